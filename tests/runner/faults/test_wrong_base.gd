@@ -1,0 +1,6 @@
+# Fails with: needs to extend case.gd
+extends Node
+
+
+func test_never_runs():
+	pass
