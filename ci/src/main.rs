@@ -1,2 +1,85 @@
-//! Project tasks.
-fn main() {}
+//! `cargo xtask`: builds, plays, tests and exports Flank, and installs the tools for that.
+
+mod bench;
+mod cargo;
+mod docs;
+mod export;
+mod extension;
+mod files;
+mod godot;
+mod install;
+mod log;
+mod play;
+mod process;
+mod test;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::extension::{Library, Profile};
+use crate::godot::Godot;
+
+const ENVIRONMENT: &str = "\
+Environment:
+  GODOT               The Godot editor to use, in place of the one on PATH or in the cache
+  FLANK_CACHE         Where tools are installed [default: flank/ in the user's cache folder]
+  FLANK_GODOT_SOURCE  `official` or `debian`, to install Godot from that source only
+  FLANK_GODOT_MIRROR  The URL of a folder that holds the files of the official release";
+
+/// Builds, plays, tests and exports Flank.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", after_help = ENVIRONMENT)]
+enum Task {
+    /// Build the extension into addons/flank/bin
+    Build {
+        /// Optimize, and also build the library that exported games use
+        #[arg(long)]
+        release: bool,
+    },
+    /// Build, import and open the showcase
+    Play,
+    /// Build and open the showcase in the editor
+    Edit,
+    /// Run every check, or one stage
+    Test {
+        /// The only stage to run
+        stage: Option<test::Stage>,
+        /// Keep the tests whose name contains this (stages rust, godot and editor)
+        filter: Option<String>,
+    },
+    /// Export the showcase into build/, and check that the build plays
+    Export,
+    /// Write the class reference into docs/reference
+    Docs,
+    /// Compare Flank with plain Godot, or time one case
+    Bench(bench::Arguments),
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<ExitCode> {
+    match task {
+        Task::Build { release: false } => extension::build(Library::Editor, Profile::Dev)?,
+        Task::Build { release: true } => {
+            extension::build(Library::Editor, Profile::Release)?;
+            extension::build(Library::Template, Profile::Release)?;
+        }
+        Task::Play => play::play()?,
+        Task::Edit => play::edit()?,
+        Task::Test { stage, filter } => return test::run(stage, filter.as_deref()),
+        Task::Export => export::showcase()?,
+        Task::Docs => docs::write(&Godot::with_showcase()?)?,
+        Task::Bench(arguments) => bench::run(&arguments)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,211 @@
+//! The benchmarks: Flank beside plain Godot, on the release template.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+use crate::cargo::cargo;
+use crate::extension::{self, Library, Profile};
+use crate::godot::{self, Godot};
+use crate::{export, files, process};
+
+/// What the comparison runs: case, N, variant, and the least ratio that is aimed for.
+const SUITE: [(&str, u32, &str, f64); 6] = [
+    ("ray", 12, "", 3.0),
+    ("ray", 12, "mesh", 3.0),
+    ("movement", 100, "", 3.0),
+    ("movement", 100, "mesh", 3.0),
+    ("movement", 100, "resim", 4.0),
+    ("movement", 100, "resim-mesh", 4.0),
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// `ray` or `movement`. Prints one JSON line. Without a case, compares both sides of all
+    #[arg(requires = "n")]
+    case: Option<String>,
+    /// The rays' length in metres, or the number of actors
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    n: Option<u32>,
+    /// `mesh`, or for movement also `resim` or `resim-mesh`
+    variant: Option<String>,
+    /// Time plain Godot's side of the case
+    #[arg(long, requires = "case")]
+    stock: bool,
+    /// How often the comparison runs each side
+    #[arg(long, default_value_t = 5, conflicts_with = "case")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100))]
+    rounds: u32,
+}
+
+struct Case<'a> {
+    name: &'a str,
+    n: u32,
+    variant: &'a str,
+    /// The timing that is compared.
+    key: &'static str,
+}
+
+impl<'a> Case<'a> {
+    fn new(name: &'a str, n: u32, variant: &'a str) -> Result<Self> {
+        let key = match (name, variant) {
+            ("ray", "" | "mesh") => "ray_ns",
+            ("movement", "" | "mesh") => "frame_ms",
+            ("movement", "resim" | "resim-mesh") => "resim8_ms",
+            _ => bail!(
+                "there is no benchmark `{name} {n} {variant}`: \
+                 use `ray N [mesh]` or `movement N [mesh|resim|resim-mesh]`"
+            ),
+        };
+        Ok(Self {
+            name,
+            n,
+            variant,
+            key,
+        })
+    }
+
+    fn arguments(&self) -> [String; 3] {
+        let variant = if self.variant.is_empty() {
+            "-"
+        } else {
+            self.variant
+        };
+        [self.name.into(), self.n.to_string(), variant.into()]
+    }
+
+    fn median(&self, line: &str) -> Result<f64> {
+        let result: Value = serde_json::from_str(line)?;
+        let median = result[self.key]["median"]
+            .as_f64()
+            .filter(|time| *time > 0.0);
+        median.with_context(|| format!("no median of {} in {line}", self.key))
+    }
+}
+
+/// `tests/bench`, exported as a game of its own.
+struct Bench {
+    game: PathBuf,
+    /// Where the game writes a case's level and load, for the sides that need no engine.
+    workload: PathBuf,
+}
+
+impl Bench {
+    fn export() -> Result<Self> {
+        let godot = Godot::find()?;
+        extension::build(Library::Editor, Profile::Dev)?;
+        extension::build(Library::Template, Profile::Release)?;
+        let (root, folder) = (files::root(), files::fresh_output("bench")?);
+        let project = folder.join("project");
+        for part in ["tests/bench", "addons/flank"] {
+            files::copy_folder(&root.join(part), &project.join(part))?;
+        }
+        files::replace(
+            &root.join("tests/bench/project.cfg"),
+            &project.join("project.godot"),
+        )?;
+        let presets = files::read(&root.join("export_presets.cfg"))?.replace("tests/*, ", "");
+        files::write(&project.join("export_presets.cfg"), &presets)?;
+        godot.import(&project)?;
+        Ok(Self {
+            game: export::export(&godot, &project, &folder)?,
+            workload: folder.join("workload.json"),
+        })
+    }
+
+    fn stock(&self, case: &Case) -> Result<String> {
+        self.in_godot(case, "--stock")
+    }
+
+    fn flank(&self, case: &Case) -> Result<String> {
+        if case.key == "frame_ms" {
+            return self.in_godot(case, "--flank");
+        }
+        self.in_godot(case, &format!("--dump={}", self.workload.display()))?;
+        let mut command = cargo("run");
+        command.args(["--quiet", "--release", "-p=flank", "--example=bench", "--"]);
+        last_object(process::stdout(command.args(case.arguments()).arg(&self.workload))?.lines())
+    }
+
+    fn in_godot(&self, case: &Case, mode: &str) -> Result<String> {
+        let mut command = godot::command(&self.game);
+        // A fixed rate removes the sleep between frames.
+        command.args(["--headless", "--fixed-fps", "60", "--"]);
+        command.args(case.arguments()).arg(mode);
+        let log = godot::record(command)?;
+        log.check()?;
+        last_object(log.lines.iter().map(String::as_str))
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (Some(name), Some(n)) = (&arguments.case, arguments.n) else {
+        return compare(&Bench::export()?, arguments.rounds);
+    };
+    let case = Case::new(name, n, arguments.variant.as_deref().unwrap_or_default())?;
+    let side = if arguments.stock {
+        Bench::stock
+    } else {
+        Bench::flank
+    };
+    println!("{}", side(&Bench::export()?, &case)?);
+    Ok(())
+}
+
+fn compare(bench: &Bench, rounds: u32) -> Result<()> {
+    let mut table = format!(
+        "{:<24} {:<10} {:>10} {:>10} {:>7} {:>7}",
+        "case", "key", "Godot", "Flank", "ratio", "target"
+    );
+    for (name, n, variant, target) in SUITE {
+        let case = Case::new(name, n, variant)?;
+        let (mut stock, mut flank) = (Vec::new(), Vec::new());
+        // A machine's speed drifts, so the sides take turns.
+        for round in 0..rounds {
+            let (stock_line, flank_line) = (bench.stock(&case)?, bench.flank(&case)?);
+            if round == 0 {
+                println!("Godot {stock_line}\nFlank {flank_line}");
+            }
+            stock.push(case.median(&stock_line)?);
+            flank.push(case.median(&flank_line)?);
+        }
+        let (stock, flank) = (median(stock), median(flank));
+        let (title, key, ratio) = (format!("{name} {n} {variant}"), case.key, stock / flank);
+        table += &format!(
+            "\n{title:<24} {key:<10} {stock:>10.4} {flank:>10.4} {ratio:>6.1}x {target:>6.0}x"
+        );
+    }
+    println!("\nMedians of {rounds} runs:\n{table}");
+    Ok(())
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
+}
+
+fn last_object<'a>(mut lines: impl DoubleEndedIterator<Item = &'a str>) -> Result<String> {
+    let line = lines.rfind(|line| line.starts_with('{'));
+    Ok(line.context("the benchmark printed no result")?.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_median_of_an_even_count_lies_between_the_middle_two() {
+        assert_eq!(median(vec![9.0, 1.0, 2.0]), 2.0);
+        assert_eq!(median(vec![9.0, 1.0, 2.0, 4.0]), 3.0);
+    }
+
+    #[test]
+    fn a_result_without_the_compared_timing_is_an_error() -> Result<()> {
+        let case = Case::new("ray", 12, "mesh")?;
+        assert_eq!(case.median(r#"{"ray_ns":{"median":250.0}}"#)?, 250.0);
+        assert!(case.median(r#"{"frame_ms":{"median":1.0}}"#).is_err());
+        assert!(Case::new("ray", 12, "resim").is_err());
+        Ok(())
+    }
+}

@@ -1,0 +1,40 @@
+//! Exporting a project for the platform that xtask runs on.
+
+use std::env::consts::OS;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::extension::{self, Library, Profile};
+use crate::godot::{self, Godot};
+use crate::{files, install, play};
+
+/// Exports the showcase, and plays the build.
+pub fn showcase() -> Result<()> {
+    let godot = Godot::with_showcase()?;
+    extension::build(Library::Template, Profile::Release)?;
+    let folder = files::fresh_output(OS)?;
+    let game = export(&godot, &files::root(), &folder)?;
+    let mut command = godot::command(&game);
+    command.current_dir(&folder);
+    play::autoplay(command).context("the exported game does not play cleanly")?;
+    println!("Exported {}, which plays with no error.", game.display());
+    Ok(())
+}
+
+/// Exports an imported project named Flank into `folder`, and returns its program.
+pub fn export(godot: &Godot, project: &Path, folder: &Path) -> Result<PathBuf> {
+    let (preset, target, inside) = match OS {
+        "windows" => ("Windows", "flank.exe", None),
+        "macos" => ("macOS", "Flank.app", Some("Contents/MacOS/Flank")),
+        _ => ("Linux", "flank.x86_64", None),
+    };
+    let target = folder.join(target);
+    let mut command = godot.headless(project);
+    if let Some(data) = install::templates(godot)? {
+        command.env("XDG_DATA_HOME", data);
+    }
+    command.args(["--export-release", preset]).arg(&target);
+    godot::record(command)?.check().context("cannot export")?;
+    Ok(inside.map_or(target.clone(), |program| target.join(program)))
+}

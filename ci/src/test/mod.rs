@@ -1,0 +1,165 @@
+//! `cargo xtask test`: the stages, in order, and their total.
+
+mod projects;
+mod runner;
+mod rust;
+mod scripts;
+
+use std::cell::OnceCell;
+use std::process::ExitCode;
+use std::time::Instant;
+use std::{fmt, ops};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::ValueEnum;
+
+use crate::godot::Godot;
+use crate::{docs, files, play};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    /// Rust is formatted
+    Rustfmt,
+    /// Clippy has no warning
+    Clippy,
+    /// GDScript is formatted
+    Gdformat,
+    /// gdlint has no warning
+    Gdlint,
+    /// Godot compiles the scripts, and all are typed
+    Types,
+    /// Rust tests and doctests
+    Rust,
+    /// Tests inside Godot
+    Godot,
+    /// The runner of those tests catches every planted fault
+    Runner,
+    /// Tests of the editor tools, inside the editor
+    Editor,
+    /// The editor opens every scene
+    Scenes,
+    /// The showcase plays itself
+    Autoplay,
+    /// godot-project/ runs with a copy of the addon
+    Starter,
+    /// docs/reference is what `cargo xtask docs` writes
+    Reference,
+}
+
+/// A count of tests. A stage that has no tests of its own counts as one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+}
+
+impl Tally {
+    const PASS: Self = Self {
+        passed: 1,
+        failed: 0,
+    };
+    const FAIL: Self = Self {
+        passed: 0,
+        failed: 1,
+    };
+
+    /// Reads the first "N passed" and "N failed" in a line.
+    fn parse(line: &str) -> Option<Self> {
+        let count = |word| line.split_once(word)?.0.rsplit(' ').next()?.parse().ok();
+        Some(Self {
+            passed: count(" passed")?,
+            failed: count(" failed")?,
+        })
+    }
+}
+
+impl ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} passed, {} failed", self.passed, self.failed)
+    }
+}
+
+pub fn run(only: Option<Stage>, filter: Option<&str>) -> Result<ExitCode> {
+    ensure!(
+        filter.is_none() || matches!(only, Some(Stage::Rust | Stage::Godot | Stage::Editor)),
+        "only the stages rust, godot and editor take a filter"
+    );
+    let stages = only.map_or(Stage::value_variants().to_vec(), |stage| vec![stage]);
+    let showcase = OnceCell::new();
+    let mut total = Tally::default();
+    let mut summary = String::new();
+    for stage in stages {
+        let value = stage.to_possible_value().unwrap_or_default();
+        let name = value.get_name();
+        println!("\n== {name}");
+        let start = Instant::now();
+        let tally = run_stage(stage, filter, &showcase).unwrap_or_else(|error| {
+            println!("FAIL {name}: {error:#}");
+            Tally::FAIL
+        });
+        let verdict = if tally.failed == 0 { "ok" } else { "FAIL" };
+        let (count, seconds) = (tally.passed + tally.failed, start.elapsed().as_secs());
+        summary += &format!(
+            "{verdict:<4} {name:<9} {:>4} of {count:<4} {seconds:>4} s\n",
+            tally.passed
+        );
+        total += tally;
+    }
+    println!("\n{summary}\n{total}");
+    Ok(ExitCode::from(u8::from(total.failed > 0)))
+}
+
+fn run_stage(
+    stage: Stage,
+    filter: Option<&str>,
+    showcase: &OnceCell<Result<Godot>>,
+) -> Result<Tally> {
+    let godot = || {
+        let prepared = showcase.get_or_init(Godot::with_showcase).as_ref();
+        prepared.map_err(|error| anyhow!("{error:#}"))
+    };
+    let single = |result: Result<()>| result.map(|()| Tally::PASS);
+    let tally = match stage {
+        Stage::Rustfmt => single(rust::format()),
+        Stage::Clippy => single(rust::clippy()),
+        Stage::Gdformat => single(scripts::format()),
+        Stage::Gdlint => single(scripts::lint()),
+        Stage::Types => single(scripts::check_types(godot()?)),
+        Stage::Rust => rust::tests(filter),
+        Stage::Godot => runner::game_tests(godot()?, filter),
+        Stage::Runner => runner::planted_faults(godot()?),
+        Stage::Editor => runner::editor_tests(godot()?, filter),
+        Stage::Scenes => single(projects::open_scenes(godot()?)),
+        Stage::Autoplay => single(play::autoplay(godot()?.windowed(&files::root()))),
+        Stage::Starter => single(projects::starter(godot()?)),
+        Stage::Reference => single(docs::check(godot()?)),
+    }?;
+    ensure!(tally != Tally::default(), "no test ran");
+    Ok(tally)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn totals_are_read_from_cargo_and_from_the_runner() {
+        let expected = Some(Tally {
+            passed: 12,
+            failed: 3,
+        });
+        assert_eq!(
+            Tally::parse("test result: FAILED. 12 passed; 3 failed; 0 ignored"),
+            expected
+        );
+        assert_eq!(Tally::parse("runner: 12 passed, 3 failed"), expected);
+        assert_eq!(Tally::parse("runner: started"), None);
+    }
+}
