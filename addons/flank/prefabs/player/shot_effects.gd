@@ -1,0 +1,66 @@
+extends Node3D
+## Tracers, impacts and bullet holes for the shots it is told about.
+
+const ViewModel := preload("view_model.gd")
+const Tracer := preload("../effects/tracer.gd")
+const Impact := preload("../effects/impact.gd")
+
+## More pellets than this leave holes but no dust and no sound, which would only pile up.
+const IMPACTS_PER_SHOT := 4
+
+@export var view_model: ViewModel
+@export var tracer_scene: PackedScene
+@export var impact_scene: PackedScene
+@export var hole_scene: PackedScene
+## Past this many holes, the oldest is removed.
+@export_range(0, 1024) var max_holes := 160
+
+## Ids, because a hole is freed with the body that it rides on.
+var _holes: Array[int] = []
+
+
+func _exit_tree() -> void:
+	_trim_holes(0)
+
+
+func _on_fired(shot: FlankShot) -> void:
+	var muzzle := view_model.muzzle_position()
+	for end: Vector3 in shot.ends:
+		var tracer: Tracer = tracer_scene.instantiate()
+		add_child(tracer)
+		tracer.fly(muzzle, end)
+	var impacts := 0
+	for hit: FlankHit in shot.hits:
+		if impacts < IMPACTS_PER_SHOT:
+			impacts += 1
+			var impact: Impact = impact_scene.instantiate()
+			add_child(impact)
+			impact.global_transform = _facing_out(hit)
+			impact.burst(&"actor" if hit.actor != null else hit.surface)
+		if hit.actor == null and hit.surface != &"water":
+			_add_hole(hit)
+
+
+func _add_hole(hit: FlankHit) -> void:
+	var body := hit.collider as Node3D
+	if body == null or not body.is_inside_tree():
+		return
+	var hole: Node3D = hole_scene.instantiate()
+	body.add_child(hole)
+	hole.global_transform = _facing_out(hit).rotated_local(Vector3.BACK, randf() * TAU)
+	_holes.append(hole.get_instance_id())
+	_trim_holes(max_holes)
+
+
+func _trim_holes(count: int) -> void:
+	while _holes.size() > count:
+		var hole := instance_from_id(_holes.pop_front()) as Node
+		if hole != null:
+			hole.queue_free()
+
+
+## Just off the surface, with +Z along its normal.
+func _facing_out(hit: FlankHit) -> Transform3D:
+	var normal := Vector3.UP if hit.normal.is_zero_approx() else hit.normal
+	var up := Vector3.UP if absf(normal.y) < 0.9 else Vector3.RIGHT
+	return Transform3D(Basis.looking_at(-normal, up), hit.position + normal * 0.008)

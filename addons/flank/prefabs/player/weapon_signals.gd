@@ -1,0 +1,43 @@
+extends Node
+## Repeats the signals of all the actor's weapons, including weapons added while the game runs.
+
+signal fired(shot: FlankShot)
+signal dry_fired(event: FlankWeaponEvent)
+signal hit_confirmed(hit: FlankHit)
+
+@export var actor: FlankActor
+
+
+func _ready() -> void:
+	for child: Node in actor.get_children():
+		_listen(child)
+	actor.child_entered_tree.connect(_listen)
+	actor.child_exiting_tree.connect(_forget)
+
+
+func _listen(node: Node) -> void:
+	var weapon := node as FlankWeapon
+	if weapon != null and not weapon.fired.is_connected(_on_fired):
+		weapon.fired.connect(_on_fired)
+		weapon.dry_fired.connect(_on_dry_fired)
+		weapon.hit_confirmed.connect(_on_hit_confirmed)
+
+
+func _forget(node: Node) -> void:
+	var weapon := node as FlankWeapon
+	if weapon != null and weapon.fired.is_connected(_on_fired):
+		weapon.fired.disconnect(_on_fired)
+		weapon.dry_fired.disconnect(_on_dry_fired)
+		weapon.hit_confirmed.disconnect(_on_hit_confirmed)
+
+
+func _on_fired(shot: FlankShot) -> void:
+	fired.emit(shot)
+
+
+func _on_dry_fired(event: FlankWeaponEvent) -> void:
+	dry_fired.emit(event)
+
+
+func _on_hit_confirmed(hit: FlankHit) -> void:
+	hit_confirmed.emit(hit)

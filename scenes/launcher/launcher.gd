@@ -1,0 +1,27 @@
+extends Node3D
+## The showcase's menu. With `-- --autoplay` it goes straight to the range and plays it.
+
+const RANGE := "res://scenes/range/range.tscn"
+const Autoplay := preload("res://scenes/range/autoplay.gd")
+
+@onready var _play: Button = %Play
+@onready var _display: Node3D = $Display
+
+
+func _ready() -> void:
+	_play.grab_focus()
+	if "--autoplay" in OS.get_cmdline_user_args():
+		get_tree().root.add_child.call_deferred(Autoplay.new())
+		_on_play_pressed.call_deferred()
+
+
+func _process(delta: float) -> void:
+	_display.rotate_y(delta * 0.3)
+
+
+func _on_play_pressed() -> void:
+	get_tree().change_scene_to_file(RANGE)
+
+
+func _on_quit_pressed() -> void:
+	get_tree().quit()

@@ -1,0 +1,199 @@
+extends "res://scenes/range/pilot.gd"
+## Tours the range with scripted input, logs an error for what does not happen, and quits.
+
+const Drill := preload("res://scenes/range/stations/drill.gd")
+const RecoilWall := preload("res://scenes/range/stations/recoil_wall.gd")
+const CHEST := Vector3.UP * 1.2
+const HEAD := Vector3.UP * 1.65
+
+var _range: Node3D
+var _motor: FlankMotor
+var _failures := 0
+
+
+func _ready() -> void:
+	await get_tree().scene_changed
+	_range = get_tree().current_scene
+	actor = _range.get_node("Player")
+	_motor = actor.get_node("Motor")
+	await wait(0.6)
+	for station: Callable in [
+		_lanes, _recoil_wall, _course, _movers, _panels, _pads, _cover, _drill
+	]:
+		await station.call()
+	print("autoplay: %.1f s of game time" % (float(actor.world.tick) / actor.world.tick_rate))
+	_range.queue_free()
+	await wait(0.1)
+	# The mixer lets go of stopped sounds on its own thread; quitting sooner reports them as leaks.
+	OS.delay_msec(250)
+	await wait(0.1)
+	print("autoplay: done")
+	get_tree().quit(1 if _failures > 0 else 0)
+
+
+func _expect(happened: bool, what: String) -> void:
+	if happened:
+		print("autoplay: ", what)
+	else:
+		_failures += 1
+		push_error("autoplay: expected that %s (player at %s)" % [what, actor.simulated_position])
+
+
+func _lanes() -> void:
+	Input.action_press(&"flank_sprint")
+	await hold(&"flank_forward", 1.2)
+	Input.action_release(&"flank_sprint")
+	_expect(actor.simulated_position.z < 4.0, "the player sprints to the firing line")
+	await stand_at(Vector3.ZERO)
+	var near: FlankActor = _range.get_node("Lanes/Near")
+	await shoot(near.global_position + CHEST, 0.45)
+	_expect(not near.is_alive(), "the rifle drops a target")
+
+	await draw(2)
+	var plate: FlankActor = _range.get_node("Lanes/NearPlate")
+	var rings: Array[FlankDamage] = []
+	plate.damaged.connect(func(damage: FlankDamage) -> void: rings.append(damage))
+	await shoot(plate.global_position + Vector3.UP * 1.4)
+	_expect(rings.size() == 1, "the pistol rings a plate")
+
+	Input.action_press(&"flank_aim")
+	await draw(4)
+	await wait(0.4)
+	var far: FlankActor = _range.get_node("Lanes/Far")
+	await until(_runner_is_aside, 1.5)
+	await shoot(far.global_position + HEAD)
+	Input.action_release(&"flank_aim")
+	_expect(not far.is_alive(), "the marksman rifle lands a headshot at 40 m")
+
+	await draw(3)
+	await until(near.is_alive, 2.0)
+	await stand_at(Vector3(0.0, 0.0, -6.0))
+	_expect(near.is_alive(), "the target gets up again")
+	await shoot(near.global_position + CHEST)
+	_expect(not near.is_alive(), "one shell drops it at 4 m")
+	await draw(1)
+
+
+## True when neither moving target is about to cross the line to the far one.
+func _runner_is_aside() -> bool:
+	var walker: Node3D = _range.get_node("Lanes/Walker")
+	var runner: Node3D = _range.get_node("Lanes/Runner")
+	return absf(walker.position.x - 1.1) > 0.9 and absf(runner.position.x - 2.1) > 1.2
+
+
+func _recoil_wall() -> void:
+	var wall: RecoilWall = _range.get_node("RecoilWall")
+	await stand_at(wall.global_position + Vector3.BACK * 10.0)
+	await shoot(wall.global_position + HEAD, 1.5)
+	_expect(wall.shot_count() >= 15, "the recoil wall plots a burst")
+	await tap(&"flank_reload")
+
+
+func _course() -> void:
+	await stand_at(Vector3(-20.6, 0.0, 17.0), 180.0)
+	await hold(&"flank_forward", 1.8)
+	_expect(actor.simulated_position.y > 2.3, "the stairs lead to the deck")
+	await stand_at(Vector3(-14.4, 0.0, 18.6), 180.0)
+	await hold(&"flank_forward", 1.4)
+	_expect(actor.simulated_position.y > 2.3, "so does the 40 degree slope")
+	_expect(actor.weapon.ammo == 30, "a reload fills the magazine")
+
+	await stand_at(Vector3(-6.0, 0.0, 16.9), 180.0)
+	await hold(&"flank_forward", 0.4)
+	var blocked := actor.simulated_position.z < 17.3
+	await tap(&"flank_prone")
+	await hold(&"flank_forward", 1.0)
+	_expect(blocked and actor.simulated_position.z > 17.9, "the low gap admits only a crawl")
+	await stand_at(Vector3(-6.0, 0.0, 15.0), 180.0)
+	await tap(&"flank_prone")
+
+
+func _movers() -> void:
+	var turntable: Node3D = _range.get_node("Course/Turntable")
+	await stand_at(turntable.to_global(Vector3(0.0, 0.2, -2.0)), 180.0)
+	var boarded := actor.simulated_position
+	await wait(0.6)
+	_expect(actor.simulated_position.distance_to(boarded) > 0.4, "the turntable carries the player")
+
+	var lift: Node3D = _range.get_node("Course/Lift")
+	await stand_at(lift.global_position + Vector3.UP * 0.35)
+	var height := lift.global_position.y
+	var moved := await until(
+		func() -> bool: return absf(lift.global_position.y - height) > 1.0, 4.0
+	)
+	var above := actor.simulated_position.y - lift.global_position.y
+	_expect(moved and absf(above - 0.2) < 0.15, "so does the lift")
+
+
+func _panels() -> void:
+	for material: String in ["Wood", "Concrete"]:
+		var dummy: FlankActor = _range.get_node("Panels/%s/Dummy" % material)
+		await stand_at(dummy.global_position + Vector3.BACK * 6.0)
+		await shoot(dummy.global_position + Vector3.UP * 1.1, 0.12)
+		if material == "Wood":
+			_expect(dummy.health < dummy.max_health, "bullets pierce wood")
+		else:
+			_expect(dummy.health == dummy.max_health, "concrete stops them")
+
+
+func _pads() -> void:
+	await _visit("ShockPad")
+	var hurt := actor.health
+	_expect(hurt < actor.max_health, "the live floor hurts")
+	await _visit("AidPad")
+	await _visit("AmmoPad")
+	_expect(actor.health > hurt, "first aid heals")
+	_expect(actor.weapon.reserve == 240, "the ammo pad resupplies")
+
+
+func _visit(pad: String) -> void:
+	await stand_at((_range.get_node(pad) as Node3D).global_position)
+	await wait(0.2)
+
+
+func _cover() -> void:
+	var cover: FlankCover = actor.get_node("Cover")
+	await stand_at(Vector3(25.8, 0.0, -2.0))
+	await tap(&"flank_cover")
+	await hold(&"flank_right", 0.6)
+	await hold(&"flank_lean_right", 0.3)
+	_expect(cover.is_in_cover() and cover.lean_amount > 0.5, "the player leans out of high cover")
+	await tap(&"flank_cover")
+	await stand_at(Vector3(16.4, 0.0, -2.0))
+	await tap(&"flank_cover")
+	await wait(0.4)
+	_expect(_motor.stance == FlankMotor.STANCE_CROUCHED, "low cover crouches the player")
+	await tap(&"flank_cover")
+
+
+func _drill() -> void:
+	var drill: Drill = _range.get_node("Drill")
+	await stand_at(Vector3(14.0, 0.0, 1.0))
+	await shoot((drill.get_node("StartPlate") as Node3D).global_position + Vector3.UP * 1.4)
+	_expect(drill.phase == Drill.Phase.COUNTDOWN, "the start plate begins the drill")
+	await tap(&"flank_reload")
+	await stand_at(Vector3(19.5, 0.0, 0.0))
+	while drill.phase != Drill.Phase.IDLE:
+		var target := _visible_target(drill)
+		if target != null:
+			await shoot(target.global_position + Vector3.UP * 1.6, 0.12)
+		elif drill.targets.is_empty():
+			await wait(0.1)
+		else:
+			Input.action_release(&"flank_aim")
+			actor.aim_at(Vector3(19.5, HEAD.y, -40.0))
+			Input.action_press(&"flank_sprint")
+			await hold(&"flank_forward", 0.2)
+			Input.action_release(&"flank_sprint")
+			continue
+		Input.action_press(&"flank_aim")
+	Input.action_release(&"flank_aim")
+	_expect(drill.kills == 12 and drill.best > 1200, "the drill is cleared and scored")
+	await wait(0.5)
+
+
+func _visible_target(drill: Drill) -> FlankActor:
+	for target: FlankActor in drill.targets:
+		if actor.world.is_line_clear(actor.eye_transform.origin, target.global_position + HEAD):
+			return target
+	return null
