@@ -9,6 +9,8 @@ const PREFIXES: [&str; 5] = [
     "SHADER ERROR:",
     "handle_crash:",
 ];
+/// The editor says this of the starter even though its folder has a `.gdignore`.
+const HARMLESS: &str = "WARNING: Detected another project.godot at res://godot-project.";
 /// How many lines a failure shows.
 const EXCERPT: usize = 40;
 
@@ -56,12 +58,21 @@ pub fn check_lines(lines: &[String]) -> Result<()> {
         return Ok(());
     };
     let count = lines.iter().filter(|line| is_problem(line)).count();
-    let excerpt = lines[first..lines.len().min(first + EXCERPT)].join("\n");
+    let is_progress = |line: &&str| line.starts_with("[ ") || line.is_empty();
+    let rest = lines[first..].iter().map(String::as_str);
+    let excerpt: Vec<&str> = rest
+        .filter(|line| !is_progress(line))
+        .take(EXCERPT)
+        .collect();
+    let excerpt = excerpt.join("\n");
     bail!("Godot logged errors or warnings ({count}), starting with:\n{excerpt}")
 }
 
 fn is_problem(line: &str) -> bool {
     let line = line.trim_start();
+    if line.starts_with(HARMLESS) {
+        return false;
+    }
     PREFIXES.iter().any(|prefix| line.starts_with(prefix)) || line.contains(" panicked at ")
 }
 

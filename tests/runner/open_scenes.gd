@@ -1,3 +1,4 @@
+@tool
 extends SceneTree
 ## Under `--editor`, opens the scenes named after `--` and selects each of Flank's nodes in them,
 ## so that tool code, gizmos, warnings and inspectors all run. Godot logs what goes wrong.
@@ -8,6 +9,8 @@ func _initialize() -> void:
 	while EditorInterface.get_resource_filesystem().is_scanning():
 		await process_frame
 	await _frames(10)
+	while EditorInterface.close_scene() == OK:
+		await process_frame
 	for path: String in OS.get_cmdline_user_args():
 		if path.begins_with("res://"):
 			await _visit(path)

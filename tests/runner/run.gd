@@ -1,3 +1,4 @@
+@tool
 extends SceneTree
 ## Runs every `test_*` method of every `test_*.gd` file. `cargo xtask test godot [FILTER]` calls:
 ##
@@ -23,9 +24,9 @@ func _initialize() -> void:
 	for argument in OS.get_cmdline_user_args():
 		if argument.begins_with("--dir="):
 			_directory = argument.trim_prefix("--dir=")
-		else:
+		elif not argument.begins_with("--"):
 			_filter = argument
-	await process_frame
+	await _start_up()
 	OS.add_logger(_log)
 	# xtask judges the log before this line and after the totals.
 	print("runner: started")
@@ -33,7 +34,19 @@ func _initialize() -> void:
 		await _run_file(path)
 	OS.remove_logger(_log)
 	print("runner: %d passed, %d failed" % [_passed, _failed])
+	_shut_down()
+
+
+func _start_up() -> void:
+	await process_frame
+
+
+func _shut_down() -> void:
 	quit(1 if _failed > 0 else 0)
+
+
+func _orphans() -> Array[int]:
+	return Node.get_orphan_node_ids()
 
 
 func _find_files(directory: String) -> PackedStringArray:
@@ -90,7 +103,7 @@ func _test_methods(script: GDScript) -> PackedStringArray:
 
 func _run_test(script: GDScript, method: String) -> PackedStringArray:
 	var verdict := Verdict.new(_log)
-	var earlier_orphans := Node.get_orphan_node_ids()
+	var earlier_orphans := _orphans()
 	var tick_rate := Engine.physics_ticks_per_second
 	var viewport := SubViewport.new()
 	viewport.own_world_3d = true
@@ -109,7 +122,7 @@ func _run_test(script: GDScript, method: String) -> PackedStringArray:
 	# One frame frees the viewport, and the next frees what its nodes queued as they left.
 	await process_frame
 	await process_frame
-	for id in Node.get_orphan_node_ids():
+	for id in _orphans():
 		if id not in earlier_orphans and is_instance_id_valid(id):
 			verdict.fail("orphan node: %s" % instance_from_id(id))
 			instance_from_id(id).free()

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 use std::{fmt, ops};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::godot::Godot;
@@ -119,11 +119,16 @@ pub fn run(only: Option<Stage>, filter: Option<&str>) -> Result<ExitCode> {
 fn run_stage(
     stage: Stage,
     filter: Option<&str>,
-    showcase: &OnceCell<Result<Godot>>,
+    showcase: &OnceCell<Option<Godot>>,
 ) -> Result<Tally> {
     let godot = || {
-        let prepared = showcase.get_or_init(Godot::with_showcase).as_ref();
-        prepared.map_err(|error| anyhow!("{error:#}"))
+        let prepare = || {
+            Godot::with_showcase()
+                .inspect_err(|error| println!("{error:#}"))
+                .ok()
+        };
+        let prepared = showcase.get_or_init(prepare).as_ref();
+        prepared.context("the showcase could not be built and imported: see above")
     };
     let single = |result: Result<()>| result.map(|()| Tally::PASS);
     let tally = match stage {

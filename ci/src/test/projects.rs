@@ -7,13 +7,14 @@ use anyhow::{Result, ensure};
 use crate::files;
 use crate::godot::{self, Godot};
 
+const RUNNER: &str = "tests/runner";
+/// Where the starter borrows the parts of the runner that open scenes.
+const BORROWED_RUNNER: &str = "addons/runner";
+
 pub fn open_scenes(godot: &Godot) -> Result<()> {
     let root = files::root();
-    open_in_editor(
-        godot,
-        &root,
-        &files::sources(&root, &["addons", "scenes"], "tscn")?,
-    )
+    let scenes = files::sources(&root, &["addons", "scenes"], "tscn")?;
+    open_in_editor(godot, &root, RUNNER, &scenes)
 }
 
 /// Gives the starter a copy of the addon, opens its scenes and runs it for five seconds.
@@ -29,20 +30,24 @@ pub fn starter(godot: &Godot) -> Result<()> {
 
     let mut scenes = files::sources(&project, &[""], "tscn")?;
     scenes.retain(|scene| !scene.starts_with("addons/"));
-    open_in_editor(godot, &project, &scenes)?;
+    let borrowed = project.join(BORROWED_RUNNER);
+    for file in ["launch.tscn", "launch.gd", "open_scenes.gd"] {
+        files::replace(&root.join(RUNNER).join(file), &borrowed.join(file))?;
+    }
+    let opened = open_in_editor(godot, &project, BORROWED_RUNNER, &scenes);
+    files::remove_folder(&borrowed)?;
+    opened?;
 
     let mut command = godot.headless(&project);
     command.args(["--fixed-fps", "60", "--quit-after", "300"]);
     godot::record(command)?.check()
 }
 
-fn open_in_editor(godot: &Godot, project: &Path, scenes: &[String]) -> Result<()> {
+fn open_in_editor(godot: &Godot, project: &Path, runner: &str, scenes: &[String]) -> Result<()> {
     ensure!(!scenes.is_empty(), "{} has no scene", project.display());
     let mut command = godot.headless(project);
-    command.args(["--editor", "--script"]);
-    command
-        .arg(files::root().join("tests/runner/open_scenes.gd"))
-        .arg("--");
+    command.args(["--editor", &format!("res://{runner}/launch.tscn")]);
+    command.args(["--", "--launch=open_scenes.gd"]);
     command.args(scenes.iter().map(|scene| format!("res://{scene}")));
     godot::record(command)?.check_reached("editor: done")
 }

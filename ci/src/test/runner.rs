@@ -20,13 +20,13 @@ pub fn game_tests(godot: &Godot, filter: Option<&str>) -> Result<Tally> {
 
 pub fn editor_tests(godot: &Godot, filter: Option<&str>) -> Result<Tally> {
     let mut command = godot.headless(&files::root());
-    command.args([
-        "--editor",
-        "--script",
-        "res://tests/runner/run_in_editor.gd",
-    ]);
+    command.args(["--editor", "res://tests/runner/launch.tscn"]);
     command
-        .args(["--", "--dir=res://tests/editor"])
+        .args([
+            "--",
+            "--launch=run_in_editor.gd",
+            "--dir=res://tests/editor",
+        ])
         .args(filter);
     run(command)
 }
