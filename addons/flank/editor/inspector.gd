@@ -1,0 +1,19 @@
+@tool
+extends EditorInspectorPlugin
+## Puts the recoil plot and the anchor button at the top of the inspector.
+
+const AnchorButton := preload("anchor_button.gd")
+const RecoilPlot := preload("recoil_plot.gd")
+
+
+func _can_handle(object: Object) -> bool:
+	return object is FlankRecoilCurve or object is FlankWorld or object is FlankCoverAnchor
+
+
+func _parse_begin(object: Object) -> void:
+	if object is FlankRecoilCurve:
+		var plot := RecoilPlot.new()
+		plot.curve = object
+		add_custom_control(plot)
+	else:
+		add_custom_control(AnchorButton.new())

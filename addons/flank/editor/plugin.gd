@@ -1,0 +1,69 @@
+@tool
+extends EditorPlugin
+## Flank's editor tools. The extension loads this script, so there is no plugin to enable.
+
+const AnchorButton := preload("anchor_button.gd")
+const Gizmo := preload("gizmos/gizmo.gd")
+const Inspector := preload("inspector.gd")
+
+var _gizmos: Array[Gizmo] = []
+var _inspector: Inspector
+var _button: AnchorButton
+var _redraw_queued := false
+
+
+func _enter_tree() -> void:
+	_gizmos = [
+		preload("gizmos/actor.gd").new(),
+		preload("gizmos/cover_anchor.gd").new(),
+		preload("gizmos/hitbox.gd").new(),
+		preload("gizmos/mover.gd").new(),
+		preload("gizmos/weapon.gd").new(),
+	]
+	for gizmo in _gizmos:
+		add_node_3d_gizmo_plugin(gizmo)
+	_inspector = Inspector.new()
+	add_inspector_plugin(_inspector)
+	_button = AnchorButton.new()
+	_button.text = "Cover"
+	_button.flat = true
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _button)
+	for edited in _edit_signals():
+		edited.connect(_queue_redraw)
+
+
+func _exit_tree() -> void:
+	for edited in _edit_signals():
+		edited.disconnect(_queue_redraw)
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _button)
+	_button.free()
+	remove_inspector_plugin(_inspector)
+	_inspector = null
+	for gizmo in _gizmos:
+		remove_node_3d_gizmo_plugin(gizmo)
+	_gizmos.clear()
+
+
+## A gizmo shows more than its own node: children, linked anchors, resources. Godot does not know
+## that, so any edit redraws them all.
+func _edit_signals() -> Array[Signal]:
+	var history := EditorInterface.get_editor_undo_redo()
+	return [
+		history.history_changed,
+		history.version_changed,
+		EditorInterface.get_selection().selection_changed,
+	]
+
+
+func _queue_redraw() -> void:
+	if not _redraw_queued:
+		_redraw_queued = true
+		_redraw.call_deferred()
+
+
+func _redraw() -> void:
+	_redraw_queued = false
+	var scene := EditorInterface.get_edited_scene_root()
+	if scene != null:
+		for gizmo in _gizmos:
+			gizmo.redraw_all(scene)
