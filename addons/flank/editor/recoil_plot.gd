@@ -2,7 +2,7 @@
 extends Control
 ## The pattern of a [FlankRecoilCurve] as the shooter sees it, with keys that can be dragged.
 
-const HINT := "Drag a key. Double-click adds, right-click removes."
+const HINT := "Double-click adds, right-click removes"
 ## In pixels, before the editor's scale.
 const GRAB_RADIUS := 8.0
 const MARGIN := 26.0
@@ -46,7 +46,7 @@ func _ready() -> void:
 	custom_minimum_size.y = 280.0 * _scale
 	clip_contents = true
 	focus_mode = FOCUS_CLICK
-	tooltip_text = HINT
+	tooltip_text = "Drag a key to move it. Double-click to add one, and right-click to remove one."
 	curve.changed.connect(_fit)
 	resized.connect(_fit)
 	mouse_exited.connect(_hover.bind(NO_KEY))
