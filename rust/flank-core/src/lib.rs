@@ -1,1 +1,23 @@
-//! Flank.
+//! Internal to Flank: what every genre shares. Games use the `flank` crate.
+
+mod ability;
+mod attribute;
+mod audit;
+mod effect;
+pub mod envelope;
+mod keyed;
+pub mod limits;
+mod name;
+mod random;
+mod stats;
+mod time;
+
+pub use ability::{AbilityDefinition, Action, Gate, Refusal, Repertoire, Status, refusal};
+pub use attribute::AttributeDefinition;
+pub use effect::{EffectDefinition, EffectKind, Modifier, Operation, Stacking};
+pub use keyed::Keyed;
+pub use limits::{Checked, Invalid, Validate};
+pub use name::{Key, Name};
+pub use random::Random;
+pub use stats::Stats;
+pub use time::{TickRate, Timer};

@@ -1,1 +1,25 @@
-//! Flank.
+//! Internal to Flank: the level, queries against it, and what moves through it. Games use the
+//! `flank` crate.
+
+mod bounds;
+mod crowd;
+mod hitbox;
+mod level;
+mod motor;
+mod mover;
+mod pose;
+mod solid;
+mod surface;
+mod tree;
+
+pub use bounds::Bounds;
+pub use crowd::{Crowd, Pillar};
+pub use hitbox::{Figure, Hitbox, HitboxShape, Zone, cast_hitboxes, human_hitboxes};
+pub use level::{Body, BodyDefinition, BodyId, Level, LevelHit, Mount, Part, Shape, WallFace};
+pub use motor::{
+    Contacts, Drive, Footsteps, Gait, Motion, Motor, MotorDefinition, Stance, Surroundings,
+};
+pub use mover::{Mover, MoverDefinition, MoverMode};
+pub use pose::{EXTENT, Pose, check_point, turn, wrap_degrees, yaw_rotation};
+pub use solid::Ray;
+pub use surface::Surface;

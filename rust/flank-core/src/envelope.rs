@@ -1,0 +1,279 @@
+//! The container of every file that Flank stores.
+//!
+//! A file is `FLNK`, four bytes of kind, a format version (u32), the length of the body (u32), the
+//! body, and an xxh3 checksum (u64) of all that came before it. Numbers are little-endian. The body
+//! is a postcard list of named sections, so a later system adds its state without moving the rest.
+
+use std::{fs, io, io::Write, path::Path};
+
+use postcard::ser_flavors::Flavor;
+use serde::{Serialize, de::DeserializeOwned};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+
+use crate::{Invalid, audit::audit};
+
+const MAGIC: &[u8; 4] = b"FLNK";
+const HEADER: usize = 16;
+const CHECKSUM: usize = 8;
+/// The largest file that is read or written, in bytes.
+pub const LARGEST: usize = 512 << 20;
+
+/// One kind of file.
+#[derive(Clone, Copy)]
+pub struct Format {
+    /// What error messages call it.
+    pub title: &'static str,
+    /// Its four bytes in the header.
+    pub kind: [u8; 4],
+    /// The version that is written, and the newest that is read.
+    pub version: u32,
+}
+
+/// Why stored data was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// The data is something else.
+    #[error("the data is not a Flank {0}")]
+    WrongKind(&'static str),
+    /// A later Flank wrote it.
+    #[error("the data has format version {found}, and this Flank reads up to version {supported}")]
+    Newer {
+        /// The file's version.
+        found: u32,
+        /// The newest version that this build reads.
+        supported: u32,
+    },
+    /// It is cut short, or has bytes after its end.
+    #[error("the data is damaged: it is {found} bytes long, and should be {expected}")]
+    WrongLength {
+        /// The length of the data.
+        found: usize,
+        /// The length that its header states.
+        expected: usize,
+    },
+    /// It is above the size limit.
+    #[error("the data is {0} bytes long, and the limit is {LARGEST}")]
+    TooLarge(usize),
+    /// Its bytes were changed, or make no sense.
+    #[error("the data is damaged: {0}")]
+    Damaged(String),
+}
+
+impl From<Invalid> for FileError {
+    fn from(invalid: Invalid) -> Self {
+        Self::Damaged(invalid.to_string())
+    }
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("state is plain data, and a Vec never fills up")
+}
+
+/// Builds a file.
+#[derive(Default)]
+pub struct Writer {
+    sections: Vec<(&'static str, Vec<u8>)>,
+}
+
+impl Writer {
+    /// Adds a section.
+    pub fn section(mut self, name: &'static str, value: &impl Serialize) -> Self {
+        self.sections.push((name, encode(value)));
+        self
+    }
+
+    /// The bytes of the file.
+    pub fn seal(self, format: Format) -> Vec<u8> {
+        let body = encode(&self.sections);
+        let length = u32::try_from(body.len()).unwrap_or(u32::MAX).to_le_bytes();
+        let mut bytes = [
+            MAGIC,
+            &format.kind,
+            &format.version.to_le_bytes(),
+            &length,
+            &body[..],
+        ]
+        .concat();
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes
+    }
+}
+
+/// A file whose header and checksum are sound.
+pub struct Reader<'a> {
+    sections: Vec<(&'a str, &'a [u8])>,
+}
+
+impl<'a> Reader<'a> {
+    /// Checks the kind, the version, the length and the checksum.
+    pub fn open(bytes: &'a [u8], format: Format) -> Result<Self, FileError> {
+        if bytes.len() > LARGEST {
+            return Err(FileError::TooLarge(bytes.len()));
+        }
+        if !bytes.starts_with(&[*MAGIC, format.kind].concat()) {
+            return Err(FileError::WrongKind(format.title));
+        }
+        let word = |at: usize| {
+            bytes
+                .get(at..)
+                .and_then(<[u8]>::first_chunk)
+                .map_or(0, |b| u32::from_le_bytes(*b))
+        };
+        if word(8) > format.version {
+            return Err(FileError::Newer {
+                found: word(8),
+                supported: format.version,
+            });
+        }
+        let expected = (word(12) as usize).saturating_add(HEADER + CHECKSUM);
+        if bytes.len() != expected {
+            return Err(FileError::WrongLength {
+                found: bytes.len(),
+                expected,
+            });
+        }
+        let (content, checksum) = bytes.split_at(expected - CHECKSUM);
+        if xxh3_64(content).to_le_bytes() != checksum {
+            return Err(FileError::Damaged("its checksum does not match".into()));
+        }
+        let sections = postcard::from_bytes(&content[HEADER..])
+            .map_err(|_| FileError::Damaged("its list of sections cannot be read".into()))?;
+        Ok(Self { sections })
+    }
+
+    /// Decodes a section, and refuses it if any number in it is NaN or absurd.
+    pub fn section<T: Serialize + DeserializeOwned>(&self, name: &str) -> Result<T, FileError> {
+        let damaged = |problem: &str| FileError::Damaged(format!("section \"{name}\" {problem}"));
+        let found = self.sections.iter().find(|section| section.0 == name);
+        let (_, bytes) = found.ok_or_else(|| damaged("is missing"))?;
+        match postcard::take_from_bytes(bytes) {
+            Ok((value, [])) => match audit(&value) {
+                Ok(()) => Ok(value),
+                Err(finding) => Err(damaged(&format!("says that {finding}"))),
+            },
+            Err(postcard::Error::SerdeDeCustom) => Err(damaged("holds a value out of bounds")),
+            _ => Err(damaged("cannot be read")),
+        }
+    }
+}
+
+struct Hasher(Xxh3Default);
+
+impl Flavor for Hasher {
+    type Output = u64;
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.0.update(bytes);
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<u64> {
+        Ok(self.0.digest())
+    }
+}
+
+/// Hashes a value as it would be stored, without allocating.
+pub fn hash(value: &impl Serialize) -> u64 {
+    postcard::serialize_with_flavor(value, Hasher(Xxh3Default::new()))
+        .expect("state is plain data, and hashing cannot fail")
+}
+
+/// Writes beside `path` and then renames, so that a crash leaves the earlier file whole.
+pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let written = fs::File::create(&temporary)
+        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
+        .and_then(|()| fs::rename(&temporary, path));
+    if written.is_err() {
+        // The first failure is the one to report.
+        let _ = fs::remove_file(&temporary);
+    }
+    written
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FORMAT: Format = Format {
+        title: "sample",
+        kind: *b"TEST",
+        version: 2,
+    };
+
+    #[derive(Debug, PartialEq, Serialize, serde::Deserialize)]
+    struct Sample {
+        speeds: Vec<Option<f32>>,
+    }
+
+    fn file(speed: f32, format: Format) -> Vec<u8> {
+        Writer::default()
+            .section(
+                "a",
+                &Sample {
+                    speeds: vec![None, Some(speed)],
+                },
+            )
+            .seal(format)
+    }
+
+    fn read(bytes: &[u8]) -> Result<Sample, FileError> {
+        Reader::open(bytes, FORMAT)?.section("a")
+    }
+
+    #[test]
+    fn every_cut_and_every_flipped_bit_is_refused() {
+        let bytes = file(1.5, FORMAT);
+        assert_eq!(
+            read(&bytes),
+            Ok(Sample {
+                speeds: vec![None, Some(1.5)]
+            })
+        );
+        for at in 0..bytes.len() {
+            assert!(read(&bytes[..at]).is_err());
+            for bit in 0..8 {
+                let mut changed = bytes.clone();
+                changed[at] ^= 1 << bit;
+                assert!(read(&changed).is_err());
+            }
+        }
+    }
+
+    #[test]
+    fn a_newer_version_and_another_kind_are_named() {
+        let newer = file(
+            1.0,
+            Format {
+                version: 3,
+                ..FORMAT
+            },
+        );
+        assert_eq!(
+            read(&newer),
+            Err(FileError::Newer {
+                found: 3,
+                supported: 2
+            })
+        );
+        let other = file(
+            1.0,
+            Format {
+                kind: *b"ELSE",
+                ..FORMAT
+            },
+        );
+        assert_eq!(read(&other), Err(FileError::WrongKind("sample")));
+    }
+
+    #[test]
+    fn a_nan_under_a_sound_checksum_is_refused_by_field() {
+        let error = read(&file(f32::NAN, FORMAT)).unwrap_err().to_string();
+        assert!(error.contains("speeds is NaN"), "{error}");
+    }
+}

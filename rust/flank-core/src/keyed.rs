@@ -1,0 +1,105 @@
+//! A table of entities, found by id or by key, and visited in key order.
+
+use slotmap::SlotMap;
+
+use crate::Key;
+
+/// Visiting in key order makes results independent of the order in which entities were added.
+#[derive(Clone, Debug)]
+pub struct Keyed<I: slotmap::Key, T> {
+    rows: SlotMap<I, (Key, T)>,
+    order: Vec<I>,
+}
+
+impl<I: slotmap::Key, T> Default for Keyed<I, T> {
+    fn default() -> Self {
+        Self {
+            rows: SlotMap::with_key(),
+            order: Vec::new(),
+        }
+    }
+}
+
+impl<I: slotmap::Key, T> Keyed<I, T> {
+    fn search(&self, key: &Key) -> Result<usize, usize> {
+        self.order.binary_search_by(|&id| self.rows[id].0.cmp(key))
+    }
+
+    /// Adds an entity, or replaces the one with this key, which keeps its id.
+    pub fn insert(&mut self, key: Key, value: T) -> I {
+        match self.search(&key) {
+            Ok(at) => {
+                self.rows[self.order[at]].1 = value;
+                self.order[at]
+            }
+            Err(at) => {
+                let id = self.rows.insert((key, value));
+                self.order.insert(at, id);
+                id
+            }
+        }
+    }
+
+    /// Takes an entity out.
+    pub fn remove(&mut self, key: &Key) -> Option<T> {
+        let id = self.order.remove(self.search(key).ok()?);
+        self.rows.remove(id).map(|(_, value)| value)
+    }
+
+    /// Replaces the whole content. Keys that stay keep their ids.
+    pub fn replace(&mut self, mut rows: Vec<(Key, T)>) {
+        rows.sort_by(|a, b| a.0.cmp(&b.0));
+        self.rows
+            .retain(|_, (key, _)| rows.binary_search_by(|row| row.0.cmp(key)).is_ok());
+        self.order.retain(|&id| self.rows.contains_key(id));
+        for (key, value) in rows {
+            self.insert(key, value);
+        }
+    }
+
+    /// The id for a key.
+    pub fn id(&self, key: &Key) -> Option<I> {
+        self.search(key).ok().map(|at| self.order[at])
+    }
+
+    /// The key for an id.
+    #[inline]
+    pub fn key(&self, id: I) -> Option<&Key> {
+        self.rows.get(id).map(|(key, _)| key)
+    }
+
+    /// The entity for an id.
+    #[inline]
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.rows.get(id).map(|(_, value)| value)
+    }
+
+    /// The entity for an id.
+    #[inline]
+    pub fn get_mut(&mut self, id: I) -> Option<&mut T> {
+        self.rows.get_mut(id).map(|(_, value)| value)
+    }
+
+    /// Every id, in key order.
+    #[inline]
+    pub fn ids(&self) -> &[I] {
+        &self.order
+    }
+
+    /// Every entity, in key order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (I, &Key, &T)> + Clone {
+        self.order.iter().map(|&id| {
+            let (key, value) = &self.rows[id];
+            (id, key, value)
+        })
+    }
+
+    /// Changes every entity, in key order.
+    #[inline]
+    pub fn for_each(&mut self, mut visit: impl FnMut(I, &Key, &mut T)) {
+        for &id in &self.order {
+            let (key, value) = &mut self.rows[id];
+            visit(id, key, value);
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! The shapes that a level is built from, and their reduction to solids.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use flank_core::{Invalid, limits};
+use glam::{Affine3A, Mat3, Vec3};
+use rapier3d::parry::transformation::try_convex_hull;
+use serde::{Deserialize, Serialize};
+
+use crate::solid::{Hull, Plane, Solid, triangle_normal};
+use crate::{EXTENT, check_point};
+
+/// The sides of the prism that stands for a cylinder. It is within 0.5% of the radius.
+const SIDES: usize = 32;
+const HULL_POINTS: usize = 16_384;
+
+/// A piece of collision geometry, centred on its own origin.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A box of this size.
+    Box(Vec3),
+    /// A sphere of this radius.
+    Sphere(f32),
+    /// An upright capsule.
+    Capsule {
+        /// In metres.
+        radius: f32,
+        /// From tip to tip.
+        height: f32,
+    },
+    /// An upright cylinder.
+    Cylinder {
+        /// In metres.
+        radius: f32,
+        /// In metres.
+        height: f32,
+    },
+    /// The convex hull of these points.
+    Convex(Vec<Vec3>),
+    /// Triangles, solid from both sides. Seen from outside, their corners run anticlockwise.
+    Mesh(Vec<[Vec3; 3]>),
+    /// Everything behind the plane through the origin that has this normal.
+    HalfSpace(Vec3),
+}
+
+impl Shape {
+    /// How many solids it becomes, at most.
+    pub(super) fn weight(&self) -> usize {
+        match self {
+            Self::Mesh(triangles) => triangles.len(),
+            // A hull has about two triangles for each point.
+            Self::Convex(points) => 2 * points.len(),
+            Self::Cylinder { .. } => 4 * SIDES,
+            _ => 1,
+        }
+    }
+
+    fn validate(&self) -> Result<(), Invalid> {
+        let length = |field, value| limits::range(field, value, 0.0..=EXTENT);
+        match self {
+            Self::Box(size) => size
+                .to_array()
+                .into_iter()
+                .try_for_each(|side| length("size", side)),
+            Self::Sphere(radius) => length("radius", *radius),
+            Self::Capsule { radius, height } | Self::Cylinder { radius, height } => {
+                length("radius", *radius).and(length("height", *height))
+            }
+            Self::Convex(points) => {
+                limits::count("the number of points", points.len(), 3..=HULL_POINTS)?;
+                points
+                    .iter()
+                    .try_for_each(|point| check_point("a point", *point))
+            }
+            Self::Mesh(triangles) => triangles
+                .iter()
+                .flatten()
+                .try_for_each(|corner| check_point("a vertex", *corner)),
+            Self::HalfSpace(normal) => {
+                limits::range("the length of the normal", normal.length(), 1e-3..=1e3)
+            }
+        }
+    }
+
+    /// Gives the solids of this shape under any transform, scaled and sheared ones included.
+    pub(super) fn reduce(
+        &self,
+        transform: &Affine3A,
+        mut emit: impl FnMut(Solid),
+    ) -> Result<(), Invalid> {
+        self.validate()?;
+        let (linear, centre) = (
+            Mat3::from(transform.matrix3),
+            Vec3::from(transform.translation),
+        );
+        check_point("position", centre)?;
+        let scale = Vec3::from([0, 1, 2].map(|axis| linear.col(axis).length()));
+        scale
+            .to_array()
+            .into_iter()
+            .try_for_each(|factor| limits::range("scale", factor, 1e-4..=1e4))?;
+        let axes = linear * Mat3::from_diagonal(scale.recip());
+        limits::range(
+            "the volume of the basis",
+            axes.determinant().abs(),
+            1e-3..=2.0,
+        )?;
+        let square = (axes.transpose() * axes).abs_diff_eq(Mat3::IDENTITY, 1e-4);
+        let uniform = square && scale.max_element() < scale.min_element() * 1.001;
+        let place = |point: Vec3| transform.transform_point3(point);
+        let mut hull =
+            |points: Vec<Vec3>| hull_of(points.into_iter().map(place).collect()).map(&mut emit);
+        match *self {
+            Self::Box(size) if square => {
+                // A box of no thickness would let rays through.
+                let half = (size * scale * 0.5).max(Vec3::splat(5e-4));
+                // A mirrored box is the same box, and right-handed axes keep its faces outward.
+                let axes = axes * axes.determinant().signum();
+                let aligned = axes.abs().abs_diff_eq(Mat3::IDENTITY, 1e-7);
+                emit(if aligned {
+                    Solid::Aligned { centre, half }
+                } else {
+                    Solid::Cuboid { centre, half, axes }
+                });
+            }
+            Self::Box(size) => {
+                let corner = |bits: u32| {
+                    Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }))
+                };
+                hull((0..8).map(|bits| corner(bits) * size).collect())?;
+            }
+            Self::Sphere(radius) if uniform => emit(Solid::Rod {
+                ends: [centre; 2],
+                radius: radius * scale.x,
+            }),
+            Self::Sphere(radius) => hull(rounded(radius, 0.0))?,
+            Self::Capsule { radius, height } => {
+                let reach = (height * 0.5 - radius).max(0.0);
+                if uniform {
+                    emit(Solid::Rod {
+                        ends: [-reach, reach].map(|y| place(Vec3::Y * y)),
+                        radius: radius * scale.x,
+                    });
+                } else {
+                    hull(rounded(radius, reach))?;
+                }
+            }
+            Self::Cylinder { radius, height } => {
+                hull(
+                    [-0.5, 0.5]
+                        .into_iter()
+                        .flat_map(|end| ring(radius, height * end, SIDES))
+                        .collect(),
+                )?;
+            }
+            Self::Convex(ref points) => hull(points.clone())?,
+            Self::Mesh(ref triangles) => {
+                let order = if axes.determinant() < 0.0 {
+                    [0, 2, 1]
+                } else {
+                    [0, 1, 2]
+                };
+                let placed = triangles
+                    .iter()
+                    .map(|corners| order.map(|at| place(corners[at])));
+                placed.filter(has_area).map(Solid::Triangle).for_each(emit);
+            }
+            Self::HalfSpace(normal) => {
+                let normal = (linear.inverse().transpose() * normal).normalize();
+                emit(Solid::HalfSpace(Plane {
+                    normal,
+                    offset: normal.dot(centre),
+                }));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn has_area([a, b, c]: &[Vec3; 3]) -> bool {
+    (*b - *a).cross(*c - *a).length_squared() > 1e-14
+}
+
+fn ring(radius: f32, y: f32, sides: usize) -> impl Iterator<Item = Vec3> {
+    (0..sides).map(move |side| {
+        let (sin, cos) = libm::sincosf(side as f32 * TAU / sides as f32);
+        Vec3::new(cos * radius, y, sin * radius)
+    })
+}
+
+/// Points on a capsule whose caps are centred `reach` above and below the origin.
+fn rounded(radius: f32, reach: f32) -> Vec<Vec3> {
+    let rings = (0..=5).flat_map(|band| {
+        let (sin, cos) = libm::sincosf(band as f32 * FRAC_PI_2 / 5.0);
+        ring(
+            radius * cos,
+            reach + radius * sin,
+            if band == 5 { 1 } else { 20 },
+        )
+    });
+    rings
+        .flat_map(|point| [point, point * Vec3::new(1.0, -1.0, 1.0)])
+        .collect()
+}
+
+fn hull_of(mut points: Vec<Vec3>) -> Result<Solid, Invalid> {
+    let refused = || {
+        Invalid::new(
+            "a convex shape",
+            "a point or a line",
+            "a volume or a flat polygon",
+        )
+    };
+    let farthest = |measure: &dyn Fn(Vec3) -> f32| {
+        points
+            .iter()
+            .copied()
+            .max_by(|a, b| measure(*a).total_cmp(&measure(*b)))
+            .unwrap_or_default()
+    };
+    let a = points[0];
+    let b = farthest(&|point| point.distance(a));
+    let c = farthest(&|point| (b - a).cross(point - a).length());
+    if !has_area(&[a, b, c]) {
+        return Err(refused());
+    }
+    // A flat polygon gets a thickness, so that it has an inside.
+    let across = triangle_normal(&[a, b, c]);
+    if points
+        .iter()
+        .all(|point| across.dot(*point - a).abs() < 1e-3)
+    {
+        points = points
+            .iter()
+            .flat_map(|point| [*point + across * 2e-3, *point - across * 2e-3])
+            .collect();
+    }
+    let (vertices, faces) = try_convex_hull(&points).map_err(|_| refused())?;
+    let middle = vertices.iter().sum::<Vec3>() / vertices.len() as f32;
+    let mut hull = Hull {
+        planes: Vec::new(),
+        triangles: Vec::new(),
+    };
+    for mut corners in faces
+        .iter()
+        .map(|face| face.map(|index| vertices[index as usize]))
+        .filter(has_area)
+    {
+        if triangle_normal(&corners).dot(corners[0] - middle) < 0.0 {
+            corners.swap(1, 2);
+        }
+        let normal = triangle_normal(&corners);
+        if !hull
+            .planes
+            .iter()
+            .any(|plane| plane.normal.abs_diff_eq(normal, 1e-5))
+        {
+            // Through the outermost vertex, so that the poor normal of a sliver cuts nothing off.
+            let offset = vertices
+                .iter()
+                .map(|vertex| normal.dot(*vertex))
+                .fold(f32::MIN, f32::max);
+            hull.planes.push(Plane { normal, offset });
+        }
+        hull.triangles.push(corners);
+    }
+    if hull.planes.len() < 4 {
+        Err(refused())
+    } else {
+        Ok(Solid::Hull(Box::new(hull)))
+    }
+}

@@ -1,0 +1,276 @@
+//! Moves a capsule through gathered geometry, in steps too short to pass through anything.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::MotorDefinition;
+use super::contacts::{Contacts, Nearby};
+use super::obstacle::{Capsule, Obstacle, Rest, TOUCH};
+use crate::BodyId;
+
+/// The longest step, as a share of the radius.
+pub(super) const STRIDE: f32 = 0.4;
+const PUSHES: usize = 8;
+
+/// What the capsule stands on.
+#[derive(Clone, Copy)]
+pub(super) struct Support {
+    /// The height of the feet.
+    pub feet: f32,
+    /// Of the contact that holds the capsule up.
+    pub normal: Vec3,
+    /// Whether that contact is an edge, so that the height can change abruptly.
+    pub on_edge: bool,
+    /// The height of the firm ground, from which the next step is measured.
+    pub footing: f32,
+    pub source: (BodyId, u32),
+}
+
+/// The slope limit, in the forms that the tests need.
+#[derive(Clone, Copy)]
+pub(super) struct Slope {
+    pub cos: f32,
+    pub tan: f32,
+}
+
+impl Slope {
+    #[inline]
+    pub fn new(degrees: f32) -> Self {
+        // A slope built at exactly the limit is walkable.
+        let cos = libm::cosf(degrees.to_radians()) - 1e-4;
+        Self {
+            cos,
+            tan: (1.0 - cos * cos).sqrt() / cos,
+        }
+    }
+}
+
+/// One move in progress. Positions are relative to where the contacts were gathered.
+pub(super) struct Sweep<'a> {
+    pub contacts: &'a Contacts,
+    pub definition: &'a MotorDefinition,
+    /// With its feet at zero.
+    pub capsule: Capsule,
+    pub slope: Slope,
+    /// How far the feet can go before the contacts no longer cover them.
+    pub reach: Vec3,
+    pub feet: Vec3,
+    pub velocity: Vec3,
+    /// The height of the firm ground. `None` in the air.
+    pub footing: Option<f32>,
+    pub support: Option<Support>,
+    /// The height gained over edges.
+    pub stepped: f32,
+    pub touched_wall: bool,
+    /// The speed of the fall that ended in this move.
+    pub landed: Option<f32>,
+}
+
+impl Sweep<'_> {
+    #[inline]
+    fn capsule_at(&self, feet: Vec3) -> Capsule {
+        Capsule {
+            low: self.capsule.low + feet,
+            ..self.capsule
+        }
+    }
+
+    #[inline]
+    fn covers(&self, feet: Vec3) -> bool {
+        feet.abs().cmple(self.reach).all()
+    }
+
+    /// Finds the ground under `at`, from `lowest` up to a step above `footing` or a slope's `highest`.
+    #[inline]
+    fn support(&self, at: Vec2, footing: f32, lowest: f32, highest: f32) -> Option<Support> {
+        let radius = self.capsule.radius;
+        let step = footing + self.definition.step_height + 1e-3;
+        let (mut top, mut firm): (Option<Rest>, Option<(Rest, (BodyId, u32))>) = (None, None);
+        for Nearby { obstacle, source } in &self.contacts.nearby {
+            let Some(source) = source else { continue };
+            // A steep triangle is a wall, unless all of it is low enough to be a kerb.
+            if let Obstacle::Triangle {
+                corners: [a, b, c],
+                normal,
+            } = obstacle
+                && normal.y.abs() < self.slope.cos
+                && !(footing + 1e-3..=step).contains(&a.y.max(b.y).max(c.y))
+            {
+                continue;
+            }
+            let Some(rest) = obstacle.rest(at, radius) else {
+                continue;
+            };
+            let feet = rest.centre - radius;
+            let walkable = rest.flatness >= self.slope.cos;
+            let reachable =
+                rest.point.y <= step || (rest.normal.y >= self.slope.cos && feet <= highest);
+            if feet < lowest
+                || !reachable
+                || (!walkable && matches!(obstacle, Obstacle::HalfSpace(_)))
+            {
+                continue;
+            }
+            if top.is_none_or(|top| rest.centre > top.centre) {
+                top = Some(rest);
+            }
+            // An edge holds the capsule only while it is well under it. Beyond that, something lower must.
+            if walkable
+                && rest.normal.y >= self.slope.cos.min(0.5)
+                && firm.is_none_or(|(firm, _)| rest.centre > firm.centre)
+            {
+                firm = Some((rest, *source));
+            }
+        }
+        let (top, (firm, source)) = top.zip(firm)?;
+        let on_edge = (top.normal.y - top.flatness).abs() > 1e-3 || top.flatness < self.slope.cos;
+        Some(Support {
+            feet: top.centre - radius,
+            normal: top.normal,
+            on_edge,
+            footing: firm.point.y,
+            source,
+        })
+    }
+
+    /// One step along the ground. Returns false, and changes nothing, if there is no room.
+    #[inline]
+    pub fn walk(&mut self, step: Vec2, footing: f32) -> bool {
+        let climb = step.length() * self.slope.tan + 1e-3;
+        let lowest = self.feet.y - self.definition.step_height.max(climb) - 0.02;
+        let mut at = self.feet.xz() + step;
+        let mut walls = Walls::default();
+        for _ in 0..PUSHES {
+            let support = self.support(at, footing, lowest, self.feet.y + climb);
+            let feet = Vec3::new(
+                at.x,
+                support.map_or(self.feet.y, |support| support.feet),
+                at.y,
+            );
+            if !self.covers(feet) {
+                return false;
+            }
+            let Some(overlap) = self.contacts.deepest(&self.capsule_at(feet)) else {
+                if support.is_some_and(|new| {
+                    new.on_edge
+                        || self.support.is_some_and(|old| old.on_edge)
+                        || (new.feet - self.feet.y).abs() > climb
+                }) {
+                    self.stepped += feet.y - self.feet.y;
+                }
+                self.velocity = walls.clip(self.velocity.with_y(0.0));
+                self.touched_wall |= walls.count > 0;
+                (self.feet, self.support) = (feet, support);
+                self.footing = support.map(|support| support.footing);
+                return true;
+            };
+            // Sliding back over sloped ground lowers the capsule too, which is the way out from
+            // under a ceiling. So the push follows how the depth changes along the ground.
+            let ground = support.map_or(Vec3::Y, |support| support.normal);
+            let gradient =
+                overlap.normal.xz() - ground.xz() * (overlap.normal.y / ground.y.max(0.3));
+            let steepness = gradient.length();
+            if steepness < 0.02 {
+                return false;
+            }
+            let normal = Vec3::new(gradient.x, 0.0, gradient.y) / steepness;
+            at += walls
+                .push(
+                    normal,
+                    (overlap.depth / steepness).min(self.capsule.radius * STRIDE),
+                )
+                .xz();
+            if at.distance(self.feet.xz()) > self.capsule.radius * 0.9 {
+                return false;
+            }
+        }
+        false
+    }
+
+    /// One step through the air. Returns false, and changes nothing, if there is no room.
+    pub fn fly(&mut self, step: Vec3) -> bool {
+        let highest =
+            self.feet.y.max(self.feet.y + step.y) + step.xz().length() * self.slope.tan + 0.01;
+        let mut feet = self.feet + step;
+        let mut walls = Walls::default();
+        for _ in 0..PUSHES {
+            // With no footing nothing counts as a step, so only a gentle contact catches a fall.
+            let falling = |support: &Support| {
+                self.velocity.dot(support.normal) <= 0.0 && self.velocity.y <= 0.0
+            };
+            let support = self
+                .support(feet.xz(), f32::MIN, feet.y - 2e-3, highest)
+                .filter(falling);
+            feet.y = support.map_or(feet.y, |support| support.feet);
+            if !self.covers(feet) || feet.distance(self.feet) > self.capsule.radius * 0.9 {
+                return false;
+            }
+            if let Some(overlap) = self.contacts.deepest(&self.capsule_at(feet)) {
+                feet += walls.push(overlap.normal, overlap.depth);
+                continue;
+            }
+            let before = self.velocity;
+            self.velocity = walls.clip(before);
+            // Sliding never turns speed into height, or a steep slope would be a ramp.
+            self.velocity.y = self.velocity.y.min(before.y.max(0.0));
+            self.touched_wall |= walls.normals[..walls.count]
+                .iter()
+                .any(|normal| normal.y.abs() < self.slope.cos);
+            if let Some(support) = support {
+                self.landed = Some(-before.y);
+                self.velocity.y = 0.0;
+                (self.footing, self.support) = (Some(support.footing), Some(support));
+            }
+            self.feet = feet;
+            return true;
+        }
+        false
+    }
+}
+
+/// The planes that one step was pushed out of.
+#[derive(Default)]
+pub(super) struct Walls {
+    normals: [Vec3; PUSHES],
+    count: usize,
+}
+
+impl Walls {
+    /// The move out of a plane. In a corner it runs along the last plane, and not back into it.
+    pub fn push(&mut self, normal: Vec3, depth: f32) -> Vec3 {
+        let last = self.count.checked_sub(1).map(|last| self.normals[last]);
+        self.count = (self.count + 1).min(PUSHES);
+        self.normals[self.count - 1] = normal;
+        let along = last
+            .filter(|last| last.dot(normal) < 0.0)
+            .map(|last| normal - last * last.dot(normal));
+        let direction = along
+            .filter(|along| along.length_squared() > 1e-3)
+            .unwrap_or(normal);
+        direction * ((depth + TOUCH) / direction.dot(normal))
+    }
+
+    /// What is left of a velocity that may enter none of the planes.
+    #[inline]
+    fn clip(&self, velocity: Vec3) -> Vec3 {
+        let normals = &self.normals[..self.count];
+        let is_free = |velocity: &Vec3| normals.iter().all(|normal| normal.dot(*velocity) >= -1e-3);
+        if is_free(&velocity) {
+            return velocity;
+        }
+        let entered = normals.iter().filter(|normal| normal.dot(velocity) < 0.0);
+        let along_one = entered.map(|normal| velocity - *normal * normal.dot(velocity));
+        let along_two = normals.windows(2).map(|pair| {
+            let crease = pair[0].cross(pair[1]).normalize_or_zero();
+            crease * crease.dot(velocity)
+        });
+        // Pushes out of one curved surface differ a little, and the last of them is the true one.
+        let last = normals[self.count - 1];
+        if normals.iter().all(|normal| normal.dot(last) > 0.98) {
+            return velocity - last * last.dot(velocity).min(0.0);
+        }
+        along_one
+            .chain(along_two)
+            .find(is_free)
+            .unwrap_or(Vec3::ZERO)
+    }
+}

@@ -1,0 +1,141 @@
+//! Lifts, doors and turning platforms.
+
+use flank_core::{Invalid, Key, TickRate, Timer, Validate, limits};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Pose, check_point, yaw_rotation};
+
+/// What sets a mover going.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum MoverMode {
+    /// Goes to its far end and back for ever, and waits at both.
+    #[default]
+    PingPong,
+    /// Turns for ever, and does not travel.
+    Spin,
+    /// Goes to the end that it is sent to.
+    Manual,
+}
+
+/// Tuning of a mover.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MoverDefinition {
+    /// What sets it going.
+    pub mode: MoverMode,
+    /// Its near end: in the world, or in the space of `parent`.
+    pub origin: Pose,
+    /// The mover that carries it.
+    pub parent: Option<Key>,
+    /// From the near end to the far end, in the same space as `origin`.
+    pub travel: Vec3,
+    /// How far it turns about its own Y on the way.
+    pub turn_degrees: f32,
+    /// The time from one end to the other.
+    pub travel_seconds: f32,
+    /// The pause at each end.
+    pub wait_seconds: f32,
+}
+
+impl Default for MoverDefinition {
+    fn default() -> Self {
+        Self {
+            mode: MoverMode::PingPong,
+            origin: Pose::default(),
+            parent: None,
+            travel: Vec3::new(0.0, 3.0, 0.0),
+            turn_degrees: 0.0,
+            travel_seconds: 3.0,
+            wait_seconds: 1.0,
+        }
+    }
+}
+
+impl Validate for MoverDefinition {
+    fn validate(&self) -> Result<(), Invalid> {
+        self.origin.validate()?;
+        check_point("travel", self.travel)?;
+        limits::range("turn_degrees", self.turn_degrees, -3600.0..=3600.0)?;
+        limits::range(
+            "travel_seconds",
+            self.travel_seconds,
+            0.05..=*limits::SECONDS.end(),
+        )?;
+        limits::range("wait_seconds", self.wait_seconds, limits::SECONDS)
+    }
+}
+
+/// What a save, a snapshot or a rollback holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mover {
+    /// From 0 at the near end to 1 at the far end. For a spinning mover, the share of a full turn.
+    progress: f64,
+    /// Whether it is bound for the far end.
+    outward: bool,
+    wait: Timer,
+}
+
+impl Mover {
+    /// From 0 at the near end to 1 at the far end.
+    pub fn progress(&self) -> f32 {
+        self.progress as f32
+    }
+
+    /// Sends it to the far end, or back.
+    pub fn send(&mut self, outward: bool) {
+        (self.outward, self.wait) = (outward, Timer::default());
+    }
+
+    /// Gives way to someone whom it would crush. A manual mover waits, and the others turn back.
+    pub fn yield_way(&mut self, definition: &MoverDefinition) {
+        if definition.mode == MoverMode::PingPong && self.progress != f64::from(self.outward) {
+            self.outward = !self.outward;
+        }
+    }
+
+    /// Advances one tick. Returns whether it reached an end.
+    pub fn step(&mut self, definition: &MoverDefinition, rate: TickRate) -> bool {
+        let seconds = f64::from(definition.travel_seconds);
+        let mut time = f64::from(rate.per_second()).recip();
+        if definition.mode == MoverMode::Spin {
+            let turns = f64::from(definition.turn_degrees) / 360.0 * time / seconds;
+            self.progress = (self.progress + turns).rem_euclid(1.0);
+            return false;
+        }
+        if self.progress == f64::from(self.outward) {
+            time -= f64::from(self.wait.left());
+            self.wait.step(rate);
+            if definition.mode == MoverMode::Manual || self.wait.is_running() {
+                return false;
+            }
+            self.outward = !self.outward;
+        }
+        let end = f64::from(self.outward);
+        let time_to_end = (end - self.progress).abs() * seconds;
+        if time < time_to_end - 1e-6 {
+            self.progress += (time.max(0.0) / seconds).copysign(end - self.progress);
+            return false;
+        }
+        self.progress = end;
+        self.wait = Timer::new(definition.wait_seconds - (time - time_to_end) as f32);
+        true
+    }
+
+    /// Where it is, in the space of its origin.
+    pub fn pose(&self, definition: &MoverDefinition) -> Pose {
+        let (origin, progress) = (definition.origin, self.progress().clamp(0.0, 1.0));
+        let (travel, degrees) = match definition.mode {
+            MoverMode::Spin => (Vec3::ZERO, progress * 360.0),
+            _ => (
+                definition.travel * progress,
+                definition.turn_degrees * progress,
+            ),
+        };
+        Pose {
+            position: origin.position + travel,
+            rotation: origin.rotation * yaw_rotation(degrees),
+        }
+    }
+}
