@@ -86,6 +86,20 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
         &self.order
     }
 
+    /// Where an entity comes in key order.
+    #[inline]
+    pub fn place(&self, id: I) -> Option<usize> {
+        self.order.iter().position(|other| *other == id)
+    }
+
+    /// The entity at a place in key order, which must exist.
+    #[inline]
+    pub fn at_mut(&mut self, place: usize) -> (I, &Key, &mut T) {
+        let id = self.order[place];
+        let (key, value) = &mut self.rows[id];
+        (id, key, value)
+    }
+
     /// Every entity, in key order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (I, &Key, &T)> + Clone {
         self.order.iter().map(|&id| {

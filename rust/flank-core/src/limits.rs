@@ -124,6 +124,15 @@ impl<T: Validate> Checked<T> {
     }
 }
 
+/// Every default is within its limits.
+impl<T: Validate + Default> Default for Checked<T> {
+    fn default() -> Self {
+        let value = T::default();
+        debug_assert_eq!(value.validate(), Ok(()));
+        Self(Arc::new(value))
+    }
+}
+
 impl<T> Clone for Checked<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())

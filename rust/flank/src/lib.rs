@@ -1,1 +1,56 @@
-//! Flank.
+//! Flank's simulation, which needs no engine.
+//!
+//! A [`Sim`] holds a level and its actors. [`Intent`]s drive the actors, [`Command`]s make every
+//! other change, and [`Sim::step`] runs one tick and reports [`Event`]s. The same inputs give the
+//! same [`Sim::state_hash`].
+//!
+//! The [`kit`] sets up a test in a few lines:
+//!
+//! ```
+//! use flank::kit::Scenario;
+//!
+//! let mut scene = Scenario::new();
+//! let shooter = scene.shooter([0.0, 0.0, 0.0]);
+//! let target = scene.target([0.0, 0.0, -10.0]);
+//! scene.wall([-2.0, 0.0, -5.0], [2.0, 3.0, -5.05], "wood");
+//! scene.aim_at(shooter, [0.0, 1.1, -10.0]);
+//! scene.intent(shooter).pull_trigger();
+//! scene.run(1.0);
+//! assert_eq!(scene.shots(shooter).count(), 11);
+//! assert!(!scene[target].is_alive(), "a plank does not stop a rifle");
+//! ```
+//!
+//! Lengths are metres and times are seconds. Y is up, forward is -Z, and an actor's position is at
+//! its feet. Angles are degrees: a look is `(yaw, pitch)`, positive to the left and up.
+
+mod actor;
+mod command;
+mod event;
+mod intent;
+pub mod kit;
+mod names;
+mod settings;
+mod sim;
+
+pub use actor::{Actor, ActorDefinition, ActorId};
+pub use command::{Change, Command, CommandError};
+pub use event::{Event, Hit, Noise, Shot, Step, Struck, WeaponChange};
+pub use intent::Intent;
+pub use names::{attribute, genre, refusal};
+pub use settings::Settings;
+pub use sim::{MoverState, RayHit, Sim};
+
+pub use flank_combat::{
+    AimDefinition, AimPhase, Anchor, CoverDefinition, CoverHeight, CoverSpot, Damage, FireMode,
+    Lean, RecoilCurve, RecoilKey, SpreadDefinition, Trigger, Weapon, WeaponDefinition, WeaponPhase,
+};
+pub use flank_core::envelope::{FileError, write_file};
+pub use flank_core::{
+    AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Invalid, Key,
+    Modifier, Name, Operation, Refusal, Stacking, TickRate, Validate,
+};
+pub use flank_world::{
+    BodyDefinition, Figure, Footsteps, Gait, Hitbox, HitboxShape, MotorDefinition, Mount,
+    MoverDefinition, MoverMode, Part, Pose, Shape, Stance, Surface, Zone,
+};
+pub use glam::{Affine3A, Quat, Vec2, Vec3};

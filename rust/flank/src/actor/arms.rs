@@ -1,0 +1,198 @@
+//! Aim, recoil and weapons, for one actor.
+
+use flank_combat::{Hands, Weapon, WeaponDefinition, WeaponEvent, scatter};
+use flank_core::{Checked, Key, Random};
+use flank_world::wrap_degrees;
+use glam::Vec2;
+
+use super::{Actor, ActorId, Turn, tags::gate};
+use crate::names::action::{AIM, FIRE, RELOAD, SWITCH};
+use crate::{Event, Noise, Shot, WeaponChange, attribute, intent, refusal};
+
+/// A shot that has left, and is not yet traced.
+pub(crate) struct Round {
+    pub shot: Shot,
+    pub weapon: Checked<WeaponDefinition>,
+    pub view_delay: f32,
+    /// Scatters its pellets.
+    pub random: Random,
+}
+
+/// The event for anything that a weapon does but firing.
+pub(super) fn report(id: ActorId, weapon: Option<&Weapon>, event: WeaponEvent) -> Option<Event> {
+    let change = match event {
+        WeaponEvent::Refused(action, reason) => {
+            return Some(Event::Refused(id, action.name.clone(), reason));
+        }
+        WeaponEvent::Fired { .. } => return None,
+        WeaponEvent::FiringStopped => WeaponChange::FiringStopped,
+        WeaponEvent::DryFired => WeaponChange::DryFired,
+        WeaponEvent::ReloadStarted => WeaponChange::ReloadStarted,
+        WeaponEvent::ReloadFinished => WeaponChange::ReloadFinished,
+        WeaponEvent::Equipped => WeaponChange::Equipped,
+    };
+    Some(Event::Weapon(id, weapon?.name().clone(), change))
+}
+
+impl Actor {
+    /// Takes the look, and works the sights and the weapons.
+    #[inline]
+    pub(crate) fn step_arms(&mut self, key: &Key, turn: &mut Turn) {
+        let looked =
+            self.intent.look() - std::mem::replace(&mut self.state.look, self.intent.look());
+        (self.state.previous_recoil, self.state.previous_aim) = (self.recoil(), self.aim_alpha());
+        if self.intent.aim().is_some()
+            || self.state.aim_refused
+            || self.aim_phase() != crate::AimPhase::Hip
+        {
+            self.step_aim(turn);
+        }
+        let presses = self.intent.presses;
+        if !self.is_alive() {
+            for (action, pressed) in [
+                (&FIRE, presses.trigger),
+                (&RELOAD, presses.reload),
+                (&SWITCH, presses.equip.is_some()),
+            ] {
+                turn.allowed(action, if pressed { self.living() } else { Ok(()) });
+            }
+        } else if !self.weapons().is_empty()
+            || presses.trigger
+            || presses.reload
+            || presses.equip.is_some()
+        {
+            self.step_weapons(key, turn);
+        }
+        if !self.state.recoil.is_at_rest() {
+            self.step_recoil(looked.with_x(wrap_degrees(looked.x)), turn);
+        }
+    }
+
+    fn step_aim(&mut self, turn: &mut Turn) {
+        let outcome = match self.intent.aim() {
+            None => Ok(()),
+            Some(_) if self.definition.aim.is_none() => Err(refusal::NO_COMPONENT),
+            Some(_) if self.state.aim.is_raised() => {
+                self.living().and_then(|()| self.gate().sustain(&AIM))
+            }
+            Some(_) => self.living().and_then(|()| self.gate().begin(&AIM)),
+        };
+        if !std::mem::replace(&mut self.state.aim_refused, outcome.is_err()) && self.is_alive() {
+            turn.allowed(&AIM, outcome);
+        }
+        let scale = self.attribute(attribute::AIM_TIME).unwrap_or(1.0)
+            * self
+                .weapon()
+                .map_or(1.0, |weapon| weapon.definition().aim_time_scale);
+        let (definition, wanted) = (
+            self.definition.aim.clone().unwrap_or_default(),
+            self.intent.aim().filter(|_| outcome.is_ok()),
+        );
+        let changed = self
+            .state
+            .aim
+            .step(&definition, wanted, scale, turn.settings.tick_rate);
+        turn.events
+            .extend(changed.map(|phase| Event::AimChanged(turn.id, phase)));
+    }
+
+    fn step_weapons(&mut self, key: &Key, turn: &mut Turn) {
+        let (intent, settings, id) = (self.intent, turn.settings, turn.id);
+        let hands = Hands {
+            held: intent.is_trigger_held(),
+            pulled: intent.presses.trigger,
+            secondary: intent.secondary,
+            reload: intent.presses.reload,
+            equip: intent.requested_weapon(),
+        };
+        let (look, view_delay) = intent.sighting();
+        let (origin, steadiness, stance) = (
+            self.figure_before(view_delay).eye(),
+            self.steadiness(),
+            self.stance(),
+        );
+        let (held, status) = (
+            self.weapon().map(|weapon| weapon.name().digest()),
+            self.status(),
+        );
+        let recoil = &mut self.state.recoil;
+        self.inventory.step(
+            hands,
+            &mut gate(&mut self.stats, &self.definition, status),
+            settings.tick_rate,
+            &mut |weapon, event| {
+                let (Some(weapon), WeaponEvent::Fired { secondary }) = (weapon, event) else {
+                    return turn.events.extend(report(id, weapon, event));
+                };
+                let definition = weapon.definition();
+                let mode = definition.mode(secondary).unwrap_or(&definition.primary);
+                let kick = recoil.fire(
+                    &definition.recoil,
+                    mode.interval(),
+                    stance,
+                    steadiness.moving,
+                );
+                let purpose = [
+                    settings.spread_secret as u64,
+                    definition.spread.spread_seed as u64,
+                    key.digest(),
+                    weapon.name().digest(),
+                    weapon.shots(),
+                ];
+                let mut random = Random::keyed(settings.seed as u64, &purpose);
+                let direction = scatter(
+                    intent::direction(look + kick),
+                    definition.spread.degrees(weapon.heat(), steadiness),
+                    &mut random,
+                );
+                let shot = Shot {
+                    shooter: id,
+                    weapon: weapon.name().clone(),
+                    number: weapon.shots(),
+                    secondary,
+                    origin,
+                    direction,
+                };
+                turn.events.push(Event::Fired(shot.clone()));
+                if mode.noise_radius > 0.0 {
+                    turn.events.push(Event::Noise(Noise {
+                        position: origin,
+                        radius: mode.noise_radius,
+                        source: Some(id),
+                    }));
+                }
+                turn.rounds.push(Round {
+                    shot,
+                    weapon: definition.clone(),
+                    view_delay,
+                    random,
+                });
+            },
+        );
+        if held != self.weapon().map(|weapon| weapon.name().digest()) {
+            self.state.recoil.restart();
+        }
+    }
+
+    fn step_recoil(&mut self, looked: Vec2, turn: &Turn) {
+        let (stance, moving, unarmed) = (self.stance(), self.is_moving(), Default::default());
+        let curve = self
+            .inventory
+            .equipped()
+            .map_or(&unarmed, |weapon| &weapon.definition().recoil);
+        let countered =
+            self.state
+                .recoil
+                .step(curve, looked, stance, moving, turn.settings.tick_rate);
+        self.state.previous_recoil -= countered;
+        self.turn_look(countered);
+    }
+
+    /// Turns the look by something other than the controls.
+    pub(super) fn turn_look(&mut self, by: Vec2) {
+        if by != Vec2::ZERO {
+            self.intent.turn(by);
+            self.state.look = intent::quantize_look(self.state.look + by);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Changes that reach an actor from outside.
+
+use flank_combat::Damage;
+use flank_core::{Checked, Invalid, Validate, limits};
+use flank_world::check_point;
+use glam::Vec3;
+
+use super::{Actor, ActorDefinition, ActorId, State, arms};
+use crate::{Change, CommandError, Event, attribute::HEALTH, refusal};
+
+impl Actor {
+    pub(crate) fn change(
+        &mut self,
+        id: ActorId,
+        change: Change,
+        events: &mut Vec<Event>,
+    ) -> Result<(), CommandError> {
+        match change {
+            Change::Retune(definition) => self.retune(definition),
+            Change::Damage(damage) => {
+                damage.validate()?;
+                self.hurt(id, damage, 0.0, events);
+            }
+            Change::Teleport(to) => {
+                check_point("position", to)?;
+                self.leave_cover(id, events);
+                self.teleport(to);
+            }
+            Change::Respawn(at) => {
+                check_point("position", at)?;
+                self.respawn(id, at, events);
+            }
+            Change::Impulse(velocity) => {
+                check_point("velocity", velocity)?;
+                self.definition
+                    .motor
+                    .as_ref()
+                    .ok_or(refusal::NO_COMPONENT)?;
+                self.leave_cover(id, events);
+                self.state.motor.add_impulse(velocity);
+            }
+            Change::Follow(pose) => {
+                pose.validate()?;
+                self.check_motorless()?;
+                self.state.motor.follow(pose.position, self.velocity());
+                self.state.yaw = pose.yaw();
+            }
+            Change::Mount(mount) => {
+                if let Some(mount) = &mount {
+                    mount.offset.validate()?;
+                    self.check_motorless()?;
+                }
+                self.state.mount = mount;
+            }
+            Change::SetAttribute(name, value) => {
+                limits::range(name.as_str(), value, limits::AMOUNT)?;
+                if name == HEALTH {
+                    self.living()?;
+                }
+                if !self.stats.update(&name, |_| value) {
+                    return Err(CommandError::unknown("attribute", name));
+                }
+                self.settle_health(id, || Damage::new(0.0), events);
+            }
+            Change::SetTag(tag, present) => self.stats.set_tag(&tag, present)?,
+            Change::ApplyEffect(effect) => {
+                self.living()?;
+                self.stats.apply(&effect)?;
+                self.notice_health(id, events);
+            }
+            Change::RemoveEffect(name) => self.stats.remove_effect(&name),
+            Change::SetAmmo(weapon, rounds) => {
+                if !self.inventory.set_ammo(&weapon, rounds) {
+                    return Err(CommandError::unknown("weapon", weapon));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_motorless(&self) -> Result<(), Invalid> {
+        match self.definition.motor {
+            Some(_) => Err(Invalid::new(
+                "the actor",
+                "moved by its motor",
+                "without one to be moved from outside",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn retune(&mut self, definition: Checked<ActorDefinition>) {
+        let mut attributes = definition.all_attributes();
+        // Rounds stay in the pouch when their weapon is dropped.
+        let kept = self.stats.attributes().filter(|old| {
+            old.name.as_str().starts_with("ammo.")
+                && attributes.iter().all(|new| new.name != old.name)
+        });
+        attributes.extend(kept.take(limits::LIST).cloned().collect::<Vec<_>>());
+        // An attribute that play has not touched follows its initial value, so the order of tuning makes no difference.
+        let untouched = |new: &&flank_core::AttributeDefinition| {
+            self.stats
+                .attributes()
+                .any(|old| old.name == new.name && Some(old.initial) == self.stats.base(&old.name))
+        };
+        let initial: Vec<_> = attributes
+            .iter()
+            .filter(untouched)
+            .map(|new| (new.name.clone(), new.initial))
+            .collect();
+        self.stats.declare(attributes);
+        for (name, value) in initial {
+            self.stats.update(&name, |_| value);
+        }
+        self.state.told_health = self.stats.base(&HEALTH).unwrap_or_default();
+        self.inventory.stock(&definition.weapons);
+        if definition.motor.is_some() {
+            self.state.mount = None;
+        } else if self.definition.motor.is_some() {
+            self.state.followed = self.position();
+        }
+        self.definition = definition;
+    }
+
+    pub(super) fn teleport(&mut self, to: Vec3) {
+        self.state.motor.teleport(to);
+        self.state.cover = Default::default();
+        (self.state.followed, self.state.previous) = (to, self.figure());
+    }
+
+    fn respawn(&mut self, id: ActorId, at: Vec3, events: &mut Vec<Event>) {
+        self.leave_cover(id, events);
+        self.inventory
+            .interrupt(&mut |weapon, event| events.extend(arms::report(id, weapon, event)));
+        if self.stance() != Default::default() {
+            events.push(Event::StanceChanged(id, Default::default()));
+        }
+        if self.aim_phase() != Default::default() {
+            events.push(Event::AimChanged(id, Default::default()));
+        }
+        self.stats.reset();
+        self.inventory.reset();
+        self.intent.presses = Default::default();
+        self.state = State {
+            told_health: self.stats.base(&HEALTH).unwrap_or_default(),
+            look: self.state.look,
+            yaw: self.state.yaw,
+            mount: self.state.mount.take(),
+            ..State::default()
+        };
+        self.teleport(at);
+        events.push(Event::Respawned(id));
+    }
+
+    /// Checks what decoding alone cannot, in an actor that was read from a file.
+    pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
+        self.stats.validate()?;
+        check_point("position", self.position())?;
+        self.state
+            .mount
+            .iter()
+            .try_for_each(|mount| mount.offset.validate())?;
+        let carried = self
+            .weapons()
+            .iter()
+            .map(|weapon| (weapon.name(), weapon.definition()));
+        if !carried.eq(self
+            .definition
+            .weapons
+            .iter()
+            .map(|(name, weapon)| (name, weapon)))
+        {
+            return Err(Invalid::new(
+                "the list of weapons",
+                "another",
+                "that of the actor's tuning",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! Tuning of an actor.
+
+use flank_combat::{AimDefinition, CoverDefinition, WeaponDefinition};
+use flank_core::{
+    AbilityDefinition, AttributeDefinition, Checked, Invalid, Name, Repertoire, Validate,
+    check_fields, limits,
+};
+use flank_world::{Hitbox, MotorDefinition};
+use serde::{Deserialize, Serialize};
+
+use crate::{attribute::*, genre};
+
+/// What an actor is made of. The default stands where it is put, and can be shot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ActorDefinition {
+    /// Its side.
+    pub team: i32,
+    /// Its health at spawn, and the most that it can have.
+    pub max_health: f32,
+    /// Its armor at spawn.
+    pub armor: f32,
+    /// The genres whose attributes it has and whose abilities it can use.
+    pub genres: Vec<Name>,
+    /// A game's own attributes. One with a built-in name replaces that attribute.
+    pub attributes: Vec<AttributeDefinition>,
+    /// A game's own abilities, and the terms of built-in actions.
+    pub abilities: Vec<Checked<AbilityDefinition>>,
+    /// With none it has a human's.
+    pub hitboxes: Vec<Hitbox>,
+    /// With none it is moved from outside, by [`Change::Follow`](crate::Change::Follow).
+    pub motor: Option<MotorDefinition>,
+    /// With none it cannot raise sights.
+    pub aim: Option<AimDefinition>,
+    /// With none it cannot take cover or lean.
+    pub cover: Option<CoverDefinition>,
+    /// Its weapons by name. It starts with the first in hand.
+    pub weapons: Vec<(Name, Checked<WeaponDefinition>)>,
+    /// The name of the scene that draws it, if it was spawned from one.
+    pub prefab: Option<Name>,
+}
+
+impl Default for ActorDefinition {
+    fn default() -> Self {
+        Self {
+            team: 0,
+            max_health: 100.0,
+            armor: 0.0,
+            genres: vec![genre::TACTICAL],
+            attributes: Vec::new(),
+            abilities: Vec::new(),
+            hitboxes: Vec::new(),
+            motor: None,
+            aim: None,
+            cover: None,
+            weapons: Vec::new(),
+            prefab: None,
+        }
+    }
+}
+
+impl ActorDefinition {
+    /// An actor who moves, aims and takes cover, with the default rifle under the name `rifle`.
+    pub fn soldier() -> Self {
+        Self {
+            motor: Some(MotorDefinition::HUMAN),
+            aim: Some(AimDefinition::default()),
+            cover: Some(CoverDefinition::default()),
+            weapons: vec![("rifle".into(), Checked::default())],
+            ..Self::default()
+        }
+    }
+
+    /// The measures of its body, which it has with or without a motor.
+    #[inline]
+    pub(crate) fn body(&self) -> &MotorDefinition {
+        self.motor.as_ref().unwrap_or(&MotorDefinition::HUMAN)
+    }
+
+    #[inline]
+    pub(crate) fn repertoire(&self) -> Repertoire<'_> {
+        Repertoire {
+            genres: &self.genres,
+            abilities: &self.abilities,
+        }
+    }
+
+    /// Every attribute that it has, the most used first.
+    pub(crate) fn all_attributes(&self) -> Vec<AttributeDefinition> {
+        let new = |name: Name, initial, maximum| AttributeDefinition::new(name, initial, maximum);
+        let mut all = vec![
+            new(HEALTH, self.max_health, self.max_health),
+            new(MOVE_SPEED, 1.0, 10.0),
+            new(ARMOR, self.armor, *limits::AMOUNT.end()),
+        ];
+        let sets = [
+            (
+                genre::TACTICAL,
+                vec![
+                    new(SUPPRESSION, 0.0, 100.0),
+                    new(STAMINA, 100.0, 100.0),
+                    new(AIM_TIME, 1.0, 100.0),
+                ],
+            ),
+            (
+                genre::STEALTH,
+                vec![
+                    new(DETECTION, 1.0, 100.0),
+                    new(DISGUISE, 0.0, 1.0),
+                    new(NOISE, 1.0, 100.0),
+                ],
+            ),
+            (
+                genre::TACTICS,
+                vec![new(ACTION_POINTS, 4.0, 4.0), new(VISION, 1.0, 100.0)],
+            ),
+        ];
+        all.extend(
+            sets.into_iter()
+                .filter(|(genre, _)| self.genres.contains(genre))
+                .flat_map(|(_, set)| set),
+        );
+        for (_, weapon) in &self.weapons {
+            let (name, rounds) = (weapon.reserve_attribute(), weapon.starting_reserve as f32);
+            match all.iter_mut().find(|known| known.name == name) {
+                Some(known) => known.initial = known.initial.max(rounds),
+                None => all.push(new(name, rounds, WeaponDefinition::ROUNDS as f32)),
+            }
+        }
+        for own in &self.attributes {
+            match all.iter_mut().find(|known| known.name == own.name) {
+                Some(known) => *known = own.clone(),
+                None => all.push(own.clone()),
+            }
+        }
+        all
+    }
+}
+
+fn validate_each<'a, T: Validate + 'a>(
+    field: &str,
+    items: impl IntoIterator<Item = &'a T>,
+) -> Result<(), Invalid> {
+    items
+        .into_iter()
+        .try_for_each(T::validate)
+        .map_err(|error| error.within(field))
+}
+
+impl Validate for ActorDefinition {
+    fn validate(&self) -> Result<(), Invalid> {
+        check_fields!(self, 0.001..=*limits::AMOUNT.end() => max_health);
+        check_fields!(self, 0.0..=*limits::AMOUNT.end() => armor);
+        limits::names("genres", &self.genres)?;
+        limits::list("attributes", &self.attributes)?;
+        limits::list("abilities", &self.abilities)?;
+        limits::list("hitboxes", &self.hitboxes)?;
+        limits::list("weapons", &self.weapons)?;
+        limits::distinct("attributes", self.attributes.iter().map(|own| &own.name))?;
+        limits::distinct("abilities", self.abilities.iter().map(|own| &own.name))?;
+        limits::distinct("weapons", self.weapons.iter().map(|(name, _)| name))?;
+        validate_each("attributes", &self.attributes)?;
+        validate_each("hitboxes", &self.hitboxes)?;
+        validate_each("motor", &self.motor)?;
+        validate_each("aim", &self.aim)?;
+        validate_each("cover", &self.cover)
+    }
+}

@@ -1,0 +1,359 @@
+//! Cover, stance, sprint, the move itself and footsteps, for one actor.
+
+use flank_combat::{CoverHeight, Lean};
+use flank_core::{Name, Refusal, Timer};
+use flank_world::{
+    BodyId, Drive, Gait, Ray, Stance, Surface, Surroundings, turn as turn_vector, wrap_degrees,
+};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Actor, ActorId, Ground, STILL, Turn, tags::gate};
+use crate::names::action::{COVER, JUMP, LEAN, SPRINT, STANCES};
+use crate::{Event, Noise, Step, attribute::*, refusal};
+
+/// The share of its stamina that a winded actor needs before it sprints again.
+const SECOND_WIND: f32 = 0.25;
+/// Slower landings, such as settling after a spawn, are silent.
+const SOFT_LANDING: f32 = 2.0;
+
+type Floor = Option<(BodyId, u32)>;
+
+impl Actor {
+    /// Moves the actor and uses up its presses.
+    #[inline]
+    pub(crate) fn step_locomotion(&mut self, turn: &mut Turn) {
+        self.state.previous = self.figure();
+        let mut presses = std::mem::take(&mut self.intent.presses);
+        if presses.jump
+            && self.definition.motor.is_some()
+            && self.state.chosen_stance != Stance::Standing
+        {
+            (presses.jump, presses.stance) = (false, Some(Stance::Standing));
+        }
+        let jump = presses.jump && {
+            let outcome = self.begin_jump();
+            turn.allowed(&JUMP, outcome)
+        };
+        if let Some(stance) = presses.stance {
+            let outcome = self.choose_stance(stance, turn);
+            turn.allowed(&STANCES[stance as usize], outcome);
+        }
+        let movement = if self.is_alive() {
+            self.intent.movement().clamp_length_max(1.0)
+        } else {
+            Vec2::ZERO
+        };
+        let wish = if movement == Vec2::ZERO {
+            movement
+        } else {
+            turn_vector(Vec3::new(movement.x, 0.0, movement.y), self.state.look.x).xz()
+        };
+        self.step_gait(movement, turn);
+        let request = presses
+            .cover
+            .or((jump || self.gait() == Gait::Sprint).then_some(false));
+        let steered = (request == Some(true) || self.anchor().is_some())
+            .then(|| self.step_cover(request, wish, turn))
+            .flatten();
+        self.step_stance(turn);
+
+        let floor = if self.definition.motor.is_some() {
+            let velocity = steered.unwrap_or_else(|| wish * self.speed());
+            self.drive(
+                Drive {
+                    velocity,
+                    at_once: steered.is_some(),
+                    jump,
+                },
+                turn,
+            )
+        } else {
+            self.follow(turn)
+        };
+        turn.crowd.set(turn.seat, self.pillar());
+        self.step_footsteps(floor, turn);
+        if self.intent.lean != Lean::None
+            || self.state.lean_refused != Lean::None
+            || self.lean_amount() != 0.0
+            || self.state.cover.offset() != Vec3::ZERO
+        {
+            self.step_lean(turn);
+        }
+        if !self.definition.abilities.is_empty() {
+            self.notice_health(turn.id, turn.events);
+        }
+    }
+
+    #[inline]
+    fn speed(&self) -> f32 {
+        let aimed = self.definition.aim.as_ref().map_or(1.0, |aim| {
+            1.0 + (aim.move_speed_scale - 1.0) * self.aim_alpha()
+        });
+        self.definition.body().speed(self.stance(), self.gait())
+            * aimed
+            * self.attribute(MOVE_SPEED).unwrap_or(1.0)
+    }
+
+    fn begin_jump(&mut self) -> Result<(), Refusal> {
+        self.living()?;
+        self.definition
+            .motor
+            .as_ref()
+            .ok_or(refusal::NO_COMPONENT)?;
+        self.gate().sustain(&JUMP)?;
+        if !self.state.motor.can_jump() {
+            return Err(refusal::AIRBORNE);
+        }
+        self.gate().begin(&JUMP)
+    }
+
+    fn choose_stance(&mut self, stance: Stance, turn: &mut Turn) -> Result<(), Refusal> {
+        self.living()?;
+        if !self.has_room(stance, Ground::of(turn), turn.contacts) {
+            return Err(refusal::NO_ROOM);
+        }
+        if stance != self.state.chosen_stance {
+            self.gate().begin(&STANCES[stance as usize])?;
+            self.state.chosen_stance = stance;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn step_stance(&mut self, turn: &mut Turn) {
+        let cover = &self.state.cover;
+        let wanted = match cover.anchor(turn.anchors).map(|anchor| anchor.height) {
+            Some(CoverHeight::Low) if self.state.aim.is_raised() && cover.side() == Lean::None => {
+                Stance::Standing
+            }
+            Some(CoverHeight::Low) => Stance::Crouched,
+            _ => self.state.chosen_stance,
+        };
+        if wanted != self.stance() && self.has_room(wanted, Ground::of(turn), turn.contacts) {
+            self.state.motor.set_stance(wanted);
+            turn.events.push(Event::StanceChanged(turn.id, wanted));
+        }
+    }
+
+    #[inline]
+    fn step_gait(&mut self, movement: Vec2, turn: &mut Turn) {
+        let (wanted, rate) = (self.intent.gait, turn.settings.tick_rate);
+        if self.definition.motor.is_none() {
+            self.state.gait = wanted;
+            return;
+        }
+        let hands_are_free = !self.state.aim.is_raised()
+            && !self.intent.is_trigger_held()
+            && self.weapon_phase() != crate::WeaponPhase::Firing;
+        let asked = wanted == Gait::Sprint
+            && movement.y < -0.3
+            && hands_are_free
+            && self.state.chosen_stance == Stance::Standing;
+        let outcome = match asked {
+            false => Ok(()),
+            true if self.state.winded => Err(refusal::NO_STAMINA),
+            true if self.gait() == Gait::Sprint => self.gate().sustain(&SPRINT),
+            true => self.gate().begin(&SPRINT),
+        };
+        if !std::mem::replace(&mut self.state.sprint_refused, outcome.is_err()) {
+            turn.allowed(&SPRINT, outcome);
+        }
+        let sprints = asked && outcome.is_ok();
+        self.state.gait = if wanted == Gait::Sprint && !sprints {
+            Gait::Run
+        } else {
+            wanted
+        };
+
+        let (body, state) = (self.definition.body(), &mut self.state);
+        if sprints {
+            state.rest = Timer::new(body.stamina_delay_seconds);
+            self.stats.update(&STAMINA, |stamina| {
+                let left = stamina - body.stamina_drain * rate.dt();
+                state.winded = left <= 0.0 && body.stamina_drain > 0.0;
+                left
+            });
+        } else if state.rest.is_running() {
+            state.rest.step(rate);
+        } else {
+            self.stats.update(&STAMINA, |stamina| {
+                stamina + body.stamina_recovery * rate.dt()
+            });
+        }
+        if state.winded {
+            let most = self
+                .stats
+                .attributes()
+                .find(|known| known.name == STAMINA)
+                .map_or(0.0, |known| known.maximum);
+            state.winded = self.stats.base(&STAMINA).unwrap_or_default() < most * SECOND_WIND;
+        }
+    }
+
+    /// The velocity that cover asks for, while the actor is in it.
+    fn step_cover(&mut self, request: Option<bool>, wish: Vec2, turn: &mut Turn) -> Option<Vec2> {
+        let (before, status, living) = (self.anchor().cloned(), self.status(), self.living());
+        let scene = Ground::of(turn).scene(&self.definition, &self.state);
+        let (cover, mut gate) = (
+            &mut self.state.cover,
+            gate(&mut self.stats, &self.definition, status),
+        );
+        if request == Some(true) {
+            turn.allowed(
+                &COVER,
+                living.and_then(|()| {
+                    cover.enter(scene.as_ref().ok_or(refusal::NO_COMPONENT)?, &mut gate)
+                }),
+            );
+        }
+        let stays = request != Some(false) && gate.sustain(&COVER).is_ok();
+        let velocity = scene
+            .filter(|_| stays)
+            .and_then(|scene| cover.steer(wish, &scene, turn.settings.tick_rate));
+        if velocity.is_none() {
+            cover.leave();
+        } else if self.state.chosen_stance == Stance::Prone {
+            self.state.chosen_stance = Stance::Crouched;
+        }
+        if self.anchor() != before.as_ref() {
+            turn.events
+                .push(Event::CoverChanged(turn.id, self.anchor().cloned()));
+        }
+        velocity
+    }
+
+    pub(super) fn leave_cover(&mut self, id: ActorId, events: &mut Vec<Event>) {
+        events.extend(self.anchor().map(|_| Event::CoverChanged(id, None)));
+        self.state.cover.leave();
+    }
+
+    fn step_lean(&mut self, turn: &mut Turn) {
+        let (wanted, status) = (
+            if self.is_alive() {
+                self.intent.lean
+            } else {
+                Lean::None
+            },
+            self.status(),
+        );
+        let outcome = match Ground::of(turn).scene(&self.definition, &self.state) {
+            Some(scene) => self.state.cover.lean(
+                wanted,
+                &scene,
+                &mut gate(&mut self.stats, &self.definition, status),
+                turn.settings.tick_rate,
+            ),
+            None => {
+                self.state.cover = Default::default();
+                if wanted == Lean::None {
+                    Ok(())
+                } else {
+                    Err(refusal::LEAN_BLOCKED)
+                }
+            }
+        };
+        let refused = if outcome.is_err() { wanted } else { Lean::None };
+        if std::mem::replace(&mut self.state.lean_refused, refused) != refused {
+            turn.allowed(&LEAN, outcome);
+        }
+    }
+
+    #[inline]
+    fn drive(&mut self, drive: Drive, turn: &mut Turn) -> Floor {
+        if drive.jump {
+            let step = self.footfall(self.floor_below(turn), self.ground_speed(), turn);
+            turn.events.push(Event::Jumped(turn.id, step));
+        }
+        let crowd = (self.pillar().radius > 0.0).then_some((&*turn.crowd, turn.seat));
+        let around = Surroundings {
+            crowd,
+            ..Ground::of(turn).surroundings()
+        };
+        let motion = self.state.motor.step(
+            self.definition.body(),
+            drive,
+            turn.settings.tick_rate,
+            &around,
+            turn.contacts,
+        );
+        self.turn_look(Vec2::X * motion.turned);
+        self.state.yaw = if self.is_alive() {
+            self.state.look.x
+        } else {
+            wrap_degrees(self.state.yaw + motion.turned)
+        };
+        if let Some(speed) = motion.landed.filter(|speed| *speed > SOFT_LANDING) {
+            let step = self.footfall(motion.floor, speed, turn);
+            turn.events.push(Event::Landed(turn.id, step));
+        }
+        motion.floor
+    }
+
+    /// Keeps up with whatever moves an actor that has no motor.
+    fn follow(&mut self, turn: &Turn) -> Floor {
+        let rate = turn.settings.tick_rate;
+        let carried = self.mount().and_then(|mount| turn.movers.carry(mount));
+        let feet = carried.map_or(self.position(), |pose| pose.position);
+        if let Some(yaw) = carried.map(|pose| pose.yaw()) {
+            self.turn_look(Vec2::X * wrap_degrees(yaw - self.state.yaw));
+            self.state.yaw = yaw;
+        }
+        let travel = feet - std::mem::replace(&mut self.state.followed, feet);
+        self.state.motor.follow(feet, travel / rate.dt());
+        self.state.motor.step_posture(self.definition.body(), rate);
+        (carried.is_none() && self.ground_speed() > STILL)
+            .then(|| self.floor_below(turn))
+            .flatten()
+    }
+
+    fn floor_below(&self, turn: &Turn) -> Floor {
+        let ray = Ray::new(self.position() + Vec3::Y * 0.2, Vec3::NEG_Y);
+        turn.level
+            .cast(&ray, 0.5, turn.settings.movement_mask)
+            .map(|hit| (hit.body, hit.part))
+    }
+
+    #[inline]
+    fn step_footsteps(&mut self, floor: Floor, turn: &mut Turn) {
+        let speed = self.ground_speed();
+        if floor.is_none() || speed < 0.1 || !self.is_alive() {
+            return;
+        }
+        self.state.stride += speed * turn.settings.tick_rate.dt();
+        let length = 0.7 + 0.22 * speed;
+        if self.state.stride >= length {
+            self.state.stride %= length;
+            let step = self.footfall(floor, speed, turn);
+            turn.events.push(Event::Footstep(turn.id, step));
+        }
+    }
+
+    /// Makes the noise of feet on a floor.
+    fn footfall(&self, floor: Floor, speed: f32, turn: &mut Turn) -> Step {
+        let surface: Name = floor.map_or(Surface::DEFAULT_NAME, |(body, part)| {
+            turn.level.surface(body, part)
+        });
+        let loudness = Surface::find(&turn.settings.surfaces, &surface).loudness
+            * self.attribute(NOISE).unwrap_or(1.0);
+        let (position, radius) = (
+            self.position(),
+            self.definition
+                .body()
+                .footsteps
+                .radius(self.stance(), self.gait())
+                * loudness,
+        );
+        if radius > 0.0 {
+            turn.events.push(Event::Noise(Noise {
+                position,
+                radius,
+                source: Some(turn.id),
+            }));
+        }
+        Step {
+            position,
+            surface,
+            speed,
+        }
+    }
+}

@@ -1,0 +1,494 @@
+//! An actor's state, and what can be read from it.
+
+mod arms;
+mod changes;
+mod definition;
+mod locomotion;
+mod tags;
+mod vitals;
+
+pub(crate) use arms::Round;
+pub use definition::ActorDefinition;
+
+use flank_combat::{
+    Aim, AimPhase, Anchors, Cover, CoverScene, Inventory, Lean, Recoil, Steadiness, Weapon,
+    WeaponPhase,
+};
+use flank_core::{Action, Checked, EffectDefinition, Key, Name, Refusal, Stats, Timer};
+use flank_world::{
+    Contacts, Crowd, Figure, Gait, Hitbox, Level, Motor, Mount, Pillar, Pose, Stance, Surroundings,
+    human_hitboxes,
+};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::sim::Movers;
+use crate::{Event, Intent, Settings, attribute};
+
+slotmap::new_key_type! {
+    /// An actor in one simulation. Files and packets use its key instead.
+    pub struct ActorId;
+}
+
+/// Above this speed an actor counts as moving, in metres a second.
+const STILL: f32 = 0.5;
+
+/// One actor. A clone is a snapshot for [`Sim::restore_actor`](crate::Sim::restore_actor).
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Actor {
+    definition: Checked<ActorDefinition>,
+    stats: Stats,
+    inventory: Inventory,
+    state: State,
+    /// Input for a tick that has not run is no part of the hash. A save has it apart.
+    #[serde(skip)]
+    pub(crate) intent: Intent,
+}
+
+/// The part of an actor that is copied without allocating.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct State {
+    dead: bool,
+    /// Health as events have told it so far.
+    told_health: f32,
+    /// Suppression after the last tick, and how much of it goes each second.
+    suppression: (f32, f32),
+    motor: Motor,
+    look: Vec2,
+    /// Where the body faces. With a motor that is where it looks.
+    yaw: f32,
+    gait: Gait,
+    /// The stance that it returns to when low cover no longer decides.
+    chosen_stance: Stance,
+    /// Metres since the last footstep.
+    stride: f32,
+    /// Until stamina returns.
+    rest: Timer,
+    winded: bool,
+    aim: Aim,
+    recoil: Recoil,
+    cover: Cover,
+    mount: Option<Mount>,
+    /// Held requests that were refused, so that each is reported once.
+    aim_refused: bool,
+    sprint_refused: bool,
+    lean_refused: Lean,
+    /// The tick before, which drawing and shots blend from.
+    previous: Figure,
+    previous_recoil: Vec2,
+    previous_aim: f32,
+    /// Where an actor without a motor was after the last tick.
+    followed: Vec3,
+}
+
+impl Clone for Actor {
+    fn clone(&self) -> Self {
+        Self {
+            definition: self.definition.clone(),
+            stats: self.stats.clone(),
+            inventory: self.inventory.clone(),
+            state: self.state.clone(),
+            intent: self.intent,
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self {
+            definition,
+            stats,
+            inventory,
+            state,
+            intent,
+        } = source;
+        self.definition.clone_from(definition);
+        self.stats.clone_from(stats);
+        self.inventory.clone_from(inventory);
+        self.state.clone_from(state);
+        self.intent = *intent;
+    }
+}
+
+/// What an actor can see of the simulation during its turn, and where it reports.
+pub(crate) struct Turn<'a> {
+    pub id: ActorId,
+    pub settings: &'a Settings,
+    pub level: &'a Level,
+    pub anchors: &'a Anchors,
+    pub movers: &'a Movers,
+    pub crowd: &'a mut Crowd,
+    pub seat: usize,
+    pub contacts: &'a mut Contacts,
+    pub rounds: &'a mut Vec<Round>,
+    pub events: &'a mut Vec<Event>,
+}
+
+impl Turn<'_> {
+    /// Reports a refusal. Returns whether the action went ahead.
+    fn allowed(&mut self, action: &Action, outcome: Result<(), Refusal>) -> bool {
+        if let Err(reason) = outcome {
+            self.events
+                .push(Event::Refused(self.id, action.name.clone(), reason));
+        }
+        outcome.is_ok()
+    }
+}
+
+impl Actor {
+    pub(crate) fn new(definition: Checked<ActorDefinition>, pose: Pose) -> Self {
+        let mut actor = Self {
+            definition: definition.clone(),
+            stats: Stats::default(),
+            inventory: Inventory::default(),
+            state: State::default(),
+            intent: Intent::default(),
+        };
+        actor.retune(definition);
+        actor.intent.turn(Vec2::X * pose.yaw());
+        actor.state.look = actor.intent.look();
+        actor.state.yaw = actor.state.look.x;
+        actor.teleport(pose.position);
+        actor
+    }
+
+    /// Its tuning.
+    pub fn definition(&self) -> &Checked<ActorDefinition> {
+        &self.definition
+    }
+
+    /// What it will try in the next tick.
+    pub fn intent(&self) -> &Intent {
+        &self.intent
+    }
+
+    /// Whether it lives.
+    #[inline]
+    pub fn is_alive(&self) -> bool {
+        !self.state.dead
+    }
+
+    /// Its health.
+    pub fn health(&self) -> f32 {
+        self.attribute(attribute::HEALTH).unwrap_or_default()
+    }
+
+    /// An attribute, under the effects that are active.
+    #[inline]
+    pub fn attribute(&self, name: impl Into<Name>) -> Option<f32> {
+        self.stats.value(&name.into())
+    }
+
+    /// Every attribute that it has.
+    pub fn attributes(&self) -> impl Iterator<Item = &flank_core::AttributeDefinition> {
+        self.stats.attributes()
+    }
+
+    /// The active effects, each with the seconds that it has left.
+    pub fn effects(&self) -> impl Iterator<Item = (&EffectDefinition, f32)> {
+        self.stats.effects()
+    }
+
+    /// Seconds until an ability can be used again.
+    pub fn cooldown(&self, ability: impl Into<Name>) -> f32 {
+        self.stats.cooldown(&ability.into())
+    }
+
+    /// Where its feet are.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        self.state.motor.feet()
+    }
+
+    /// Its velocity, relative to the floor while on one.
+    #[inline]
+    pub fn velocity(&self) -> Vec3 {
+        self.state.motor.velocity()
+    }
+
+    #[inline]
+    fn is_moving(&self) -> bool {
+        self.velocity().length_squared() > STILL * STILL
+    }
+
+    /// Whether something holds its motor up.
+    pub fn is_on_floor(&self) -> bool {
+        self.state.motor.is_on_floor()
+    }
+
+    /// Whether a wall or an actor was in its way in the last tick.
+    pub fn is_on_wall(&self) -> bool {
+        self.state.motor.is_on_wall()
+    }
+
+    /// The stance that it is in, or on its way to.
+    pub fn stance(&self) -> Stance {
+        self.state.motor.stance()
+    }
+
+    /// Its pace. A sprint that is not possible is a run.
+    pub fn gait(&self) -> Gait {
+        self.state.gait
+    }
+
+    /// Where its eye and hitboxes are after the latest tick.
+    #[inline]
+    pub fn figure(&self) -> Figure {
+        let (motor, body) = (&self.state.motor, self.definition.body());
+        let mut figure = Figure::default();
+        (figure.feet, figure.yaw, figure.lean) =
+            (motor.feet(), self.state.yaw, self.state.cover.offset());
+        (figure.posture, figure.height, figure.eye_height) = (
+            motor.posture(),
+            body.height(motor.posture()),
+            motor.eye_height(body),
+        );
+        figure
+    }
+
+    /// Its figure from 0 to 1 tick ago, as a picture between ticks shows it.
+    #[inline]
+    pub fn figure_before(&self, ticks: f32) -> Figure {
+        let now = self.figure();
+        if ticks <= 0.0 {
+            return now;
+        }
+        let mut before = now.lerp(&self.state.previous, ticks.min(1.0));
+        // What is moved from outside is drawn where it is.
+        if self.definition.motor.is_none() && self.state.mount.is_none() {
+            (before.feet, before.yaw) = (now.feet, now.yaw);
+        }
+        before
+    }
+
+    /// Its hitboxes in the space of a figure.
+    pub fn hitboxes(&self, figure: &Figure) -> impl Iterator<Item = Hitbox> {
+        let (own, standing) = (
+            &self.definition.hitboxes,
+            self.definition.body().standing_height,
+        );
+        let human = own.is_empty().then(|| human_hitboxes(figure));
+        own.iter()
+            .map(move |hitbox| figure.place(hitbox, standing))
+            .chain(human.into_iter().flatten())
+    }
+
+    /// No hitbox reaches further from its feet, leaning aside.
+    pub(crate) fn extent(&self) -> f32 {
+        let own = self
+            .definition
+            .hitboxes
+            .iter()
+            .map(|hitbox| hitbox.pose.position.length() + hitbox.size.length());
+        // Lying down, a human is 2.3 times as long as it is high.
+        own.reduce(f32::max).unwrap_or_else(|| {
+            let body = self.definition.body();
+            (body.standing_height * 1.1).max(body.height(2.0) * 2.3)
+        })
+    }
+
+    /// The space in which it blocks other actors.
+    #[inline]
+    pub(crate) fn pillar(&self) -> Pillar {
+        let blocks = self
+            .definition
+            .motor
+            .as_ref()
+            .map_or(self.definition.hitboxes.is_empty(), |motor| {
+                motor.blocks_actors
+            });
+        let pillar = self.state.motor.pillar(self.definition.body());
+        Pillar {
+            radius: if blocks && self.is_alive() {
+                pillar.radius
+            } else {
+                0.0
+            },
+            ..pillar
+        }
+    }
+
+    /// The degrees that recoil added to its look, from 0 to 1 tick ago.
+    pub fn recoil_before(&self, ticks: f32) -> Vec2 {
+        self.state
+            .recoil
+            .offset()
+            .lerp(self.state.previous_recoil, ticks.clamp(0.0, 1.0))
+    }
+
+    /// The degrees that recoil adds to its look.
+    pub fn recoil(&self) -> Vec2 {
+        self.state.recoil.offset()
+    }
+
+    /// Where its sights are.
+    pub fn aim_phase(&self) -> AimPhase {
+        self.state.aim.phase()
+    }
+
+    /// From 0 at the hip to 1 with the sights up.
+    pub fn aim_alpha(&self) -> f32 {
+        self.state.aim.alpha()
+    }
+
+    /// [`Actor::aim_alpha`] from 0 to 1 tick ago.
+    pub fn aim_alpha_before(&self, ticks: f32) -> f32 {
+        self.aim_alpha() + (self.state.previous_aim - self.aim_alpha()) * ticks.clamp(0.0, 1.0)
+    }
+
+    /// The magnification of its sights when they are up. It is 1 at the hip.
+    pub fn zoom(&self) -> f32 {
+        self.state.aim.zoom()
+    }
+
+    /// Its weapons, in the order of the definition.
+    pub fn weapons(&self) -> &[Weapon] {
+        self.inventory.weapons()
+    }
+
+    /// The weapon in hand, or being drawn.
+    pub fn weapon(&self) -> Option<&Weapon> {
+        self.inventory.equipped()
+    }
+
+    /// What the weapon in hand is doing.
+    pub fn weapon_phase(&self) -> WeaponPhase {
+        self.inventory.phase()
+    }
+
+    /// How far its reload or its draw has come, from 0 to 1.
+    pub fn weapon_progress(&self) -> f32 {
+        self.inventory.progress()
+    }
+
+    /// The rounds that it has for a weapon, outside the magazine.
+    pub fn reserve(&self, weapon: &Weapon) -> u32 {
+        self.stats
+            .base(weapon.reserve_attribute())
+            .unwrap_or_default() as u32
+    }
+
+    /// The spread that a weapon's next shot would have, in degrees.
+    pub fn spread_degrees(&self, weapon: &Weapon) -> f32 {
+        weapon
+            .definition()
+            .spread
+            .degrees(weapon.heat(), self.steadiness())
+    }
+
+    fn steadiness(&self) -> Steadiness {
+        Steadiness {
+            aim: self.aim_alpha(),
+            moving: self.is_moving(),
+            suppression: self.attribute(attribute::SUPPRESSION).unwrap_or_default() / 100.0,
+        }
+    }
+
+    /// The key of the cover anchor that it is at.
+    pub fn anchor(&self) -> Option<&Key> {
+        self.state.cover.anchor_key()
+    }
+
+    /// How far it leans, from -1 on the left to 1 on the right.
+    pub fn lean_amount(&self) -> f32 {
+        self.state.cover.amount()
+    }
+
+    /// The mover that carries an actor who has no motor.
+    pub fn mount(&self) -> Option<&Mount> {
+        self.state.mount.as_ref()
+    }
+
+    pub(crate) fn peek_position(&self, world: Ground) -> Vec3 {
+        world
+            .scene(&self.definition, &self.state)
+            .map_or(self.position(), |scene| {
+                self.state.cover.peek_position(&scene)
+            })
+    }
+
+    pub(crate) fn can_enter_cover(&self, world: Ground) -> bool {
+        self.is_alive()
+            && world
+                .scene(&self.definition, &self.state)
+                .is_some_and(|scene| scene.can_enter())
+    }
+
+    pub(crate) fn has_room(&self, stance: Stance, world: Ground, contacts: &mut Contacts) -> bool {
+        self.definition.motor.as_ref().is_none_or(|motor| {
+            self.state
+                .motor
+                .has_room(stance, motor, &world.surroundings(), contacts)
+        })
+    }
+
+    /// Whether a body with these bounds has left the actor no room.
+    pub(crate) fn is_squeezed(
+        &self,
+        by: &flank_world::Bounds,
+        world: Ground,
+        contacts: &mut Contacts,
+    ) -> bool {
+        self.definition
+            .motor
+            .as_ref()
+            .filter(|_| self.is_alive())
+            .is_some_and(|motor| {
+                let Pillar {
+                    feet,
+                    radius,
+                    height,
+                } = self.state.motor.pillar(motor);
+                let half = Vec3::new(radius, height * 0.5, radius);
+                by.overlaps(&flank_world::Bounds::around(
+                    feet + Vec3::Y * half.y,
+                    half + 0.1,
+                )) && self
+                    .state
+                    .motor
+                    .is_squeezed(motor, &world.surroundings(), contacts)
+            })
+    }
+
+    fn ground_speed(&self) -> f32 {
+        self.velocity().xz().length()
+    }
+}
+
+/// The level and its anchors, as a moving actor meets them.
+#[derive(Clone, Copy)]
+pub(crate) struct Ground<'a> {
+    pub level: &'a Level,
+    pub anchors: &'a Anchors,
+    pub mask: u32,
+}
+
+impl<'a> Ground<'a> {
+    fn of(turn: &Turn<'a>) -> Self {
+        Self {
+            level: turn.level,
+            anchors: turn.anchors,
+            mask: turn.settings.movement_mask,
+        }
+    }
+
+    fn surroundings(self) -> Surroundings<'a> {
+        Surroundings {
+            level: self.level,
+            mask: self.mask,
+            crowd: None,
+        }
+    }
+
+    #[inline]
+    fn scene(self, definition: &'a ActorDefinition, state: &State) -> Option<CoverScene<'a>> {
+        Some(CoverScene {
+            definition: definition.cover.as_ref()?,
+            anchors: self.anchors,
+            level: self.level,
+            mask: self.mask,
+            feet: state.motor.feet(),
+            radius: definition.body().radius,
+            eye_height: state.motor.eye_height(definition.body()),
+            yaw: state.look.x,
+        })
+    }
+}

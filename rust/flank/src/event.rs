@@ -1,0 +1,134 @@
+//! What a simulation reports.
+
+use flank_combat::{AimPhase, Damage};
+use flank_core::{Key, Name, Refusal};
+use flank_world::{Stance, Zone};
+use glam::Vec3;
+
+use crate::ActorId;
+
+/// Something that happened, in a tick or because of a command.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// An actor's action, by its name, changed nothing.
+    Refused(ActorId, Name, Refusal),
+    /// An actor lost health, or its armor stopped a hit. The amount is what got through.
+    Damaged(ActorId, Damage),
+    /// An actor died of this damage.
+    Died(ActorId, Damage),
+    /// An actor began a new life.
+    Respawned(ActorId),
+    /// An actor used one of the game's own abilities.
+    Activated(ActorId, Name),
+    /// An actor's sights set off or arrived.
+    AimChanged(ActorId, AimPhase),
+    /// An actor began to change stance.
+    StanceChanged(ActorId, Stance),
+    /// An actor entered cover, moved to another anchor or left cover.
+    CoverChanged(ActorId, Option<Key>),
+    /// An actor's foot came down.
+    Footstep(ActorId, Step),
+    /// An actor jumped.
+    Jumped(ActorId, Step),
+    /// An actor came down from the air. The speed is that of the fall.
+    Landed(ActorId, Step),
+    /// An actor's weapon, by its name, did something other than fire.
+    Weapon(ActorId, Name, WeaponChange),
+    /// A round left a weapon.
+    Fired(Shot),
+    /// A bullet met an actor or the level. One that pierces hits again.
+    Hit(Hit),
+    /// A bullet of this shot stopped, or ran out of range, at this point.
+    BulletEnded(Shot, Vec3),
+    /// Something could be heard.
+    Noise(Noise),
+    /// A mover reached one of its ends.
+    MoverArrived(Key),
+}
+
+/// What a weapon did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WeaponChange {
+    /// A run of shots ended.
+    FiringStopped,
+    /// The trigger met an empty magazine.
+    DryFired,
+    /// A reload began.
+    ReloadStarted,
+    /// A reload moved its rounds.
+    ReloadFinished,
+    /// It is drawn and ready.
+    Equipped,
+}
+
+/// One round, however many pellets it has.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// Who fired.
+    pub shooter: ActorId,
+    /// The name of the weapon.
+    pub weapon: Name,
+    /// How many rounds the weapon had fired before.
+    pub number: u64,
+    /// Whether the secondary mode fired it.
+    pub secondary: bool,
+    /// The shooter's eye.
+    pub origin: Vec3,
+    /// With recoil and spread.
+    pub direction: Vec3,
+}
+
+/// What a bullet met.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Struck {
+    /// An actor, in this zone.
+    Actor(ActorId, Zone),
+    /// The body with this key, on a surface of this name.
+    Body(Key, Name),
+}
+
+/// One impact.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The round that the bullet came from.
+    pub shot: Shot,
+    /// What it met.
+    pub struck: Struck,
+    /// Where.
+    pub position: Vec3,
+    /// Of the surface, toward the bullet.
+    pub normal: Vec3,
+    /// What an actor took, or what the bullet would do to a chest.
+    pub damage: f32,
+    /// Whether it killed.
+    pub lethal: bool,
+}
+
+/// Feet meeting the floor.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Where.
+    pub position: Vec3,
+    /// What the floor is made of.
+    pub surface: Name,
+    /// In metres a second.
+    pub speed: f32,
+}
+
+/// A sound that matters to the game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Noise {
+    /// Where it was made.
+    pub position: Vec3,
+    /// How far it carries.
+    pub radius: f32,
+    /// The actor who made it.
+    pub source: Option<ActorId>,
+}

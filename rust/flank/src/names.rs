@@ -1,0 +1,89 @@
+//! The built-in names: genres, attributes, actions and reasons for refusal.
+
+/// The genres that come with a set of attributes.
+pub mod genre {
+    use flank_core::Name;
+
+    pub use flank_combat::action::TACTICAL;
+    /// Sneaking.
+    pub const STEALTH: Name = Name::fixed("stealth");
+    /// Commanding a party.
+    pub const TACTICS: Name = Name::fixed("tactics");
+}
+
+/// The built-in attributes. Reserve ammunition is `ammo.<type>`.
+pub mod attribute {
+    use flank_core::Name;
+
+    /// Every actor: it dies at 0.
+    pub const HEALTH: Name = Name::fixed("health");
+    /// Every actor: taken off each hit.
+    pub const ARMOR: Name = Name::fixed("armor");
+    /// Every actor: scales its speed.
+    pub const MOVE_SPEED: Name = Name::fixed("move_speed");
+    /// Tactical: spent by sprinting.
+    pub const STAMINA: Name = Name::fixed("stamina");
+    /// Tactical: raised by hits, and widens spread.
+    pub const SUPPRESSION: Name = Name::fixed("suppression");
+    /// Tactical: scales the times to raise and lower the sights.
+    pub const AIM_TIME: Name = Name::fixed("aim_time");
+    /// Stealth: scales how readily the actor is noticed.
+    pub const DETECTION: Name = Name::fixed("detection");
+    /// Stealth: how good its disguise is.
+    pub const DISGUISE: Name = Name::fixed("disguise");
+    /// Stealth: scales the radius of its footsteps.
+    pub const NOISE: Name = Name::fixed("noise");
+    /// Tactics: spent by abilities that cost them.
+    pub const ACTION_POINTS: Name = Name::fixed("action_points");
+    /// Tactics: scales how far it sees.
+    pub const VISION: Name = Name::fixed("vision");
+}
+
+/// Why an action did not happen.
+pub mod refusal {
+    use flank_core::Refusal;
+
+    pub use flank_combat::action::refusal::*;
+    pub use flank_core::refusal::*;
+
+    /// The actor is dead.
+    pub const DEAD: Refusal = Refusal::new("dead");
+    /// The actor has no motor, aim or cover, whichever the action needs.
+    pub const NO_COMPONENT: Refusal = Refusal::new("no-component");
+    /// The level leaves no room for that stance.
+    pub const NO_ROOM: Refusal = Refusal::new("no-room");
+    /// A jump needs a floor.
+    pub const AIRBORNE: Refusal = Refusal::new("airborne");
+    /// The actor is out of breath.
+    pub const NO_STAMINA: Refusal = Refusal::new("no-stamina");
+}
+
+/// The built-in actions of movement.
+pub(crate) mod action {
+    use flank_core::{Action, Name};
+
+    pub use flank_combat::action::{AIM, COVER, FIRE, LEAN, RELOAD, SWITCH};
+
+    const fn action(name: &'static str, genre: Option<Name>) -> Action {
+        Action {
+            name: Name::fixed(name),
+            genre,
+        }
+    }
+
+    pub static JUMP: Action = action("jump", None);
+    pub static SPRINT: Action = action("sprint", Some(super::genre::TACTICAL));
+    /// In the order of `Stance`.
+    pub static STANCES: [Action; 3] = [
+        action("stand", None),
+        action("crouch", None),
+        action("prone", None),
+    ];
+
+    pub fn is_built_in(name: &Name) -> bool {
+        [&AIM, &COVER, &FIRE, &LEAN, &RELOAD, &SWITCH, &JUMP, &SPRINT]
+            .into_iter()
+            .chain(&STANCES)
+            .any(|action| action.name == *name)
+    }
+}

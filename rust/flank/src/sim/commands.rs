@@ -1,0 +1,133 @@
+//! Carries out commands.
+
+use flank_core::{Key, Validate, limits};
+use flank_world::{EXTENT, check_point};
+
+use super::{MoverState, Sim};
+use crate::{Actor, ActorId, Change, Command, CommandError, Event, Noise};
+
+/// The most actors, movers and anchors, each.
+pub(super) const ENTITIES: usize = 65_536;
+
+fn check_room(what: &str, key: &Key, count: usize) -> Result<(), CommandError> {
+    key.validate()?;
+    Ok(limits::count(what, count + 1, 0..=ENTITIES)?)
+}
+
+impl Sim {
+    /// Carries out a command at once. After an error nothing has changed.
+    pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
+        self.scratch.crowd_is_current = false;
+        let unknown = CommandError::unknown;
+        match command {
+            Command::Configure(settings) => self.settings = settings,
+            Command::Spawn(key, definition, pose) => {
+                check_room("the number of actors", &key, self.actors.ids().len())?;
+                pose.validate()?;
+                if self.actors.id(&key).is_some() {
+                    return Err(CommandError::KeyTaken(key));
+                }
+                self.actors.insert(key, Actor::new(definition, pose));
+            }
+            Command::Despawn(key) => drop(
+                self.actors
+                    .remove(&key)
+                    .ok_or_else(|| unknown("actor", key))?,
+            ),
+            Command::Actor(key, change) => {
+                let id = self.actors.id(&key).ok_or_else(|| unknown("actor", key))?;
+                if let Change::Damage(damage) = &change
+                    && !self.may_hurt(damage.source.as_ref(), id)
+                {
+                    return Ok(damage.validate()?);
+                }
+                if let Some(actor) = self.actors.get_mut(id) {
+                    actor.change(id, change, &mut self.events)?;
+                }
+            }
+            Command::SetBody(key, Some(mut body)) => {
+                if let Some(mount) = &body.mount {
+                    mount.offset.validate()?;
+                    body.pose = self.movers.carry(mount).unwrap_or(body.pose);
+                }
+                self.level.insert(key, body)?;
+            }
+            Command::SetBody(key, None) => self
+                .level
+                .remove(&key)
+                .then_some(())
+                .ok_or_else(|| unknown("body", key))?,
+            Command::PlaceBody(key, pose) => {
+                pose.validate()?;
+                self.level.place(
+                    self.level.id(&key).ok_or_else(|| unknown("body", key))?,
+                    pose,
+                );
+            }
+            Command::SetMover(key, Some(definition)) => {
+                let movers = &mut self.movers.0;
+                if let Some(mover) = movers.id(&key).and_then(|id| movers.get_mut(id)) {
+                    mover.definition = definition;
+                } else {
+                    check_room("the number of movers", &key, movers.ids().len())?;
+                    movers.insert(key, MoverState::new(definition));
+                }
+                self.place_movers();
+            }
+            Command::SetMover(key, None) => drop(
+                self.movers
+                    .0
+                    .remove(&key)
+                    .ok_or_else(|| unknown("mover", key))?,
+            ),
+            Command::SendMover(key, outward) => {
+                let movers = &mut self.movers.0;
+                movers
+                    .id(&key)
+                    .and_then(|id| movers.get_mut(id))
+                    .ok_or_else(|| unknown("mover", key))?
+                    .now
+                    .send(outward);
+            }
+            Command::SetAnchor(key, Some(anchor)) => {
+                check_room("the number of anchors", &key, self.anchors.ids().len())?;
+                anchor.validate()?;
+                self.anchors.insert(key, anchor);
+            }
+            Command::SetAnchor(key, None) => drop(
+                self.anchors
+                    .remove(&key)
+                    .ok_or_else(|| unknown("anchor", key))?,
+            ),
+            Command::MakeNoise(position, radius) => {
+                check_point("position", position)?;
+                limits::range("radius", radius, 0.0..=EXTENT)?;
+                self.events.push(Event::Noise(Noise {
+                    position,
+                    radius,
+                    source: None,
+                }));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes queries fast again after changes to the level. A tick does this by itself.
+    pub fn settle_level(&mut self) {
+        self.level.settle();
+    }
+
+    /// Whether the rule on friendly fire lets damage from `source` through. Anyone can hurt themselves.
+    pub(super) fn may_hurt(&self, source: Option<&Key>, victim: ActorId) -> bool {
+        let team = |id| self.actors.get(id).map(|actor| actor.definition().team);
+        self.settings.friendly_fire || {
+            let source = source
+                .and_then(|key| self.actors.id(key))
+                .filter(|id| *id != victim);
+            source
+                .and_then(team)
+                .zip(team(victim))
+                .is_none_or(|(a, b)| self.settings.is_hostile(a, b))
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The simulation: what it holds, and what it can be asked.
+
+mod commands;
+mod movers;
+mod shots;
+mod step;
+mod storage;
+
+pub use movers::MoverState;
+pub(crate) use movers::Movers;
+
+use flank_combat::{Anchor, Anchors, CoverSpot};
+use flank_core::{Checked, Invalid, Key, Keyed, Name, limits};
+use flank_world::{Body, Contacts, Crowd, Level, Pose, Ray, Stance, check_point};
+use glam::Vec3;
+
+use crate::actor::{Ground, Round};
+use crate::{Actor, ActorId, Event, Intent, Settings};
+
+/// A level and everything in it. A clone is a snapshot, and shares the level's geometry.
+#[derive(Clone)]
+pub struct Sim {
+    settings: Checked<Settings>,
+    tick: u64,
+    level: Level,
+    actors: Keyed<ActorId, Actor>,
+    movers: Movers,
+    anchors: Anchors,
+    events: Vec<Event>,
+    scratch: Scratch,
+}
+
+/// Working memory, kept so that a tick need not allocate. A copy starts without it.
+#[derive(Default)]
+struct Scratch {
+    crowd: Crowd,
+    /// Whether the crowd has every actor as it is now.
+    crowd_is_current: bool,
+    contacts: Contacts,
+    rounds: Vec<Round>,
+    targets: Vec<ActorId>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+/// Where a ray met the level.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// The point.
+    pub position: Vec3,
+    /// Of the surface, toward the ray.
+    pub normal: Vec3,
+    /// The key of the body.
+    pub body: Key,
+    /// What it is made of there.
+    pub surface: Name,
+}
+
+impl Default for Sim {
+    fn default() -> Self {
+        Self::new(Checked::default())
+    }
+}
+
+impl Sim {
+    /// An empty simulation.
+    pub fn new(settings: Checked<Settings>) -> Self {
+        Self {
+            settings,
+            tick: 0,
+            level: Level::default(),
+            actors: Keyed::default(),
+            movers: Movers::default(),
+            anchors: Anchors::default(),
+            events: Vec::new(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// Its tuning.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Takes the events that commands have caused since the last tick.
+    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> {
+        self.events.drain(..)
+    }
+
+    /// Every actor, in key order.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = (ActorId, &Key, &Actor)> {
+        self.actors.iter()
+    }
+
+    /// An actor, unless it was removed.
+    #[inline]
+    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
+        self.actors.get(id)
+    }
+
+    /// The id of the actor with this key.
+    pub fn actor_id(&self, key: &Key) -> Option<ActorId> {
+        self.actors.id(key)
+    }
+
+    /// The key of an actor.
+    pub fn actor_key(&self, id: ActorId) -> Option<&Key> {
+        self.actors.key(id)
+    }
+
+    /// A key that no actor has, the same on every machine that has the same state.
+    pub fn unused_key(&self) -> Key {
+        let key = |number: usize| Key::from(format!("#{}.{number}", self.tick));
+        let count = self.actors.ids().len();
+        (0..count)
+            .map(key)
+            .find(|key| self.actor_id(key).is_none())
+            .unwrap_or_else(|| key(count))
+    }
+
+    /// The controls of an actor.
+    #[inline]
+    pub fn intent_mut(&mut self, id: ActorId) -> Option<&mut Intent> {
+        self.actors.get_mut(id).map(|actor| &mut actor.intent)
+    }
+
+    /// A mover.
+    pub fn mover(&self, key: &Key) -> Option<&MoverState> {
+        self.movers.find(key)
+    }
+
+    /// Every cover anchor, in key order.
+    pub fn anchors(&self) -> impl ExactSizeIterator<Item = (&Key, &Anchor)> {
+        self.anchors.iter().map(|(_, key, anchor)| (key, anchor))
+    }
+
+    /// Every body of the level in key order, with what it was made from and where it is now.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = (&Key, &crate::BodyDefinition, Pose)> {
+        self.level
+            .iter()
+            .map(|(_, key, body): (_, _, &Body)| (key, body.definition(), body.pose()))
+    }
+
+    /// Whether no part of the level blocks sight between two points. A point that is not finite sees nothing.
+    #[inline]
+    pub fn is_line_clear(&self, from: Vec3, to: Vec3) -> bool {
+        from.is_finite()
+            && to.is_finite()
+            && self.level.is_line_clear(from, to, self.settings.sight_mask)
+    }
+
+    /// The first part of the level between two points, on the layers of `mask`.
+    pub fn cast_ray(&self, from: Vec3, to: Vec3, mask: u32) -> Option<RayHit> {
+        let ray = Ray::new(from, (to - from).try_normalize()?);
+        let hit = self.level.cast(&ray, from.distance(to), mask)?;
+        Some(RayHit {
+            position: ray.at(hit.distance),
+            normal: hit.normal,
+            body: self.level.key(hit.body)?.clone(),
+            surface: self.level.surface(hit.body, hit.part),
+        })
+    }
+
+    fn ground(&self) -> Ground<'_> {
+        Ground {
+            level: &self.level,
+            anchors: &self.anchors,
+            mask: self.settings.movement_mask,
+        }
+    }
+
+    /// Whether the level leaves an actor room for a stance.
+    pub fn has_room(&self, id: ActorId, stance: Stance) -> bool {
+        self.actor(id)
+            .is_some_and(|actor| actor.has_room(stance, self.ground(), &mut Contacts::default()))
+    }
+
+    /// Whether an actor has an anchor within reach.
+    pub fn can_enter_cover(&self, id: ActorId) -> bool {
+        self.actor(id)
+            .is_some_and(|actor| actor.can_enter_cover(self.ground()))
+    }
+
+    /// The point on the floor under an actor's eye, once its lean is complete.
+    pub fn peek_position(&self, id: ActorId) -> Option<Vec3> {
+        Some(self.actor(id)?.peek_position(self.ground()))
+    }
+
+    /// The best free place within `radius` of an actor that hides it from an eye at `threat`.
+    pub fn best_cover(
+        &self,
+        id: ActorId,
+        threat: Vec3,
+        radius: f32,
+    ) -> Result<Option<CoverSpot>, Invalid> {
+        check_point("threat", threat)?;
+        limits::range("radius", radius, 0.0..=flank_world::EXTENT)?;
+        let is_taken = |place: Vec3| {
+            self.actors().any(|(other, _, actor)| {
+                other != id && actor.is_alive() && actor.position().distance(place) < 0.7
+            })
+        };
+        Ok(self.actor(id).and_then(|actor| {
+            flank_combat::best_cover(
+                &self.anchors,
+                &self.level,
+                self.settings.bullet_mask,
+                [actor.position(), threat],
+                radius,
+                is_taken,
+            )
+        }))
+    }
+
+    /// Anchors for every wall of the level that can hide an actor. They are not added.
+    pub fn generate_anchors(&self) -> Vec<(Key, Anchor)> {
+        flank_combat::generate_anchors(&self.level, self.settings.movement_mask)
+    }
+}

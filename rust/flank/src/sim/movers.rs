@@ -1,0 +1,167 @@
+//! Steps the movers, and keeps them from crushing anyone.
+
+use flank_core::{Checked, Key, Keyed};
+use flank_world::{Mount, Mover, MoverDefinition, Pose};
+use serde::{Deserialize, Serialize};
+
+use super::Sim;
+use crate::Event;
+use crate::actor::Ground;
+
+/// How many movers can ride on each other. It also ends a cycle.
+const DEPTH: usize = 16;
+
+slotmap::new_key_type! {
+    pub(crate) struct MoverId;
+}
+
+/// A lift, a door or a platform.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MoverState {
+    pub(super) definition: Checked<MoverDefinition>,
+    pub(super) now: Mover,
+    /// The tick before, which drawing blends from and a blocked mover returns to.
+    before: Mover,
+    #[serde(skip)]
+    pose: Pose,
+    #[serde(skip)]
+    arrived: bool,
+    #[serde(skip)]
+    blocked: bool,
+}
+
+impl MoverState {
+    pub(super) fn new(definition: Checked<MoverDefinition>) -> Self {
+        Self {
+            definition,
+            now: Mover::default(),
+            before: Mover::default(),
+            pose: Pose::default(),
+            arrived: false,
+            blocked: false,
+        }
+    }
+
+    /// Where it is in the world.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// Where it was from 0 to 1 tick ago, in the space of its origin.
+    pub fn local_pose_before(&self, ticks: f32) -> Pose {
+        let (now, before, share) = (
+            self.now.pose(&self.definition),
+            self.before.pose(&self.definition),
+            ticks.clamp(0.0, 1.0),
+        );
+        Pose {
+            position: now.position + (before.position - now.position) * share,
+            rotation: now.rotation.lerp(before.rotation, share),
+        }
+    }
+
+    /// From 0 at the near end to 1 at the far end. For a spinning mover, the share of a full turn.
+    pub fn progress(&self) -> f32 {
+        self.now.progress()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Movers(pub(super) Keyed<MoverId, MoverState>);
+
+impl Movers {
+    pub fn find(&self, key: &Key) -> Option<&MoverState> {
+        self.0.get(self.0.id(key)?)
+    }
+
+    /// Where something that is fixed to a mover is.
+    pub fn carry(&self, mount: &Mount) -> Option<Pose> {
+        Some(self.find(&mount.mover)?.pose.then(&mount.offset))
+    }
+
+    fn parent(&self, id: MoverId) -> Option<MoverId> {
+        self.0.id(self.0.get(id)?.definition.parent.as_ref()?)
+    }
+
+    fn update_poses(&mut self) {
+        for place in 0..self.0.ids().len() {
+            let chain =
+                std::iter::successors(Some(self.0.ids()[place]), |id| self.parent(*id)).take(DEPTH);
+            let poses = chain
+                .filter_map(|id| self.0.get(id))
+                .map(|mover| mover.now.pose(&mover.definition));
+            self.0.at_mut(place).2.pose = poses
+                .reduce(|inner, outer| outer.then(&inner))
+                .unwrap_or_default();
+        }
+    }
+
+    /// Marks a mover and those that carry it.
+    fn block(&mut self, key: &Key) {
+        let mut next = self.0.id(key);
+        while let Some(id) = next {
+            let is_new = self
+                .0
+                .get_mut(id)
+                .is_some_and(|mover| !std::mem::replace(&mut mover.blocked, true));
+            next = self.parent(id).filter(|_| is_new);
+        }
+    }
+}
+
+impl Sim {
+    /// Brings the bodies that movers carry to where the movers are.
+    pub(super) fn place_movers(&mut self) {
+        self.movers.update_poses();
+        self.level
+            .place_mounted(|key| self.movers.find(key).map(MoverState::pose));
+    }
+
+    pub(super) fn step_movers(&mut self) {
+        if self.movers.0.ids().is_empty() {
+            return;
+        }
+        let rate = self.settings.tick_rate;
+        self.movers.0.for_each(|_, _, mover| {
+            mover.before = mover.now;
+            mover.arrived = mover.now.step(&mover.definition, rate);
+        });
+        self.place_movers();
+        self.level.settle();
+
+        let ground = Ground {
+            level: &self.level,
+            anchors: &self.anchors,
+            mask: self.settings.movement_mask,
+        };
+        for body in self
+            .level
+            .mounted()
+            .filter(|body| body.definition().layers & ground.mask != 0)
+        {
+            let mut actors = self.actors.iter();
+            if let Some(mount) = &body.definition().mount
+                && actors.any(|(.., actor)| {
+                    actor.is_squeezed(&body.bounds(), ground, &mut self.scratch.contacts)
+                })
+            {
+                self.movers.block(&mount.mover);
+            }
+        }
+        let mut any_blocked = false;
+        self.movers.0.for_each(|_, key, mover| {
+            if std::mem::take(&mut mover.blocked) && mover.now.progress() != mover.before.progress()
+            {
+                mover.now = mover.before;
+                mover.now.yield_way(&mover.definition);
+                any_blocked = true;
+            } else if mover.arrived {
+                self.events.push(Event::MoverArrived(key.clone()));
+            }
+        });
+        if any_blocked {
+            self.place_movers();
+            self.level.settle();
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Traces the tick's shots, and deals their damage.
+
+use flank_combat::{Damage, FireMode, scatter};
+use flank_world::{LevelHit, Ray, Surface, Zone, cast_hitboxes};
+use glam::Vec3;
+
+use super::Sim;
+use crate::actor::Round;
+use crate::{ActorId, Event, Hit, Struck};
+
+/// The most surfaces that one bullet meets.
+const SURFACES: usize = 8;
+/// The share of its damage that a bullet has lost once it has used all its penetration.
+const PIERCING_LOSS: f32 = 0.75;
+
+/// One bullet on its way.
+struct Bullet<'a> {
+    round: &'a Round,
+    mode: &'a FireMode,
+    ray: Ray,
+    /// The penetration that it has used.
+    spent: f32,
+}
+
+impl Bullet<'_> {
+    fn damage(&self, zone: Zone, distance: f32) -> f32 {
+        self.mode.damage_at(zone, distance)
+            * (1.0 - PIERCING_LOSS * self.spent / self.mode.penetration.max(1e-6))
+    }
+
+    fn hit(&self, struck: Struck, distance: f32, normal: Vec3, damage: f32) -> Hit {
+        Hit {
+            shot: self.round.shot.clone(),
+            struck,
+            position: self.ray.at(distance),
+            normal,
+            damage,
+            lethal: false,
+        }
+    }
+}
+
+impl Sim {
+    /// Every shot of a tick counts, also one whose shooter another has just killed.
+    #[inline]
+    pub(super) fn resolve_shots(&mut self, hurts: bool) {
+        if self.scratch.rounds.is_empty() {
+            return;
+        }
+        self.scratch.targets.clear();
+        self.scratch.targets.extend(
+            self.actors
+                .iter()
+                .filter(|(.., actor)| actor.is_alive())
+                .map(|(id, ..)| id),
+        );
+        let mut rounds = std::mem::take(&mut self.scratch.rounds);
+        for mut round in rounds.drain(..) {
+            let weapon = round.weapon.clone();
+            let mode = weapon.mode(round.shot.secondary).unwrap_or(&weapon.primary);
+            let cone = if mode.pellets > 1 {
+                mode.pellet_spread_degrees
+            } else {
+                0.0
+            };
+            for _ in 0..mode.pellets {
+                let ray = Ray::new(
+                    round.shot.origin,
+                    scatter(round.shot.direction, cone, &mut round.random),
+                );
+                let end = self.trace(
+                    Bullet {
+                        round: &round,
+                        mode,
+                        ray,
+                        spent: 0.0,
+                    },
+                    hurts,
+                );
+                self.events
+                    .push(Event::BulletEnded(round.shot.clone(), ray.at(end)));
+            }
+        }
+        self.scratch.rounds = rounds;
+    }
+
+    /// Follows a bullet through the level. Returns how far it got.
+    fn trace(&mut self, mut bullet: Bullet, hurts: bool) -> f32 {
+        let victim = self.first_actor(&bullet);
+        let reach = victim.map_or(bullet.mode.max_range, |(_, distance, ..)| distance);
+        let mut from = 0.0;
+        for _ in 0..SURFACES {
+            let ray = Ray::new(bullet.ray.at(from), bullet.ray.direction());
+            let Some(hit) = (from < reach)
+                .then(|| {
+                    self.level
+                        .cast(&ray, reach - from, self.settings.bullet_mask)
+                })
+                .flatten()
+            else {
+                if let Some(victim) = victim {
+                    self.strike(&bullet, victim, hurts);
+                }
+                return reach;
+            };
+            let at = from + hit.distance;
+            match self.pierce(&mut bullet, &ray, &hit, at) {
+                Some(thickness) => from = at + thickness + 1e-3,
+                None => return at,
+            }
+        }
+        from.min(reach)
+    }
+
+    /// Reports a hit on the level. Returns the thickness that the bullet passes, or `None` if it stops.
+    fn pierce(&mut self, bullet: &mut Bullet, ray: &Ray, hit: &LevelHit, at: f32) -> Option<f32> {
+        let (surface, body) = (
+            self.level.surface(hit.body, hit.part),
+            self.level.key(hit.body)?.clone(),
+        );
+        let resistance = Surface::find(&self.settings.surfaces, &surface).resistance;
+        self.events.push(Event::Hit(bullet.hit(
+            Struck::Body(body, surface),
+            at,
+            hit.normal,
+            bullet.damage(Zone::Chest, at),
+        )));
+        let thickness = self.level.thickness(ray, hit);
+        bullet.spent += thickness * resistance?;
+        (bullet.spent <= bullet.mode.penetration).then_some(thickness)
+    }
+
+    fn first_actor(&self, bullet: &Bullet) -> Option<(ActorId, f32, Vec3, Zone)> {
+        let (ray, mut reach, mut first) = (&bullet.ray, bullet.mode.max_range, None);
+        for &id in self
+            .scratch
+            .targets
+            .iter()
+            .filter(|id| **id != bullet.round.shot.shooter)
+        {
+            let Some(actor) = self.actors.get(id) else {
+                continue;
+            };
+            let figure = actor.figure_before(bullet.round.view_delay);
+            let along = (figure.feet - ray.at(0.0))
+                .dot(ray.direction())
+                .clamp(0.0, reach);
+            if ray.at(along).distance(figure.feet) > actor.extent() + figure.lean.length() {
+                continue;
+            }
+            if let Some((distance, normal, zone)) =
+                cast_hitboxes(ray, reach, &figure, actor.hitboxes(&figure))
+            {
+                (reach, first) = (distance, Some((id, distance, normal, zone)));
+            }
+        }
+        first
+    }
+
+    fn strike(
+        &mut self,
+        bullet: &Bullet,
+        (id, distance, normal, zone): (ActorId, f32, Vec3, Zone),
+        hurts: bool,
+    ) {
+        let mode = bullet.mode;
+        let mut hit = bullet.hit(Struck::Actor(id, zone), distance, normal, 0.0);
+        let mut damage = Damage::new(bullet.damage(zone, distance));
+        damage.source = self.actors.key(hit.shot.shooter).cloned();
+        (damage.piercing, damage.zone, damage.kind) =
+            (mode.armor_piercing, zone, mode.damage_type.clone());
+        (damage.position, damage.direction) = (hit.position, bullet.ray.direction());
+        let (may_hurt, place) = (self.may_hurt(damage.source.as_ref(), id), self.events.len());
+        if let Some(victim) = self
+            .actors
+            .get_mut(id)
+            .filter(|victim| may_hurt && victim.is_alive())
+        {
+            if hurts {
+                hit.damage = victim.hurt(
+                    id,
+                    damage,
+                    mode.suppression / mode.pellets as f32,
+                    &mut self.events,
+                );
+                hit.lethal = !victim.is_alive();
+            } else {
+                hit.damage = damage.after_armor(
+                    victim
+                        .attribute(crate::attribute::ARMOR)
+                        .unwrap_or_default(),
+                );
+            }
+        }
+        self.events.insert(place, Event::Hit(hit));
+    }
+}

@@ -1,0 +1,154 @@
+//! The hash, the save and the level file.
+
+use flank_combat::Anchor;
+use flank_core::envelope::{FileError, Format, Reader, Writer, hash};
+use flank_core::{Checked, Invalid, Key, Keyed, Validate, limits};
+use flank_world::{BodyDefinition, MoverDefinition};
+use serde::de::DeserializeOwned;
+use serde::{Serialize, Serializer};
+
+use super::commands::ENTITIES;
+use super::{MoverState, Sim};
+use crate::{Actor, Command, Intent, Settings};
+
+const SAVE: Format = Format {
+    title: "save",
+    kind: *b"SAVE",
+    version: 1,
+};
+const LEVEL: Format = Format {
+    title: "level",
+    kind: *b"LEVL",
+    version: 1,
+};
+
+/// A table, stored as a list of keys and values.
+struct Rows<'a, I: slotmap::Key, T>(&'a Keyed<I, T>);
+
+impl<I: slotmap::Key, T: Serialize> Serialize for Rows<'_, I, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|(_, key, value)| (key, value)))
+    }
+}
+
+fn read_rows<T: Serialize + DeserializeOwned>(
+    file: &Reader,
+    section: &str,
+    check: impl Fn(&T) -> Result<(), Invalid>,
+) -> Result<Vec<(Key, T)>, FileError> {
+    let rows: Vec<(Key, T)> = file.section(section)?;
+    limits::count(section, rows.len(), 0..=ENTITIES)?;
+    if !rows.is_sorted_by(|a, b| a.0 < b.0) {
+        return Err(FileError::Damaged(format!(
+            "the keys of section \"{section}\" are out of order"
+        )));
+    }
+    for (key, value) in &rows {
+        key.validate()?;
+        check(value).map_err(|error| error.within(key))?;
+    }
+    Ok(rows)
+}
+
+impl Sim {
+    /// A hash of all state: what [`Sim::save`] stores, less the input for the next tick.
+    pub fn state_hash(&self) -> u64 {
+        hash(&(
+            self.tick,
+            &self.settings,
+            Rows(&self.actors),
+            Rows(&self.movers.0),
+            Rows(&self.anchors),
+        ))
+    }
+
+    /// All state, in the versioned save format. The level's geometry is not state: see [`Sim::save_level`].
+    pub fn save(&self) -> Vec<u8> {
+        let intents: Vec<&Intent> = self
+            .actors
+            .iter()
+            .map(|(.., actor)| actor.intent())
+            .collect();
+        Writer::default()
+            .section("tick", &self.tick)
+            .section("settings", &self.settings)
+            .section("actors", &Rows(&self.actors))
+            .section("intents", &intents)
+            .section("movers", &Rows(&self.movers.0))
+            .section("anchors", &Rows(&self.anchors))
+            .seal(SAVE)
+    }
+
+    /// Takes on a saved state, in the level that it has. Actors that stay keep their ids. After an
+    /// error nothing has changed.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        let file = Reader::open(bytes, SAVE)?;
+        let (tick, settings) = (file.section("tick")?, file.section("settings")?);
+        let mut actors = read_rows(&file, "actors", Actor::check_stored)?;
+        let intents: Vec<Intent> = file.section("intents")?;
+        limits::count(
+            "the number of intents",
+            intents.len(),
+            actors.len()..=actors.len(),
+        )?;
+        actors
+            .iter_mut()
+            .zip(intents)
+            .for_each(|((_, actor), intent)| actor.intent = intent);
+        let movers = read_rows::<MoverState>(&file, "movers", |_| Ok(()))?;
+        let anchors = read_rows(&file, "anchors", Anchor::validate)?;
+
+        (self.tick, self.settings) = (tick, settings);
+        self.actors.replace(actors);
+        self.movers.0.replace(movers);
+        self.anchors.replace(anchors);
+        self.events.clear();
+        self.scratch.crowd_is_current = false;
+        self.place_movers();
+        Ok(())
+    }
+
+    /// The settings, geometry, movers and anchors, in the versioned level format. It has no actors.
+    pub fn save_level(&self) -> Vec<u8> {
+        let placed = |(key, body, pose): (_, &BodyDefinition, _)| {
+            let mut body = body.clone();
+            body.pose = pose;
+            (key, body)
+        };
+        let movers: Vec<_> = self
+            .movers
+            .0
+            .iter()
+            .map(|(_, key, mover)| (key, &mover.definition))
+            .collect();
+        Writer::default()
+            .section("settings", &self.settings)
+            .section("bodies", &self.bodies().map(placed).collect::<Vec<_>>())
+            .section("movers", &movers)
+            .section("anchors", &Rows(&self.anchors))
+            .seal(LEVEL)
+    }
+
+    /// A simulation with no actors, in a level that [`Sim::save_level`] or Godot stored.
+    pub fn from_level(bytes: &[u8]) -> Result<Self, FileError> {
+        let file = Reader::open(bytes, LEVEL)?;
+        let mut sim = Self::new(file.section::<Checked<Settings>>("settings")?);
+        sim.anchors
+            .replace(read_rows(&file, "anchors", Anchor::validate)?);
+        let movers = read_rows::<Checked<MoverDefinition>>(&file, "movers", |_| Ok(()))?;
+        sim.movers.0.replace(
+            movers
+                .into_iter()
+                .map(|(key, mover)| (key, MoverState::new(mover)))
+                .collect(),
+        );
+        sim.place_movers();
+        for (key, body) in file.section::<Vec<(Key, BodyDefinition)>>("bodies")? {
+            let damaged = |error| FileError::Damaged(format!("body {key:?}: {error}"));
+            sim.apply(Command::SetBody(key.clone(), Some(body)))
+                .map_err(damaged)?;
+        }
+        sim.settle_level();
+        Ok(sim)
+    }
+}
