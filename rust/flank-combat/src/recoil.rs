@@ -196,6 +196,7 @@ impl Recoil {
             self.play(curve, self.due.min(self.played + rate.dt()), stance, moving);
             return Vec2::ZERO;
         }
+        let seconds = (rate.dt() - self.delay.left()).max(0.0);
         self.delay.step(rate);
         if self.delay.is_running() {
             return Vec2::ZERO;
@@ -208,8 +209,7 @@ impl Recoil {
         } else {
             countered
         };
-        self.offset =
-            (self.offset - kept).move_towards(Vec2::ZERO, curve.recovery_speed * rate.dt());
+        self.offset = (self.offset - kept).move_towards(Vec2::ZERO, curve.recovery_speed * seconds);
         self.pulled = Vec2::ZERO;
         // The curve rewinds with the view, so a short pause resumes the pattern part of the way in.
         self.played *= self.offset.length() / before.max(1e-6);

@@ -70,11 +70,9 @@ impl Weapon {
 
     fn step(&mut self, rate: TickRate) {
         self.cycle.step(rate);
+        let cooled = (rate.dt() - self.cooling.left()).max(0.0);
         self.cooling.step(rate);
-        if !self.cooling.is_running() {
-            self.heat =
-                (self.heat - self.definition.spread.cooling_per_second * rate.dt()).max(0.0);
-        }
+        self.heat = (self.heat - self.definition.spread.cooling_per_second * cooled).max(0.0);
     }
 
     fn discharge(&mut self, pause: f32) {

@@ -1,5 +1,6 @@
 //! The shapes that a level is built from, and their reduction to solids.
 
+use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use flank_core::{Invalid, limits};
@@ -8,7 +9,7 @@ use rapier3d::parry::transformation::try_convex_hull;
 use serde::{Deserialize, Serialize};
 
 use crate::solid::{Hull, Plane, Solid, triangle_normal};
-use crate::{EXTENT, check_point};
+use crate::{Bounds, EXTENT, check_point};
 
 /// The sides of the prism that stands for a cylinder. It is within 0.5% of the radius.
 const SIDES: usize = 32;
@@ -236,7 +237,22 @@ fn hull_of(mut points: Vec<Vec3>) -> Result<Solid, Invalid> {
             .flat_map(|point| [*point + across * 2e-3, *point - across * 2e-3])
             .collect();
     }
-    let (vertices, faces) = try_convex_hull(&points).map_err(|_| refused())?;
+    // Parry takes a thin slab for a polygon, so it gets the points stretched to fill a cube.
+    let along = (b - a).normalize();
+    let frame = Mat3::from_cols(along, across.cross(along), across).transpose();
+    let extent = Bounds::of(points.iter().map(|point| frame * (*point - a))).half();
+    let stretch = |point: &Vec3| frame * (*point - a) / extent;
+    let bits = |point: Vec3| point.to_array().map(f32::to_bits);
+    let originals: BTreeMap<_, _> = points
+        .iter()
+        .map(|point| (bits(stretch(point)), *point))
+        .collect();
+    let stretched: Vec<Vec3> = originals.values().map(stretch).collect();
+    let (vertices, faces) = try_convex_hull(&stretched).map_err(|_| refused())?;
+    let vertices = vertices
+        .iter()
+        .map(|vertex| originals.get(&bits(*vertex)).copied());
+    let vertices: Vec<Vec3> = vertices.collect::<Option<_>>().ok_or_else(refused)?;
     let middle = vertices.iter().sum::<Vec3>() / vertices.len() as f32;
     let mut hull = Hull {
         planes: Vec::new(),

@@ -4,6 +4,7 @@ mod contacts;
 mod definition;
 mod obstacle;
 mod sweep;
+mod walls;
 
 pub use contacts::{Contacts, Surroundings};
 pub use definition::{Footsteps, Gait, MotorDefinition, Stance};
@@ -14,7 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{BodyId, EXTENT, Level, Pillar, Pose, Ray, wrap_degrees};
 use obstacle::Capsule;
-use sweep::{STRIDE, Slope, Sweep, Walls};
+use sweep::{STRIDE, Slope, Sweep};
+use walls::Walls;
 
 /// No motor is faster, in metres a second.
 const TOP_SPEED: f32 = 200.0;
@@ -46,6 +48,16 @@ pub struct Motion {
     pub floor: Option<(BodyId, u32)>,
 }
 
+/// How a move ended.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Free,
+    /// Among things that could hold it up, if it is in the air.
+    Cradled,
+    /// There is no room even where it was.
+    Stuck,
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Ground {
     /// The digest of the body's key.
@@ -54,6 +66,7 @@ struct Ground {
     pose: Pose,
     /// The height of the firm ground above the feet.
     footing: f32,
+    on_edge: bool,
     /// Saves a search. It is checked against the digest.
     #[serde(skip)]
     hint: BodyId,
@@ -65,6 +78,8 @@ pub struct Motor {
     feet: Vec3,
     /// Relative to the floor, while on one.
     velocity: Vec3,
+    /// In the air, the share of the velocity that came from the floor that it left.
+    drift: Vec3,
     ground: Option<Ground>,
     /// Held up by things too steep to stand on. It counts as a floor, so a jump gets out.
     wedged: bool,
@@ -97,8 +112,12 @@ impl Motor {
     pub fn add_impulse(&mut self, velocity: Vec3) {
         self.velocity = (self.velocity + velocity).clamp_length_max(TOP_SPEED);
         if self.velocity.y > 0.0 {
-            (self.ground, self.wedged, self.late_jump) = (None, false, Timer::default());
+            self.leave_floor();
         }
+    }
+
+    fn leave_floor(&mut self) {
+        (self.ground, self.wedged, self.late_jump) = (None, false, Timer::default());
     }
 
     /// The position.
@@ -222,14 +241,15 @@ impl Motor {
             crowd: None,
             ..*around
         };
-        !trial.slide(
+        trial.slide(
             Vec3::ZERO,
             carry,
             definition,
             &around,
             contacts,
             &mut Motion::default(),
-        ) && !trial.escape(definition, &around, contacts, definition.radius)
+        ) == Outcome::Stuck
+            && !trial.escape(definition, &around, contacts, definition.radius)
     }
 
     /// Advances the change of stance one tick.
@@ -258,16 +278,16 @@ impl Motor {
         let dt = rate.dt();
         self.step_posture(definition, rate);
         let (mut carry, turned) = self.carry(around.level);
-        let before = self.velocity;
+        let mut before = self.velocity;
         self.steer(definition, drive, dt);
         if drive.jump && self.can_jump() {
             // The floor's motion goes along, and its share of this tick is made in the air.
-            self.velocity.y = 0.0;
-            self.add_impulse(
-                Vec3::Y * (2.0 * definition.gravity * definition.jump_height).sqrt()
-                    + carry.with_y(0.0) / dt,
-            );
-            carry = Vec3::Y * carry.y;
+            let floor = std::mem::take(&mut carry) / dt;
+            (before, self.velocity, self.drift) =
+                (before + floor, self.velocity + floor, self.drift + floor);
+            self.velocity.y =
+                self.drift.y + (2.0 * definition.gravity * definition.jump_height).sqrt();
+            self.leave_floor();
         }
         // The mean of the velocities is exact under constant acceleration, at any tick rate.
         let flat = if drive.at_once {
@@ -288,18 +308,27 @@ impl Motor {
             turned,
             ..Motion::default()
         };
-        if !self.slide(travel, carry, definition, around, contacts, &mut motion) {
+        let outcome = self.slide(travel, carry, definition, around, contacts, &mut motion);
+        if outcome == Outcome::Stuck {
             self.unstick(definition, around, contacts);
         }
         let is_held_up =
             travel.y < 0.0 && self.feet.y - start.y > travel.y * 0.05 && self.velocity.y > -0.05;
-        self.wedged = self.ground.is_none() && is_held_up;
+        self.wedged = self.ground.is_none() && is_held_up && outcome != Outcome::Free;
         motion.landed = motion.landed.filter(|_| !was_held);
         if was_grounded && self.ground.is_none() {
-            self.velocity += carry.with_y(0.0) / dt;
+            self.drift = carry.with_y(0.0) / dt;
+            self.velocity += self.drift;
             self.late_jump = Timer::new(definition.late_jump_seconds);
         } else {
             self.late_jump.step(rate);
+            // A wall has clipped the whole velocity, so the floor's share of it is no longer known.
+            if self.on_wall {
+                self.drift = Vec3::Y * self.drift.y;
+            }
+            if self.is_on_floor() {
+                self.velocity -= std::mem::take(&mut self.drift).with_y(0.0);
+            }
         }
         self.recover_eye(definition, dt, around);
         motion
@@ -321,7 +350,7 @@ impl Motor {
         let flat = self
             .velocity
             .xz()
-            .move_towards(drive.velocity, change)
+            .move_towards(drive.velocity + self.drift.xz(), change)
             .clamp_length_max(TOP_SPEED);
         self.velocity = Vec3::new(flat.x, self.velocity.y.clamp(-TOP_SPEED, TOP_SPEED), flat.y);
     }
@@ -359,7 +388,7 @@ impl Motor {
         (carry, wrap_degrees(turn.yaw()))
     }
 
-    /// Moves as far as there is room. Returns false if it met a place with none.
+    /// Moves as far as there is room.
     #[inline]
     fn slide(
         &mut self,
@@ -369,7 +398,7 @@ impl Motor {
         around: &Surroundings,
         contacts: &mut Contacts,
         motion: &mut Motion,
-    ) -> bool {
+    ) -> Outcome {
         let travel = travel + carry.with_y(0.0);
         let (capsule, slope) = (
             self.capsule(definition),
@@ -393,6 +422,9 @@ impl Motor {
             velocity: self.velocity,
             footing: self.ground.map(|ground| ground.footing + carry.y),
             support: None,
+            on_edge: self.ground.is_some_and(|ground| ground.on_edge),
+            floor_rise: self.drift.y,
+            is_cradled: false,
             stepped: 0.0,
             touched_wall: false,
             landed: None,
@@ -420,7 +452,7 @@ impl Motor {
                 None => sweep.fly(step * Vec3::Y),
             };
             if !stayed {
-                return false;
+                return Outcome::Stuck;
             }
             self.velocity.y = sweep.velocity.y;
         }
@@ -432,12 +464,17 @@ impl Motor {
                 body: body.digest,
                 pose: body.pose,
                 footing,
+                on_edge: support.on_edge,
                 hint,
             })
         });
         motion.floor = sweep.support.map(|support| support.source);
         motion.landed = sweep.landed;
-        true
+        if blocked || sweep.is_cradled {
+            Outcome::Cradled
+        } else {
+            Outcome::Free
+        }
     }
 
     /// Pushes the capsule out of the level, by at most `limit`. Changes nothing if that fails.
@@ -451,12 +488,15 @@ impl Motor {
         let (mut trial, mut walls) = (*self, Walls::default());
         for _ in 0..16 {
             let Some(overlap) = trial.overlap(definition, around, contacts) else {
-                if trial.feet != self.feet {
-                    (self.feet, self.ground) = (trial.feet, None);
-                }
+                // A wall that shoves an actor along the floor does not lift it off.
+                self.ground = self
+                    .ground
+                    .filter(|_| (trial.feet.y - self.feet.y).abs() < 1e-3);
+                self.feet = trial.feet;
                 return true;
             };
-            trial.feet += walls.push(overlap.normal, overlap.depth);
+            trial.feet =
+                self.feet + walls.push(trial.feet - self.feet, overlap.normal, overlap.depth);
             if trial.feet.distance(self.feet) > limit {
                 break;
             }

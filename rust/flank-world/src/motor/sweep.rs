@@ -4,12 +4,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::MotorDefinition;
 use super::contacts::{Contacts, Nearby};
-use super::obstacle::{Capsule, Obstacle, Rest, TOUCH};
+use super::obstacle::{Capsule, Obstacle, Rest};
+use super::walls::{PUSHES, Walls};
 use crate::BodyId;
 
 /// The longest step, as a share of the radius.
 pub(super) const STRIDE: f32 = 0.4;
-const PUSHES: usize = 8;
 
 /// What the capsule stands on.
 #[derive(Clone, Copy)]
@@ -58,9 +58,15 @@ pub(super) struct Sweep<'a> {
     /// The height of the firm ground. `None` in the air.
     pub footing: Option<f32>,
     pub support: Option<Support>,
+    /// Whether the capsule rests on an edge.
+    pub on_edge: bool,
+    /// How fast the floor that it jumped from was rising. It can land on that while going up.
+    pub floor_rise: f32,
     /// The height gained over edges.
     pub stepped: f32,
     pub touched_wall: bool,
+    /// Whether what it met in the air could hold it up.
+    pub is_cradled: bool,
     /// The speed of the fall that ended in this move.
     pub landed: Option<f32>,
 }
@@ -137,7 +143,8 @@ impl Sweep<'_> {
     pub fn walk(&mut self, step: Vec2, footing: f32) -> bool {
         let climb = step.length() * self.slope.tan + 1e-3;
         let lowest = self.feet.y - self.definition.step_height.max(climb) - 0.02;
-        let mut at = self.feet.xz() + step;
+        let target = self.feet.xz() + step;
+        let mut at = target;
         let mut walls = Walls::default();
         for _ in 0..PUSHES {
             let support = self.support(at, footing, lowest, self.feet.y + climb);
@@ -151,16 +158,15 @@ impl Sweep<'_> {
             }
             let Some(overlap) = self.contacts.deepest(&self.capsule_at(feet)) else {
                 if support.is_some_and(|new| {
-                    new.on_edge
-                        || self.support.is_some_and(|old| old.on_edge)
-                        || (new.feet - self.feet.y).abs() > climb
+                    new.on_edge || self.on_edge || (new.feet - self.feet.y).abs() > climb
                 }) {
                     self.stepped += feet.y - self.feet.y;
                 }
                 self.velocity = walls.clip(self.velocity.with_y(0.0));
-                self.touched_wall |= walls.count > 0;
+                self.touched_wall |= !walls.normals().is_empty();
                 (self.feet, self.support) = (feet, support);
                 self.footing = support.map(|support| support.footing);
+                self.on_edge = support.is_some_and(|support| support.on_edge);
                 return true;
             };
             // Sliding back over sloped ground lowers the capsule too, which is the way out from
@@ -173,12 +179,9 @@ impl Sweep<'_> {
                 return false;
             }
             let normal = Vec3::new(gradient.x, 0.0, gradient.y) / steepness;
-            at += walls
-                .push(
-                    normal,
-                    (overlap.depth / steepness).min(self.capsule.radius * STRIDE),
-                )
-                .xz();
+            let depth = (overlap.depth / steepness).min(self.capsule.radius * STRIDE);
+            let shift = Vec3::new(at.x - target.x, 0.0, at.y - target.y);
+            at = target + walls.push(shift, normal, depth).xz();
             if at.distance(self.feet.xz()) > self.capsule.radius * 0.9 {
                 return false;
             }
@@ -188,15 +191,17 @@ impl Sweep<'_> {
 
     /// One step through the air. Returns false, and changes nothing, if there is no room.
     pub fn fly(&mut self, step: Vec3) -> bool {
-        let highest =
-            self.feet.y.max(self.feet.y + step.y) + step.xz().length() * self.slope.tan + 0.01;
-        let mut feet = self.feet + step;
+        let climb = step.xz().length() * self.slope.tan + 0.01;
+        let target = self.feet + step;
+        let mut feet = target;
         let mut walls = Walls::default();
         for _ in 0..PUSHES {
             // With no footing nothing counts as a step, so only a gentle contact catches a fall.
             let falling = |support: &Support| {
-                self.velocity.dot(support.normal) <= 0.0 && self.velocity.y <= 0.0
+                let velocity = self.velocity - Vec3::Y * self.floor_rise.max(0.0);
+                velocity.dot(support.normal) <= 0.0 && velocity.y <= 0.0
             };
+            let highest = self.feet.y.max(feet.y) + climb;
             let support = self
                 .support(feet.xz(), f32::MIN, feet.y - 2e-3, highest)
                 .filter(falling);
@@ -205,18 +210,21 @@ impl Sweep<'_> {
                 return false;
             }
             if let Some(overlap) = self.contacts.deepest(&self.capsule_at(feet)) {
-                feet += walls.push(overlap.normal, overlap.depth);
+                feet = target + walls.push(feet - target, overlap.normal, overlap.depth);
                 continue;
             }
             let before = self.velocity;
             self.velocity = walls.clip(before);
             // Sliding never turns speed into height, or a steep slope would be a ramp.
             self.velocity.y = self.velocity.y.min(before.y.max(0.0));
-            self.touched_wall |= walls.normals[..walls.count]
+            self.touched_wall |= walls
+                .normals()
                 .iter()
                 .any(|normal| normal.y.abs() < self.slope.cos);
+            self.is_cradled = walls.can_hold(self.slope.cos);
             if let Some(support) = support {
-                self.landed = Some(-before.y);
+                self.landed = Some(self.floor_rise - before.y);
+                self.on_edge = support.on_edge;
                 self.velocity.y = 0.0;
                 (self.footing, self.support) = (Some(support.footing), Some(support));
             }
@@ -224,53 +232,5 @@ impl Sweep<'_> {
             return true;
         }
         false
-    }
-}
-
-/// The planes that one step was pushed out of.
-#[derive(Default)]
-pub(super) struct Walls {
-    normals: [Vec3; PUSHES],
-    count: usize,
-}
-
-impl Walls {
-    /// The move out of a plane. In a corner it runs along the last plane, and not back into it.
-    pub fn push(&mut self, normal: Vec3, depth: f32) -> Vec3 {
-        let last = self.count.checked_sub(1).map(|last| self.normals[last]);
-        self.count = (self.count + 1).min(PUSHES);
-        self.normals[self.count - 1] = normal;
-        let along = last
-            .filter(|last| last.dot(normal) < 0.0)
-            .map(|last| normal - last * last.dot(normal));
-        let direction = along
-            .filter(|along| along.length_squared() > 1e-3)
-            .unwrap_or(normal);
-        direction * ((depth + TOUCH) / direction.dot(normal))
-    }
-
-    /// What is left of a velocity that may enter none of the planes.
-    #[inline]
-    fn clip(&self, velocity: Vec3) -> Vec3 {
-        let normals = &self.normals[..self.count];
-        let is_free = |velocity: &Vec3| normals.iter().all(|normal| normal.dot(*velocity) >= -1e-3);
-        if is_free(&velocity) {
-            return velocity;
-        }
-        let entered = normals.iter().filter(|normal| normal.dot(velocity) < 0.0);
-        let along_one = entered.map(|normal| velocity - *normal * normal.dot(velocity));
-        let along_two = normals.windows(2).map(|pair| {
-            let crease = pair[0].cross(pair[1]).normalize_or_zero();
-            crease * crease.dot(velocity)
-        });
-        // Pushes out of one curved surface differ a little, and the last of them is the true one.
-        let last = normals[self.count - 1];
-        if normals.iter().all(|normal| normal.dot(last) > 0.98) {
-            return velocity - last * last.dot(velocity).min(0.0);
-        }
-        along_one
-            .chain(along_two)
-            .find(is_free)
-            .unwrap_or(Vec3::ZERO)
     }
 }
