@@ -111,8 +111,8 @@ impl Validate for RecoilCurve {
         let mut earliest = 0.0;
         for RecoilKey { time, offset } in &self.keys {
             limits::range("the time of a key", *time, earliest..=600.0)?;
-            limits::range("the yaw of a key", offset.x, -90.0..=90.0)?;
-            limits::range("the pitch of a key", offset.y, -90.0..=90.0)?;
+            limits::range("the yaw offset of a key", offset.x, -90.0..=90.0)?;
+            limits::range("the pitch offset of a key", offset.y, -90.0..=90.0)?;
             earliest = *time;
         }
         check_fields!(self, 0.0..=10.0 => crouched_scale, prone_scale, moving_scale, recovery_delay);

@@ -101,7 +101,7 @@ impl Validate for Hitbox {
     fn validate(&self) -> Result<(), Invalid> {
         self.pose.validate()?;
         limits::range(
-            "the distance from the actor",
+            "the distance of its position from the actor",
             self.pose.position.length(),
             0.0..=100.0,
         )?;

@@ -102,6 +102,10 @@ impl Pose {
     /// Checks the position and the rotation.
     pub fn validate(&self) -> Result<(), Invalid> {
         check_point("position", self.position)?;
+        self.validate_rotation()
+    }
+
+    pub(crate) fn validate_rotation(&self) -> Result<(), Invalid> {
         if (self.rotation.length_squared() - 1.0).abs() < 1e-3 {
             return Ok(());
         }

@@ -68,6 +68,19 @@ pub(crate) fn direction(look: Vec2) -> Vec3 {
 }
 
 impl Intent {
+    /// Checks one that was read from a file, and so did not pass through the setters.
+    pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
+        limits::range("movement", self.movement.length(), 0.0..=1.001)?;
+        limits::range("zoom", self.zoom.unwrap_or(1.0), ZOOM)?;
+        [(self.look, self.view_delay), self.sighting()]
+            .into_iter()
+            .try_for_each(|(look, delay)| {
+                limits::range("yaw", look.x, -180.0..=180.0)?;
+                limits::range("pitch", look.y, -90.0..=90.0)?;
+                limits::range("view_delay", delay, 0.0..=1.0)
+            })
+    }
+
     /// Where it wants to go: `(0, -1)` is where it looks, and `(1, 0)` is to its right.
     pub fn movement(&self) -> Vec2 {
         self.movement

@@ -9,11 +9,11 @@ mod walls;
 pub use contacts::{Contacts, Surroundings};
 pub use definition::{Footsteps, Gait, MotorDefinition, Stance};
 
-use flank_core::{TickRate, Timer};
+use flank_core::{Invalid, TickRate, Timer, limits};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyId, EXTENT, Level, Pillar, Pose, Ray, wrap_degrees};
+use crate::{BodyId, EXTENT, Level, Pillar, Pose, Ray, check_point, wrap_degrees};
 use obstacle::Capsule;
 use sweep::{STRIDE, Slope, Sweep};
 use walls::Walls;
@@ -104,7 +104,7 @@ impl Motor {
 
     /// Takes a position and a velocity from outside, for an actor that something else moves.
     pub fn follow(&mut self, feet: Vec3, velocity: Vec3) {
-        self.teleport(feet);
+        self.teleport(feet.clamp(Vec3::splat(-EXTENT), Vec3::splat(EXTENT)));
         self.velocity = velocity.clamp_length_max(TOP_SPEED);
     }
 
@@ -118,6 +118,16 @@ impl Motor {
 
     fn leave_floor(&mut self) {
         (self.ground, self.wedged, self.late_jump) = (None, false, Timer::default());
+    }
+
+    /// Checks what decoding alone cannot, in a state that was read from a file.
+    pub fn check_stored(&self) -> Result<(), Invalid> {
+        check_point("position", self.feet)?;
+        limits::range("speed", self.velocity.length(), 0.0..=3.0 * TOP_SPEED)?;
+        limits::range("drift", self.drift.length(), 0.0..=2.0 * TOP_SPEED)?;
+        self.ground
+            .iter()
+            .try_for_each(|ground| ground.pose.validate_rotation())
     }
 
     /// The position.
@@ -282,7 +292,7 @@ impl Motor {
         self.steer(definition, drive, dt);
         if drive.jump && self.can_jump() {
             // The floor's motion goes along, and its share of this tick is made in the air.
-            let floor = std::mem::take(&mut carry) / dt;
+            let floor = (std::mem::take(&mut carry) / dt).clamp_length_max(TOP_SPEED);
             (before, self.velocity, self.drift) =
                 (before + floor, self.velocity + floor, self.drift + floor);
             self.velocity.y =
@@ -317,7 +327,7 @@ impl Motor {
         self.wedged = self.ground.is_none() && is_held_up && outcome != Outcome::Free;
         motion.landed = motion.landed.filter(|_| !was_held);
         if was_grounded && self.ground.is_none() {
-            self.drift = carry.with_y(0.0) / dt;
+            self.drift = (carry.with_y(0.0) / dt).clamp_length_max(TOP_SPEED);
             self.velocity += self.drift;
             self.late_jump = Timer::new(definition.late_jump_seconds);
         } else {

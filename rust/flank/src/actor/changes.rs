@@ -155,7 +155,10 @@ impl Actor {
     /// Checks what decoding alone cannot, in an actor that was read from a file.
     pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
         self.stats.validate()?;
-        check_point("position", self.position())?;
+        self.state.motor.check_stored()?;
+        self.weapons().iter().try_for_each(|weapon| {
+            limits::range("ammo", weapon.ammo(), 0..=weapon.definition().magazine_size)
+        })?;
         self.state
             .mount
             .iter()

@@ -61,6 +61,12 @@ pub struct RayHit {
     pub surface: Name,
 }
 
+/// Whether a line is short and near enough for the arithmetic of a ray. NaN is not.
+#[inline]
+fn can_trace(from: Vec3, to: Vec3) -> bool {
+    (from.abs() + to.abs()).element_sum() < 1e12
+}
+
 impl Default for Sim {
     fn default() -> Self {
         Self::new(Checked::default())
@@ -151,17 +157,21 @@ impl Sim {
             .map(|(_, key, body): (_, _, &Body)| (key, body.definition(), body.pose()))
     }
 
-    /// Whether no part of the level blocks sight between two points. A point that is not finite sees nothing.
+    /// Whether no part of the level blocks sight between two points. A point that is not
+    /// finite, or is far outside the world, sees nothing.
     #[inline]
     pub fn is_line_clear(&self, from: Vec3, to: Vec3) -> bool {
-        from.is_finite()
-            && to.is_finite()
-            && self.level.is_line_clear(from, to, self.settings.sight_mask)
+        can_trace(from, to) && self.level.is_line_clear(from, to, self.settings.sight_mask)
     }
 
     /// The first part of the level between two points, on the layers of `mask`.
     pub fn cast_ray(&self, from: Vec3, to: Vec3, mask: u32) -> Option<RayHit> {
-        let ray = Ray::new(from, (to - from).try_normalize()?);
+        let ray = Ray::new(
+            from,
+            (to - from)
+                .try_normalize()
+                .filter(|_| can_trace(from, to))?,
+        );
         let hit = self.level.cast(&ray, from.distance(to), mask)?;
         Some(RayHit {
             position: ray.at(hit.distance),

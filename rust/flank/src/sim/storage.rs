@@ -91,6 +91,7 @@ impl Sim {
             intents.len(),
             actors.len()..=actors.len(),
         )?;
+        intents.iter().try_for_each(Intent::check_stored)?;
         actors
             .iter_mut()
             .zip(intents)

@@ -5,9 +5,14 @@ mod support;
 
 mod abilities;
 mod aim;
+mod bad_values;
 mod bullets;
 mod cover;
+mod files;
+mod geometry;
 mod movement;
 mod movers;
+mod skirmish;
+mod state;
 mod terrain;
 mod weapons;

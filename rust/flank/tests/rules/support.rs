@@ -240,3 +240,14 @@ pub fn marksman(rate: u32, change: impl FnOnce(&mut WeaponDefinition)) -> (Scena
     });
     (scene, id)
 }
+
+/// The same cases on every run. `PROPTEST_CASES` asks for more.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let asked = std::env::var("PROPTEST_CASES").ok();
+    proptest::test_runner::Config {
+        cases: asked.map_or(cases, |cases| cases.parse().unwrap()),
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

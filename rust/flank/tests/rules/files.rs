@@ -1,0 +1,178 @@
+//! Saves and levels: the samples of each format version, and damaged bytes.
+//!
+//! Until the first release the formats can change. After such a change, or one that alters what
+//! the simulation does, rewrite `tests/formats` with
+//! `cargo test -p flank --test rules -- --ignored rewrite_the_samples`.
+
+use std::path::{Path, PathBuf};
+
+use flank::kit::Scenario;
+use flank::*;
+use proptest::prelude::*;
+
+use crate::skirmish::*;
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../tests/formats/v1")
+        .join(name)
+}
+
+fn read(name: &str) -> Vec<u8> {
+    std::fs::read(sample(name)).unwrap()
+}
+
+/// The hash after each of twenty seconds of play.
+fn golden_run(mut scene: Scenario) -> String {
+    let second = |_| {
+        play(&mut scene, 7, 60);
+        format!("{:016x}\n", scene.sim.state_hash())
+    };
+    (0..20).map(second).collect()
+}
+
+#[test]
+#[ignore = "writes into the repository"]
+fn rewrite_the_samples() {
+    let files = [
+        ("skirmish.level", level(60).sim.save_level()),
+        ("skirmish.save", started().sim.save()),
+        ("skirmish.hashes", golden_run(started()).into()),
+    ];
+    for (name, bytes) in files {
+        write_file(&sample(name), &bytes).unwrap();
+        assert_eq!(read(name), bytes);
+    }
+}
+
+#[test]
+fn the_samples_of_version_1_open_and_play_on_to_the_golden_hashes() {
+    let mut scene = Scenario::from(Sim::from_level(&read("skirmish.level")).unwrap());
+    assert_eq!(
+        (scene.sim.bodies().len(), scene.sim.anchors().len()),
+        (9, 1)
+    );
+    scene.sim.load(&read("skirmish.save")).unwrap();
+    assert_eq!(
+        scene[id(&scene, "shooter")].weapon_phase(),
+        WeaponPhase::Reloading
+    );
+    assert_eq!(
+        golden_run(scene),
+        String::from_utf8(read("skirmish.hashes")).unwrap()
+    );
+}
+
+#[test]
+fn a_scripted_run_gives_the_golden_hashes_on_every_machine() {
+    assert_eq!(
+        golden_run(started()),
+        String::from_utf8(read("skirmish.hashes")).unwrap()
+    );
+}
+
+fn reseal(bytes: &mut [u8]) {
+    let (content, checksum) = bytes.split_at_mut(bytes.len() - 8);
+    checksum.copy_from_slice(&xxhash_rust::xxh3::xxh3_64(content).to_le_bytes());
+}
+
+/// It plays on, stays finite and can be saved again.
+fn assert_sound(scene: &mut Scenario) {
+    play(scene, 1, 8);
+    for (.., actor) in scene.sim.actors() {
+        assert!(
+            actor.figure().eye().is_finite()
+                && actor.velocity().is_finite()
+                && actor.health().is_finite()
+        );
+        assert!(
+            actor
+                .weapons()
+                .iter()
+                .all(|weapon| weapon.ammo() <= weapon.definition().magazine_size)
+        );
+    }
+    assert_eq!(scene.sim.clone().load(&scene.sim.save()), Ok(()));
+}
+
+/// Returns whether the bytes were accepted.
+fn try_save(scene: &Scenario, bytes: &[u8]) -> bool {
+    let mut loaded = Scenario::from(scene.sim.clone());
+    let outcome = loaded.sim.load(bytes);
+    match outcome {
+        Ok(()) => assert_sound(&mut loaded),
+        Err(_) => assert_eq!(loaded.sim.state_hash(), scene.sim.state_hash()),
+    }
+    outcome.is_ok()
+}
+
+fn try_level(bytes: &[u8]) -> bool {
+    let played = Sim::from_level(bytes).map(Scenario::from).map(|mut scene| {
+        populate(&mut scene, [0, 1, 2, 3, 4, 5]);
+        assert_sound(&mut scene);
+    });
+    played.is_ok()
+}
+
+#[test]
+fn a_cut_or_changed_file_is_refused_with_the_reason() {
+    let mut scene = started();
+    let (save, level) = (scene.sim.save(), scene.sim.save_level());
+    play(&mut scene, 1, 10);
+    assert!((0..save.len()).all(|length| !try_save(&scene, &save[..length])));
+    assert!((0..level.len()).all(|length| !try_level(&level[..length])));
+    let mut error = |at: usize, byte: u8| {
+        let mut bytes = save.clone();
+        bytes[at] ^= byte;
+        scene.sim.load(&bytes).unwrap_err().to_string()
+    };
+    assert!(error(8, 3).contains("format version 2"));
+    assert!(error(99, 1).contains("checksum"));
+    assert_eq!(scene.sim.load(&level), Err(FileError::WrongKind("save")));
+}
+
+/// Random damage seldom makes a number that is large, and yet small enough to be believed.
+#[test]
+fn an_extreme_number_anywhere_in_a_resealed_file_is_refused_or_harmless() {
+    let scene = started();
+    let (save, level) = (scene.sim.save(), scene.sim.save_level());
+    let accepted = |bytes: &[u8], open: &dyn Fn(&[u8]) -> bool| {
+        let places = (16..bytes.len() - 12).flat_map(|at| [(at, 9e9_f32), (at, -9e9)]);
+        let damaged = places.map(|(at, number)| {
+            let mut bytes = bytes.to_vec();
+            bytes[at..at + 4].copy_from_slice(&number.to_le_bytes());
+            reseal(&mut bytes);
+            bytes
+        });
+        damaged.filter(|bytes| open(bytes)).count()
+    };
+    assert!(accepted(&save, &|bytes| try_save(&scene, bytes)) > 100);
+    assert!(accepted(&level, &try_level) > 10);
+}
+
+fn damaged(bytes: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![
+        any::<u8>(),
+        prop::sample::select(vec![0, 1, 2, 0x47, 0x4e, 0xce, 0x7f, 0x80, 0xff])
+    ];
+    prop::collection::vec((8..bytes.len() - 8, byte), 1..4).prop_map(move |changes| {
+        let mut bytes = bytes.clone();
+        changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
+        reseal(&mut bytes);
+        bytes
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::support::seeded(1000))]
+
+    #[test]
+    fn a_damaged_save_with_a_sound_checksum_is_refused_or_harmless(bytes in damaged(started().sim.save())) {
+        try_save(&level(60), &bytes);
+    }
+
+    #[test]
+    fn a_damaged_level_with_a_sound_checksum_is_refused_or_harmless(bytes in damaged(level(60).sim.save_level())) {
+        try_level(&bytes);
+    }
+}
