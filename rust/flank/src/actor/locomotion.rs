@@ -277,6 +277,7 @@ impl Actor {
             turn.contacts,
         );
         self.turn_look(Vec2::X * motion.turned);
+        self.state.turned = motion.turned;
         self.state.yaw = if self.is_alive() {
             self.state.look.x
         } else {

@@ -77,6 +77,8 @@ struct State {
     previous: Figure,
     previous_recoil: Vec2,
     previous_aim: f32,
+    /// Degrees by which the floor turned it in the last tick.
+    turned: f32,
     /// Where an actor without a motor was after the last tick.
     followed: Vec3,
 }
@@ -306,8 +308,15 @@ impl Actor {
         }
     }
 
-    /// The degrees that recoil added to its look, from 0 to 1 tick ago.
-    pub fn recoil_before(&self, ticks: f32) -> Vec2 {
+    /// Where its eye points, recoil included. The controls count as they are now, and recoil and a
+    /// turning floor as they were from 0 to 1 tick ago.
+    pub fn view_before(&self, ticks: f32) -> Vec2 {
+        let unturned = Vec2::X * self.state.turned * ticks.clamp(0.0, 1.0);
+        let view = self.intent.look() + self.recoil_before(ticks) - unturned;
+        view.with_y(view.y.clamp(-crate::intent::PITCH, crate::intent::PITCH))
+    }
+
+    fn recoil_before(&self, ticks: f32) -> Vec2 {
         self.state
             .recoil
             .offset()
