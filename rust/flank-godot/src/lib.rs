@@ -1,1 +1,30 @@
-//! Flank.
+//! Flank's Godot extension: nodes and resources that are thin handles on a [`flank::Sim`].
+//!
+//! Scripts can call back into any node from a signal handler. So a signal is emitted, and the scene
+//! tree is changed, only while no node is bound and the simulation is not borrowed.
+
+#[macro_use]
+mod class;
+mod convert;
+#[cfg(feature = "editor")]
+mod editor;
+mod events;
+#[macro_use]
+mod nodes;
+mod input;
+mod mirror;
+mod report;
+mod resources;
+mod stage;
+
+use godot::prelude::*;
+
+struct Extension;
+
+// SAFETY: gdext marks the entry point unsafe because it cannot vouch for the engine that loads it.
+#[gdextension]
+unsafe impl ExtensionLibrary for Extension {}
+
+fn in_editor() -> bool {
+    godot::classes::Engine::singleton().is_editor_hint()
+}

@@ -145,6 +145,11 @@ impl Sim {
         self.movers.find(key)
     }
 
+    /// Every mover, in key order.
+    pub fn movers(&self) -> impl ExactSizeIterator<Item = (&Key, &MoverState)> {
+        self.movers.0.iter().map(|(_, key, mover)| (key, mover))
+    }
+
     /// Every cover anchor, in key order.
     pub fn anchors(&self) -> impl ExactSizeIterator<Item = (&Key, &Anchor)> {
         self.anchors.iter().map(|(_, key, anchor)| (key, anchor))

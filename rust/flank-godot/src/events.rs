@@ -1,0 +1,239 @@
+//! The objects that signals carry. They hold nodes by id, so a node that was freed reads as null.
+
+use flank::{Damage, Invalid, Key, Zone};
+use godot::prelude::*;
+
+use crate::convert::{Property, ToSim};
+use crate::nodes::{FlankActor, FlankWeapon};
+
+/// A node that may be gone.
+#[derive(Clone, Copy, Default)]
+pub struct Handle(Option<InstanceId>);
+
+impl Handle {
+    pub fn of<T: GodotClass>(node: Option<&Gd<T>>) -> Self {
+        Self(node.map(Gd::instance_id_unchecked))
+    }
+
+    pub fn is_none(self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn get<T: GodotClass>(self) -> Option<Gd<T>> {
+        Gd::try_from_instance_id(self.0?).ok()
+    }
+}
+
+/// Damage to an actor.
+///
+/// [signal FlankActor.damaged] and [signal FlankActor.died] carry one. To deal damage with a source,
+/// a zone or a type, make one and pass it to [method FlankActor.apply_hit]. Its `type` says what
+/// kind it is: `bullet`, `effect`, `generic`, or a word of your own.
+#[derive(GodotClass)]
+#[class(init)]
+pub struct FlankDamage {
+    /// Health to take, before armor. In a signal, what got through the armor.
+    #[var]
+    pub amount: f32,
+    /// Armor that it ignores.
+    #[var]
+    pub armor_piercing: f32,
+    /// The actor who dealt it, if any.
+    #[var(get, set)]
+    source: PhantomVar<Option<Gd<FlankActor>>>,
+    pub dealer: Handle,
+    /// Where on the body it landed, such as [constant FlankHitbox.ZONE_HEAD]. The amount is not scaled by it.
+    #[var]
+    #[init(val = 1)]
+    pub zone: i64,
+    #[var(rename = type)]
+    #[init(val = "generic".into())]
+    pub kind: StringName,
+    /// Where in the world it landed.
+    #[var]
+    pub position: Vector3,
+    /// Which way it was going.
+    #[var]
+    pub direction: Vector3,
+    /// Whether it killed.
+    #[var(no_set)]
+    pub lethal: bool,
+}
+
+#[godot_api]
+impl FlankDamage {
+    #[func]
+    fn get_source(&self) -> Option<Gd<FlankActor>> {
+        self.dealer.get()
+    }
+
+    #[func]
+    fn set_source(&mut self, source: Option<Gd<FlankActor>>) {
+        self.dealer = Handle::of(source.as_ref());
+    }
+}
+
+impl FlankDamage {
+    pub fn of(damage: &Damage, dealer: Handle, lethal: bool) -> Gd<Self> {
+        Gd::from_object(Self {
+            amount: damage.amount,
+            armor_piercing: damage.piercing,
+            source: PhantomVar::default(),
+            dealer,
+            zone: damage.zone.show(),
+            kind: damage.kind.show(),
+            position: damage.position.show(),
+            direction: damage.direction.show(),
+            lethal,
+        })
+    }
+
+    pub fn build(&self, source: Option<Key>) -> Result<Damage, Invalid> {
+        let mut damage = Damage::new(self.amount);
+        (damage.piercing, damage.source, damage.kind) = (self.armor_piercing, source, self.kind.sim());
+        (damage.position, damage.direction) = (self.position.sim(), self.direction.sim());
+        damage.zone = Zone::read("zone", self.zone)?;
+        Ok(damage)
+    }
+}
+
+/// Declares an event that scripts only read. `nodes` are held by [`Handle`].
+macro_rules! event {
+    (
+        $(#[$($doc:tt)*])*
+        $class:ident { $($(#[$($field_doc:tt)*])* $field:ident: $ty:ty,)* }
+        nodes { $($(#[$($node_doc:tt)*])* $node:ident: $node_ty:ty,)* }
+    ) => {
+        pastey::paste! {
+            $(#[$($doc)*])*
+            #[derive(GodotClass)]
+            #[class(init)]
+            pub struct $class {
+                $($(#[$($field_doc)*])* #[var(no_set)] $field: $ty,)*
+                $($(#[$($node_doc)*])* #[var(get, no_set)] $node: PhantomVar<Option<Gd<$node_ty>>>, [<$node _handle>]: Handle,)*
+            }
+
+            #[godot_api]
+            impl $class {
+                $(
+                    #[func]
+                    fn [<get_ $node>](&self) -> Option<Gd<$node_ty>> {
+                        self.[<$node _handle>].get()
+                    }
+                )*
+            }
+
+            impl $class {
+                pub fn of(($($field,)*): ($($ty,)*), ($($node,)*): ($(event!(@handle $node),)*)) -> Gd<Self> {
+                    Gd::from_object(Self { $($field,)* $($node: PhantomVar::default(), [<$node _handle>]: $node,)* })
+                }
+            }
+        }
+    };
+    (@handle $node:ident) => { Handle };
+}
+
+event! {
+    /// Where a bullet met an actor or the level.
+    ///
+    /// A collider, or a node above it, whose script has a method `_on_flank_hit(hit: FlankHit)` is a
+    /// prop: that method is called for each bullet.
+    FlankHit {
+        /// The point.
+        position: Vector3,
+        /// Of the surface, toward the bullet.
+        normal: Vector3,
+        /// Which way the bullet was going.
+        direction: Vector3,
+        /// The zone of the actor, such as [constant FlankHitbox.ZONE_HEAD]. It is -1 for the level.
+        zone: i64,
+        /// What the level is made of there. It is empty for an actor.
+        surface: StringName,
+        /// What the actor took. For the level, what the bullet would have done to a chest.
+        damage: f32,
+        /// Whether it killed.
+        lethal: bool,
+    }
+    nodes {
+        /// The node that was hit: a body, a CSG root, a [GridMap] or an actor.
+        collider: Node3D,
+        /// The actor that was hit, or null for the level.
+        actor: FlankActor,
+        /// The actor who fired.
+        shooter: FlankActor,
+    }
+}
+
+event! {
+    /// One round from a weapon, however many pellets it has.
+    FlankShot {
+        /// The shooter's eye, which shots are traced from. Start effects at the muzzle instead.
+        origin: Vector3,
+        /// With recoil and spread.
+        direction: Vector3,
+        /// Every impact. A bullet that pierces has several.
+        hits: Array<Gd<FlankHit>>,
+        /// For each pellet, where it stopped or ran out of range.
+        ends: PackedVector3Array,
+        /// Whether the secondary mode fired it.
+        secondary: bool,
+    }
+    nodes {
+        /// The weapon that fired.
+        weapon: FlankWeapon,
+    }
+}
+
+event! {
+    /// Something that a weapon did, other than fire.
+    FlankWeaponEvent {
+        /// The rounds in its magazine after that tick.
+        ammo: i64,
+    }
+    nodes {
+        /// The weapon.
+        weapon: FlankWeapon,
+    }
+}
+
+event! {
+    /// Feet meeting the floor: a footstep, a jump or a landing.
+    FlankStep {
+        /// Where.
+        position: Vector3,
+        /// What the floor is made of.
+        surface: StringName,
+        /// In metres a second: along the ground, or of the fall for a landing.
+        speed: f32,
+    }
+    nodes {
+        /// Whose feet.
+        actor: FlankActor,
+    }
+}
+
+event! {
+    /// A sound that matters to the game.
+    FlankNoise {
+        /// Where it was made.
+        position: Vector3,
+        /// How far it carries, in metres.
+        radius: f32,
+    }
+    nodes {
+        /// The actor who made it, if any.
+        source: FlankActor,
+    }
+}
+
+event! {
+    /// A place in cover, from [method FlankCover.find_best].
+    FlankCoverSpot {
+        /// Where to stand.
+        position: Vector3,
+    }
+    nodes {
+        /// The anchor.
+        anchor: crate::nodes::FlankCoverAnchor,
+    }
+}

@@ -1,0 +1,235 @@
+//! The actor node: its properties and its life in the tree.
+
+use std::rc::Rc;
+
+use flank::{Actor, ActorDefinition, Change, Gait, Invalid, Key, Stance, Validate, attribute};
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+
+use super::{FlankWeapon, FlankWorld};
+use crate::class::Tuned;
+use crate::convert::{Property, ToEngine, ToSim};
+use crate::events::FlankDamage;
+use crate::report::{self, Report};
+use crate::resources::{FlankAbility, FlankAttribute, Slots};
+use crate::stage::{ActorLink, Seat, Stage};
+
+flank_class! {
+    /// Someone who can be seen, hit and killed. Its components are its children.
+    ///
+    /// With a [FlankMotor], Flank moves it, and setting its position teleports it. Without one,
+    /// Flank follows the node, so it can live under your own [CharacterBody3D] or on a
+    /// [FlankMover]. Its origin is at its feet, and it faces -Z. It has a human's hitboxes until it
+    /// is given [FlankHitbox] children.
+    ///
+    /// Its actions are requests for the next tick, and one that cannot be done emits
+    /// [signal refused]. Damage, effects and teleports act at once.
+    class FlankActor: Node3D {
+        pub(super) rules: ActorDefinition,
+        #[init(val = PackedStringArray::from(["tactical".into()]))]
+        pub(super) genre_names: PackedStringArray,
+        pub(super) attribute_slots: Slots<FlankAttribute>,
+        pub(super) ability_slots: Slots<FlankAbility>,
+        wanted: GString,
+        #[init(val = 1)]
+        pub(super) peer: u32,
+        link: Rc<ActorLink>,
+    }
+    live {
+        /// Taken off each hit, less the hit's piercing. In the editor, and before the node enters
+        /// the tree, this sets the armor that it spawns with.
+        #[export(range = (0.0, 100.0, 0.1, or_greater))]
+        armor: f32 => Self::read_armor, Self::write_armor;
+        /// It dies at 0. Setting it stays within [member max_health], except before the node enters
+        /// the tree, when it raises that. The dead need [method respawn].
+        health: f32 => |this| this.read(Actor::health), Self::write_health;
+        /// Where it wants to go: `(0, -1)` is where it looks, and `(1, 0)` is to its right. It is
+        /// shortened to a length of 1, and stays until it is changed.
+        move_input: Vector2 => |this| this.read(|actor| actor.intent().movement().engine()),
+            |this, value| Self::control(&this, |intent| intent.set_movement(value.sim()).map_err(|error| error.renamed("move_input")));
+        /// Where it looks, without recoil: `Vector2(yaw, pitch)` in degrees, positive to the left
+        /// and up. Turning the node turns this too.
+        look_angles: Vector2 => |this| this.read(|actor| actor.intent().look().engine()),
+            |this, value| Self::control(&this, |intent| intent.set_look(value.sim()).map_err(|error| error.renamed("look_angles")));
+        /// The same as [member FlankMotor.stance], for an actor that has no motor.
+        stance: i64 => |this| this.read(|actor| actor.stance().show()),
+            |this, value| Self::control(&this, |intent| Stance::read("stance", value).map(|stance| intent.request_stance(stance)));
+        /// The same as [member FlankMotor.gait], for an actor that has no motor.
+        gait: i64 => |this| this.read(|actor| actor.gait().show()),
+            |this, value| Self::control(&this, |intent| Gait::read("gait", value).map(|gait| intent.gait = gait));
+    }
+    tuning {
+        /// Its health at spawn, and the most that it can have.
+        #[export(range = (1.0, 500.0, 0.1, or_greater))]
+        max_health: f32 => rules.max_health;
+        /// Its side. See [method FlankWorld.is_hostile].
+        #[export]
+        team: i64 => rules.team;
+        /// The genres whose attributes it has and whose abilities it can use. Weapons, aim, cover
+        /// and sprinting need `tactical`.
+        #[export_group(name = "Rules")]
+        #[export]
+        genres: PackedStringArray => genre_names;
+        /// Its own attributes, beside the built-in ones.
+        #[export]
+        attributes: Slots<FlankAttribute> => attribute_slots;
+        /// Its own abilities, and the terms of built-in actions.
+        #[export]
+        abilities: Slots<FlankAbility> => ability_slots;
+        /// What saves call it, when that should not be its path from the level's root. Set it
+        /// before the node enters the tree.
+        #[export_group(name = "Identity")]
+        #[export]
+        key_override: GString => wanted;
+        /// The multiplayer peer whose input drives it. See [method is_locally_controlled].
+        #[export(range = (1.0, 16.0, 1.0, or_greater))]
+        controller_peer: i64 => peer;
+    }
+    readings {
+        /// Its eye after the latest tick, looking along -Z with recoil. Shots leave from here.
+        eye_transform: Transform3D => |this| this.seat().map(|seat| seat.eye(0.0)).unwrap_or_default();
+        /// Its eye for this frame: smooth between ticks, and with the latest mouse movement. Put the camera here.
+        view_transform: Transform3D => |this| this.seat().map(|seat| seat.eye(seat.stage.view_delay())).unwrap_or_default();
+        /// Its feet after the latest tick. The node itself trails this by up to a tick, to move smoothly.
+        simulated_position: Vector3 => |this| this.read(|actor| actor.position().engine());
+        /// The weapon in hand, or being drawn.
+        weapon: Option<Gd<FlankWeapon>> => Self::read_weapon;
+        /// The world that simulates it. It is null outside the tree.
+        world: Option<Gd<FlankWorld>> => |this| this.seat()?.stage.world();
+    }
+    signals {
+        /// It was hit, or an effect took health. The amount is 0 if its armor stopped the hit.
+        damaged(damage: Gd<FlankDamage>);
+        /// It died of this damage.
+        died(damage: Gd<FlankDamage>);
+        /// It began a new life.
+        respawned();
+        /// An action changed nothing. The reason is a word such as `no-ammo`, `reload-empty`,
+        /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`.
+        refused(action: StringName, reason: StringName);
+        /// It used one of its own [member abilities].
+        ability_activated(ability: StringName);
+    }
+}
+
+impl FlankActor {
+    pub fn link(&self) -> Rc<ActorLink> {
+        self.link.attach(|| self.to_gd());
+        self.link.clone()
+    }
+
+    pub fn seat(&self) -> Option<Seat> {
+        self.link().seat()
+    }
+
+    /// Its seat, with the node left unbound.
+    pub(super) fn seat_of(this: &Gd<Self>) -> Option<Seat> {
+        let link = this.bind().link();
+        link.seat()
+    }
+
+    pub(super) fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
+        self.seat().map(|seat| seat.read(read)).unwrap_or_default()
+    }
+
+    pub(super) fn control(this: &Gd<Self>, work: impl FnOnce(&mut flank::Intent) -> Result<(), Invalid>) {
+        Self::seat_of(this).and_then(|seat| seat.control(|intent| work(intent).err())).map_or(Ok(()), Err).or_report(this);
+    }
+
+    pub fn wanted_key(&self) -> Option<Key> {
+        (!self.wanted.is_empty()).then(|| self.wanted.to_string().into())
+    }
+
+    /// Changes when a script changes one of its lists in place.
+    #[inline]
+    pub fn lists_fingerprint(&self) -> u64 {
+        u64::from(self.attribute_slots.hash_u32()) << 32 | u64::from(self.ability_slots.hash_u32())
+    }
+
+    /// Takes the properties that a game changes in play from a loaded state.
+    pub fn adopt(&mut self, saved: &ActorDefinition) {
+        (self.rules.team, self.rules.max_health, self.rules.armor) = (saved.team, saved.max_health, saved.armor);
+    }
+
+    fn is_playing(&self) -> bool {
+        self.base().is_inside_tree() && !crate::in_editor()
+    }
+
+    /// Changes its own tuning, unless that is refused.
+    fn retune(this: &mut Gd<Self>, change: impl FnOnce(&mut ActorDefinition)) {
+        let mut rules = this.bind().rules.clone();
+        change(&mut rules);
+        if rules.validate().or_report(this).is_some() {
+            this.bind_mut().rules = rules;
+            this.bind().link.touch();
+        }
+    }
+
+    fn read_armor(&self) -> f32 {
+        if self.is_playing() { self.read(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default()) } else { self.rules.armor }
+    }
+
+    fn write_armor(mut this: Gd<Self>, armor: f32) {
+        if !this.bind().is_playing() {
+            return Self::retune(&mut this, |rules| rules.armor = armor);
+        }
+        Self::write_amount(&this, attribute::ARMOR, armor);
+    }
+
+    fn write_health(mut this: Gd<Self>, health: f32) {
+        if !this.is_inside_tree() && health > this.bind().rules.max_health {
+            return Self::retune(&mut this, |rules| rules.max_health = health);
+        }
+        // `health -= 30` may well overshoot.
+        Self::write_amount(&this, attribute::HEALTH, if health.is_finite() { health.max(0.0) } else { health });
+    }
+
+    fn write_amount(this: &Gd<Self>, name: flank::Name, value: f32) {
+        if value < 0.0 {
+            return report::error(this, Invalid::new(name.as_str(), value, "at least 0"));
+        }
+        Self::seat_of(this).into_iter().for_each(|seat| seat.request("set", Change::SetAttribute(name.clone(), value)));
+    }
+
+    fn read_weapon(&self) -> Option<Gd<FlankWeapon>> {
+        let name = self.read(|actor| actor.weapon().map(|weapon| weapon.name().clone()))?;
+        self.link.components.borrow().weapons.iter().find(|(other, _)| *other == name)?.1.get()
+    }
+}
+
+impl Tuned for FlankActor {
+    fn check(&self) -> Result<(), Invalid> {
+        self.wanted_key().iter().try_for_each(Key::validate)?;
+        self.rules.validate()
+    }
+
+    fn retuned(&mut self) {
+        self.link.touch();
+        if crate::in_editor() {
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+}
+
+#[godot_api]
+impl INode3D for FlankActor {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => match Stage::of(&self.to_gd().upcast()) {
+                Some(stage) => self.link().join(stage),
+                None => self.link.leave(),
+            },
+            Node3DNotification::EXIT_TREE | Node3DNotification::PREDELETE => self.link.leave(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let (definition, _, mut problems) = self.assemble(&Default::default());
+        problems.extend(definition.validate().err().map(|error| error.to_string()));
+        if !self.base().get_scale().is_equal_approx(Vector3::ONE) {
+            problems.push("Set the scale back to 1: Flank ignores it. Change the size on the FlankMotor and the hitboxes.".into());
+        }
+        report::warnings(problems.into_iter().map(Some))
+    }
+}

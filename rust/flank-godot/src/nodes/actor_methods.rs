@@ -1,0 +1,205 @@
+//! What scripts ask of an actor.
+
+use flank::{Change, Damage, Invalid};
+use godot::prelude::*;
+
+use super::{FlankActor, FlankWeapon, assembly};
+use crate::convert::{ToEngine, ToSim};
+use crate::events::FlankDamage;
+use crate::report::{self, Report};
+use crate::resources::FlankEffect;
+use crate::stage::{Seat, hitbox_lines};
+
+impl FlankActor {
+    /// Does something to the actor, then emits the signals that it causes.
+    fn act<R: Default>(this: &Gd<Self>, action: impl FnOnce(&Seat) -> R) -> R {
+        let Some(seat) = Self::seat_of(this) else {
+            return R::default();
+        };
+        let outcome = action(&seat);
+        seat.stage.deliver();
+        outcome
+    }
+
+    fn attribute_or_report(&self, name: &StringName, value: Option<f32>) -> f32 {
+        value.ok_or_else(|| format!("there is no attribute \"{name}\"")).or_report(&self.to_gd()).unwrap_or_default()
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankActor {
+    /// Whether it lives.
+    #[func]
+    fn is_alive(&self) -> bool {
+        self.read(flank::Actor::is_alive)
+    }
+
+    /// Whether [member controller_peer] is this machine's peer. Offline that is peer 1.
+    #[func]
+    pub fn is_locally_controlled(&self) -> bool {
+        let network = self.base().is_inside_tree().then(|| self.base().get_multiplayer()).flatten();
+        let peer = network.and_then(|network| network.clone().get_multiplayer_peer());
+        let connected = peer.filter(|peer| peer.get_connection_status() != godot::classes::multiplayer_peer::ConnectionStatus::DISCONNECTED);
+        i64::from(self.peer) == connected.map_or(1, |peer| peer.get_unique_id().into())
+    }
+
+    /// Turns the look by `Vector2(yaw, pitch)` degrees.
+    #[func(gd_self)]
+    fn add_look(this: Gd<Self>, delta: Vector2) {
+        Self::control(&this, |intent| intent.set_look(intent.look() + delta.sim()));
+    }
+
+    /// Looks at a point from where its eye is now. Recoil still comes on top.
+    #[func(gd_self)]
+    fn aim_at(this: Gd<Self>, point: Vector3) {
+        let eye = this.bind().read(|actor| actor.figure().eye());
+        Self::control(&this, |intent| if point.is_finite() { intent.look_along(point.sim() - eye) } else { Err(Invalid::new("point", point, "finite")) });
+    }
+
+    /// Hurts it, through its armor.
+    #[func(gd_self)]
+    fn apply_damage(this: Gd<Self>, amount: f32) {
+        Self::act(&this, |seat| {
+            let mut damage = Damage::new(amount);
+            damage.position = seat.read(flank::Actor::position);
+            seat.change(Change::Damage(damage))
+        });
+    }
+
+    /// Hurts it, through its armor, with a source, a zone and a type.
+    #[func(gd_self)]
+    fn apply_hit(this: Gd<Self>, damage: Option<Gd<FlankDamage>>) {
+        let Some(damage) = damage.ok_or("apply_hit needs a FlankDamage, and got null").or_report(&this) else {
+            return;
+        };
+        let source = damage.bind().dealer.get().and_then(|source| Self::seat_of(&source)?.key());
+        let built = damage.bind().build(source).or_report(&this);
+        Self::act(&this, |seat| built.map(|damage| seat.change(Change::Damage(damage))));
+    }
+
+    /// Puts its feet at a point, at rest and out of cover. A body that it lives under comes along.
+    #[func(gd_self)]
+    fn teleport(this: Gd<Self>, to: Vector3) {
+        Self::act(&this, |seat| seat.relocate(Change::Teleport(to.sim())));
+    }
+
+    /// Starts a new life at a point, with its initial attributes and full magazines.
+    #[func(gd_self)]
+    fn respawn(this: Gd<Self>, at: Vector3) {
+        Self::act(&this, |seat| seat.relocate(Change::Respawn(at.sim())));
+    }
+
+    /// Adds to its velocity, in metres a second. It needs a [FlankMotor].
+    #[func(gd_self)]
+    fn add_impulse(this: Gd<Self>, velocity: Vector3) {
+        Self::act(&this, |seat| seat.request("impulse", Change::Impulse(velocity.sim())));
+    }
+
+    /// Its weapons, in the order of the tree.
+    #[func]
+    fn get_weapons(&self) -> Array<Gd<FlankWeapon>> {
+        assembly::components(&self.to_gd()).into_iter().collect()
+    }
+
+    /// Draws one of its weapons, which takes that weapon's equip time.
+    #[func(gd_self)]
+    fn equip(this: Gd<Self>, weapon: Option<Gd<FlankWeapon>>) {
+        let Some(seat) = Self::seat_of(&this) else { return };
+        match weapon.and_then(|weapon| FlankWeapon::slot(&weapon, &seat)) {
+            Some(slot) => seat.control(|intent| intent.equip(slot)),
+            None => report::error(&this, "equip needs one of this actor's own weapons"),
+        }
+    }
+
+    /// Whether it has an attribute. [FlankAttribute] lists the built-in ones.
+    #[func]
+    fn has_attribute(&self, attribute: StringName) -> bool {
+        self.read(|actor| actor.attribute(attribute.sim()).is_some())
+    }
+
+    /// An attribute, under the effects that are active.
+    #[func]
+    fn get_attribute(&self, attribute: StringName) -> f32 {
+        self.attribute_or_report(&attribute, self.read(|actor| actor.attribute(attribute.sim())))
+    }
+
+    /// The highest value of an attribute.
+    #[func]
+    fn get_attribute_maximum(&self, attribute: StringName) -> f32 {
+        let name = attribute.sim();
+        self.attribute_or_report(&attribute, self.read(|actor| Some(actor.attributes().find(|known| known.name == name)?.maximum)))
+    }
+
+    /// Sets an attribute, within its bounds. Timed effects still come on top.
+    #[func(gd_self)]
+    fn set_attribute(this: Gd<Self>, attribute: StringName, value: f32) {
+        Self::act(&this, |seat| seat.request("set", Change::SetAttribute(attribute.sim(), value)));
+    }
+
+    /// Whether it has this tag, or one under it: `state.weapon` matches `state.weapon.firing`.
+    ///
+    /// These follow from its state: `state.dead`, `state.moving`, `state.airborne`,
+    /// `state.sprinting`, `state.aiming`, `state.cover`, `state.stance.standing`, `.crouched` and
+    /// `.prone`, `state.leaning.left` and `.right`, and `state.weapon.firing`, `.reloading` and `.equipping`.
+    #[func]
+    fn has_tag(&self, tag: StringName) -> bool {
+        self.read(|actor| actor.has_tag(tag.sim()))
+    }
+
+    /// Every tag that it has.
+    #[func]
+    fn get_tags(&self) -> PackedStringArray {
+        self.read(|actor| actor.tags().map(|tag| tag.as_str().into()).collect())
+    }
+
+    /// Gives it a tag, until [method remove_tag].
+    #[func(gd_self)]
+    fn add_tag(this: Gd<Self>, tag: StringName) {
+        Self::act(&this, |seat| seat.change(Change::SetTag(tag.sim(), true)));
+    }
+
+    /// Takes away a tag that [method add_tag] gave.
+    #[func(gd_self)]
+    fn remove_tag(this: Gd<Self>, tag: StringName) {
+        Self::act(&this, |seat| seat.change(Change::SetTag(tag.sim(), false)));
+    }
+
+    /// Applies an effect. Returns why not, or an empty name.
+    #[func(gd_self)]
+    fn apply_effect(this: Gd<Self>, effect: Option<Gd<FlankEffect>>) -> StringName {
+        let effect = effect.ok_or("apply_effect needs a FlankEffect, and got null").or_report(&this);
+        match effect.and_then(|effect| effect.bind().build().or_report(&effect)) {
+            Some(effect) => Self::act(&this, |seat| seat.change(Change::ApplyEffect(effect))),
+            None => "invalid".into(),
+        }
+    }
+
+    /// Ends every effect of this name.
+    #[func(gd_self)]
+    fn remove_effect(this: Gd<Self>, effect_name: StringName) {
+        Self::act(&this, |seat| seat.change(Change::RemoveEffect(effect_name.sim())));
+    }
+
+    /// Uses one of its [member abilities] in the next tick. Returns why it cannot, or an empty name.
+    #[func(gd_self)]
+    fn activate_ability(this: Gd<Self>, ability: StringName) -> StringName {
+        match this.bind().read(|actor| Some(actor.check_ability(ability.sim()))) {
+            Some(Err(reason)) => return reason.as_str().into(),
+            Some(Ok(slot)) => Self::control(&this, |intent| intent.activate(slot)),
+            None => {}
+        }
+        StringName::default()
+    }
+
+    /// Seconds until an ability can be used again.
+    #[func]
+    fn get_cooldown(&self, ability: StringName) -> f32 {
+        self.read(|actor| actor.cooldown(ability.sim()))
+    }
+
+    /// The outlines of its hitboxes in its own space, as pairs of points.
+    #[func]
+    fn get_debug_lines(&self) -> PackedVector3Array {
+        self.read(|actor| actor.hitboxes(&actor.figure()).flat_map(|hitbox| hitbox_lines(&hitbox)).flatten().map(|end| end.engine()).collect())
+    }
+}

@@ -1,0 +1,21 @@
+//! The nodes that a designer places.
+
+#[macro_use]
+pub mod component;
+mod actor;
+mod actor_methods;
+mod aim;
+mod anchor;
+mod assembly;
+mod cover;
+mod hitbox;
+mod motor;
+mod mover;
+mod weapon;
+mod world;
+
+pub use actor::FlankActor;
+pub use anchor::FlankCoverAnchor;
+pub use mover::FlankMover;
+pub use weapon::FlankWeapon;
+pub use world::FlankWorld;

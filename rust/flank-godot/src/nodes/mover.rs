@@ -1,0 +1,131 @@
+//! The mover node.
+
+use std::rc::Rc;
+
+use flank::{Command, Invalid, MoverDefinition, MoverMode, Validate, Vec3};
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+
+use crate::class::Tuned;
+use crate::report;
+use crate::stage::{Stage, opt_out_of_interpolation};
+
+flank_class! {
+    /// A lift, a door or a turning platform that is part of the simulation, so it is saved and exact.
+    ///
+    /// It carries the colliders under it, actors who stand on those, and actors under it who have no
+    /// motor. It never crushes anyone: it waits or turns back. Where you place it is its near end.
+    class FlankMover: Node3D {
+        rules: MoverDefinition,
+        stage: Option<Rc<Stage>>,
+    }
+    tuning {
+        /// What sets it going.
+        #[export(enum = (PingPong, Spin, Manual))]
+        mode: i64 => rules.mode;
+        /// From the near end to the far end, in metres, in its parent's space.
+        #[export]
+        travel: Vector3 => rules.travel;
+        /// How far it turns to the left about its own Y on the way. When it spins, in each [member travel_seconds].
+        #[export(range = (-360.0, 360.0, 0.1, or_greater, or_less, suffix = "°"))]
+        turn_degrees: f32 => rules.turn_degrees;
+        /// The time from one end to the other.
+        #[export(range = (0.05, 30.0, 0.01, or_greater, suffix = "s"))]
+        travel_seconds: f32 => rules.travel_seconds;
+        /// The pause at each end.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
+        wait_seconds: f32 => rules.wait_seconds;
+    }
+    readings {
+        /// From 0 at the near end to 1 at the far end. When it spins, the share of a full turn.
+        progress: f32 => |this| this.seat().and_then(|(stage, key)| Some(stage.sim.borrow().mover(&key)?.progress())).unwrap_or_default();
+    }
+    constants {
+        /// Goes to its far end and back for ever, and waits at both.
+        MODE_PING_PONG = 0;
+        /// Turns for ever, and does not travel.
+        MODE_SPIN = 1;
+        /// Goes where [method open] and [method close] send it.
+        MODE_MANUAL = 2;
+    }
+    signals {
+        /// It reached one of its ends. [member progress] says which.
+        arrived();
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankMover {
+    /// Sends it to its far end.
+    #[func]
+    fn open(&self) {
+        self.send(true);
+    }
+
+    /// Sends it to its near end.
+    #[func]
+    fn close(&self) {
+        self.send(false);
+    }
+}
+
+impl FlankMover {
+    pub fn build(&self) -> MoverDefinition {
+        self.rules.clone()
+    }
+
+    fn seat(&self) -> Option<(&Stage, flank::Key)> {
+        let stage = self.stage.as_ref()?;
+        stage.flush();
+        Some((stage, stage.movers.borrow().key(&self.to_gd())?))
+    }
+
+    fn send(&self, outward: bool) {
+        match self.seat() {
+            Some((stage, key)) => drop(stage.apply(&self.to_gd(), Command::SendMover(key, outward))),
+            None => report::error(&self.to_gd(), "it moves only inside the scene tree of a running game"),
+        }
+    }
+}
+
+impl Tuned for FlankMover {
+    fn check(&self) -> Result<(), Invalid> {
+        self.rules.validate()
+    }
+
+    fn retuned(&mut self) {
+        if let Some(stage) = &self.stage {
+            stage.movers.borrow_mut().touch(Some(&self.to_gd()));
+            stage.touch();
+        } else if crate::in_editor() {
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+}
+
+#[godot_api]
+impl INode3D for FlankMover {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::ENTER_TREE {
+            let this = self.to_gd();
+            self.stage = Stage::of(&this.clone().upcast());
+            if let Some(stage) = self.stage.clone() {
+                stage.movers.borrow_mut().add(this.clone());
+                stage.touch();
+                let _unbound = self.base_mut();
+                opt_out_of_interpolation(&mut this.upcast());
+            }
+        } else if let Some(stage) = self.stage.take_if(|_| what == Node3DNotification::EXIT_TREE) {
+            let rest = stage.movers.borrow_mut().remove(&self.to_gd(), &mut stage.sim.borrow_mut());
+            rest.into_iter().for_each(|rest| self.base_mut().set_transform(rest));
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let is_still = self.rules.turn_degrees == 0.0 && (self.rules.mode == MoverMode::Spin || self.rules.travel == Vec3::ZERO);
+        report::warnings([
+            is_still.then(|| "Give it a turn, or a travel and a mode other than Spin. As it is, it stands still.".into()),
+            (self.base().get_child_count() == 0).then(|| "Give it a child to carry, such as a StaticBody3D or a CSG shape with collision.".into()),
+        ])
+    }
+}

@@ -1,0 +1,168 @@
+//! The weapon node.
+
+use flank::{Actor, Change, Checked, Intent, Invalid, Refusal, Validate, Weapon, WeaponDefinition, WeaponPhase};
+use godot::prelude::*;
+
+use super::component::{Membership, genre_warning, press, read, seat, seat_or_report};
+use crate::convert::Property;
+use crate::events::{FlankHit, FlankShot, FlankWeaponEvent};
+use crate::report::Report;
+use crate::resources::FlankWeaponDefinition;
+use crate::stage::Seat;
+
+const NOT_EQUIPPED: Refusal = Refusal::new("not-equipped");
+
+/// The resource checks its own numbers.
+#[derive(Default)]
+struct Rules {
+    definition: Option<Gd<FlankWeaponDefinition>>,
+}
+
+impl Validate for Rules {
+    fn validate(&self) -> Result<(), Invalid> {
+        Ok(())
+    }
+}
+
+flank_class! {
+    /// A weapon that a [FlankActor] carries.
+    ///
+    /// An actor can have several. It starts with the first in hand, and switches with
+    /// [method FlankActor.equip]. Shots are traced from the actor's eye, wherever this node is.
+    class FlankWeapon: Node3D { rules: Rules, membership: Membership, }
+    live {
+        /// The rounds in its magazine.
+        ammo: i64 => |this| this.read(|_, weapon| weapon.ammo().into()),
+            |this, rounds| Self::write(&this, "ammo", rounds, |weapon, rounds| Change::SetAmmo(weapon.name().clone(), rounds));
+        /// The rounds that the actor has of its ammo type, outside the magazine.
+        reserve: i64 => |this| this.read(|actor, weapon| actor.reserve(weapon).into()),
+            |this, rounds| Self::write(&this, "reserve", rounds, |weapon, rounds| Change::SetAttribute(weapon.reserve_attribute().clone(), rounds as f32));
+        /// Whether the actor's trigger works [member FlankWeaponDefinition.secondary]. A weapon that
+        /// has none is then refused, as `no-fire-mode`.
+        use_secondary: bool => |this| read(&this.to_gd(), |actor| actor.intent().secondary),
+            |this, secondary| press(&this, |intent| intent.secondary = secondary);
+    }
+    tuning {
+        /// Its tuning. When empty it is the default rifle.
+        #[export]
+        definition: Option<Gd<FlankWeaponDefinition>> => rules.definition;
+    }
+    readings {
+        /// What it is doing, such as [constant STATE_RELOADING]. It is idle while put away.
+        state: i64 => |this| this.read(phase).show();
+        /// From 0 to 1 during a reload, and 0 otherwise.
+        reload_progress: f32 => |this| this.progress(WeaponPhase::Reloading).unwrap_or(0.0);
+        /// From 0 to 1 while it is drawn, and 1 otherwise.
+        equip_progress: f32 => |this| this.progress(WeaponPhase::Equipping).unwrap_or(1.0);
+        /// The spread of the next shot, from the middle of the cone to its edge.
+        spread_degrees: f32 => |this| this.read(Actor::spread_degrees);
+    }
+    constants {
+        /// It does nothing.
+        STATE_IDLE = 0;
+        /// From the first shot until the trigger is released, the burst ends or the magazine is empty.
+        STATE_FIRING = 1;
+        /// It is being reloaded.
+        STATE_RELOADING = 2;
+        /// It is being drawn.
+        STATE_EQUIPPING = 3;
+    }
+    signals {
+        /// A round left.
+        fired(shot: Gd<FlankShot>);
+        /// A run of shots ended.
+        firing_stopped(event: Gd<FlankWeaponEvent>);
+        /// The trigger met an empty magazine.
+        dry_fired(event: Gd<FlankWeaponEvent>);
+        /// A reload began.
+        reload_started(event: Gd<FlankWeaponEvent>);
+        /// A reload moved its rounds. One that is cut short by a switch or by death does not finish.
+        reload_finished(event: Gd<FlankWeaponEvent>);
+        /// It is drawn and ready.
+        equipped(event: Gd<FlankWeaponEvent>);
+        /// A bullet met an actor or a prop, as this machine traced it.
+        hit_predicted(hit: Gd<FlankHit>);
+        /// A bullet met an actor or a prop, and that is final. Offline it follows [signal hit_predicted] at once.
+        hit_confirmed(hit: Gd<FlankHit>);
+    }
+}
+
+fn is_in_hand(actor: &Actor, weapon: &Weapon) -> bool {
+    actor.weapon().is_some_and(|held| held.name() == weapon.name())
+}
+
+fn phase(actor: &Actor, weapon: &Weapon) -> WeaponPhase {
+    if is_in_hand(actor, weapon) { actor.weapon_phase() } else { WeaponPhase::Idle }
+}
+
+#[godot_api(secondary)]
+impl FlankWeapon {
+    /// Presses the trigger and holds it. The first shot leaves in the next tick, even if the trigger
+    /// is released before that.
+    #[func]
+    fn pull_trigger(&self) {
+        self.work("fire", Intent::pull_trigger);
+    }
+
+    /// Lets go of the trigger.
+    #[func]
+    fn release_trigger(&self) {
+        press(&self.to_gd(), Intent::release_trigger);
+    }
+
+    /// Fills the magazine from the reserve, as far as that goes.
+    #[func]
+    fn reload(&self) {
+        self.work("reload", Intent::reload);
+    }
+
+    /// Whether it is in hand, or being drawn.
+    #[func]
+    fn is_equipped(&self) -> bool {
+        self.read(is_in_hand)
+    }
+}
+
+impl FlankWeapon {
+    pub fn build(&self) -> Result<Checked<WeaponDefinition>, Invalid> {
+        self.rules.definition.as_ref().map_or_else(|| Ok(Checked::default()), |definition| definition.bind().build())
+    }
+
+    /// Its place among the weapons of an actor.
+    pub fn slot(this: &Gd<Self>, seat: &Seat) -> Option<usize> {
+        seat.link.components.borrow().weapons.iter().position(|(_, node)| node.get().as_ref() == Some(this))
+    }
+
+    fn read<R: Default>(&self, read: impl FnOnce(&Actor, &Weapon) -> R) -> R {
+        let this = self.to_gd();
+        let found = seat(&this).and_then(|seat| seat.read(|actor| Some(read(actor, actor.weapons().get(Self::slot(&this, &seat)?)?))));
+        found.unwrap_or_default()
+    }
+
+    fn progress(&self, during: WeaponPhase) -> Option<f32> {
+        self.read(|actor, weapon| (phase(actor, weapon) == during).then(|| actor.weapon_progress()))
+    }
+
+    fn write(this: &Gd<Self>, field: &str, rounds: i64, change: fn(&Weapon, u32) -> Change) {
+        if let Some((seat, rounds)) = seat_or_report(this).zip(u32::read(field, rounds).or_report(this)) {
+            this.bind().read(|_, weapon| Some(change(weapon, rounds))).map(|change| seat.change(change));
+        }
+    }
+
+    /// Works the controls, if it is in hand or about to be.
+    fn work(&self, action: &'static str, work: fn(&mut Intent)) {
+        let Some(seat) = seat_or_report(&self.to_gd()) else { return };
+        let next = seat.read(|actor| actor.intent().requested_weapon());
+        if next.map_or_else(|| self.is_equipped(), |next| Some(next) == Self::slot(&self.to_gd(), &seat)) {
+            seat.control(work);
+        } else {
+            seat.refuse(action, NOT_EQUIPPED);
+        }
+    }
+
+    fn problem(&self) -> Option<String> {
+        self.build().err().map(|error| format!("In the definition, {error}.")).or_else(|| genre_warning(&self.to_gd().upcast()))
+    }
+}
+
+component!(FlankWeapon: INode3D, Node3DNotification);

@@ -1,0 +1,308 @@
+//! The world node.
+
+use std::rc::Rc;
+
+use flank::{Checked, Command, FileError, Invalid, Name, Settings, Sim, TickRate, Validate};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, ProjectSettings};
+use godot::global::Error;
+use godot::prelude::*;
+
+use super::FlankActor;
+use crate::class::Tuned;
+use crate::convert::{Property, ToEngine, ToSim, split};
+use crate::events::{FlankHit, FlankNoise};
+use crate::report::{self, Report};
+use crate::resources::{FlankSurface, Slots, build_all};
+use crate::stage::{Stage, tree};
+
+/// The most ticks in one call of `step`: an hour at the highest rate.
+const MOST_TICKS: i64 = 3_600_000;
+
+flank_class! {
+    /// Runs the simulation of one [World3D], and mirrors its collision.
+    ///
+    /// A level needs none: one with the defaults is made. Place one to change its settings or to
+    /// connect its signals. It can be anywhere in the scene. It stops while it cannot process, as
+    /// when the tree is paused.
+    class FlankWorld: Node3D {
+        rules: Settings,
+        rate: Option<TickRate>,
+        #[init(val = true)]
+        is_automatic: bool,
+        #[init(val = true)]
+        smooths: bool,
+        draws: bool,
+        surface_slots: Slots<FlankSurface>,
+        scenes: Dictionary<StringName, Option<Gd<PackedScene>>>,
+        stage: Option<Rc<Stage>>,
+        is_stand_in: bool,
+    }
+    tuning {
+        /// Ticks per second, from 10 to 1000. It is the project's physics rate until it is set.
+        /// [member Engine.time_scale] changes how many ticks run in a second, and never their length.
+        #[export(range = (10.0, 240.0, 1.0, or_greater, suffix = "/s"))]
+        tick_rate: i64 => rate;
+        /// Whether it runs the ticks that each frame has earned. Without it, call [method step].
+        #[export]
+        auto_step: bool => is_automatic;
+        /// Whether the nodes that Flank moves glide between ticks, and so trail the latest by up to one.
+        #[export]
+        smooth_motion: bool => smooths;
+        /// Draws hitboxes, anchors, movers, shots and noises over the game.
+        #[export]
+        debug_draw: bool => draws;
+        /// All randomness is drawn from this.
+        #[export_group(name = "Rules")]
+        #[export]
+        random_seed: i64 => rules.seed;
+        /// Mixed into spread. A server that keeps it to itself stops clients from foreseeing spread.
+        #[export]
+        spread_secret: i64 => rules.spread_secret;
+        /// Whether an actor's damage hurts actors that are not hostile to it.
+        #[export]
+        friendly_fire: bool => rules.friendly_fire;
+        /// The scenes that [method spawn] and [method load_state] can make, by name. The root of
+        /// each is a [FlankActor].
+        #[export]
+        spawnable_scenes: Dictionary<StringName, Option<Gd<PackedScene>>> => scenes;
+        /// The collision layers that stop movement.
+        #[export_group(name = "Level")]
+        #[export(flags_3d_physics)]
+        movement_mask: i64 => rules.movement_mask;
+        /// The collision layers that stop bullets.
+        #[export(flags_3d_physics)]
+        bullet_mask: i64 => rules.bullet_mask;
+        /// The collision layers that block sight.
+        #[export(flags_3d_physics)]
+        sight_mask: i64 => rules.sight_mask;
+        /// Your own surfaces, beside the built-in ones.
+        #[export]
+        surfaces: Slots<FlankSurface> => surface_slots;
+    }
+    readings {
+        /// How many ticks have run.
+        tick: i64 => |this| this.stage.as_ref().map_or(0, |stage| stage.sim.borrow().tick() as i64);
+    }
+    signals {
+        /// The level is mirrored. The first tick comes after this.
+        level_ready();
+        /// Any bullet met an actor or the level.
+        bullet_hit(hit: Gd<FlankHit>);
+        /// A shot, a footstep or [method make_noise] could be heard.
+        noise_made(noise: Gd<FlankNoise>);
+    }
+}
+
+fn project_rate() -> TickRate {
+    let rate = if crate::in_editor() { ProjectSettings::singleton().get_setting("physics/common/physics_ticks_per_second").try_to().unwrap_or(60) } else { Engine::singleton().get_physics_ticks_per_second() };
+    TickRate::new(rate.clamp(10, 1000) as u32).unwrap_or_default()
+}
+
+impl Property<i64> for Option<TickRate> {
+    fn show(&self) -> i64 {
+        self.unwrap_or_else(project_rate).per_second().into()
+    }
+
+    fn read(field: &str, value: i64) -> Result<Self, Invalid> {
+        let rate = u32::try_from(value).map_err(|_| Invalid::new(field, value, "from 10 to 1000"))?;
+        TickRate::new(rate).map(Some)
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankWorld {
+    /// Takes in every new node and every change to the level, then runs ticks. Their signals are
+    /// emitted before it returns.
+    #[func(gd_self)]
+    fn step(this: Gd<Self>, #[opt(default = 1)] ticks: i64) {
+        if !(0..=MOST_TICKS).contains(&ticks) {
+            return report::error(&this, Invalid::new("ticks", ticks, format!("from 0 to {MOST_TICKS}")));
+        }
+        Self::running(&this).inspect(|stage| stage.step(&this, ticks as u64));
+    }
+
+    /// A hash of all state. Two runs with the same scene, seed and input have the same one.
+    #[func(gd_self)]
+    fn state_hash(this: Gd<Self>) -> i64 {
+        Self::gathered(&this, Sim::state_hash) as i64
+    }
+
+    /// All state, in the versioned save format. The level's geometry, and what Godot moves, are not part of it.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> PackedByteArray {
+        Self::gathered(&this, Sim::save).into()
+    }
+
+    /// Returns to a saved state. Actors that it lacks are freed, and missing ones are made from
+    /// [member spawnable_scenes]. Tuning stays as the nodes have it. Data that is damaged is refused
+    /// with an error, and changes nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        match Self::running(&this).map(|stage| stage.load(&this, bytes.as_slice()).inspect_err(|error| report::error(&this, error))) {
+            Some(Ok(())) => Error::OK,
+            Some(Err(FileError::WrongKind(_) | FileError::Newer { .. })) => Error::ERR_FILE_UNRECOGNIZED,
+            Some(Err(_)) => Error::ERR_FILE_CORRUPT,
+            None => Error::ERR_UNCONFIGURED,
+        }
+    }
+
+    /// Writes the mirrored level, with its movers and anchors, to a file that Rust opens with `Sim::from_level`.
+    #[func(gd_self)]
+    fn save_level(this: Gd<Self>, path: GString) -> Error {
+        let Some(stage) = Self::running(&this) else {
+            return Error::ERR_UNCONFIGURED;
+        };
+        stage.gather(true);
+        let (file, bytes) = (ProjectSettings::singleton().globalize_path(&path).to_string(), stage.sim.borrow().save_level());
+        let written = flank::write_file(file.as_ref(), &bytes).map_err(|error| format!("cannot write {path}: {error}"));
+        written.or_report(&this).map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
+    }
+
+    /// Whether no collider on [member sight_mask] lies between two points. Actors do not block it.
+    #[func(gd_self)]
+    fn is_line_clear(this: Gd<Self>, from: Vector3, to: Vector3) -> bool {
+        if let Some((field, point)) = [("from", from), ("to", to)].into_iter().find(|(_, point)| !point.is_finite()) {
+            report::error(&this, Invalid::new(field, point, "finite"));
+        }
+        Self::running(&this).inspect(|stage| stage.flush_level()).is_some_and(|stage| stage.sim.borrow().is_line_clear(from.sim(), to.sim()))
+    }
+
+    /// Makes a noise that carries `radius` metres.
+    #[func(gd_self)]
+    fn make_noise(this: Gd<Self>, position: Vector3, radius: f32) {
+        if let Some(stage) = Self::running(&this).filter(|stage| stage.apply(&this, Command::MakeNoise(position.sim(), radius))) {
+            stage.deliver();
+        }
+    }
+
+    /// Adds an instance of one of the [member spawnable_scenes] to the level, with a key of its own.
+    #[func(gd_self)]
+    fn spawn(this: Gd<Self>, scene_name: StringName, at: Transform3D) -> Option<Gd<FlankActor>> {
+        split(at).0.validate().or_report(&this)?;
+        Self::running(&this)?.spawn(&this, &scene_name.sim(), None, at).or_report(&this).filter(Gd::is_instance_valid)
+    }
+
+    /// Reads the colliders at and under a node again, now. Call it after changing `flank_surface`,
+    /// or when a change to a still body of a large level cannot wait for its turn.
+    #[func(gd_self)]
+    fn refresh_colliders(this: Gd<Self>, root: Option<Gd<Node>>) {
+        if let Some((stage, root)) = Self::running(&this).zip(root.ok_or("refresh_colliders needs a node, and got null").or_report(&this)) {
+            stage.mirror.borrow().refresh(&root);
+        }
+    }
+
+    /// Whether two teams are enemies. Unless told otherwise, different teams are.
+    #[func]
+    fn is_hostile(&self, team: i64, other_team: i64) -> bool {
+        self.teams(team, other_team).is_some_and(|(a, b)| self.rules.is_hostile(a, b))
+    }
+
+    /// Makes two teams enemies or friends, in both directions.
+    #[func]
+    fn set_hostile(&mut self, team: i64, other_team: i64, hostile: bool) {
+        if let Some((a, b)) = self.teams(team, other_team) {
+            self.rules.set_hostile(a, b, hostile);
+            self.retuned();
+        }
+    }
+}
+
+impl FlankWorld {
+    /// A world for a stage that has none.
+    pub fn stand_in(stage: &Rc<Stage>) -> Gd<Self> {
+        let mut world = Self::new_alloc();
+        world.set_name("FlankWorld");
+        (world.bind_mut().stage, world.bind_mut().is_stand_in) = (Some(stage.clone()), true);
+        stage.retune();
+        world
+    }
+
+    fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
+        let stage = this.bind().stage.clone();
+        stage.ok_or("it works only inside the scene tree of a running game").or_report(this)
+    }
+
+    fn gathered<R: Default>(this: &Gd<Self>, read: fn(&Sim) -> R) -> R {
+        Self::running(this).inspect(|stage| stage.gather(false)).map(|stage| read(&stage.sim.borrow())).unwrap_or_default()
+    }
+
+    fn teams(&self, a: i64, b: i64) -> Option<(i32, i32)> {
+        i32::read("team", a).and_then(|a| Ok((a, i32::read("other_team", b)?))).or_report(&self.to_gd())
+    }
+
+    pub fn build(&self) -> Result<Checked<Settings>, Invalid> {
+        let mut settings = self.rules.clone();
+        settings.tick_rate = self.rate.unwrap_or_else(project_rate);
+        settings.surfaces = build_all(&self.surface_slots, FlankSurface::build)?;
+        Checked::new(settings)
+    }
+
+    /// Takes the settings of a loaded state.
+    pub fn adopt(&mut self, saved: &Settings) {
+        (self.rules, self.rate) = (saved.clone(), Some(saved.tick_rate));
+    }
+
+    pub fn scene(&self, name: &Name) -> Option<Gd<PackedScene>> {
+        self.scenes.get(&name.engine())?
+    }
+
+    pub fn scene_name(&self, file: &GString) -> Option<Name> {
+        self.scenes.iter_shared().find(|(_, scene)| scene.as_ref().is_some_and(|scene| scene.get_path() == *file)).map(|(name, _)| name.sim())
+    }
+
+    pub fn steps_by_itself(&self) -> bool {
+        self.is_automatic
+    }
+
+    pub fn is_smooth(&self) -> bool {
+        self.smooths
+    }
+
+    pub fn draws_debug(&self) -> bool {
+        self.draws
+    }
+
+    fn is_second(&self) -> bool {
+        let (this, mut first) = (self.to_gd(), None);
+        let scene = this.get_owner().unwrap_or_else(|| this.clone().upcast());
+        tree::walk(&scene, &mut |node| {
+            first = first.take().or_else(|| node.clone().try_cast::<Self>().ok().filter(|other| other.get_viewport() == this.get_viewport()));
+            first.is_none()
+        });
+        first.is_some_and(|first| first != this)
+    }
+}
+
+impl Tuned for FlankWorld {
+    fn check(&self) -> Result<(), Invalid> {
+        self.rules.validate()
+    }
+
+    fn retuned(&mut self) {
+        if let Some(stage) = &self.stage {
+            stage.retune();
+        } else if crate::in_editor() {
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+}
+
+#[godot_api]
+impl INode3D for FlankWorld {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::ENTER_TREE && !self.is_stand_in {
+            let this = self.to_gd();
+            self.stage = Stage::of(&this.clone().upcast()).inspect(|stage| stage.add_world(&this));
+        } else if let Some(stage) = self.stage.take_if(|_| what == Node3DNotification::EXIT_TREE) {
+            stage.remove_world(&self.to_gd());
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        report::warnings([
+            self.build().err().map(|error| error.to_string()),
+            self.is_second().then(|| "Remove this one, or the scene's other FlankWorld. Only the first counts.".into()),
+        ])
+    }
+}

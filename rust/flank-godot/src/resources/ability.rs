@@ -1,0 +1,125 @@
+//! A game's own attributes and abilities.
+
+use flank::{AbilityDefinition, AttributeDefinition, Checked, Invalid, Name, Validate};
+use godot::prelude::*;
+
+use super::{FlankEffect, Slots, Usage, build_all};
+use crate::convert::{ToSim, names};
+
+/// The numbers of an attribute. Each is checked alone, since a file sets them in any order.
+struct Numbers {
+    initial: f32,
+    minimum: f32,
+    maximum: f32,
+}
+
+impl Validate for Numbers {
+    fn validate(&self) -> Result<(), Invalid> {
+        [("initial", self.initial), ("minimum", self.minimum), ("maximum", self.maximum)]
+            .into_iter()
+            .try_for_each(|(field, value)| AttributeDefinition::new("any", value, 0.0).validate().map_err(|error| error.renamed(field)))
+    }
+}
+
+flank_class! {
+    /// A named number with bounds, for [member FlankActor.attributes].
+    ///
+    /// Every actor has `health`, `armor` and `move_speed` (a factor). The genre `tactical` adds
+    /// `stamina`, `suppression` and `aim_time` (a factor), and each weapon adds `ammo.` and its
+    /// ammo type. `stealth` adds `detection`, `disguise` and `noise` (a factor on footsteps).
+    /// `tactics` adds `action_points` and `vision`.
+    class FlankAttribute: Resource {
+        #[init(val = Numbers { initial: 100.0, minimum: 0.0, maximum: 100.0 })]
+        rules: Numbers,
+        name: StringName,
+        usage: Usage,
+    }
+    tuning {
+        /// Words of letters, digits, `_` and `-`, joined by dots. A built-in name replaces that attribute.
+        #[export]
+        attribute_name: StringName => name;
+        /// The value at spawn and respawn.
+        #[export]
+        initial: f32 => rules.initial;
+        /// The lowest value.
+        #[export]
+        minimum: f32 => rules.minimum;
+        /// The highest value.
+        #[export]
+        maximum: f32 => rules.maximum;
+    }
+}
+
+impl FlankAttribute {
+    pub fn build(&self) -> Result<AttributeDefinition, Invalid> {
+        let numbers = self.usage.read(&self.rules);
+        let mut attribute = AttributeDefinition::new(self.name.sim(), numbers.initial, numbers.maximum);
+        attribute.minimum = numbers.minimum;
+        attribute.validate().map(|()| attribute)
+    }
+}
+
+flank_class! {
+    /// Something that an actor can do, with a cost, a cooldown and conditions.
+    ///
+    /// List it in [member FlankActor.abilities], and use it with
+    /// [method FlankActor.activate_ability]. One that is named `fire`, `reload`, `switch`, `aim`,
+    /// `cover`, `lean`, `jump`, `sprint`, `stand`, `crouch` or `prone` sets the terms of that
+    /// built-in action instead.
+    class FlankAbility: Resource {
+        #[init(val = AbilityDefinition::new("ability"))]
+        rules: AbilityDefinition,
+        name: StringName,
+        genre_name: StringName,
+        prices: Dictionary<StringName, f32>,
+        slots: Slots<FlankEffect>,
+        required: PackedStringArray,
+        blocking: PackedStringArray,
+        granted: PackedStringArray,
+        usage: Usage,
+    }
+    tuning {
+        /// What it is activated by.
+        #[export]
+        ability_name: StringName => name;
+        /// An actor without this genre is refused. Leave it empty to allow any.
+        #[export]
+        genre: StringName => genre_name;
+        /// What each use takes from which attribute.
+        #[export]
+        costs: Dictionary<StringName, f32> => prices;
+        /// The time from one use to the next.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        cooldown_seconds: f32 => rules.cooldown_seconds;
+        /// Applied to the actor at each use.
+        #[export]
+        effects: Slots<FlankEffect> => slots;
+        /// The actor needs all of these.
+        #[export_group(name = "Tags")]
+        #[export]
+        required_tags: PackedStringArray => required;
+        /// The actor may have none of these.
+        #[export]
+        blocking_tags: PackedStringArray => blocking;
+        /// The actor has these for [member duration_seconds] after each use.
+        #[export]
+        granted_tags: PackedStringArray => granted;
+        /// How long the actor has the granted tags.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        duration_seconds: f32 => rules.duration_seconds;
+    }
+}
+
+impl FlankAbility {
+    pub fn build(&self) -> Result<Checked<AbilityDefinition>, Invalid> {
+        let mut ability = self.usage.read(&self.rules).clone();
+        ability.name = self.name.sim();
+        ability.genre = Some(self.genre_name.sim()).filter(|genre: &Name| !genre.as_str().is_empty());
+        ability.costs = self.prices.iter_shared().map(|(attribute, cost)| (attribute.sim(), cost)).collect();
+        ability.effects = build_all(&self.slots, FlankEffect::build)?;
+        [ability.required_tags, ability.blocking_tags, ability.granted_tags] = [&self.required, &self.blocking, &self.granted].map(names);
+        Checked::new(ability)
+    }
+}
+
+tuned_resource!(FlankAttribute, FlankAbility);

@@ -1,0 +1,124 @@
+//! The definition of a weapon.
+
+use flank::{Checked, Invalid, WeaponDefinition};
+use godot::prelude::*;
+
+use super::Usage;
+use super::fire_mode::FlankFireMode;
+use super::recoil::FlankRecoilCurve;
+use crate::convert::ToSim;
+
+flank_class! {
+    /// Tuning of a weapon, for a [FlankWeapon]. The defaults are the rifle.
+    ///
+    /// Spread is drawn from [member FlankWorld.random_seed], [member spread_seed] and the number of
+    /// the shot, so it cannot be rolled again. It can be foreseen by anyone who knows those:
+    /// see [member FlankWorld.spread_secret].
+    class FlankWeaponDefinition: Resource {
+        rules: WeaponDefinition,
+        #[init(val = "Rifle".into())]
+        title: GString,
+        #[init(val = "rifle".into())]
+        ammo: StringName,
+        first_mode: Option<Gd<FlankFireMode>>,
+        second_mode: Option<Gd<FlankFireMode>>,
+        curve: Option<Gd<FlankRecoilCurve>>,
+        near_scene: Option<Gd<PackedScene>>,
+        far_scene: Option<Gd<PackedScene>>,
+        usage: Usage,
+    }
+    tuning {
+        /// What a HUD calls it.
+        #[export]
+        display_name: GString => title;
+        /// How it fires. When empty: full auto, 35 damage, 650 rounds a minute, 150 m.
+        #[export]
+        primary: Option<Gd<FlankFireMode>> => first_mode;
+        /// How it fires under [member FlankWeapon.use_secondary].
+        #[export]
+        secondary: Option<Gd<FlankFireMode>> => second_mode;
+        /// How it kicks. When empty it kicks like the rifle. A curve with no keys does not kick.
+        #[export]
+        recoil_curve: Option<Gd<FlankRecoilCurve>> => curve;
+        /// The rounds in a full magazine.
+        #[export_group(name = "Ammunition")]
+        #[export(range = (1.0, 200.0, 1.0, or_greater))]
+        magazine_size: i64 => rules.magazine_size;
+        /// Weapons of one type share a reserve: the actor's attribute `ammo.` and this name.
+        #[export]
+        ammo_type: StringName => ammo;
+        /// The reserve at spawn. Among an actor's weapons of one type, the largest counts.
+        #[export(range = (0.0, 600.0, 1.0, or_greater))]
+        starting_reserve: i64 => rules.starting_reserve;
+        /// The time that a reload takes.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        reload_seconds: f32 => rules.reload_seconds;
+        /// Whether an empty magazine is reloaded without being asked for.
+        #[export]
+        auto_reload: bool => rules.auto_reload;
+        /// The time to draw it.
+        #[export_group(name = "Handling")]
+        #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+        equip_seconds: f32 => rules.equip_seconds;
+        /// Scales the times of the actor's [FlankAimComponent].
+        #[export(range = (0.0, 3.0, 0.01, or_greater))]
+        aim_time_scale: f32 => rules.aim_time_scale;
+        /// The magnification that [FlankPlayerInput] aims with.
+        #[export(range = (1.0, 8.0, 0.01, suffix = "x"))]
+        aim_zoom: f32 => rules.aim_zoom;
+        /// From the middle of the cone to its edge: with no heat, from the hip and on the move.
+        #[export_group(name = "Spread")]
+        #[export(range = (0.0, 45.0, 0.01, suffix = "°"))]
+        min_spread_degrees: f32 => rules.spread.min_spread_degrees;
+        /// The same with full heat.
+        #[export(range = (0.0, 45.0, 0.01, suffix = "°"))]
+        max_spread_degrees: f32 => rules.spread.max_spread_degrees;
+        /// Heat runs from 0 to 1.
+        #[export(range = (0.0, 1.0, 0.001))]
+        heat_per_shot: f32 => rules.spread.heat_per_shot;
+        /// Heat that is lost each second.
+        #[export(range = (0.0, 10.0, 0.01, or_greater))]
+        cooling_per_second: f32 => rules.spread.cooling_per_second;
+        /// The time from a shot until cooling starts.
+        #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+        cooling_delay: f32 => rules.spread.cooling_delay;
+        /// Scales spread with the sights up.
+        #[export(range = (0.0, 1.0, 0.01))]
+        aimed_spread_scale: f32 => rules.spread.aimed_spread_scale;
+        /// Scales spread when standing still.
+        #[export(range = (0.0, 1.0, 0.01))]
+        still_spread_scale: f32 => rules.spread.still_spread_scale;
+        /// Scales spread under full suppression.
+        #[export(range = (1.0, 10.0, 0.01))]
+        suppressed_spread_scale: f32 => rules.spread.suppressed_spread_scale;
+        /// Whether a shot with no heat, from an actor who is still and not suppressed, has no spread.
+        #[export]
+        first_shot_exact: bool => rules.spread.first_shot_exact;
+        /// Varies the pattern between weapons.
+        #[export]
+        spread_seed: i64 => rules.spread.spread_seed;
+        /// What its holder sees. It points along -Z, and has a [Marker3D] named `Muzzle`.
+        #[export_group(name = "Scenes")]
+        #[export]
+        first_person_scene: Option<Gd<PackedScene>> => near_scene;
+        /// What others see. It points along -Z, and has a [Marker3D] named `Muzzle`.
+        #[export]
+        third_person_scene: Option<Gd<PackedScene>> => far_scene;
+    }
+}
+
+impl FlankWeaponDefinition {
+    pub fn build(&self) -> Result<Checked<WeaponDefinition>, Invalid> {
+        let mode = |field, slot: &Option<Gd<FlankFireMode>>| slot.as_ref().map(|mode| mode.bind().build()).transpose().map_err(|error| error.within(field));
+        let mut weapon = self.usage.read(&self.rules).clone();
+        weapon.ammo_type = self.ammo.sim();
+        weapon.primary = mode("primary", &self.first_mode)?.unwrap_or_default();
+        weapon.secondary = mode("secondary", &self.second_mode)?;
+        if let Some(curve) = &self.curve {
+            weapon.recoil = curve.bind().build();
+        }
+        Checked::new(weapon)
+    }
+}
+
+tuned_resource!(FlankWeaponDefinition);

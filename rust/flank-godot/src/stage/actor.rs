@@ -1,0 +1,244 @@
+//! Ties an actor's nodes to the actor in a simulation.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use flank::{Actor, ActorId, Change, Checked, Command, CommandError, Intent, Key, Name, Pose, Sim};
+use godot::classes::{PhysicsBody3D, StaticBody3D};
+use godot::prelude::*;
+
+use super::pose::Placement;
+use super::{Stage, tree};
+use crate::convert::split;
+use crate::events::Handle;
+use crate::nodes::FlankActor;
+use crate::report::{self, Report};
+
+/// The component nodes that an actor's tuning was last read from.
+#[derive(Clone, Default)]
+pub struct Components {
+    pub motor: Handle,
+    pub aim: Handle,
+    pub cover: Handle,
+    pub weapons: Vec<(Name, Handle)>,
+    /// The layers of its physics proxy.
+    pub layers: u32,
+}
+
+/// The state of a `FlankActor` node that the stage reaches without binding the node.
+#[derive(Default)]
+pub struct ActorLink {
+    node: OnceCell<Gd<FlankActor>>,
+    stage: RefCell<Option<Rc<Stage>>>,
+    pub(super) id: Cell<Option<ActorId>>,
+    /// The actor as it left its last stage, so that reparenting loses nothing.
+    carried: RefCell<Option<Actor>>,
+    /// The key that a spawn or a load gave it.
+    pub(super) given_key: RefCell<Option<Key>>,
+    pub(super) prefab: RefCell<Option<Name>>,
+    is_stale: Cell<bool>,
+    /// Of the lists that a script can change in place.
+    lists: Cell<u64>,
+    pub components: RefCell<Components>,
+    pub(super) placement: RefCell<Placement>,
+    pub(super) host: Cell<Handle>,
+}
+
+/// An actor that is in a simulation, and up to date with its nodes.
+pub struct Seat {
+    pub link: Rc<ActorLink>,
+    pub stage: Rc<Stage>,
+    pub id: ActorId,
+}
+
+impl ActorLink {
+    pub fn attach(&self, node: impl FnOnce() -> Gd<FlankActor>) {
+        self.node.get_or_init(node);
+    }
+
+    pub fn node(&self) -> Option<&Gd<FlankActor>> {
+        self.node.get().filter(|node| node.is_instance_valid())
+    }
+
+    /// Has its tuning read again before it is next used.
+    pub fn touch(&self) {
+        self.is_stale.set(true);
+        self.stage.borrow().iter().for_each(|stage| stage.touch());
+    }
+
+    pub fn join(self: &Rc<Self>, stage: Rc<Stage>) {
+        self.leave();
+        stage.actors.borrow_mut().push(self.clone());
+        self.stage.replace(Some(stage));
+        self.touch();
+    }
+
+    pub fn leave(&self) {
+        let Some(stage) = self.stage.take() else {
+            return;
+        };
+        stage.actors.borrow_mut().retain(|other| !std::ptr::eq(&**other, self));
+        self.placement.take();
+        self.set_host(&stage, None);
+        let Some(id) = self.id.take() else {
+            return;
+        };
+        stage.seated.borrow_mut().remove(&id);
+        let sim = &mut stage.sim.borrow_mut();
+        self.carried.replace(sim.actor(id).cloned());
+        if let Some(key) = sim.actor_key(id).cloned() {
+            stage.actor_keys.borrow_mut().release(&key);
+            // It is there, so this cannot fail.
+            let _ = sim.apply(Command::Despawn(key));
+        }
+    }
+
+    /// Its place in a simulation. Outside a running game's tree that is one of its own.
+    pub fn seat(self: &Rc<Self>) -> Option<Seat> {
+        if self.stage.borrow().is_none() {
+            self.join(Rc::default());
+        }
+        let stage = self.stage.borrow().clone()?;
+        self.check_lists();
+        stage.flush();
+        self.gather(&stage);
+        Some(Seat { link: self.clone(), stage, id: self.id.get()? })
+    }
+
+    /// `abilities.append(...)` calls no setter.
+    pub(super) fn check_lists(&self) {
+        let lists = self.node.get().map_or(0, |node| node.bind().lists_fingerprint());
+        if self.lists.replace(lists) != lists {
+            self.touch();
+        }
+    }
+
+    /// Spawns or retunes the actor, if its nodes have changed.
+    pub(super) fn take_in(self: &Rc<Self>, stage: &Rc<Stage>, level_root: Option<&Gd<Node>>, everything: bool) {
+        let Some(node) = (self.is_stale.take() || everything).then(|| self.node()).flatten() else {
+            return;
+        };
+        let (mut definition, components, problems) = node.bind().assemble(&self.components.borrow());
+        if !crate::in_editor() {
+            problems.iter().for_each(|problem| report::error(node, problem));
+        }
+        definition.prefab = self.prefab.borrow().clone().or_else(|| stage.prefab_of(node));
+        let has_motor = definition.motor.is_some();
+        self.components.replace(components);
+        // With tuning that is wrong as a whole it keeps what it had, or stands there as a plain actor.
+        let definition = Checked::new(definition).or_report(node);
+        match (self.id.get(), definition) {
+            (None, definition) => self.spawn(stage, level_root, definition.unwrap_or_default()),
+            (Some(id), Some(definition)) => retune(&mut stage.sim.borrow_mut(), id, definition),
+            (Some(_), None) => {}
+        }
+        self.set_host(stage, host_of(node, has_motor));
+        self.reset_placement(stage);
+    }
+
+    fn spawn(self: &Rc<Self>, stage: &Stage, level_root: Option<&Gd<Node>>, definition: Checked<flank::ActorDefinition>) {
+        let Some(node) = self.node() else { return };
+        let (spatial, sim) = (node.clone().upcast::<Node3D>(), &mut *stage.sim.borrow_mut());
+        let wanted = self.given_key.borrow().clone().or_else(|| node.bind().wanted_key());
+        let key = stage.actor_keys.borrow_mut().claim(&spatial, level_root, wanted.clone());
+        if let Some(wanted) = wanted.filter(|wanted| *wanted != key) {
+            report::warn(node, format!("another actor has the key {wanted:?}, so this one gets {key:?}"));
+        }
+        let pose = Some(split(tree::placement(&spatial)).0).filter(|pose| pose.validate().or_report(node).is_some());
+        // After a load the actor is there already, and waits for this node.
+        let is_loaded = sim.actor_id(&key).is_some();
+        if !is_loaded && sim.apply(Command::Spawn(key.clone(), definition.clone(), pose.unwrap_or(Pose::default()))).or_report(node).is_none() {
+            return stage.actor_keys.borrow_mut().release(&key);
+        }
+        let Some(id) = sim.actor_id(&key) else { return };
+        self.id.set(Some(id));
+        stage.seated.borrow_mut().insert(id, self.clone());
+        match self.carried.take() {
+            Some(carried) if !is_loaded => drop(sim.restore_actor(id, &carried)),
+            _ => {}
+        }
+        retune(sim, id, definition);
+        self.placement.borrow_mut().is_loaded = is_loaded;
+    }
+
+    fn set_host(&self, stage: &Stage, host: Option<Gd<PhysicsBody3D>>) {
+        let old = self.host.replace(Handle::of(host.as_ref())).get::<PhysicsBody3D>();
+        if old == host {
+            return;
+        }
+        let mut hosts = stage.hosts.borrow_mut();
+        old.iter().for_each(|old| drop(hosts.remove(&old.instance_id())));
+        hosts.extend(host.iter().map(Gd::instance_id));
+        old.into_iter().chain(host).for_each(|body| stage.mirror.borrow().refresh(&body.upcast()));
+    }
+}
+
+fn retune(sim: &mut Sim, id: ActorId, definition: Checked<flank::ActorDefinition>) {
+    let is_new = sim.actor(id).is_some_and(|actor| *actor.definition() != definition);
+    if let Some(key) = sim.actor_key(id).filter(|_| is_new) {
+        // Tuning that is checked always fits.
+        let _ = sim.apply(Command::Actor(key.clone(), Change::Retune(definition)));
+    }
+}
+
+/// The body that an actor without a motor lives under. A static one counts only as its parent,
+/// since levels often hang everything under their floor.
+fn host_of(node: &Gd<FlankActor>, has_motor: bool) -> Option<Gd<PhysicsBody3D>> {
+    let body = tree::above::<PhysicsBody3D>(&node.clone().upcast()).filter(|_| !has_motor)?;
+    (body.clone().try_cast::<StaticBody3D>().is_err() || node.get_parent() == Some(body.clone().upcast())).then_some(body)
+}
+
+impl Seat {
+    pub fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
+        self.stage.sim.borrow().actor(self.id).map(read).unwrap_or_default()
+    }
+
+    /// Asks about the actor in its level.
+    pub fn query<R>(&self, ask: impl FnOnce(&Sim, ActorId) -> R) -> R {
+        self.stage.flush_level();
+        ask(&self.stage.sim.borrow(), self.id)
+    }
+
+    pub fn key(&self) -> Option<Key> {
+        self.stage.sim.borrow().actor_key(self.id).cloned()
+    }
+
+    /// Works the controls.
+    pub fn control<R: Default>(&self, work: impl FnOnce(&mut Intent) -> R) -> R {
+        self.stage.sim.borrow_mut().intent_mut(self.id).map(work).unwrap_or_default()
+    }
+
+    /// Works the controls with a value that may be refused.
+    pub fn try_control(&self, work: impl FnOnce(&mut Intent) -> Result<(), flank::Invalid>) {
+        if let Some((node, error)) = self.link.node().zip(self.control(|intent| work(intent).err())) {
+            report::error(node, error);
+        }
+    }
+
+    /// Makes a change. Returns the reason if a rule refuses it, or `invalid` after logging a bad value.
+    pub fn change(&self, change: Change) -> StringName {
+        let outcome = self.key().map(|key| self.stage.sim.borrow_mut().apply(Command::Actor(key, change)));
+        match (outcome, self.link.node()) {
+            (Some(Err(CommandError::Refused(reason))), _) => reason.as_str().into(),
+            (Some(Err(error)), Some(node)) => {
+                report::error(node, error);
+                "invalid".into()
+            }
+            _ => StringName::default(),
+        }
+    }
+
+    /// Makes a change. A refusal is reported as a signal, under the name of `action`.
+    pub fn request(&self, action: &'static str, change: Change) {
+        let outcome = self.key().map(|key| self.stage.sim.borrow_mut().apply(Command::Actor(key, change)));
+        match (outcome, self.link.node()) {
+            (Some(Err(CommandError::Refused(reason))), _) => self.refuse(action, reason),
+            (Some(Err(error)), Some(node)) => report::error(node, error),
+            _ => {}
+        }
+    }
+
+    pub fn refuse(&self, action: &'static str, reason: flank::Refusal) {
+        self.stage.queue.borrow_mut().push_back(flank::Event::Refused(self.id, Name::fixed(action), reason));
+    }
+}

@@ -1,0 +1,91 @@
+//! The one node that gets the engine's callbacks, and passes them to every stage.
+//!
+//! It lives under the tree's root, so no signal handler frees it by changing the scene.
+
+use std::cell::Cell;
+
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::{Engine, InputEvent, Performance};
+use godot::prelude::*;
+
+use super::tick::PHASES;
+use super::{Stage, stages};
+use crate::events::Handle;
+use crate::input;
+
+/// Ticks come after scripts have set their intents, and drawing before they place their cameras.
+const PRIORITY: i32 = 1_000_000;
+
+thread_local! {
+    static DRIVER: Cell<Handle> = Cell::default();
+}
+
+pub fn node() -> Option<Gd<Node>> {
+    DRIVER.get().get()
+}
+
+/// Adds the driver at the end of the frame, since the root may be busy adding a scene now.
+pub fn ensure(tree: &Gd<SceneTree>) {
+    let root = Handle::of(tree.get_root().as_ref());
+    let add = Callable::from_fn("add_flank_driver", move |_| {
+        if let Some(mut root) = root.get::<Node>().filter(|root| node().is_none() && root.is_inside_tree()) {
+            let mut driver = FlankDriver::new_alloc();
+            driver.set_name("FlankDriver");
+            driver.set_process_mode(ProcessMode::ALWAYS);
+            driver.set_physics_process_priority(PRIORITY);
+            driver.set_process_priority(-PRIORITY);
+            DRIVER.set(Handle::of(Some(&driver)));
+            root.add_child_ex(&driver).internal(InternalMode::BACK).done();
+        }
+    });
+    if node().is_none() {
+        add.call_deferred(&[]);
+    }
+}
+
+#[derive(GodotClass)]
+#[class(init, internal, base = Node)]
+struct FlankDriver;
+
+fn monitors() -> impl Iterator<Item = String> {
+    PHASES.into_iter().chain(["actors", "bodies"]).map(|name| format!("Flank/{name}"))
+}
+
+fn measure(stage: &Stage, monitor: usize) -> f64 {
+    match stage.clock.costs.get(monitor) {
+        Some(cost) => cost.get().as_secs_f64() * 1e3,
+        None if monitor == PHASES.len() => stage.sim.borrow().actors().len() as f64,
+        None => stage.sim.borrow().bodies().len() as f64,
+    }
+}
+
+#[godot_api]
+impl INode for FlankDriver {
+    fn enter_tree(&mut self) {
+        for (monitor, name) in monitors().enumerate() {
+            let total = Callable::from_fn("measure", move |_| stages().iter().map(|stage| measure(stage, monitor)).sum::<f64>());
+            Performance::singleton().add_custom_monitor(&name, &total);
+        }
+    }
+
+    fn exit_tree(&mut self) {
+        monitors().for_each(|name| Performance::singleton().remove_custom_monitor(&name));
+    }
+
+    #[func(gd_self)]
+    fn physics_process(_this: Gd<Self>, delta: f64) {
+        stages().iter().for_each(|stage| stage.on_physics_frame(delta));
+    }
+
+    #[func(gd_self)]
+    fn process(_this: Gd<Self>, delta: f64) {
+        let fraction = Engine::singleton().get_physics_interpolation_fraction();
+        input::on_frame(delta);
+        stages().iter().for_each(|stage| stage.on_frame(fraction));
+    }
+
+    #[func(gd_self)]
+    fn input(_this: Gd<Self>, event: Gd<InputEvent>) {
+        input::on_event(&event);
+    }
+}
