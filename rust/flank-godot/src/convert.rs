@@ -60,7 +60,13 @@ fn affine(transform: &Transform3D) -> Affine3A {
 }
 
 fn transform(affine: &Affine3A) -> Transform3D {
-    let [x, y, z, origin] = [affine.x_axis, affine.y_axis, affine.z_axis, affine.translation].map(|column| Vec3::from(column).engine());
+    let [x, y, z, origin] = [
+        affine.x_axis,
+        affine.y_axis,
+        affine.z_axis,
+        affine.translation,
+    ]
+    .map(|column| Vec3::from(column).engine());
     Transform3D::from_cols(x, y, z, origin)
 }
 
@@ -76,22 +82,43 @@ impl ToEngine for Pose {
 pub fn split(transform: Transform3D) -> (Pose, Transform3D) {
     let [x, y, _] = transform.basis.to_cols().map(|axis| axis.sim());
     let up = y.normalize_or(Vec3::Y);
-    let right = x.reject_from_normalized(up).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());
-    let axes = Affine3A::from_cols(right.into(), up.into(), right.cross(up).into(), Default::default());
+    let right = x
+        .reject_from_normalized(up)
+        .try_normalize()
+        .unwrap_or_else(|| up.any_orthonormal_vector());
+    let axes = Affine3A::from_cols(
+        right.into(),
+        up.into(),
+        right.cross(up).into(),
+        Default::default(),
+    );
     let rest = axes.engine().basis.transposed() * transform.basis;
     let is_rigid = (0..3).all(|row| (rest.rows[row] - Basis::IDENTITY.rows[row]).length() < 1e-5);
-    let pose = Pose { position: transform.origin.sim(), rotation: Quat::from_affine3a(&axes).normalize() };
-    (pose, Transform3D::new(if is_rigid { Basis::IDENTITY } else { rest }, Vector3::ZERO))
+    let pose = Pose {
+        position: transform.origin.sim(),
+        rotation: Quat::from_affine3a(&axes).normalize(),
+    };
+    (
+        pose,
+        Transform3D::new(if is_rigid { Basis::IDENTITY } else { rest }, Vector3::ZERO),
+    )
 }
 
 /// The inverse, or the identity for a transform that has none.
 pub fn inverse(transform: Transform3D) -> Transform3D {
-    Some(transform.sim().inverse()).filter(Affine3A::is_finite).unwrap_or_default().engine()
+    Some(transform.sim().inverse())
+        .filter(Affine3A::is_finite)
+        .unwrap_or_default()
+        .engine()
 }
 
 /// The names of a list, less the empty slots that the inspector adds.
 pub fn names(list: &PackedStringArray) -> Vec<Name> {
-    list.as_slice().iter().filter(|name| !name.is_empty()).map(|name| name.to_string().into()).collect()
+    list.as_slice()
+        .iter()
+        .filter(|name| !name.is_empty())
+        .map(|name| name.to_string().into())
+        .collect()
 }
 
 /// A field that scripts and the inspector see as a `G`.
@@ -143,7 +170,13 @@ macro_rules! enums {
 
 pub fn choose<T: Copy>(field: &str, value: i64, all: &[T]) -> Result<T, Invalid> {
     let found = usize::try_from(value).ok().and_then(|index| all.get(index));
-    found.copied().ok_or_else(|| Invalid::new(field, value, format!("one of its constants, from 0 to {}", all.len() - 1)))
+    found.copied().ok_or_else(|| {
+        Invalid::new(
+            field,
+            value,
+            format!("one of its constants, from 0 to {}", all.len() - 1),
+        )
+    })
 }
 
 enums! {

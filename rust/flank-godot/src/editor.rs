@@ -14,7 +14,9 @@ struct FlankEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for FlankEditorPlugin {
     fn ready(&mut self) {
-        let script = try_load::<GDScript>(SCRIPT).ok().filter(|script| script.can_instantiate());
+        let script = try_load::<GDScript>(SCRIPT)
+            .ok()
+            .filter(|script| script.can_instantiate());
         match script.and_then(|mut script| script.instantiate(&[]).try_to::<Gd<Node>>().ok()) {
             Some(tools) => self.base_mut().add_child(&tools),
             None => godot_warn!("Flank's editor tools are off, because {SCRIPT} did not load."),

@@ -90,7 +90,8 @@ impl FlankDamage {
 
     pub fn build(&self, source: Option<Key>) -> Result<Damage, Invalid> {
         let mut damage = Damage::new(self.amount);
-        (damage.piercing, damage.source, damage.kind) = (self.armor_piercing, source, self.kind.sim());
+        (damage.piercing, damage.source, damage.kind) =
+            (self.armor_piercing, source, self.kind.sim());
         (damage.position, damage.direction) = (self.position.sim(), self.direction.sim());
         damage.zone = Zone::read("zone", self.zone)?;
         Ok(damage)

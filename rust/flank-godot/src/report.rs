@@ -6,7 +6,10 @@ use godot::prelude::*;
 
 /// A node's path or a resource's file, or failing those its class.
 pub fn label(object: &Gd<Object>) -> String {
-    let name = match (object.clone().try_cast::<Node>(), object.clone().try_cast::<Resource>()) {
+    let name = match (
+        object.clone().try_cast::<Node>(),
+        object.clone().try_cast::<Resource>(),
+    ) {
         (Ok(node), _) if node.is_inside_tree() => node.get_path().to_string(),
         (Ok(node), _) => node.get_name().to_string(),
         (_, Ok(resource)) => resource.get_path().to_string(),
@@ -36,5 +39,9 @@ impl<V, E: Display> Report<V> for Result<V, E> {
 
 /// Configuration warnings, from problems that may or may not be there.
 pub fn warnings(problems: impl IntoIterator<Item = Option<String>>) -> PackedStringArray {
-    problems.into_iter().flatten().map(|problem| GString::from(&problem)).collect()
+    problems
+        .into_iter()
+        .flatten()
+        .map(|problem| GString::from(&problem))
+        .collect()
 }

@@ -96,8 +96,8 @@ pub(crate) enum Solid {
         radius: f32,
     },
     Hull(Box<Hull>),
-    /// Solid from both sides.
-    Triangle([Vec3; 3]),
+    /// Solid from both sides. The normal follows the winding.
+    Triangle([Vec3; 3], Vec3),
     HalfSpace(Plane),
 }
 
@@ -115,7 +115,7 @@ impl Solid {
             Self::Cuboid { centre, half, axes } => Bounds::around(*centre, axes.abs() * *half),
             Self::Rod { ends, radius } => Bounds::of(*ends).grown(*radius),
             Self::Hull(hull) => Bounds::of(hull.triangles.iter().flatten().copied()),
-            Self::Triangle(corners) => Bounds::of(*corners),
+            Self::Triangle(corners, _) => Bounds::of(*corners),
             Self::HalfSpace(_) => Bounds::around(Vec3::ZERO, Vec3::splat(4.0 * EXTENT)),
         };
         // The margin outweighs rounding, so that the shape of a tree never decides a hit.
@@ -134,7 +134,7 @@ impl Solid {
             Self::Rod { ends, radius } => rod_span(ray, *ends, *radius)?,
             Self::Hull(hull) => planes_span(ray, &hull.planes)?,
             Self::HalfSpace(plane) => planes_span(ray, &[*plane])?,
-            Self::Triangle(corners) => {
+            Self::Triangle(corners, _) => {
                 return triangle_distance(ray, corners).map(|at| Span {
                     enter: at,
                     leave: at,
@@ -167,14 +167,8 @@ impl Solid {
                 outermost.map_or(-ray.direction, |plane| plane.normal)
             }
             Self::HalfSpace(plane) => plane.normal,
-            Self::Triangle(corners) => {
-                let normal = triangle_normal(corners);
-                if normal.dot(ray.direction) > 0.0 {
-                    -normal
-                } else {
-                    normal
-                }
-            }
+            Self::Triangle(_, normal) if normal.dot(ray.direction) > 0.0 => -*normal,
+            Self::Triangle(_, normal) => *normal,
         }
     }
 }

@@ -29,13 +29,8 @@ func _serve(actor: FlankActor) -> void:
 			served.emit(message)
 
 
-## An area sees an actor through the physics proxy that its motor keeps beneath it.
-func _actor_of(body: Node) -> FlankActor:
-	return body.get_parent() as FlankActor
-
-
 func _on_body_entered(body: Node3D) -> void:
-	var actor := _actor_of(body)
+	var actor := body as FlankActor
 	if actor != null:
 		_visitors.append(actor)
 		_serve(actor)
@@ -43,7 +38,7 @@ func _on_body_entered(body: Node3D) -> void:
 
 
 func _on_body_exited(body: Node3D) -> void:
-	_visitors.erase(_actor_of(body))
+	_visitors.erase(body as FlankActor)
 
 
 func _on_repeat_timeout() -> void:

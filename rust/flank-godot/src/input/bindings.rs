@@ -1,6 +1,9 @@
 //! The actions of the Input Map that a player uses, and their default keys and buttons.
 
-use godot::classes::{Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion, InputEventKey, InputEventMouseButton, InputMap};
+use godot::classes::{
+    Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion, InputEventKey,
+    InputEventMouseButton, InputMap,
+};
 use godot::global::{JoyAxis, JoyButton, Key, MouseButton};
 use godot::prelude::*;
 
@@ -63,14 +66,18 @@ pub fn add_missing() {
     for (name, bindings) in DEFAULTS {
         if !map.has_action(*name) {
             map.add_action(*name);
-            bindings.iter().for_each(|binding| map.action_add_event(*name, &binding.event()));
+            bindings
+                .iter()
+                .for_each(|binding| map.action_add_event(*name, &binding.event()));
         }
     }
 }
 
 impl Binding {
     fn event(self) -> Gd<InputEvent> {
-        fn new<T: NewGd + Inherits<InputEvent>>(fill: impl FnOnce(&mut Gd<T>)) -> Gd<InputEvent> {
+        fn new<T: godot::obj::NewGd + Inherits<InputEvent>>(
+            fill: impl FnOnce(&mut Gd<T>),
+        ) -> Gd<InputEvent> {
             let mut event = T::new_gd();
             fill(&mut event);
             let mut event = event.upcast();
@@ -79,8 +86,12 @@ impl Binding {
         }
         match self {
             Self::Key(key) => new::<InputEventKey>(|event| event.set_physical_keycode(key)),
-            Self::Mouse(button) => new::<InputEventMouseButton>(|event| event.set_button_index(button)),
-            Self::Button(button) => new::<InputEventJoypadButton>(|event| event.set_button_index(button)),
+            Self::Mouse(button) => {
+                new::<InputEventMouseButton>(|event| event.set_button_index(button))
+            }
+            Self::Button(button) => {
+                new::<InputEventJoypadButton>(|event| event.set_button_index(button))
+            }
             Self::Axis(axis, sign) => new::<InputEventJoypadMotion>(|event| {
                 event.set_axis(axis);
                 event.set_axis_value(sign);
@@ -116,7 +127,14 @@ pub fn strength(action: &StringName, devices: Devices, gamepad: i32) -> f32 {
             axis @ InputEventJoypadMotion => (input.get_joy_axis(gamepad, axis.get_axis()) * axis.get_axis_value().signum(), true),
             _ => (0.0, false),
         };
-        if is_gamepad == (devices == Devices::Gamepad) { strength } else { 0.0 }
+        if is_gamepad == (devices == Devices::Gamepad) {
+            strength
+        } else {
+            0.0
+        }
     };
-    map.action_get_events(action).iter_shared().map(of_binding).fold(0.0, f32::max)
+    map.action_get_events(action)
+        .iter_shared()
+        .map(of_binding)
+        .fold(0.0, f32::max)
 }

@@ -36,13 +36,20 @@ impl Controls {
     }
 
     fn stick(&self, [less_x, more_x, less_y, more_y]: [Action; 4]) -> Vec2 {
-        let axis = |less: Action, more: Action| self.strengths[more as usize] - self.strengths[less as usize];
+        let axis = |less: Action, more: Action| {
+            self.strengths[more as usize] - self.strengths[less as usize]
+        };
         Vec2::new(axis(less_x, more_x), axis(less_y, more_y))
     }
 
     /// The look stick, positive to the left and up.
     pub fn look_stick(&self) -> Vec2 {
-        self.stick([Action::LookRight, Action::LookLeft, Action::LookDown, Action::LookUp])
+        self.stick([
+            Action::LookRight,
+            Action::LookLeft,
+            Action::LookDown,
+            Action::LookUp,
+        ])
     }
 
     pub fn is_moving(&self) -> bool {
@@ -60,14 +67,25 @@ impl Controls {
 
     pub fn update(&mut self, strengths: [f32; COUNT], options: &Options, seat: &Seat) {
         (self.strengths, self.was_held) = (strengths, self.held);
-        self.held = std::array::from_fn(|action| strengths[action] > if self.was_held[action] { RELEASE } else { PRESS });
+        self.held = std::array::from_fn(|action| {
+            strengths[action]
+                > if self.was_held[action] {
+                    RELEASE
+                } else {
+                    PRESS
+                }
+        });
         self.walk(options, seat);
         self.change_stance(options, seat);
         self.handle_weapons(options, seat);
     }
 
     fn walk(&mut self, options: &Options, seat: &Seat) {
-        let movement = stick::shape(self.stick([Action::Left, Action::Right, Action::Forward, Action::Back]), options.dead_zone, 1.0);
+        let movement = stick::shape(
+            self.stick([Action::Left, Action::Right, Action::Forward, Action::Back]),
+            options.dead_zone,
+            1.0,
+        );
         if std::mem::replace(&mut self.movement, movement) != movement {
             seat.try_control(|intent| intent.set_movement(movement));
         }
@@ -100,16 +118,30 @@ impl Controls {
 
     fn change_stance(&mut self, options: &Options, seat: &Seat) {
         let now = seat.read(Actor::stance);
-        let toggle = |stance| Some(if now == stance { Stance::Standing } else { stance });
+        let toggle = |stance| {
+            Some(if now == stance {
+                Stance::Standing
+            } else {
+                stance
+            })
+        };
         self.wants_to_stand |= !options.toggle_crouch && self.changed(Action::Crouch);
         let wanted = if self.pressed(Action::Prone) {
             toggle(Stance::Prone)
         } else if self.pressed(Action::Crouch) {
-            if options.toggle_crouch { toggle(Stance::Crouched) } else { Some(Stance::Crouched) }
-        } else if self.pressed(Action::Sprint) && now != Stance::Standing && (options.toggle_crouch || !self.held(Action::Crouch)) {
+            if options.toggle_crouch {
+                toggle(Stance::Crouched)
+            } else {
+                Some(Stance::Crouched)
+            }
+        } else if self.pressed(Action::Sprint)
+            && now != Stance::Standing
+            && (options.toggle_crouch || !self.held(Action::Crouch))
+        {
             Some(Stance::Standing)
         } else {
-            (self.wants_to_stand && seat.query(|sim, id| sim.has_room(id, Stance::Standing))).then_some(Stance::Standing)
+            (self.wants_to_stand && seat.query(|sim, id| sim.has_room(id, Stance::Standing)))
+                .then_some(Stance::Standing)
         };
         if let Some(stance) = wanted {
             self.wants_to_stand = false;
@@ -119,17 +151,48 @@ impl Controls {
 
     fn handle_weapons(&mut self, options: &Options, seat: &Seat) {
         let (count, slot, zoom, has_secondary) = seat.read(|actor| {
-            let held = actor.weapons().iter().position(|weapon| actor.weapon().is_some_and(|held| held.name() == weapon.name()));
+            let held = actor.weapons().iter().position(|weapon| {
+                actor
+                    .weapon()
+                    .is_some_and(|held| held.name() == weapon.name())
+            });
             let tuning = actor.weapon().map(|weapon| weapon.definition());
-            let slot = actor.intent().requested_weapon().or(held).unwrap_or_default();
-            (actor.weapons().len(), slot, tuning.map_or(1.0, |tuning| tuning.aim_zoom), tuning.is_some_and(|tuning| tuning.secondary.is_some()))
+            let slot = actor
+                .intent()
+                .requested_weapon()
+                .or(held)
+                .unwrap_or_default();
+            (
+                actor.weapons().len(),
+                slot,
+                tuning.map_or(1.0, |tuning| tuning.aim_zoom),
+                tuning.is_some_and(|tuning| tuning.secondary.is_some()),
+            )
         });
-        let numbered = [Action::Weapon1, Action::Weapon2, Action::Weapon3, Action::Weapon4].into_iter().position(|action| self.pressed(action));
-        let turned = [(Action::NextWeapon, slot + 1), (Action::PreviousWeapon, (slot + count).saturating_sub(1))].into_iter().find(|(action, _)| self.pressed(*action));
-        let chosen = numbered.filter(|slot| *slot < count).or_else(|| turned?.1.checked_rem(count));
+        let numbered = [
+            Action::Weapon1,
+            Action::Weapon2,
+            Action::Weapon3,
+            Action::Weapon4,
+        ]
+        .into_iter()
+        .position(|action| self.pressed(action));
+        let turned = [
+            (Action::NextWeapon, slot + 1),
+            (Action::PreviousWeapon, (slot + count).saturating_sub(1)),
+        ]
+        .into_iter()
+        .find(|(action, _)| self.pressed(*action));
+        let chosen = numbered
+            .filter(|slot| *slot < count)
+            .or_else(|| turned?.1.checked_rem(count));
 
         let aimed = self.aims;
-        self.aims = if options.toggle_aim { (aimed != self.pressed(Action::Aim)) && !self.pressed(Action::Sprint) } else { self.held(Action::Aim) };
+        self.aims = if options.toggle_aim {
+            (aimed != self.pressed(Action::Aim)) && !self.pressed(Action::Sprint)
+        } else {
+            self.held(Action::Aim)
+        };
         seat.try_control(|intent| {
             if let Some(chosen) = chosen.filter(|chosen| *chosen != slot) {
                 intent.equip(chosen);
@@ -149,7 +212,11 @@ impl Controls {
             if aimed && !self.aims {
                 intent.end_aim();
             }
-            if self.aims { intent.begin_aim(zoom) } else { Ok(()) }
+            if self.aims {
+                intent.begin_aim(zoom)
+            } else {
+                Ok(())
+            }
         });
     }
 }

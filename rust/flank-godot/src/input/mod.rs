@@ -9,7 +9,10 @@ use std::rc::Rc;
 
 use flank::{Invalid, Validate, Vec2};
 use godot::classes::input::MouseMode;
-use godot::classes::{DisplayServer, Engine, Input, InputEvent, InputEventMouseButton, InputEventMouseMotion, InputMap};
+use godot::classes::{
+    DisplayServer, Engine, Input, InputEvent, InputEventMouseButton, InputEventMouseMotion,
+    InputMap,
+};
 use godot::prelude::*;
 
 use crate::convert::{Property, ToSim, choose};
@@ -43,7 +46,19 @@ struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { devices: Devices::All, gamepad: 0, mouse_sensitivity: 0.1, needs_capture: true, invert_y: false, stick_speed: 200.0, dead_zone: 0.15, response_curve: 2.0, aim_assist: 0.5, toggle_aim: false, toggle_crouch: true }
+        Self {
+            devices: Devices::All,
+            gamepad: 0,
+            mouse_sensitivity: 0.1,
+            needs_capture: true,
+            invert_y: false,
+            stick_speed: 200.0,
+            dead_zone: 0.15,
+            response_curve: 2.0,
+            aim_assist: 0.5,
+            toggle_aim: false,
+            toggle_crouch: true,
+        }
     }
 }
 
@@ -57,8 +72,16 @@ impl Validate for Options {
             ("response_curve", self.response_curve, 0.25, 5.0),
             ("aim_assist", self.aim_assist, 0.0, 1.0),
         ];
-        let wrong = limits.into_iter().find(|(_, value, least, most)| !(least..=most).contains(&value));
-        wrong.map_or(Ok(()), |(field, value, least, most)| Err(Invalid::new(field, value, format!("from {least} to {most}"))))
+        let wrong = limits
+            .into_iter()
+            .find(|(_, value, least, most)| !(least..=most).contains(&value));
+        wrong.map_or(Ok(()), |(field, value, least, most)| {
+            Err(Invalid::new(
+                field,
+                value,
+                format!("from {least} to {most}"),
+            ))
+        })
     }
 }
 
@@ -68,7 +91,11 @@ impl Property<i64> for Devices {
     }
 
     fn read(field: &str, value: i64) -> Result<Self, Invalid> {
-        choose(field, value, &[Self::All, Self::KeyboardAndMouse, Self::Gamepad])
+        choose(
+            field,
+            value,
+            &[Self::All, Self::KeyboardAndMouse, Self::Gamepad],
+        )
     }
 }
 
@@ -149,9 +176,18 @@ impl FlankPlayerInput {
     /// movement. With none, as for a menu, the actor gets no input.
     #[func]
     fn push_context(&mut self, context_name: StringName, allowed_actions: PackedStringArray) {
-        let is_known = |name: &&GString| **name == MOUSE_LOOK || self.actions.contains(&StringName::from(*name));
-        if let Some(unknown) = allowed_actions.as_slice().iter().find(|name| !is_known(name)) {
-            report::warn(&self.to_gd(), format!("the context allows \"{unknown}\", which is not one of Flank's actions"));
+        let is_known = |name: &&GString| {
+            **name == MOUSE_LOOK || self.actions.contains(&StringName::from(*name))
+        };
+        if let Some(unknown) = allowed_actions
+            .as_slice()
+            .iter()
+            .find(|name| !is_known(name))
+        {
+            report::warn(
+                &self.to_gd(),
+                format!("the context allows \"{unknown}\", which is not one of Flank's actions"),
+            );
         }
         self.contexts.push((context_name, allowed_actions));
     }
@@ -187,21 +223,37 @@ impl FlankPlayerInput {
 
     fn problem(&self) -> Option<String> {
         let siblings = self.base().get_parent()?.get_children();
-        let first = siblings.iter_shared().find_map(|node| node.try_cast::<Self>().ok())?;
-        (first != self.to_gd()).then(|| format!("Remove this one or {}. Two inputs on one actor undo each other's toggles.", first.get_name()))
+        let first = siblings
+            .iter_shared()
+            .find_map(|node| node.try_cast::<Self>().ok())?;
+        (first != self.to_gd()).then(|| {
+            format!(
+                "Remove this one or {}. Two inputs on one actor undo each other's toggles.",
+                first.get_name()
+            )
+        })
     }
 
     fn allows(&self, action: &StringName) -> bool {
-        self.contexts.last().is_none_or(|(_, allowed)| allowed.contains(&GString::from(action)))
+        self.contexts
+            .last()
+            .is_none_or(|(_, allowed)| allowed.contains(&GString::from(action)))
     }
 
     fn is_listening(&self, seat: &Seat) -> bool {
-        self.base().can_process() && seat.link.node().is_some_and(|actor| actor.bind().is_locally_controlled())
+        self.base().can_process()
+            && seat
+                .link
+                .node()
+                .is_some_and(|actor| actor.bind().is_locally_controlled())
     }
 
     fn has_mouse(&self) -> bool {
         // A headless game has no mouse to capture.
-        let is_captured = || Input::singleton().get_mouse_mode() == MouseMode::CAPTURED || DisplayServer::singleton().get_name() == "headless";
+        let is_captured = || {
+            Input::singleton().get_mouse_mode() == MouseMode::CAPTURED
+                || DisplayServer::singleton().get_name() == "headless"
+        };
         self.rules.devices != Devices::Gamepad && (!self.rules.needs_capture || is_captured())
     }
 
@@ -209,23 +261,34 @@ impl FlankPlayerInput {
         let is_listening = self.is_listening(seat);
         let strengths = std::array::from_fn(|index| {
             let (action, bit) = (&self.actions[index], 1 << index);
-            let strength = bindings::strength(action, self.rules.devices, self.rules.gamepad as i32);
+            let strength =
+                bindings::strength(action, self.rules.devices, self.rules.gamepad as i32);
             let counts = is_listening && self.allows(action);
             // The click that closes a menu must not fire, but a key that was held through it still walks.
             let is_button = index >= bindings::Action::Jump as usize;
-            let is_ignored = strength > 0.0 && (self.ignored.get() & bit != 0 || (is_button && !counts));
-            self.ignored.set(if is_ignored { self.ignored.get() | bit } else { self.ignored.get() & !bit });
+            let is_ignored =
+                strength > 0.0 && (self.ignored.get() & bit != 0 || (is_button && !counts));
+            self.ignored.set(if is_ignored {
+                self.ignored.get() | bit
+            } else {
+                self.ignored.get() & !bit
+            });
             if counts && !is_ignored { strength } else { 0.0 }
         });
-        self.controls.borrow_mut().update(strengths, &self.rules, seat);
+        self.controls
+            .borrow_mut()
+            .update(strengths, &self.rules, seat);
     }
 
     /// Turns the look by degrees to the left and up, as they are at the hip.
     fn look(&self, seat: &Seat, turn: Vec2, assist_seconds: Option<f32>) {
-        let zoom = seat.read(|actor| 1.0 + (actor.zoom() - 1.0) * actor.aim_alpha()).max(1.0);
+        let zoom = seat
+            .read(|actor| 1.0 + (actor.zoom() - 1.0) * actor.aim_alpha())
+            .max(1.0);
         let mut turn = turn * Vec2::new(1.0, if self.rules.invert_y { -1.0 } else { 1.0 }) / zoom;
         if let Some(seconds) = assist_seconds.filter(|_| self.rules.aim_assist > 0.0) {
-            turn = seat.query(|sim, id| stick::assist(sim, id, turn, self.rules.aim_assist, seconds));
+            turn =
+                seat.query(|sim, id| stick::assist(sim, id, turn, self.rules.aim_assist, seconds));
         }
         if seat.read(flank::Actor::is_alive) {
             seat.try_control(|intent| intent.set_look(intent.look() + turn));
@@ -234,7 +297,8 @@ impl FlankPlayerInput {
 }
 
 fn each_player(mut visit: impl FnMut(&FlankPlayerInput, &Seat)) {
-    let players: Vec<Gd<FlankPlayerInput>> = PLAYERS.with_borrow(|players| players.iter().filter_map(|player| player.get()).collect());
+    let players: Vec<Gd<FlankPlayerInput>> =
+        PLAYERS.with_borrow(|players| players.iter().filter_map(|player| player.get()).collect());
     for player in players.iter().filter(|player| player.is_inside_tree()) {
         seat(player).inspect(|seat| visit(&player.bind(), seat));
     }
@@ -254,7 +318,11 @@ pub fn on_frame(delta: f64) {
     each_player(|player, seat| {
         player.poll(seat);
         let (options, controls) = (&player.rules, player.controls.borrow());
-        let push = stick::shape(controls.look_stick(), options.dead_zone, options.response_curve);
+        let push = stick::shape(
+            controls.look_stick(),
+            options.dead_zone,
+            options.response_curve,
+        );
         if push != Vec2::ZERO || (options.devices == Devices::Gamepad && controls.is_moving()) {
             // Like the mouse, the stick keeps its speed in slow motion.
             let seconds = (delta / Engine::singleton().get_time_scale().max(1e-3)) as f32;
@@ -267,15 +335,36 @@ pub fn on_frame(delta: f64) {
 pub fn on_event(event: &Gd<InputEvent>) {
     each_player(|player, seat| {
         if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>() {
-            if player.has_mouse() && player.allows(&MOUSE_LOOK.into()) && player.is_listening(seat) {
-                player.look(seat, -motion.get_screen_relative().sim() * player.rules.mouse_sensitivity, None);
+            if player.has_mouse() && player.allows(&MOUSE_LOOK.into()) && player.is_listening(seat)
+            {
+                player.look(
+                    seat,
+                    -motion.get_screen_relative().sim() * player.rules.mouse_sensitivity,
+                    None,
+                );
             }
             return;
         }
-        if event.clone().try_cast::<InputEventMouseButton>().is_ok() && event.is_pressed() && !player.has_mouse() {
-            let is_bound = |action| InputMap::singleton().has_action(action) && event.is_action(action);
-            let bits = player.actions.iter().enumerate().filter(|(_, action)| is_bound(*action)).fold(0, |bits, (index, _)| bits | 1 << index);
-            player.ignored.set(player.ignored.get() | if player.rules.devices == Devices::Gamepad { 0 } else { bits });
+        if event.clone().try_cast::<InputEventMouseButton>().is_ok()
+            && event.is_pressed()
+            && !player.has_mouse()
+        {
+            let is_bound =
+                |action| InputMap::singleton().has_action(action) && event.is_action(action);
+            let bits = player
+                .actions
+                .iter()
+                .enumerate()
+                .filter(|(_, action)| is_bound(*action))
+                .fold(0, |bits, (index, _)| bits | 1 << index);
+            player.ignored.set(
+                player.ignored.get()
+                    | if player.rules.devices == Devices::Gamepad {
+                        0
+                    } else {
+                        bits
+                    },
+            );
         }
         player.poll(seat);
     });

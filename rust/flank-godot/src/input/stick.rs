@@ -12,26 +12,49 @@ const PULL: f32 = 4.0;
 
 /// Takes out a round dead zone, and bends the rest by an exponent.
 pub fn shape(stick: Vec2, dead_zone: f32, exponent: f32) -> Vec2 {
-    stick.normalize_or_zero() * ((stick.length() - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0).powf(exponent)
+    stick.normalize_or_zero()
+        * ((stick.length() - dead_zone) / (1.0 - dead_zone))
+            .clamp(0.0, 1.0)
+            .powf(exponent)
 }
 
 /// A turn of the look, slowed near a visible enemy and drawn toward it.
 pub fn assist(sim: &Sim, id: ActorId, turn: Vec2, strength: f32, seconds: f32) -> Vec2 {
-    let Some(player) = sim.actor(id) else { return turn };
-    let (eye, view, team) = (player.figure().eye(), player.view_before(0.0), player.definition().team);
-    let enemies = sim.actors().filter(|(other, _, actor)| *other != id && actor.is_alive() && sim.settings().is_hostile(team, actor.definition().team));
+    let Some(player) = sim.actor(id) else {
+        return turn;
+    };
+    let (eye, view, team) = (
+        player.figure().eye(),
+        player.view_before(0.0),
+        player.definition().team,
+    );
+    let enemies = sim.actors().filter(|(other, _, actor)| {
+        *other != id && actor.is_alive() && sim.settings().is_hostile(team, actor.definition().team)
+    });
     let near = enemies.filter_map(|(.., enemy)| {
         let figure = enemy.figure();
-        let (chest, mut toward) = (figure.feet + figure.lean + Vec3::Y * figure.height * 0.7, Intent::default());
+        let (chest, mut toward) = (
+            figure.feet + figure.lean + Vec3::Y * figure.height * 0.7,
+            Intent::default(),
+        );
         toward.look_along(chest - eye).ok()?;
         let gap = toward.look() - view;
         let gap = gap.with_x((gap.x + 180.0).rem_euclid(360.0) - 180.0);
-        let closeness = 1.0 - gap.length() / (ASSIST_METRES / eye.distance(chest)).atan().to_degrees().min(ASSIST_DEGREES);
-        (closeness > 0.0 && eye.distance(chest) < ASSIST_RANGE && sim.is_line_clear(eye, chest)).then_some((closeness, gap))
+        let closeness = 1.0
+            - gap.length()
+                / (ASSIST_METRES / eye.distance(chest))
+                    .atan()
+                    .to_degrees()
+                    .min(ASSIST_DEGREES);
+        (closeness > 0.0 && eye.distance(chest) < ASSIST_RANGE && sim.is_line_clear(eye, chest))
+            .then_some((closeness, gap))
     });
-    let Some((closeness, gap)) = near.max_by(|a, b| a.0.total_cmp(&b.0)) else { return turn };
+    let Some((closeness, gap)) = near.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return turn;
+    };
     // Only yaw is pulled, so that the player still chooses between the head and the chest.
-    turn * (1.0 - FRICTION * strength * closeness) + Vec2::X * gap.x * (PULL * strength * closeness * seconds).min(1.0)
+    turn * (1.0 - FRICTION * strength * closeness)
+        + Vec2::X * gap.x * (PULL * strength * closeness * seconds).min(1.0)
 }
 
 #[cfg(test)]

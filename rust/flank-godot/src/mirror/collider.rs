@@ -52,8 +52,17 @@ impl Collider {
     /// Its collision layers, which are none while it is switched off.
     pub fn layers(&self) -> u32 {
         match self {
-            Self::Body(body) if crate::in_editor() || PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid() => body.get_collision_layer(),
-            Self::Csg(csg) if csg.is_root_shape() && csg.is_using_collision() => csg.get_collision_layer(),
+            Self::Body(body)
+                if crate::in_editor()
+                    || PhysicsServer3D::singleton()
+                        .body_get_space(body.get_rid())
+                        .is_valid() =>
+            {
+                body.get_collision_layer()
+            }
+            Self::Csg(csg) if csg.is_root_shape() && csg.is_using_collision() => {
+                csg.get_collision_layer()
+            }
             Self::Grid(grid) => grid.get_collision_layer(),
             _ => 0,
         }
@@ -64,15 +73,37 @@ impl Collider {
         let (mut hasher, mut cost) = (DefaultHasher::new(), 0);
         match self {
             Self::Body(body) => each_shape(body, |shape, transform, _| {
-                (shape.instance_id_unchecked(), transform.sim().to_cols_array().map(f32::to_bits)).hash(&mut hasher);
+                (
+                    shape.instance_id_unchecked(),
+                    transform.sim().to_cols_array().map(f32::to_bits),
+                )
+                    .hash(&mut hasher);
                 cost += 1;
             }),
             // Godot makes a new mesh for each change.
-            Self::Csg(csg) => csg.get_meshes().iter_shared().filter_map(|item| item.object_id()).for_each(|mesh| mesh.hash(&mut hasher)),
+            Self::Csg(csg) => csg
+                .get_meshes()
+                .iter_shared()
+                .filter_map(|item| item.object_id())
+                .for_each(|mesh| mesh.hash(&mut hasher)),
             Self::Grid(grid) => {
-                let cells = grid.get("data").try_to::<VarDictionary>().ok().and_then(|data| data.get("cells")?.try_to::<PackedInt32Array>().ok()).unwrap_or_default();
-                let layout = [grid.map_to_local(Vector3i::ZERO), grid.get_cell_size() * grid.get_cell_scale()].map(|vector| vector.to_array().map(f32::to_bits));
-                (cells.as_slice(), layout, grid.get_mesh_library().map(|library| library.instance_id())).hash(&mut hasher);
+                let cells = grid
+                    .get("data")
+                    .try_to::<VarDictionary>()
+                    .ok()
+                    .and_then(|data| data.get("cells")?.try_to::<PackedInt32Array>().ok())
+                    .unwrap_or_default();
+                let layout = [
+                    grid.map_to_local(Vector3i::ZERO),
+                    grid.get_cell_size() * grid.get_cell_scale(),
+                ]
+                .map(|vector| vector.to_array().map(f32::to_bits));
+                (
+                    cells.as_slice(),
+                    layout,
+                    grid.get_mesh_library().map(|library| library.instance_id()),
+                )
+                    .hash(&mut hasher);
                 cost = cells.len() / 16;
             }
         }
@@ -93,22 +124,42 @@ impl Collider {
     pub fn parts(&self, inner: Transform3D, cache: &mut ShapeCache) -> Vec<Part> {
         let (node, mut parts) = (self.node(), Vec::new());
         let own_surface = surface_of(&node.clone().upcast());
-        let mut add = |shape: &Gd<Shape3D>, transform: Transform3D, owner: Option<Gd<Node>>| match cache.get(shape) {
-            Ok((shape, offset)) => {
-                let mut part = Part::new(shape, (inner * transform).sim() * offset);
-                part.surface = owner.map_or_else(|| own_surface.clone(), |owner| surface_of(&owner));
-                parts.push(part);
-            }
-            Err(problem) => report::warn(&owner.unwrap_or_else(|| node.clone().upcast()), format!("Flank leaves this shape out of the level, because {problem}")),
-        };
+        let mut add =
+            |shape: &Gd<Shape3D>, transform: Transform3D, owner: Option<Gd<Node>>| match cache
+                .get(shape)
+            {
+                Ok((shape, offset)) => {
+                    let mut part = Part::new(shape, (inner * transform).sim() * offset);
+                    part.surface =
+                        owner.map_or_else(|| own_surface.clone(), |owner| surface_of(&owner));
+                    parts.push(part);
+                }
+                Err(problem) => report::warn(
+                    &owner.unwrap_or_else(|| node.clone().upcast()),
+                    format!("Flank leaves this shape out of the level, because {problem}"),
+                ),
+            };
         match self {
-            Self::Body(body) => each_shape(body, |shape, transform, owner| add(&shape, transform, body.shape_owner_get_owner(owner).and_then(|owner| owner.try_cast().ok()))),
+            Self::Body(body) => each_shape(body, |shape, transform, owner| {
+                add(
+                    &shape,
+                    transform,
+                    body.shape_owner_get_owner(owner)
+                        .and_then(|owner| owner.try_cast().ok()),
+                )
+            }),
             Self::Csg(csg) => {
-                let faces = csg.clone().bake_collision_shape().map(|shape| shape.get_faces()).unwrap_or_default();
+                let faces = csg
+                    .clone()
+                    .bake_collision_shape()
+                    .map(|shape| shape.get_faces())
+                    .unwrap_or_default();
                 parts.push(Part::new(shapes::mesh(&faces), inner.sim()));
                 parts[0].surface = own_surface;
             }
-            Self::Grid(grid) => each_cell_shape(grid, |shape, transform| add(&shape, transform, None)),
+            Self::Grid(grid) => {
+                each_cell_shape(grid, |shape, transform| add(&shape, transform, None))
+            }
         }
         parts
     }
@@ -116,9 +167,15 @@ impl Collider {
 
 fn each_shape(body: &Gd<PhysicsBody3D>, mut visit: impl FnMut(Gd<Shape3D>, Transform3D, u32)) {
     let owners = body.clone().get_shape_owners();
-    for owner in owners.as_slice().iter().map(|owner| *owner as u32).filter(|owner| !body.is_shape_owner_disabled(*owner)) {
+    for owner in owners
+        .as_slice()
+        .iter()
+        .map(|owner| *owner as u32)
+        .filter(|owner| !body.is_shape_owner_disabled(*owner))
+    {
         let transform = body.shape_owner_get_transform(owner);
-        let shapes = (0..body.shape_owner_get_shape_count(owner)).filter_map(|index| body.shape_owner_get_shape(owner, index));
+        let shapes = (0..body.shape_owner_get_shape_count(owner))
+            .filter_map(|index| body.shape_owner_get_shape(owner, index));
         shapes.for_each(|shape| visit(shape, transform, owner));
     }
 }
@@ -127,14 +184,28 @@ fn each_cell_shape(grid: &Gd<GridMap>, mut visit: impl FnMut(Gd<Shape3D>, Transf
     let Some(library) = grid.get_mesh_library() else {
         return;
     };
-    let (items, mut cells) = (library.get_item_list(), Vec::from_iter(grid.get_used_cells().iter_shared()));
+    let (items, mut cells) = (
+        library.get_item_list(),
+        Vec::from_iter(grid.get_used_cells().iter_shared()),
+    );
     // The order in which cells were painted must not decide anything.
     cells.sort_by_key(|cell| cell.to_tuple());
-    for cell in cells.into_iter().filter(|cell| items.as_slice().contains(&grid.get_cell_item(*cell))) {
-        let placed = Transform3D::new(grid.get_cell_item_basis(cell) * grid.get_cell_scale(), grid.map_to_local(cell));
-        let list = Vec::from_iter(library.get_item_shapes(grid.get_cell_item(cell)).iter_shared());
+    for cell in cells
+        .into_iter()
+        .filter(|cell| items.as_slice().contains(&grid.get_cell_item(*cell)))
+    {
+        let placed = Transform3D::new(
+            grid.get_cell_item_basis(cell) * grid.get_cell_scale(),
+            grid.map_to_local(cell),
+        );
+        let list = Vec::from_iter(
+            library
+                .get_item_shapes(grid.get_cell_item(cell))
+                .iter_shared(),
+        );
         for [shape, transform] in list.as_chunks().0 {
-            if let (Ok(shape), Ok(transform)) = (shape.try_to(), transform.try_to::<Transform3D>()) {
+            if let (Ok(shape), Ok(transform)) = (shape.try_to(), transform.try_to::<Transform3D>())
+            {
                 visit(shape, placed * transform);
             }
         }

@@ -91,15 +91,31 @@ impl Mirror {
     pub fn take_in(&mut self, context: &mut Context) -> bool {
         let mut inbox = self.cache.watcher.bind().inbox.take();
         if !inbox.shapes.is_empty() {
-            inbox.shapes.iter().for_each(|shape| self.cache.forget(*shape));
-            let users = self.entries.iter().filter(|entry| entry.shapes.iter().any(|shape| inbox.shapes.contains(shape)));
-            inbox.nodes.extend(users.map(|entry| entry.node.instance_id_unchecked()));
+            inbox
+                .shapes
+                .iter()
+                .for_each(|shape| self.cache.forget(*shape));
+            let users = self.entries.iter().filter(|entry| {
+                entry
+                    .shapes
+                    .iter()
+                    .any(|shape| inbox.shapes.contains(shape))
+            });
+            inbox
+                .nodes
+                .extend(users.map(|entry| entry.node.instance_id_unchecked()));
         }
         let mut done = BTreeSet::new();
         inbox.nodes.retain(|id| done.insert(*id));
         // Removing first frees the keys of nodes that were replaced.
-        let nodes: Vec<_> = inbox.nodes.iter().filter_map(|id| self.belonging(*id, context)).collect();
-        nodes.into_iter().for_each(|collider| self.admit(collider, context));
+        let nodes: Vec<_> = inbox
+            .nodes
+            .iter()
+            .filter_map(|id| self.belonging(*id, context))
+            .collect();
+        nodes
+            .into_iter()
+            .for_each(|collider| self.admit(collider, context));
         !inbox.nodes.is_empty()
     }
 
@@ -111,8 +127,13 @@ impl Mirror {
 
     /// The collider of a node that is part of the level. Any other is removed.
     fn belonging(&mut self, id: InstanceId, context: &mut Context) -> Option<Collider> {
-        let node = Gd::<Node3D>::try_from_instance_id(id).ok().filter(|node| tree::world_of(node) == Some(context.world)).map(Gd::upcast::<Node>);
-        let node = node.filter(|node| !context.hosts.contains(&id) && tree::above::<FlankActor>(node).is_none());
+        let node = Gd::<Node3D>::try_from_instance_id(id)
+            .ok()
+            .filter(|node| tree::world_of(node) == Some(context.world))
+            .map(Gd::upcast::<Node>);
+        let node = node.filter(|node| {
+            !context.hosts.contains(&id) && tree::above::<FlankActor>(node).is_none()
+        });
         if let Some(soft) = node.as_ref().filter(|node| node.is_class("SoftBody3D")) {
             report::warn(soft, "Flank leaves soft bodies out of the level");
         }
@@ -124,7 +145,8 @@ impl Mirror {
             entry.withdraw(context.sim);
             self.keys.release(&entry.key);
             if let Some(moved) = self.entries.get(place) {
-                self.places.insert(moved.node.instance_id_unchecked(), place);
+                self.places
+                    .insert(moved.node.instance_id_unchecked(), place);
             }
         }
         collider
@@ -132,7 +154,10 @@ impl Mirror {
 
     fn admit(&mut self, collider: Collider, context: &mut Context) {
         let node = collider.node();
-        let place = *self.places.entry(node.instance_id()).or_insert(self.entries.len());
+        let place = *self
+            .places
+            .entry(node.instance_id())
+            .or_insert(self.entries.len());
         if place == self.entries.len() {
             self.entries.push(Entry {
                 key: self.keys.claim(&node, context.level_root.as_ref(), None),
@@ -148,7 +173,10 @@ impl Mirror {
             });
         }
         let entry = &mut self.entries[place];
-        entry.carrier = context.movers.carrier(&entry.node).filter(|_| !entry.collider.is_free());
+        entry.carrier = context
+            .movers
+            .carrier(&entry.node)
+            .filter(|_| !entry.collider.is_free());
         entry.form = None;
         entry.collider.catch_up();
         entry.poll(context.sim, &mut self.cache);
@@ -156,7 +184,11 @@ impl Mirror {
 
     /// Looks for changes that Godot does not signal: in every body, or in those whose turn it is.
     pub fn poll(&mut self, sim: &mut Sim, all: bool) {
-        for entry in self.entries.iter_mut().filter(|entry| all || entry.is_lively) {
+        for entry in self
+            .entries
+            .iter_mut()
+            .filter(|entry| all || entry.is_lively)
+        {
             entry.poll(sim, &mut self.cache);
         }
         self.debt = self.debt.saturating_sub(BUDGET);
@@ -177,16 +209,28 @@ impl Entry {
     /// Returns what looking cost.
     fn poll(&mut self, sim: &mut Sim, cache: &mut ShapeCache) -> usize {
         let layers = self.collider.layers();
-        let (fingerprint, cost) = if layers == 0 { (0, 1) } else { self.collider.fingerprint() };
-        let transform = self.carrier.as_ref().map_or_else(|| self.node.get_global_transform(), |carrier| carrier.offset_of(&self.node));
+        let (fingerprint, cost) = if layers == 0 {
+            (0, 1)
+        } else {
+            self.collider.fingerprint()
+        };
+        let transform = self.carrier.as_ref().map_or_else(
+            || self.node.get_global_transform(),
+            |carrier| carrier.offset_of(&self.node),
+        );
         let is_same = |form: &Form| form.layers == layers && form.fingerprint == fingerprint;
         if self.form.as_ref().is_some_and(is_same) && tree::same_bits(transform, self.seen) {
             return cost;
         }
         self.is_lively |= self.form.is_some() && cost < BUDGET;
         let (pose, inner) = split(transform);
-        let form = Form { layers, fingerprint, mount: self.carrier.as_ref().map(|carrier| carrier.mount(pose)) };
-        let is_rescaled = (0..3).any(|row| (inner.basis.rows[row] - self.inner.basis.rows[row]).length() > 1e-3);
+        let form = Form {
+            layers,
+            fingerprint,
+            mount: self.carrier.as_ref().map(|carrier| carrier.mount(pose)),
+        };
+        let is_rescaled =
+            (0..3).any(|row| (inner.basis.rows[row] - self.inner.basis.rows[row]).length() > 1e-3);
         let command = if self.is_mirrored && self.form.as_ref() == Some(&form) && !is_rescaled {
             Some(Command::PlaceBody(self.key.clone(), pose))
         } else {
@@ -199,7 +243,10 @@ impl Entry {
             Some(Ok(())) => self.is_mirrored = true,
             outcome => {
                 if let Some(Err(error)) = outcome.filter(|_| !was_refused) {
-                    report::warn(&self.node, format!("Flank leaves this collider out of the level, because {error}"));
+                    report::warn(
+                        &self.node,
+                        format!("Flank leaves this collider out of the level, because {error}"),
+                    );
                 }
                 self.withdraw(sim);
             }
@@ -208,7 +255,11 @@ impl Entry {
     }
 
     fn rebuild(&mut self, form: &Form, pose: Pose, cache: &mut ShapeCache) -> Option<Command> {
-        let parts = if form.layers == 0 { Vec::new() } else { self.collider.parts(self.inner, cache) };
+        let parts = if form.layers == 0 {
+            Vec::new()
+        } else {
+            self.collider.parts(self.inner, cache)
+        };
         self.shapes = std::mem::take(&mut cache.asked);
         let mut body = BodyDefinition::of_parts(parts, pose);
         (body.layers, body.mount) = (form.layers, form.mount.clone());

@@ -29,17 +29,38 @@ pub fn convert(shape: &Gd<Shape3D>) -> Result<(Shape, Affine3A), String> {
 
 /// Godot's triangles run clockwise.
 pub fn mesh(faces: &PackedVector3Array) -> Shape {
-    Shape::Mesh(faces.as_slice().as_chunks().0.iter().map(|[a, b, c]| [a.sim(), c.sim(), b.sim()]).collect())
+    Shape::Mesh(
+        faces
+            .as_slice()
+            .as_chunks()
+            .0
+            .iter()
+            .map(|[a, b, c]| [a.sim(), c.sim(), b.sim()])
+            .collect(),
+    )
 }
 
 fn terrain(map: &Gd<HeightMapShape3D>) -> Shape {
     let (width, depth, heights) = (map.get_map_width(), map.get_map_depth(), map.get_map_data());
     let corner = |x: i32, z: i32| {
         let height = heights.get((z * width + x) as usize).unwrap_or(f32::NAN);
-        Vec3::new(x as f32 - (width - 1) as f32 * 0.5, height, z as f32 - (depth - 1) as f32 * 0.5)
+        Vec3::new(
+            x as f32 - (width - 1) as f32 * 0.5,
+            height,
+            z as f32 - (depth - 1) as f32 * 0.5,
+        )
     };
     let cells = (1..depth).flat_map(|z| (1..width).map(move |x| (x, z)));
-    let triangles = cells.flat_map(|(x, z)| [[corner(x - 1, z - 1), corner(x - 1, z), corner(x, z - 1)], [corner(x, z - 1), corner(x - 1, z), corner(x, z)]]);
+    let triangles = cells.flat_map(|(x, z)| {
+        [
+            [corner(x - 1, z - 1), corner(x - 1, z), corner(x, z - 1)],
+            [corner(x, z - 1), corner(x - 1, z), corner(x, z)],
+        ]
+    });
     // A height that is NaN, or the largest float, marks a hole.
-    Shape::Mesh(triangles.filter(|corners| corners.iter().all(|corner| corner.y.abs() < f32::MAX)).collect())
+    Shape::Mesh(
+        triangles
+            .filter(|corners| corners.iter().all(|corner| corner.y.abs() < f32::MAX))
+            .collect(),
+    )
 }

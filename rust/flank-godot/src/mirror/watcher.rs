@@ -30,11 +30,18 @@ pub struct FlankWatcher {
 impl FlankWatcher {
     #[func]
     pub fn on_node(&self, node: Gd<Node>) {
-        let is_part = node.clone().try_cast::<CollisionShape3D>().is_ok() || node.clone().try_cast::<CollisionPolygon3D>().is_ok();
-        let csg_root = crate::stage::tree::lineage(&node).take_while(|node| node.clone().try_cast::<CsgShape3D>().is_ok()).last();
+        let is_part = node.clone().try_cast::<CollisionShape3D>().is_ok()
+            || node.clone().try_cast::<CollisionPolygon3D>().is_ok();
+        let csg_root = crate::stage::tree::lineage(&node)
+            .take_while(|node| node.clone().try_cast::<CsgShape3D>().is_ok())
+            .last();
         let whole = if is_part { node.get_parent() } else { csg_root };
-        let own = Some(node).filter(|node| Collider::of(node).is_some() || node.is_class("SoftBody3D"));
-        self.inbox.borrow_mut().nodes.extend([own, whole].iter().flatten().map(Gd::instance_id));
+        let own =
+            Some(node).filter(|node| Collider::of(node).is_some() || node.is_class("SoftBody3D"));
+        self.inbox
+            .borrow_mut()
+            .nodes
+            .extend([own, whole].iter().flatten().map(Gd::instance_id));
     }
 
     #[func]
@@ -53,7 +60,11 @@ pub struct ShapeCache {
 
 impl Default for ShapeCache {
     fn default() -> Self {
-        Self { watcher: FlankWatcher::new_gd(), known: HashMap::new(), asked: Vec::new() }
+        Self {
+            watcher: FlankWatcher::new_gd(),
+            known: HashMap::new(),
+            asked: Vec::new(),
+        }
     }
 }
 
@@ -63,7 +74,11 @@ impl ShapeCache {
         if !self.asked.contains(&id) {
             self.asked.push(id);
         }
-        if let Some(known) = self.known.get(&id).and_then(|(shape, offset)| Some((shape.upgrade()?, *offset))) {
+        if let Some(known) = self
+            .known
+            .get(&id)
+            .and_then(|(shape, offset)| Some((shape.upgrade()?, *offset)))
+        {
             return Ok(known);
         }
         let on_change = self.watcher.callable("on_shape").bind(vslice![id]);

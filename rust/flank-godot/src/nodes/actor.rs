@@ -132,8 +132,14 @@ impl FlankActor {
         self.seat().map(|seat| seat.read(read)).unwrap_or_default()
     }
 
-    pub(super) fn control(this: &Gd<Self>, work: impl FnOnce(&mut flank::Intent) -> Result<(), Invalid>) {
-        Self::seat_of(this).and_then(|seat| seat.control(|intent| work(intent).err())).map_or(Ok(()), Err).or_report(this);
+    pub(super) fn control(
+        this: &Gd<Self>,
+        work: impl FnOnce(&mut flank::Intent) -> Result<(), Invalid>,
+    ) {
+        Self::seat_of(this)
+            .and_then(|seat| seat.control(|intent| work(intent).err()))
+            .map_or(Ok(()), Err)
+            .or_report(this);
     }
 
     pub fn wanted_key(&self) -> Option<Key> {
@@ -148,7 +154,8 @@ impl FlankActor {
 
     /// Takes the properties that a game changes in play from a loaded state.
     pub fn adopt(&mut self, saved: &ActorDefinition) {
-        (self.rules.team, self.rules.max_health, self.rules.armor) = (saved.team, saved.max_health, saved.armor);
+        (self.rules.team, self.rules.max_health, self.rules.armor) =
+            (saved.team, saved.max_health, saved.armor);
     }
 
     fn is_playing(&self) -> bool {
@@ -166,7 +173,11 @@ impl FlankActor {
     }
 
     fn read_armor(&self) -> f32 {
-        if self.is_playing() { self.read(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default()) } else { self.rules.armor }
+        if self.is_playing() {
+            self.read(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default())
+        } else {
+            self.rules.armor
+        }
     }
 
     fn write_armor(mut this: Gd<Self>, armor: f32) {
@@ -181,19 +192,36 @@ impl FlankActor {
             return Self::retune(&mut this, |rules| rules.max_health = health);
         }
         // `health -= 30` may well overshoot.
-        Self::write_amount(&this, attribute::HEALTH, if health.is_finite() { health.max(0.0) } else { health });
+        Self::write_amount(
+            &this,
+            attribute::HEALTH,
+            if health.is_finite() {
+                health.max(0.0)
+            } else {
+                health
+            },
+        );
     }
 
     fn write_amount(this: &Gd<Self>, name: flank::Name, value: f32) {
         if value < 0.0 {
             return report::error(this, Invalid::new(name.as_str(), value, "at least 0"));
         }
-        Self::seat_of(this).into_iter().for_each(|seat| seat.request("set", Change::SetAttribute(name.clone(), value)));
+        Self::seat_of(this)
+            .into_iter()
+            .for_each(|seat| seat.request("set", Change::SetAttribute(name.clone(), value)));
     }
 
     fn read_weapon(&self) -> Option<Gd<FlankWeapon>> {
         let name = self.read(|actor| actor.weapon().map(|weapon| weapon.name().clone()))?;
-        self.link.components.borrow().weapons.iter().find(|(other, _)| *other == name)?.1.get()
+        self.link
+            .components
+            .borrow()
+            .weapons
+            .iter()
+            .find(|(other, _)| *other == name)?
+            .1
+            .get()
     }
 }
 
@@ -227,7 +255,7 @@ impl INode3D for FlankActor {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let (definition, _, mut problems) = self.assemble(&Default::default());
         problems.extend(definition.validate().err().map(|error| error.to_string()));
-        if !self.base().get_scale().is_equal_approx(Vector3::ONE) {
+        if self.base().get_scale().distance_to(Vector3::ONE) > 1e-3 {
             problems.push("Set the scale back to 1: Flank ignores it. Change the size on the FlankMotor and the hitboxes.".into());
         }
         report::warnings(problems.into_iter().map(Some))

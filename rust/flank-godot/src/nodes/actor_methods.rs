@@ -22,7 +22,10 @@ impl FlankActor {
     }
 
     fn attribute_or_report(&self, name: &StringName, value: Option<f32>) -> f32 {
-        value.ok_or_else(|| format!("there is no attribute \"{name}\"")).or_report(&self.to_gd()).unwrap_or_default()
+        value
+            .ok_or_else(|| format!("there is no attribute \"{name}\""))
+            .or_report(&self.to_gd())
+            .unwrap_or_default()
     }
 }
 
@@ -37,9 +40,16 @@ impl FlankActor {
     /// Whether [member controller_peer] is this machine's peer. Offline that is peer 1.
     #[func]
     pub fn is_locally_controlled(&self) -> bool {
-        let network = self.base().is_inside_tree().then(|| self.base().get_multiplayer()).flatten();
+        let network = self
+            .base()
+            .is_inside_tree()
+            .then(|| self.base().get_multiplayer())
+            .flatten();
         let peer = network.and_then(|network| network.clone().get_multiplayer_peer());
-        let connected = peer.filter(|peer| peer.get_connection_status() != godot::classes::multiplayer_peer::ConnectionStatus::DISCONNECTED);
+        let connected = peer.filter(|peer| {
+            peer.get_connection_status()
+                != godot::classes::multiplayer_peer::ConnectionStatus::DISCONNECTED
+        });
         i64::from(self.peer) == connected.map_or(1, |peer| peer.get_unique_id().into())
     }
 
@@ -53,7 +63,13 @@ impl FlankActor {
     #[func(gd_self)]
     fn aim_at(this: Gd<Self>, point: Vector3) {
         let eye = this.bind().read(|actor| actor.figure().eye());
-        Self::control(&this, |intent| if point.is_finite() { intent.look_along(point.sim() - eye) } else { Err(Invalid::new("point", point, "finite")) });
+        Self::control(&this, |intent| {
+            if point.is_finite() {
+                intent.look_along(point.sim() - eye)
+            } else {
+                Err(Invalid::new("point", point, "finite"))
+            }
+        });
     }
 
     /// Hurts it, through its armor.
@@ -69,12 +85,21 @@ impl FlankActor {
     /// Hurts it, through its armor, with a source, a zone and a type.
     #[func(gd_self)]
     fn apply_hit(this: Gd<Self>, damage: Option<Gd<FlankDamage>>) {
-        let Some(damage) = damage.ok_or("apply_hit needs a FlankDamage, and got null").or_report(&this) else {
+        let Some(damage) = damage
+            .ok_or("apply_hit needs a FlankDamage, and got null")
+            .or_report(&this)
+        else {
             return;
         };
-        let source = damage.bind().dealer.get().and_then(|source| Self::seat_of(&source)?.key());
+        let source = damage
+            .bind()
+            .dealer
+            .get()
+            .and_then(|source| Self::seat_of(&source)?.key());
         let built = damage.bind().build(source).or_report(&this);
-        Self::act(&this, |seat| built.map(|damage| seat.change(Change::Damage(damage))));
+        Self::act(&this, |seat| {
+            built.map(|damage| seat.change(Change::Damage(damage)))
+        });
     }
 
     /// Puts its feet at a point, at rest and out of cover. A body that it lives under comes along.
@@ -92,7 +117,9 @@ impl FlankActor {
     /// Adds to its velocity, in metres a second. It needs a [FlankMotor].
     #[func(gd_self)]
     fn add_impulse(this: Gd<Self>, velocity: Vector3) {
-        Self::act(&this, |seat| seat.request("impulse", Change::Impulse(velocity.sim())));
+        Self::act(&this, |seat| {
+            seat.request("impulse", Change::Impulse(velocity.sim()))
+        });
     }
 
     /// Its weapons, in the order of the tree.
@@ -104,7 +131,9 @@ impl FlankActor {
     /// Draws one of its weapons, which takes that weapon's equip time.
     #[func(gd_self)]
     fn equip(this: Gd<Self>, weapon: Option<Gd<FlankWeapon>>) {
-        let Some(seat) = Self::seat_of(&this) else { return };
+        let Some(seat) = Self::seat_of(&this) else {
+            return;
+        };
         match weapon.and_then(|weapon| FlankWeapon::slot(&weapon, &seat)) {
             Some(slot) => seat.control(|intent| intent.equip(slot)),
             None => report::error(&this, "equip needs one of this actor's own weapons"),
@@ -120,20 +149,28 @@ impl FlankActor {
     /// An attribute, under the effects that are active.
     #[func]
     fn get_attribute(&self, attribute: StringName) -> f32 {
-        self.attribute_or_report(&attribute, self.read(|actor| actor.attribute(attribute.sim())))
+        self.attribute_or_report(
+            &attribute,
+            self.read(|actor| actor.attribute(attribute.sim())),
+        )
     }
 
     /// The highest value of an attribute.
     #[func]
     fn get_attribute_maximum(&self, attribute: StringName) -> f32 {
         let name = attribute.sim();
-        self.attribute_or_report(&attribute, self.read(|actor| Some(actor.attributes().find(|known| known.name == name)?.maximum)))
+        self.attribute_or_report(
+            &attribute,
+            self.read(|actor| Some(actor.attributes().find(|known| known.name == name)?.maximum)),
+        )
     }
 
     /// Sets an attribute, within its bounds. Timed effects still come on top.
     #[func(gd_self)]
     fn set_attribute(this: Gd<Self>, attribute: StringName, value: f32) {
-        Self::act(&this, |seat| seat.request("set", Change::SetAttribute(attribute.sim(), value)));
+        Self::act(&this, |seat| {
+            seat.request("set", Change::SetAttribute(attribute.sim(), value))
+        });
     }
 
     /// Whether it has this tag, or one under it: `state.weapon` matches `state.weapon.firing`.
@@ -167,7 +204,9 @@ impl FlankActor {
     /// Applies an effect. Returns why not, or an empty name.
     #[func(gd_self)]
     fn apply_effect(this: Gd<Self>, effect: Option<Gd<FlankEffect>>) -> StringName {
-        let effect = effect.ok_or("apply_effect needs a FlankEffect, and got null").or_report(&this);
+        let effect = effect
+            .ok_or("apply_effect needs a FlankEffect, and got null")
+            .or_report(&this);
         match effect.and_then(|effect| effect.bind().build().or_report(&effect)) {
             Some(effect) => Self::act(&this, |seat| seat.change(Change::ApplyEffect(effect))),
             None => "invalid".into(),
@@ -177,13 +216,18 @@ impl FlankActor {
     /// Ends every effect of this name.
     #[func(gd_self)]
     fn remove_effect(this: Gd<Self>, effect_name: StringName) {
-        Self::act(&this, |seat| seat.change(Change::RemoveEffect(effect_name.sim())));
+        Self::act(&this, |seat| {
+            seat.change(Change::RemoveEffect(effect_name.sim()))
+        });
     }
 
     /// Uses one of its [member abilities] in the next tick. Returns why it cannot, or an empty name.
     #[func(gd_self)]
     fn activate_ability(this: Gd<Self>, ability: StringName) -> StringName {
-        match this.bind().read(|actor| Some(actor.check_ability(ability.sim()))) {
+        match this
+            .bind()
+            .read(|actor| Some(actor.check_ability(ability.sim())))
+        {
             Some(Err(reason)) => return reason.as_str().into(),
             Some(Ok(slot)) => Self::control(&this, |intent| intent.activate(slot)),
             None => {}
@@ -200,6 +244,13 @@ impl FlankActor {
     /// The outlines of its hitboxes in its own space, as pairs of points.
     #[func]
     fn get_debug_lines(&self) -> PackedVector3Array {
-        self.read(|actor| actor.hitboxes(&actor.figure()).flat_map(|hitbox| hitbox_lines(&hitbox)).flatten().map(|end| end.engine()).collect())
+        self.read(|actor| {
+            actor
+                .hitboxes(&actor.figure())
+                .flat_map(|hitbox| hitbox_lines(&hitbox))
+                .flatten()
+                .map(|end| end.engine())
+                .collect()
+        })
     }
 }

@@ -56,28 +56,50 @@ impl FlankCoverAnchor {
             godot_error!("FlankCoverAnchor.generate needs a node that is inside the scene tree");
             return Array::new();
         };
-        let nodes = level.generate_anchors().into_iter().map(|(key, mut anchor)| {
-            let mut node = Self::new_alloc();
-            node.set_name(key.as_str());
-            node.set_transform(Pose::at(anchor.position).turned(anchor.yaw_degrees).engine());
-            node.bind_mut().paths = anchor.links.drain(..).map(|link| NodePath::from(&format!("../{link}"))).collect();
-            node.bind_mut().rules = anchor;
-            node
-        });
+        let nodes = level
+            .generate_anchors()
+            .into_iter()
+            .map(|(key, mut anchor)| {
+                let mut node = Self::new_alloc();
+                node.set_name(key.as_str());
+                node.set_transform(
+                    Pose::at(anchor.position)
+                        .turned(anchor.yaw_degrees)
+                        .engine(),
+                );
+                node.bind_mut().paths = anchor
+                    .links
+                    .drain(..)
+                    .map(|link| NodePath::from(&format!("../{link}")))
+                    .collect();
+                node.bind_mut().rules = anchor;
+                node
+            });
         nodes.collect()
     }
 }
 
 impl FlankCoverAnchor {
     fn linked(&self) -> impl Iterator<Item = Result<Gd<Self>, NodePath>> {
-        self.paths.iter_shared().filter(|path| !path.is_empty()).map(|path| self.base().try_get_node_as(&path).ok_or(path))
+        self.paths
+            .iter_shared()
+            .filter(|path| !path.is_empty())
+            .map(|path| self.base().try_get_node_as(&path).ok_or(path))
     }
 
-    pub fn build(&self, transform: Transform3D, key_of: impl Fn(&Gd<Self>) -> Option<Key>) -> Anchor {
+    pub fn build(
+        &self,
+        transform: Transform3D,
+        key_of: impl Fn(&Gd<Self>) -> Option<Key>,
+    ) -> Anchor {
         let (pose, mut anchor) = (split(transform).0, self.rules.clone());
         (anchor.position, anchor.yaw_degrees) = (pose.position, pose.yaw());
         anchor.width *= transform.basis.col_a().length();
-        anchor.links = self.linked().flatten().filter_map(|other| key_of(&other)).collect();
+        anchor.links = self
+            .linked()
+            .flatten()
+            .filter_map(|other| key_of(&other))
+            .collect();
         anchor
     }
 }
@@ -105,14 +127,31 @@ impl INode3D for FlankCoverAnchor {
                 stage.anchors.borrow_mut().add(self.to_gd());
                 stage.touch();
             });
-        } else if let Some(stage) = self.stage.take_if(|_| what == Node3DNotification::EXIT_TREE) {
-            stage.anchors.borrow_mut().remove(&self.to_gd(), &mut stage.sim.borrow_mut());
+        } else if let Some(stage) = self
+            .stage
+            .take_if(|_| what == Node3DNotification::EXIT_TREE)
+        {
+            stage
+                .anchors
+                .borrow_mut()
+                .remove(&self.to_gd(), &mut stage.sim.borrow_mut());
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let broken = self.linked().map(|link| link.err().map(|path| format!("Point the link {path} at a FlankCoverAnchor, or remove it.")));
-        let is_tilted = crate::stage::tree::placement(&self.to_gd().upcast()).basis.col_b().normalized_or_zero().y < 0.99;
-        report::warnings(broken.chain([is_tilted.then(|| "Turn it only about Y. Flank ignores its tilt.".into())]))
+        let broken = self.linked().map(|link| {
+            link.err()
+                .map(|path| format!("Point the link {path} at a FlankCoverAnchor, or remove it."))
+        });
+        let is_tilted = crate::stage::tree::placement(&self.to_gd().upcast())
+            .basis
+            .col_b()
+            .normalized_or_zero()
+            .y
+            < 0.99;
+        report::warnings(
+            broken
+                .chain([is_tilted.then(|| "Turn it only about Y. Flank ignores its tilt.".into())]),
+        )
     }
 }

@@ -25,14 +25,24 @@ pub fn components<T: Inherits<Node>>(actor: &Gd<FlankActor>) -> Vec<Gd<T>> {
 
 /// The one component of a class that an actor can have.
 fn single<T: Inherits<Node>>(nodes: &[Gd<Node>], problems: &mut Vec<String>) -> Option<Gd<T>> {
-    let mut all = nodes.iter().filter(|node| (*node).clone().try_cast::<T>().is_ok());
+    let mut all = nodes
+        .iter()
+        .filter(|node| (*node).clone().try_cast::<T>().is_ok());
     let first = all.next()?;
-    problems.extend(all.map(|extra| format!("remove {}: an actor uses only its first {}", extra.get_name(), T::class_id())));
+    problems.extend(all.map(|extra| {
+        format!(
+            "remove {}: an actor uses only its first {}",
+            extra.get_name(),
+            T::class_id()
+        )
+    }));
     first.clone().try_cast().ok()
 }
 
 fn keep<T: Default>(outcome: Result<T, impl ToString>, problems: &mut Vec<String>) -> T {
-    outcome.map_err(|problem| problems.push(problem.to_string())).unwrap_or_default()
+    outcome
+        .map_err(|problem| problems.push(problem.to_string()))
+        .unwrap_or_default()
 }
 
 impl FlankActor {
@@ -40,8 +50,14 @@ impl FlankActor {
     pub fn assemble(&self, earlier: &Components) -> (ActorDefinition, Components, Vec<String>) {
         let (this, mut problems, mut definition) = (self.to_gd(), Vec::new(), self.rules.clone());
         definition.genres = names(&self.genre_names);
-        definition.attributes = keep(build_all(&self.attribute_slots, FlankAttribute::build), &mut problems);
-        definition.abilities = keep(build_all(&self.ability_slots, FlankAbility::build), &mut problems);
+        definition.attributes = keep(
+            build_all(&self.attribute_slots, FlankAttribute::build),
+            &mut problems,
+        );
+        definition.abilities = keep(
+            build_all(&self.ability_slots, FlankAbility::build),
+            &mut problems,
+        );
 
         let nodes = components::<Node>(&this);
         let motor = single::<FlankMotor>(&nodes, &mut problems);
@@ -50,9 +66,17 @@ impl FlankActor {
         definition.motor = motor.as_ref().map(|motor| motor.bind().build());
         definition.aim = aim.as_ref().map(|aim| aim.bind().build());
         definition.cover = cover.as_ref().map(|cover| cover.bind().build());
-        for hitbox in nodes.iter().filter_map(|node| node.clone().try_cast::<FlankHitbox>().ok()) {
-            let built = hitbox.bind().build(this.instance_id()).map_err(|error| error.within(hitbox.get_name()));
-            definition.hitboxes.extend(keep(built.map(Some), &mut problems));
+        for hitbox in nodes
+            .iter()
+            .filter_map(|node| node.clone().try_cast::<FlankHitbox>().ok())
+        {
+            let built = hitbox
+                .bind()
+                .build(this.instance_id())
+                .map_err(|error| error.within(hitbox.get_name()));
+            definition
+                .hitboxes
+                .extend(keep(built.map(Some), &mut problems));
         }
 
         let mut found = Components {
@@ -62,14 +86,42 @@ impl FlankActor {
             layers: motor.map_or(0, |motor| motor.bind().layers()),
             weapons: Vec::new(),
         };
-        let weapons: Vec<Gd<FlankWeapon>> = nodes.into_iter().filter_map(|node| node.try_cast().ok()).collect();
-        let known = |weapon: &Gd<FlankWeapon>| earlier.weapons.iter().find(|(_, node)| node.get().as_ref() == Some(weapon)).map(|(name, _)| name.clone());
+        let weapons: Vec<Gd<FlankWeapon>> = nodes
+            .into_iter()
+            .filter_map(|node| node.try_cast().ok())
+            .collect();
+        let known = |weapon: &Gd<FlankWeapon>| {
+            earlier
+                .weapons
+                .iter()
+                .find(|(_, node)| node.get().as_ref() == Some(weapon))
+                .map(|(name, _)| name.clone())
+        };
         for weapon in &weapons {
             // A weapon keeps its name, and so its state, when it is renamed. A new node never inherits an old one's.
-            let is_taken = |name: &str| found.weapons.iter().chain(&earlier.weapons).any(|(other, _)| other.as_str() == name);
-            let name: Name = known(weapon).unwrap_or_else(|| tree::first_free(tree::steady_name(&weapon.get_name().to_string()), 1, is_taken).0.into());
-            let built = weapon.bind().build().map_err(|error| error.within(weapon.get_name()));
-            definition.weapons.push((name.clone(), keep(built, &mut problems)));
+            let is_taken = |name: &str| {
+                found
+                    .weapons
+                    .iter()
+                    .chain(&earlier.weapons)
+                    .any(|(other, _)| other.as_str() == name)
+            };
+            let name: Name = known(weapon).unwrap_or_else(|| {
+                tree::first_free(
+                    tree::steady_name(&weapon.get_name().to_string()),
+                    1,
+                    is_taken,
+                )
+                .0
+                .into()
+            });
+            let built = weapon
+                .bind()
+                .build()
+                .map_err(|error| error.within(weapon.get_name()));
+            definition
+                .weapons
+                .push((name.clone(), keep(built, &mut problems)));
             found.weapons.push((name, Handle::of(Some(weapon))));
         }
         (definition, found, problems)

@@ -22,10 +22,15 @@ impl Membership {
     /// Has the old actor and the new one read their components again.
     pub fn changed(&mut self, node: &Gd<Node>) {
         let new = link_above(node);
-        self.0.upgrade().iter().chain(&new).for_each(|link| link.touch());
+        self.0
+            .upgrade()
+            .iter()
+            .chain(&new)
+            .for_each(|link| link.touch());
         self.0 = new.as_ref().map(Rc::downgrade).unwrap_or_default();
         if crate::in_editor() && node.is_inside_tree() {
-            node.clone().call_deferred("update_configuration_warnings", &[]);
+            node.clone()
+                .call_deferred("update_configuration_warnings", &[]);
         }
     }
 
@@ -52,24 +57,40 @@ pub fn seat_or_report<T: Inherits<Node>>(node: &Gd<T>) -> Option<Seat> {
 }
 
 /// Reads the actor of a component.
-pub fn read<T: Inherits<Node>, R: Default>(node: &Gd<T>, read: impl FnOnce(&flank::Actor) -> R) -> R {
+pub fn read<T: Inherits<Node>, R: Default>(
+    node: &Gd<T>,
+    read: impl FnOnce(&flank::Actor) -> R,
+) -> R {
     seat(node).map(|seat| seat.read(read)).unwrap_or_default()
 }
 
 /// Works the controls of a component's actor.
-pub fn control<T: Inherits<Node>>(node: &Gd<T>, work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>) {
+pub fn control<T: Inherits<Node>>(
+    node: &Gd<T>,
+    work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>,
+) {
     let error = seat_or_report(node).and_then(|seat| seat.control(|intent| work(intent).err()));
-    error.into_iter().for_each(|error| report::error(&node.clone().upcast::<Node>(), error));
+    error
+        .into_iter()
+        .for_each(|error| report::error(&node.clone().upcast::<Node>(), error));
 }
 
 /// Presses something on the controls of a component's actor.
 pub fn press<T: Inherits<Node>>(node: &Gd<T>, work: impl FnOnce(&mut flank::Intent)) {
-    seat_or_report(node).into_iter().zip([work]).for_each(|(seat, work)| seat.control(work));
+    seat_or_report(node)
+        .into_iter()
+        .zip([work])
+        .for_each(|(seat, work)| seat.control(work));
 }
 
 /// The warning for a component that has no actor.
 pub fn orphan_warning(node: &Gd<Node>) -> Option<String> {
-    tree::above::<FlankActor>(node).is_none().then(|| format!("Make this {} a child of a FlankActor. It does nothing here.", node.get_class()))
+    tree::above::<FlankActor>(node).is_none().then(|| {
+        format!(
+            "Make this {} a child of a FlankActor. It does nothing here.",
+            node.get_class()
+        )
+    })
 }
 
 /// Implements the callbacks of a component that has the fields `membership` and, for its tuning,
@@ -114,5 +135,7 @@ macro_rules! component {
 /// The warning for a component of gunplay whose actor may not use it.
 pub fn genre_warning(node: &Gd<Node>) -> Option<String> {
     let genres = crate::convert::names(&tree::above::<FlankActor>(node)?.bind().genre_names);
-    (!genres.contains(&flank::genre::TACTICAL)).then(|| "Add \"tactical\" to the actor's genres. Without it, using this is refused.".into())
+    (!genres.contains(&flank::genre::TACTICAL)).then(|| {
+        "Add \"tactical\" to the actor's genres. Without it, using this is refused.".into()
+    })
 }

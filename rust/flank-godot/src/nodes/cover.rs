@@ -82,7 +82,9 @@ impl FlankCover {
     /// the anchor forbids or into a wall, it is refused, as `lean-blocked`.
     #[func]
     fn lean(&self, side: i64) {
-        control(&self.to_gd(), |intent| Lean::read("side", side).map(|side| intent.lean = side));
+        control(&self.to_gd(), |intent| {
+            Lean::read("side", side).map(|side| intent.lean = side)
+        });
     }
 
     /// Whether it is at an anchor, or on its way to one.
@@ -100,11 +102,20 @@ impl FlankCover {
     /// The best free place within `radius` that hides the actor from an eye at `threat`, or null.
     /// The nearest wins, and cover that can be fired from counts as 3 m nearer.
     #[func]
-    fn find_best(&self, threat: Vector3, #[opt(default = 20.0)] radius: f32) -> Option<Gd<FlankCoverSpot>> {
+    fn find_best(
+        &self,
+        threat: Vector3,
+        #[opt(default = 20.0)] radius: f32,
+    ) -> Option<Gd<FlankCoverSpot>> {
         let seat = seat_or_report(&self.to_gd())?;
-        let spot = seat.query(|sim, id| sim.best_cover(id, threat.sim(), radius)).or_report(&self.to_gd())??;
+        let spot = seat
+            .query(|sim, id| sim.best_cover(id, threat.sim(), radius))
+            .or_report(&self.to_gd())??;
         let anchor = seat.stage.anchors.borrow().node(&spot.anchor);
-        Some(FlankCoverSpot::of((spot.position.engine(),), (Handle::of(anchor.as_ref()),)))
+        Some(FlankCoverSpot::of(
+            (spot.position.engine(),),
+            (Handle::of(anchor.as_ref()),),
+        ))
     }
 }
 
@@ -121,7 +132,9 @@ impl FlankCover {
 
     fn problem(&self) -> Option<String> {
         let node = self.to_gd().upcast();
-        let is_stuck = assembly::components::<FlankMotor>(&tree::above::<FlankActor>(&node)?).is_empty() && !self.rules.lean_anywhere;
+        let is_stuck = assembly::components::<FlankMotor>(&tree::above::<FlankActor>(&node)?)
+            .is_empty()
+            && !self.rules.lean_anywhere;
         is_stuck.then(|| "Give the actor a FlankMotor. Without one it cannot snap to cover or slide along it.".into()).or_else(|| genre_warning(&node))
     }
 }

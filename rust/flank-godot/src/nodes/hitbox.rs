@@ -53,7 +53,8 @@ impl FlankHitbox {
     }
 
     fn problem(&self) -> Option<String> {
-        let is_squat = self.rules.shape == HitboxShape::Capsule && self.rules.size.y < self.rules.size.x;
+        let is_squat =
+            self.rules.shape == HitboxShape::Capsule && self.rules.size.y < self.rules.size.x;
         is_squat.then(|| "Make the size's y at least its x. A capsule that is lower than it is wide is a sphere.".into())
     }
 }

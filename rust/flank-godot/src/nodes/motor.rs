@@ -163,14 +163,20 @@ impl FlankMotor {
     #[func]
     fn has_room_for(&self, stance: i64) -> bool {
         let stance = Stance::read("stance", stance).or_report(&self.to_gd());
-        stance.zip(seat(&self.to_gd())).is_some_and(|(stance, seat)| seat.query(|sim, id| sim.has_room(id, stance)))
+        stance
+            .zip(seat(&self.to_gd()))
+            .is_some_and(|(stance, seat)| seat.query(|sim, id| sim.has_room(id, stance)))
     }
 }
 
 impl FlankMotor {
     pub fn build(&self) -> MotorDefinition {
         let mut motor = self.rules.clone();
-        motor.footsteps = self.steps.as_ref().map(|steps| steps.bind().build()).unwrap_or_default();
+        motor.footsteps = self
+            .steps
+            .as_ref()
+            .map(|steps| steps.bind().build())
+            .unwrap_or_default();
         motor
     }
 
@@ -183,8 +189,16 @@ impl FlankMotor {
     }
 
     fn problem(&self) -> Option<String> {
-        let body = self.actor()?.get_parent()?.try_cast::<PhysicsBody3D>().ok().filter(|body| !body.is_class("StaticBody3D"))?;
-        Some(format!("{} already moves this actor. Remove the motor, or move the actor out of that body.", body.get_name()))
+        let body = self
+            .actor()?
+            .get_parent()?
+            .try_cast::<PhysicsBody3D>()
+            .ok()
+            .filter(|body| !body.is_class("StaticBody3D"))?;
+        Some(format!(
+            "{} already moves this actor. Remove the motor, or move the actor out of that body.",
+            body.get_name()
+        ))
     }
 
     fn take_over(&mut self) {

@@ -82,8 +82,13 @@ impl FlankMover {
 
     fn send(&self, outward: bool) {
         match self.seat() {
-            Some((stage, key)) => drop(stage.apply(&self.to_gd(), Command::SendMover(key, outward))),
-            None => report::error(&self.to_gd(), "it moves only inside the scene tree of a running game"),
+            Some((stage, key)) => {
+                stage.apply(&self.to_gd(), Command::SendMover(key, outward));
+            }
+            None => report::error(
+                &self.to_gd(),
+                "it moves only inside the scene tree of a running game",
+            ),
         }
     }
 }
@@ -115,14 +120,22 @@ impl INode3D for FlankMover {
                 let _unbound = self.base_mut();
                 opt_out_of_interpolation(&mut this.upcast());
             }
-        } else if let Some(stage) = self.stage.take_if(|_| what == Node3DNotification::EXIT_TREE) {
-            let rest = stage.movers.borrow_mut().remove(&self.to_gd(), &mut stage.sim.borrow_mut());
-            rest.into_iter().for_each(|rest| self.base_mut().set_transform(rest));
+        } else if let Some(stage) = self
+            .stage
+            .take_if(|_| what == Node3DNotification::EXIT_TREE)
+        {
+            let rest = stage
+                .movers
+                .borrow_mut()
+                .remove(&self.to_gd(), &mut stage.sim.borrow_mut());
+            rest.into_iter()
+                .for_each(|rest| self.base_mut().set_transform(rest));
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_still = self.rules.turn_degrees == 0.0 && (self.rules.mode == MoverMode::Spin || self.rules.travel == Vec3::ZERO);
+        let is_still = self.rules.turn_degrees == 0.0
+            && (self.rules.mode == MoverMode::Spin || self.rules.travel == Vec3::ZERO);
         report::warnings([
             is_still.then(|| "Give it a turn, or a travel and a mode other than Spin. As it is, it stands still.".into()),
             (self.base().get_child_count() == 0).then(|| "Give it a child to carry, such as a StaticBody3D or a CSG shape with collision.".into()),

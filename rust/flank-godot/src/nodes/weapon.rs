@@ -1,6 +1,9 @@
 //! The weapon node.
 
-use flank::{Actor, Change, Checked, Intent, Invalid, Refusal, Validate, Weapon, WeaponDefinition, WeaponPhase};
+use flank::{
+    Actor, Change, Checked, Intent, Invalid, Refusal, Validate, Weapon, WeaponDefinition,
+    WeaponPhase,
+};
 use godot::prelude::*;
 
 use super::component::{Membership, genre_warning, press, read, seat, seat_or_report};
@@ -88,11 +91,17 @@ flank_class! {
 }
 
 fn is_in_hand(actor: &Actor, weapon: &Weapon) -> bool {
-    actor.weapon().is_some_and(|held| held.name() == weapon.name())
+    actor
+        .weapon()
+        .is_some_and(|held| held.name() == weapon.name())
 }
 
 fn phase(actor: &Actor, weapon: &Weapon) -> WeaponPhase {
-    if is_in_hand(actor, weapon) { actor.weapon_phase() } else { WeaponPhase::Idle }
+    if is_in_hand(actor, weapon) {
+        actor.weapon_phase()
+    } else {
+        WeaponPhase::Idle
+    }
 }
 
 #[godot_api(secondary)]
@@ -125,17 +134,27 @@ impl FlankWeapon {
 
 impl FlankWeapon {
     pub fn build(&self) -> Result<Checked<WeaponDefinition>, Invalid> {
-        self.rules.definition.as_ref().map_or_else(|| Ok(Checked::default()), |definition| definition.bind().build())
+        self.rules.definition.as_ref().map_or_else(
+            || Ok(Checked::default()),
+            |definition| definition.bind().build(),
+        )
     }
 
     /// Its place among the weapons of an actor.
     pub fn slot(this: &Gd<Self>, seat: &Seat) -> Option<usize> {
-        seat.link.components.borrow().weapons.iter().position(|(_, node)| node.get().as_ref() == Some(this))
+        seat.link
+            .components
+            .borrow()
+            .weapons
+            .iter()
+            .position(|(_, node)| node.get().as_ref() == Some(this))
     }
 
     fn read<R: Default>(&self, read: impl FnOnce(&Actor, &Weapon) -> R) -> R {
         let this = self.to_gd();
-        let found = seat(&this).and_then(|seat| seat.read(|actor| Some(read(actor, actor.weapons().get(Self::slot(&this, &seat)?)?))));
+        let found = seat(&this).and_then(|seat| {
+            seat.read(|actor| Some(read(actor, actor.weapons().get(Self::slot(&this, &seat)?)?)))
+        });
         found.unwrap_or_default()
     }
 
@@ -144,16 +163,25 @@ impl FlankWeapon {
     }
 
     fn write(this: &Gd<Self>, field: &str, rounds: i64, change: fn(&Weapon, u32) -> Change) {
-        if let Some((seat, rounds)) = seat_or_report(this).zip(u32::read(field, rounds).or_report(this)) {
-            this.bind().read(|_, weapon| Some(change(weapon, rounds))).map(|change| seat.change(change));
+        if let Some((seat, rounds)) =
+            seat_or_report(this).zip(u32::read(field, rounds).or_report(this))
+        {
+            this.bind()
+                .read(|_, weapon| Some(change(weapon, rounds)))
+                .map(|change| seat.change(change));
         }
     }
 
     /// Works the controls, if it is in hand or about to be.
     fn work(&self, action: &'static str, work: fn(&mut Intent)) {
-        let Some(seat) = seat_or_report(&self.to_gd()) else { return };
+        let Some(seat) = seat_or_report(&self.to_gd()) else {
+            return;
+        };
         let next = seat.read(|actor| actor.intent().requested_weapon());
-        if next.map_or_else(|| self.is_equipped(), |next| Some(next) == Self::slot(&self.to_gd(), &seat)) {
+        if next.map_or_else(
+            || self.is_equipped(),
+            |next| Some(next) == Self::slot(&self.to_gd(), &seat),
+        ) {
             seat.control(work);
         } else {
             seat.refuse(action, NOT_EQUIPPED);
@@ -161,7 +189,10 @@ impl FlankWeapon {
     }
 
     fn problem(&self) -> Option<String> {
-        self.build().err().map(|error| format!("In the definition, {error}.")).or_else(|| genre_warning(&self.to_gd().upcast()))
+        self.build()
+            .err()
+            .map(|error| format!("In the definition, {error}."))
+            .or_else(|| genre_warning(&self.to_gd().upcast()))
     }
 }
 

@@ -95,7 +95,14 @@ flank_class! {
 }
 
 fn project_rate() -> TickRate {
-    let rate = if crate::in_editor() { ProjectSettings::singleton().get_setting("physics/common/physics_ticks_per_second").try_to().unwrap_or(60) } else { Engine::singleton().get_physics_ticks_per_second() };
+    let rate = if crate::in_editor() {
+        ProjectSettings::singleton()
+            .get_setting("physics/common/physics_ticks_per_second")
+            .try_to()
+            .unwrap_or(60)
+    } else {
+        Engine::singleton().get_physics_ticks_per_second()
+    };
     TickRate::new(rate.clamp(10, 1000) as u32).unwrap_or_default()
 }
 
@@ -105,7 +112,8 @@ impl Property<i64> for Option<TickRate> {
     }
 
     fn read(field: &str, value: i64) -> Result<Self, Invalid> {
-        let rate = u32::try_from(value).map_err(|_| Invalid::new(field, value, "from 10 to 1000"))?;
+        let rate =
+            u32::try_from(value).map_err(|_| Invalid::new(field, value, "from 10 to 1000"))?;
         TickRate::new(rate).map(Some)
     }
 }
@@ -117,7 +125,10 @@ impl FlankWorld {
     #[func(gd_self)]
     fn step(this: Gd<Self>, #[opt(default = 1)] ticks: i64) {
         if !(0..=MOST_TICKS).contains(&ticks) {
-            return report::error(&this, Invalid::new("ticks", ticks, format!("from 0 to {MOST_TICKS}")));
+            return report::error(
+                &this,
+                Invalid::new("ticks", ticks, format!("from 0 to {MOST_TICKS}")),
+            );
         }
         Self::running(&this).inspect(|stage| stage.step(&this, ticks as u64));
     }
@@ -139,9 +150,15 @@ impl FlankWorld {
     /// with an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        match Self::running(&this).map(|stage| stage.load(&this, bytes.as_slice()).inspect_err(|error| report::error(&this, error))) {
+        match Self::running(&this).map(|stage| {
+            stage
+                .load(&this, bytes.as_slice())
+                .inspect_err(|error| report::error(&this, error))
+        }) {
             Some(Ok(())) => Error::OK,
-            Some(Err(FileError::WrongKind(_) | FileError::Newer { .. })) => Error::ERR_FILE_UNRECOGNIZED,
+            Some(Err(FileError::WrongKind(_) | FileError::Newer { .. })) => {
+                Error::ERR_FILE_UNRECOGNIZED
+            }
             Some(Err(_)) => Error::ERR_FILE_CORRUPT,
             None => Error::ERR_UNCONFIGURED,
         }
@@ -154,24 +171,39 @@ impl FlankWorld {
             return Error::ERR_UNCONFIGURED;
         };
         stage.gather(true);
-        let (file, bytes) = (ProjectSettings::singleton().globalize_path(&path).to_string(), stage.sim.borrow().save_level());
-        let written = flank::write_file(file.as_ref(), &bytes).map_err(|error| format!("cannot write {path}: {error}"));
-        written.or_report(&this).map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
+        let (file, bytes) = (
+            ProjectSettings::singleton()
+                .globalize_path(&path)
+                .to_string(),
+            stage.sim.borrow().save_level(),
+        );
+        let written = flank::write_file(file.as_ref(), &bytes)
+            .map_err(|error| format!("cannot write {path}: {error}"));
+        written
+            .or_report(&this)
+            .map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
     }
 
     /// Whether no collider on [member sight_mask] lies between two points. Actors do not block it.
     #[func(gd_self)]
     fn is_line_clear(this: Gd<Self>, from: Vector3, to: Vector3) -> bool {
-        if let Some((field, point)) = [("from", from), ("to", to)].into_iter().find(|(_, point)| !point.is_finite()) {
+        if let Some((field, point)) = [("from", from), ("to", to)]
+            .into_iter()
+            .find(|(_, point)| !point.is_finite())
+        {
             report::error(&this, Invalid::new(field, point, "finite"));
         }
-        Self::running(&this).inspect(|stage| stage.flush_level()).is_some_and(|stage| stage.sim.borrow().is_line_clear(from.sim(), to.sim()))
+        Self::running(&this)
+            .inspect(|stage| stage.flush_level())
+            .is_some_and(|stage| stage.sim.borrow().is_line_clear(from.sim(), to.sim()))
     }
 
     /// Makes a noise that carries `radius` metres.
     #[func(gd_self)]
     fn make_noise(this: Gd<Self>, position: Vector3, radius: f32) {
-        if let Some(stage) = Self::running(&this).filter(|stage| stage.apply(&this, Command::MakeNoise(position.sim(), radius))) {
+        if let Some(stage) = Self::running(&this)
+            .filter(|stage| stage.apply(&this, Command::MakeNoise(position.sim(), radius)))
+        {
             stage.deliver();
         }
     }
@@ -180,14 +212,20 @@ impl FlankWorld {
     #[func(gd_self)]
     fn spawn(this: Gd<Self>, scene_name: StringName, at: Transform3D) -> Option<Gd<FlankActor>> {
         split(at).0.validate().or_report(&this)?;
-        Self::running(&this)?.spawn(&this, &scene_name.sim(), None, at).or_report(&this).filter(Gd::is_instance_valid)
+        Self::running(&this)?
+            .spawn(&this, &scene_name.sim(), None, at)
+            .or_report(&this)
+            .filter(Gd::is_instance_valid)
     }
 
     /// Reads the colliders at and under a node again, now. Call it after changing `flank_surface`,
     /// or when a change to a still body of a large level cannot wait for its turn.
     #[func(gd_self)]
     fn refresh_colliders(this: Gd<Self>, root: Option<Gd<Node>>) {
-        if let Some((stage, root)) = Self::running(&this).zip(root.ok_or("refresh_colliders needs a node, and got null").or_report(&this)) {
+        if let Some((stage, root)) = Self::running(&this).zip(
+            root.ok_or("refresh_colliders needs a node, and got null")
+                .or_report(&this),
+        ) {
             stage.mirror.borrow().refresh(&root);
         }
     }
@@ -195,7 +233,8 @@ impl FlankWorld {
     /// Whether two teams are enemies. Unless told otherwise, different teams are.
     #[func]
     fn is_hostile(&self, team: i64, other_team: i64) -> bool {
-        self.teams(team, other_team).is_some_and(|(a, b)| self.rules.is_hostile(a, b))
+        self.teams(team, other_team)
+            .is_some_and(|(a, b)| self.rules.is_hostile(a, b))
     }
 
     /// Makes two teams enemies or friends, in both directions.
@@ -220,15 +259,22 @@ impl FlankWorld {
 
     fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
         let stage = this.bind().stage.clone();
-        stage.ok_or("it works only inside the scene tree of a running game").or_report(this)
+        stage
+            .ok_or("it works only inside the scene tree of a running game")
+            .or_report(this)
     }
 
     fn gathered<R: Default>(this: &Gd<Self>, read: fn(&Sim) -> R) -> R {
-        Self::running(this).inspect(|stage| stage.gather(false)).map(|stage| read(&stage.sim.borrow())).unwrap_or_default()
+        Self::running(this)
+            .inspect(|stage| stage.gather(false))
+            .map(|stage| read(&stage.sim.borrow()))
+            .unwrap_or_default()
     }
 
     fn teams(&self, a: i64, b: i64) -> Option<(i32, i32)> {
-        i32::read("team", a).and_then(|a| Ok((a, i32::read("other_team", b)?))).or_report(&self.to_gd())
+        i32::read("team", a)
+            .and_then(|a| Ok((a, i32::read("other_team", b)?)))
+            .or_report(&self.to_gd())
     }
 
     pub fn build(&self) -> Result<Checked<Settings>, Invalid> {
@@ -248,7 +294,14 @@ impl FlankWorld {
     }
 
     pub fn scene_name(&self, file: &GString) -> Option<Name> {
-        self.scenes.iter_shared().find(|(_, scene)| scene.as_ref().is_some_and(|scene| scene.get_path() == *file)).map(|(name, _)| name.sim())
+        self.scenes
+            .iter_shared()
+            .find(|(_, scene)| {
+                scene
+                    .as_ref()
+                    .is_some_and(|scene| scene.get_path() == *file)
+            })
+            .map(|(name, _)| name.sim())
     }
 
     pub fn steps_by_itself(&self) -> bool {
@@ -267,7 +320,12 @@ impl FlankWorld {
         let (this, mut first) = (self.to_gd(), None);
         let scene = this.get_owner().unwrap_or_else(|| this.clone().upcast());
         tree::walk(&scene, &mut |node| {
-            first = first.take().or_else(|| node.clone().try_cast::<Self>().ok().filter(|other| other.get_viewport() == this.get_viewport()));
+            first = first.take().or_else(|| {
+                node.clone()
+                    .try_cast::<Self>()
+                    .ok()
+                    .filter(|other| other.get_viewport() == this.get_viewport())
+            });
             first.is_none()
         });
         first.is_some_and(|first| first != this)
@@ -294,7 +352,10 @@ impl INode3D for FlankWorld {
         if what == Node3DNotification::ENTER_TREE && !self.is_stand_in {
             let this = self.to_gd();
             self.stage = Stage::of(&this.clone().upcast()).inspect(|stage| stage.add_world(&this));
-        } else if let Some(stage) = self.stage.take_if(|_| what == Node3DNotification::EXIT_TREE) {
+        } else if let Some(stage) = self
+            .stage
+            .take_if(|_| what == Node3DNotification::EXIT_TREE)
+        {
             stage.remove_world(&self.to_gd());
         }
     }
@@ -302,7 +363,9 @@ impl INode3D for FlankWorld {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         report::warnings([
             self.build().err().map(|error| error.to_string()),
-            self.is_second().then(|| "Remove this one, or the scene's other FlankWorld. Only the first counts.".into()),
+            self.is_second().then(|| {
+                "Remove this one, or the scene's other FlankWorld. Only the first counts.".into()
+            }),
         ])
     }
 }

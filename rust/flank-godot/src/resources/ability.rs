@@ -15,9 +15,17 @@ struct Numbers {
 
 impl Validate for Numbers {
     fn validate(&self) -> Result<(), Invalid> {
-        [("initial", self.initial), ("minimum", self.minimum), ("maximum", self.maximum)]
-            .into_iter()
-            .try_for_each(|(field, value)| AttributeDefinition::new("any", value, 0.0).validate().map_err(|error| error.renamed(field)))
+        [
+            ("initial", self.initial),
+            ("minimum", self.minimum),
+            ("maximum", self.maximum),
+        ]
+        .into_iter()
+        .try_for_each(|(field, value)| {
+            AttributeDefinition::new("any", value, 0.0)
+                .validate()
+                .map_err(|error| error.renamed(field))
+        })
     }
 }
 
@@ -53,7 +61,8 @@ flank_class! {
 impl FlankAttribute {
     pub fn build(&self) -> Result<AttributeDefinition, Invalid> {
         let numbers = self.usage.read(&self.rules);
-        let mut attribute = AttributeDefinition::new(self.name.sim(), numbers.initial, numbers.maximum);
+        let mut attribute =
+            AttributeDefinition::new(self.name.sim(), numbers.initial, numbers.maximum);
         attribute.minimum = numbers.minimum;
         attribute.validate().map(|()| attribute)
     }
@@ -114,10 +123,19 @@ impl FlankAbility {
     pub fn build(&self) -> Result<Checked<AbilityDefinition>, Invalid> {
         let mut ability = self.usage.read(&self.rules).clone();
         ability.name = self.name.sim();
-        ability.genre = Some(self.genre_name.sim()).filter(|genre: &Name| !genre.as_str().is_empty());
-        ability.costs = self.prices.iter_shared().map(|(attribute, cost)| (attribute.sim(), cost)).collect();
+        ability.genre =
+            Some(self.genre_name.sim()).filter(|genre: &Name| !genre.as_str().is_empty());
+        ability.costs = self
+            .prices
+            .iter_shared()
+            .map(|(attribute, cost)| (attribute.sim(), cost))
+            .collect();
         ability.effects = build_all(&self.slots, FlankEffect::build)?;
-        [ability.required_tags, ability.blocking_tags, ability.granted_tags] = [&self.required, &self.blocking, &self.granted].map(names);
+        [
+            ability.required_tags,
+            ability.blocking_tags,
+            ability.granted_tags,
+        ] = [&self.required, &self.blocking, &self.granted].map(names);
         Checked::new(ability)
     }
 }

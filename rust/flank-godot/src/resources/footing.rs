@@ -84,7 +84,10 @@ impl FlankSurface {
         let mut surface = self.usage.read(&self.rules).clone();
         surface.name = self.name.sim();
         surface.resistance = surface.resistance.filter(|_| self.can_be_pierced);
-        surface.validate().map(|()| surface).map_err(|error| error.renamed("surface_name"))
+        surface
+            .validate()
+            .map(|()| surface)
+            .map_err(|error| error.renamed("surface_name"))
     }
 }
 

@@ -60,10 +60,16 @@ impl Usage {
 }
 
 /// Builds every filled slot of a list. An error names the resource.
-pub fn build_all<T, R>(slots: &Slots<T>, build: impl Fn(&T) -> Result<R, flank::Invalid>) -> Result<Vec<R>, flank::Invalid>
+pub fn build_all<T, R>(
+    slots: &Slots<T>,
+    build: impl Fn(&T) -> Result<R, flank::Invalid>,
+) -> Result<Vec<R>, flank::Invalid>
 where
     T: Inherits<Object> + godot::obj::Bounds<Declarer = godot::obj::bounds::DeclUser>,
 {
-    let named = |resource: Gd<T>| build(&resource.bind()).map_err(|error| error.within(crate::report::label(&resource.clone().upcast())));
+    let named = |resource: Gd<T>| {
+        build(&resource.bind())
+            .map_err(|error| error.within(crate::report::label(&resource.clone().upcast())))
+    };
     slots.iter_shared().flatten().map(named).collect()
 }

@@ -40,11 +40,20 @@ flank_class! {
 
 impl Property<PackedVector3Array> for Vec<RecoilKey> {
     fn show(&self) -> PackedVector3Array {
-        self.iter().map(|key| Vector3::new(key.time, key.offset.x, key.offset.y)).collect()
+        self.iter()
+            .map(|key| Vector3::new(key.time, key.offset.x, key.offset.y))
+            .collect()
     }
 
     fn read(_: &str, keys: PackedVector3Array) -> Result<Self, Invalid> {
-        let mut keys: Self = keys.as_slice().iter().map(|key| RecoilKey { time: key.x, offset: Vec2::new(key.y, key.z) }).collect();
+        let mut keys: Self = keys
+            .as_slice()
+            .iter()
+            .map(|key| RecoilKey {
+                time: key.x,
+                offset: Vec2::new(key.y, key.z),
+            })
+            .collect();
         keys.sort_by(|a, b| a.time.total_cmp(&b.time));
         Ok(keys)
     }
@@ -66,9 +75,22 @@ impl FlankRecoilCurve {
     /// The offset after firing for `time` seconds, in a stance such as
     /// [constant FlankMotor.STANCE_CROUCHED].
     #[func]
-    fn sample(&self, time: f32, #[opt(default = 0)] stance: i64, #[opt(default = false)] moving: bool) -> Vector2 {
-        let stance = if time.is_nan() { Err(Invalid::new("time", time, "a number")) } else { Stance::read("stance", stance) };
-        stance.or_report(&self.to_gd()).map_or(Vector2::ZERO, |stance| self.rules.sample(time, stance, moving).engine())
+    fn sample(
+        &self,
+        time: f32,
+        #[opt(default = 0)] stance: i64,
+        #[opt(default = false)] moving: bool,
+    ) -> Vector2 {
+        let stance = if time.is_nan() {
+            Err(Invalid::new("time", time, "a number"))
+        } else {
+            Stance::read("stance", stance)
+        };
+        stance
+            .or_report(&self.to_gd())
+            .map_or(Vector2::ZERO, |stance| {
+                self.rules.sample(time, stance, moving).engine()
+            })
     }
 }
 

@@ -109,7 +109,12 @@ flank_class! {
 
 impl FlankWeaponDefinition {
     pub fn build(&self) -> Result<Checked<WeaponDefinition>, Invalid> {
-        let mode = |field, slot: &Option<Gd<FlankFireMode>>| slot.as_ref().map(|mode| mode.bind().build()).transpose().map_err(|error| error.within(field));
+        let mode = |field, slot: &Option<Gd<FlankFireMode>>| {
+            slot.as_ref()
+                .map(|mode| mode.bind().build())
+                .transpose()
+                .map_err(|error| error.within(field))
+        };
         let mut weapon = self.usage.read(&self.rules).clone();
         weapon.ammo_type = self.ammo.sim();
         weapon.primary = mode("primary", &self.first_mode)?.unwrap_or_default();

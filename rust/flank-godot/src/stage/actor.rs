@@ -77,7 +77,10 @@ impl ActorLink {
         let Some(stage) = self.stage.take() else {
             return;
         };
-        stage.actors.borrow_mut().retain(|other| !std::ptr::eq(&**other, self));
+        stage
+            .actors
+            .borrow_mut()
+            .retain(|other| !std::ptr::eq(&**other, self));
         self.placement.take();
         self.set_host(&stage, None);
         let Some(id) = self.id.take() else {
@@ -102,27 +105,49 @@ impl ActorLink {
         self.check_lists();
         stage.flush();
         self.gather(&stage);
-        Some(Seat { link: self.clone(), stage, id: self.id.get()? })
+        Some(Seat {
+            link: self.clone(),
+            stage,
+            id: self.id.get()?,
+        })
     }
 
     /// `abilities.append(...)` calls no setter.
     pub(super) fn check_lists(&self) {
-        let lists = self.node.get().map_or(0, |node| node.bind().lists_fingerprint());
+        let lists = self
+            .node
+            .get()
+            .map_or(0, |node| node.bind().lists_fingerprint());
         if self.lists.replace(lists) != lists {
             self.touch();
         }
     }
 
     /// Spawns or retunes the actor, if its nodes have changed.
-    pub(super) fn take_in(self: &Rc<Self>, stage: &Rc<Stage>, level_root: Option<&Gd<Node>>, everything: bool) {
-        let Some(node) = (self.is_stale.take() || everything).then(|| self.node()).flatten() else {
+    pub(super) fn take_in(
+        self: &Rc<Self>,
+        stage: &Rc<Stage>,
+        level_root: Option<&Gd<Node>>,
+        everything: bool,
+    ) {
+        let Some(node) = (self.is_stale.take() || everything)
+            .then(|| self.node())
+            .flatten()
+        else {
             return;
         };
-        let (mut definition, components, problems) = node.bind().assemble(&self.components.borrow());
+        let (mut definition, components, problems) =
+            node.bind().assemble(&self.components.borrow());
         if !crate::in_editor() {
-            problems.iter().for_each(|problem| report::error(node, problem));
+            problems
+                .iter()
+                .for_each(|problem| report::error(node, problem));
         }
-        definition.prefab = self.prefab.borrow().clone().or_else(|| stage.prefab_of(node));
+        definition.prefab = self
+            .prefab
+            .borrow()
+            .clone()
+            .or_else(|| stage.prefab_of(node));
         let has_motor = definition.motor.is_some();
         self.components.replace(components);
         // With tuning that is wrong as a whole it keeps what it had, or stands there as a plain actor.
@@ -136,45 +161,79 @@ impl ActorLink {
         self.reset_placement(stage);
     }
 
-    fn spawn(self: &Rc<Self>, stage: &Stage, level_root: Option<&Gd<Node>>, definition: Checked<flank::ActorDefinition>) {
+    fn spawn(
+        self: &Rc<Self>,
+        stage: &Stage,
+        level_root: Option<&Gd<Node>>,
+        definition: Checked<flank::ActorDefinition>,
+    ) {
         let Some(node) = self.node() else { return };
-        let (spatial, sim) = (node.clone().upcast::<Node3D>(), &mut *stage.sim.borrow_mut());
-        let wanted = self.given_key.borrow().clone().or_else(|| node.bind().wanted_key());
-        let key = stage.actor_keys.borrow_mut().claim(&spatial, level_root, wanted.clone());
+        let (spatial, sim) = (
+            node.clone().upcast::<Node3D>(),
+            &mut *stage.sim.borrow_mut(),
+        );
+        let wanted = self
+            .given_key
+            .borrow()
+            .clone()
+            .or_else(|| node.bind().wanted_key());
+        let key = stage
+            .actor_keys
+            .borrow_mut()
+            .claim(&spatial, level_root, wanted.clone());
         if let Some(wanted) = wanted.filter(|wanted| *wanted != key) {
-            report::warn(node, format!("another actor has the key {wanted:?}, so this one gets {key:?}"));
+            report::warn(
+                node,
+                format!("another actor has the key {wanted:?}, so this one gets {key:?}"),
+            );
         }
-        let pose = Some(split(tree::placement(&spatial)).0).filter(|pose| pose.validate().or_report(node).is_some());
+        let pose = Some(split(tree::placement(&spatial)).0)
+            .filter(|pose| pose.validate().or_report(node).is_some());
         // After a load the actor is there already, and waits for this node.
         let is_loaded = sim.actor_id(&key).is_some();
-        if !is_loaded && sim.apply(Command::Spawn(key.clone(), definition.clone(), pose.unwrap_or(Pose::default()))).or_report(node).is_none() {
+        if !is_loaded
+            && sim
+                .apply(Command::Spawn(
+                    key.clone(),
+                    definition.clone(),
+                    pose.unwrap_or(Pose::default()),
+                ))
+                .or_report(node)
+                .is_none()
+        {
             return stage.actor_keys.borrow_mut().release(&key);
         }
         let Some(id) = sim.actor_id(&key) else { return };
         self.id.set(Some(id));
         stage.seated.borrow_mut().insert(id, self.clone());
-        match self.carried.take() {
-            Some(carried) if !is_loaded => drop(sim.restore_actor(id, &carried)),
-            _ => {}
+        if let Some(carried) = self.carried.take().filter(|_| !is_loaded) {
+            sim.restore_actor(id, &carried);
         }
         retune(sim, id, definition);
         self.placement.borrow_mut().is_loaded = is_loaded;
     }
 
     fn set_host(&self, stage: &Stage, host: Option<Gd<PhysicsBody3D>>) {
-        let old = self.host.replace(Handle::of(host.as_ref())).get::<PhysicsBody3D>();
+        let old = self
+            .host
+            .replace(Handle::of(host.as_ref()))
+            .get::<PhysicsBody3D>();
         if old == host {
             return;
         }
         let mut hosts = stage.hosts.borrow_mut();
-        old.iter().for_each(|old| drop(hosts.remove(&old.instance_id())));
+        hosts.retain(|id| old.as_ref().is_none_or(|old| old.instance_id() != *id));
         hosts.extend(host.iter().map(Gd::instance_id));
-        old.into_iter().chain(host).for_each(|body| stage.mirror.borrow().refresh(&body.upcast()));
+        old.into_iter()
+            .chain(host)
+            .for_each(|body| stage.mirror.borrow().refresh(&body.upcast()));
     }
 }
 
 fn retune(sim: &mut Sim, id: ActorId, definition: Checked<flank::ActorDefinition>) {
-    let is_new = sim.actor(id).is_some_and(|actor| *actor.definition() != definition);
+    let is_new = sim
+        .actor(id)
+        .is_some_and(|actor| *actor.definition() != definition);
     if let Some(key) = sim.actor_key(id).filter(|_| is_new) {
         // Tuning that is checked always fits.
         let _ = sim.apply(Command::Actor(key.clone(), Change::Retune(definition)));
@@ -185,12 +244,19 @@ fn retune(sim: &mut Sim, id: ActorId, definition: Checked<flank::ActorDefinition
 /// since levels often hang everything under their floor.
 fn host_of(node: &Gd<FlankActor>, has_motor: bool) -> Option<Gd<PhysicsBody3D>> {
     let body = tree::above::<PhysicsBody3D>(&node.clone().upcast()).filter(|_| !has_motor)?;
-    (body.clone().try_cast::<StaticBody3D>().is_err() || node.get_parent() == Some(body.clone().upcast())).then_some(body)
+    (body.clone().try_cast::<StaticBody3D>().is_err()
+        || node.get_parent() == Some(body.clone().upcast()))
+    .then_some(body)
 }
 
 impl Seat {
     pub fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
-        self.stage.sim.borrow().actor(self.id).map(read).unwrap_or_default()
+        self.stage
+            .sim
+            .borrow()
+            .actor(self.id)
+            .map(read)
+            .unwrap_or_default()
     }
 
     /// Asks about the actor in its level.
@@ -205,19 +271,33 @@ impl Seat {
 
     /// Works the controls.
     pub fn control<R: Default>(&self, work: impl FnOnce(&mut Intent) -> R) -> R {
-        self.stage.sim.borrow_mut().intent_mut(self.id).map(work).unwrap_or_default()
+        self.stage
+            .sim
+            .borrow_mut()
+            .intent_mut(self.id)
+            .map(work)
+            .unwrap_or_default()
     }
 
     /// Works the controls with a value that may be refused.
     pub fn try_control(&self, work: impl FnOnce(&mut Intent) -> Result<(), flank::Invalid>) {
-        if let Some((node, error)) = self.link.node().zip(self.control(|intent| work(intent).err())) {
+        if let Some((node, error)) = self
+            .link
+            .node()
+            .zip(self.control(|intent| work(intent).err()))
+        {
             report::error(node, error);
         }
     }
 
     /// Makes a change. Returns the reason if a rule refuses it, or `invalid` after logging a bad value.
     pub fn change(&self, change: Change) -> StringName {
-        let outcome = self.key().map(|key| self.stage.sim.borrow_mut().apply(Command::Actor(key, change)));
+        let outcome = self.key().map(|key| {
+            self.stage
+                .sim
+                .borrow_mut()
+                .apply(Command::Actor(key, change))
+        });
         match (outcome, self.link.node()) {
             (Some(Err(CommandError::Refused(reason))), _) => reason.as_str().into(),
             (Some(Err(error)), Some(node)) => {
@@ -230,7 +310,12 @@ impl Seat {
 
     /// Makes a change. A refusal is reported as a signal, under the name of `action`.
     pub fn request(&self, action: &'static str, change: Change) {
-        let outcome = self.key().map(|key| self.stage.sim.borrow_mut().apply(Command::Actor(key, change)));
+        let outcome = self.key().map(|key| {
+            self.stage
+                .sim
+                .borrow_mut()
+                .apply(Command::Actor(key, change))
+        });
         match (outcome, self.link.node()) {
             (Some(Err(CommandError::Refused(reason))), _) => self.refuse(action, reason),
             (Some(Err(error)), Some(node)) => report::error(node, error),
@@ -239,6 +324,9 @@ impl Seat {
     }
 
     pub fn refuse(&self, action: &'static str, reason: flank::Refusal) {
-        self.stage.queue.borrow_mut().push_back(flank::Event::Refused(self.id, Name::fixed(action), reason));
+        self.stage
+            .queue
+            .borrow_mut()
+            .push_back(flank::Event::Refused(self.id, Name::fixed(action), reason));
     }
 }

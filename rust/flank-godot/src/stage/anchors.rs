@@ -26,7 +26,11 @@ impl AnchorLinks {
     }
 
     pub fn add(&mut self, node: Gd<FlankCoverAnchor>) {
-        self.links.push(AnchorLink { node, key: None, seen: None });
+        self.links.push(AnchorLink {
+            node,
+            key: None,
+            seen: None,
+        });
     }
 
     pub fn remove(&mut self, node: &Gd<FlankCoverAnchor>, sim: &mut Sim) {
@@ -40,7 +44,10 @@ impl AnchorLinks {
 
     /// Has one anchor's tuning read again, or everyone's.
     pub fn touch(&mut self, node: Option<&Gd<FlankCoverAnchor>>) {
-        self.links.iter_mut().filter(|link| node.is_none_or(|node| link.node == *node)).for_each(|link| link.seen = None);
+        self.links
+            .iter_mut()
+            .filter(|link| node.is_none_or(|node| link.node == *node))
+            .for_each(|link| link.seen = None);
     }
 
     pub fn node(&self, key: &Key) -> Option<Gd<FlankCoverAnchor>> {
@@ -51,21 +58,40 @@ impl AnchorLinks {
     pub fn take_in(&mut self, sim: &mut Sim, level_root: Option<&Gd<Node>>) {
         if self.links.iter().any(|link| link.key.is_none()) {
             for link in &mut self.links {
-                link.key.get_or_insert_with(|| self.keys.claim(&link.node.clone().upcast(), level_root, None));
+                link.key.get_or_insert_with(|| {
+                    self.keys
+                        .claim(&link.node.clone().upcast(), level_root, None)
+                });
                 // Any of them may link to the newcomer.
                 link.seen = None;
             }
         }
         for place in 0..self.links.len() {
             let transform = self.links[place].node.get_global_transform();
-            if self.links[place].seen.replace(transform).is_some_and(|seen| same_bits(seen, transform)) {
+            if self.links[place]
+                .seen
+                .replace(transform)
+                .is_some_and(|seen| same_bits(seen, transform))
+            {
                 continue;
             }
-            let AnchorLink { node, key: Some(key), .. } = &self.links[place] else {
+            let AnchorLink {
+                node,
+                key: Some(key),
+                ..
+            } = &self.links[place]
+            else {
                 continue;
             };
-            let anchor = node.bind().build(transform, |other| self.links.iter().find(|link| link.node == *other)?.key.clone());
-            sim.apply(Command::SetAnchor(key.clone(), Some(anchor))).or_report(node);
+            let anchor = node.bind().build(transform, |other| {
+                self.links
+                    .iter()
+                    .find(|link| link.node == *other)?
+                    .key
+                    .clone()
+            });
+            sim.apply(Command::SetAnchor(key.clone(), Some(anchor)))
+                .or_report(node);
         }
     }
 }

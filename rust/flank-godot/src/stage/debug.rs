@@ -28,7 +28,9 @@ pub struct Drawing {
 }
 
 fn ring(centre: Vec3, u: Vec3, v: Vec3) -> impl Iterator<Item = Line> {
-    let point = move |step: u8| centre + u * (f32::from(step) * TAU / 16.0).cos() + v * (f32::from(step) * TAU / 16.0).sin();
+    let point = move |step: u8| {
+        centre + u * (f32::from(step) * TAU / 16.0).cos() + v * (f32::from(step) * TAU / 16.0).sin()
+    };
     (0..16).map(move |step| [point(step), point(step + 1)])
 }
 
@@ -36,18 +38,36 @@ fn ring(centre: Vec3, u: Vec3, v: Vec3) -> impl Iterator<Item = Line> {
 pub fn hitbox_lines(hitbox: &Hitbox) -> Vec<Line> {
     let (half, mut lines) = (hitbox.size * 0.5, Vec::new());
     if hitbox.shape == HitboxShape::Box {
-        let corner = |bits: u8| half * Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
-        lines.extend((0..8).flat_map(|bits| [1, 2, 4].into_iter().filter(move |bit| bits & bit == 0).map(move |bit| [corner(bits), corner(bits | bit)])));
+        let corner = |bits: u8| {
+            half * Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }))
+        };
+        lines.extend((0..8).flat_map(|bits| {
+            [1, 2, 4]
+                .into_iter()
+                .filter(move |bit| bits & bit == 0)
+                .map(move |bit| [corner(bits), corner(bits | bit)])
+        }));
     } else {
-        let arm = Vec3::Y * if hitbox.shape == HitboxShape::Capsule { (half.y - half.x).max(0.0) } else { 0.0 };
+        let arm = Vec3::Y
+            * if hitbox.shape == HitboxShape::Capsule {
+                (half.y - half.x).max(0.0)
+            } else {
+                0.0
+            };
         let [x, y, z] = Vec3::AXES.map(|axis| axis * half.x);
         lines.extend([arm, -arm].into_iter().flat_map(|end| ring(end, x, z)));
         for side in [x, z] {
-            lines.extend(ring(Vec3::ZERO, side, y).map(|line| line.map(|end| end + arm * (line[0].y + line[1].y).signum())));
+            lines.extend(
+                ring(Vec3::ZERO, side, y)
+                    .map(|line| line.map(|end| end + arm * (line[0].y + line[1].y).signum())),
+            );
             lines.extend([side, -side].map(|side| [side - arm, side + arm]));
         }
     }
-    lines.into_iter().map(|line| line.map(|end| hitbox.pose.to_world(end))).collect()
+    lines
+        .into_iter()
+        .map(|line| line.map(|end| hitbox.pose.to_world(end)))
+        .collect()
 }
 
 fn actor_lines(actor: &Actor, delay: f32, draw: &mut impl FnMut(Line, Color)) {
@@ -58,18 +78,40 @@ fn actor_lines(actor: &Actor, delay: f32, draw: &mut impl FnMut(Line, Color)) {
             Zone::Chest => Color::ORANGE,
             _ => Color::YELLOW,
         };
-        hitbox_lines(&hitbox).into_iter().for_each(|line| draw(line.map(|end| figure.pose().to_world(end)), color));
+        hitbox_lines(&hitbox)
+            .into_iter()
+            .for_each(|line| draw(line.map(|end| figure.pose().to_world(end)), color));
     }
     if let Some(motor) = &actor.definition().motor {
-        let color = if actor.is_on_floor() { Color::SKY_BLUE } else { Color::WHITE };
-        ring(figure.feet, Vec3::X * motor.radius, Vec3::Z * motor.radius).for_each(|line| draw(line, color));
+        let color = if actor.is_on_floor() {
+            Color::SKY_BLUE
+        } else {
+            Color::WHITE
+        };
+        ring(figure.feet, Vec3::X * motor.radius, Vec3::Z * motor.radius)
+            .for_each(|line| draw(line, color));
         draw([figure.feet, figure.feet + actor.velocity() * 0.25], color);
     }
 }
 
 fn anchor_lines(anchor: &Anchor) -> [Line; 5] {
-    let (side, up) = (anchor.right() * anchor.width * 0.5, Vec3::Y * if anchor.height == CoverHeight::Low { 1.0 } else { 1.8 });
-    [[-side, side], [-side, up - side], [side, up + side], [up - side, up + side], [Vec3::ZERO, anchor.normal() * 0.5]].map(|line| line.map(|end| anchor.position + end))
+    let (side, up) = (
+        anchor.right() * anchor.width * 0.5,
+        Vec3::Y
+            * if anchor.height == CoverHeight::Low {
+                1.0
+            } else {
+                1.8
+            },
+    );
+    [
+        [-side, side],
+        [-side, up - side],
+        [side, up + side],
+        [up - side, up + side],
+        [Vec3::ZERO, anchor.normal() * 0.5],
+    ]
+    .map(|line| line.map(|end| anchor.position + end))
 }
 
 fn axes(pose: Pose) -> [Line; 3] {
@@ -84,8 +126,17 @@ impl Stage {
         }
         let (tick, mut trail) = (self.sim.borrow().tick(), self.drawing.trail.borrow_mut());
         match event {
-            Event::BulletEnded(shot, end) => trail.push_back((tick, [shot.origin, *end], Color::WHITE)),
-            Event::Noise(noise) => trail.extend(ring(noise.position, Vec3::X * noise.radius, Vec3::Z * noise.radius).map(|line| (tick, line, Color::MEDIUM_PURPLE))),
+            Event::BulletEnded(shot, end) => {
+                trail.push_back((tick, [shot.origin, *end], Color::WHITE))
+            }
+            Event::Noise(noise) => trail.extend(
+                ring(
+                    noise.position,
+                    Vec3::X * noise.radius,
+                    Vec3::Z * noise.radius,
+                )
+                .map(|line| (tick, line, Color::MEDIUM_PURPLE)),
+            ),
             _ => {}
         }
         let excess = trail.len().saturating_sub(TRAIL_LINES);
@@ -94,10 +145,25 @@ impl Stage {
 
     fn debug_lines(&self) -> Vec<(Line, Color)> {
         let (sim, mut lines) = (self.sim.borrow(), Vec::new());
-        sim.actors().for_each(|(.., actor)| actor_lines(actor, self.view_delay(), &mut |line, color| lines.push((line, color))));
-        lines.extend(sim.anchors().flat_map(|(_, anchor)| anchor_lines(anchor)).map(|line| (line, Color::SPRING_GREEN)));
-        lines.extend(sim.movers().flat_map(|(_, mover)| axes(mover.pose())).map(|line| (line, Color::CYAN)));
-        let (mut trail, life) = (self.drawing.trail.borrow_mut(), TRAIL_SECONDS * u64::from(sim.settings().tick_rate.per_second()));
+        sim.actors().for_each(|(.., actor)| {
+            actor_lines(actor, self.view_delay(), &mut |line, color| {
+                lines.push((line, color))
+            })
+        });
+        lines.extend(
+            sim.anchors()
+                .flat_map(|(_, anchor)| anchor_lines(anchor))
+                .map(|line| (line, Color::SPRING_GREEN)),
+        );
+        lines.extend(
+            sim.movers()
+                .flat_map(|(_, mover)| axes(mover.pose()))
+                .map(|line| (line, Color::CYAN)),
+        );
+        let (mut trail, life) = (
+            self.drawing.trail.borrow_mut(),
+            TRAIL_SECONDS * u64::from(sim.settings().tick_rate.per_second()),
+        );
         trail.retain(|(tick, ..)| sim.tick().abs_diff(*tick) < life);
         lines.extend(trail.iter().map(|(_, line, color)| (*line, *color)));
         lines
@@ -105,17 +171,26 @@ impl Stage {
 
     pub(super) fn draw_debug(&self) {
         let existing = self.drawing.node.get().get::<MeshInstance3D>();
-        let Some(mut world) = self.existing_world().filter(|world| world.is_inside_tree() && world.bind().draws_debug()) else {
+        let Some(mut world) = self
+            .existing_world()
+            .filter(|world| world.is_inside_tree() && world.bind().draws_debug())
+        else {
             self.drawing.node.take();
             return existing.into_iter().for_each(|mut node| node.queue_free());
         };
         let node = existing.unwrap_or_else(|| {
             let node = canvas();
             self.drawing.node.set(Handle::of(Some(&node)));
-            world.add_child_ex(&node).internal(InternalMode::BACK).done();
+            world
+                .add_child_ex(&node)
+                .internal(InternalMode::BACK)
+                .done();
             node
         });
-        let (Some(Ok(mut mesh)), lines) = (node.get_mesh().map(Gd::try_cast::<ImmediateMesh>), self.debug_lines()) else {
+        let (Some(Ok(mut mesh)), lines) = (
+            node.get_mesh().map(Gd::try_cast::<ImmediateMesh>),
+            self.debug_lines(),
+        ) else {
             return;
         };
         mesh.clear_surfaces();
@@ -123,7 +198,8 @@ impl Stage {
             mesh.surface_begin(PrimitiveType::LINES);
             for (line, color) in lines {
                 mesh.surface_set_color(color);
-                line.iter().for_each(|end| mesh.surface_add_vertex(end.engine()));
+                line.iter()
+                    .for_each(|end| mesh.surface_add_vertex(end.engine()));
             }
             mesh.surface_end();
         }
@@ -133,7 +209,11 @@ impl Stage {
 fn canvas() -> Gd<MeshInstance3D> {
     let (mut node, mut material) = (MeshInstance3D::new_alloc(), StandardMaterial3D::new_gd());
     material.set_shading_mode(ShadingMode::UNSHADED);
-    for flag in [Flags::ALBEDO_FROM_VERTEX_COLOR, Flags::DISABLE_DEPTH_TEST, Flags::DISABLE_FOG] {
+    for flag in [
+        Flags::ALBEDO_FROM_VERTEX_COLOR,
+        Flags::DISABLE_DEPTH_TEST,
+        Flags::DISABLE_FOG,
+    ] {
         material.set_flag(flag, true);
     }
     node.set_name("DebugLines");

@@ -28,14 +28,19 @@ pub fn node() -> Option<Gd<Node>> {
 pub fn ensure(tree: &Gd<SceneTree>) {
     let root = Handle::of(tree.get_root().as_ref());
     let add = Callable::from_fn("add_flank_driver", move |_| {
-        if let Some(mut root) = root.get::<Node>().filter(|root| node().is_none() && root.is_inside_tree()) {
+        if let Some(mut root) = root
+            .get::<Node>()
+            .filter(|root| node().is_none() && root.is_inside_tree())
+        {
             let mut driver = FlankDriver::new_alloc();
             driver.set_name("FlankDriver");
             driver.set_process_mode(ProcessMode::ALWAYS);
             driver.set_physics_process_priority(PRIORITY);
             driver.set_process_priority(-PRIORITY);
             DRIVER.set(Handle::of(Some(&driver)));
-            root.add_child_ex(&driver).internal(InternalMode::BACK).done();
+            root.add_child_ex(&driver)
+                .internal(InternalMode::BACK)
+                .done();
         }
     });
     if node().is_none() {
@@ -48,7 +53,10 @@ pub fn ensure(tree: &Gd<SceneTree>) {
 struct FlankDriver;
 
 fn monitors() -> impl Iterator<Item = String> {
-    PHASES.into_iter().chain(["actors", "bodies"]).map(|name| format!("Flank/{name}"))
+    PHASES
+        .into_iter()
+        .chain(["actors", "bodies"])
+        .map(|name| format!("Flank/{name}"))
 }
 
 fn measure(stage: &Stage, monitor: usize) -> f64 {
@@ -63,7 +71,12 @@ fn measure(stage: &Stage, monitor: usize) -> f64 {
 impl INode for FlankDriver {
     fn enter_tree(&mut self) {
         for (monitor, name) in monitors().enumerate() {
-            let total = Callable::from_fn("measure", move |_| stages().iter().map(|stage| measure(stage, monitor)).sum::<f64>());
+            let total = Callable::from_fn("measure", move |_| {
+                stages()
+                    .iter()
+                    .map(|stage| measure(stage, monitor))
+                    .sum::<f64>()
+            });
             Performance::singleton().add_custom_monitor(&name, &total);
         }
     }
@@ -74,7 +87,9 @@ impl INode for FlankDriver {
 
     #[func(gd_self)]
     fn physics_process(_this: Gd<Self>, delta: f64) {
-        stages().iter().for_each(|stage| stage.on_physics_frame(delta));
+        stages()
+            .iter()
+            .for_each(|stage| stage.on_physics_frame(delta));
     }
 
     #[func(gd_self)]

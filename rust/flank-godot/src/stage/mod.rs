@@ -14,8 +14,8 @@ pub mod tree;
 
 pub use actor::{ActorLink, Components, Seat};
 pub use debug::hitbox_lines;
-pub use tick::opt_out_of_interpolation;
 pub use movers::{Carrier, MoverLinks};
+pub use tick::opt_out_of_interpolation;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap, VecDeque};
@@ -77,7 +77,9 @@ impl Stage {
     /// The stage of a node that is in a running game's tree.
     pub fn of(node: &Gd<Node3D>) -> Option<Rc<Self>> {
         let space = tree::world_of(node).filter(|_| !crate::in_editor())?;
-        let existing = stages().into_iter().find(|stage| stage.space == Some(space) && stage.is_in_use());
+        let existing = stages()
+            .into_iter()
+            .find(|stage| stage.space == Some(space) && stage.is_in_use());
         existing.or_else(|| {
             let (mut stage, mut tree) = (Self::default(), node.get_tree());
             stage.space = Some(space);
@@ -95,21 +97,40 @@ impl Stage {
     /// The collision at and under a node, as it is now.
     pub fn snapshot_of(root: &Gd<Node>) -> Option<Sim> {
         let (mut sim, mut mirror) = (Sim::default(), Mirror::default());
-        let world = root.is_inside_tree().then(|| root.get_viewport())??.find_world_3d()?.instance_id();
+        let world = root
+            .is_inside_tree()
+            .then(|| root.get_viewport())??
+            .find_world_3d()?
+            .instance_id();
         mirror.refresh(root);
-        mirror.take_in(&mut Context { sim: &mut sim, world, level_root: Some(root.clone()), movers: &MoverLinks::default(), hosts: &BTreeSet::new() });
+        mirror.take_in(&mut Context {
+            sim: &mut sim,
+            world,
+            level_root: Some(root.clone()),
+            movers: &MoverLinks::default(),
+            hosts: &BTreeSet::new(),
+        });
         sim.settle_level();
         Some(sim)
     }
 
     /// A stand-in world keeps its stage only while that has other nodes.
     fn is_in_use(&self) -> bool {
-        !self.placed.borrow().is_empty() || !self.actors.borrow().is_empty() || !self.movers.borrow().is_empty() || !self.anchors.borrow().is_empty()
+        !self.placed.borrow().is_empty()
+            || !self.actors.borrow().is_empty()
+            || !self.movers.borrow().is_empty()
+            || !self.anchors.borrow().is_empty()
     }
 
     pub fn add_world(&self, world: &Gd<FlankWorld>) {
         if let Some(first) = self.placed_world() {
-            report::warn(world, format!("{} already runs this World3D, so this one's settings have no effect", first.get_path()));
+            report::warn(
+                world,
+                format!(
+                    "{} already runs this World3D, so this one's settings have no effect",
+                    first.get_path()
+                ),
+            );
         }
         self.placed.borrow_mut().push(Handle::of(Some(world)));
         self.dismiss_stand_in();
@@ -117,7 +138,9 @@ impl Stage {
     }
 
     pub fn remove_world(&self, world: &Gd<FlankWorld>) {
-        self.placed.borrow_mut().retain(|other| other.get().is_some_and(|other| other != *world));
+        self.placed
+            .borrow_mut()
+            .retain(|other| other.get().is_some_and(|other| other != *world));
         self.retune();
     }
 
@@ -148,8 +171,16 @@ impl Stage {
     /// The node that keys are paths from: the parent of a placed world, or that world if it is a scene's root.
     fn level_root(&self) -> Option<Gd<Node>> {
         let world = self.placed_world()?;
-        let is_root = |parent: &Gd<Node>| parent.clone().try_cast::<Viewport>().is_ok() || (world.get_owner().is_none() && world.get_child_count() > 0);
-        Some(world.get_parent().filter(|parent| !is_root(parent)).unwrap_or_else(|| world.upcast()))
+        let is_root = |parent: &Gd<Node>| {
+            parent.clone().try_cast::<Viewport>().is_ok()
+                || (world.get_owner().is_none() && world.get_child_count() > 0)
+        };
+        Some(
+            world
+                .get_parent()
+                .filter(|parent| !is_root(parent))
+                .unwrap_or_else(|| world.upcast()),
+        )
     }
 
     /// Has the next flush look at the nodes again.
@@ -181,8 +212,14 @@ impl Stage {
             self.apply(&world, Command::Configure(settings));
         }
         let root = self.level_root();
-        self.movers.borrow_mut().take_in(&mut self.sim.borrow_mut(), root.as_ref(), &self.mirror.borrow());
-        self.anchors.borrow_mut().take_in(&mut self.sim.borrow_mut(), root.as_ref());
+        self.movers.borrow_mut().take_in(
+            &mut self.sim.borrow_mut(),
+            root.as_ref(),
+            &self.mirror.borrow(),
+        );
+        self.anchors
+            .borrow_mut()
+            .take_in(&mut self.sim.borrow_mut(), root.as_ref());
         for link in self.actors.borrow().iter() {
             link.take_in(self, root.as_ref(), everything);
         }
@@ -194,8 +231,18 @@ impl Stage {
         let Some(world) = self.space.filter(|_| self.mirror.borrow().has_news()) else {
             return;
         };
-        let (sim, movers, hosts) = (&mut *self.sim.borrow_mut(), &*self.movers.borrow(), &*self.hosts.borrow());
-        self.mirror.borrow_mut().take_in(&mut Context { sim, world, level_root: self.level_root(), movers, hosts });
+        let (sim, movers, hosts) = (
+            &mut *self.sim.borrow_mut(),
+            &*self.movers.borrow(),
+            &*self.hosts.borrow(),
+        );
+        self.mirror.borrow_mut().take_in(&mut Context {
+            sim,
+            world,
+            level_root: self.level_root(),
+            movers,
+            hosts,
+        });
         sim.settle_level();
     }
 

@@ -25,7 +25,10 @@ impl Carrier {
     }
 
     pub fn mount(&self, offset: Pose) -> Mount {
-        Mount { mover: self.key.clone(), offset }
+        Mount {
+            mover: self.key.clone(),
+            offset,
+        }
     }
 }
 
@@ -66,12 +69,22 @@ impl MoverLinks {
 
     pub fn add(&mut self, node: Gd<FlankMover>) {
         let rest = node.get_transform();
-        self.links.push(MoverLink { node, carrier: None, outer: None, rest, written: rest, space: Transform3D::IDENTITY, is_stale: true });
+        self.links.push(MoverLink {
+            node,
+            carrier: None,
+            outer: None,
+            rest,
+            written: rest,
+            space: Transform3D::IDENTITY,
+            is_stale: true,
+        });
     }
 
     /// Returns the node's transform at the near end.
     pub fn remove(&mut self, node: &Gd<FlankMover>, sim: &mut Sim) -> Option<Transform3D> {
-        let link = self.links.remove(self.links.iter().position(|link| link.node == *node)?);
+        let link = self
+            .links
+            .remove(self.links.iter().position(|link| link.node == *node)?);
         let carrier = link.carrier?;
         self.keys.release(&carrier.key);
         // It is gone already if the simulation refused it.
@@ -81,7 +94,10 @@ impl MoverLinks {
 
     /// Has one mover's tuning read again, or everyone's.
     pub fn touch(&mut self, node: Option<&Gd<FlankMover>>) {
-        self.links.iter_mut().filter(|link| node.is_none_or(|node| link.node == *node)).for_each(|link| link.is_stale = true);
+        self.links
+            .iter_mut()
+            .filter(|link| node.is_none_or(|node| link.node == *node))
+            .for_each(|link| link.is_stale = true);
     }
 
     pub fn key(&self, node: &Gd<FlankMover>) -> Option<Key> {
@@ -93,12 +109,21 @@ impl MoverLinks {
     }
 
     fn carrier_of(&self, node: &Gd<FlankMover>) -> Option<Carrier> {
-        self.links.iter().find(|link| link.node == *node)?.carrier.clone()
+        self.links
+            .iter()
+            .find(|link| link.node == *node)?
+            .carrier
+            .clone()
     }
 
     /// The mover that a node rides on: the nearest above it whose transform it inherits.
     pub fn carrier(&self, node: &Gd<Node3D>) -> Option<Carrier> {
-        let mut above = std::iter::successors(Some(node.clone()).filter(|_| !self.is_empty())?.get_parent_node_3d(), |node| node.get_parent_node_3d());
+        let mut above = std::iter::successors(
+            Some(node.clone())
+                .filter(|_| !self.is_empty())?
+                .get_parent_node_3d(),
+            |node| node.get_parent_node_3d(),
+        );
         self.carrier_of(&above.find_map(|node| node.try_cast().ok())?)
     }
 
@@ -107,7 +132,11 @@ impl MoverLinks {
         for link in &mut self.links {
             let now = link.node.get_transform();
             if !same_bits(now, link.written) {
-                link.rest = if link.rest == link.written { now } else { now * inverse(link.written) * link.rest };
+                link.rest = if link.rest == link.written {
+                    now
+                } else {
+                    now * inverse(link.written) * link.rest
+                };
                 (link.written, link.is_stale) = (now, true);
             }
             link.is_stale |= !same_bits(link.space(), link.space);
@@ -129,15 +158,28 @@ impl MoverLinks {
             link.space = link.space();
             let (origin, inner) = split(link.space * link.rest);
             if link.carrier.as_ref().is_none_or(|old| old.inner != inner) {
-                let key = link.carrier.take().map_or_else(|| self.keys.claim(&spatial, level_root, None), |old| old.key);
-                link.carrier = Some(Carrier { key, node: spatial.instance_id(), inner });
+                let key = link.carrier.take().map_or_else(
+                    || self.keys.claim(&spatial, level_root, None),
+                    |old| old.key,
+                );
+                link.carrier = Some(Carrier {
+                    key,
+                    node: spatial.instance_id(),
+                    inner,
+                });
                 mirror.refresh(&spatial.upcast());
             }
             let mut definition = link.node.bind().build();
             definition.travel = (link.space.basis * definition.travel.engine()).sim();
-            (definition.origin, definition.parent) = (origin, link.outer.as_ref().map(|outer| outer.key.clone()));
-            if let Some((carrier, definition)) = link.carrier.as_ref().zip(Checked::new(definition).or_report(&link.node)) {
-                sim.apply(Command::SetMover(carrier.key.clone(), Some(definition))).or_report(&link.node);
+            (definition.origin, definition.parent) =
+                (origin, link.outer.as_ref().map(|outer| outer.key.clone()));
+            if let Some((carrier, definition)) = link
+                .carrier
+                .as_ref()
+                .zip(Checked::new(definition).or_report(&link.node))
+            {
+                sim.apply(Command::SetMover(carrier.key.clone(), Some(definition)))
+                    .or_report(&link.node);
             }
         }
     }
@@ -146,8 +188,11 @@ impl MoverLinks {
     pub fn moves(&mut self, sim: &Sim, delay: f32) -> Vec<(Gd<FlankMover>, Transform3D)> {
         let moved = self.links.iter_mut().filter_map(|link| {
             let carrier = link.carrier.as_ref()?;
-            let transform = inverse(link.space) * sim.mover(&carrier.key)?.local_pose_before(delay).engine() * carrier.inner;
-            (std::mem::replace(&mut link.written, transform) != transform).then(|| (link.node.clone(), transform))
+            let transform = inverse(link.space)
+                * sim.mover(&carrier.key)?.local_pose_before(delay).engine()
+                * carrier.inner;
+            (std::mem::replace(&mut link.written, transform) != transform)
+                .then(|| (link.node.clone(), transform))
         });
         moved.collect()
     }

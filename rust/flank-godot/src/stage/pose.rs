@@ -51,25 +51,49 @@ impl Placement {
 #[inline]
 pub fn upright(feet: Vec3, yaw: f32) -> Transform3D {
     let (sin, cos) = yaw.to_radians().sin_cos();
-    Transform3D::from_cols(Vector3::new(cos, 0.0, -sin), Vector3::UP, Vector3::new(sin, 0.0, cos), feet.engine())
+    Transform3D::from_cols(
+        Vector3::new(cos, 0.0, -sin),
+        Vector3::UP,
+        Vector3::new(sin, 0.0, cos),
+        feet.engine(),
+    )
 }
 
 impl ActorLink {
     /// Works out again who leads, after the actor's tuning or its place in the tree has changed.
     pub(super) fn reset_placement(&self, stage: &Stage) {
-        let Some((node, id)) = self.node().map(|node| node.clone().upcast::<Node3D>()).zip(self.id.get()) else {
+        let Some((node, id)) = self
+            .node()
+            .map(|node| node.clone().upcast::<Node3D>())
+            .zip(self.id.get())
+        else {
             return;
         };
         let (placement, sim) = (&mut *self.placement.borrow_mut(), stage.sim.borrow());
-        let has_motor = sim.actor(id).is_some_and(|actor| actor.definition().motor.is_some());
-        let carrier = || stage.movers.borrow().carrier(&node).filter(|_| self.host.get().get::<Node>().is_none_or(|host| host.is_class("StaticBody3D")));
-        let lead = if has_motor { Lead::Motor } else { carrier().map_or(Lead::Node, Lead::Mover) };
+        let has_motor = sim
+            .actor(id)
+            .is_some_and(|actor| actor.definition().motor.is_some());
+        let carrier = || {
+            stage.movers.borrow().carrier(&node).filter(|_| {
+                self.host
+                    .get()
+                    .get::<Node>()
+                    .is_none_or(|host| host.is_class("StaticBody3D"))
+            })
+        };
+        let lead = if has_motor {
+            Lead::Motor
+        } else {
+            carrier().map_or(Lead::Node, Lead::Mover)
+        };
         if std::mem::discriminant(&lead) != std::mem::discriminant(&placement.lead) {
             placement.seen = None;
         }
         placement.lead = lead;
         placement.parent = node.get_parent_node_3d();
-        placement.proxy = (has_motor && stage.space.is_some()).then(|| placement.proxy.take().or_else(|| Proxy::new(&node))).flatten();
+        placement.proxy = (has_motor && stage.space.is_some())
+            .then(|| placement.proxy.take().or_else(|| Proxy::new(&node)))
+            .flatten();
         placement.node = Some(node);
         drop(sim);
         if placement.is_loaded {
@@ -92,29 +116,56 @@ impl ActorLink {
     #[cold]
     fn take_move(&self, stage: &Stage, placement: &mut Placement, now: Transform3D) {
         let (before, sim) = (placement.seen.replace(now), &mut *stage.sim.borrow_mut());
-        let Some(((node, id), key)) = placement.node.as_ref().zip(self.id.get()).zip(self.id.get().and_then(|id| sim.actor_key(id).cloned())) else {
+        let Some(((node, id), key)) = placement
+            .node
+            .as_ref()
+            .zip(self.id.get())
+            .zip(self.id.get().and_then(|id| sim.actor_key(id).cloned()))
+        else {
             return;
         };
         let pose = match &placement.lead {
-            Lead::Mover(carrier) => sim.mover(&carrier.key).map_or(Pose::default(), |mover| mover.pose()).then(&split(now).0),
+            Lead::Mover(carrier) => sim
+                .mover(&carrier.key)
+                .map_or(Pose::default(), |mover| mover.pose())
+                .then(&split(now).0),
             _ => split(tree::placement(node)).0,
         };
-        let Some(figure) = sim.actor(id).map(Actor::figure).filter(|_| pose.validate().or_report(node).is_some()) else {
+        let Some(figure) = sim
+            .actor(id)
+            .map(Actor::figure)
+            .filter(|_| pose.validate().or_report(node).is_some())
+        else {
             return;
         };
-        let has_moved = before.map_or(figure.feet != pose.position, |before| before.origin != now.origin);
-        let has_turned = before.is_none_or(|before| before.basis != now.basis) && (pose.yaw() - figure.yaw).abs() > 1e-3;
-        let teleport = (has_moved && (before.is_none() || matches!(placement.lead, Lead::Motor))).then_some(Change::Teleport(pose.position));
+        let has_moved = before.map_or(figure.feet != pose.position, |before| {
+            before.origin != now.origin
+        });
+        let has_turned = before.is_none_or(|before| before.basis != now.basis)
+            && (pose.yaw() - figure.yaw).abs() > 1e-3;
+        let teleport = (has_moved && (before.is_none() || matches!(placement.lead, Lead::Motor)))
+            .then_some(Change::Teleport(pose.position));
         let changes = match &placement.lead {
             Lead::Motor => [None, None, teleport],
-            Lead::Node => [Some(Change::Mount(None)), Some(Change::Follow(pose)), teleport],
-            Lead::Mover(carrier) => [Some(Change::Mount(Some(carrier.mount(split(now).0)))), Some(Change::Follow(pose)), teleport],
+            Lead::Node => [
+                Some(Change::Mount(None)),
+                Some(Change::Follow(pose)),
+                teleport,
+            ],
+            Lead::Mover(carrier) => [
+                Some(Change::Mount(Some(carrier.mount(split(now).0)))),
+                Some(Change::Follow(pose)),
+                teleport,
+            ],
         };
         for change in changes.into_iter().flatten() {
-            sim.apply(Command::Actor(key.clone(), change)).or_report(node);
+            sim.apply(Command::Actor(key.clone(), change))
+                .or_report(node);
         }
         if let Some(intent) = sim.intent_mut(id).filter(|_| has_turned) {
-            intent.set_look([pose.yaw(), intent.look().y]).or_report(node);
+            intent
+                .set_look([pose.yaw(), intent.look().y])
+                .or_report(node);
         }
         let scale = now.basis.get_scale();
         placement.scale = ((scale - Vector3::ONE).length() > 1e-4).then_some(scale);
@@ -125,20 +176,40 @@ impl ActorLink {
     pub(super) fn draw(&self, stage: &Stage, delay: f32) {
         let moved = {
             let (placement, sim) = (&mut *self.placement.borrow_mut(), stage.sim.borrow());
-            let Some(actor) = self.id.get().and_then(|id| sim.actor(id)).filter(|_| matches!(placement.lead, Lead::Motor)) else {
+            let Some(actor) = self
+                .id
+                .get()
+                .and_then(|id| sim.actor(id))
+                .filter(|_| matches!(placement.lead, Lead::Motor))
+            else {
                 return;
             };
             let figure = actor.figure_before(delay);
             let is_turning = actor.is_alive() && actor.intent().look().x != actor.figure().yaw;
-            let mut transform = upright(figure.feet, if is_turning { actor.intent().look().x } else { figure.yaw });
-            if let Some(parent) = placement.parent.as_ref().filter(|parent| parent.is_inside_tree()).map(|parent| parent.get_global_transform()).filter(|parent| *parent != Transform3D::IDENTITY) {
+            let mut transform = upright(
+                figure.feet,
+                if is_turning {
+                    actor.intent().look().x
+                } else {
+                    figure.yaw
+                },
+            );
+            if let Some(parent) = placement
+                .parent
+                .as_ref()
+                .filter(|parent| parent.is_inside_tree())
+                .map(|parent| parent.get_global_transform())
+                .filter(|parent| *parent != Transform3D::IDENTITY)
+            {
                 transform = inverse(parent) * transform;
                 transform.basis = split(transform).0.engine().basis;
             }
             if let Some(scale) = placement.scale {
                 transform = transform.scaled_local(scale);
             }
-            (placement.seen.replace(transform) != Some(transform)).then(|| placement.node.clone().zip(Some(transform))).flatten()
+            (placement.seen.replace(transform) != Some(transform))
+                .then(|| placement.node.clone().zip(Some(transform)))
+                .flatten()
         };
         if let Some((mut node, transform)) = moved {
             node.set_transform(transform);
@@ -149,7 +220,13 @@ impl ActorLink {
     #[inline]
     pub(super) fn move_proxy(&self, stage: &Stage) {
         let sim = stage.sim.borrow();
-        if let Some((proxy, actor)) = self.placement.borrow_mut().proxy.as_mut().zip(self.id.get().and_then(|id| sim.actor(id))) {
+        if let Some((proxy, actor)) = self
+            .placement
+            .borrow_mut()
+            .proxy
+            .as_mut()
+            .zip(self.id.get().and_then(|id| sim.actor(id)))
+        {
             proxy.follow(actor, self.components.borrow().layers);
         }
     }
@@ -159,15 +236,25 @@ impl ActorLink {
         self.placement.borrow_mut().is_loaded = false;
         self.draw(stage, 0.0);
         self.move_proxy(stage);
-        let figure = self.id.get().and_then(|id| Some(stage.sim.borrow().actor(id)?.figure()));
-        let node = Some(self.placement.borrow()).filter(|placement| matches!(placement.lead, Lead::Node)).and_then(|placement| placement.node.clone());
+        let figure = self
+            .id
+            .get()
+            .and_then(|id| Some(stage.sim.borrow().actor(id)?.figure()));
+        let node = Some(self.placement.borrow())
+            .filter(|placement| matches!(placement.lead, Lead::Node))
+            .and_then(|placement| placement.node.clone());
         let Some((node, figure)) = node.zip(figure) else {
             return;
         };
         let now = tree::placement(&node);
         let turn = upright(Vec3::ZERO, figure.yaw - split(now).0.yaw()).basis;
         let shift = Transform3D::new(turn, figure.feet.engine() - turn * now.origin);
-        let mut moved = self.host.get().get::<Node3D>().filter(|host| host.is_inside_tree()).unwrap_or_else(|| node.clone());
+        let mut moved = self
+            .host
+            .get()
+            .get::<Node3D>()
+            .filter(|host| host.is_inside_tree())
+            .unwrap_or_else(|| node.clone());
         let target = shift * tree::placement(&moved);
         if moved.is_inside_tree() {
             moved.set_global_transform(target);
@@ -191,7 +278,8 @@ impl Seat {
     pub fn eye(&self, delay: f32) -> Transform3D {
         self.read(|actor| {
             let view = actor.view_before(delay);
-            upright(actor.figure_before(delay).eye(), view.x).rotated_local(Vector3::RIGHT, view.y.to_radians())
+            upright(actor.figure_before(delay).eye(), view.x)
+                .rotated_local(Vector3::RIGHT, view.y.to_radians())
         })
     }
 }

@@ -23,20 +23,34 @@ pub struct Proxy {
 
 impl Proxy {
     pub fn new(node: &Gd<Node3D>) -> Option<Self> {
-        let (space, mut server) = (node.get_viewport()?.find_world_3d()?.get_space(), PhysicsServer3D::singleton());
+        let (space, mut server) = (
+            node.get_viewport()?.find_world_3d()?.get_space(),
+            PhysicsServer3D::singleton(),
+        );
         let (body, shape) = (server.body_create(), server.capsule_shape_create());
         server.body_set_mode(body, BodyMode::STATIC);
         server.body_attach_object_instance_id(body, node.instance_id().to_i64() as u64);
         server.body_set_collision_layer(body, 0);
         server.body_set_collision_mask(body, 0);
         server.body_set_space(body, space);
-        Some(Self { server, body, shape, feet: None, size: [0.0; 2], layers: 0 })
+        Some(Self {
+            server,
+            body,
+            shape,
+            feet: None,
+            size: [0.0; 2],
+            layers: 0,
+        })
     }
 
     #[inline]
     pub fn follow(&mut self, actor: &Actor, layers: u32) {
         let (figure, layers) = (actor.figure(), if actor.is_alive() { layers } else { 0 });
-        let radius = actor.definition().motor.as_ref().map_or(0.1, |motor| motor.radius);
+        let radius = actor
+            .definition()
+            .motor
+            .as_ref()
+            .map_or(0.1, |motor| motor.radius);
         let size = [radius, figure.height.max(2.0 * radius)];
         if std::mem::replace(&mut self.size, size) != size {
             self.resize();
@@ -53,7 +67,11 @@ impl Proxy {
         if is_jump {
             self.server.body_set_mode(self.body, BodyMode::STATIC);
         }
-        self.server.body_set_state(self.body, BodyState::TRANSFORM, &Transform3D::new(Basis::IDENTITY, figure.feet.engine()).to_variant());
+        self.server.body_set_state(
+            self.body,
+            BodyState::TRANSFORM,
+            &Transform3D::new(Basis::IDENTITY, figure.feet.engine()).to_variant(),
+        );
         if is_jump {
             self.server.body_set_mode(self.body, BodyMode::KINEMATIC);
         }
@@ -61,11 +79,18 @@ impl Proxy {
 
     fn resize(&mut self) {
         let [radius, height] = self.size;
-        self.server.shape_set_data(self.shape, &vdict! { "radius" => radius, "height" => height }.to_variant());
+        self.server.shape_set_data(
+            self.shape,
+            &vdict! { "radius" => radius, "height" => height }.to_variant(),
+        );
         if self.server.body_get_shape_count(self.body) == 0 {
             self.server.body_add_shape(self.body, self.shape);
         }
-        self.server.body_set_shape_transform(self.body, 0, Transform3D::new(Basis::IDENTITY, Vector3::UP * height * 0.5));
+        self.server.body_set_shape_transform(
+            self.body,
+            0,
+            Transform3D::new(Basis::IDENTITY, Vector3::UP * height * 0.5),
+        );
     }
 }
 

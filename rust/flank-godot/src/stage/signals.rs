@@ -11,7 +11,9 @@ const PROP_METHOD: &str = "_on_flank_hit";
 
 /// Emits a signal, if the node is still there and anyone listens.
 fn emit<const N: usize>(node: Handle, signal: &str, arguments: impl FnOnce() -> [Variant; N]) {
-    let Some(mut node) = node.get::<Object>() else { return };
+    let Some(mut node) = node.get::<Object>() else {
+        return;
+    };
     let signal = StringName::from(signal);
     if node.has_connections(&signal) {
         node.emit_signal(&signal, &arguments());
@@ -25,8 +27,12 @@ impl Stage {
             return;
         }
         loop {
-            self.queue.borrow_mut().extend(self.sim.borrow_mut().drain_events());
-            let Some(event) = self.queue.borrow_mut().pop_front() else { break };
+            self.queue
+                .borrow_mut()
+                .extend(self.sim.borrow_mut().drain_events());
+            let Some(event) = self.queue.borrow_mut().pop_front() else {
+                break;
+            };
             self.trace(&event);
             self.signal(event);
         }
@@ -34,33 +40,67 @@ impl Stage {
     }
 
     fn actor(&self, id: ActorId) -> Handle {
-        self.link(id).map_or_else(Handle::default, |link| Handle::of(link.node()))
+        self.link(id)
+            .map_or_else(Handle::default, |link| Handle::of(link.node()))
     }
 
     fn component(&self, id: ActorId, pick: impl FnOnce(&Components) -> Handle) -> Handle {
-        self.link(id).map_or_else(Handle::default, |link| pick(&link.components.borrow()))
+        self.link(id)
+            .map_or_else(Handle::default, |link| pick(&link.components.borrow()))
     }
 
     fn weapon(&self, id: ActorId, name: &Name) -> Handle {
-        self.component(id, |components| components.weapons.iter().find(|(other, _)| other == name).map(|(_, node)| *node).unwrap_or_default())
+        self.component(id, |components| {
+            components
+                .weapons
+                .iter()
+                .find(|(other, _)| other == name)
+                .map(|(_, node)| *node)
+                .unwrap_or_default()
+        })
     }
 
     fn signal(&self, event: Event) {
         let world = || Handle::of(self.existing_world().as_ref());
         match event {
-            Event::Refused(id, action, reason) => emit(self.actor(id), "refused", || [action.as_str(), reason.as_str()].map(|text| StringName::from(text).to_variant())),
-            Event::Damaged(id, damage) => emit(self.actor(id), "damaged", || [self.damage(&damage, self.dies_next(id))]),
-            Event::Died(id, damage) => emit(self.actor(id), "died", || [self.damage(&damage, true)]),
+            Event::Refused(id, action, reason) => emit(self.actor(id), "refused", || {
+                [action.as_str(), reason.as_str()].map(|text| StringName::from(text).to_variant())
+            }),
+            Event::Damaged(id, damage) => emit(self.actor(id), "damaged", || {
+                [self.damage(&damage, self.dies_next(id))]
+            }),
+            Event::Died(id, damage) => {
+                emit(self.actor(id), "died", || [self.damage(&damage, true)])
+            }
             Event::Respawned(id) => emit(self.actor(id), "respawned", || []),
-            Event::Activated(id, ability) => emit(self.actor(id), "ability_activated", || [ability.engine().to_variant()]),
-            Event::AimChanged(id, phase) => emit(self.component(id, |parts| parts.aim), "state_changed", || [Property::<i64>::show(&phase).to_variant()]),
-            Event::StanceChanged(id, stance) => emit(self.component(id, |parts| parts.motor), "stance_changed", || [Property::<i64>::show(&stance).to_variant()]),
-            Event::CoverChanged(id, key) => emit(self.component(id, |parts| parts.cover), "anchor_changed", || [key.and_then(|key| self.anchors.borrow().node(&key)).to_variant()]),
+            Event::Activated(id, ability) => emit(self.actor(id), "ability_activated", || {
+                [ability.engine().to_variant()]
+            }),
+            Event::AimChanged(id, phase) => emit(
+                self.component(id, |parts| parts.aim),
+                "state_changed",
+                || [Property::<i64>::show(&phase).to_variant()],
+            ),
+            Event::StanceChanged(id, stance) => emit(
+                self.component(id, |parts| parts.motor),
+                "stance_changed",
+                || [Property::<i64>::show(&stance).to_variant()],
+            ),
+            Event::CoverChanged(id, key) => emit(
+                self.component(id, |parts| parts.cover),
+                "anchor_changed",
+                || {
+                    [key.and_then(|key| self.anchors.borrow().node(&key))
+                        .to_variant()]
+                },
+            ),
             Event::Footstep(id, step) => self.step_signal(id, "footstep", &step),
             Event::Jumped(id, step) => self.step_signal(id, "jumped", &step),
             Event::Landed(id, step) => self.step_signal(id, "landed", &step),
             Event::Weapon(id, name, change) => self.weapon_signal(id, &name, change),
-            Event::Fired(shot) => emit(self.weapon(shot.shooter, &shot.weapon), "fired", || [self.shot(&shot).to_variant()]),
+            Event::Fired(shot) => emit(self.weapon(shot.shooter, &shot.weapon), "fired", || {
+                [self.shot(&shot).to_variant()]
+            }),
             Event::Hit(hit) => self.hit_signals(&hit, world()),
             Event::Noise(noise) => emit(world(), "noise_made", || {
                 let source = noise.source.map(|id| self.actor(id)).unwrap_or_default();
@@ -82,12 +122,21 @@ impl Stage {
     }
 
     fn damage(&self, damage: &Damage, lethal: bool) -> Variant {
-        let source = damage.source.as_ref().and_then(|key| self.actor_keys.borrow().node::<Node>(key));
+        let source = damage
+            .source
+            .as_ref()
+            .and_then(|key| self.actor_keys.borrow().node::<Node>(key));
         FlankDamage::of(damage, Handle::of(source.as_ref()), lethal).to_variant()
     }
 
     fn step_signal(&self, id: ActorId, signal: &str, step: &Step) {
-        emit(self.component(id, |parts| parts.motor), signal, || [FlankStep::of((step.position.engine(), step.surface.engine(), step.speed), (self.actor(id),)).to_variant()]);
+        emit(self.component(id, |parts| parts.motor), signal, || {
+            [FlankStep::of(
+                (step.position.engine(), step.surface.engine(), step.speed),
+                (self.actor(id),),
+            )
+            .to_variant()]
+        });
     }
 
     fn weapon_signal(&self, id: ActorId, name: &Name, change: WeaponChange) {
@@ -101,7 +150,15 @@ impl Stage {
         };
         let weapon = self.weapon(id, name);
         emit(weapon, signal, || {
-            let ammo = self.sim.borrow().actor(id).and_then(|actor| Some(actor.weapons().iter().find(|weapon| weapon.name() == name)?.ammo()));
+            let ammo = self.sim.borrow().actor(id).and_then(|actor| {
+                Some(
+                    actor
+                        .weapons()
+                        .iter()
+                        .find(|weapon| weapon.name() == name)?
+                        .ammo(),
+                )
+            });
             [FlankWeaponEvent::of((ammo.unwrap_or_default().into(),), (weapon,)).to_variant()]
         });
     }
@@ -116,7 +173,16 @@ impl Stage {
                 _ => {}
             }
         }
-        FlankShot::of((shot.origin.engine(), shot.direction.engine(), hits, ends, shot.secondary), (self.weapon(shot.shooter, &shot.weapon),))
+        FlankShot::of(
+            (
+                shot.origin.engine(),
+                shot.direction.engine(),
+                hits,
+                ends,
+                shot.secondary,
+            ),
+            (self.weapon(shot.shooter, &shot.weapon),),
+        )
     }
 
     fn collider(&self, key: &Key) -> Option<Gd<Node3D>> {
@@ -125,21 +191,52 @@ impl Stage {
 
     fn hit(&self, hit: &Hit) -> Gd<FlankHit> {
         let (collider, actor, zone, surface) = match &hit.struck {
-            Struck::Actor(id, zone) => (self.actor(*id), self.actor(*id), zone.show(), StringName::default()),
-            Struck::Body(key, surface) => (Handle::of(self.collider(key).as_ref()), Handle::default(), -1, surface.engine()),
+            Struck::Actor(id, zone) => (
+                self.actor(*id),
+                self.actor(*id),
+                zone.show(),
+                StringName::default(),
+            ),
+            Struck::Body(key, surface) => (
+                Handle::of(self.collider(key).as_ref()),
+                Handle::default(),
+                -1,
+                surface.engine(),
+            ),
             _ => Default::default(),
         };
-        let direction = (hit.position - hit.shot.origin).normalize_or(hit.shot.direction).engine();
-        FlankHit::of((hit.position.engine(), hit.normal.engine(), direction, zone, surface, hit.damage, hit.lethal), (collider, actor, self.actor(hit.shot.shooter)))
+        let direction = (hit.position - hit.shot.origin)
+            .normalize_or(hit.shot.direction)
+            .engine();
+        FlankHit::of(
+            (
+                hit.position.engine(),
+                hit.normal.engine(),
+                direction,
+                zone,
+                surface,
+                hit.damage,
+                hit.lethal,
+            ),
+            (collider, actor, self.actor(hit.shot.shooter)),
+        )
     }
 
     fn hit_signals(&self, hit: &Hit, world: Handle) {
         let prop = match &hit.struck {
-            Struck::Body(key, _) => self.collider(key).and_then(|node| tree::lineage(&node.upcast()).find(|node| node.has_method(PROP_METHOD))),
+            Struck::Body(key, _) => self.collider(key).and_then(|node| {
+                tree::lineage(&node.upcast()).find(|node| node.has_method(PROP_METHOD))
+            }),
             _ => None,
         };
-        let (counts, prop) = (prop.is_some() || matches!(hit.struck, Struck::Actor(..)), Handle::of(prop.as_ref()));
-        let (weapon, arguments) = (self.weapon(hit.shot.shooter, &hit.shot.weapon), [self.hit(hit).to_variant()]);
+        let (counts, prop) = (
+            prop.is_some() || matches!(hit.struck, Struck::Actor(..)),
+            Handle::of(prop.as_ref()),
+        );
+        let (weapon, arguments) = (
+            self.weapon(hit.shot.shooter, &hit.shot.weapon),
+            [self.hit(hit).to_variant()],
+        );
         let shooter = if counts { weapon } else { Handle::default() };
         emit(shooter, "hit_predicted", || arguments.clone());
         if let Some(mut prop) = prop.get::<Object>() {

@@ -18,26 +18,53 @@ impl Stage {
     }
 
     /// Adds an instance of a registered scene to the level. With no key it gets a new one.
-    pub fn spawn(self: &Rc<Self>, world: &Gd<FlankWorld>, scene: &Name, key: Option<Key>, at: Transform3D) -> Result<Gd<FlankActor>, String> {
-        let packed = world.bind().scene(scene).ok_or_else(|| format!("spawnable_scenes has no scene named {scene:?}"))?;
-        let root = self.level_root().or_else(|| world.get_parent()).ok_or("the world is not in the scene tree yet")?;
+    pub fn spawn(
+        self: &Rc<Self>,
+        world: &Gd<FlankWorld>,
+        scene: &Name,
+        key: Option<Key>,
+        at: Transform3D,
+    ) -> Result<Gd<FlankActor>, String> {
+        let packed = world
+            .bind()
+            .scene(scene)
+            .ok_or_else(|| format!("spawnable_scenes has no scene named {scene:?}"))?;
+        let root = self
+            .level_root()
+            .or_else(|| world.get_parent())
+            .ok_or("the world is not in the scene tree yet")?;
         let mut actor = match packed.instantiate().map(Gd::try_cast::<FlankActor>) {
             Some(Ok(actor)) => actor,
             other => {
                 other.and_then(Result::err).into_iter().for_each(Gd::free);
-                return Err(format!("the root of the scene {scene:?} must be a FlankActor"));
+                return Err(format!(
+                    "the root of the scene {scene:?} must be a FlankActor"
+                ));
             }
         };
         self.flush();
         let key = key.unwrap_or_else(|| self.sim.borrow().unused_key());
         // A placed actor returns to where it hung. Only names are followed, so a file cannot reach outside the level.
         let (folder, name) = key.as_str().rsplit_once('/').unwrap_or(("", key.as_str()));
-        let child = |parent: Gd<Node>, name: &str| parent.get_children().iter_shared().find(|child| child.get_name() == name);
-        let mut parent = folder.split('/').try_fold(root.clone(), child).unwrap_or(root);
+        let child = |parent: Gd<Node>, name: &str| {
+            parent
+                .get_children()
+                .iter_shared()
+                .find(|child| child.get_name() == name)
+        };
+        let mut parent = folder
+            .split('/')
+            .try_fold(root.clone(), child)
+            .unwrap_or(root);
         if !name.is_empty() && !name.starts_with(['#', '@']) {
             actor.set_name(name);
         }
-        let space = parent.clone().try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform());
+        let space = parent
+            .clone()
+            .try_cast::<Node3D>()
+            .map_or(Transform3D::IDENTITY, |parent| {
+                parent.get_global_transform()
+            });
         actor.set_transform(inverse(space) * at);
         let link = actor.bind().link();
         link.prefab.replace(Some(scene.clone()));
@@ -55,23 +82,37 @@ impl Stage {
     pub fn load(self: &Rc<Self>, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<(), FileError> {
         self.gather(true);
         let links = self.actors.borrow().clone();
-        let keys: Vec<_> = links.iter().map(|link| self.sim.borrow().actor_key(link.id.get()?).cloned()).collect();
+        let keys: Vec<_> = links
+            .iter()
+            .map(|link| self.sim.borrow().actor_key(link.id.get()?).cloned())
+            .collect();
         self.sim.borrow_mut().load(bytes)?;
         self.queue.borrow_mut().clear();
         world.clone().bind_mut().adopt(self.sim.borrow().settings());
 
         for (link, key) in links.iter().zip(keys) {
-            let definition = link.id.get().and_then(|id| Some(self.sim.borrow().actor(id)?.definition().clone()));
-            let Some(mut node) = link.node().cloned() else { continue };
-            let is_same = |saved: &flank::ActorDefinition| link.prefab.borrow().is_none() || saved.prefab == *link.prefab.borrow();
+            let definition = link
+                .id
+                .get()
+                .and_then(|id| Some(self.sim.borrow().actor(id)?.definition().clone()));
+            let Some(mut node) = link.node().cloned() else {
+                continue;
+            };
+            let is_same = |saved: &flank::ActorDefinition| {
+                link.prefab.borrow().is_none() || saved.prefab == *link.prefab.borrow()
+            };
             if let Some(definition) = definition.filter(|saved| is_same(saved)) {
                 node.bind_mut().adopt(&definition);
                 link.touch();
                 continue;
             }
             // The state stays in the simulation, for the node that replaces this one.
-            link.id.take().iter().for_each(|id| drop(self.seated.borrow_mut().remove(id)));
-            key.iter().for_each(|key| self.actor_keys.borrow_mut().release(key));
+            link.id
+                .take()
+                .iter()
+                .for_each(|id| drop(self.seated.borrow_mut().remove(id)));
+            key.iter()
+                .for_each(|key| self.actor_keys.borrow_mut().release(key));
             link.leave();
             node.queue_free();
         }
@@ -85,17 +126,35 @@ impl Stage {
     }
 
     fn recreate_actors(self: &Rc<Self>, world: &Gd<FlankWorld>) {
-        let missing: Vec<_> = self.sim.borrow().actors().filter(|(id, ..)| self.link(*id).is_none()).map(|(_, key, actor)| (key.clone(), actor.clone())).collect();
+        let missing: Vec<_> = self
+            .sim
+            .borrow()
+            .actors()
+            .filter(|(id, ..)| self.link(*id).is_none())
+            .map(|(_, key, actor)| (key.clone(), actor.clone()))
+            .collect();
         for (key, actor) in missing {
-            let scene = actor.definition().prefab.as_ref().ok_or_else(|| "its node is gone, and its scene was not in spawnable_scenes".to_string());
-            match scene.and_then(|scene| self.spawn(world, scene, Some(key.clone()), super::pose::upright(actor.position(), actor.figure().yaw))) {
+            let scene = actor.definition().prefab.as_ref().ok_or_else(|| {
+                "its node is gone, and its scene was not in spawnable_scenes".to_string()
+            });
+            match scene.and_then(|scene| {
+                self.spawn(
+                    world,
+                    scene,
+                    Some(key.clone()),
+                    super::pose::upright(actor.position(), actor.figure().yaw),
+                )
+            }) {
                 Ok(mut node) if node.is_instance_valid() => {
                     node.bind_mut().adopt(actor.definition());
                     node.bind().link().touch();
                 }
                 Ok(_) => {}
                 Err(problem) => {
-                    report::warn(world, format!("the saved actor {key:?} is left out: {problem}"));
+                    report::warn(
+                        world,
+                        format!("the saved actor {key:?} is left out: {problem}"),
+                    );
                     self.apply(world, Command::Despawn(key));
                 }
             }
@@ -104,9 +163,19 @@ impl Stage {
 
     /// Movers and anchors belong to the level, so the scene decides which there are.
     fn match_fixtures(&self) {
-        let (sim, mut movers, mut anchors) = (&mut *self.sim.borrow_mut(), self.movers.borrow_mut(), self.anchors.borrow_mut());
-        let gone_movers = sim.movers().filter(|(key, _)| movers.node(key).is_none()).map(|(key, _)| Command::SetMover(key.clone(), None));
-        let gone_anchors = sim.anchors().filter(|(key, _)| anchors.node(key).is_none()).map(|(key, _)| Command::SetAnchor(key.clone(), None));
+        let (sim, mut movers, mut anchors) = (
+            &mut *self.sim.borrow_mut(),
+            self.movers.borrow_mut(),
+            self.anchors.borrow_mut(),
+        );
+        let gone_movers = sim
+            .movers()
+            .filter(|(key, _)| movers.node(key).is_none())
+            .map(|(key, _)| Command::SetMover(key.clone(), None));
+        let gone_anchors = sim
+            .anchors()
+            .filter(|(key, _)| anchors.node(key).is_none())
+            .map(|(key, _)| Command::SetAnchor(key.clone(), None));
         for command in gone_movers.chain(gone_anchors).collect::<Vec<_>>() {
             // Each is there, so this cannot fail.
             let _ = sim.apply(command);

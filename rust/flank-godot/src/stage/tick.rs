@@ -48,7 +48,10 @@ impl Stage {
     /// Runs ticks for a script. The nodes then show the last of them exactly.
     pub fn step(self: &Rc<Self>, world: &Gd<FlankWorld>, ticks: u64) {
         if self.clock.is_stepping.get() {
-            return report::error(world, "step() cannot be called from a signal of a tick: use call_deferred");
+            return report::error(
+                world,
+                "step() cannot be called from a signal of a tick: use call_deferred",
+            );
         }
         self.gather(true);
         self.announce();
@@ -59,21 +62,34 @@ impl Stage {
     }
 
     fn announce(&self) {
-        if let Some(mut world) = self.existing_world().filter(|_| !self.clock.is_ready.replace(true)) {
+        if let Some(mut world) = self
+            .existing_world()
+            .filter(|_| !self.clock.is_ready.replace(true))
+        {
             world.emit_signal("level_ready", &[]);
         }
     }
 
     /// Takes in everything that has changed on Godot's side.
     pub fn gather(self: &Rc<Self>, every_body: bool) {
-        self.actors.borrow().iter().for_each(|link| link.check_lists());
+        self.actors
+            .borrow()
+            .iter()
+            .for_each(|link| link.check_lists());
         if self.movers.borrow_mut().poll() {
             self.touch();
         }
         self.flush_level();
-        self.mirror.borrow_mut().poll(&mut self.sim.borrow_mut(), every_body);
-        self.anchors.borrow_mut().take_in(&mut self.sim.borrow_mut(), None);
-        self.actors.borrow().iter().for_each(|link| link.gather(self));
+        self.mirror
+            .borrow_mut()
+            .poll(&mut self.sim.borrow_mut(), every_body);
+        self.anchors
+            .borrow_mut()
+            .take_in(&mut self.sim.borrow_mut(), None);
+        self.actors
+            .borrow()
+            .iter()
+            .for_each(|link| link.gather(self));
     }
 
     fn tick(self: &Rc<Self>, exactly: bool) {
@@ -82,9 +98,14 @@ impl Stage {
             input::poll_all(self);
             self.gather(false);
         });
-        self.timed(1, || self.queue.borrow_mut().extend(self.sim.borrow_mut().step()));
+        self.timed(1, || {
+            self.queue.borrow_mut().extend(self.sim.borrow_mut().step())
+        });
         self.timed(2, || {
-            self.actors.borrow().iter().for_each(|link| link.move_proxy(self));
+            self.actors
+                .borrow()
+                .iter()
+                .for_each(|link| link.move_proxy(self));
             if exactly || !self.clock.was_drawn.take() {
                 self.draw(0.0);
             }
@@ -97,7 +118,10 @@ impl Stage {
     pub(super) fn draw(&self, delay: f32) {
         self.clock.delay.set(delay);
         let moves = self.movers.borrow_mut().moves(&self.sim.borrow(), delay);
-        for (mut node, transform) in moves.into_iter().filter(|(node, _)| node.is_instance_valid()) {
+        for (mut node, transform) in moves
+            .into_iter()
+            .filter(|(node, _)| node.is_instance_valid())
+        {
             node.set_transform(transform);
         }
         // Moving a node can run a script, and that can add or remove actors.
@@ -114,12 +138,24 @@ impl Stage {
         }
         let world = self.world()?;
         if world.get_parent().is_none() {
-            let member = self.actors.borrow().first().and_then(|link| link.node().cloned()).map(Gd::upcast::<Node>);
-            let scene = member.as_ref().map(tree::scene_root).filter(|scene| Some(scene) != member.as_ref());
+            let member = self
+                .actors
+                .borrow()
+                .first()
+                .and_then(|link| link.node().cloned())
+                .map(Gd::upcast::<Node>);
+            let scene = member
+                .as_ref()
+                .map(tree::scene_root)
+                .filter(|scene| Some(scene) != member.as_ref());
             let viewport = || member.as_ref()?.get_viewport().map(Gd::upcast::<Node>);
-            scene.or_else(viewport).or_else(super::driver::node)?.add_child(&world);
+            scene
+                .or_else(viewport)
+                .or_else(super::driver::node)?
+                .add_child(&world);
         }
-        (world.is_inside_tree() && world.can_process() && world.bind().steps_by_itself()).then_some(world)
+        (world.is_inside_tree() && world.can_process() && world.bind().steps_by_itself())
+            .then_some(world)
     }
 
     fn run_earned(self: &Rc<Self>, ahead: f64, exactly: bool) {
@@ -142,14 +178,23 @@ impl Stage {
         self.clock.per_frame.set(ticks);
         // A sum that is a whole number but for rounding becomes one, so that no error builds up.
         let earned = (self.clock.earned.get() + ticks).min(CATCH_UP);
-        self.clock.earned.set(if (earned - earned.round()).abs() < SLACK { earned.round() } else { earned });
+        self.clock
+            .earned
+            .set(if (earned - earned.round()).abs() < SLACK {
+                earned.round()
+            } else {
+                earned
+            });
         let is_smooth = world.bind().is_smooth();
         self.run_earned(0.0, !is_smooth);
     }
 
     /// Draws a frame that lies `fraction` of a physics frame after the latest one.
     pub(super) fn on_frame(self: &Rc<Self>, fraction: f64) {
-        let Some(world) = self.running_world().filter(|_| self.clock.per_frame.get() > 0.0) else {
+        let Some(world) = self
+            .running_world()
+            .filter(|_| self.clock.per_frame.get() > 0.0)
+        else {
             return self.draw_debug();
         };
         if world.bind().is_smooth() {
@@ -161,7 +206,10 @@ impl Stage {
                 self.touch();
                 self.flush();
             }
-            self.actors.borrow().iter().for_each(|link| link.gather(self));
+            self.actors
+                .borrow()
+                .iter()
+                .for_each(|link| link.gather(self));
             self.draw((1.0 - self.clock.earned.get() - ahead).clamp(0.0, 1.0) as f32);
             self.clock.was_drawn.set(true);
         }

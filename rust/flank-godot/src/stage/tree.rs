@@ -20,30 +20,52 @@ pub fn above<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
 
 /// The root of the scene that a node is in: its last ancestor below a viewport.
 pub fn scene_root(node: &Gd<Node>) -> Gd<Node> {
-    lineage(node).take_while(|node| node.clone().try_cast::<Viewport>().is_err()).last().unwrap_or_else(|| node.clone())
+    lineage(node)
+        .take_while(|node| node.clone().try_cast::<Viewport>().is_err())
+        .last()
+        .unwrap_or_else(|| node.clone())
 }
 
 /// Visits a node and, while `visit` says so, those under it.
 pub fn walk(node: &Gd<Node>, visit: &mut impl FnMut(&Gd<Node>) -> bool) {
     if visit(node) {
-        node.get_children_ex().include_internal(true).done().iter_shared().for_each(|child| walk(&child, visit));
+        node.get_children_ex()
+            .include_internal(true)
+            .done()
+            .iter_shared()
+            .for_each(|child| walk(&child, visit));
     }
 }
 
 /// The id of the `World3D` that a node is in.
 pub fn world_of(node: &Gd<Node3D>) -> Option<InstanceId> {
-    Some(node.is_inside_tree().then(|| node.get_viewport())??.find_world_3d()?.instance_id())
+    Some(
+        node.is_inside_tree()
+            .then(|| node.get_viewport())??
+            .find_world_3d()?
+            .instance_id(),
+    )
 }
 
 /// Where a node is: in the world, or outside the tree in its parent.
 pub fn placement(node: &Gd<Node3D>) -> Transform3D {
-    if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
+    if node.is_inside_tree() {
+        node.get_global_transform()
+    } else {
+        node.get_transform()
+    }
 }
 
 /// A node's transform in the space of an ancestor. It is exact, wherever that ancestor is.
 pub fn relative(node: &Gd<Node3D>, ancestor: InstanceId) -> Transform3D {
-    let chain = std::iter::successors(Some(node.clone()), |node| node.get_parent()?.try_cast().ok());
-    chain.take_while(|node| node.instance_id() != ancestor).fold(Transform3D::IDENTITY, |inner, node| node.get_transform() * inner)
+    let chain = std::iter::successors(Some(node.clone()), |node| {
+        node.get_parent()?.try_cast().ok()
+    });
+    chain
+        .take_while(|node| node.instance_id() != ancestor)
+        .fold(Transform3D::IDENTITY, |inner, node| {
+            node.get_transform() * inner
+        })
 }
 
 /// Equality under which NaN equals itself, so that a broken transform is reported once.
@@ -54,13 +76,27 @@ pub fn same_bits(a: Transform3D, b: Transform3D) -> bool {
 
 /// A node's name, less the number that Godot gives an unnamed node, which differs between runs.
 pub fn steady_name(name: &str) -> &str {
-    name.strip_prefix('@').and_then(|rest| rest.rfind('@')).map_or(name, |at| &name[..at + 1])
+    name.strip_prefix('@')
+        .and_then(|rest| rest.rfind('@'))
+        .map_or(name, |at| &name[..at + 1])
 }
 
 /// `name`, or if that is taken `name#2`, `name#3` and so on.
 pub fn first_free(name: &str, from: usize, is_taken: impl Fn(&str) -> bool) -> (String, usize) {
-    let numbered = |number| (if number == 1 { name.into() } else { format!("{name}#{number}") }, number);
-    (from..).map(numbered).find(|(name, _)| !is_taken(name)).unwrap_or_default()
+    let numbered = |number| {
+        (
+            if number == 1 {
+                name.into()
+            } else {
+                format!("{name}#{number}")
+            },
+            number,
+        )
+    };
+    (from..)
+        .map(numbered)
+        .find(|(name, _)| !is_taken(name))
+        .unwrap_or_default()
 }
 
 /// The keys of one kind of entity.
@@ -73,9 +109,21 @@ pub struct Keys {
 
 impl Keys {
     /// Gives a node its key: `wanted`, or else its path from the level's root.
-    pub fn claim(&mut self, node: &Gd<Node3D>, level_root: Option<&Gd<Node>>, wanted: Option<Key>) -> Key {
-        let path = wanted.map_or_else(|| path(&node.clone().upcast(), level_root), |key| key.to_string());
-        let from = if self.latest.0 == path { self.latest.1 } else { 1 };
+    pub fn claim(
+        &mut self,
+        node: &Gd<Node3D>,
+        level_root: Option<&Gd<Node>>,
+        wanted: Option<Key>,
+    ) -> Key {
+        let path = wanted.map_or_else(
+            || path(&node.clone().upcast(), level_root),
+            |key| key.to_string(),
+        );
+        let from = if self.latest.0 == path {
+            self.latest.1
+        } else {
+            1
+        };
         let (key, number) = first_free(&path, from, |key| self.nodes.contains_key(&key.into()));
         self.latest = (path, number);
         self.nodes.insert(key.as_str().into(), node.instance_id());
@@ -93,8 +141,18 @@ impl Keys {
 }
 
 fn path(node: &Gd<Node>, level_root: Option<&Gd<Node>>) -> String {
-    let root = level_root.filter(|root| root.is_ancestor_of(node)).cloned().unwrap_or_else(|| scene_root(node));
-    let mut names: Vec<String> = lineage(node).take_while(|above| *above != root).map(|node| steady_name(&node.get_name().to_string()).into()).collect();
+    let root = level_root
+        .filter(|root| root.is_ancestor_of(node))
+        .cloned()
+        .unwrap_or_else(|| scene_root(node));
+    let mut names: Vec<String> = lineage(node)
+        .take_while(|above| *above != root)
+        .map(|node| steady_name(&node.get_name().to_string()).into())
+        .collect();
     names.reverse();
-    if names.is_empty() { ".".into() } else { names.join("/") }
+    if names.is_empty() {
+        ".".into()
+    } else {
+        names.join("/")
+    }
 }

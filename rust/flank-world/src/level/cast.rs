@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{BodyId, Level};
 use crate::Ray;
-use crate::solid::{Solid, triangle_normal};
+use crate::solid::Solid;
 
 /// The thickness of a mesh that has no far side, in metres.
 const SHEET: f32 = 0.01;
@@ -71,8 +71,8 @@ impl Level {
             -ray.direction
         };
         let from_inside = match solid {
-            Solid::Triangle(corners) => {
-                (body.pose.rotation * triangle_normal(corners)).dot(ray.direction) > 0.0
+            Solid::Triangle(_, facing) => {
+                (body.pose.rotation * *facing).dot(ray.direction) > 0.0
             }
             _ => distance == 0.0,
         };
@@ -93,21 +93,21 @@ impl Level {
         };
         let local = ray.seen_from(&body.pose);
         let entered = &body.geometry.solids[hit.solid].0;
-        let Solid::Triangle(corners) = entered else {
+        let Solid::Triangle(_, normal) = entered else {
             return entered
                 .span(&local)
                 .map_or(0.0, |span| span.leave - hit.distance);
         };
         // In a closed mesh the next triangle faces the other way, and is the far side.
-        let faces_ray = |corners: &[Vec3; 3]| triangle_normal(corners).dot(local.direction) < 0.0;
+        let faces_ray = |normal: &Vec3| normal.dot(local.direction) < 0.0;
         let (mut reach, mut thickness) = (f32::MAX, SHEET);
         body.along(&local, &mut reach, |index, solid, reach| {
-            if let (Solid::Triangle(next), Some(span)) = (solid, solid.span(&local))
+            if let (Solid::Triangle(_, next), Some(span)) = (solid, solid.span(&local))
                 && body.geometry.solids[index].1 == hit.part
                 && (hit.distance + 1e-4..*reach).contains(&span.enter)
             {
                 *reach = span.enter;
-                thickness = if faces_ray(next) == faces_ray(corners) {
+                thickness = if faces_ray(next) == faces_ray(normal) {
                     SHEET
                 } else {
                     span.enter - hit.distance

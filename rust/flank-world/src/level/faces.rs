@@ -41,7 +41,7 @@ impl Level {
                         box_triangles(centre, half, axes).for_each(&mut add)
                     }
                     Solid::Hull(ref hull) => hull.triangles.iter().copied().for_each(&mut add),
-                    Solid::Triangle(corners) => add(corners),
+                    Solid::Triangle(corners, _) => add(corners),
                     Solid::Rod { .. } | Solid::HalfSpace(_) => {}
                 }
             }

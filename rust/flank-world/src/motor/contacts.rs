@@ -94,17 +94,15 @@ impl Contacts {
     /// The deepest overlap. Resolving that one first keeps the seams of a flat wall out of reach.
     #[inline]
     pub(super) fn deepest(&self, capsule: &Capsule) -> Option<Overlap> {
-        let overlaps = self
-            .nearby
-            .iter()
-            .filter_map(|nearby| nearby.obstacle.overlap(capsule));
-        overlaps.reduce(|deepest, next| {
-            if next.depth > deepest.depth {
-                next
-            } else {
-                deepest
+        let mut deepest: Option<Overlap> = None;
+        for nearby in &self.nearby {
+            if let Some(overlap) = nearby.obstacle.overlap(capsule)
+                && deepest.is_none_or(|deepest| overlap.depth > deepest.depth)
+            {
+                deepest = Some(overlap);
             }
-        })
+        }
+        deepest
     }
 }
 
@@ -166,7 +164,10 @@ impl Frame {
                 ends: ends.map(|end| self.point(end)),
                 radius,
             }),
-            Solid::Triangle(corners) => emit(triangle(corners.map(|corner| self.point(corner)))),
+            Solid::Triangle([a, b, c], normal) => emit(Obstacle::Triangle {
+                corners: [self.point(a), self.point(b), self.point(c)],
+                normal: self.axes * normal,
+            }),
             Solid::HalfSpace(ref plane) => emit(Obstacle::HalfSpace(self.plane(plane))),
             Solid::Hull(ref hull) => {
                 let triangles = hull
@@ -182,14 +183,6 @@ impl Frame {
                 );
             }
         }
-    }
-}
-
-#[inline]
-fn triangle(corners: [Vec3; 3]) -> Obstacle {
-    Obstacle::Triangle {
-        corners,
-        normal: triangle_normal(&corners),
     }
 }
 
@@ -252,5 +245,5 @@ fn convex(
     }
     triangles
         .filter(|corners| Bounds::of(*corners).overlaps(region))
-        .for_each(|corners| emit(triangle(corners)));
+        .for_each(|corners| emit(Obstacle::Triangle { corners, normal: triangle_normal(&corners) }));
 }

@@ -117,23 +117,7 @@ impl Obstacle {
                 ref corners,
                 normal,
             } => {
-                let up = if normal.y < 0.0 { -normal } else { normal };
-                let on_face = rest_on_plane(
-                    at,
-                    radius,
-                    Plane {
-                        normal: up,
-                        offset: up.dot(corners[0]),
-                    },
-                );
-                on_face
-                    .filter(|rest| contains(corners, normal, rest.point))
-                    .or_else(|| {
-                        let on_edges = edges(corners)
-                            .into_iter()
-                            .filter_map(|edge| rest_on_segment(at, radius, edge, up.y));
-                        on_edges.max_by(|a, b| a.centre.total_cmp(&b.centre))
-                    })
+                triangle_rest(at, radius, corners, normal)
             }
             Self::Rod { ends, radius: own } => {
                 rest_on_segment(at, radius + own, ends, 0.0).map(|rest| Rest {
@@ -193,19 +177,40 @@ fn block_overlap(capsule: &Capsule, centre: Vec3, half: Vec3, across: Vec2) -> O
     })
 }
 
+/// The edges that a point lies outside of, seen along the normal. When the best point of the plane
+/// is outside the triangle, the best point of the triangle is on one of these.
 #[inline]
-fn edges(&[a, b, c]: &[Vec3; 3]) -> [[Vec3; 2]; 3] {
-    [[a, b], [b, c], [c, a]]
+fn edges_facing(corners: &[Vec3; 3], normal: Vec3, point: Vec3) -> [bool; 3] {
+    let beyond = |from: Vec3, to: Vec3| (to - from).cross(normal).dot(point - from) > 0.0;
+    let &[a, b, c] = corners;
+    [beyond(a, b), beyond(b, c), beyond(c, a)]
 }
 
-/// Whether a point lies over the triangle, along its normal.
 #[inline]
-fn contains(corners: &[Vec3; 3], normal: Vec3, point: Vec3) -> bool {
-    edges(corners)
-        .into_iter()
-        .all(|[from, to]| (to - from).cross(normal).dot(point - from) <= 0.0)
+fn edges(corners: &[Vec3; 3], chosen: [bool; 3]) -> impl Iterator<Item = [Vec3; 2]> {
+    (0..3).filter(move |at| chosen[*at]).map(|at| [corners[at], corners[(at + 1) % 3]])
 }
 
+#[inline]
+fn triangle_rest(at: Vec2, radius: f32, corners: &[Vec3; 3], normal: Vec3) -> Option<Rest> {
+    let up = if normal.y < 0.0 { -normal } else { normal };
+    let on_face = rest_on_plane(at, radius, Plane { normal: up, offset: up.dot(corners[0]) });
+    let facing = on_face.map_or([true; 3], |rest| edges_facing(corners, normal, rest.point));
+    if facing == [false; 3] {
+        return on_face;
+    }
+    let mut highest: Option<Rest> = None;
+    for edge in edges(corners, facing) {
+        if let Some(rest) = rest_on_segment(at, radius, edge, up.y)
+            && highest.is_none_or(|highest| rest.centre > highest.centre)
+        {
+            highest = Some(rest);
+        }
+    }
+    highest
+}
+
+#[inline]
 fn triangle_overlap(capsule: &Capsule, corners: &[Vec3; 3], normal: Vec3) -> Option<Overlap> {
     let low = normal.dot(capsule.low - corners[0]);
     let high = low + normal.y * capsule.length;
@@ -225,22 +230,21 @@ fn triangle_overlap(capsule: &Capsule, corners: &[Vec3; 3], normal: Vec3) -> Opt
     } else {
         end
     };
-    if contains(corners, normal, tested) {
+    let facing = edges_facing(corners, normal, tested);
+    if facing == [false; 3] {
         return Some(Overlap {
             normal: outward,
             depth: capsule.radius - nearest,
         });
     }
-    let to_edges = edges(corners).map(|edge| gap_to_segment(capsule, edge));
-    let to_face = [(capsule.low, low), (capsule.high(), high)]
-        .into_iter()
-        .filter(|(end, _)| contains(corners, normal, *end))
-        .map(|(_, height)| normal * height);
-    let gap = to_edges
-        .into_iter()
-        .chain(to_face)
-        .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-    Some(Overlap {
+    let mut gap = Vec3::splat(capsule.radius);
+    for edge in edges(corners, facing) {
+        let to_edge = gap_to_segment(capsule, edge);
+        if to_edge.length_squared() < gap.length_squared() {
+            gap = to_edge;
+        }
+    }
+    (gap.length_squared() < capsule.radius * capsule.radius).then(|| Overlap {
         normal: gap.normalize_or(outward),
         depth: capsule.radius - gap.length(),
     })
@@ -287,16 +291,16 @@ fn rest_on_plane(at: Vec2, radius: f32, Plane { normal, offset }: Plane) -> Opti
 
 fn rest_on_segment(at: Vec2, radius: f32, [a, b]: [Vec3; 2], flatness: f32) -> Option<Rest> {
     let (along, offset) = (b - a, at - a.xz());
-    let run = along.xz().length();
-    if run < 1e-5 {
+    let (run_squared, across) = (along.xz().length_squared(), offset.perp_dot(along.xz()));
+    if run_squared < 1e-10 {
         return rest_on_point(at, radius, if a.y > b.y { a } else { b }, flatness);
     }
-    let aside = offset.perp_dot(along.xz()) / run;
-    let room = radius * radius - aside * aside;
+    // The room that is left beside the line, times the run, squared.
+    let room = radius * radius * run_squared - across * across;
     if room <= 0.0 {
         return None;
     }
     // On a rising segment the sphere touches uphill of its centre.
-    let share = (offset.dot(along.xz()) / run + room.sqrt() * along.y / along.length()) / run;
+    let share = (offset.dot(along.xz()) + (room / along.length_squared()).sqrt() * along.y) / run_squared;
     rest_on_point(at, radius, a + along * share.clamp(0.0, 1.0), flatness)
 }
