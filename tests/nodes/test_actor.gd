@@ -49,6 +49,7 @@ func test_a_motor_moves_and_turns_the_node_under_any_parent():
 	add_child(holder)
 	var actor := actor_with([FlankMotor.new()], Vector3.ZERO, holder)
 	near(actor.look_angles.x, rad_to_deg(0.7), 0.01)
+	world.step()
 	actor.look_angles = Vector2(-90, 0)
 	actor.move_input = Vector2(0, -1)
 	world.step(60)

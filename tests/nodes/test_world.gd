@@ -75,9 +75,10 @@ func test_motion_is_smooth_between_ticks():
 	var actor := soldier()
 	actor.move_input = Vector2(0, -1)
 	await frames(30)
+	await get_tree().physics_frame
 	for i in 12:
 		var before := actor.view_transform.origin
-		await frames(1)
+		await get_tree().physics_frame
 		near(before.z - actor.view_transform.origin.z, 4.6 / 60, 0.002)
 		near(actor.position.z, actor.view_transform.origin.z, 0.0001)
 

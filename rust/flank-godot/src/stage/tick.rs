@@ -108,6 +108,9 @@ impl Stage {
                 .for_each(|link| link.move_proxy(self));
             if exactly || !self.clock.was_drawn.take() {
                 self.draw(0.0);
+            } else {
+                // The picture is as it was, and so further behind.
+                self.clock.delay.set(1.0);
             }
         });
         self.timed(3, || self.deliver());
