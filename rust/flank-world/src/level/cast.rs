@@ -71,9 +71,7 @@ impl Level {
             -ray.direction
         };
         let from_inside = match solid {
-            Solid::Triangle(_, facing) => {
-                (body.pose.rotation * *facing).dot(ray.direction) > 0.0
-            }
+            Solid::Triangle(_, facing) => (body.pose.rotation * *facing).dot(ray.direction) > 0.0,
             _ => distance == 0.0,
         };
         Some(LevelHit {

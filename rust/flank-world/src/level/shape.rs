@@ -165,7 +165,10 @@ impl Shape {
                 let placed = triangles
                     .iter()
                     .map(|corners| order.map(|at| place(corners[at])));
-                placed.filter(has_area).map(|corners| Solid::Triangle(corners, triangle_normal(&corners))).for_each(emit);
+                placed
+                    .filter(has_area)
+                    .map(|corners| Solid::Triangle(corners, triangle_normal(&corners)))
+                    .for_each(emit);
             }
             Self::HalfSpace(normal) => {
                 let normal = (linear.inverse().transpose() * normal).normalize();

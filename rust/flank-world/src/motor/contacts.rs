@@ -245,5 +245,10 @@ fn convex(
     }
     triangles
         .filter(|corners| Bounds::of(*corners).overlaps(region))
-        .for_each(|corners| emit(Obstacle::Triangle { corners, normal: triangle_normal(&corners) }));
+        .for_each(|corners| {
+            emit(Obstacle::Triangle {
+                corners,
+                normal: triangle_normal(&corners),
+            })
+        });
 }

@@ -76,9 +76,9 @@ struct Ground {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Motor {
     feet: Vec3,
-    /// Relative to the floor, while on one.
+    /// Relative to the floor, or in the air to the drift.
     velocity: Vec3,
-    /// In the air, the share of the velocity that came from the floor that it left.
+    /// In the air, the velocity of the floor that it left.
     drift: Vec3,
     ground: Option<Ground>,
     /// Held up by things too steep to stand on. It counts as a floor, so a jump gets out.
@@ -123,7 +123,7 @@ impl Motor {
     /// Checks what decoding alone cannot, in a state that was read from a file.
     pub fn check_stored(&self) -> Result<(), Invalid> {
         check_point("position", self.feet)?;
-        limits::range("speed", self.velocity.length(), 0.0..=3.0 * TOP_SPEED)?;
+        limits::range("speed", self.velocity.length(), 0.0..=4.0 * TOP_SPEED)?;
         limits::range("drift", self.drift.length(), 0.0..=2.0 * TOP_SPEED)?;
         self.ground
             .iter()
@@ -139,7 +139,7 @@ impl Motor {
     /// The velocity, relative to the floor while on one.
     #[inline]
     pub fn velocity(&self) -> Vec3 {
-        self.velocity
+        self.velocity + self.drift
     }
 
     /// Whether something holds it up.
@@ -239,6 +239,7 @@ impl Motor {
     pub fn is_squeezed(
         &self,
         definition: &MotorDefinition,
+        rate: TickRate,
         around: &Surroundings,
         contacts: &mut Contacts,
     ) -> bool {
@@ -246,7 +247,7 @@ impl Motor {
             velocity: Vec3::ZERO,
             ..*self
         };
-        let (carry, _) = self.carry(around.level);
+        let (carry, _) = self.carry(around.level, rate.dt());
         let around = Surroundings {
             crowd: None,
             ..*around
@@ -287,16 +288,12 @@ impl Motor {
     ) -> Motion {
         let dt = rate.dt();
         self.step_posture(definition, rate);
-        let (mut carry, turned) = self.carry(around.level);
-        let mut before = self.velocity;
+        let (carry, turned) = self.carry(around.level, dt);
+        let before = self.velocity;
         self.steer(definition, drive, dt);
         if drive.jump && self.can_jump() {
-            // The floor's motion goes along, and its share of this tick is made in the air.
-            let floor = (std::mem::take(&mut carry) / dt).clamp_length_max(TOP_SPEED);
-            (before, self.velocity, self.drift) =
-                (before + floor, self.velocity + floor, self.drift + floor);
-            self.velocity.y =
-                self.drift.y + (2.0 * definition.gravity * definition.jump_height).sqrt();
+            self.drift = (carry / dt).clamp_length_max(TOP_SPEED);
+            self.velocity.y = (2.0 * definition.gravity * definition.jump_height).sqrt();
             self.leave_floor();
         }
         // The mean of the velocities is exact under constant acceleration, at any tick rate.
@@ -322,22 +319,18 @@ impl Motor {
         if outcome == Outcome::Stuck {
             self.unstick(definition, around, contacts);
         }
-        let is_held_up =
-            travel.y < 0.0 && self.feet.y - start.y > travel.y * 0.05 && self.velocity.y > -0.05;
+        let is_held_up = travel.y < 0.0
+            && self.feet.y - start.y - carry.y > travel.y * 0.05
+            && self.velocity.y > -0.05;
         self.wedged = self.ground.is_none() && is_held_up && outcome != Outcome::Free;
         motion.landed = motion.landed.filter(|_| !was_held);
         if was_grounded && self.ground.is_none() {
             self.drift = (carry.with_y(0.0) / dt).clamp_length_max(TOP_SPEED);
-            self.velocity += self.drift;
             self.late_jump = Timer::new(definition.late_jump_seconds);
         } else {
             self.late_jump.step(rate);
-            // A wall has clipped the whole velocity, so the floor's share of it is no longer known.
-            if self.on_wall {
-                self.drift = Vec3::Y * self.drift.y;
-            }
             if self.is_on_floor() {
-                self.velocity -= std::mem::take(&mut self.drift).with_y(0.0);
+                self.drift = Vec3::ZERO;
             }
         }
         self.recover_eye(definition, dt, around);
@@ -360,16 +353,16 @@ impl Motor {
         let flat = self
             .velocity
             .xz()
-            .move_towards(drive.velocity + self.drift.xz(), change)
+            .move_towards(drive.velocity, change)
             .clamp_length_max(TOP_SPEED);
         self.velocity = Vec3::new(flat.x, self.velocity.y.clamp(-TOP_SPEED, TOP_SPEED), flat.y);
     }
 
     /// How far the floor has moved the actor since the last tick, and how far it has turned it.
     #[inline]
-    fn carry(&self, level: &Level) -> (Vec3, f32) {
+    fn carry(&self, level: &Level, dt: f32) -> (Vec3, f32) {
         let Some(ground) = &self.ground else {
-            return (Vec3::ZERO, 0.0);
+            return (self.drift * dt, 0.0);
         };
         let hinted = level
             .body(ground.hint)
@@ -409,13 +402,13 @@ impl Motor {
         contacts: &mut Contacts,
         motion: &mut Motion,
     ) -> Outcome {
-        let travel = travel + carry.with_y(0.0);
+        // A floor takes its rider up and down with it. The rest of the carry can meet obstacles.
+        let lift = self.ground.map_or(Vec3::ZERO, |_| Vec3::Y * carry.y);
         let (capsule, slope) = (
             self.capsule(definition),
             Slope::new(definition.max_slope_degrees),
         );
-        let distance = travel.length();
-        let aside = distance + 0.1;
+        let aside = travel.length() + (carry - lift).length() + 0.1;
         let reach = Vec3::new(
             aside,
             aside * slope.tan.max(1.0) + definition.step_height + carry.y.abs(),
@@ -428,18 +421,26 @@ impl Motor {
             capsule,
             slope,
             reach,
-            feet: Vec3::Y * carry.y,
+            feet: lift,
             velocity: self.velocity,
             footing: self.ground.map(|ground| ground.footing + carry.y),
             support: None,
             on_edge: self.ground.is_some_and(|ground| ground.on_edge),
-            floor_rise: self.drift.y,
+            collided: false,
             is_cradled: false,
             stepped: 0.0,
             touched_wall: false,
             landed: None,
         };
-        let steps = (distance / (definition.radius * STRIDE)) as u32 + 1;
+        // The walls of a cabin have already moved on, and a sweep would start inside them.
+        let skips = carry == lift || sweep.can_skip_to(carry);
+        let travel = if skips {
+            sweep.feet = carry;
+            travel
+        } else {
+            travel + carry - lift
+        };
+        let steps = (travel.length() / (definition.radius * STRIDE)) as u32 + 1;
         let step = travel / steps as f32;
         let made = (0..steps)
             .take_while(|_| match sweep.footing {
@@ -455,10 +456,14 @@ impl Motor {
         let blocked = made < steps;
         self.on_wall = sweep.touched_wall || blocked;
         self.velocity = if blocked { Vec3::ZERO } else { sweep.velocity };
+        if !skips && (blocked || sweep.collided) && sweep.footing.is_none() {
+            // What was in the way of the drift can slow it only as part of the velocity.
+            self.velocity += std::mem::take(&mut self.drift);
+        }
         if made == 0 {
             // It stays where it is, on a floor that may have moved up or down.
             let stayed = match sweep.footing {
-                Some(footing) => sweep.walk(Vec2::ZERO, footing),
+                Some(footing) => sweep.walk(Vec2::ZERO, footing) || sweep.let_go(),
                 None => sweep.fly(step * Vec3::Y),
             };
             if !stayed {
@@ -480,7 +485,7 @@ impl Motor {
         });
         motion.floor = sweep.support.map(|support| support.source);
         motion.landed = sweep.landed;
-        if blocked || sweep.is_cradled {
+        if sweep.is_cradled {
             Outcome::Cradled
         } else {
             Outcome::Free

@@ -116,9 +116,7 @@ impl Obstacle {
             Self::Triangle {
                 ref corners,
                 normal,
-            } => {
-                triangle_rest(at, radius, corners, normal)
-            }
+            } => triangle_rest(at, radius, corners, normal),
             Self::Rod { ends, radius: own } => {
                 rest_on_segment(at, radius + own, ends, 0.0).map(|rest| Rest {
                     point: rest.point + rest.normal * own,
@@ -188,13 +186,22 @@ fn edges_facing(corners: &[Vec3; 3], normal: Vec3, point: Vec3) -> [bool; 3] {
 
 #[inline]
 fn edges(corners: &[Vec3; 3], chosen: [bool; 3]) -> impl Iterator<Item = [Vec3; 2]> {
-    (0..3).filter(move |at| chosen[*at]).map(|at| [corners[at], corners[(at + 1) % 3]])
+    (0..3)
+        .filter(move |at| chosen[*at])
+        .map(|at| [corners[at], corners[(at + 1) % 3]])
 }
 
 #[inline]
 fn triangle_rest(at: Vec2, radius: f32, corners: &[Vec3; 3], normal: Vec3) -> Option<Rest> {
     let up = if normal.y < 0.0 { -normal } else { normal };
-    let on_face = rest_on_plane(at, radius, Plane { normal: up, offset: up.dot(corners[0]) });
+    let on_face = rest_on_plane(
+        at,
+        radius,
+        Plane {
+            normal: up,
+            offset: up.dot(corners[0]),
+        },
+    );
     let facing = on_face.map_or([true; 3], |rest| edges_facing(corners, normal, rest.point));
     if facing == [false; 3] {
         return on_face;
@@ -301,6 +308,7 @@ fn rest_on_segment(at: Vec2, radius: f32, [a, b]: [Vec3; 2], flatness: f32) -> O
         return None;
     }
     // On a rising segment the sphere touches uphill of its centre.
-    let share = (offset.dot(along.xz()) + (room / along.length_squared()).sqrt() * along.y) / run_squared;
+    let share =
+        (offset.dot(along.xz()) + (room / along.length_squared()).sqrt() * along.y) / run_squared;
     rest_on_point(at, radius, a + along * share.clamp(0.0, 1.0), flatness)
 }

@@ -60,11 +60,11 @@ pub(super) struct Sweep<'a> {
     pub support: Option<Support>,
     /// Whether the capsule rests on an edge.
     pub on_edge: bool,
-    /// How fast the floor that it jumped from was rising. It can land on that while going up.
-    pub floor_rise: f32,
     /// The height gained over edges.
     pub stepped: f32,
     pub touched_wall: bool,
+    /// Whether it met anything in the air.
+    pub collided: bool,
     /// Whether what it met in the air could hold it up.
     pub is_cradled: bool,
     /// The speed of the fall that ended in this move.
@@ -85,6 +85,15 @@ impl Sweep<'_> {
         feet.abs().cmple(self.reach).all()
     }
 
+    /// Whether the capsule can skip to a place. Nothing fits between two free places this close.
+    pub fn can_skip_to(&self, feet: Vec3) -> bool {
+        feet.length() < 1.8 * self.capsule.radius
+            && self
+                .contacts
+                .deepest(&self.capsule_at(feet))
+                .is_none_or(|overlap| overlap.depth < 1e-3)
+    }
+
     /// Finds the ground under `at`, from `lowest` up to a step above `footing` or a slope's `highest`.
     #[inline]
     fn support(&self, at: Vec2, footing: f32, lowest: f32, highest: f32) -> Option<Support> {
@@ -93,34 +102,46 @@ impl Sweep<'_> {
         let (mut top, mut firm): (Option<Rest>, Option<(Rest, (BodyId, u32))>) = (None, None);
         for Nearby { obstacle, source } in &self.contacts.nearby {
             let Some(source) = source else { continue };
-            // A steep triangle is a wall, unless all of it is low enough to be a kerb.
+            // A steep triangle is a wall, unless all of it is low enough to be a kerb. An upright
+            // one below the footing is the side of the floor.
             if let Obstacle::Triangle {
                 corners: [a, b, c],
                 normal,
             } = obstacle
                 && normal.y.abs() < self.slope.cos
-                && !(footing + 1e-3..=step).contains(&a.y.max(b.y).max(c.y))
+                && let top = a.y.max(b.y).max(c.y)
+                && (top > step || (top < footing + 1e-3 && normal.y.abs() < 0.02))
             {
                 continue;
             }
-            let Some(rest) = obstacle.rest(at, radius) else {
+            let Some(mut rest) = obstacle.rest(at, radius) else {
                 continue;
             };
             let feet = rest.centre - radius;
             let walkable = rest.flatness >= self.slope.cos;
             let reachable =
                 rest.point.y <= step || (rest.normal.y >= self.slope.cos && feet <= highest);
+            // Part of the way up something round, the capsule stops climbing, but must not drop.
+            let rides =
+                self.on_edge && rest.point.y <= step + radius && feet <= self.feet.y + radius;
             if feet < lowest
-                || !reachable
+                || !(reachable || rides)
                 || (!walkable && matches!(obstacle, Obstacle::HalfSpace(_)))
             {
                 continue;
+            }
+            if !reachable {
+                rest.flatness = 0.0;
+                if feet > self.feet.y {
+                    (rest.centre, rest.normal) = (self.feet.y + radius, Vec3::Y);
+                }
             }
             if top.is_none_or(|top| rest.centre > top.centre) {
                 top = Some(rest);
             }
             // An edge holds the capsule only while it is well under it. Beyond that, something lower must.
             if walkable
+                && reachable
                 && rest.normal.y >= self.slope.cos.min(0.5)
                 && firm.is_none_or(|(firm, _)| rest.centre > firm.centre)
             {
@@ -189,6 +210,14 @@ impl Sweep<'_> {
         false
     }
 
+    /// Leaves the ground where it is, to slide off something that it can no longer stand on.
+    /// Returns false, and changes nothing, if there is no room.
+    pub fn let_go(&mut self) -> bool {
+        let is_free = self.contacts.deepest(&self.capsule_at(self.feet)).is_none();
+        self.footing = self.footing.filter(|_| !is_free);
+        is_free
+    }
+
     /// One step through the air. Returns false, and changes nothing, if there is no room.
     pub fn fly(&mut self, step: Vec3) -> bool {
         let climb = step.xz().length() * self.slope.tan + 0.01;
@@ -198,8 +227,7 @@ impl Sweep<'_> {
         for _ in 0..PUSHES {
             // With no footing nothing counts as a step, so only a gentle contact catches a fall.
             let falling = |support: &Support| {
-                let velocity = self.velocity - Vec3::Y * self.floor_rise.max(0.0);
-                velocity.dot(support.normal) <= 0.0 && velocity.y <= 0.0
+                self.velocity.dot(support.normal) <= 0.0 && self.velocity.y <= 0.0
             };
             let highest = self.feet.y.max(feet.y) + climb;
             let support = self
@@ -221,9 +249,10 @@ impl Sweep<'_> {
                 .normals()
                 .iter()
                 .any(|normal| normal.y.abs() < self.slope.cos);
+            self.collided |= !walls.normals().is_empty();
             self.is_cradled = walls.can_hold(self.slope.cos);
             if let Some(support) = support {
-                self.landed = Some(self.floor_rise - before.y);
+                self.landed = Some(-before.y);
                 self.on_edge = support.on_edge;
                 self.velocity.y = 0.0;
                 (self.footing, self.support) = (Some(support.footing), Some(support));

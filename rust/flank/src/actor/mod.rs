@@ -433,6 +433,7 @@ impl Actor {
     pub(crate) fn is_squeezed(
         &self,
         by: &flank_world::Bounds,
+        rate: flank_core::TickRate,
         world: Ground,
         contacts: &mut Contacts,
     ) -> bool {
@@ -453,7 +454,7 @@ impl Actor {
                 )) && self
                     .state
                     .motor
-                    .is_squeezed(motor, &world.surroundings(), contacts)
+                    .is_squeezed(motor, rate, &world.surroundings(), contacts)
             })
     }
 

@@ -142,7 +142,7 @@ impl Sim {
             let mut actors = self.actors.iter();
             if let Some(mount) = &body.definition().mount
                 && actors.any(|(.., actor)| {
-                    actor.is_squeezed(&body.bounds(), ground, &mut self.scratch.contacts)
+                    actor.is_squeezed(&body.bounds(), rate, ground, &mut self.scratch.contacts)
                 })
             {
                 self.movers.block(&mount.mover);

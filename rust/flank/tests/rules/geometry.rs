@@ -222,7 +222,32 @@ fn roam(
             );
         }
     }
+    // A mover that waits for the way to clear can hold an actor against a wall.
+    let has_movers = scene.sim.bodies().any(|(_, body, _)| body.mount.is_some());
+    prop_assert!(
+        has_movers || can_leave(&scene, id),
+        "stuck: {}",
+        format!("{:?}", scene[id])
+            .split("motor: Motor ")
+            .nth(1)
+            .unwrap()
+    );
     Ok(())
+}
+
+/// Whether running or jumping in some direction gets an actor anywhere.
+fn can_leave(scene: &Scenario, id: ActorId) -> bool {
+    (0..16_u8).any(|attempt| {
+        let mut trial = scene.clone();
+        head(&mut trial, id, f32::from(attempt) * 22.5);
+        (0..8).any(|round| {
+            if round == 4 {
+                trial.intent(id).jump();
+            }
+            trial.run(0.1);
+            trial[id].position().distance(scene[id].position()) > 0.02
+        })
+    })
 }
 
 fn setting() -> impl Strategy<Value = (u32, Build, f32)> {
@@ -320,7 +345,11 @@ proptest! {
         };
         let direction = from.normalize_or(Vec3::X);
         let ray = Ray::new(to + direction * 8.0, -direction);
-        let expected = judge(&shape).iter().filter_map(|solid| solid.cast_local_ray(&ray, 9.0, true)).fold(9.0, f32::min);
+        let hits = judge(&shape).into_iter().filter_map(|solid| solid.cast_local_ray_and_get_normal(&ray, 9.0, true));
+        let first = hits.min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact));
+        // Along a face, rounding moves the hit a long way.
+        prop_assume!(first.is_some_and(|hit| hit.normal.dot(direction).abs() > 0.05));
+        let expected = first.map_or(9.0, |hit| hit.time_of_impact);
         let within = if matches!(shape, Shape::Box(_) | Shape::Mesh(_) | Shape::Convex(_)) { 5e-3 } else { 0.08 };
         let scale = if mirrors { scale.with_x(-scale.x) } else { scale };
         let transform = Affine3A::from_scale_rotation_translation(scale, outer, Vec3::ONE) * Affine3A::from_quat(inner);

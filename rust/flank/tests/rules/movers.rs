@@ -332,3 +332,49 @@ fn movers_that_carry_each_other_in_a_ring_do_not_hang() {
     scene.run(1.0);
     assert_eq!(pose(&scene, "a").validate(), Ok(()));
 }
+
+#[test]
+fn an_actor_runs_and_jumps_in_a_moving_cabin_as_in_a_still_one() {
+    let walls = [
+        [[2.0, 0.0, -3.0], [2.1, 2.3, 3.0]],
+        [[-2.1, 0.0, -3.0], [-2.0, 2.3, 3.0]],
+        [[-3.0, 2.3, -3.0], [3.0, 2.4, 3.0]],
+    ];
+    let path = |rate: u32, travel: [f32; 3], yaw: f32| {
+        let mut scene = void(rate);
+        let mut cabin = travelling([0.0; 3], travel, 10.0);
+        cabin.mode = MoverMode::Manual;
+        [DECK]
+            .into_iter()
+            .chain(walls)
+            .for_each(|block| mover(&mut scene, "cabin", cabin.clone(), block));
+        let id = settled(&mut scene, [0.0; 3]);
+        scene.apply(Command::SendMover("cabin".into(), true));
+        head(&mut scene, id, yaw);
+        let tick = |tick| {
+            if tick == rate {
+                scene.intent(id).jump();
+            }
+            scene.step(1);
+            pose(&scene, "cabin").to_local(scene[id].position())
+        };
+        (0..rate * 2).map(tick).collect::<Vec<_>>()
+    };
+    for rate in RATES {
+        for yaw in [80.0, -80.0] {
+            for travel in [
+                [80.0, 0.0, 0.0],
+                [0.0, 0.0, 80.0],
+                [0.0, 40.0, 0.0],
+                [0.0, -40.0, 0.0],
+            ] {
+                for (moving, still) in path(rate, travel, yaw)
+                    .into_iter()
+                    .zip(path(rate, [0.0; 3], yaw))
+                {
+                    assert_near!(moving, still, 0.02, "{rate} Hz, yaw {yaw}, {travel:?}");
+                }
+            }
+        }
+    }
+}

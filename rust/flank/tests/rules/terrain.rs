@@ -57,6 +57,11 @@ fn cross(
         );
         let problem = if !scene[id].is_on_floor() {
             "airborne".into()
+        } else if !scene
+            .sim
+            .is_line_clear(now.eye() - Vec3::Y * 0.05, now.eye() + Vec3::Y * 0.05)
+        {
+            "the eye is in the ceiling".into()
         } else if (pace - speed).abs() > speed * 0.02 {
             format!("{pace} m/s")
         } else if rise * slope.signum() < -0.02 {
@@ -556,6 +561,271 @@ fn an_actor_placed_in_the_floor_or_in_a_wall_comes_out() {
                 0.01,
                 "{build:?} {rate} Hz"
             );
+        }
+    }
+}
+
+#[test]
+fn open_stairs_under_a_ceiling_and_along_a_wall_do_not_snag() {
+    let mut blocks = vec![
+        [[-0.5, 0.0, 9.0], [-0.35, 9.0, -20.0]],
+        [[-1.0, 1.95, -3.0], [2.0, 2.0, -20.0]],
+    ];
+    for n in (0..10_u8).map(f32::from) {
+        let (y, z) = (0.2 * (n + 1.0), -0.3 * n);
+        blocks.push([[-1.0, y - 0.04, z], [2.0, y, z - 0.32]]);
+    }
+    let soffit = Pose {
+        position: Vec3::Y * 2.4,
+        rotation: Quat::from_rotation_x((0.2_f32 / 0.3).atan()),
+    };
+    let mut failures = Vec::new();
+    for (build, rate, pose) in settings() {
+        let mut level = Scenario::at_rate(rate);
+        build.add(&mut level, pose, &blocks);
+        build.add(
+            &mut level,
+            pose.then(&soffit),
+            &[[[-1.0, 0.0, 0.0], [2.0, 0.2, -4.0]]],
+        );
+        for (gait, speed) in [(Gait::Walk, 2.2), (Gait::Sprint, 7.0)] {
+            for (start, yaw, slope) in [
+                ([0.0, 0.0, 3.0], 20.0, 0.67),
+                ([0.0, 2.0, -6.0], 160.0, -0.67),
+            ] {
+                let mut scene = level.clone();
+                let id = settled(&mut scene, pose.to_world(start.into()));
+                scene.intent(id).gait = gait;
+                head(&mut scene, id, pose.yaw() + yaw);
+                scene.run(0.15);
+                let outcome = cross(&mut scene, id, 6.0, speed * 0.94, slope);
+                failures.extend(
+                    outcome.err().map(|problem| {
+                        format!("{build:?} {rate} Hz {gait:?}, yaw {yaw}: {problem}")
+                    }),
+                );
+            }
+        }
+    }
+    assert_none(&failures);
+}
+
+#[test]
+fn rough_ground_of_small_triangles_costs_no_speed_and_no_contact() {
+    let corner = |x: i16, z: i16| {
+        let (x, z) = (f32::from(x) * 0.5, f32::from(z) * 0.5);
+        Vec3::new(
+            x,
+            (x * 0.5).sin() * (z * 0.4).cos() + 0.04 * (x * 37.0 + z * 61.0).sin(),
+            z,
+        )
+    };
+    let cell = |(x, z)| {
+        [
+            [corner(x, z), corner(x, z + 1), corner(x + 1, z + 1)],
+            [corner(x, z), corner(x + 1, z + 1), corner(x + 1, z)],
+        ]
+    };
+    let cells = (-30..30).flat_map(|x| (-30..30).map(move |z| (x, z)));
+    let ground = BodyDefinition::new(Shape::Mesh(cells.flat_map(cell).collect()), Pose::default());
+    for rate in RATES {
+        let mut level = void(rate);
+        level.body(ground.clone());
+        for yaw in (0..24_u8).map(|n| f32::from(n) * 15.0) {
+            let mut scene = level.clone();
+            let id = settled(&mut scene, [0.0, 0.5, 0.0]);
+            scene.intent(id).gait = Gait::Sprint;
+            head(&mut scene, id, yaw);
+            scene.run(0.2);
+            for _ in 0..rate * 3 / 2 {
+                let before = scene[id].position();
+                scene.step(1);
+                assert_near!(
+                    flat(scene[id].position() - before) / dt(&scene),
+                    7.0,
+                    0.01,
+                    "{rate} Hz at {before}"
+                );
+                assert!(
+                    scene[id].is_on_floor() && !scene[id].is_on_wall(),
+                    "{rate} Hz at {before}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn low_things_of_every_shape_are_walked_over() {
+    let lying = Quat::from_rotation_z(90_f32.to_radians());
+    let roof = [-2.0, 2.0].map(|x| {
+        [
+            Vec3::new(x, 0.0, 0.15),
+            Vec3::new(x, 0.0, -0.15),
+            Vec3::new(x, 0.25, 0.0),
+        ]
+    });
+    let things = [
+        ("pebble", Shape::Sphere(0.1), 0.1, Quat::IDENTITY),
+        (
+            "pipe",
+            Shape::Capsule {
+                radius: 0.15,
+                height: 4.0,
+            },
+            0.15,
+            lying,
+        ),
+        (
+            "log",
+            Shape::Cylinder {
+                radius: 0.15,
+                height: 4.0,
+            },
+            0.15,
+            lying,
+        ),
+        (
+            "disc",
+            Shape::Cylinder {
+                radius: 1.0,
+                height: 0.3,
+            },
+            0.15,
+            Quat::IDENTITY,
+        ),
+        (
+            "plank",
+            Shape::Box(Vec3::new(4.0, 0.3, 0.02)),
+            0.15,
+            Quat::IDENTITY,
+        ),
+        (
+            "beam",
+            Shape::Box(Vec3::new(4.0, 0.3, 0.3)),
+            0.0,
+            Quat::from_rotation_x(0.78),
+        ),
+        ("ridge", Shape::Convex(roof.concat()), 0.0, Quat::IDENTITY),
+        (
+            "sheet",
+            Shape::Mesh(vec![[Vec3::X * 2.0, Vec3::NEG_X * 2.0, Vec3::Y * 0.3]]),
+            0.0,
+            Quat::IDENTITY,
+        ),
+    ];
+    let mut failures = Vec::new();
+    for (name, shape, y, rotation) in things {
+        for rate in RATES {
+            for (gait, speed) in [(Gait::Walk, 2.2), (Gait::Sprint, 7.0)] {
+                let mut scene = Scenario::at_rate(rate);
+                scene.body(BodyDefinition::new(
+                    shape.clone(),
+                    Pose {
+                        position: Vec3::Y * y,
+                        rotation,
+                    },
+                ));
+                let id = settled(&mut scene, [0.02, 0.0, 3.0]);
+                scene.intent(id).gait = gait;
+                head(&mut scene, id, 0.0);
+                let stays_down = (0..rate * 3).all(|_| {
+                    scene.step(1);
+                    scene[id].is_on_floor()
+                });
+                let at = scene[id].position();
+                if !stays_down || at.z > 3.0 - speed * 2.85 || at.x.abs() > 0.1 {
+                    failures.push(format!(
+                        "{name} {rate} Hz {gait:?}: {at}, on the floor {stays_down}"
+                    ));
+                }
+            }
+        }
+    }
+    assert_none(&failures);
+}
+
+#[test]
+fn a_pillar_turns_an_actor_aside_without_stopping_it() {
+    let (radius, height) = (0.5, 6.0);
+    for shape in [
+        Shape::Cylinder { radius, height },
+        Shape::Capsule { radius, height },
+    ] {
+        for rate in RATES {
+            let mut scene = Scenario::at_rate(rate);
+            scene.body(BodyDefinition::new(shape.clone(), Pose::default()));
+            let id = settled(&mut scene, [0.4, 0.0, 2.0]);
+            head(&mut scene, id, 0.0);
+            scene.run(0.2);
+            for _ in 0..rate {
+                scene.step(1);
+                assert!(scene[id].velocity().length() > 1.7, "{shape:?} {rate} Hz");
+            }
+            assert!(scene[id].position().z < -2.0 && scene[id].position().x < 1.1);
+        }
+    }
+}
+
+#[test]
+fn a_step_under_a_lintel_that_leaves_no_room_is_a_wall() {
+    for (build, rate, pose) in settings() {
+        let mut scene = Scenario::at_rate(rate);
+        build.add(
+            &mut scene,
+            pose,
+            &[
+                [[-20.0, 0.0, 0.0], [20.0, 0.3, -5.0]],
+                [[-20.0, 1.9, 5.0], [20.0, 2.2, -5.0]],
+            ],
+        );
+        let id = settled(&mut scene, pose.to_world(Vec3::Z));
+        head(&mut scene, id, pose.yaw() + 45.0);
+        scene.run(1.0);
+        let rest = pose.to_local(scene[id].position());
+        for _ in 0..rate {
+            scene.step(1);
+            let now = pose.to_local(scene[id].position());
+            assert_near!(
+                now.with_x(0.0),
+                rest.with_x(0.0),
+                3e-3,
+                "{build:?} {rate} Hz"
+            );
+        }
+        assert!(
+            rest.z > 0.3 && rest.x - pose.to_local(scene[id].position()).x > 3.0,
+            "{build:?} {rate} Hz"
+        );
+    }
+}
+
+#[test]
+fn a_boulder_too_high_to_step_on_holds_an_actor_still_or_turns_it_aside() {
+    for rate in RATES {
+        for sunk in [0.0, 0.2, 0.4] {
+            for aside in [0.0, 0.3] {
+                let mut scene = Scenario::at_rate(rate);
+                scene.body(BodyDefinition::new(
+                    Shape::Sphere(1.5),
+                    Pose::at([0.0, -sunk, 0.0]),
+                ));
+                let id = settled(&mut scene, [aside, 0.0, 3.0]);
+                head(&mut scene, id, 0.0);
+                for _ in 0..rate * 3 {
+                    let before = scene[id].position();
+                    scene.step(1);
+                    assert!(
+                        scene[id].position().z < before.z + 1e-3,
+                        "{rate} Hz, sunk {sunk}: thrown back from {before}"
+                    );
+                }
+                assert_eq!(
+                    scene[id].position().z < -2.0,
+                    aside > 0.0,
+                    "{rate} Hz, sunk {sunk}"
+                );
+            }
         }
     }
 }
