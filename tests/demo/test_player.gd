@@ -6,7 +6,7 @@ const DUMMY := preload("res://addons/flank/prefabs/target_dummy.tscn")
 
 var player: FlankActor
 var ground: CSGBox3D
-var pilot := Pilot.new()
+var pilot: Pilot
 
 
 func test_the_prefab_plays_in_a_level_of_one_box() -> void:
@@ -120,6 +120,7 @@ func _drop_in() -> void:
 	ground.position.y = -0.5
 	ground.use_collision = true
 	player = PLAYER.instantiate()
+	pilot = Pilot.new()
 	pilot.actor = player
 	for node: Node in [ground, player, pilot]:
 		add_child(node)

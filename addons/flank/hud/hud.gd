@@ -86,7 +86,7 @@ func _show_weapon(weapon: FlankWeapon) -> void:
 	_reserve.text = "/ %d" % weapon.reserve
 	_magazine_bar.value = fraction
 	_crosshair.spread_degrees = weapon.spread_degrees
-	_crosshair.opacity = 1.0 - aim.ads_alpha
+	_crosshair.opacity = 1.0 - aim.view_alpha
 	_crosshair.progress = weapon.reload_progress if reloading else 0.0
 
 
@@ -105,7 +105,7 @@ func _prompt_text() -> String:
 	if not actor.is_alive():
 		return "You are down"
 	if cover != null and cover.is_in_cover():
-		if aim.ads_alpha > 0.0 or cover.lean_amount != 0.0:
+		if aim.view_alpha > 0.0 or cover.lean_amount != 0.0:
 			return ""
 		var keys := [_key(&"flank_lean_left"), _key(&"flank_lean_right"), _key(&"flank_cover")]
 		return "%s %s  Lean      %s  Leave cover" % keys

@@ -1,6 +1,8 @@
 extends StaticBody3D
 ## A prop that plots the latest burst, from yellow for its first shot to red for its last.
 
+const MAX_DOTS := 128
+
 @export var colors: Gradient
 
 var _points := PackedVector3Array()
@@ -10,12 +12,18 @@ var _points := PackedVector3Array()
 @onready var _burst: Timer = $Burst
 
 
+func _ready() -> void:
+	# Godot cannot copy a MultiMesh that is local to its scene once it has instances.
+	_dots.instance_count = MAX_DOTS
+	_dots.visible_instance_count = 0
+
+
 func shot_count() -> int:
 	return _points.size()
 
 
 func _on_flank_hit(hit: FlankHit) -> void:
-	if _burst.is_stopped() or _points.size() == _dots.instance_count:
+	if _burst.is_stopped() or _points.size() == MAX_DOTS:
 		_points.clear()
 	_burst.start()
 	_points.append(to_local(hit.position + hit.normal * 0.02))

@@ -27,7 +27,7 @@ func _process(delta: float) -> void:
 	var view := actor.view_transform.rotated_local(Vector3.BACK, _roll * shake)
 	global_transform = view.translated(Vector3.DOWN * _dip * shake)
 	var half_height := tan(deg_to_rad(hip_fov + sprint_fov * _sprint) / 2.0)
-	fov = rad_to_deg(2.0 * atan(half_height / lerpf(1.0, aim.zoom, aim.ads_alpha)))
+	fov = rad_to_deg(2.0 * atan(half_height / lerpf(1.0, aim.zoom, aim.view_alpha)))
 
 
 func _on_fired(_shot: FlankShot) -> void:

@@ -57,7 +57,7 @@ func _process(delta: float) -> void:
 
 ## True while the view is through a scope, which the HUD draws in place of the weapon.
 func is_scoped() -> bool:
-	return _model != null and _model.has_scope and aim.ads_alpha > 0.85
+	return _model != null and _model.has_scope and aim.view_alpha > 0.85
 
 
 ## Where the muzzle appears to be in the level.
@@ -106,7 +106,7 @@ func _follow_motion(delta: float) -> void:
 
 
 func _pose(weapon: FlankWeapon) -> void:
-	var aimed := smoothstep(0.0, 1.0, aim.ads_alpha)
+	var aimed := smoothstep(0.0, 1.0, aim.view_alpha)
 	var loose := lerpf(1.0, 0.1, aimed)
 	var eye := _model.marker_position("Sight", Vector3(0.0, 0.1, 0.25))
 	var place := _model.hip_position.lerp(-eye, aimed)
@@ -142,7 +142,7 @@ func _on_fired(shot: FlankShot) -> void:
 	_kick_side = randf_range(-1.0, 1.0)
 	_sprint = 0.0
 	_model.show_shot()
-	_flash.flash(_model.flash_size * lerpf(1.0, 0.6, aim.ads_alpha))
+	_flash.flash(_model.flash_size * lerpf(1.0, 0.6, aim.view_alpha))
 
 
 func _on_dry_fired(_event: FlankWeaponEvent) -> void:
