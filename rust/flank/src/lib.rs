@@ -54,3 +54,8 @@ pub use flank_world::{
     MoverDefinition, MoverMode, Part, Pose, Shape, Stance, Surface, Zone,
 };
 pub use glam::{Affine3A, Quat, Vec2, Vec3};
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
