@@ -5,6 +5,8 @@ const Drill := preload("res://scenes/range/stations/drill.gd")
 const RecoilWall := preload("res://scenes/range/stations/recoil_wall.gd")
 const CHEST := Vector3.UP * 1.2
 const HEAD := Vector3.UP * 1.65
+## Seconds between bursts. Sooner, and the next burst carries on up the recoil pattern.
+const RECOIL_SETTLES := 0.45
 
 var _range: Node3D
 var _motor: FlankMotor
@@ -177,6 +179,7 @@ func _drill() -> void:
 		var target := _visible_target(drill)
 		if target != null:
 			await shoot(target.global_position + Vector3.UP * 1.6, 0.12)
+			await wait(RECOIL_SETTLES)
 		elif drill.targets.is_empty():
 			await wait(0.1)
 		else:

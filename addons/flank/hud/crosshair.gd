@@ -1,7 +1,7 @@
 extends Control
 ## A crosshair whose gap is the weapon's true spread, with a hit marker and a progress ring.
 
-const SHADOW := Color(0.0, 0.0, 0.0, 0.55)
+const SHADOW := Color(0.0, 0.0, 0.0, 0.7)
 const MARK_SECONDS := 0.28
 
 @export var color := Color.WHITE

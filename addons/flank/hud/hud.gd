@@ -107,14 +107,25 @@ func _prompt_text() -> String:
 	if cover != null and cover.is_in_cover():
 		if aim.view_alpha > 0.0 or cover.lean_amount != 0.0:
 			return ""
-		var keys := [_key(&"flank_lean_left"), _key(&"flank_lean_right"), _key(&"flank_cover")]
-		return "%s %s  Lean      %s  Leave cover" % keys
+		return _cover_hints(cover.anchor)
 	if cover != null and cover.can_enter():
 		return "%s  Take cover" % _key(&"flank_cover")
 	var weapon := actor.weapon
 	if weapon != null and weapon.ammo == 0 and weapon.state != FlankWeapon.STATE_RELOADING:
 		return "%s  Reload" % _key(&"flank_reload") if weapon.reserve > 0 else "Out of ammunition"
 	return ""
+
+
+func _cover_hints(anchor: FlankCoverAnchor) -> String:
+	var hints := PackedStringArray()
+	if anchor != null and anchor.height == FlankCoverAnchor.HEIGHT_LOW:
+		hints.append("Aim to pop up")
+	if anchor != null and anchor.peek_left:
+		hints.append("%s  Lean left" % _key(&"flank_lean_left"))
+	if anchor != null and anchor.peek_right:
+		hints.append("%s  Lean right" % _key(&"flank_lean_right"))
+	hints.append("%s  Leave cover" % _key(&"flank_cover"))
+	return "      ".join(hints)
 
 
 ## The first key bound to `action`, so that prompts follow the project's Input Map.
