@@ -3,6 +3,7 @@
 mod contacts;
 mod definition;
 mod obstacle;
+mod room;
 mod sweep;
 mod walls;
 
@@ -16,7 +17,6 @@ use serde::{Deserialize, Serialize};
 use crate::{BodyId, EXTENT, Level, Pillar, Pose, Ray, check_point, wrap_degrees};
 use obstacle::Capsule;
 use sweep::{STRIDE, Slope, Sweep};
-use walls::Walls;
 
 /// No motor is faster, in metres a second.
 const TOP_SPEED: f32 = 200.0;
@@ -202,67 +202,6 @@ impl Motor {
         }
     }
 
-    /// Whether the level leaves room for a stance where the actor is.
-    pub fn has_room(
-        &self,
-        stance: Stance,
-        definition: &MotorDefinition,
-        around: &Surroundings,
-        contacts: &mut Contacts,
-    ) -> bool {
-        stance.posture() >= self.posture().min(self.stance.posture())
-            || Self { stance, ..*self }
-                .overlap(definition, around, contacts)
-                .is_none_or(|overlap| overlap.depth < 5e-3)
-    }
-
-    fn overlap(
-        &self,
-        definition: &MotorDefinition,
-        around: &Surroundings,
-        contacts: &mut Contacts,
-    ) -> Option<obstacle::Overlap> {
-        let capsule = self.capsule(definition);
-        contacts.gather(
-            &Surroundings {
-                crowd: None,
-                ..*around
-            },
-            self.feet,
-            &capsule,
-            Vec3::ZERO,
-        );
-        contacts.deepest(&capsule)
-    }
-
-    /// Whether the level, as it has just moved, leaves the actor no room nearby.
-    pub fn is_squeezed(
-        &self,
-        definition: &MotorDefinition,
-        rate: TickRate,
-        around: &Surroundings,
-        contacts: &mut Contacts,
-    ) -> bool {
-        let mut trial = Self {
-            velocity: Vec3::ZERO,
-            ..*self
-        };
-        let (carry, _) = self.carry(around.level, rate.dt());
-        let around = Surroundings {
-            crowd: None,
-            ..*around
-        };
-        trial.slide(
-            Vec3::ZERO,
-            carry,
-            definition,
-            &around,
-            contacts,
-            &mut Motion::default(),
-        ) == Outcome::Stuck
-            && !trial.escape(definition, &around, contacts, definition.radius)
-    }
-
     /// Advances the change of stance one tick.
     #[inline]
     pub fn step_posture(&mut self, definition: &MotorDefinition, rate: TickRate) {
@@ -319,9 +258,8 @@ impl Motor {
         if outcome == Outcome::Stuck {
             self.unstick(definition, around, contacts);
         }
-        let is_held_up = travel.y < 0.0
-            && self.feet.y - start.y - carry.y > travel.y * 0.05
-            && self.velocity.y > -0.05;
+        let rise = self.feet.y - start.y - carry.y;
+        let is_held_up = travel.y < 0.0 && rise > travel.y * 0.05 && self.velocity.y > -0.05;
         self.wedged = self.ground.is_none() && is_held_up && outcome != Outcome::Free;
         motion.landed = motion.landed.filter(|_| !was_held);
         if was_grounded && self.ground.is_none() {
@@ -489,63 +427,6 @@ impl Motor {
             Outcome::Cradled
         } else {
             Outcome::Free
-        }
-    }
-
-    /// Pushes the capsule out of the level, by at most `limit`. Changes nothing if that fails.
-    fn escape(
-        &mut self,
-        definition: &MotorDefinition,
-        around: &Surroundings,
-        contacts: &mut Contacts,
-        limit: f32,
-    ) -> bool {
-        let (mut trial, mut walls) = (*self, Walls::default());
-        for _ in 0..16 {
-            let Some(overlap) = trial.overlap(definition, around, contacts) else {
-                // A wall that shoves an actor along the floor does not lift it off.
-                self.ground = self
-                    .ground
-                    .filter(|_| (trial.feet.y - self.feet.y).abs() < 1e-3);
-                self.feet = trial.feet;
-                return true;
-            };
-            trial.feet =
-                self.feet + walls.push(trial.feet - self.feet, overlap.normal, overlap.depth);
-            if trial.feet.distance(self.feet) > limit {
-                break;
-            }
-        }
-        false
-    }
-
-    /// Gets out of geometry that the actor was placed in, or that was placed on it.
-    #[cold]
-    fn unstick(
-        &mut self,
-        definition: &MotorDefinition,
-        around: &Surroundings,
-        contacts: &mut Contacts,
-    ) {
-        // A shallow pinch stays as it is: the way out of that would lead through a wall.
-        if self.escape(definition, around, contacts, definition.radius)
-            || self
-                .overlap(definition, around, contacts)
-                .is_none_or(|overlap| overlap.depth < definition.radius)
-            || self.escape(definition, around, contacts, 50.0)
-        {
-            return;
-        }
-        let raised = (1..=20).map(|step| Self {
-            feet: self.feet + Vec3::Y * (step as f32 * 0.25),
-            ground: None,
-            ..*self
-        });
-        if let Some(free) = raised
-            .into_iter()
-            .find(|trial| trial.overlap(definition, around, contacts).is_none())
-        {
-            *self = free;
         }
     }
 

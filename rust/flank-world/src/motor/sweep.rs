@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::MotorDefinition;
 use super::contacts::{Contacts, Nearby};
-use super::obstacle::{Capsule, Obstacle, Rest};
+use super::obstacle::{Capsule, Obstacle, Rest, TOUCH};
 use super::walls::{PUSHES, Walls};
 use crate::BodyId;
 
@@ -94,6 +94,13 @@ impl Sweep<'_> {
                 .is_none_or(|overlap| overlap.depth < 1e-3)
     }
 
+    /// Whether pushes have thrown the capsule back behind a place where it had room. Among curved
+    /// or sloped things they can overshoot, and the capsule would shake.
+    fn recoils(&self, step: Vec3, feet: Vec3) -> bool {
+        (feet - self.feet).dot(step) < -3.0 * TOUCH * step.length()
+            && self.contacts.deepest(&self.capsule_at(self.feet)).is_none()
+    }
+
     /// Finds the ground under `at`, from `lowest` up to a step above `footing` or a slope's `highest`.
     #[inline]
     fn support(&self, at: Vec2, footing: f32, lowest: f32, highest: f32) -> Option<Support> {
@@ -178,6 +185,9 @@ impl Sweep<'_> {
                 return false;
             }
             let Some(overlap) = self.contacts.deepest(&self.capsule_at(feet)) else {
+                if at != target && self.recoils(Vec3::new(step.x, 0.0, step.y), feet) {
+                    return false;
+                }
                 if support.is_some_and(|new| {
                     new.on_edge || self.on_edge || (new.feet - self.feet.y).abs() > climb
                 }) {
@@ -240,6 +250,9 @@ impl Sweep<'_> {
             if let Some(overlap) = self.contacts.deepest(&self.capsule_at(feet)) {
                 feet = target + walls.push(feet - target, overlap.normal, overlap.depth);
                 continue;
+            }
+            if support.is_none() && self.recoils(step, feet) {
+                return false;
             }
             let before = self.velocity;
             self.velocity = walls.clip(before);

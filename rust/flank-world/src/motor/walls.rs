@@ -1,6 +1,6 @@
 //! The planes that one step has met, and the nearest place that is outside them all.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::obstacle::TOUCH;
 
@@ -62,17 +62,9 @@ impl Walls {
             .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     }
 
-    /// Whether they can hold a capsule up: one is gentle, or two face each other.
-    pub fn can_hold(&self, gentle: f32) -> bool {
-        let normals = self.normals();
-        let is_faced = |normal: &Vec3| {
-            normals
-                .iter()
-                .any(|other| other.xz().dot(normal.xz()) < 0.0)
-        };
-        normals
-            .iter()
-            .any(|normal| normal.y >= gentle || is_faced(normal))
+    /// Whether they can hold a capsule up: its way down them is no steeper than a slope of this cosine.
+    pub fn can_hold(&self, cos: f32) -> bool {
+        self.clip(Vec3::NEG_Y).length_squared() <= 1.0 - cos * cos
     }
 
     /// What is left of a velocity that may enter none of the planes.

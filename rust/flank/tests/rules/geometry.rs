@@ -134,12 +134,11 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
     vec(one, 1..14)
 }
 
-/// Plays the moves in a closed room with walls of 1 cm, and judges every tick.
-fn roam(
+/// A closed room with walls of 1 cm, and a soldier in the middle, where no obstacle is put.
+fn room(
     (rate, build, radius): (u32, Build, f32),
     obstacles: Vec<(BodyDefinition, Option<MoverDefinition>)>,
-    moves: Vec<Move>,
-) -> Result<(), TestCaseError> {
+) -> (Scenario, ActorId) {
     let (mut scene, start) = (void(rate), Vec3::Y * 0.8);
     let (low, high) = (
         Vec3::new(-ROOM, 0.0, -ROOM) - 0.01,
@@ -171,13 +170,20 @@ fn roam(
         }
         scene.body(body);
     }
+    let id = scene.shooter(start);
+    tune_motor(&mut scene, id, |motor| motor.radius = radius);
+    (scene, id)
+}
+
+/// Plays the moves, and judges every tick.
+fn roam((mut scene, id): (Scenario, ActorId), moves: Vec<Move>) -> Result<(), TestCaseError> {
+    let radius = scene[id].definition().motor.as_ref().unwrap().radius;
+    let (low, high) = (Vec3::new(-ROOM, -0.01, -ROOM), Vec3::splat(ROOM));
     let solids: Vec<_> = scene
         .sim
         .bodies()
         .map(|(_, body, _)| judge(&body.parts[0].shape))
         .collect();
-    let id = scene.shooter(start);
-    tune_motor(&mut scene, id, |motor| motor.radius = radius);
     for step in moves {
         head(&mut scene, id, step.yaw);
         let intent = scene.intent(id);
@@ -191,7 +197,7 @@ fn roam(
         if let Some(impulse) = step.impulse {
             scene.change(id, Change::Impulse(impulse));
         }
-        for _ in 0..(step.seconds * rate as f32).ceil() as u32 {
+        for _ in 0..(step.seconds / dt(&scene)).ceil() as u32 {
             let before = (scene[id].position(), scene[id].velocity());
             scene.step(1);
             let (figure, tick) = (scene[id].figure(), scene.sim.tick());
@@ -226,11 +232,8 @@ fn roam(
     let has_movers = scene.sim.bodies().any(|(_, body, _)| body.mount.is_some());
     prop_assert!(
         has_movers || can_leave(&scene, id),
-        "stuck: {}",
-        format!("{:?}", scene[id])
-            .split("motor: Motor ")
-            .nth(1)
-            .unwrap()
+        "stuck at {}",
+        scene[id].position()
     );
     Ok(())
 }
@@ -259,6 +262,10 @@ fn setting() -> impl Strategy<Value = (u32, Build, f32)> {
     )
 }
 
+fn still_bodies() -> impl Strategy<Value = Vec<(BodyDefinition, Option<MoverDefinition>)>> {
+    vec((obstacle(), Just(None)), 0..24)
+}
+
 fn motion() -> impl Strategy<Value = MoverDefinition> {
     (
         vector(-3.0..3.0),
@@ -282,8 +289,28 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn the_motor_never_ends_inside_or_beyond_a_wall(setting in setting(), bodies in vec(obstacle(), 0..24), moves in moves()) {
-        roam(setting, bodies.into_iter().map(|body| (body, None)).collect(), moves)?;
+    fn the_motor_never_ends_inside_or_beyond_a_wall(setting in setting(), bodies in still_bodies(), moves in moves()) {
+        roam(room(setting, bodies), moves)?;
+    }
+
+    #[test]
+    fn an_actor_who_holds_one_direction_never_shakes(setting in setting(), bodies in still_bodies(), yaw in -180.0_f32..180.0) {
+        // At 10 Hz one tick's acceleration exceeds running speed, and the actor swings in a hollow.
+        let rate = setting.0.max(30);
+        let (mut scene, id) = room((rate, setting.1, setting.2), bodies);
+        head(&mut scene, id, yaw);
+        scene.run(4.0);
+        let (mut last, mut reversals) = (Vec3::ZERO, 0);
+        for _ in 0..rate {
+            let before = scene[id].figure().eye();
+            scene.step(1);
+            let moved = scene[id].figure().eye() - before;
+            if moved.length() > 2e-3 {
+                reversals += u32::from(std::mem::replace(&mut last, moved).dot(moved) < 0.0);
+            }
+        }
+        // Falling off something, or reaching a corner, is a reversal or two.
+        prop_assert!(reversals <= 4, "{reversals} reversals in a second, at {}", scene[id].position());
     }
 
     #[test]
@@ -292,7 +319,7 @@ proptest! {
         bodies in vec((obstacle(), prop::option::weighted(0.4, motion())), 0..12),
         moves in moves(),
     ) {
-        roam(setting, bodies, moves)?;
+        roam(room(setting, bodies), moves)?;
     }
 
     #[test]

@@ -829,3 +829,29 @@ fn a_boulder_too_high_to_step_on_holds_an_actor_still_or_turns_it_aside() {
         }
     }
 }
+
+#[test]
+fn a_steep_gully_is_not_climbed() {
+    for (build, rate, pose) in settings() {
+        for jumps in [false, true] {
+            let mut scene = Scenario::at_rate(rate);
+            // The groove between them rises at 54°.
+            ramp(&mut scene, build, pose.turned(60.0), 70.0);
+            ramp(&mut scene, build, pose.turned(-60.0), 70.0);
+            let id = scene.shooter(pose.to_world(Vec3::Z * 3.0));
+            head(&mut scene, id, pose.yaw());
+            let mut highest = 0.0_f32;
+            for _ in 0..rate * 6 {
+                if jumps {
+                    scene.intent(id).jump();
+                }
+                scene.step(1);
+                highest = highest.max(scene[id].position().y);
+            }
+            assert!(
+                highest < if jumps { 1.2 } else { 0.01 },
+                "{build:?} {rate} Hz: {highest} m"
+            );
+        }
+    }
+}
