@@ -9,10 +9,10 @@ func _init() -> void:
 	super(
 		"FlankActor",
 		{
-			"capsule": Color("5aa9f0"),
+			"capsule": Color("1e8fff"),
 			"eye": Color("f5f5f5"),
-			"hitboxes": Color("f0a04a"),
-			"reach": Color("4fd696"),
+			"hitboxes": Color("ff8a1e"),
+			"reach": Color("00d26a"),
 		}
 	)
 

@@ -19,7 +19,7 @@ var _start_width := 0.0
 func _init() -> void:
 	super(
 		"FlankCoverAnchor",
-		{"face": Color("4fd696"), "peeks": Color("e8e060"), "reach": Color("5aa9f0")}
+		{"face": Color("00d26a"), "peeks": Color("ffd500"), "reach": Color("1e8fff")}
 	)
 
 

@@ -6,6 +6,7 @@ const Outline := preload("outline.gd")
 
 ## The step of a dragged handle in metres, when the editor's snapping is off.
 const FINE_STEP := 0.01
+const SELECTED := "_selected"
 
 var _drawn_class: String
 
@@ -13,7 +14,8 @@ var _drawn_class: String
 func _init(drawn_class: String, colors: Dictionary[String, Color]) -> void:
 	_drawn_class = drawn_class
 	for material in colors:
-		create_material(material, colors[material])
+		add_material(material, _paint(colors[material], false))
+		add_material(material + SELECTED, _paint(colors[material], true))
 	create_handle_material("handles")
 
 
@@ -29,9 +31,10 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.clear()
 	var node := gizmo.get_node_3d()
 	var drawing := lines(node)
+	var state := SELECTED if node in EditorInterface.get_selection().get_selected_nodes() else ""
 	for material in drawing:
 		if not drawing[material].is_empty():
-			gizmo.add_lines(drawing[material], get_material(material, gizmo))
+			gizmo.add_lines(drawing[material], get_material(material + state, gizmo))
 			# A click on the node's body selects it. A click on how far it reaches does not.
 			if not material.begins_with("reach"):
 				gizmo.add_collision_segments(drawing[material])
@@ -75,3 +78,14 @@ static func end_drag(action: String, node: Node3D, before: Dictionary, cancel: b
 		history.add_do_property(node, property, node.get(property))
 		history.add_undo_property(node, property, before[property])
 	history.commit_action()
+
+
+## Godot's own gizmo materials are too faint to read against a lit level.
+static func _paint(color: Color, through_walls: bool) -> StandardMaterial3D:
+	var material := StandardMaterial3D.new()
+	material.albedo_color = color
+	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	material.disable_fog = true
+	material.no_depth_test = through_walls
+	return material
