@@ -25,7 +25,7 @@ func test_an_ability_costs_cools_down_and_changes_the_game():
 	near(actor.get_attribute(&"stamina"), 60.0, 1.0)
 	world.step(20)
 	near(actor.get_node("Motor").velocity.z, -9.2, 0.01)
-	equal([used, actor.has_tag(&"state.dash")], [[&"dash"], true])
+	equal([used.size(), used[0].ability_name, actor.has_tag(&"state.dash")], [1, &"dash", true])
 	equal(actor.activate_ability(&"dash"), &"cooldown")
 	near(actor.get_cooldown(&"dash"), 0.67, 0.02)
 	equal(actor.activate_ability(&"fly"), &"unknown-ability")

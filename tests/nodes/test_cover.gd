@@ -23,7 +23,7 @@ func test_it_snaps_slides_to_the_end_and_leaves():
 	near(actor.position.x, 1.2, 0.01)
 	cover.leave()
 	world.step()
-	equal(changes, [anchor, null])
+	equal(changes.map(func(spot): return spot.anchor), [anchor, null])
 
 
 func test_a_lean_needs_cover_and_a_permitted_side():

@@ -20,7 +20,7 @@ func test_a_lift_carries_a_rider_and_says_when_it_arrives():
 	near(rider.position.y - lift.position.y, 0.2, 0.002)
 	near(lift.progress, 0.5, 0.001)
 	world.step(60)
-	equal([lift.position.y, arrivals.size()], [3.0, 1])
+	equal([lift.position.y, arrivals.size(), arrivals[0].is_far_end], [3.0, 1, true])
 	lift.close()
 	world.step(60)
 	near(rider.position.y, 0.2, 0.002)

@@ -136,4 +136,4 @@ func test_the_sights_rise_and_signal_each_state():
 	world.step(9)
 	aim.end_aim()
 	world.step(12)
-	equal(states, [1, 2, 3, 0])
+	equal(states.map(func(change): return change.state), [1, 2, 3, 0])

@@ -228,13 +228,61 @@ event! {
 }
 
 event! {
-    /// A place in cover, from [method FlankCover.find_best].
+    /// A place in cover, from [method FlankCover.find_best] or [signal FlankCover.anchor_changed].
     FlankCoverSpot {
         /// Where to stand.
         position: Vector3,
     }
     nodes {
-        /// The anchor.
+        /// The anchor. It is null for an actor who has left cover.
         anchor: crate::nodes::FlankCoverAnchor,
+    }
+}
+
+event! {
+    /// A change of an actor's stance, or of where its sights are.
+    FlankStateChange {
+        /// The new state: one of the constants of the component that signalled.
+        state: i64,
+    }
+    nodes {
+        /// Whose state.
+        actor: FlankActor,
+    }
+}
+
+event! {
+    /// The start of an actor's new life.
+    FlankRespawn {
+        /// Where its feet are.
+        position: Vector3,
+    }
+    nodes {
+        /// Who respawned.
+        actor: FlankActor,
+    }
+}
+
+event! {
+    /// A use of one of a game's own abilities.
+    FlankActivation {
+        /// The ability's [member FlankAbility.ability_name].
+        ability_name: StringName,
+    }
+    nodes {
+        /// Who used it.
+        actor: FlankActor,
+    }
+}
+
+event! {
+    /// A [FlankMover] reaching one of its ends.
+    FlankArrival {
+        /// Whether it is the far end.
+        is_far_end: bool,
+    }
+    nodes {
+        /// The mover.
+        mover: crate::nodes::FlankMover,
     }
 }

@@ -25,5 +25,5 @@ func _on_jumped(_step: FlankStep) -> void:
 	Speaker.play($Rustle)
 
 
-func _on_stance_changed(_stance: int) -> void:
+func _on_stance_changed(_change: FlankStateChange) -> void:
 	Speaker.play($Rustle)

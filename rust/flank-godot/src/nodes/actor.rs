@@ -9,7 +9,7 @@ use godot::prelude::*;
 use super::{FlankWeapon, FlankWorld};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
-use crate::events::FlankDamage;
+use crate::events::{FlankActivation, FlankDamage, FlankRespawn};
 use crate::report::{self, Report};
 use crate::resources::{FlankAbility, FlankAttribute, Slots};
 use crate::stage::{ActorLink, Seat, Stage};
@@ -103,12 +103,12 @@ flank_class! {
         /// It died of this damage.
         died(damage: Gd<FlankDamage>);
         /// It began a new life.
-        respawned();
+        respawned(respawn: Gd<FlankRespawn>);
         /// An action changed nothing. The reason is a word such as `no-ammo`, `reload-empty`,
         /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`.
         refused(action: StringName, reason: StringName);
         /// It used one of its own [member abilities].
-        ability_activated(ability: StringName);
+        ability_activated(activation: Gd<FlankActivation>);
     }
 }
 

@@ -45,7 +45,7 @@ flank_class! {
     }
     signals {
         /// The sights set off or arrived.
-        state_changed(state: i64);
+        state_changed(change: Gd<crate::events::FlankStateChange>);
     }
 }
 

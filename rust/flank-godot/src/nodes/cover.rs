@@ -58,8 +58,8 @@ flank_class! {
         LEAN_RIGHT = 2;
     }
     signals {
-        /// It entered cover or moved to another anchor, or with null left cover.
-        anchor_changed(anchor: Option<Gd<FlankCoverAnchor>>);
+        /// It entered cover, set off for another anchor or left cover, from this position.
+        anchor_changed(spot: Gd<FlankCoverSpot>);
     }
 }
 

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use super::FlankActor;
 use super::component::{Membership, control, press, read, seat};
 use crate::convert::{Property, ToEngine};
-use crate::events::FlankStep;
+use crate::events::{FlankStateChange, FlankStep};
 use crate::report::Report;
 use crate::resources::FlankFootsteps;
 use crate::stage::{opt_out_of_interpolation, tree};
@@ -134,8 +134,8 @@ flank_class! {
         jumped(step: Gd<FlankStep>);
         /// It came down from the air.
         landed(step: Gd<FlankStep>);
-        /// It began to change to this stance.
-        stance_changed(stance: i64);
+        /// It began to change stance.
+        stance_changed(change: Gd<FlankStateChange>);
     }
 }
 

@@ -49,8 +49,8 @@ flank_class! {
         MODE_MANUAL = 2;
     }
     signals {
-        /// It reached one of its ends. [member progress] says which.
-        arrived();
+        /// It reached one of its ends.
+        arrived(arrival: Gd<crate::events::FlankArrival>);
     }
 }
 

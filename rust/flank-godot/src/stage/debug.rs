@@ -12,7 +12,7 @@ use godot::classes::{ImmediateMesh, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
 use super::Stage;
-use crate::convert::ToEngine;
+use crate::convert::{ToEngine, ToSim};
 use crate::events::Handle;
 
 type Line = [Vec3; 2];
@@ -143,13 +143,21 @@ impl Stage {
         trail.drain(..excess);
     }
 
-    fn debug_lines(&self) -> Vec<(Line, Color)> {
+    fn debug_lines(&self, camera: Option<Vec3>) -> Vec<(Line, Color)> {
         let (sim, mut lines) = (self.sim.borrow(), Vec::new());
-        sim.actors().for_each(|(.., actor)| {
-            actor_lines(actor, self.view_delay(), &mut |line, color| {
-                lines.push((line, color))
+        // From inside, an actor's own head would cross the whole screen.
+        let is_seen = |actor: &Actor| {
+            camera.is_none_or(|camera| {
+                camera.distance(actor.figure_before(self.view_delay()).eye()) > 0.4
             })
-        });
+        };
+        sim.actors()
+            .filter(|(.., actor)| is_seen(actor))
+            .for_each(|(.., actor)| {
+                actor_lines(actor, self.view_delay(), &mut |line, color| {
+                    lines.push((line, color))
+                })
+            });
         lines.extend(
             sim.anchors()
                 .flat_map(|(_, anchor)| anchor_lines(anchor))
@@ -187,9 +195,12 @@ impl Stage {
                 .done();
             node
         });
+        let camera = node
+            .get_viewport()
+            .and_then(|viewport| viewport.get_camera_3d());
         let (Some(Ok(mut mesh)), lines) = (
             node.get_mesh().map(Gd::try_cast::<ImmediateMesh>),
-            self.debug_lines(),
+            self.debug_lines(camera.map(|camera| camera.get_global_position().sim())),
         ) else {
             return;
         };

@@ -72,28 +72,19 @@ impl Stage {
             Event::Died(id, damage) => {
                 emit(self.actor(id), "died", || [self.damage(&damage, true)])
             }
-            Event::Respawned(id) => emit(self.actor(id), "respawned", || []),
-            Event::Activated(id, ability) => emit(self.actor(id), "ability_activated", || {
-                [ability.engine().to_variant()]
+            Event::Respawned(id) => emit(self.actor(id), "respawned", || {
+                [FlankRespawn::of((self.position(id),), (self.actor(id),)).to_variant()]
             }),
-            Event::AimChanged(id, phase) => emit(
-                self.component(id, |parts| parts.aim),
-                "state_changed",
-                || [Property::<i64>::show(&phase).to_variant()],
-            ),
-            Event::StanceChanged(id, stance) => emit(
-                self.component(id, |parts| parts.motor),
-                "stance_changed",
-                || [Property::<i64>::show(&stance).to_variant()],
-            ),
-            Event::CoverChanged(id, key) => emit(
-                self.component(id, |parts| parts.cover),
-                "anchor_changed",
-                || {
-                    [key.and_then(|key| self.anchors.borrow().node(&key))
-                        .to_variant()]
-                },
-            ),
+            Event::Activated(id, ability) => emit(self.actor(id), "ability_activated", || {
+                [FlankActivation::of((ability.engine(),), (self.actor(id),)).to_variant()]
+            }),
+            Event::AimChanged(id, phase) => {
+                self.state_signal(id, |parts| parts.aim, "state_changed", phase.show())
+            }
+            Event::StanceChanged(id, stance) => {
+                self.state_signal(id, |parts| parts.motor, "stance_changed", stance.show())
+            }
+            Event::CoverChanged(id, key) => self.cover_signal(id, key),
             Event::Footstep(id, step) => self.step_signal(id, "footstep", &step),
             Event::Jumped(id, step) => self.step_signal(id, "jumped", &step),
             Event::Landed(id, step) => self.step_signal(id, "landed", &step),
@@ -106,10 +97,7 @@ impl Stage {
                 let source = noise.source.map(|id| self.actor(id)).unwrap_or_default();
                 [FlankNoise::of((noise.position.engine(), noise.radius), (source,)).to_variant()]
             }),
-            Event::MoverArrived(key) => {
-                let mover = Handle::of(self.movers.borrow().node(&key).as_ref());
-                emit(mover, "arrived", || []);
-            }
+            Event::MoverArrived(key) => self.mover_signal(&key),
             _ => {}
         }
     }
@@ -127,6 +115,44 @@ impl Stage {
             .as_ref()
             .and_then(|key| self.actor_keys.borrow().node::<Node>(key));
         FlankDamage::of(damage, Handle::of(source.as_ref()), lethal).to_variant()
+    }
+
+    fn position(&self, id: ActorId) -> Vector3 {
+        self.sim
+            .borrow()
+            .actor(id)
+            .map(|actor| actor.position().engine())
+            .unwrap_or_default()
+    }
+
+    fn state_signal(&self, id: ActorId, pick: fn(&Components) -> Handle, signal: &str, state: i64) {
+        emit(self.component(id, pick), signal, || {
+            [FlankStateChange::of((state,), (self.actor(id),)).to_variant()]
+        });
+    }
+
+    fn cover_signal(&self, id: ActorId, key: Option<Key>) {
+        let anchor = Handle::of(
+            key.and_then(|key| self.anchors.borrow().node(&key))
+                .as_ref(),
+        );
+        emit(
+            self.component(id, |parts| parts.cover),
+            "anchor_changed",
+            || [FlankCoverSpot::of((self.position(id),), (anchor,)).to_variant()],
+        );
+    }
+
+    fn mover_signal(&self, key: &Key) {
+        let mover = Handle::of(self.movers.borrow().node(key).as_ref());
+        let is_far_end = self
+            .sim
+            .borrow()
+            .mover(key)
+            .is_some_and(|mover| mover.progress() > 0.5);
+        emit(mover, "arrived", || {
+            [FlankArrival::of((is_far_end,), (mover,)).to_variant()]
+        });
     }
 
     fn step_signal(&self, id: ActorId, signal: &str, step: &Step) {
