@@ -64,6 +64,18 @@ func test_linked_cover_is_crossed_without_leaving_it() -> void:
 	equal(player.get_node("Cover").anchor, level.get_node("Drill/HighRightAnchor"))
 
 
+func test_a_lean_tilts_the_view_and_looks_down_the_yard() -> void:
+	await _open()
+	await pilot.stand_at(Vector3(25.8, 0, -2))
+	await pilot.tap(&"flank_cover")
+	await pilot.hold(&"flank_right", 1.0)
+	await pilot.hold(&"flank_lean_right", 0.8)
+	var camera: Camera3D = player.get_node("Camera")
+	near(camera.global_rotation_degrees.z, -camera.lean_tilt, 0.1)
+	var eye := camera.global_position
+	check(player.world.is_line_clear(eye, eye + Vector3.FORWARD * 10.0))
+
+
 func test_an_idle_drill_runs_out_and_can_be_run_again() -> void:
 	await _open()
 	var drill := level.get_node("Drill")
