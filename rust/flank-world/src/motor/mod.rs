@@ -260,7 +260,12 @@ impl Motor {
         }
         let rise = self.feet.y - start.y - carry.y;
         let is_held_up = travel.y < 0.0 && rise > travel.y * 0.05 && self.velocity.y > -0.05;
-        self.wedged = self.ground.is_none() && is_held_up && outcome != Outcome::Free;
+        self.wedged = self.ground.is_none()
+            && match outcome {
+                Outcome::Free => false,
+                Outcome::Cradled => is_held_up || self.wedged,
+                Outcome::Stuck => is_held_up,
+            };
         motion.landed = motion.landed.filter(|_| !was_held);
         if was_grounded && self.ground.is_none() {
             self.drift = (carry.with_y(0.0) / dt).clamp_length_max(TOP_SPEED);
@@ -365,7 +370,7 @@ impl Motor {
             support: None,
             on_edge: self.ground.is_some_and(|ground| ground.on_edge),
             collided: false,
-            is_cradled: false,
+            is_cradled: self.wedged,
             stepped: 0.0,
             touched_wall: false,
             landed: None,

@@ -104,6 +104,11 @@ impl Motor {
         around: &Surroundings,
         contacts: &mut Contacts,
     ) {
+        if self.overlap(definition, around, contacts).is_none() {
+            // The floor has gone on to where the actor cannot follow.
+            self.ground = None;
+            return;
+        }
         // A shallow pinch stays as it is: the way out of that would lead through a wall.
         if self.escape(definition, around, contacts, definition.radius)
             || self

@@ -94,11 +94,15 @@ impl Sweep<'_> {
                 .is_none_or(|overlap| overlap.depth < 1e-3)
     }
 
-    /// Whether pushes have thrown the capsule back behind a place where it had room. Among curved
+    /// Whether pushes have thrown the capsule back behind where it was. Among curved
     /// or sloped things they can overshoot, and the capsule would shake.
     fn recoils(&self, step: Vec3, feet: Vec3) -> bool {
         (feet - self.feet).dot(step) < -3.0 * TOUCH * step.length()
-            && self.contacts.deepest(&self.capsule_at(self.feet)).is_none()
+    }
+
+    /// Whether the capsule has room where it is. If not, any push is better than none.
+    fn is_free(&self) -> bool {
+        self.contacts.deepest(&self.capsule_at(self.feet)).is_none()
     }
 
     /// Finds the ground under `at`, from `lowest` up to a step above `footing` or a slope's `highest`.
@@ -185,7 +189,10 @@ impl Sweep<'_> {
                 return false;
             }
             let Some(overlap) = self.contacts.deepest(&self.capsule_at(feet)) else {
-                if at != target && self.recoils(Vec3::new(step.x, 0.0, step.y), feet) {
+                if at != target
+                    && self.recoils(Vec3::new(step.x, 0.0, step.y), feet)
+                    && self.is_free()
+                {
                     return false;
                 }
                 if support.is_some_and(|new| {
@@ -223,7 +230,7 @@ impl Sweep<'_> {
     /// Leaves the ground where it is, to slide off something that it can no longer stand on.
     /// Returns false, and changes nothing, if there is no room.
     pub fn let_go(&mut self) -> bool {
-        let is_free = self.contacts.deepest(&self.capsule_at(self.feet)).is_none();
+        let is_free = self.is_free();
         self.footing = self.footing.filter(|_| !is_free);
         is_free
     }
@@ -251,8 +258,22 @@ impl Sweep<'_> {
                 feet = target + walls.push(feet - target, overlap.normal, overlap.depth);
                 continue;
             }
-            if support.is_none() && self.recoils(step, feet) {
+            let holds = walls.can_hold(self.slope.cos);
+            // Out of a hollow, a steep groove is no more a way up than a steep slope is.
+            let scrambles = self.is_cradled && !holds && step.y < 0.0 && feet.y > self.feet.y;
+            if support.is_none() && (scrambles || self.recoils(step, feet)) && self.is_free() {
                 return false;
+            }
+            // A gentle groove has friction, like a gentle slope.
+            if self.is_cradled
+                && holds
+                && step.xz() == Vec2::ZERO
+                && feet.distance(self.feet) < 0.01
+                && support.is_none()
+                && self.is_free()
+            {
+                self.velocity = Vec3::ZERO;
+                return true;
             }
             let before = self.velocity;
             self.velocity = walls.clip(before);
@@ -263,7 +284,7 @@ impl Sweep<'_> {
                 .iter()
                 .any(|normal| normal.y.abs() < self.slope.cos);
             self.collided |= !walls.normals().is_empty();
-            self.is_cradled = walls.can_hold(self.slope.cos);
+            self.is_cradled = holds;
             if let Some(support) = support {
                 self.landed = Some(-before.y);
                 self.on_edge = support.on_edge;

@@ -295,13 +295,11 @@ proptest! {
 
     #[test]
     fn an_actor_who_holds_one_direction_never_shakes(setting in setting(), bodies in still_bodies(), yaw in -180.0_f32..180.0) {
-        // At 10 Hz one tick's acceleration exceeds running speed, and the actor swings in a hollow.
-        let rate = setting.0.max(30);
-        let (mut scene, id) = room((rate, setting.1, setting.2), bodies);
+        let (mut scene, id) = room(setting, bodies);
         head(&mut scene, id, yaw);
         scene.run(4.0);
         let (mut last, mut reversals) = (Vec3::ZERO, 0);
-        for _ in 0..rate {
+        for _ in 0..setting.0 {
             let before = scene[id].figure().eye();
             scene.step(1);
             let moved = scene[id].figure().eye() - before;
