@@ -68,3 +68,13 @@ func test_generated_anchors_can_be_entered():
 	world.step(30)
 	near(cover.anchor.global_basis.z, Vector3.BACK, 0.001)
 	equal(cover.anchor.height, FlankCoverAnchor.HEIGHT_HIGH)
+
+
+func test_what_moves_gets_no_anchors():
+	var mover := FlankMover.new()
+	add_child(mover)
+	block(Vector3(10, 1, 0), Vector3(3, 2, 3), mover)
+	solid(RigidBody3D.new(), box(Vector3(3, 2, 3)), Vector3(-10, 1, 0))
+	for made in FlankCoverAnchor.generate(self):
+		check(absf(made.position.x) < 2)
+		made.free()

@@ -17,7 +17,7 @@ use godot::prelude::*;
 
 use crate::convert::{Property, ToSim, choose};
 use crate::events::Handle;
-use crate::nodes::component::{Membership, seat};
+use crate::nodes::component::{Component, Membership};
 use crate::report;
 use crate::stage::{Seat, Stage};
 use bindings::{COUNT, Devices};
@@ -217,7 +217,7 @@ impl FlankPlayerInput {
         let (this, mut controls) = (self.to_gd(), self.controls.take());
         if !crate::in_editor() && controls.is_in_use() {
             let _unbound = self.base_mut();
-            seat(&this).inspect(|seat| controls.release(seat));
+            this.bind().seat().inspect(|seat| controls.release(seat));
         }
     }
 
@@ -300,7 +300,8 @@ fn each_player(mut visit: impl FnMut(&FlankPlayerInput, &Seat)) {
     let players: Vec<Gd<FlankPlayerInput>> =
         PLAYERS.with_borrow(|players| players.iter().filter_map(|player| player.get()).collect());
     for player in players.iter().filter(|player| player.is_inside_tree()) {
-        seat(player).inspect(|seat| visit(&player.bind(), seat));
+        let player = player.bind();
+        player.seat().inspect(|seat| visit(&player, seat));
     }
 }
 

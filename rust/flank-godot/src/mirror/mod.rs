@@ -13,7 +13,7 @@ use flank::{BodyDefinition, Command, Key, Mount, Pose, Sim};
 use godot::prelude::*;
 
 use crate::convert::split;
-use crate::nodes::FlankActor;
+use crate::nodes::{FlankActor, FlankMover};
 use crate::report;
 use crate::stage::tree::{self, Keys};
 use crate::stage::{Carrier, MoverLinks};
@@ -117,6 +117,17 @@ impl Mirror {
             .into_iter()
             .for_each(|collider| self.admit(collider, context));
         !inbox.nodes.is_empty()
+    }
+
+    /// Takes out the bodies that are made to move.
+    pub fn withdraw_moving(&mut self, sim: &mut Sim) {
+        let moves = |entry: &&mut Entry| {
+            entry.is_lively || tree::above::<FlankMover>(&entry.node.clone().upcast()).is_some()
+        };
+        self.entries
+            .iter_mut()
+            .filter(moves)
+            .for_each(|entry| entry.withdraw(sim));
     }
 
     pub fn has_news(&self) -> bool {

@@ -146,10 +146,12 @@ impl FlankActor {
         (!self.wanted.is_empty()).then(|| self.wanted.to_string().into())
     }
 
-    /// Changes when a script changes one of its lists in place.
-    #[inline]
-    pub fn lists_fingerprint(&self) -> u64 {
-        u64::from(self.attribute_slots.hash_u32()) << 32 | u64::from(self.ability_slots.hash_u32())
+    /// The lists that it shares with scripts.
+    pub fn lists(&self) -> [AnyArray; 2] {
+        [
+            self.attribute_slots.clone().upcast_any_array(),
+            self.ability_slots.clone().upcast_any_array(),
+        ]
     }
 
     /// Takes the properties that a game changes in play from a loaded state.

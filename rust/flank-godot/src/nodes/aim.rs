@@ -3,7 +3,7 @@
 use flank::{Actor, AimDefinition};
 use godot::prelude::*;
 
-use super::component::{Membership, control, press, read, seat};
+use super::component::{Component, Membership};
 use crate::convert::Property;
 
 flank_class! {
@@ -25,13 +25,13 @@ flank_class! {
     }
     readings {
         /// Where the sights are, such as [constant STATE_ADS].
-        state: i64 => |this| read(&this.to_gd(), |actor| actor.aim_phase().show());
+        state: i64 => |this| this.read(|actor| actor.aim_phase().show());
         /// From 0 at the hip to 1 with the sights up, after the latest tick.
-        ads_alpha: f32 => |this| read(&this.to_gd(), Actor::aim_alpha);
+        ads_alpha: f32 => |this| this.read(Actor::aim_alpha);
         /// [member ads_alpha] for this frame, smooth between ticks. Use it for the camera and the weapon.
-        view_alpha: f32 => |this| seat(&this.to_gd()).map_or(0.0, |seat| seat.read(|actor| actor.aim_alpha_before(seat.stage.view_delay())));
+        view_alpha: f32 => |this| this.seat().map_or(0.0, |seat| seat.read(|actor| actor.aim_alpha_before(seat.stage.view_delay())));
         /// The magnification with the sights up. It is 1 at the hip.
-        zoom: f32 => |this| read(&this.to_gd(), Actor::zoom).max(1.0);
+        zoom: f32 => |this| this.read(Actor::zoom).max(1.0);
     }
     constants {
         /// The sights are down.
@@ -54,13 +54,13 @@ impl FlankAimComponent {
     /// Raises the sights, and keeps them up. The zoom is clamped to 1..8.
     #[func]
     fn begin_aim(&self, #[opt(default = 1.0)] zoom: f32) {
-        control(&self.to_gd(), |intent| intent.begin_aim(zoom));
+        self.control(|intent| intent.begin_aim(zoom));
     }
 
     /// Lowers the sights.
     #[func]
     fn end_aim(&self) {
-        press(&self.to_gd(), flank::Intent::end_aim);
+        self.press(flank::Intent::end_aim);
     }
 }
 

@@ -48,7 +48,7 @@ flank_class! {
 
 #[godot_api(secondary)]
 impl FlankCoverAnchor {
-    /// New anchors for every wall at and under `level_root` that can hide an actor. They have no
+    /// New anchors for every fixed wall at and under `level_root` that can hide an actor. They have no
     /// parent, their transforms are global, and their links expect them to become siblings.
     #[func]
     fn generate(level_root: Option<Gd<Node>>) -> Array<Gd<FlankCoverAnchor>> {

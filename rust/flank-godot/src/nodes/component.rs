@@ -2,10 +2,11 @@
 
 use std::rc::{Rc, Weak};
 
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use super::FlankActor;
-use crate::report;
+use crate::report::{self, Report};
 use crate::stage::{ActorLink, Seat, tree};
 
 const NO_ACTOR: &str = "it does nothing here: make it a child of a FlankActor";
@@ -34,6 +35,13 @@ impl Membership {
         }
     }
 
+    /// Forgets its actor, since the node is about to be taken away, perhaps with a branch above it.
+    pub fn exited(&mut self) {
+        std::mem::take(&mut self.0)
+            .upgrade()
+            .inspect(|link| link.touch());
+    }
+
     pub fn entered(&mut self, node: &Gd<Node>) {
         self.changed(node);
         if self.0.strong_count() == 0 && !crate::in_editor() {
@@ -42,45 +50,48 @@ impl Membership {
     }
 }
 
-/// The actor of a component, for reading. Without one, readings are their defaults.
-pub fn seat<T: Inherits<Node>>(node: &Gd<T>) -> Option<Seat> {
-    link_above(&node.clone().upcast())?.seat()
-}
+/// A node that belongs to an actor. It must not be bound mutably while these run.
+pub trait Component: WithBaseField + Inherits<Node> {
+    fn membership(&self) -> &Membership;
 
-/// The actor of a component, for a request. Without one there is an error.
-pub fn seat_or_report<T: Inherits<Node>>(node: &Gd<T>) -> Option<Seat> {
-    let seat = seat(node);
-    if seat.is_none() {
-        report::error(&node.clone().upcast::<Node>(), NO_ACTOR);
+    /// Its actor, for reading. Without one, readings are their defaults.
+    fn seat(&self) -> Option<Seat> {
+        // Outside the tree nothing says when a node above it has moved.
+        let known = self
+            .membership()
+            .0
+            .upgrade()
+            .filter(|link| link.is_playing());
+        known.or_else(|| link_above(&self.to_gd().upcast()))?.seat()
     }
-    seat
-}
 
-/// Reads the actor of a component.
-pub fn read<T: Inherits<Node>, R: Default>(
-    node: &Gd<T>,
-    read: impl FnOnce(&flank::Actor) -> R,
-) -> R {
-    seat(node).map(|seat| seat.read(read)).unwrap_or_default()
-}
+    /// Its actor, for a request. Without one there is an error.
+    fn seat_or_report(&self) -> Option<Seat> {
+        self.seat()
+            .or_else(|| Err(NO_ACTOR).or_report(&self.to_gd().upcast::<Node>()))
+    }
 
-/// Works the controls of a component's actor.
-pub fn control<T: Inherits<Node>>(
-    node: &Gd<T>,
-    work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>,
-) {
-    let error = seat_or_report(node).and_then(|seat| seat.control(|intent| work(intent).err()));
-    error
-        .into_iter()
-        .for_each(|error| report::error(&node.clone().upcast::<Node>(), error));
-}
+    /// Reads its actor.
+    fn read<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
+        self.seat().map(|seat| seat.read(read)).unwrap_or_default()
+    }
 
-/// Presses something on the controls of a component's actor.
-pub fn press<T: Inherits<Node>>(node: &Gd<T>, work: impl FnOnce(&mut flank::Intent)) {
-    seat_or_report(node)
-        .into_iter()
-        .zip([work])
-        .for_each(|(seat, work)| seat.control(work));
+    /// Works its actor's controls with a value that may be refused.
+    fn control(&self, work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>) {
+        if let Some(error) = self
+            .seat_or_report()
+            .and_then(|seat| seat.control(|intent| work(intent).err()))
+        {
+            report::error(&self.to_gd().upcast::<Node>(), error);
+        }
+    }
+
+    /// Presses something on its actor's controls.
+    fn press(&self, work: impl FnOnce(&mut flank::Intent)) {
+        if let Some(seat) = self.seat_or_report() {
+            seat.control(work);
+        }
+    }
 }
 
 /// The warning for a component that has no actor.
@@ -105,6 +116,7 @@ macro_rules! component {
                     let node = self.to_gd().upcast();
                     match what {
                         Kind::READY => self.membership.entered(&node),
+                        Kind::EXIT_TREE => self.membership.exited(),
                         _ => self.membership.changed(&node),
                     }
                     $(if what == Kind::$extra {
@@ -116,6 +128,12 @@ macro_rules! component {
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
                 $crate::report::warnings([$crate::nodes::component::orphan_warning(&self.to_gd().upcast()), self.problem()])
+            }
+        }
+
+        impl $crate::nodes::component::Component for $class {
+            fn membership(&self) -> &Membership {
+                &self.membership
             }
         }
 

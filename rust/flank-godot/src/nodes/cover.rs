@@ -3,7 +3,7 @@
 use flank::{Actor, CoverDefinition, Lean};
 use godot::prelude::*;
 
-use super::component::{Membership, control, genre_warning, press, read, seat, seat_or_report};
+use super::component::{Component, Membership, genre_warning};
 use super::{FlankActor, FlankCoverAnchor, assembly, motor::FlankMotor};
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankCoverSpot, Handle};
@@ -45,9 +45,9 @@ flank_class! {
         /// The anchor that the actor is at, or null.
         anchor: Option<Gd<FlankCoverAnchor>> => Self::read_anchor;
         /// The point on the floor under the eye, once the lean is complete.
-        peek_position: Vector3 => |this| seat(&this.to_gd()).and_then(|seat| seat.query(flank::Sim::peek_position)).unwrap_or_default().engine();
+        peek_position: Vector3 => |this| this.seat().and_then(|seat| seat.query(flank::Sim::peek_position)).unwrap_or_default().engine();
         /// How far it leans, from -1 on the left to 1 on the right.
-        lean_amount: f32 => |this| read(&this.to_gd(), Actor::lean_amount);
+        lean_amount: f32 => |this| this.read(Actor::lean_amount);
     }
     constants {
         /// Upright.
@@ -69,34 +69,33 @@ impl FlankCover {
     /// none it is refused, as `no-cover`.
     #[func]
     fn enter(&self) {
-        press(&self.to_gd(), flank::Intent::enter_cover);
+        self.press(flank::Intent::enter_cover);
     }
 
     /// Steps out of cover.
     #[func]
     fn leave(&self) {
-        press(&self.to_gd(), flank::Intent::leave_cover);
+        self.press(flank::Intent::leave_cover);
     }
 
     /// Leans to a side, until it is called with [constant LEAN_NONE]. Outside cover, to a side that
     /// the anchor forbids or into a wall, it is refused, as `lean-blocked`.
     #[func]
     fn lean(&self, side: i64) {
-        control(&self.to_gd(), |intent| {
-            Lean::read("side", side).map(|side| intent.lean = side)
-        });
+        self.control(|intent| Lean::read("side", side).map(|side| intent.lean = side));
     }
 
     /// Whether it is at an anchor, or on its way to one.
     #[func]
     fn is_in_cover(&self) -> bool {
-        read(&self.to_gd(), |actor| actor.anchor().is_some())
+        self.read(|actor| actor.anchor().is_some())
     }
 
     /// Whether [method enter] would find an anchor.
     #[func]
     fn can_enter(&self) -> bool {
-        seat(&self.to_gd()).is_some_and(|seat| seat.query(flank::Sim::can_enter_cover))
+        self.seat()
+            .is_some_and(|seat| seat.query(flank::Sim::can_enter_cover))
     }
 
     /// The best free place within `radius` that hides the actor from an eye at `threat`, or null.
@@ -107,7 +106,7 @@ impl FlankCover {
         threat: Vector3,
         #[opt(default = 20.0)] radius: f32,
     ) -> Option<Gd<FlankCoverSpot>> {
-        let seat = seat_or_report(&self.to_gd())?;
+        let seat = self.seat_or_report()?;
         let spot = seat
             .query(|sim, id| sim.best_cover(id, threat.sim(), radius))
             .or_report(&self.to_gd())??;
@@ -125,7 +124,7 @@ impl FlankCover {
     }
 
     fn read_anchor(&self) -> Option<Gd<FlankCoverAnchor>> {
-        let seat = seat(&self.to_gd())?;
+        let seat = self.seat()?;
         let key = seat.read(|actor| actor.anchor().cloned())?;
         seat.stage.anchors.borrow().node(&key)
     }

@@ -5,7 +5,7 @@ use godot::classes::PhysicsBody3D;
 use godot::prelude::*;
 
 use super::FlankActor;
-use super::component::{Membership, control, press, read, seat};
+use super::component::{Component, Membership};
 use crate::convert::{Property, ToEngine};
 use crate::events::{FlankStateChange, FlankStep};
 use crate::report::Report;
@@ -27,11 +27,11 @@ flank_class! {
     }
     live {
         /// Setting it asks for that stance in the next tick. Rising under a low ceiling is refused, as `no-room`.
-        stance: i64 => |this| read(&this.to_gd(), |actor| actor.stance().show()),
-            |this, value| control(&this, |intent| Stance::read("stance", value).map(|stance| intent.request_stance(stance)));
+        stance: i64 => |this| this.read(|actor| actor.stance().show()),
+            |this, value| this.bind().control(|intent| Stance::read("stance", value).map(|stance| intent.request_stance(stance)));
         /// Setting it asks for that pace from now on. It reads as a run while a sprint is not possible.
-        gait: i64 => |this| read(&this.to_gd(), |actor| actor.gait().show()),
-            |this, value| control(&this, |intent| Gait::read("gait", value).map(|gait| intent.gait = gait));
+        gait: i64 => |this| this.read(|actor| actor.gait().show()),
+            |this, value| this.bind().control(|intent| Gait::read("gait", value).map(|gait| intent.gait = gait));
     }
     tuning {
         /// The speed when walking.
@@ -111,7 +111,7 @@ flank_class! {
     }
     readings {
         /// In metres a second, relative to the floor while on one. Change it with [method FlankActor.add_impulse].
-        velocity: Vector3 => |this| read(&this.to_gd(), |actor| actor.velocity().engine());
+        velocity: Vector3 => |this| this.read(|actor| actor.velocity().engine());
     }
     constants {
         /// Upright.
@@ -144,19 +144,19 @@ impl FlankMotor {
     /// Jumps in the next tick. A crouched or prone actor stands up instead.
     #[func]
     fn jump(&self) {
-        press(&self.to_gd(), flank::Intent::jump);
+        self.press(flank::Intent::jump);
     }
 
     /// Whether something holds it up.
     #[func]
     fn is_on_floor(&self) -> bool {
-        read(&self.to_gd(), Actor::is_on_floor)
+        self.read(Actor::is_on_floor)
     }
 
     /// Whether a wall or an actor was in its way in the last tick.
     #[func]
     fn is_on_wall(&self) -> bool {
-        read(&self.to_gd(), Actor::is_on_wall)
+        self.read(Actor::is_on_wall)
     }
 
     /// Whether the level leaves room for a stance where it is.
@@ -164,7 +164,7 @@ impl FlankMotor {
     fn has_room_for(&self, stance: i64) -> bool {
         let stance = Stance::read("stance", stance).or_report(&self.to_gd());
         stance
-            .zip(seat(&self.to_gd()))
+            .zip(self.seat())
             .is_some_and(|(stance, seat)| seat.query(|sim, id| sim.has_room(id, stance)))
     }
 }

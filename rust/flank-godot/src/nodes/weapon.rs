@@ -6,7 +6,7 @@ use flank::{
 };
 use godot::prelude::*;
 
-use super::component::{Membership, genre_warning, press, read, seat, seat_or_report};
+use super::component::{Component, Membership, genre_warning};
 use crate::convert::Property;
 use crate::events::{FlankHit, FlankShot, FlankWeaponEvent};
 use crate::report::Report;
@@ -35,15 +35,15 @@ flank_class! {
     class FlankWeapon: Node3D { rules: Rules, membership: Membership, }
     live {
         /// The rounds in its magazine.
-        ammo: i64 => |this| this.read(|_, weapon| weapon.ammo().into()),
+        ammo: i64 => |this| this.read_own(|_, weapon| weapon.ammo().into()),
             |this, rounds| Self::write(&this, "ammo", rounds, |weapon, rounds| Change::SetAmmo(weapon.name().clone(), rounds));
         /// The rounds that the actor has of its ammo type, outside the magazine.
-        reserve: i64 => |this| this.read(|actor, weapon| actor.reserve(weapon).into()),
+        reserve: i64 => |this| this.read_own(|actor, weapon| actor.reserve(weapon).into()),
             |this, rounds| Self::write(&this, "reserve", rounds, |weapon, rounds| Change::SetAttribute(weapon.reserve_attribute().clone(), rounds as f32));
         /// Whether the actor's trigger works [member FlankWeaponDefinition.secondary]. A weapon that
         /// has none is then refused, as `no-fire-mode`.
-        use_secondary: bool => |this| read(&this.to_gd(), |actor| actor.intent().secondary),
-            |this, secondary| press(&this, |intent| intent.secondary = secondary);
+        use_secondary: bool => |this| this.read(|actor| actor.intent().secondary),
+            |this, secondary| this.bind().press(|intent| intent.secondary = secondary);
     }
     tuning {
         /// Its tuning. When empty it is the default rifle.
@@ -52,13 +52,13 @@ flank_class! {
     }
     readings {
         /// What it is doing, such as [constant STATE_RELOADING]. It is idle while put away.
-        state: i64 => |this| this.read(phase).show();
+        state: i64 => |this| this.read_own(phase).show();
         /// From 0 to 1 during a reload, and 0 otherwise.
         reload_progress: f32 => |this| this.progress(WeaponPhase::Reloading).unwrap_or(0.0);
         /// From 0 to 1 while it is drawn, and 1 otherwise.
         equip_progress: f32 => |this| this.progress(WeaponPhase::Equipping).unwrap_or(1.0);
         /// The spread of the next shot, from the middle of the cone to its edge.
-        spread_degrees: f32 => |this| this.read(Actor::spread_degrees);
+        spread_degrees: f32 => |this| this.read_own(Actor::spread_degrees);
     }
     constants {
         /// It does nothing.
@@ -116,7 +116,7 @@ impl FlankWeapon {
     /// Lets go of the trigger.
     #[func]
     fn release_trigger(&self) {
-        press(&self.to_gd(), Intent::release_trigger);
+        self.press(Intent::release_trigger);
     }
 
     /// Fills the magazine from the reserve, as far as that goes.
@@ -128,7 +128,7 @@ impl FlankWeapon {
     /// Whether it is in hand, or being drawn.
     #[func]
     fn is_equipped(&self) -> bool {
-        self.read(is_in_hand)
+        self.read_own(is_in_hand)
     }
 }
 
@@ -150,31 +150,35 @@ impl FlankWeapon {
             .position(|(_, node)| node.get().as_ref() == Some(this))
     }
 
-    fn read<R: Default>(&self, read: impl FnOnce(&Actor, &Weapon) -> R) -> R {
+    fn read_own<R: Default>(&self, read: impl FnOnce(&Actor, &Weapon) -> R) -> R {
         let this = self.to_gd();
-        let found = seat(&this).and_then(|seat| {
+        let found = self.seat().and_then(|seat| {
             seat.read(|actor| Some(read(actor, actor.weapons().get(Self::slot(&this, &seat)?)?)))
         });
         found.unwrap_or_default()
     }
 
     fn progress(&self, during: WeaponPhase) -> Option<f32> {
-        self.read(|actor, weapon| (phase(actor, weapon) == during).then(|| actor.weapon_progress()))
+        self.read_own(|actor, weapon| {
+            (phase(actor, weapon) == during).then(|| actor.weapon_progress())
+        })
     }
 
     fn write(this: &Gd<Self>, field: &str, rounds: i64, change: fn(&Weapon, u32) -> Change) {
-        if let Some((seat, rounds)) =
-            seat_or_report(this).zip(u32::read(field, rounds).or_report(this))
+        if let Some((seat, rounds)) = this
+            .bind()
+            .seat_or_report()
+            .zip(u32::read(field, rounds).or_report(this))
         {
             this.bind()
-                .read(|_, weapon| Some(change(weapon, rounds)))
+                .read_own(|_, weapon| Some(change(weapon, rounds)))
                 .map(|change| seat.change(change));
         }
     }
 
     /// Works the controls, if it is in hand or about to be.
     fn work(&self, action: &'static str, work: fn(&mut Intent)) {
-        let Some(seat) = seat_or_report(&self.to_gd()) else {
+        let Some(seat) = self.seat_or_report() else {
             return;
         };
         let next = seat.read(|actor| actor.intent().requested_weapon());

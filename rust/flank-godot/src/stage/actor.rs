@@ -37,8 +37,8 @@ pub struct ActorLink {
     pub(super) given_key: RefCell<Option<Key>>,
     pub(super) prefab: RefCell<Option<Name>>,
     is_stale: Cell<bool>,
-    /// Of the lists that a script can change in place.
-    lists: Cell<u64>,
+    /// The node's lists, which a script can change in place, and their hashes as they were last read.
+    lists: RefCell<Vec<(AnyArray, u32)>>,
     pub components: RefCell<Components>,
     pub(super) placement: RefCell<Placement>,
     pub(super) host: Cell<Handle>,
@@ -58,6 +58,14 @@ impl ActorLink {
 
     pub fn node(&self) -> Option<&Gd<FlankActor>> {
         self.node.get().filter(|node| node.is_instance_valid())
+    }
+
+    /// Whether it is in the tree of a running game.
+    pub fn is_playing(&self) -> bool {
+        self.stage
+            .borrow()
+            .as_ref()
+            .is_some_and(|stage| stage.space.is_some())
     }
 
     /// Has its tuning read again before it is next used.
@@ -114,11 +122,12 @@ impl ActorLink {
 
     /// `abilities.append(...)` calls no setter.
     pub(super) fn check_lists(&self) {
-        let lists = self
-            .node
-            .get()
-            .map_or(0, |node| node.bind().lists_fingerprint());
-        if self.lists.replace(lists) != lists {
+        if self
+            .lists
+            .borrow()
+            .iter()
+            .any(|(list, hash)| list.hash_u32() != *hash)
+        {
             self.touch();
         }
     }
@@ -150,6 +159,13 @@ impl ActorLink {
             .or_else(|| stage.prefab_of(node));
         let has_motor = definition.motor.is_some();
         self.components.replace(components);
+        self.lists.replace(
+            node.bind()
+                .lists()
+                .into_iter()
+                .map(|list| (list.clone(), list.hash_u32()))
+                .collect(),
+        );
         // With tuning that is wrong as a whole it keeps what it had, or stands there as a plain actor.
         let definition = Checked::new(definition).or_report(node);
         match (self.id.get(), definition) {

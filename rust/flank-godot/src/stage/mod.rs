@@ -94,7 +94,7 @@ impl Stage {
         })
     }
 
-    /// The collision at and under a node, as it is now.
+    /// The collision at and under a node that stays where it is.
     pub fn snapshot_of(root: &Gd<Node>) -> Option<Sim> {
         let (mut sim, mut mirror) = (Sim::default(), Mirror::default());
         let world = root
@@ -110,6 +110,7 @@ impl Stage {
             movers: &MoverLinks::default(),
             hosts: &BTreeSet::new(),
         });
+        mirror.withdraw_moving(&mut sim);
         sim.settle_level();
         Some(sim)
     }

@@ -47,6 +47,27 @@ impl Placement {
     }
 }
 
+/// The space of the latest parent that was asked for. Siblings come in runs, and share it.
+#[derive(Default)]
+pub struct ParentSpace(Option<InstanceId>, Option<Transform3D>);
+
+impl ParentSpace {
+    /// From the world to a parent, unless that changes nothing.
+    #[inline]
+    fn inverse_of(&mut self, parent: &Gd<Node3D>) -> Option<Transform3D> {
+        let id = parent.instance_id_unchecked();
+        if self.0.replace(id) != Some(id) {
+            let space = parent
+                .is_inside_tree()
+                .then(|| parent.get_global_transform());
+            self.1 = space
+                .filter(|space| *space != Transform3D::IDENTITY)
+                .map(inverse);
+        }
+        self.1
+    }
+}
+
 /// An upright transform that faces `yaw` degrees to the left.
 #[inline]
 pub fn upright(feet: Vec3, yaw: f32) -> Transform3D {
@@ -173,7 +194,7 @@ impl ActorLink {
 
     /// Puts the node of an actor with a motor where it was `delay` ticks ago.
     #[inline]
-    pub(super) fn draw(&self, stage: &Stage, delay: f32) {
+    pub(super) fn draw(&self, stage: &Stage, delay: f32, spaces: &mut ParentSpace) {
         let moved = {
             let (placement, sim) = (&mut *self.placement.borrow_mut(), stage.sim.borrow());
             let Some(actor) = self
@@ -194,14 +215,12 @@ impl ActorLink {
                     figure.yaw
                 },
             );
-            if let Some(parent) = placement
+            if let Some(to_local) = placement
                 .parent
                 .as_ref()
-                .filter(|parent| parent.is_inside_tree())
-                .map(|parent| parent.get_global_transform())
-                .filter(|parent| *parent != Transform3D::IDENTITY)
+                .and_then(|parent| spaces.inverse_of(parent))
             {
-                transform = inverse(parent) * transform;
+                transform = to_local * transform;
                 transform.basis = split(transform).0.engine().basis;
             }
             if let Some(scale) = placement.scale {
@@ -234,7 +253,7 @@ impl ActorLink {
     /// Puts the node where the simulation has the actor, whoever leads. A body that it lives under comes along.
     pub(super) fn snap(&self, stage: &Stage) {
         self.placement.borrow_mut().is_loaded = false;
-        self.draw(stage, 0.0);
+        self.draw(stage, 0.0, &mut ParentSpace::default());
         self.move_proxy(stage);
         let figure = self
             .id

@@ -127,9 +127,10 @@ impl Stage {
         {
             node.set_transform(transform);
         }
+        let mut spaces = super::pose::ParentSpace::default();
         // Moving a node can run a script, and that can add or remove actors.
         for link in (0..).map_while(|place| self.actors.borrow().get(place).cloned()) {
-            link.draw(self, delay);
+            link.draw(self, delay, &mut spaces);
         }
     }
 
