@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use flank::{Actor, ActorId, Change, Checked, Command, CommandError, Intent, Key, Name, Pose, Sim};
+use flank::{Actor, ActorId, Change, Checked, Command, CommandError, Intent, Key, Name, Sim};
 use godot::classes::{PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
 
@@ -212,7 +212,7 @@ impl ActorLink {
                 .apply(Command::Spawn(
                     key.clone(),
                     definition.clone(),
-                    pose.unwrap_or(Pose::default()),
+                    pose.unwrap_or_default(),
                 ))
                 .or_report(node)
                 .is_none()
