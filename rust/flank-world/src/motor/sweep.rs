@@ -110,7 +110,8 @@ impl Sweep<'_> {
     fn support(&self, at: Vec2, footing: f32, lowest: f32, highest: f32) -> Option<Support> {
         let radius = self.capsule.radius;
         let step = footing + self.definition.step_height + 1e-3;
-        let (mut top, mut firm): (Option<Rest>, Option<(Rest, (BodyId, u32))>) = (None, None);
+        let mut top: Option<Rest> = None;
+        let mut firm: Option<(Rest, _)> = None;
         for Nearby { obstacle, source } in &self.contacts.nearby {
             let Some(source) = source else { continue };
             // A steep triangle is a wall, unless all of it is low enough to be a kerb. An upright
