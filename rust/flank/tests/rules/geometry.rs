@@ -244,7 +244,8 @@ fn can_leave(scene: &Scenario, id: ActorId) -> bool {
         let mut trial = scene.clone();
         head(&mut trial, id, f32::from(attempt) * 22.5);
         (0..8).any(|round| {
-            if round == 4 {
+            // The first press only stands a crouched actor up.
+            if round >= 4 {
                 trial.intent(id).jump();
             }
             trial.run(0.1);
