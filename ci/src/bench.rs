@@ -109,7 +109,7 @@ impl Bench {
         files::write(&project.join("export_presets.cfg"), &presets)?;
         godot.import(&project)?;
         Ok(Self {
-            game: export::export(&godot, &project, &folder)?,
+            game: export::export(&godot, &project, &folder, export::RELEASE)?,
             workload: folder.join("workload.json"),
         })
     }

@@ -9,12 +9,21 @@ use crate::extension::{self, Library, Profile};
 use crate::godot::{self, Godot};
 use crate::{files, install, play};
 
+pub const RELEASE: &str = "--export-release";
+
 /// Exports the showcase, and plays the build.
 pub fn showcase() -> Result<()> {
     let godot = Godot::with_showcase()?;
     extension::build(Library::Template, Profile::Release)?;
     let folder = files::fresh_output(OS)?;
-    let game = export(&godot, &files::root(), &folder)?;
+    // Debian's release template logs two errors for each child of a Container that is freed, in any project.
+    let template = if install::templates(&godot)?.is_some() {
+        println!("Using Debian's debug template, with Flank's release library.");
+        "--export-debug"
+    } else {
+        RELEASE
+    };
+    let game = export(&godot, &files::root(), &folder, template)?;
     let mut command = godot::command(&game);
     command.current_dir(&folder);
     play::autoplay(command).context("the exported game does not play cleanly")?;
@@ -23,7 +32,7 @@ pub fn showcase() -> Result<()> {
 }
 
 /// Exports an imported project named Flank into `folder`, and returns its program.
-pub fn export(godot: &Godot, project: &Path, folder: &Path) -> Result<PathBuf> {
+pub fn export(godot: &Godot, project: &Path, folder: &Path, template: &str) -> Result<PathBuf> {
     let (preset, target, inside) = match OS {
         "windows" => ("Windows", "flank.exe", None),
         "macos" => ("macOS", "Flank.app", Some("Contents/MacOS/Flank")),
@@ -34,7 +43,7 @@ pub fn export(godot: &Godot, project: &Path, folder: &Path) -> Result<PathBuf> {
     if let Some(data) = install::templates(godot)? {
         command.env("XDG_DATA_HOME", data);
     }
-    command.args(["--export-release", preset]).arg(&target);
+    command.args([template, preset]).arg(&target);
     godot::record(command)?.check().context("cannot export")?;
     Ok(inside.map_or(target.clone(), |program| target.join(program)))
 }

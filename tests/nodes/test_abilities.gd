@@ -83,3 +83,26 @@ func test_a_game_adds_an_attribute():
 	equal(actor.get_attribute(&"mana"), 30.0)
 	actor.set_attribute(&"mana", 80)
 	equal([actor.get_attribute(&"mana"), actor.get_attribute_maximum(&"mana")], [50.0, 50.0])
+
+
+func test_adding_to_an_attribute_leaves_a_timed_bonus_timed():
+	var actor := target(Vector3.ZERO)
+	actor.apply_effect(effect(FlankEffect.KIND_TIMED, &"armor", FlankModifier.OPERATION_ADD, 10))
+	actor.armor += 1
+	equal(actor.armor, 11.0)
+	world.step(310)
+	equal(actor.armor, 1.0)
+
+
+func test_plain_lists_are_taken_and_a_request_follows_its_ability():
+	expect_error("an entry of abilities")
+	var actor = soldier()
+	var other = FlankAbility.new()
+	other.ability_name = &"other"
+	other.costs = {"health": 5}
+	actor.abilities = [other, _dash()]
+	actor.abilities = [7]
+	actor.activate_ability(&"other")
+	actor.abilities.reverse()
+	world.step()
+	equal([actor.health, actor.has_tag(&"state.dash")], [95.0, false])

@@ -192,3 +192,11 @@ func test_only_its_own_peer_controls_an_actor():
 	check(actor.is_locally_controlled())
 	actor.controller_peer = 2
 	check(not actor.is_locally_controlled())
+
+
+func test_an_actor_that_is_reparented_as_it_is_hit_still_dies():
+	var actor := target(Vector3.ZERO)
+	var deaths := record(actor.died)
+	actor.damaged.connect(func(_damage): actor.reparent(ground))
+	actor.apply_damage(500)
+	equal([deaths.size(), actor.is_alive()], [1, false])

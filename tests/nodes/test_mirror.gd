@@ -179,3 +179,19 @@ func test_another_viewport_has_a_level_of_its_own():
 	viewport.add_child(other)
 	check(not blocks(SPOT))
 	check(not other.is_line_clear(SPOT + Vector3.BACK * 4, SPOT))
+
+
+func test_a_query_while_a_body_is_leaving_does_not_keep_it():
+	var wall := block(SPOT, Vector3.ONE)
+	check(blocks(SPOT))
+	child_exiting_tree.connect(func(_node): blocks(SPOT), CONNECT_ONE_SHOT)
+	wall.free()
+	world.step()
+	check(not blocks(SPOT))
+
+
+func test_a_floor_stays_solid_under_an_actor_that_hangs_from_it():
+	target(Vector3(5, 0.5, 0), ground)
+	var actor := soldier()
+	world.step(30)
+	equal(actor.position, Vector3.ZERO)

@@ -58,3 +58,27 @@ func test_a_script_that_moves_a_mover_shifts_its_path():
 	world.step(60)
 	near(lift.position, Vector3(20, 3, 0), 0.001)
 	check(blocks(Vector3(20, 3.1, 0)))
+
+
+func test_a_reparented_mover_keeps_its_path_and_its_progress():
+	var door := _platform(FlankMover.MODE_MANUAL)
+	door.open()
+	world.step(60)
+	door.reparent(ground)
+	world.step()
+	equal([door.progress, door.global_position.y], [1.0, 3.0])
+	door.close()
+	world.step(60)
+	equal(door.global_position.y, 0.0)
+
+
+func test_an_animatable_body_rides_in_godot_s_physics_too():
+	var lift := FlankMover.new()
+	lift.travel_seconds = 0.5
+	add_child(lift)
+	var body := solid(AnimatableBody3D.new(), box(Vector3.ONE), Vector3.UP, lift)
+	world.auto_step = true
+	await frames(50)
+	var state := PhysicsServer3D.body_get_direct_state(body.get_rid())
+	near(state.transform.origin, Vector3(0, 4, 0), 0.001)
+	check(blocks(Vector3(0, 4, 0)))

@@ -142,3 +142,52 @@ func test_the_level_is_written_to_a_file():
 	equal(FileAccess.get_file_as_bytes(path).slice(0, 8).get_string_from_ascii(), "FLNKLEVL")
 	DirAccess.remove_absolute(path)
 	equal(world.save_level("user://no/such/folder/level.flank"), ERR_FILE_CANT_WRITE)
+
+
+func test_a_reparented_actor_keeps_its_key_and_hears_of_the_load():
+	var actor := soldier()
+	var loads := record(actor.state_loaded)
+	var saved := world.save_state()
+	actor.reparent(ground)
+	actor.apply_damage(10)
+	world.load_state(saved)
+	equal([actor.health, actor.is_queued_for_deletion(), loads.size()], [100.0, false, 1])
+
+
+func test_an_actor_that_is_queued_for_deletion_is_made_again():
+	world.spawnable_scenes = {&"dummy": DUMMY}
+	var dummy := world.spawn(&"dummy", Transform3D.IDENTITY)
+	var saved := world.save_state()
+	dummy.queue_free()
+	world.load_state(saved)
+	await frames(2)
+	equal(find_children("*", "FlankActor", false, false).size(), 1)
+
+
+func test_the_save_of_another_level_is_refused():
+	expect_error("another level")
+	var stranger := target(Vector3.ZERO)
+	stranger.name = "Stranger"
+	var saved := world.save_state()
+	stranger.free()
+	var actor := soldier()
+	equal([world.load_state(saved), actor.is_queued_for_deletion()], [ERR_DOES_NOT_EXIST, false])
+
+
+func test_a_level_that_overlaps_the_last_for_a_frame_starts_afresh():
+	world.free()
+	ground.free()
+	var hashes := []
+	var level: Node3D
+	for i in 2:
+		if level != null:
+			level.queue_free()
+		level = Node3D.new()
+		world = FlankWorld.new()
+		level.add_child(world)
+		block(Vector3.DOWN, Vector3(9, 2, 9), level)
+		actor_with([FlankMotor.new()], Vector3.ZERO, level)
+		add_child(level)
+		world.step(10)
+		hashes.append(world.state_hash())
+	equal(hashes[0], hashes[1])

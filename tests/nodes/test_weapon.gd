@@ -137,3 +137,17 @@ func test_the_sights_rise_and_signal_each_state():
 	aim.end_aim()
 	world.step(12)
 	equal(states.map(func(change): return change.state), [1, 2, 3, 0])
+
+
+func test_a_weapon_keeps_its_rounds_in_other_hands_and_a_new_one_comes_full():
+	var first := soldier()
+	var second := target(Vector3.ONE)
+	var weapon := first.weapon
+	weapon.ammo = 3
+	weapon.reparent(second)
+	equal([first.weapon, second.weapon.ammo], [null, 3])
+	weapon.free()
+	weapon = FlankWeapon.new()
+	weapon.name = "Weapon"
+	second.add_child(weapon)
+	equal(second.weapon.ammo, 30)

@@ -120,3 +120,21 @@ func test_debug_drawing_and_monitors_show_the_game():
 	world.debug_draw = false
 	await frames(2)
 	check(not is_instance_valid(lines))
+
+
+func test_a_made_world_pauses_with_its_members_and_is_replaced_when_its_scene_leaves():
+	world.free()
+	process_mode = PROCESS_MODE_ALWAYS
+	var actor := soldier(Vector3(0, 50, 0))
+	actor.process_mode = PROCESS_MODE_PAUSABLE
+	await frames(3)
+	var made := actor.world
+	made.random_seed = 5
+	await frames(1)
+	made.get_parent().remove_child(made)
+	await frames(3)
+	equal([is_instance_valid(made), actor.world.random_seed], [false, 5])
+	get_tree().paused = true
+	var before := actor.world.tick
+	await frames(3)
+	check(before >= 6 and actor.world.tick == before)

@@ -69,3 +69,10 @@ func _on_died(_damage: FlankDamage) -> void:
 
 func _on_respawn_timer_timeout() -> void:
 	respawn(global_position)
+
+
+func _on_state_loaded() -> void:
+	_respawn_timer.stop()
+	_restart_motion().tween_property(_body, ^"rotation:x", 0.0 if is_alive() else FALLEN, 0.0)
+	if not is_alive() and respawn_seconds > 0.0:
+		_respawn_timer.start(respawn_seconds)

@@ -7,7 +7,7 @@ use crate::convert::{Property, ToSim};
 use crate::nodes::{FlankActor, FlankWeapon};
 
 /// A node that may be gone.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Handle(Option<InstanceId>);
 
 impl Handle {
@@ -15,8 +15,8 @@ impl Handle {
         Self(node.map(Gd::instance_id_unchecked))
     }
 
-    pub fn is_none(self) -> bool {
-        self.0.is_none()
+    pub fn id(self) -> Option<InstanceId> {
+        self.0
     }
 
     pub fn get<T: GodotClass>(self) -> Option<Gd<T>> {

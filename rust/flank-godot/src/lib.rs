@@ -12,6 +12,7 @@ mod events;
 #[macro_use]
 mod nodes;
 mod input;
+mod lists;
 mod mirror;
 mod report;
 mod resources;

@@ -9,15 +9,15 @@ signal hit_confirmed(hit: FlankHit)
 
 
 func _ready() -> void:
-	for child: Node in actor.get_children():
-		_listen(child)
-	actor.child_entered_tree.connect(_listen)
-	actor.child_exiting_tree.connect(_forget)
+	for weapon: FlankWeapon in actor.get_weapons():
+		_listen(weapon)
+	get_tree().node_added.connect(_listen)
+	get_tree().node_removed.connect(_forget)
 
 
 func _listen(node: Node) -> void:
 	var weapon := node as FlankWeapon
-	if weapon != null and not weapon.fired.is_connected(_on_fired):
+	if weapon != null and actor.is_ancestor_of(weapon) and not weapon.fired.is_connected(_on_fired):
 		weapon.fired.connect(_on_fired)
 		weapon.dry_fired.connect(_on_dry_fired)
 		weapon.hit_confirmed.connect(_on_hit_confirmed)

@@ -3,7 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use flank::{Name, Part, Surface};
-use godot::classes::{CsgShape3D, GridMap, PhysicsBody3D, PhysicsServer3D, Shape3D, StaticBody3D};
+use godot::classes::{
+    AnimatableBody3D, CsgShape3D, GridMap, PhysicsBody3D, PhysicsServer3D, Shape3D, StaticBody3D,
+};
 use godot::prelude::*;
 
 use super::shapes;
@@ -47,6 +49,13 @@ impl Collider {
     /// Whether it is of a kind that is made to move.
     pub fn is_lively(&self) -> bool {
         self.is_free() || self.node().is_class("AnimatableBody3D")
+    }
+
+    /// An `AnimatableBody3D` that syncs to physics does not follow the node above it.
+    pub fn follow_parent(&self) {
+        if let Ok(mut body) = self.node().try_cast::<AnimatableBody3D>() {
+            body.set_sync_to_physics(false);
+        }
     }
 
     /// Its collision layers, which are none while it is switched off.
@@ -101,7 +110,8 @@ impl Collider {
                 (
                     cells.as_slice(),
                     layout,
-                    grid.get_mesh_library().map(|library| library.instance_id()),
+                    grid.get_mesh_library()
+                        .map(|library| library_fingerprint(&library)),
                 )
                     .hash(&mut hasher);
                 cost = cells.len() / 16;
@@ -163,6 +173,15 @@ impl Collider {
         }
         parts
     }
+}
+
+fn library_fingerprint(library: &Gd<godot::classes::MeshLibrary>) -> Vec<u32> {
+    library
+        .get_item_list()
+        .as_slice()
+        .iter()
+        .map(|item| library.get_item_shapes(*item).hash_u32())
+        .collect()
 }
 
 fn each_shape(body: &Gd<PhysicsBody3D>, mut visit: impl FnMut(Gd<Shape3D>, Transform3D, u32)) {

@@ -7,7 +7,7 @@ mod collider;
 mod shapes;
 mod watcher;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use flank::{BodyDefinition, Command, Key, Mount, Pose, Sim};
 use godot::prelude::*;
@@ -52,7 +52,7 @@ pub struct Context<'a> {
     pub level_root: Option<Gd<Node>>,
     pub movers: &'a MoverLinks,
     /// The bodies that actors live under.
-    pub hosts: &'a BTreeSet<InstanceId>,
+    pub hosts: &'a [InstanceId],
 }
 
 #[derive(Default)]
@@ -69,9 +69,11 @@ pub struct Mirror {
 impl Mirror {
     /// Follows a tree from now on.
     pub fn watch(&self, tree: &mut Gd<SceneTree>) {
-        for signal in ["node_added", "node_removed"] {
-            tree.connect(signal, &self.cache.watcher.callable("on_node"));
-        }
+        tree.connect("node_added", &self.cache.watcher.callable("on_node"));
+        tree.connect(
+            "node_removed",
+            &self.cache.watcher.callable("on_node_removed"),
+        );
     }
 
     /// Has the colliders at and under a node read again.
@@ -87,36 +89,33 @@ impl Mirror {
         self.keys.node(key)
     }
 
-    /// Takes in what Godot has signalled. Returns whether there was anything.
-    pub fn take_in(&mut self, context: &mut Context) -> bool {
-        let mut inbox = self.cache.watcher.bind().inbox.take();
-        if !inbox.shapes.is_empty() {
+    /// Takes in what Godot has signalled.
+    pub fn take_in(&mut self, context: &mut Context) {
+        let inbox = self.cache.watcher.bind().inbox.take();
+        inbox
+            .shapes
+            .iter()
+            .for_each(|shape| self.cache.forget(*shape));
+        let reshaped = self.entries.iter().filter(|entry| {
             inbox
                 .shapes
                 .iter()
-                .for_each(|shape| self.cache.forget(*shape));
-            let users = self.entries.iter().filter(|entry| {
-                entry
-                    .shapes
-                    .iter()
-                    .any(|shape| inbox.shapes.contains(shape))
-            });
-            inbox
-                .nodes
-                .extend(users.map(|entry| entry.node.instance_id_unchecked()));
-        }
-        let mut done = BTreeSet::new();
-        inbox.nodes.retain(|id| done.insert(*id));
-        // Removing first frees the keys of nodes that were replaced.
-        let nodes: Vec<_> = inbox
-            .nodes
-            .iter()
-            .filter_map(|id| self.belonging(*id, context))
+                .any(|shape| entry.shapes.contains(shape))
+        });
+        let mut news: Vec<_> = reshaped
+            .map(|entry| (entry.node.instance_id_unchecked(), true))
+            .chain(inbox.nodes)
             .collect();
-        nodes
+        let mut latest: HashMap<InstanceId, bool> = news.iter().copied().collect();
+        news.retain_mut(|(id, is_there)| latest.remove(id).map(|last| *is_there = last).is_some());
+        // Removing first frees the keys of nodes that were replaced.
+        let colliders: Vec<_> = news
+            .into_iter()
+            .filter_map(|(id, is_there)| self.belonging(id, is_there, context))
+            .collect();
+        colliders
             .into_iter()
             .for_each(|collider| self.admit(collider, context));
-        !inbox.nodes.is_empty()
     }
 
     /// Takes out the bodies that are made to move.
@@ -137,13 +136,20 @@ impl Mirror {
     }
 
     /// The collider of a node that is part of the level. Any other is removed.
-    fn belonging(&mut self, id: InstanceId, context: &mut Context) -> Option<Collider> {
+    fn belonging(
+        &mut self,
+        id: InstanceId,
+        is_there: bool,
+        context: &mut Context,
+    ) -> Option<Collider> {
         let node = Gd::<Node3D>::try_from_instance_id(id)
             .ok()
-            .filter(|node| tree::world_of(node) == Some(context.world))
+            .filter(|node| is_there && tree::world_of(node) == Some(context.world))
             .map(Gd::upcast::<Node>);
         let node = node.filter(|node| {
-            !context.hosts.contains(&id) && tree::above::<FlankActor>(node).is_none()
+            !context.hosts.contains(&id)
+                && !tree::is_doomed(node)
+                && tree::above::<FlankActor>(node).is_none()
         });
         if let Some(soft) = node.as_ref().filter(|node| node.is_class("SoftBody3D")) {
             report::warn(soft, "Flank leaves soft bodies out of the level");
@@ -188,6 +194,9 @@ impl Mirror {
             .movers
             .carrier(&entry.node)
             .filter(|_| !entry.collider.is_free());
+        if entry.carrier.is_some() {
+            entry.collider.follow_parent();
+        }
         entry.form = None;
         entry.collider.catch_up();
         entry.poll(context.sim, &mut self.cache);
@@ -219,6 +228,10 @@ impl Mirror {
 impl Entry {
     /// Returns what looking cost.
     fn poll(&mut self, sim: &mut Sim, cache: &mut ShapeCache) -> usize {
+        if !self.node.is_instance_valid() {
+            self.withdraw(sim);
+            return 1;
+        }
         let layers = self.collider.layers();
         let (fingerprint, cost) = if layers == 0 {
             (0, 1)

@@ -14,8 +14,9 @@ use super::shapes;
 /// What has happened since the mirror last looked.
 #[derive(Default)]
 pub struct Inbox {
-    /// Colliders that came, went or changed.
-    pub nodes: Vec<InstanceId>,
+    /// Colliders that came or changed, and with `false` those that went. Godot says that a node
+    /// goes while it is still in the tree, so the tree cannot be asked.
+    pub nodes: Vec<(InstanceId, bool)>,
     pub shapes: Vec<InstanceId>,
 }
 
@@ -38,10 +39,23 @@ impl FlankWatcher {
         let whole = if is_part { node.get_parent() } else { csg_root };
         let own =
             Some(node).filter(|node| Collider::of(node).is_some() || node.is_class("SoftBody3D"));
-        self.inbox
-            .borrow_mut()
-            .nodes
-            .extend([own, whole].iter().flatten().map(Gd::instance_id));
+        self.inbox.borrow_mut().nodes.extend(
+            [own, whole]
+                .iter()
+                .flatten()
+                .map(|node| (node.instance_id(), true)),
+        );
+    }
+
+    #[func]
+    fn on_node_removed(&self, node: Gd<Node>) {
+        self.on_node(node.clone());
+        if Collider::of(&node).is_some() {
+            self.inbox
+                .borrow_mut()
+                .nodes
+                .push((node.instance_id(), false));
+        }
     }
 
     #[func]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use flank::{Actor, ActorDefinition, Change, Gait, Invalid, Key, Stance, Validate, attribute};
+use flank::{Actor, ActorDefinition, Gait, Invalid, Key, Stance, Validate, attribute};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
@@ -10,6 +10,7 @@ use super::{FlankWeapon, FlankWorld};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankActivation, FlankDamage, FlankRespawn};
+use crate::lists::Resources;
 use crate::report::{self, Report};
 use crate::resources::{FlankAbility, FlankAttribute, Slots};
 use crate::stage::{ActorLink, Seat, Stage};
@@ -72,10 +73,10 @@ flank_class! {
         genres: PackedStringArray => genre_names;
         /// Its own attributes, beside the built-in ones.
         #[export]
-        attributes: Slots<FlankAttribute> => attribute_slots;
+        attributes: Resources<FlankAttribute> => attribute_slots;
         /// Its own abilities, and the terms of built-in actions.
         #[export]
-        abilities: Slots<FlankAbility> => ability_slots;
+        abilities: Resources<FlankAbility> => ability_slots;
         /// What saves call it, when that should not be its path from the level's root. Set it
         /// before the node enters the tree.
         #[export_group(name = "Identity")]
@@ -104,6 +105,8 @@ flank_class! {
         died(damage: Gd<FlankDamage>);
         /// It began a new life.
         respawned(respawn: Gd<FlankRespawn>);
+        /// [method FlankWorld.load_state] has replaced its state, with none of the other signals.
+        state_loaded();
         /// An action changed nothing. The reason is a word such as `no-ammo`, `reload-empty`,
         /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`.
         refused(action: StringName, reason: StringName);
@@ -211,7 +214,7 @@ impl FlankActor {
         }
         Self::seat_of(this)
             .into_iter()
-            .for_each(|seat| seat.request("set", Change::SetAttribute(name.clone(), value)));
+            .for_each(|seat| seat.set_attribute(name.clone(), value));
     }
 
     fn read_weapon(&self) -> Option<Gd<FlankWeapon>> {
@@ -224,6 +227,13 @@ impl FlankActor {
             .find(|(other, _)| *other == name)?
             .1
             .get()
+    }
+}
+
+/// A link and its stage own each other until the link leaves.
+impl Drop for FlankActor {
+    fn drop(&mut self) {
+        self.link.leave();
     }
 }
 
@@ -249,7 +259,7 @@ impl INode3D for FlankActor {
                 Some(stage) => self.link().join(stage),
                 None => self.link.leave(),
             },
-            Node3DNotification::EXIT_TREE | Node3DNotification::PREDELETE => self.link.leave(),
+            Node3DNotification::EXIT_TREE => self.link.leave(),
             _ => {}
         }
     }

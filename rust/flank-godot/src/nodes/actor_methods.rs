@@ -165,12 +165,10 @@ impl FlankActor {
         )
     }
 
-    /// Sets an attribute, within its bounds. Timed effects still come on top.
+    /// Sets an attribute, within its bounds. What timed effects add to it now still ends with them.
     #[func(gd_self)]
     fn set_attribute(this: Gd<Self>, attribute: StringName, value: f32) {
-        Self::act(&this, |seat| {
-            seat.request("set", Change::SetAttribute(attribute.sim(), value))
-        });
+        Self::act(&this, |seat| seat.set_attribute(attribute.sim(), value));
     }
 
     /// Whether it has this tag, or one under it: `state.weapon` matches `state.weapon.firing`.

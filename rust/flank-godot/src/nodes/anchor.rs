@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use crate::class::Tuned;
 use crate::convert::{ToEngine, split};
+use crate::lists::List;
 use crate::report;
 use crate::stage::Stage;
 
@@ -36,7 +37,7 @@ flank_class! {
         peek_right: bool => rules.peek_right;
         /// Anchors to scoot to from its ends. A link works in both directions.
         #[export]
-        links: Array<NodePath> => paths;
+        links: List<NodePath> => paths;
     }
     constants {
         /// Hides a crouched actor, who stands up to aim.

@@ -88,6 +88,7 @@ impl FlankActor {
         };
         let weapons: Vec<Gd<FlankWeapon>> = nodes
             .into_iter()
+            .filter(|node| !node.is_queued_for_deletion())
             .filter_map(|node| node.try_cast().ok())
             .collect();
         let known = |weapon: &Gd<FlankWeapon>| {
@@ -98,13 +99,14 @@ impl FlankActor {
                 .map(|(name, _)| name.clone())
         };
         for weapon in &weapons {
-            // A weapon keeps its name, and so its state, when it is renamed. A new node never inherits an old one's.
+            // A weapon keeps its name, and so its state, when it is renamed.
             let is_taken = |name: &str| {
                 found
                     .weapons
                     .iter()
-                    .chain(&earlier.weapons)
-                    .any(|(other, _)| other.as_str() == name)
+                    .map(|(other, _)| other.clone())
+                    .chain(weapons.iter().filter_map(known))
+                    .any(|other| other.as_str() == name)
             };
             let name: Name = known(weapon).unwrap_or_else(|| {
                 tree::first_free(

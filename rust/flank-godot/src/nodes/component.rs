@@ -42,6 +42,10 @@ impl Membership {
             .inspect(|link| link.touch());
     }
 
+    pub fn link(&self) -> Option<Rc<ActorLink>> {
+        self.0.upgrade()
+    }
+
     pub fn entered(&mut self, node: &Gd<Node>) {
         self.changed(node);
         if self.0.strong_count() == 0 && !crate::in_editor() {
@@ -114,15 +118,15 @@ macro_rules! component {
                 use godot::classes::notify::$notification as Kind;
                 if [Kind::READY, Kind::ENTER_TREE, Kind::PARENTED, Kind::UNPARENTED, Kind::EXIT_TREE $(, Kind::$extra)*].contains(&what) {
                     let node = self.to_gd().upcast();
+                    $(if what == Kind::$extra {
+                        let handle: fn(&mut Self) = $handle;
+                        handle(self);
+                    })*
                     match what {
                         Kind::READY => self.membership.entered(&node),
                         Kind::EXIT_TREE => self.membership.exited(),
                         _ => self.membership.changed(&node),
                     }
-                    $(if what == Kind::$extra {
-                        let handle: fn(&mut Self) = $handle;
-                        handle(self);
-                    })*
                 }
             }
 

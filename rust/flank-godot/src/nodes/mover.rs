@@ -18,6 +18,7 @@ flank_class! {
     class FlankMover: Node3D {
         rules: MoverDefinition,
         stage: Option<Rc<Stage>>,
+        parked: Option<crate::stage::Parked>,
     }
     tuning {
         /// What sets it going.
@@ -115,7 +116,10 @@ impl INode3D for FlankMover {
             let this = self.to_gd();
             self.stage = Stage::of(&this.clone().upcast());
             if let Some(stage) = self.stage.clone() {
-                stage.movers.borrow_mut().add(this.clone());
+                stage
+                    .movers
+                    .borrow_mut()
+                    .add(this.clone(), self.parked.take());
                 stage.touch();
                 let _unbound = self.base_mut();
                 opt_out_of_interpolation(&mut this.upcast());
@@ -124,12 +128,10 @@ impl INode3D for FlankMover {
             .stage
             .take_if(|_| what == Node3DNotification::EXIT_TREE)
         {
-            let rest = stage
+            self.parked = stage
                 .movers
                 .borrow_mut()
                 .remove(&self.to_gd(), &mut stage.sim.borrow_mut());
-            rest.into_iter()
-                .for_each(|rest| self.base_mut().set_transform(rest));
         }
     }
 

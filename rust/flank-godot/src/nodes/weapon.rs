@@ -32,7 +32,8 @@ flank_class! {
     ///
     /// An actor can have several. It starts with the first in hand, and switches with
     /// [method FlankActor.equip]. Shots are traced from the actor's eye, wherever this node is.
-    class FlankWeapon: Node3D { rules: Rules, membership: Membership, }
+    /// It keeps its magazine when it is dropped or handed to another actor.
+    class FlankWeapon: Node3D { rules: Rules, membership: Membership, rounds: std::cell::Cell<Option<u32>>, }
     live {
         /// The rounds in its magazine.
         ammo: i64 => |this| this.read_own(|_, weapon| weapon.ammo().into()),
@@ -113,7 +114,8 @@ impl FlankWeapon {
         self.work("fire", Intent::pull_trigger);
     }
 
-    /// Lets go of the trigger.
+    /// Lets go of the actor's trigger, whichever weapon is in hand. Until then it stays held, also
+    /// through a switch or a respawn.
     #[func]
     fn release_trigger(&self) {
         self.press(Intent::release_trigger);
@@ -138,6 +140,19 @@ impl FlankWeapon {
             || Ok(Checked::default()),
             |definition| definition.bind().build(),
         )
+    }
+
+    /// The rounds that it had when it last left an actor.
+    pub fn carried_rounds(&self) -> Option<u32> {
+        self.rounds.take()
+    }
+
+    fn remember_rounds(&mut self) {
+        let rounds = self
+            .membership
+            .link()
+            .and_then(|link| link.ammo_of(crate::events::Handle::of(Some(&self.to_gd()))));
+        self.rounds.set(rounds.or(self.rounds.get()));
     }
 
     /// Its place among the weapons of an actor.
@@ -200,4 +215,4 @@ impl FlankWeapon {
     }
 }
 
-component!(FlankWeapon: INode3D, Node3DNotification);
+component!(FlankWeapon: INode3D, Node3DNotification, EXIT_TREE => Self::remember_rounds);

@@ -12,9 +12,10 @@ use super::FlankActor;
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim, split};
 use crate::events::{FlankHit, FlankNoise};
+use crate::lists::{Resources, Table};
 use crate::report::{self, Report};
 use crate::resources::{FlankSurface, Slots, build_all};
-use crate::stage::{Stage, tree};
+use crate::stage::{LoadError, Stage, tree};
 
 /// The most ticks in one call of `step`: an hour at the highest rate.
 const MOST_TICKS: i64 = 3_600_000;
@@ -39,7 +40,7 @@ flank_class! {
         is_stand_in: bool,
     }
     tuning {
-        /// Ticks per second, from 10 to 1000. It is the project's physics rate until it is set.
+        /// Ticks per second, from 10 to 1000. Unless it is set, it is the physics rate as the world enters the tree.
         /// [member Engine.time_scale] changes how many ticks run in a second, and never their length.
         #[export(range = (10.0, 240.0, 1.0, or_greater, suffix = "/s"))]
         tick_rate: i64 => rate;
@@ -65,7 +66,7 @@ flank_class! {
         /// The scenes that [method spawn] and [method load_state] can make, by name. The root of
         /// each is a [FlankActor].
         #[export]
-        spawnable_scenes: Dictionary<StringName, Option<Gd<PackedScene>>> => scenes;
+        spawnable_scenes: Table<Option<Gd<PackedScene>>> => scenes;
         /// The collision layers that stop movement.
         #[export_group(name = "Level")]
         #[export(flags_3d_physics)]
@@ -78,7 +79,7 @@ flank_class! {
         sight_mask: i64 => rules.sight_mask;
         /// Your own surfaces, beside the built-in ones.
         #[export]
-        surfaces: Slots<FlankSurface> => surface_slots;
+        surfaces: Resources<FlankSurface> => surface_slots;
     }
     readings {
         /// How many ticks have run.
@@ -87,6 +88,8 @@ flank_class! {
     signals {
         /// The level is mirrored. The first tick comes after this.
         level_ready();
+        /// [method load_state] has finished, and every actor has said so too.
+        state_loaded();
         /// Any bullet met an actor or the level.
         bullet_hit(hit: Gd<FlankHit>);
         /// A shot, a footstep or [method make_noise] could be heard.
@@ -156,7 +159,8 @@ impl FlankWorld {
                 .inspect_err(|error| report::error(&this, error))
         }) {
             Some(Ok(())) => Error::OK,
-            Some(Err(FileError::WrongKind(_) | FileError::Newer { .. })) => {
+            Some(Err(LoadError::OtherLevel(_))) => Error::ERR_DOES_NOT_EXIST,
+            Some(Err(LoadError::File(FileError::WrongKind(_) | FileError::Newer { .. }))) => {
                 Error::ERR_FILE_UNRECOGNIZED
             }
             Some(Err(_)) => Error::ERR_FILE_CORRUPT,
@@ -209,6 +213,7 @@ impl FlankWorld {
     }
 
     /// Adds an instance of one of the [member spawnable_scenes] to the level, with a key of its own.
+    /// While the level is still adding its children, as in their `_ready`, call it deferred.
     #[func(gd_self)]
     fn spawn(this: Gd<Self>, scene_name: StringName, at: Transform3D) -> Option<Gd<FlankActor>> {
         split(at).0.validate().or_report(&this)?;
@@ -253,6 +258,11 @@ impl FlankWorld {
         let mut world = Self::new_alloc();
         world.set_name("FlankWorld");
         (world.bind_mut().stage, world.bind_mut().is_stand_in) = (Some(stage.clone()), true);
+        let mut settings = stage.sim.borrow().settings().clone();
+        if stage.sim.borrow().tick() == 0 {
+            settings.tick_rate = project_rate();
+        }
+        world.bind_mut().adopt(&settings);
         stage.retune();
         world
     }
@@ -352,6 +362,7 @@ impl INode3D for FlankWorld {
         if what == Node3DNotification::ENTER_TREE && !self.is_stand_in {
             let this = self.to_gd();
             self.stage = Stage::of(&this.clone().upcast()).inspect(|stage| stage.add_world(&this));
+            self.rate = self.rate.or(self.stage.is_some().then(project_rate));
         } else if let Some(stage) = self
             .stage
             .take_if(|_| what == Node3DNotification::EXIT_TREE)

@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::{FlankEffect, Slots, Usage, build_all};
 use crate::convert::{ToSim, names};
+use crate::lists::{Resources, Table};
 
 /// The numbers of an attribute. Each is checked alone, since a file sets them in any order.
 struct Numbers {
@@ -96,13 +97,13 @@ flank_class! {
         genre: StringName => genre_name;
         /// What each use takes from which attribute.
         #[export]
-        costs: Dictionary<StringName, f32> => prices;
+        costs: Table<f32> => prices;
         /// The time from one use to the next.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         cooldown_seconds: f32 => rules.cooldown_seconds;
         /// Applied to the actor at each use.
         #[export]
-        effects: Slots<FlankEffect> => slots;
+        effects: Resources<FlankEffect> => slots;
         /// The actor needs all of these.
         #[export_group(name = "Tags")]
         #[export]

@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::{Slots, Usage, build_all};
 use crate::convert::{ToSim, names};
+use crate::lists::Resources;
 
 flank_class! {
     /// One change that a [FlankEffect] makes to one attribute.
@@ -67,7 +68,7 @@ flank_class! {
         kind: i64 => rules.kind;
         /// What changes.
         #[export]
-        modifiers: Slots<FlankModifier> => slots;
+        modifiers: Resources<FlankModifier> => slots;
         /// How long a timed or periodic effect lasts. With 0 it lasts until it is removed.
         #[export_group(name = "Over Time")]
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]

@@ -1,17 +1,17 @@
 //! Ties an actor's nodes to the actor in a simulation.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
-use flank::{Actor, ActorId, Change, Checked, Command, CommandError, Intent, Key, Name, Sim};
+use flank::{Actor, ActorId, Change, Checked, Command, Key, Name, Sim};
 use godot::classes::{PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
 
 use super::pose::Placement;
-use super::{Stage, tree};
+use super::{Seat, Stage, tree};
 use crate::convert::split;
 use crate::events::Handle;
-use crate::nodes::FlankActor;
+use crate::nodes::{FlankActor, FlankWeapon};
 use crate::report::{self, Report};
 
 /// The component nodes that an actor's tuning was last read from.
@@ -33,6 +33,8 @@ pub struct ActorLink {
     pub(super) id: Cell<Option<ActorId>>,
     /// The actor as it left its last stage, so that reparenting loses nothing.
     carried: RefCell<Option<Actor>>,
+    /// The key that it had in the stage that it left, where it keeps it when it is only reparented.
+    former: RefCell<Option<(Weak<Stage>, Key)>>,
     /// The key that a spawn or a load gave it.
     pub(super) given_key: RefCell<Option<Key>>,
     pub(super) prefab: RefCell<Option<Name>>,
@@ -42,13 +44,6 @@ pub struct ActorLink {
     pub components: RefCell<Components>,
     pub(super) placement: RefCell<Placement>,
     pub(super) host: Cell<Handle>,
-}
-
-/// An actor that is in a simulation, and up to date with its nodes.
-pub struct Seat {
-    pub link: Rc<ActorLink>,
-    pub stage: Rc<Stage>,
-    pub id: ActorId,
 }
 
 impl ActorLink {
@@ -94,11 +89,15 @@ impl ActorLink {
         let Some(id) = self.id.take() else {
             return;
         };
-        stage.seated.borrow_mut().remove(&id);
+        stage.has_leavers.set(true);
         let sim = &mut stage.sim.borrow_mut();
         self.carried.replace(sim.actor(id).cloned());
         if let Some(key) = sim.actor_key(id).cloned() {
             stage.actor_keys.borrow_mut().release(&key);
+            if stage.space.is_some() {
+                self.former
+                    .replace(Some((Rc::downgrade(&stage), key.clone())));
+            }
             // It is there, so this cannot fail.
             let _ = sim.apply(Command::Despawn(key));
         }
@@ -158,7 +157,7 @@ impl ActorLink {
             .clone()
             .or_else(|| stage.prefab_of(node));
         let has_motor = definition.motor.is_some();
-        self.components.replace(components);
+        let earlier = self.components.replace(components);
         self.lists.replace(
             node.bind()
                 .lists()
@@ -173,6 +172,7 @@ impl ActorLink {
             (Some(id), Some(definition)) => retune(&mut stage.sim.borrow_mut(), id, definition),
             (Some(_), None) => {}
         }
+        self.load_new_weapons(&mut stage.sim.borrow_mut(), &earlier);
         self.set_host(stage, host_of(node, has_motor));
         self.reset_placement(stage);
     }
@@ -193,10 +193,17 @@ impl ActorLink {
             .borrow()
             .clone()
             .or_else(|| node.bind().wanted_key());
-        let key = stage
-            .actor_keys
-            .borrow_mut()
-            .claim(&spatial, level_root, wanted.clone());
+        let former = self
+            .former
+            .borrow()
+            .clone()
+            .filter(|(left, _)| std::ptr::eq(left.as_ptr(), stage))
+            .map(|(_, key)| key);
+        let key =
+            stage
+                .actor_keys
+                .borrow_mut()
+                .claim(&spatial, level_root, wanted.clone().or(former));
         if let Some(wanted) = wanted.filter(|wanted| *wanted != key) {
             report::warn(
                 node,
@@ -230,19 +237,69 @@ impl ActorLink {
     }
 
     fn set_host(&self, stage: &Stage, host: Option<Gd<PhysicsBody3D>>) {
-        let old = self
-            .host
-            .replace(Handle::of(host.as_ref()))
-            .get::<PhysicsBody3D>();
-        if old == host {
+        let old = self.host.replace(Handle::of(host.as_ref()));
+        if old == self.host.get() {
             return;
         }
         let mut hosts = stage.hosts.borrow_mut();
-        hosts.retain(|id| old.as_ref().is_none_or(|old| old.instance_id() != *id));
-        hosts.extend(host.iter().map(Gd::instance_id));
-        old.into_iter()
+        hosts
+            .iter()
+            .position(|id| Some(*id) == old.id())
+            .map(|place| hosts.remove(place));
+        hosts.extend(self.host.get().id());
+        old.get()
+            .into_iter()
             .chain(host)
-            .for_each(|body| stage.mirror.borrow().refresh(&body.upcast()));
+            .for_each(|body: Gd<PhysicsBody3D>| stage.mirror.borrow().refresh(&body.upcast()));
+    }
+
+    /// The rounds in a weapon node's magazine, with nothing taken in first.
+    pub fn ammo_of(&self, weapon: Handle) -> Option<u32> {
+        let name = self
+            .components
+            .borrow()
+            .weapons
+            .iter()
+            .find(|(_, node)| *node == weapon)?
+            .0
+            .clone();
+        let stage = self.stage.borrow().clone()?;
+        let sim = stage.sim.borrow();
+        Some(
+            sim.actor(self.id.get()?)?
+                .weapons()
+                .iter()
+                .find(|weapon| *weapon.name() == name)?
+                .ammo(),
+        )
+    }
+
+    /// Gives each weapon node that is new to the actor the rounds that it came with, or a full magazine.
+    fn load_new_weapons(&self, sim: &mut Sim, earlier: &Components) {
+        for (name, node) in self
+            .components
+            .borrow()
+            .weapons
+            .iter()
+            .filter(|weapon| !earlier.weapons.contains(weapon))
+        {
+            let rounds = node
+                .get::<FlankWeapon>()
+                .and_then(|weapon| weapon.bind().carried_rounds());
+            let replaces = earlier.weapons.iter().any(|(other, _)| other == name);
+            if let Some((key, rounds)) = self
+                .id
+                .get()
+                .and_then(|id| sim.actor_key(id))
+                .zip(rounds.or(replaces.then_some(u32::MAX)))
+            {
+                // The weapon is missing only if the actor's tuning was refused, which was reported.
+                let _ = sim.apply(Command::Actor(
+                    key.clone(),
+                    Change::SetAmmo(name.clone(), rounds),
+                ));
+            }
+        }
     }
 }
 
@@ -256,93 +313,8 @@ fn retune(sim: &mut Sim, id: ActorId, definition: Checked<flank::ActorDefinition
     }
 }
 
-/// The body that an actor without a motor lives under. A static one counts only as its parent,
-/// since levels often hang everything under their floor.
+/// The body that an actor without a motor lives under. A static one is level: a floor or a platform.
 fn host_of(node: &Gd<FlankActor>, has_motor: bool) -> Option<Gd<PhysicsBody3D>> {
-    let body = tree::above::<PhysicsBody3D>(&node.clone().upcast()).filter(|_| !has_motor)?;
-    (body.clone().try_cast::<StaticBody3D>().is_err()
-        || node.get_parent() == Some(body.clone().upcast()))
-    .then_some(body)
-}
-
-impl Seat {
-    pub fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
-        self.stage
-            .sim
-            .borrow()
-            .actor(self.id)
-            .map(read)
-            .unwrap_or_default()
-    }
-
-    /// Asks about the actor in its level.
-    pub fn query<R>(&self, ask: impl FnOnce(&Sim, ActorId) -> R) -> R {
-        self.stage.flush_level();
-        ask(&self.stage.sim.borrow(), self.id)
-    }
-
-    pub fn key(&self) -> Option<Key> {
-        self.stage.sim.borrow().actor_key(self.id).cloned()
-    }
-
-    /// Works the controls.
-    pub fn control<R: Default>(&self, work: impl FnOnce(&mut Intent) -> R) -> R {
-        self.stage
-            .sim
-            .borrow_mut()
-            .intent_mut(self.id)
-            .map(work)
-            .unwrap_or_default()
-    }
-
-    /// Works the controls with a value that may be refused.
-    pub fn try_control(&self, work: impl FnOnce(&mut Intent) -> Result<(), flank::Invalid>) {
-        if let Some((node, error)) = self
-            .link
-            .node()
-            .zip(self.control(|intent| work(intent).err()))
-        {
-            report::error(node, error);
-        }
-    }
-
-    /// Makes a change. Returns the reason if a rule refuses it, or `invalid` after logging a bad value.
-    pub fn change(&self, change: Change) -> StringName {
-        let outcome = self.key().map(|key| {
-            self.stage
-                .sim
-                .borrow_mut()
-                .apply(Command::Actor(key, change))
-        });
-        match (outcome, self.link.node()) {
-            (Some(Err(CommandError::Refused(reason))), _) => reason.as_str().into(),
-            (Some(Err(error)), Some(node)) => {
-                report::error(node, error);
-                "invalid".into()
-            }
-            _ => StringName::default(),
-        }
-    }
-
-    /// Makes a change. A refusal is reported as a signal, under the name of `action`.
-    pub fn request(&self, action: &'static str, change: Change) {
-        let outcome = self.key().map(|key| {
-            self.stage
-                .sim
-                .borrow_mut()
-                .apply(Command::Actor(key, change))
-        });
-        match (outcome, self.link.node()) {
-            (Some(Err(CommandError::Refused(reason))), _) => self.refuse(action, reason),
-            (Some(Err(error)), Some(node)) => report::error(node, error),
-            _ => {}
-        }
-    }
-
-    pub fn refuse(&self, action: &'static str, reason: flank::Refusal) {
-        self.stage
-            .queue
-            .borrow_mut()
-            .push_back(flank::Event::Refused(self.id, Name::fixed(action), reason));
-    }
+    tree::above::<PhysicsBody3D>(&node.clone().upcast())
+        .filter(|body| !has_motor && body.clone().try_cast::<StaticBody3D>().is_err())
 }

@@ -21,8 +21,8 @@ pub struct AnchorLinks {
 }
 
 impl AnchorLinks {
-    pub fn is_empty(&self) -> bool {
-        self.links.is_empty()
+    pub fn nodes(&self) -> impl Iterator<Item = Gd<Node>> {
+        self.links.iter().map(|link| link.node.clone().upcast())
     }
 
     pub fn add(&mut self, node: Gd<FlankCoverAnchor>) {

@@ -121,7 +121,7 @@ fn axes(pose: Pose) -> [Line; 3] {
 impl Stage {
     /// Keeps shots and noises for the drawing, while there is one.
     pub(super) fn trace(&self, event: &Event) {
-        if self.drawing.node.get().is_none() {
+        if self.drawing.node.get().id().is_none() {
             return;
         }
         let (tick, mut trail) = (self.sim.borrow().tick(), self.drawing.trail.borrow_mut());

@@ -20,7 +20,7 @@ thread_local! {
     static DRIVER: Cell<Handle> = Cell::default();
 }
 
-pub fn node() -> Option<Gd<Node>> {
+fn node() -> Option<Gd<Node>> {
     DRIVER.get().get()
 }
 

@@ -7,28 +7,30 @@ mod driver;
 mod movers;
 mod pose;
 mod proxy;
+mod seat;
 mod signals;
 mod storage;
 mod tick;
 pub mod tree;
+mod worlds;
 
-pub use actor::{ActorLink, Components, Seat};
+pub use actor::{ActorLink, Components};
 pub use debug::hitbox_lines;
-pub use movers::{Carrier, MoverLinks};
+pub use movers::{Carrier, MoverLinks, Parked};
+pub use seat::Seat;
+pub use storage::LoadError;
 pub use tick::opt_out_of_interpolation;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::rc::{Rc, Weak};
 
 use flank::{ActorId, Command, Event, Sim};
-use godot::classes::Viewport;
 use godot::prelude::*;
 
 use crate::events::Handle;
 use crate::mirror::{Context, Mirror};
-use crate::nodes::FlankWorld;
-use crate::report::{self, Report};
+use crate::report::Report;
 use crate::resources;
 use anchors::AnchorLinks;
 use tree::Keys;
@@ -50,9 +52,12 @@ pub struct Stage {
     made: Cell<Handle>,
     /// The actors, in the order in which they joined.
     actors: RefCell<Vec<Rc<ActorLink>>>,
+    /// An actor that has left stays here until its last signals are out.
     seated: RefCell<HashMap<ActorId, Rc<ActorLink>>>,
+    has_leavers: Cell<bool>,
     actor_keys: RefCell<Keys>,
-    hosts: RefCell<BTreeSet<InstanceId>>,
+    /// The bodies that actors live under, once for each actor.
+    hosts: RefCell<Vec<InstanceId>>,
     pub movers: RefCell<MoverLinks>,
     pub anchors: RefCell<AnchorLinks>,
     pub mirror: RefCell<Mirror>,
@@ -79,7 +84,7 @@ impl Stage {
         let space = tree::world_of(node).filter(|_| !crate::in_editor())?;
         let existing = stages()
             .into_iter()
-            .find(|stage| stage.space == Some(space) && stage.is_in_use());
+            .find(|stage| stage.space == Some(space) && stage.has_future());
         existing.or_else(|| {
             let (mut stage, mut tree) = (Self::default(), node.get_tree());
             stage.space = Some(space);
@@ -108,80 +113,11 @@ impl Stage {
             world,
             level_root: Some(root.clone()),
             movers: &MoverLinks::default(),
-            hosts: &BTreeSet::new(),
+            hosts: &[],
         });
         mirror.withdraw_moving(&mut sim);
         sim.settle_level();
         Some(sim)
-    }
-
-    /// A stand-in world keeps its stage only while that has other nodes.
-    fn is_in_use(&self) -> bool {
-        !self.placed.borrow().is_empty()
-            || !self.actors.borrow().is_empty()
-            || !self.movers.borrow().is_empty()
-            || !self.anchors.borrow().is_empty()
-    }
-
-    pub fn add_world(&self, world: &Gd<FlankWorld>) {
-        if let Some(first) = self.placed_world() {
-            report::warn(
-                world,
-                format!(
-                    "{} already runs this World3D, so this one's settings have no effect",
-                    first.get_path()
-                ),
-            );
-        }
-        self.placed.borrow_mut().push(Handle::of(Some(world)));
-        self.dismiss_stand_in();
-        self.retune();
-    }
-
-    pub fn remove_world(&self, world: &Gd<FlankWorld>) {
-        self.placed
-            .borrow_mut()
-            .retain(|other| other.get().is_some_and(|other| other != *world));
-        self.retune();
-    }
-
-    fn dismiss_stand_in(&self) {
-        if let Some(mut made) = self.made.take().get::<FlankWorld>() {
-            made.queue_free();
-        }
-    }
-
-    fn placed_world(&self) -> Option<Gd<FlankWorld>> {
-        self.placed.borrow().first()?.get()
-    }
-
-    fn existing_world(&self) -> Option<Gd<FlankWorld>> {
-        self.placed_world().or_else(|| self.made.get().get())
-    }
-
-    /// The world node. One is made if need be, and joins the scene with the next frame.
-    pub fn world(self: &Rc<Self>) -> Option<Gd<FlankWorld>> {
-        self.space?;
-        self.existing_world().or_else(|| {
-            let world = FlankWorld::stand_in(self);
-            self.made.set(Handle::of(Some(&world)));
-            Some(world)
-        })
-    }
-
-    /// The node that keys are paths from: the parent of a placed world, or that world if it is a scene's root.
-    fn level_root(&self) -> Option<Gd<Node>> {
-        let world = self.placed_world()?;
-        let is_root = |parent: &Gd<Node>| {
-            parent.clone().try_cast::<Viewport>().is_ok()
-                || (world.get_owner().is_none() && world.get_child_count() > 0)
-        };
-        Some(
-            world
-                .get_parent()
-                .filter(|parent| !is_root(parent))
-                .unwrap_or_else(|| world.upcast()),
-        )
     }
 
     /// Has the next flush look at the nodes again.
@@ -212,6 +148,14 @@ impl Stage {
         {
             self.apply(&world, Command::Configure(settings));
         }
+        if self
+            .actors
+            .borrow()
+            .iter()
+            .any(|link| link.id.get().is_none())
+        {
+            self.evict_doomed();
+        }
         let root = self.level_root();
         self.movers.borrow_mut().take_in(
             &mut self.sim.borrow_mut(),
@@ -224,6 +168,24 @@ impl Stage {
         for link in self.actors.borrow().iter() {
             link.take_in(self, root.as_ref(), everything);
         }
+    }
+
+    /// Lets go of actors that are about to be freed, so that those who replace them get their keys.
+    fn evict_doomed(&self) {
+        let is_doomed = |link: &&Rc<ActorLink>| {
+            self.space.is_some()
+                && link
+                    .node()
+                    .is_some_and(|node| tree::is_doomed(&node.clone().upcast()))
+        };
+        let doomed: Vec<_> = self
+            .actors
+            .borrow()
+            .iter()
+            .filter(is_doomed)
+            .cloned()
+            .collect();
+        doomed.iter().for_each(|link| link.leave());
     }
 
     /// Flushes, and takes in the colliders that have come, gone or been reshaped.

@@ -1,6 +1,6 @@
 //! Ties mover nodes to the movers in a simulation.
 
-use flank::{Checked, Command, Key, Mount, Pose, Sim};
+use flank::{Checked, Command, Key, Mount, MoverState, Pose, Sim};
 use godot::prelude::*;
 
 use super::tree::{self, Keys, same_bits};
@@ -43,6 +43,15 @@ struct MoverLink {
     /// From the node's parent to the world, or to the mover that carries this one.
     space: Transform3D,
     is_stale: bool,
+    /// The state that it brought along, until the simulation has it.
+    carried: Option<MoverState>,
+}
+
+/// What a mover keeps while it is out of the tree.
+pub struct Parked {
+    state: MoverState,
+    /// From where the node is to its near end.
+    to_rest: Transform3D,
 }
 
 impl MoverLink {
@@ -63,33 +72,45 @@ pub struct MoverLinks {
 }
 
 impl MoverLinks {
-    pub fn is_empty(&self) -> bool {
-        self.links.is_empty()
+    pub fn nodes(&self) -> impl Iterator<Item = Gd<Node>> {
+        self.links.iter().map(|link| link.node.clone().upcast())
     }
 
-    pub fn add(&mut self, node: Gd<FlankMover>) {
-        let rest = node.get_transform();
+    pub fn add(&mut self, node: Gd<FlankMover>, parked: Option<Parked>) {
+        let written = node.get_transform();
+        let rest = parked
+            .as_ref()
+            .map_or(written, |parked| written * parked.to_rest);
         self.links.push(MoverLink {
             node,
             carrier: None,
             outer: None,
             rest,
-            written: rest,
+            written,
             space: Transform3D::IDENTITY,
             is_stale: true,
+            carried: parked.map(|parked| parked.state),
         });
     }
 
-    /// Returns the node's transform at the near end.
-    pub fn remove(&mut self, node: &Gd<FlankMover>, sim: &mut Sim) -> Option<Transform3D> {
+    pub fn remove(&mut self, node: &Gd<FlankMover>, sim: &mut Sim) -> Option<Parked> {
         let link = self
             .links
             .remove(self.links.iter().position(|link| link.node == *node)?);
-        let carrier = link.carrier?;
-        self.keys.release(&carrier.key);
-        // It is gone already if the simulation refused it.
-        let _ = sim.apply(Command::SetMover(carrier.key, None));
-        Some(link.rest)
+        let key = link.carrier.map(|carrier| carrier.key);
+        let state = key
+            .as_ref()
+            .and_then(|key| sim.mover(key).cloned())
+            .or(link.carried);
+        if let Some(key) = key {
+            self.keys.release(&key);
+            // It is gone already if the simulation refused it.
+            let _ = sim.apply(Command::SetMover(key, None));
+        }
+        Some(Parked {
+            state: state?,
+            to_rest: inverse(link.written) * link.rest,
+        })
     }
 
     /// Has one mover's tuning read again, or everyone's.
@@ -120,7 +141,7 @@ impl MoverLinks {
     pub fn carrier(&self, node: &Gd<Node3D>) -> Option<Carrier> {
         let mut above = std::iter::successors(
             Some(node.clone())
-                .filter(|_| !self.is_empty())?
+                .filter(|_| !self.links.is_empty())?
                 .get_parent_node_3d(),
             |node| node.get_parent_node_3d(),
         );
@@ -180,6 +201,9 @@ impl MoverLinks {
             {
                 sim.apply(Command::SetMover(carrier.key.clone(), Some(definition)))
                     .or_report(&link.node);
+                link.carried
+                    .take()
+                    .inspect(|state| sim.restore_mover(&carrier.key, state));
             }
         }
     }

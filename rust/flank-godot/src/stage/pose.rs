@@ -95,12 +95,11 @@ impl ActorLink {
             .actor(id)
             .is_some_and(|actor| actor.definition().motor.is_some());
         let carrier = || {
-            stage.movers.borrow().carrier(&node).filter(|_| {
-                self.host
-                    .get()
-                    .get::<Node>()
-                    .is_none_or(|host| host.is_class("StaticBody3D"))
-            })
+            stage
+                .movers
+                .borrow()
+                .carrier(&node)
+                .filter(|_| self.host.get().id().is_none())
         };
         let lead = if has_motor {
             Lead::Motor

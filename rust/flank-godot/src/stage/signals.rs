@@ -10,7 +10,11 @@ use crate::events::*;
 const PROP_METHOD: &str = "_on_flank_hit";
 
 /// Emits a signal, if the node is still there and anyone listens.
-fn emit<const N: usize>(node: Handle, signal: &str, arguments: impl FnOnce() -> [Variant; N]) {
+pub(super) fn emit<const N: usize>(
+    node: Handle,
+    signal: &str,
+    arguments: impl FnOnce() -> [Variant; N],
+) {
     let Some(mut node) = node.get::<Object>() else {
         return;
     };
@@ -35,6 +39,11 @@ impl Stage {
             };
             self.trace(&event);
             self.signal(event);
+        }
+        if self.has_leavers.take() {
+            self.seated
+                .borrow_mut()
+                .retain(|id, _| self.sim.borrow().actor(*id).is_some());
         }
         self.is_delivering.set(false);
     }

@@ -2,13 +2,22 @@
 
 use std::rc::Rc;
 
-use flank::{Command, FileError, Key, Name};
+use flank::{Actor, Command, FileError, Key, Name, Sim};
 use godot::prelude::*;
 
 use super::Stage;
 use crate::convert::inverse;
+use crate::events::Handle;
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("the save is of another level: none of its actors, such as {0:?}, is here")]
+    OtherLevel(Key),
+}
 
 impl Stage {
     /// The name under which the scene of a placed actor is registered, so that a load can bring it back.
@@ -31,7 +40,7 @@ impl Stage {
             .ok_or_else(|| format!("spawnable_scenes has no scene named {scene:?}"))?;
         let root = self
             .level_root()
-            .or_else(|| world.get_parent())
+            .or_else(|| self.home())
             .ok_or("the world is not in the scene tree yet")?;
         let mut actor = match packed.instantiate().map(Gd::try_cast::<FlankActor>) {
             Some(Ok(actor)) => actor,
@@ -79,8 +88,10 @@ impl Stage {
     }
 
     /// Loads a state, then frees and makes nodes to match. After an error nothing has changed.
-    pub fn load(self: &Rc<Self>, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<(), FileError> {
+    pub fn load(self: &Rc<Self>, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<(), LoadError> {
+        self.evict_doomed();
         self.gather(true);
+        self.check_level(world, bytes)?;
         let links = self.actors.borrow().clone();
         let keys: Vec<_> = links
             .iter()
@@ -113,8 +124,9 @@ impl Stage {
                 .for_each(|id| drop(self.seated.borrow_mut().remove(id)));
             key.iter()
                 .for_each(|key| self.actor_keys.borrow_mut().release(key));
+            let body = link.host.get().get::<Node>();
             link.leave();
-            node.queue_free();
+            body.unwrap_or_else(|| node.upcast()).queue_free();
         }
         self.recreate_actors(world);
         self.match_fixtures();
@@ -122,7 +134,33 @@ impl Stage {
         self.draw(0.0);
         let links = self.actors.borrow().clone();
         links.iter().for_each(|link| link.snap(self));
+        let actors = links.iter().map(|link| Handle::of(link.node()));
+        for node in actors.chain([Handle::of(Some(world))]).collect::<Vec<_>>() {
+            super::signals::emit(node, "state_loaded", || []);
+        }
         Ok(())
+    }
+
+    /// Refuses the save of another level: one whose placed actors are all strangers here.
+    fn check_level(&self, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<(), LoadError> {
+        let (sim, mut saved) = (self.sim.borrow(), Sim::default());
+        saved.load(bytes)?;
+        let has_scene = |actor: &Actor| {
+            actor
+                .definition()
+                .prefab
+                .as_ref()
+                .is_some_and(|scene| world.bind().scene(scene).is_some())
+        };
+        let is_known = saved
+            .actors()
+            .any(|(_, key, actor)| sim.actor_id(key).is_some() || has_scene(actor));
+        match saved.actors().next() {
+            Some((_, key, _)) if !is_known && sim.actors().len() > 0 => {
+                Err(LoadError::OtherLevel(key.clone()))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn recreate_actors(self: &Rc<Self>, world: &Gd<FlankWorld>) {

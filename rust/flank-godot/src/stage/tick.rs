@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
 
-use super::{Stage, tree};
+use super::Stage;
 use crate::nodes::FlankWorld;
 use crate::{input, report};
 
@@ -132,34 +132,6 @@ impl Stage {
         for link in (0..).map_while(|place| self.actors.borrow().get(place).cloned()) {
             link.draw(self, delay, &mut spaces);
         }
-    }
-
-    /// The world, if it is to step by itself now.
-    fn running_world(self: &Rc<Self>) -> Option<Gd<FlankWorld>> {
-        if !self.is_in_use() {
-            self.dismiss_stand_in();
-            return None;
-        }
-        let world = self.world()?;
-        if world.get_parent().is_none() {
-            let member = self
-                .actors
-                .borrow()
-                .first()
-                .and_then(|link| link.node().cloned())
-                .map(Gd::upcast::<Node>);
-            let scene = member
-                .as_ref()
-                .map(tree::scene_root)
-                .filter(|scene| Some(scene) != member.as_ref());
-            let viewport = || member.as_ref()?.get_viewport().map(Gd::upcast::<Node>);
-            scene
-                .or_else(viewport)
-                .or_else(super::driver::node)?
-                .add_child(&world);
-        }
-        (world.is_inside_tree() && world.can_process() && world.bind().steps_by_itself())
-            .then_some(world)
     }
 
     fn run_earned(self: &Rc<Self>, ahead: f64, exactly: bool) {

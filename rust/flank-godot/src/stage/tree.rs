@@ -18,6 +18,11 @@ pub fn above<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
     lineage(node).skip(1).find_map(|node| node.try_cast().ok())
 }
 
+/// Whether a node, or one above it, is queued for deletion.
+pub fn is_doomed(node: &Gd<Node>) -> bool {
+    lineage(node).any(|node| node.is_queued_for_deletion())
+}
+
 /// The root of the scene that a node is in: its last ancestor below a viewport.
 pub fn scene_root(node: &Gd<Node>) -> Gd<Node> {
     lineage(node)

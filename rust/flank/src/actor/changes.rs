@@ -119,6 +119,28 @@ impl Actor {
         } else if self.definition.motor.is_some() {
             self.state.followed = self.position();
         }
+        // Requests name slots, which may now hold something else.
+        let (old, presses) = (&self.definition, &mut self.intent.presses);
+        let is_asked = |name| {
+            old.abilities
+                .iter()
+                .position(|ability| ability.name == name)
+                .is_some_and(|slot| presses.abilities >> slot & 1 == 1)
+        };
+        presses.abilities = definition.abilities.iter().rev().fold(0, |bits, ability| {
+            bits << 1 | u64::from(is_asked(ability.name.clone()))
+        });
+        let asked = presses
+            .equip
+            .and_then(|slot| old.weapons.get(usize::from(slot)));
+        presses.equip = asked
+            .and_then(|(asked, _)| {
+                definition
+                    .weapons
+                    .iter()
+                    .position(|(name, _)| name == asked)
+            })
+            .map(|slot| slot as u8);
         self.definition = definition;
     }
 

@@ -179,6 +179,11 @@ impl Actor {
         self.stats.value(&name.into())
     }
 
+    /// An attribute before timed effects, which is what [`Change::SetAttribute`](crate::Change::SetAttribute) sets.
+    pub fn base_attribute(&self, name: impl Into<Name>) -> Option<f32> {
+        self.stats.base(&name.into())
+    }
+
     /// Every attribute that it has.
     pub fn attributes(&self) -> impl Iterator<Item = &flank_core::AttributeDefinition> {
         self.stats.attributes()

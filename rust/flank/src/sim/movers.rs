@@ -110,6 +110,19 @@ impl Movers {
 }
 
 impl Sim {
+    /// Puts a mover as far along its own path as `snapshot` was along its.
+    pub fn restore_mover(&mut self, key: &Key, snapshot: &MoverState) {
+        if let Some(mover) = self
+            .movers
+            .0
+            .id(key)
+            .and_then(|id| self.movers.0.get_mut(id))
+        {
+            (mover.now, mover.before) = (snapshot.now, snapshot.before);
+            self.place_movers();
+        }
+    }
+
     /// Brings the bodies that movers carry to where the movers are.
     pub(super) fn place_movers(&mut self) {
         self.movers.update_poses();
