@@ -3,11 +3,13 @@ extends EditorPlugin
 ## Flank's editor tools. The extension loads this script, so there is no plugin to enable.
 
 const AnchorButton := preload("anchor_button.gd")
+const Debugger := preload("debugger/sessions.gd")
 const Gizmo := preload("gizmos/gizmo.gd")
 const Inspector := preload("inspector.gd")
 
 var _gizmos: Array[Gizmo] = []
 var _inspector: Inspector
+var _debugger: Debugger
 var _button: AnchorButton
 var _redraw_queued := false
 
@@ -24,6 +26,8 @@ func _enter_tree() -> void:
 		add_node_3d_gizmo_plugin(gizmo)
 	_inspector = Inspector.new()
 	add_inspector_plugin(_inspector)
+	_debugger = Debugger.new()
+	add_debugger_plugin(_debugger)
 	_button = AnchorButton.new()
 	_button.text = "Cover"
 	_button.flat = true
@@ -37,6 +41,9 @@ func _exit_tree() -> void:
 		edited.disconnect(_queue_redraw)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _button)
 	_button.free()
+	remove_debugger_plugin(_debugger)
+	_debugger.free_tabs()
+	_debugger = null
 	remove_inspector_plugin(_inspector)
 	_inspector = null
 	for gizmo in _gizmos:
