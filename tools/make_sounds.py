@@ -155,6 +155,10 @@ def sounds():
     yield "refused", mix((0, 1, tone(233, 0.025, attack=0.004)), (0.08, 1, tone(185, 0.035, attack=0.004)))
     yield "beep", chime(880)
     yield "chime", chime(659, 880, 1319)
+    yield "dash", mix((0, 1, noise(300, 2400, 0.08, attack=0.07)), (0, 0.5, tone(140, 0.03, 70)))
+    yield "crackle", mix((0, 0.3, noise(60, 500, 0.12, attack=0.1)), (0, 1, grains(12, 0.5, lambda: noise(1200, 7000, 0.003))))
+    yield "ignite", mix((0, 1, noise(60, 900, 0.18, attack=0.06)), (0, 0.6, tone(110, 0.1, 45, attack=0.02)))
+    yield "splinter", mix((0, 1, noise(150, 2500, 0.04)), (0.01, 0.5, grains(9, 0.3, lambda: ring(rng.uniform(200, 520), 0.025))))
 
 
 def main():
