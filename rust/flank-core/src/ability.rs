@@ -75,6 +75,8 @@ pub struct AbilityDefinition {
     pub granted_tags: Vec<Name>,
     /// Applied to the actor at each use.
     pub effects: Vec<Checked<EffectDefinition>>,
+    /// Whether a tick stops for the game's own code at each of its [`Hook`](crate::Hook)s.
+    pub has_hooks: bool,
 }
 
 impl AbilityDefinition {
@@ -90,6 +92,7 @@ impl AbilityDefinition {
             blocking_tags: Vec::new(),
             granted_tags: Vec::new(),
             effects: Vec::new(),
+            has_hooks: false,
         }
     }
 }

@@ -103,6 +103,8 @@ pub struct EffectDefinition {
     pub stacking: Stacking,
     /// The most copies under [`Stacking::Stack`].
     pub max_stacks: u32,
+    /// Whether a tick stops for the game's own code at each of its [`Hook`](crate::Hook)s.
+    pub has_hooks: bool,
 }
 
 impl EffectDefinition {
@@ -117,6 +119,7 @@ impl EffectDefinition {
             granted_tags: Vec::new(),
             stacking: Stacking::Refresh,
             max_stacks: 5,
+            has_hooks: false,
         }
     }
 }

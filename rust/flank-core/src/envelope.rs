@@ -55,6 +55,9 @@ pub enum FileError {
     /// It is above the size limit.
     #[error("the data is {0} bytes long, and the limit is {LARGEST}")]
     TooLarge(usize),
+    /// It has the state of a system that was not added.
+    #[error("the data has the state of a system {0:?}, which this game has not added")]
+    UnknownSystem(String),
     /// Its bytes were changed, or make no sense.
     #[error("the data is damaged: {0}")]
     Damaged(String),
@@ -66,7 +69,8 @@ impl From<Invalid> for FileError {
     }
 }
 
-fn encode(value: &impl Serialize) -> Vec<u8> {
+/// A value as a section stores it.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("state is plain data, and a Vec never fills up")
 }
 
@@ -144,17 +148,27 @@ impl<'a> Reader<'a> {
 
     /// Decodes a section, and refuses it if any number in it is NaN or absurd.
     pub fn section<T: Serialize + DeserializeOwned>(&self, name: &str) -> Result<T, FileError> {
-        let damaged = |problem: &str| FileError::Damaged(format!("section \"{name}\" {problem}"));
         let found = self.sections.iter().find(|section| section.0 == name);
-        let (_, bytes) = found.ok_or_else(|| damaged("is missing"))?;
-        match postcard::take_from_bytes(bytes) {
-            Ok((value, [])) => match audit(&value) {
-                Ok(()) => Ok(value),
-                Err(finding) => Err(damaged(&format!("says that {finding}"))),
-            },
-            Err(postcard::Error::SerdeDeCustom) => Err(damaged("holds a value out of bounds")),
-            _ => Err(damaged("cannot be read")),
-        }
+        decode(name, found.ok_or_else(|| damaged(name, "is missing"))?.1)
+    }
+}
+
+fn damaged(section: &str, problem: &str) -> FileError {
+    FileError::Damaged(format!("section \"{section}\" {problem}"))
+}
+
+/// Decodes the bytes of a section, and refuses them if any number in them is NaN or absurd.
+pub fn decode<T: Serialize + DeserializeOwned>(
+    section: &str,
+    bytes: &[u8],
+) -> Result<T, FileError> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => match audit(&value) {
+            Ok(()) => Ok(value),
+            Err(finding) => Err(damaged(section, &format!("says that {finding}"))),
+        },
+        Err(postcard::Error::SerdeDeCustom) => Err(damaged(section, "holds a value out of bounds")),
+        _ => Err(damaged(section, "cannot be read")),
     }
 }
 

@@ -14,6 +14,14 @@ impl Random {
         Self(Pcg32::new(purpose.iter().fold(seed, mix), 0))
     }
 
+    /// A whole number from `least` to `most`, both included and in either order.
+    pub fn between(&mut self, least: i64, most: i64) -> i64 {
+        let span = u128::from(least.abs_diff(most)) + 1;
+        least
+            .min(most)
+            .wrapping_add(((u128::from(self.0.next_u64()) * span) >> 64) as i64)
+    }
+
     /// A number from 0 up to, but not including, 1.
     pub fn unit(&mut self) -> f32 {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::effect::ActiveEffect;
+use crate::hook::{Due, Hook};
 use crate::{
     AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Invalid, Name,
     Operation, Refusal, Stacking, TickRate, Timer, Validate, limits, refusal,
@@ -23,6 +24,17 @@ struct Use {
     active: Timer,
 }
 
+impl Use {
+    fn cut_short(&mut self, due: &mut Due) {
+        let was_active = std::mem::take(&mut self.active).is_running();
+        due.add(
+            self.ability.has_hooks && was_active,
+            Hook::AbilityEnd,
+            &self.ability.name,
+        );
+    }
+}
+
 /// What a save, a snapshot or a rollback holds of an actor's numbers and tags.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stats {
@@ -31,6 +43,7 @@ pub struct Stats {
     tags: Vec<Name>,
     effects: Vec<ActiveEffect>,
     uses: Vec<Use>,
+    due: Due,
 }
 
 impl Clone for Stats {
@@ -46,7 +59,9 @@ impl Clone for Stats {
             tags,
             effects,
             uses,
+            due,
         } = source;
+        self.due.0.clone_from(&due.0);
         self.attributes.clone_from(attributes);
         self.tags.clone_from(tags);
         self.effects.clone_from(effects);
@@ -185,6 +200,8 @@ impl Stats {
         self.check_effect(effect)?;
         if effect.kind == EffectKind::Instant {
             modify(&mut self.attributes, effect);
+            self.due
+                .add(effect.has_hooks, Hook::EffectStart, &effect.name);
             return Ok(());
         }
         let copies = self
@@ -206,20 +223,46 @@ impl Stats {
                 active.life.extend(effect.duration_seconds);
                 active.definition = effect.clone();
             }
-            _ => self.effects.push(ActiveEffect::new(effect.clone())),
+            _ => {
+                self.effects.push(ActiveEffect::new(effect.clone()));
+                self.due
+                    .add(effect.has_hooks, Hook::EffectStart, &effect.name);
+            }
         }
         Ok(())
     }
 
     /// Ends every effect of this name.
     pub fn remove_effect(&mut self, name: &Name) {
-        self.effects
-            .retain(|effect| effect.definition.name != *name);
+        for ended in self
+            .effects
+            .extract_if(.., |effect| effect.definition.name == *name)
+        {
+            self.due
+                .add(ended.definition.has_hooks, Hook::EffectEnd, name);
+        }
     }
 
-    /// Ends every effect.
+    /// Ends every effect, and the duration of every ability. Cooldowns go on.
     pub fn end_effects(&mut self) {
-        self.effects.clear();
+        for ended in self.effects.drain(..) {
+            self.due.add(
+                ended.definition.has_hooks,
+                Hook::EffectEnd,
+                &ended.definition.name,
+            );
+        }
+        self.uses
+            .iter_mut()
+            .for_each(|used| used.cut_short(&mut self.due));
+    }
+
+    /// Hands over the hooks that are due.
+    #[inline]
+    pub fn take_hooks(&mut self, take: impl FnMut((Hook, Name))) {
+        if !self.due.0.is_empty() {
+            self.due.0.drain(..).for_each(take);
+        }
     }
 
     /// The active effects, each with the seconds that it has left.
@@ -236,7 +279,19 @@ impl Stats {
     }
 
     pub(crate) fn start(&mut self, ability: &Checked<AbilityDefinition>) {
-        self.uses.retain(|used| used.ability.name != ability.name);
+        for mut earlier in self
+            .uses
+            .extract_if(.., |used| used.ability.name == ability.name)
+        {
+            earlier.cut_short(&mut self.due);
+        }
+        self.due
+            .add(ability.has_hooks, Hook::Activate, &ability.name);
+        self.due.add(
+            ability.has_hooks && Timer::new(ability.duration_seconds).is_running(),
+            Hook::AbilityTick,
+            &ability.name,
+        );
         let (cooldown, active) = (
             Timer::new(ability.cooldown_seconds),
             Timer::new(ability.duration_seconds),
@@ -259,12 +314,32 @@ impl Stats {
         self.effects.retain_mut(|effect| {
             for _ in 0..effect.step(rate) {
                 modify(&mut self.attributes, &effect.definition);
+                self.due.add(
+                    effect.definition.has_hooks,
+                    Hook::EffectPeriod,
+                    &effect.definition.name,
+                );
             }
+            self.due.add(
+                effect.definition.has_hooks && effect.is_over(),
+                Hook::EffectEnd,
+                &effect.definition.name,
+            );
             !effect.is_over()
         });
         self.uses.retain_mut(|used| {
             used.cooldown.step(rate);
-            used.active.step(rate);
+            let (has_ended, ability) = (used.active.step(rate), &used.ability);
+            self.due.add(
+                ability.has_hooks && used.active.is_running(),
+                Hook::AbilityTick,
+                &ability.name,
+            );
+            self.due.add(
+                ability.has_hooks && has_ended,
+                Hook::AbilityEnd,
+                &ability.name,
+            );
             used.cooldown.is_running() || used.active.is_running()
         });
     }

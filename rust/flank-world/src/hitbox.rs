@@ -128,6 +128,10 @@ pub struct Figure {
     pub eye_height: f32,
     /// How far leaning has moved the eye, in the world.
     pub lean: Vec3,
+    /// Degrees by which it looks up.
+    pub pitch: f32,
+    /// From 0 at rest to 1 on the move.
+    pub pace: f32,
 }
 
 impl Figure {
@@ -144,6 +148,8 @@ impl Figure {
         Self {
             feet: self.feet + (to.feet - self.feet) * share,
             yaw: self.yaw + wrap_degrees(to.yaw - self.yaw) * share,
+            pitch: mix(self.pitch, to.pitch),
+            pace: mix(self.pace, to.pace),
             posture: mix(self.posture, to.posture),
             height: mix(self.height, to.height),
             eye_height: mix(self.eye_height, to.eye_height),

@@ -8,6 +8,8 @@ mod level;
 mod motor;
 mod mover;
 mod pose;
+mod rig;
+mod root_motion;
 mod solid;
 mod surface;
 mod tree;
@@ -21,5 +23,7 @@ pub use motor::{
 };
 pub use mover::{Mover, MoverDefinition, MoverMode};
 pub use pose::{EXTENT, Pose, check_point, turn, wrap_degrees, yaw_rotation};
+pub use rig::HitboxRig;
+pub use root_motion::{Playback, RootMotion};
 pub use solid::Ray;
 pub use surface::Surface;

@@ -6,7 +6,7 @@ use flank_world::{BodyDefinition, Mount, MoverDefinition, Pose};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ActorDefinition, Settings};
+use crate::{ActorDefinition, Cue, Hitbox, HitboxRig, PropDefinition, RootMotion, Settings, Value};
 
 /// A change that [`Sim::apply`](crate::Sim::apply) makes at once. It is plain data, so it can be recorded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,18 @@ pub enum Command {
     SetAnchor(Key, Option<Anchor>),
     /// Makes a noise at a point, with a radius.
     MakeNoise(Vec3, f32),
+    /// Adds, replaces or removes a rig that actors name. Like geometry, it is level and not state.
+    SetRig(Name, Option<Checked<HitboxRig>>),
+    /// Makes the body with this key a prop, retunes it, or makes it a plain body again.
+    SetProp(Key, Option<Checked<PropDefinition>>),
+    /// Hurts a prop, through its armor.
+    DamageProp(Key, Damage),
+    /// Sets a prop's health, up to its maximum. This can mend a broken one.
+    SetPropHealth(Key, f32),
+    /// Raises a cue.
+    Cue(Cue),
+    /// For a game's own system. [`Command::for_system`] makes one.
+    System(Name, Vec<u8>),
 }
 
 /// A change to one actor.
@@ -62,6 +74,16 @@ pub enum Change {
     RemoveEffect(Name),
     /// Sets the rounds in a weapon's magazine, up to its size.
     SetAmmo(Name, u32),
+    /// Sets a slot to a value of its type.
+    SetSlot(Name, Value),
+    /// Refuses the request for an ability, with a reason. It answers [`Hook::CanActivate`](crate::Hook::CanActivate).
+    Veto(Name, Name),
+    /// Sets the x and z of its velocity for its next move, in place of the controls.
+    Drive(Vec3),
+    /// Drives it along a path, which faces this many degrees to the left of its look.
+    PlayRootMotion(Checked<RootMotion>, f32),
+    /// Replaces its hitboxes with these, in its own space, or with none ends that. They are neither saved nor hashed.
+    PoseHitboxes(Vec<Hitbox>),
 }
 
 /// Why a command changed nothing.
@@ -77,6 +99,9 @@ pub enum CommandError {
     /// Another actor has the key.
     #[error("there already is an actor {0:?}")]
     KeyTaken(Key),
+    /// A system of this name was added before.
+    #[error("there already is a system {0:?}")]
+    SystemExists(&'static str),
     /// A rule of the game forbids it.
     #[error("refused: {0}")]
     Refused(Refusal),

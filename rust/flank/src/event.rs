@@ -13,6 +13,8 @@ use crate::ActorId;
 pub enum Event {
     /// An actor's action, by its name, changed nothing.
     Refused(ActorId, Name, Refusal),
+    /// A hook refused an actor's ability, by its name, for a reason of the game's own.
+    Vetoed(ActorId, Name, Name),
     /// An actor lost health, or its armor stopped a hit. The amount is what got through.
     Damaged(ActorId, Damage),
     /// An actor died of this damage.
@@ -45,6 +47,38 @@ pub enum Event {
     Noise(Noise),
     /// A mover reached one of its ends.
     MoverArrived(Key),
+    /// A prop was hit. The amount is what got through its armor.
+    PropDamaged(Key, Damage),
+    /// A prop broke under this damage.
+    PropBroken(Key, Damage),
+    /// A game's own rule has something to show.
+    Cue(Cue),
+}
+
+/// Something for the player to see or hear. It changes no state.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Cue {
+    /// What it is.
+    pub name: Name,
+    /// Where it happens.
+    pub position: Vec3,
+    /// The key of the actor that it is about.
+    pub actor: Option<Key>,
+    /// A detail, such as a strength or a direction.
+    pub value: Option<flank_core::Value>,
+}
+
+impl Cue {
+    /// A cue that is about nobody, and has no detail.
+    pub fn new(name: impl Into<Name>, position: Vec3) -> Self {
+        Self {
+            name: name.into(),
+            position,
+            actor: None,
+            value: None,
+        }
+    }
 }
 
 /// What a weapon did.
@@ -103,9 +137,11 @@ pub struct Hit {
     pub position: Vec3,
     /// Of the surface, toward the bullet.
     pub normal: Vec3,
-    /// What an actor took, or what the bullet would do to a chest.
+    /// What an actor or a prop took, or else what the bullet would do to a chest.
     pub damage: f32,
-    /// Whether it killed.
+    /// Its push, in newton seconds.
+    pub impulse: Vec3,
+    /// Whether it killed an actor or broke a prop.
     pub lethal: bool,
 }
 

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 /// Steps per degree. Rounding before local use lets a packet carry the exact angle.
 const LOOK_STEPS: f32 = 4096.0;
 const MOVEMENT_STEPS: f32 = 1024.0;
+/// How far a camera can be from the eye, in metres.
+const VIEW_OFFSET: f32 = 50.0;
 /// The furthest that an actor looks up or down.
 pub(crate) const PITCH: f32 = 89.9;
 
@@ -22,7 +24,10 @@ pub struct Intent {
     pub lean: Lean,
     /// Whether the trigger works the secondary fire mode.
     pub secondary: bool,
+    /// Whether the movement is along the world's x and z, whatever the look.
+    pub moves_in_world_space: bool,
     movement: Vec2,
+    view_offset: Vec3,
     look: Vec2,
     zoom: Option<f32>,
     trigger: bool,
@@ -71,6 +76,11 @@ impl Intent {
     /// Checks one that was read from a file, and so did not pass through the setters.
     pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
         limits::range("movement", self.movement.length(), 0.0..=1.001)?;
+        limits::range(
+            "view_offset",
+            self.view_offset.length(),
+            0.0..=VIEW_OFFSET + 0.01,
+        )?;
         limits::range("zoom", self.zoom.unwrap_or(1.0), ZOOM)?;
         [(self.look, self.view_delay), self.sighting()]
             .into_iter()
@@ -122,6 +132,23 @@ impl Intent {
             libm::atan2f(direction.y, flat).to_degrees()
         };
         self.set_look([yaw, pitch])
+    }
+
+    /// Where its camera is, from its eye: to the right, up and back along the view.
+    pub fn view_offset(&self) -> Vec3 {
+        self.view_offset
+    }
+
+    /// Places its camera. Shots still leave the eye, toward what is in the middle of the camera's picture.
+    pub fn set_view_offset(&mut self, offset: impl Into<Vec3>) -> Result<(), Invalid> {
+        let offset = offset.into();
+        limits::range(
+            "the length of view_offset",
+            offset.length(),
+            0.0..=VIEW_OFFSET,
+        )?;
+        self.view_offset = (offset * MOVEMENT_STEPS).round() / MOVEMENT_STEPS;
+        Ok(())
     }
 
     /// The zoom that it aims with, or `None` from the hip.
@@ -218,9 +245,9 @@ impl Intent {
     }
 
     /// Uses the ability at this index of [`ActorDefinition::abilities`](crate::ActorDefinition::abilities).
-    pub fn activate(&mut self, slot: usize) -> Result<(), Invalid> {
-        limits::count("the slot of an ability", slot, 0..=limits::LIST - 1)?;
-        self.presses.abilities |= 1 << slot;
+    pub fn activate(&mut self, index: usize) -> Result<(), Invalid> {
+        limits::count("the index of an ability", index, 0..=limits::LIST - 1)?;
+        self.presses.abilities |= 1 << index;
         Ok(())
     }
 }

@@ -26,19 +26,23 @@
 mod actor;
 mod command;
 mod event;
+mod hook;
 mod intent;
 pub mod kit;
 mod names;
 mod settings;
 mod sim;
+mod system;
 
 pub use actor::{Actor, ActorDefinition, ActorId};
 pub use command::{Change, Command, CommandError};
-pub use event::{Event, Hit, Noise, Shot, Step, Struck, WeaponChange};
+pub use event::{Cue, Event, Hit, Noise, Shot, Step, Struck, WeaponChange};
+pub use hook::HookCall;
 pub use intent::Intent;
 pub use names::{attribute, genre, refusal};
 pub use settings::Settings;
-pub use sim::{MoverState, RayHit, Sim};
+pub use sim::{MoverState, Prop, PropDefinition, RayHit, Sim};
+pub use system::{Context, Stage, Stored, System};
 
 pub use flank_combat::{
     AimDefinition, AimPhase, Anchor, CoverDefinition, CoverHeight, CoverSpot, Damage, FireMode,
@@ -46,12 +50,12 @@ pub use flank_combat::{
 };
 pub use flank_core::envelope::{FileError, write_file};
 pub use flank_core::{
-    AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Invalid, Key,
-    Modifier, Name, Operation, Refusal, Stacking, TickRate, Validate,
+    AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Hook, Invalid,
+    Key, Modifier, Name, Operation, Random, Refusal, Stacking, TickRate, Validate, Value,
 };
 pub use flank_world::{
-    BodyDefinition, Figure, Footsteps, Gait, Hitbox, HitboxShape, MotorDefinition, Mount,
-    MoverDefinition, MoverMode, Part, Pose, Shape, Stance, Surface, Zone,
+    BodyDefinition, Figure, Footsteps, Gait, Hitbox, HitboxRig, HitboxShape, MotorDefinition,
+    Mount, MoverDefinition, MoverMode, Part, Pose, RootMotion, Shape, Stance, Surface, Zone,
 };
 pub use glam::{Affine3A, Quat, Vec2, Vec3};
 

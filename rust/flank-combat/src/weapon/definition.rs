@@ -57,6 +57,8 @@ pub struct FireMode {
     pub penetration: f32,
     /// The suppression that a round's hits add.
     pub suppression: f32,
+    /// The push of each pellet on what the engine's physics moves, in newton seconds.
+    pub impulse: f32,
     /// How far a shot is heard.
     pub noise_radius: f32,
 }
@@ -81,6 +83,7 @@ impl Default for FireMode {
             armor_piercing: 0.0,
             penetration: 0.15,
             suppression: 25.0,
+            impulse: 4.0,
             noise_radius: 60.0,
         }
     }
@@ -111,7 +114,7 @@ impl Validate for FireMode {
         check_fields!(self, 1..=64 => burst_rounds, pellets);
         check_fields!(self, 0.0..=60.0 => delay_seconds);
         check_fields!(self, 0.0..=45.0 => pellet_spread_degrees);
-        check_fields!(self, 0.0..=1e6 => damage, armor_piercing, suppression);
+        check_fields!(self, 0.0..=1e6 => damage, armor_piercing, suppression, impulse);
         check_fields!(self, 0.0..=100.0 => head_multiplier, limb_multiplier, penetration);
         check_fields!(self, 0.1..=10_000.0 => max_range);
         check_fields!(self, 0.0..=10_000.0 => falloff_start, falloff_end, noise_radius);

@@ -63,6 +63,17 @@ impl Level {
         self.bodies.remove(key).is_some()
     }
 
+    /// Takes a body off its layers, or puts it back on them.
+    pub fn set_solid(&mut self, key: &Key, is_solid: bool) {
+        if let Some(body) = self.id(key).and_then(|id| self.bodies.get_mut(id)) {
+            body.layers = if is_solid {
+                body.definition().layers
+            } else {
+                0
+            };
+        }
+    }
+
     /// Moves a body.
     pub fn place(&mut self, id: BodyId, pose: Pose) {
         if let Some(body) = self.bodies.get_mut(id).filter(|body| body.pose != pose) {

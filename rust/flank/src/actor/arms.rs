@@ -3,7 +3,7 @@
 use flank_combat::{Hands, Weapon, WeaponDefinition, WeaponEvent, scatter};
 use flank_core::{Checked, Key, Random};
 use flank_world::wrap_degrees;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{Actor, ActorId, Turn, tags::gate};
 use crate::names::action::{AIM, FIRE, RELOAD, SWITCH};
@@ -14,6 +14,10 @@ pub(crate) struct Round {
     pub shot: Shot,
     pub weapon: Checked<WeaponDefinition>,
     pub view_delay: f32,
+    /// Where the shooter's camera is and which way it points, if that is not at the eye.
+    pub camera: Option<(Vec3, Vec3)>,
+    /// The index of its `Fired` event.
+    pub event: usize,
     /// Scatters its pellets.
     pub random: Random,
 }
@@ -140,8 +144,20 @@ impl Actor {
                     weapon.shots(),
                 ];
                 let mut random = Random::keyed(settings.seed as u64, &purpose);
-                let direction = scatter(
+                let (view, offset, event) = (
                     intent::direction(look + kick),
+                    intent.view_offset(),
+                    turn.events.len(),
+                );
+                let right = flank_world::turn(Vec3::X, look.x + kick.x);
+                let camera = (offset != Vec3::ZERO).then(|| {
+                    (
+                        origin + right * offset.x + right.cross(view) * offset.y - view * offset.z,
+                        view,
+                    )
+                });
+                let direction = scatter(
+                    view,
                     definition.spread.degrees(weapon.heat(), steadiness),
                     &mut random,
                 );
@@ -165,6 +181,8 @@ impl Actor {
                     shot,
                     weapon: definition.clone(),
                     view_delay,
+                    camera,
+                    event,
                     random,
                 });
             },
@@ -185,6 +203,7 @@ impl Actor {
                 .recoil
                 .step(curve, looked, stance, moving, turn.settings.tick_rate);
         self.state.previous_recoil -= countered;
+        self.state.kept_recoil += countered;
         self.turn_look(countered);
     }
 

@@ -69,6 +69,29 @@ impl Actor {
                 self.notice_health(id, events);
             }
             Change::RemoveEffect(name) => self.stats.remove_effect(&name),
+            Change::SetSlot(name, value) => self.set_slot(&name, value)?,
+            Change::Veto(ability, reason) => {
+                reason.validate("reason")?;
+                self.veto(id, ability, reason, events);
+            }
+            Change::Drive(velocity) => {
+                check_point("velocity", velocity)?;
+                self.check_drivable()?;
+                self.state.driven = Some(glam::Vec2::new(velocity.x, velocity.z));
+            }
+            Change::PlayRootMotion(motion, degrees) => {
+                limits::range("yaw_offset_degrees", degrees, -3600.0..=3600.0)?;
+                self.check_drivable()?;
+                self.state.playback = Some(flank_world::Playback::new(
+                    motion,
+                    self.intent.look().x + degrees,
+                ));
+            }
+            Change::PoseHitboxes(hitboxes) => {
+                limits::list("hitboxes", &hitboxes)?;
+                hitboxes.iter().try_for_each(Validate::validate)?;
+                self.posed = hitboxes;
+            }
             Change::SetAmmo(weapon, rounds) => {
                 if !self.inventory.set_ammo(&weapon, rounds) {
                     return Err(CommandError::unknown("weapon", weapon));
@@ -76,6 +99,14 @@ impl Actor {
             }
         }
         Ok(())
+    }
+
+    fn check_drivable(&self) -> Result<(), flank_core::Refusal> {
+        self.definition
+            .motor
+            .as_ref()
+            .ok_or(refusal::NO_COMPONENT)
+            .and(self.living())
     }
 
     fn check_motorless(&self) -> Result<(), Invalid> {
@@ -119,7 +150,14 @@ impl Actor {
         } else if self.definition.motor.is_some() {
             self.state.followed = self.position();
         }
-        // Requests name slots, which may now hold something else.
+        let kept = |(name, initial): &(_, flank_core::Value)| {
+            self.slot(name)
+                .filter(|old| old.kind() == initial.kind())
+                .unwrap_or(initial)
+                .clone()
+        };
+        self.slots = definition.slots.iter().map(kept).collect();
+        // Requests name places in lists, which may now hold something else.
         let (old, presses) = (&self.definition, &mut self.intent.presses);
         let is_asked = |name| {
             old.abilities
@@ -146,7 +184,7 @@ impl Actor {
 
     pub(super) fn teleport(&mut self, to: Vec3) {
         self.state.motor.teleport(to);
-        self.state.cover = Default::default();
+        (self.state.cover, self.state.playback) = Default::default();
         (self.state.followed, self.state.previous) = (to, self.figure());
     }
 
@@ -163,10 +201,18 @@ impl Actor {
         self.stats.reset();
         self.inventory.reset();
         self.intent.presses = Default::default();
+        self.slots = self
+            .definition
+            .slots
+            .iter()
+            .map(|(_, initial)| initial.clone())
+            .collect();
         self.state = State {
             told_health: self.stats.base(&HEALTH).unwrap_or_default(),
             look: self.state.look,
             yaw: self.state.yaw,
+            calls: self.state.calls,
+            kept_recoil: self.state.kept_recoil,
             mount: self.state.mount.take(),
             ..State::default()
         };
@@ -185,6 +231,18 @@ impl Actor {
             .mount
             .iter()
             .try_for_each(|mount| mount.offset.validate())?;
+        if !self.slots.iter().map(|value| value.kind()).eq(self
+            .definition
+            .slots
+            .iter()
+            .map(|(_, value)| value.kind()))
+        {
+            return Err(Invalid::new(
+                "the list of slots",
+                "another",
+                "that of the actor's tuning",
+            ));
+        }
         let carried = self
             .weapons()
             .iter()

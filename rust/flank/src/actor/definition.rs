@@ -8,7 +8,7 @@ use flank_core::{
 use flank_world::{Hitbox, MotorDefinition};
 use serde::{Deserialize, Serialize};
 
-use crate::{attribute::*, genre};
+use crate::{RootMotion, Value, attribute::*, genre};
 
 /// What an actor is made of. The default stands where it is put, and can be shot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,13 @@ pub struct ActorDefinition {
     pub attributes: Vec<AttributeDefinition>,
     /// A game's own abilities, and the terms of built-in actions.
     pub abilities: Vec<Checked<AbilityDefinition>>,
-    /// With none it has a human's.
+    /// The state that its hooks keep, each with its initial value, which fixes its type.
+    pub slots: Vec<(Name, Value)>,
+    /// The paths that abilities, by their names, drive it along.
+    pub root_motions: Vec<(Name, Checked<RootMotion>)>,
+    /// The name of the rig that has its body's hitboxes. See [`Command::SetRig`](crate::Command::SetRig).
+    pub rig: Option<Name>,
+    /// Beside its rig's. With neither it has a human's.
     pub hitboxes: Vec<Hitbox>,
     /// With none it is moved from outside, by [`Change::Follow`](crate::Change::Follow).
     pub motor: Option<MotorDefinition>,
@@ -49,6 +55,9 @@ impl Default for ActorDefinition {
             genres: vec![genre::TACTICAL],
             attributes: Vec::new(),
             abilities: Vec::new(),
+            slots: Vec::new(),
+            root_motions: Vec::new(),
+            rig: None,
             hitboxes: Vec::new(),
             motor: None,
             aim: None,
@@ -159,6 +168,15 @@ impl Validate for ActorDefinition {
         limits::distinct("attributes", self.attributes.iter().map(|own| &own.name))?;
         limits::distinct("abilities", self.abilities.iter().map(|own| &own.name))?;
         limits::distinct("weapons", self.weapons.iter().map(|(name, _)| name))?;
+        limits::list("root_motions", &self.root_motions)?;
+        limits::list("slots", &self.slots)?;
+        limits::distinct("slots", self.slots.iter().map(|(name, _)| name))?;
+        for (name, value) in &self.slots {
+            name.validate("slots")?;
+            value
+                .validate()
+                .map_err(|error| error.renamed(name.as_str()).within("slots"))?;
+        }
         validate_each("attributes", &self.attributes)?;
         validate_each("hitboxes", &self.hitboxes)?;
         validate_each("motor", &self.motor)?;

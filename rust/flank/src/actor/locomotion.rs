@@ -2,9 +2,7 @@
 
 use flank_combat::{CoverHeight, Lean};
 use flank_core::{Name, Refusal, Timer};
-use flank_world::{
-    BodyId, Drive, Gait, Ray, Stance, Surface, Surroundings, turn as turn_vector, wrap_degrees,
-};
+use flank_world::{BodyId, Drive, Gait, Ray, Stance, Surface, Surroundings, wrap_degrees};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Actor, ActorId, Ground, STILL, Turn, tags::gate};
@@ -43,18 +41,28 @@ impl Actor {
         } else {
             Vec2::ZERO
         };
-        let wish = if movement == Vec2::ZERO {
-            movement
+        let wish = if self.is_alive() {
+            self.move_direction().xz()
         } else {
-            turn_vector(Vec3::new(movement.x, 0.0, movement.y), self.state.look.x).xz()
+            Vec2::ZERO
         };
-        self.step_gait(movement, turn);
+        // Seen from above, an actor can sprint in any direction.
+        self.step_gait(
+            if self.intent.moves_in_world_space {
+                Vec2::NEG_Y * movement.length()
+            } else {
+                movement
+            },
+            turn,
+        );
+        let driven = self.step_driven(turn);
         let request = presses
             .cover
-            .or((jump || self.gait() == Gait::Sprint).then_some(false));
+            .or((jump || driven.is_some() || self.gait() == Gait::Sprint).then_some(false));
         let steered = (request == Some(true) || self.anchor().is_some())
             .then(|| self.step_cover(request, wish, turn))
             .flatten();
+        let steered = driven.or(steered);
         self.step_stance(turn);
 
         let floor = if self.definition.motor.is_some() {
@@ -82,6 +90,20 @@ impl Actor {
         if !self.definition.abilities.is_empty() {
             self.notice_health(turn.id, turn.events);
         }
+    }
+
+    /// The velocity that a rule of the game asks for.
+    #[inline]
+    fn step_driven(&mut self, turn: &Turn) -> Option<Vec2> {
+        let played = self
+            .state
+            .playback
+            .as_mut()
+            .and_then(|playback| playback.step(turn.settings.tick_rate));
+        if played.is_none() {
+            self.state.playback = None;
+        }
+        self.state.driven.take().or(played)
     }
 
     #[inline]

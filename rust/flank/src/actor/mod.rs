@@ -1,8 +1,10 @@
 //! An actor's state, and what can be read from it.
 
+mod abilities;
 mod arms;
 mod changes;
 mod definition;
+mod figure;
 mod locomotion;
 mod tags;
 mod vitals;
@@ -17,7 +19,6 @@ use flank_combat::{
 use flank_core::{Action, Checked, EffectDefinition, Key, Name, Refusal, Stats, Timer};
 use flank_world::{
     Contacts, Crowd, Figure, Gait, Hitbox, Level, Motor, Mount, Pillar, Pose, Stance, Surroundings,
-    human_hitboxes,
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -39,7 +40,15 @@ pub struct Actor {
     definition: Checked<ActorDefinition>,
     stats: Stats,
     inventory: Inventory,
+    /// In the order of the definition.
+    slots: Vec<flank_core::Value>,
     state: State,
+    /// The rig that its definition names, and how far that reaches.
+    #[serde(skip)]
+    rig: Option<(Checked<flank_world::HitboxRig>, f32)>,
+    /// Hitboxes that the engine has posed.
+    #[serde(skip)]
+    posed: Vec<Hitbox>,
     /// Input for a tick that has not run is no part of the hash. A save has it apart.
     #[serde(skip)]
     pub(crate) intent: Intent,
@@ -81,6 +90,13 @@ struct State {
     turned: f32,
     /// Where an actor without a motor was after the last tick.
     followed: Vec3,
+    /// All the recoil that has passed into its look.
+    kept_recoil: Vec2,
+    /// What moves it in place of the controls: a velocity for one tick, or a path.
+    driven: Option<Vec2>,
+    playback: Option<flank_world::Playback>,
+    /// How many hooks it has had. Their random numbers are drawn from this.
+    calls: u64,
 }
 
 impl Clone for Actor {
@@ -89,6 +105,9 @@ impl Clone for Actor {
             definition: self.definition.clone(),
             stats: self.stats.clone(),
             inventory: self.inventory.clone(),
+            slots: self.slots.clone(),
+            rig: self.rig.clone(),
+            posed: self.posed.clone(),
             state: self.state.clone(),
             intent: self.intent,
         }
@@ -99,9 +118,15 @@ impl Clone for Actor {
             definition,
             stats,
             inventory,
+            slots,
             state,
+            rig,
+            posed,
             intent,
         } = source;
+        self.slots.clone_from(slots);
+        self.rig.clone_from(rig);
+        self.posed.clone_from(posed);
         self.definition.clone_from(definition);
         self.stats.clone_from(stats);
         self.inventory.clone_from(inventory);
@@ -122,6 +147,7 @@ pub(crate) struct Turn<'a> {
     pub contacts: &'a mut Contacts,
     pub rounds: &'a mut Vec<Round>,
     pub events: &'a mut Vec<Event>,
+    pub calls: &'a mut std::collections::VecDeque<crate::HookCall>,
 }
 
 impl Turn<'_> {
@@ -141,6 +167,9 @@ impl Actor {
             definition: definition.clone(),
             stats: Stats::default(),
             inventory: Inventory::default(),
+            slots: Vec::new(),
+            rig: None,
+            posed: Vec::new(),
             state: State::default(),
             intent: Intent::default(),
         };
@@ -236,83 +265,6 @@ impl Actor {
         self.state.gait
     }
 
-    /// Where its eye and hitboxes are after the latest tick.
-    #[inline]
-    pub fn figure(&self) -> Figure {
-        let (motor, body) = (&self.state.motor, self.definition.body());
-        let mut figure = Figure::default();
-        (figure.feet, figure.yaw, figure.lean) =
-            (motor.feet(), self.state.yaw, self.state.cover.offset());
-        (figure.posture, figure.height, figure.eye_height) = (
-            motor.posture(),
-            body.height(motor.posture()),
-            motor.eye_height(body),
-        );
-        figure
-    }
-
-    /// Its figure from 0 to 1 tick ago, as a picture between ticks shows it.
-    #[inline]
-    pub fn figure_before(&self, ticks: f32) -> Figure {
-        let now = self.figure();
-        if ticks <= 0.0 {
-            return now;
-        }
-        let mut before = now.lerp(&self.state.previous, ticks.min(1.0));
-        // What is moved from outside is drawn where it is.
-        if self.definition.motor.is_none() && self.state.mount.is_none() {
-            (before.feet, before.yaw) = (now.feet, now.yaw);
-        }
-        before
-    }
-
-    /// Its hitboxes in the space of a figure.
-    pub fn hitboxes(&self, figure: &Figure) -> impl Iterator<Item = Hitbox> {
-        let (own, standing) = (
-            &self.definition.hitboxes,
-            self.definition.body().standing_height,
-        );
-        let human = own.is_empty().then(|| human_hitboxes(figure));
-        own.iter()
-            .map(move |hitbox| figure.place(hitbox, standing))
-            .chain(human.into_iter().flatten())
-    }
-
-    /// No hitbox reaches further from its feet, leaning aside.
-    pub(crate) fn extent(&self) -> f32 {
-        let own = self
-            .definition
-            .hitboxes
-            .iter()
-            .map(|hitbox| hitbox.pose.position.length() + hitbox.size.length());
-        // Lying down, a human is 2.3 times as long as it is high.
-        own.reduce(f32::max).unwrap_or_else(|| {
-            let body = self.definition.body();
-            (body.standing_height * 1.1).max(body.height(2.0) * 2.3)
-        })
-    }
-
-    /// The space in which it blocks other actors.
-    #[inline]
-    pub(crate) fn pillar(&self) -> Pillar {
-        let blocks = self
-            .definition
-            .motor
-            .as_ref()
-            .map_or(self.definition.hitboxes.is_empty(), |motor| {
-                motor.blocks_actors
-            });
-        let pillar = self.state.motor.pillar(self.definition.body());
-        Pillar {
-            radius: if blocks && self.is_alive() {
-                pillar.radius
-            } else {
-                0.0
-            },
-            ..pillar
-        }
-    }
-
     /// Where its eye points, recoil included. The controls count as they are now, and recoil and a
     /// turning floor as they were from 0 to 1 tick ago.
     pub fn view_before(&self, ticks: f32) -> Vec2 {
@@ -331,6 +283,23 @@ impl Actor {
     /// The degrees that recoil adds to its look.
     pub fn recoil(&self) -> Vec2 {
         self.state.recoil.offset()
+    }
+
+    /// The sum of the recoil that it had countered, and that has therefore passed into its look.
+    pub fn kept_recoil(&self) -> Vec2 {
+        self.state.kept_recoil
+    }
+
+    /// Where it wants to go in the world, at most 1 long.
+    #[inline]
+    pub fn move_direction(&self) -> Vec3 {
+        let movement = self.intent.movement().clamp_length_max(1.0);
+        let flat = Vec3::new(movement.x, 0.0, movement.y);
+        if self.intent.moves_in_world_space || movement == Vec2::ZERO {
+            flat
+        } else {
+            flank_world::turn(flat, self.intent.look().x)
+        }
     }
 
     /// Where its sights are.

@@ -1,42 +1,15 @@
-//! Effects, abilities, suppression, damage and death.
+//! Effects, suppression, damage and death.
 
 use flank_combat::Damage;
-use flank_core::{Action, Name, Refusal};
+use flank_core::{Key, Name, Refusal};
 
-use super::{Actor, ActorId, Turn, arms, tags::gate};
-use crate::names::action::is_built_in;
+use super::{Actor, ActorId, Turn, arms};
 use crate::{Event, attribute::*, refusal};
 
 /// The time in which suppression fades after the last hit.
 const SUPPRESSION_SECONDS: f32 = 2.0;
 
 impl Actor {
-    /// The slot of one of the game's own abilities, for [`Intent::activate`](crate::Intent::activate),
-    /// or why it cannot be used now.
-    pub fn check_ability(&self, name: impl Into<Name>) -> Result<usize, Refusal> {
-        let name = name.into();
-        let slot = self
-            .definition
-            .abilities
-            .iter()
-            .position(|ability| ability.name == name)
-            .ok_or(refusal::UNKNOWN_ABILITY)?;
-        let action = self.own_action(slot)?;
-        gate(&mut self.stats.clone(), &self.definition, self.status())
-            .check(&action)
-            .map(|()| slot)
-    }
-
-    fn own_action(&self, slot: usize) -> Result<Action, Refusal> {
-        let ability = self
-            .definition
-            .abilities
-            .get(slot)
-            .filter(|ability| !is_built_in(&ability.name));
-        let name = ability.ok_or(refusal::UNKNOWN_ABILITY)?.name.clone();
-        self.living().map(|()| Action { name, genre: None })
-    }
-
     #[inline]
     pub(super) fn living(&self) -> Result<(), Refusal> {
         if self.is_alive() {
@@ -46,9 +19,9 @@ impl Actor {
         }
     }
 
-    /// Runs effects and cooldowns, then the abilities that were asked for.
+    /// Runs effects, cooldowns and the fading of suppression.
     #[inline]
-    pub(crate) fn step_vitals(&mut self, turn: &mut Turn) {
+    pub(crate) fn step_effects(&mut self, key: &Key, turn: &mut Turn) {
         let rate = turn.settings.tick_rate;
         if !self.stats.is_idle() {
             self.stats.step(rate);
@@ -66,24 +39,8 @@ impl Actor {
                 .unwrap_or_default();
             *last
         });
-        while self.intent.presses.abilities != 0 {
-            let slot = self.intent.presses.abilities.trailing_zeros() as usize;
-            self.intent.presses.abilities ^= 1 << slot;
-            let name = self
-                .definition
-                .abilities
-                .get(slot)
-                .map_or(Name::fixed("ability"), |ability| ability.name.clone());
-            turn.events.push(
-                match self
-                    .own_action(slot)
-                    .and_then(|action| self.gate().begin(&action))
-                {
-                    Ok(()) => Event::Activated(turn.id, name),
-                    Err(reason) => Event::Refused(turn.id, name, reason),
-                },
-            );
-            self.notice_health(turn.id, turn.events);
+        if self.intent.presses.abilities != 0 {
+            self.ask_hooks(key, turn);
         }
     }
 
@@ -142,7 +99,7 @@ impl Actor {
     ) {
         self.state.told_health = self.stats.base(&HEALTH).unwrap_or_default();
         if self.is_alive() && self.state.told_health.min(self.health()) <= 0.0 {
-            self.state.dead = true;
+            (self.state.dead, self.state.playback) = (true, None);
             self.stats.end_effects();
             self.stats.update(&HEALTH, |_| 0.0);
             self.inventory

@@ -9,7 +9,7 @@ use crate::{Actor, ActorId, Change, Command, CommandError, Event, Noise};
 /// The most actors, movers and anchors, each.
 pub(super) const ENTITIES: usize = 65_536;
 
-fn check_room(what: &str, key: &Key, count: usize) -> Result<(), CommandError> {
+pub(super) fn check_room(what: &str, key: &Key, count: usize) -> Result<(), CommandError> {
     key.validate()?;
     Ok(limits::count(what, count + 1, 0..=ENTITIES)?)
 }
@@ -27,7 +27,9 @@ impl Sim {
                 if self.actors.id(&key).is_some() {
                     return Err(CommandError::KeyTaken(key));
                 }
-                self.actors.insert(key, Actor::new(definition, pose));
+                let mut actor = Actor::new(definition, pose);
+                actor.link_rig(&self.rigs);
+                self.actors.insert(key, actor);
             }
             Command::Despawn(key) => drop(
                 self.actors
@@ -42,7 +44,11 @@ impl Sim {
                     return Ok(damage.validate()?);
                 }
                 if let Some(actor) = self.actors.get_mut(id) {
+                    let retunes = matches!(change, Change::Retune(_));
                     actor.change(id, change, &mut self.events)?;
+                    if retunes {
+                        actor.link_rig(&self.rigs);
+                    }
                 }
             }
             Command::SetBody(key, Some(mut body)) => {
@@ -50,7 +56,8 @@ impl Sim {
                     mount.offset.validate()?;
                     body.pose = self.movers.carry(mount).unwrap_or(body.pose);
                 }
-                self.level.insert(key, body)?;
+                self.level.insert(key.clone(), body)?;
+                self.match_prop(&key);
             }
             Command::SetBody(key, None) => self
                 .level
@@ -99,6 +106,33 @@ impl Sim {
                     .remove(&key)
                     .ok_or_else(|| unknown("anchor", key))?,
             ),
+            Command::SetRig(name, rig) => {
+                name.validate("the name of a rig")?;
+                limits::count(
+                    "the number of rigs",
+                    self.rigs.len() + usize::from(rig.is_some()),
+                    0..=ENTITIES,
+                )?;
+                self.rigs.retain(|(other, _)| *other != name);
+                self.rigs.extend(rig.map(|rig| (name, rig)));
+                self.rigs.sort_by(|a, b| a.0.cmp(&b.0));
+                self.link_rigs();
+            }
+            Command::SetProp(key, definition) => self.set_prop(key, definition)?,
+            Command::DamageProp(key, damage) => {
+                damage.validate()?;
+                self.prop(&key)
+                    .ok_or_else(|| CommandError::unknown("prop", &key))?;
+                self.hurt_prop(&key, || damage);
+            }
+            Command::SetPropHealth(key, health) => self.set_prop_health(&key, health)?,
+            Command::Cue(cue) => {
+                cue.name.validate("the name of a cue")?;
+                check_point("position", cue.position)?;
+                cue.value.iter().try_for_each(Validate::validate)?;
+                self.events.push(Event::Cue(cue));
+            }
+            Command::System(name, command) => self.command_system(&name, &command)?,
             Command::MakeNoise(position, radius) => {
                 check_point("position", position)?;
                 limits::range("radius", radius, 0.0..=EXTENT)?;
@@ -110,6 +144,11 @@ impl Sim {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn link_rigs(&mut self) {
+        self.actors
+            .for_each(|_, _, actor| actor.link_rig(&self.rigs));
     }
 
     /// Makes queries fast again after changes to the level. A tick does this by itself.

@@ -2,12 +2,16 @@
 
 mod commands;
 mod movers;
+mod props;
 mod shots;
+mod sights;
 mod step;
 mod storage;
+mod systems;
 
 pub use movers::MoverState;
 pub(crate) use movers::Movers;
+pub use props::{Prop, PropDefinition};
 
 use flank_combat::{Anchor, Anchors, CoverSpot};
 use flank_core::{Checked, Invalid, Key, Keyed, Name, limits};
@@ -26,6 +30,11 @@ pub struct Sim {
     actors: Keyed<ActorId, Actor>,
     movers: Movers,
     anchors: Anchors,
+    props: props::Props,
+    /// In the order of their names.
+    rigs: Vec<(Name, Checked<crate::HitboxRig>)>,
+    systems: Vec<systems::Registered>,
+    progress: step::Progress,
     events: Vec<Event>,
     scratch: Scratch,
 }
@@ -83,6 +92,10 @@ impl Sim {
             actors: Keyed::default(),
             movers: Movers::default(),
             anchors: Anchors::default(),
+            props: Keyed::default(),
+            rigs: Vec::new(),
+            systems: Vec::new(),
+            progress: step::Progress::default(),
             events: Vec::new(),
             scratch: Scratch::default(),
         }

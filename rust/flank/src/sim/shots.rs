@@ -1,12 +1,12 @@
 //! Traces the tick's shots, and deals their damage.
 
 use flank_combat::{Damage, FireMode, scatter};
-use flank_world::{LevelHit, Ray, Surface, Zone, cast_hitboxes};
+use flank_world::{LevelHit, Ray, Surface, Zone};
 use glam::Vec3;
 
 use super::Sim;
 use crate::actor::Round;
-use crate::{ActorId, Event, Hit, Struck};
+use crate::{Event, Hit, Struck};
 
 /// The most surfaces that one bullet meets.
 const SURFACES: usize = 8;
@@ -35,8 +35,22 @@ impl Bullet<'_> {
             position: self.ray.at(distance),
             normal,
             damage,
+            impulse: self.ray.direction() * self.mode.impulse,
             lethal: false,
         }
+    }
+
+    /// What it does where it has hit, before armor.
+    fn harm(&self, hit: &Hit, zone: Zone, source: Option<crate::Key>) -> Damage {
+        let mut damage = Damage::new(hit.damage);
+        (damage.piercing, damage.zone, damage.kind) = (
+            self.mode.armor_piercing,
+            zone,
+            self.mode.damage_type.clone(),
+        );
+        (damage.position, damage.direction, damage.source) =
+            (hit.position, self.ray.direction(), source);
+        damage
     }
 }
 
@@ -55,6 +69,7 @@ impl Sim {
                 .map(|(id, ..)| id),
         );
         let mut rounds = std::mem::take(&mut self.scratch.rounds);
+        rounds.iter_mut().for_each(|round| self.converge(round));
         for mut round in rounds.drain(..) {
             let weapon = round.weapon.clone();
             let mode = weapon.mode(round.shot.secondary).unwrap_or(&weapon.primary);
@@ -86,7 +101,16 @@ impl Sim {
 
     /// Follows a bullet through the level. Returns how far it got.
     fn trace(&mut self, mut bullet: Bullet, hurts: bool) -> f32 {
-        let victim = self.first_actor(&bullet);
+        let victim = self.first_actor(
+            self.scratch
+                .targets
+                .iter()
+                .copied()
+                .filter(|id| *id != bullet.round.shot.shooter),
+            &bullet.ray,
+            bullet.mode.max_range,
+            bullet.round.view_delay,
+        );
         let reach = victim.map_or(bullet.mode.max_range, |(_, distance, ..)| distance);
         let mut from = 0.0;
         for _ in 0..SURFACES {
@@ -104,7 +128,7 @@ impl Sim {
                 return reach;
             };
             let at = from + hit.distance;
-            match self.pierce(&mut bullet, &ray, &hit, at) {
+            match self.pierce(&mut bullet, &ray, &hit, at, hurts) {
                 Some(thickness) => from = at + thickness + 1e-3,
                 None => return at,
             }
@@ -113,63 +137,56 @@ impl Sim {
     }
 
     /// Reports a hit on the level. Returns the thickness that the bullet passes, or `None` if it stops.
-    fn pierce(&mut self, bullet: &mut Bullet, ray: &Ray, hit: &LevelHit, at: f32) -> Option<f32> {
+    fn pierce(
+        &mut self,
+        bullet: &mut Bullet,
+        ray: &Ray,
+        hit: &LevelHit,
+        at: f32,
+        hurts: bool,
+    ) -> Option<f32> {
         let (surface, body) = (
             self.level.surface(hit.body, hit.part),
             self.level.key(hit.body)?.clone(),
         );
         let resistance = Surface::find(&self.settings.surfaces, &surface).resistance;
-        self.events.push(Event::Hit(bullet.hit(
-            Struck::Body(body, surface),
+        let mut report = bullet.hit(
+            Struck::Body(body.clone(), surface),
             at,
             hit.normal,
             bullet.damage(Zone::Chest, at),
-        )));
+        );
+        let (source, place) = (
+            self.actors.key(report.shot.shooter).cloned(),
+            self.events.len(),
+        );
+        if let Some(taken) = hurts
+            .then(|| self.hurt_prop(&body, || bullet.harm(&report, Zone::Chest, source)))
+            .flatten()
+        {
+            (report.damage, report.lethal) = taken;
+        }
+        self.events.insert(place, Event::Hit(report));
         let thickness = self.level.thickness(ray, hit);
         bullet.spent += thickness * resistance?;
         (bullet.spent <= bullet.mode.penetration).then_some(thickness)
     }
 
-    fn first_actor(&self, bullet: &Bullet) -> Option<(ActorId, f32, Vec3, Zone)> {
-        let (ray, mut reach, mut first) = (&bullet.ray, bullet.mode.max_range, None);
-        for &id in self
-            .scratch
-            .targets
-            .iter()
-            .filter(|id| **id != bullet.round.shot.shooter)
-        {
-            let Some(actor) = self.actors.get(id) else {
-                continue;
-            };
-            let figure = actor.figure_before(bullet.round.view_delay);
-            let along = (figure.feet - ray.at(0.0))
-                .dot(ray.direction())
-                .clamp(0.0, reach);
-            if ray.at(along).distance(figure.feet) > actor.extent() + figure.lean.length() {
-                continue;
-            }
-            if let Some((distance, normal, zone)) =
-                cast_hitboxes(ray, reach, &figure, actor.hitboxes(&figure))
-            {
-                (reach, first) = (distance, Some((id, distance, normal, zone)));
-            }
-        }
-        first
-    }
-
     fn strike(
         &mut self,
         bullet: &Bullet,
-        (id, distance, normal, zone): (ActorId, f32, Vec3, Zone),
+        (id, distance, normal, zone): super::sights::Victim,
         hurts: bool,
     ) {
         let mode = bullet.mode;
-        let mut hit = bullet.hit(Struck::Actor(id, zone), distance, normal, 0.0);
-        let mut damage = Damage::new(bullet.damage(zone, distance));
-        damage.source = self.actors.key(hit.shot.shooter).cloned();
-        (damage.piercing, damage.zone, damage.kind) =
-            (mode.armor_piercing, zone, mode.damage_type.clone());
-        (damage.position, damage.direction) = (hit.position, bullet.ray.direction());
+        let mut hit = bullet.hit(
+            Struck::Actor(id, zone),
+            distance,
+            normal,
+            bullet.damage(zone, distance),
+        );
+        let damage = bullet.harm(&hit, zone, self.actors.key(hit.shot.shooter).cloned());
+        hit.damage = 0.0;
         let (may_hurt, place) = (self.may_hurt(damage.source.as_ref(), id), self.events.len());
         if let Some(victim) = self
             .actors

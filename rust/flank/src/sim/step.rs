@@ -1,31 +1,99 @@
 //! The tick: every system, in the order in which it runs.
 
+use std::collections::VecDeque;
+use std::vec::Drain;
+
 use flank_core::Key;
 
 use super::Sim;
 use crate::actor::Turn;
-use crate::{Actor, ActorId, Event};
+use crate::{Actor, ActorId, Event, HookCall, Stage};
+
+/// How far a tick has come. It stops between its parts for as long as hooks are due.
+#[derive(Clone, Default)]
+pub(super) struct Progress {
+    next: Part,
+    /// Where this tick's events start.
+    pub first_event: usize,
+    pub calls: VecDeque<HookCall>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Part {
+    #[default]
+    Effects,
+    Abilities,
+    Actions,
+    End,
+}
 
 impl Sim {
-    /// Runs one tick. Returns its events, after those of the commands since the last one.
-    pub fn step(&mut self) -> std::vec::Drain<'_, Event> {
-        self.level.settle();
-        // Shots come before movement, so that they meet actors where the shooter last saw them.
-        self.take_turns(None, act);
-        self.resolve_shots(true);
-        self.step_movers();
-        self.move_actors(None);
-        self.tick = self.tick.wrapping_add(1);
+    /// Runs one tick. Returns its events, after those of the commands since the last one. Hooks are skipped.
+    pub fn step(&mut self) -> Drain<'_, Event> {
+        self.step_with(None, |_, _| {})
+    }
+
+    /// Runs one tick of one actor, against the level and the others as they stand. Its shots report
+    /// hits and hurt nobody, and no [`System`](crate::System) runs. This is what a client re-simulates.
+    pub fn step_actor(&mut self, id: ActorId) -> Drain<'_, Event> {
+        self.step_with(Some(id), |_, _| {})
+    }
+
+    /// Runs one tick of everything or of `only` one actor, and calls `hooks` for each hook that is due.
+    pub fn step_with(
+        &mut self,
+        only: Option<ActorId>,
+        mut hooks: impl FnMut(&mut Self, &HookCall),
+    ) -> Drain<'_, Event> {
+        while let Some(call) = self.advance(only) {
+            hooks(self, &call);
+        }
         self.events.drain(..)
     }
 
-    /// Runs one tick of one actor, against the level and the others as they stand. Its shots
-    /// report hits and hurt nobody. This is what a client re-simulates.
-    pub fn step_actor(&mut self, id: ActorId) -> std::vec::Drain<'_, Event> {
-        self.take_turns(Some(id), act);
-        self.resolve_shots(false);
-        self.move_actors(Some(id));
-        self.events.drain(..)
+    /// Runs a tick up to the next hook, for a caller who cannot hold a borrow while a hook runs.
+    /// `None` means that the tick is over, and [`Sim::drain_events`] has its events.
+    pub fn advance(&mut self, only: Option<ActorId>) -> Option<HookCall> {
+        loop {
+            if let Some(call) = self.progress.calls.pop_front() {
+                return Some(call);
+            }
+            self.progress.next = match self.progress.next {
+                Part::Effects => {
+                    self.progress.first_event = self.events.len();
+                    self.level.settle();
+                    self.run_systems(Stage::Start, only);
+                    self.take_turns(only, |key, actor, turn| actor.step_effects(key, turn));
+                    Part::Abilities
+                }
+                Part::Abilities => {
+                    self.take_turns(only, |key, actor, turn| actor.step_abilities(key, turn));
+                    Part::Actions
+                }
+                Part::Actions => {
+                    // Shots come before movement, so that they meet actors where the shooter last saw them.
+                    self.take_turns(only, |key, actor, turn| actor.step_arms(key, turn));
+                    self.resolve_shots(only.is_none());
+                    self.run_systems(Stage::AfterShots, only);
+                    if only.is_none() {
+                        self.step_movers();
+                    }
+                    self.move_actors(only);
+                    self.run_systems(Stage::AfterMovement, only);
+                    Part::End
+                }
+                Part::End => {
+                    self.tick = self.tick.wrapping_add(only.is_none().into());
+                    self.progress.next = Part::Effects;
+                    return None;
+                }
+            };
+        }
+    }
+
+    /// Whether a tick has stopped for a hook. Its state is then not one to save.
+    pub fn is_mid_tick(&self) -> bool {
+        self.progress.next != Part::Effects
     }
 
     /// Puts an actor back as it was when `snapshot` was cloned from it. Returns whether it exists.
@@ -34,6 +102,9 @@ impl Sim {
             return false;
         };
         actor.clone_from(snapshot);
+        if actor.lacks_rig() {
+            actor.link_rig(&self.rigs);
+        }
         if self.scratch.crowd_is_current {
             self.scratch.crowd.set(seat, actor.pillar());
         }
@@ -47,7 +118,10 @@ impl Sim {
                 .fill(self.actors.iter().map(|(.., actor)| actor.pillar()));
             self.scratch.crowd_is_current = true;
         }
-        self.take_turns(only, |_, actor, turn| actor.step_locomotion(turn));
+        self.take_turns(only, |key, actor, turn| {
+            actor.step_locomotion(turn);
+            actor.hand_over_hooks(key, turn);
+        });
     }
 
     /// Gives a turn to one actor, or to each in key order.
@@ -68,6 +142,7 @@ impl Sim {
             contacts: &mut self.scratch.contacts,
             rounds: &mut self.scratch.rounds,
             events: &mut self.events,
+            calls: &mut self.progress.calls,
         };
         let seats = match only {
             Some(id) => self.actors.place(id).map_or(0..0, |seat| seat..seat + 1),
@@ -79,10 +154,4 @@ impl Sim {
             run(key, actor, &mut turn);
         }
     }
-}
-
-#[inline]
-fn act(key: &Key, actor: &mut Actor, turn: &mut Turn) {
-    actor.step_vitals(turn);
-    actor.step_arms(key, turn);
 }

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
 use super::commands::ENTITIES;
-use super::{MoverState, Sim};
+use super::{MoverState, Prop, PropDefinition, Sim};
 use crate::{Actor, Command, Intent, Settings};
 
 const SAVE: Format = Format {
@@ -59,6 +59,8 @@ impl Sim {
             Rows(&self.actors),
             Rows(&self.movers.0),
             Rows(&self.anchors),
+            Rows(&self.props),
+            self.hash_systems(),
         ))
     }
 
@@ -76,6 +78,8 @@ impl Sim {
             .section("intents", &intents)
             .section("movers", &Rows(&self.movers.0))
             .section("anchors", &Rows(&self.anchors))
+            .section("props", &Rows(&self.props))
+            .section("systems", &self.save_systems())
             .seal(SAVE)
     }
 
@@ -98,18 +102,29 @@ impl Sim {
             .for_each(|((_, actor), intent)| actor.intent = intent);
         let movers = read_rows::<MoverState>(&file, "movers", |_| Ok(()))?;
         let anchors = read_rows(&file, "anchors", Anchor::validate)?;
+        let props = read_rows(&file, "props", Prop::check_stored)?;
+        self.systems = self.read_systems(&file.section("systems")?)?;
 
-        (self.tick, self.settings) = (tick, settings);
+        (self.tick, self.settings, self.progress) = (tick, settings, Default::default());
+        let keys: Vec<Key> = self
+            .props()
+            .map(|(key, _)| key)
+            .chain(props.iter().map(|(key, _)| key))
+            .cloned()
+            .collect();
+        self.props.replace(props);
+        keys.iter().for_each(|key| self.match_prop(key));
         self.actors.replace(actors);
         self.movers.0.replace(movers);
         self.anchors.replace(anchors);
+        self.link_rigs();
         self.events.clear();
         self.scratch.crowd_is_current = false;
         self.place_movers();
         Ok(())
     }
 
-    /// The settings, geometry, movers and anchors, in the versioned level format. It has no actors.
+    /// The settings, geometry, movers, anchors, props and rigs, in the versioned level format. It has no actors.
     pub fn save_level(&self) -> Vec<u8> {
         let placed = |(key, body, pose): (_, &BodyDefinition, _)| {
             let mut body = body.clone();
@@ -127,6 +142,14 @@ impl Sim {
             .section("bodies", &self.bodies().map(placed).collect::<Vec<_>>())
             .section("movers", &movers)
             .section("anchors", &Rows(&self.anchors))
+            .section(
+                "props",
+                &self
+                    .props()
+                    .map(|(key, prop)| (key, &prop.definition))
+                    .collect::<Vec<_>>(),
+            )
+            .section("rigs", &self.rigs)
             .seal(LEVEL)
     }
 
@@ -149,6 +172,14 @@ impl Sim {
             sim.apply(Command::SetBody(key.clone(), Some(body)))
                 .map_err(damaged)?;
         }
+        let props = read_rows::<Checked<PropDefinition>>(&file, "props", |_| Ok(()))?;
+        sim.props.replace(
+            props
+                .into_iter()
+                .map(|(key, prop)| (key, Prop::new(prop)))
+                .collect(),
+        );
+        sim.rigs = file.section("rigs")?;
         sim.settle_level();
         Ok(sim)
     }
