@@ -1,0 +1,50 @@
+//! The values that a game's own rules can keep.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Invalid, Name, Validate, limits};
+
+/// What a slot holds, or a cue carries.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Value {
+    /// Yes or no.
+    Bool(bool),
+    /// A whole number.
+    Int(i64),
+    /// A number.
+    Float(f32),
+    /// A point or a direction.
+    Vector([f32; 3]),
+    /// Text, such as an actor's key.
+    Text(Name),
+}
+
+impl Value {
+    /// The name of its type.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Bool(_) => "a bool",
+            Self::Int(_) => "an int",
+            Self::Float(_) => "a float",
+            Self::Vector(_) => "a vector",
+            Self::Text(_) => "a text",
+        }
+    }
+}
+
+impl Validate for Value {
+    fn validate(&self) -> Result<(), Invalid> {
+        let number = |number: &f32| limits::range("value", *number, limits::AMOUNT);
+        match self {
+            Self::Float(value) => number(value),
+            Self::Vector(axes) => axes.iter().try_for_each(number),
+            Self::Text(text) => limits::count(
+                "the length of the text",
+                text.as_str().len(),
+                0..=limits::KEY_BYTES,
+            ),
+            Self::Bool(_) | Self::Int(_) => Ok(()),
+        }
+    }
+}

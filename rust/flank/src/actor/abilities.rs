@@ -1,0 +1,165 @@
+//! A game's own abilities, their hooks and their slots, for one actor.
+
+use flank_core::{Action, Hook, Invalid, Key, Name, Refusal, Validate, Value};
+use flank_world::Playback;
+
+use super::{Actor, ActorId, Turn, tags::gate};
+use crate::names::action::is_built_in;
+use crate::{CommandError, Event, HookCall, refusal};
+
+impl Actor {
+    /// The index of one of the game's own abilities, for [`Intent::activate`](crate::Intent::activate),
+    /// or why its terms are not met now.
+    pub fn check_ability(&self, name: impl Into<Name>) -> Result<usize, Refusal> {
+        let index = self
+            .ability_index(&name.into())
+            .ok_or(refusal::UNKNOWN_ABILITY)?;
+        let action = self.own_action(index)?;
+        gate(&mut self.stats.clone(), &self.definition, self.status())
+            .check(&action)
+            .map(|()| index)
+    }
+
+    fn ability_index(&self, name: &Name) -> Option<usize> {
+        self.definition
+            .abilities
+            .iter()
+            .position(|ability| ability.name == *name)
+    }
+
+    fn own_action(&self, index: usize) -> Result<Action, Refusal> {
+        let ability = self
+            .definition
+            .abilities
+            .get(index)
+            .filter(|ability| !is_built_in(&ability.name));
+        let name = ability.ok_or(refusal::UNKNOWN_ABILITY)?.name.clone();
+        self.living().map(|()| Action { name, genre: None })
+    }
+
+    /// The value of a slot.
+    pub fn slot(&self, name: impl Into<Name>) -> Option<&Value> {
+        let name = name.into();
+        self.slots()
+            .find(|(other, _)| **other == name)
+            .map(|(_, value)| value)
+    }
+
+    /// Every slot.
+    pub fn slots(&self) -> impl Iterator<Item = (&Name, &Value)> {
+        self.definition
+            .slots
+            .iter()
+            .map(|(name, _)| name)
+            .zip(&self.slots)
+    }
+
+    pub(super) fn set_slot(&mut self, name: &Name, value: Value) -> Result<(), CommandError> {
+        let found = self
+            .definition
+            .slots
+            .iter()
+            .zip(&mut self.slots)
+            .find(|((other, _), _)| other == name);
+        let (_, slot) = found.ok_or_else(|| CommandError::unknown("slot", name))?;
+        let value = match (&slot, value) {
+            (Value::Float(_), Value::Int(whole)) => Value::Float(whole as f32),
+            (_, value) => value,
+        };
+        value
+            .validate()
+            .map_err(|error| error.renamed(name.as_str()))?;
+        if value.kind() != slot.kind() {
+            return Err(Invalid::new(
+                name.as_str(),
+                format!("given {}", value.kind()),
+                slot.kind(),
+            )
+            .into());
+        }
+        *slot = value;
+        Ok(())
+    }
+
+    pub(super) fn veto(
+        &mut self,
+        id: ActorId,
+        ability: Name,
+        reason: Name,
+        events: &mut Vec<Event>,
+    ) {
+        if let Some(index) = self
+            .ability_index(&ability)
+            .filter(|index| self.intent.presses.abilities >> index & 1 == 1)
+        {
+            self.intent.presses.abilities ^= 1 << index;
+            events.push(Event::Vetoed(id, ability, reason));
+        }
+    }
+
+    /// Asks the hooks of the abilities that were requested and meet their terms.
+    pub(super) fn ask_hooks(&mut self, key: &Key, turn: &mut Turn) {
+        for index in 0..self.definition.abilities.len() {
+            if self.intent.presses.abilities >> index & 1 == 1
+                && self.definition.abilities[index].has_hooks
+                && let Ok(action) = self.own_action(index)
+                && self.gate().check(&action).is_ok()
+            {
+                call(
+                    &mut self.state.calls,
+                    (Hook::CanActivate, action.name),
+                    key,
+                    turn,
+                );
+            }
+        }
+    }
+
+    /// Uses the abilities that were asked for.
+    #[inline]
+    pub(crate) fn step_abilities(&mut self, key: &Key, turn: &mut Turn) {
+        while self.intent.presses.abilities != 0 {
+            let index = self.intent.presses.abilities.trailing_zeros() as usize;
+            self.intent.presses.abilities ^= 1 << index;
+            let name = self
+                .definition
+                .abilities
+                .get(index)
+                .map_or(Name::fixed("ability"), |ability| ability.name.clone());
+            let outcome = self
+                .own_action(index)
+                .and_then(|action| self.gate().begin(&action));
+            if let Some((_, motion)) = self
+                .definition
+                .root_motions
+                .iter()
+                .find(|(ability, _)| outcome.is_ok() && *ability == name)
+            {
+                self.state.playback = Some(Playback::new(motion.clone(), self.intent.look().x));
+            }
+            turn.events.push(match outcome {
+                Ok(()) => Event::Activated(turn.id, name),
+                Err(reason) => Event::Refused(turn.id, name, reason),
+            });
+            self.notice_health(turn.id, turn.events);
+        }
+        self.hand_over_hooks(key, turn);
+    }
+
+    #[inline]
+    pub(crate) fn hand_over_hooks(&mut self, key: &Key, turn: &mut Turn) {
+        self.stats
+            .take_hooks(|due| call(&mut self.state.calls, due, key, turn));
+    }
+}
+
+fn call(count: &mut u64, (hook, name): (Hook, Name), key: &Key, turn: &mut Turn) {
+    *count = count.wrapping_add(1);
+    turn.calls.push_back(HookCall {
+        actor: turn.id,
+        hook,
+        name,
+        seed: turn.settings.seed as u64,
+        purpose: [key.digest(), *count],
+    });
+}

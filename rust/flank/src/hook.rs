@@ -1,0 +1,29 @@
+//! A call for a game's own code, in the middle of a tick.
+
+use flank_core::{Hook, Name, Random};
+
+use crate::ActorId;
+
+/// A hook that is due, for an ability or an effect whose tuning says that it `has_hooks`.
+///
+/// The code that answers it reads the [`Sim`](crate::Sim) and applies commands. It keeps nothing of
+/// its own, so that it does the same when a tick runs again.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HookCall {
+    /// Who has the ability or the effect.
+    pub actor: ActorId,
+    /// The moment.
+    pub hook: Hook,
+    /// The name of the ability or the effect.
+    pub name: Name,
+    pub(crate) seed: u64,
+    pub(crate) purpose: [u64; 2],
+}
+
+impl HookCall {
+    /// The random numbers of this call.
+    pub fn random(&self) -> Random {
+        Random::keyed(self.seed, &self.purpose)
+    }
+}
