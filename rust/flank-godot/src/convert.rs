@@ -194,3 +194,54 @@ enums! {
     WeaponPhase: Idle Firing Reloading Equipping;
     Zone: Head Chest Limb;
 }
+
+/// The values of slots and cues.
+pub mod value {
+    use flank::{Invalid, Name, Value, Vec3};
+    use godot::prelude::*;
+
+    use super::{ToEngine, ToSim};
+
+    pub fn from_variant(field: &str, variant: &Variant) -> Result<Value, Invalid> {
+        Ok(match variant.get_type() {
+            VariantType::BOOL => Value::Bool(variant.to()),
+            VariantType::INT => Value::Int(variant.to()),
+            VariantType::FLOAT => Value::Float(variant.to::<f64>() as f32),
+            VariantType::VECTOR3 => Value::Vector(variant.to::<Vector3>().to_array()),
+            VariantType::STRING | VariantType::STRING_NAME => {
+                Value::Text(variant.to_string().into())
+            }
+            _ => {
+                return Err(Invalid::new(
+                    field,
+                    variant,
+                    "a bool, an int, a float, a Vector3 or a text",
+                ));
+            }
+        })
+    }
+
+    pub fn to_variant(value: &Value) -> Variant {
+        match value {
+            Value::Bool(flag) => flag.to_variant(),
+            Value::Int(whole) => whole.to_variant(),
+            Value::Float(number) => number.to_variant(),
+            Value::Vector(axes) => Vec3::from(*axes).engine().to_variant(),
+            Value::Text(text) => text.engine().to_variant(),
+            _ => Variant::nil(),
+        }
+    }
+
+    /// Declared slots with their initial values.
+    pub fn slots(table: &Dictionary<StringName, Variant>) -> Result<Vec<(Name, Value)>, Invalid> {
+        table
+            .iter_shared()
+            .map(|(name, initial)| {
+                Ok((
+                    name.sim(),
+                    from_variant(&format!("slots.{name}"), &initial)?,
+                ))
+            })
+            .collect()
+    }
+}

@@ -10,6 +10,16 @@ use crate::nodes::{FlankActor, FlankWeapon};
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Handle(Option<InstanceId>);
 
+impl<T: GodotClass> Property<Option<Gd<T>>> for Handle {
+    fn show(&self) -> Option<Gd<T>> {
+        self.get()
+    }
+
+    fn read(_: &str, node: Option<Gd<T>>) -> Result<Self, Invalid> {
+        Ok(Self::of(node.as_ref()))
+    }
+}
+
 impl Handle {
     pub fn of<T: GodotClass>(node: Option<&Gd<T>>) -> Self {
         Self(node.map(Gd::instance_id_unchecked))
@@ -137,8 +147,8 @@ macro_rules! event {
 event! {
     /// Where a bullet met an actor or the level.
     ///
-    /// A collider, or a node above it, whose script has a method `_on_flank_hit(hit: FlankHit)` is a
-    /// prop: that method is called for each bullet.
+    /// A collider, or a node above it, whose script has a method `_on_flank_hit(hit: FlankHit)` has
+    /// that method called for each bullet, and counts as a prop.
     FlankHit {
         /// The point.
         position: Vector3,
@@ -150,9 +160,9 @@ event! {
         zone: i64,
         /// What the level is made of there. It is empty for an actor.
         surface: StringName,
-        /// What the actor took. For the level, what the bullet would have done to a chest.
+        /// What the actor or the [FlankProp] took. For the rest of the level, what the bullet would have done to a chest.
         damage: f32,
-        /// Whether it killed.
+        /// Whether it killed an actor or broke a prop.
         lethal: bool,
     }
     nodes {
@@ -284,5 +294,21 @@ event! {
     nodes {
         /// The mover.
         mover: crate::nodes::FlankMover,
+    }
+}
+
+event! {
+    /// Something to show or to play, from [method FlankContext.cue]. It arrives once.
+    FlankCue {
+        /// What it is.
+        cue_name: StringName,
+        /// Where the actor's feet were.
+        position: Vector3,
+        /// The detail that came with it, or null.
+        value: Variant,
+    }
+    nodes {
+        /// The actor that it is about, if any.
+        actor: FlankActor,
     }
 }

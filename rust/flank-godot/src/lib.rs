@@ -1,5 +1,7 @@
 //! Flank's Godot extension: nodes and resources that are thin handles on a [`flank::Sim`].
 //!
+//! A Rust game builds on it through [`game`].
+//!
 //! Scripts can call back into any node from a signal handler. So a signal is emitted, and the scene
 //! tree is changed, only while no node is bound and the simulation is not borrowed.
 
@@ -11,6 +13,9 @@ mod editor;
 mod events;
 #[macro_use]
 mod nodes;
+mod animator;
+mod context;
+pub mod game;
 mod input;
 mod lists;
 mod mirror;
@@ -20,11 +25,17 @@ mod stage;
 
 use godot::prelude::*;
 
-struct Extension;
+/// A game that has an entry point of its own turns this feature off.
+#[cfg(feature = "entry-point")]
+mod entry_point {
+    use godot::prelude::*;
 
-// SAFETY: gdext marks the entry point unsafe because it cannot vouch for the engine that loads it.
-#[gdextension]
-unsafe impl ExtensionLibrary for Extension {}
+    struct Extension;
+
+    // SAFETY: gdext marks the entry point unsafe because it cannot vouch for the engine that loads it.
+    #[gdextension]
+    unsafe impl ExtensionLibrary for Extension {}
+}
 
 fn in_editor() -> bool {
     godot::classes::Engine::singleton().is_editor_hint()

@@ -28,6 +28,11 @@ impl HitboxRig {
         Self { hitboxes, poses }
     }
 
+    /// A name that only a rig with the same content has.
+    pub fn name(&self) -> flank_core::Name {
+        format!("rig.{:016x}", flank_core::envelope::hash(self)).into()
+    }
+
     /// The figures to pose a character in, in order. Only their posture, pace, lean and pitch are set.
     pub fn samples() -> impl Iterator<Item = Figure> {
         (0..3 * VARIANTS).map(|index| {

@@ -75,8 +75,10 @@ impl Controls {
                     PRESS
                 }
         });
-        self.walk(options, seat);
-        self.change_stance(options, seat);
+        if seat.read(|actor| actor.definition().motor.is_some()) {
+            self.walk(options, seat);
+            self.change_stance(options, seat);
+        }
         self.handle_weapons(options, seat);
     }
 

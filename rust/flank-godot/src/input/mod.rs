@@ -36,6 +36,7 @@ struct Options {
     mouse_sensitivity: f32,
     needs_capture: bool,
     invert_y: bool,
+    controls_look: bool,
     stick_speed: f32,
     dead_zone: f32,
     response_curve: f32,
@@ -52,6 +53,7 @@ impl Default for Options {
             mouse_sensitivity: 0.1,
             needs_capture: true,
             invert_y: false,
+            controls_look: true,
             stick_speed: 200.0,
             dead_zone: 0.15,
             response_curve: 2.0,
@@ -108,6 +110,7 @@ flank_class! {
     /// `weapon_1` to `weapon_4`. Those that the project does not define are added with default bindings.
     ///
     /// It lets go of everything while it cannot process, or its actor is not locally controlled.
+    /// For an actor without a motor it works only the weapons and the sights.
     class FlankPlayerInput: Node {
         rules: Options,
         membership: Membership,
@@ -128,6 +131,10 @@ flank_class! {
         /// Whether a press crouches until the next one.
         #[export]
         toggle_crouch: bool => rules.toggle_crouch;
+        /// Whether the mouse and the stick turn the look. Turn it off when a script aims, as at a cursor.
+        /// They never do for an actor that a [FlankCamera] aims.
+        #[export]
+        controls_look: bool => rules.controls_look;
         /// Whether pushing up looks down.
         #[export]
         invert_y: bool => rules.invert_y;
@@ -290,7 +297,10 @@ impl FlankPlayerInput {
             turn =
                 seat.query(|sim, id| stick::assist(sim, id, turn, self.rules.aim_assist, seconds));
         }
-        if seat.read(flank::Actor::is_alive) {
+        if self.rules.controls_look
+            && seat.link.camera.get().get::<Node>().is_none()
+            && seat.read(flank::Actor::is_alive)
+        {
             seat.try_control(|intent| intent.set_look(intent.look() + turn));
         }
     }

@@ -85,6 +85,10 @@ impl Mirror {
         });
     }
 
+    pub fn key(&self, node: InstanceId) -> Option<Key> {
+        Some(self.entries[*self.places.get(&node)?].key.clone())
+    }
+
     pub fn node(&self, key: &Key) -> Option<Gd<Node3D>> {
         self.keys.node(key)
     }

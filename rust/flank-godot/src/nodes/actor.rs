@@ -10,7 +10,7 @@ use super::{FlankWeapon, FlankWorld};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankActivation, FlankDamage, FlankRespawn};
-use crate::lists::Resources;
+use crate::lists::{Resources, Table};
 use crate::report::{self, Report};
 use crate::resources::{FlankAbility, FlankAttribute, Slots};
 use crate::stage::{ActorLink, Seat, Stage};
@@ -21,7 +21,7 @@ flank_class! {
     /// With a [FlankMotor], Flank moves it, and setting its position teleports it. Without one,
     /// Flank follows the node, so it can live under your own [CharacterBody3D] or on a
     /// [FlankMover]. Its origin is at its feet, and it faces -Z. It has a human's hitboxes until it
-    /// is given [FlankHitbox] children.
+    /// is given [FlankHitbox] children, or a [FlankAnimator] with a rig.
     ///
     /// Its actions are requests for the next tick, and one that cannot be done emits
     /// [signal refused]. Damage, effects and teleports act at once.
@@ -31,6 +31,7 @@ flank_class! {
         pub(super) genre_names: PackedStringArray,
         pub(super) attribute_slots: Slots<FlankAttribute>,
         pub(super) ability_slots: Slots<FlankAbility>,
+        pub(super) declared: Dictionary<StringName, Variant>,
         wanted: GString,
         #[init(val = 1)]
         pub(super) peer: u32,
@@ -52,6 +53,14 @@ flank_class! {
         /// and up. Turning the node turns this too.
         look_angles: Vector2 => |this| this.read(|actor| actor.intent().look().engine()),
             |this, value| Self::control(&this, |intent| intent.set_look(value.sim()).map_err(|error| error.renamed("look_angles")));
+        /// Whether [member move_input] is the world's x and z, whatever the look, as for a top-down camera.
+        #[export]
+        moves_in_world_space: bool => |this| this.read(|actor| actor.intent().moves_in_world_space),
+            |this, value| { Self::seat_of(&this).inspect(|seat| seat.control(|intent| intent.moves_in_world_space = value)); };
+        /// Where a third-person camera is, in the space of [member view_transform]. Shots still leave
+        /// the eye, toward whatever is in the middle of that camera's picture.
+        view_offset: Vector3 => |this| this.read(|actor| actor.intent().view_offset().engine()),
+            |this, value| Self::control(&this, |intent| intent.set_view_offset(value.sim()));
         /// The same as [member FlankMotor.stance], for an actor that has no motor.
         stance: i64 => |this| this.read(|actor| actor.stance().show()),
             |this, value| Self::control(&this, |intent| Stance::read("stance", value).map(|stance| intent.request_stance(stance)));
@@ -77,6 +86,10 @@ flank_class! {
         /// Its own abilities, and the terms of built-in actions.
         #[export]
         abilities: Resources<FlankAbility> => ability_slots;
+        /// State for hooks, which is saved and hashed. Each has an initial value that fixes its type:
+        /// a bool, an int, a float, a [Vector3] or a text. A respawn goes back to that value.
+        #[export]
+        slots: Table<Variant> => declared;
         /// What saves call it, when that should not be its path from the level's root. Set it
         /// before the node enters the tree.
         #[export_group(name = "Identity")]
@@ -110,6 +123,8 @@ flank_class! {
         /// An action changed nothing. The reason is a word such as `no-ammo`, `reload-empty`,
         /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`.
         refused(action: StringName, reason: StringName);
+        /// A hook has something to show.
+        cue_raised(cue: Gd<crate::events::FlankCue>);
         /// It used one of its own [member abilities].
         ability_activated(activation: Gd<FlankActivation>);
     }
@@ -126,7 +141,7 @@ impl FlankActor {
     }
 
     /// Its seat, with the node left unbound.
-    pub(super) fn seat_of(this: &Gd<Self>) -> Option<Seat> {
+    pub fn seat_of(this: &Gd<Self>) -> Option<Seat> {
         let link = this.bind().link();
         link.seat()
     }

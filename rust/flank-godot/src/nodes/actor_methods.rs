@@ -20,13 +20,6 @@ impl FlankActor {
         seat.stage.deliver();
         outcome
     }
-
-    fn attribute_or_report(&self, name: &StringName, value: Option<f32>) -> f32 {
-        value
-            .ok_or_else(|| format!("there is no attribute \"{name}\""))
-            .or_report(&self.to_gd())
-            .unwrap_or_default()
-    }
 }
 
 #[godot_api(secondary)]
@@ -70,6 +63,18 @@ impl FlankActor {
                 Err(Invalid::new("point", point, "finite"))
             }
         });
+    }
+
+    /// Looks at the first point of the level or of another actor along a camera's ray, such as the
+    /// one under the cursor. Where the ray meets nothing, it looks along the ray.
+    #[func(gd_self)]
+    fn aim_through(this: Gd<Self>, origin: Vector3, direction: Vector3) {
+        match Self::seat_of(&this).and_then(|seat| {
+            seat.query(|sim, id| sim.point_under(id, origin.sim(), direction.sim()))
+        }) {
+            Some(point) => Self::aim_at(this, point.engine()),
+            None => Self::aim_at(this, origin + direction.normalized_or_zero() * 1e4),
+        }
     }
 
     /// Hurts it, through its armor.
@@ -149,20 +154,19 @@ impl FlankActor {
     /// An attribute, under the effects that are active.
     #[func]
     fn get_attribute(&self, attribute: StringName) -> f32 {
-        self.attribute_or_report(
-            &attribute,
-            self.read(|actor| actor.attribute(attribute.sim())),
-        )
+        self.seat().map_or(0.0, |seat| {
+            seat.attribute(&attribute, |actor, name| actor.attribute(name))
+        })
     }
 
     /// The highest value of an attribute.
     #[func]
     fn get_attribute_maximum(&self, attribute: StringName) -> f32 {
-        let name = attribute.sim();
-        self.attribute_or_report(
-            &attribute,
-            self.read(|actor| Some(actor.attributes().find(|known| known.name == name)?.maximum)),
-        )
+        self.seat().map_or(0.0, |seat| {
+            seat.attribute(&attribute, |actor, name| {
+                Some(actor.attributes().find(|known| known.name == name)?.maximum)
+            })
+        })
     }
 
     /// Sets an attribute, within its bounds. What timed effects add to it now still ends with them.
@@ -202,13 +206,31 @@ impl FlankActor {
     /// Applies an effect. Returns why not, or an empty name.
     #[func(gd_self)]
     fn apply_effect(this: Gd<Self>, effect: Option<Gd<FlankEffect>>) -> StringName {
-        let effect = effect
-            .ok_or("apply_effect needs a FlankEffect, and got null")
-            .or_report(&this);
-        match effect.and_then(|effect| effect.bind().build().or_report(&effect)) {
-            Some(effect) => Self::act(&this, |seat| seat.change(Change::ApplyEffect(effect))),
-            None => "invalid".into(),
-        }
+        Self::act(&this, |seat| seat.apply_effect(effect))
+    }
+
+    /// The value of one of its [member slots].
+    #[func]
+    fn get_slot(&self, slot: StringName) -> Variant {
+        self.seat().map(|seat| seat.slot(&slot)).unwrap_or_default()
+    }
+
+    /// Sets one of its [member slots] to a value of that slot's type.
+    #[func(gd_self)]
+    fn set_slot(this: Gd<Self>, slot: StringName, value: Variant) {
+        Self::act(&this, |seat| seat.set_slot(&slot, &value));
+    }
+
+    /// Drives its motor along a path, turned this many degrees to the left of its look.
+    #[func(gd_self)]
+    fn play_root_motion(
+        this: Gd<Self>,
+        motion: Option<Gd<crate::resources::FlankRootMotion>>,
+        #[opt(default = 0.0)] yaw_offset_degrees: f32,
+    ) {
+        Self::act(&this, |seat| {
+            seat.play_root_motion(motion, yaw_offset_degrees)
+        });
     }
 
     /// Ends every effect of this name.
@@ -220,6 +242,7 @@ impl FlankActor {
     }
 
     /// Uses one of its [member abilities] in the next tick. Returns why it cannot, or an empty name.
+    /// A refusal by its hook `_can_activate` comes in that tick, as [signal refused].
     #[func(gd_self)]
     fn activate_ability(this: Gd<Self>, ability: StringName) -> StringName {
         match this

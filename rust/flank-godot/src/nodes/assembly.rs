@@ -10,11 +10,11 @@ use super::motor::FlankMotor;
 use super::{FlankActor, FlankWeapon};
 use crate::convert::names;
 use crate::events::Handle;
-use crate::resources::{FlankAbility, FlankAttribute, build_all};
+use crate::resources::{FlankAttribute, build_all};
 use crate::stage::{Components, tree};
 
 /// The nodes of a class under an actor, in the order of the tree. Those of another actor under it do not count.
-pub fn components<T: Inherits<Node>>(actor: &Gd<FlankActor>) -> Vec<Gd<T>> {
+pub fn components<T: Inherits<Node>>(actor: &Gd<impl Inherits<Node>>) -> Vec<Gd<T>> {
     let (root, mut found) = (actor.clone().upcast::<Node>(), Vec::new());
     tree::walk(&root, &mut |node| {
         found.extend(node.clone().try_cast::<T>().ok());
@@ -54,15 +54,28 @@ impl FlankActor {
             build_all(&self.attribute_slots, FlankAttribute::build),
             &mut problems,
         );
-        definition.abilities = keep(
-            build_all(&self.ability_slots, FlankAbility::build),
-            &mut problems,
-        );
+        definition.slots = keep(crate::convert::value::slots(&self.declared), &mut problems);
+        let mut abilities = Vec::new();
+        for ability in self.ability_slots.iter_shared().flatten() {
+            let name = ability
+                .bind()
+                .equip(&mut definition)
+                .map_err(|error| error.within(crate::report::label(&ability.clone().upcast())));
+            abilities.extend(
+                keep(name.map(Some), &mut problems).map(|name| (name, Handle::of(Some(&ability)))),
+            );
+        }
 
         let nodes = components::<Node>(&this);
         let motor = single::<FlankMotor>(&nodes, &mut problems);
         let aim = single::<FlankAimComponent>(&nodes, &mut problems);
         let cover = single::<FlankCover>(&nodes, &mut problems);
+        let animator = single::<crate::animator::FlankAnimator>(&nodes, &mut problems);
+        let rig = keep(
+            animator.map_or(Ok(None), |animator| animator.bind().build()),
+            &mut problems,
+        );
+        definition.rig = rig.as_ref().map(|rig| rig.name());
         definition.motor = motor.as_ref().map(|motor| motor.bind().build());
         definition.aim = aim.as_ref().map(|aim| aim.bind().build());
         definition.cover = cover.as_ref().map(|cover| cover.bind().build());
@@ -85,6 +98,8 @@ impl FlankActor {
             cover: Handle::of(cover.as_ref()),
             layers: motor.map_or(0, |motor| motor.bind().layers()),
             weapons: Vec::new(),
+            abilities,
+            rig,
         };
         let weapons: Vec<Gd<FlankWeapon>> = nodes
             .into_iter()

@@ -13,7 +13,17 @@ const NO_ACTOR: &str = "it does nothing here: make it a child of a FlankActor";
 
 /// The actor that a component last belonged to, who has to hear when it leaves.
 #[derive(Default)]
-pub struct Membership(Weak<ActorLink>);
+pub struct Membership(Weak<ActorLink>, bool);
+
+/// The tuning of a component that has no numbers of its own.
+#[derive(Default)]
+pub struct Unchecked;
+
+impl flank::Validate for Unchecked {
+    fn validate(&self) -> Result<(), flank::Invalid> {
+        Ok(())
+    }
+}
 
 fn link_above(node: &Gd<Node>) -> Option<Rc<ActorLink>> {
     Some(tree::above::<FlankActor>(node)?.bind().link())
@@ -23,6 +33,7 @@ impl Membership {
     /// Has the old actor and the new one read their components again.
     pub fn changed(&mut self, node: &Gd<Node>) {
         let new = link_above(node);
+        self.1 = true;
         self.0
             .upgrade()
             .iter()
@@ -40,6 +51,11 @@ impl Membership {
         std::mem::take(&mut self.0)
             .upgrade()
             .inspect(|link| link.touch());
+    }
+
+    /// Whether the component was retuned or moved since this was last asked.
+    pub fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.1)
     }
 
     pub fn link(&self) -> Option<Rc<ActorLink>> {
@@ -125,7 +141,8 @@ macro_rules! component {
                     match what {
                         Kind::READY => self.membership.entered(&node),
                         Kind::EXIT_TREE => self.membership.exited(),
-                        _ => self.membership.changed(&node),
+                        Kind::ENTER_TREE | Kind::PARENTED | Kind::UNPARENTED => self.membership.changed(&node),
+                        _ => {}
                     }
                 }
             }

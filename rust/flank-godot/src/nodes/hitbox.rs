@@ -9,6 +9,7 @@ use crate::stage::tree;
 
 flank_class! {
     /// A volume that takes hits for a [FlankActor]. The first one replaces the actor's human hitboxes.
+    /// Beside a [FlankHitboxRig], it adds to that.
     ///
     /// Place it for a standing actor. It sinks with the stance and moves with the lean. It follows
     /// its own transform, but not an animation of the nodes between it and the actor.
@@ -61,4 +62,4 @@ impl FlankHitbox {
 
 component!(FlankHitbox: INode3D, Node3DNotification,
     POST_ENTER_TREE => |this| this.base_mut().set_notify_local_transform(true),
-    LOCAL_TRANSFORM_CHANGED => |_| {});
+    LOCAL_TRANSFORM_CHANGED => crate::class::Tuned::retuned);

@@ -1,8 +1,7 @@
 //! The weapon node.
 
 use flank::{
-    Actor, Change, Checked, Intent, Invalid, Refusal, Validate, Weapon, WeaponDefinition,
-    WeaponPhase,
+    Actor, Change, Checked, Intent, Invalid, Refusal, Weapon, WeaponDefinition, WeaponPhase,
 };
 use godot::prelude::*;
 
@@ -15,25 +14,13 @@ use crate::stage::Seat;
 
 const NOT_EQUIPPED: Refusal = Refusal::new("not-equipped");
 
-/// The resource checks its own numbers.
-#[derive(Default)]
-struct Rules {
-    definition: Option<Gd<FlankWeaponDefinition>>,
-}
-
-impl Validate for Rules {
-    fn validate(&self) -> Result<(), Invalid> {
-        Ok(())
-    }
-}
-
 flank_class! {
     /// A weapon that a [FlankActor] carries.
     ///
     /// An actor can have several. It starts with the first in hand, and switches with
     /// [method FlankActor.equip]. Shots are traced from the actor's eye, wherever this node is.
     /// It keeps its magazine when it is dropped or handed to another actor.
-    class FlankWeapon: Node3D { rules: Rules, membership: Membership, rounds: std::cell::Cell<Option<u32>>, }
+    class FlankWeapon: Node3D { rules: super::component::Unchecked, tuning: Option<Gd<FlankWeaponDefinition>>, membership: Membership, rounds: std::cell::Cell<Option<u32>>, }
     live {
         /// The rounds in its magazine.
         ammo: i64 => |this| this.read_own(|_, weapon| weapon.ammo().into()),
@@ -49,7 +36,7 @@ flank_class! {
     tuning {
         /// Its tuning. When empty it is the default rifle.
         #[export]
-        definition: Option<Gd<FlankWeaponDefinition>> => rules.definition;
+        definition: Option<Gd<FlankWeaponDefinition>> => tuning;
     }
     readings {
         /// What it is doing, such as [constant STATE_RELOADING]. It is idle while put away.
@@ -136,7 +123,7 @@ impl FlankWeapon {
 
 impl FlankWeapon {
     pub fn build(&self) -> Result<Checked<WeaponDefinition>, Invalid> {
-        self.rules.definition.as_ref().map_or_else(
+        self.tuning.as_ref().map_or_else(
             || Ok(Checked::default()),
             |definition| definition.bind().build(),
         )

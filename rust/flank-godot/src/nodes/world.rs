@@ -34,6 +34,8 @@ flank_class! {
         #[init(val = true)]
         smooths: bool,
         draws: bool,
+        checks: bool,
+        effect_slots: Slots<crate::resources::FlankEffect>,
         surface_slots: Slots<FlankSurface>,
         scenes: Dictionary<StringName, Option<Gd<PackedScene>>>,
         stage: Option<Rc<Stage>>,
@@ -53,6 +55,10 @@ flank_class! {
         /// Draws hitboxes, anchors, movers, shots and noises over the game.
         #[export]
         debug_draw: bool => draws;
+        /// Runs each hook twice from the same state, and logs an error that names one that does not
+        /// repeat. It copies the whole simulation for each call, so leave it off in a release.
+        #[export]
+        check_hooks: bool => checks;
         /// All randomness is drawn from this.
         #[export_group(name = "Rules")]
         #[export]
@@ -67,6 +73,10 @@ flank_class! {
         /// each is a [FlankActor].
         #[export]
         spawnable_scenes: Table<Option<Gd<PackedScene>>> => scenes;
+        /// The effects that have hooks. A save knows an effect by its name, and finds its script here.
+        /// Those in an actor's abilities need not be listed.
+        #[export]
+        effects: Resources<crate::resources::FlankEffect> => effect_slots;
         /// The collision layers that stop movement.
         #[export_group(name = "Level")]
         #[export(flags_3d_physics)]
@@ -90,6 +100,8 @@ flank_class! {
         level_ready();
         /// [method load_state] has finished, and every actor has said so too.
         state_loaded();
+        /// A hook, or a system written in Rust, has something to show.
+        cue_raised(cue: Gd<crate::events::FlankCue>);
         /// Any bullet met an actor or the level.
         bullet_hit(hit: Gd<FlankHit>);
         /// A shot, a footstep or [method make_noise] could be heard.
@@ -153,13 +165,15 @@ impl FlankWorld {
     /// with an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        match Self::running(&this).map(|stage| {
+        match Self::between_ticks(&this).map(|stage| {
             stage
                 .load(&this, bytes.as_slice())
                 .inspect_err(|error| report::error(&this, error))
         }) {
             Some(Ok(())) => Error::OK,
-            Some(Err(LoadError::OtherLevel(_))) => Error::ERR_DOES_NOT_EXIST,
+            Some(Err(LoadError::OtherLevel(_) | LoadError::File(FileError::UnknownSystem(_)))) => {
+                Error::ERR_DOES_NOT_EXIST
+            }
             Some(Err(LoadError::File(FileError::WrongKind(_) | FileError::Newer { .. }))) => {
                 Error::ERR_FILE_UNRECOGNIZED
             }
@@ -274,8 +288,18 @@ impl FlankWorld {
             .or_report(this)
     }
 
+    /// The stage, unless a hook has stopped it in the middle of a tick.
+    fn between_ticks(this: &Gd<Self>) -> Option<Rc<Stage>> {
+        let stage = Self::running(this)?;
+        let is_mid_tick = stage.sim.borrow().is_mid_tick();
+        (!is_mid_tick)
+            .then_some(stage)
+            .ok_or("a hook cannot save, load or hash the state")
+            .or_report(this)
+    }
+
     fn gathered<R: Default>(this: &Gd<Self>, read: fn(&Sim) -> R) -> R {
-        Self::running(this)
+        Self::between_ticks(this)
             .inspect(|stage| stage.gather(false))
             .map(|stage| read(&stage.sim.borrow()))
             .unwrap_or_default()
@@ -320,6 +344,14 @@ impl FlankWorld {
 
     pub fn is_smooth(&self) -> bool {
         self.smooths
+    }
+
+    pub fn checks_hooks(&self) -> bool {
+        self.checks
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = Gd<crate::resources::FlankEffect>> {
+        self.effect_slots.iter_shared().flatten()
     }
 
     pub fn draws_debug(&self) -> bool {

@@ -4,6 +4,7 @@ use flank::{AbilityDefinition, AttributeDefinition, Checked, Invalid, Name, Vali
 use godot::prelude::*;
 
 use super::{FlankEffect, Slots, Usage, build_all};
+use crate::context::FlankContext;
 use crate::convert::{ToSim, names};
 use crate::lists::{Resources, Table};
 
@@ -76,16 +77,20 @@ flank_class! {
     /// [method FlankActor.activate_ability]. One that is named `fire`, `reload`, `switch`, `aim`,
     /// `cover`, `lean`, `jump`, `sprint`, `stand`, `crouch` or `prone` sets the terms of that
     /// built-in action instead.
+    ///
+    /// A script on it can have the hooks `_can_activate`, `_activate`, `_tick` and `_end`. See [FlankContext].
     class FlankAbility: Resource {
         #[init(val = AbilityDefinition::new("ability"))]
         rules: AbilityDefinition,
         name: StringName,
         genre_name: StringName,
         prices: Dictionary<StringName, f32>,
-        slots: Slots<FlankEffect>,
+        effect_slots: Slots<FlankEffect>,
         required: PackedStringArray,
         blocking: PackedStringArray,
         granted: PackedStringArray,
+        declared: Dictionary<StringName, Variant>,
+        motion: Option<Gd<super::FlankRootMotion>>,
         usage: Usage,
     }
     tuning {
@@ -103,7 +108,13 @@ flank_class! {
         cooldown_seconds: f32 => rules.cooldown_seconds;
         /// Applied to the actor at each use.
         #[export]
-        effects: Resources<FlankEffect> => slots;
+        effects: Resources<FlankEffect> => effect_slots;
+        /// A path that each use drives the actor along.
+        #[export]
+        root_motion: Option<Gd<super::FlankRootMotion>> => motion;
+        /// The state that its hooks keep. These join [member FlankActor.slots].
+        #[export]
+        slots: Table<Variant> => declared;
         /// The actor needs all of these.
         #[export_group(name = "Tags")]
         #[export]
@@ -114,7 +125,7 @@ flank_class! {
         /// The actor has these for [member duration_seconds] after each use.
         #[export]
         granted_tags: PackedStringArray => granted;
-        /// How long the actor has the granted tags.
+        /// How long the actor has the granted tags, and the hook `_tick` runs.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         duration_seconds: f32 => rules.duration_seconds;
     }
@@ -131,14 +142,71 @@ impl FlankAbility {
             .iter_shared()
             .map(|(attribute, cost)| (attribute.sim(), cost))
             .collect();
-        ability.effects = build_all(&self.slots, FlankEffect::build)?;
+        ability.effects = build_all(&self.effect_slots, FlankEffect::build)?;
         [
             ability.required_tags,
             ability.blocking_tags,
             ability.granted_tags,
         ] = [&self.required, &self.blocking, &self.granted].map(names);
+        ability.has_hooks = super::has_hooks(
+            &self.base(),
+            &["_can_activate", "_activate", "_tick", "_end"],
+        );
         Checked::new(ability)
+    }
+
+    /// Adds itself, its slots and its root motion to an actor.
+    pub fn equip(&self, actor: &mut flank::ActorDefinition) -> Result<Name, Invalid> {
+        let (ability, slots) = (self.build()?, crate::convert::value::slots(&self.declared)?);
+        let motion = self
+            .motion
+            .as_ref()
+            .map(|motion| motion.bind().build())
+            .transpose()
+            .map_err(|error| error.within("root_motion"))?;
+        // Abilities can share a slot. One that is declared with two types stays twice, and is refused.
+        let is_new = |(name, value): &(Name, flank::Value)| {
+            !actor
+                .slots
+                .iter()
+                .any(|(other, known)| other == name && known.kind() == value.kind())
+        };
+        let new: Vec<_> = slots.into_iter().filter(is_new).collect();
+        actor.slots.extend(new);
+        actor
+            .root_motions
+            .extend(motion.map(|motion| (ability.name.clone(), motion)));
+        actor.abilities.push(ability.clone());
+        Ok(ability.name.clone())
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = Gd<FlankEffect>> {
+        self.effect_slots.iter_shared().flatten()
     }
 }
 
 tuned_resource!(FlankAttribute, FlankAbility);
+
+// Declared for the editor's help and completion. The stage calls a script's own by name.
+#[godot_api(secondary)]
+#[allow(dead_code, unused_variables)]
+impl FlankAbility {
+    /// It was asked for and meets its terms, and nothing is paid yet. Return a reason to refuse it, or
+    /// an empty name. It is not asked for a built-in action.
+    #[func(virtual)]
+    fn can_activate(&self, context: Gd<FlankContext>) -> StringName {
+        StringName::default()
+    }
+
+    /// It was paid for, and its effects are applied.
+    #[func(virtual)]
+    fn activate(&self, context: Gd<FlankContext>) {}
+
+    /// One tick of [member duration_seconds], the first included, before the actor moves.
+    #[func(virtual)]
+    fn tick(&self, context: Gd<FlankContext>) {}
+
+    /// Its duration ran out, or was cut short by death, a respawn or another use.
+    #[func(virtual)]
+    fn end(&self, context: Gd<FlankContext>) {}
+}

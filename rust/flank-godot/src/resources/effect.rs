@@ -4,6 +4,7 @@ use flank::{Checked, EffectDefinition, EffectKind, Invalid, Modifier, Operation,
 use godot::prelude::*;
 
 use super::{Slots, Usage, build_all};
+use crate::context::FlankContext;
 use crate::convert::{ToSim, names};
 use crate::lists::Resources;
 
@@ -50,6 +51,8 @@ flank_class! {
     ///
     /// Apply it with [method FlankActor.apply_effect], or list it in a [FlankAbility]. An attribute
     /// never leaves its bounds, so healing stops at the maximum.
+    ///
+    /// A script on it can have the hooks `_start`, `_period` and `_end`. See [FlankContext].
     class FlankEffect: Resource {
         #[init(val = EffectDefinition::new("effect", EffectKind::Instant))]
         rules: EffectDefinition,
@@ -109,8 +112,31 @@ impl FlankEffect {
         let mut effect = self.usage.read(&self.rules).clone();
         (effect.name, effect.granted_tags) = (self.name.sim(), names(&self.tags));
         effect.modifiers = build_all(&self.slots, FlankModifier::build)?;
+        effect.has_hooks = self.hooked_name().is_some();
         Checked::new(effect)
+    }
+
+    /// Its name, if its script has hooks.
+    pub fn hooked_name(&self) -> Option<flank::Name> {
+        super::has_hooks(&self.base(), &["_start", "_period", "_end"]).then(|| self.name.sim())
     }
 }
 
 tuned_resource!(FlankModifier, FlankEffect);
+
+// Declared for the editor's help and completion. The stage calls a script's own by name.
+#[godot_api(secondary)]
+#[allow(dead_code, unused_variables)]
+impl FlankEffect {
+    /// It was applied, other than to refresh or extend itself. Applied between ticks, this runs in the next one.
+    #[func(virtual)]
+    fn start(&self, context: Gd<FlankContext>) {}
+
+    /// A period of a periodic effect ended, and its modifiers have acted.
+    #[func(virtual)]
+    fn period(&self, context: Gd<FlankContext>) {}
+
+    /// It ran out or was removed, or its actor died or respawned. An instant effect has no end.
+    #[func(virtual)]
+    fn end(&self, context: Gd<FlankContext>) {}
+}

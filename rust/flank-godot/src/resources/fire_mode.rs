@@ -61,6 +61,9 @@ flank_class! {
         /// What a round's hits add to the attribute `suppression`, which runs to 100.
         #[export(range = (0.0, 100.0, 0.1))]
         suppression: f32 => rules.suppression;
+        /// The push of each pellet on a [RigidBody3D].
+        #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "N·s"))]
+        impulse: f32 => rules.impulse;
         /// Nothing further away is hit.
         #[export_group(name = "Range")]
         #[export(range = (0.1, 500.0, 0.1, or_greater, suffix = "m"))]

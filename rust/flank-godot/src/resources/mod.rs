@@ -25,11 +25,15 @@ mod effect;
 mod fire_mode;
 mod footing;
 mod recoil;
+mod rig;
+mod root_motion;
 mod weapon;
 
 pub use ability::{FlankAbility, FlankAttribute};
 pub use effect::FlankEffect;
 pub use footing::{FlankFootsteps, FlankSurface};
+pub use rig::FlankHitboxRig;
+pub use root_motion::FlankRootMotion;
 pub use weapon::FlankWeaponDefinition;
 
 /// A list in the inspector, which can have empty slots.
@@ -57,6 +61,11 @@ impl Usage {
             EPOCH.fetch_add(1, Relaxed);
         }
     }
+}
+
+/// Whether a resource's script has any of these methods.
+fn has_hooks(resource: &Resource, methods: &[&str]) -> bool {
+    !crate::in_editor() && methods.iter().any(|method| resource.has_method(*method))
 }
 
 /// Builds every filled slot of a list. An error names the resource.

@@ -21,6 +21,8 @@ pub struct Components {
     pub aim: Handle,
     pub cover: Handle,
     pub weapons: Vec<(Name, Handle)>,
+    pub abilities: Vec<(Name, Handle)>,
+    pub rig: Option<Checked<flank::HitboxRig>>,
     /// The layers of its physics proxy.
     pub layers: u32,
 }
@@ -44,6 +46,10 @@ pub struct ActorLink {
     pub components: RefCell<Components>,
     pub(super) placement: RefCell<Placement>,
     pub(super) host: Cell<Handle>,
+    /// The `FlankCamera` that decides where it looks, if any.
+    pub camera: Cell<Handle>,
+    /// The tick, the action and the reason of its latest refusals.
+    pub(super) refusals: RefCell<std::collections::VecDeque<(u64, Name, Name)>>,
 }
 
 impl ActorLink {
@@ -157,6 +163,14 @@ impl ActorLink {
             .clone()
             .or_else(|| stage.prefab_of(node));
         let has_motor = definition.motor.is_some();
+        if let Some((name, rig)) = definition
+            .rig
+            .clone()
+            .zip(components.rig.clone())
+            .filter(|(name, _)| !stage.sim.borrow().has_rig(name))
+        {
+            stage.apply(node, Command::SetRig(name, Some(rig)));
+        }
         let earlier = self.components.replace(components);
         self.lists.replace(
             node.bind()
@@ -173,6 +187,11 @@ impl ActorLink {
             (Some(_), None) => {}
         }
         self.load_new_weapons(&mut stage.sim.borrow_mut(), &earlier);
+        // An animator that still follows its bones poses them again in the next frame.
+        self.id
+            .get()
+            .and_then(|id| stage.seat_at(id))
+            .inspect(|seat| drop(seat.change(Change::PoseHitboxes(Vec::new()))));
         self.set_host(stage, host_of(node, has_motor));
         self.reset_placement(stage);
     }

@@ -70,6 +70,7 @@ fn measure(stage: &Stage, monitor: usize) -> f64 {
 #[godot_api]
 impl INode for FlankDriver {
     fn enter_tree(&mut self) {
+        super::debugger::start();
         for (monitor, name) in monitors().enumerate() {
             let total = Callable::from_fn("measure", move |_| {
                 stages()
@@ -82,6 +83,7 @@ impl INode for FlankDriver {
     }
 
     fn exit_tree(&mut self) {
+        super::debugger::stop();
         monitors().for_each(|name| Performance::singleton().remove_custom_monitor(&name));
     }
 

@@ -3,9 +3,12 @@
 mod actor;
 mod anchors;
 mod debug;
+mod debugger;
 mod driver;
+mod hooks;
 mod movers;
 mod pose;
+mod props;
 mod proxy;
 mod seat;
 mod signals;
@@ -60,6 +63,8 @@ pub struct Stage {
     hosts: RefCell<Vec<InstanceId>>,
     pub movers: RefCell<MoverLinks>,
     pub anchors: RefCell<AnchorLinks>,
+    pub props: RefCell<props::PropLinks>,
+    hooks: hooks::Hooks,
     pub mirror: RefCell<Mirror>,
     /// Whether a node has joined or been retuned since the last flush, and whether the world has.
     is_stale: Cell<bool>,
@@ -191,7 +196,10 @@ impl Stage {
     /// Flushes, and takes in the colliders that have come, gone or been reshaped.
     pub fn flush_level(self: &Rc<Self>) {
         self.flush();
-        let Some(world) = self.space.filter(|_| self.mirror.borrow().has_news()) else {
+        let Some(world) = self
+            .space
+            .filter(|_| self.mirror.borrow().has_news() || self.props.borrow().is_stale())
+        else {
             return;
         };
         let (sim, movers, hosts) = (
@@ -206,6 +214,7 @@ impl Stage {
             movers,
             hosts,
         });
+        self.props.borrow_mut().take_in(sim, &self.mirror.borrow());
         sim.settle_level();
     }
 
@@ -213,6 +222,15 @@ impl Stage {
     pub fn apply<T: Inherits<Object>>(&self, blamed: &Gd<T>, command: Command) -> bool {
         let outcome = self.sim.borrow_mut().apply(command);
         outcome.or_report(blamed).is_some()
+    }
+
+    /// The seat of an actor, as it is now, with nothing taken in first.
+    pub fn seat_at(self: &Rc<Self>, id: ActorId) -> Option<Seat> {
+        Some(Seat {
+            link: self.link(id)?,
+            stage: self.clone(),
+            id,
+        })
     }
 
     fn link(&self, id: ActorId) -> Option<Rc<ActorLink>> {

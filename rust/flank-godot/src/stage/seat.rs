@@ -6,7 +6,9 @@ use flank::{Actor, ActorId, Change, Command, CommandError, Intent, Key, Name, Re
 use godot::prelude::*;
 
 use super::{ActorLink, Stage};
-use crate::report;
+use crate::convert::{ToSim, value};
+use crate::report::{self, Report};
+use crate::resources::{FlankEffect, FlankRootMotion};
 
 /// An actor that is in a simulation, and up to date with its nodes.
 pub struct Seat {
@@ -101,6 +103,50 @@ impl Seat {
             "set",
             Change::SetAttribute(name, value - bonus.unwrap_or_default()),
         );
+    }
+
+    fn or_report<T>(&self, outcome: Result<T, impl std::fmt::Display>) -> Option<T> {
+        outcome.or_report(self.link.node()?)
+    }
+
+    /// Reads something of an attribute, or logs that there is none.
+    pub fn attribute(&self, name: &StringName, read: fn(&Actor, Name) -> Option<f32>) -> f32 {
+        self.or_report(
+            self.read(|actor| read(actor, name.sim()))
+                .ok_or_else(|| format!("there is no attribute \"{name}\"")),
+        )
+        .unwrap_or_default()
+    }
+
+    pub fn slot(&self, name: &StringName) -> Variant {
+        let found = self.read(|actor| actor.slot(name.sim()).map(value::to_variant));
+        self.or_report(found.ok_or_else(|| format!("there is no slot \"{name}\"")))
+            .unwrap_or_default()
+    }
+
+    pub fn set_slot(&self, name: &StringName, variant: &Variant) {
+        self.or_report(value::from_variant(&name.to_string(), variant))
+            .map(|value| self.change(Change::SetSlot(name.sim(), value)));
+    }
+
+    /// Returns why not, or an empty name.
+    pub fn apply_effect(&self, effect: Option<Gd<FlankEffect>>) -> StringName {
+        let effect = self
+            .or_report(effect.ok_or("apply_effect needs a FlankEffect, and got null"))
+            .inspect(|effect| self.stage.learn(effect));
+        let built = effect.and_then(|effect| effect.bind().build().or_report(&effect));
+        built.map_or_else(
+            || INVALID.as_str().into(),
+            |effect| self.change(Change::ApplyEffect(effect)),
+        )
+    }
+
+    pub fn play_root_motion(&self, motion: Option<Gd<FlankRootMotion>>, degrees: f32) {
+        let motion =
+            self.or_report(motion.ok_or("play_root_motion needs a FlankRootMotion, and got null"));
+        if let Some(motion) = motion.and_then(|motion| motion.bind().build().or_report(&motion)) {
+            self.request("root-motion", Change::PlayRootMotion(motion, degrees));
+        }
     }
 
     pub fn refuse(&self, action: &'static str, reason: flank::Refusal) {

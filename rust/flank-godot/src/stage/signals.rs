@@ -72,9 +72,13 @@ impl Stage {
     fn signal(&self, event: Event) {
         let world = || Handle::of(self.existing_world().as_ref());
         match event {
-            Event::Refused(id, action, reason) => emit(self.actor(id), "refused", || {
-                [action.as_str(), reason.as_str()].map(|text| StringName::from(text).to_variant())
-            }),
+            Event::Refused(id, action, reason) => {
+                self.refusal_signal(id, action, Name::fixed(reason.as_str()))
+            }
+            Event::Vetoed(id, ability, reason) => self.refusal_signal(id, ability, reason),
+            Event::Cue(cue) => self.cue_signals(&cue, world()),
+            Event::PropDamaged(key, damage) => self.prop_signal(&key, "damaged", &damage),
+            Event::PropBroken(key, damage) => self.prop_signal(&key, "broken", &damage),
             Event::Damaged(id, damage) => emit(self.actor(id), "damaged", || {
                 [self.damage(&damage, self.dies_next(id))]
             }),
@@ -124,6 +128,51 @@ impl Stage {
             .as_ref()
             .and_then(|key| self.actor_keys.borrow().node::<Node>(key));
         FlankDamage::of(damage, Handle::of(source.as_ref()), lethal).to_variant()
+    }
+
+    fn refusal_signal(&self, id: ActorId, action: Name, reason: Name) {
+        let arguments = [&action, &reason].map(|name| name.engine().to_variant());
+        if let Some(link) = self.link(id) {
+            let mut latest = link.refusals.borrow_mut();
+            latest.push_back((self.sim.borrow().tick(), action, reason));
+            if latest.len() > super::debugger::REFUSALS {
+                latest.pop_front();
+            }
+        }
+        emit(self.actor(id), "refused", || arguments);
+    }
+
+    fn cue_signals(&self, cue: &flank::Cue, world: Handle) {
+        let actor = Handle::of(
+            cue.actor
+                .as_ref()
+                .and_then(|key| self.actor_keys.borrow().node::<Node>(key))
+                .as_ref(),
+        );
+        let value = cue
+            .value
+            .as_ref()
+            .map(crate::convert::value::to_variant)
+            .unwrap_or_default();
+        let arguments = [
+            FlankCue::of((cue.name.engine(), cue.position.engine(), value), (actor,)).to_variant(),
+        ];
+        [actor, world]
+            .into_iter()
+            .for_each(|node| emit(node, "cue_raised", || arguments.clone()));
+    }
+
+    fn prop_signal(&self, key: &Key, signal: &str, damage: &Damage) {
+        let prop = self.props.borrow().node(key);
+        let next = self.queue.borrow().front().cloned();
+        let is_lethal = signal == "broken"
+            || matches!(next, Some(Event::PropBroken(other, _)) if other == *key);
+        prop.iter()
+            .filter(|_| is_lethal)
+            .for_each(crate::nodes::FlankProp::show);
+        emit(Handle::of(prop.as_ref()), signal, || {
+            [self.damage(damage, is_lethal)]
+        });
     }
 
     fn position(&self, id: ActorId) -> Vector3 {
@@ -258,16 +307,33 @@ impl Stage {
     }
 
     fn hit_signals(&self, hit: &Hit, world: Handle) {
+        let body = if let Struck::Body(key, _) = &hit.struck {
+            Some(key)
+        } else {
+            None
+        };
+        if let Some(mut rigid) = body
+            .and_then(|key| {
+                self.collider(key)?
+                    .try_cast::<godot::classes::RigidBody3D>()
+                    .ok()
+            })
+            .filter(|rigid| rigid.is_inside_tree())
+        {
+            let arm = hit.position.engine() - rigid.get_global_position();
+            rigid
+                .apply_impulse_ex(hit.impulse.engine())
+                .position(arm)
+                .done();
+        }
+        let has_health = body.is_none_or(|key| self.sim.borrow().prop(key).is_some());
         let prop = match &hit.struck {
             Struck::Body(key, _) => self.collider(key).and_then(|node| {
                 tree::lineage(&node.upcast()).find(|node| node.has_method(PROP_METHOD))
             }),
             _ => None,
         };
-        let (counts, prop) = (
-            prop.is_some() || matches!(hit.struck, Struck::Actor(..)),
-            Handle::of(prop.as_ref()),
-        );
+        let (counts, prop) = (prop.is_some() || has_health, Handle::of(prop.as_ref()));
         let (weapon, arguments) = (
             self.weapon(hit.shot.shooter, &hit.shot.weapon),
             [self.hit(hit).to_variant()],

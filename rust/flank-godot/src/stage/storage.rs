@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use flank::{Actor, Command, FileError, Key, Name, Sim};
+use flank::{Actor, Command, FileError, Key, Name};
 use godot::prelude::*;
 
 use super::Stage;
@@ -131,6 +131,11 @@ impl Stage {
         self.recreate_actors(world);
         self.match_fixtures();
         self.flush();
+        let props: Vec<_> = self.props.borrow().nodes().collect();
+        props
+            .iter()
+            .filter(|prop| prop.is_instance_valid())
+            .for_each(crate::nodes::FlankProp::show);
         self.draw(0.0);
         let links = self.actors.borrow().clone();
         links.iter().for_each(|link| link.snap(self));
@@ -143,7 +148,8 @@ impl Stage {
 
     /// Refuses the save of another level: one whose placed actors are all strangers here.
     fn check_level(&self, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<(), LoadError> {
-        let (sim, mut saved) = (self.sim.borrow(), Sim::default());
+        let sim = self.sim.borrow();
+        let mut saved = sim.clone();
         saved.load(bytes)?;
         let has_scene = |actor: &Actor| {
             actor
@@ -199,7 +205,7 @@ impl Stage {
         }
     }
 
-    /// Movers and anchors belong to the level, so the scene decides which there are.
+    /// Movers, anchors and props belong to the level, so the scene decides which there are.
     fn match_fixtures(&self) {
         let (sim, mut movers, mut anchors) = (
             &mut *self.sim.borrow_mut(),
@@ -214,12 +220,22 @@ impl Stage {
             .anchors()
             .filter(|(key, _)| anchors.node(key).is_none())
             .map(|(key, _)| Command::SetAnchor(key.clone(), None));
-        for command in gone_movers.chain(gone_anchors).collect::<Vec<_>>() {
+        let mut props = self.props.borrow_mut();
+        let gone_props = sim
+            .props()
+            .filter(|(key, _)| props.node(key).is_none())
+            .map(|(key, _)| Command::SetProp(key.clone(), None));
+        for command in gone_movers
+            .chain(gone_anchors)
+            .chain(gone_props)
+            .collect::<Vec<_>>()
+        {
             // Each is there, so this cannot fail.
             let _ = sim.apply(command);
         }
         movers.touch(None);
         anchors.touch(None);
+        props.touch(None);
         self.retune();
     }
 }

@@ -50,7 +50,7 @@ impl Stage {
         if self.clock.is_stepping.get() {
             return report::error(
                 world,
-                "step() cannot be called from a signal of a tick: use call_deferred",
+                "step() cannot be called from a signal or a hook of a tick: use call_deferred",
             );
         }
         self.gather(true);
@@ -98,9 +98,7 @@ impl Stage {
             input::poll_all(self);
             self.gather(false);
         });
-        self.timed(1, || {
-            self.queue.borrow_mut().extend(self.sim.borrow_mut().step())
-        });
+        self.timed(1, || self.simulate());
         self.timed(2, || {
             self.actors
                 .borrow()

@@ -11,19 +11,21 @@ use crate::nodes::FlankWorld;
 use crate::report;
 
 impl Stage {
-    /// The first of its actors, movers and anchors that passes a test.
+    /// The first of its actors, movers, anchors and props that passes a test.
     fn find_member(&self, test: impl Fn(&Gd<Node>) -> bool) -> Option<Gd<Node>> {
         let (actors, movers, anchors) = (
             self.actors.borrow(),
             self.movers.borrow(),
             self.anchors.borrow(),
         );
+        let props = self.props.borrow();
         let actors = actors
             .iter()
             .filter_map(|link| Some(link.node()?.clone().upcast()));
         actors
             .chain(movers.nodes())
             .chain(anchors.nodes())
+            .chain(props.nodes().map(Gd::upcast))
             .find(test)
     }
 

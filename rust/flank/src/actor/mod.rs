@@ -273,6 +273,11 @@ impl Actor {
         view.with_y(view.y.clamp(-crate::intent::PITCH, crate::intent::PITCH))
     }
 
+    /// Which way its eye points, recoil included.
+    pub fn look_direction(&self) -> Vec3 {
+        crate::intent::direction(self.view_before(0.0))
+    }
+
     fn recoil_before(&self, ticks: f32) -> Vec2 {
         self.state
             .recoil

@@ -163,6 +163,11 @@ impl Sim {
         self.movers.0.iter().map(|(_, key, mover)| (key, mover))
     }
 
+    /// Whether the level has a rig of this name.
+    pub fn has_rig(&self, name: &Name) -> bool {
+        self.rigs.iter().any(|(other, _)| other == name)
+    }
+
     /// Every cover anchor, in key order.
     pub fn anchors(&self) -> impl ExactSizeIterator<Item = (&Key, &Anchor)> {
         self.anchors.iter().map(|(_, key, anchor)| (key, anchor))

@@ -1,0 +1,283 @@
+//! The node that animates a character from its actor.
+
+mod bake;
+mod body;
+mod fit;
+mod values;
+
+use std::cell::{Cell, RefCell};
+
+use flank::{Change, Checked, HitboxRig, Invalid};
+use godot::classes::{AnimationTree, Skeleton3D};
+use godot::prelude::*;
+
+use crate::events::Handle;
+use crate::lists::Table;
+use crate::nodes::component::{Component, Membership, Unchecked};
+use crate::nodes::{FlankActor, assembly};
+use crate::report::{self, Report};
+use crate::resources::FlankHitboxRig;
+use crate::stage::tree;
+use body::{Bent, Body};
+use values::Values;
+
+/// After Flank has placed the actors, and before any `AnimationTree` with the usual priority.
+const PRIORITY: i32 = -1000;
+
+flank_class! {
+    /// Animates a character from its [FlankActor], and gives the actor that character's hitboxes.
+    ///
+    /// Each frame it sets the [member parameters] of an [AnimationTree]. Then it bends the bones
+    /// for the aim and the lean, so those need no clips. The bones have the names of
+    /// [SkeletonProfileHumanoid], and the character faces the actor's -Z.
+    class FlankAnimator: Node {
+        rules: Unchecked,
+        membership: Membership,
+        chosen_tree: Handle,
+        chosen_skeleton: Handle,
+        routes: Dictionary<StringName, StringName>,
+        #[init(val = true)]
+        aims: bool,
+        #[init(val = true)]
+        leans: bool,
+        rig: Option<Gd<FlankHitboxRig>>,
+        is_live: bool,
+        /// The tree, the skeleton and the actor that it works with.
+        found: Cell<Option<[Handle; 3]>>,
+        values: Cell<Values>,
+        bent: RefCell<Bent>,
+    }
+    tuning {
+        /// The tree to feed. When empty, the first one under the actor.
+        #[export]
+        animation_tree: Option<Gd<AnimationTree>> => chosen_tree;
+        /// The skeleton to bend and to fit hitboxes to. When empty, the first one under the actor.
+        #[export]
+        skeleton: Option<Gd<Skeleton3D>> => chosen_skeleton;
+        /// For each parameter of the tree, such as `parameters/move/blend_position`, the name of the
+        /// value that it gets. [method get_value] lists the names.
+        #[export]
+        parameters: Table<StringName> => routes;
+        /// Whether the spine, the arms and the head follow the aim up and down.
+        #[export]
+        bends_to_aim: bool => aims;
+        /// Whether the hips and the spine follow the lean.
+        #[export]
+        bends_to_lean: bool => leans;
+        /// The actor's hitboxes, in place of a human's. Press **Fit Hitboxes** to make it, and again
+        /// after changing the character or its clips.
+        #[export_group(name = "Hitboxes")]
+        #[export]
+        hitbox_rig: Option<Gd<FlankHitboxRig>> => rig;
+        /// Whether the rig's hitboxes follow the live bones instead of their baked poses. They then
+        /// match every clip, but depend on the frame rate: they are not saved, not hashed, not traced
+        /// between ticks, and not there without the engine.
+        #[export]
+        hitboxes_follow_bones: bool => is_live;
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankAnimator {
+    /// One of the values that it feeds to the tree.
+    ///
+    /// - `velocity`: a [Vector2] in metres a second, x to the right and y forward. `speed` is its length, and there is `vertical_speed`.
+    /// - `gait`, `stance` and `weapon_state`: the constants of [FlankMotor] and [FlankWeapon].
+    /// - `posture`: 0 standing, 1 crouched and 2 prone. `crouched` is its first half and `prone` its second, each from 0 to 1.
+    /// - `aim_pitch` and `lean`: from -1, down or left, to 1. `aiming`: from 0 to 1.
+    /// - `weapon_progress`: of a reload or a draw, from 0 to 1. `reload_progress`: of the latest reload.
+    /// - `reloading`, `equipping`, `sprinting`, `airborne` and `dead`: weights that ease between 0 and 1.
+    /// - `fired` and `hit`: for the `request` of a one-shot node. They are null until they fire.
+    #[func]
+    fn get_value(&self, value_name: StringName) -> Variant {
+        self.values
+            .get()
+            .get(&value_name.to_string())
+            .ok_or_else(|| format!("there is no value \"{value_name}\""))
+            .or_report(&self.to_gd())
+            .unwrap_or_default()
+    }
+
+    /// Fits hitboxes to the skeleton and bakes them, by posing the tree. Give the result to
+    /// [member hitbox_rig]. It is null after an error.
+    #[func(gd_self)]
+    fn fit_hitboxes(this: Gd<Self>) -> Option<Gd<FlankHitboxRig>> {
+        this.bind().found.take();
+        let parts = this
+            .bind()
+            .tree()
+            .filter(|tree| tree.is_inside_tree())
+            .zip(this.bind().body());
+        let (tree, body) = parts
+            .ok_or("fitting needs an AnimationTree and a Skeleton3D, inside the scene tree")
+            .or_report(&this)?;
+        bake::bake(&this, tree, body).or_report(&this)
+    }
+}
+
+impl FlankAnimator {
+    pub fn build(&self) -> Result<Option<Checked<HitboxRig>>, Invalid> {
+        self.rig
+            .as_ref()
+            .map(|rig| rig.bind().build())
+            .transpose()
+            .map_err(|error| error.within("hitbox_rig"))
+    }
+
+    /// A character that is edited in a scene of its own has no actor, and its root stands for one.
+    fn search(&self) -> [Handle; 3] {
+        let this = self.to_gd().upcast::<Node>();
+        let Some(root) = tree::above::<FlankActor>(&this)
+            .map(Gd::upcast)
+            .or_else(|| this.get_owner())
+            .or_else(|| this.get_parent())
+        else {
+            return Default::default();
+        };
+        let tree = self.chosen_tree.get().or_else(|| {
+            assembly::components::<AnimationTree>(&root)
+                .into_iter()
+                .next()
+        });
+        let skeleton = self
+            .chosen_skeleton
+            .get()
+            .or_else(|| assembly::components::<Skeleton3D>(&root).into_iter().next());
+        [
+            Handle::of(tree.as_ref()),
+            Handle::of(skeleton.as_ref()),
+            Handle::of(Some(&root)),
+        ]
+    }
+
+    fn found(&self) -> [Handle; 3] {
+        self.found.get().unwrap_or_else(|| self.search())
+    }
+
+    fn tree(&self) -> Option<Gd<AnimationTree>> {
+        self.found()[0].get()
+    }
+
+    fn body(&self) -> Option<Body> {
+        let [_, skeleton, root] = self.found();
+        Some(Body::new(skeleton.get()?, root.id()?))
+    }
+
+    fn feed(&self, tree: &mut Gd<AnimationTree>) {
+        let values = self.values.get();
+        for (path, name) in self.routes.iter_shared() {
+            values
+                .get(&name.to_string())
+                .filter(|value| !value.is_nil())
+                .inspect(|value| tree.set(&path, value));
+        }
+    }
+
+    fn bend(&self) {
+        let (Some(mut body), values, bent) =
+            (self.body(), self.values.get(), &mut *self.bent.borrow_mut())
+        else {
+            return;
+        };
+        body.straighten(bent);
+        if self.leans {
+            body.lean(&values, bent);
+        }
+        if self.aims {
+            body.pitch(&values, bent);
+        }
+    }
+
+    fn pose_hitboxes(&self) {
+        let parts = self
+            .rig
+            .as_ref()
+            .filter(|_| self.is_live)
+            .and_then(|rig| rig.bind().parts().ok());
+        if let Some(((parts, body), seat)) = parts
+            .and_then(|parts| Some((parts, self.body()?)))
+            .zip(self.seat())
+        {
+            seat.change(Change::PoseHitboxes(bake::place(&body, &parts)));
+        }
+    }
+
+    /// Finds its tree and skeleton, and listens to those that are new.
+    fn attach(&self) {
+        let (found, this) = (self.search(), self.to_gd());
+        let earlier = self.found.replace(Some(found)).unwrap_or_default();
+        let listeners: [(&str, fn(&Self)); 2] = [
+            ("mixer_applied", Self::bend),
+            ("skeleton_updated", Self::pose_hitboxes),
+        ];
+        for (place, (signal, listen)) in listeners
+            .into_iter()
+            .enumerate()
+            .filter(|(place, _)| found[*place] != earlier[*place])
+        {
+            let (source, handle) = (found[place], Handle::of(Some(&this)));
+            let listener = this.linked_callable(signal, move |_| {
+                handle
+                    .get::<Self>()
+                    .filter(|this| this.bind().found()[place] == source)
+                    .inspect(|this| listen(&this.bind()));
+            });
+            source
+                .get::<Object>()
+                .map(|mut source| source.connect(signal, &listener));
+        }
+        if found != earlier {
+            self.problem()
+                .inspect(|problem| report::warn(&this, problem));
+        }
+    }
+
+    fn start(&mut self) {
+        if !crate::in_editor() {
+            self.base_mut().set_process_priority(PRIORITY);
+            self.base_mut().set_process_internal(true);
+        }
+    }
+
+    fn animate(&mut self) {
+        let (this, seconds) = (self.to_gd(), self.base().get_process_delta_time() as f32);
+        let is_retuned = self.membership.take_change();
+        let _unbound = self.base_mut();
+        let this = this.bind();
+        if is_retuned || this.tree().is_none() {
+            this.attach();
+        }
+        let (Some(seat), mut values) = (this.seat(), this.values.get()) else {
+            return;
+        };
+        seat.read(|actor| values.follow(actor, seat.stage.view_delay(), seconds));
+        this.values.set(values);
+        this.tree().iter_mut().for_each(|tree| this.feed(tree));
+    }
+
+    fn problem(&self) -> Option<String> {
+        let [tree, skeleton, _] = self.search();
+        let Some(tree) = tree
+            .get::<AnimationTree>()
+            .filter(|_| skeleton.id().is_some())
+        else {
+            return Some(
+                "Put an AnimationTree and a Skeleton3D under the actor, or choose them here."
+                    .into(),
+            );
+        };
+        let wrong = self.routes.iter_shared().find_map(|(path, name)| {
+            match Values::default().get(&name.to_string()) {
+                None => Some(format!(
+                    "Change \"{name}\" in the parameters: FlankAnimator.get_value lists the names."
+                )),
+                Some(_) => tree.get(&path).is_nil().then(|| {
+                    format!("Change \"{path}\" in the parameters: the tree has no such parameter.")
+                }),
+            }
+        });
+        wrong.or_else(|| self.build().err().map(|error| error.to_string()))
+    }
+}
+
+component!(FlankAnimator: INode, NodeNotification, POST_ENTER_TREE => Self::start, INTERNAL_PROCESS => Self::animate);

@@ -1,0 +1,312 @@
+//! What a hook can see and do.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use flank::{Actor, ActorId, Change, Command, Cue, Damage, HookCall, Random, Vec3};
+use godot::prelude::*;
+
+use crate::convert::{ToEngine, ToSim, value};
+use crate::report::Report;
+use crate::resources::{FlankEffect, FlankRootMotion};
+use crate::stage::{Seat, Stage};
+
+/// One call of a hook. Every context that is made during it shares this.
+pub struct Visit {
+    stage: Weak<Stage>,
+    holder: ActorId,
+    random: RefCell<Random>,
+    pub is_over: Cell<bool>,
+}
+
+impl Visit {
+    pub fn new(stage: &Rc<Stage>, call: &HookCall) -> Rc<Self> {
+        Rc::new(Self {
+            stage: Rc::downgrade(stage),
+            holder: call.actor,
+            random: RefCell::new(call.random()),
+            is_over: Cell::new(false),
+        })
+    }
+
+    pub fn context(self: &Rc<Self>, actor: ActorId) -> Gd<FlankContext> {
+        let mut context = FlankContext::new_gd();
+        context.bind_mut().visit = Some((self.clone(), actor));
+        context
+    }
+}
+
+flank_class! {
+    /// An actor, as a hook of a [FlankAbility] or a [FlankEffect] sees it.
+    ///
+    /// A hook keeps no state and touches no node. It reads and writes attributes, tags and slots,
+    /// draws random numbers and raises cues, all through its context. So it does the same when a
+    /// tick runs again after a load. [member FlankWorld.check_hooks] names a hook that does not.
+    ///
+    /// A context works only until its hook returns.
+    class FlankContext: RefCounted { visit: Option<(Rc<Visit>, ActorId)>, }
+    readings {
+        /// The actor's key. Keep it in a slot to find the actor again with [method get_actor].
+        key: StringName => |this| this.seat().and_then(|seat| seat.key()).map(|key| key.as_str().into()).unwrap_or_default();
+        /// Its side.
+        team: i64 => |this| this.read(|actor| actor.definition().team.into());
+        /// How many ticks have run before this one.
+        tick: i64 => |this| this.seat().map_or(0, |seat| seat.stage.sim.borrow().tick() as i64);
+        /// The length of a tick, in seconds.
+        delta: f32 => |this| this.seat().map_or(0.0, |seat| seat.stage.sim.borrow().settings().tick_rate.dt());
+        /// Where its feet are.
+        position: Vector3 => |this| this.read(Actor::position).engine();
+        /// Its velocity.
+        velocity: Vector3 => |this| this.read(Actor::velocity).engine();
+        /// Where its eye is.
+        eye_position: Vector3 => |this| this.read(|actor| actor.figure().eye()).engine();
+        /// Which way it looks, recoil included.
+        look_direction: Vector3 => |this| this.read(Actor::look_direction).engine();
+        /// Where it wants to go in the world, from 0 to 1 long.
+        move_direction: Vector3 => |this| this.read(Actor::move_direction).engine();
+    }
+}
+
+impl FlankContext {
+    fn visit(&self) -> Option<&Rc<Visit>> {
+        let visit = self
+            .visit
+            .as_ref()
+            .map(|(visit, _)| visit)
+            .filter(|visit| !visit.is_over.get());
+        visit.or_else(|| {
+            Err("a context works only during the hook that got it").or_report(&self.to_gd())
+        })
+    }
+
+    fn seat(&self) -> Option<Seat> {
+        self.visit()?
+            .stage
+            .upgrade()?
+            .seat_at(self.visit.as_ref()?.1)
+    }
+
+    fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
+        self.seat().map(|seat| seat.read(read)).unwrap_or_default()
+    }
+
+    fn with<R: Default>(&self, work: impl FnOnce(&Seat) -> R) -> R {
+        self.seat().as_ref().map(work).unwrap_or_default()
+    }
+
+    fn command(&self, make: impl FnOnce(&Seat, Vec3) -> Command) {
+        self.with(|seat| {
+            seat.stage
+                .apply(&self.to_gd(), make(seat, seat.read(Actor::position)))
+        });
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankContext {
+    /// Whether it lives.
+    #[func]
+    fn is_alive(&self) -> bool {
+        self.read(Actor::is_alive)
+    }
+
+    /// Whether something holds its motor up.
+    #[func]
+    fn is_on_floor(&self) -> bool {
+        self.read(Actor::is_on_floor)
+    }
+
+    /// As [method FlankActor.get_attribute].
+    #[func]
+    fn get_attribute(&self, attribute: StringName) -> f32 {
+        self.with(|seat| seat.attribute(&attribute, |actor, name| actor.attribute(name)))
+    }
+
+    /// As [method FlankActor.set_attribute].
+    #[func]
+    fn set_attribute(&self, attribute: StringName, value: f32) {
+        self.with(|seat| seat.set_attribute(attribute.sim(), value));
+    }
+
+    /// As [method FlankActor.has_tag].
+    #[func]
+    fn has_tag(&self, tag: StringName) -> bool {
+        self.read(|actor| actor.has_tag(tag.sim()))
+    }
+
+    /// As [method FlankActor.add_tag].
+    #[func]
+    fn add_tag(&self, tag: StringName) {
+        self.with(|seat| seat.change(Change::SetTag(tag.sim(), true)));
+    }
+
+    /// As [method FlankActor.remove_tag].
+    #[func]
+    fn remove_tag(&self, tag: StringName) {
+        self.with(|seat| seat.change(Change::SetTag(tag.sim(), false)));
+    }
+
+    /// Whether it has a slot. Another actor may lack the ones that this hook uses.
+    #[func]
+    fn has_slot(&self, slot: StringName) -> bool {
+        self.read(|actor| actor.slot(slot.sim()).is_some())
+    }
+
+    /// As [method FlankActor.get_slot].
+    #[func]
+    fn get_slot(&self, slot: StringName) -> Variant {
+        self.with(|seat| seat.slot(&slot))
+    }
+
+    /// As [method FlankActor.set_slot].
+    #[func]
+    fn set_slot(&self, slot: StringName, value: Variant) {
+        self.with(|seat| seat.set_slot(&slot, &value));
+    }
+
+    /// As [method FlankActor.apply_effect].
+    #[func]
+    fn apply_effect(&self, effect: Option<Gd<FlankEffect>>) -> StringName {
+        self.with(|seat| seat.apply_effect(effect))
+    }
+
+    /// As [method FlankActor.remove_effect].
+    #[func]
+    fn remove_effect(&self, effect_name: StringName) {
+        self.with(|seat| seat.change(Change::RemoveEffect(effect_name.sim())));
+    }
+
+    /// Hurts it, through its armor. The source is the actor whose hook this is.
+    #[func]
+    fn apply_damage(&self, amount: f32, #[opt(default = "generic")] damage_type: StringName) {
+        self.with(|seat| {
+            let (mut damage, holder) = (
+                Damage::new(amount),
+                self.visit()
+                    .and_then(|visit| seat.stage.seat_at(visit.holder)),
+            );
+            (damage.kind, damage.source) = (damage_type.sim(), holder.as_ref().and_then(Seat::key));
+            damage.position = seat.read(|actor| actor.position().midpoint(actor.figure().eye()));
+            damage.direction = holder.map_or(Vec3::ZERO, |holder| {
+                (seat.read(Actor::position) - holder.read(Actor::position)).normalize_or_zero()
+            });
+            seat.change(Change::Damage(damage))
+        });
+    }
+
+    /// As [method FlankActor.add_impulse].
+    #[func]
+    fn add_impulse(&self, velocity: Vector3) {
+        self.with(|seat| seat.change(Change::Impulse(velocity.sim())));
+    }
+
+    /// Sets the x and z of its velocity for its next move, in place of its controls. Walls still stop it.
+    #[func]
+    fn set_velocity(&self, velocity: Vector3) {
+        self.with(|seat| seat.change(Change::Drive(velocity.sim())));
+    }
+
+    /// As [method FlankActor.teleport].
+    #[func]
+    fn teleport(&self, to: Vector3) {
+        self.with(|seat| seat.relocate(Change::Teleport(to.sim())));
+    }
+
+    /// As [method FlankActor.play_root_motion].
+    #[func]
+    fn play_root_motion(
+        &self,
+        motion: Option<Gd<FlankRootMotion>>,
+        #[opt(default = 0.0)] yaw_offset_degrees: f32,
+    ) {
+        self.with(|seat| seat.play_root_motion(motion, yaw_offset_degrees));
+    }
+
+    /// Makes a noise at its feet that carries `radius` metres.
+    #[func]
+    fn make_noise(&self, radius: f32) {
+        self.command(|_, feet| Command::MakeNoise(feet, radius));
+    }
+
+    /// As [method FlankWorld.is_line_clear].
+    #[func]
+    fn is_line_clear(&self, from: Vector3, to: Vector3) -> bool {
+        self.with(|seat| seat.stage.sim.borrow().is_line_clear(from.sim(), to.sim()))
+    }
+
+    /// The other living actors whose feet are within `radius` of a point, in the order of their keys.
+    #[func]
+    fn find_actors(&self, centre: Vector3, radius: f32) -> Array<Gd<FlankContext>> {
+        let Some((visit, seat)) = self.visit().and_then(|visit| Some((visit, self.seat()?))) else {
+            return Array::new();
+        };
+        let sim = seat.stage.sim.borrow();
+        let near = sim.actors().filter(|(id, _, actor)| {
+            *id != seat.id && actor.is_alive() && actor.position().distance(centre.sim()) <= radius
+        });
+        near.map(|(id, ..)| visit.context(id)).collect()
+    }
+
+    /// The actor with this [member key], or null.
+    #[func]
+    fn get_actor(&self, key: StringName) -> Option<Gd<FlankContext>> {
+        let id = self
+            .seat()?
+            .stage
+            .sim
+            .borrow()
+            .actor_id(&key.to_string().into())?;
+        Some(self.visit()?.context(id))
+    }
+
+    /// Whether its team and another's are enemies.
+    #[func]
+    fn is_hostile_to(&self, other: Option<Gd<FlankContext>>) -> bool {
+        let team = |context: &Self| context.read(|actor| actor.definition().team);
+        other.is_some_and(|other| {
+            self.with(|seat| {
+                seat.stage
+                    .sim
+                    .borrow()
+                    .settings()
+                    .is_hostile(team(self), team(&other.bind()))
+            })
+        })
+    }
+
+    /// A random number from 0 up to 1, which is the same when the tick runs again.
+    #[func]
+    fn randf(&self) -> f32 {
+        self.visit()
+            .map_or(0.0, |visit| visit.random.borrow_mut().unit())
+    }
+
+    /// A random whole number from `from` to `to`, both included.
+    #[func]
+    fn randi_range(&self, from: i64, to: i64) -> i64 {
+        self.visit()
+            .map_or(from, |visit| visit.random.borrow_mut().between(from, to))
+    }
+
+    /// Asks for something to be shown or heard. It arrives once, after the tick, as
+    /// [signal FlankActor.cue_raised].
+    #[func]
+    fn cue(&self, cue_name: StringName) {
+        self.cue_with(cue_name, Variant::nil());
+    }
+
+    /// A [method cue] with a detail, of any type that a slot can have.
+    #[func]
+    fn cue_with(&self, cue_name: StringName, value: Variant) {
+        let detail = (!value.is_nil())
+            .then(|| value::from_variant("the value of a cue", &value))
+            .transpose();
+        if let Some(detail) = detail.or_report(&self.to_gd()) {
+            self.command(|seat, feet| {
+                let mut cue = Cue::new(cue_name.sim(), feet);
+                (cue.actor, cue.value) = (seat.key(), detail);
+                Command::Cue(cue)
+            });
+        }
+    }
+}

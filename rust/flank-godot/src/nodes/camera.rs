@@ -1,0 +1,187 @@
+//! The camera that joins a game's own controller to an actor.
+
+use flank::{Invalid, Vec2};
+use godot::classes::Camera3D;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+
+use super::{FlankActor, assembly};
+use crate::class::Tuned;
+use crate::convert::{ToSim, inverse, split};
+use crate::events::Handle;
+use crate::report;
+use crate::stage::{Seat, tree};
+
+/// After the game's own scripts, and before the tick.
+const PRIORITY: i32 = 1000;
+/// How quickly recoil that was pulled down is given back, in degrees a second.
+const DRIFT_SPEED: f32 = 18.0;
+
+flank_class! {
+    /// Gives a game's own first-person controller aim, recoil and zoom, with no script.
+    ///
+    /// Put it under the controller's camera or head, and a [FlankActor] without a motor under the
+    /// controller's body. It becomes the current camera. The actor looks where its parent points,
+    /// shots go to the middle of its picture, and recoil and zoom are added on top.
+    class FlankCamera: Camera3D {
+        chosen: Handle,
+        turns_parent: bool,
+        /// The field of view from the hip, and the one that was last set here.
+        fovs: [f32; 2],
+        /// The actor's kept recoil when it was last seen, and how much of that the picture still has.
+        kept: Option<Vec2>,
+        drift: Vec2,
+    }
+    tuning {
+        /// The actor. When empty, the nearest one under a node above this.
+        #[export]
+        actor: Option<Gd<FlankActor>> => chosen;
+        /// Whether recoil that the player has pulled down is passed on to the parent's pitch, so
+        /// that the view stays where they hold it. Leave it off for a controller that keeps its
+        /// pitch in a variable: the view then sinks back by all of the recoil.
+        #[export]
+        writes_back: bool => turns_parent;
+    }
+}
+
+impl FlankCamera {
+    fn find_actor(&self) -> Option<Gd<FlankActor>> {
+        let near = |node: Gd<Node>| {
+            node.clone()
+                .try_cast()
+                .ok()
+                .or_else(|| assembly::components::<FlankActor>(&node).into_iter().next())
+        };
+        // Only as far up as the controller's body, so that it never picks some other actor of the level.
+        let this = self.to_gd().upcast::<Node>();
+        let top = tree::above::<godot::classes::PhysicsBody3D>(&this)
+            .map(Gd::upcast)
+            .or_else(|| this.get_owner());
+        self.chosen.get().or_else(|| {
+            tree::lineage(&this)
+                .skip(1)
+                .filter(|node| {
+                    top.as_ref()
+                        .is_some_and(|top| top == node || top.is_ancestor_of(node))
+                })
+                .find_map(near)
+        })
+    }
+
+    fn start(&mut self) {
+        self.chosen = Handle::of(self.find_actor().as_ref());
+        self.problem()
+            .inspect(|problem| report::warn(&self.to_gd(), problem));
+        let mut this = self.base_mut();
+        this.set_process_priority(PRIORITY);
+        this.set_physics_process_priority(PRIORITY);
+        this.set_process_internal(true);
+        this.set_physics_process_internal(true);
+        this.make_current();
+    }
+
+    /// Takes over the recoil that has passed into the actor's look, which the parent knows nothing of.
+    fn absorb_recoil(&mut self, seat: &Seat, parent: &mut Gd<Node3D>, seconds: f32) {
+        let kept = seat.read(flank::Actor::kept_recoil);
+        // A load can make it jump.
+        let new = Some(kept - self.kept.replace(kept).unwrap_or(kept))
+            .filter(|new| new.length() < 45.0)
+            .unwrap_or_default();
+        self.drift = self.drift.move_towards(Vec2::ZERO, DRIFT_SPEED * seconds) + new;
+        if self.turns_parent && self.drift.y != 0.0 {
+            parent.rotate_object_local(
+                Vector3::RIGHT,
+                std::mem::take(&mut self.drift.y).to_radians(),
+            );
+        }
+    }
+
+    fn follow(&mut self, seconds: f32) {
+        let seat = self
+            .chosen
+            .get()
+            .and_then(|actor| FlankActor::seat_of(&actor));
+        let Some((seat, mut parent)) = seat.zip(self.base().get_parent_node_3d()) else {
+            return;
+        };
+        seat.link.camera.set(Handle::of(Some(&self.to_gd())));
+        self.absorb_recoil(&seat, &mut parent, seconds);
+        let space = parent.get_global_transform();
+        seat.try_control(|intent| {
+            intent
+                .look_along(-space.basis.col_c().sim())
+                .and_then(|()| intent.set_look(intent.look() + self.drift))
+        });
+
+        let (delay, mut local) = (seat.stage.view_delay(), self.base().get_transform());
+        let eye = seat.eye(delay);
+        seat.try_control(|intent| {
+            intent.set_view_offset((inverse(eye) * (space * local.origin)).sim())
+        });
+        // The parent's roll is kept, for controllers that tilt the head.
+        let forward = split(space).0.rotation.conjugate() * -eye.basis.col_c().sim();
+        local.basis = Basis::from_euler(
+            EulerOrder::YXZ,
+            Vector3::new(
+                forward.y.clamp(-1.0, 1.0).asin(),
+                (-forward.x).atan2(-forward.z),
+                0.0,
+            ),
+        );
+        self.base_mut().set_transform(local);
+
+        let own = Some(self.base().get_fov())
+            .filter(|fov| *fov != self.fovs[1])
+            .unwrap_or(self.fovs[0]);
+        let hip = parent
+            .try_cast::<Camera3D>()
+            .map_or(own, |camera| camera.get_fov());
+        let zoom = seat
+            .read(|actor| 1.0 + (actor.zoom() - 1.0) * actor.aim_alpha_before(delay))
+            .max(1.0);
+        let fov = (((hip.to_radians() / 2.0).tan() / zoom).atan().to_degrees() * 2.0).max(1.0);
+        self.fovs = [own, fov];
+        self.base_mut().set_fov(fov);
+    }
+
+    fn problem(&self) -> Option<String> {
+        self.find_actor()
+            .is_none()
+            .then(|| "Put a FlankActor under the controller's body, or choose one here.".into())
+    }
+}
+
+impl Tuned for FlankCamera {
+    fn check(&self) -> Result<(), Invalid> {
+        Ok(())
+    }
+
+    fn retuned(&mut self) {
+        self.kept = None;
+    }
+}
+
+#[godot_api]
+impl godot::classes::ICamera3D for FlankCamera {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            _ if ![
+                Node3DNotification::READY,
+                Node3DNotification::INTERNAL_PROCESS,
+                Node3DNotification::INTERNAL_PHYSICS_PROCESS,
+            ]
+            .contains(&what)
+                || crate::in_editor() => {}
+            Node3DNotification::READY => self.start(),
+            Node3DNotification::INTERNAL_PROCESS => {
+                let seconds = self.base().get_process_delta_time() as f32;
+                self.follow(seconds);
+            }
+            _ => self.follow(0.0),
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        report::warnings([self.problem()])
+    }
+}
