@@ -3,6 +3,7 @@ extends "res://scenes/range/pilot.gd"
 
 const Drill := preload("res://scenes/range/stations/drill.gd")
 const RecoilWall := preload("res://scenes/range/stations/recoil_wall.gd")
+const WorkshopTour := preload("res://scenes/range/stations/workshop/tour.gd")
 const CHEST := Vector3.UP * 1.2
 const HEAD := Vector3.UP * 1.65
 ## Seconds between bursts. Sooner, and the next burst carries on up the recoil pattern.
@@ -20,7 +21,7 @@ func _ready() -> void:
 	_motor = actor.get_node("Motor")
 	await wait(0.6)
 	for station: Callable in [
-		_lanes, _recoil_wall, _course, _movers, _panels, _pads, _cover, _drill
+		_lanes, _third_person, _recoil_wall, _course, _movers, _panels, _pads, _workshop, _cover, _drill
 	]:
 		await station.call()
 	print("autoplay: %.1f s of game time" % (float(actor.world.tick) / actor.world.tick_rate))
@@ -81,6 +82,34 @@ func _runner_is_aside() -> bool:
 	var walker: Node3D = _range.get_node("Lanes/Walker")
 	var runner: Node3D = _range.get_node("Lanes/Runner")
 	return absf(walker.position.x - 1.1) > 0.9 and absf(runner.position.x - 2.1) > 1.2
+
+
+func _third_person() -> void:
+	var walker: FlankActor = _range.get_node("Squad/Walker")
+	var camera: Camera3D = actor.get_node("ShoulderCamera")
+	await stand_at(Vector3(-1.0, 0.0, -2.5), 60.0)
+	await press(&"flank_switch_view")
+	_expect(camera.current, "the view switches to the shoulder")
+	await draw(4)
+	Input.action_press(&"flank_aim")
+	await wait(0.6)
+	_expect(not camera.current, "a scope is still looked through")
+	await draw(1)
+	await wait(0.3)
+	Input.action_press(&"flank_fire")
+	var tracked := func() -> bool:
+		look_through(camera, walker.global_position + Vector3.UP * 0.85)
+		return not walker.is_alive()
+	var killed := await until(tracked, 2.5)
+	Input.action_release(&"flank_fire")
+	Input.action_release(&"flank_aim")
+	_expect(killed and camera.current, "a patrolling mannequin is shot over the shoulder")
+	await tap(&"flank_reload")
+	await wait(2.1)
+	var head: Node3D = walker.find_children("Head", "PhysicalBone3D", true, false).front()
+	_expect(head != null and head.global_position.y < 0.5, "it falls to the ground")
+	await press(&"flank_switch_view")
+	_expect(not camera.current, "the view switches back")
 
 
 func _recoil_wall() -> void:
@@ -151,6 +180,14 @@ func _pads() -> void:
 func _visit(pad: String) -> void:
 	await stand_at((_range.get_node(pad) as Node3D).global_position)
 	await wait(0.2)
+
+
+func _workshop() -> void:
+	var tour := WorkshopTour.new()
+	tour.actor = actor
+	add_child(tour)
+	await tour.visit(_range.get_node("Workshop"), _expect)
+	tour.free()
 
 
 func _cover() -> void:
