@@ -40,6 +40,19 @@ func test_the_warning_follows_the_fire_through_a_load() -> void:
 	check(not alarm.visible)
 
 
+func test_the_key_dashes_and_says_when_it_is_too_soon() -> void:
+	await _open()
+	var dashes := record(player.ability_activated)
+	var key := InputEventKey.new()
+	key.physical_keycode = KEY_X
+	key.pressed = true
+	for press in 2:
+		get_viewport().push_input(key)
+		await tour.wait(0.5)
+	equal(dashes.size(), 1)
+	equal(player.get_node("Hud").get_node("%Notice").text, "Not ready yet")
+
+
 func _open() -> void:
 	level = RANGE.instantiate()
 	player = level.get_node("Player")

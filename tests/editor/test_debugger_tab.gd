@@ -6,10 +6,10 @@ const PATHS := ["/root/Level/Player", "/root/Level/Guard", "/root/Level/[b]Boss[
 const DETAILS := {
 	"tick": 90,
 	"key": "Player",
-	"attributes": [["health", 62.5, 100.0]],
-	"slots": [["dash.direction", Vector3(0.6, 0, -0.8)], ["armed", true]],
+	"attributes": [["health", 62.5, 100.0], ["armor", 5.0, 1e9]],
+	"slots": [["dash.direction", Vector3(0.6, -1e-8, -0.8)], ["armed", true]],
 	"tags": ["state.burning"],
-	"effects": [["burning", 2.5], ["cursed", INF]],
+	"effects": [["burning", 2.5], ["cursed", 0.0]],
 	"cooldowns": [["dash", 0.5]],
 	"refusals": [[10, "jump", "airborne"], [80, "dash", "cooldown"]],
 }
@@ -24,7 +24,7 @@ func test_the_debugger_has_the_tab():
 func test_a_report_fills_every_section_and_the_next_replaces_it():
 	_open()
 	tab.show_report(PATHS, DETAILS)
-	equal(_rows("Attributes"), [["health", "62.5 / 100"]])
+	equal(_rows("Attributes"), [["health", "62.5 / 100"], ["armor", "5"]])
 	equal(_rows("Slots"), [["dash.direction", "0.6, 0, -0.8"], ["armed", "true"]])
 	equal(_rows("Tags"), [["state.burning", ""]])
 	equal(_rows("Effects"), [["burning", "2.5 s"], ["cursed", "until removed"]])

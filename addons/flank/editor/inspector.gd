@@ -1,13 +1,19 @@
 @tool
 extends EditorInspectorPlugin
-## Puts the recoil plot and the anchor button at the top of the inspector.
+## Puts the recoil plot and Flank's buttons at the top of the inspector.
 
 const AnchorButton := preload("anchor_button.gd")
+const FitButton := preload("fit_button.gd")
 const RecoilPlot := preload("recoil_plot.gd")
 
 
 func _can_handle(object: Object) -> bool:
-	return object is FlankRecoilCurve or object is FlankWorld or object is FlankCoverAnchor
+	return (
+		object is FlankRecoilCurve
+		or object is FlankAnimator
+		or object is FlankWorld
+		or object is FlankCoverAnchor
+	)
 
 
 func _parse_begin(object: Object) -> void:
@@ -15,5 +21,9 @@ func _parse_begin(object: Object) -> void:
 		var plot := RecoilPlot.new()
 		plot.curve = object
 		add_custom_control(plot)
+	elif object is FlankAnimator:
+		var button := FitButton.new()
+		button.animator = object
+		add_custom_control(button)
 	else:
 		add_custom_control(AnchorButton.new())

@@ -6,6 +6,8 @@ extends HBoxContainer
 const TABLES: Array[Array] = [
 	["attributes"], ["slots", "tags"], ["effects", "cooldowns", "refusals"]
 ]
+## A maximum this high only stands for "no limit", and is left out.
+const UNBOUNDED := 1e6
 
 var _sections: Dictionary[String, TreeItem] = {}
 
@@ -20,8 +22,9 @@ func _ready() -> void:
 			for column in table.columns:
 				table.set_column_clip_content(column, true)
 				section.set_selectable(column, false)
-				section.set_custom_bg_color(column, get_theme_color(&"prop_subsection", &"Editor"))
 			_sections[key] = section
+	_color_headings()
+	theme_changed.connect(_color_headings)
 
 
 func show_details(details: Dictionary) -> void:
@@ -32,6 +35,11 @@ func show_details(details: Dictionary) -> void:
 		if key == "refusals":
 			rows.reverse()
 		_fill(_sections[key], rows)
+
+
+func _color_headings() -> void:
+	for key in _sections:
+		_sections[key].set_custom_color(0, get_theme_color(&"accent_color", &"Editor"))
 
 
 ## Reuses the items, so that the selection and the scroll position outlast a report.
@@ -48,11 +56,12 @@ static func _fill(section: TreeItem, rows: Array[PackedStringArray]) -> void:
 static func _cells(key: String, entry: Variant) -> PackedStringArray:
 	match key:
 		"attributes":
-			return [entry[0], "%s / %s" % [_text(entry[1]), _text(entry[2])]]
+			var limit := " / " + _text(entry[2]) if entry[2] < UNBOUNDED else ""
+			return [entry[0], _text(entry[1]) + limit]
 		"slots":
 			return [entry[0], _text(entry[1])]
 		"effects", "cooldowns":
-			var ends: bool = is_finite(entry[1]) and entry[1] >= 0.0
+			var ends: bool = is_finite(entry[1]) and entry[1] > 0.0
 			return [entry[0], "%.1f s" % entry[1] if ends else "until removed"]
 		"refusals":
 			return ["%s: %s" % [entry[1], entry[2]], "tick %d" % entry[0]]
@@ -62,4 +71,4 @@ static func _cells(key: String, entry: Variant) -> PackedStringArray:
 static func _text(value: Variant) -> String:
 	if value is Vector3:
 		return "%s, %s, %s" % [_text(value.x), _text(value.y), _text(value.z)]
-	return String.num(value, 2).trim_suffix(".0") if value is float else str(value)
+	return String.num(snappedf(value, 0.01), 2).trim_suffix(".0") if value is float else str(value)
