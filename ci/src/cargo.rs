@@ -7,12 +7,13 @@ use crate::files;
 
 /// The packages that link gdext. Cargo picks the features of shared dependencies from the
 /// packages named together, so naming others beside these would compile gdext once more.
-pub const ENGINE: &[&str] = &["-p=flank-godot", "-p=class-docs"];
+pub const ENGINE: &[&str] = &["-p=flank-godot", "-p=class-docs", "-p=example-hill"];
 /// All the other packages.
 pub const ENGINE_FREE: &[&str] = &[
     "--workspace",
     "--exclude=flank-godot",
     "--exclude=class-docs",
+    "--exclude=example-hill",
 ];
 
 /// `cargo SUBCOMMAND`, in the repository.

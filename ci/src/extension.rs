@@ -27,8 +27,18 @@ pub enum Profile {
 }
 
 pub fn build(library: Library, profile: Profile) -> Result<()> {
+    build_package("flank-godot", library, profile, &files::root())
+}
+
+/// Builds a package that has the extension in it, as the library of a project's addon.
+pub fn build_package(
+    package: &str,
+    library: Library,
+    profile: Profile,
+    project: &Path,
+) -> Result<()> {
     let mut command = cargo("build");
-    command.args(["-p=flank-godot", "--message-format=json-render-diagnostics"]);
+    command.args(["-p", package, "--message-format=json-render-diagnostics"]);
     if let Library::Editor = library {
         command.arg("--features=editor");
     }
@@ -36,8 +46,9 @@ pub fn build(library: Library, profile: Profile) -> Result<()> {
         command.arg("--release");
     }
     let messages = process::stdout(&mut command).context("cannot build the extension")?;
-    let built = shared_library(&messages).context("cargo built no library for flank-godot")?;
-    let bin = files::root().join("addons/flank/bin");
+    let built = shared_library(&messages, package)
+        .with_context(|| format!("cargo built no library for {package}"))?;
+    let bin = project.join("addons/flank/bin");
     files::replace(&built, &bin.join(file_name(library, OS, architecture())))
 }
 
@@ -46,11 +57,11 @@ pub fn architecture() -> &'static str {
     if ARCH == "aarch64" { "arm64" } else { ARCH }
 }
 
-fn shared_library(messages: &str) -> Option<PathBuf> {
+fn shared_library(messages: &str, package: &str) -> Option<PathBuf> {
     messages
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .filter(|message| message["target"]["name"] == "flank_godot")
+        .filter(|message| message["target"]["name"] == package.replace('-', "_"))
         .filter_map(|message| message["filenames"].as_array().cloned())
         .flatten()
         .filter_map(|file| file.as_str().map(PathBuf::from))

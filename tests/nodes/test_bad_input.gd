@@ -19,6 +19,9 @@ const TUNED := [
 	"FlankModifier",
 	"FlankEffect",
 	"FlankAbility",
+	"FlankProp",
+	"FlankHitboxRig",
+	"FlankRootMotion",
 ]
 const ANY_INTEGER := ["random_seed", "spread_secret", "spread_seed"]
 
@@ -161,7 +164,7 @@ func test_the_scene_can_change_inside_fired():
 
 
 func test_handlers_can_call_back_but_not_step():
-	expect_error("step() cannot be called from a signal of a tick")
+	expect_error("step() cannot be called from a signal or a hook of a tick")
 	var shooter := soldier()
 	var saved := world.save_state()
 	var on_fired := func(_shot):

@@ -42,6 +42,8 @@ pub enum Stage {
     Autoplay,
     /// godot-project/ runs with a copy of the addon
     Starter,
+    /// The example crate's library runs in place of Flank's
+    Example,
     /// docs/reference is what `cargo xtask docs` writes
     Reference,
 }
@@ -144,6 +146,7 @@ fn run_stage(
         Stage::Scenes => single(projects::open_scenes(godot()?)),
         Stage::Autoplay => single(play::autoplay(godot()?.windowed(&files::root()))),
         Stage::Starter => single(projects::starter(godot()?)),
+        Stage::Example => runner::example_tests(godot()?),
         Stage::Reference => single(docs::check(godot()?)),
     }?;
     ensure!(tally != Tally::default(), "no test ran");

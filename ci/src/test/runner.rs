@@ -6,6 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::Tally;
+use crate::extension::{self, Library, Profile};
 use crate::godot::{self, Godot};
 use crate::log::{self, Ending, Log};
 use crate::{files, process};
@@ -13,8 +14,27 @@ use crate::{files, process};
 const FAULTS: &str = "tests/runner/faults";
 
 pub fn game_tests(godot: &Godot, filter: Option<&str>) -> Result<Tally> {
-    let mut command = game_runner(godot);
+    let mut command = game_runner(godot, &files::root());
     command.args(filter);
+    run(command)
+}
+
+/// Runs the example crate's tests in a project that loads its library instead of ours.
+pub fn example_tests(godot: &Godot) -> Result<Tally> {
+    let (root, project) = (files::root(), files::fresh_output("example")?);
+    let example = root.join("rust/example-hill/project");
+    for part in ["addons/flank/editor", "addons/flank/icons", "tests/runner"] {
+        files::copy_folder(&root.join(part), &project.join(part))?;
+    }
+    files::replace(
+        &root.join(extension::MANIFEST),
+        &project.join(extension::MANIFEST),
+    )?;
+    files::copy_folder(&example, &project)?;
+    extension::build_package("example-hill", Library::Editor, Profile::Dev, &project)?;
+    godot.import(&project)?;
+    let mut command = game_runner(godot, &project);
+    command.arg("hill");
     run(command)
 }
 
@@ -33,7 +53,7 @@ pub fn editor_tests(godot: &Godot, filter: Option<&str>) -> Result<Tally> {
 
 /// Passes once for each fault that the runner reports, with the reason written above the fault.
 pub fn planted_faults(godot: &Godot) -> Result<Tally> {
-    let mut command = game_runner(godot);
+    let mut command = game_runner(godot, &files::root());
     command.arg(format!("--dir=res://{FAULTS}"));
     let log = godot::record(command)?;
     let mut tally = Tally::default();
@@ -51,8 +71,8 @@ pub fn planted_faults(godot: &Godot) -> Result<Tally> {
     Ok(tally)
 }
 
-fn game_runner(godot: &Godot) -> Command {
-    let mut command = godot.headless(&files::root());
+fn game_runner(godot: &Godot, project: &Path) -> Command {
+    let mut command = godot.headless(project);
     command.args([
         "--fixed-fps",
         "60",

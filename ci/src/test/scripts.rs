@@ -47,7 +47,14 @@ fn compile(godot: &Godot, scripts: &[String]) -> Result<Log> {
 }
 
 fn all_scripts() -> Result<Vec<String>> {
-    let folders = ["addons", "scenes", "tools", "tests", "godot-project"];
+    let folders = [
+        "addons",
+        "scenes",
+        "tools",
+        "tests",
+        "godot-project",
+        "rust/example-hill",
+    ];
     let mut scripts = files::sources(&files::root(), &folders, "gd")?;
     scripts.retain(|script| !script.starts_with("godot-project/addons/"));
     Ok(scripts)

@@ -8,49 +8,57 @@ use std::rc::Rc;
 use flank::{ActorId, Command, CommandError, Sim, System};
 use godot::prelude::*;
 
+use crate::events::Handle;
 use crate::nodes::FlankActor;
 use crate::stage::Stage;
 
 /// The simulation of one `World3D`. Keep it from entering the tree until leaving it.
 #[derive(Clone)]
-pub struct Simulation(Rc<Stage>);
+pub struct Simulation {
+    stage: Rc<Stage>,
+    /// While this lasts, the stage counts the node as one of its own.
+    _membership: Rc<Handle>,
+}
 
 impl Simulation {
     /// The simulation that a node is in. There is none outside the tree, or in the editor.
     pub fn of(node: &Gd<Node3D>) -> Option<Self> {
-        Stage::of(node).map(Self)
+        Stage::of(node).map(|stage| Self {
+            _membership: stage.add_guest(node),
+            stage,
+        })
     }
 
     /// Reads the state, with every new node taken in. `read` must not call into Flank's nodes.
     pub fn read<R>(&self, read: impl FnOnce(&Sim) -> R) -> R {
-        self.0.flush_level();
-        read(&self.0.sim.borrow())
+        self.stage.flush_level();
+        read(&self.stage.sim.borrow())
     }
 
     /// Carries out a command at once. Its signals are emitted with the next frame's.
     pub fn apply(&self, command: Command) -> Result<(), CommandError> {
-        self.0.flush_level();
-        self.0.sim.borrow_mut().apply(command)
+        self.stage.flush_level();
+        self.stage.sim.borrow_mut().apply(command)
     }
 
-    /// Adds a system, unless one of its name is there. It lasts as long as the simulation.
+    /// Adds a system, unless one of its name is there. Remove it as its node leaves the tree.
     pub fn add_system<T: System>(&self, system: T) -> Result<(), CommandError> {
-        self.0.sim.borrow_mut().add_system(system)
+        self.stage.sim.borrow_mut().add_system(system)
     }
 
     /// Takes a system out.
     pub fn remove_system<T: System>(&self) -> Option<T> {
-        self.0.sim.borrow_mut().remove_system()
+        self.stage.sim.borrow_mut().remove_system()
     }
 
     /// The id of a `FlankActor` in this simulation.
     pub fn actor_id(&self, node: &Gd<Node3D>) -> Option<ActorId> {
         let seat = FlankActor::seat_of(&node.clone().try_cast().ok()?)?;
-        Rc::ptr_eq(&seat.stage, &self.0).then_some(seat.id)
+        Rc::ptr_eq(&seat.stage, &self.stage).then_some(seat.id)
     }
 
     /// The `FlankActor` of an id.
     pub fn actor_node(&self, id: ActorId) -> Option<Gd<Node3D>> {
-        Some(self.0.seat_at(id)?.link.node()?.clone().upcast())
+        Some(self.stage.seat_at(id)?.link.node()?.clone().upcast())
     }
 }

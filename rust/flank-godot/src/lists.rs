@@ -21,6 +21,9 @@ pub type List<T> = Lenient<AnyArray, Array<T>>;
 pub type Resources<T> = List<Option<Gd<T>>>;
 pub type Table<V> = Lenient<AnyDictionary, Dictionary<StringName, V>>;
 
+/// A table of any values. GDScript cannot read the type hint that gdext writes for one with typed keys.
+pub type AnyTable = Lenient<AnyDictionary, VarDictionary>;
+
 macro_rules! lenient {
     ($($any:ident),+) => {$(
         impl<Typed> Clone for Lenient<$any, Typed> {
@@ -89,12 +92,12 @@ impl<T: Element> Property<List<T>> for Array<T> {
     }
 }
 
-impl<V: Element> Property<Table<V>> for Dictionary<StringName, V> {
-    fn show(&self) -> Table<V> {
+impl<V: Element, Typed> Property<Lenient<AnyDictionary, Typed>> for Dictionary<StringName, V> {
+    fn show(&self) -> Lenient<AnyDictionary, Typed> {
         Lenient(self.clone().upcast_any_dictionary(), PhantomData)
     }
 
-    fn read(field: &str, table: Table<V>) -> Result<Self, Invalid> {
+    fn read(field: &str, table: Lenient<AnyDictionary, Typed>) -> Result<Self, Invalid> {
         let pair = |(key, value)| {
             Ok((
                 entry::<StringName>(field, &key)?,

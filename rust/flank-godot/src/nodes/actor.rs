@@ -10,7 +10,7 @@ use super::{FlankWeapon, FlankWorld};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankActivation, FlankDamage, FlankRespawn};
-use crate::lists::{Resources, Table};
+use crate::lists::{AnyTable, Resources};
 use crate::report::{self, Report};
 use crate::resources::{FlankAbility, FlankAttribute, Slots};
 use crate::stage::{ActorLink, Seat, Stage};
@@ -89,7 +89,7 @@ flank_class! {
         /// State for hooks, which is saved and hashed. Each has an initial value that fixes its type:
         /// a bool, an int, a float, a [Vector3] or a text. A respawn goes back to that value.
         #[export]
-        slots: Table<Variant> => declared;
+        slots: AnyTable => declared;
         /// What saves call it, when that should not be its path from the level's root. Set it
         /// before the node enters the tree.
         #[export_group(name = "Identity")]

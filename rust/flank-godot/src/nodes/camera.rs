@@ -1,6 +1,6 @@
 //! The camera that joins a game's own controller to an actor.
 
-use flank::{Invalid, Vec2};
+use flank::{Invalid, Stance, Vec2};
 use godot::classes::Camera3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -22,7 +22,8 @@ flank_class! {
     ///
     /// Put it under the controller's camera or head, and a [FlankActor] without a motor under the
     /// controller's body. It becomes the current camera. The actor looks where its parent points,
-    /// shots go to the middle of its picture, and recoil and zoom are added on top.
+    /// shots go to the middle of its picture, and recoil and zoom are added on top. When the
+    /// controller lowers it below 80% of its first height the actor crouches, and below 40% lies down.
     class FlankCamera: Camera3D {
         chosen: Handle,
         turns_parent: bool,
@@ -31,6 +32,9 @@ flank_class! {
         /// The actor's kept recoil when it was last seen, and how much of that the picture still has.
         kept: Option<Vec2>,
         drift: Vec2,
+        /// Its height above the actor's feet in the first frame, and the stance that it last asked for.
+        upright: Option<f32>,
+        stance: Stance,
     }
     tuning {
         /// The actor. When empty, the nearest one under a node above this.
@@ -75,8 +79,8 @@ impl FlankCamera {
         let mut this = self.base_mut();
         this.set_process_priority(PRIORITY);
         this.set_physics_process_priority(PRIORITY);
-        this.set_process_internal(true);
-        this.set_physics_process_internal(true);
+        this.set_process(true);
+        this.set_physics_process(true);
         this.make_current();
     }
 
@@ -93,6 +97,17 @@ impl FlankCamera {
                 Vector3::RIGHT,
                 std::mem::take(&mut self.drift.y).to_radians(),
             );
+        }
+    }
+
+    fn follow_height(&mut self, seat: &Seat, height: f32) {
+        let stance = match height / self.upright.get_or_insert(height).max(0.1) {
+            ..0.4 => Stance::Prone,
+            ..0.8 => Stance::Crouched,
+            _ => Stance::Standing,
+        };
+        if std::mem::replace(&mut self.stance, stance) != stance {
+            seat.control(|intent| intent.request_stance(stance));
         }
     }
 
@@ -114,6 +129,10 @@ impl FlankCamera {
         });
 
         let (delay, mut local) = (seat.stage.view_delay(), self.base().get_transform());
+        self.follow_height(
+            &seat,
+            (space * local.origin).y - seat.read(flank::Actor::position).y,
+        );
         let eye = seat.eye(delay);
         seat.try_control(|intent| {
             intent.set_view_offset((inverse(eye) * (space * local.origin)).sim())
@@ -167,13 +186,13 @@ impl godot::classes::ICamera3D for FlankCamera {
         match what {
             _ if ![
                 Node3DNotification::READY,
-                Node3DNotification::INTERNAL_PROCESS,
-                Node3DNotification::INTERNAL_PHYSICS_PROCESS,
+                Node3DNotification::PROCESS,
+                Node3DNotification::PHYSICS_PROCESS,
             ]
             .contains(&what)
                 || crate::in_editor() => {}
             Node3DNotification::READY => self.start(),
-            Node3DNotification::INTERNAL_PROCESS => {
+            Node3DNotification::PROCESS => {
                 let seconds = self.base().get_process_delta_time() as f32;
                 self.follow(seconds);
             }

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use super::{FlankEffect, Slots, Usage, build_all};
 use crate::context::FlankContext;
 use crate::convert::{ToSim, names};
-use crate::lists::{Resources, Table};
+use crate::lists::{AnyTable, Resources, Table};
 
 /// The numbers of an attribute. Each is checked alone, since a file sets them in any order.
 struct Numbers {
@@ -114,7 +114,7 @@ flank_class! {
         root_motion: Option<Gd<super::FlankRootMotion>> => motion;
         /// The state that its hooks keep. These join [member FlankActor.slots].
         #[export]
-        slots: Table<Variant> => declared;
+        slots: AnyTable => declared;
         /// The actor needs all of these.
         #[export_group(name = "Tags")]
         #[export]

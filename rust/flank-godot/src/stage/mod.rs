@@ -64,6 +64,7 @@ pub struct Stage {
     pub movers: RefCell<MoverLinks>,
     pub anchors: RefCell<AnchorLinks>,
     pub props: RefCell<props::PropLinks>,
+    guests: RefCell<Vec<Weak<Handle>>>,
     hooks: hooks::Hooks,
     pub mirror: RefCell<Mirror>,
     /// Whether a node has joined or been retuned since the last flush, and whether the world has.

@@ -11,14 +11,14 @@ use crate::nodes::FlankWorld;
 use crate::report;
 
 impl Stage {
-    /// The first of its actors, movers, anchors and props that passes a test.
+    /// The first of its actors, movers, anchors, props and guests that passes a test.
     fn find_member(&self, test: impl Fn(&Gd<Node>) -> bool) -> Option<Gd<Node>> {
         let (actors, movers, anchors) = (
             self.actors.borrow(),
             self.movers.borrow(),
             self.anchors.borrow(),
         );
-        let props = self.props.borrow();
+        let (props, guests) = (self.props.borrow(), self.guests.borrow());
         let actors = actors
             .iter()
             .filter_map(|link| Some(link.node()?.clone().upcast()));
@@ -26,7 +26,16 @@ impl Stage {
             .chain(movers.nodes())
             .chain(anchors.nodes())
             .chain(props.nodes().map(Gd::upcast))
+            .chain(guests.iter().filter_map(|guest| guest.upgrade()?.get()))
             .find(test)
+    }
+
+    /// Counts a game's own node as a member, for as long as the result is kept.
+    pub fn add_guest(&self, node: &Gd<Node3D>) -> Rc<Handle> {
+        let (guest, mut guests) = (Rc::new(Handle::of(Some(node))), self.guests.borrow_mut());
+        guests.retain(|guest| guest.strong_count() > 0);
+        guests.push(Rc::downgrade(&guest));
+        guest
     }
 
     /// Whether it outlives this frame. A level that replaces one that is being freed gets a new stage.

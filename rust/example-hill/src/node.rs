@@ -1,0 +1,55 @@
+//! The node that a designer places: a thin handle on the rule.
+
+use flank::{Command, Vec3};
+use flank_godot::game::Simulation;
+use godot::prelude::*;
+
+use crate::{Hill, HillCommand};
+
+/// The hill. A level has one.
+#[derive(GodotClass)]
+#[class(init, base = Node3D)]
+struct ExampleHill {
+    base: Base<Node3D>,
+    /// In metres. It is read as the node enters the tree.
+    #[export(range = (0.0, 50.0))]
+    #[init(val = 3.0)]
+    radius: f32,
+    simulation: Option<Simulation>,
+}
+
+#[godot_api]
+impl ExampleHill {
+    /// A team's points.
+    #[func]
+    fn get_score(&self, team: i32) -> u32 {
+        let score = |simulation: &Simulation| {
+            simulation.read(|sim| Some(sim.system::<Hill>()?.score(team)))
+        };
+        self.simulation.as_ref().and_then(score).unwrap_or(0)
+    }
+}
+
+#[godot_api]
+impl INode3D for ExampleHill {
+    fn enter_tree(&mut self) {
+        let centre = Vec3::from(self.base().get_global_position().to_array());
+        let place = Command::for_system::<Hill>(&HillCommand::Place(centre, self.radius));
+        let Some(simulation) = Simulation::of(&self.base()) else {
+            return;
+        };
+        match simulation
+            .add_system(Hill::default())
+            .and_then(|()| simulation.apply(place))
+        {
+            Ok(()) => self.simulation = Some(simulation),
+            Err(error) => godot_error!("{}: {error}", self.base().get_path()),
+        }
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some(simulation) = self.simulation.take() {
+            simulation.remove_system::<Hill>();
+        }
+    }
+}

@@ -1,0 +1,63 @@
+extends "level_case.gd"
+
+var head := Camera3D.new()
+var camera := FlankCamera.new()
+var body: CharacterBody3D
+var actor: FlankActor
+
+
+func _ready():
+	body = solid(CharacterBody3D.new(), CapsuleShape3D.new(), Vector3.UP)
+	actor = actor_with([FlankAimComponent.new(), FlankWeapon.new()], Vector3.DOWN, body)
+	head.position.y = 0.3
+	head.add_child(camera)
+	body.add_child(head)
+	world.auto_step = true
+
+
+func test_shots_go_to_the_middle_of_the_controller_s_picture():
+	var victim := target(Vector3(-10, 0, 0))
+	body.rotation_degrees.y = 90
+	head.rotation.x = atan(0.35 / 10)
+	await frames(3)
+	var hits := record(actor.weapon.hit_confirmed)
+	actor.weapon.pull_trigger()
+	await frames(2)
+	equal([camera.current, hits[0].actor, hits[0].zone], [true, victim, FlankHitbox.ZONE_HEAD])
+
+
+func test_recoil_and_zoom_are_added_and_the_controller_is_left_alone():
+	actor.get_node("AimComponent").begin_aim(2)
+	actor.weapon.pull_trigger()
+	await frames(50)
+	check(camera.global_rotation_degrees.x > 3)
+	near(tan(deg_to_rad(head.fov / 2)) / tan(deg_to_rad(camera.fov / 2)), 2.0, 0.001)
+	actor.weapon.release_trigger()
+	await frames(60)
+	near(camera.global_rotation, Vector3.ZERO, 0.0001)
+	equal([head.rotation, head.fov], [Vector3.ZERO, 75])
+
+
+func test_recoil_that_was_pulled_down_can_be_written_back():
+	camera.writes_back = true
+	actor.weapon.pull_trigger()
+	await frames(50)
+	actor.weapon.release_trigger()
+	head.rotation_degrees.x = -3
+	await frames(60)
+	near(camera.global_rotation_degrees.x, 0.0, 0.01)
+	near(head.rotation_degrees.x, 0.0, 0.01)
+
+
+func test_a_top_down_cursor_aims_at_what_is_under_it():
+	camera.free()
+	target(Vector3(6, 0, 0))
+	actor.aim_through(Vector3(6, 20, 0), Vector3.DOWN)
+	near(actor.look_angles, Vector2(-90, rad_to_deg(atan(0.14 / 6))), 0.05)
+
+
+func test_the_actor_crouches_when_the_controller_lowers_its_head():
+	await frames(2)
+	head.position.y = -0.2
+	await frames(3)
+	equal(actor.stance, FlankMotor.STANCE_CROUCHED)
