@@ -44,7 +44,7 @@ func test_the_key_dashes_and_says_when_it_is_too_soon() -> void:
 	await _open()
 	var dashes := record(player.ability_activated)
 	var key := InputEventKey.new()
-	key.physical_keycode = KEY_X
+	key.physical_keycode = KEY_CTRL
 	key.pressed = true
 	for press in 2:
 		get_viewport().push_input(key)
