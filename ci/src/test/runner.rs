@@ -22,7 +22,7 @@ pub fn game_tests(godot: &Godot, filter: Option<&str>) -> Result<Tally> {
 /// Runs the example crate's tests in a project that loads its library instead of ours.
 pub fn example_tests(godot: &Godot) -> Result<Tally> {
     let (root, project) = (files::root(), files::fresh_output("example")?);
-    let example = root.join("rust/example-hill/project");
+    files::copy_folder(&root.join("rust/example-hill/project"), &project)?;
     for part in ["addons/flank/editor", "addons/flank/icons", "tests/runner"] {
         files::copy_folder(&root.join(part), &project.join(part))?;
     }
@@ -30,7 +30,6 @@ pub fn example_tests(godot: &Godot) -> Result<Tally> {
         &root.join(extension::MANIFEST),
         &project.join(extension::MANIFEST),
     )?;
-    files::copy_folder(&example, &project)?;
     extension::build_package("example-hill", Library::Editor, Profile::Dev, &project)?;
     godot.import(&project)?;
     let mut command = game_runner(godot, &project);

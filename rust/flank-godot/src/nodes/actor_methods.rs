@@ -245,15 +245,9 @@ impl FlankActor {
     /// A refusal by its hook `_can_activate` comes in that tick, as [signal refused].
     #[func(gd_self)]
     fn activate_ability(this: Gd<Self>, ability: StringName) -> StringName {
-        match this
-            .bind()
-            .read(|actor| Some(actor.check_ability(ability.sim())))
-        {
-            Some(Err(reason)) => return reason.as_str().into(),
-            Some(Ok(slot)) => Self::control(&this, |intent| intent.activate(slot)),
-            None => {}
-        }
-        StringName::default()
+        Self::seat_of(&this)
+            .map(|seat| seat.activate(ability.sim()))
+            .unwrap_or_default()
     }
 
     /// Seconds until an ability can be used again.

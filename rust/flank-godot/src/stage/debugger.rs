@@ -1,14 +1,28 @@
 //! Answers the editor's debugger tab.
 
+use flank::{ActorId, Name};
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
 
-use super::{Seat, stages};
+use super::{Seat, Stage, stages};
 use crate::convert::value;
 
 const CAPTURE: &str = "flank";
 /// How many refusals each actor remembers.
-pub const REFUSALS: usize = 16;
+const REFUSALS: usize = 16;
+
+impl Stage {
+    /// Keeps a refusal for the tab, whether it was signalled or returned.
+    pub fn note_refusal(&self, id: ActorId, action: Name, reason: Name) {
+        if let Some(link) = self.link(id) {
+            let mut latest = link.refusals.borrow_mut();
+            latest.push_back((self.sim.borrow().tick(), action, reason));
+            if latest.len() > REFUSALS {
+                latest.pop_front();
+            }
+        }
+    }
+}
 
 pub fn start() {
     let mut debugger = EngineDebugger::singleton();

@@ -135,10 +135,32 @@ impl Seat {
             .or_report(effect.ok_or("apply_effect needs a FlankEffect, and got null"))
             .inspect(|effect| self.stage.learn(effect));
         let built = effect.and_then(|effect| effect.bind().build().or_report(&effect));
-        built.map_or_else(
-            || INVALID.as_str().into(),
-            |effect| self.change(Change::ApplyEffect(effect)),
+        let Some(effect) = built else {
+            return INVALID.as_str().into();
+        };
+        self.answer(
+            effect.name.clone(),
+            self.try_change(Change::ApplyEffect(effect)),
         )
+    }
+
+    /// Asks for an ability. Returns why its terms are not met, or an empty name.
+    pub fn activate(&self, ability: Name) -> StringName {
+        let checked = self
+            .read(|actor| Some(actor.check_ability(&ability)))
+            .unwrap_or(Err(INVALID));
+        self.answer(
+            ability,
+            checked.map(|index| self.try_control(|intent| intent.activate(index))),
+        )
+    }
+
+    fn answer(&self, action: Name, outcome: Result<(), Refusal>) -> StringName {
+        let reason = outcome.err().map(Refusal::as_str).inspect(|reason| {
+            self.stage
+                .note_refusal(self.id, action, Name::fixed(reason))
+        });
+        reason.unwrap_or_default().into()
     }
 
     pub fn play_root_motion(&self, motion: Option<Gd<FlankRootMotion>>, degrees: f32) {

@@ -132,13 +132,7 @@ impl Stage {
 
     fn refusal_signal(&self, id: ActorId, action: Name, reason: Name) {
         let arguments = [&action, &reason].map(|name| name.engine().to_variant());
-        if let Some(link) = self.link(id) {
-            let mut latest = link.refusals.borrow_mut();
-            latest.push_back((self.sim.borrow().tick(), action, reason));
-            if latest.len() > super::debugger::REFUSALS {
-                latest.pop_front();
-            }
-        }
+        self.note_refusal(id, action, reason);
         emit(self.actor(id), "refused", || arguments);
     }
 
