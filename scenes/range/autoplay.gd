@@ -21,7 +21,16 @@ func _ready() -> void:
 	_motor = actor.get_node("Motor")
 	await wait(0.6)
 	for station: Callable in [
-		_lanes, _third_person, _recoil_wall, _course, _movers, _panels, _pads, _workshop, _cover, _drill
+		_lanes,
+		_third_person,
+		_recoil_wall,
+		_course,
+		_movers,
+		_panels,
+		_pads,
+		_workshop,
+		_cover,
+		_drill
 	]:
 		await station.call()
 	print("autoplay: %.1f s of game time" % (float(actor.world.tick) / actor.world.tick_rate))

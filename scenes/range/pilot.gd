@@ -36,6 +36,20 @@ func tap(action: StringName) -> void:
 	await wait(0.03)
 
 
+## Taps an action as an event, for scripts that read it in `_unhandled_input`.
+func press(action: StringName) -> void:
+	var event := InputEventAction.new()
+	event.action = action
+	event.pressed = true
+	get_viewport().push_input(event)
+	await wait(0.06)
+
+
+## Turns toward putting a camera's crosshair on `point`. The camera moves too, so repeat it.
+func look_through(camera: Camera3D, point: Vector3) -> void:
+	actor.aim_at(point + actor.eye_transform.origin - camera.global_position)
+
+
 func stand_at(place: Vector3, yaw := 0.0) -> void:
 	actor.teleport(place + Vector3.UP * 0.02)
 	actor.look_angles = Vector2(yaw, 0.0)

@@ -120,6 +120,22 @@ func test_f3_toggles_debug_drawing() -> void:
 	check(player.world.debug_draw)
 
 
+func test_the_squad_goes_through_its_routine_and_hurts_nobody() -> void:
+	await _open()
+	var rifleman: FlankActor = level.get_node("Squad/Rifleman")
+	var hits := record(player.world.bullet_hit)
+	var respawns := record(rifleman.respawned)
+	var seen := {}
+	var watch := func():
+		for tag in rifleman.get_tags():
+			seen[tag] = true
+		return not respawns.is_empty()
+	check(await pilot.until(watch, 30.0))
+	for tag in ["moving", "aiming", "stance.crouched", "stance.prone", "weapon.reloading", "dead"]:
+		check("state." + tag in seen, tag)
+	equal(hits.map(func(hit): return hit.actor), [null, null, null])
+
+
 func _open() -> void:
 	level = RANGE.instantiate()
 	player = level.get_node("Player")

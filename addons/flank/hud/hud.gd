@@ -86,7 +86,8 @@ func _show_weapon(weapon: FlankWeapon) -> void:
 	_reserve.text = "/ %d" % weapon.reserve
 	_magazine_bar.value = fraction
 	_crosshair.spread_degrees = weapon.spread_degrees
-	_crosshair.opacity = 1.0 - aim.view_alpha
+	var has_sights := view_model != null and view_model.camera.visible
+	_crosshair.opacity = 1.0 - aim.view_alpha if has_sights else 1.0
 	_crosshair.progress = weapon.reload_progress if reloading else 0.0
 
 

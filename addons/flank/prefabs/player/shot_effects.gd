@@ -1,14 +1,14 @@
 extends Node3D
 ## Tracers, impacts and bullet holes for the shots it is told about.
 
-const ViewModel := preload("view_model.gd")
 const Tracer := preload("../effects/tracer.gd")
 const Impact := preload("../effects/impact.gd")
 
 ## More pellets than this leave holes but no dust and no sound, which would only pile up.
 const IMPACTS_PER_SHOT := 4
 
-@export var view_model: ViewModel
+## Tracers start at its `muzzle_position()`: a view model, or a character's Hand/Grip.
+@export var source: Node3D
 @export var tracer_scene: PackedScene
 @export var impact_scene: PackedScene
 @export var hole_scene: PackedScene
@@ -24,7 +24,7 @@ func _exit_tree() -> void:
 
 
 func _on_fired(shot: FlankShot) -> void:
-	var muzzle := view_model.muzzle_position()
+	var muzzle: Vector3 = source.call(&"muzzle_position") if source != null else shot.origin
 	for end: Vector3 in shot.ends:
 		var tracer: Tracer = tracer_scene.instantiate()
 		add_child(tracer)

@@ -9,6 +9,8 @@ signal hit_confirmed(hit: FlankHit)
 
 
 func _ready() -> void:
+	if actor == null:
+		return
 	for weapon: FlankWeapon in actor.get_weapons():
 		_listen(weapon)
 	get_tree().node_added.connect(_listen)

@@ -1,0 +1,54 @@
+extends Node3D
+## Shows a weapon's third-person scene here, and flashes at its Marker3D named Muzzle.
+
+signal model_changed
+
+const MuzzleFlash := preload("../effects/muzzle_flash.gd")
+
+## Shown for a weapon whose definition has no third-person scene.
+@export var fallback_scene: PackedScene
+## A weapon whose muzzle is nearer than this to its origin is held as a pistol.
+@export_range(0, 1, 0.01, "suffix:m") var pistol_length := 0.3
+@export_range(0, 1, 0.01, "suffix:m") var flash_size := 0.4
+
+var flashes := true
+## The instance of the weapon's scene, or null.
+var model: Node
+
+var _scene: PackedScene
+
+@onready var _flash: MuzzleFlash = $MuzzleFlash
+
+
+## Null empties the hand.
+func hold(weapon: FlankWeapon) -> void:
+	var scene := fallback_scene if weapon != null else null
+	if weapon != null and weapon.definition != null:
+		if weapon.definition.third_person_scene != null:
+			scene = weapon.definition.third_person_scene
+	if scene == _scene:
+		return
+	_scene = scene
+	if model != null:
+		model.queue_free()
+		model = null
+	if scene != null:
+		model = scene.instantiate()
+		add_child(model)
+		var muzzle := model.find_child("Muzzle", true, false) as Node3D
+		_flash.position = to_local(muzzle.global_position) if muzzle else Vector3.FORWARD * 0.5
+	model_changed.emit()
+
+
+func is_pistol() -> bool:
+	return model != null and _flash.position.length() < pistol_length
+
+
+func muzzle_position() -> Vector3:
+	return _flash.global_position
+
+
+func _on_fired(shot: FlankShot) -> void:
+	hold(shot.weapon)
+	if flashes:
+		_flash.flash(flash_size)
