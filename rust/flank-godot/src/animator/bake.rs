@@ -74,7 +74,6 @@ pub fn bake(
         animator.bind().values.get(),
         animator.bind().bent.take(),
     );
-    tree.set_active(true);
 
     let mut poses = Vec::new();
     for figure in HitboxRig::samples() {
@@ -82,6 +81,9 @@ pub fn bake(
             .bind()
             .values
             .set(Values::of_sample(&figure, &motor));
+        // This starts every clip again, so that two bakes agree.
+        tree.set_active(false);
+        tree.set_active(true);
         let mut advance = |seconds: f64| {
             animator.bind().feed(&mut tree);
             tree.advance(seconds);

@@ -9,6 +9,10 @@ use crate::convert::{ToEngine, ToSim, inverse, split};
 use crate::stage::tree;
 
 const SPINE: [&str; 3] = ["Spine", "Chest", "UpperChest"];
+const ARMS: [[&str; 2]; 2] = [
+    ["LeftShoulder", "LeftUpperArm"],
+    ["RightShoulder", "RightUpperArm"],
+];
 const LEGS: [[&str; 2]; 2] = [["LeftUpperLeg", "LeftFoot"], ["RightUpperLeg", "RightFoot"]];
 /// The share of a lean that the hips make, and of the pitch that the spine does. The arms and the neck make the rest.
 const HIPS_SHARE: f32 = 0.45;
@@ -168,7 +172,10 @@ impl Body {
                 bent,
             )
         });
-        for (name, part) in [("LeftUpperArm", 1.0), ("RightUpperArm", 1.0), ("Head", 0.6)] {
+        // The shoulder bones start close together, so both hands stay on the weapon.
+        let [left, right] =
+            ARMS.map(|[shoulder, arm]| self.find(shoulder).map_or(arm, |_| shoulder));
+        for (name, part) in [(left, 1.0), (right, 1.0), ("Head", 0.6)] {
             self.turn(
                 name,
                 Quat::from_rotation_x(angle * (1.0 - share) * part),

@@ -206,8 +206,8 @@ impl FlankAnimator {
     fn attach(&self) {
         let (found, this) = (self.search(), self.to_gd());
         let earlier = self.found.replace(Some(found)).unwrap_or_default();
-        let listeners: [(&str, fn(&Self)); 2] = [
-            ("mixer_applied", Self::bend),
+        let listeners = [
+            ("mixer_applied", Self::bend as fn(&Self)),
             ("skeleton_updated", Self::pose_hitboxes),
         ];
         for (place, (signal, listen)) in listeners
