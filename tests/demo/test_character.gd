@@ -122,6 +122,27 @@ func test_a_fall_starts_from_a_lean_and_bends_no_joint_backward() -> void:
 	check(bends.min() > -10.0, str(bends.min()))
 
 
+func test_a_fall_in_mid_stride_ends_lying_down_within_the_joints_limits() -> void:
+	var actor := mannequin()
+	var skeleton: Skeleton3D = actor.get_node("Character").skeleton
+	var swings := []
+	var measure := func():
+		for thigh in ["LeftUpperLeg", "RightUpperLeg"]:
+			var along := skeleton.get_bone_pose(skeleton.find_bone(thigh)).basis.y
+			swings.append(rad_to_deg(along.angle_to(Vector3.DOWN)))
+	skeleton.skeleton_updated.connect(measure)
+	var head := DrawnHead.new(skeleton)
+	for i in 8:
+		actor.gait = FlankMotor.GAIT_WALK if i % 2 else FlankMotor.GAIT_RUN
+		actor.move_input = Vector2.UP
+		await frames(40 + i * 5)
+		_kill(actor, Vector3.BACK.rotated(Vector3.UP, i * 1.6))
+		await frames(150)
+		check(swings.slice(-2).max() < 50.0, "fall %d: %s" % [i, swings.slice(-2)])
+		near(head.centre.y, 0.2, 0.15, "fall %d" % i)
+		actor.respawn(Vector3.ZERO)
+
+
 func test_a_loaded_state_stands_it_up_or_lays_it_down() -> void:
 	var actor := mannequin()
 	var head := DrawnHead.new(actor.get_node("Character").skeleton)
