@@ -15,6 +15,7 @@ var _sections: Dictionary[String, TreeItem] = {}
 func _ready() -> void:
 	for index in TABLES.size():
 		var table: Tree = get_child(index)
+		table.set_column_expand_ratio(0, 2)
 		var root := table.create_item()
 		for key: String in TABLES[index]:
 			var section := root.create_child()
@@ -51,6 +52,7 @@ static func _fill(section: TreeItem, rows: Array[PackedStringArray]) -> void:
 	for index in rows.size():
 		section.get_child(index).set_text(0, rows[index][0])
 		section.get_child(index).set_text(1, rows[index][1])
+		section.get_child(index).set_expand_right(0, rows[index][1].is_empty())
 
 
 static func _cells(key: String, entry: Variant) -> PackedStringArray:
