@@ -12,15 +12,15 @@ func _ready() -> void:
 	_play.grab_focus()
 	if "--autoplay" in OS.get_cmdline_user_args():
 		get_tree().root.add_child.call_deferred(Autoplay.new())
-		_on_play_pressed.call_deferred()
+		_open.call_deferred(RANGE)
 
 
 func _process(delta: float) -> void:
 	_display.rotate_y(delta * 0.3)
 
 
-func _on_play_pressed() -> void:
-	get_tree().change_scene_to_file(RANGE)
+func _open(scene_path: String) -> void:
+	get_tree().change_scene_to_file(scene_path)
 
 
 func _on_quit_pressed() -> void:
