@@ -10,7 +10,7 @@ from .space import Vec, X, Y, Z, euler, keyed, wave
 RIGHT_WRIST = Vec(-0.03, -0.09, -0.1)
 FOREGRIP = Vec(0.055, -0.06, 0.2)
 MAGAZINE = Vec(0.05, -0.17, 0.06)
-READY = Vec(-0.13, -0.27, 0.25)
+READY = Vec(-0.13, -0.3, 0.23)
 
 
 def hold(pose, place, angles=Vec(), left=FOREGRIP, palm=Vec(-0.3, 1, 0), fingers=Vec(-0.7, 0.2, 0.7)):
