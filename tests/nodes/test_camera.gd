@@ -61,3 +61,20 @@ func test_the_actor_crouches_when_the_controller_lowers_its_head():
 	head.position.y = -0.2
 	await frames(3)
 	equal(actor.stance, FlankMotor.STANCE_CROUCHED)
+	actor.respawn(actor.simulated_position)
+	await frames(3)
+	equal(actor.stance, FlankMotor.STANCE_CROUCHED)
+
+
+func test_a_load_does_not_kick_the_view():
+	camera.writes_back = true
+	await frames(2)
+	var saved := world.save_state()
+	actor.weapon.pull_trigger()
+	await frames(50)
+	actor.weapon.release_trigger()
+	head.rotation_degrees.x = -3
+	await frames(60)
+	world.load_state(saved)
+	await frames(2)
+	near(camera.global_rotation_degrees.x, 0.0, 0.01)

@@ -51,8 +51,35 @@ class Keeper:
 		world.step()
 
 
+class Price:
+	extends FlankAbility
+
+	func _activate(context):
+		context.set_slot(&"owed", 20)
+
+	func _end(context):
+		context.apply_damage(context.get_slot(&"owed"))
+		context.cue_with(&"paid", context.get_slot(&"owed"))
+
+
+class Doubter:
+	extends FlankAbility
+
+	func _can_activate(context) -> StringName:
+		return context.no_such_method()
+
+
+class Summoner:
+	extends FlankAbility
+	var level
+
+	func _activate(_context):
+		level.target(Vector3.ONE)
+
+
 class Poison:
 	extends FlankEffect
+	@export var strength := 1.0
 
 	func _init():
 		effect_name = &"poison"
@@ -60,7 +87,7 @@ class Poison:
 		period_seconds = 0.25
 
 	func _period(context):
-		context.apply_damage(1.0 + context.randf())
+		context.apply_damage(strength + context.randf())
 
 
 func _user_of(ability: FlankAbility) -> FlankActor:
@@ -165,3 +192,51 @@ func test_a_slot_refuses_another_type():
 	actor.slots = {&"charge": 0.5}
 	actor.set_slot(&"charge", "full")
 	equal([actor.get_slot(&"charge"), actor.get_slot(&"other")], [0.5, null])
+
+
+func test_two_tunings_of_one_effect_keep_their_own_and_credit_their_source():
+	var source := soldier()
+	var victims := [target(Vector3.LEFT * 3), target(Vector3.RIGHT * 3)]
+	var hurts := record(victims[1].damaged)
+	for i in 2:
+		var poison := Poison.new()
+		poison.strength = 10.0 * i
+		victims[i].apply_effect_from(poison, source)
+	world.step(15)
+	near(victims[0].health, 99.5, 0.5)
+	near(victims[1].health, 89.5, 0.5)
+	equal(hurts[0].source, source)
+
+
+func test_an_ability_ends_on_the_old_life_and_when_it_is_taken_away():
+	var price := Price.new()
+	price.duration_seconds = 9
+	price.slots = {&"owed": 0}
+	var actor := _user_of(price)
+	var cues := record(actor.cue_raised)
+	for ending in [actor.respawn.bind(Vector3.ZERO), actor.set_abilities.bind([])]:
+		equal(actor.health, 100)
+		actor.activate_ability(&"power")
+		world.step(2)
+		ending.call()
+		world.step(2)
+	equal([actor.health, cues.map(func(cue): return cue.value)], [80, [20, 20]])
+
+
+func test_a_can_activate_that_fails_refuses():
+	expect_error("no_such_method")
+	var actor := _user_of(Doubter.new())
+	var refusals := record(actor.refused)
+	actor.activate_ability(&"power")
+	world.step()
+	equal(refusals, [[&"power", &"invalid"]])
+
+
+func test_the_check_names_a_hook_that_adds_an_actor_and_leaves_the_world_sound():
+	expect_error("it adds, frees or retunes nodes")
+	world.check_hooks = true
+	var summoner := Summoner.new()
+	summoner.level = self
+	_user_of(summoner).activate_ability(&"power")
+	world.step()
+	equal(find_children("*", "FlankActor", false, false).map(func(a): return a.health), [100, 100])

@@ -40,3 +40,17 @@ func test_a_prop_without_a_body_says_so():
 	add_child(prop)
 	world.step()
 	equal(prop.health, 100)
+
+
+func test_a_broken_body_shows_again_when_it_no_longer_hides_or_loses_its_prop():
+	for undo in [func(prop): prop.hides_when_broken = false, func(prop): prop.free()]:
+		var door := block(Vector3(0, 1, -3), Vector3.ONE)
+		var prop := FlankProp.new()
+		prop.health = 0
+		door.add_child(prop)
+		world.step()
+		equal([door.visible, blocks(door.position)], [false, false])
+		undo.call(prop)
+		world.step()
+		equal([door.visible, blocks(door.position)], [true, true])
+		door.free()

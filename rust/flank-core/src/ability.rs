@@ -242,7 +242,7 @@ impl Gate<'_> {
         self.stats.start(ability);
         for effect in &ability.effects {
             // Each passed alone above. One can only fail now by repeating an earlier one of the list.
-            let _ = self.stats.apply(effect);
+            let _ = self.stats.apply(effect, None);
         }
         Ok(())
     }

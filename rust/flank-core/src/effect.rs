@@ -105,6 +105,8 @@ pub struct EffectDefinition {
     pub max_stacks: u32,
     /// Whether a tick stops for the game's own code at each of its [`Hook`](crate::Hook)s.
     pub has_hooks: bool,
+    /// Passed to its hooks, to tell it from other effects of its name that the game tunes differently.
+    pub variant: u64,
 }
 
 impl EffectDefinition {
@@ -120,6 +122,7 @@ impl EffectDefinition {
             stacking: Stacking::Refresh,
             max_stacks: 5,
             has_hooks: false,
+            variant: 0,
         }
     }
 }
@@ -146,15 +149,17 @@ impl Validate for EffectDefinition {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ActiveEffect {
     pub definition: Checked<EffectDefinition>,
+    pub source: Option<crate::Key>,
     pub life: Timer,
     period: Timer,
 }
 
 impl ActiveEffect {
-    pub fn new(definition: Checked<EffectDefinition>) -> Self {
+    pub fn new(definition: Checked<EffectDefinition>, source: Option<crate::Key>) -> Self {
         let (life, period) = (definition.duration_seconds, definition.period_seconds);
         Self {
             definition,
+            source,
             life: Timer::new(life),
             period: Timer::new(period),
         }

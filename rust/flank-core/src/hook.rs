@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Name;
+use crate::{AbilityDefinition, EffectDefinition, Key, Name};
 
 /// The most calls that wait on one actor. It bounds effects that keep applying each other.
 const WAITING: usize = 256;
@@ -27,14 +27,49 @@ pub enum Hook {
     EffectEnd,
 }
 
-/// Hooks that are due and have not run.
+/// A hook that is due and has not run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DueHook {
+    /// The moment.
+    pub hook: Hook,
+    /// The name of the ability or the effect.
+    pub name: Name,
+    /// The effect's variant.
+    pub variant: u64,
+    /// Who applied the effect.
+    pub source: Option<Key>,
+}
+
+impl DueHook {
+    /// A hook of the ability of this name.
+    pub fn of_ability(hook: Hook, name: Name) -> Self {
+        Self {
+            hook,
+            name,
+            variant: 0,
+            source: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Due(pub Vec<(Hook, Name)>);
+pub(crate) struct Due(pub Vec<DueHook>);
 
 impl Due {
-    pub fn add(&mut self, has_hooks: bool, hook: Hook, name: &Name) {
-        if has_hooks && self.0.len() < WAITING {
-            self.0.push((hook, name.clone()));
+    pub fn of_ability(&mut self, hook: Hook, ability: &AbilityDefinition) {
+        if ability.has_hooks && self.0.len() < WAITING {
+            self.0.push(DueHook::of_ability(hook, ability.name.clone()));
+        }
+    }
+
+    pub fn of_effect(&mut self, hook: Hook, effect: &EffectDefinition, source: Option<&Key>) {
+        if effect.has_hooks && self.0.len() < WAITING {
+            self.0.push(DueHook {
+                hook,
+                name: effect.name.clone(),
+                variant: effect.variant,
+                source: source.cloned(),
+            });
         }
     }
 }

@@ -17,7 +17,7 @@ mod value;
 pub use ability::{AbilityDefinition, Action, Gate, Refusal, Repertoire, Status, refusal};
 pub use attribute::AttributeDefinition;
 pub use effect::{EffectDefinition, EffectKind, Modifier, Operation, Stacking};
-pub use hook::Hook;
+pub use hook::{DueHook, Hook};
 pub use keyed::Keyed;
 pub use limits::{Checked, Invalid, Validate};
 pub use name::{Key, Name};

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::effect::ActiveEffect;
-use crate::hook::{Due, Hook};
+use crate::hook::{Due, DueHook, Hook};
 use crate::{
-    AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Invalid, Name,
-    Operation, Refusal, Stacking, TickRate, Timer, Validate, limits, refusal,
+    AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Invalid, Key,
+    Name, Operation, Refusal, Stacking, TickRate, Timer, Validate, limits, refusal,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,12 +26,11 @@ struct Use {
 
 impl Use {
     fn cut_short(&mut self, due: &mut Due) {
-        let was_active = std::mem::take(&mut self.active).is_running();
-        due.add(
-            self.ability.has_hooks && was_active,
-            Hook::AbilityEnd,
-            &self.ability.name,
-        );
+        if std::mem::take(&mut self.active).is_running() {
+            due.0
+                .retain(|due| due.hook != Hook::AbilityTick || due.name != self.ability.name);
+            due.of_ability(Hook::AbilityEnd, &self.ability);
+        }
     }
 }
 
@@ -79,13 +78,14 @@ impl Stats {
         self.attributes = definitions.into_iter().map(declare).collect();
     }
 
-    /// Returns to the initial values, with no effects and no cooldowns. Loose tags stay.
+    /// Returns to the initial values, with no effects, cooldowns or hooks that are due. Loose tags stay.
     pub fn reset(&mut self) {
         for Attribute { definition, base } in &mut self.attributes {
             *base = definition.clamp(definition.initial);
         }
         self.end_effects();
         self.uses.clear();
+        self.due.0.clear();
     }
 
     #[inline]
@@ -196,12 +196,16 @@ impl Stats {
     }
 
     /// Applies an effect by its stacking rule.
-    pub fn apply(&mut self, effect: &Checked<EffectDefinition>) -> Result<(), Refusal> {
+    pub fn apply(
+        &mut self,
+        effect: &Checked<EffectDefinition>,
+        source: Option<Key>,
+    ) -> Result<(), Refusal> {
         self.check_effect(effect)?;
         if effect.kind == EffectKind::Instant {
             modify(&mut self.attributes, effect);
             self.due
-                .add(effect.has_hooks, Hook::EffectStart, &effect.name);
+                .of_effect(Hook::EffectStart, effect, source.as_ref());
             return Ok(());
         }
         let copies = self
@@ -221,12 +225,12 @@ impl Stats {
                     active.life = Timer::default();
                 }
                 active.life.extend(effect.duration_seconds);
-                active.definition = effect.clone();
+                (active.definition, active.source) = (effect.clone(), source);
             }
             _ => {
-                self.effects.push(ActiveEffect::new(effect.clone()));
                 self.due
-                    .add(effect.has_hooks, Hook::EffectStart, &effect.name);
+                    .of_effect(Hook::EffectStart, effect, source.as_ref());
+                self.effects.push(ActiveEffect::new(effect.clone(), source));
             }
         }
         Ok(())
@@ -234,32 +238,36 @@ impl Stats {
 
     /// Ends every effect of this name.
     pub fn remove_effect(&mut self, name: &Name) {
+        self.end_effects_if(|effect| effect.name == *name);
+    }
+
+    fn end_effects_if(&mut self, ends: impl Fn(&EffectDefinition) -> bool) {
         for ended in self
             .effects
-            .extract_if(.., |effect| effect.definition.name == *name)
+            .extract_if(.., |effect| ends(&effect.definition))
         {
             self.due
-                .add(ended.definition.has_hooks, Hook::EffectEnd, name);
+                .of_effect(Hook::EffectEnd, &ended.definition, ended.source.as_ref());
         }
     }
 
     /// Ends every effect, and the duration of every ability. Cooldowns go on.
     pub fn end_effects(&mut self) {
-        for ended in self.effects.drain(..) {
-            self.due.add(
-                ended.definition.has_hooks,
-                Hook::EffectEnd,
-                &ended.definition.name,
-            );
-        }
+        self.end_effects_if(|_| true);
+        self.end_abilities_if(|_| true);
+    }
+
+    /// Ends the duration of the abilities whose names pass a test.
+    pub fn end_abilities_if(&mut self, ends: impl Fn(&Name) -> bool) {
         self.uses
             .iter_mut()
+            .filter(|used| ends(&used.ability.name))
             .for_each(|used| used.cut_short(&mut self.due));
     }
 
     /// Hands over the hooks that are due.
     #[inline]
-    pub fn take_hooks(&mut self, take: impl FnMut((Hook, Name))) {
+    pub fn take_hooks(&mut self, take: impl FnMut(DueHook)) {
         if !self.due.0.is_empty() {
             self.due.0.drain(..).for_each(take);
         }
@@ -285,13 +293,10 @@ impl Stats {
         {
             earlier.cut_short(&mut self.due);
         }
-        self.due
-            .add(ability.has_hooks, Hook::Activate, &ability.name);
-        self.due.add(
-            ability.has_hooks && Timer::new(ability.duration_seconds).is_running(),
-            Hook::AbilityTick,
-            &ability.name,
-        );
+        self.due.of_ability(Hook::Activate, ability);
+        if Timer::new(ability.duration_seconds).is_running() {
+            self.due.of_ability(Hook::AbilityTick, ability);
+        }
         let (cooldown, active) = (
             Timer::new(ability.cooldown_seconds),
             Timer::new(ability.duration_seconds),
@@ -309,39 +314,44 @@ impl Stats {
         self.effects.is_empty() && self.uses.is_empty()
     }
 
-    /// Advances effects and cooldowns one tick.
-    pub fn step(&mut self, rate: TickRate) {
+    /// Advances effects and cooldowns one tick. Returns who applied the last effect that lowered `watched`.
+    pub fn step(&mut self, rate: TickRate, watched: &Name) -> Option<Key> {
+        let level = |attributes: &[Attribute]| {
+            attributes
+                .iter()
+                .find(|attribute| attribute.definition.name == *watched)
+                .map(|attribute| attribute.base)
+        };
+        let mut culprit = None;
         self.effects.retain_mut(|effect| {
             for _ in 0..effect.step(rate) {
+                let before = level(&self.attributes);
                 modify(&mut self.attributes, &effect.definition);
-                self.due.add(
-                    effect.definition.has_hooks,
+                if level(&self.attributes) < before {
+                    culprit.clone_from(&effect.source);
+                }
+                self.due.of_effect(
                     Hook::EffectPeriod,
-                    &effect.definition.name,
+                    &effect.definition,
+                    effect.source.as_ref(),
                 );
             }
-            self.due.add(
-                effect.definition.has_hooks && effect.is_over(),
-                Hook::EffectEnd,
-                &effect.definition.name,
-            );
+            if effect.is_over() {
+                self.due
+                    .of_effect(Hook::EffectEnd, &effect.definition, effect.source.as_ref());
+            }
             !effect.is_over()
         });
         self.uses.retain_mut(|used| {
             used.cooldown.step(rate);
-            let (has_ended, ability) = (used.active.step(rate), &used.ability);
-            self.due.add(
-                ability.has_hooks && used.active.is_running(),
-                Hook::AbilityTick,
-                &ability.name,
-            );
-            self.due.add(
-                ability.has_hooks && has_ended,
-                Hook::AbilityEnd,
-                &ability.name,
-            );
+            if used.active.step(rate) {
+                self.due.of_ability(Hook::AbilityEnd, &used.ability);
+            } else if used.active.is_running() {
+                self.due.of_ability(Hook::AbilityTick, &used.ability);
+            }
             used.cooldown.is_running() || used.active.is_running()
         });
+        culprit
     }
 }
 

@@ -15,6 +15,9 @@ use crate::stage::{Seat, Stage};
 pub struct Visit {
     stage: Weak<Stage>,
     holder: ActorId,
+    /// Who applied the effect, and whether the hook is an effect's.
+    source: Option<flank::Key>,
+    is_of_effect: bool,
     random: RefCell<Random>,
     pub is_over: Cell<bool>,
 }
@@ -24,6 +27,8 @@ impl Visit {
         Rc::new(Self {
             stage: Rc::downgrade(stage),
             holder: call.actor,
+            source: call.source.clone(),
+            is_of_effect: call.is_of_effect(),
             random: RefCell::new(call.random()),
             is_over: Cell::new(false),
         })
@@ -48,6 +53,8 @@ flank_class! {
     readings {
         /// The actor's key. Keep it in a slot to find the actor again with [method get_actor].
         key: StringName => |this| this.seat().and_then(|seat| seat.key()).map(|key| key.as_str().into()).unwrap_or_default();
+        /// The key of the actor who applied the effect whose hook this is, or an empty name.
+        source_key: StringName => |this| this.visit().and_then(|visit| Some(visit.source.as_ref()?.as_str().into())).unwrap_or_default();
         /// Its side.
         team: i64 => |this| this.read(|actor| actor.definition().team.into());
         /// How many ticks have run before this one.
@@ -92,6 +99,18 @@ impl FlankContext {
 
     fn with<R: Default>(&self, work: impl FnOnce(&Seat) -> R) -> R {
         self.seat().as_ref().map(work).unwrap_or_default()
+    }
+
+    /// Who answers for what the hook does to this actor. Nobody sets themselves on fire by burning.
+    fn culprit(&self, seat: &Seat) -> Option<flank::Key> {
+        let visit = self.visit()?;
+        let holder = || {
+            seat.stage
+                .seat_at(visit.holder)
+                .filter(|holder| !visit.is_of_effect || holder.id != seat.id)?
+                .key()
+        };
+        visit.source.clone().or_else(holder)
     }
 
     fn command(&self, make: impl FnOnce(&Seat, Vec3) -> Command) {
@@ -164,10 +183,10 @@ impl FlankContext {
         self.with(|seat| seat.set_slot(&slot, &value));
     }
 
-    /// As [method FlankActor.apply_effect].
+    /// As [method FlankActor.apply_effect_from], with the source that [method apply_damage] has.
     #[func]
     fn apply_effect(&self, effect: Option<Gd<FlankEffect>>) -> StringName {
-        self.with(|seat| seat.apply_effect(effect))
+        self.with(|seat| seat.apply_effect(effect, self.culprit(seat)))
     }
 
     /// As [method FlankActor.remove_effect].
@@ -176,7 +195,7 @@ impl FlankContext {
         self.with(|seat| seat.change(Change::RemoveEffect(effect_name.sim())));
     }
 
-    /// Hurts it, through its armor. The source is the actor whose hook this is.
+    /// Hurts it, through its armor. The source is the user of the ability, or whoever applied the effect.
     #[func]
     fn apply_damage(&self, amount: f32, #[opt(default = "generic")] damage_type: StringName) {
         self.with(|seat| {
@@ -185,7 +204,7 @@ impl FlankContext {
                 self.visit()
                     .and_then(|visit| seat.stage.seat_at(visit.holder)),
             );
-            (damage.kind, damage.source) = (damage_type.sim(), holder.as_ref().and_then(Seat::key));
+            (damage.kind, damage.source) = (damage_type.sim(), self.culprit(seat));
             damage.position = seat.read(|actor| actor.position().midpoint(actor.figure().eye()));
             damage.direction = holder.map_or(Vec3::ZERO, |holder| {
                 (seat.read(Actor::position) - holder.read(Actor::position)).normalize_or_zero()
@@ -197,13 +216,14 @@ impl FlankContext {
     /// As [method FlankActor.add_impulse].
     #[func]
     fn add_impulse(&self, velocity: Vector3) {
-        self.with(|seat| seat.change(Change::Impulse(velocity.sim())));
+        self.with(|seat| seat.request("impulse", Change::Impulse(velocity.sim())));
     }
 
     /// Sets the x and z of its velocity for its next move, in place of its controls. Walls still stop it.
+    /// It needs a [FlankMotor].
     #[func]
     fn set_velocity(&self, velocity: Vector3) {
-        self.with(|seat| seat.change(Change::Drive(velocity.sim())));
+        self.with(|seat| seat.request("velocity", Change::Drive(velocity.sim())));
     }
 
     /// As [method FlankActor.teleport].

@@ -21,6 +21,7 @@ mod lists;
 mod mirror;
 mod report;
 mod resources;
+mod script;
 mod stage;
 
 use godot::prelude::*;

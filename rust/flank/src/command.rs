@@ -56,7 +56,8 @@ pub enum Change {
     Damage(Damage),
     /// Puts its feet at a point, at rest and out of cover.
     Teleport(Vec3),
-    /// Starts a new life at a point, with initial attributes and full magazines.
+    /// Starts a new life at a point, with initial attributes and full magazines. Hooks that are due
+    /// are dropped: to run them first, see [`Sim::take_hooks`](crate::Sim::take_hooks).
     Respawn(Vec3),
     /// Adds to its velocity.
     Impulse(Vec3),
@@ -70,6 +71,10 @@ pub enum Change {
     SetTag(Name, bool),
     /// Applies an effect.
     ApplyEffect(Checked<EffectDefinition>),
+    /// Applies an effect on behalf of the actor with this key, who is the source of its damage.
+    ApplyEffectFrom(Checked<EffectDefinition>, Key),
+    /// Ends every effect, and the duration of every ability.
+    EndEffects,
     /// Ends every effect of this name.
     RemoveEffect(Name),
     /// Sets the rounds in a weapon's magazine, up to its size.

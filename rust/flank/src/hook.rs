@@ -17,11 +17,23 @@ pub struct HookCall {
     pub hook: Hook,
     /// The name of the ability or the effect.
     pub name: Name,
+    /// The effect's [`variant`](crate::EffectDefinition::variant).
+    pub variant: u64,
+    /// The key of the actor who applied the effect.
+    pub source: Option<crate::Key>,
     pub(crate) seed: u64,
     pub(crate) purpose: [u64; 2],
 }
 
 impl HookCall {
+    /// Whether it is an effect's, and not an ability's.
+    pub fn is_of_effect(&self) -> bool {
+        matches!(
+            self.hook,
+            Hook::EffectStart | Hook::EffectPeriod | Hook::EffectEnd
+        )
+    }
+
     /// The random numbers of this call.
     pub fn random(&self) -> Random {
         Random::keyed(self.seed, &self.purpose)

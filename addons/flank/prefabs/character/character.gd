@@ -21,6 +21,7 @@ const WeaponSignals := preload("../player/weapon_signals.gd")
 var actor: FlankActor
 
 var _team := -1
+var _has_fallen := false
 var _dodges: Dictionary[StringName, FlankRootMotion] = {}
 
 @onready var skeleton: Skeleton3D = $Model.get_node("%GeneralSkeleton")
@@ -40,6 +41,7 @@ func _enter_tree() -> void:
 		actor.died.connect(_on_died)
 		actor.respawned.connect(_on_respawned)
 		actor.state_loaded.connect(_on_state_loaded)
+		_match_life.call_deferred()
 
 
 func _ready() -> void:
@@ -112,9 +114,21 @@ func _apply_shadow_mode() -> void:
 
 
 func _fall(velocity: Vector3, damage: FlankDamage) -> void:
+	_has_fallen = true
 	_ragdoll.fall(skeleton, velocity, damage)
 	if held_weapon.model != null:
 		_ragdoll.carry(held_weapon.global_position, held_weapon.muzzle_position())
+
+
+func _recover() -> void:
+	_has_fallen = false
+	_ragdoll.recover()
+
+
+## For a body that has just come to an actor, who may be dead already, or alive unlike its last one.
+func _match_life() -> void:
+	if actor != null and is_inside_tree() and actor.is_alive() == _has_fallen:
+		_on_state_loaded()
 
 
 func _on_died(damage: FlankDamage) -> void:
@@ -125,11 +139,11 @@ func _on_died(damage: FlankDamage) -> void:
 
 
 func _on_respawned(_respawn: FlankRespawn) -> void:
-	_ragdoll.recover()
+	_recover()
 
 
 func _on_state_loaded() -> void:
-	_ragdoll.recover()
+	_recover()
 	_tree.set(&"parameters/dodge/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_ABORT)
 	if not actor.is_alive():
 		_fall(Vector3.ZERO, null)

@@ -116,7 +116,14 @@ impl FlankActor {
     /// Starts a new life at a point, with its initial attributes and full magazines.
     #[func(gd_self)]
     fn respawn(this: Gd<Self>, at: Vector3) {
-        Self::act(&this, |seat| seat.relocate(Change::Respawn(at.sim())));
+        Self::act(&this, |seat| {
+            // The old life's hooks end on the old life, with its slots.
+            if flank::Pose::at(at.sim()).validate().is_ok() {
+                seat.change(Change::EndEffects);
+                seat.stage.run_due_hooks(seat.id);
+            }
+            seat.relocate(Change::Respawn(at.sim()));
+        });
     }
 
     /// Adds to its velocity, in metres a second. It needs a [FlankMotor].
@@ -206,7 +213,18 @@ impl FlankActor {
     /// Applies an effect. Returns why not, or an empty name.
     #[func(gd_self)]
     fn apply_effect(this: Gd<Self>, effect: Option<Gd<FlankEffect>>) -> StringName {
-        Self::act(&this, |seat| seat.apply_effect(effect))
+        Self::act(&this, |seat| seat.apply_effect(effect, None))
+    }
+
+    /// As [method apply_effect], on behalf of another actor, who is the source of its damage.
+    #[func(gd_self)]
+    fn apply_effect_from(
+        this: Gd<Self>,
+        effect: Option<Gd<FlankEffect>>,
+        source: Option<Gd<FlankActor>>,
+    ) -> StringName {
+        let source = source.and_then(|source| Self::seat_of(&source)?.key());
+        Self::act(&this, |seat| seat.apply_effect(effect, source))
     }
 
     /// The value of one of its [member slots].

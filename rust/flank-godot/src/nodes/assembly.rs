@@ -61,10 +61,20 @@ impl FlankActor {
                 .bind()
                 .equip(&mut definition)
                 .map_err(|error| error.within(crate::report::label(&ability.clone().upcast())));
-            abilities.extend(
-                keep(name.map(Some), &mut problems).map(|name| (name, Handle::of(Some(&ability)))),
-            );
+            abilities.extend(keep(name.map(Some), &mut problems).map(|name| (name, ability)));
         }
+
+        let former: Vec<_> = earlier
+            .abilities
+            .iter()
+            .filter(|(old, _)| abilities.iter().all(|(name, _)| name != old))
+            .cloned()
+            .collect();
+        // Their last hooks may read their slots.
+        former.iter().for_each(|(_, ability)| {
+            keep(ability.bind().declare_slots(&mut definition), &mut problems)
+        });
+        abilities.extend(former);
 
         let nodes = components::<Node>(&this);
         let motor = single::<FlankMotor>(&nodes, &mut problems);

@@ -21,9 +21,10 @@ flank_class! {
     /// Gives a game's own first-person controller aim, recoil and zoom, with no script.
     ///
     /// Put it under the controller's camera or head, and a [FlankActor] without a motor under the
-    /// controller's body. It becomes the current camera. The actor looks where its parent points,
+    /// controller's body. It becomes the current camera if the actor is locally controlled, with the
+    /// lens of the camera above it. The actor looks where its parent points,
     /// shots go to the middle of its picture, and recoil and zoom are added on top. When the
-    /// controller lowers it below 80% of its first height the actor crouches, and below 40% lies down.
+    /// controller lowers it below 80% of its greatest height the actor crouches, and below 40% lies down.
     class FlankCamera: Camera3D {
         chosen: Handle,
         turns_parent: bool,
@@ -32,9 +33,11 @@ flank_class! {
         /// The actor's kept recoil when it was last seen, and how much of that the picture still has.
         kept: Option<Vec2>,
         drift: Vec2,
-        /// Its height above the actor's feet in the first frame, and the stance that it last asked for.
-        upright: Option<f32>,
-        stance: Stance,
+        /// Its greatest height above the actor's feet so far.
+        tallest: f32,
+        /// How many states the stage had loaded in the last frame.
+        loads: u32,
+        found: Handle,
     }
     tuning {
         /// The actor. When empty, the nearest one under a node above this.
@@ -73,7 +76,9 @@ impl FlankCamera {
     }
 
     fn start(&mut self) {
-        self.chosen = Handle::of(self.find_actor().as_ref());
+        let is_local = self
+            .find_actor()
+            .is_none_or(|actor| actor.bind().is_locally_controlled());
         self.problem()
             .inspect(|problem| report::warn(&self.to_gd(), problem));
         let mut this = self.base_mut();
@@ -81,16 +86,34 @@ impl FlankCamera {
         this.set_physics_process_priority(PRIORITY);
         this.set_process(true);
         this.set_physics_process(true);
-        this.make_current();
+        if let Some(parent) = this
+            .get_parent()
+            .and_then(|parent| parent.try_cast::<Camera3D>().ok())
+        {
+            for property in [
+                "near",
+                "far",
+                "cull_mask",
+                "keep_aspect",
+                "environment",
+                "attributes",
+                "compositor",
+            ] {
+                this.set(property, &parent.get(property));
+            }
+        }
+        if is_local {
+            this.make_current();
+        }
     }
 
     /// Takes over the recoil that has passed into the actor's look, which the parent knows nothing of.
     fn absorb_recoil(&mut self, seat: &Seat, parent: &mut Gd<Node3D>, seconds: f32) {
         let kept = seat.read(flank::Actor::kept_recoil);
-        // A load can make it jump.
-        let new = Some(kept - self.kept.replace(kept).unwrap_or(kept))
-            .filter(|new| new.length() < 45.0)
-            .unwrap_or_default();
+        if std::mem::replace(&mut self.loads, seat.stage.loads.get()) != self.loads {
+            (self.kept, self.drift) = Default::default();
+        }
+        let new = kept - self.kept.replace(kept).unwrap_or(kept);
         self.drift = self.drift.move_towards(Vec2::ZERO, DRIFT_SPEED * seconds) + new;
         if self.turns_parent && self.drift.y != 0.0 {
             parent.rotate_object_local(
@@ -101,19 +124,23 @@ impl FlankCamera {
     }
 
     fn follow_height(&mut self, seat: &Seat, height: f32) {
-        let stance = match height / self.upright.get_or_insert(height).max(0.1) {
+        self.tallest = self.tallest.max(height);
+        let stance = match height / self.tallest.max(0.1) {
             ..0.4 => Stance::Prone,
             ..0.8 => Stance::Crouched,
             _ => Stance::Standing,
         };
-        if std::mem::replace(&mut self.stance, stance) != stance {
+        if seat.read(|actor| actor.is_alive() && actor.stance() != stance) {
             seat.control(|intent| intent.request_stance(stance));
         }
     }
 
     fn follow(&mut self, seconds: f32) {
+        if self.found.get::<FlankActor>().is_none() {
+            (self.found, self.kept) = (Handle::of(self.find_actor().as_ref()), None);
+        }
         let seat = self
-            .chosen
+            .found
             .get()
             .and_then(|actor| FlankActor::seat_of(&actor));
         let Some((seat, mut parent)) = seat.zip(self.base().get_parent_node_3d()) else {
@@ -176,7 +203,7 @@ impl Tuned for FlankCamera {
     }
 
     fn retuned(&mut self) {
-        self.kept = None;
+        self.found = Handle::default();
     }
 }
 

@@ -26,6 +26,9 @@ flank_class! {
     ///
     /// Make it a child of a body, a CSG root or a [GridMap]. Its health is saved and hashed. Where
     /// Godot's physics has moved the body is not. Shots push any [RigidBody3D], with or without this.
+    ///
+    /// Let a broken prop hide rather than free it, so that a load can bring it back. Other bodies
+    /// under its body are hidden with it, but stay solid.
     class FlankProp: Node {
         rules: PropDefinition,
         stage: Option<Rc<Stage>>,
@@ -36,7 +39,7 @@ flank_class! {
     }
     live {
         /// It is broken at 0. Setting it emits no signal.
-        health: f32 => Self::read_health, |this, health| Self::command(&this, |key| Command::SetPropHealth(key, health));
+        health: f32 => Self::read_health, Self::write_health;
     }
     tuning {
         /// Its health when whole.
@@ -107,6 +110,14 @@ impl FlankProp {
             .seat()
             .and_then(|(stage, key)| Some(stage.sim.borrow().prop(&key)?.health()));
         health.or(self.parked).unwrap_or(self.rules.max_health)
+    }
+
+    fn write_health(mut this: Gd<Self>, health: f32) {
+        if !this.is_inside_tree() && health >= 0.0 {
+            this.bind_mut().parked = Some(health);
+        } else {
+            Self::command(&this, |key| Command::SetPropHealth(key, health));
+        }
     }
 
     fn command(this: &Gd<Self>, make: impl FnOnce(Key) -> Command) {
@@ -181,6 +192,13 @@ impl INode for FlankProp {
                 .props
                 .borrow_mut()
                 .remove(&self.to_gd(), &mut stage.sim.borrow_mut());
+            let (body, stashed) = (self.body(), std::mem::take(&mut self.stashed));
+            let _unbound = self.base_mut();
+            body.into_iter().for_each(|mut body| {
+                stashed
+                    .iter()
+                    .for_each(|(name, value)| body.set(*name, value))
+            });
         }
     }
 

@@ -157,13 +157,23 @@ impl FlankAbility {
 
     /// Adds itself, its slots and its root motion to an actor.
     pub fn equip(&self, actor: &mut flank::ActorDefinition) -> Result<Name, Invalid> {
-        let (ability, slots) = (self.build()?, crate::convert::value::slots(&self.declared)?);
+        let ability = self.build()?;
         let motion = self
             .motion
             .as_ref()
             .map(|motion| motion.bind().build())
             .transpose()
             .map_err(|error| error.within("root_motion"))?;
+        self.declare_slots(actor)?;
+        actor
+            .root_motions
+            .extend(motion.map(|motion| (ability.name.clone(), motion)));
+        actor.abilities.push(ability.clone());
+        Ok(ability.name.clone())
+    }
+
+    pub fn declare_slots(&self, actor: &mut flank::ActorDefinition) -> Result<(), Invalid> {
+        let slots = crate::convert::value::slots(&self.declared)?;
         // Abilities can share a slot. One that is declared with two types stays twice, and is refused.
         let is_new = |(name, value): &(Name, flank::Value)| {
             !actor
@@ -173,11 +183,7 @@ impl FlankAbility {
         };
         let new: Vec<_> = slots.into_iter().filter(is_new).collect();
         actor.slots.extend(new);
-        actor
-            .root_motions
-            .extend(motion.map(|motion| (ability.name.clone(), motion)));
-        actor.abilities.push(ability.clone());
-        Ok(ability.name.clone())
+        Ok(())
     }
 
     pub fn effects(&self) -> impl Iterator<Item = Gd<FlankEffect>> {

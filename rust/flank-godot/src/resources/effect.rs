@@ -112,13 +112,16 @@ impl FlankEffect {
         let mut effect = self.usage.read(&self.rules).clone();
         (effect.name, effect.granted_tags) = (self.name.sim(), names(&self.tags));
         effect.modifiers = build_all(&self.slots, FlankModifier::build)?;
-        effect.has_hooks = self.hooked_name().is_some();
+        (effect.has_hooks, effect.variant) = self
+            .identity()
+            .map_or((false, 0), |(_, variant)| (true, variant));
         Checked::new(effect)
     }
 
-    /// Its name, if its script has hooks.
-    pub fn hooked_name(&self) -> Option<flank::Name> {
-        super::has_hooks(&self.base(), &["_start", "_period", "_end"]).then(|| self.name.sim())
+    /// Its name and its variant, if its script has hooks.
+    pub fn identity(&self) -> Option<(flank::Name, u64)> {
+        super::has_hooks(&self.base(), &["_start", "_period", "_end"])
+            .then(|| (self.name.sim(), crate::script::tuning(&self.base())))
     }
 }
 

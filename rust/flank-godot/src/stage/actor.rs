@@ -21,7 +21,8 @@ pub struct Components {
     pub aim: Handle,
     pub cover: Handle,
     pub weapons: Vec<(Name, Handle)>,
-    pub abilities: Vec<(Name, Handle)>,
+    /// Those that were taken away stay, so that their last hooks still run.
+    pub abilities: Vec<(Name, Gd<crate::resources::FlankAbility>)>,
     pub rig: Option<Checked<flank::HitboxRig>>,
     /// The layers of its physics proxy.
     pub layers: u32,

@@ -1,22 +1,24 @@
 //! Runs the scripts of abilities and effects, with nothing borrowed.
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use flank::{Change, Event, Hook, HookCall, Name};
+use flank::{ActorId, Change, Event, Hook, HookCall, Name};
 use godot::prelude::*;
-use godot::register::info::PropertyUsageFlags;
 
 use super::Stage;
+use super::script_errors::ScriptErrors;
 use crate::context::Visit;
 use crate::report::{self, Report};
-use crate::resources::{FlankAbility, FlankEffect};
+use crate::resources::FlankEffect;
+use crate::script;
 
 #[derive(Default)]
 pub struct Hooks {
-    /// The effects with hooks that this stage has met. State knows them by name only.
-    effects: RefCell<HashMap<Name, Gd<FlankEffect>>>,
+    /// The effects with hooks that this stage has met. State knows them by name and variant.
+    effects: RefCell<BTreeMap<(Name, u64), Gd<FlankEffect>>>,
+    errors: OnceCell<ScriptErrors>,
     /// The faults that were reported, so that each is said once.
     told: RefCell<HashSet<(Name, &'static str)>>,
 }
@@ -33,90 +35,69 @@ fn method(hook: Hook) -> Option<&'static str> {
     })
 }
 
-/// The name and a hash of each variable of an object's script.
-fn variables(object: &Gd<Object>) -> Vec<(String, u32)> {
-    let is_variable = |property: &VarDictionary| {
-        property
-            .at("usage")
-            .try_to::<i64>()
-            .is_ok_and(|usage| usage as u64 & PropertyUsageFlags::SCRIPT_VARIABLE.ord() != 0)
-    };
-    let names = object
-        .get_property_list()
-        .iter_shared()
-        .filter(is_variable)
-        .map(|property| property.at("name").to_string())
-        .collect::<Vec<_>>();
-    names
-        .into_iter()
-        .map(|name| (object.get(&name).hash_u32(), name))
-        .map(|(hash, name)| (name, hash))
-        .collect()
-}
-
 impl Stage {
-    /// Remembers whose script to run for an effect of this name.
+    /// Remembers whose script to run for an effect.
     pub fn learn(&self, effect: &Gd<FlankEffect>) {
-        let Some(name) = effect.bind().hooked_name() else {
-            return;
-        };
-        let earlier = self
-            .hooks
-            .effects
-            .borrow_mut()
-            .insert(name.clone(), effect.clone());
-        if earlier.is_some_and(|earlier| earlier.get_script() != effect.get_script())
-            && self.is_news(&name, "clash")
-        {
-            report::warn(
-                effect,
-                format!(
-                    "an effect with another script is named {name:?} too: give each its own effect_name"
-                ),
-            );
-        }
+        self.hooks.effects.borrow_mut().extend(
+            effect
+                .bind()
+                .identity()
+                .map(|identity| (identity, effect.clone())),
+        );
     }
 
     fn is_news(&self, name: &Name, fault: &'static str) -> bool {
         self.hooks.told.borrow_mut().insert((name.clone(), fault))
     }
 
-    fn script_of(&self, call: &HookCall) -> Option<Gd<Object>> {
-        let link = self.link(call.actor)?;
-        if !matches!(
-            call.hook,
-            Hook::EffectStart | Hook::EffectPeriod | Hook::EffectEnd
-        ) {
-            return link
-                .components
-                .borrow()
-                .abilities
-                .iter()
-                .find(|(name, _)| *name == call.name)?
-                .1
-                .get();
-        }
-        let known = || self.hooks.effects.borrow().get(&call.name).cloned();
-        let effect = known().or_else(|| {
-            let abilities: Vec<Gd<FlankAbility>> = self
+    fn effect_of(&self, call: &HookCall) -> Option<Gd<FlankEffect>> {
+        let identity = (call.name.clone(), call.variant);
+        if !self.hooks.effects.borrow().contains_key(&identity) {
+            let abilities: Vec<_> = self
                 .actors
                 .borrow()
                 .iter()
                 .flat_map(|link| link.components.borrow().abilities.clone())
-                .filter_map(|(_, ability)| ability.get())
                 .collect();
-            abilities.iter().for_each(|ability| {
+            abilities.iter().for_each(|(_, ability)| {
                 ability
                     .bind()
                     .effects()
                     .for_each(|effect| self.learn(&effect))
             });
-            self.existing_world()?
-                .bind()
-                .effects()
-                .for_each(|effect| self.learn(&effect));
-            known()
-        });
+            self.existing_world().inspect(|world| {
+                world
+                    .bind()
+                    .effects()
+                    .for_each(|effect| self.learn(&effect))
+            });
+            // Tuning that has changed since a save makes another variant. One of the same name stands in.
+            let effects = &mut *self.hooks.effects.borrow_mut();
+            let namesake = effects
+                .iter()
+                .find(|((name, _), _)| *name == call.name)?
+                .1
+                .clone();
+            effects.entry(identity.clone()).or_insert(namesake);
+        }
+        self.hooks.effects.borrow().get(&identity).cloned()
+    }
+
+    fn script_of(&self, call: &HookCall) -> Option<Gd<Object>> {
+        let link = self.link(call.actor)?;
+        if !call.is_of_effect() {
+            return Some(
+                link.components
+                    .borrow()
+                    .abilities
+                    .iter()
+                    .find(|(name, _)| *name == call.name)?
+                    .1
+                    .clone()
+                    .upcast(),
+            );
+        }
+        let effect = self.effect_of(call);
         if effect.is_none() && self.is_news(&call.name, "unknown") {
             report::error(
                 link.node()?,
@@ -131,66 +112,118 @@ impl Stage {
 
     /// Runs one tick of the simulation.
     pub(super) fn simulate(self: &Rc<Self>) {
-        let next = || self.sim.borrow_mut().advance(None);
-        while let Some(call) = next() {
-            let Some((script, method)) = self
-                .script_of(&call)
-                .zip(method(call.hook))
-                .filter(|(script, method)| script.has_method(*method))
-            else {
-                continue;
-            };
-            if self
-                .existing_world()
-                .is_some_and(|world| world.bind().checks_hooks())
-            {
-                self.run_checked(&call, &script, method);
-            } else {
-                self.run(&call, &script, method);
-            }
+        std::iter::from_fn(|| self.sim.borrow_mut().advance(None))
+            .for_each(|call| self.answer(&call));
+    }
+
+    /// Runs the hooks that are due for an actor now, between ticks.
+    pub fn run_due_hooks(self: &Rc<Self>, id: ActorId) {
+        let calls = self.sim.borrow_mut().take_hooks(id);
+        calls.iter().for_each(|call| self.answer(call));
+    }
+
+    fn answer(self: &Rc<Self>, call: &HookCall) {
+        let Some((script, method)) = self
+            .script_of(call)
+            .zip(method(call.hook))
+            .filter(|(script, method)| script.has_method(*method))
+        else {
+            return;
+        };
+        if self
+            .existing_world()
+            .is_some_and(|world| world.bind().checks_hooks())
+        {
+            self.run_checked(call, &script, method);
+        } else {
+            self.run(call, &script, method);
         }
     }
 
     /// Godot logs an error in the script, and ends the call there.
     fn run(self: &Rc<Self>, call: &HookCall, script: &Gd<Object>, method: &str) {
         let visit = Visit::new(self, call);
-        let answer = script
-            .clone()
-            .try_call(method, vslice![visit.context(call.actor)])
-            .or_report(script);
-        visit.is_over.set(true);
-        let reason = answer
-            .and_then(|answer| answer.try_to_relaxed::<GString>().ok())
-            .filter(|reason| !reason.is_empty() && call.hook == Hook::CanActivate);
-        if let Some((seat, reason)) = self.seat_at(call.actor).zip(reason) {
-            // A reason that is no name is reported, and must still refuse.
-            if !seat
-                .change(Change::Veto(call.name.clone(), reason.to_string().into()))
-                .is_empty()
-            {
-                seat.change(Change::Veto(call.name.clone(), Name::fixed("invalid")));
-            }
+        let run = || {
+            script
+                .clone()
+                .try_call(method, vslice![visit.context(call.actor)])
+                .or_report(script)
+        };
+        if call.hook == Hook::CanActivate {
+            let (answer, has_failed) = self
+                .hooks
+                .errors
+                .get_or_init(ScriptErrors::listen)
+                .during(run);
+            self.obey(call, script, answer.filter(|_| !has_failed));
+        } else {
+            run();
         }
+        visit.is_over.set(true);
+    }
+
+    /// Refuses an ability unless `_can_activate` has answered with an empty name.
+    fn obey(self: &Rc<Self>, call: &HookCall, script: &Gd<Object>, answer: Option<Variant>) {
+        let read = |answer: Variant| {
+            let is_text = matches!(
+                answer.get_type(),
+                VariantType::STRING | VariantType::STRING_NAME
+            );
+            let reason = Some(Name::from(answer.to_string())).filter(|reason| {
+                is_text && (reason.as_str().is_empty() || reason.validate("reason").is_ok())
+            });
+            reason.ok_or_else(|| format!("_can_activate returned {answer}, but must return a reason such as &\"too-tired\", or an empty name")).or_report(script)
+        };
+        let reason = answer.and_then(read).unwrap_or(Name::fixed("invalid"));
+        if let Some(seat) = self
+            .seat_at(call.actor)
+            .filter(|_| !reason.as_str().is_empty())
+        {
+            seat.change(Change::Veto(call.name.clone(), reason));
+        }
+    }
+
+    /// Changes when nodes join, leave or are retuned, which putting the simulation back would not undo.
+    fn census(&self) -> [usize; 6] {
+        let sim = self.sim.borrow();
+        [
+            self.flushes.get(),
+            sim.actors().len(),
+            sim.bodies().len(),
+            sim.movers().len(),
+            sim.anchors().len(),
+            sim.props().len(),
+        ]
     }
 
     /// Runs a hook twice from the same state, and keeps the second result.
     fn run_checked(self: &Rc<Self>, call: &HookCall, script: &Gd<Object>, method: &'static str) {
-        let (start, before) = (self.sim.borrow().clone(), variables(script));
+        self.flush_level();
+        let (start, before, census) = (
+            self.sim.borrow().clone(),
+            script::state(script),
+            self.census(),
+        );
         self.run(call, script, method);
-        let changed = variables(script)
+        self.flush_level();
+        let changed = script::state(script)
             .into_iter()
             .zip(before)
-            .find(|(now, before)| now != before)
-            .map(|((name, _), _)| name);
-        let first = self.sim.replace(start);
-        self.run(call, script, method);
-        let second = self.sim.borrow().clone();
-        let [first, second] = [first, second]
-            .map(|mut sim| (sim.state_hash(), sim.drain_events().collect::<Vec<Event>>()));
-        let fault = match changed {
-            Some(variable) => format!("it changes the script variable \"{variable}\". Keep state in a slot"),
-            None if first != second => "two runs from the same state differ. Use only the context: no clock, node, static variable or global random number".into(),
-            None => return,
+            .find(|(now, before)| now != before);
+        let fault = if let Some(((variable, _), _)) = changed {
+            format!("it changes the script variable \"{variable}\". Keep state in a slot")
+        } else if self.census() != census {
+            "it adds, frees or retunes nodes. Raise a cue, and do that in its handler".into()
+        } else {
+            let first = self.sim.replace(start);
+            self.run(call, script, method);
+            let second = self.sim.borrow().clone();
+            let [first, second] = [first, second]
+                .map(|mut sim| (sim.state_hash(), sim.drain_events().collect::<Vec<Event>>()));
+            if first == second {
+                return;
+            }
+            "two runs from the same state differ. Use only the context: no clock, node, static variable or global random number".into()
         };
         if self.is_news(&call.name, method) {
             report::error(

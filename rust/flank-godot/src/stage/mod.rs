@@ -10,6 +10,7 @@ mod movers;
 mod pose;
 mod props;
 mod proxy;
+mod script_errors;
 mod seat;
 mod signals;
 mod storage;
@@ -71,6 +72,9 @@ pub struct Stage {
     is_stale: Cell<bool>,
     settings_are_stale: Cell<bool>,
     epoch: Cell<u64>,
+    flushes: Cell<usize>,
+    /// How many states it has loaded.
+    pub loads: Cell<u32>,
     queue: RefCell<VecDeque<Event>>,
     is_delivering: Cell<bool>,
     clock: tick::Clock,
@@ -147,6 +151,7 @@ impl Stage {
 
     fn flush_now(self: &Rc<Self>) {
         self.is_stale.set(false);
+        self.flushes.set(self.flushes.get().wrapping_add(1));
         let everything = self.epoch.replace(resources::epoch()) != resources::epoch();
         if (self.settings_are_stale.take() || everything)
             && let Some(world) = self.existing_world()

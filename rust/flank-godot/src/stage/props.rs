@@ -11,6 +11,8 @@ struct PropLink {
     node: Gd<FlankProp>,
     key: Option<Key>,
     is_stale: bool,
+    /// Whether its body has been hidden or shown since the simulation last read it.
+    is_shown: bool,
     /// The health that it brought along, until the simulation has it.
     carried: Option<f32>,
 }
@@ -28,6 +30,7 @@ impl PropLinks {
             node,
             key: None,
             is_stale: true,
+            is_shown: true,
             carried,
         });
     }
@@ -100,7 +103,25 @@ impl PropLinks {
             {
                 sim.apply(command).or_report(&node);
             }
-            self.0[place].key = Some(key);
+            (self.0[place].key, self.0[place].is_shown) = (Some(key), false);
         }
+    }
+}
+
+impl super::Stage {
+    /// Hides or shows the bodies of the props that were taken in. A flush cannot, as it changes no node.
+    pub(super) fn show_props(&self) {
+        let due: Vec<_> = self
+            .props
+            .borrow_mut()
+            .0
+            .iter_mut()
+            .filter_map(|link| {
+                (!std::mem::replace(&mut link.is_shown, true)).then(|| link.node.clone())
+            })
+            .collect();
+        due.iter()
+            .filter(|prop| prop.is_instance_valid())
+            .for_each(FlankProp::show);
     }
 }

@@ -130,7 +130,7 @@ impl Seat {
     }
 
     /// Returns why not, or an empty name.
-    pub fn apply_effect(&self, effect: Option<Gd<FlankEffect>>) -> StringName {
+    pub fn apply_effect(&self, effect: Option<Gd<FlankEffect>>, source: Option<Key>) -> StringName {
         let effect = self
             .or_report(effect.ok_or("apply_effect needs a FlankEffect, and got null"))
             .inspect(|effect| self.stage.learn(effect));
@@ -138,10 +138,11 @@ impl Seat {
         let Some(effect) = built else {
             return INVALID.as_str().into();
         };
-        self.answer(
-            effect.name.clone(),
-            self.try_change(Change::ApplyEffect(effect)),
-        )
+        let change = source.map_or_else(
+            || Change::ApplyEffect(effect.clone()),
+            |source| Change::ApplyEffectFrom(effect.clone(), source),
+        );
+        self.answer(effect.name.clone(), self.try_change(change))
     }
 
     /// Asks for an ability. Returns why its terms are not met, or an empty name.

@@ -99,6 +99,7 @@ impl Stage {
             .collect();
         self.sim.borrow_mut().load(bytes)?;
         self.queue.borrow_mut().clear();
+        self.loads.set(self.loads.get().wrapping_add(1));
         world.clone().bind_mut().adopt(self.sim.borrow().settings());
 
         for (link, key) in links.iter().zip(keys) {
@@ -129,13 +130,10 @@ impl Stage {
             body.unwrap_or_else(|| node.upcast()).queue_free();
         }
         self.recreate_actors(world);
-        self.match_fixtures();
+        self.match_fixtures(world);
         self.flush();
-        let props: Vec<_> = self.props.borrow().nodes().collect();
-        props
-            .iter()
-            .filter(|prop| prop.is_instance_valid())
-            .for_each(crate::nodes::FlankProp::show);
+        self.flush_level();
+        self.show_props();
         self.draw(0.0);
         let links = self.actors.borrow().clone();
         links.iter().for_each(|link| link.snap(self));
@@ -206,7 +204,7 @@ impl Stage {
     }
 
     /// Movers, anchors and props belong to the level, so the scene decides which there are.
-    fn match_fixtures(&self) {
+    fn match_fixtures(&self, world: &Gd<FlankWorld>) {
         let (sim, mut movers, mut anchors) = (
             &mut *self.sim.borrow_mut(),
             self.movers.borrow_mut(),
@@ -221,6 +219,17 @@ impl Stage {
             .filter(|(key, _)| anchors.node(key).is_none())
             .map(|(key, _)| Command::SetAnchor(key.clone(), None));
         let mut props = self.props.borrow_mut();
+        if let Some((key, _)) = sim
+            .props()
+            .find(|(key, prop)| prop.health() > 0.0 && props.node(key).is_none())
+        {
+            report::warn(
+                world,
+                format!(
+                    "the saved prop {key:?} is left out, because its node is gone. Let a broken prop hide instead of freeing it"
+                ),
+            );
+        }
         let gone_props = sim
             .props()
             .filter(|(key, _)| props.node(key).is_none())

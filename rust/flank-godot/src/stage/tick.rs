@@ -80,6 +80,7 @@ impl Stage {
             self.touch();
         }
         self.flush_level();
+        self.show_props();
         self.mirror
             .borrow_mut()
             .poll(&mut self.sim.borrow_mut(), every_body);

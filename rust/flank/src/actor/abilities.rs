@@ -1,6 +1,6 @@
 //! A game's own abilities, their hooks and their slots, for one actor.
 
-use flank_core::{Action, Hook, Invalid, Key, Name, Refusal, Validate, Value};
+use flank_core::{Action, DueHook, Hook, Invalid, Key, Name, Refusal, Validate, Value};
 use flank_world::Playback;
 
 use super::{Actor, ActorId, Turn, tags::gate};
@@ -107,7 +107,7 @@ impl Actor {
             {
                 call(
                     &mut self.state.calls,
-                    (Hook::CanActivate, action.name),
+                    DueHook::of_ability(Hook::CanActivate, action.name),
                     key,
                     turn,
                 );
@@ -141,7 +141,7 @@ impl Actor {
                 Ok(()) => Event::Activated(turn.id, name),
                 Err(reason) => Event::Refused(turn.id, name, reason),
             });
-            self.notice_health(turn.id, turn.events);
+            self.notice_health(turn.id, None, turn.events);
         }
         self.hand_over_hooks(key, turn);
     }
@@ -153,12 +153,24 @@ impl Actor {
     }
 }
 
-fn call(count: &mut u64, (hook, name): (Hook, Name), key: &Key, turn: &mut Turn) {
+fn call(
+    count: &mut u64,
+    DueHook {
+        hook,
+        name,
+        variant,
+        source,
+    }: DueHook,
+    key: &Key,
+    turn: &mut Turn,
+) {
     *count = count.wrapping_add(1);
     turn.calls.push_back(HookCall {
         actor: turn.id,
         hook,
         name,
+        variant,
+        source,
         seed: turn.settings.seed as u64,
         purpose: [key.digest(), *count],
     });

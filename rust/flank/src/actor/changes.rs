@@ -63,11 +63,12 @@ impl Actor {
                 self.settle_health(id, || Damage::new(0.0), events);
             }
             Change::SetTag(tag, present) => self.stats.set_tag(&tag, present)?,
-            Change::ApplyEffect(effect) => {
-                self.living()?;
-                self.stats.apply(&effect)?;
-                self.notice_health(id, events);
+            Change::ApplyEffect(effect) => self.take_effect(id, &effect, None, events)?,
+            Change::ApplyEffectFrom(effect, source) => {
+                source.validate()?;
+                self.take_effect(id, &effect, Some(source), events)?;
             }
+            Change::EndEffects => self.stats.end_effects(),
             Change::RemoveEffect(name) => self.stats.remove_effect(&name),
             Change::SetSlot(name, value) => self.set_slot(&name, value)?,
             Change::Veto(ability, reason) => {
@@ -98,6 +99,19 @@ impl Actor {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn take_effect(
+        &mut self,
+        id: ActorId,
+        effect: &Checked<crate::EffectDefinition>,
+        source: Option<crate::Key>,
+        events: &mut Vec<Event>,
+    ) -> Result<(), flank_core::Refusal> {
+        self.living()?;
+        self.stats.apply(effect, source.clone())?;
+        self.notice_health(id, source, events);
         Ok(())
     }
 
@@ -144,6 +158,8 @@ impl Actor {
             self.stats.update(&name, |_| value);
         }
         self.state.told_health = self.stats.base(&HEALTH).unwrap_or_default();
+        self.stats
+            .end_abilities_if(|name| definition.repertoire().find(name).is_none());
         self.inventory.stock(&definition.weapons);
         if definition.motor.is_some() {
             self.state.mount = None;

@@ -88,7 +88,7 @@ impl Actor {
             self.step_lean(turn);
         }
         if !self.definition.abilities.is_empty() {
-            self.notice_health(turn.id, turn.events);
+            self.notice_health(turn.id, None, turn.events);
         }
     }
 

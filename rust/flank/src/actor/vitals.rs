@@ -24,8 +24,8 @@ impl Actor {
     pub(crate) fn step_effects(&mut self, key: &Key, turn: &mut Turn) {
         let rate = turn.settings.tick_rate;
         if !self.stats.is_idle() {
-            self.stats.step(rate);
-            self.notice_health(turn.id, turn.events);
+            let culprit = self.stats.step(rate, &HEALTH);
+            self.notice_health(turn.id, culprit, turn.events);
         }
         let (last, fade) = &mut self.state.suppression;
         self.stats.update(&SUPPRESSION, |now| {
@@ -70,7 +70,12 @@ impl Actor {
 
     /// Reports health that an effect or a cost has taken.
     #[inline]
-    pub(super) fn notice_health(&mut self, id: ActorId, events: &mut Vec<Event>) {
+    pub(super) fn notice_health(
+        &mut self,
+        id: ActorId,
+        source: Option<Key>,
+        events: &mut Vec<Event>,
+    ) {
         if !self.is_alive() {
             return;
         }
@@ -81,6 +86,7 @@ impl Actor {
         let damage = || {
             let mut damage = Damage::new(lost.max(0.0));
             (damage.kind, damage.position) = (Name::fixed("effect"), position);
+            damage.source.clone_from(&source);
             damage
         };
         if lost > 0.0 {

@@ -56,7 +56,14 @@ impl Sim {
     pub fn advance(&mut self, only: Option<ActorId>) -> Option<HookCall> {
         loop {
             if let Some(call) = self.progress.calls.pop_front() {
-                return Some(call);
+                // An earlier hook may have killed or removed the actor.
+                if self
+                    .actor(call.actor)
+                    .is_some_and(|actor| actor.is_alive() || call.hook != crate::Hook::AbilityTick)
+                {
+                    return Some(call);
+                }
+                continue;
             }
             self.progress.next = match self.progress.next {
                 Part::Effects => {
@@ -89,6 +96,18 @@ impl Sim {
                 }
             };
         }
+    }
+
+    /// Takes the hooks that commands have made due for an actor, to run them before the next tick.
+    /// In the middle of a tick there are none to take.
+    pub fn take_hooks(&mut self, id: ActorId) -> Vec<HookCall> {
+        if self.is_mid_tick() {
+            return Vec::new();
+        }
+        self.take_turns(Some(id), |key, actor, turn| {
+            actor.hand_over_hooks(key, turn)
+        });
+        self.progress.calls.drain(..).collect()
     }
 
     /// Whether a tick has stopped for a hook. Its state is then not one to save.
