@@ -314,7 +314,7 @@ fn an_intent_or_a_query_with_a_bad_number_is_rejected() {
             ("look", intent.look_along(Vec3::NAN)),
             ("view_delay", intent.set_view_delay(bad)),
             ("zoom", intent.begin_aim(f32::NAN)),
-            ("the slot", intent.activate(64)),
+            ("the index", intent.activate(64)),
             ("threat", best(point, 1.0)),
             ("radius", best(Vec3::ZERO, bad)),
         ] {
