@@ -1,5 +1,8 @@
 //! Notices a script error. Godot logs one, and then returns from the call as if all were well.
 
+// The arguments of `log_error` are Godot's.
+#![allow(clippy::too_many_arguments)]
+
 use std::cell::Cell;
 
 use godot::classes::{ILogger, Os, ScriptBacktrace, logger::ErrorType};
