@@ -11,18 +11,19 @@ use crate::godot::{self, Godot};
 use crate::{export, files, process};
 
 /// What the comparison runs: case, N, variant, and the least ratio that is aimed for.
-const SUITE: [(&str, u32, &str, f64); 6] = [
+const SUITE: [(&str, u32, &str, f64); 7] = [
     ("ray", 12, "", 3.0),
     ("ray", 12, "mesh", 3.0),
     ("movement", 100, "", 3.0),
     ("movement", 100, "mesh", 3.0),
     ("movement", 100, "resim", 4.0),
     ("movement", 100, "resim-mesh", 4.0),
+    ("rewind", 100, "math", 8.0),
 ];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `ray` or `movement`. Prints one JSON line. Without a case, compares both sides of all
+    /// `ray`, `movement` or `rewind`. Prints one JSON line. Without a case, compares both sides of all
     #[arg(requires = "n")]
     case: Option<String>,
     /// The rays' length in metres, or the number of actors
@@ -53,9 +54,10 @@ impl<'a> Case<'a> {
             ("ray", "" | "mesh") => "ray_ns",
             ("movement", "" | "mesh") => "frame_ms",
             ("movement", "resim" | "resim-mesh") => "resim8_ms",
+            ("rewind", "" | "math") => "shots100_ms",
             _ => bail!(
                 "there is no benchmark `{name} {n} {variant}`: \
-                 use `ray N [mesh]` or `movement N [mesh|resim|resim-mesh]`"
+                 use `ray N [mesh]`, `rewind N [math]` or `movement N [mesh|resim|resim-mesh]`"
             ),
         };
         Ok(Self {

@@ -165,9 +165,10 @@ impl Figure {
         }
     }
 
-    /// How far leaning moves a point at `height`, in the actor's space. The feet stay put.
-    fn lean_at(&self, height: f32) -> Vec3 {
-        turn(self.lean, -self.yaw) * (height / self.eye_height.max(0.1)).clamp(0.0, 1.0)
+    /// The share of the lean that moves a point at `height`. The feet stay put.
+    #[inline]
+    fn lean_share(&self, height: f32) -> f32 {
+        (height / self.eye_height.max(0.1)).clamp(0.0, 1.0)
     }
 
     /// A game's own hitbox, lowered with the stance and moved with the lean.
@@ -175,7 +176,8 @@ impl Figure {
         let mut placed = *hitbox;
         let squash = self.height / standing_height;
         placed.pose.position.y *= squash;
-        placed.pose.position += self.lean_at(placed.pose.position.y);
+        placed.pose.position +=
+            turn(self.lean, -self.yaw) * self.lean_share(placed.pose.position.y);
         // A standing box or capsule shortens too, so that it never reaches above the head.
         placed.size.y *= if (hitbox.pose.rotation * Vec3::Y).y.abs() > 0.7 {
             squash
@@ -198,23 +200,72 @@ const HUMAN: [Limb; 4] = [
     (0.11, Zone::Limb, [[[0.11, 0.11, 0.0], [0.1, 0.85, 0.0]], [[0.13, 0.11, 0.0], [0.13, 0.42, -0.12]], [[0.16, 0.11, 1.4], [0.1, 0.13, 0.7]]]),
 ];
 
-/// The head, trunk, arms and legs of a human, in the actor's space.
-pub fn human_hitboxes(figure: &Figure) -> [Hitbox; 6] {
+/// The ends, the radius and the zone of each capsule of a human, in the actor's space.
+#[inline]
+fn human_limbs(figure: &Figure) -> [([Vec3; 2], f32, Zone); 6] {
     let from = usize::from(figure.posture > 1.0);
     let share = (figure.posture - from as f32).clamp(0.0, 1.0);
     let scale = figure.height
         / (HUMAN_HEIGHTS[from] + (HUMAN_HEIGHTS[from + 1] - HUMAN_HEIGHTS[from]) * share);
+    let lean = if figure.lean == Vec3::ZERO {
+        Vec3::ZERO
+    } else {
+        turn(figure.lean, -figure.yaw)
+    };
     [(0, 1.0), (1, 1.0), (2, 1.0), (2, -1.0), (3, 1.0), (3, -1.0)].map(
         |(limb, side): (usize, f32)| {
-            let (radius, zone, ends) = HUMAN[limb];
-            let [a, b] = [0, 1].map(|end| {
+            let (radius, zone, ends) = &HUMAN[limb];
+            let ends = [0, 1].map(|end| {
                 let point = Vec3::from(ends[from][end]).lerp(ends[from + 1][end].into(), share);
                 let point = point * Vec3::new(side, 1.0, 1.0) * scale;
-                point + figure.lean_at(point.y)
+                point + lean * figure.lean_share(point.y)
             });
-            Hitbox::between(a, b, radius * scale, zone)
+            (ends, radius * scale, *zone)
         },
     )
+}
+
+/// The head, trunk, arms and legs of a human, in the actor's space.
+pub fn human_hitboxes(figure: &Figure) -> [Hitbox; 6] {
+    human_limbs(figure).map(|([a, b], radius, zone)| Hitbox::between(a, b, radius, zone))
+}
+
+/// As [`cast_hitboxes`] with [`human_hitboxes`], and several times as fast.
+pub fn cast_human(ray: &Ray, reach: f32, figure: &Figure) -> Option<(f32, Vec3, Zone)> {
+    let pose = figure.pose();
+    let local = ray.seen_from(&pose);
+    let is_near = |([a, b], radius, _): &([Vec3; 2], f32, Zone)| {
+        // The gap between the two lines, times the length of their cross product.
+        let across = (*b - *a).cross(local.direction());
+        let gap = (*a - local.at(0.0)).dot(across);
+        gap * gap <= (radius + 1e-3) * (radius + 1e-3) * across.length_squared()
+    };
+    let near = human_limbs(figure).into_iter().filter(is_near);
+    first_hit(
+        &local,
+        reach,
+        &pose,
+        near.map(|(ends, radius, zone)| (Solid::Rod { ends, radius }, zone)),
+    )
+}
+
+#[inline]
+fn first_hit(
+    local: &Ray,
+    reach: f32,
+    pose: &Pose,
+    solids: impl Iterator<Item = (Solid, Zone)>,
+) -> Option<(f32, Vec3, Zone)> {
+    let hits =
+        solids.filter_map(|(solid, zone)| Some((solid.span(local)?.enter.max(0.0), solid, zone)));
+    let (distance, solid, zone) = hits
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .filter(|hit| hit.0 <= reach)?;
+    Some((
+        distance,
+        pose.rotation * solid.normal(local, distance),
+        zone,
+    ))
 }
 
 /// The distance, normal and zone of the first hitbox that a ray meets within `reach`.
@@ -225,15 +276,10 @@ pub fn cast_hitboxes(
     hitboxes: impl Iterator<Item = Hitbox>,
 ) -> Option<(f32, Vec3, Zone)> {
     let pose = figure.pose();
-    let local = ray.seen_from(&pose);
-    let hits =
-        hitboxes.filter_map(|hitbox| Some((hitbox.solid().span(&local)?.enter.max(0.0), hitbox)));
-    let (distance, hitbox) = hits
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .filter(|hit| hit.0 <= reach)?;
-    Some((
-        distance,
-        pose.rotation * hitbox.solid().normal(&local, distance),
-        hitbox.zone,
-    ))
+    first_hit(
+        &ray.seen_from(&pose),
+        reach,
+        &pose,
+        hitboxes.map(|hitbox| (hitbox.solid(), hitbox.zone)),
+    )
 }

@@ -16,7 +16,7 @@ mod tree;
 
 pub use bounds::Bounds;
 pub use crowd::{Crowd, Pillar};
-pub use hitbox::{Figure, Hitbox, HitboxShape, Zone, cast_hitboxes, human_hitboxes};
+pub use hitbox::{Figure, Hitbox, HitboxShape, Zone, cast_hitboxes, cast_human, human_hitboxes};
 pub use level::{Body, BodyDefinition, BodyId, Level, LevelHit, Mount, Part, Shape, WallFace};
 pub use motor::{
     Contacts, Drive, Footsteps, Gait, Motion, Motor, MotorDefinition, Stance, Surroundings,

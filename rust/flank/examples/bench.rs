@@ -25,6 +25,9 @@ struct Workload {
     starts: Vec<Vec3>,
     ends: Vec<Vec3>,
     wishes: Vec<Vec3>,
+    /// A shooter, a victim and a delay each, and how far the aim is off.
+    shots: Vec<Vec3>,
+    errors: Vec<Vec3>,
 }
 
 impl Workload {
@@ -154,6 +157,56 @@ fn movement(load: &Workload) -> Result<Value, Invalid> {
     }))
 }
 
+/// The players and the shots of `tests/bench/rewind_stock.gd`, with Flank's human hitboxes.
+fn rewind(load: &Workload) -> Value {
+    let mut scene = load.level();
+    scene.apply(Command::Configure(kit::checked(tuned(
+        |settings: &mut Settings| settings.rewind_seconds = 0.3,
+    ))));
+    let ids: Vec<_> = load.starts.iter().map(|home| scene.target(*home)).collect();
+    let pose = |player: f32, tick: f32| {
+        let rotation = Quat::from_rotation_y(tick / 30.0 + player);
+        Pose {
+            position: load.starts[player as usize] + rotation * Vec3::X * 2.0,
+            rotation,
+        }
+    };
+    let (mut batches, mut hits, each) = (Vec::new(), 0, load.shots.len() / TICKS);
+    for tick in -(WARM_UP as i32)..TICKS as i32 {
+        for (player, id) in ids.iter().enumerate() {
+            scene.change(*id, Change::Follow(pose(player as f32, tick as f32)));
+        }
+        scene.sim.step();
+        let Ok(batch) = usize::try_from(tick) else {
+            continue;
+        };
+        let lines: Vec<_> = (batch * each..(batch + 1) * each)
+            .map(|shot| {
+                let [shooter, victim, delay] = load.shots[shot].to_array();
+                let from = pose(shooter, tick as f32).position + Vec3::Y * 1.6;
+                let seen = pose(victim, (tick as f32 - delay).round()).position
+                    + Vec3::Y * 0.9
+                    + load.errors[shot];
+                (
+                    ids[shooter as usize],
+                    from,
+                    from + (seen - from).normalize_or_zero() * 100.0,
+                    delay,
+                )
+            })
+            .collect();
+        timed(&mut batches, || {
+            hits += black_box(&lines)
+                .iter()
+                .filter_map(|(id, from, to, delay)| {
+                    scene.sim.actor_in_line(*id, *from, *to, *delay)
+                })
+                .count();
+        });
+    }
+    json!({"shots100_ms": summary(&batches, 1e3), "shots": load.shots.len(), "hits": hits})
+}
+
 /// `None` outside Linux.
 fn peak_rss_mb() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -169,12 +222,13 @@ fn peak_rss_mb() -> Option<f64> {
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [case, n, variant, file] = &arguments[..] else {
-        return Err("usage: bench ray|movement N VARIANT|- FILE".into());
+        return Err("usage: bench ray|movement|rewind N VARIANT|- FILE".into());
     };
     let bytes = std::fs::read(file).map_err(|error| format!("{file}: {error}"))?;
     let load: Workload = serde_json::from_slice(&bytes)?;
     let mut result = match case.as_str() {
         "ray" if !load.ends.is_empty() => rays(&load),
+        "rewind" if !load.shots.is_empty() => rewind(&load),
         "movement" if !load.wishes.is_empty() && !load.starts.is_empty() => movement(&load)?,
         _ => return Err(format!("{file} has no load for the case {case}").into()),
     };

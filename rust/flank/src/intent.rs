@@ -31,7 +31,7 @@ pub struct Intent {
     look: Vec2,
     zoom: Option<f32>,
     trigger: bool,
-    view_delay: f32,
+    delays: Delays,
     pub(crate) presses: Presses,
 }
 
@@ -39,7 +39,7 @@ pub struct Intent {
 pub(crate) struct Presses {
     pub trigger: bool,
     /// The look and the view delay of the frame in which the trigger went down.
-    pub sighting: Option<(Vec2, f32)>,
+    pub sighting: Option<(Vec2, Delays)>,
     pub jump: bool,
     pub reload: bool,
     pub stance: Option<Stance>,
@@ -47,6 +47,14 @@ pub(crate) struct Presses {
     pub equip: Option<u8>,
     /// Bit `n` activates the ability in slot `n`.
     pub abilities: u64,
+}
+
+/// How many ticks a player's picture trails the latest tick by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Delays {
+    /// For their own actor, and for the others too unless those have a delay of their own.
+    pub own: f32,
+    pub others: f32,
 }
 
 fn finite(field: &str, value: Vec2) -> Result<Vec2, Invalid> {
@@ -82,12 +90,13 @@ impl Intent {
             0.0..=VIEW_OFFSET + 0.01,
         )?;
         limits::range("zoom", self.zoom.unwrap_or(1.0), ZOOM)?;
-        [(self.look, self.view_delay), self.sighting()]
+        [(self.look, self.delays), self.sighting()]
             .into_iter()
             .try_for_each(|(look, delay)| {
                 limits::range("yaw", look.x, -180.0..=180.0)?;
                 limits::range("pitch", look.y, -90.0..=90.0)?;
-                limits::range("view_delay", delay, 0.0..=1.0)
+                limits::range("others_delay", delay.others, 0.0..=1e6)?;
+                limits::range("view_delay", delay.own, 0.0..=1.0)
             })
     }
 
@@ -185,7 +194,7 @@ impl Intent {
     /// see now, even if the mouse moves on before the tick.
     pub fn pull_trigger_as_seen(&mut self) {
         if !self.trigger && !self.presses.trigger {
-            self.presses.sighting = Some((self.look, self.view_delay));
+            self.presses.sighting = Some((self.look, self.delays));
         }
         self.pull_trigger();
     }
@@ -195,17 +204,24 @@ impl Intent {
         self.trigger = false;
     }
 
-    pub(crate) fn sighting(&self) -> (Vec2, f32) {
-        self.presses
-            .sighting
-            .unwrap_or((self.look, self.view_delay))
+    pub(crate) fn sighting(&self) -> (Vec2, Delays) {
+        self.presses.sighting.unwrap_or((self.look, self.delays))
     }
 
     /// Says how far the player's picture trails the latest tick, from 0 to 1 tick. Shots are traced
     /// against actors as they were drawn.
     pub fn set_view_delay(&mut self, ticks: f32) -> Result<(), Invalid> {
         limits::range("view_delay", ticks, 0.0..=1.0)?;
-        self.view_delay = (ticks * 256.0).round() / 256.0;
+        self.delays.own = (ticks * 256.0).round() / 256.0;
+        Ok(())
+    }
+
+    /// Says how many ticks ago the other actors were where a distant player sees them. Shots are traced
+    /// against that, as far back as [`Settings::rewind_seconds`](crate::Settings::rewind_seconds) allows.
+    /// The level is not rewound. With 0, the view delay counts for the others too.
+    pub fn set_others_delay(&mut self, ticks: f32) -> Result<(), Invalid> {
+        limits::range("others_delay", ticks, 0.0..=1e6)?;
+        self.delays.others = (ticks * 256.0).round() / 256.0;
         Ok(())
     }
 

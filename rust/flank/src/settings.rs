@@ -22,6 +22,8 @@ pub struct Settings {
     pub sight_mask: u32,
     /// Whether an actor's damage hurts actors that are not hostile to it.
     pub friendly_fire: bool,
+    /// How far back shots can be traced, up to 1 s. With 0 no history is kept. See [`Intent::set_others_delay`](crate::Intent::set_others_delay).
+    pub rewind_seconds: f32,
     /// A game's own surfaces. One with a built-in name replaces that surface.
     pub surfaces: Vec<Surface>,
     /// Pairs of teams, lower first and sorted, whose hostility is the opposite of the usual.
@@ -38,6 +40,7 @@ impl Default for Settings {
             bullet_mask: u32::MAX,
             sight_mask: u32::MAX,
             friendly_fire: true,
+            rewind_seconds: 0.0,
             surfaces: Vec::new(),
             exceptions: Vec::new(),
         }
@@ -67,6 +70,7 @@ impl Validate for Settings {
             self.exceptions.len(),
             0..=4096,
         )?;
+        limits::range("rewind_seconds", self.rewind_seconds, 0.0..=1.0)?;
         limits::list("surfaces", &self.surfaces)?;
         limits::distinct(
             "surfaces",

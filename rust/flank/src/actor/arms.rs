@@ -13,7 +13,7 @@ use crate::{Event, Noise, Shot, WeaponChange, attribute, intent, refusal};
 pub(crate) struct Round {
     pub shot: Shot,
     pub weapon: Checked<WeaponDefinition>,
-    pub view_delay: f32,
+    pub delays: intent::Delays,
     /// Where the shooter's camera is and which way it points, if that is not at the eye.
     pub camera: Option<(Vec3, Vec3)>,
     /// The index of its `Fired` event.
@@ -109,9 +109,9 @@ impl Actor {
             reload: intent.presses.reload,
             equip: intent.requested_weapon(),
         };
-        let (look, view_delay) = intent.sighting();
+        let (look, delays) = intent.sighting();
         let (origin, steadiness, stance) = (
-            self.figure_before(view_delay).eye(),
+            self.figure_before(delays.own).eye(),
             self.steadiness(),
             self.stance(),
         );
@@ -180,7 +180,7 @@ impl Actor {
                 turn.rounds.push(Round {
                     shot,
                     weapon: definition.clone(),
-                    view_delay,
+                    delays,
                     camera,
                     event,
                     random,

@@ -200,6 +200,7 @@ impl Actor {
 
     pub(super) fn teleport(&mut self, to: Vec3) {
         self.state.motor.teleport(to);
+        self.state.stretch = self.state.stretch.wrapping_add(1);
         (self.state.cover, self.state.playback) = Default::default();
         (self.state.followed, self.state.previous) = (to, self.figure());
     }
@@ -228,6 +229,7 @@ impl Actor {
             look: self.state.look,
             yaw: self.state.yaw,
             calls: self.state.calls,
+            stretch: self.state.stretch,
             kept_recoil: self.state.kept_recoil,
             mount: self.state.mount.take(),
             ..State::default()

@@ -1,7 +1,9 @@
 //! Where an actor's eye, hitboxes and bulk are.
 
 use flank_core::{Checked, Name};
-use flank_world::{Figure, Hitbox, HitboxRig, Pillar, human_hitboxes};
+use flank_world::{
+    Figure, Hitbox, HitboxRig, Pillar, Ray, Zone, cast_hitboxes, cast_human, human_hitboxes,
+};
 
 use super::Actor;
 
@@ -60,6 +62,26 @@ impl Actor {
         own.chain(rig.into_iter().flatten())
             .chain(self.posed.iter().copied())
             .chain(human.into_iter().flatten())
+    }
+
+    /// The distance, normal and zone of its first hitbox that a ray meets, in one of its figures.
+    #[inline]
+    pub(crate) fn cast(
+        &self,
+        ray: &Ray,
+        reach: f32,
+        figure: &Figure,
+    ) -> Option<(f32, glam::Vec3, Zone)> {
+        if self.definition.hitboxes.is_empty() && self.rig.is_none() && self.posed.is_empty() {
+            return cast_human(ray, reach, figure);
+        }
+        cast_hitboxes(ray, reach, figure, self.hitboxes(figure))
+    }
+
+    /// Goes up at each teleport and respawn. Between two of those, it has moved without a jump.
+    #[inline]
+    pub(crate) fn stretch(&self) -> u32 {
+        self.state.stretch
     }
 
     /// No hitbox reaches further from its feet, leaning aside.

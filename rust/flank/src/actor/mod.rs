@@ -97,6 +97,7 @@ struct State {
     playback: Option<flank_world::Playback>,
     /// How many hooks it has had. Their random numbers are drawn from this.
     calls: u64,
+    stretch: u32,
 }
 
 impl Clone for Actor {

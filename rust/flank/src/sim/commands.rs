@@ -31,11 +31,14 @@ impl Sim {
                 actor.link_rig(&self.rigs);
                 self.actors.insert(key, actor);
             }
-            Command::Despawn(key) => drop(
-                self.actors
-                    .remove(&key)
-                    .ok_or_else(|| unknown("actor", key))?,
-            ),
+            Command::Despawn(key) => {
+                self.history.forget(
+                    self.actors
+                        .id(&key)
+                        .ok_or_else(|| CommandError::unknown("actor", &key))?,
+                );
+                self.actors.remove(&key);
+            }
             Command::Actor(key, change) => {
                 let id = self.actors.id(&key).ok_or_else(|| unknown("actor", key))?;
                 if let Change::Damage(damage) = &change

@@ -1,6 +1,7 @@
 //! The simulation: what it holds, and what it can be asked.
 
 mod commands;
+mod history;
 mod movers;
 mod props;
 mod shots;
@@ -34,6 +35,7 @@ pub struct Sim {
     /// In the order of their names.
     rigs: Vec<(Name, Checked<crate::HitboxRig>)>,
     systems: Vec<systems::Registered>,
+    history: history::History,
     progress: step::Progress,
     events: Vec<Event>,
     scratch: Scratch,
@@ -47,7 +49,7 @@ struct Scratch {
     crowd_is_current: bool,
     contacts: Contacts,
     rounds: Vec<Round>,
-    targets: Vec<ActorId>,
+    fallen: Vec<ActorId>,
 }
 
 impl Clone for Scratch {
@@ -95,6 +97,7 @@ impl Sim {
             props: Keyed::default(),
             rigs: Vec::new(),
             systems: Vec::new(),
+            history: history::History::default(),
             progress: step::Progress::default(),
             events: Vec::new(),
             scratch: Scratch::default(),

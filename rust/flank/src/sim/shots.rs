@@ -61,13 +61,7 @@ impl Sim {
         if self.scratch.rounds.is_empty() {
             return;
         }
-        self.scratch.targets.clear();
-        self.scratch.targets.extend(
-            self.actors
-                .iter()
-                .filter(|(.., actor)| actor.is_alive())
-                .map(|(id, ..)| id),
-        );
+        self.scratch.fallen.clear();
         let mut rounds = std::mem::take(&mut self.scratch.rounds);
         rounds.iter_mut().for_each(|round| self.converge(round));
         for mut round in rounds.drain(..) {
@@ -101,15 +95,16 @@ impl Sim {
 
     /// Follows a bullet through the level. Returns how far it got.
     fn trace(&mut self, mut bullet: Bullet, hurts: bool) -> f32 {
+        // Whoever this tick's shots have killed still stops the rest of them.
+        let may_hit = |id, actor: &crate::Actor| {
+            id != bullet.round.shot.shooter
+                && (actor.is_alive() || self.scratch.fallen.contains(&id))
+        };
         let victim = self.first_actor(
-            self.scratch
-                .targets
-                .iter()
-                .copied()
-                .filter(|id| *id != bullet.round.shot.shooter),
+            may_hit,
             &bullet.ray,
             bullet.mode.max_range,
-            bullet.round.view_delay,
+            bullet.round.delays,
         );
         let reach = victim.map_or(bullet.mode.max_range, |(_, distance, ..)| distance);
         let mut from = 0.0;
@@ -201,6 +196,7 @@ impl Sim {
                     &mut self.events,
                 );
                 hit.lethal = !victim.is_alive();
+                self.scratch.fallen.extend(hit.lethal.then_some(id));
             } else {
                 hit.damage = damage.after_armor(
                     victim

@@ -1,11 +1,12 @@
 //! What lies under a crosshair.
 
-use flank_world::{Ray, Zone, cast_hitboxes};
+use flank_world::{Ray, Zone};
 use glam::{Quat, Vec3};
 
 use super::{Sim, can_trace};
 use crate::actor::Round;
-use crate::{ActorId, Event};
+use crate::intent::Delays;
+use crate::{Actor, ActorId, Event};
 
 /// An actor that a ray met, with the distance, the normal and the zone.
 pub(super) type Victim = (ActorId, f32, Vec3, Zone);
@@ -15,45 +16,88 @@ const FARTHEST: f32 = 10_000.0;
 const NEAREST: f32 = 0.75;
 
 impl Sim {
-    /// The first of some actors that a ray meets, as they were `delay` ticks ago.
+    /// The first actor that a ray meets, as a player with these delays saw them.
     pub(super) fn first_actor(
         &self,
-        among: impl Iterator<Item = ActorId>,
+        may_hit: impl Fn(ActorId, &Actor) -> bool,
         ray: &Ray,
         mut reach: f32,
-        delay: f32,
+        delays: Delays,
     ) -> Option<Victim> {
+        if let Some(past) = (delays.others > 0.0)
+            .then(|| self.first_past_actor(&may_hit, ray, reach, delays.others))
+            .flatten()
+        {
+            return past;
+        }
         let mut first = None;
-        for (id, actor) in among.filter_map(|id| Some((id, self.actors.get(id)?))) {
-            let figure = actor.figure_before(delay);
+        for (id, _, actor) in self
+            .actors
+            .iter()
+            .filter(|(id, _, actor)| may_hit(*id, actor))
+        {
+            let figure = actor.figure_before(delays.own);
             let along = (figure.feet - ray.at(0.0))
                 .dot(ray.direction())
                 .clamp(0.0, reach);
             if ray.at(along).distance(figure.feet) > actor.extent() + figure.lean.length() {
                 continue;
             }
-            if let Some((distance, normal, zone)) =
-                cast_hitboxes(ray, reach, &figure, actor.hitboxes(&figure))
-            {
+            if let Some((distance, normal, zone)) = actor.cast(ray, reach, &figure) {
                 (reach, first) = (distance, Some((id, distance, normal, zone)));
             }
         }
         first
     }
 
-    fn distance_along(&self, ray: &Ray, viewer: ActorId, delay: f32) -> Option<f32> {
+    /// How far a ray gets, and the actor that stops it if the level does not.
+    fn sight(
+        &self,
+        ray: &Ray,
+        reach: f32,
+        viewer: ActorId,
+        delays: Delays,
+    ) -> Option<(f32, Option<(ActorId, Zone)>)> {
         let wall = self
             .level
-            .cast(ray, FARTHEST, self.settings.bullet_mask)
+            .cast(ray, reach, self.settings.bullet_mask)
             .map(|hit| hit.distance);
-        let others = self
-            .actors
-            .iter()
-            .filter(|(id, _, actor)| *id != viewer && actor.is_alive())
-            .map(|(id, ..)| id);
-        self.first_actor(others, ray, wall.unwrap_or(FARTHEST), delay)
-            .map(|(_, distance, ..)| distance)
-            .or(wall)
+        let actor = self.first_actor(
+            |id, actor| id != viewer && actor.is_alive(),
+            ray,
+            wall.unwrap_or(reach),
+            delays,
+        );
+        actor
+            .map(|(id, distance, _, zone)| (distance, Some((id, zone))))
+            .or(wall.map(|wall| (wall, None)))
+    }
+
+    /// The actor, and the zone, that a line from `from` to `to` met `delay` ticks ago, unless the
+    /// level stops it first. This is the trace of a shot, without piercing or damage.
+    pub fn actor_in_line(
+        &self,
+        viewer: ActorId,
+        from: Vec3,
+        to: Vec3,
+        delay: f32,
+    ) -> Option<(ActorId, Zone)> {
+        let ray = Ray::new(
+            from,
+            (to - from)
+                .try_normalize()
+                .filter(|_| can_trace(from, to))?,
+        );
+        self.sight(
+            &ray,
+            from.distance(to),
+            viewer,
+            Delays {
+                own: 0.0,
+                others: delay,
+            },
+        )?
+        .1
     }
 
     /// The first point of the level, or of a living actor other than `viewer`, along a camera's ray.
@@ -64,8 +108,8 @@ impl Sim {
                 .try_normalize()
                 .filter(|_| can_trace(origin, origin))?,
         );
-        self.distance_along(&ray, viewer, 0.0)
-            .map(|distance| ray.at(distance))
+        self.sight(&ray, FARTHEST, viewer, Delays::default())
+            .map(|(distance, _)| ray.at(distance))
     }
 
     /// Turns a shot from the eye toward what a camera elsewhere has in its middle.
@@ -77,8 +121,8 @@ impl Sim {
         let eye = round.shot.origin;
         let ray = Ray::new(camera + view * (eye - camera).dot(view).max(0.0), view);
         let distance = self
-            .distance_along(&ray, round.shot.shooter, round.view_delay)
-            .unwrap_or(FARTHEST);
+            .sight(&ray, FARTHEST, round.shot.shooter, round.delays)
+            .map_or(FARTHEST, |(distance, _)| distance);
         // A little inside the surface, so that rounding cannot make it a miss.
         let toward = (ray.at(distance.max(NEAREST) + 0.02) - eye).normalize_or(view);
         round.shot.direction =

@@ -90,7 +90,10 @@ impl Sim {
                     Part::End
                 }
                 Part::End => {
-                    self.tick = self.tick.wrapping_add(only.is_none().into());
+                    if only.is_none() {
+                        self.tick = self.tick.wrapping_add(1);
+                        self.record_history();
+                    }
                     self.progress.next = Part::Effects;
                     return None;
                 }

@@ -60,6 +60,7 @@ impl Sim {
             Rows(&self.movers.0),
             Rows(&self.anchors),
             Rows(&self.props),
+            &self.history,
             self.hash_systems(),
         ))
     }
@@ -79,6 +80,7 @@ impl Sim {
             .section("movers", &Rows(&self.movers.0))
             .section("anchors", &Rows(&self.anchors))
             .section("props", &Rows(&self.props))
+            .section("history", &self.history)
             .section("systems", &self.save_systems())
             .seal(SAVE)
     }
@@ -103,6 +105,8 @@ impl Sim {
         let movers = read_rows::<MoverState>(&file, "movers", |_| Ok(()))?;
         let anchors = read_rows(&file, "anchors", Anchor::validate)?;
         let props = read_rows(&file, "props", Prop::check_stored)?;
+        let history: super::history::History = file.section("history")?;
+        history.check_stored()?;
         self.systems = self.read_systems(&file.section("systems")?)?;
 
         (self.tick, self.settings, self.progress) = (tick, settings, Default::default());
@@ -117,6 +121,8 @@ impl Sim {
         self.actors.replace(actors);
         self.movers.0.replace(movers);
         self.anchors.replace(anchors);
+        self.history = history;
+        self.history.relink(&self.actors);
         self.link_rigs();
         self.events.clear();
         self.scratch.crowd_is_current = false;

@@ -15,6 +15,7 @@ mod hooks;
 mod movement;
 mod movers;
 mod props;
+mod rewind;
 mod skirmish;
 mod state;
 mod systems;
