@@ -34,6 +34,11 @@ mod settings;
 mod sim;
 mod system;
 
+/// A simulated network, for testing a game on a bad connection.
+pub mod net {
+    pub use flank_net::{Channel, Conditions, DATAGRAM_BYTES, Link, Traffic};
+}
+
 pub use actor::{Actor, ActorDefinition, ActorId};
 pub use command::{Change, Command, CommandError};
 pub use event::{Cue, Event, Hit, Noise, Shot, Step, Struck, WeaponChange};
