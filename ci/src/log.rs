@@ -77,10 +77,11 @@ fn is_problem(line: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
 
-    fn log(text: &str) -> Log {
+    /// A run that printed `text` and exited with 0.
+    pub fn log(text: &str) -> Log {
         Log {
             lines: text.lines().map(String::from).collect(),
             ending: Ending::Success,

@@ -140,13 +140,7 @@ fn was_reported(lines: &[String], test: &str, reason: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn log(text: &str) -> Log {
-        Log {
-            lines: text.lines().map(String::from).collect(),
-            ending: Ending::Success,
-        }
-    }
+    use crate::log::tests::log;
 
     #[test]
     fn a_leak_after_the_tests_fails_but_an_announced_error_does_not() -> Result<()> {

@@ -289,9 +289,7 @@ impl FlankPlayerInput {
 
     /// Turns the look by degrees to the left and up, as they are at the hip.
     fn look(&self, seat: &Seat, turn: Vec2, assist_seconds: Option<f32>) {
-        let zoom = seat
-            .read(|actor| 1.0 + (actor.zoom() - 1.0) * actor.aim_alpha())
-            .max(1.0);
+        let zoom = seat.magnification(0.0);
         let mut turn = turn * Vec2::new(1.0, if self.rules.invert_y { -1.0 } else { 1.0 }) / zoom;
         if let Some(seconds) = assist_seconds.filter(|_| self.rules.aim_assist > 0.0) {
             turn =

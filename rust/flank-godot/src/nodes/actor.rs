@@ -154,10 +154,9 @@ impl FlankActor {
         this: &Gd<Self>,
         work: impl FnOnce(&mut flank::Intent) -> Result<(), Invalid>,
     ) {
-        Self::seat_of(this)
-            .and_then(|seat| seat.control(|intent| work(intent).err()))
-            .map_or(Ok(()), Err)
-            .or_report(this);
+        if let Some(seat) = Self::seat_of(this) {
+            seat.try_control(work);
+        }
     }
 
     pub fn wanted_key(&self) -> Option<Key> {
@@ -234,14 +233,7 @@ impl FlankActor {
 
     fn read_weapon(&self) -> Option<Gd<FlankWeapon>> {
         let name = self.read(|actor| actor.weapon().map(|weapon| weapon.name().clone()))?;
-        self.link
-            .components
-            .borrow()
-            .weapons
-            .iter()
-            .find(|(other, _)| *other == name)?
-            .1
-            .get()
+        self.link.components.borrow().weapon(&name).get()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The camera that joins a game's own controller to an actor.
 
-use flank::{Invalid, Stance, Vec2};
+use flank::{Stance, Vec2};
 use godot::classes::Camera3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -182,9 +182,7 @@ impl FlankCamera {
         let hip = parent
             .try_cast::<Camera3D>()
             .map_or(own, |camera| camera.get_fov());
-        let zoom = seat
-            .read(|actor| 1.0 + (actor.zoom() - 1.0) * actor.aim_alpha_before(delay))
-            .max(1.0);
+        let zoom = seat.magnification(delay);
         let fov = (((hip.to_radians() / 2.0).tan() / zoom).atan().to_degrees() * 2.0).max(1.0);
         self.fovs = [own, fov];
         self.base_mut().set_fov(fov);
@@ -198,10 +196,6 @@ impl FlankCamera {
 }
 
 impl Tuned for FlankCamera {
-    fn check(&self) -> Result<(), Invalid> {
-        Ok(())
-    }
-
     fn retuned(&mut self) {
         self.found = Handle::default();
     }

@@ -28,6 +28,17 @@ pub struct Components {
     pub layers: u32,
 }
 
+impl Components {
+    /// The node of a weapon, or an empty handle.
+    pub fn weapon(&self, name: &Name) -> Handle {
+        self.weapons
+            .iter()
+            .find(|(other, _)| other == name)
+            .map(|(_, node)| *node)
+            .unwrap_or_default()
+    }
+}
+
 /// The state of a `FlankActor` node that the stage reaches without binding the node.
 #[derive(Default)]
 pub struct ActorLink {
@@ -284,14 +295,7 @@ impl ActorLink {
             .0
             .clone();
         let stage = self.stage.borrow().clone()?;
-        let sim = stage.sim.borrow();
-        Some(
-            sim.actor(self.id.get()?)?
-                .weapons()
-                .iter()
-                .find(|weapon| *weapon.name() == name)?
-                .ammo(),
-        )
+        stage.ammo(self.id.get()?, &name)
     }
 
     /// Gives each weapon node that is new to the actor the rounds that it came with, or a full magazine.

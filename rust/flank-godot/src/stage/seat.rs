@@ -35,6 +35,12 @@ impl Seat {
         ask(&self.stage.sim.borrow(), self.id)
     }
 
+    /// How much its sights magnified the view from 0 to 1 tick ago.
+    pub fn magnification(&self, delay: f32) -> f32 {
+        self.read(|actor| 1.0 + (actor.zoom() - 1.0) * actor.aim_alpha_before(delay))
+            .max(1.0)
+    }
+
     pub fn key(&self) -> Option<Key> {
         self.stage.sim.borrow().actor_key(self.id).cloned()
     }

@@ -53,20 +53,20 @@ impl Stage {
             .map_or_else(Handle::default, |link| Handle::of(link.node()))
     }
 
+    fn keyed_actor(&self, key: Option<&Key>) -> Handle {
+        Handle::of(
+            key.and_then(|key| self.actor_keys.borrow().node::<Node>(key))
+                .as_ref(),
+        )
+    }
+
     fn component(&self, id: ActorId, pick: impl FnOnce(&Components) -> Handle) -> Handle {
         self.link(id)
             .map_or_else(Handle::default, |link| pick(&link.components.borrow()))
     }
 
     fn weapon(&self, id: ActorId, name: &Name) -> Handle {
-        self.component(id, |components| {
-            components
-                .weapons
-                .iter()
-                .find(|(other, _)| other == name)
-                .map(|(_, node)| *node)
-                .unwrap_or_default()
-        })
+        self.component(id, |components| components.weapon(name))
     }
 
     fn signal(&self, event: Event) {
@@ -123,11 +123,7 @@ impl Stage {
     }
 
     fn damage(&self, damage: &Damage, lethal: bool) -> Variant {
-        let source = damage
-            .source
-            .as_ref()
-            .and_then(|key| self.actor_keys.borrow().node::<Node>(key));
-        FlankDamage::of(damage, Handle::of(source.as_ref()), lethal).to_variant()
+        FlankDamage::of(damage, self.keyed_actor(damage.source.as_ref()), lethal).to_variant()
     }
 
     fn refusal_signal(&self, id: ActorId, action: Name, reason: Name) {
@@ -137,12 +133,7 @@ impl Stage {
     }
 
     fn cue_signals(&self, cue: &flank::Cue, world: Handle) {
-        let actor = Handle::of(
-            cue.actor
-                .as_ref()
-                .and_then(|key| self.actor_keys.borrow().node::<Node>(key))
-                .as_ref(),
-        );
+        let actor = self.keyed_actor(cue.actor.as_ref());
         let value = cue
             .value
             .as_ref()
@@ -175,6 +166,13 @@ impl Stage {
             .actor(id)
             .map(|actor| actor.position().engine())
             .unwrap_or_default()
+    }
+
+    /// The rounds in the magazine of an actor's weapon.
+    pub(super) fn ammo(&self, id: ActorId, name: &Name) -> Option<u32> {
+        let sim = self.sim.borrow();
+        let weapons = sim.actor(id)?.weapons();
+        Some(weapons.iter().find(|weapon| weapon.name() == name)?.ammo())
     }
 
     fn state_signal(&self, id: ActorId, pick: fn(&Components) -> Handle, signal: &str, state: i64) {
@@ -228,15 +226,7 @@ impl Stage {
         };
         let weapon = self.weapon(id, name);
         emit(weapon, signal, || {
-            let ammo = self.sim.borrow().actor(id).and_then(|actor| {
-                Some(
-                    actor
-                        .weapons()
-                        .iter()
-                        .find(|weapon| weapon.name() == name)?
-                        .ammo(),
-                )
-            });
+            let ammo = self.ammo(id, name);
             [FlankWeaponEvent::of((ammo.unwrap_or_default().into(),), (weapon,)).to_variant()]
         });
     }

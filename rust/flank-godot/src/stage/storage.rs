@@ -131,7 +131,6 @@ impl Stage {
         }
         self.recreate_actors(world);
         self.match_fixtures(world);
-        self.flush();
         self.flush_level();
         self.show_props();
         self.draw(0.0);
