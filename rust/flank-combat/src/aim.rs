@@ -62,6 +62,11 @@ pub struct Aim {
 }
 
 impl Aim {
+    /// Shows where another machine has the sights.
+    pub fn mimic(phase: AimPhase, alpha: f32, zoom: f32) -> Self {
+        Self { phase, alpha, zoom }
+    }
+
     /// Where the sights are.
     pub fn phase(&self) -> AimPhase {
         self.phase

@@ -71,7 +71,14 @@ impl From<Invalid> for FileError {
 
 /// A value as a section stores it.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("state is plain data, and a Vec never fills up")
+    let mut bytes = Vec::new();
+    append(value, &mut bytes);
+    bytes
+}
+
+/// Adds a value to the end of `bytes`.
+pub fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    postcard::to_io(value, bytes).expect("state is plain data, and a Vec never fills up");
 }
 
 /// Builds a file.
@@ -162,9 +169,33 @@ pub fn decode<T: Serialize + DeserializeOwned>(
     section: &str,
     bytes: &[u8],
 ) -> Result<T, FileError> {
+    match take(section, bytes)? {
+        (value, []) => Ok(value),
+        _ => Err(damaged(section, "cannot be read")),
+    }
+}
+
+/// Decodes values that were appended one after the other. None is of no length.
+pub fn decode_all<T: Serialize + DeserializeOwned>(
+    section: &str,
+    mut bytes: &[u8],
+) -> Result<Vec<T>, FileError> {
+    let mut values = Vec::new();
+    while !bytes.is_empty() {
+        let (value, rest) = take(section, bytes)?;
+        values.push(value);
+        bytes = rest;
+    }
+    Ok(values)
+}
+
+fn take<'a, T: Serialize + DeserializeOwned>(
+    section: &str,
+    bytes: &'a [u8],
+) -> Result<(T, &'a [u8]), FileError> {
     match postcard::take_from_bytes(bytes) {
-        Ok((value, [])) => match audit(&value) {
-            Ok(()) => Ok(value),
+        Ok((value, rest)) => match audit(&value) {
+            Ok(()) => Ok((value, rest)),
             Err(finding) => Err(damaged(section, &format!("says that {finding}"))),
         },
         Err(postcard::Error::SerdeDeCustom) => Err(damaged(section, "holds a value out of bounds")),

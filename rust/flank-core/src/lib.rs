@@ -3,6 +3,8 @@
 mod ability;
 mod attribute;
 mod audit;
+mod catalog;
+mod checked;
 mod effect;
 pub mod envelope;
 mod hook;
@@ -16,10 +18,12 @@ mod value;
 
 pub use ability::{AbilityDefinition, Action, Gate, Refusal, Repertoire, Status, refusal};
 pub use attribute::AttributeDefinition;
+pub use catalog::Catalog;
+pub use checked::Checked;
 pub use effect::{EffectDefinition, EffectKind, Modifier, Operation, Stacking};
 pub use hook::{DueHook, Hook};
 pub use keyed::Keyed;
-pub use limits::{Checked, Invalid, Validate};
+pub use limits::{Invalid, Validate};
 pub use name::{Key, Name};
 pub use random::Random;
 pub use stats::Stats;

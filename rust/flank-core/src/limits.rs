@@ -1,8 +1,6 @@
 //! Validation at the edge, and the limits that it enforces.
 
-use std::{fmt::Display, ops::Deref, ops::RangeInclusive, sync::Arc};
-
-use serde::{Deserialize, Deserializer, Serialize, de};
+use std::{fmt::Display, ops::RangeInclusive};
 
 use crate::Name;
 
@@ -110,47 +108,6 @@ pub fn distinct<'a>(
 pub trait Validate {
     /// Names the first field that is out of bounds.
     fn validate(&self) -> Result<(), Invalid>;
-}
-
-/// Tuning that has passed validation, immutable and shared.
-#[derive(Debug, PartialEq, Serialize)]
-pub struct Checked<T>(Arc<T>);
-
-impl<T: Validate> Checked<T> {
-    /// Validates the tuning.
-    pub fn new(value: T) -> Result<Self, Invalid> {
-        value.validate()?;
-        Ok(Self(Arc::new(value)))
-    }
-}
-
-/// Every default is within its limits.
-impl<T: Validate + Default> Default for Checked<T> {
-    fn default() -> Self {
-        let value = T::default();
-        debug_assert_eq!(value.validate(), Ok(()));
-        Self(Arc::new(value))
-    }
-}
-
-impl<T> Clone for Checked<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T> Deref for Checked<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<'de, T: Validate + Deserialize<'de>> Deserialize<'de> for Checked<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::new(T::deserialize(deserializer)?).map_err(de::Error::custom)
-    }
 }
 
 /// Returns early, naming the field, unless each field of a struct lies in a range.

@@ -173,6 +173,14 @@ impl Stats {
         Ok(())
     }
 
+    /// Shows the tags that another machine has worked out, with nothing running here.
+    pub fn mimic(&mut self, mut tags: Vec<Name>) {
+        self.reset();
+        tags.sort();
+        tags.dedup();
+        self.tags = tags;
+    }
+
     /// Why an effect would be refused.
     pub fn check_effect(&self, effect: &EffectDefinition) -> Result<(), Refusal> {
         let active = self.effects().any(|(other, _)| other.name == effect.name);

@@ -21,6 +21,26 @@ pub enum Value {
 }
 
 impl Value {
+    #[doc(hidden)]
+    /// Checks a value for the place `name`, which holds the type of `held`. An int passes for a float.
+    pub fn like(self, held: &Self, name: &Name) -> Result<Self, Invalid> {
+        let value = match (held, self) {
+            (Self::Float(_), Self::Int(whole)) => Self::Float(whole as f32),
+            (_, value) => value,
+        };
+        value
+            .validate()
+            .map_err(|error| error.renamed(name.as_str()))?;
+        if value.kind() != held.kind() {
+            return Err(Invalid::new(
+                name.as_str(),
+                format!("given {}", value.kind()),
+                held.kind(),
+            ));
+        }
+        Ok(value)
+    }
+
     /// The name of its type.
     pub fn kind(&self) -> &'static str {
         match self {

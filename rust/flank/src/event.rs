@@ -82,7 +82,7 @@ impl Cue {
 }
 
 /// What a weapon did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum WeaponChange {
     /// A run of shots ended.
@@ -143,6 +143,20 @@ pub struct Hit {
     pub impulse: Vec3,
     /// Whether it killed an actor or broke a prop.
     pub lethal: bool,
+    /// Whether it counts. Only a client has hits that are not final.
+    pub verdict: Verdict,
+}
+
+/// How sure a [`Hit`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It happened, and is reported this once.
+    Final,
+    /// The local player's shot hit on this screen. It has hurt nobody yet.
+    Predicted,
+    /// The server's hit, for a shot that was predicted and has been shown.
+    Confirmed,
 }
 
 /// Feet meeting the floor.

@@ -30,18 +30,14 @@ mod hook;
 mod intent;
 pub mod kit;
 mod names;
+pub mod net;
 mod settings;
 mod sim;
 mod system;
 
-/// A simulated network, for testing a game on a bad connection.
-pub mod net {
-    pub use flank_net::{Channel, Conditions, DATAGRAM_BYTES, Link, Traffic};
-}
-
-pub use actor::{Actor, ActorDefinition, ActorId};
+pub use actor::{Actor, ActorDefinition, ActorId, Presence};
 pub use command::{Change, Command, CommandError};
-pub use event::{Cue, Event, Hit, Noise, Shot, Step, Struck, WeaponChange};
+pub use event::{Cue, Event, Hit, Noise, Shot, Step, Struck, Verdict, WeaponChange};
 pub use hook::HookCall;
 pub use intent::Intent;
 pub use names::{attribute, genre, refusal};

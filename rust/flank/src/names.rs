@@ -54,6 +54,8 @@ pub mod refusal {
     pub const NO_ROOM: Refusal = Refusal::new("no-room");
     /// A jump needs a floor.
     pub const AIRBORNE: Refusal = Refusal::new("airborne");
+    /// On a client, only the server can change this.
+    pub const NOT_AUTHORITY: Refusal = Refusal::new("not-authority");
     /// The actor is out of breath.
     pub const NO_STAMINA: Refusal = Refusal::new("no-stamina");
 }

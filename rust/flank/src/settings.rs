@@ -48,6 +48,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// How many ticks back a shot can be traced.
+    pub(crate) fn rewind_ticks(&self) -> f32 {
+        self.rewind_seconds * self.tick_rate.per_second() as f32
+    }
+
     /// Whether two teams are enemies. Unless told otherwise, different teams are.
     pub fn is_hostile(&self, a: i32, b: i32) -> bool {
         (a != b) != self.exceptions.contains(&(a.min(b), a.max(b)))

@@ -181,6 +181,21 @@ pub struct Cover {
 }
 
 impl Cover {
+    /// Shows how another machine has the actor leaning.
+    pub fn mimic_lean(&mut self, side: Lean, amount: f32, offset: Vec3) {
+        (self.side, self.amount, self.offset) = (side, amount, offset);
+    }
+
+    /// Shows which anchor another machine has the actor at.
+    pub fn mimic_anchor(&mut self, anchor: Option<Key>) {
+        self.place = anchor.map(|anchor| Place {
+            anchor,
+            standoff: 0.0,
+            arrival: Timer::default(),
+            pushed: 0.0,
+        });
+    }
+
     /// The key of the anchor that the actor is at.
     #[inline]
     pub fn anchor_key(&self) -> Option<&Key> {

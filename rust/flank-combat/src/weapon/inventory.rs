@@ -179,11 +179,40 @@ impl Inventory {
 
     /// How far the reload or the draw has come, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        let seconds = self.equipped().map_or(0.0, |weapon| match self.hold.phase {
+        (1.0 - self.hold.busy.left() / self.busy_seconds().max(1e-6)).clamp(0.0, 1.0)
+    }
+
+    fn busy_seconds(&self) -> f32 {
+        self.equipped().map_or(0.0, |weapon| match self.hold.phase {
             WeaponPhase::Reloading => weapon.definition.reload_seconds,
             _ => weapon.definition.equip_seconds,
-        });
-        (1.0 - self.hold.busy.left() / seconds.max(1e-6)).clamp(0.0, 1.0)
+        })
+    }
+
+    /// The index of the weapon in hand.
+    pub fn slot(&self) -> usize {
+        self.hold.equipped
+    }
+
+    /// Shows what another machine has the hands doing.
+    pub fn mimic(&mut self, equipped: usize, phase: WeaponPhase, progress: f32) {
+        self.hold = Hold {
+            equipped,
+            phase,
+            ..Hold::default()
+        };
+        self.hold.busy = Timer::new((1.0 - progress) * self.busy_seconds());
+    }
+
+    /// Counts a shot that a weapon fired on another machine.
+    pub fn mimic_shot(&mut self, name: &Name) {
+        for weapon in self
+            .weapons
+            .iter_mut()
+            .filter(|weapon| weapon.name == *name)
+        {
+            weapon.shots = weapon.shots.wrapping_add(1);
+        }
     }
 
     /// Sets a magazine, up to its size. Returns whether the weapon exists.

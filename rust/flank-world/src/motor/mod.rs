@@ -108,6 +108,18 @@ impl Motor {
         self.velocity = velocity.clamp_length_max(TOP_SPEED);
     }
 
+    /// Shows what another machine's motor is doing. It is not one to step.
+    pub fn mimic(
+        &mut self,
+        feet: Vec3,
+        velocity: Vec3,
+        (stance, posture): (Stance, f32),
+        is_on_floor: bool,
+    ) {
+        self.follow(feet, velocity);
+        (self.stance, self.posture, self.wedged) = (stance, posture, is_on_floor);
+    }
+
     /// Adds to the velocity. An upward impulse lifts the actor off the floor.
     pub fn add_impulse(&mut self, velocity: Vec3) {
         self.velocity = (self.velocity + velocity).clamp_length_max(TOP_SPEED);

@@ -1,6 +1,6 @@
 //! A game's own abilities, their hooks and their slots, for one actor.
 
-use flank_core::{Action, DueHook, Hook, Invalid, Key, Name, Refusal, Validate, Value};
+use flank_core::{Action, DueHook, Hook, Key, Name, Refusal, Value};
 use flank_world::Playback;
 
 use super::{Actor, ActorId, Turn, tags::gate};
@@ -18,6 +18,11 @@ impl Actor {
         gate(&mut self.stats.clone(), &self.definition, self.status())
             .check(&action)
             .map(|()| index)
+    }
+
+    /// Whether an effect, an ability or a cooldown is under way.
+    pub(crate) fn has_something_running(&self) -> bool {
+        !self.stats.is_idle()
     }
 
     fn ability_index(&self, name: &Name) -> Option<usize> {
@@ -62,22 +67,7 @@ impl Actor {
             .zip(&mut self.slots)
             .find(|((other, _), _)| other == name);
         let (_, slot) = found.ok_or_else(|| CommandError::unknown("slot", name))?;
-        let value = match (&slot, value) {
-            (Value::Float(_), Value::Int(whole)) => Value::Float(whole as f32),
-            (_, value) => value,
-        };
-        value
-            .validate()
-            .map_err(|error| error.renamed(name.as_str()))?;
-        if value.kind() != slot.kind() {
-            return Err(Invalid::new(
-                name.as_str(),
-                format!("given {}", value.kind()),
-                slot.kind(),
-            )
-            .into());
-        }
-        *slot = value;
+        *slot = value.like(slot, name)?;
         Ok(())
     }
 

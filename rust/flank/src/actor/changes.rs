@@ -134,7 +134,7 @@ impl Actor {
         }
     }
 
-    pub(super) fn retune(&mut self, definition: Checked<ActorDefinition>) {
+    pub(crate) fn retune(&mut self, definition: Checked<ActorDefinition>) {
         let mut attributes = definition.all_attributes();
         // Rounds stay in the pouch when their weapon is dropped.
         let kept = self.stats.attributes().filter(|old| {
@@ -173,6 +173,9 @@ impl Actor {
                 .clone()
         };
         self.slots = definition.slots.iter().map(kept).collect();
+        if definition.intent_fields != self.definition.intent_fields {
+            self.intent.fields = Default::default();
+        }
         // Requests name places in lists, which may now hold something else.
         let (old, presses) = (&self.definition, &mut self.intent.presses);
         let is_asked = |name| {
@@ -241,6 +244,7 @@ impl Actor {
     /// Checks what decoding alone cannot, in an actor that was read from a file.
     pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
         self.stats.validate()?;
+        limits::list("unfelt", &self.state.unfelt)?;
         self.state.motor.check_stored()?;
         self.weapons().iter().try_for_each(|weapon| {
             limits::range("ammo", weapon.ammo(), 0..=weapon.definition().magazine_size)

@@ -28,6 +28,9 @@ pub struct ActorDefinition {
     pub abilities: Vec<Checked<AbilityDefinition>>,
     /// The state that its hooks keep, each with its initial value, which fixes its type.
     pub slots: Vec<(Name, Value)>,
+    /// The game's own controls, each with its initial value: a bool, an int, a float or a vector.
+    /// They have up to 12 numbers in all. See [`Sim::set_intent_field`](crate::Sim::set_intent_field).
+    pub intent_fields: Vec<(Name, Value)>,
     /// The paths that abilities, by their names, drive it along.
     pub root_motions: Vec<(Name, Checked<RootMotion>)>,
     /// The name of the rig that has its body's hitboxes. See [`Command::SetRig`](crate::Command::SetRig).
@@ -56,6 +59,7 @@ impl Default for ActorDefinition {
             attributes: Vec::new(),
             abilities: Vec::new(),
             slots: Vec::new(),
+            intent_fields: Vec::new(),
             root_motions: Vec::new(),
             rig: None,
             hitboxes: Vec::new(),
@@ -177,6 +181,7 @@ impl Validate for ActorDefinition {
                 .validate()
                 .map_err(|error| error.renamed(name.as_str()).within("slots"))?;
         }
+        super::fields::validate(&self.intent_fields)?;
         validate_each("attributes", &self.attributes)?;
         validate_each("hitboxes", &self.hitboxes)?;
         validate_each("motor", &self.motor)?;

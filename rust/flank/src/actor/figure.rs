@@ -14,6 +14,9 @@ impl Actor {
     /// Where its eye and hitboxes are after the latest tick.
     #[inline]
     pub fn figure(&self) -> Figure {
+        if let Some(shown) = self.shown() {
+            return shown;
+        }
         let (motor, body) = (&self.state.motor, self.definition.body());
         let mut figure = Figure::default();
         (figure.feet, figure.yaw, figure.lean) =
@@ -34,7 +37,7 @@ impl Actor {
     #[inline]
     pub fn figure_before(&self, ticks: f32) -> Figure {
         let now = self.figure();
-        if ticks <= 0.0 {
+        if ticks <= 0.0 || self.shown().is_some() {
             return now;
         }
         let mut before = now.lerp(&self.state.previous, ticks.min(1.0));
@@ -43,6 +46,14 @@ impl Actor {
             (before.feet, before.yaw) = (now.feet, now.yaw);
         }
         before
+    }
+
+    /// [`Actor::figure_before`], for drawing. On a client this hides the jump of a correction.
+    #[inline]
+    pub fn figure_on_screen(&self, ticks: f32) -> Figure {
+        let mut figure = self.figure_before(ticks);
+        figure.feet += self.smoothing;
+        figure
     }
 
     /// Its hitboxes in the space of a figure.
@@ -109,11 +120,12 @@ impl Actor {
         );
         let pillar = self.state.motor.pillar(self.definition.body());
         Pillar {
-            radius: if blocks && self.is_alive() {
+            radius: if blocks && self.is_alive() && self.presence() == super::Presence::Here {
                 pillar.radius
             } else {
                 0.0
             },
+            feet: self.bulk().unwrap_or(pillar.feet),
             ..pillar
         }
     }

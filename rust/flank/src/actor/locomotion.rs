@@ -313,7 +313,7 @@ impl Actor {
     }
 
     /// Keeps up with whatever moves an actor that has no motor.
-    fn follow(&mut self, turn: &Turn) -> Floor {
+    pub(super) fn follow(&mut self, turn: &Turn) -> Floor {
         let rate = turn.settings.tick_rate;
         let carried = self.mount().and_then(|mount| turn.movers.carry(mount));
         let feet = carried.map_or(self.position(), |pose| pose.position);

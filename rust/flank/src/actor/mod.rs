@@ -4,13 +4,17 @@ mod abilities;
 mod arms;
 mod changes;
 mod definition;
+mod fields;
 mod figure;
+pub(crate) mod likeness;
 mod locomotion;
+mod replica;
 mod tags;
 mod vitals;
 
 pub(crate) use arms::Round;
 pub use definition::ActorDefinition;
+pub use replica::Presence;
 
 use flank_combat::{
     Aim, AimPhase, Anchors, Cover, CoverScene, Inventory, Lean, Recoil, Steadiness, Weapon,
@@ -49,6 +53,12 @@ pub struct Actor {
     /// Hitboxes that the engine has posed.
     #[serde(skip)]
     posed: Vec<Hitbox>,
+    /// On a client, what it has in place of being simulated.
+    #[serde(skip)]
+    replica: Option<Box<replica::Replica>>,
+    /// On a client, what is left on screen of its last correction.
+    #[serde(skip)]
+    pub(crate) smoothing: Vec3,
     /// Input for a tick that has not run is no part of the hash. A save has it apart.
     #[serde(skip)]
     pub(crate) intent: Intent,
@@ -62,6 +72,8 @@ struct State {
     told_health: f32,
     /// Suppression after the last tick, and how much of it goes each second.
     suppression: (f32, f32),
+    /// Suppression that its distant player cannot know of yet, and the ticks until they can.
+    unfelt: Vec<(f32, u16)>,
     motor: Motor,
     look: Vec2,
     /// Where the body faces. With a motor that is where it looks.
@@ -109,6 +121,8 @@ impl Clone for Actor {
             slots: self.slots.clone(),
             rig: self.rig.clone(),
             posed: self.posed.clone(),
+            replica: self.replica.clone(),
+            smoothing: self.smoothing,
             state: self.state.clone(),
             intent: self.intent,
         }
@@ -123,8 +137,12 @@ impl Clone for Actor {
             state,
             rig,
             posed,
+            replica,
+            smoothing,
             intent,
         } = source;
+        self.replica.clone_from(replica);
+        self.smoothing = *smoothing;
         self.slots.clone_from(slots);
         self.rig.clone_from(rig);
         self.posed.clone_from(posed);
@@ -171,6 +189,8 @@ impl Actor {
             slots: Vec::new(),
             rig: None,
             posed: Vec::new(),
+            replica: None,
+            smoothing: Vec3::ZERO,
             state: State::default(),
             intent: Intent::default(),
         };

@@ -27,6 +27,9 @@ impl Actor {
             let culprit = self.stats.step(rate, &HEALTH);
             self.notice_health(turn.id, culprit, turn.events);
         }
+        if !self.state.unfelt.is_empty() {
+            self.feel_suppression(turn.settings.rewind_ticks());
+        }
         let (last, fade) = &mut self.state.suppression;
         self.stats.update(&SUPPRESSION, |now| {
             *fade = if now > *last {
@@ -44,6 +47,32 @@ impl Actor {
         }
     }
 
+    /// A distant player's spread widens only once they can know of the hit. Their shots until then go
+    /// where their screen showed.
+    fn suppress(&mut self, amount: f32, delay: u16) {
+        if delay == 0 {
+            self.stats.update(&SUPPRESSION, |now| now + amount);
+            // At the maximum a hit adds nothing, but the fading still starts again.
+            self.state.suppression.0 = 0.0;
+        } else if let Some(last) = self.state.unfelt.last_mut().filter(|last| last.1 == delay) {
+            last.0 += amount;
+        } else if self.state.unfelt.len() < flank_core::limits::LIST {
+            self.state.unfelt.push((amount, delay));
+        }
+    }
+
+    fn feel_suppression(&mut self, longest: f32) {
+        let mut felt = 0.0;
+        self.state.unfelt.retain_mut(|(amount, ticks)| {
+            *ticks = (*ticks).min(longest as u16).saturating_sub(1);
+            felt += if *ticks == 0 { *amount } else { 0.0 };
+            *ticks > 0
+        });
+        if felt > 0.0 {
+            self.suppress(felt, 0);
+        }
+    }
+
     /// Takes a hit through its armor. Returns what got through.
     pub(crate) fn hurt(
         &mut self,
@@ -58,10 +87,8 @@ impl Actor {
         let amount = damage.after_armor(self.attribute(ARMOR).unwrap_or_default());
         damage.amount = amount;
         self.stats.update(&HEALTH, |health| health - amount);
-        self.stats.update(&SUPPRESSION, |now| now + suppression);
         if suppression > 0.0 {
-            // At the maximum a hit adds nothing, but the fading still starts again.
-            self.state.suppression.0 = 0.0;
+            self.suppress(suppression, self.intent.delays.others.ceil() as u16);
         }
         events.push(Event::Damaged(id, damage.clone()));
         self.settle_health(id, || damage, events);

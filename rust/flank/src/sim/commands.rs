@@ -17,6 +17,7 @@ pub(super) fn check_room(what: &str, key: &Key, count: usize) -> Result<(), Comm
 impl Sim {
     /// Carries out a command at once. After an error nothing has changed.
     pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
+        self.check_authority(&command)?;
         self.scratch.crowd_is_current = false;
         let unknown = CommandError::unknown;
         match command {
@@ -29,6 +30,9 @@ impl Sim {
                 }
                 let mut actor = Actor::new(definition, pose);
                 actor.link_rig(&self.rigs);
+                if self.is_client {
+                    actor.become_replica();
+                }
                 self.actors.insert(key, actor);
             }
             Command::Despawn(key) => {

@@ -3,11 +3,14 @@
 use std::collections::VecDeque;
 
 use flank_core::{Invalid, Keyed, limits};
+use flank_net::View;
 use flank_world::{Figure, Ray};
 use serde::{Deserialize, Serialize};
 
 use super::Sim;
 use super::sights::Victim;
+use crate::actor::likeness;
+use crate::intent::Delays;
 use crate::{Actor, ActorId};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -27,6 +30,8 @@ struct Entry {
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Frame {
     entries: Vec<Entry>,
+    /// Whether any actor was fixed to a mover. Those have no entry.
+    has_riders: bool,
     /// The x, z and reach of each entry, packed for a quick search.
     #[serde(skip)]
     circles: Vec<[f32; 3]>,
@@ -58,6 +63,10 @@ impl Frame {
 pub(super) struct History(VecDeque<Frame>);
 
 impl History {
+    pub fn has_riders(&self) -> bool {
+        self.0.front().is_some_and(|frame| frame.has_riders)
+    }
+
     /// Restores what a file does not hold.
     pub fn relink(&mut self, actors: &Keyed<ActorId, Actor>) {
         let mut ids: Vec<_> = actors
@@ -85,7 +94,7 @@ impl History {
     }
 
     pub fn check_stored(&self) -> Result<(), Invalid> {
-        limits::count("the length of the history", self.0.len(), 0..=1002)?;
+        limits::count("the length of the history", self.0.len(), 0..=1252)?;
         let mut figures = self
             .0
             .iter()
@@ -96,27 +105,29 @@ impl History {
 }
 
 impl Sim {
-    /// How many ticks back a shot can be traced.
-    fn rewind_ticks(&self) -> f32 {
-        self.settings.rewind_seconds * self.settings.tick_rate.per_second() as f32
-    }
-
     pub(super) fn record_history(&mut self) {
-        let (length, frames) = (self.rewind_ticks().ceil() as usize, &mut self.history.0);
-        if length == 0 {
+        let (limit, frames) = (self.settings.rewind_ticks(), &mut self.history.0);
+        if limit == 0.0 || self.is_client {
             return frames.clear();
         }
+        let length =
+            (limit + View::GAP * self.settings.tick_rate.per_second() as f32).ceil() as usize;
         frames.truncate(length + 1);
         let mut frame = (frames.len() > length)
             .then(|| frames.pop_back())
             .flatten()
             .unwrap_or_default();
         frame.entries.clear();
+        frame.has_riders = false;
         for (id, key, actor) in self.actors.iter().filter(|(.., actor)| actor.is_alive()) {
+            if actor.mount().is_some() {
+                frame.has_riders = true;
+                continue;
+            }
             let mut entry = Entry {
                 who: key.digest(),
                 stretch: actor.stretch(),
-                figure: actor.figure(),
+                figure: likeness::quantized(&actor.figure()),
                 reach: actor.extent(),
                 id,
             };
@@ -132,7 +143,71 @@ impl Sim {
         frames.push_front(frame);
     }
 
-    /// The first actor that a ray meets as they were `delay` ticks ago, or as far back as is
+    /// The actors near the line of a shot, as it met them `ticks` ago.
+    pub(crate) fn figures_near(
+        &self,
+        shot: &crate::Shot,
+        delays: Delays,
+        ticks: usize,
+    ) -> impl Iterator<Item = (ActorId, Figure)> {
+        let past = move |id: ActorId| {
+            let (older, newer, delay) = self.span(delays).filter(|_| delays.others > 0.0)?;
+            let entry = self
+                .history
+                .0
+                .get(newer + ticks)?
+                .entries
+                .iter()
+                .find(|entry| entry.id == id)?;
+            let before = self
+                .history
+                .0
+                .get(older + ticks)
+                .and_then(|frame| frame.find(0, entry))
+                .unwrap_or(entry);
+            Some(likeness::blend(
+                &before.figure,
+                &entry.figure,
+                likeness::share(older as f32 - delay, (older - newer) as f32),
+            ))
+        };
+        let others = self
+            .actors
+            .iter()
+            .filter(|(id, _, actor)| *id != shot.shooter && actor.is_target());
+        let figures = others.filter_map(move |(id, _, actor)| {
+            let figure = past(id).or_else(|| actor.is_alive().then(|| actor.figure_before(1.0)))?;
+            let along = (figure.feet - shot.origin).dot(shot.direction).max(0.0);
+            ((shot.origin + shot.direction * along).distance(figure.feet) < actor.extent() + 1.0)
+                .then_some((id, figure))
+        });
+        figures.take(4)
+    }
+
+    /// The two frames that a player's picture was blended from, older first, and its delay. A span that
+    /// no honest client could have is passed over.
+    fn span(&self, delays: Delays) -> Option<(usize, usize, f32)> {
+        let (last, rate) = (
+            self.history.0.len().checked_sub(1)?,
+            self.settings.tick_rate.per_second() as f32,
+        );
+        let delay = delays
+            .others
+            .min(self.settings.rewind_ticks())
+            .min(last as f32);
+        let [older, newer] = delays.span.map(f32::from);
+        let is_sound = delay == delays.others
+            && (delay..=last as f32).contains(&older)
+            && (0.0..=View::GAP * rate).contains(&(older - newer))
+            && newer - delay <= View::OVERRUN * rate;
+        Some(if is_sound {
+            (older as usize, newer as usize, delay)
+        } else {
+            ((delay as usize + 1).min(last), delay as usize, delay)
+        })
+    }
+
+    /// The first actor that a ray meets as a player with these delays saw them, or as far back as is
     /// allowed. The outer `None` says that there is no history to look in.
     ///
     /// One who has respawned or been teleported since is met nowhere: the shooter never saw them
@@ -142,28 +217,27 @@ impl Sim {
         may_hit: impl Fn(ActorId, &Actor) -> bool,
         ray: &Ray,
         mut reach: f32,
-        delay: f32,
+        delays: Delays,
     ) -> Option<Option<Victim>> {
-        let frames = &self.history.0;
-        let delay = delay
-            .min(self.rewind_ticks())
-            .min(frames.len().checked_sub(1)? as f32);
-        let (newer, older, share) = (
-            &frames[delay as usize],
-            frames.get(delay as usize + 1),
-            delay.fract(),
-        );
+        let (older, newer, delay) = self.span(delays)?;
+        let share = likeness::share(older as f32 - delay, (older - newer) as f32);
+        // The reach of an entry covers its own tick, and nothing further.
+        let is_within_a_tick = older - newer <= 1 && share <= 1.0;
+        let (older, newer) = (&self.history.0[older], &self.history.0[newer]);
         let (origin, direction, mut first) = (ray.at(0.0), ray.direction(), None);
         for (place, [x, z, radius]) in newer.circles.iter().enumerate() {
             // The direction is at most 1 long over the ground, so this never overstates the gap to the line.
-            if ((x - origin.x) * direction.z - (z - origin.z) * direction.x).abs() > *radius {
+            if ((x - origin.x) * direction.z - (z - origin.z) * direction.x).abs() > *radius
+                && is_within_a_tick
+            {
                 continue;
             }
             let entry = &newer.entries[place];
-            let along = (entry.figure.feet - origin)
-                .dot(direction)
-                .clamp(0.0, reach);
-            if ray.at(along).distance_squared(entry.figure.feet) > radius * radius {
+            let figure = older.find(place, entry).map_or(entry.figure, |before| {
+                likeness::blend(&before.figure, &entry.figure, share)
+            });
+            let along = (figure.feet - origin).dot(direction).clamp(0.0, reach);
+            if ray.at(along).distance_squared(figure.feet) > radius * radius {
                 continue;
             }
             let Some(actor) = self
@@ -173,11 +247,7 @@ impl Sim {
             else {
                 continue;
             };
-            let figure = older
-                .and_then(|older| older.find(place, entry))
-                .map_or(entry.figure, |before| {
-                    entry.figure.lerp(&before.figure, share)
-                });
+
             if let Some((distance, normal, zone)) = actor.cast(ray, reach, &figure) {
                 (reach, first) = (distance, Some((entry.id, distance, normal, zone)));
             }

@@ -1,5 +1,6 @@
 //! The simulation: what it holds, and what it can be asked.
 
+mod client;
 mod commands;
 mod history;
 mod movers;
@@ -13,6 +14,7 @@ mod systems;
 pub use movers::MoverState;
 pub(crate) use movers::Movers;
 pub use props::{Prop, PropDefinition};
+pub(crate) use systems::SavedSystems;
 
 use flank_combat::{Anchor, Anchors, CoverSpot};
 use flank_core::{Checked, Invalid, Key, Keyed, Name, limits};
@@ -27,6 +29,8 @@ use crate::{Actor, ActorId, Event, Intent, Settings};
 pub struct Sim {
     settings: Checked<Settings>,
     tick: u64,
+    /// Whether a server decides, and this only predicts.
+    is_client: bool,
     level: Level,
     actors: Keyed<ActorId, Actor>,
     movers: Movers,
@@ -90,6 +94,7 @@ impl Sim {
         Self {
             settings,
             tick: 0,
+            is_client: false,
             level: Level::default(),
             actors: Keyed::default(),
             movers: Movers::default(),
@@ -154,6 +159,20 @@ impl Sim {
     #[inline]
     pub fn intent_mut(&mut self, id: ActorId) -> Option<&mut Intent> {
         self.actors.get_mut(id).map(|actor| &mut actor.intent)
+    }
+
+    /// Sets one of an actor's [`intent_fields`](crate::ActorDefinition::intent_fields), until it is set again.
+    pub fn set_intent_field(
+        &mut self,
+        id: ActorId,
+        name: impl Into<Name>,
+        value: crate::Value,
+    ) -> Result<(), crate::CommandError> {
+        let actor = self
+            .actors
+            .get_mut(id)
+            .ok_or_else(|| crate::CommandError::unknown("actor", "of this id"))?;
+        actor.set_intent_field(&name.into(), value)
     }
 
     /// A mover.

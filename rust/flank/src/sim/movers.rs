@@ -18,8 +18,8 @@ slotmap::new_key_type! {
 /// A lift, a door or a platform.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MoverState {
-    pub(super) definition: Checked<MoverDefinition>,
-    pub(super) now: Mover,
+    pub(crate) definition: Checked<MoverDefinition>,
+    pub(crate) now: Mover,
     /// The tick before, which drawing blends from and a blocked mover returns to.
     before: Mover,
     #[serde(skip)]

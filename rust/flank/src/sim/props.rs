@@ -46,7 +46,7 @@ impl Validate for PropDefinition {
 /// The health of the body that has the same key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Prop {
-    pub(super) definition: Checked<PropDefinition>,
+    pub(crate) definition: Checked<PropDefinition>,
     health: f32,
 }
 
@@ -109,7 +109,7 @@ impl Sim {
         Ok(())
     }
 
-    pub(super) fn set_prop_health(&mut self, key: &Key, health: f32) -> Result<(), CommandError> {
+    pub(crate) fn set_prop_health(&mut self, key: &Key, health: f32) -> Result<(), CommandError> {
         limits::range("health", health, 0.0..=*limits::AMOUNT.end())?;
         let prop = self
             .props

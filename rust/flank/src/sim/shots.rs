@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Sim;
 use crate::actor::Round;
-use crate::{Event, Hit, Struck};
+use crate::{Event, Hit, Struck, Verdict};
 
 /// The most surfaces that one bullet meets.
 const SURFACES: usize = 8;
@@ -37,6 +37,7 @@ impl Bullet<'_> {
             damage,
             impulse: self.ray.direction() * self.mode.impulse,
             lethal: false,
+            verdict: Verdict::Final,
         }
     }
 

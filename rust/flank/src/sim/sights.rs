@@ -24,17 +24,21 @@ impl Sim {
         mut reach: f32,
         delays: Delays,
     ) -> Option<Victim> {
-        if let Some(past) = (delays.others > 0.0)
-            .then(|| self.first_past_actor(&may_hit, ray, reach, delays.others))
-            .flatten()
-        {
-            return past;
+        let past = (delays.others > 0.0)
+            .then(|| self.first_past_actor(&may_hit, ray, reach, delays))
+            .flatten();
+        let mut first = past.flatten();
+        if past.is_some() && !self.history.has_riders() {
+            return first;
         }
-        let mut first = None;
+        reach = first.map_or(reach, |(_, distance, ..)| distance);
+        // A client predicts movers, and so sees what is fixed to them in the present.
+        let is_present =
+            |actor: &Actor| (past.is_none() || actor.mount().is_some()) && actor.is_target();
         for (id, _, actor) in self
             .actors
             .iter()
-            .filter(|(id, _, actor)| may_hit(*id, actor))
+            .filter(|(id, _, actor)| is_present(actor) && may_hit(*id, actor))
         {
             let figure = actor.figure_before(delays.own);
             let along = (figure.feet - ray.at(0.0))
@@ -93,11 +97,25 @@ impl Sim {
             from.distance(to),
             viewer,
             Delays {
-                own: 0.0,
                 others: delay,
+                ..Delays::default()
             },
         )?
         .1
+    }
+
+    /// The actor that another has in its sights within `reach`, as its player saw them. With this, a
+    /// hook's blow is compensated for lag as a shot is.
+    pub fn actor_in_sights(&self, viewer: ActorId, reach: f32) -> Option<(ActorId, Zone)> {
+        let actor = self
+            .actor(viewer)
+            .filter(|_| (0.0..=FARTHEST).contains(&reach))?;
+        let (look, delays) = actor.intent().sighting();
+        let ray = Ray::new(
+            actor.figure_before(delays.own).eye(),
+            crate::intent::direction(look + actor.recoil()),
+        );
+        self.sight(&ray, reach, viewer, delays)?.1
     }
 
     /// The first point of the level, or of a living actor other than `viewer`, along a camera's ray.

@@ -54,6 +54,7 @@ impl Sim {
     /// Runs a tick up to the next hook, for a caller who cannot hold a borrow while a hook runs.
     /// `None` means that the tick is over, and [`Sim::drain_events`] has its events.
     pub fn advance(&mut self, only: Option<ActorId>) -> Option<HookCall> {
+        let decides = only.is_none() && !self.is_client;
         loop {
             if let Some(call) = self.progress.calls.pop_front() {
                 // An earlier hook may have killed or removed the actor.
@@ -69,7 +70,7 @@ impl Sim {
                 Part::Effects => {
                     self.progress.first_event = self.events.len();
                     self.level.settle();
-                    self.run_systems(Stage::Start, only);
+                    self.run_systems(Stage::Start, decides);
                     self.take_turns(only, |key, actor, turn| actor.step_effects(key, turn));
                     Part::Abilities
                 }
@@ -80,13 +81,13 @@ impl Sim {
                 Part::Actions => {
                     // Shots come before movement, so that they meet actors where the shooter last saw them.
                     self.take_turns(only, |key, actor, turn| actor.step_arms(key, turn));
-                    self.resolve_shots(only.is_none());
-                    self.run_systems(Stage::AfterShots, only);
+                    self.resolve_shots(decides);
+                    self.run_systems(Stage::AfterShots, decides);
                     if only.is_none() {
                         self.step_movers();
                     }
                     self.move_actors(only);
-                    self.run_systems(Stage::AfterMovement, only);
+                    self.run_systems(Stage::AfterMovement, decides);
                     Part::End
                 }
                 Part::End => {
@@ -140,17 +141,26 @@ impl Sim {
                 .fill(self.actors.iter().map(|(.., actor)| actor.pillar()));
             self.scratch.crowd_is_current = true;
         }
+        if self.is_client {
+            self.visit(only, Actor::is_replica, |_, actor, turn| actor.ride(turn));
+        }
         self.take_turns(only, |key, actor, turn| {
             actor.step_locomotion(turn);
             actor.hand_over_hooks(key, turn);
         });
     }
 
-    /// Gives a turn to one actor, or to each in key order.
+    /// Gives a turn to one actor, or to each that is simulated here, in key order.
     #[inline]
-    fn take_turns(
+    fn take_turns(&mut self, only: Option<ActorId>, run: impl FnMut(&Key, &mut Actor, &mut Turn)) {
+        self.visit(only, |actor| !actor.is_replica(), run);
+    }
+
+    #[inline]
+    fn visit(
         &mut self,
         only: Option<ActorId>,
+        takes_part: impl Fn(&Actor) -> bool,
         mut run: impl FnMut(&Key, &mut Actor, &mut Turn),
     ) {
         let mut turn = Turn {
@@ -172,8 +182,10 @@ impl Sim {
         };
         for seat in seats {
             let (id, key, actor) = self.actors.at_mut(seat);
-            (turn.id, turn.seat) = (id, seat);
-            run(key, actor, &mut turn);
+            if takes_part(actor) {
+                (turn.id, turn.seat) = (id, seat);
+                run(key, actor, &mut turn);
+            }
         }
     }
 }

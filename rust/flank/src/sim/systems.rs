@@ -8,7 +8,7 @@ use flank_core::envelope::FileError;
 
 use super::Sim;
 use crate::system::AnySystem;
-use crate::{ActorId, CommandError, Context, Event, Stage, System};
+use crate::{CommandError, Context, Event, Stage, System};
 
 #[derive(Clone)]
 pub(super) struct Registered {
@@ -21,7 +21,7 @@ pub(super) struct Registered {
 }
 
 /// The name, the version and the bytes of each system.
-pub(super) type SavedSystems = Vec<(String, u32, Vec<u8>)>;
+pub(crate) type SavedSystems = Vec<(String, u32, Vec<u8>)>;
 
 impl Sim {
     /// Adds a game's own system. Do so before loading a save that has it.
@@ -69,12 +69,8 @@ impl Sim {
     }
 
     #[inline]
-    pub(super) fn run_systems(&mut self, stage: Stage, only: Option<ActorId>) {
-        for place in 0..if only.is_none() {
-            self.systems.len()
-        } else {
-            0
-        } {
+    pub(super) fn run_systems(&mut self, stage: Stage, decides: bool) {
+        for place in 0..if decides { self.systems.len() } else { 0 } {
             let system = &mut self.systems[place];
             if let Some(mut state) = system.state.take_if(|_| system.stage == stage) {
                 state.step(&mut Context {
@@ -113,7 +109,7 @@ impl Sim {
         })
     }
 
-    pub(super) fn save_systems(&self) -> SavedSystems {
+    pub(crate) fn save_systems(&self) -> SavedSystems {
         self.states()
             .map(|(name, state)| (name, state.save()))
             .map(|(name, (version, bytes))| (name.into(), version, bytes))

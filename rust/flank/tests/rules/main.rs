@@ -14,6 +14,7 @@ mod geometry;
 mod hooks;
 mod movement;
 mod movers;
+mod online;
 mod props;
 mod rewind;
 mod skirmish;

@@ -2,6 +2,10 @@
 //!
 //! The kit is for tests, so it panics on a mistake, with the reason and the caller's line.
 
+mod online;
+
+pub use online::{Match, Player};
+
 use std::ops::Index;
 
 use crate::{
@@ -16,6 +20,8 @@ pub struct Scenario {
     pub sim: Sim,
     /// Every event so far. Clear it to start counting again.
     pub events: Vec<Event>,
+    /// In a match, the events of commands, until the server has them.
+    unreported: Option<Vec<Event>>,
 }
 
 #[track_caller]
@@ -50,6 +56,7 @@ impl From<Sim> for Scenario {
         Self {
             sim,
             events: Vec::new(),
+            unreported: None,
         }
     }
 }
@@ -75,7 +82,12 @@ impl Scenario {
     #[track_caller]
     pub fn apply(&mut self, command: Command) {
         sure(self.sim.apply(command));
-        self.events.extend(self.sim.drain_events());
+        for event in self.sim.drain_events() {
+            self.unreported
+                .iter_mut()
+                .for_each(|events| events.push(event.clone()));
+            self.events.push(event);
+        }
     }
 
     /// Changes an actor.

@@ -1,5 +1,9 @@
 //! What a player, a bot or a script wants an actor to do.
 
+mod words;
+
+pub(crate) use words::{INTENT_WORDS, pick};
+
 use flank_combat::{Lean, ZOOM};
 use flank_core::{Invalid, limits};
 use flank_world::{Gait, Stance, wrap_degrees};
@@ -11,6 +15,8 @@ const LOOK_STEPS: f32 = 4096.0;
 const MOVEMENT_STEPS: f32 = 1024.0;
 /// How far a camera can be from the eye, in metres.
 const VIEW_OFFSET: f32 = 50.0;
+/// How many numbers a game's own fields can have in all.
+pub(crate) const FIELD_WORDS: usize = 12;
 /// The furthest that an actor looks up or down.
 pub(crate) const PITCH: f32 = 89.9;
 
@@ -31,8 +37,10 @@ pub struct Intent {
     look: Vec2,
     zoom: Option<f32>,
     trigger: bool,
-    delays: Delays,
+    pub(crate) delays: Delays,
     pub(crate) presses: Presses,
+    /// The game's own fields, as the bits in which they differ from their initial values.
+    pub(crate) fields: [i32; FIELD_WORDS],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,6 +63,8 @@ pub(crate) struct Delays {
     /// For their own actor, and for the others too unless those have a delay of their own.
     pub own: f32,
     pub others: f32,
+    /// The two ticks, older first, that the others are blended from. With 0 they are the nearest two.
+    pub span: [u16; 2],
 }
 
 fn finite(field: &str, value: Vec2) -> Result<Vec2, Invalid> {
@@ -221,7 +231,7 @@ impl Intent {
     /// The level is not rewound. With 0, the view delay counts for the others too.
     pub fn set_others_delay(&mut self, ticks: f32) -> Result<(), Invalid> {
         limits::range("others_delay", ticks, 0.0..=1e6)?;
-        self.delays.others = (ticks * 256.0).round() / 256.0;
+        (self.delays.others, self.delays.span) = ((ticks * 256.0).round() / 256.0, [0; 2]);
         Ok(())
     }
 

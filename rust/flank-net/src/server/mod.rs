@@ -1,0 +1,328 @@
+//! The server's side: who is connected, what they send, and what is sent to them.
+
+mod inbox;
+mod outbox;
+
+pub use outbox::Batch;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use flank_core::TickRate;
+
+use crate::bits::Malformed;
+use crate::facts::{FactKey, Facts};
+use crate::message::{self, FAREWELL, HELLO, Hello, INPUT, WELCOME, Welcome};
+use crate::{Channel, Content, Farewell, Layout, Wanted};
+use inbox::Inbox;
+use outbox::Outbox;
+
+/// The transport's number for a client.
+pub type PeerId = u32;
+
+/// Ticks count from here, so that a little before the first is still a number.
+const FIRST_TICK: u64 = 1 << 16;
+/// A client may send this many packets a tick. It needs one.
+const PACKETS_PER_TICK: f64 = 3.0;
+
+/// What a server allows.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Clients at one time.
+    pub clients: usize,
+    /// The size that a snapshot is filled to.
+    pub snapshot_bytes: usize,
+    /// The silence after which a client is dropped.
+    pub timeout: Duration,
+}
+
+/// Something for the transport to send.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Packet {
+    /// The client.
+    pub peer: PeerId,
+    /// How.
+    pub channel: Channel,
+    /// What.
+    pub bytes: Vec<u8>,
+}
+
+/// A client came or went.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Arrival {
+    /// It was let in, under this name.
+    Joined(PeerId, String),
+    /// It had joined, and is gone.
+    Left(PeerId, Farewell),
+    /// It was not let in.
+    Refused(PeerId, Farewell),
+}
+
+/// How one client's connection is doing, as the server sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PeerStats {
+    /// There and back, in seconds.
+    pub round_trip: f32,
+    /// The share of its latest datagrams that was lost.
+    pub loss: f32,
+    /// Bytes sent to it, without the transport's headers.
+    pub bytes_sent: u64,
+    /// Bytes received from it.
+    pub bytes_received: u64,
+    /// Ticks that ran without its input.
+    pub missed_inputs: u64,
+    /// Inputs for ticks too far ahead.
+    pub refused_inputs: u64,
+    /// How many ticks of its input wait.
+    pub buffered_inputs: u32,
+}
+
+struct Peer {
+    inbox: Inbox,
+    outbox: Outbox,
+    heard: Duration,
+    /// The packets that it may still send.
+    allowance: f64,
+    has_facts: bool,
+    stats: PeerStats,
+}
+
+/// Keeps a game's clients. The caller brings packets and the time, and takes packets away.
+pub struct Server {
+    /// They can be changed at any time.
+    pub limits: Limits,
+    rate: u32,
+    layout: Layout,
+    content: Content,
+    tick: u64,
+    sessions: u8,
+    peers: BTreeMap<PeerId, Peer>,
+    /// Those who are connected and have not said hello, and since when.
+    strangers: BTreeMap<PeerId, Duration>,
+    facts: Facts,
+    packets: Vec<Packet>,
+    arrivals: Vec<Arrival>,
+}
+
+impl Server {
+    /// A server with no clients.
+    pub fn new(rate: TickRate, layout: Layout, content: Content, limits: Limits) -> Self {
+        Self {
+            limits,
+            rate: rate.per_second(),
+            layout,
+            content,
+            tick: FIRST_TICK,
+            sessions: 0,
+            peers: BTreeMap::new(),
+            strangers: BTreeMap::new(),
+            facts: Facts::default(),
+            packets: Vec::new(),
+            arrivals: Vec::new(),
+        }
+    }
+
+    /// The tick that the game's state is at. An input of this number leads to the next.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The clients that have joined.
+    pub fn peers(&self) -> impl ExactSizeIterator<Item = PeerId> {
+        self.peers.keys().copied()
+    }
+
+    /// How a client's connection is doing.
+    pub fn stats(&self, peer: PeerId) -> Option<PeerStats> {
+        self.peers.get(&peer).map(|peer| peer.stats)
+    }
+
+    /// The transport has a new connection. Packets from any other are ignored.
+    pub fn connect(&mut self, peer: PeerId, now: Duration) {
+        self.dismiss(peer, Farewell::Closed);
+        self.strangers.insert(peer, now);
+    }
+
+    /// Ends a connection, and tells the client why.
+    pub fn dismiss(&mut self, peer: PeerId, reason: Farewell) {
+        let has_joined = self.peers.remove(&peer).is_some();
+        if !has_joined && self.strangers.remove(&peer).is_none() {
+            return;
+        }
+        self.packets.retain(|packet| packet.peer != peer);
+        if reason != Farewell::Closed {
+            self.packets.push(Packet {
+                peer,
+                channel: Channel::Reliable,
+                bytes: message::write(FAREWELL, &reason),
+            });
+        }
+        self.arrivals.push(if has_joined {
+            Arrival::Left(peer, reason)
+        } else {
+            Arrival::Refused(peer, reason)
+        });
+    }
+
+    /// Takes in a packet. A client whose packet makes no sense is dropped.
+    pub fn receive(&mut self, peer: PeerId, now: Duration, bytes: &[u8]) {
+        let outcome = match bytes.split_first() {
+            Some((&FAREWELL, _)) => Err(Farewell::Closed),
+            Some((&HELLO, body)) if self.strangers.contains_key(&peer) => {
+                self.admit(peer, now, body)
+            }
+            _ => self.hear(peer, now, bytes),
+        };
+        if let Err(reason) = outcome {
+            self.dismiss(peer, reason);
+        }
+    }
+
+    /// After a stall, all that an honest client sent in it arrives at once.
+    fn full_allowance(&self) -> f64 {
+        self.limits.timeout.as_secs_f64().max(2.0) * f64::from(self.rate) * 1.5
+    }
+
+    fn admit(&mut self, id: PeerId, now: Duration, body: &[u8]) -> Result<(), Farewell> {
+        let hello = Hello::read(body)?;
+        if let Some(difference) = self.content.difference(&hello.content) {
+            return Err(Farewell::Mismatch(difference));
+        }
+        if self.peers.len() >= self.limits.clients {
+            return Err(Farewell::Full);
+        }
+        self.sessions = self.sessions.wrapping_add(1);
+        let peer = Peer {
+            inbox: Inbox::new(self.sessions, self.rate),
+            outbox: Outbox::new(self.rate),
+            heard: now,
+            allowance: self.full_allowance(),
+            has_facts: false,
+            stats: PeerStats::default(),
+        };
+        let welcome = Welcome {
+            session: self.sessions,
+            tick: self.tick as u32,
+        };
+        self.packets.push(Packet {
+            peer: id,
+            channel: Channel::Reliable,
+            bytes: message::write(WELCOME, &welcome),
+        });
+        self.strangers.remove(&id);
+        self.peers.insert(id, peer);
+        self.arrivals.push(Arrival::Joined(id, hello.name));
+        Ok(())
+    }
+
+    fn hear(&mut self, id: PeerId, now: Duration, bytes: &[u8]) -> Result<(), Farewell> {
+        let Some(peer) = self.peers.get_mut(&id) else {
+            // A datagram of an earlier connection can still be on its way.
+            return if bytes.first() == Some(&INPUT) {
+                Ok(())
+            } else {
+                Err(Malformed("a hello must come first").into())
+            };
+        };
+        peer.stats.bytes_received += bytes.len() as u64;
+        peer.allowance -= 1.0;
+        if peer.allowance < 0.0 {
+            return Err(Farewell::Flood);
+        }
+        let Some((&INPUT, body)) = bytes.split_first() else {
+            return Err(Malformed("a packet is of no known kind").into());
+        };
+        if let Some(header) = peer.inbox.receive(body, self.tick, now, &mut peer.stats)? {
+            peer.heard = now;
+            peer.outbox.acknowledge(&header, now, &mut peer.stats);
+        }
+        Ok(())
+    }
+
+    /// Hands over a client's inputs for the tick that is about to run, each with the ticks by which it is
+    /// late. The one that is on time, if it has come, is the last. Each is handed over once.
+    pub fn take_inputs(&mut self, peer: PeerId, take: impl FnMut(u32, &[i32])) {
+        if let Some(peer) = self.peers.get_mut(&peer) {
+            peer.inbox.take(self.tick, &mut peer.stats, take);
+        }
+    }
+
+    /// Sets or removes a fact. It is sent with the next [`Server::advance`].
+    pub fn set_fact(&mut self, key: FactKey, value: Option<&[u8]>) -> Result<(), Malformed> {
+        self.facts.set(key, value)
+    }
+
+    /// The game has run a tick and set its facts. Sends them, and drops clients that have gone silent.
+    pub fn advance(&mut self, now: Duration) {
+        self.tick += 1;
+        let heard = self
+            .peers
+            .iter()
+            .map(|(id, peer)| (id, &peer.heard))
+            .chain(&self.strangers);
+        let silent: Vec<_> = heard
+            .filter(|(_, heard)| now.saturating_sub(**heard) > self.limits.timeout)
+            .map(|(id, _)| *id)
+            .collect();
+        silent
+            .into_iter()
+            .for_each(|peer| self.dismiss(peer, Farewell::TimedOut));
+        let (changes, full) = (self.facts.write_changes(), self.full_allowance());
+        for (id, peer) in &mut self.peers {
+            peer.allowance = (peer.allowance + PACKETS_PER_TICK).min(full);
+            let messages = if std::mem::replace(&mut peer.has_facts, true) {
+                changes.clone()
+            } else {
+                self.facts.write_all()
+            };
+            for bytes in messages {
+                peer.stats.bytes_sent += bytes.len() as u64;
+                self.packets.push(Packet {
+                    peer: *id,
+                    channel: Channel::Reliable,
+                    bytes,
+                });
+            }
+        }
+    }
+
+    /// Sends a client this tick's snapshot and events. `wanted` is in the order of its ids, and has at most
+    /// [`ENTITIES`](crate::ENTITIES).
+    pub fn send(&mut self, id: PeerId, now: Duration, wanted: &[Wanted], batch: Batch) {
+        let Some(peer) = self.peers.get_mut(&id) else {
+            return;
+        };
+        let post = outbox::Post {
+            tick: self.tick,
+            now,
+            layout: self.layout,
+            budget: self.limits.snapshot_bytes,
+            is_heard: now.saturating_sub(peer.heard) < outbox::SILENCE,
+        };
+        let message = peer.outbox.queue(&post, batch);
+        let snapshot = peer.outbox.snapshot(&post, &mut peer.inbox, wanted);
+        for (channel, bytes) in snapshot
+            .into_iter()
+            .chain(message.map(|bytes| (Channel::Reliable, bytes)))
+        {
+            peer.stats.bytes_sent += bytes.len() as u64;
+            self.packets.push(Packet {
+                peer: id,
+                channel,
+                bytes,
+            });
+        }
+    }
+
+    /// What the transport has to send.
+    pub fn drain_packets(&mut self) -> std::vec::Drain<'_, Packet> {
+        self.packets.drain(..)
+    }
+
+    /// Who came and went.
+    pub fn drain_arrivals(&mut self) -> std::vec::Drain<'_, Arrival> {
+        self.arrivals.drain(..)
+    }
+}

@@ -1,0 +1,156 @@
+//! Takes in the server's facts.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use flank_core::envelope::{FileError, decode};
+use flank_core::{Checked, Invalid, Key};
+use flank_net::FactKey;
+
+use super::replicas::Row;
+use super::{Client, ClientNotice};
+use crate::net::facts::{self, Forecast};
+use crate::{ActorId, Command, Settings, Sim};
+
+#[derive(Default)]
+pub(super) struct World {
+    pub has_joined: bool,
+    /// From the connection's tick to the simulation's.
+    pub tick_offset: u64,
+    /// Oldest first. One can come before the snapshot of its tick.
+    forecasts: VecDeque<Forecast>,
+    pub values: BTreeMap<u64, (Key, Vec<u8>)>,
+}
+
+impl World {
+    /// The server's movers at a tick that is no earlier than the last one asked for.
+    pub fn movers_at(&mut self, tick: u64, sim: &Sim) -> Option<&Forecast> {
+        let due = self
+            .forecasts
+            .iter()
+            .rposition(|forecast| forecast.tick <= tick)?;
+        self.forecasts.drain(..due);
+        self.forecasts[0].run_to(tick, sim);
+        self.forecasts.front()
+    }
+}
+
+fn despawn(sim: &mut Sim, id: ActorId) -> Option<ClientNotice> {
+    let key = sim.actor_key(id)?.clone();
+    sim.apply(Command::Despawn(key.clone())).ok()?;
+    Some(ClientNotice::Removed(id, key))
+}
+
+impl Client {
+    /// Returns the numbers of the actors that are gone. They stay until their last events are read.
+    pub(super) fn take_facts(&mut self, sim: &mut Sim) -> Result<Vec<u32>, FileError> {
+        let Some(changed) = self.link.take_changed_facts().filter(|_| !self.has_ended) else {
+            return Ok(Vec::new());
+        };
+        let is_first = !std::mem::replace(&mut self.world.has_joined, true);
+        if is_first {
+            sim.set_client(true);
+        }
+        let mut removed = Vec::new();
+        for key in changed {
+            match (key, self.link.fact(key).map(<[u8]>::to_vec)) {
+                (key, Some(bytes)) => self.take_fact(sim, key, bytes)?,
+                ((facts::TUNING, digest), None) => self.catalog.remove(digest),
+                ((facts::ACTOR, number), None) => removed.push(number as u32),
+                ((facts::VALUE, digest), None) => self.notices.extend(
+                    self.world
+                        .values
+                        .remove(&digest)
+                        .map(|(name, _)| ClientNotice::Value(name)),
+                ),
+                _ => {}
+            }
+        }
+        if is_first {
+            let strangers: Vec<_> = sim
+                .actors()
+                .map(|(id, ..)| id)
+                .filter(|id| !self.replicas.has(*id))
+                .collect();
+            self.notices
+                .extend(strangers.into_iter().filter_map(|id| despawn(sim, id)));
+            self.notices.push(ClientNotice::Joined);
+        }
+        Ok(removed)
+    }
+
+    fn take_fact(&mut self, sim: &mut Sim, key: FactKey, bytes: Vec<u8>) -> Result<(), FileError> {
+        match key {
+            (facts::TUNING, digest) => self.catalog.insert(digest, bytes),
+            facts::RULES => {
+                let (settings, offset): (Checked<Settings>, u64) =
+                    decode::<facts::Rules>("settings", &bytes)?;
+                if settings.tick_rate != sim.settings().tick_rate {
+                    return Err(Invalid::new(
+                        "the server's tick rate",
+                        "another now",
+                        "the same for a whole connection",
+                    )
+                    .into());
+                }
+                self.world.tick_offset = offset;
+                sim.set_settings(settings);
+                self.notices.push(ClientNotice::Settings);
+            }
+            facts::MOVERS => {
+                self.world.forecasts.truncate(256);
+                self.world.forecasts.push_back(decode("movers", &bytes)?);
+            }
+            facts::PROPS => {
+                let hurt: BTreeMap<_, _> = decode::<facts::Props>("props", &bytes)?
+                    .into_iter()
+                    .collect();
+                let healths = sim.props().map(|(key, prop)| {
+                    (
+                        key.clone(),
+                        *hurt
+                            .get(&key.digest())
+                            .unwrap_or(&prop.definition.max_health),
+                    )
+                });
+                for (key, health) in healths.collect::<Vec<_>>() {
+                    sim.set_prop_health(&key, health)
+                        .map_err(|error| FileError::Damaged(error.to_string()))?;
+                }
+                self.notices.push(ClientNotice::Props);
+            }
+            facts::SYSTEMS => sim.set_systems(&decode("systems", &bytes)?)?,
+            (facts::ACTOR, number) => {
+                let (key, definition, controller): facts::Enlisted = self.catalog.decode(&bytes)?;
+                let id = sim
+                    .enlist(key, definition)
+                    .ok_or_else(|| FileError::Damaged("an actor cannot be added".into()))?;
+                self.replicas
+                    .rows
+                    .entry(number as u32)
+                    .or_insert_with(|| Row::new(id))
+                    .enlist(id, controller);
+                self.notices.push(ClientNotice::Enlisted(id));
+            }
+            (facts::VALUE, digest) => {
+                let value: (Key, Vec<u8>) = decode("value", &bytes)?;
+                self.notices.push(ClientNotice::Value(value.0.clone()));
+                self.world.values.insert(digest, value);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn remove(&mut self, sim: &mut Sim, numbers: &[u32]) {
+        for number in numbers {
+            // A new actor can have taken over its key.
+            let gone = self
+                .replicas
+                .rows
+                .remove(number)
+                .filter(|row| !self.replicas.has(row.id));
+            self.notices
+                .extend(gone.and_then(|row| despawn(sim, row.id)));
+        }
+    }
+}

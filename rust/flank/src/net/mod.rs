@@ -1,0 +1,75 @@
+//! Client-server play, with no I/O and no clock. The caller carries packets and says what time it is.
+//!
+//! A [`Server`] decides everything in its [`Sim`](crate::Sim). A [`Client`] predicts its own actors in a
+//! copy of the level, and shows the others a little in the past. [`Match`](crate::kit::Match) joins
+//! them by a simulated [`Link`], for tests.
+
+mod client;
+mod facts;
+mod server;
+mod told;
+
+pub use client::{Client, ClientNotice, ClientStats};
+pub use flank_net::{
+    Channel, Conditions, Content, DATAGRAM_BYTES, Farewell, Link, Packet, PeerId, PeerStats,
+    Traffic, is_flank_packet,
+};
+pub use server::{Notice, Server, ServerOptions, Suspicion};
+pub use told::ShotView;
+
+use crate::Sim;
+
+/// The most actors that one client controls.
+const SEATS: usize = 4;
+
+/// Each actor is up to three entities of a snapshot.
+#[derive(Clone, Copy)]
+enum Aspect {
+    /// What others see.
+    Likeness,
+    /// Roughly where it is.
+    Ping,
+    /// All its state, for its own player.
+    Own,
+}
+
+impl Aspect {
+    fn of(self, number: u32) -> u32 {
+        number << 2 | self as u32
+    }
+}
+
+/// The words of [`Aspect::Own`] that count the times that the server has turned the look, and hold that look.
+const TURNS: usize = 20;
+
+/// The tick rate and the level as it is now, which a server and its clients must share. Take it before
+/// play has moved or removed anything, and add a game's own parts with [`Content::with`].
+pub fn content_of(sim: &Sim) -> Content {
+    // Rounded, since builds for different systems can place a body a hair apart.
+    let bodies = sim.bodies().map(|(key, body, _)| {
+        let place = body
+            .mount
+            .as_ref()
+            .map_or(body.pose, |mount| mount.offset)
+            .position;
+        (
+            key,
+            body.layers,
+            body.parts.len(),
+            (place * 16.0 + 0.137).floor().as_ivec3(),
+        )
+    });
+    let bodies: Vec<_> = bodies.collect();
+    let keys: Vec<_> = sim
+        .movers()
+        .map(|(key, _)| key)
+        .chain(sim.anchors().map(|(key, _)| key))
+        .collect();
+    let digest = flank_core::envelope::hash(&(&bodies, sim.level_sizes(), keys)) as u32;
+    Content::default()
+        .with("the tick rate", sim.settings().tick_rate.per_second())
+        .with(
+            "the level",
+            format!("{} bodies, hash {digest:08x}", bodies.len()),
+        )
+}

@@ -1,0 +1,270 @@
+//! Serves a simulation to clients.
+
+mod controls;
+mod news;
+mod options;
+mod relevance;
+mod roster;
+mod world;
+
+pub use controls::Suspicion;
+pub use options::ServerOptions;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use flank_core::{Checked, Invalid, Key, TickRate, envelope, limits};
+use flank_net::{Arrival, Content, Farewell, Packet, PeerId, PeerStats};
+
+use super::{SEATS, facts};
+use crate::actor::likeness::LAYOUT;
+use crate::{ActorId, Event, HookCall, Sim};
+use relevance::Viewer;
+use roster::Roster;
+
+/// The longest value of a game's own, in bytes.
+const VALUE_BYTES: usize = 64 << 10;
+
+/// Something that a server's game should know of.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// A client was let in, under the name that it gave.
+    Joined(PeerId, String),
+    /// A client that had joined is gone. Its actors stay, and stand still. Close its connection.
+    Left(PeerId, Farewell),
+    /// A client was not let in. Close its connection.
+    Refused(PeerId, Farewell),
+    /// A client did something that an honest one seldom does. It is said at most once a second for each kind.
+    Flagged(PeerId, Suspicion),
+    /// Something is too large to be sent.
+    Unsent(String),
+}
+
+/// The side that decides. Around each tick of its [`Sim`], call [`Server::begin_tick`], then
+/// [`Server::report`] for each event, then [`Server::end_tick`]. [`Server::step`] does all three.
+///
+/// Set [`Settings::rewind_seconds`](crate::Settings::rewind_seconds), or shots are not compensated for lag.
+pub struct Server {
+    link: flank_net::Server,
+    rate: TickRate,
+    options: Checked<ServerOptions>,
+    roster: Roster,
+    world: world::World,
+    viewers: BTreeMap<PeerId, Viewer>,
+    notices: Vec<Notice>,
+    news: news::News,
+}
+
+impl Server {
+    /// A server with no clients. See [`content_of`](super::content_of).
+    pub fn new(sim: &Sim, content: Content, options: Checked<ServerOptions>) -> Self {
+        let rate = sim.settings().tick_rate;
+        Self {
+            link: flank_net::Server::new(rate, LAYOUT, content, options.limits(rate)),
+            rate,
+            options,
+            roster: Roster::default(),
+            world: world::World::default(),
+            viewers: BTreeMap::new(),
+            notices: Vec::new(),
+            news: Default::default(),
+        }
+    }
+
+    /// Replaces its tuning.
+    pub fn set_options(&mut self, options: Checked<ServerOptions>) {
+        (self.link.limits, self.options) = (options.limits(self.rate), options);
+    }
+
+    /// The transport has a new connection.
+    pub fn connect(&mut self, peer: PeerId, now: Duration) {
+        self.link.connect(peer, now);
+        self.take_arrivals();
+    }
+
+    /// Ends a connection, and tells the client why. Give [`Farewell::Closed`] when the transport has lost it.
+    pub fn disconnect(&mut self, peer: PeerId, reason: Farewell) {
+        self.link.dismiss(peer, reason);
+        self.take_arrivals();
+    }
+
+    /// Takes in a datagram or a message.
+    pub fn receive(&mut self, peer: PeerId, now: Duration, bytes: &[u8]) {
+        self.link.receive(peer, now, bytes);
+        self.take_arrivals();
+    }
+
+    fn take_arrivals(&mut self) {
+        for arrival in self.link.drain_arrivals() {
+            self.notices.push(match arrival {
+                Arrival::Joined(peer, name) => {
+                    self.viewers.insert(peer, Viewer::default());
+                    Notice::Joined(peer, name)
+                }
+                Arrival::Left(peer, reason) => {
+                    self.viewers.remove(&peer);
+                    Notice::Left(peer, reason)
+                }
+                Arrival::Refused(peer, reason) => Notice::Refused(peer, reason),
+            });
+        }
+    }
+
+    /// The clients that have joined.
+    pub fn peers(&self) -> impl ExactSizeIterator<Item = PeerId> {
+        self.link.peers()
+    }
+
+    /// How a client's connection is doing.
+    pub fn stats(&self, peer: PeerId) -> Option<PeerStats> {
+        self.link.stats(peer)
+    }
+
+    /// Gives an actor to a player, who can have four, or takes it away. One whose player never joins,
+    /// such as a listen host's, is driven through its intent and counts as a player for relevance.
+    pub fn set_controller(&mut self, actor: ActorId, peer: Option<PeerId>) -> Result<(), Invalid> {
+        if let Some(peer) = peer
+            .filter(|peer| self.viewers.contains_key(peer) && self.controller(actor) != Some(*peer))
+        {
+            let others = self
+                .roster
+                .controllers
+                .values()
+                .filter(|other| **other == peer);
+            limits::count(
+                "the number of actors of one client",
+                others.count() + 1,
+                0..=SEATS,
+            )?;
+        }
+        match peer {
+            Some(peer) => self.roster.controllers.insert(actor, peer),
+            None => self.roster.controllers.remove(actor),
+        };
+        Ok(())
+    }
+
+    /// The player of an actor.
+    pub fn controller(&self, actor: ActorId) -> Option<PeerId> {
+        self.roster.controllers.get(actor).copied()
+    }
+
+    /// Sets a value of the game's own, of up to 64 KiB, or removes it. Every client has it, late joiners too.
+    pub fn publish(&mut self, name: &Key, value: Option<&[u8]>) -> Result<(), Invalid> {
+        name.validate()?;
+        limits::count(
+            "the length of the value",
+            value.map_or(0, <[u8]>::len),
+            0..=VALUE_BYTES,
+        )?;
+        let bytes = value.map(|value| envelope::encode(&(name, value)));
+        let outcome = self
+            .link
+            .set_fact((facts::VALUE, name.digest()), bytes.as_deref());
+        outcome.map_err(|problem| {
+            Invalid::new("the value", format!("refused ({problem})"), "one of fewer")
+        })
+    }
+
+    /// Gives each client's actors their intents for the coming tick.
+    pub fn begin_tick(&mut self, sim: &mut Sim) {
+        for (peer, viewer) in &mut self.viewers {
+            let mut desk = controls::Desk {
+                peer: *peer,
+                tick: self.link.tick(),
+                sim,
+                roster: &mut self.roster,
+                options: &self.options,
+                record: &mut viewer.record,
+                notices: &mut self.notices,
+                fault: None,
+            };
+            self.link
+                .take_inputs(*peer, |late, words| desk.take(late, words));
+            if let Some(fault) = desk.fault {
+                self.link
+                    .dismiss(*peer, Farewell::Rubbish(fault.to_string()));
+            }
+        }
+        self.take_arrivals();
+        controls::hand_over(&mut self.roster, sim, self.link.tick());
+    }
+
+    /// Passes an event on to the clients that it concerns, with the next snapshot.
+    pub fn report(&mut self, event: &Event) {
+        if !self.viewers.is_empty() {
+            self.news.events.push(event.clone());
+        }
+    }
+
+    /// Sends each client what the tick has changed.
+    pub fn end_tick(&mut self, sim: &Sim, now: Duration) {
+        let tick = self.link.tick() + 1;
+        let mut post = world::Post {
+            link: &mut self.link,
+            notices: &mut self.notices,
+            tick,
+        };
+        self.roster.enlist(
+            sim,
+            &mut post,
+            |peer| self.viewers.contains_key(&peer),
+            !self.viewers.is_empty(),
+        );
+        self.world.publish(sim, &mut post);
+        self.news
+            .write(sim, &self.roster, self.options.traces_shots);
+        self.roster.strike_off(
+            sim,
+            &mut world::Post {
+                link: &mut self.link,
+                notices: &mut self.notices,
+                tick,
+            },
+        );
+        self.link.advance(now);
+        self.take_arrivals();
+        let (scene, mut wanted) = (
+            relevance::Scene {
+                sim,
+                roster: &self.roster,
+                options: &self.options,
+                tick,
+            },
+            Vec::new(),
+        );
+        for (peer, viewer) in &mut self.viewers {
+            viewer.look(*peer, &scene, self.news.audiences(), &mut wanted);
+            let batch = self.news.batch(
+                |audience| viewer.hears(audience, &scene),
+                self.link.limits.snapshot_bytes / 3,
+            );
+            self.link.send(*peer, now, &wanted, batch);
+        }
+    }
+
+    /// Runs one whole tick, and returns its events. `hooks` is as in [`Sim::step_with`].
+    pub fn step(
+        &mut self,
+        sim: &mut Sim,
+        now: Duration,
+        hooks: impl FnMut(&mut Sim, &HookCall),
+    ) -> Vec<Event> {
+        self.begin_tick(sim);
+        let events: Vec<_> = sim.step_with(None, hooks).collect();
+        events.iter().for_each(|event| self.report(event));
+        self.end_tick(sim, now);
+        events
+    }
+
+    /// What the transport has to send.
+    pub fn drain_packets(&mut self) -> impl ExactSizeIterator<Item = Packet> {
+        self.link.drain_packets()
+    }
+
+    /// What has happened to its clients.
+    pub fn drain_notices(&mut self) -> impl ExactSizeIterator<Item = Notice> {
+        self.notices.drain(..)
+    }
+}

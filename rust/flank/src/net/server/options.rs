@@ -1,0 +1,72 @@
+//! Tuning of a server.
+
+use std::time::Duration;
+
+use flank_core::{Invalid, TickRate, Validate, check_fields};
+use flank_net::{DATAGRAM_BYTES, Limits};
+
+/// Tuning of a [`Server`](super::Server). Lengths are in metres.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ServerOptions {
+    /// The most clients at one time.
+    pub max_clients: u32,
+    /// A client that is silent for this long is dropped.
+    pub timeout_seconds: f32,
+    /// What snapshots to one client may take. Past it, far actors are updated less often.
+    pub bytes_per_second: u32,
+    /// Every actor within this of a client's own is sent.
+    pub actor_range: f32,
+    /// Every player within this is sent.
+    pub player_range: f32,
+    /// Up to here, a client is told roughly where each player is.
+    pub ping_range: f32,
+    /// Whether an enemy is left out while a client can neither see nor hear them, nor is about to.
+    pub hides_unseen: bool,
+    /// A shot after a turn of more degrees than this in one tick is flagged.
+    pub max_snap_degrees: f32,
+    /// A shot that is aimed from a camera further than this from the eye is flagged.
+    pub max_camera_distance: f32,
+    /// Whether a shooter is sent the hitboxes that each of their shots was traced against. It is for
+    /// debugging, and can show them an enemy who is hidden.
+    pub traces_shots: bool,
+}
+
+impl Default for ServerOptions {
+    fn default() -> Self {
+        Self {
+            max_clients: 32,
+            timeout_seconds: 10.0,
+            bytes_per_second: 60_000,
+            actor_range: 200.0,
+            player_range: 500.0,
+            ping_range: 1500.0,
+            hides_unseen: false,
+            max_snap_degrees: 90.0,
+            max_camera_distance: 6.0,
+            traces_shots: false,
+        }
+    }
+}
+
+impl Validate for ServerOptions {
+    fn validate(&self) -> Result<(), Invalid> {
+        check_fields!(self, 1..=1000 => max_clients);
+        check_fields!(self, 1.0..=120.0 => timeout_seconds);
+        check_fields!(self, 4000..=2_000_000 => bytes_per_second);
+        check_fields!(self, 0.0..=1e6 => actor_range, player_range, ping_range, max_camera_distance);
+        check_fields!(self, 1.0..=360.0 => max_snap_degrees);
+        Ok(())
+    }
+}
+
+impl ServerOptions {
+    pub(super) fn limits(&self, rate: TickRate) -> Limits {
+        Limits {
+            clients: self.max_clients as usize,
+            snapshot_bytes: ((self.bytes_per_second / rate.per_second()) as usize)
+                .clamp(64, DATAGRAM_BYTES),
+            timeout: Duration::from_secs_f32(self.timeout_seconds),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Keeps the facts about the settings, the movers, the props and a game's own systems up to date.
+
+use flank_core::{Checked, envelope};
+use flank_net::FactKey;
+use serde::Serialize;
+
+use super::Notice;
+use crate::net::facts::{self, Forecast};
+use crate::{Settings, Sim};
+
+/// Where facts go, and the tick that they are of.
+pub(super) struct Post<'a> {
+    pub link: &'a mut flank_net::Server,
+    pub notices: &'a mut Vec<Notice>,
+    pub tick: u64,
+}
+
+impl Post<'_> {
+    pub fn set(&mut self, what: &str, key: FactKey, bytes: Option<&[u8]>) {
+        if let Err(problem) = self.link.set_fact(key, bytes) {
+            self.notices
+                .push(Notice::Unsent(format!("{what} cannot be sent: {problem}")));
+        }
+    }
+
+    fn write(&mut self, what: &str, key: FactKey, value: &impl Serialize) {
+        self.set(what, key, Some(&envelope::encode(value)));
+    }
+}
+
+#[derive(Default)]
+pub(super) struct World {
+    rules: Option<(Settings, u64)>,
+    /// What clients expect of the movers, and when they were told.
+    forecast: Forecast,
+    told: u64,
+}
+
+impl World {
+    pub fn publish(&mut self, sim: &Sim, post: &mut Post) {
+        let offset = sim.tick().wrapping_sub(post.tick);
+        if self
+            .rules
+            .as_ref()
+            .is_none_or(|(settings, old)| settings != sim.settings() || *old != offset)
+        {
+            let mut public = sim.settings().clone();
+            public.spread_secret = 0;
+            let rules: facts::Rules = (Checked::new(public).unwrap_or_default(), offset);
+            post.write("the settings", facts::RULES, &rules);
+            self.rules = Some((sim.settings().clone(), offset));
+        }
+        self.forecast.run_to(post.tick, sim);
+        let (actual, life) = (
+            Forecast::of(sim, post.tick),
+            Forecast::LIFE * u64::from(sim.settings().tick_rate.per_second()),
+        );
+        if actual != self.forecast || post.tick - self.told >= life {
+            post.write("the movers", facts::MOVERS, &actual);
+            (self.forecast, self.told) = (actual, post.tick);
+        }
+        let hurt = sim
+            .props()
+            .filter(|(_, prop)| prop.health() < prop.definition.max_health);
+        let props: facts::Props = hurt
+            .map(|(key, prop)| (key.digest(), prop.health()))
+            .collect();
+        post.write("the props", facts::PROPS, &props);
+        post.write(
+            "the game's own systems",
+            facts::SYSTEMS,
+            &sim.save_systems(),
+        );
+    }
+}
