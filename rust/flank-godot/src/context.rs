@@ -46,7 +46,7 @@ flank_class! {
     ///
     /// A hook keeps no state and touches no node. It reads and writes attributes, tags and slots,
     /// draws random numbers and raises cues, all through its context. So it does the same when a
-    /// tick runs again after a load. [member FlankWorld.check_hooks] names a hook that does not.
+    /// tick runs again, after a load or a client's correction. [member FlankWorld.check_hooks] names a hook that does not.
     ///
     /// A context works only until its hook returns.
     class FlankContext: RefCounted { visit: Option<(Rc<Visit>, ActorId)>, }
@@ -181,6 +181,21 @@ impl FlankContext {
     #[func]
     fn set_slot(&self, slot: StringName, value: Variant) {
         self.with(|seat| seat.set_slot(&slot, &value));
+    }
+
+    /// As [method FlankActor.get_intent_field].
+    #[func]
+    fn get_intent_field(&self, field: StringName) -> Variant {
+        self.with(|seat| seat.intent_field(&field))
+    }
+
+    /// The living actor in the middle of its view and within `reach`, or null. Online it meets the
+    /// others where its player saw them, as a shot does, so use it for a blow.
+    #[func]
+    fn get_actor_in_sights(&self, reach: f32) -> Option<Gd<FlankContext>> {
+        let seat = self.seat()?;
+        let (id, _) = seat.stage.sim.borrow().actor_in_sights(seat.id, reach)?;
+        Some(self.visit()?.context(id))
     }
 
     /// As [method FlankActor.apply_effect_from], with the source that [method apply_damage] has.

@@ -188,6 +188,7 @@ enums! {
     Lean: None Left Right;
     MoverMode: PingPong Spin Manual;
     Operation: Add Multiply Override;
+    Presence: Here Ping Absent;
     Stacking: Refresh Stack Extend Ignore;
     Stance: Standing Crouched Prone;
     Trigger: Auto Burst Single;

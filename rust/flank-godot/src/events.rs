@@ -312,3 +312,43 @@ event! {
         actor: FlankActor,
     }
 }
+
+event! {
+    /// Something that happened to a player of a [FlankNetwork].
+    FlankPeerEvent {
+        /// The player's multiplayer peer. A host is 1.
+        peer_id: i64,
+        /// The name that they gave. It is their own text: show it in a [Label], and never as markup.
+        player_name: GString,
+        /// A word for why. A connection ends as `closed`, `timed-out`, `mismatch`, `full`, `kicked`,
+        /// `rubbish`, `flood` or `unreachable`. A player is flagged for `aim`, `origin` or `foreign-actor`.
+        reason: StringName,
+        /// The reason in a sentence, such as what differs between the two games.
+        message: GString,
+    }
+    nodes {
+        /// The first actor that they control, if any.
+        actor: FlankActor,
+    }
+}
+
+event! {
+    /// How a connection of a [FlankNetwork] is doing. Rates are those of the last second.
+    FlankNetworkStats {
+        /// Seconds there and back.
+        round_trip: f32,
+        /// The share of incoming datagrams that was lost lately.
+        loss: f32,
+        /// Without the transport's headers.
+        bytes_sent_per_second: f32,
+        /// Without the transport's headers.
+        bytes_received_per_second: f32,
+        /// On a client, how often the server's state was not the predicted one. Being hurt counts.
+        corrections: i64,
+        /// On a client, the ticks that it has run again.
+        replayed_ticks: i64,
+        /// On a client, the seconds by which the others are drawn behind its own actor. The server rewinds a shot by this.
+        rewind: f32,
+    }
+    nodes {}
+}

@@ -23,7 +23,7 @@ pub struct Simulation {
 impl Simulation {
     /// The simulation that a node is in. There is none outside the tree, or in the editor.
     pub fn of(node: &Gd<Node3D>) -> Option<Self> {
-        Stage::of(node).map(|stage| Self {
+        Stage::of(&node.clone().upcast()).map(|stage| Self {
             _membership: stage.add_guest(node),
             stage,
         })

@@ -6,9 +6,8 @@ use std::collections::VecDeque;
 const SLEW: f64 = 0.06;
 /// It jumps over a gap of more seconds than this.
 const JUMP: f64 = 0.12;
-/// The seconds of measurements that give the usual value, and the spread around it.
+/// The seconds of measurements that give the usual value.
 const RECENT: f64 = 0.3;
-const REMEMBERED: f64 = 5.0;
 
 pub(crate) struct Steered {
     rate: f64,
@@ -19,6 +18,10 @@ pub(crate) struct Steered {
     usual: Option<f64>,
     /// How far each measurement was above the usual value of its time.
     excesses: VecDeque<f64>,
+    /// The share of the excesses that the spread covers, and for how many seconds they are kept.
+    share: f64,
+    memory: f64,
+    spread: f64,
     sorted: Vec<f64>,
 }
 
@@ -35,8 +38,11 @@ fn quantile(window: &VecDeque<f64>, share: f64, sorted: &mut Vec<f64>) -> Option
 }
 
 impl Steered {
-    pub fn new(rate: u32) -> Self {
+    pub fn new(rate: u32, share: f64, memory: f64) -> Self {
         Self {
+            share,
+            memory,
+            spread: 0.0,
             rate: rate.into(),
             offset: 0.0,
             recent: VecDeque::new(),
@@ -49,11 +55,16 @@ impl Steered {
     pub fn measure(&mut self, value: f64) {
         push(&mut self.recent, value, RECENT * self.rate);
         self.usual = quantile(&self.recent, 0.5, &mut self.sorted);
-        push(
-            &mut self.excesses,
+        let (excess, dropped) = (
             value - self.usual.unwrap_or(value),
-            REMEMBERED * self.rate,
+            self.excesses.front().copied().unwrap_or(0.0),
         );
+        push(&mut self.excesses, excess, self.memory * self.rate);
+        if excess.max(dropped) >= self.spread
+            || (self.excesses.len() as f64) < (self.memory * self.rate).floor()
+        {
+            self.spread = quantile(&self.excesses, self.share, &mut self.sorted).unwrap_or(0.0);
+        }
     }
 
     /// Starts again at an offset, after the measurements have lost their meaning.
@@ -62,10 +73,9 @@ impl Steered {
         self.recent.clear();
     }
 
-    /// The usual measurement, and how far above it this share of them stays.
-    pub fn level(&mut self, share: f64) -> Option<(f64, f64)> {
-        self.usual
-            .zip(quantile(&self.excesses, share, &mut self.sorted))
+    /// The usual measurement, and how far above it nearly all of them stay.
+    pub fn level(&self) -> Option<(f64, f64)> {
+        self.usual.map(|usual| (usual, self.spread))
     }
 
     /// Moves the offset toward a target, for `seconds` of local time.

@@ -28,6 +28,21 @@ pub fn is_flank_packet(bytes: &[u8]) -> bool {
     bytes.first().is_some_and(|first| *first >= HELLO)
 }
 
+/// Whether a packet opens a connection.
+pub fn is_hello(bytes: &[u8]) -> bool {
+    bytes.first() == Some(&HELLO)
+}
+
+impl crate::Channel {
+    /// The channel that one of Flank's packets was sent on.
+    pub fn of(bytes: &[u8]) -> Self {
+        match bytes.first() {
+            Some(&(SNAPSHOT | INPUT)) if bytes.len() <= crate::DATAGRAM_BYTES => Self::Unreliable,
+            _ => Self::Reliable,
+        }
+    }
+}
+
 /// What a server and its clients must agree on: named parts, each with a short text such as a hash.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Content(Vec<(String, String)>);

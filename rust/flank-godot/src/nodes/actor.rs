@@ -34,7 +34,9 @@ flank_class! {
         pub(super) declared: Dictionary<StringName, Variant>,
         wanted: GString,
         #[init(val = 1)]
-        pub(super) peer: u32,
+        pub(crate) peer: u32,
+pub(super) fields: Dictionary<StringName, Variant>,
+pub(super) replicated: PackedStringArray,
         link: Rc<ActorLink>,
     }
     live {
@@ -95,9 +97,20 @@ flank_class! {
         #[export_group(name = "Identity")]
         #[export]
         key_override: GString => wanted;
-        /// The multiplayer peer whose input drives it. See [method is_locally_controlled].
+        /// The multiplayer peer whose input drives it. Under a [FlankNetwork] the server sets it, and
+        /// that peer predicts it. See [method is_locally_controlled].
+        #[export_group(name = "Network")]
         #[export(range = (1.0, 16.0, 1.0, or_greater))]
         controller_peer: i64 => peer;
+        /// Controls of your own, which reach the server with the rest of its input, and which hooks can
+        /// read. Each has an initial value that fixes its type: a bool, an int, a float or a [Vector3].
+        /// They hold up to 12 numbers in all.
+        #[export]
+        intent_fields: AnyTable => fields;
+        /// Variables of its script that a server copies to every client when they change. They are not
+        /// predicted: keep what must be in [member slots].
+        #[export]
+        replicated_properties: PackedStringArray => replicated;
     }
     readings {
         /// Its eye after the latest tick, looking along -Z with recoil. Shots leave from here.
@@ -110,6 +123,16 @@ flank_class! {
         weapon: Option<Gd<FlankWeapon>> => Self::read_weapon;
         /// The world that simulates it. It is null outside the tree.
         world: Option<Gd<FlankWorld>> => |this| this.seat()?.stage.world();
+        /// How much a client is told of it, such as [constant PRESENCE_PING]. Its node is hidden unless it is here.
+        presence: i64 => |this| this.read(|actor| actor.presence().show());
+    }
+    constants {
+        /// All that can be seen of it is known. Outside a client, every actor is here.
+        PRESENCE_HERE = 0;
+        /// Only its position is known, to 4 m.
+        PRESENCE_PING = 1;
+        /// Nothing is known. Its state is as it was last told.
+        PRESENCE_ABSENT = 2;
     }
     signals {
         /// It was hit, or an effect took health. The amount is 0 if its armor stopped the hit.
@@ -118,10 +141,12 @@ flank_class! {
         died(damage: Gd<FlankDamage>);
         /// It began a new life.
         respawned(respawn: Gd<FlankRespawn>);
-        /// [method FlankWorld.load_state] has replaced its state, with none of the other signals.
+        /// Its state was replaced, with none of the other signals: by [method FlankWorld.load_state], or
+        /// on a client as it comes to be [constant PRESENCE_HERE].
         state_loaded();
         /// An action changed nothing. The reason is a word such as `no-ammo`, `reload-empty`,
-        /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`.
+        /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`. On a client, a change to
+        /// the server's state is refused as `not-authority`.
         refused(action: StringName, reason: StringName);
         /// A hook has something to show.
         cue_raised(cue: Gd<crate::events::FlankCue>);

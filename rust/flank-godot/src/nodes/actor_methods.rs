@@ -239,6 +239,20 @@ impl FlankActor {
         Self::act(&this, |seat| seat.set_slot(&slot, &value));
     }
 
+    /// The value of one of its [member intent_fields]. A client knows only those of its own actors.
+    #[func]
+    fn get_intent_field(&self, field: StringName) -> Variant {
+        self.seat()
+            .map(|seat| seat.intent_field(&field))
+            .unwrap_or_default()
+    }
+
+    /// Sets one of its [member intent_fields], until it is set again. Call it on the machine that controls the actor.
+    #[func(gd_self)]
+    fn set_intent_field(this: Gd<Self>, field: StringName, value: Variant) {
+        Self::seat_of(&this).inspect(|seat| seat.set_intent_field(&field, &value));
+    }
+
     /// Drives its motor along a path, turned this many degrees to the left of its look.
     #[func(gd_self)]
     fn play_root_motion(

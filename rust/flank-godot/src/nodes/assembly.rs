@@ -55,6 +55,11 @@ impl FlankActor {
             &mut problems,
         );
         definition.slots = keep(crate::convert::value::slots(&self.declared), &mut problems);
+        definition.intent_fields = keep(
+            crate::convert::value::slots(&self.fields)
+                .map_err(|error| error.renamed("a value of intent_fields")),
+            &mut problems,
+        );
         let mut abilities = Vec::new();
         for ability in self.ability_slots.iter_shared().flatten() {
             let name = ability
@@ -107,6 +112,12 @@ impl FlankActor {
             aim: Handle::of(aim.as_ref()),
             cover: Handle::of(cover.as_ref()),
             layers: motor.map_or(0, |motor| motor.bind().layers()),
+            has_input: nodes.iter().any(|node| {
+                node.clone()
+                    .try_cast::<crate::input::FlankPlayerInput>()
+                    .is_ok()
+            }),
+            replicated: names(&self.replicated),
             weapons: Vec::new(),
             abilities,
             rig,

@@ -183,7 +183,7 @@ impl Tuned for FlankProp {
 impl INode for FlankProp {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
-            self.stage = self.body().as_ref().and_then(Stage::of);
+            self.stage = self.body().and_then(|body| Stage::of(&body.upcast()));
             self.stage
                 .iter()
                 .for_each(|stage| stage.props.borrow_mut().add(self.to_gd(), self.parked));

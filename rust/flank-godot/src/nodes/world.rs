@@ -25,7 +25,7 @@ flank_class! {
     ///
     /// A level needs none: one with the defaults is made. Place one to change its settings or to
     /// connect its signals. It can be anywhere in the scene. It stops while it cannot process, as
-    /// when the tree is paused.
+    /// when the tree is paused, unless a [FlankNetwork] has it online.
     class FlankWorld: Node3D {
         rules: Settings,
         rate: Option<TickRate>,
@@ -145,7 +145,7 @@ impl FlankWorld {
                 Invalid::new("ticks", ticks, format!("from 0 to {MOST_TICKS}")),
             );
         }
-        Self::running(&this).inspect(|stage| stage.step(&this, ticks as u64));
+        Self::deciding(&this).inspect(|stage| stage.step(&this, ticks as u64));
     }
 
     /// A hash of all state. Two runs with the same scene, seed and input have the same one.
@@ -165,11 +165,13 @@ impl FlankWorld {
     /// with an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        match Self::between_ticks(&this).map(|stage| {
-            stage
-                .load(&this, bytes.as_slice())
-                .inspect_err(|error| report::error(&this, error))
-        }) {
+        match Self::deciding(&this)
+            .and_then(|_| Self::between_ticks(&this))
+            .map(|stage| {
+                stage
+                    .load(&this, bytes.as_slice())
+                    .inspect_err(|error| report::error(&this, error))
+            }) {
             Some(Ok(())) => Error::OK,
             Some(Err(LoadError::OtherLevel(_) | LoadError::File(FileError::UnknownSystem(_)))) => {
                 Error::ERR_DOES_NOT_EXIST
@@ -228,11 +230,13 @@ impl FlankWorld {
 
     /// Adds an instance of one of the [member spawnable_scenes] to the level, with a key of its own.
     /// While the level is still adding its children, as in their `_ready`, call it deferred.
+    /// On a client it returns null: the server's actor comes by itself.
     #[func(gd_self)]
     fn spawn(this: Gd<Self>, scene_name: StringName, at: Transform3D) -> Option<Gd<FlankActor>> {
         split(at).0.validate().or_report(&this)?;
-        Self::running(&this)?
-            .spawn(&this, &scene_name.sim(), None, at)
+        Self::running(&this)
+            .filter(|stage| !stage.sim.borrow().is_client())?
+            .spawn(&this, &scene_name.sim(), None, at, |_| {})
             .or_report(&this)
             .filter(Gd::is_instance_valid)
     }
@@ -288,6 +292,13 @@ impl FlankWorld {
             .or_report(this)
     }
 
+    fn deciding(this: &Gd<Self>) -> Option<Rc<Stage>> {
+        let stage = Some(Self::running(this)?).filter(|stage| !stage.sim.borrow().is_client());
+        stage
+            .ok_or("a client cannot step or load: its server decides")
+            .or_report(this)
+    }
+
     /// The stage, unless a hook has stopped it in the middle of a tick.
     fn between_ticks(this: &Gd<Self>) -> Option<Rc<Stage>> {
         let stage = Self::running(this)?;
@@ -311,8 +322,9 @@ impl FlankWorld {
             .or_report(&self.to_gd())
     }
 
-    pub fn build(&self) -> Result<Checked<Settings>, Invalid> {
+    pub fn build(&self, rewind_seconds: f32) -> Result<Checked<Settings>, Invalid> {
         let mut settings = self.rules.clone();
+        settings.rewind_seconds = rewind_seconds;
         settings.tick_rate = self.rate.unwrap_or_else(project_rate);
         settings.surfaces = build_all(&self.surface_slots, FlankSurface::build)?;
         Checked::new(settings)
@@ -321,6 +333,20 @@ impl FlankWorld {
     /// Takes the settings of a loaded state.
     pub fn adopt(&mut self, saved: &Settings) {
         (self.rules, self.rate) = (saved.clone(), Some(saved.tick_rate));
+    }
+
+    /// Takes a server's settings, which come without its secret.
+    pub fn follow(&mut self, server: &Settings) {
+        let secret = self.rules.spread_secret;
+        self.adopt(server);
+        self.rules.spread_secret = secret;
+    }
+
+    pub fn scene_names(&self) -> Vec<Name> {
+        self.scenes
+            .iter_shared()
+            .map(|(name, _)| name.sim())
+            .collect()
     }
 
     pub fn scene(&self, name: &Name) -> Option<Gd<PackedScene>> {
@@ -405,7 +431,7 @@ impl INode3D for FlankWorld {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         report::warnings([
-            self.build().err().map(|error| error.to_string()),
+            self.build(0.0).err().map(|error| error.to_string()),
             self.is_second().then(|| {
                 "Remove this one, or the scene's other FlankWorld. Only the first counts.".into()
             }),

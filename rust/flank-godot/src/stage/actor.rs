@@ -26,6 +26,10 @@ pub struct Components {
     pub rig: Option<Checked<flank::HitboxRig>>,
     /// The layers of its physics proxy.
     pub layers: u32,
+    /// Whether it has a `FlankPlayerInput`.
+    pub has_input: bool,
+    /// The variables of its script that a server copies.
+    pub replicated: Vec<Name>,
 }
 
 impl Components {
@@ -60,6 +64,10 @@ pub struct ActorLink {
     pub(super) host: Cell<Handle>,
     /// The `FlankCamera` that decides where it looks, if any.
     pub camera: Cell<Handle>,
+    /// The peer whose player it is, if it is any player's.
+    pub(super) controller: Cell<Option<u32>>,
+    /// On a client, how much of it the node shows.
+    pub(super) presence: Cell<Option<flank::Presence>>,
     /// The tick, the action and the reason of its latest refusals.
     pub(super) refusals: RefCell<std::collections::VecDeque<(u64, Name, Name)>>,
 }
@@ -183,6 +191,8 @@ impl ActorLink {
         {
             stage.apply(node, Command::SetRig(name, Some(rig)));
         }
+        self.controller
+            .set(Some(node.bind().peer).filter(|peer| *peer != 1 || components.has_input));
         let earlier = self.components.replace(components);
         self.lists.replace(
             node.bind()
@@ -260,8 +270,15 @@ impl ActorLink {
         let Some(id) = sim.actor_id(&key) else { return };
         self.id.set(Some(id));
         stage.seated.borrow_mut().insert(id, self.clone());
-        if let Some(carried) = self.carried.take().filter(|_| !is_loaded) {
-            sim.restore_actor(id, &carried);
+        match self.carried.take() {
+            Some(carried) if sim.is_client() => sim
+                .intent_mut(id)
+                .into_iter()
+                .for_each(|intent| *intent = *carried.intent()),
+            Some(carried) if !is_loaded && !carried.is_replica() => {
+                _ = sim.restore_actor(id, &carried)
+            }
+            _ => {}
         }
         retune(sim, id, definition);
         self.placement.borrow_mut().is_loaded = is_loaded;

@@ -15,7 +15,7 @@ use super::Stage;
 use crate::convert::{ToEngine, ToSim};
 use crate::events::Handle;
 
-type Line = [Vec3; 2];
+pub(super) type Line = [Vec3; 2];
 
 /// How many lines of recent shots and noises stay on screen, and for how many seconds.
 const TRAIL_LINES: usize = 2048;
@@ -179,10 +179,9 @@ impl Stage {
 
     pub(super) fn draw_debug(&self) {
         let existing = self.drawing.node.get().get::<MeshInstance3D>();
-        let Some(mut world) = self
-            .existing_world()
-            .filter(|world| world.is_inside_tree() && world.bind().draws_debug())
-        else {
+        let Some(mut world) = self.existing_world().filter(|world| {
+            world.is_inside_tree() && (world.bind().draws_debug() || self.online.draws_shots())
+        }) else {
             self.drawing.node.take();
             return existing.into_iter().for_each(|mut node| node.queue_free());
         };
@@ -200,10 +199,15 @@ impl Stage {
             .and_then(|viewport| viewport.get_camera_3d());
         let (Some(Ok(mut mesh)), lines) = (
             node.get_mesh().map(Gd::try_cast::<ImmediateMesh>),
-            self.debug_lines(camera.map(|camera| camera.get_global_position().sim())),
+            if world.bind().draws_debug() {
+                self.debug_lines(camera.map(|camera| camera.get_global_position().sim()))
+            } else {
+                Vec::new()
+            },
         ) else {
             return;
         };
+        let lines = [lines, self.online.shot_lines()].concat();
         mesh.clear_surfaces();
         if !lines.is_empty() {
             mesh.surface_begin(PrimitiveType::LINES);

@@ -56,6 +56,7 @@ fn monitors() -> impl Iterator<Item = String> {
     PHASES
         .into_iter()
         .chain(["actors", "bodies"])
+        .chain(super::online::MONITORS)
         .map(|name| format!("Flank/{name}"))
 }
 
@@ -63,7 +64,8 @@ fn measure(stage: &Stage, monitor: usize) -> f64 {
     match stage.clock.costs.get(monitor) {
         Some(cost) => cost.get().as_secs_f64() * 1e3,
         None if monitor == PHASES.len() => stage.sim.borrow().actors().len() as f64,
-        None => stage.sim.borrow().bodies().len() as f64,
+        None if monitor == PHASES.len() + 1 => stage.sim.borrow().bodies().len() as f64,
+        None => stage.online.monitor(monitor - PHASES.len() - 2),
     }
 }
 

@@ -7,6 +7,7 @@ mod debugger;
 mod driver;
 mod hooks;
 mod movers;
+pub mod online;
 mod pose;
 mod props;
 mod proxy;
@@ -67,6 +68,7 @@ pub struct Stage {
     pub props: RefCell<props::PropLinks>,
     guests: RefCell<Vec<Weak<Handle>>>,
     hooks: hooks::Hooks,
+    pub online: online::Online,
     pub mirror: RefCell<Mirror>,
     /// Whether a node has joined or been retuned since the last flush, and whether the world has.
     is_stale: Cell<bool>,
@@ -90,7 +92,7 @@ fn stages() -> Vec<Rc<Stage>> {
 
 impl Stage {
     /// The stage of a node that is in a running game's tree.
-    pub fn of(node: &Gd<Node3D>) -> Option<Rc<Self>> {
+    pub fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
         let space = tree::world_of(node).filter(|_| !crate::in_editor())?;
         let existing = stages()
             .into_iter()
@@ -155,7 +157,10 @@ impl Stage {
         let everything = self.epoch.replace(resources::epoch()) != resources::epoch();
         if (self.settings_are_stale.take() || everything)
             && let Some(world) = self.existing_world()
-            && let Some(settings) = world.bind().build().or_report(&world)
+            && let Some(settings) = world
+                .bind()
+                .build(self.online.rewind_seconds())
+                .or_report(&world)
         {
             self.apply(&world, Command::Configure(settings));
         }
@@ -224,10 +229,11 @@ impl Stage {
         sim.settle_level();
     }
 
-    /// Carries out a command, or logs why not against a node.
+    /// Carries out a command, or logs why not against a node. A client runs the same scripts as its
+    /// server, so what only the server may do is no error there.
     pub fn apply<T: Inherits<Object>>(&self, blamed: &Gd<T>, command: Command) -> bool {
         let outcome = self.sim.borrow_mut().apply(command);
-        outcome.or_report(blamed).is_some()
+        outcome != Err(flank::refusal::NOT_AUTHORITY.into()) && outcome.or_report(blamed).is_some()
     }
 
     /// The seat of an actor, as it is now, with nothing taken in first.

@@ -139,6 +139,7 @@ impl ActorLink {
         let Some(((node, id), key)) = placement
             .node
             .as_ref()
+            .filter(|_| !sim.is_client())
             .zip(self.id.get())
             .zip(self.id.get().and_then(|id| sim.actor_key(id).cloned()))
         else {
@@ -204,8 +205,10 @@ impl ActorLink {
             else {
                 return;
             };
-            let figure = actor.figure_before(delay);
-            let is_turning = actor.is_alive() && actor.intent().look().x != actor.figure().yaw;
+            let figure = actor.figure_on_screen(delay);
+            let is_turning = actor.is_alive()
+                && !actor.is_replica()
+                && actor.intent().look().x != actor.figure().yaw;
             let mut transform = upright(
                 figure.feet,
                 if is_turning {
@@ -245,7 +248,14 @@ impl ActorLink {
             .as_mut()
             .zip(self.id.get().and_then(|id| sim.actor(id)))
         {
-            proxy.follow(actor, self.components.borrow().layers);
+            proxy.follow(
+                actor,
+                if actor.presence() == flank::Presence::Here {
+                    self.components.borrow().layers
+                } else {
+                    0
+                },
+            );
         }
     }
 
@@ -254,6 +264,11 @@ impl ActorLink {
         self.placement.borrow_mut().is_loaded = false;
         self.draw(stage, 0.0, &mut ParentSpace::default());
         self.move_proxy(stage);
+        self.bring_along(stage);
+    }
+
+    /// Moves a node that normally leads, and the body that it lives under, to the simulated actor.
+    pub(super) fn bring_along(&self, stage: &Stage) {
         let figure = self
             .id
             .get()
@@ -265,6 +280,14 @@ impl ActorLink {
             return;
         };
         let now = tree::placement(&node);
+        // A client knows a figure only to a few millimetres, and a node that is placed more exactly keeps that.
+        let turned = (figure.yaw - split(now).0.yaw() + 180.0).rem_euclid(360.0) - 180.0;
+        if stage.sim.borrow().is_client()
+            && now.origin.distance_to(figure.feet.engine()) < 0.004
+            && turned.abs() < 0.05
+        {
+            return;
+        }
         let turn = upright(Vec3::ZERO, figure.yaw - split(now).0.yaw()).basis;
         let shift = Transform3D::new(turn, figure.feet.engine() - turn * now.origin);
         let mut moved = self
@@ -296,7 +319,7 @@ impl Seat {
     pub fn eye(&self, delay: f32) -> Transform3D {
         self.read(|actor| {
             let view = actor.view_before(delay);
-            upright(actor.figure_before(delay).eye(), view.x)
+            upright(actor.figure_on_screen(delay).eye(), view.x)
                 .rotated_local(Vector3::RIGHT, view.y.to_radians())
         })
     }

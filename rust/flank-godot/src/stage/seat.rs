@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use flank::refusal::NOT_AUTHORITY;
 use flank::{Actor, ActorId, Change, Command, CommandError, Intent, Key, Name, Refusal, Sim};
 use godot::prelude::*;
 
@@ -85,8 +86,11 @@ impl Seat {
 
     /// Makes a change. Returns why not, or an empty name.
     pub fn change(&self, change: Change) -> StringName {
-        self.try_change(change)
-            .err()
+        let reason = self.try_change(change).err();
+        if reason == Some(NOT_AUTHORITY) {
+            self.refuse("change", NOT_AUTHORITY);
+        }
+        reason
             .map(|reason| reason.as_str().into())
             .unwrap_or_default()
     }
@@ -135,6 +139,28 @@ impl Seat {
             .map(|value| self.change(Change::SetSlot(name.sim(), value)));
     }
 
+    pub fn intent_field(&self, name: &StringName) -> Variant {
+        let found = self.read(|actor| {
+            actor
+                .intent_field(name.sim())
+                .as_ref()
+                .map(value::to_variant)
+        });
+        self.or_report(found.ok_or_else(|| format!("there is no intent field \"{name}\"")))
+            .unwrap_or_default()
+    }
+
+    pub fn set_intent_field(&self, name: &StringName, variant: &Variant) {
+        if let Some(value) = self.or_report(value::from_variant(&name.to_string(), variant)) {
+            let outcome = self
+                .stage
+                .sim
+                .borrow_mut()
+                .set_intent_field(self.id, name.sim(), value);
+            self.or_report(outcome);
+        }
+    }
+
     /// Returns why not, or an empty name.
     pub fn apply_effect(&self, effect: Option<Gd<FlankEffect>>, source: Option<Key>) -> StringName {
         let effect = self
@@ -179,6 +205,10 @@ impl Seat {
     }
 
     pub fn refuse(&self, action: &'static str, reason: flank::Refusal) {
+        // What a predicted hook does to others, the server's run of it does for real.
+        if reason == NOT_AUTHORITY && self.stage.sim.borrow().is_mid_tick() {
+            return;
+        }
         self.stage
             .queue
             .borrow_mut()

@@ -1,6 +1,6 @@
 //! Turns the simulation's events into signals.
 
-use flank::{ActorId, Damage, Event, Hit, Key, Name, Shot, Step, Struck, WeaponChange};
+use flank::{ActorId, Damage, Event, Hit, Key, Name, Shot, Step, Struck, Verdict, WeaponChange};
 use godot::prelude::*;
 
 use super::{Components, Stage, tree};
@@ -25,15 +25,25 @@ pub(super) fn emit<const N: usize>(
 }
 
 impl Stage {
+    /// Moves the simulation's events to the queue, and passes them on to a server's clients.
+    pub(super) fn collect_events(&self) {
+        let (mut sim, mut queue) = (self.sim.borrow_mut(), self.queue.borrow_mut());
+        // In a hook, a client's events are not yet known to be new.
+        if !(sim.is_client() && sim.is_mid_tick()) {
+            queue.extend(
+                sim.drain_events()
+                    .inspect(|event| self.online.report(event)),
+            );
+        }
+    }
+
     /// Emits what has happened. What a handler causes is emitted after the rest, by the same loop.
     pub fn deliver(&self) {
         if self.is_delivering.replace(true) {
             return;
         }
         loop {
-            self.queue
-                .borrow_mut()
-                .extend(self.sim.borrow_mut().drain_events());
+            self.collect_events();
             let Some(event) = self.queue.borrow_mut().pop_front() else {
                 break;
             };
@@ -296,7 +306,12 @@ impl Stage {
         } else {
             None
         };
+        let (is_news, counts_now) = (
+            hit.verdict != Verdict::Confirmed,
+            hit.verdict != Verdict::Predicted,
+        );
         if let Some(mut rigid) = body
+            .filter(|_| is_news)
             .and_then(|key| {
                 self.collider(key)?
                     .try_cast::<godot::classes::RigidBody3D>()
@@ -323,11 +338,22 @@ impl Stage {
             [self.hit(hit).to_variant()],
         );
         let shooter = if counts { weapon } else { Handle::default() };
-        emit(shooter, "hit_predicted", || arguments.clone());
-        if let Some(mut prop) = prop.get::<Object>() {
+        let is_remote = self
+            .sim
+            .borrow()
+            .actor(hit.shot.shooter)
+            .is_some_and(flank::Actor::is_replica);
+        if is_news && !is_remote {
+            emit(shooter, "hit_predicted", || arguments.clone());
+        }
+        if let Some(mut prop) = prop.get::<Object>().filter(|_| counts_now) {
             prop.call(PROP_METHOD, &arguments);
         }
-        emit(world, "bullet_hit", || arguments.clone());
-        emit(shooter, "hit_confirmed", || arguments.clone());
+        if is_news {
+            emit(world, "bullet_hit", || arguments.clone());
+        }
+        if counts_now {
+            emit(shooter, "hit_confirmed", || arguments.clone());
+        }
     }
 }

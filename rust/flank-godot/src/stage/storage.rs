@@ -26,6 +26,12 @@ impl Stage {
         self.existing_world()?.bind().scene_name(&file)
     }
 
+    pub(super) fn scene(&self, world: &Gd<FlankWorld>, name: &Name) -> Option<Gd<PackedScene>> {
+        self.online
+            .player_scene(name)
+            .or_else(|| world.bind().scene(name))
+    }
+
     /// Adds an instance of a registered scene to the level. With no key it gets a new one.
     pub fn spawn(
         self: &Rc<Self>,
@@ -33,10 +39,10 @@ impl Stage {
         scene: &Name,
         key: Option<Key>,
         at: Transform3D,
+        prepare: impl FnOnce(&mut Gd<FlankActor>),
     ) -> Result<Gd<FlankActor>, String> {
-        let packed = world
-            .bind()
-            .scene(scene)
+        let packed = self
+            .scene(world, scene)
             .ok_or_else(|| format!("spawnable_scenes has no scene named {scene:?}"))?;
         let root = self
             .level_root()
@@ -67,7 +73,13 @@ impl Stage {
             .unwrap_or(root);
         if !name.is_empty() && !name.starts_with(['#', '@']) {
             actor.set_name(name);
+        } else if self.online.is_active() {
+            // An RPC needs the same path on every machine.
+            let name = format!("{}{}", actor.get_name(), name.replace(['#', '@', '.'], "_"));
+            actor.set_name(&name);
         }
+        self.online.outfit(scene, &mut actor);
+        prepare(&mut actor);
         let space = parent
             .clone()
             .try_cast::<Node3D>()
@@ -153,7 +165,7 @@ impl Stage {
                 .definition()
                 .prefab
                 .as_ref()
-                .is_some_and(|scene| world.bind().scene(scene).is_some())
+                .is_some_and(|scene| self.scene(world, scene).is_some())
         };
         let is_known = saved
             .actors()
@@ -184,6 +196,7 @@ impl Stage {
                     scene,
                     Some(key.clone()),
                     super::pose::upright(actor.position(), actor.figure().yaw),
+                    |_| {},
                 )
             }) {
                 Ok(mut node) if node.is_instance_valid() => {

@@ -39,7 +39,7 @@ impl Stage {
         self.clock.delay.get()
     }
 
-    fn timed(&self, phase: usize, work: impl FnOnce()) {
+    pub(super) fn timed(&self, phase: usize, work: impl FnOnce()) {
         let start = Instant::now();
         work();
         self.clock.costs[phase].set(start.elapsed());
@@ -95,11 +95,40 @@ impl Stage {
 
     fn tick(self: &Rc<Self>, exactly: bool) {
         self.clock.is_stepping.set(true);
-        self.timed(0, || {
-            input::poll_all(self);
-            self.gather(false);
+        self.timed(0, || self.take_input());
+        self.timed(1, || {
+            self.begin_serving();
+            self.simulate();
+            self.end_serving();
         });
-        self.timed(1, || self.simulate());
+        self.finish_tick(exactly);
+    }
+
+    /// Runs one tick of a client's prediction, if one is due.
+    pub(super) fn predict_tick(
+        self: &Rc<Self>,
+        begin: impl FnOnce() -> bool,
+        end: impl FnOnce(),
+    ) -> bool {
+        self.clock.is_stepping.set(true);
+        self.timed(0, || self.take_input());
+        let runs = begin();
+        if runs {
+            self.timed(1, || {
+                self.simulate();
+                end();
+            });
+        }
+        self.clock.is_stepping.set(false);
+        runs
+    }
+
+    fn take_input(self: &Rc<Self>) {
+        input::poll_all(self);
+        self.gather(false);
+    }
+
+    fn finish_tick(self: &Rc<Self>, exactly: bool) {
         self.timed(2, || {
             self.actors
                 .borrow()
@@ -144,8 +173,11 @@ impl Stage {
     pub(super) fn on_physics_frame(self: &Rc<Self>, delta: f64) {
         let running = self.running_world();
         self.flush_level();
+        self.pass_time(delta);
         self.announce();
-        let Some(world) = running.filter(Gd::is_instance_valid) else {
+        let Some(world) =
+            running.filter(|world| world.is_instance_valid() && !self.sim.borrow().is_client())
+        else {
             self.clock.per_frame.set(0.0);
             return self.deliver();
         };
@@ -166,6 +198,7 @@ impl Stage {
 
     /// Draws a frame that lies `fraction` of a physics frame after the latest one.
     pub(super) fn on_frame(self: &Rc<Self>, fraction: f64) {
+        self.exchange(fraction);
         let Some(world) = self
             .running_world()
             .filter(|_| self.clock.per_frame.get() > 0.0)

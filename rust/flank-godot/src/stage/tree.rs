@@ -43,7 +43,8 @@ pub fn walk(node: &Gd<Node>, visit: &mut impl FnMut(&Gd<Node>) -> bool) {
 }
 
 /// The id of the `World3D` that a node is in.
-pub fn world_of(node: &Gd<Node3D>) -> Option<InstanceId> {
+pub fn world_of(node: &Gd<impl Inherits<Node>>) -> Option<InstanceId> {
+    let node = node.upcast_ref::<Node>();
     Some(
         node.is_inside_tree()
             .then(|| node.get_viewport())??

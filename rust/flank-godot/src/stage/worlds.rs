@@ -31,7 +31,7 @@ impl Stage {
     }
 
     /// Counts a game's own node as a member, for as long as the result is kept.
-    pub fn add_guest(&self, node: &Gd<Node3D>) -> Rc<Handle> {
+    pub fn add_guest(&self, node: &Gd<impl Inherits<Node>>) -> Rc<Handle> {
         let (guest, mut guests) = (Rc::new(Handle::of(Some(node))), self.guests.borrow_mut());
         guests.retain(|guest| guest.strong_count() > 0);
         guests.push(Rc::downgrade(&guest));
@@ -120,10 +120,12 @@ impl Stage {
             .or_else(|| member.get_parent())
     }
 
-    /// The world, if it is to step by itself now.
+    /// The world, if it is to step by itself now. A pause does not stop a game that others play in.
     pub(super) fn running_world(self: &Rc<Self>) -> Option<Gd<FlankWorld>> {
         if let Some(world) = self.placed_world() {
-            return (world.can_process() && world.bind().steps_by_itself()).then_some(world);
+            return ((world.can_process() || self.online.is_active())
+                && world.bind().steps_by_itself())
+            .then_some(world);
         }
         if self.find_member(|_| true).is_none() {
             self.dismiss_stand_in();
@@ -135,7 +137,7 @@ impl Stage {
         }
         // A stand-in may hang above the branch that pauses, so its members decide.
         (world.is_instance_valid()
-            && self.find_member(|node| node.can_process()).is_some()
+            && (self.online.is_active() || self.find_member(|node| node.can_process()).is_some())
             && world.bind().steps_by_itself())
         .then_some(world)
     }

@@ -1,11 +1,12 @@
 //! The client's side of a connection.
 
+mod batches;
 mod pace;
 mod sender;
 
 pub use pace::View;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use flank_core::TickRate;
@@ -53,8 +54,9 @@ pub struct Client {
     base: u64,
     acks: Option<Acks>,
     came: Duration,
-    batches: Vec<(u64, Vec<u8>)>,
-    opened: BTreeSet<u64>,
+    batches: batches::Batches,
+    /// Its hello, and when that was last sent.
+    hello: (Vec<u8>, Duration),
     pace: Pace,
     sender: Sender,
     stats: ClientStats,
@@ -86,8 +88,8 @@ impl Client {
             base: 0,
             acks: None,
             came: now,
-            batches: Vec::new(),
-            opened: BTreeSet::new(),
+            batches: Default::default(),
+            hello: (hello.clone(), now),
             pace: Pace::new(rate, now),
             sender: Sender::new(rate),
             stats: ClientStats {
@@ -139,8 +141,8 @@ impl Client {
             }
             (Some((&FACTS, body)), Some(_)) => self.has_facts = self.facts.read(body)?,
             (Some((&BATCH, body)), Some(_)) => {
-                let (tick, batch): (u32, Vec<u8>) = message::read(body)?;
-                self.batches.push((tick.into(), batch));
+                let (tick, turn, batch): (u32, u32, Vec<u8>) = message::read(body)?;
+                self.batches.add(tick.into(), turn, batch);
             }
             (Some((&SNAPSHOT, body)), Some(welcome)) if body.first() == Some(&welcome.session) => {
                 let near = self
@@ -149,7 +151,7 @@ impl Client {
                 self.read_snapshot(now, &body[1..], near)?;
             }
             // It has overtaken the welcome, or is of an earlier connection.
-            (Some((&SNAPSHOT, _)), _) => {}
+            (Some((&SNAPSHOT, _)), _) | (Some((&(FACTS | BATCH), _)), None) => {}
             _ => return Err(Malformed("a packet is of no known kind")),
         }
         Ok(())
@@ -186,10 +188,10 @@ impl Client {
                 tick.saturating_sub(reader.count(self.rate as usize)? as u64),
                 Vec::new(),
             );
-            let length = reader.golomb(5)? as usize;
+            let (turn, length) = (reader.golomb(0)?, reader.golomb(5)? as usize);
             ensure(length <= DATAGRAM_BYTES, "a batch of events is too long")?;
             reader.bytes(length, &mut bytes)?;
-            batches.push((at, bytes));
+            batches.push((at, turn, bytes));
         }
         let nothing = Frame::default();
         let Some(base) = (age == 0)
@@ -202,11 +204,10 @@ impl Client {
         let frame = Coder::new(self.layout, self.rate, tick).read(&mut reader, base)?;
         reader.finish()?;
         self.base = self.base.max(base.tick);
-        self.batches.extend(
-            batches
-                .into_iter()
-                .filter(|(at, _)| *at > horizon && self.opened.insert(*at)),
-        );
+        self.batches.forget_before(horizon);
+        batches
+            .into_iter()
+            .for_each(|(at, turn, bytes)| self.batches.add(at, turn, bytes));
         if self.newest().is_none_or(|newest| tick > newest.tick) {
             self.pace.hear_snapshot(
                 self.newest().map(|frame| frame.tick),
@@ -222,7 +223,7 @@ impl Client {
         self.frames
             .extract_if(..horizon, |tick, _| *tick != self.base)
             .for_each(drop);
-        self.opened.extract_if(..horizon, |_| true).for_each(drop);
+
         Ok(())
     }
 
@@ -240,8 +241,8 @@ impl Client {
 
     /// The batches of events that came since the last call, each with its tick.
     pub fn take_batches(&mut self) -> Vec<(u64, Vec<u8>)> {
-        self.batches.sort_by_key(|(tick, _)| *tick);
-        std::mem::take(&mut self.batches)
+        self.batches.ready.sort_by_key(|(tick, _)| *tick);
+        std::mem::take(&mut self.batches.ready)
     }
 
     /// The facts that changed since the last call, in order. `None` until a whole table has come.
@@ -262,6 +263,14 @@ impl Client {
     pub fn update(&mut self, now: Duration, reach: f32) {
         if now.saturating_sub(self.heard) > self.timeout {
             self.close(Farewell::TimedOut);
+        }
+        // A server that is still loading its level is not listening yet.
+        if self.welcome.is_none()
+            && self.ended.is_none()
+            && now.saturating_sub(self.hello.1) > Duration::from_secs(1)
+        {
+            (self.hello.1, self.came) = (now, now);
+            self.packets.push((Channel::Reliable, self.hello.0.clone()));
         }
         let Some(newest) = self.newest().map(|frame| frame.tick) else {
             return;

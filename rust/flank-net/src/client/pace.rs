@@ -7,7 +7,7 @@ use crate::Frame;
 use crate::clock::Steered;
 
 /// The most seconds that inputs wait on the server, and snapshots on the client, to ride out jitter and loss.
-const INPUT_BUFFER: f64 = 0.05;
+const INPUT_BUFFER: f64 = 0.067;
 const VIEW_BUFFER: f64 = 0.1;
 
 /// A moment in the server's past, and the two snapshots that show it.
@@ -62,8 +62,9 @@ impl Pace {
         Self {
             rate: rate.into(),
             now,
-            ahead: Steered::new(rate),
-            behind: Steered::new(rate),
+            // A late input costs a correction, and a late snapshot only a guess.
+            ahead: Steered::new(rate, 0.999, 20.0),
+            behind: Steered::new(rate, 0.97, 5.0),
             view: 0.0,
         }
     }
@@ -104,9 +105,19 @@ impl Pace {
     pub fn update(&mut self, now: Duration, newest: u64, round_trip: f32, reach: f64) -> bool {
         let seconds = now.saturating_sub(self.now).as_secs_f64().min(0.1);
         self.now = self.now.max(now);
-        if let Some((usual, spread)) = self.ahead.level(0.995) {
+        // Shorter buffers are better than a view that the server cannot go back to.
+        let (behind, reach) = (
+            self.behind.level(),
+            if reach > 0.0 { reach - 0.5 } else { f64::MAX },
+        );
+        if let Some((usual, spread)) = self.ahead.level() {
+            let spare = reach - usual - behind.map_or(self.behind.offset, |(usual, _)| usual) - 1.0;
             self.ahead.steer(
-                usual + spread.min(INPUT_BUFFER * self.rate).max(1.0),
+                usual
+                    + spread
+                        .min(INPUT_BUFFER * self.rate)
+                        .min(spare.max(spread / 3.0))
+                        .max(1.0),
                 seconds,
             );
         }
@@ -115,10 +126,9 @@ impl Pace {
             self.start_ahead(now, newest, round_trip);
             self.behind.restart(self.ticks(now) - newest as f64 + 2.0);
         }
-        if let Some((usual, spread)) = self.behind.level(0.97) {
-            // A shorter buffer is better than a view that the server cannot go back to.
-            let most = (reach - 0.25 - self.ahead.offset - usual)
-                .clamp(0.5, (VIEW_BUFFER * self.rate).max(1.0));
+        if let Some((usual, spread)) = behind.filter(|_| !was_overtaken) {
+            let most =
+                (reach - self.ahead.offset - usual).clamp(0.5, (VIEW_BUFFER * self.rate).max(1.0));
             self.behind
                 .steer(usual + (spread + 0.5).clamp(0.5, most), seconds);
         }

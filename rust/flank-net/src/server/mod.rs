@@ -141,8 +141,19 @@ impl Server {
 
     /// The transport has a new connection. Packets from any other are ignored.
     pub fn connect(&mut self, peer: PeerId, now: Duration) {
-        self.dismiss(peer, Farewell::Closed);
+        self.lose(peer);
         self.strangers.insert(peer, now);
+    }
+
+    /// Ends a connection with nothing more sent.
+    fn lose(&mut self, peer: PeerId) {
+        self.dismiss(peer, Farewell::Closed);
+        self.packets.retain(|packet| packet.peer != peer);
+    }
+
+    /// Whether a connection is open, joined or not.
+    pub fn knows(&self, peer: PeerId) -> bool {
+        self.peers.contains_key(&peer) || self.strangers.contains_key(&peer)
     }
 
     /// Ends a connection, and tells the client why.
@@ -152,13 +163,11 @@ impl Server {
             return;
         }
         self.packets.retain(|packet| packet.peer != peer);
-        if reason != Farewell::Closed {
-            self.packets.push(Packet {
-                peer,
-                channel: Channel::Reliable,
-                bytes: message::write(FAREWELL, &reason),
-            });
-        }
+        self.packets.push(Packet {
+            peer,
+            channel: Channel::Reliable,
+            bytes: message::write(FAREWELL, &reason),
+        });
         self.arrivals.push(if has_joined {
             Arrival::Left(peer, reason)
         } else {
@@ -169,7 +178,7 @@ impl Server {
     /// Takes in a packet. A client whose packet makes no sense is dropped.
     pub fn receive(&mut self, peer: PeerId, now: Duration, bytes: &[u8]) {
         let outcome = match bytes.split_first() {
-            Some((&FAREWELL, _)) => Err(Farewell::Closed),
+            Some((&FAREWELL, _)) => return self.lose(peer),
             Some((&HELLO, body)) if self.strangers.contains_key(&peer) => {
                 self.admit(peer, now, body)
             }
@@ -231,8 +240,11 @@ impl Server {
         if peer.allowance < 0.0 {
             return Err(Farewell::Flood);
         }
-        let Some((&INPUT, body)) = bytes.split_first() else {
-            return Err(Malformed("a packet is of no known kind").into());
+        let body = match bytes.split_first() {
+            Some((&INPUT, body)) => body,
+            // It is repeated until the welcome arrives.
+            Some((&HELLO, _)) => return Ok(()),
+            _ => return Err(Malformed("a packet is of no known kind").into()),
         };
         if let Some(header) = peer.inbox.receive(body, self.tick, now, &mut peer.stats)? {
             peer.heard = now;

@@ -36,6 +36,8 @@ pub(super) struct Post {
 
 struct Parcel {
     tick: u64,
+    /// Its place among the lasting batches, from 1, or 0.
+    turn: u32,
     bytes: Vec<u8>,
     /// The snapshots that it went with.
     carriers: Vec<u64>,
@@ -49,6 +51,7 @@ pub(super) struct Outbox {
     /// A snapshot that was too large for a datagram. No other is sent until it has arrived.
     awaited: Option<u64>,
     parcels: VecDeque<Parcel>,
+    turns: u32,
     choices: Vec<Choice>,
     /// The tick since which each entity has been left out.
     waiting: BTreeMap<u32, u64>,
@@ -62,6 +65,7 @@ impl Outbox {
             flying: VecDeque::new(),
             awaited: None,
             parcels: VecDeque::new(),
+            turns: 0,
             choices: Vec::new(),
             waiting: BTreeMap::new(),
         }
@@ -92,22 +96,27 @@ impl Outbox {
         }
     }
 
-    /// Keeps a batch for the snapshots to carry, or returns it as a message.
+    /// Keeps a batch for the snapshots to carry. One that lasts is also returned as a message, which is
+    /// surer, but slower after a loss.
     pub fn queue(&mut self, post: &Post, batch: Batch) -> Option<Vec<u8>> {
         self.parcels
             .retain(|parcel| post.is_heard && post.tick - parcel.tick < self.rate.into());
         if batch.bytes.is_empty() || !(post.is_heard || batch.is_lasting) {
             return None;
         }
-        if batch.is_lasting || batch.bytes.len() > post.budget / 2 {
-            return Some(message::write(BATCH, &(post.tick as u32, batch.bytes)));
+        let fits = batch.bytes.len() <= post.budget / 2;
+        let needs_message = batch.is_lasting || !fits;
+        self.turns += u32::from(needs_message);
+        let turn = if needs_message { self.turns } else { 0 };
+        if fits && post.is_heard {
+            self.parcels.push_back(Parcel {
+                tick: post.tick,
+                turn,
+                bytes: batch.bytes.to_vec(),
+                carriers: Vec::new(),
+            });
         }
-        self.parcels.push_back(Parcel {
-            tick: post.tick,
-            bytes: batch.bytes.to_vec(),
-            carriers: Vec::new(),
-        });
-        None
+        needs_message.then(|| message::write(BATCH, &(post.tick as u32, turn, batch.bytes)))
     }
 
     fn write_parcels(&mut self, writer: &mut Writer, post: &Post) {
@@ -121,9 +130,10 @@ impl Outbox {
                 acked >= first + PATIENCE && post.tick >= last + PATIENCE
             });
             if is_due && parcel.bytes.len() <= room {
-                room = room.saturating_sub(parcel.bytes.len() + 3);
+                room = room.saturating_sub(parcel.bytes.len() + 6);
                 writer.flag(true);
                 writer.count((post.tick - parcel.tick) as usize);
+                writer.golomb(parcel.turn, 0);
                 writer.golomb(parcel.bytes.len() as u32, 5);
                 writer.bytes(&parcel.bytes);
                 parcel.carriers.push(post.tick);

@@ -152,6 +152,7 @@ impl Actor {
     /// Takes the state of the same actor from the server. Its controls, and what the engine has posed, stay.
     pub(crate) fn take_state(&mut self, mut server: Self) {
         if self.is_replica() {
+            self.intent.presses = Default::default();
             self.intent.turn(server.state.look - self.intent.look());
         }
         (server.intent, server.smoothing) = (self.intent, self.smoothing);

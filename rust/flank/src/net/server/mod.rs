@@ -77,7 +77,7 @@ impl Server {
         (self.link.limits, self.options) = (options.limits(self.rate), options);
     }
 
-    /// The transport has a new connection.
+    /// The transport has a new connection. It is refused unless it joins before the time-out.
     pub fn connect(&mut self, peer: PeerId, now: Duration) {
         self.link.connect(peer, now);
         self.take_arrivals();
@@ -89,8 +89,11 @@ impl Server {
         self.take_arrivals();
     }
 
-    /// Takes in a datagram or a message.
+    /// Takes in a datagram or a message. A client's first packet connects it, if nothing has.
     pub fn receive(&mut self, peer: PeerId, now: Duration, bytes: &[u8]) {
+        if flank_net::is_hello(bytes) && !self.link.knows(peer) {
+            self.link.connect(peer, now);
+        }
         self.link.receive(peer, now, bytes);
         self.take_arrivals();
     }

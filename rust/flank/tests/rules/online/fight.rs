@@ -91,6 +91,7 @@ fn play(player: &mut Player, whim: u64) {
         .filter(|chest| sim.is_line_clear(eye, *chest))
         .min_by(|a, b| a.distance(eye).total_cmp(&b.distance(eye)));
     let share = |shift: u32| (whim >> shift & 0xff) as f32 / 128.0 - 1.0;
+    let is_alive = me.is_alive();
     let (is_empty, intent) = (me.weapon().unwrap().ammo() == 0, player.intent());
     intent.moves_in_world_space = true;
     if let Some(target) = target {
@@ -99,6 +100,7 @@ fn play(player: &mut Player, whim: u64) {
             .unwrap();
     }
     match whim % 256 {
+        _ if !is_alive => intent.release_trigger(),
         0..8 => intent
             .set_movement([share(32) - feet.x / 40.0, share(40) - feet.z / 40.0])
             .unwrap(),
@@ -143,7 +145,9 @@ fn fight(link: Conditions) -> (f64, f64) {
     for tick in 0..(SECONDS + 6) * 60 {
         let mut rewinds = [0.0; 12];
         for (place, player) in game.players.iter_mut().enumerate() {
-            rewinds[place] = player.client.stats(&player.scene.sim).rewind;
+            // Less the tick that it is at, so that a frame which runs two ticks counts the second.
+            rewinds[place] = player.client.stats(&player.scene.sim).rewind
+                - (player.scene.sim.tick() + 1) as f32 / 60.0;
             if tick < SECONDS * 60 {
                 play(player, whim(1, tick.into(), place));
             } else {
@@ -156,7 +160,8 @@ fn fight(link: Conditions) -> (f64, f64) {
         truth.note(&mut game.scene, None, tick, 0.0);
         for (place, player) in game.players.iter_mut().enumerate() {
             let own = Some(player.id());
-            ledgers[place].note(&mut player.scene, own, tick, rewinds[place]);
+            let rewind = rewinds[place] + player.scene.sim.tick() as f32 / 60.0;
+            ledgers[place].note(&mut player.scene, own, tick, rewind);
             if truth
                 .deaths
                 .iter()
@@ -179,6 +184,7 @@ fn fight(link: Conditions) -> (f64, f64) {
     );
 
     let (mut shots, mut counted, mut on_screen, mut agreed, mut phantoms) = (0, 0, 0, 0, 0);
+    let mut why = [0; 4];
     for ((player, ledger), id) in game.players.iter().zip(&ledgers).zip(&ids) {
         assert_eq!(state_of(player.actor()), state_of(&game.scene[*id]));
         for (_, key, actor) in game.scene.sim.actors() {
@@ -212,6 +218,7 @@ fn fight(link: Conditions) -> (f64, f64) {
             ledger.own_shots
         );
         shots += ledger.own_shots;
+        why[0] += ledger.own_shots - ledger.shots.len();
         for (name, seen) in &ledger.shots {
             let was_dead = |victim: &Key| {
                 truth.deaths.iter().any(|(key, at)| {
@@ -220,11 +227,20 @@ fn fight(link: Conditions) -> (f64, f64) {
                         && truth.shots.get(name).is_some_and(|real| *at < real.tick)
                 })
             };
-            let Some(real) = truth.shots.get(name).filter(|real| {
-                real.line == seen.line
-                    && seen.rewind <= 0.3
-                    && !seen.victim.as_ref().is_some_and(was_dead)
-            }) else {
+            let real = truth.shots.get(name);
+            let reasons = [
+                real.is_none(),
+                seen.victim.as_ref().is_some_and(was_dead),
+                real.is_some_and(|real| real.line != seen.line),
+                seen.rewind > 0.3,
+            ];
+            let (Some(real), None) = (
+                real,
+                reasons
+                    .iter()
+                    .position(|holds| *holds)
+                    .inspect(|reason| why[*reason] += 1),
+            ) else {
                 continue;
             };
             counted += 1;
@@ -239,12 +255,11 @@ fn fight(link: Conditions) -> (f64, f64) {
     );
     let stats = game.players[0].client.stats(&game.players[0].scene.sim);
     println!(
-        "{shots} shots, {:.2}% left out, {agreed} of {on_screen} hits agreed, {phantoms} misses hit; {} bytes a second down, {peak} at peak, {} up; {} deaths\n{stats:?}\n{:?}",
+        "{shots} shots, {:.2}% left out {why:?} (shooter dead, target dead, corrected, too old), {agreed} of {on_screen} hits agreed, {phantoms} misses hit; {} bytes a second down, {peak} at peak, {} up; {} deaths",
         left_out * 100.0,
         stats.bytes_received / u64::from(SECONDS + 9),
         stats.bytes_sent / u64::from(SECONDS + 9),
         truth.deaths.len(),
-        game.server.stats(game.players[0].peer),
     );
     assert!(on_screen > 3000 && phantoms == 0);
     (agreement, left_out)

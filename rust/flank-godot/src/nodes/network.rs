@@ -1,0 +1,488 @@
+//! The network node.
+
+use std::rc::Rc;
+
+use flank::net::{Conditions, Farewell, ServerOptions};
+use flank::{Invalid, Validate};
+use godot::classes::notify::NodeNotification;
+use godot::classes::{ENetMultiplayerPeer, Os};
+use godot::global::Error;
+use godot::prelude::*;
+
+use super::FlankActor;
+use crate::class::Tuned;
+use crate::convert::choose;
+use crate::events::{FlankNetworkStats, FlankPeerEvent, Handle};
+use crate::lists::List;
+use crate::report::{self, Report};
+use crate::stage::{Stage, tree};
+
+const LINKS: [(&str, Option<Conditions>); 4] = [
+    ("real", None),
+    ("good", Some(Conditions::GOOD)),
+    ("average", Some(Conditions::AVERAGE)),
+    ("poor", Some(Conditions::POOR)),
+];
+
+/// What the stage reads of the node.
+#[derive(Clone)]
+pub struct NetworkTuning {
+    pub server: ServerOptions,
+    pub rewind_seconds: f32,
+    pub respawn_seconds: f32,
+    pub spawns_players: bool,
+    pub is_dedicated: bool,
+    pub player_scene: Option<Gd<PackedScene>>,
+    pub spawn_points: Handle,
+    pub player_name: GString,
+    pub version: GString,
+    pub properties: Array<NodePath>,
+    pub shows_overlay: bool,
+    pub draws_shots: bool,
+    link: i64,
+    port: u32,
+    bind_address: GString,
+    reads_arguments: bool,
+}
+
+impl Default for NetworkTuning {
+    fn default() -> Self {
+        Self {
+            server: ServerOptions::default(),
+            rewind_seconds: 0.3,
+            respawn_seconds: 3.0,
+            spawns_players: true,
+            is_dedicated: false,
+            player_scene: None,
+            spawn_points: Handle::default(),
+            player_name: "Player".into(),
+            version: GString::new(),
+            properties: Array::new(),
+            shows_overlay: false,
+            draws_shots: false,
+            link: 0,
+            port: 24_680,
+            bind_address: "127.0.0.1".into(),
+            reads_arguments: true,
+        }
+    }
+}
+
+impl NetworkTuning {
+    pub fn conditions(&self) -> Option<Conditions> {
+        choose("simulated_link", self.link, &LINKS).ok()?.1
+    }
+}
+
+flank_class! {
+    /// Makes its level a multiplayer game in which the server decides.
+    ///
+    /// It runs the world as a server or a client over whatever [member MultiplayerAPI.multiplayer_peer]
+    /// is. [method host] and [method join] make an ENet peer, or you can set any other yourself. Each
+    /// player gets an actor, which their machine predicts, and shots are traced against what the
+    /// shooter saw. Your own RPCs work beside it, and so do your own
+    /// [method SceneMultiplayer.send_bytes] packets whose first byte is below 248.
+    ///
+    /// It can be anywhere in the level's scene, and must be there from the start.
+    class FlankNetwork: Node {
+        pub(crate) rules: NetworkTuning,
+        stage: Option<(Rc<Stage>, Rc<Handle>)>,
+    }
+    tuning {
+        /// The name that the server gets, in up to 64 bytes.
+        #[export]
+        player_name: GString => rules.player_name;
+        /// Whether each player gets an actor on joining, which is freed when they leave. Without it, spawn one in
+        /// [signal peer_joined] and set its [member FlankActor.controller_peer].
+        #[export_group(name = "Players")]
+        #[export]
+        spawns_players: bool => rules.spawns_players;
+        /// A scene whose root is a [FlankActor]. When it is empty, the player that is placed in the level is
+        /// copied. A host keeps a placed player as their own.
+        #[export]
+        player_scene: Option<Gd<PackedScene>> => rules.player_scene;
+        /// Its [Node3D] children are where players start: the one that is furthest from the living. Without
+        /// it they start around the placed player, or the origin.
+        #[export]
+        spawn_points: Option<Gd<Node3D>> => rules.spawn_points;
+        /// How long an actor that this node has spawned stays dead. With 0, that is up to the game.
+        #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
+        respawn_seconds: f32 => rules.respawn_seconds;
+        /// Properties that the server copies to every client when they change, such as `../Score:points`.
+        /// A value can be anything that holds no object, in up to 64 KiB.
+        #[export]
+        replicated_properties: List<NodePath> => rules.properties;
+        /// The UDP port of [method host] and [method join]. With 0, [method host] takes a free one and sets this.
+        #[export_group(name = "Connection")]
+        #[export(range = (0.0, 65535.0, 1.0))]
+        port: i64 => rules.port;
+        /// Where [method host] listens. At first only this machine can join. `*` lets in any other.
+        #[export]
+        bind_address: GString => rules.bind_address;
+        /// Whether the server has no player of its own.
+        #[export]
+        dedicated: bool => rules.is_dedicated;
+        /// The most clients at one time.
+        #[export(range = (1.0, 100.0, 1.0, or_greater))]
+        max_clients: i64 => rules.server.max_clients;
+        /// The silence after which either side gives up.
+        #[export(range = (1.0, 120.0, 0.5, suffix = "s"))]
+        timeout_seconds: f32 => rules.server.timeout_seconds;
+        /// A client with another is refused. So is one with another level, tick rate or list of spawnable scenes.
+        #[export]
+        game_version: GString => rules.version;
+        /// Whether it obeys these arguments after `--`: `--server`, `--host`, `--join`, `--join=ADDRESS`,
+        /// `--port=N`, `--bind=ADDRESS`, `--name=TEXT` and `--link=good`, `average` or `poor`.
+        #[export]
+        reads_command_line: bool => rules.reads_arguments;
+        /// What snapshots to one client may take. Past it, far actors are updated less often.
+        #[export_group(name = "Relevance")]
+        #[export(range = (4000.0, 150_000.0, 1000.0, or_greater, suffix = "B/s"))]
+        bytes_per_second: i64 => rules.server.bytes_per_second;
+        /// Every actor within this of a player is sent to them.
+        #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "m"))]
+        actor_range: f32 => rules.server.actor_range;
+        /// Every other player within this is sent.
+        #[export(range = (0.0, 2000.0, 1.0, or_greater, suffix = "m"))]
+        player_range: f32 => rules.server.player_range;
+        /// Up to here, other players are [constant FlankActor.PRESENCE_PING].
+        #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "m"))]
+        ping_range: f32 => rules.server.ping_range;
+        /// Whether an enemy is left out while a player can neither see nor hear them, nor is about to.
+        /// A cheat then has nothing to show through walls.
+        #[export]
+        hides_unseen: bool => rules.server.hides_unseen;
+        /// How far back a shot can be traced. A player whose view is older has to lead their targets.
+        #[export_group(name = "Fairness")]
+        #[export(range = (0.0, 1.0, 0.01, suffix = "s"))]
+        max_rewind_seconds: f32 => rules.rewind_seconds;
+        /// A shot after a turn of more than this in one tick is flagged as `aim`.
+        #[export(range = (1.0, 360.0, 1.0, suffix = "°"))]
+        max_snap_degrees: f32 => rules.server.max_snap_degrees;
+        /// A shot whose [member FlankActor.view_offset] is longer than this is flagged as `origin`.
+        #[export(range = (0.0, 50.0, 0.1, suffix = "m"))]
+        max_camera_distance: f32 => rules.server.max_camera_distance;
+        /// On a client, adds the delay and loss of a preset to Flank's own packets, in both directions.
+        #[export_group(name = "Debug")]
+        #[export(enum = (Real, Good, Average, Poor))]
+        simulated_link: i64 => rules.link;
+        /// Shows the round trip, loss, bytes, corrections and replayed ticks over the game.
+        #[export]
+        show_overlay: bool => rules.shows_overlay;
+        /// On a client, draws the hitboxes near each of its shots: in blue as they were on screen, and in
+        /// red as the server traced them, if it has [member sends_shot_traces].
+        #[export]
+        draws_shots: bool => rules.draws_shots;
+        /// Whether the server tells each shooter what it traced against. This can show them a hidden enemy.
+        #[export]
+        sends_shot_traces: bool => rules.server.traces_shots;
+    }
+    readings {
+        /// What this machine is, such as [constant ROLE_SERVER].
+        role: i64 => |this| this.stage().map_or(0, |stage| stage.online.role());
+        /// The first actor of this machine's player, or null.
+        local_actor: Option<Gd<FlankActor>> => |this| this.stage().and_then(|stage| stage.player_of(stage.online.own_peer()));
+    }
+    constants {
+        /// There is no connection, and this machine decides.
+        ROLE_OFFLINE = 0;
+        /// This machine decides for its clients.
+        ROLE_SERVER = 1;
+        /// It has asked to join. Its world runs offline until the server answers.
+        ROLE_JOINING = 2;
+        /// A server decides.
+        ROLE_CLIENT = 3;
+        /// The connection as it is.
+        LINK_REAL = 0;
+        /// 40 ms there and back, 6 ms of jitter and 0.2% loss.
+        LINK_GOOD = 1;
+        /// 100 ms, 15 ms of jitter and 2% loss.
+        LINK_AVERAGE = 2;
+        /// 200 ms, 30 ms of jitter and 10% loss.
+        LINK_POOR = 3;
+    }
+    signals {
+        /// This machine has begun to serve, or a server has let it in. A client's actor can come a moment later.
+        session_started(player: Gd<FlankPeerEvent>);
+        /// This machine is offline again, or could not join. The actors of other players are freed.
+        session_ended(player: Gd<FlankPeerEvent>);
+        /// On the server, a player has joined. A host is the first.
+        peer_joined(player: Gd<FlankPeerEvent>);
+        /// On the server, a player is gone. Their actor is freed after this.
+        peer_left(player: Gd<FlankPeerEvent>);
+        /// On the server, a client was not let in.
+        peer_refused(player: Gd<FlankPeerEvent>);
+        /// On the server, a player did what an honest one seldom does. It proves nothing by itself.
+        peer_flagged(player: Gd<FlankPeerEvent>);
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankNetwork {
+    /// Starts a server over ENet, on [member bind_address] and [member port].
+    #[func(gd_self)]
+    fn host(mut this: Gd<Self>) -> Error {
+        let rules = this.bind().rules.clone();
+        let address = rules.bind_address.to_string();
+        if address != "*" && address.parse::<std::net::IpAddr>().is_err() {
+            report::error(
+                &this,
+                Invalid::new(
+                    "bind_address",
+                    format!("{address:?}"),
+                    "an IP address, or *",
+                ),
+            );
+            return Error::ERR_INVALID_PARAMETER;
+        }
+        let (outcome, peer) = Self::open(
+            &this,
+            &format!("listen on {address} port {}", rules.port),
+            |peer| {
+                peer.set_bind_ip(&address);
+                // The spare places let a client hear that the server is full.
+                peer.create_server_ex(rules.port as i32)
+                    .max_clients(rules.server.max_clients as i32 + 8)
+                    .done()
+            },
+        );
+        if let Some(host) = peer.and_then(|peer| peer.get_host()) {
+            this.bind_mut().rules.port = host.get_local_port() as u32;
+        }
+        outcome
+    }
+
+    /// Connects to a server over ENet, on [member port]. [signal session_started] or [signal session_ended] follows.
+    #[func(gd_self)]
+    fn join(this: Gd<Self>, #[opt(default = "127.0.0.1")] address: GString) -> Error {
+        let port = this.bind().rules.port as i32;
+        Self::open(
+            &this,
+            &format!("connect to {:?} port {port}", address.to_string()),
+            |peer| peer.create_client(&address, port),
+        )
+        .0
+    }
+
+    /// Ends the session. A peer that [method host] or [method join] made is closed, and one of your own stays open.
+    #[func(gd_self)]
+    fn leave(this: Gd<Self>) {
+        let stage = this.bind().stage();
+        stage.inspect(|stage| stage.online.ask_to_leave());
+    }
+
+    /// On the server, sends a player away, with a message for them.
+    #[func]
+    fn kick(&self, peer_id: i64, #[opt(default = "the server sent you away")] message: GString) {
+        let reason = Farewell::Kicked(message.to_string());
+        let is_done = self
+            .stage()
+            .zip(u32::try_from(peer_id).ok())
+            .is_some_and(|(stage, peer)| stage.online.kick(peer, reason));
+        if !is_done {
+            report::error(
+                &self.to_gd(),
+                format!("kick needs a client of this server, and peer {peer_id} is none"),
+            );
+        }
+    }
+
+    /// On the server, the peers of the players who have joined.
+    #[func]
+    fn get_players(&self) -> PackedInt32Array {
+        self.stage()
+            .map(|stage| stage.online.players())
+            .into_iter()
+            .flatten()
+            .map(|peer| peer as i32)
+            .collect()
+    }
+
+    /// The first actor of a peer's player, or null.
+    #[func]
+    fn get_player_actor(&self, peer_id: i64) -> Option<Gd<FlankActor>> {
+        self.stage()?.player_of(u32::try_from(peer_id).ok()?)
+    }
+
+    /// On a client, its connection. On the server that of one peer, or with 0 the sum of the bytes and the worst of the rest.
+    #[func]
+    fn get_stats(&self, #[opt(default = 0)] peer_id: i64) -> Gd<FlankNetworkStats> {
+        self.stage()
+            .map(|stage| stage.online.reading(peer_id as u32))
+            .unwrap_or_default()
+            .object()
+    }
+}
+
+impl FlankNetwork {
+    fn stage(&self) -> Option<Rc<Stage>> {
+        self.stage.as_ref().map(|(stage, _)| stage.clone())
+    }
+
+    fn open(
+        this: &Gd<Self>,
+        what: &str,
+        create: impl FnOnce(&mut Gd<ENetMultiplayerPeer>) -> Error,
+    ) -> (Error, Option<Gd<ENetMultiplayerPeer>>) {
+        let stage = this.bind().stage();
+        let Some(stage) = stage
+            .ok_or("it works only inside the scene tree of a running game")
+            .or_report(this)
+        else {
+            return (Error::ERR_UNCONFIGURED, None);
+        };
+        if !stage.online.is_free() {
+            report::error(
+                this,
+                format!(
+                    "cannot {what}: there is a connection already. Call leave, and wait for session_ended"
+                ),
+            );
+            return (Error::ERR_ALREADY_IN_USE, None);
+        }
+        let mut peer = ENetMultiplayerPeer::new_gd();
+        let outcome = create(&mut peer);
+        if outcome != Error::OK {
+            report::error(
+                this,
+                format!(
+                    "cannot {what} ({})",
+                    godot::global::error_string(outcome.ord().into())
+                ),
+            );
+            return (outcome, None);
+        }
+        stage.online.adopt(peer.clone().upcast());
+        (outcome, Some(peer))
+    }
+
+    fn obey_arguments(mut this: Gd<Self>) {
+        let (mut start, mut rules) = (None, this.bind().rules.clone());
+        for argument in Os::singleton()
+            .get_cmdline_user_args()
+            .as_slice()
+            .iter()
+            .map(GString::to_string)
+        {
+            let (flag, value) = argument.split_once('=').unwrap_or((&argument, ""));
+            let refuse =
+                |allowed| report::error(&this, Invalid::new(flag, format!("{value:?}"), allowed));
+            match flag {
+                "--server" | "--host" => {
+                    (start, rules.is_dedicated) = (Some(None), flag == "--server")
+                }
+                "--join" => {
+                    start = Some(Some(GString::from(if value.is_empty() {
+                        "127.0.0.1"
+                    } else {
+                        value
+                    })))
+                }
+                "--bind" => rules.bind_address = value.into(),
+                "--name" => rules.player_name = value.into(),
+                "--port" => match value.parse::<u16>() {
+                    Ok(port) => rules.port = port.into(),
+                    Err(_) => return refuse("from 0 to 65535"),
+                },
+                "--link" => match LINKS.iter().position(|(name, _)| *name == value) {
+                    Some(link) => rules.link = link as i64,
+                    None => return refuse("real, good, average or poor"),
+                },
+                _ => {}
+            }
+        }
+        this.bind_mut().rules = rules;
+        this.bind_mut().retuned();
+        match start {
+            Some(Some(address)) => _ = Self::join(this, address),
+            Some(None) => _ = Self::host(this),
+            None => {}
+        }
+    }
+
+    fn problems(&self) -> [Option<String>; 3] {
+        let (this, rules) = (self.to_gd().upcast::<Node>(), &self.rules);
+        let (mut networks, mut has_player) = (0, false);
+        tree::walk(
+            &this.get_owner().unwrap_or_else(|| this.clone()),
+            &mut |node| {
+                networks += usize::from(node.clone().try_cast::<Self>().is_ok());
+                has_player |= node
+                    .clone()
+                    .try_cast::<FlankActor>()
+                    .is_ok_and(|actor| FlankActor::can_be_copied(&actor));
+                true
+            },
+        );
+        let lost = rules.properties.iter_shared().find(|path| {
+            !path.is_empty() && (path.get_subname_count() == 0 || !this.has_node(path))
+        });
+        [
+            (networks > 1).then(|| "Keep one FlankNetwork in the scene. Only the first counts.".into()),
+            (rules.spawns_players && rules.player_scene.is_none() && !has_player).then(|| "Set player_scene, or place an instance of a player scene in the level. Players get no actor without one.".into()),
+            lost.map(|path| format!("Write \"{path}\" in replicated_properties as a node and a property, such as ../Score:points.")),
+        ]
+    }
+}
+
+impl Tuned for FlankNetwork {
+    fn check(&self) -> Result<(), Invalid> {
+        let rules = &self.rules;
+        let within = |field, value: f32, most: f32| {
+            (0.0..=most)
+                .contains(&value)
+                .then_some(())
+                .ok_or_else(|| Invalid::new(field, value, format!("from 0 to {most}")))
+        };
+        within("port", rules.port as f32, 65_535.0)?;
+        within("max_rewind_seconds", rules.rewind_seconds, 1.0)?;
+        within("respawn_seconds", rules.respawn_seconds, 86_400.0)?;
+        within(
+            "the length of game_version",
+            rules.version.len() as f32,
+            100.0,
+        )?;
+        choose("simulated_link", rules.link, &LINKS)?;
+        rules.server.validate()
+    }
+
+    fn retuned(&mut self) {
+        if let Some(stage) = self.stage() {
+            stage.online.retune(self.rules.clone());
+            stage.retune();
+        } else if crate::in_editor() {
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+}
+
+#[godot_api]
+impl INode for FlankNetwork {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => {
+                let this = self.to_gd();
+                let stage =
+                    Stage::of(&this.clone().upcast()).filter(|stage| stage.online.attach(&this));
+                self.stage = stage.map(|stage| (stage.clone(), stage.add_guest(&this)));
+                self.retuned();
+            }
+            NodeNotification::READY if self.stage.is_some() && self.rules.reads_arguments => {
+                let this = self.to_gd();
+                let _unbound = self.base_mut();
+                Self::obey_arguments(this);
+            }
+            NodeNotification::EXIT_TREE => {
+                if let Some((stage, _)) = self.stage.take() {
+                    let _unbound = self.base_mut();
+                    stage.detach_network();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        report::warnings(self.problems())
+    }
+}

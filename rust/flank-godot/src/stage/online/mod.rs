@@ -1,0 +1,335 @@
+//! Runs a stage as a server or a client, over Godot's multiplayer.
+
+mod client;
+mod gauges;
+mod players;
+mod properties;
+mod server;
+mod wire;
+
+pub use gauges::MONITORS;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use flank::net::{Client, Content, Farewell, PeerId, content_of};
+use godot::classes::multiplayer_peer::ConnectionStatus;
+use godot::classes::{MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer};
+use godot::prelude::*;
+
+use super::{Stage, signals::emit};
+use crate::events::{FlankPeerEvent, Handle};
+use crate::nodes::{FlankNetwork, NetworkTuning};
+use crate::report;
+use wire::{SERVER, Wire};
+
+#[derive(Default)]
+enum Role {
+    #[default]
+    Offline,
+    /// The transport is on its way, since this time.
+    Dialling(Duration),
+    Server(Box<server::Hosting>),
+    Client(Box<Client>),
+}
+
+/// Like the rest of a stage, it is borrowed part by part, and never across a call that can run a script.
+#[derive(Default)]
+pub struct Online {
+    node: Cell<Handle>,
+    tuning: RefCell<Option<Rc<NetworkTuning>>>,
+    wire: RefCell<Option<Wire>>,
+    role: RefCell<Role>,
+    /// The transport of this session or the last. An ended session does not start again on the same one.
+    transport: Cell<Handle>,
+    /// The transport that the node made, and so closes.
+    made: Cell<Handle>,
+    own_peer: Cell<Option<PeerId>>,
+    wants_to_leave: Cell<bool>,
+    /// The time of the latest physics frame, its length, and the time of the latest frame of either kind.
+    base: Cell<Duration>,
+    step: Cell<f64>,
+    now: Cell<Duration>,
+    /// The level, as it was before play changed it.
+    level: OnceCell<Content>,
+    players: players::Players,
+    properties: properties::Properties,
+    gauges: gauges::Gauges,
+}
+
+/// Why a session or a player's part in it has ended, as a word and a sentence.
+type Reason = (&'static str, String);
+
+fn reason_of(farewell: &Farewell) -> Reason {
+    (farewell.code(), farewell.to_string())
+}
+
+impl Online {
+    /// Returns whether the node is the one that counts.
+    pub fn attach(&self, node: &Gd<FlankNetwork>) -> bool {
+        if let Some(first) = self.node.get().get::<Node>() {
+            report::warn(
+                node,
+                format!(
+                    "{} already runs this world, so this one does nothing",
+                    first.get_path()
+                ),
+            );
+            return false;
+        }
+        let Some(Ok(api)) = node.get_multiplayer().map(Gd::try_cast::<SceneMultiplayer>) else {
+            report::error(
+                node,
+                "it needs the tree's multiplayer to be a SceneMultiplayer",
+            );
+            return false;
+        };
+        self.node.set(Handle::of(Some(node)));
+        self.wire.replace(Some(Wire::new(api)));
+        true
+    }
+
+    pub fn retune(&self, tuning: NetworkTuning) {
+        if let Role::Server(hosting) = &mut *self.role.borrow_mut() {
+            hosting.retune(&tuning);
+        }
+        self.tuning.replace(Some(Rc::new(tuning)));
+    }
+
+    fn tuning(&self) -> Option<Rc<NetworkTuning>> {
+        self.tuning.borrow().clone()
+    }
+
+    fn with_wire<R: Default>(&self, work: impl FnOnce(&mut Wire) -> R) -> R {
+        self.wire
+            .borrow_mut()
+            .as_mut()
+            .map(work)
+            .unwrap_or_default()
+    }
+
+    /// One of the node's `ROLE` constants.
+    pub fn role(&self) -> i64 {
+        match &*self.role.borrow() {
+            Role::Offline => 0,
+            Role::Server(_) => 1,
+            Role::Client(client) if client.is_joined() => 3,
+            _ => 2,
+        }
+    }
+
+    pub fn is_active(&self) -> bool {
+        !matches!(*self.role.borrow(), Role::Offline)
+    }
+
+    /// Whether a new connection would replace none.
+    pub fn is_free(&self) -> bool {
+        !self.is_active() && self.with_wire(|wire| wire.transport()).is_none()
+    }
+
+    pub fn own_peer(&self) -> PeerId {
+        self.own_peer.get().unwrap_or(SERVER)
+    }
+
+    pub fn rewind_seconds(&self) -> f32 {
+        let is_server = matches!(*self.role.borrow(), Role::Server(_));
+        self.tuning()
+            .filter(|_| is_server)
+            .map_or(0.0, |tuning| tuning.rewind_seconds)
+    }
+
+    pub fn adopt(&self, transport: Gd<MultiplayerPeer>) {
+        self.made.set(Handle::of(Some(&transport)));
+        self.wants_to_leave.set(false);
+        self.with_wire(|wire| Some(wire.api()))
+            .into_iter()
+            .for_each(|mut api| api.set_multiplayer_peer(&transport));
+    }
+
+    /// A handler can ask in the middle of a tick, so it happens with the next frame.
+    pub fn ask_to_leave(&self) {
+        self.wants_to_leave.set(!self.is_free());
+    }
+
+    /// Says goodbye to the other side, and closes a transport that the node made.
+    fn hang_up(&self, stage: &Stage) {
+        let role = self.role.take();
+        self.with_wire(|wire| match role {
+            Role::Server(mut hosting) => hosting.close(wire),
+            Role::Client(mut client) => {
+                client.close();
+                client.update(&mut stage.sim.borrow_mut(), self.now.get());
+                wire.reset_links();
+                wire.send_to_server(self.now.get(), client.drain_packets().collect());
+            }
+            _ => {}
+        });
+        self.own_peer.take();
+        stage.retune();
+        if let Some((mut transport, mut api)) = self
+            .made
+            .take()
+            .get::<MultiplayerPeer>()
+            .zip(self.with_wire(|wire| Some(wire.api())))
+        {
+            transport.close();
+            if api.get_multiplayer_peer() == Some(transport) {
+                api.set_multiplayer_peer(&OfflineMultiplayerPeer::new_gd());
+            }
+        }
+    }
+}
+
+impl Stage {
+    pub fn detach_network(&self) {
+        self.online.hang_up(self);
+        self.online.node.take();
+        self.online.wire.take();
+        self.online.tuning.take();
+        self.online.transport.take();
+    }
+
+    fn tell(&self, signal: &str, peer: PeerId, name: &str, (reason, message): Reason) {
+        emit(self.online.node.get(), signal, || {
+            let fields = (
+                peer.into(),
+                name.into(),
+                reason.into(),
+                message.as_str().into(),
+            );
+            [
+                FlankPeerEvent::of(fields, (Handle::of(self.player_of(peer).as_ref()),))
+                    .to_variant(),
+            ]
+        });
+    }
+
+    fn tell_of_self(&self, signal: &str, peer: PeerId, reason: Reason) {
+        let name = self
+            .online
+            .tuning()
+            .map(|tuning| tuning.player_name.to_string());
+        self.tell(signal, peer, &name.unwrap_or_default(), reason);
+    }
+
+    fn content(&self, tuning: &NetworkTuning) -> Content {
+        let mut scenes = self
+            .existing_world()
+            .map(|world| world.bind().scene_names())
+            .unwrap_or_default();
+        scenes.sort();
+        let scenes: Vec<_> = scenes.iter().map(flank::Name::as_str).collect();
+        let level = self.online.level.get().cloned().unwrap_or_default();
+        level
+            .with(
+                "the tick rate",
+                self.sim.borrow().settings().tick_rate.per_second(),
+            )
+            .with("game_version", &tuning.version)
+            .with("spawnable_scenes", scenes.join(", "))
+    }
+
+    /// A physics frame of `delta` seconds has begun, and the level is mirrored.
+    pub(super) fn pass_time(self: &Rc<Self>, delta: f64) {
+        let online = &self.online;
+        if online.node.get().id().is_none() {
+            return;
+        }
+        online.level.get_or_init(|| {
+            self.find_placed_player();
+            content_of(&self.sim.borrow())
+        });
+        online
+            .base
+            .set(online.base.get() + Duration::try_from_secs_f64(delta).unwrap_or_default());
+        online.step.set(delta);
+        online.now.set(online.now.get().max(online.base.get()));
+        self.follow_transport();
+        self.serve();
+    }
+
+    /// Sends and receives, in a frame that lies `fraction` of a physics frame after the latest one.
+    pub(super) fn exchange(self: &Rc<Self>, fraction: f64) {
+        let online = &self.online;
+        if online.node.get().id().is_none() || online.level.get().is_none() {
+            return;
+        }
+        let since = Duration::try_from_secs_f64(online.step.get() * fraction.clamp(0.0, 1.0))
+            .unwrap_or_default();
+        online
+            .now
+            .set(online.now.get().max(online.base.get() + since));
+        self.serve();
+        self.follow_server();
+        self.follow_transport();
+        self.update_gauges();
+    }
+
+    /// Starts and ends the session as the transport comes and goes.
+    fn follow_transport(self: &Rc<Self>) {
+        let (online, transport) = (&self.online, self.online.with_wire(|wire| wire.transport()));
+        let Some(tuning) = online.tuning() else {
+            return;
+        };
+        let (is_same, now) = (
+            Handle::of(transport.as_ref()) == online.transport.get(),
+            online.now.get(),
+        );
+        let dialled = if let Role::Dialling(since) = *online.role.borrow() {
+            Some(now - since)
+        } else {
+            None
+        };
+        let is_lost = online.is_active() && !is_same;
+        if online.wants_to_leave.take() || (is_lost && dialled.is_none()) {
+            online.transport.set(if is_lost {
+                Handle::default()
+            } else {
+                Handle::of(transport.as_ref())
+            });
+            return self.end_session(reason_of(&Farewell::Closed));
+        }
+        if dialled
+            .is_some_and(|dialled| is_lost || dialled.as_secs_f32() > tuning.server.timeout_seconds)
+        {
+            return self.end_session(("unreachable", "no server answered".into()));
+        }
+        if !online.is_active() && !is_same && transport.is_some() {
+            online.transport.set(Handle::of(transport.as_ref()));
+            online.role.replace(Role::Dialling(now));
+        } else if dialled.is_none() {
+            online.with_wire(|wire| (!online.is_active()).then(|| wire.take()));
+            return;
+        }
+        let Some(transport) = transport
+            .filter(|transport| transport.get_connection_status() == ConnectionStatus::CONNECTED)
+        else {
+            return;
+        };
+        let peer = transport.get_unique_id() as PeerId;
+        self.flush();
+        if peer == SERVER {
+            self.start_serving(&tuning);
+        } else if online.with_wire(|wire| wire.peers().contains(&SERVER)) {
+            online.with_wire(|wire| wire.steady(SERVER, tuning.server.timeout_seconds));
+            let client = Client::new(
+                &self.sim.borrow(),
+                self.content(&tuning),
+                &tuning.player_name.to_string(),
+                now,
+            );
+            online.role.replace(Role::Client(Box::new(client)));
+            online.own_peer.set(Some(peer));
+        }
+    }
+
+    fn end_session(self: &Rc<Self>, reason: Reason) {
+        let peer = self.online.own_peer();
+        self.online.hang_up(self);
+        self.dismiss_players();
+        self.online.properties.clear();
+        self.online.gauges.clear();
+        self.tell_of_self("session_ended", peer, reason);
+    }
+}

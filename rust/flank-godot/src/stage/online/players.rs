@@ -1,0 +1,312 @@
+//! The actors that a session makes: one for each player, and on a client one for each of the server's.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Duration;
+
+use flank::net::PeerId;
+use flank::{Actor, ActorId, Name, Presence, Vec3};
+use godot::prelude::*;
+
+use super::{Online, Stage};
+use crate::convert::{ToEngine, ToSim, split};
+use crate::events::Handle;
+use crate::nodes::{FlankActor, FlankWorld, NetworkTuning};
+use crate::report::Report;
+use crate::stage::{ActorLink, pose::upright};
+
+/// What saves and packets call the scene of the players.
+const PLAYER: Name = Name::fixed("@player");
+/// What a copy of the placed player takes from that instance.
+const COPIED: [&str; 10] = [
+    "max_health",
+    "armor",
+    "team",
+    "genres",
+    "attributes",
+    "abilities",
+    "slots",
+    "intent_fields",
+    "replicated_properties",
+    "moves_in_world_space",
+];
+/// How long a game has to add the node of an actor that came without a scene.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// The player that is placed in the level, as it was at the start.
+struct Placed {
+    scene: Option<Gd<PackedScene>>,
+    properties: Vec<(&'static str, Variant)>,
+    at: Transform3D,
+}
+
+#[derive(Default)]
+pub struct Players {
+    placed: RefCell<Option<Placed>>,
+    /// On a server: each player's actor, and since when it is dead.
+    spawned: RefCell<BTreeMap<PeerId, (Handle, Option<Duration>)>>,
+    /// On a client.
+    replicas: RefCell<Vec<Handle>>,
+    awaited: RefCell<Vec<(ActorId, Duration)>>,
+}
+
+impl Players {
+    pub fn note_replica(&self, made: Result<Gd<FlankActor>, String>, world: &Gd<FlankWorld>) {
+        let mut replicas = self.replicas.borrow_mut();
+        replicas.retain(|node| node.get::<Node>().is_some());
+        replicas.push(Handle::of(made.or_report(world).as_ref()));
+    }
+
+    pub fn await_node(&self, id: ActorId, now: Duration) {
+        self.stop_awaiting(id);
+        self.awaited.borrow_mut().push((id, now + PATIENCE));
+    }
+
+    pub fn stop_awaiting(&self, id: ActorId) {
+        self.awaited.borrow_mut().retain(|(other, _)| *other != id);
+    }
+
+    /// The actors that have no node, each with whether its time is up.
+    pub fn awaited(&self, now: Duration) -> Vec<(ActorId, bool)> {
+        self.awaited
+            .borrow()
+            .iter()
+            .map(|(id, due)| (*id, *due < now))
+            .collect()
+    }
+}
+
+impl FlankActor {
+    /// Whether it is an instance of a scene with a player's input in it.
+    pub fn can_be_copied(this: &Gd<Self>) -> bool {
+        !this.get_scene_file_path().is_empty()
+            && !crate::nodes::assembly::components::<crate::input::FlankPlayerInput>(this)
+                .is_empty()
+    }
+}
+
+impl ActorLink {
+    /// Takes the actor out at once, and frees its node with the body that it lives under.
+    pub(super) fn discard(&self) {
+        let node = self
+            .host
+            .get()
+            .get::<Node>()
+            .or_else(|| Some(self.node()?.clone().upcast()));
+        self.leave();
+        if let Some(mut node) = node {
+            // Its successor may need its name.
+            let name = format!("{}_gone", node.get_name());
+            node.set_name(&name);
+            node.queue_free();
+        }
+    }
+}
+
+fn discard(node: Handle) {
+    node.get::<FlankActor>()
+        .map(|node| node.bind().link())
+        .inspect(|link| link.discard());
+}
+
+impl Online {
+    pub fn player_scene(&self, name: &Name) -> Option<Gd<PackedScene>> {
+        let tuning = self.tuning().filter(|_| *name == PLAYER)?;
+        tuning
+            .player_scene
+            .clone()
+            .or_else(|| self.players.placed.borrow().as_ref()?.scene.clone())
+    }
+
+    /// Gives a copy of the placed player what the level has set on that one.
+    pub fn outfit(&self, scene: &Name, actor: &mut Gd<FlankActor>) {
+        if *scene == PLAYER
+            && self
+                .tuning()
+                .is_some_and(|tuning| tuning.player_scene.is_none())
+        {
+            let properties = self
+                .players
+                .placed
+                .borrow()
+                .as_ref()
+                .map(|placed| placed.properties.clone());
+            properties
+                .iter()
+                .flatten()
+                .for_each(|(name, value)| actor.set(*name, value));
+        }
+    }
+}
+
+impl Stage {
+    pub fn player_of(&self, peer: PeerId) -> Option<Gd<FlankActor>> {
+        let links = self.actors.borrow();
+        links
+            .iter()
+            .find(|link| link.controller.get() == Some(peer))?
+            .node()
+            .cloned()
+    }
+
+    pub(super) fn find_placed_player(&self) {
+        let nodes: Vec<_> = self
+            .actors
+            .borrow()
+            .iter()
+            .filter_map(|link| link.node().cloned())
+            .collect();
+        let placed = nodes
+            .into_iter()
+            .find(FlankActor::can_be_copied)
+            .map(|node| Placed {
+                scene: try_load(&node.get_scene_file_path()).ok(),
+                properties: COPIED.map(|name| (name, node.get(name))).into(),
+                at: node.get_global_transform(),
+            });
+        self.online.players.placed.replace(placed);
+    }
+
+    /// The place that is furthest from the living, or without spawn points the nearest that is free.
+    fn start_for(&self, tuning: &NetworkTuning) -> Transform3D {
+        let sim = self.sim.borrow();
+        let room = |at: &Transform3D| {
+            let living = sim.actors().filter(|(.., actor)| actor.is_alive());
+            living
+                .map(|(.., actor)| actor.position().distance(at.origin.sim()))
+                .fold(f32::MAX, f32::min)
+        };
+        let children = tuning
+            .spawn_points
+            .get::<Node>()
+            .map(|node| node.get_children())
+            .unwrap_or_default();
+        let points = children
+            .iter_shared()
+            .filter_map(|child| child.try_cast::<Node3D>().ok())
+            .filter(|point| point.is_inside_tree());
+        let best = points
+            .map(|point| point.get_global_transform())
+            .min_by(|a, b| room(b).total_cmp(&room(a)));
+        best.unwrap_or_else(|| {
+            let middle = self
+                .online
+                .players
+                .placed
+                .borrow()
+                .as_ref()
+                .map(|placed| placed.at)
+                .unwrap_or_default();
+            // Each step turns by the golden angle, which spreads the places evenly.
+            let around = (0..64_u8).map(f32::from).map(|step| {
+                middle
+                    .translated(Vector3::RIGHT.rotated(Vector3::UP, step * 2.4) * step.sqrt() * 1.5)
+            });
+            let waist = |at: &Transform3D| at.origin.sim() + Vec3::Y;
+            let is_free = |at: &Transform3D| {
+                room(at) > 1.0
+                    && sim
+                        .cast_ray(waist(&middle), waist(at), sim.settings().movement_mask)
+                        .is_none()
+            };
+            around.into_iter().find(is_free).unwrap_or(middle)
+        })
+    }
+
+    pub(super) fn welcome_player(self: &Rc<Self>, peer: PeerId) {
+        self.flush();
+        let Some((tuning, world)) = self
+            .online
+            .tuning()
+            .filter(|tuning| tuning.spawns_players && self.player_of(peer).is_none())
+            .zip(self.world())
+        else {
+            return;
+        };
+        if self.online.player_scene(&PLAYER).is_none() {
+            return self.online.complain(
+                "players get no actor: set player_scene, or turn spawns_players off".into(),
+            );
+        }
+        let (at, key) = (
+            split(self.start_for(&tuning)).0,
+            format!("Player{peer}").into(),
+        );
+        match self.spawn(
+            &world,
+            &PLAYER,
+            Some(key),
+            upright(at.position, at.yaw()),
+            |actor| actor.bind_mut().peer = peer,
+        ) {
+            Ok(actor) => {
+                _ = self
+                    .online
+                    .players
+                    .spawned
+                    .borrow_mut()
+                    .insert(peer, (Handle::of(Some(&actor)), None))
+            }
+            Err(problem) => self
+                .online
+                .complain(format!("player_scene cannot be spawned: {problem}")),
+        }
+    }
+
+    pub(super) fn dismiss_player(&self, peer: PeerId) {
+        let spawned = self.online.players.spawned.borrow_mut().remove(&peer);
+        spawned.into_iter().for_each(|(node, _)| discard(node));
+    }
+
+    /// Leaves the level as a game for one.
+    pub(super) fn dismiss_players(&self) {
+        let players = &self.online.players;
+        players
+            .spawned
+            .take()
+            .into_values()
+            .map(|(node, _)| node)
+            .chain(players.replicas.take())
+            .for_each(discard);
+        let orphans = players
+            .awaited
+            .take()
+            .into_iter()
+            .filter(|(id, _)| self.link(*id).is_none());
+        for key in orphans
+            .filter_map(|(id, _)| self.sim.borrow().actor_key(id).cloned())
+            .collect::<Vec<_>>()
+        {
+            // It is there, so this cannot fail.
+            let _ = self.sim.borrow_mut().apply(flank::Command::Despawn(key));
+        }
+        let links = self.actors.borrow().clone();
+        for link in links.iter().filter(|link| link.presence.get().is_some()) {
+            link.present(Presence::Here);
+            link.presence.take();
+            link.touch();
+        }
+    }
+
+    pub(super) fn revive_players(self: &Rc<Self>, tuning: &NetworkTuning) {
+        let (now, mut due) = (self.online.now.get(), Vec::new());
+        for (node, died) in self.online.players.spawned.borrow_mut().values_mut() {
+            let node = node.get::<FlankActor>();
+            let id = node.as_ref().and_then(|node| node.bind().link().id.get());
+            let is_dead =
+                id.and_then(|id| self.sim.borrow().actor(id).map(Actor::is_alive)) == Some(false);
+            *died = died
+                .or(Some(now))
+                .filter(|_| is_dead && tuning.respawn_seconds > 0.0);
+            due.extend(node.filter(|_| {
+                died.is_some_and(|died| (now - died).as_secs_f32() >= tuning.respawn_seconds)
+            }));
+        }
+        for mut node in due.into_iter().filter(Gd::is_instance_valid) {
+            let at = split(self.start_for(tuning)).0;
+            node.set("look_angles", &Vector2::new(at.yaw(), 0.0).to_variant());
+            node.call("respawn", vslice![at.position.engine()]);
+        }
+    }
+}

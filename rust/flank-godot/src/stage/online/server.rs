@@ -1,0 +1,263 @@
+//! A stage that serves.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::time::Duration;
+
+use flank::net::{Farewell, Notice, PeerId, Server, Suspicion};
+use flank::{Checked, Event};
+use godot::prelude::*;
+
+use super::wire::{SERVER, Wire};
+use super::{Online, Role, Stage, reason_of};
+use crate::nodes::NetworkTuning;
+use crate::report;
+
+/// A client that is sent away stays connected for this long, so that it hears why.
+const PARTING: Duration = Duration::from_secs(1);
+
+pub struct Hosting {
+    pub server: Server,
+    pub names: BTreeMap<PeerId, String>,
+    /// The transport's peers.
+    connected: BTreeSet<PeerId>,
+    /// Those who are being sent away, and when their connection closes.
+    parting: BTreeMap<PeerId, Option<Duration>>,
+    /// The complaints that were logged, so that each is said once.
+    logged: BTreeSet<String>,
+}
+
+impl Hosting {
+    pub fn retune(&mut self, tuning: &NetworkTuning) {
+        self.server
+            .set_options(Checked::new(tuning.server.clone()).unwrap_or_default());
+    }
+
+    fn flush(&mut self, wire: &mut Wire) {
+        let mut peers = None;
+        for packet in self.server.drain_packets() {
+            if peers
+                .get_or_insert_with(|| wire.peers())
+                .contains(&packet.peer)
+            {
+                wire.send(packet.peer, packet.channel, &packet.bytes);
+            }
+        }
+    }
+
+    pub fn close(&mut self, wire: &mut Wire) {
+        self.names
+            .keys()
+            .for_each(|peer| self.server.disconnect(*peer, Farewell::Closed));
+        self.flush(wire);
+    }
+
+    /// A transport of the game's own can have peers who are not in this level, so only `is_ours` times those out.
+    fn listen(&mut self, wire: &mut Wire, now: Duration, tuning: &NetworkTuning, is_ours: bool) {
+        let peers = BTreeSet::from_iter(wire.peers());
+        for peer in peers.difference(&self.connected) {
+            wire.steady(*peer, tuning.server.timeout_seconds);
+            if is_ours {
+                self.server.connect(*peer, now);
+            }
+        }
+        for (peer, bytes) in wire
+            .take()
+            .iter()
+            .filter(|(peer, _)| peers.contains(peer) && !self.parting.contains_key(peer))
+        {
+            self.server.receive(*peer, now, bytes.as_slice());
+        }
+        self.connected
+            .difference(&peers)
+            .for_each(|peer| self.server.disconnect(*peer, Farewell::Closed));
+        self.parting.retain(|peer, _| peers.contains(peer));
+        self.connected = peers;
+        self.flush(wire);
+    }
+
+    /// The peers whose time has come.
+    fn take_parted(&mut self, now: Duration) -> Vec<PeerId> {
+        let parted = self
+            .parting
+            .iter_mut()
+            .filter_map(|(peer, due)| due.take_if(|due| *due <= now).and(Some(*peer)));
+        parted.collect()
+    }
+}
+
+impl Online {
+    pub(super) fn hosting<R>(&self, work: impl FnOnce(&mut Hosting) -> R) -> Option<R> {
+        match &mut *self.role.borrow_mut() {
+            Role::Server(hosting) => Some(work(hosting)),
+            _ => None,
+        }
+    }
+
+    pub fn report(&self, event: &Event) {
+        self.hosting(|hosting| hosting.server.report(event));
+    }
+
+    pub fn players(&self) -> Vec<PeerId> {
+        self.hosting(|hosting| hosting.names.keys().copied().collect())
+            .unwrap_or_default()
+    }
+
+    /// Returns whether there is such a client.
+    pub fn kick(&self, peer: PeerId, reason: Farewell) -> bool {
+        let kick = |hosting: &mut Hosting| {
+            hosting
+                .server
+                .stats(peer)
+                .map(|_| hosting.server.disconnect(peer, reason))
+        };
+        self.hosting(kick).flatten().is_some()
+    }
+
+    pub(super) fn complain(&self, problem: String) {
+        let is_new = self.hosting(|hosting| {
+            hosting.logged.len() < 256 && hosting.logged.insert(problem.clone())
+        });
+        self.node
+            .get()
+            .get::<Node>()
+            .filter(|_| is_new == Some(true))
+            .inspect(|node| report::error(node, problem));
+    }
+}
+
+impl Stage {
+    pub(super) fn start_serving(self: &Rc<Self>, tuning: &NetworkTuning) {
+        let server = Server::new(&self.sim.borrow(), self.content(tuning), Checked::default());
+        let mut hosting = Hosting {
+            server,
+            names: BTreeMap::new(),
+            connected: BTreeSet::new(),
+            parting: BTreeMap::new(),
+            logged: BTreeSet::new(),
+        };
+        hosting.retune(tuning);
+        self.online.role.replace(Role::Server(Box::new(hosting)));
+        self.retune();
+        self.tell_of_self("session_started", SERVER, Default::default());
+        if !tuning.is_dedicated {
+            self.hear(Notice::Joined(SERVER, tuning.player_name.to_string()));
+        }
+    }
+
+    /// Takes in what the clients have sent, and tells the game who came and went.
+    pub(super) fn serve(self: &Rc<Self>) {
+        let (online, now) = (&self.online, self.online.now.get());
+        let Some(tuning) = online.tuning() else {
+            return;
+        };
+        let Some((notices, parted)) = online.hosting(|hosting| {
+            online.with_wire(|wire| {
+                hosting.listen(wire, now, &tuning, online.made.get().id().is_some())
+            });
+            (
+                hosting.server.drain_notices().collect::<Vec<_>>(),
+                hosting.take_parted(now),
+            )
+        }) else {
+            return;
+        };
+        for peer in parted {
+            online
+                .with_wire(|wire| wire.transport())
+                .into_iter()
+                .for_each(|mut transport| transport.disconnect_peer(peer as i32));
+        }
+        notices.into_iter().for_each(|notice| self.hear(notice));
+        self.revive_players(&tuning);
+    }
+
+    fn hear(self: &Rc<Self>, notice: Notice) {
+        let online = &self.online;
+        let part = |peer, reason: &Farewell| {
+            let due = Some(online.now.get() + PARTING);
+            // One who has only left this level may be on their way to the next.
+            let closes = *reason != Farewell::Closed || online.made.get().id().is_some();
+            online.hosting(|hosting| {
+                hosting.parting.extend(closes.then_some((peer, due)));
+                hosting.names.remove(&peer)
+            })
+        };
+        match notice {
+            Notice::Joined(peer, name) => {
+                online.hosting(|hosting| hosting.names.insert(peer, name.clone()));
+                self.welcome_player(peer);
+                self.tell("peer_joined", peer, &name, Default::default());
+            }
+            Notice::Left(peer, reason) => {
+                let name = part(peer, &reason).flatten().unwrap_or_default();
+                self.tell("peer_left", peer, &name, reason_of(&reason));
+                self.dismiss_player(peer);
+            }
+            Notice::Refused(peer, reason) => {
+                part(peer, &reason);
+                self.tell("peer_refused", peer, "", reason_of(&reason));
+            }
+            Notice::Flagged(peer, suspicion) => {
+                let reason = match suspicion {
+                    Suspicion::Aim(degrees) => (
+                        "aim",
+                        format!("they fired after turning {degrees:.0} degrees in one tick"),
+                    ),
+                    Suspicion::Origin(metres) => (
+                        "origin",
+                        format!("they aimed from {metres:.1} m beside their eye"),
+                    ),
+                    _ => (
+                        "foreign-actor",
+                        "they sent input for an actor that is not theirs".into(),
+                    ),
+                };
+                let name = online.hosting(|hosting| hosting.names.get(&peer).cloned());
+                self.tell(
+                    "peer_flagged",
+                    peer,
+                    &name.flatten().unwrap_or_default(),
+                    reason,
+                );
+            }
+            Notice::Unsent(problem) => online.complain(problem),
+            _ => {}
+        }
+    }
+
+    /// Gives the clients' actors their intents.
+    pub(in crate::stage) fn begin_serving(&self) {
+        let problems = self.online.hosting(|hosting| {
+            let links = self.actors.borrow();
+            let assign = |link: &Rc<crate::stage::ActorLink>| {
+                hosting
+                    .server
+                    .set_controller(link.id.get()?, link.controller.get())
+                    .err()
+            };
+            let problems: Vec<_> = links.iter().filter_map(assign).collect();
+            hosting.server.begin_tick(&mut self.sim.borrow_mut());
+            problems
+        });
+        problems
+            .into_iter()
+            .flatten()
+            .for_each(|problem| self.online.complain(problem.to_string()));
+    }
+
+    /// Sends the tick that has run.
+    pub(in crate::stage) fn end_serving(&self) {
+        if self.online.hosting(|_| ()).is_none() {
+            return;
+        }
+        self.collect_events();
+        self.publish_properties();
+        self.online.hosting(|hosting| {
+            hosting
+                .server
+                .end_tick(&self.sim.borrow(), self.online.now.get());
+            self.online.with_wire(|wire| hosting.flush(wire));
+        });
+    }
+}

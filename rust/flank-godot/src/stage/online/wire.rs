@@ -1,0 +1,159 @@
+//! Carries packets over Godot's multiplayer, and over the simulated link when one is switched on.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use flank::net::{Channel, Conditions, Link, PeerId, is_flank_packet};
+use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
+use godot::classes::{
+    ENetMultiplayerPeer, MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer,
+};
+use godot::prelude::*;
+
+pub const SERVER: PeerId = 1;
+
+type Inbox = Vec<(PeerId, PackedByteArray)>;
+
+pub struct Wire {
+    api: Gd<SceneMultiplayer>,
+    listener: Callable,
+    inbox: Rc<RefCell<Inbox>>,
+    /// To the server and from it. They stay once they were used, so that nothing on them is lost.
+    links: Option<[Link; 2]>,
+}
+
+impl Wire {
+    pub fn new(mut api: Gd<SceneMultiplayer>) -> Self {
+        let inbox = Rc::<RefCell<Inbox>>::default();
+        let target = inbox.clone();
+        let listener = Callable::from_fn("take_flank_packet", move |arguments| {
+            if let [peer, bytes] = arguments
+                && let (Ok(peer), Ok(bytes)) = (peer.try_to(), bytes.try_to::<PackedByteArray>())
+                && is_flank_packet(bytes.as_slice())
+            {
+                target.borrow_mut().push((peer, bytes));
+            }
+        });
+        api.connect("peer_packet", &listener);
+        Self {
+            api,
+            listener,
+            inbox,
+            links: None,
+        }
+    }
+
+    pub fn api(&self) -> Gd<SceneMultiplayer> {
+        self.api.clone()
+    }
+
+    /// The transport, unless there is none or it has closed.
+    pub fn transport(&self) -> Option<Gd<MultiplayerPeer>> {
+        let peer = self.api.get_multiplayer_peer()?;
+        (peer.clone().try_cast::<OfflineMultiplayerPeer>().is_err()
+            && peer.get_connection_status() != ConnectionStatus::DISCONNECTED)
+            .then_some(peer)
+    }
+
+    /// The peers that can be sent to.
+    pub fn peers(&self) -> Vec<PeerId> {
+        let is_open = self
+            .transport()
+            .is_some_and(|peer| peer.get_connection_status() == ConnectionStatus::CONNECTED);
+        self.api
+            .get_peers()
+            .as_slice()
+            .iter()
+            .filter(|_| is_open)
+            .map(|peer| *peer as PeerId)
+            .collect()
+    }
+
+    /// By itself ENet drops datagrams when the round trip varies, and gives up after five seconds.
+    pub fn steady(&self, peer: PeerId, timeout_seconds: f32) {
+        let enet = self
+            .transport()
+            .and_then(|transport| transport.try_cast::<ENetMultiplayerPeer>().ok());
+        if let Some(mut peer) = enet.and_then(|enet| enet.get_peer(peer as i32)) {
+            let milliseconds = (timeout_seconds * 1000.0) as i32 + 2000;
+            peer.throttle_configure(5000, 32, 0);
+            peer.set_timeout(32, milliseconds, milliseconds);
+        }
+    }
+
+    pub fn send(&mut self, peer: PeerId, channel: Channel, bytes: &[u8]) {
+        let mode = if channel == Channel::Reliable {
+            TransferMode::RELIABLE
+        } else {
+            TransferMode::UNRELIABLE
+        };
+        self.api
+            .send_bytes_ex(&bytes.into())
+            .id(peer as i32)
+            .mode(mode)
+            .done();
+    }
+
+    pub fn take(&mut self) -> Inbox {
+        self.inbox.take()
+    }
+
+    pub fn reset_links(&mut self) {
+        self.links = None;
+    }
+
+    pub fn simulate(&mut self, conditions: Option<Conditions>) {
+        if conditions.is_some() && self.links.is_none() {
+            let link = |seed| {
+                Link::new(
+                    Conditions::PERFECT,
+                    self.api.get_unique_id() as u64 * 2 + seed,
+                )
+                .ok()
+            };
+            self.links = link(0).zip(link(1)).map(Into::into);
+        }
+        // Every preset is sound.
+        self.links
+            .iter_mut()
+            .flatten()
+            .for_each(|link| _ = link.set_conditions(conditions.unwrap_or_default()));
+    }
+
+    /// What a client has from its server. Other clients can send to it too, and are not heard.
+    pub fn take_from_server(&mut self, now: Duration) -> Vec<Vec<u8>> {
+        let packets = self
+            .take()
+            .into_iter()
+            .filter(|(peer, _)| *peer == SERVER)
+            .map(|(_, bytes)| bytes.to_vec());
+        let Some([_, down]) = &mut self.links else {
+            return packets.collect();
+        };
+        packets.for_each(|bytes| _ = down.send(now, Channel::of(&bytes), &bytes));
+        std::iter::from_fn(|| down.receive(now))
+            .map(|(_, bytes)| bytes)
+            .collect()
+    }
+
+    pub fn send_to_server(&mut self, now: Duration, mut packets: Vec<(Channel, Vec<u8>)>) {
+        if let Some([up, _]) = &mut self.links {
+            packets
+                .drain(..)
+                .for_each(|(channel, bytes)| _ = up.send(now, channel, &bytes));
+            packets.extend(std::iter::from_fn(|| up.receive(now)));
+        }
+        if !packets.is_empty() && self.peers().contains(&SERVER) {
+            packets
+                .iter()
+                .for_each(|(channel, bytes)| self.send(SERVER, *channel, bytes));
+        }
+    }
+}
+
+impl Drop for Wire {
+    fn drop(&mut self) {
+        self.api.disconnect("peer_packet", &self.listener);
+    }
+}
