@@ -11,7 +11,7 @@ use crate::godot::{self, Godot};
 use crate::{export, files, process};
 
 /// What the comparison runs: case, N, variant, and the least ratio that is aimed for.
-const SUITE: [(&str, u32, &str, f64); 7] = [
+const SUITE: [(&str, u32, &str, f64); 9] = [
     ("ray", 12, "", 3.0),
     ("ray", 12, "mesh", 3.0),
     ("movement", 100, "", 3.0),
@@ -19,11 +19,16 @@ const SUITE: [(&str, u32, &str, f64); 7] = [
     ("movement", 100, "resim", 4.0),
     ("movement", 100, "resim-mesh", 4.0),
     ("rewind", 100, "math", 8.0),
+    ("bandwidth", 12, "60", 5.0),
+    ("bandwidth", 100, "60", 5.0),
 ];
+
+/// The cases that have no stock side: N for `server`, and the milliseconds that 95 ticks in 100 stay under.
+const BUDGETS: [(u32, f64); 2] = [(12, 0.25), (100, 2.0)];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `ray`, `movement` or `rewind`. Prints one JSON line. Without a case, compares both sides of all
+    /// `ray`, `movement`, `rewind`, `bandwidth` or `server`. Prints one JSON line. Without a case, compares both sides of all
     #[arg(requires = "n")]
     case: Option<String>,
     /// The rays' length in metres, or the number of actors
@@ -55,9 +60,11 @@ impl<'a> Case<'a> {
             ("movement", "" | "mesh") => "frame_ms",
             ("movement", "resim" | "resim-mesh") => "resim8_ms",
             ("rewind", "" | "math") => "shots100_ms",
+            ("bandwidth", "" | "60") => "bytes_per_s",
+            ("server", "") => "tick_ms",
             _ => bail!(
                 "there is no benchmark `{name} {n} {variant}`: \
-                 use `ray N [mesh]`, `rewind N [math]` or `movement N [mesh|resim|resim-mesh]`"
+                 use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `server N` or `movement N [mesh|resim|resim-mesh]`"
             ),
         };
         Ok(Self {
@@ -77,12 +84,23 @@ impl<'a> Case<'a> {
         [self.name.into(), self.n.to_string(), variant.into()]
     }
 
-    fn median(&self, line: &str) -> Result<f64> {
+    /// The figure that counts: a median, a rate, or for a budget the 95th percentile.
+    fn figure(&self, line: &str) -> Result<f64> {
         let result: Value = serde_json::from_str(line)?;
-        let median = result[self.key]["median"]
+        let (figure, part) = (
+            &result[self.key],
+            if self.name == "server" {
+                "p95"
+            } else {
+                "median"
+            },
+        );
+        let median = figure
+            .get(part)
+            .unwrap_or(figure)
             .as_f64()
             .filter(|time| *time > 0.0);
-        median.with_context(|| format!("no median of {} in {line}", self.key))
+        median.with_context(|| format!("no figure for {} in {line}", self.key))
     }
 }
 
@@ -121,10 +139,15 @@ impl Bench {
     }
 
     fn flank(&self, case: &Case) -> Result<String> {
-        if case.key == "frame_ms" {
+        if ["frame_ms", "bytes_per_s"].contains(&case.key) {
             return self.in_godot(case, "--flank");
         }
-        self.in_godot(case, &format!("--dump={}", self.workload.display()))?;
+        // The server needs only the level.
+        let rays = Case::new("ray", 12, "")?;
+        self.in_godot(
+            if case.name == "server" { &rays } else { case },
+            &format!("--dump={}", self.workload.display()),
+        )?;
         let mut command = cargo("run");
         command.args(["--quiet", "--release", "-p=flank", "--example=bench", "--"]);
         last_object(process::stdout(command.args(case.arguments()).arg(&self.workload))?.lines())
@@ -169,13 +192,30 @@ fn compare(bench: &Bench, rounds: u32) -> Result<()> {
             if round == 0 {
                 println!("Godot {stock_line}\nFlank {flank_line}");
             }
-            stock.push(case.median(&stock_line)?);
-            flank.push(case.median(&flank_line)?);
+            stock.push(case.figure(&stock_line)?);
+            flank.push(case.figure(&flank_line)?);
         }
         let (stock, flank) = (median(stock), median(flank));
         let (title, key, ratio) = (format!("{name} {n} {variant}"), case.key, stock / flank);
         table += &format!(
             "\n{title:<24} {key:<10} {stock:>10.4} {flank:>10.4} {ratio:>6.1}x {target:>6.0}x"
+        );
+    }
+    for (n, budget) in BUDGETS {
+        let case = Case::new("server", n, "")?;
+        let lines = (0..rounds)
+            .map(|_| bench.flank(&case))
+            .collect::<Result<Vec<_>>>()?;
+        println!("Flank {}", lines[0]);
+        let figures = lines
+            .iter()
+            .map(|line| case.figure(line))
+            .collect::<Result<_>>()?;
+        table += &format!(
+            "\n{:<24} {:<21} {:>10.4} {budget:>15}",
+            format!("server {n}"),
+            "tick_ms, p95",
+            median(figures)
         );
     }
     println!("\nMedians of {rounds} runs:\n{table}");
@@ -205,8 +245,8 @@ mod tests {
     #[test]
     fn a_result_without_the_compared_timing_is_an_error() -> Result<()> {
         let case = Case::new("ray", 12, "mesh")?;
-        assert_eq!(case.median(r#"{"ray_ns":{"median":250.0}}"#)?, 250.0);
-        assert!(case.median(r#"{"frame_ms":{"median":1.0}}"#).is_err());
+        assert_eq!(case.figure(r#"{"ray_ns":{"median":250.0}}"#)?, 250.0);
+        assert!(case.figure(r#"{"frame_ms":{"median":1.0}}"#).is_err());
         assert!(Case::new("ray", 12, "resim").is_err());
         Ok(())
     }

@@ -1,11 +1,13 @@
 //! `cargo xtask`: builds, plays, tests and exports Flank, and installs the tools for that.
 
+mod arena;
 mod bench;
 mod cargo;
 mod docs;
 mod export;
 mod extension;
 mod files;
+mod fuzz;
 mod godot;
 mod install;
 mod log;
@@ -39,7 +41,20 @@ enum Task {
         release: bool,
     },
     /// Build, import and open the showcase
-    Play,
+    Play {
+        /// Open the arena instead, as a host and this many clients, side by side
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..=8))]
+        clients: Option<u32>,
+        /// The link that those clients simulate
+        #[arg(long, requires = "clients", default_value = "real", value_parser = ["real", "good", "average", "poor"])]
+        link: String,
+    },
+    /// Fuzz each decoder of the netcode with cargo-fuzz, which it installs
+    Fuzz {
+        /// For each target
+        #[arg(long, default_value_t = 180)]
+        seconds: u32,
+    },
     /// Build and open the showcase in the editor
     Edit,
     /// Run every check, or one stage
@@ -74,7 +89,12 @@ fn run(task: Task) -> Result<ExitCode> {
             extension::build(Library::Editor, Profile::Release)?;
             extension::build(Library::Template, Profile::Release)?;
         }
-        Task::Play => play::play()?,
+        Task::Play { clients: None, .. } => play::play()?,
+        Task::Play {
+            clients: Some(clients),
+            link,
+        } => arena::open(clients, &link)?,
+        Task::Fuzz { seconds } => fuzz::run(seconds)?,
         Task::Edit => play::edit()?,
         Task::Test { stage, filter } => return test::run(stage, filter.as_deref()),
         Task::Export => export::showcase()?,

@@ -41,7 +41,7 @@ pub fn autoplay(mut game: Command) -> Result<()> {
     process::record(game, godot::TIME_LIMIT, show)?.check_reached("autoplay: done")
 }
 
-fn has_display() -> bool {
+pub fn has_display() -> bool {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }

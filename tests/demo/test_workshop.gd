@@ -32,7 +32,7 @@ func test_a_broken_crate_comes_back_where_it_stood() -> void:
 
 func test_the_warning_follows_the_fire_through_a_load() -> void:
 	await _open()
-	var alarm: Control = level.get_node("Hint").get_node("%Alarm")
+	var alarm: Control = level.get_node("Player/Hint").get_node("%Alarm")
 	var saved := player.world.save_state()
 	await tour.stand_at(level.get_node("Workshop/FirePit").global_position)
 	check(alarm.visible)

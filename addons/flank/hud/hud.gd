@@ -141,14 +141,14 @@ func _key(action: StringName) -> String:
 
 
 func _on_hit_confirmed(hit: FlankHit) -> void:
-	if hit.actor != null:
+	if hit.actor != null and actor.is_locally_controlled():
 		_crosshair.mark_hit(hit.zone == FlankHitbox.ZONE_HEAD, hit.lethal)
 		Speaker.play($KillSound if hit.lethal else $HitSound)
 
 
 func _on_refused(_action: StringName, reason: StringName) -> void:
 	var text: String = refusals.get(reason, String(reason).replace("-", " ").capitalize())
-	if text.is_empty():
+	if text.is_empty() or not actor.is_locally_controlled():
 		return
 	if _notice_left <= 0.0 or _notice.text != text:
 		Speaker.play($RefusedSound)

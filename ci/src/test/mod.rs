@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::godot::Godot;
-use crate::{docs, files, play};
+use crate::{arena, docs, files, play};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Stage {
@@ -40,6 +40,8 @@ pub enum Stage {
     Scenes,
     /// The showcase plays itself
     Autoplay,
+    /// A server and two clients play the arena on loopback, each in a process of its own
+    Online,
     /// godot-project/ runs with a copy of the addon
     Starter,
     /// The example crate's library runs in place of Flank's
@@ -145,6 +147,9 @@ fn run_stage(
         Stage::Editor => runner::editor_tests(godot()?, filter),
         Stage::Scenes => single(projects::open_scenes(godot()?)),
         Stage::Autoplay => single(play::autoplay(godot()?.windowed(&files::root()))),
+        Stage::Online => single(arena::autoplay(
+            godot().map(|godot| || godot.windowed(&files::root()))?,
+        )),
         Stage::Starter => single(projects::starter(godot()?)),
         Stage::Example => runner::example_tests(godot()?),
         Stage::Reference => single(docs::check(godot()?)),

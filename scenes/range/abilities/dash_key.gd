@@ -7,7 +7,7 @@ signal refused(action: StringName, reason: StringName)
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"showcase_dash"):
+	if event.is_action_pressed(&"showcase_dash") and actor.is_locally_controlled():
 		var reason := actor.activate_ability(&"dash")
 		if not reason.is_empty():
 			refused.emit(&"dash", reason)

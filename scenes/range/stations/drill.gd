@@ -77,6 +77,8 @@ func _raise_wave() -> void:
 		var target: Dummy = target_scene.instantiate()
 		target.respawn_seconds = 0.0
 		target.died.connect(_on_target_died.bind(target))
+		# Online, the server can take a target away first.
+		target.tree_exiting.connect(func() -> void: targets.erase(target))
 		marker.add_child(target, true)
 		target.rise()
 		targets.append(target)

@@ -3,6 +3,7 @@ extends Node3D
 
 signal model_changed
 
+const Speaker := preload("../../sounds/speaker.gd")
 const MuzzleFlash := preload("../effects/muzzle_flash.gd")
 
 ## Shown for a weapon whose definition has no third-person scene.
@@ -10,6 +11,8 @@ const MuzzleFlash := preload("../effects/muzzle_flash.gd")
 ## A weapon whose muzzle is nearer than this to its origin is held as a pistol.
 @export_range(0, 1, 0.01, "suffix:m") var pistol_length := 0.3
 @export_range(0, 1, 0.01, "suffix:m") var flash_size := 0.4
+## Whether a shot plays the AudioStreamPlayer3D named FireSound in the weapon's scene.
+@export var sounds := false
 
 var flashes := true
 ## The instance of the weapon's scene, or null.
@@ -52,3 +55,5 @@ func _on_fired(shot: FlankShot) -> void:
 	hold(shot.weapon)
 	if flashes:
 		_flash.flash(flash_size)
+	if sounds and model != null:
+		Speaker.play(model.get_node_or_null(^"FireSound"))

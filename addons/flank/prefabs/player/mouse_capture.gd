@@ -5,12 +5,13 @@ extends Node
 
 
 func _ready() -> void:
-	if capture_on_start:
+	if capture_on_start and process_mode != PROCESS_MODE_DISABLED:
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
 
 func _exit_tree() -> void:
-	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+	if process_mode != PROCESS_MODE_DISABLED:
+		Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
 
 
 func _unhandled_input(event: InputEvent) -> void:

@@ -135,7 +135,7 @@ func _reload_seconds(weapon: FlankWeapon) -> float:
 
 
 func _on_fired(shot: FlankShot) -> void:
-	if shot.weapon == null:
+	if shot.weapon == null or not actor.is_locally_controlled():
 		return
 	_hold(shot.weapon)
 	_kick_target = minf(_kick_target + 1.3, 2.0)
@@ -146,4 +146,5 @@ func _on_fired(shot: FlankShot) -> void:
 
 
 func _on_dry_fired(_event: FlankWeaponEvent) -> void:
-	Speaker.play($DrySound)
+	if actor.is_locally_controlled():
+		Speaker.play($DrySound)

@@ -30,6 +30,13 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	var is_remote := not actor.is_locally_controlled()
+	character.held_weapon.sounds = is_remote
+	shoulder_camera.set_process(not is_remote)
+	if is_remote:
+		shot_effects.source = character.held_weapon
+		character.shadow_only = false
+		return
 	var outside := third_person and not (actor.is_alive() and view_model.is_scoped())
 	var eye_camera := view_model.camera
 	# Any other camera, such as a cutscene's, stays current.

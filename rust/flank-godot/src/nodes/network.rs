@@ -298,10 +298,20 @@ impl FlankNetwork {
             .collect()
     }
 
-    /// The first actor of a peer's player, or null.
+    /// The first actor of a peer's player, or null. Every actor is peer 1's at first, so the host's is
+    /// one that has a [FlankPlayerInput] or that this node has spawned.
     #[func]
     fn get_player_actor(&self, peer_id: i64) -> Option<Gd<FlankActor>> {
         self.stage()?.player_of(u32::try_from(peer_id).ok()?)
+    }
+
+    /// Where a player would start now. See [member spawn_points].
+    #[func]
+    fn find_spawn_point(&self) -> Transform3D {
+        self.stage()
+            .inspect(|stage| stage.flush())
+            .map(|stage| stage.start_for(&self.rules))
+            .unwrap_or_default()
     }
 
     /// On a client, its connection. On the server that of one peer, or with 0 the sum of the bytes and the worst of the rest.

@@ -191,8 +191,9 @@ impl ActorLink {
         {
             stage.apply(node, Command::SetRig(name, Some(rig)));
         }
+        let is_player = components.has_input || definition.prefab == Some(super::online::PLAYER);
         self.controller
-            .set(Some(node.bind().peer).filter(|peer| *peer != 1 || components.has_input));
+            .set(Some(node.bind().peer).filter(|peer| *peer != 1 || is_player));
         let earlier = self.components.replace(components);
         self.lists.replace(
             node.bind()

@@ -17,6 +17,7 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
+	visible = actor.is_locally_controlled()
 	var left := actor.get_cooldown(dash.ability_name)
 	_charge.value = 1.0 - left / dash.cooldown_seconds
 	_panel.modulate.a = 0.55 if left > 0.0 else 1.0

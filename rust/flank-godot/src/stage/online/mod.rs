@@ -8,6 +8,7 @@ mod server;
 mod wire;
 
 pub use gauges::MONITORS;
+pub use players::PLAYER;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -190,7 +191,7 @@ impl Stage {
         self.online.transport.take();
     }
 
-    fn tell(&self, signal: &str, peer: PeerId, name: &str, (reason, message): Reason) {
+    fn tell(self: &Rc<Self>, signal: &str, peer: PeerId, name: &str, (reason, message): Reason) {
         emit(self.online.node.get(), signal, || {
             let fields = (
                 peer.into(),
@@ -205,7 +206,7 @@ impl Stage {
         });
     }
 
-    fn tell_of_self(&self, signal: &str, peer: PeerId, reason: Reason) {
+    fn tell_of_self(self: &Rc<Self>, signal: &str, peer: PeerId, reason: Reason) {
         let name = self
             .online
             .tuning()

@@ -17,7 +17,7 @@ use crate::report::Report;
 use crate::stage::{ActorLink, pose::upright};
 
 /// What saves and packets call the scene of the players.
-const PLAYER: Name = Name::fixed("@player");
+pub const PLAYER: Name = Name::fixed("@player");
 /// What a copy of the placed player takes from that instance.
 const COPIED: [&str; 10] = [
     "max_health",
@@ -141,7 +141,8 @@ impl Online {
 }
 
 impl Stage {
-    pub fn player_of(&self, peer: PeerId) -> Option<Gd<FlankActor>> {
+    pub fn player_of(self: &Rc<Self>, peer: PeerId) -> Option<Gd<FlankActor>> {
+        self.flush();
         let links = self.actors.borrow();
         links
             .iter()
@@ -169,7 +170,7 @@ impl Stage {
     }
 
     /// The place that is furthest from the living, or without spawn points the nearest that is free.
-    fn start_for(&self, tuning: &NetworkTuning) -> Transform3D {
+    pub fn start_for(&self, tuning: &NetworkTuning) -> Transform3D {
         let sim = self.sim.borrow();
         let room = |at: &Transform3D| {
             let living = sim.actors().filter(|(.., actor)| actor.is_alive());
@@ -215,7 +216,6 @@ impl Stage {
     }
 
     pub(super) fn welcome_player(self: &Rc<Self>, peer: PeerId) {
-        self.flush();
         let Some((tuning, world)) = self
             .online
             .tuning()

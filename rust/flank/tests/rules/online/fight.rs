@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flank::kit::Player;
-
 use super::*;
 use crate::skirmish::whim;
 
@@ -78,54 +76,6 @@ fn start(place: usize) -> Vec3 {
     )
 }
 
-fn play(player: &mut Player, whim: u64) {
-    let (me, sim) = (player.actor(), &player.scene.sim);
-    let (eye, feet) = (me.figure_before(player.view_delay).eye(), me.position());
-    let enemies = sim
-        .actors()
-        .filter(|(.., other)| other.is_alive() && other.definition().team != me.definition().team);
-    let chests = enemies
-        .map(|(.., other)| other.figure())
-        .map(|figure| figure.feet + Vec3::Y * figure.height * 0.65);
-    let target = chests
-        .filter(|chest| sim.is_line_clear(eye, *chest))
-        .min_by(|a, b| a.distance(eye).total_cmp(&b.distance(eye)));
-    let share = |shift: u32| (whim >> shift & 0xff) as f32 / 128.0 - 1.0;
-    let is_alive = me.is_alive();
-    let (is_empty, intent) = (me.weapon().unwrap().ammo() == 0, player.intent());
-    intent.moves_in_world_space = true;
-    if let Some(target) = target {
-        intent
-            .look_along(target + Vec3::new(share(8), share(16), share(24)) * 0.35 - eye)
-            .unwrap();
-    }
-    match whim % 256 {
-        _ if !is_alive => intent.release_trigger(),
-        0..8 => intent
-            .set_movement([share(32) - feet.x / 40.0, share(40) - feet.z / 40.0])
-            .unwrap(),
-        8 => intent.jump(),
-        9 => intent.request_stance(if share(32) < 0.0 {
-            Stance::Crouched
-        } else {
-            Stance::Standing
-        }),
-        10 | 11 => {
-            intent.gait = if share(32) < 0.0 {
-                Gait::Run
-            } else {
-                Gait::Sprint
-            }
-        }
-        12 => intent.begin_aim(2.0).unwrap(),
-        13 | 14 => intent.end_aim(),
-        15..21 if target.is_some() => intent.pull_trigger_as_seen(),
-        21..33 => intent.release_trigger(),
-        33..50 if is_empty => intent.reload(),
-        _ => {}
-    }
-}
-
 /// Returns the share of on-screen hits that the server agreed with, and the share of shots left out.
 fn fight(link: Conditions) -> (f64, f64) {
     let mut scene = Scenario::new();
@@ -149,7 +99,7 @@ fn fight(link: Conditions) -> (f64, f64) {
             rewinds[place] = player.client.stats(&player.scene.sim).rewind
                 - (player.scene.sim.tick() + 1) as f32 / 60.0;
             if tick < SECONDS * 60 {
-                play(player, whim(1, tick.into(), place));
+                bot::play(player, Vec3::ZERO, whim(1, tick.into(), place));
             } else {
                 player.set_conditions(steady(link.round_trip));
                 player.intent().release_trigger();

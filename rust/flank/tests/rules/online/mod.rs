@@ -1,5 +1,6 @@
 //! Play over the simulated link.
 
+mod bot;
 mod cases;
 mod fight;
 mod guards;

@@ -1,6 +1,10 @@
 //! Flank's side of the benchmarks that need no engine. `cargo xtask bench` runs it as
 //! `bench CASE N VARIANT|- FILE`, where the file is the level and the load that `tests/bench` dumps.
 
+#[path = "../../tests/rules/online/bot.rs"]
+mod bot;
+mod server;
+
 use std::collections::VecDeque;
 use std::error::Error;
 use std::hint::black_box;
@@ -222,13 +226,14 @@ fn peak_rss_mb() -> Option<f64> {
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [case, n, variant, file] = &arguments[..] else {
-        return Err("usage: bench ray|movement|rewind N VARIANT|- FILE".into());
+        return Err("usage: bench ray|movement|rewind|server N VARIANT|- FILE".into());
     };
     let bytes = std::fs::read(file).map_err(|error| format!("{file}: {error}"))?;
     let load: Workload = serde_json::from_slice(&bytes)?;
     let mut result = match case.as_str() {
         "ray" if !load.ends.is_empty() => rays(&load),
         "rewind" if !load.shots.is_empty() => rewind(&load),
+        "server" if !load.boxes.is_empty() => server::serve(&load, n.parse()?),
         "movement" if !load.wishes.is_empty() && !load.starts.is_empty() => movement(&load)?,
         _ => return Err(format!("{file} has no load for the case {case}").into()),
     };

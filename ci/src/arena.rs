@@ -1,0 +1,115 @@
+//! The arena in several processes at once.
+
+use std::process::Command;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::godot::{self, Godot};
+use crate::{files, play, process};
+
+const LISTENING: &str = "arena: listening on 127.0.0.1 port ";
+const WINDOW: [u32; 2] = [800, 450];
+
+/// Runs a game to its end, shows its lines, and passes them to `lines`.
+fn follow(
+    title: &str,
+    game: Command,
+    limit: std::time::Duration,
+    lines: &Sender<String>,
+) -> Result<crate::log::Log> {
+    process::record(game, limit, |line| {
+        if !line.is_empty() && !line.starts_with("Godot Engine") {
+            println!("{title:>8} | {line}");
+        }
+        // Nobody listens any more once every process has started.
+        let _ = lines.send(line.into());
+    })
+}
+
+fn port_in(lines: &mpsc::Receiver<String>) -> Result<String> {
+    let port = lines
+        .iter()
+        .find_map(|line| Some(format!("--port={}", line.strip_prefix(LISTENING)?)));
+    port.context("the server never listened")
+}
+
+/// Opens a host and clients side by side, and waits until every window is closed.
+pub fn open(clients: u32, link: &str) -> Result<()> {
+    ensure!(
+        play::has_display(),
+        "the windows need a display, and neither DISPLAY nor WAYLAND_DISPLAY is set"
+    );
+    let godot = Godot::with_showcase()?;
+    let window = |place: u32| {
+        let (mut game, [width, height]) = (godot.windowed(&files::root()), WINDOW);
+        let corner = format!(
+            "{},{}",
+            place % 2 * (width + 10),
+            40 + place / 2 % 2 * (height + 40) + place / 4 * 30
+        );
+        game.args([
+            "--resolution",
+            &format!("{width}x{height}"),
+            "--position",
+            &corner,
+            "--",
+        ]);
+        game
+    };
+    let (limit, (sender, lines)) = (std::time::Duration::from_secs(86_400), mpsc::channel());
+    thread::scope(|scope| {
+        let mut host = window(0);
+        host.args(["--host", "--port=0", "--name=Host"]);
+        scope.spawn(move || follow("host", host, limit, &sender));
+        let port = port_in(&lines)?;
+        for place in 1..=clients {
+            let (mut client, title) = (window(place), format!("Client {place}"));
+            client.args([
+                "--join",
+                &port,
+                &format!("--name={title}"),
+                &format!("--link={link}"),
+            ]);
+            scope.spawn(move || follow(&title, client, limit, &mpsc::channel().0));
+        }
+        Ok(())
+    })
+}
+
+/// Lets a dedicated server and two clients play a scripted match, in real time.
+pub fn autoplay(game: impl Fn() -> Command) -> Result<()> {
+    thread::scope(|scope| {
+        let start = |title: &'static str, arguments: &[&str]| {
+            let (mut game, (sender, lines)) = (game(), mpsc::channel());
+            game.args([
+                "--headless",
+                "--max-fps",
+                "120",
+                "--",
+                "--autoplay",
+                "--no-bots",
+                &format!("--name={title}"),
+            ])
+            .args(arguments);
+            let run = move || {
+                follow(title, game, godot::TIME_LIMIT, &sender)?
+                    .check_reached("autoplay: done")
+                    .context(title)
+            };
+            (scope.spawn(run), lines)
+        };
+        let (server, lines) = start("Server", &["--server", "--port=0"]);
+        let port = port_in(&lines)?;
+        let (early, lines) = start("Early", &["--join", &port, "--link=average"]);
+        lines
+            .iter()
+            .find(|line| line == "autoplay: it moves")
+            .context("the first client never moved")?;
+        let (late, _) = start("Late", &["--join", &port]);
+        [late, early, server]
+            .into_iter()
+            .try_for_each(|run| run.join().ok().context("a thread panicked")?)
+    })
+}

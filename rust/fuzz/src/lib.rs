@@ -1,0 +1,135 @@
+//! Each function feeds one decoder, and then plays on with whatever it has let in.
+
+use flank::kit::{Match, Scenario, checked};
+use flank::net::Conditions;
+use flank::{ActorDefinition, Change, EffectDefinition, EffectKind, Sim};
+
+const LEVEL: &[u8] = include_bytes!("../../../tests/formats/v1/skirmish.level");
+const SAVE: &[u8] = include_bytes!("../../../tests/formats/v1/skirmish.save");
+
+thread_local! {
+    /// A fight with movers, cover, effects and weapons under way.
+    static SKIRMISH: Sim = {
+        let mut sim = Sim::from_level(LEVEL).expect("the sample level opens");
+        sim.load(SAVE).expect("the sample save opens");
+        sim
+    };
+}
+
+fn joining(scene: Scenario) -> Match {
+    let mut game = Match::new(scene);
+    game.join(
+        Conditions::PERFECT,
+        ActorDefinition::soldier(),
+        [0.0, 0.0, -4.0],
+    );
+    game
+}
+
+/// Peer 2 plays, in session 1.
+fn joined() -> Match {
+    let mut game = joining(Scenario::new());
+    game.scene.shooter([0.0, 0.0, -8.0]);
+    game.step(4);
+    game
+}
+
+fn play_on(mut game: Match) {
+    game.step(6);
+    for sim in [&game.scene.sim, &game.players[0].scene.sim] {
+        assert!(
+            sim.actors()
+                .all(|(.., actor)| actor.figure().eye().is_finite())
+        );
+    }
+}
+
+fn to_server(peer: u32, bytes: &[u8]) {
+    let mut game = joined();
+    game.server.receive(peer, game.now(), bytes);
+    play_on(game);
+}
+
+fn to_client(bytes: &[u8]) {
+    let mut game = joined();
+    let now = game.now();
+    game.players[0].client.receive(now, bytes);
+    play_on(game);
+}
+
+/// What a stranger says first.
+pub fn hello(data: &[u8]) {
+    to_server(9, &[&[0xf8], data].concat());
+}
+
+/// A client's datagram.
+pub fn input(data: &[u8]) {
+    to_server(2, &[&[0xfe, 1], data].concat());
+}
+
+/// A server's datagram.
+pub fn snapshot(data: &[u8]) {
+    to_client(&[&[0xfd, 1], data].concat());
+}
+
+/// A message of facts, or by its first byte a farewell or a welcome.
+pub fn facts(data: &[u8]) {
+    if let Some((kind, rest)) = data.split_first() {
+        to_client(&[&[(0xf9 + kind % 8).min(0xfb)], rest].concat());
+    }
+}
+
+/// A batch of events.
+pub fn events(data: &[u8]) {
+    to_client(
+        &postcard::to_stdvec(&(0xfc_u8, 65_540_u32, 1_u32, data)).expect("a Vec never fills up"),
+    );
+}
+
+/// Changes bytes by a list of a place and a mask each. `start` is the place of the first byte.
+fn patch(bytes: &mut [u8], start: usize, patches: &[u8]) {
+    for [low, high, mask] in patches.as_chunks().0 {
+        let place = usize::from(u16::from_le_bytes([*low, *high]) % 16_384).wrapping_sub(start);
+        bytes
+            .get_mut(place)
+            .into_iter()
+            .for_each(|byte| *byte ^= mask);
+    }
+}
+
+/// Changes to all that a real server sends, which reach tuning, an owner's state and the details of others.
+pub fn stream(data: &[u8]) {
+    let (mut game, mut sent) = (joining(SKIRMISH.with(Sim::clone).into()), 0);
+    let id = game.scene.sim.actors().next().expect("there are actors").0;
+    for tick in 0..12 {
+        if tick == 6 {
+            game.scene.change(
+                id,
+                Change::ApplyEffect(checked(EffectDefinition::new("glow", EffectKind::Timed))),
+            );
+        }
+        game.step_server();
+        let (now, player) = (game.now(), &mut game.players[0]);
+        while let Some((_, mut bytes)) = player.down.receive(now) {
+            patch(&mut bytes, sent, data);
+            sent += bytes.len();
+            player.client.receive(now, &bytes);
+        }
+        game.step_clients();
+    }
+    play_on(game);
+}
+
+/// Changes to a save and a level, under a checksum that matches.
+pub fn files(data: &[u8]) {
+    let [level, save] = [LEVEL, SAVE].map(|sample| {
+        let mut bytes = sample[..sample.len() - 8].to_vec();
+        patch(&mut bytes, 0, data);
+        bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+        bytes
+    });
+    let mut sim = Sim::from_level(&level).unwrap_or_else(|_| SKIRMISH.with(Sim::clone));
+    if sim.load(&save).is_ok() {
+        (0..3).for_each(|_| drop(sim.step()));
+    }
+}

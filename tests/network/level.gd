@@ -1,0 +1,3 @@
+extends Node3D
+
+var score := {}
