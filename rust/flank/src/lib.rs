@@ -63,4 +63,5 @@ pub use glam::{Affine3A, Quat, Vec2, Vec3};
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../../../docs/netcode.md")]
 struct Manual;
