@@ -68,7 +68,11 @@ impl Writer {
     pub fn golomb(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
         let width = shifted.ilog2();
-        self.bits(0, width - order);
+        let zeros = width - order;
+        if zeros + width < 32 {
+            return self.bits(((shifted as u32) << 1 | 1) << zeros, zeros + 1 + width);
+        }
+        self.bits(0, zeros);
         self.bits(1, 1);
         self.bits(shifted as u32, width);
     }
@@ -87,7 +91,11 @@ impl Writer {
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|byte| self.bits((*byte).into(), 8));
+        let (words, rest) = bytes.as_chunks();
+        words
+            .iter()
+            .for_each(|word| self.bits(u32::from_le_bytes(*word), 32));
+        rest.iter().for_each(|byte| self.bits((*byte).into(), 8));
     }
 
     pub fn bit_length(&self) -> usize {
@@ -125,15 +133,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
-    pub fn bits(&mut self, count: u32) -> Result<u32, Malformed> {
-        while self.count < count {
-            let (byte, rest) = self
-                .bytes
-                .split_first()
-                .ok_or(Malformed("a packet is cut short"))?;
+    fn refill(&mut self) {
+        while self.count <= 56
+            && let Some((byte, rest)) = self.bytes.split_first()
+        {
             self.waiting |= u64::from(*byte) << self.count;
             (self.bytes, self.count) = (rest, self.count + 8);
+        }
+    }
+
+    #[inline]
+    pub fn bits(&mut self, count: u32) -> Result<u32, Malformed> {
+        if self.count < count {
+            self.refill();
+            ensure(self.count >= count, "a packet is cut short")?;
         }
         let value = self.waiting & ((1 << count) - 1);
         (self.waiting, self.count) = (self.waiting >> count, self.count - count);
@@ -147,11 +160,14 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn golomb(&mut self, order: u32) -> Result<u32, Malformed> {
-        let mut width = order;
-        while !self.flag()? {
-            width += 1;
-            ensure(width <= 32, "a number is too large")?;
+        if self.waiting == 0 {
+            self.refill();
+            ensure(self.waiting != 0, "a packet is cut short")?;
         }
+        let zeros = self.waiting.trailing_zeros();
+        let width = order + zeros;
+        ensure(width <= 32, "a number is too large")?;
+        (self.waiting, self.count) = (self.waiting >> (zeros + 1), self.count - zeros - 1);
         let value = (1 << width | u64::from(self.bits(width)?)) - (1 << order);
         u32::try_from(value).map_err(|_| Malformed("a number is too large"))
     }
@@ -178,7 +194,7 @@ impl<'a> Reader<'a> {
 
     pub fn finish(self) -> Result<(), Malformed> {
         ensure(
-            self.bytes.is_empty() && self.waiting == 0,
+            self.bytes.is_empty() && self.count < 8 && self.waiting == 0,
             "a packet goes on after its end",
         )
     }

@@ -40,23 +40,35 @@ pub(crate) fn read_words(reader: &mut Reader, words: &mut [i32]) -> Result<(), M
 /// Old bytes, lined up with a list of another length: at the front up to `split`, and at the end
 /// from there on. So what follows a part that has grown still matches.
 fn lined_up(old: &[u8], length: usize, split: usize) -> Vec<u8> {
-    let at = |place: usize| {
-        let place = if place < split {
-            Some(place)
-        } else {
-            (place + old.len()).checked_sub(length)
-        };
-        place.and_then(|place| old.get(place)).copied().unwrap_or(0)
-    };
-    (0..length).map(at).collect()
+    let (mut bytes, split) = (vec![0; length], split.min(length));
+    let (front, end) = (split.min(old.len()), (length - split).min(old.len()));
+    bytes[..front].copy_from_slice(&old[..front]);
+    bytes[length - end..].copy_from_slice(&old[old.len() - end..]);
+    bytes
+}
+
+/// How many bytes two lists begin with alike.
+#[inline]
+fn common(old: &[u8], new: &[u8]) -> usize {
+    let chunks = old.as_chunks::<8>().0.iter().zip(new.as_chunks::<8>().0);
+    let whole = chunks.take_while(|(old, new)| old == new).count() * 8;
+    whole
+        + old[whole..]
+            .iter()
+            .zip(&new[whole..])
+            .take_while(|(old, new)| old == new)
+            .count()
 }
 
 fn best_split(old: &[u8], new: &[u8]) -> usize {
     let [front, end] = [new.len(), 0].map(|split| lined_up(old, new.len(), split));
-    let (mut lead, mut best) = (0, (0, 0));
-    for (place, byte) in new.iter().enumerate() {
-        lead += i32::from(front[place] == *byte) - i32::from(end[place] == *byte);
-        best = best.max((lead, place + 1));
+    let start = common(&front, new);
+    let (mut lead, mut best) = (0, (0, start));
+    for (place, ((byte, front), end)) in new.iter().zip(&front).zip(&end).enumerate().skip(start) {
+        lead += i32::from(front == byte) - i32::from(end == byte);
+        if lead > best.0 {
+            best = (lead, place + 1);
+        }
     }
     best.1
 }
@@ -73,18 +85,18 @@ pub(crate) fn write_bytes(writer: &mut Writer, old: &[u8], new: &[u8]) {
     } else {
         old
     };
-    let run = |from: usize, same: bool| {
-        let pairs = old[from..].iter().zip(&new[from..]);
-        pairs.take_while(|(old, new)| (old == new) == same).count()
-    };
     let mut at = 0;
     loop {
-        let kept = run(at, true);
+        let kept = common(&old[at..], &new[at..]);
         at += kept;
         if !writer.flag(at < new.len()) {
             return;
         }
-        let changed = run(at, false);
+        let changed = old[at..]
+            .iter()
+            .zip(&new[at..])
+            .take_while(|(old, new)| old != new)
+            .count();
         writer.golomb(kept as u32, 2);
         writer.golomb(changed as u32 - 1, 1);
         writer.bytes(&new[at..at + changed]);

@@ -92,7 +92,7 @@ impl InputHeader {
         body: &[u8],
         number: u64,
         tick: u64,
-        mut take: impl FnMut(u64, &[i32]),
+        mut take: impl FnMut(&Self, u64, &[i32]),
     ) -> Result<Self, Malformed> {
         ensure(body.len() < DATAGRAM_BYTES, "a datagram is too long")?;
         let mut reader = Reader::new(body);
@@ -122,7 +122,7 @@ impl InputHeader {
                 (words, length) = ([0; INPUT_WORDS], reader.count(INPUT_WORDS)?);
             }
             delta::read_words(&mut reader, &mut words[..length])?;
-            take(at, &words[..length]);
+            take(&header, at, &words[..length]);
             later = Some(at);
         }
         reader.finish().map(|()| header)
@@ -142,7 +142,7 @@ mod tests {
             let sent: Vec<_> = inputs.into_iter().zip(0..).map(|(words, age)| (100_004 - 2 * age, words)).collect();
             let bytes = header.write(sent.iter().map(|(tick, words)| (*tick, &words[..])));
             let mut got = Vec::new();
-            prop_assert_eq!(InputHeader::read(&bytes[1..], 69_990, 100_000, |tick, words| got.push((tick, words.to_vec()))), Ok(header));
+            prop_assert_eq!(InputHeader::read(&bytes[1..], 69_990, 100_000, |_, tick, words| got.push((tick, words.to_vec()))), Ok(header));
             prop_assert!(!got.is_empty() && sent.starts_with(&got));
         }
 

@@ -71,7 +71,11 @@ pub struct Wanted<'a> {
 
 /// Writes or reads the entities of one packet. It learns the usual size of each busy word as it goes.
 pub(crate) struct Coder {
-    layout: Layout,
+    busy: usize,
+    /// For each word, the one that is its rate.
+    rates: [Option<u8>; WORDS],
+    /// What a rate of 1 adds in half a tick, in 65,536ths.
+    half_step: i64,
     rate: u32,
     tick: u64,
     sizes: [u32; WORDS],
@@ -80,8 +84,15 @@ pub(crate) struct Coder {
 
 impl Coder {
     pub fn new(layout: Layout, rate: u32, tick: u64) -> Self {
+        let mut rates = [None; WORDS];
+        layout
+            .rates
+            .iter()
+            .for_each(|(word, rate)| rates[*word] = Some(*rate as u8));
         Self {
-            layout,
+            busy: layout.busy,
+            rates,
+            half_step: (layout.rate_scale << 15) / i64::from(rate),
             rate,
             tick,
             sizes: [8; WORDS],
@@ -92,13 +103,12 @@ impl Coder {
     #[inline]
     fn guess(&self, place: usize, old: &Entry, new: &[i32; WORDS]) -> i32 {
         let words = &old.sample.words;
-        let Some((_, rate)) = self.layout.rates.iter().find(|(word, _)| *word == place) else {
+        let Some(rate) = self.rates[place].map(usize::from) else {
             return words[place];
         };
         let age = self.tick.saturating_sub(old.tick).min(self.rate.into()) as i64;
-        let travel =
-            (i64::from(words[*rate]) + i64::from(new[*rate])) * age * self.layout.rate_scale;
-        words[place].wrapping_add((travel / (2 * i64::from(self.rate))) as i32)
+        let travel = (i64::from(words[rate]) + i64::from(new[rate])) * age * self.half_step;
+        words[place].wrapping_add(((travel + (1 << 15)) >> 16) as i32)
     }
 
     #[inline]
@@ -112,8 +122,14 @@ impl Coder {
     }
 
     fn write_change(&mut self, writer: &mut Writer, old: &Entry, new: &Sample) {
-        let busy = self.layout.busy;
-        if writer.flag(old.sample.words != new.words) {
+        let busy = self.busy;
+        let differences = old
+            .sample
+            .words
+            .iter()
+            .zip(&new.words)
+            .fold(0, |all, (old, new)| all | (old ^ new));
+        if writer.flag(differences != 0) {
             for place in 0..busy {
                 let folded =
                     fold(new.words[place].wrapping_sub(self.guess(place, old, &new.words)));
@@ -122,13 +138,13 @@ impl Coder {
             }
             delta::write_words(writer, &old.sample.words[busy..], &new.words[busy..]);
         }
-        if writer.flag(!Arc::ptr_eq(&old.sample.blob, &new.blob) && old.sample.blob != new.blob) {
+        if writer.flag(!Arc::ptr_eq(&old.sample.blob, &new.blob)) {
             delta::write_bytes(writer, &old.sample.blob, &new.blob);
         }
     }
 
     fn read_change(&mut self, reader: &mut Reader, old: &Entry) -> Result<Sample, Malformed> {
-        let (mut new, busy) = (Sample::clone(&old.sample), self.layout.busy);
+        let (mut new, busy) = (Sample::clone(&old.sample), self.busy);
         if reader.flag()? {
             for place in 0..busy {
                 let folded = reader.golomb(self.order(place))?;

@@ -59,13 +59,11 @@ impl Inbox {
         now: Duration,
         stats: &mut PeerStats,
     ) -> Result<Option<InputHeader>, Malformed> {
-        // Nothing is kept of a datagram that turns out to be malformed.
-        let header = InputHeader::read(body, self.number, tick, |_, _| {})?;
-        if header.session != self.session {
+        if body.first().is_some_and(|session| *session != self.session) {
             return Ok(None);
         }
         let (mut newest, mut first_new) = (None, None);
-        InputHeader::read(body, self.number, tick, |at, words| {
+        let header = InputHeader::read(body, self.number, tick, |header, at, words| {
             let is_next = first_new.is_none_or(|later: u64| later.wrapping_sub(at) == 1);
             if newest.is_none() || (is_next && self.newest.is_some_and(|known| at > known)) {
                 first_new = Some(at);

@@ -39,8 +39,8 @@ struct Parcel {
     /// Its place among the lasting batches, from 1, or 0.
     turn: u32,
     bytes: Vec<u8>,
-    /// The snapshots that it went with.
-    carriers: Vec<u64>,
+    /// The first snapshot that it went with, and the latest. They are 0 until it has.
+    carriers: [u64; 4],
 }
 
 pub(super) struct Outbox {
@@ -113,7 +113,7 @@ impl Outbox {
                 tick: post.tick,
                 turn,
                 bytes: batch.bytes.to_vec(),
-                carriers: Vec::new(),
+                carriers: [0; 4],
             });
         }
         needs_message.then(|| message::write(BATCH, &(post.tick as u32, turn, batch.bytes)))
@@ -125,10 +125,8 @@ impl Outbox {
             post.budget / 2,
         );
         for parcel in self.parcels.iter_mut().rev() {
-            let sent = parcel.carriers.first().zip(parcel.carriers.last());
-            let is_due = sent.is_none_or(|(first, last)| {
-                acked >= first + PATIENCE && post.tick >= last + PATIENCE
-            });
+            let [first, _, earlier, last] = parcel.carriers;
+            let is_due = first == 0 || (acked >= first + PATIENCE && post.tick >= last + PATIENCE);
             if is_due && parcel.bytes.len() <= room {
                 room = room.saturating_sub(parcel.bytes.len() + 6);
                 writer.flag(true);
@@ -136,7 +134,12 @@ impl Outbox {
                 writer.golomb(parcel.turn, 0);
                 writer.golomb(parcel.bytes.len() as u32, 5);
                 writer.bytes(&parcel.bytes);
-                parcel.carriers.push(post.tick);
+                parcel.carriers = [
+                    if first == 0 { post.tick } else { first },
+                    earlier,
+                    last,
+                    post.tick,
+                ];
             }
         }
         writer.flag(false);

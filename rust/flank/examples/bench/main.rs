@@ -233,7 +233,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut result = match case.as_str() {
         "ray" if !load.ends.is_empty() => rays(&load),
         "rewind" if !load.shots.is_empty() => rewind(&load),
-        "server" if !load.boxes.is_empty() => server::serve(&load, n.parse()?),
+        "server" if !load.boxes.is_empty() => server::serve(&load, n.parse()?, file)?,
+        "replay" => server::replay(&load, n.parse()?)?,
         "movement" if !load.wishes.is_empty() && !load.starts.is_empty() => movement(&load)?,
         _ => return Err(format!("{file} has no load for the case {case}").into()),
     };
@@ -246,7 +247,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     } else {
         "release"
     });
-    result["peak_rss_mb"] = json!(peak_rss_mb());
+    if result["peak_rss_mb"].is_null() {
+        result["peak_rss_mb"] = json!(peak_rss_mb());
+    }
     println!("{result}");
     Ok(())
 }

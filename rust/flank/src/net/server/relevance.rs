@@ -22,6 +22,9 @@ const LINGERING: f32 = 1.0;
 /// How often in a second the lines to a hidden enemy are tested.
 const LOOKS_PER_SECOND: u32 = 15;
 
+/// The claim of a ping to a full packet: that of a player 4 km away.
+const PING_PRIORITY: f32 = 0.001;
+
 /// The tick that is being sent.
 pub(super) struct Scene<'a> {
     pub sim: &'a Sim,
@@ -76,12 +79,14 @@ fn may_see(sim: &Sim, viewer: &Actor, target: &Actor) -> bool {
 
 impl Viewer {
     fn distance(&self, to: Vec3) -> f32 {
-        self.places
-            .iter()
-            .map(|place| place.distance_squared(to))
-            .reduce(f32::min)
-            .unwrap_or(0.0)
-            .sqrt()
+        match &self.places[..] {
+            [only] => only.distance(to),
+            places => places
+                .iter()
+                .map(|place| place.distance(to))
+                .reduce(f32::min)
+                .unwrap_or(0.0),
+        }
     }
 
     fn is_own(&self, number: Option<u32>) -> bool {
@@ -182,7 +187,7 @@ impl Viewer {
                     if is_player { 4.0 } else { 1.0 } / (distance + 10.0),
                 );
             } else {
-                want(Aspect::Ping, &row.ping, 1.0 / distance);
+                want(Aspect::Ping, &row.ping, PING_PRIORITY);
             }
         }
         if wanted.len() > ENTITIES {
