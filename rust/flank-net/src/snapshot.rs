@@ -177,6 +177,11 @@ impl Coder {
             tick,
             sample: wanted.sample.clone(),
         };
+        // Old samples have left the cache. Asking for all of them at once is quicker than one by one.
+        let touch = |all: i32, old: &Entry| {
+            all ^ old.sample.words[0] ^ old.sample.words[WORDS / 2] ^ old.sample.words[WORDS - 1]
+        };
+        std::hint::black_box(base.entries.iter().fold(0, touch));
         for old in &base.entries {
             next += wanted[next..]
                 .iter()

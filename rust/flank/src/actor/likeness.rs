@@ -61,16 +61,10 @@ fn number(word: i32, unit: f32, least: f32, most: f32) -> f32 {
     (word as f32 / unit).clamp(least, most)
 }
 
-/// The words of a position alone.
-pub(crate) fn of_point(feet: Vec3) -> Words {
-    let mut words = Words::default();
-    put(&mut words, FEET, feet, METRE);
-    words
-}
-
 #[inline]
 fn of_figure(figure: &Figure) -> Words {
-    let mut words = of_point(figure.feet);
+    let mut words = Words::default();
+    put(&mut words, FEET, figure.feet, METRE);
     put(&mut words, LEAN, figure.lean, METRE);
     (words[YAW], words[PITCH]) = (steps(figure.yaw, DEGREE), steps(figure.pitch, DEGREE));
     (words[HEIGHT], words[EYE_HEIGHT]) =

@@ -6,6 +6,7 @@
 
 mod client;
 mod facts;
+mod pings;
 mod server;
 mod told;
 
@@ -22,20 +23,19 @@ use crate::Sim;
 /// The most actors that one client controls.
 const SEATS: usize = 4;
 
-/// Each actor is up to three entities of a snapshot.
+/// Each actor is one of two entities of a snapshot.
 #[derive(Clone, Copy)]
 enum Aspect {
     /// What others see.
     Likeness,
-    /// Roughly where it is.
-    Ping,
+
     /// All its state, for its own player.
     Own,
 }
 
 impl Aspect {
     fn of(self, number: u32) -> u32 {
-        number << 2 | self as u32
+        number << 1 | self as u32
     }
 }
 

@@ -7,7 +7,7 @@ use flank_net::{PeerId, Sample, View};
 
 use super::{Client, ClientNotice};
 use crate::actor::likeness;
-use crate::net::Aspect;
+use crate::net::{Aspect, pings};
 use crate::{ActorId, Presence, Sim};
 
 /// The most seconds by which another's movement is foreseen, for bumping into them.
@@ -123,8 +123,8 @@ impl Client {
             if let Some(row) = self
                 .replicas
                 .rows
-                .get_mut(&(entry.id >> 2))
-                .filter(|_| entry.id == Aspect::Likeness.of(entry.id >> 2))
+                .get_mut(&(entry.id >> 1))
+                .filter(|_| entry.id == Aspect::Likeness.of(entry.id >> 1))
             {
                 row.add(entry.tick, &entry.sample, rate);
             }
@@ -156,11 +156,15 @@ impl Client {
                 if !is_own && !actor.is_replica() {
                     actor.become_replica();
                 }
-                match frame.find(Aspect::Ping.of(*number)) {
-                    Some(ping) => {
+                match frame
+                    .find(pings::ENTITY)
+                    .and_then(|entry| pings::find(&entry.sample.blob, *number))
+                    .filter(|_| !is_own)
+                {
+                    Some(feet) => {
                         let mut figure = actor.figure();
-                        figure.feet = likeness::figure(&ping.sample.words).feet;
-                        actor.show(figure, &ping.sample.words, false);
+                        figure.feet = feet;
+                        actor.show(figure, &Default::default(), false);
                         Presence::Ping
                     }
                     None if is_own => Presence::Here,

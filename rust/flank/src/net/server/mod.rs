@@ -238,7 +238,8 @@ impl Server {
             Vec::new(),
         );
         for (peer, viewer) in &mut self.viewers {
-            viewer.look(*peer, &scene, self.news.audiences(), &mut wanted);
+            viewer.look(*peer, &scene, self.news.audiences());
+            viewer.list(&self.roster, &mut wanted);
             let batch = self.news.batch(
                 |audience| viewer.hears(audience, &scene),
                 self.link.limits.snapshot_bytes / 3,

@@ -1,15 +1,16 @@
 //! Which actors and events one client is sent.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use flank_net::{ENTITIES, PeerId, Wanted};
+use flank_net::{ENTITIES, PeerId, Sample, Wanted};
 use glam::Vec3;
 
 use super::ServerOptions;
 use super::controls::Record;
-use super::roster::{Roster, Row};
+use super::roster::{Roster, Row, refresh};
 use crate::net::told::Audience;
-use crate::net::{Aspect, SEATS};
+use crate::net::{Aspect, SEATS, pings};
 use crate::{Actor, ActorId, Sim};
 
 /// An enemy this near is always sent, since they can be bumped into.
@@ -22,8 +23,8 @@ const LINGERING: f32 = 1.0;
 /// How often in a second the lines to a hidden enemy are tested.
 const LOOKS_PER_SECOND: u32 = 15;
 
-/// The claim of a ping to a full packet: that of a player 4 km away.
-const PING_PRIORITY: f32 = 0.001;
+/// The claim of the pings to a full packet: that of a player 400 m away.
+const PING_PRIORITY: f32 = 0.01;
 
 /// The tick that is being sent.
 pub(super) struct Scene<'a> {
@@ -42,6 +43,9 @@ pub(super) struct Viewer {
     team: Option<i32>,
     /// The numbers of the others that it is sent, in order.
     here: Vec<u32>,
+    /// The places in the roster of those and its own, each with its priority.
+    sent: Vec<(usize, f32)>,
+    pings: Arc<Sample>,
     /// The tick in which each enemy could last be seen or heard.
     noticed: BTreeMap<u32, u64>,
 }
@@ -78,15 +82,28 @@ fn may_see(sim: &Sim, viewer: &Actor, target: &Actor) -> bool {
 }
 
 impl Viewer {
-    fn distance(&self, to: Vec3) -> f32 {
+    /// From the nearest of its actors. A client that never had one is near everything.
+    #[inline]
+    fn distance_squared(&self, to: Vec3) -> f32 {
         match &self.places[..] {
-            [only] => only.distance(to),
+            [only] => only.distance_squared(to),
             places => places
                 .iter()
-                .map(|place| place.distance(to))
+                .map(|place| place.distance_squared(to))
                 .reduce(f32::min)
                 .unwrap_or(0.0),
         }
+    }
+
+    fn distance(&self, to: Vec3) -> f32 {
+        self.distance_squared(to).sqrt()
+    }
+
+    /// To a client that never had an actor, every player is an enemy.
+    fn is_enemy(&self, row: &Row, sim: &Sim) -> bool {
+        self.team.map_or(row.controller.is_some(), |team| {
+            sim.settings().is_hostile(team, row.team)
+        })
     }
 
     fn is_own(&self, number: Option<u32>) -> bool {
@@ -97,12 +114,10 @@ impl Viewer {
         self.here.binary_search(&number).is_ok()
     }
 
-    /// Whether an enemy is out of sight and hearing. To a client that never had an actor, every player is one.
+    /// Whether an enemy is out of sight and hearing.
     fn is_hidden(&mut self, row: &Row, distance: f32, scene: &Scene) -> bool {
         let (sim, rate) = (scene.sim, scene.sim.settings().tick_rate.per_second());
-        if !self.team.map_or(row.controller.is_some(), |team| {
-            sim.settings().is_hostile(team, row.team)
-        }) {
+        if !self.is_enemy(row, sim) {
             return false;
         }
         let age = self
@@ -137,14 +152,8 @@ impl Viewer {
         }
     }
 
-    /// Lists the entities that the client should have.
-    pub fn look<'a>(
-        &mut self,
-        peer: PeerId,
-        scene: &Scene<'a>,
-        news: impl Iterator<Item = Audience>,
-        wanted: &mut Vec<Wanted<'a>>,
-    ) {
+    /// Works out which actors the client is sent.
+    pub fn look(&mut self, peer: PeerId, scene: &Scene, news: impl Iterator<Item = Audience>) {
         let (rows, options) = (&scene.roster.rows, scene.options);
         self.own.clear();
         for row in rows
@@ -160,36 +169,89 @@ impl Viewer {
         if options.hides_unseen {
             self.listen(scene, news);
         }
+        let before = self.here.len();
         self.here.clear();
-        wanted.clear();
-        for row in rows {
-            let mut want = |aspect: Aspect, sample, priority| {
-                wanted.push(Wanted {
-                    id: aspect.of(row.number),
-                    sample,
-                    priority,
-                })
-            };
-            let (distance, is_player) = (self.distance(row.position), row.controller.is_some());
-            let is_near =
-                distance <= options.actor_range || (is_player && distance <= options.player_range);
-            if row.controller == Some(peer) && self.is_own(Some(row.number)) {
-                want(Aspect::Own, &row.own, f32::INFINITY);
-            } else if !(is_near || (is_player && distance <= options.ping_range))
-                || (options.hides_unseen && self.is_hidden(row, distance, scene))
-            {
+        self.sent.clear();
+        let [actors, players] = [
+            options.actor_range,
+            options.actor_range.max(options.player_range),
+        ]
+        .map(|range| range * range);
+        for (place, row) in rows.iter().enumerate() {
+            let (square, is_player) = (
+                self.distance_squared(row.position),
+                row.controller.is_some(),
+            );
+            if square > if is_player { players } else { actors } {
                 continue;
-            } else if is_near {
+            }
+            if self.is_own(Some(row.number)) {
+                self.sent.push((place, f32::INFINITY));
+            } else if !options.hides_unseen || !self.is_hidden(row, square.sqrt(), scene) {
                 self.here.push(row.number);
-                want(
-                    Aspect::Likeness,
-                    &row.likeness,
-                    if is_player { 4.0 } else { 1.0 } / (distance + 10.0),
-                );
-            } else {
-                want(Aspect::Ping, &row.ping, PING_PRIORITY);
+                self.sent.push((
+                    place,
+                    if is_player { 4.0 } else { 1.0 } / (square.sqrt() + 10.0),
+                ));
             }
         }
+        let period = scene.sim.settings().tick_rate.per_second() / pings::PER_SECOND;
+        if self.here.len() < before || (scene.tick + u64::from(peer)).is_multiple_of(period.into())
+        {
+            self.list_pings(scene);
+        }
+    }
+
+    fn list_pings(&mut self, scene: &Scene) {
+        let is_far = |row: &&Row| {
+            row.controller.is_some() && !self.is_here(row.number) && !self.is_own(Some(row.number))
+        };
+        let is_told = |row: &&Row| {
+            self.distance(row.position) <= scene.options.ping_range
+                && !(scene.options.hides_unseen && self.is_enemy(row, scene.sim))
+        };
+        let mut rows: Vec<_> = scene
+            .roster
+            .rows
+            .iter()
+            .filter(is_far)
+            .filter(is_told)
+            .collect();
+        if rows.len() > pings::MOST {
+            rows.sort_by(|a, b| {
+                self.distance(a.position)
+                    .total_cmp(&self.distance(b.position))
+            });
+            rows.truncate(pings::MOST);
+            rows.sort_by_key(|row| row.number);
+        }
+        let mut bytes = Vec::new();
+        rows.iter()
+            .for_each(|row| pings::write(row.number, row.position, &mut bytes));
+        refresh(&mut self.pings, Default::default(), &bytes);
+    }
+
+    /// Lists the entities that the client should have.
+    pub fn list<'a>(&'a self, roster: &'a Roster, wanted: &mut Vec<Wanted<'a>>) {
+        wanted.clear();
+        wanted.extend((!self.pings.blob.is_empty()).then_some(Wanted {
+            id: pings::ENTITY,
+            sample: &self.pings,
+            priority: PING_PRIORITY,
+        }));
+        wanted.extend(self.sent.iter().map(|&(place, priority)| {
+            let row = &roster.rows[place];
+            let (aspect, sample) = if priority.is_finite() {
+                (Aspect::Likeness, &row.likeness)
+            } else {
+                (Aspect::Own, &row.own)
+            };
+            Wanted {
+                id: aspect.of(row.number),
+                sample,
+                priority,
+            }
+        }));
         if wanted.len() > ENTITIES {
             wanted.sort_by(|a, b| b.priority.total_cmp(&a.priority));
             wanted.truncate(ENTITIES);

@@ -9,13 +9,10 @@ use slotmap::SecondaryMap;
 
 use super::controls::Controls;
 use super::world::Post;
-use crate::actor::likeness::{self, Words};
+use crate::actor::likeness::Words;
 use crate::net::{TURNS, facts};
-use crate::{Actor, ActorDefinition, ActorId, Sim};
+use crate::{ActorDefinition, ActorId, Sim};
 
-/// A ping is to this many metres, and moves this often in a second.
-const PING_METRES: f32 = 4.0;
-const PINGS_PER_SECOND: u32 = 2;
 /// Tuning that nothing has used for this many seconds is withdrawn.
 const TUNING_SECONDS: u64 = 10;
 
@@ -29,7 +26,6 @@ pub(super) struct Row {
     pub position: Vec3,
     pub team: i32,
     pub likeness: Arc<Sample>,
-    pub ping: Arc<Sample>,
     pub own: Arc<Sample>,
     pub controls: Controls,
 }
@@ -46,7 +42,7 @@ pub(super) struct Roster {
 }
 
 /// Keeps what has not changed, which lets a snapshot pass over it at a glance.
-fn refresh(sample: &mut Arc<Sample>, words: Words, blob: &[u8]) {
+pub(super) fn refresh(sample: &mut Arc<Sample>, words: Words, blob: &[u8]) {
     let is_same = *sample.blob == *blob;
     if !is_same || sample.words != words {
         *sample = Arc::new(Sample {
@@ -87,7 +83,7 @@ impl Roster {
             if !self.numbers.contains_key(id) {
                 self.count += 1;
                 self.numbers.insert(id, self.count);
-                let [likeness, ping, own] = Default::default();
+                let [likeness, own] = Default::default();
                 self.rows.push(Row {
                     id,
                     number: self.count,
@@ -96,7 +92,6 @@ impl Roster {
                     position: Vec3::ZERO,
                     team: 0,
                     likeness,
-                    ping,
                     own,
                     controls: Controls::default(),
                 });
@@ -127,9 +122,10 @@ impl Roster {
             }
             row.controls.note_look(actor);
             if is_watched {
-                let pings = (post.tick + u64::from(row.number))
-                    .is_multiple_of((rate / PINGS_PER_SECOND).into());
-                row.portray(actor, pings, &mut self.bytes);
+                (row.position, row.team) = (actor.position(), actor.definition().team);
+                self.bytes.clear();
+                actor.write_details(&mut self.bytes);
+                refresh(&mut row.likeness, actor.likeness(), &self.bytes);
             }
             if controller.is_some_and(&has_joined) {
                 self.bytes.clear();
@@ -155,23 +151,6 @@ impl Roster {
             post.set("an actor", (facts::ACTOR, row.number.into()), None);
             self.numbers.remove(row.id);
             self.controllers.remove(row.id);
-        }
-    }
-}
-
-impl Row {
-    fn portray(&mut self, actor: &Actor, pings: bool, bytes: &mut Vec<u8>) {
-        let is_first = self.likeness.blob.is_empty();
-        (self.position, self.team) = (actor.position(), actor.definition().team);
-        bytes.clear();
-        actor.write_details(bytes);
-        refresh(&mut self.likeness, actor.likeness(), bytes);
-        if pings || is_first {
-            refresh(
-                &mut self.ping,
-                likeness::of_point((self.position / PING_METRES).round() * PING_METRES),
-                &[],
-            );
         }
     }
 }
