@@ -25,6 +25,7 @@ pub fn run(seconds: u32) -> Result<()> {
             "--",
             "-timeout=10",
             "-verbosity=0",
+            "-print_funcs=0",
             "-print_final_stats=1",
         ]);
         process::run(command.arg(format!("-max_total_time={seconds}")))

@@ -12,7 +12,7 @@ const Autoplay := preload("res://scenes/arena/autoplay.gd")
 @onready var _player_name: LineEdit = %PlayerName
 @onready var _address: LineEdit = %Address
 @onready var _link: OptionButton = %Link
-@onready var _open: CheckBox = %Open
+@onready var _audience: OptionButton = %Audience
 @onready var _mouse_free: Control = %MouseFree
 
 
@@ -46,7 +46,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _on_host_pressed() -> void:
 	_network.player_name = _player_name.text
-	_network.bind_address = "*" if _open.button_pressed else "127.0.0.1"
+	_network.bind_address = "*" if _audience.selected == 1 else "127.0.0.1"
 	if _network.role == FlankNetwork.ROLE_OFFLINE and _network.host() != OK:
 		_status.text = "Cannot listen on port %d. Is another server running?" % _network.port
 

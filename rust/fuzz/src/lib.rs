@@ -75,7 +75,7 @@ pub fn snapshot(data: &[u8]) {
 /// A message of facts, or by its first byte a farewell or a welcome.
 pub fn facts(data: &[u8]) {
     if let Some((kind, rest)) = data.split_first() {
-        to_client(&[&[(0xf9 + kind % 8).min(0xfb)], rest].concat());
+        to_client(&[&[0xf9 + (kind % 8).min(2)], rest].concat());
     }
 }
 

@@ -30,8 +30,13 @@ func _on_fired(shot: FlankShot) -> void:
 		add_child(tracer)
 		tracer.fly(muzzle, end)
 	var impacts := 0
+	var camera := get_viewport().get_camera_3d()
 	for hit: FlankHit in shot.hits:
-		if impacts < IMPACTS_PER_SHOT:
+		# A burst on the viewer's own body would cover the screen.
+		var is_on_viewer := (
+			hit.actor != null and camera != null and hit.actor.is_ancestor_of(camera)
+		)
+		if impacts < IMPACTS_PER_SHOT and not is_on_viewer:
 			impacts += 1
 			var impact: Impact = impact_scene.instantiate()
 			add_child(impact)

@@ -169,7 +169,7 @@ flank_class! {
         /// Shows the round trip, loss, bytes, corrections and replayed ticks over the game.
         #[export]
         show_overlay: bool => rules.shows_overlay;
-        /// On a client, draws the hitboxes near each of its shots: in blue as they were on screen, and in
+        /// On a client, draws the hitboxes near its latest shot: in blue as they were on screen, and in
         /// red as the server traced them, if it has [member sends_shot_traces].
         #[export]
         draws_shots: bool => rules.draws_shots;

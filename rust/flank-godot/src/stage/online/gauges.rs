@@ -25,8 +25,8 @@ pub const MONITORS: [&str; 6] = [
     "net_corrections_per_s",
     "net_replayed_ticks_per_s",
 ];
-/// How many views of shots stay on screen, and for how long.
-const SHOTS: usize = 6;
+/// How many views of shots are kept for their twins to arrive, and for how long one stays on screen.
+const SHOTS: usize = 32;
 const SHOT_LIFE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Default)]
@@ -83,7 +83,15 @@ pub struct Gauges {
     /// When the current second began, and the totals then.
     second: RefCell<(Duration, BTreeMap<PeerId, [u64; 4]>)>,
     label: Cell<Handle>,
-    shots: RefCell<VecDeque<(Duration, Vec<(Line, Color)>)>>,
+    shots: RefCell<VecDeque<Outline>>,
+}
+
+/// One side's view of one shot.
+struct Outline {
+    time: Duration,
+    number: u64,
+    is_servers: bool,
+    lines: Vec<(Line, Color)>,
 }
 
 impl Gauges {
@@ -116,7 +124,12 @@ impl Gauges {
             }
         }
         let mut shots = self.shots.borrow_mut();
-        shots.extend((!lines.is_empty()).then_some((now, lines)));
+        shots.extend((!lines.is_empty()).then_some(Outline {
+            time: now,
+            number: view.number,
+            is_servers: view.is_servers,
+            lines,
+        }));
         let excess = shots.len().saturating_sub(SHOTS);
         shots.drain(..excess);
     }
@@ -152,13 +165,21 @@ impl Online {
         self.tuning().is_some_and(|tuning| tuning.draws_shots)
     }
 
+    /// Both views of the latest shot that the server has told of, or else the client's of the latest.
     pub fn shot_lines(&self) -> Vec<(Line, Color)> {
         let shots = self.gauges.shots.borrow();
         let recent = shots
             .iter()
-            .filter(|(time, _)| self.draws_shots() && self.now.get() < *time + SHOT_LIFE);
+            .rev()
+            .filter(|shot| self.draws_shots() && self.now.get() < shot.time + SHOT_LIFE);
+        let latest = recent
+            .clone()
+            .find(|shot| shot.is_servers)
+            .or(recent.clone().next())
+            .map(|shot| shot.number);
         recent
-            .flat_map(|(_, lines)| lines.iter().copied())
+            .filter(|shot| Some(shot.number) == latest)
+            .flat_map(|shot| shot.lines.iter().copied())
             .collect()
     }
 

@@ -12,11 +12,11 @@ pub use players::PLAYER;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use flank::net::{Client, Content, Farewell, PeerId, content_of};
 use godot::classes::multiplayer_peer::ConnectionStatus;
-use godot::classes::{MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer};
+use godot::classes::{Engine, MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer};
 use godot::prelude::*;
 
 use super::{Stage, signals::emit};
@@ -52,6 +52,8 @@ pub struct Online {
     base: Cell<Duration>,
     step: Cell<f64>,
     now: Cell<Duration>,
+    /// When the last frame was, and its `base`.
+    last_frame: Cell<Option<(Instant, Duration)>>,
     /// The level, as it was before play changed it.
     level: OnceCell<Content>,
     players: players::Players,
@@ -151,6 +153,19 @@ impl Online {
     /// A handler can ask in the middle of a tick, so it happens with the next frame.
     pub fn ask_to_leave(&self) {
         self.wants_to_leave.set(!self.is_free());
+    }
+
+    /// Godot drops the time that a slow frame has no physics frames left for. The other side does not.
+    fn make_up_lost_time(&self) {
+        let most = self.step.get()
+            * (f64::from(Engine::singleton().get_max_physics_steps_per_frame()) - 0.5);
+        let last = self.last_frame.get().filter(|(_, base)| {
+            (self.base.get() - *base).as_secs_f64() > most.max(1.5 * self.step.get())
+        });
+        if let Some((then, base)) = last {
+            self.base.set(self.base.get().max(base + then.elapsed()));
+        }
+        self.last_frame.set(Some((Instant::now(), self.base.get())));
     }
 
     /// Says goodbye to the other side, and closes a transport that the node made.
@@ -256,6 +271,7 @@ impl Stage {
         if online.node.get().id().is_none() || online.level.get().is_none() {
             return;
         }
+        online.make_up_lost_time();
         let since = Duration::try_from_secs_f64(online.step.get() * fraction.clamp(0.0, 1.0))
             .unwrap_or_default();
         online
