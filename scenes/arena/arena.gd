@@ -1,5 +1,5 @@
 extends Node3D
-## The arena's menu and keys. The Network node does the rest, and also obeys `--server` and `--join`.
+## The arena's menu and keys. The Network node does the rest, and obeys `--server` and `--join`.
 
 const LAUNCHER := "res://scenes/launcher/launcher.tscn"
 const Autoplay := preload("res://scenes/arena/autoplay.gd")

@@ -1,7 +1,7 @@
 extends "res://scenes/range/pilot.gd"
 ## Plays one part of a scripted match, logs an error for what does not happen, and quits.
 ##
-## A server, a client named Early and then a client named Late each run it in a process of their own.
+## A server, a client named Early and then a client named Late each run it in their own process.
 
 const Brain := preload("res://scenes/arena/brain.gd")
 const Fighter := preload("res://scenes/arena/fighter.gd")

@@ -1,5 +1,5 @@
 extends FlankActor
-## A player or a bot of the arena. The server keeps these three, and `replicated_properties` copies them.
+## A player or a bot. The server keeps its name and score, and `replicated_properties` copies them.
 
 var display_name := ""
 var kills := 0

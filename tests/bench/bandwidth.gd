@@ -1,6 +1,6 @@
 @abstract
 extends "res://tests/bench/bench.gd"
-## A server sends N running players to one client, over ENet on loopback. The client's ENet counts the bytes.
+## A server sends N running players to one client on loopback. The client's ENet counts the bytes.
 
 const SPEED := 6.0
 

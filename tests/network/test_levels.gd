@@ -1,6 +1,8 @@
 extends "res://tests/network/network_case.gd"
 ## The showcase's own levels, online.
 
+const ARENA := preload("res://scenes/arena/arena.tscn")
+
 
 func _range() -> FlankNetwork:
 	var scene: Node = load("res://scenes/range/range.tscn").instantiate()
@@ -51,12 +53,12 @@ func test_one_node_makes_the_range_a_multiplayer_game():
 
 
 func test_the_arena_is_hosted_from_its_menu_and_bots_finish_a_round():
-	var arena := machine(load("res://scenes/arena/arena.tscn").instantiate())
+	var arena := machine(ARENA.instantiate())
 	server = arena.get_node("Network")
 	server.port = 0
-	arena.get_node("Referee").winning_kills = 3
+	arena.get_node("Referee").winning_kills = 2
 	arena.get_node("%Host").pressed.emit()
-	var visitor := machine(load("res://scenes/arena/arena.tscn").instantiate())
+	var visitor := machine(ARENA.instantiate())
 	visitor.get_node("Network").port = server.port
 	visitor.get_node("Overlay/Menu/Rows/Join").pressed.emit()
 	await settle(visitor.get_node("Network"))

@@ -22,6 +22,7 @@ const TUNED := [
 	"FlankProp",
 	"FlankHitboxRig",
 	"FlankRootMotion",
+	"FlankNetwork",
 ]
 const ANY_INTEGER := ["random_seed", "spread_secret", "spread_seed"]
 

@@ -112,6 +112,10 @@ impl Pace {
         );
         if let Some((usual, spread)) = self.ahead.level() {
             let spare = reach - usual - behind.map_or(self.behind.offset, |(usual, _)| usual) - 1.0;
+            // While most inputs come late, there is no time to close the gap gently.
+            if self.ahead.offset < usual - 1.0 {
+                self.ahead.offset = usual + 1.0;
+            }
             self.ahead.steer(
                 usual
                     + spread

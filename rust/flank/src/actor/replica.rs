@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::likeness::Words;
 use super::{Actor, Turn};
-use crate::attribute::{STAMINA, SUPPRESSION};
+use crate::attribute::{HEALTH, STAMINA, SUPPRESSION};
 
 /// How much a client is told of an actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -112,6 +112,7 @@ impl Actor {
 
     pub(crate) fn stop_being_replica(&mut self) {
         (self.replica, self.smoothing) = Default::default();
+        self.state.told_health = self.stats.base(&HEALTH).unwrap_or_default();
     }
 
     pub(crate) fn set_presence(&mut self, presence: Presence) {

@@ -86,6 +86,8 @@ pub struct Match {
     pub players: Vec<Player>,
     /// Answers the hooks, on the server and on every client.
     pub hooks: fn(&mut Sim, &HookCall),
+    /// While the server is frozen it runs no tick, and loses that time.
+    pub is_frozen: bool,
     level: Sim,
     ticks: u64,
 }
@@ -109,6 +111,7 @@ impl Match {
             notices: Vec::new(),
             players: Vec::new(),
             hooks: |_, _| {},
+            is_frozen: false,
             level,
             ticks: 0,
         }
@@ -186,6 +189,9 @@ impl Match {
     /// The first half of a step. Returns the tick's events.
     pub fn step_server(&mut self) -> &[Event] {
         self.ticks += 1;
+        if self.is_frozen {
+            return &[];
+        }
         let (now, first) = (self.now(), self.scene.events.len());
         for player in &mut self.players {
             while let Some((_, bytes)) = player.up.receive(now) {

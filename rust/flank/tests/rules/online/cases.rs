@@ -296,3 +296,61 @@ fn others_move_evenly_through_jitter_and_loss() {
         assert!(uneven < 30, "{uneven} frames on {link:?}");
     }
 }
+
+#[test]
+fn a_client_settles_within_a_second_of_a_servers_stall_or_a_change_of_route() {
+    for (stall, before, after) in [
+        (0.15, 0.1, 0.1),
+        (0.6, 0.1, 0.1),
+        (5.0, 0.1, 0.1),
+        (0.0, 0.0, 0.2),
+        (0.0, 0.2, 0.0),
+    ] {
+        let (mut game, [id, _]) = duel(Scenario::new(), steady(before));
+        game.is_frozen = true;
+        game.run(stall);
+        game.is_frozen = false;
+        game.players[0].set_conditions(steady(after));
+        game.run(1.0);
+        let settled = corrections(&game, 0);
+        for tick in 0..120 {
+            game.players[0]
+                .intent()
+                .set_movement([1.0, (tick % 7) as f32 / 7.0])
+                .unwrap();
+            game.step(1);
+        }
+        let (player, case) = (&game.players[0], (stall, before, after));
+        assert_eq!(
+            (corrections(&game, 0), game.server.peers().len()),
+            (settled, 2),
+            "{case:?}"
+        );
+        assert!(game.scene[id].position().x > 4.0, "{case:?}");
+        assert!(
+            player.client.stats(&player.scene.sim).rewind < (after + 0.17).min(0.3),
+            "{case:?} {:?}",
+            player.client.stats(&player.scene.sim)
+        );
+    }
+}
+
+#[test]
+fn a_client_at_twelve_frames_a_second_is_not_corrected() {
+    let (mut game, [id, _]) = duel(Scenario::new(), steady(0.05));
+    let mut settled = 0;
+    for tick in 0..600 {
+        game.players[0].is_frozen = tick % 5 != 0;
+        game.players[0]
+            .intent()
+            .set_movement([1.0, (tick % 7) as f32 / 7.0])
+            .unwrap();
+        game.step(1);
+        settled = if tick < 240 {
+            corrections(&game, 0)
+        } else {
+            settled
+        };
+    }
+    assert!(corrections(&game, 0) == settled && game.scene[id].position().x > 20.0);
+}
