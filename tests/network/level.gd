@@ -1,3 +1,4 @@
 extends Node3D
 
 var score := {}
+var winner

@@ -53,7 +53,7 @@ func soldier() -> FlankActor:
 
 
 ## A floor, a world and a network. `furnish` gets the level before it enters the tree.
-func level(furnish := Callable()) -> FlankNetwork:
+func level(furnish := Callable(), viewport: Viewport = null) -> FlankNetwork:
 	var root := Node3D.new()
 	root.name = "Level"
 	root.set_script(preload("res://tests/network/level.gd"))
@@ -69,7 +69,10 @@ func level(furnish := Callable()) -> FlankNetwork:
 	network.port = server.port if server else 0
 	if furnish:
 		furnish.call(root)
-	machine(root)
+	if viewport:
+		viewport.add_child(root)
+	else:
+		machine(root)
 	return network
 
 

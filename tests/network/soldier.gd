@@ -1,5 +1,8 @@
 extends FlankActor
 
+@export var rank := 0
+@export var gun: Node
+
 var title := ""
 var greetings := []
 

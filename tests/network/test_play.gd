@@ -218,3 +218,61 @@ func test_the_overlay_the_monitors_and_the_view_of_shots_show_the_connection():
 	var lines: Mesh = client.get_node("../World/DebugLines").mesh
 	var colors: PackedColorArray = lines.surface_get_arrays(0)[Mesh.ARRAY_COLOR]
 	check(colors.count(Color.RED) > 100 and colors.count(Color.RED) * 2 == colors.size())
+
+
+func test_null_is_replicated_and_an_object_in_a_list_is_named():
+	var furnish := func(root): root.get_node("Network").replicated_properties = [^"..:winner"]
+	await host(furnish)
+	server.get_parent().winner = "Ada"
+	var client := await join(furnish)
+	equal(client.get_parent().winner, "Ada")
+	server.get_parent().winner = null
+	await until(func(): return client.get_parent().winner == null)
+	expect_error("cannot be replicated: it holds an object")
+	server.get_parent().winner = {"team": [self]}
+	await frames(10)
+	equal(client.get_parent().winner, null)
+
+
+func test_a_late_joiner_finds_a_freed_prop_broken_and_an_early_spawn_by_its_path():
+	var furnish := func(root):
+		var crate := named(StaticBody3D.new(), "Crate", root)
+		named(CollisionShape3D.new(), "Shape", crate).shape = BoxShape3D.new()
+		crate.position.x = 9
+		named(FlankProp.new(), "Prop", crate)
+	server = level(furnish)
+	await frames(3)
+	var world: FlankWorld = server.get_node("../World")
+	var early := world.spawn(&"soldier", Transform3D(Basis(), Vector3(5, 0, 0)))
+	server.host()
+	await frames(5)
+	server.get_node("../Crate").free()
+	var client := await join(furnish)
+	equal(client.get_node("../Crate/Prop").health, 0)
+	check(twin(early, client) != null)
+
+
+func test_the_guides_leap_is_predicted_until_none_is_left():
+	var Leap := preload("res://tests/network/leap.gd")
+	check(
+		(Leap as GDScript).source_code in FileAccess.get_file_as_string("res://docs/multiplayer.md")
+	)
+	var furnish := func(root):
+		var leaper := soldier()
+		leaper.abilities = [Leap.new()]
+		leaper.abilities[0].ability_name = &"leap"
+		leaper.slots = {&"leaps": 1}
+		leaper.intent_fields = {&"leap_power": 0.0}
+		root.get_node("Network").player_scene = packed(leaper)
+	await host(furnish)
+	var client := await join(furnish)
+	var own := client.local_actor
+	var refusals := record(own.refused)
+	var corrections := client.get_stats().corrections
+	own.set_intent_field(&"leap_power", 9.0)
+	own.activate_ability(&"leap")
+	await frames(24)
+	near(own.simulated_position.y, 1.6, 0.1)
+	own.activate_ability(&"leap")
+	await frames(60)
+	equal([client.get_stats().corrections, refusals], [corrections, [[&"leap", &"no-leaps"]]])

@@ -116,7 +116,7 @@ func test_rubbish_drops_its_sender_and_a_client_cannot_speak_for_the_server():
 	var leaves := record(server.peer_left)
 	rude.multiplayer.send_bytes(PackedByteArray([0xF9, 2]), honest.multiplayer.get_unique_id())
 	await frames(5)
-	rude.multiplayer.send_bytes(PackedByteArray([0xFE, 1]), 1)
+	rude.multiplayer.send_bytes(PackedByteArray([0xFF, 1]), 1)
 	await until(func(): return rude.role == FlankNetwork.ROLE_OFFLINE)
 	equal(_reasons(leaves), [&"rubbish"])
 	await _play(honest)
@@ -157,3 +157,63 @@ func test_bad_values_and_calls_name_their_cause():
 	other.bind_address = "everywhere"
 	expect_error('bind_address is "everywhere"')
 	equal(other.host(), ERR_INVALID_PARAMETER)
+
+
+## Replaces a machine's level, which keeps its transport.
+func _change_level(network: FlankNetwork, version: String) -> FlankNetwork:
+	var viewport := network.get_viewport()
+	network.get_parent().free()
+	return level(func(root): root.get_node("Network").game_version = version, viewport)
+
+
+func test_a_peer_of_its_own_lasts_through_changes_of_level_in_any_order():
+	server = level()
+	var client := level()
+	var peers := [ENetMultiplayerPeer.new(), ENetMultiplayerPeer.new()]
+	peers[0].set_bind_ip("127.0.0.1")
+	peers[0].create_server(0)
+	peers[1].create_client("127.0.0.1", peers[0].host.get_local_port())
+	server.multiplayer.multiplayer_peer = peers[0]
+	client.multiplayer.multiplayer_peer = peers[1]
+	await settle(client)
+	# The level, and by how many frames the client is first.
+	for change in [["b", 0], ["c", 90], ["c", 90], ["d", -90]]:
+		if change[1] >= 0:
+			client = _change_level(client, change[0])
+			await frames(change[1])
+		server = _change_level(server, change[0])
+		if change[1] < 0:
+			await frames(-change[1])
+			client = _change_level(client, change[0])
+		await until(func(): return server.get_players().size() == 2)
+		await settle(client)
+		await _play(client)
+	for peer in peers:
+		peer.close()
+
+
+func test_a_placed_player_respawns_and_its_script_is_copied():
+	var furnish := func(root):
+		var placed: FlankActor = (
+			load("res://addons/flank/prefabs/third_person_player.tscn").instantiate()
+		)
+		placed.set_script(preload("res://tests/network/soldier.gd"))
+		placed.rank = 3
+		placed.gun = placed.get_node("Character")
+		named(placed, "Player", root)
+		named(FlankActor.new(), "Drone", root).position.x = 9
+		root.move_child(root.get_node("Drone"), 0)
+		root.get_node("Network").player_scene = null
+	await host(furnish)
+	var client := await join(furnish)
+	var own := client.local_actor
+	equal([own.rank, own.gun], [3, own.get_node("Character")])
+	server.get_node("../Drone").controller_peer = own.controller_peer
+	server.respawn_seconds = 0.2
+	server.local_actor.apply_damage(1000.0)
+	await frames(30)
+	check(server.local_actor.is_alive())
+	equal([client.local_actor, client.get_node("../Drone").is_locally_controlled()], [own, true])
+	client.leave()
+	await frames(3)
+	equal(client.get_node("../Drone").controller_peer, 1)

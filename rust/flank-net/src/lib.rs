@@ -25,6 +25,6 @@ pub use conditions::Conditions;
 pub use facts::FactKey;
 pub use input::INPUT_WORDS;
 pub use link::{Channel, DATAGRAM_BYTES, Link, Traffic};
-pub use message::{Content, Farewell, PLAYER_NAME_BYTES, is_flank_packet, is_hello};
+pub use message::{Content, Farewell, PLAYER_NAME_BYTES, is_flank_packet};
 pub use server::{Arrival, Batch, Limits, Packet, PeerId, PeerStats, Server};
 pub use snapshot::{ENTITIES, Entry, Frame, Layout, Sample, WORDS, Wanted};

@@ -28,11 +28,6 @@ pub fn is_flank_packet(bytes: &[u8]) -> bool {
     bytes.first().is_some_and(|first| *first >= HELLO)
 }
 
-/// Whether a packet opens a connection.
-pub fn is_hello(bytes: &[u8]) -> bool {
-    bytes.first() == Some(&HELLO)
-}
-
 impl crate::Channel {
     /// The channel that one of Flank's packets was sent on.
     pub fn of(bytes: &[u8]) -> Self {

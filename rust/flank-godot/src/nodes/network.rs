@@ -105,11 +105,12 @@ flank_class! {
         /// it they start around the placed player, or the origin.
         #[export]
         spawn_points: Option<Gd<Node3D>> => rules.spawn_points;
-        /// How long an actor that this node has spawned stays dead. With 0, that is up to the game.
+        /// With [member spawns_players], how long a player stays dead. With 0, that is up to the game.
         #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
         respawn_seconds: f32 => rules.respawn_seconds;
         /// Properties that the server copies to every client when they change, such as `../Score:points`.
-        /// A value can be anything that holds no object, in up to 64 KiB.
+        /// A value can be anything that holds no object, in up to 64 KiB. What a client writes to one stays
+        /// until the server's value next changes.
         #[export]
         replicated_properties: List<NodePath> => rules.properties;
         /// The UDP port of [method host] and [method join]. With 0, [method host] takes a free one and sets this.
@@ -204,7 +205,8 @@ flank_class! {
     signals {
         /// This machine has begun to serve, or a server has let it in. A client's actor can come a moment later.
         session_started(player: Gd<FlankPeerEvent>);
-        /// This machine is offline again, or could not join. The actors of other players are freed.
+        /// This machine is offline again, or could not join. The actors that the session made are freed,
+        /// its own player's too. Those that are placed in the level stay, and are peer 1's again.
         session_ended(player: Gd<FlankPeerEvent>);
         /// On the server, a player has joined. A host is the first.
         peer_joined(player: Gd<FlankPeerEvent>);

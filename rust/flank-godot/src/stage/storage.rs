@@ -73,7 +73,7 @@ impl Stage {
             .unwrap_or(root);
         if !name.is_empty() && !name.starts_with(['#', '@']) {
             actor.set_name(name);
-        } else if self.online.is_active() {
+        } else {
             // An RPC needs the same path on every machine.
             let name = format!("{}{}", actor.get_name(), name.replace(['#', '@', '.'], "_"));
             actor.set_name(&name);

@@ -40,6 +40,10 @@ pub struct ClientStats {
 pub struct Client {
     /// The silence after which it gives up.
     pub timeout: Duration,
+    /// Whether it keeps asking a server that has other content, until the time-out.
+    pub is_patient: bool,
+    /// What such a server last said.
+    refusal: Option<Farewell>,
     rate: u32,
     layout: Layout,
     welcome: Option<Welcome>,
@@ -76,6 +80,8 @@ impl Client {
         let (rate, hello) = (rate.per_second(), Hello { content, name }.write());
         Self {
             timeout: Duration::from_secs(10),
+            is_patient: false,
+            refusal: None,
             rate,
             layout,
             welcome: None,
@@ -123,16 +129,25 @@ impl Client {
         if self.ended.is_some() {
             return;
         }
-        self.heard = now;
         self.stats.bytes_received += bytes.len() as u64;
         if let Err(problem) = self.read(now, bytes) {
             self.close(problem.into());
+        }
+        if self.welcome.is_some() {
+            (self.heard, self.refusal) = (now, None);
         }
     }
 
     fn read(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Malformed> {
         match (bytes.split_first(), &self.welcome) {
-            (Some((&FAREWELL, body)), _) => self.ended = Some(Farewell::read(body)),
+            (Some((&FAREWELL, body)), welcome) => match (Farewell::read(body), welcome) {
+                // It is the end of an earlier session on this connection.
+                (Farewell::Closed, None) => {}
+                (reason @ Farewell::Mismatch(_), None) if self.is_patient => {
+                    self.refusal = Some(reason)
+                }
+                (reason, _) => self.ended = Some(reason),
+            },
             (Some((&WELCOME, body)), None) => {
                 let welcome: Welcome = message::read(body)?;
                 ensure(welcome.tick >= 1 << 16, "the server's tick is too low")?;
@@ -262,7 +277,8 @@ impl Client {
     /// Moves its clocks on. `reach` is how many ticks back the server can trace.
     pub fn update(&mut self, now: Duration, reach: f32) {
         if now.saturating_sub(self.heard) > self.timeout {
-            self.close(Farewell::TimedOut);
+            let reason = self.refusal.take().unwrap_or(Farewell::TimedOut);
+            self.close(reason);
         }
         // A server that is still loading its level is not listening yet.
         if self.welcome.is_none()

@@ -24,6 +24,9 @@ pub type PeerId = u32;
 const FIRST_TICK: u64 = 1 << 16;
 /// A client may send this many packets a tick. It needs one.
 const PACKETS_PER_TICK: f64 = 3.0;
+/// A connection can join once in this time, after the first few. Joining is much work for a game.
+const GREETING: Duration = Duration::from_secs(1);
+const FIRST_GREETINGS: u32 = 4;
 
 /// What a server allows.
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +104,8 @@ pub struct Server {
     peers: BTreeMap<PeerId, Peer>,
     /// Those who are connected and have not said hello, and since when.
     strangers: BTreeMap<PeerId, Duration>,
+    /// The time by which each connection has paid for its hellos. It outlives a session.
+    greeted: BTreeMap<PeerId, Duration>,
     facts: Facts,
     packets: Vec<Packet>,
     arrivals: Vec<Arrival>,
@@ -118,6 +123,7 @@ impl Server {
             sessions: 0,
             peers: BTreeMap::new(),
             strangers: BTreeMap::new(),
+            greeted: BTreeMap::new(),
             facts: Facts::default(),
             packets: Vec::new(),
             arrivals: Vec::new(),
@@ -139,7 +145,7 @@ impl Server {
         self.peers.get(&peer).map(|peer| peer.stats)
     }
 
-    /// The transport has a new connection. Packets from any other are ignored.
+    /// The transport has a new connection, which must say hello before the time-out.
     pub fn connect(&mut self, peer: PeerId, now: Duration) {
         self.lose(peer);
         self.strangers.insert(peer, now);
@@ -149,11 +155,6 @@ impl Server {
     fn lose(&mut self, peer: PeerId) {
         self.dismiss(peer, Farewell::Closed);
         self.packets.retain(|packet| packet.peer != peer);
-    }
-
-    /// Whether a connection is open, joined or not.
-    pub fn knows(&self, peer: PeerId) -> bool {
-        self.peers.contains_key(&peer) || self.strangers.contains_key(&peer)
     }
 
     /// Ends a connection, and tells the client why.
@@ -179,9 +180,7 @@ impl Server {
     pub fn receive(&mut self, peer: PeerId, now: Duration, bytes: &[u8]) {
         let outcome = match bytes.split_first() {
             Some((&FAREWELL, _)) => return self.lose(peer),
-            Some((&HELLO, body)) if self.strangers.contains_key(&peer) => {
-                self.admit(peer, now, body)
-            }
+            Some((&HELLO, body)) if !self.peers.contains_key(&peer) => self.admit(peer, now, body),
             _ => self.hear(peer, now, bytes),
         };
         if let Err(reason) = outcome {
@@ -195,6 +194,12 @@ impl Server {
     }
 
     fn admit(&mut self, id: PeerId, now: Duration, body: &[u8]) -> Result<(), Farewell> {
+        let paid = self.greeted.entry(id).or_insert(now);
+        if *paid >= now + GREETING * FIRST_GREETINGS {
+            return Ok(());
+        }
+        *paid = now.max(*paid) + GREETING;
+        self.strangers.entry(id).or_insert(now);
         let hello = Hello::read(body)?;
         if let Some(difference) = self.content.difference(&hello.content) {
             return Err(Farewell::Mismatch(difference));
@@ -269,6 +274,7 @@ impl Server {
     /// The game has run a tick and set its facts. Sends them, and drops clients that have gone silent.
     pub fn advance(&mut self, now: Duration) {
         self.tick += 1;
+        self.greeted.retain(|_, paid| *paid > now);
         let heard = self
             .peers
             .iter()

@@ -7,7 +7,7 @@ use flank::{Actor, ActorId, Presence, Sim};
 use godot::prelude::*;
 
 use super::wire::SERVER;
-use super::{Online, Role, Stage, reason_of};
+use super::{Online, Role, Stage};
 use crate::events::Handle;
 use crate::nodes::FlankProp;
 use crate::stage::{ActorLink, pose::upright, signals::emit};
@@ -125,12 +125,15 @@ impl Stage {
 
     fn conclude(self: &Rc<Self>, notice: ClientNotice) {
         match notice {
-            ClientNotice::Joined => self.tell_of_self(
-                "session_started",
-                self.online.own_peer(),
-                Default::default(),
-            ),
-            ClientNotice::Ended(reason) => self.end_session(reason_of(&reason)),
+            ClientNotice::Joined => {
+                self.online.is_returning.take();
+                self.tell_of_self(
+                    "session_started",
+                    self.online.own_peer(),
+                    Default::default(),
+                );
+            }
+            ClientNotice::Ended(reason) => self.lose_server(&reason),
             ClientNotice::Removed(id, key) => {
                 self.actor_keys.borrow_mut().release(&key);
                 self.link(id).inspect(|link| link.discard());

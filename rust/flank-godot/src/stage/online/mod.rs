@@ -25,6 +25,9 @@ use crate::nodes::{FlankNetwork, NetworkTuning};
 use crate::report;
 use wire::{SERVER, Wire};
 
+/// Metadata of a transport that has carried a session.
+const USED: &str = "_flank_used";
+
 #[derive(Default)]
 enum Role {
     #[default]
@@ -48,6 +51,8 @@ pub struct Online {
     made: Cell<Handle>,
     own_peer: Cell<Option<PeerId>>,
     wants_to_leave: Cell<bool>,
+    /// Whether it is asking a server that has closed to let it in again. Failing at that is no news.
+    is_returning: Cell<bool>,
     /// The time of the latest physics frame, its length, and the time of the latest frame of either kind.
     base: Cell<Duration>,
     step: Cell<f64>,
@@ -204,6 +209,7 @@ impl Stage {
         self.online.wire.take();
         self.online.tuning.take();
         self.online.transport.take();
+        self.online.is_returning.take();
     }
 
     fn tell(self: &Rc<Self>, signal: &str, peer: PeerId, name: &str, (reason, message): Reason) {
@@ -319,7 +325,7 @@ impl Stage {
             online.with_wire(|wire| (!online.is_active()).then(|| wire.take()));
             return;
         }
-        let Some(transport) = transport
+        let Some(mut transport) = transport
             .filter(|transport| transport.get_connection_status() == ConnectionStatus::CONNECTED)
         else {
             return;
@@ -330,14 +336,29 @@ impl Stage {
             self.start_serving(&tuning);
         } else if online.with_wire(|wire| wire.peers().contains(&SERVER)) {
             online.with_wire(|wire| wire.steady(SERVER, tuning.server.timeout_seconds));
-            let client = Client::new(
+            let mut client = Client::new(
                 &self.sim.borrow(),
                 self.content(&tuning),
                 &tuning.player_name.to_string(),
                 now,
             );
+            if transport.has_meta(USED) {
+                client.wait_for_level();
+            }
+            transport.set_meta(USED, &true.to_variant());
             online.role.replace(Role::Client(Box::new(client)));
             online.own_peer.set(Some(peer));
+        }
+    }
+
+    /// A server that closes over a game's own transport may only be loading this level again.
+    fn lose_server(self: &Rc<Self>, reason: &Farewell) {
+        let (online, transport) = (&self.online, self.online.transport.get());
+        let may_return = *reason == Farewell::Closed && online.made.get().id().is_none();
+        self.end_session(reason_of(reason));
+        if may_return && online.transport.get() == transport {
+            online.is_returning.set(true);
+            online.role.replace(Role::Dialling(online.now.get()));
         }
     }
 
@@ -347,6 +368,8 @@ impl Stage {
         self.dismiss_players();
         self.online.properties.clear();
         self.online.gauges.clear();
-        self.tell_of_self("session_ended", peer, reason);
+        if !self.online.is_returning.take() {
+            self.tell_of_self("session_ended", peer, reason);
+        }
     }
 }

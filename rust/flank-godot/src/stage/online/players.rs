@@ -8,6 +8,7 @@ use std::time::Duration;
 use flank::net::PeerId;
 use flank::{Actor, ActorId, Name, Presence, Vec3};
 use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
 
 use super::{Online, Stage};
 use crate::convert::{ToEngine, ToSim, split};
@@ -19,7 +20,8 @@ use crate::stage::{ActorLink, pose::upright};
 /// What saves and packets call the scene of the players.
 pub const PLAYER: Name = Name::fixed("@player");
 /// What a copy of the placed player takes from that instance.
-const COPIED: [&str; 10] = [
+const COPIED: [&str; 11] = [
+    "script",
     "max_health",
     "armor",
     "team",
@@ -35,17 +37,75 @@ const COPIED: [&str; 10] = [
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The player that is placed in the level, as it was at the start.
+#[derive(Clone)]
 struct Placed {
     scene: Option<Gd<PackedScene>>,
-    properties: Vec<(&'static str, Variant)>,
+    properties: Vec<(StringName, Variant)>,
+    /// Its script's exported nodes that lie within it.
+    parts: Vec<(StringName, NodePath)>,
     at: Transform3D,
+}
+
+impl Placed {
+    fn of(node: &Gd<FlankActor>) -> Self {
+        let exported =
+            PropertyUsageFlags::SCRIPT_VARIABLE.ord() | PropertyUsageFlags::STORAGE.ord();
+        let list = node.get_property_list();
+        let variables = list
+            .iter_shared()
+            .filter(|entry| {
+                entry
+                    .at("usage")
+                    .try_to::<i64>()
+                    .is_ok_and(|usage| usage as u64 & exported == exported)
+            })
+            .map(|entry| StringName::from(&entry.at("name").stringify()));
+        let (mut properties, mut parts) = (Vec::new(), Vec::new());
+        for name in COPIED.map(StringName::from).into_iter().chain(variables) {
+            let value = node.get(&name);
+            match value.try_to::<Gd<Node>>() {
+                Ok(part) if node.is_ancestor_of(&part) => {
+                    parts.push((name, node.get_path_to(&part)))
+                }
+                _ => properties.push((name, unshared(&value))),
+            }
+        }
+        Self {
+            scene: try_load(&node.get_scene_file_path()).ok(),
+            properties,
+            parts,
+            at: node.get_global_transform(),
+        }
+    }
+}
+
+fn unshared(value: &Variant) -> Variant {
+    match value.get_type() {
+        VariantType::ARRAY | VariantType::DICTIONARY => value.call("duplicate", &[]),
+        _ => value.clone(),
+    }
+}
+
+/// A player's actor, on a server.
+struct Seat {
+    node: Handle,
+    /// Whether the session made it, and so frees it.
+    is_spawned: bool,
+    died: Option<Duration>,
+}
+
+impl Seat {
+    fn vacate(self) {
+        if self.is_spawned {
+            discard(self.node);
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Players {
     placed: RefCell<Option<Placed>>,
-    /// On a server: each player's actor, and since when it is dead.
-    spawned: RefCell<BTreeMap<PeerId, (Handle, Option<Duration>)>>,
+    seats: RefCell<BTreeMap<PeerId, Seat>>,
     /// On a client.
     replicas: RefCell<Vec<Handle>>,
     awaited: RefCell<Vec<(ActorId, Duration)>>,
@@ -126,16 +186,18 @@ impl Online {
                 .tuning()
                 .is_some_and(|tuning| tuning.player_scene.is_none())
         {
-            let properties = self
-                .players
-                .placed
-                .borrow()
-                .as_ref()
-                .map(|placed| placed.properties.clone());
-            properties
-                .iter()
-                .flatten()
-                .for_each(|(name, value)| actor.set(*name, value));
+            let Some(placed) = self.players.placed.borrow().clone() else {
+                return;
+            };
+            for (name, value) in placed.properties {
+                if actor.get(&name) != value {
+                    actor.set(&name, &unshared(&value));
+                }
+            }
+            for (name, path) in placed.parts {
+                let part = actor.get_node_or_null(&path);
+                actor.set(&name, &part.to_variant());
+            }
         }
     }
 }
@@ -144,9 +206,10 @@ impl Stage {
     pub fn player_of(self: &Rc<Self>, peer: PeerId) -> Option<Gd<FlankActor>> {
         self.flush();
         let links = self.actors.borrow();
-        links
+        let own = links
             .iter()
-            .find(|link| link.controller.get() == Some(peer))?
+            .filter(|link| link.controller.get() == Some(peer));
+        own.min_by_key(|link| *link.prefab.borrow() != Some(PLAYER))?
             .node()
             .cloned()
     }
@@ -161,11 +224,7 @@ impl Stage {
         let placed = nodes
             .into_iter()
             .find(FlankActor::can_be_copied)
-            .map(|node| Placed {
-                scene: try_load(&node.get_scene_file_path()).ok(),
-                properties: COPIED.map(|name| (name, node.get(name))).into(),
-                at: node.get_global_transform(),
-            });
+            .map(|node| Placed::of(&node));
         self.online.players.placed.replace(placed);
     }
 
@@ -219,11 +278,22 @@ impl Stage {
         let Some((tuning, world)) = self
             .online
             .tuning()
-            .filter(|tuning| tuning.spawns_players && self.player_of(peer).is_none())
+            .filter(|tuning| tuning.spawns_players)
             .zip(self.world())
         else {
             return;
         };
+        let seat = |actor: &Gd<FlankActor>, is_spawned| {
+            let seat = Seat {
+                node: Handle::of(Some(actor)),
+                is_spawned,
+                died: None,
+            };
+            self.online.players.seats.borrow_mut().insert(peer, seat);
+        };
+        if let Some(placed) = self.player_of(peer) {
+            return seat(&placed, false);
+        }
         if self.online.player_scene(&PLAYER).is_none() {
             return self.online.complain(
                 "players get no actor: set player_scene, or turn spawns_players off".into(),
@@ -240,14 +310,7 @@ impl Stage {
             upright(at.position, at.yaw()),
             |actor| actor.bind_mut().peer = peer,
         ) {
-            Ok(actor) => {
-                _ = self
-                    .online
-                    .players
-                    .spawned
-                    .borrow_mut()
-                    .insert(peer, (Handle::of(Some(&actor)), None))
-            }
+            Ok(actor) => seat(&actor, true),
             Err(problem) => self
                 .online
                 .complain(format!("player_scene cannot be spawned: {problem}")),
@@ -255,20 +318,15 @@ impl Stage {
     }
 
     pub(super) fn dismiss_player(&self, peer: PeerId) {
-        let spawned = self.online.players.spawned.borrow_mut().remove(&peer);
-        spawned.into_iter().for_each(|(node, _)| discard(node));
+        let seat = self.online.players.seats.borrow_mut().remove(&peer);
+        seat.into_iter().for_each(Seat::vacate);
     }
 
     /// Leaves the level as a game for one.
     pub(super) fn dismiss_players(&self) {
         let players = &self.online.players;
-        players
-            .spawned
-            .take()
-            .into_values()
-            .map(|(node, _)| node)
-            .chain(players.replicas.take())
-            .for_each(discard);
+        players.seats.take().into_values().for_each(Seat::vacate);
+        players.replicas.take().into_iter().for_each(discard);
         let orphans = players
             .awaited
             .take()
@@ -282,16 +340,21 @@ impl Stage {
             let _ = self.sim.borrow_mut().apply(flank::Command::Despawn(key));
         }
         let links = self.actors.borrow().clone();
-        for link in links.iter().filter(|link| link.presence.get().is_some()) {
-            link.present(Presence::Here);
-            link.presence.take();
+        for link in links {
+            if link.presence.get().is_some() {
+                link.present(Presence::Here);
+                link.presence.take();
+            }
+            if let Some(mut node) = link.node().cloned() {
+                node.bind_mut().peer = super::SERVER;
+            }
             link.touch();
         }
     }
 
     pub(super) fn revive_players(self: &Rc<Self>, tuning: &NetworkTuning) {
         let (now, mut due) = (self.online.now.get(), Vec::new());
-        for (node, died) in self.online.players.spawned.borrow_mut().values_mut() {
+        for Seat { node, died, .. } in self.online.players.seats.borrow_mut().values_mut() {
             let node = node.get::<FlankActor>();
             let id = node.as_ref().and_then(|node| node.bind().link().id.get());
             let is_dead =

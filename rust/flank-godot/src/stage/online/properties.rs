@@ -23,6 +23,35 @@ impl Properties {
 /// What packets call it, its node, and its path within that node.
 type Listed = (Key, Gd<Node>, NodePath);
 
+fn has_property(node: &Gd<Node>, path: &NodePath) -> bool {
+    node.get_property_list()
+        .iter_shared()
+        .any(|entry| entry.at("name").to_string() == path.to_string())
+}
+
+/// Whether any part of a value means nothing on another machine. One that holds itself counts too.
+fn holds_object(value: &Variant, depth: u32) -> bool {
+    let within = |method: &str| {
+        depth > 32
+            || value
+                .call(method, &[])
+                .try_to::<AnyArray>()
+                .is_ok_and(|items| {
+                    items
+                        .iter_shared()
+                        .any(|item| holds_object(&item, depth + 1))
+                })
+    };
+    match value.get_type() {
+        VariantType::OBJECT | VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => {
+            true
+        }
+        VariantType::ARRAY => within("duplicate"),
+        VariantType::DICTIONARY => within("keys") || within("values"),
+        _ => false,
+    }
+}
+
 impl Stage {
     /// A client sets only what its own scene lists, whatever a server sends.
     fn listed_properties(&self) -> Vec<Listed> {
@@ -85,29 +114,26 @@ impl Stage {
             .filter(|(_, node, _)| node.is_instance_valid())
         {
             let value = node.get_indexed(&path);
-            if matches!(
-                value.get_type(),
-                VariantType::NIL
-                    | VariantType::OBJECT
-                    | VariantType::CALLABLE
-                    | VariantType::SIGNAL
-                    | VariantType::RID
-            ) {
-                online.complain(format!(
-                    "{}:{path} cannot be replicated: it is missing, null or an object",
-                    node.get_name()
-                ));
-                continue;
-            }
             let bytes = var_to_bytes(&value);
-            if sent.remove(&name).is_none_or(|(_, old)| old != bytes)
-                && let Some(Err(error)) =
-                    online.hosting(|hosting| hosting.server.publish(&name, Some(bytes.as_slice())))
-            {
-                online.complain(format!(
-                    "{}:{path} cannot be replicated: {error}",
-                    node.get_name()
-                ));
+            if sent.remove(&name).is_none_or(|(_, old)| old != bytes) {
+                let problem = if value.is_nil() && !has_property(&node, &path) {
+                    Some("it is missing".into())
+                } else if holds_object(&value, 0) {
+                    Some("it holds an object".into())
+                } else {
+                    online
+                        .hosting(|hosting| {
+                            hosting.server.publish(&name, Some(bytes.as_slice())).err()
+                        })
+                        .flatten()
+                        .map(|error| error.to_string())
+                };
+                if let Some(problem) = problem {
+                    online.complain(format!(
+                        "{}:{path} cannot be replicated: {problem}",
+                        node.get_name()
+                    ));
+                }
             }
             current.insert(name, (node.instance_id(), bytes));
         }

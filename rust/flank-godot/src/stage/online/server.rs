@@ -176,8 +176,9 @@ impl Stage {
         let online = &self.online;
         let part = |peer, reason: &Farewell| {
             let due = Some(online.now.get() + PARTING);
-            // One who has only left this level may be on their way to the next.
-            let closes = *reason != Farewell::Closed || online.made.get().id().is_some();
+            // Either side may be on its way to the next level.
+            let closes = !matches!(reason, Farewell::Closed | Farewell::Mismatch(_))
+                || online.made.get().id().is_some();
             online.hosting(|hosting| {
                 hosting.parting.extend(closes.then_some((peer, due)));
                 hosting.names.remove(&peer)

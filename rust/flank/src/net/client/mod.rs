@@ -118,6 +118,12 @@ impl Client {
         self.link.timeout = timeout;
     }
 
+    /// Keeps asking a server that has other content, until the time-out. Use it after a change of level,
+    /// when the server may still be in the last one.
+    pub fn wait_for_level(&mut self) {
+        self.link.is_patient = true;
+    }
+
     /// Takes in a datagram or a message.
     pub fn receive(&mut self, now: Duration, bytes: &[u8]) {
         self.link.receive(now, bytes);

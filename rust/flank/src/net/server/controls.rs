@@ -93,7 +93,15 @@ impl Desk<'_> {
                 "that of whole intents",
             ));
         }
-        for [number, words @ ..] in seats {
+        for (place, [number, words @ ..]) in seats.iter().enumerate() {
+            if seats[..place].iter().any(|seat| seat[0] == *number) {
+                self.fault = Some(Invalid::new(
+                    "an actor of an input",
+                    "there twice",
+                    "there once",
+                ));
+                return;
+            }
             match Intent::from_words(words) {
                 Ok(intent) => self.seat(*number as u32, intent, late),
                 Err(fault) => self.fault = Some(fault),
@@ -124,7 +132,10 @@ impl Desk<'_> {
         else {
             return;
         };
-        let follows = controls.heard == Some(at - 1);
+        let ticks = controls
+            .heard
+            .and_then(|heard| at.checked_sub(heard))
+            .filter(|ticks| *ticks > 0);
         let mut next = held;
         if controls.heard.is_none_or(|heard| at >= heard) {
             (next, controls.heard) = (intent, Some(at));
@@ -138,11 +149,10 @@ impl Desk<'_> {
         controls.next = Some(next);
         if intent.is_trigger_held() || intent.presses.trigger {
             let aimed = intent.sighting().0;
-            let snap = degrees_between(aimed, intent.look()).max(if follows {
-                degrees_between(held.look(), aimed)
-            } else {
-                0.0
+            let turn = ticks.map_or(0.0, |ticks| {
+                degrees_between(held.look(), aimed) / ticks as f32
             });
+            let snap = degrees_between(aimed, intent.look()).max(turn);
             if snap > self.options.max_snap_degrees {
                 self.flag(1, Suspicion::Aim(snap));
             }

@@ -91,9 +91,6 @@ impl Server {
 
     /// Takes in a datagram or a message. A client's first packet connects it, if nothing has.
     pub fn receive(&mut self, peer: PeerId, now: Duration, bytes: &[u8]) {
-        if flank_net::is_hello(bytes) && !self.link.knows(peer) {
-            self.link.connect(peer, now);
-        }
         self.link.receive(peer, now, bytes);
         self.take_arrivals();
     }

@@ -1,6 +1,6 @@
 //! Keeps the facts about the settings, the movers, the props and a game's own systems up to date.
 
-use flank_core::{Checked, envelope};
+use flank_core::{Checked, Key, envelope};
 use flank_net::FactKey;
 use serde::Serialize;
 
@@ -34,6 +34,8 @@ pub(super) struct World {
     /// What clients expect of the movers, and when they were told.
     forecast: Forecast,
     told: u64,
+    /// The props that the level began with. A late joiner has those that are gone too.
+    props: Option<Vec<Key>>,
 }
 
 impl World {
@@ -62,8 +64,13 @@ impl World {
         let hurt = sim
             .props()
             .filter(|(_, prop)| prop.health() < prop.definition.max_health);
+        let first = self
+            .props
+            .get_or_insert_with(|| sim.props().map(|(key, _)| key.clone()).collect());
+        let gone = first.iter().filter(|key| sim.prop(key).is_none());
         let props: facts::Props = hurt
             .map(|(key, prop)| (key.digest(), prop.health()))
+            .chain(gone.map(|key| (key.digest(), 0.0)))
             .collect();
         post.write("the props", facts::PROPS, &props);
         post.write(

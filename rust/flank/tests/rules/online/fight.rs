@@ -128,7 +128,7 @@ fn fight(link: Conditions) -> (f64, f64) {
         }
     }
     assert!(
-        truth.deaths.len() > 300 && peak < 28_000,
+        truth.deaths.len() > 300 && peak < 38_000,
         "{} deaths, {peak} bytes",
         truth.deaths.len()
     );

@@ -180,3 +180,19 @@ proptest! {
         prop_assert!(player.client.is_joined() || player.notices.iter().any(|notice| matches!(notice, flank::net::ClientNotice::Ended(Farewell::Rubbish(_)))) || !player.scene.sim.is_client());
     }
 }
+
+#[test]
+fn leaving_and_joining_without_end_is_slowed_to_once_a_second() {
+    let mut game = Match::new(Scenario::new());
+    let content = flank::net::content_of(&game.scene.sim);
+    let mut client = flank::net::Client::new(&game.scene.sim, content, "Ada", game.now());
+    let (_, hello) = client.drain_packets().next().unwrap();
+    for _ in 0..179 {
+        for _ in 0..50 {
+            game.server.receive(9, game.now(), &hello);
+            game.server.receive(9, game.now(), &[0xf9]);
+        }
+        game.step(1);
+    }
+    assert_eq!(game.notices.len(), 2 * (4 + 3));
+}
