@@ -1,0 +1,114 @@
+//! Declares a definition's fields, defaults and limits in one place.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use flank_core::{Invalid, Key, Name, Validate, limits};
+use flank_world::check_point;
+use glam::Vec3;
+
+pub(crate) const METRES: RangeInclusive<f32> = 0.0..=1000.0;
+pub(crate) const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+pub(crate) const SCALE: RangeInclusive<f32> = 0.0..=100.0;
+pub(crate) const DEGREES: RangeInclusive<f32> = -360.0..=360.0;
+
+/// What a field may hold.
+pub(crate) trait Rule<T> {
+    fn check(&self, field: &str, value: &T) -> Result<(), Invalid>;
+}
+
+impl<T: PartialOrd + Display + Copy> Rule<T> for RangeInclusive<T> {
+    fn check(&self, field: &str, value: &T) -> Result<(), Invalid> {
+        limits::range(field, *value, self.clone())
+    }
+}
+
+/// Every value of the type.
+pub(crate) struct Any;
+
+impl<T> Rule<T> for Any {
+    fn check(&self, _: &str, _: &T) -> Result<(), Invalid> {
+        Ok(())
+    }
+}
+
+/// What the type itself allows: a well-formed name, a point in the world, a short list of such.
+pub(crate) struct Sound;
+
+impl Rule<Name> for Sound {
+    fn check(&self, field: &str, name: &Name) -> Result<(), Invalid> {
+        name.validate(field)
+    }
+}
+
+impl Rule<Key> for Sound {
+    fn check(&self, field: &str, key: &Key) -> Result<(), Invalid> {
+        key.validate().map_err(|error| error.within(field))
+    }
+}
+
+impl Rule<Vec3> for Sound {
+    fn check(&self, field: &str, point: &Vec3) -> Result<(), Invalid> {
+        check_point(field, *point)
+    }
+}
+
+impl Rule<flank_world::Pose> for Sound {
+    fn check(&self, _: &str, pose: &flank_world::Pose) -> Result<(), Invalid> {
+        pose.validate()
+    }
+}
+
+impl<T: Validate> Rule<flank_core::Checked<T>> for Sound {
+    fn check(&self, _: &str, _: &flank_core::Checked<T>) -> Result<(), Invalid> {
+        Ok(())
+    }
+}
+
+impl<T> Rule<Option<T>> for Sound where Sound: Rule<T> {
+    fn check(&self, field: &str, value: &Option<T>) -> Result<(), Invalid> {
+        value.iter().try_for_each(|value| self.check(field, value))
+    }
+}
+
+impl<T> Rule<Vec<T>> for Sound where Sound: Rule<T> {
+    fn check(&self, field: &str, values: &Vec<T>) -> Result<(), Invalid> {
+        limits::list(field, values)?;
+        values.iter().try_for_each(|value| self.check(field, value))
+    }
+}
+
+/// Each field is `name: Type = default, rule;`. A closure at the end checks fields against each other.
+macro_rules! tuning {
+    ($(#[$doc:meta])* $name:ident {
+        $($(#[$field_doc:meta])* $field:ident: $kind:ty = $default:expr, $rule:expr;)+
+    } $($together:expr)?) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $kind,)+
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)+ }
+            }
+        }
+
+        impl flank_core::Validate for $name {
+            fn validate(&self) -> Result<(), flank_core::Invalid> {
+                $($crate::tuning::Rule::check(&$rule, stringify!($field), &self.$field)?;)+
+                $(($together as fn(&Self) -> Result<(), flank_core::Invalid>)(self)?;)?
+                Ok(())
+            }
+        }
+
+        impl $crate::tuning::Rule<$name> for $crate::tuning::Sound {
+            fn check(&self, field: &str, value: &$name) -> Result<(), flank_core::Invalid> {
+                flank_core::Validate::validate(value).map_err(|error| error.within(field))
+            }
+        }
+    };
+}
+pub(crate) use tuning;
