@@ -1,0 +1,199 @@
+//! What a designer places for stealth, other than actors.
+
+use flank_core::limits::SECONDS;
+use flank_core::{Checked, Invalid, Key, Keyed, Validate};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::tuning::{Any, DEGREES, METRES, Sound, tuning};
+use crate::{Area, CrowdDefinition, Lamp, Light, Schedule};
+
+tuning! {
+    /// A place that hides bodies.
+    Container {
+        /// Where it stands.
+        position: Vec3 = Vec3::ZERO, Sound;
+        /// The bodies that it holds.
+        capacity: u32 = 2, 0..=1000;
+    }
+}
+
+tuning! {
+    /// A stop on a patrol.
+    Waypoint {
+        /// Where it is.
+        position: Vec3 = Vec3::ZERO, Sound;
+        /// How long the walker stays.
+        wait_seconds: f32 = 0.0, SECONDS;
+        /// Where he faces meanwhile.
+        yaw_degrees: f32 = 0.0, DEGREES;
+    }
+}
+
+tuning! {
+    /// A patrol.
+    Route {
+        /// Its stops, in order.
+        waypoints: Vec<Waypoint> = Vec::new(), Sound;
+        /// Whether the last stop leads to the first. If not, the walker goes back the way he came.
+        is_loop: bool = true, Any;
+    }
+}
+
+tuning! {
+    /// A way out for a crowd in panic.
+    Exit {
+        /// Where it is.
+        position: Vec3 = Vec3::ZERO, Sound;
+        /// How near one must come to be out.
+        radius: f32 = 1.5, METRES;
+        /// The people who can leave by it.
+        capacity: u32 = 1000, 0..=1_000_000;
+    }
+}
+
+/// A part of a stealth level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fixture {
+    /// A lamp.
+    Light(Light),
+    /// A zone that disguises refer to.
+    Area(Area),
+    /// A place for bodies.
+    Container(Container),
+    /// A patrol.
+    Route(Route),
+    /// A timeline.
+    Schedule(Schedule),
+    /// A way out.
+    Exit(Exit),
+    /// People who are not actors.
+    Crowd(Checked<CrowdDefinition>),
+}
+
+impl Validate for Fixture {
+    fn validate(&self) -> Result<(), Invalid> {
+        match self {
+            Self::Light(light) => light.validate(),
+            Self::Area(area) => area.validate(),
+            Self::Container(container) => container.validate(),
+            Self::Route(route) => route.validate(),
+            Self::Schedule(schedule) => schedule.validate(),
+            Self::Exit(exit) => exit.validate(),
+            Self::Crowd(_) => Ok(()),
+        }
+    }
+}
+
+slotmap::new_key_type! {
+    /// A row of `Fixtures`.
+    pub struct FixtureId;
+}
+
+/// Every fixture, with the state of those that are lamps.
+#[derive(Clone, Default)]
+pub struct Fixtures {
+    rows: Keyed<FixtureId, (Fixture, Lamp)>,
+    lights: Vec<FixtureId>,
+}
+
+impl Fixtures {
+    /// Adds, changes or removes one. A lamp that is changed stays as it was switched.
+    pub fn set(&mut self, key: Key, fixture: Option<Fixture>) {
+        let was_light = matches!(self.get(&key), Some(Fixture::Light(_)));
+        let is_light = matches!(fixture, Some(Fixture::Light(_)));
+        let lamp = self.lamp_mut(&key).map(|(_, lamp)| *lamp).unwrap_or_default();
+        match fixture {
+            Some(fixture) => drop(self.rows.insert(key, (fixture, lamp))),
+            None => drop(self.rows.remove(&key)),
+        }
+        if was_light != is_light {
+            self.list_lights();
+        }
+    }
+
+    fn list_lights(&mut self) {
+        let lights = self.rows.iter().filter(|(.., row)| matches!(row.0, Fixture::Light(_)));
+        self.lights = lights.map(|(id, ..)| id).collect();
+    }
+
+    /// The table, for saving.
+    pub fn rows(&self) -> &Keyed<FixtureId, (Fixture, Lamp)> { &self.rows }
+
+    /// Takes the rows of a save.
+    pub fn replace(&mut self, rows: Vec<(Key, (Fixture, Lamp))>) {
+        self.rows.replace(rows);
+        self.list_lights();
+    }
+
+    /// One by its key.
+    pub fn get(&self, key: &Key) -> Option<&Fixture> {
+        Some(&self.rows.get(self.rows.id(key)?)?.0)
+    }
+
+    /// All, in the order of their keys.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Key, &Fixture)> + Clone {
+        self.rows.iter().map(|(_, key, row)| (key, &row.0))
+    }
+
+    /// Whether the level has a lamp, on or off.
+    #[inline]
+    pub fn has_lights(&self) -> bool { !self.lights.is_empty() }
+
+    /// The lamps.
+    #[inline]
+    pub fn lights(&self) -> impl Iterator<Item = (FixtureId, &Light, &Lamp)> {
+        self.lights.iter().filter_map(|id| match self.rows.get(*id)? {
+            (Fixture::Light(light), lamp) => Some((*id, light, lamp)),
+            _ => None,
+        })
+    }
+
+    /// A lamp, to change its state.
+    pub fn lamp_mut(&mut self, key: &Key) -> Option<(&Light, &mut Lamp)> {
+        match self.rows.get_mut(self.rows.id(key)?)? {
+            (Fixture::Light(light), lamp) => Some((light, lamp)),
+            _ => None,
+        }
+    }
+
+    /// Visits the lamps, to change their state.
+    pub fn for_each_lamp(&mut self, mut visit: impl FnMut(&Key, &Light, &mut Lamp)) {
+        self.rows.for_each(|_, key, (fixture, lamp)| {
+            if let Fixture::Light(light) = fixture { visit(key, light, lamp); }
+        });
+    }
+
+    /// The zones that feet are in.
+    pub fn areas_at(&self, feet: Vec3) -> impl Iterator<Item = &Area> {
+        self.iter().filter_map(move |(_, fixture)| match fixture {
+            Fixture::Area(area) if area.contains(feet) => Some(area),
+            _ => None,
+        })
+    }
+
+    /// A route that has a waypoint.
+    pub fn route(&self, key: Option<&Key>) -> Option<&Route> {
+        match self.get(key?)? {
+            Fixture::Route(route) if !route.waypoints.is_empty() => Some(route),
+            _ => None,
+        }
+    }
+
+    /// A schedule.
+    pub fn schedule(&self, key: Option<&Key>) -> Option<&Schedule> {
+        match self.get(key?)? {
+            Fixture::Schedule(schedule) => Some(schedule),
+            _ => None,
+        }
+    }
+
+    /// The exits.
+    pub fn exits(&self) -> impl Iterator<Item = (&Key, &Exit)> {
+        self.iter().filter_map(|(key, fixture)| match fixture {
+            Fixture::Exit(exit) => Some((key, exit)),
+            _ => None,
+        })
+    }
+}

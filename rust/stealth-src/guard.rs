@@ -1,0 +1,327 @@
+//! A guard's duties. He decides what he wishes, and the simulation turns that into an intent like a player's.
+
+use flank_core::limits::SECONDS;
+use flank_core::{Invalid, Key, Random};
+use flank_world::{Gait, check_point, turn};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::routine::{Doing, Follower, Routine, spot_near};
+use crate::tuning::{Any, METRES, SHARE, Sound, tuning};
+use crate::walker::{Paths, Walk, Walker};
+use crate::{Awareness, Perception, Scene, Task};
+
+/// How long he stops and turns before he goes to look.
+const PAUSE_SECONDS: f32 = 0.8;
+/// He gives up a walk to a noise after this long.
+const ERRAND_SECONDS: f32 = 40.0;
+/// In cover he hides for the first part of each such period, and fires for the rest.
+const VOLLEY: (f32, f32) = (1.0, 3.0);
+
+tuning! {
+    /// How a guard behaves.
+    GuardDefinition {
+        /// Whether he decides for himself. If not, he only goes where he is sent.
+        is_autonomous: bool = true, Any;
+        /// His patrol.
+        route: Option<Key> = None, Sound;
+        /// His timeline, which comes before the route.
+        schedule: Option<Key> = None, Sound;
+        /// Whether he is meant to stand where he was placed.
+        holds_post: bool = false, Any;
+        /// His pace on his routine, as a share of walking speed.
+        patrol_pace: f32 = 0.65, SHARE;
+        /// How fast he turns.
+        turn_degrees_per_second: f32 = 240.0, 1.0..=100_000.0;
+        /// How long he looks around where he heard something.
+        investigate_seconds: f32 = 4.0, SECONDS;
+        /// How long he searches after the last sign of an enemy.
+        search_seconds: f32 = 20.0, SECONDS;
+        /// How far from the last known position he searches.
+        search_radius: f32 = 6.0, METRES;
+        /// The time that he needs to raise the alarm, in which he can be stopped.
+        radio_seconds: f32 = 1.5, SECONDS;
+        /// How far he goes for cover.
+        cover_radius: f32 = 8.0, METRES;
+        /// How far his aim wanders.
+        aim_error_degrees: f32 = 3.0, 0.0..=90.0;
+    }
+}
+
+/// What a guard is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Duty {
+    /// His schedule, patrol or post.
+    #[default]
+    Routine,
+    /// Going to look at something.
+    Investigate,
+    /// Combing the area of the last known position.
+    Search,
+    /// Raising the alarm.
+    Alarm,
+    /// Attacking.
+    Fight,
+    /// On the way back to his routine.
+    Return,
+    /// Going where the game sent him.
+    Sent,
+}
+
+/// A guard's state.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Guard {
+    duty: Duty,
+    since: u64,
+    /// Where he stood and faced when he first thought.
+    post: Option<(Vec3, f32)>,
+    /// What he investigates or searches around.
+    focus: Vec3,
+    /// Where he is going: a spot of his search, his cover, or where he was sent.
+    spot: Option<Vec3>,
+    /// When he stops looking around, or looks for cover again.
+    until: Option<u64>,
+    runs: bool,
+    task: Task,
+    walker: Walker,
+    routine: Routine,
+}
+
+/// What a guard knows when he thinks.
+pub struct Situation<'a> {
+    /// His tuning.
+    pub definition: &'a GuardDefinition,
+    /// His mind.
+    pub perception: &'a Perception,
+    /// Where he stands.
+    pub feet: Vec3,
+    /// Where he faces.
+    pub yaw: f32,
+    /// The chest of his target, while he has it in view.
+    pub enemy: Option<Vec3>,
+    /// Whether his team's alarm is on.
+    pub is_alarmed: bool,
+    /// Whether he has a weapon with rounds for it.
+    pub is_armed: bool,
+    /// Keys his random choices.
+    pub seed: u64,
+    /// Finds cover from a threat.
+    pub find_cover: &'a dyn Fn(Vec3) -> Option<Vec3>,
+}
+
+/// What a guard wants until his next thought.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wish {
+    /// The corner that he walks to.
+    pub toward: Option<Vec3>,
+    /// His gait.
+    pub gait: Gait,
+    /// The share of its speed.
+    pub pace: f32,
+    /// The point that he faces. With `None` he faces where he walks.
+    pub face: Option<Vec3>,
+    /// Whether he keeps to cover.
+    pub takes_cover: bool,
+    /// Whether he raises his weapon.
+    pub aims: bool,
+    /// Whether he fires once he faces the point.
+    pub fires: bool,
+}
+
+/// What a thought leads to, beyond the wish.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outcome {
+    /// He raises or renews the alarm.
+    pub alarms: bool,
+    /// He was sent somewhere, and got there or found no way.
+    pub arrived: Option<bool>,
+}
+
+impl Guard {
+    /// What he is doing.
+    pub fn duty(&self) -> Duty { self.duty }
+
+    /// The task of his routine.
+    pub fn task(&self) -> Task { self.task }
+
+    /// The index of his schedule's present entry.
+    pub fn appointment(&self) -> Option<usize> { self.routine.appointment() }
+
+    /// The corners that he has yet to pass.
+    pub fn path(&self) -> impl Iterator<Item = Vec3> { self.walker.corners().iter().rev().copied() }
+}
+
+/// The steps of a guard's thought. They are apart from `Guard`, which games can read.
+pub struct Brain<'a>(pub &'a mut Guard);
+
+impl Brain<'_> {
+    /// Sends him to a place, or with `None` lets him go.
+    pub fn send(&mut self, to: Option<Vec3>, runs: bool, tick: u64) {
+        if to.is_some() || self.0.duty == Duty::Sent {
+            self.0.take_up(if to.is_some() { Duty::Sent } else { Duty::Return }, tick);
+            (self.0.spot, self.0.runs) = (to, runs);
+        }
+    }
+
+    /// Chooses a duty, and the wish that serves it.
+    pub fn think(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> (Wish, Outcome) {
+        let guard = &mut *self.0;
+        let mut outcome = Outcome::default();
+        guard.post.get_or_insert((now.feet, now.yaw));
+        if now.definition.is_autonomous {
+            guard.choose_duty(now, scene, &mut outcome);
+        } else if guard.duty != Duty::Sent {
+            guard.duty = Duty::Routine;
+            return (Wish::default(), outcome);
+        }
+        let wish = match guard.duty {
+            Duty::Routine | Duty::Return => guard.keep_routine(now, scene, paths),
+            Duty::Investigate | Duty::Search => guard.look_about(now, scene, paths),
+            Duty::Alarm => Wish { face: Some(now.enemy.unwrap_or(guard.focus + Vec3::Y)), ..Wish::default() },
+            Duty::Fight => guard.fight(now, scene, paths),
+            Duty::Sent => {
+                let (walk, wish) = guard.go(guard.spot.unwrap_or(now.feet), 0.3, guard.runs, now, scene, paths);
+                if matches!(walk, Walk::Arrived | Walk::NoWay) {
+                    outcome.arrived = Some(walk == Walk::Arrived);
+                    guard.take_up(if now.definition.is_autonomous { Duty::Return } else { Duty::Routine }, scene.clock.tick);
+                }
+                wish
+            }
+        };
+        (wish, outcome)
+    }
+}
+
+/// Whether a guard has got nowhere for a while.
+pub fn is_stuck(guard: &Guard) -> bool { guard.walker.is_stuck() }
+
+/// Checks a guard that came from a file or a packet.
+pub fn check_guard(guard: &Guard) -> Result<(), Invalid> {
+    guard.walker.check_stored()?;
+    guard.routine.check_stored()?;
+    [Some(guard.focus), guard.spot, guard.post.map(|post| post.0)].into_iter().flatten().try_for_each(|place| check_point("a guard's goal", place))
+}
+
+impl Guard {
+    fn take_up(&mut self, duty: Duty, tick: u64) {
+        (self.duty, self.since, self.spot, self.until) = (duty, tick, None, None);
+        self.walker.stop();
+    }
+
+    fn choose_duty(&mut self, now: &Situation, scene: &Scene, outcome: &mut Outcome) {
+        let (mind, clock, definition) = (now.perception, scene.clock, now.definition);
+        let known = mind.last_known_position().unwrap_or(now.feet);
+        let (spent, is_news) = (clock.since(self.since), known.distance(self.focus) > 1.5);
+        let is_fresh = is_news || mind.has_contact();
+        let next = match (self.duty, mind.awareness()) {
+            (Duty::Alarm, _) if !now.is_alarmed && spent < definition.radio_seconds => Duty::Alarm,
+            (Duty::Alarm, _) => {
+                outcome.alarms = true;
+                Duty::Fight
+            }
+            (Duty::Fight, Awareness::Hostile) => Duty::Fight,
+            (_, Awareness::Hostile) if now.is_alarmed => Duty::Fight,
+            (_, Awareness::Hostile) => Duty::Alarm,
+            (Duty::Sent, _) => Duty::Sent,
+            (Duty::Fight, _) | (_, Awareness::Alert) => Duty::Search,
+            (Duty::Search, _) if spent > definition.search_seconds => Duty::Return,
+            (Duty::Investigate, _) if spent > ERRAND_SECONDS => Duty::Return,
+            (Duty::Routine | Duty::Return, Awareness::Curious) if is_fresh || spent > 8.0 => Duty::Investigate,
+            (duty, _) => duty,
+        };
+        outcome.alarms |= next == Duty::Fight && now.enemy.is_some();
+        if next != self.duty {
+            self.take_up(next, clock.tick);
+            self.focus = if next == Duty::Return { self.focus } else { known };
+        } else if is_news && mind.suspicion() > 0.0 && matches!(next, Duty::Investigate | Duty::Search) {
+            (self.focus, self.spot, self.until) = (known, None, None);
+            self.since = if next == Duty::Search { clock.tick } else { self.since };
+        }
+    }
+
+    fn go(&mut self, goal: Vec3, within: f32, runs: bool, now: &Situation, scene: &Scene, paths: &mut Paths) -> (Walk, Wish) {
+        let walk = self.walker.head_for(goal, within, now.feet, 0.25, paths, scene.clock);
+        (walk, Wish::walking(walk, if runs { Gait::Run } else { Gait::Walk }, 1.0))
+    }
+
+    fn keep_routine(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
+        let (definition, (post, yaw)) = (now.definition, self.post.unwrap_or_default());
+        let who = |walker| Follower { walker, feet: now.feet, stride: 0.25, seed: now.seed, ahead: 0.0 };
+        let doing = match (scene.fixtures.schedule(definition.schedule.as_ref()), scene.fixtures.route(definition.route.as_ref())) {
+            (Some(schedule), _) => self.routine.keep(schedule, who(&mut self.walker), scene, paths),
+            (_, Some(route)) => Some(self.routine.patrol(route, who(&mut self.walker), scene, paths)),
+            _ => None,
+        };
+        let doing = doing.unwrap_or_else(|| {
+            let walk = self.walker.head_for(post, 0.2, now.feet, 0.25, paths, scene.clock);
+            Doing { walk, yaw: Some(yaw), task: Task::Stand }
+        });
+        if self.duty == Duty::Return && matches!(doing.walk, Walk::Arrived | Walk::NoWay) {
+            self.duty = Duty::Routine;
+        }
+        self.task = doing.task;
+        let mut wish = Wish::walking(doing.walk, Gait::Walk, definition.patrol_pace);
+        wish.face = doing.yaw.filter(|_| wish.toward.is_none()).map(|yaw| facing(now.feet, yaw));
+        wish
+    }
+
+    /// Walks to the focus, or to one spot after another around it, and looks left and right there.
+    fn look_about(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
+        let (clock, searches) = (scene.clock, self.duty == Duty::Search);
+        if !searches && clock.since(self.since) < PAUSE_SECONDS {
+            return Wish { face: Some(self.focus + Vec3::Y * 1.2), ..Wish::default() };
+        }
+        let runs = searches && self.spot.is_none() && now.feet.distance(self.focus) > 4.0;
+        let (walk, mut wish) = self.go(self.spot.unwrap_or(self.focus), 1.2, runs, now, scene, paths);
+        if matches!(walk, Walk::Arrived | Walk::NoWay) {
+            let until = *self.until.get_or_insert(clock.after(if searches { 2.0 } else { now.definition.investigate_seconds }));
+            let ahead = crate::routine::yaw_of(self.focus - now.feet) + if self.spot.is_some() { 180.0 } else { 0.0 };
+            wish.face = Some(facing(now.feet, ahead + 70.0 * libm::sinf(clock.until(until) * 1.6)));
+            if clock.tick >= until && searches {
+                let mut random = Random::keyed(now.seed, &[clock.tick]);
+                (self.spot, self.until) = (spot_near(self.focus, now.definition.search_radius, &mut random, paths), None);
+            } else if clock.tick >= until && !now.perception.has_contact() {
+                self.take_up(Duty::Return, clock.tick);
+            }
+        }
+        wish.face = now.enemy.or(wish.face);
+        wish
+    }
+
+    fn fight(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
+        let (clock, definition) = (scene.clock, now.definition);
+        self.focus = now.perception.last_known_position().unwrap_or(self.focus);
+        if self.until.is_none_or(|until| clock.tick >= until) {
+            self.until = Some(clock.after(VOLLEY.1 * 2.0));
+            // Cover from which he has seen nothing for a whole period is given up.
+            self.spot = now.enemy.and_then(now.find_cover);
+        }
+        let mut random = Random::keyed(now.seed, &[clock.tick]);
+        let spread = self.focus.distance(now.feet) * definition.aim_error_degrees.to_radians();
+        let error = Vec3::from([(); 3].map(|()| random.unit() * 2.0 - 1.0)) * spread;
+        let (walk, mut wish) = match self.spot {
+            Some(cover) => self.go(cover, 0.4, true, now, scene, paths),
+            None if now.enemy.is_some() => (Walk::Waiting, Wish::default()),
+            None => self.go(self.focus, 1.5, true, now, scene, paths),
+        };
+        wish.takes_cover = self.spot.is_some() && walk == Walk::Arrived;
+        let hides = wish.takes_cover && clock.since(self.since) % VOLLEY.1 < VOLLEY.0;
+        wish.aims = now.is_armed && !hides && wish.toward.is_none();
+        wish.fires = wish.aims && now.enemy.is_some();
+        wish.face = now.enemy.map(|chest| chest + error).or(wish.toward.is_none().then_some(self.focus + Vec3::Y * 1.2));
+        wish
+    }
+}
+
+/// A point far off at eye level.
+fn facing(feet: Vec3, yaw: f32) -> Vec3 {
+    feet + Vec3::Y * 1.65 + turn(Vec3::NEG_Z * 500.0, yaw)
+}
+
+impl Wish {
+    fn walking(walk: Walk, gait: Gait, pace: f32) -> Self {
+        let toward = if let Walk::Toward(corner) = walk { Some(corner) } else { None };
+        Self { toward, gait, pace, ..Self::default() }
+    }
+}
