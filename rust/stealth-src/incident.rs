@@ -1,0 +1,54 @@
+//! What stealth reports.
+
+use flank_core::{Key, Name};
+use flank_world::Pose;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Awareness, Duty};
+
+/// An event of stealth. The first key is whom it happened to, or who did it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Incident {
+    /// A watcher went from one level to another.
+    AwarenessChanged(Key, Awareness, Awareness),
+    /// A guard took up a duty.
+    DutyChanged(Key, Duty),
+    /// A guard's schedule reached the entry of this index.
+    AppointmentBegan(Key, u8),
+    /// A guard who was sent somewhere got there, or with `false` found no way.
+    Arrived(Key, bool),
+    /// A team's alarm went on, about a place.
+    AlarmRaised(i32, Vec3),
+    /// A team's alarm went off.
+    AlarmEnded(i32),
+    /// A body was found, by an actor or else by a crowd.
+    BodyFound(Key, Option<Key>),
+    /// An actor lost consciousness, at someone's hands.
+    KnockedOut(Key, Option<Key>),
+    /// An actor came round.
+    Woke(Key),
+    /// An attacker began a named takedown of a victim, with the poses of both.
+    TakedownBegan(Key, Key, Name, [Pose; 2]),
+    /// An attacker's takedown of a victim ended, and with `false` was broken off.
+    TakedownEnded(Key, Key, bool),
+    /// An actor took hold of a body, or let go.
+    DragChanged(Key, Option<Key>),
+    /// An actor put a body in a container.
+    BodyHidden(Key, Key, Key),
+    /// An actor now wears this.
+    DisguiseChanged(Key, Option<Name>),
+    /// An actor used a gadget.
+    GadgetUsed(Key, Name),
+    /// An actor's gadget took effect at a place.
+    GadgetLanded(Key, Name, Vec3),
+    /// An actor's marks or marked enemies changed.
+    MarksChanged(Key),
+    /// An actor fired at so many marked enemies.
+    Executed(Key, u32),
+    /// A lamp was shot out.
+    LightBroken(Key),
+    /// Panic began at a place.
+    PanicStarted(Vec3),
+}

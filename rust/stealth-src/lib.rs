@@ -1,0 +1,35 @@
+//! Internal to Flank: perception, light, sound, disguise, guards, schedules and crowds. Use the `flank` crate.
+
+mod affairs;
+mod clock;
+mod crowd;
+mod disguise;
+mod fixture;
+mod gadget;
+mod guard;
+mod incident;
+mod infiltrator;
+mod light;
+mod perception;
+mod routine;
+mod schedule;
+mod settings;
+mod sight;
+mod tuning;
+mod walker;
+
+pub use affairs::{Affairs, Alarm, Cloud, add};
+pub use clock::Clock;
+pub use crowd::{Activity, Bystander, CrowdDefinition, Finding, Grid, PEOPLE, STRIDES_PER_SECOND, Stride, Surround, Throng, Tier};
+pub use disguise::{Area, Conduct, Disguise};
+pub use fixture::{Container, Exit, Fixture, Fixtures, Route, Waypoint};
+pub use gadget::{Device, Gadget, GadgetKind, throw};
+pub use guard::{Brain, Duty, Guard, GuardDefinition, Outcome, Situation, Wish, check_guard, is_stuck};
+pub use incident::Incident;
+pub use infiltrator::{Act, Condition, Deed, InfiltratorDefinition, Kit, Takedown, embrace};
+pub use light::{Lamp, Light, LightKind};
+pub use perception::{Awareness, Cause, Mind, Perception, PerceptionDefinition, Sense, Stimulus, check_perception};
+pub use schedule::{Appointment, ROUTINE, Schedule, Task};
+pub use settings::{Brightness, StealthSettings};
+pub use sight::{Eyes, Scene, Sighting, Subject};
+pub use walker::Paths;
