@@ -1,0 +1,74 @@
+//! Perception, light, disguise, guards, schedules and crowds.
+
+use flank_core::{Checked, Key, Name};
+use flank_world::Pose;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+pub use flank_stealth::{
+    Act, Activity, Alarm, Appointment, Area, Awareness, Brightness, Bystander, Cause, Cloud, Container, CrowdDefinition,
+    Device, Disguise, Duty, Exit, Fixture, Gadget, GadgetKind, Guard, GuardDefinition, Incident, InfiltratorDefinition,
+    Light, LightKind, Perception, PerceptionDefinition, ROUTINE, Route, Schedule, Sense, Sighting, StealthSettings,
+    Stimulus, Takedown, Task, Tier, Waypoint,
+};
+
+/// The event that schedules hear when an alarm goes on.
+pub const ALARM: Name = Name::fixed("alarm");
+
+/// A change to stealth from outside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Directive {
+    /// Switches a lamp. Switching it on also mends it.
+    SwitchLight(Key, bool),
+    /// Releases smoke at a place, with a radius, for some seconds.
+    MakeSmoke(Vec3, f32, f32),
+    /// Alerts a team about a place.
+    RaiseAlarm(i32, Vec3),
+    /// Ends a team's alarm.
+    EndAlarm(i32),
+    /// Sends the schedules that have a branch of this name to it.
+    Announce(Name),
+    /// Starts a wave of panic.
+    StartPanic(Vec3),
+    /// Gives a watcher something to notice.
+    Stimulate(Key, Stimulus),
+    /// Makes a watcher forget everything.
+    Calm(Key),
+    /// Puts a watcher's eyes at a pose in the space of its body, or with `None` in its head.
+    PlaceEyes(Key, Option<Pose>),
+    /// Knocks an actor out for some seconds, or with 0 for good.
+    KnockOut(Key, f32),
+    /// Brings an actor round.
+    Wake(Key),
+    /// Sends a guard to a place, at a run or not. `None` lets him go.
+    Send(Key, Option<Vec3>, bool),
+    /// Changes an actor's clothes at once.
+    Wear(Key, Option<Checked<Disguise>>),
+    /// Sets the charges that are left of an infiltrator's gadget.
+    SetCharges(Key, Name, u32),
+}
+
+/// Something that is set up in a way that cannot work.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Concern {
+    /// The actor or fixture.
+    pub key: Key,
+    /// The index of the waypoint or appointment, if it is about one.
+    pub entry: Option<usize>,
+    /// What is wrong, and the fix.
+    pub problem: &'static str,
+}
+
+/// A takedown or a change of clothes that is under way.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Struggle<'a> {
+    /// Who it is done to.
+    pub victim: &'a Key,
+    /// The takedown. With `None` it is a change of clothes.
+    pub takedown: Option<&'a Takedown>,
+    /// From 0 to 1.
+    pub progress: f32,
+}
