@@ -34,8 +34,8 @@ pub struct Cloud {
     pub radius: f32,
     /// When it is gone.
     pub until: u64,
-    /// Whether it is gas.
-    pub is_gas: bool,
+    /// Set for gas: how long it knocks out, where 0 is for good.
+pub knockout_seconds: Option<f32>,
     /// Who released it.
     pub source: Option<Key>,
 }
@@ -46,7 +46,7 @@ impl Cloud {
     pub fn blocks(&self, from: Vec3, to: Vec3) -> bool {
         let line = to - from;
         let share = ((self.position - from).dot(line) / line.length_squared().max(1e-9)).clamp(0.0, 1.0);
-        !self.is_gas && (from + line * share).distance_squared(self.position) < self.radius * self.radius
+        self.knockout_seconds.is_none() && (from + line * share).distance_squared(self.position) < self.radius * self.radius
     }
 }
 
@@ -57,7 +57,7 @@ pub struct Affairs {
     pub alarms: Vec<Alarm>,
     /// Smoke and gas.
     pub clouds: Vec<Cloud>,
-    /// Gadgets that are in the air or stuck somewhere.
+    /// Gadgets that are in the air.
     pub devices: Vec<Device>,
     /// The events that schedules follow, each with its latest tick, oldest first.
     pub announced: Vec<(Name, u64)>,
@@ -77,8 +77,8 @@ pub fn add<T>(list: &mut Vec<T>, item: T) {
 
 impl Affairs {
     /// Adds smoke or gas.
-    pub fn release(&mut self, position: Vec3, radius: f32, until: u64, is_gas: bool, source: Option<Key>) {
-        add(&mut self.clouds, Cloud { position, radius, until, is_gas, source });
+    pub fn release(&mut self, position: Vec3, radius: f32, until: u64, knockout_seconds: Option<f32>, source: Option<Key>) {
+        add(&mut self.clouds, Cloud { position, radius, until, knockout_seconds, source });
     }
 
     /// A team's alarm, if it is on.

@@ -68,7 +68,7 @@ impl Gadget {
     }
 }
 
-/// A gadget in the air, or a camera on a wall.
+/// A gadget in the air.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Device {
@@ -78,7 +78,7 @@ pub struct Device {
     pub owner: Key,
     /// Where it is.
     pub position: Vec3,
-    /// Zero once it has stuck.
+    /// How it moves.
     pub velocity: Vec3,
     /// When it is given up.
     pub until: u64,

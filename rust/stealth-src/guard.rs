@@ -193,8 +193,8 @@ impl Brain<'_> {
     }
 }
 
-/// Whether a guard has got nowhere for a while.
-pub fn is_stuck(guard: &Guard) -> bool { guard.walker.is_stuck() }
+/// As much of a guard as a client is told.
+pub fn mimic_guard(duty: Duty, task: Task) -> Guard { Guard { duty, task, ..Guard::default() } }
 
 /// Checks a guard that came from a file or a packet.
 pub fn check_guard(guard: &Guard) -> Result<(), Invalid> {

@@ -51,6 +51,11 @@ pub enum Activity {
     Gone,
 }
 
+impl Activity {
+/// Each, in order.
+pub const ALL: [Self; 9] = [Self::Standing, Self::Walking, Self::Sitting, Self::Talking, Self::Custom, Self::Fleeing, Self::Cowering, Self::Asleep, Self::Gone];
+}
+
 /// One stretch of a person's motion, which is all that is needed to draw them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stride {

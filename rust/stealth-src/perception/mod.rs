@@ -255,3 +255,9 @@ pub fn check_perception(state: &Perception) -> Result<(), Invalid> {
     check_point("last_known_position", state.last_known.unwrap_or_default())?;
     state.causes.iter().map(|cause| &cause.stimulus).chain(&state.contact).try_for_each(Stimulus::validate)
 }
+
+/// As much of a perception as a client is told.
+pub fn mimic_perception(suspicion: f32, awareness: Awareness, target: Option<Key>, has_contact: bool) -> Perception {
+    let contact = has_contact.then(|| Stimulus::new(Sense::Sight, Name::fixed("enemy"), Vec3::ZERO, 0.0));
+    Perception { suspicion, awareness, target, contact, ..Perception::default() }
+}

@@ -57,8 +57,7 @@ impl Sim {
         for (_, key, actor) in self.actors.iter() {
             let definition = actor.definition();
             let is_watched = if actor.is_down() {
-                let is_machine = definition.perception.as_ref().is_some_and(|senses| senses.is_electronic);
-                !is_machine && actor.hidden_in().is_none() && actor.covert().is_none_or(|covert| !covert.condition.is_found)
+                !super::acts::is_machine(actor) && actor.hidden_in().is_none() && actor.covert().is_none_or(|covert| !covert.condition.is_found)
             } else {
                 teams.iter().any(|team| self.settings.is_hostile(*team, definition.team))
             };
