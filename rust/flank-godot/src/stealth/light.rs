@@ -1,0 +1,90 @@
+//! The lamp node.
+
+use flank::Command;
+use flank::stealth::{Directive, Fixture, Light, LightKind};
+use godot::classes::light_3d::Param;
+use godot::classes::{DirectionalLight3D, Light3D, SpotLight3D};
+use godot::prelude::*;
+
+use super::events::FlankIncident;
+use super::fixture::{Fitting, children};
+use crate::convert::split;
+use crate::stage::{FixtureKeys, tree};
+
+flank_class! {
+    /// Makes one of Godot's lights count for stealth. Put it under, or directly above, an omni, spot or directional light.
+    ///
+    /// It takes that light's place, range, angle and energy, and hides it while it is out. Light falls with the square of the
+    /// share of the range that is left. A level with no [FlankLight] is lit everywhere.
+    class FlankLight: Node3D { rules: Light, fitting: Fitting, }
+    live {
+        /// Whether it shines. Switching it on also mends it.
+        is_on: bool => |this| this.fitting.read(&this.node(), flank::Sim::is_light_on).flatten().unwrap_or(this.rules.starts_on), Self::switch;
+    }
+    tuning {
+        /// Scales the light's energy, for stealth only.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        intensity_scale: f32 => rules.intensity;
+        /// Whether it shines at first.
+        #[export]
+        starts_on: bool => rules.starts_on;
+        /// Whether a shot puts it out.
+        #[export_group(name = "Breaking")]
+        #[export]
+        is_breakable: bool => rules.is_breakable;
+        /// What a bullet must pass through. What is this near the bulb casts no shadow.
+        #[export(range = (0.0, 10.0, 0.01, suffix = "m"))]
+        bulb_radius: f32 => rules.bulb_radius;
+        /// How far its breaking is heard.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        break_noise_radius: f32 => rules.break_noise_radius;
+        /// The time until it is mended. With 0 it stays out.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        restore_seconds: f32 => rules.restore_seconds;
+    }
+    signals {
+        /// It went out or came on, for any reason. `succeeded` says whether it now shines.
+        switched(incident: Gd<FlankIncident>);
+        /// It was shot out.
+        broken(incident: Gd<FlankIncident>);
+    }
+}
+
+impl FlankLight {
+    pub fn source(&self) -> Option<Gd<Light3D>> {
+        self.base().get_parent().and_then(|parent| parent.try_cast().ok()).or_else(|| children(&self.node()).next())
+    }
+
+    fn switch(mut this: Gd<Self>, is_on: bool) {
+        let seat = this.bind().fitting.seat(&this.clone().upcast()).map(|(stage, key)| (stage.clone(), key));
+        match seat {
+            Some((stage, key)) => {
+                stage.apply(&this, Command::Stealth(Directive::SwitchLight(key, is_on)));
+                stage.show_fixtures(None);
+            }
+            None => this.bind_mut().rules.starts_on = is_on,
+        }
+    }
+
+    pub(super) fn build(&self, _: FixtureKeys) -> Fixture {
+        let (mut light, source) = (self.rules.clone(), self.source());
+        let pose = source.as_ref().map_or_else(|| self.pose(), |source| split(tree::placement(&source.clone().upcast())).0);
+        (light.position, light.direction) = (pose.position, pose.rotation * flank::Vec3::NEG_Z);
+        if let Some(source) = source {
+            light.intensity = (light.intensity * source.get_param(Param::ENERGY)).clamp(0.0, 100.0);
+            light.range = source.get_param(Param::RANGE);
+            if source.clone().try_cast::<SpotLight3D>().is_ok() {
+                (light.kind, light.half_angle_degrees) = (LightKind::Spot, source.get_param(Param::SPOT_ANGLE));
+            } else if source.try_cast::<DirectionalLight3D>().is_ok() {
+                light.kind = LightKind::Directional;
+            }
+        }
+        Fixture::Light(light)
+    }
+
+    fn problems(&self) -> [Option<String>; 1] {
+        [self.source().is_none().then(|| "Make it a child of an OmniLight3D, a SpotLight3D or a DirectionalLight3D. As it is, it lights 8 m for guards and nothing for players.".into())]
+    }
+}
+
+fixture!(FlankLight);

@@ -1,0 +1,24 @@
+//! The nodes of stealth.
+
+#[macro_use]
+mod fixture;
+
+mod cone;
+mod crowd;
+pub mod events;
+mod guard;
+mod heat_map;
+mod infiltrator;
+mod light;
+mod perception;
+mod places;
+mod route;
+mod schedule;
+mod world;
+
+pub use crowd::FlankCrowd;
+pub use guard::FlankGuard;
+pub use infiltrator::FlankInfiltrator;
+pub use light::FlankLight;
+pub use perception::{FlankPerception, eyes_of};
+pub use route::entry_of;

@@ -1,0 +1,81 @@
+//! Timelines.
+
+use flank::stealth::{Appointment, Fixture, Schedule, Task};
+use godot::prelude::*;
+
+use super::fixture::{Fitting, children};
+use super::route::FlankRoute;
+use crate::convert::split;
+use crate::events::Handle;
+use crate::stage::{FixtureKeys, tree};
+
+flank_class! {
+    /// A timeline for a [FlankGuard] or a [FlankCrowd]. Its entries are its [FlankAppointment] children, in order.
+    ///
+    /// The main timeline repeats, and follows the world's clock, so whoever is interrupted rejoins it where it has got to.
+    /// [method FlankWorld.announce] switches to a branch, which runs once. An alarm announces `alarm`.
+    class FlankSchedule: Node3D { rules: Schedule, fitting: Fitting, }
+}
+
+flank_class! {
+    /// An entry of a [FlankSchedule]: this place, a task and a duration. Those who stand or sit face its -Z.
+    class FlankAppointment: Node3D { rules: Appointment, patrol: Handle, }
+    tuning {
+        /// What is done here.
+        #[export(enum = (Walk, Stand, Sit, Talk, Patrol, Custom))]
+        task: i64 => rules.task;
+        /// How long it lasts, with the walk there.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        seconds: f32 => rules.seconds;
+        /// Each person takes a spot of their own this near the position.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        radius: f32 => rules.radius;
+        /// The game's name for [constant TASK_CUSTOM].
+        #[export]
+        verb: StringName => rules.verb;
+        /// What [constant TASK_PATROL] follows.
+        #[export]
+        route: Option<Gd<FlankRoute>> => patrol;
+        /// The event whose branch it belongs to. When empty, it is on the main timeline.
+        #[export]
+        branch: StringName => rules.branch;
+    }
+    constants {
+        /// Strolls from spot to spot within the radius.
+        TASK_WALK = 0;
+        /// Stands.
+        TASK_STAND = 1;
+        /// Sits.
+        TASK_SIT = 2;
+        /// Stands, facing the middle.
+        TASK_TALK = 3;
+        /// Follows the route.
+        TASK_PATROL = 4;
+        /// Stands, and the game acts out the verb.
+        TASK_CUSTOM = 5;
+    }
+}
+
+impl FlankSchedule {
+    fn build(&self, keys: FixtureKeys) -> Fixture {
+        let mut schedule = self.rules.clone();
+        schedule.appointments.extend(children::<FlankAppointment>(&self.node()).map(|node| {
+            let (mut entry, pose) = (node.bind().rules.clone(), split(tree::placement(&node.clone().upcast())).0);
+            (entry.position, entry.yaw_degrees, entry.route) = (pose.position, pose.yaw(), node.bind().patrol.get().and_then(|route| keys(&route)));
+            entry
+        }));
+        Fixture::Schedule(schedule)
+    }
+
+    fn problems(&self) -> Vec<Option<String>> {
+        let entries: Vec<_> = children::<FlankAppointment>(&self.node()).collect();
+        let takes_time = entries.iter().any(|entry| entry.bind().rules.branch.is_none() && entry.bind().rules.seconds > 0.0);
+        let routeless = entries.iter().filter(|entry| entry.bind().rules.task == Task::Patrol && entry.bind().patrol.id().is_none());
+        let mut problems: Vec<_> = routeless.map(|entry| Some(format!("{}: give the patrol a route.", entry.get_name()))).collect();
+        problems.push((!takes_time).then(|| "It loops in no time. Give it a FlankAppointment child with some seconds and no branch.".into()));
+        problems
+    }
+}
+
+fixture!(FlankSchedule);
+entry!(FlankAppointment of FlankSchedule);
