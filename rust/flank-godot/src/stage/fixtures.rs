@@ -1,0 +1,158 @@
+//! Keeps the simulation's lamps, zones, routes and crowds in step with their nodes, and shows them.
+
+
+
+use flank::stealth::Fixture;
+use flank::{Command, Key, Sim};
+use godot::prelude::*;
+
+use super::signals::emit;
+use super::tree::{Keys, same_bits};
+use super::{Stage, stages};
+use crate::events::Handle;
+use crate::report;
+use crate::stealth::events::FlankIncident;
+use crate::stealth::{FlankCrowd, FlankLight, entry_of};
+
+/// Finds the key of another fixture's node.
+pub type FixtureKeys<'a> = &'a dyn Fn(&Gd<Node3D>) -> Option<Key>;
+pub type Build = fn(&Gd<Node3D>, FixtureKeys) -> Fixture;
+
+struct FixtureLink {
+    node: Gd<Node3D>,
+    build: Build,
+    key: Option<Key>,
+    /// `None` when it must be built again.
+    seen: Option<Transform3D>,
+    /// Whether a lamp was last shown to shine.
+    is_lit: Option<bool>,
+/// Why it was last refused, so that this is said once.
+problem: Option<flank::CommandError>,
+}
+
+#[derive(Default)]
+pub struct FixtureLinks {
+    links: Vec<FixtureLink>,
+    keys: Keys,
+    /// Godot does not say when a light's range or energy changes, so each poll builds one fixture again.
+    turn: usize,
+}
+
+impl FixtureLinks {
+    pub fn nodes(&self) -> impl Iterator<Item = Gd<Node>> { self.links.iter().map(|link| link.node.clone().upcast()) }
+
+    pub fn add(&mut self, node: Gd<Node3D>, build: Build) {
+        self.links.push(FixtureLink { node, build, key: None, seen: None, is_lit: None, problem: None });
+    }
+
+    pub fn remove(&mut self, node: &Gd<Node3D>, sim: &mut Sim) {
+        let place = self.links.iter().position(|link| link.node == *node);
+        if let Some(key) = place.and_then(|place| self.links.remove(place).key) {
+            self.keys.release(&key);
+            let _ = sim.apply(Command::SetFixture(key, None));
+        }
+    }
+
+    pub fn touch(&mut self, node: Option<&Gd<Node3D>>) {
+        self.links.iter_mut().filter(|link| node.is_none_or(|node| link.node == *node)).for_each(|link| link.seen = None);
+    }
+
+    pub fn key(&self, node: &Gd<Node3D>) -> Option<Key> { self.links.iter().find(|link| link.node == *node)?.key.clone() }
+
+    pub fn node(&self, key: &Key) -> Option<Gd<Node3D>> { self.keys.node(key) }
+
+    /// Gives new nodes their keys. Says whether one of them is a route or a schedule, which guards may be waiting for.
+    pub fn take_in(&mut self, sim: &mut Sim, level_root: Option<&Gd<Node>>) -> bool {
+        let mut has_list = false;
+        for link in self.links.iter_mut().filter(|link| link.key.is_none()) {
+            link.key = Some(self.keys.claim(&link.node, level_root, None));
+            has_list |= matches!((link.build)(&link.node, &|_| None), Fixture::Route(_) | Fixture::Schedule(_));
+        }
+        if has_list {
+            self.touch(None);
+        }
+        self.update(sim, false);
+        has_list
+    }
+
+    pub fn poll(&mut self, sim: &mut Sim, everything: bool) {
+        self.turn = (self.turn + 1) % self.links.len().max(1);
+        if everything {
+            self.touch(None);
+        } else if let Some(link) = self.links.get_mut(self.turn) {
+            link.seen = None;
+        }
+        self.update(sim, true);
+    }
+
+    fn update(&mut self, sim: &mut Sim, looks_for_moves: bool) {
+        for place in 0..self.links.len() {
+            let link = &mut self.links[place];
+            if link.seen.is_some() && !looks_for_moves {
+                continue;
+            }
+            let now = link.node.get_global_transform();
+            let had_same = link.seen.replace(now).is_some_and(|seen| same_bits(seen, now));
+            let link = &self.links[place];
+            let Some(key) = link.key.as_ref().filter(|_| !had_same) else { continue };
+            let fixture = (link.build)(&link.node, &|other| self.key(other));
+            if sim.fixture(key) != Some(&fixture) {
+let problem = sim.apply(Command::SetFixture(key.clone(), Some(fixture))).err();
+let link = &mut self.links[place];
+if let Some(new) = problem.as_ref().filter(|_| problem != link.problem) { report::error(&link.node, new); }
+link.problem = problem; }
+        }
+    }
+}
+
+impl Stage {
+    /// The key of a route or a schedule, in whichever world has it.
+    pub fn fixture_key(node: &Gd<Node3D>) -> Option<Key> {
+        stages().iter().find_map(|stage| stage.fixtures.borrow().key(node))
+    }
+
+    /// Switches Godot's lights as the lamps are, and with a delay draws the crowds.
+    pub fn show_fixtures(&self, delay: Option<f32>) {
+        let (mut switched, mut canvases) = (Vec::new(), Vec::new());
+        {
+            let (sim, mut fixtures) = (self.sim.borrow(), self.fixtures.borrow_mut());
+            for FixtureLink { node, key, is_lit, .. } in &mut fixtures.links {
+                let Some(key) = key else { continue };
+                match (sim.fixture(key), delay) {
+                    (Some(Fixture::Light(_)), _) => {
+                        let now = sim.is_light_on(key);
+                        let before = std::mem::replace(is_lit, now);
+                        switched.extend((before != now).then(|| (Handle::of(Some(&*node)), now == Some(true), before.is_some())));
+                    }
+                    (Some(Fixture::Crowd(_)), Some(delay)) => {
+                        let crowd = node.clone().try_cast::<FlankCrowd>().ok();
+                        canvases.extend(crowd.and_then(|crowd| Some((crowd.clone(), crowd.bind().draw(&sim, key, delay)?))));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        canvases.iter().for_each(|(crowd, canvas)| FlankCrowd::attach(crowd, canvas));
+        for (lamp, is_on, is_news) in switched {
+            let source = lamp.get::<FlankLight>().and_then(|lamp| lamp.bind().source());
+            source.into_iter().filter(|_| is_news || !is_on).for_each(|mut source| source.set_visible(is_on));
+            if let Some(node) = lamp.get::<Node3D>().filter(|node| is_news && node.is_inside_tree()) {
+                emit(lamp, "switched", || [FlankIncident::of((StringName::default(), node.get_global_position(), 0, is_on), (Handle::default(), lamp)).to_variant()]);
+            }
+        }
+    }
+
+    /// What cannot work in the stealth of this level, with the node that it is about.
+    pub fn concerns(&self) -> Vec<(Gd<Node3D>, &'static str)> {
+        let concerns = self.sim.borrow_mut().review();
+        let nodes = concerns.into_iter().filter_map(|concern| {
+            let node = self.fixtures.borrow().node(&concern.key).or_else(|| self.keyed_actor(Some(&concern.key)).get())?;
+            Some((concern.entry.and_then(|entry| entry_of(&node, entry)).unwrap_or(node), concern.problem))
+        });
+        nodes.collect()
+    }
+
+    pub(super) fn warn_of_concerns(&self) {
+        self.concerns().iter().for_each(|(node, problem)| report::warn(node, problem));
+    }
+}

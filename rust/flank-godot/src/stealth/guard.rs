@@ -1,0 +1,141 @@
+//! The guard node.
+
+use flank::stealth::{Directive, Guard, GuardDefinition};
+use godot::prelude::*;
+
+use super::events::FlankIncident;
+use super::perception::FlankPerception;
+use super::route::FlankRoute;
+use super::schedule::FlankSchedule;
+use crate::convert::{Property, ToEngine, ToSim};
+use crate::events::{FlankStateChange, Handle};
+use crate::nodes::component::{Component, Membership};
+use crate::nodes::{FlankActor, assembly};
+use crate::stage::{Stage, tree};
+
+flank_class! {
+    /// Makes a [FlankActor] patrol, investigate, search, raise the alarm and fight.
+    ///
+    /// He acts on what his [FlankPerception] notices, through the same intent as a player. Without a [FlankMotor], move the
+    /// body yourself along [member move_direction]. With [member is_autonomous] off, a behaviour tree drives him.
+    class FlankGuard: Node { rules: GuardDefinition, patrol: Handle, timeline: Handle, membership: Membership, }
+    tuning {
+        /// His patrol.
+        #[export]
+        route: Option<Gd<FlankRoute>> => patrol;
+        /// His timeline, which comes before the route.
+        #[export]
+        schedule: Option<Gd<FlankSchedule>> => timeline;
+        /// Whether he is meant to stand where he was placed.
+        #[export]
+        holds_post: bool => rules.holds_post;
+        /// Whether he decides for himself. If not, he only goes where he is sent.
+        #[export]
+        is_autonomous: bool => rules.is_autonomous;
+        /// His pace on his routine, as a share of walking speed.
+        #[export_group(name = "Motion")]
+        #[export(range = (0.0, 1.0, 0.01))]
+        patrol_pace: f32 => rules.patrol_pace;
+        /// How fast he turns.
+        #[export(range = (1.0, 720.0, 0.01, or_greater, suffix = "°/s"))]
+        turn_degrees_per_second: f32 => rules.turn_degrees_per_second;
+        /// How long he looks around where he heard something.
+        #[export_group(name = "Search")]
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        investigate_seconds: f32 => rules.investigate_seconds;
+        /// How long he searches after the last sign of an enemy.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        search_seconds: f32 => rules.search_seconds;
+        /// How far from the last known position he searches.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        search_radius: f32 => rules.search_radius;
+        /// The time that he needs to raise the alarm, in which he can be stopped.
+        #[export_group(name = "Fight")]
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        radio_seconds: f32 => rules.radio_seconds;
+        /// How far he goes for cover.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        cover_radius: f32 => rules.cover_radius;
+        /// How far his aim wanders.
+        #[export(range = (0.0, 90.0, 0.01, suffix = "°"))]
+        aim_error_degrees: f32 => rules.aim_error_degrees;
+    }
+    readings {
+        /// What he is doing, such as [constant DUTY_SEARCH].
+        duty: i64 => |this| this.state(Guard::duty).show();
+        /// The task of his routine, such as [constant FlankAppointment.TASK_SIT].
+        task: i64 => |this| this.state(Guard::task).show();
+        /// Where he wants to walk, in the world. Its length is the share of his gait's speed.
+        move_direction: Vector3 => |this| this.read(flank::Actor::move_direction).engine();
+    }
+    constants {
+        /// His schedule, patrol or post.
+        DUTY_ROUTINE = 0;
+        /// Going to look at something.
+        DUTY_INVESTIGATE = 1;
+        /// Combing the area of the last known position.
+        DUTY_SEARCH = 2;
+        /// Raising the alarm.
+        DUTY_ALARM = 3;
+        /// Attacking.
+        DUTY_FIGHT = 4;
+        /// On the way back to his routine.
+        DUTY_RETURN = 5;
+        /// Going where [method move_to] sent him.
+        DUTY_SENT = 6;
+    }
+    signals {
+        /// He took up another duty.
+        duty_changed(change: Gd<FlankStateChange>);
+        /// His schedule reached an entry. `other` is the [FlankAppointment], `number` its task and `label` its verb.
+        appointment_began(incident: Gd<FlankIncident>);
+        /// A walk of [method move_to] is over. `succeeded` is false when there was no way.
+        arrived(incident: Gd<FlankIncident>);
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankGuard {
+    /// Sends him to a place, around walls and through doors. It ends with [signal arrived].
+    #[func]
+    fn move_to(&self, position: Vector3, #[opt(default = false)] runs: bool) {
+        self.seat_or_report().inspect(|seat| seat.direct(|key| Directive::Send(key, Some(position.sim()), runs)));
+    }
+
+    /// Ends a walk of [method move_to], with no signal.
+    #[func]
+    fn stop(&self) {
+        self.seat_or_report().inspect(|seat| seat.direct(|key| Directive::Send(key, None, false)));
+    }
+
+    /// The corners that he has yet to pass.
+    #[func]
+    fn get_corners(&self) -> PackedVector3Array {
+        self.state(|guard| guard.path().map(|corner| corner.engine()).collect())
+    }
+}
+
+impl FlankGuard {
+    pub fn build(&self) -> GuardDefinition {
+        let mut guard = self.rules.clone();
+        [guard.route, guard.schedule] = [self.patrol, self.timeline].map(|list| Stage::fixture_key(&list.get()?));
+        guard
+    }
+
+    pub(super) fn patrol(&self) -> Option<Gd<FlankRoute>> { self.patrol.get() }
+
+    fn state<R: Default>(&self, read: impl FnOnce(&Guard) -> R) -> R {
+        self.read(|actor| actor.guard().map(read).unwrap_or_default())
+    }
+
+    fn problem(&self) -> Option<String> {
+        let actor = tree::above::<FlankActor>(&self.to_gd().upcast()).filter(|_| self.rules.is_autonomous)?;
+        if assembly::components::<FlankPerception>(&actor).is_empty() {
+            return Some("Give the actor a FlankPerception. Without one he notices nothing.".into());
+        }
+        (!self.rules.holds_post && self.patrol.id().is_none() && self.timeline.id().is_none())
+            .then(|| "He has no route, so he stands still. Give him a route or a schedule, or turn on holds_post.".into())
+    }
+}
+
+component!(FlankGuard: INode, NodeNotification);

@@ -1,0 +1,233 @@
+//! The node with a player's stealth moves.
+
+use flank::stealth::{Act, Directive, InfiltratorDefinition};
+use flank::{Actor, Invalid, Name};
+use godot::prelude::*;
+
+use super::events::{FlankIncident, FlankTakedownStart};
+use crate::convert::{Property, ToSim, choose};
+use crate::lists::Resources;
+use crate::nodes::FlankActor;
+use crate::nodes::component::{Component, Membership};
+use crate::report::Report;
+use crate::resources::{FlankGadget, FlankTakedown, Slots, build_all};
+
+flank_class! {
+    /// Lets a [FlankActor] take enemies down, drag and hide bodies, take clothes, use gadgets and doors, and mark and execute.
+    ///
+    /// Each is a request for the next tick, and the last one of a tick counts. A refusal arrives as [signal FlankActor.refused].
+    /// [method check] says beforehand what it would be, for a prompt.
+    class FlankInfiltrator: Node {
+        rules: InfiltratorDefinition,
+        takedown_slots: Slots<FlankTakedown>,
+        gadget_slots: Slots<FlankGadget>,
+        membership: Membership,
+    }
+    tuning {
+        /// The takedowns. When empty, they are `choke`, `garrote` and `knife`. After a change in place, assign the list again.
+        #[export]
+        takedowns: Resources<FlankTakedown> => takedown_slots;
+        /// The gadgets. After a change in place, assign the list again.
+        #[export]
+        gadgets: Resources<FlankGadget> => gadget_slots;
+        /// Whether their weapon is out of sight at first.
+        #[export]
+        starts_holstered: bool => rules.starts_holstered;
+        /// How near a body, a container or a door must be.
+        #[export_group(name = "Bodies")]
+        #[export(range = (0.0, 20.0, 0.01, suffix = "m"))]
+        reach: f32 => rules.reach;
+        /// Their speed with a body in tow.
+        #[export(range = (0.0, 1.0, 0.01))]
+        drag_speed_scale: f32 => rules.drag_speed_scale;
+        /// The time to change clothes, which is at least 2 s.
+        #[export(range = (2.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        swap_seconds: f32 => rules.swap_seconds;
+        /// The most marks that they can hold.
+        #[export_group(name = "Marks")]
+        #[export(range = (0.0, 20.0, 1.0, or_greater))]
+        max_marks: i64 => rules.max_marks;
+        /// The marks that they start with.
+        #[export(range = (0.0, 20.0, 1.0, or_greater))]
+        starting_marks: i64 => rules.starting_marks;
+        /// How far they can mark and execute.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        mark_range: f32 => rules.mark_range;
+    }
+    readings {
+        /// The light on the actor, from 0 to 1.
+        light: f32 => |this| this.seat().and_then(|seat| seat.look(flank::Sim::light_on)).unwrap_or(1.0);
+        /// The class of that light, such as [constant BRIGHTNESS_DARK].
+        brightness: i64 => |this| this.seat().and_then(|seat| seat.look(|sim, id| Some(sim.settings().stealth.brightness(sim.light_on(id)?).show()))).unwrap_or(2);
+        /// How fast suspicion of the actor grows for their clothes and conduct. It is 1 without a disguise.
+        suspicion_scale: f32 => |this| this.seat().map_or(1.0, |seat| seat.look(flank::Sim::suspicion_scale));
+        /// Whether the actor is in a [FlankZone] that their clothes do not allow.
+        is_trespassing: bool => |this| this.seat().is_some_and(|seat| seat.look(flank::Sim::is_trespassing));
+        /// Whether the weapon is out of sight.
+        is_holstered: bool => |this| this.read(Actor::is_holstered);
+        /// The body in tow, or null.
+        dragged_body: Option<Gd<FlankActor>> => |this| this.seat()?.stage.keyed_actor(this.read(|actor| actor.dragging().cloned()).as_ref()).get();
+        /// How far a takedown or a change of clothes has got, from 0 to 1. It is -1 when there is none.
+        progress: f32 => |this| this.seat().and_then(|seat| seat.query(|sim, id| Some(sim.actor(id)?.struggle(sim.tick())?.progress))).unwrap_or(-1.0);
+        /// The marks that the actor holds, including those that are placed.
+        marks: i64 => |this| this.read(Actor::marks).into();
+        /// Whether the actor looks through a sticky camera or an optic cable. A [FlankCamera] follows.
+        has_remote_view: bool => |this| this.read(|actor| actor.remote_view().is_some());
+    }
+    constants {
+        /// See [method take_down].
+        ACT_TAKEDOWN = 0;
+        /// See [method use_gadget].
+        ACT_GADGET = 1;
+        /// See [method drag_body].
+        ACT_DRAG = 2;
+        /// See [method drop_body].
+        ACT_DROP = 3;
+        /// See [method hide_body].
+        ACT_HIDE = 4;
+        /// See [method take_disguise].
+        ACT_TAKE_DISGUISE = 5;
+        /// See [method mark].
+        ACT_MARK = 6;
+        /// See [method execute].
+        ACT_EXECUTE = 7;
+        /// See [method use_door].
+        ACT_USE_DOOR = 8;
+        /// Seen only from very near.
+        BRIGHTNESS_DARK = 0;
+        /// Noticed slowly.
+        BRIGHTNESS_DIM = 1;
+        /// In plain view.
+        BRIGHTNESS_LIT = 2;
+    }
+    signals {
+        /// A takedown began.
+        takedown_started(start: Gd<FlankTakedownStart>);
+        /// The takedown of `other` is over. `succeeded` is false when it was broken off.
+        takedown_ended(incident: Gd<FlankIncident>);
+        /// The actor took hold of the body `other`, or let go when that is null.
+        drag_changed(incident: Gd<FlankIncident>);
+        /// The actor hid the body `other`.
+        body_hidden(incident: Gd<FlankIncident>);
+        /// The actor used the gadget named `label`.
+        gadget_used(incident: Gd<FlankIncident>);
+        /// [member marks] or the marked enemies changed.
+        marks_changed(incident: Gd<FlankIncident>);
+        /// The actor fired at `number` marked enemies.
+        executed(incident: Gd<FlankIncident>);
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankInfiltrator {
+    /// Begins the takedown of this name, or else the first, on the nearest enemy in front. It earns a mark.
+    #[func]
+    fn take_down(&self, #[opt(default = "")] takedown_name: StringName) { self.request(Act::Takedown(self.index(false, &takedown_name))); }
+
+    /// Uses the gadget of this name, or else the first. During a remote view it ends that.
+    #[func]
+    fn use_gadget(&self, #[opt(default = "")] gadget_name: StringName) { self.request(Act::Gadget(self.index(true, &gadget_name))); }
+
+    /// Takes hold of the nearest body.
+    #[func]
+    fn drag_body(&self) { self.request(Act::Drag); }
+
+    /// Lets go of the body.
+    #[func]
+    fn drop_body(&self) { self.request(Act::Drop); }
+
+    /// Puts the body in tow into the nearest [FlankHidingPlace].
+    #[func]
+    fn hide_body(&self) { self.request(Act::Hide); }
+
+    /// Swaps clothes with the nearest wearer of a disguise, who must have been brought down, dragged and hidden.
+    #[func]
+    fn take_disguise(&self) { self.request(Act::TakeDisguise); }
+
+    /// Marks or unmarks the enemy nearest to the middle of the view.
+    #[func]
+    fn mark(&self) { self.request(Act::Mark); }
+
+    /// Fires a round at the head of each marked enemy in sight, and spends the marks that were placed.
+    #[func]
+    fn execute(&self) { self.request(Act::Execute); }
+
+    /// Puts the weapon out of sight, or takes it out. Aiming and firing take it out too.
+    #[func]
+    fn holster(&self, #[opt(default = true)] is_away: bool) { self.request(if is_away { Act::Holster } else { Act::Draw }); }
+
+    /// Opens or shuts the nearest [FlankMover] that is a door.
+    #[func]
+    fn use_door(&self) { self.request(Act::UseDoor); }
+
+    /// Why an act such as [constant ACT_DRAG] would be refused now, or an empty name. `item_name` picks the takedown or gadget.
+    #[func]
+    fn check(&self, act: i64, #[opt(default = "")] item_name: StringName) -> StringName {
+        let index = self.index(act == 1, &item_name);
+        let acts = [Act::Takedown(index), Act::Gadget(index), Act::Drag, Act::Drop, Act::Hide, Act::TakeDisguise, Act::Mark, Act::Execute, Act::UseDoor];
+        let outcome = self.seat().zip(choose("act", act, &acts).or_report(&self.to_gd())).map(|(seat, act)| seat.look(|sim, id| sim.check_act(id, act)));
+        outcome.unwrap_or(Err(flank::refusal::NO_COMPONENT)).err().map(|reason| reason.as_str().into()).unwrap_or_default()
+    }
+
+    /// The enemies that are marked.
+    #[func]
+    fn get_marked(&self) -> Array<Gd<FlankActor>> {
+        let (seat, keys) = (self.seat(), self.read(|actor| actor.marked().to_vec()));
+        keys.iter().filter_map(|key| seat.as_ref()?.stage.keyed_actor(Some(key)).get()).collect()
+    }
+
+    /// The charges that are left of a gadget, or 0 for one that the actor lacks.
+    #[func]
+    fn get_charges(&self, gadget_name: StringName) -> i64 { self.read(|actor| actor.charges(gadget_name.sim()).unwrap_or(0)).into() }
+
+    /// Sets them, as for a pickup.
+    #[func]
+    fn set_charges(&self, gadget_name: StringName, charges: i64) {
+        if let Some((seat, charges)) = self.seat_or_report().zip(u32::read("charges", charges).or_report(&self.to_gd())) {
+            seat.direct(|key| Directive::SetCharges(key, gadget_name.sim(), charges));
+        }
+    }
+
+    /// Every [FlankPerception] that suspects this actor, for an indicator.
+    #[func]
+    fn get_watchers(&self) -> Array<Gd<super::FlankPerception>> {
+        let Some(seat) = self.seat() else { return Array::new() };
+        let watchers: Vec<_> = seat.query(|sim, id| {
+            let key = sim.actor_key(id);
+            let suspects = |mind: &flank::stealth::Perception| mind.suspicion() > 0.0 && (mind.target() == key || mind.causes().iter().any(|cause| cause.stimulus.source.as_ref() == key));
+            sim.actors().filter(|(.., actor)| actor.perception().is_some_and(suspects)).map(|(id, ..)| id).collect()
+        });
+        watchers.into_iter().filter_map(|id| seat.stage.component(id, |parts| parts.perception).get()).collect()
+    }
+}
+
+impl FlankInfiltrator {
+    pub fn build(&self) -> Result<InfiltratorDefinition, Invalid> {
+        let (mut kit, takedowns) = (self.rules.clone(), build_all(&self.takedown_slots, FlankTakedown::build)?);
+        kit.gadgets = build_all(&self.gadget_slots, FlankGadget::build)?;
+        if !takedowns.is_empty() {
+            kit.takedowns = takedowns;
+        }
+        Ok(kit)
+    }
+
+    /// An unknown name gets an index that is refused.
+    fn index(&self, is_gadget: bool, name: &StringName) -> u8 {
+        let wanted: Name = name.sim();
+        let found = self.read(|actor| {
+            let kit = actor.definition().infiltrator.as_ref()?;
+            if is_gadget { kit.gadgets.iter().position(|gadget| gadget.name == wanted) } else { kit.takedowns.iter().position(|takedown| takedown.name == wanted) }
+        });
+        found.map_or(if name.is_empty() { 0 } else { u8::MAX }, |index| index as u8)
+    }
+
+    fn request(&self, act: Act) { self.press(|intent| intent.act(act)); }
+
+    fn problem(&self) -> Option<String> {
+        let kit = self.build().ok()?;
+        let twin = kit.gadgets.iter().enumerate().find(|(at, gadget)| kit.gadgets[..*at].iter().any(|other| other.name == gadget.name))?;
+        Some(format!("Give each gadget its own name. Two are called {:?}, and share their charges.", twin.1.name))
+    }
+}
+
+component!(FlankInfiltrator: INode, NodeNotification);

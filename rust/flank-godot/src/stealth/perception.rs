@@ -1,0 +1,195 @@
+//! The senses of an actor.
+
+use flank::stealth::{Directive, Perception, PerceptionDefinition, Sense, Stimulus};
+use flank::Pose;
+use godot::prelude::*;
+
+use super::events::{FlankAwarenessChange, FlankCause};
+use crate::convert::{Property, ToEngine, ToSim, split};
+use crate::events::Handle;
+use crate::nodes::FlankActor;
+use crate::nodes::component::{Component, Membership};
+use crate::report::Report;
+use crate::stage::tree;
+
+flank_class! {
+    /// Gives a [FlankActor] six senses, with which it watches its enemies.
+    ///
+    /// At the actor's origin, the eyes are in the head and follow the stance. Anywhere else, they are at this node and look
+    /// along its -Z, so a camera can sweep. It needs no [FlankMotor].
+    class FlankPerception: Node3D { rules: PerceptionDefinition, membership: Membership, }
+    tuning {
+        /// How far he sees.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        sight_range: f32 => rules.sight_range;
+        /// From the axis of his cone to its edge.
+        #[export(range = (1.0, 180.0, 0.01, suffix = "°"))]
+        half_angle_degrees: f32 => rules.half_angle_degrees;
+        /// From calm to hostile, with a whole target in view at weight 1.
+        #[export(range = (0.01, 60.0, 0.01, or_greater, suffix = "s"))]
+        detection_seconds: f32 => rules.detection_seconds;
+        /// What disguises call this watcher, among their enforcers.
+        #[export]
+        watcher_kind: StringName => rules.kind;
+        /// Whether darkness hides nobody from him.
+        #[export]
+        sees_in_dark: bool => rules.sees_in_dark;
+        /// Whether a pulse blinds him, as it does a camera. Gas and takedowns do nothing to such a one.
+        #[export]
+        is_electronic: bool => rules.is_electronic;
+        /// Allies this near are told when he turns alert or hostile.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        tell_radius: f32 => rules.tell_radius;
+        /// Scales what he sees.
+        #[export_group(name = "Weights")]
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        sight_weight: f32 => rules.sight_weight;
+        /// Scales what he hears.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        hearing_weight: f32 => rules.hearing_weight;
+        /// Scales being hurt.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        damage_weight: f32 => rules.damage_weight;
+        /// Scales being touched.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        touch_weight: f32 => rules.touch_weight;
+        /// Scales what allies tell him, and bodies.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        faction_weight: f32 => rules.faction_weight;
+        /// Scales what he sees of the disguised.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        disguise_weight: f32 => rules.disguise_weight;
+        /// The suspicion at which he turns curious.
+        #[export_group(name = "Awareness")]
+        #[export(range = (0.01, 1.0, 0.01))]
+        curious_from: f32 => rules.curious_from;
+        /// The suspicion at which he turns alert. At 1 he is hostile.
+        #[export(range = (0.0, 1.0, 0.01))]
+        alert_from: f32 => rules.alert_from;
+        /// He leaves a level when suspicion is this share below where he entered it.
+        #[export(range = (0.05, 0.95, 0.01))]
+        hysteresis: f32 => rules.hysteresis;
+        /// The time for suspicion to fall by 1 while he is calm.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        calm_decay_seconds: f32 => rules.calm_decay_seconds;
+        /// The same while he is curious.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        curious_decay_seconds: f32 => rules.curious_decay_seconds;
+        /// The same while he is alert.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        alert_decay_seconds: f32 => rules.alert_decay_seconds;
+        /// The same while he is hostile.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        hostile_decay_seconds: f32 => rules.hostile_decay_seconds;
+    }
+    readings {
+        /// From 0 to 1.
+        suspicion: f32 => |this| this.mind(Perception::suspicion);
+        /// The level of suspicion, such as [constant AWARENESS_CURIOUS].
+        awareness: i64 => |this| this.mind(Perception::awareness).show();
+        /// Whom he suspects, or null.
+        target: Option<Gd<FlankActor>> => |this| this.seat()?.stage.keyed_actor(this.mind(|mind| mind.target().cloned()).as_ref()).get();
+        /// Where he last noticed something. It is zero until he has, and on a client.
+        last_known_position: Vector3 => |this| this.mind(Perception::last_known_position).unwrap_or_default().engine();
+        /// Whether he had [member target] in view or in touch at his last thought.
+        has_contact: bool => |this| this.mind(Perception::has_contact);
+    }
+    constants {
+        /// Suspects nothing.
+        AWARENESS_CALM = 0;
+        /// Wants a look.
+        AWARENESS_CURIOUS = 1;
+        /// Knows that something is wrong.
+        AWARENESS_ALERT = 2;
+        /// Has found an enemy.
+        AWARENESS_HOSTILE = 3;
+        /// Someone in view.
+        SENSE_SIGHT = 0;
+        /// A noise. It cannot make him hostile.
+        SENSE_HEARING = 1;
+        /// Being hurt.
+        SENSE_DAMAGE = 2;
+        /// Being bumped into.
+        SENSE_TOUCH = 3;
+        /// The word of an ally, an alarm or a body. It raises suspicion to its strength, and cannot make him hostile.
+        SENSE_FACTION = 4;
+        /// Someone in view who is disguised.
+        SENSE_DISGUISE = 5;
+    }
+    signals {
+        /// He went from one level of awareness to another.
+        awareness_changed(change: Gd<FlankAwarenessChange>);
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankPerception {
+    /// Whether any of an actor is in view now, in enough light. Their team and clothes do not matter.
+    #[func]
+    fn can_see(&self, actor: Option<Gd<FlankActor>>) -> bool {
+        let other = actor.ok_or("can_see needs an actor, and got null").or_report(&self.to_gd()).and_then(|actor| FlankActor::seat_of(&actor));
+        let seats = self.seat().zip(other).filter(|(own, other)| std::rc::Rc::ptr_eq(&own.stage, &other.stage));
+        seats.is_some_and(|(own, other)| own.look(|sim, id| sim.sighting(id, other.id).is_some()))
+    }
+
+    /// Whether someone of a height would be in view with their feet at a point.
+    #[func]
+    fn can_see_point(&self, feet: Vector3, #[opt(default = 1.8)] height: f32) -> bool {
+        self.seat().is_some_and(|seat| seat.look(|sim, id| sim.sighting_at(id, feet.sim(), height).is_some()))
+    }
+
+    /// What has raised his suspicion since it was last 0, oldest first. Only the server knows.
+    #[func]
+    fn get_causes(&self) -> Array<Gd<FlankCause>> {
+        let Some(seat) = self.seat() else { return Array::new() };
+        let (tick, dt) = seat.query(|sim, _| (sim.tick(), sim.settings().tick_rate.dt()));
+        let causes = self.mind(|mind| mind.causes().to_vec()).into_iter().map(|cause| {
+            let (what, age) = (&cause.stimulus, tick.saturating_sub(cause.tick) as f32 * dt);
+            FlankCause::of((what.sense.show(), what.label.engine(), what.strength, what.position.engine(), age), (seat.stage.keyed_actor(what.source.as_ref()),))
+        });
+        causes.collect()
+    }
+
+    /// Gives him something to notice. `strength` is the suspicion that it adds, before the weight of the sense.
+    #[func]
+    fn add_stimulus(&self, sense: i64, position: Vector3, strength: f32, #[opt(default = "script")] label: StringName, #[opt(default = Gd::null_arg())] source: Option<Gd<FlankActor>>) {
+        let source = source.and_then(|source| FlankActor::seat_of(&source)?.query(|sim, id| sim.actor_key(id).cloned()));
+        if let Some((seat, sense)) = self.seat_or_report().zip(Sense::read("sense", sense).or_report(&self.to_gd())) {
+            seat.direct(|key| Directive::Stimulate(key, Stimulus::new(sense, label.sim(), position.sim(), strength).by(source)));
+        }
+    }
+
+    /// Makes him forget everything.
+    #[func]
+    fn calm_down(&self) {
+        self.seat_or_report().inspect(|seat| seat.direct(Directive::Calm));
+    }
+
+    /// The far edge of the cone on the ground, from left to right, as walls and smoke cut it.
+    #[func]
+    fn get_cone_outline(&self, #[opt(default = 32)] rays: i64) -> PackedVector3Array {
+        let edge = self.seat().map(|seat| seat.look(|sim, id| sim.cone_outline(id, sim.actor(id).map_or(0.0, |actor| actor.position().y), rays.max(0) as usize)));
+        edge.iter().flatten().map(ToEngine::engine).collect()
+    }
+}
+
+/// The pose of a perception node in its actor's space, or `None` when it is at the origin.
+pub fn eyes_of(eyes: Handle, actor: InstanceId) -> Option<Pose> {
+    Some(tree::relative(&eyes.get()?, actor)).filter(|local| *local != Transform3D::IDENTITY).map(|local| split(local).0)
+}
+
+impl FlankPerception {
+    pub fn build(&self) -> PerceptionDefinition { self.rules.clone() }
+
+    fn mind<R: Default>(&self, read: impl FnOnce(&Perception) -> R) -> R {
+        self.read(|actor| actor.perception().map(read).unwrap_or_default())
+    }
+
+    fn problem(&self) -> Option<String> {
+        let local = tree::relative(&self.to_gd().upcast(), tree::above::<FlankActor>(&self.to_gd().upcast())?.instance_id());
+        (local != Transform3D::IDENTITY && local.origin.length() < 0.05 && !self.rules.is_electronic)
+            .then(|| "It is turned, so it looks from the floor. Reset its transform to put the eyes in the head, or raise it.".into())
+    }
+}
+
+component!(FlankPerception: INode3D, Node3DNotification);

@@ -1,0 +1,122 @@
+//! The methods of worlds and actors that belong to stealth.
+
+use flank::stealth::Directive;
+use flank::{Command, Sim};
+use godot::prelude::*;
+
+use crate::convert::{Property, ToEngine, ToSim};
+use crate::nodes::{FlankActor, FlankWorld};
+use crate::report::Report;
+use crate::resources::FlankDisguise;
+
+#[godot_api(secondary)]
+impl FlankWorld {
+    /// The light on someone of a height with their feet at a point, from 0 to 1.
+    #[func(gd_self)]
+    fn get_light_at(this: Gd<Self>, feet: Vector3, #[opt(default = 1.8)] height: f32) -> f32 {
+        ask(&this, |sim| sim.light_at(feet.sim(), height))
+    }
+
+    /// The corners of a walk, up to the closest place to `to`. It is empty when there is no way.
+    #[func(gd_self)]
+    fn find_path(this: Gd<Self>, from: Vector3, to: Vector3) -> PackedVector3Array {
+        let corners = ask(&this, |sim| Some(sim.find_path(from.sim(), to.sim()))).and_then(|found| found.or_report(&this)?);
+        corners.iter().flatten().map(ToEngine::engine).collect()
+    }
+
+    /// Releases a ball of smoke, which blocks sight and light.
+    #[func(gd_self)]
+    fn make_smoke(this: Gd<Self>, position: Vector3, radius: f32, seconds: f32) {
+        direct(&this, Directive::MakeSmoke(position.sim(), radius, seconds));
+    }
+
+    /// Each cloud of smoke, or else of gas: its middle, and its radius as `w`.
+    #[func(gd_self)]
+    fn get_clouds(this: Gd<Self>, #[opt(default = false)] of_gas: bool) -> PackedVector4Array {
+        ask(&this, |sim| {
+            let clouds = sim.clouds().iter().filter(|cloud| cloud.knockout_seconds.is_some() == of_gas);
+            clouds.map(|cloud| Vector4::from_array(cloud.position.extend(cloud.radius).to_array())).collect()
+        })
+    }
+
+    /// Where the gadgets in the air are.
+    #[func(gd_self)]
+    fn get_thrown_gadgets(this: Gd<Self>) -> PackedVector3Array {
+        ask(&this, |sim| sim.devices().iter().map(|device| device.position.engine()).collect())
+    }
+
+    /// Alerts every watcher of a team about a place.
+    #[func(gd_self)]
+    fn raise_alarm(this: Gd<Self>, team: i64, position: Vector3) {
+        i32::read("team", team).or_report(&this).inspect(|team| direct(&this, Directive::RaiseAlarm(*team, position.sim())));
+    }
+
+    /// Ends a team's alarm before its time.
+    #[func(gd_self)]
+    fn end_alarm(this: Gd<Self>, team: i64) {
+        i32::read("team", team).or_report(&this).inspect(|team| direct(&this, Directive::EndAlarm(*team)));
+    }
+
+    /// Whether a team's alarm is on.
+    #[func(gd_self)]
+    fn is_alarm_on(this: Gd<Self>, team: i64) -> bool {
+        i32::try_from(team).is_ok_and(|team| ask(&this, |sim| sim.alarm(team).is_some()))
+    }
+
+    /// Sends each [FlankSchedule] that has a branch of this name to it. `routine` sends them all back.
+    #[func(gd_self)]
+    fn announce(this: Gd<Self>, event_name: StringName) { direct(&this, Directive::Announce(event_name.sim())); }
+
+    /// Starts a wave of panic in every [FlankCrowd].
+    #[func(gd_self)]
+    fn start_panic(this: Gd<Self>, position: Vector3) { direct(&this, Directive::StartPanic(position.sim())); }
+
+    /// What cannot work among guards, routes, schedules and crowds, each with its node's path. The same is logged before the first tick.
+    #[func(gd_self)]
+    fn get_stealth_warnings(this: Gd<Self>) -> PackedStringArray {
+        let concerns = Self::running(&this).inspect(|stage| stage.gather(true)).map(|stage| stage.concerns());
+        concerns.iter().flatten().map(|(node, problem)| GString::from(&format!("{}: {problem}", crate::report::label(&node.clone().upcast())))).collect()
+    }
+}
+
+fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Sim) -> R) -> R {
+    FlankWorld::running(world).inspect(|stage| stage.flush_level()).map(|stage| ask(&mut stage.sim.borrow_mut())).unwrap_or_default()
+}
+
+fn direct(world: &Gd<FlankWorld>, directive: Directive) {
+    if let Some(stage) = FlankWorld::running(world).inspect(|stage| stage.flush()) {
+        stage.apply(world, Command::Stealth(directive));
+        stage.deliver();
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankActor {
+    /// Drops the actor unconscious for some seconds, or with 0 until [method wake_up].
+    #[func(gd_self)]
+    fn knock_out(this: Gd<Self>, #[opt(default = 0.0)] seconds: f32) {
+        Self::seat_of(&this).inspect(|seat| seat.direct(|key| Directive::KnockOut(key, seconds)));
+    }
+
+    /// Brings an unconscious actor round, also out of a [FlankHidingPlace].
+    #[func(gd_self)]
+    fn wake_up(this: Gd<Self>) { Self::seat_of(&this).inspect(|seat| seat.direct(Directive::Wake)); }
+
+    /// Whether the actor is alive and knocked out.
+    #[func]
+    fn is_unconscious(&self) -> bool { self.seat().is_some_and(|seat| seat.read(flank::Actor::is_unconscious)) }
+
+    /// Changes the actor's clothes at once. With null they wear no disguise.
+    #[func(gd_self)]
+    fn wear_disguise(this: Gd<Self>, clothes: Option<Gd<FlankDisguise>>) {
+        if let Some((seat, worn)) = Self::seat_of(&this).zip(clothes.map(|clothes| clothes.bind().build()).transpose().or_report(&this)) {
+            seat.direct(|key| Directive::Wear(key, worn));
+        }
+    }
+
+    /// The name of what the actor wears now, or an empty name.
+    #[func]
+    fn get_worn_disguise(&self) -> StringName {
+        self.seat().and_then(|seat| seat.read(|actor| Some(actor.disguise()?.name.engine()))).unwrap_or_default()
+    }
+}
