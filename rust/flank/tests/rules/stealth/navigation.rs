@@ -42,7 +42,7 @@ fn a_guard_climbs_stairs_to_the_floor_above_him() {
 }
 
 proptest! {
-    #![proptest_config(crate::support::cases(24))]
+    #![proptest_config(crate::support::seeded(24))]
 
     /// A copy with nothing baked must agree, since a save carries no mesh.
     #[test]

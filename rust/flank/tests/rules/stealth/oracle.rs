@@ -34,7 +34,7 @@ fn scatter(seed: u64) -> (Scenario, Vec<Block>, impl FnMut(f32) -> Vec3) {
 }
 
 proptest! {
-    #![proptest_config(crate::support::cases(40))]
+    #![proptest_config(crate::support::seeded(40))]
 
     #[test]
     fn watchers_notice_whom_the_oracle_does(seed: u64, lamp_count in 0..8_usize) {
