@@ -1,5 +1,6 @@
 //! Between Godot's values and the simulation's.
 
+use flank::stealth::{Activity, Awareness, Brightness, Duty, GadgetKind, Sense, Task, Tier};
 use flank::*;
 use godot::prelude::*;
 
@@ -186,7 +187,7 @@ enums! {
     Gait: Walk Run Sprint;
     HitboxShape: Box Sphere Capsule;
     Lean: None Left Right;
-    MoverMode: PingPong Spin Manual;
+    MoverMode: PingPong Spin Manual Door;
     Operation: Add Multiply Override;
     Presence: Here Ping Absent;
     Stacking: Refresh Stack Extend Ignore;
@@ -194,6 +195,44 @@ enums! {
     Trigger: Auto Burst Single;
     WeaponPhase: Idle Firing Reloading Equipping;
     Zone: Head Chest Limb;
+    Activity: Standing Walking Sitting Talking Custom Fleeing Cowering Asleep Gone;
+    Awareness: Calm Curious Alert Hostile;
+    Brightness: Dark Dim Lit;
+    Duty: Routine Investigate Search Alarm Fight Return Sent;
+    GadgetKind: StickyCamera Emp OpticCable SleepingGas StickyShocker Smoke Noisemaker;
+    Sense: Sight Hearing Damage Touch Faction Disguise;
+    Task: Walk Stand Sit Talk Patrol Custom;
+    Tier: Background Medium Hero;
+}
+
+impl Property<PackedStringArray> for Vec<Name> {
+    fn show(&self) -> PackedStringArray {
+        self.iter()
+            .map(|name| GString::from(name.as_str()))
+            .collect()
+    }
+
+    fn read(_: &str, list: PackedStringArray) -> Result<Self, Invalid> {
+        // The inspector adds an entry before it is filled in.
+        let name = |text: &GString| {
+            if text.is_empty() {
+                Name::fixed("none")
+            } else {
+                text.to_string().into()
+            }
+        };
+        Ok(list.as_slice().iter().map(name).collect())
+    }
+}
+
+impl Property<StringName> for Option<Name> {
+    fn show(&self) -> StringName {
+        self.as_ref().map(Name::engine).unwrap_or_default()
+    }
+
+    fn read(_: &str, name: StringName) -> Result<Self, Invalid> {
+        Ok((!name.is_empty()).then(|| name.sim()))
+    }
 }
 
 /// The values of slots and cues.

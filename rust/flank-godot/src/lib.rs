@@ -10,6 +10,7 @@ mod class;
 mod convert;
 #[cfg(feature = "editor")]
 mod editor;
+#[macro_use]
 mod events;
 #[macro_use]
 mod nodes;
@@ -23,6 +24,7 @@ mod report;
 mod resources;
 mod script;
 mod stage;
+mod stealth;
 
 use godot::prelude::*;
 

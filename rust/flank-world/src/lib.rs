@@ -7,6 +7,7 @@ mod hitbox;
 mod level;
 mod motor;
 mod mover;
+mod nav;
 mod pose;
 mod rig;
 mod root_motion;
@@ -22,6 +23,7 @@ pub use motor::{
     Contacts, Drive, Footsteps, Gait, Motion, Motor, MotorDefinition, Stance, Surroundings,
 };
 pub use mover::{Mover, MoverDefinition, MoverMode};
+pub use nav::{Carried, Doorway, Navigation, Ways};
 pub use pose::{EXTENT, Pose, check_point, turn, wrap_degrees, yaw_rotation};
 pub use rig::HitboxRig;
 pub use root_motion::{Playback, RootMotion};

@@ -17,6 +17,8 @@ pub enum MoverMode {
     Spin,
     /// Goes to the end that it is sent to.
     Manual,
+    /// Like `Manual`, and its far end is open. Guards and crowds open it, unless it is locked, and it shuts behind them.
+    Door,
 }
 
 /// Tuning of a mover.
@@ -37,6 +39,8 @@ pub struct MoverDefinition {
     pub travel_seconds: f32,
     /// The pause at each end.
     pub wait_seconds: f32,
+    /// Whether a door is locked at first.
+    pub starts_locked: bool,
 }
 
 impl Default for MoverDefinition {
@@ -49,6 +53,7 @@ impl Default for MoverDefinition {
             turn_degrees: 0.0,
             travel_seconds: 3.0,
             wait_seconds: 1.0,
+            starts_locked: false,
         }
     }
 }
@@ -75,6 +80,10 @@ pub struct Mover {
     /// Whether it is bound for the far end.
     outward: bool,
     wait: Timer,
+    /// Set once it has been locked or unlocked.
+    locked: Option<bool>,
+    /// The time until a door that a walker opened shuts again.
+    held: Timer,
 }
 
 impl Mover {
@@ -85,7 +94,39 @@ impl Mover {
 
     /// Sends it to the far end, or back.
     pub fn send(&mut self, outward: bool) {
-        (self.outward, self.wait) = (outward, Timer::default());
+        (self.outward, self.wait, self.held) = (outward, Timer::default(), Timer::default());
+    }
+
+    /// Whether it is at its far end, or on the way there.
+    pub fn is_outward(&self) -> bool {
+        self.outward
+    }
+
+    /// Whether it is a door that walkers cannot open.
+    pub fn is_locked(&self, definition: &MoverDefinition) -> bool {
+        self.locked.unwrap_or(definition.starts_locked)
+    }
+
+    /// Locks or unlocks a door.
+    pub fn lock(&mut self, is_locked: bool) {
+        self.locked = Some(is_locked);
+    }
+
+    /// Opens a shut door for a walker, or keeps it open a little longer.
+    pub fn hold_open(&mut self, definition: &MoverDefinition) {
+        if !self.outward || self.held.is_running() {
+            self.outward = true;
+            self.held = Timer::new(definition.travel_seconds + definition.wait_seconds.max(0.5));
+        }
+    }
+
+    /// The same mover at its far or near end.
+    pub fn at_end(&self, outward: bool) -> Self {
+        Self {
+            progress: f64::from(outward),
+            outward,
+            ..*self
+        }
     }
 
     /// Gives way to someone whom it would crush. A manual mover waits, and the others turn back.
@@ -104,10 +145,14 @@ impl Mover {
             self.progress = (self.progress + turns).rem_euclid(1.0);
             return false;
         }
+        if self.held.is_running() {
+            self.held.step(rate);
+            self.outward = self.held.is_running();
+        }
         if self.progress == f64::from(self.outward) {
             time -= f64::from(self.wait.left());
             self.wait.step(rate);
-            if definition.mode == MoverMode::Manual || self.wait.is_running() {
+            if definition.mode != MoverMode::PingPong || self.wait.is_running() {
                 return false;
             }
             self.outward = !self.outward;

@@ -3,7 +3,7 @@
 use flank_core::{Invalid, Name, Validate, limits};
 use serde::{Deserialize, Serialize};
 
-/// How a material sounds underfoot, and how it stops bullets.
+/// How a material sounds underfoot, and how it stops bullets and sight.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Surface {
@@ -13,6 +13,8 @@ pub struct Surface {
     pub loudness: f32,
     /// How many metres of wood one metre of it equals to a bullet. With `None` it stops them all.
     pub resistance: Option<f32>,
+    /// The share of sight and light that passes through it, from 0 to 1.
+    pub transparency: f32,
 }
 
 impl Surface {
@@ -25,19 +27,25 @@ impl Surface {
             name: name.into(),
             loudness: 1.0,
             resistance: None,
+            transparency: 0.0,
         }
     }
 
-    /// Concrete, wood, metal, gravel, water, carpet, drywall and glass.
+    /// Concrete, wood, metal, gravel, water, carpet, drywall, glass and foliage.
     pub fn built_in() -> &'static [Surface] {
         const fn surface(name: &'static str, loudness: f32, resistance: Option<f32>) -> Surface {
             Surface {
                 name: Name::fixed(name),
                 loudness,
                 resistance,
+                transparency: 0.0,
             }
         }
-        static ALL: [Surface; 8] = [
+        const fn clear(mut surface: Surface, transparency: f32) -> Surface {
+            surface.transparency = transparency;
+            surface
+        }
+        static ALL: [Surface; 9] = [
             surface("concrete", 1.0, None),
             surface("wood", 1.15, Some(1.0)),
             surface("metal", 1.35, None),
@@ -45,7 +53,8 @@ impl Surface {
             surface("water", 1.6, None),
             surface("carpet", 0.55, None),
             surface("drywall", 1.0, Some(0.4)),
-            surface("glass", 1.2, Some(0.25)),
+            clear(surface("glass", 1.2, Some(0.25)), 1.0),
+            clear(surface("foliage", 1.2, Some(0.01)), 0.25),
         ];
         &ALL
     }
@@ -63,6 +72,7 @@ impl Validate for Surface {
     fn validate(&self) -> Result<(), Invalid> {
         self.name.validate("name")?;
         limits::range("loudness", self.loudness, 0.0..=100.0)?;
+        limits::range("transparency", self.transparency, 0.0..=1.0)?;
         limits::range("resistance", self.resistance.unwrap_or(0.0), 0.0..=1000.0)
     }
 }

@@ -44,6 +44,12 @@ pub enum Command {
     Cue(Cue),
     /// For a game's own system. [`Command::for_system`] makes one.
     System(Name, Vec<u8>),
+    /// Adds or changes a part of a stealth level, or with `None` removes it.
+    SetFixture(Key, Option<crate::stealth::Fixture>),
+    /// Locks or unlocks a door.
+    LockMover(Key, bool),
+    /// Changes the state of stealth.
+    Stealth(crate::stealth::Directive),
 }
 
 /// A change to one actor.

@@ -53,6 +53,8 @@ pub enum Event {
     PropBroken(Key, Damage),
     /// A game's own rule has something to show.
     Cue(Cue),
+    /// Something happened in stealth.
+    Stealth(crate::stealth::Incident),
 }
 
 /// Something for the player to see or hear. It changes no state.
@@ -181,4 +183,18 @@ pub struct Noise {
     pub radius: f32,
     /// The actor who made it.
     pub source: Option<ActorId>,
+    /// What made it.
+    pub kind: NoiseKind,
+}
+
+/// What a noise means to a guard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum NoiseKind {
+    /// Something thrown, broken or scripted. It makes him curious.
+    Other,
+    /// A step, a jump or a landing. Those of enemies add up.
+    Footstep,
+    /// A shot, from any side. It alerts him, and crowds panic.
+    Shot,
 }

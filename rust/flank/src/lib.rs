@@ -33,11 +33,12 @@ mod names;
 pub mod net;
 mod settings;
 mod sim;
+pub mod stealth;
 mod system;
 
 pub use actor::{Actor, ActorDefinition, ActorId, Presence};
 pub use command::{Change, Command, CommandError};
-pub use event::{Cue, Event, Hit, Noise, Shot, Step, Struck, Verdict, WeaponChange};
+pub use event::{Cue, Event, Hit, Noise, NoiseKind, Shot, Step, Struck, Verdict, WeaponChange};
 pub use hook::HookCall;
 pub use intent::Intent;
 pub use names::{attribute, genre, refusal};

@@ -58,6 +58,38 @@ pub mod refusal {
     pub const NOT_AUTHORITY: Refusal = Refusal::new("not-authority");
     /// The actor is out of breath.
     pub const NO_STAMINA: Refusal = Refusal::new("no-stamina");
+    /// The actor is knocked out.
+    pub const UNCONSCIOUS: Refusal = Refusal::new("unconscious");
+    /// The actor is in a takedown, changing clothes, looking through a gadget, or has a body in tow.
+    pub const BUSY: Refusal = Refusal::new("busy");
+    /// No enemy is in reach or in sight.
+    pub const NO_TARGET: Refusal = Refusal::new("no-target");
+    /// The takedown must begin from further behind.
+    pub const WRONG_ANGLE: Refusal = Refusal::new("wrong-angle");
+    /// The enemy is hostile and sees the actor, so only a lethal takedown works.
+    pub const TARGET_AWARE: Refusal = Refusal::new("target-aware");
+    /// No body is in reach, or in tow.
+    pub const NO_BODY: Refusal = Refusal::new("no-body");
+    /// No container is in reach.
+    pub const NO_CONTAINER: Refusal = Refusal::new("no-container");
+    /// The container holds no more.
+    pub const CONTAINER_FULL: Refusal = Refusal::new("container-full");
+    /// Nobody in reach has clothes to take.
+    pub const NO_DISGUISE: Refusal = Refusal::new("no-disguise");
+    /// The wearer is neither knocked out nor dead.
+    pub const NOT_DOWN: Refusal = Refusal::new("not-down");
+    /// The wearer has not been dragged.
+    pub const NOT_DRAGGED: Refusal = Refusal::new("not-dragged");
+    /// The wearer has not been hidden.
+    pub const NOT_HIDDEN: Refusal = Refusal::new("not-hidden");
+    /// The gadget is used up.
+    pub const NO_CHARGES: Refusal = Refusal::new("no-charges");
+    /// The actor has no mark to place, or has placed none.
+    pub const NO_MARKS: Refusal = Refusal::new("no-marks");
+    /// No door is in reach.
+    pub const NO_DOOR: Refusal = Refusal::new("no-door");
+    /// The door is locked.
+    pub const LOCKED: Refusal = Refusal::new("locked");
 }
 
 /// The built-in actions of movement.

@@ -26,6 +26,8 @@ pub struct Settings {
     pub rewind_seconds: f32,
     /// A game's own surfaces. One with a built-in name replaces that surface.
     pub surfaces: Vec<Surface>,
+    /// Light, weather and the pace of watchers.
+    pub stealth: crate::stealth::StealthSettings,
     /// Pairs of teams, lower first and sorted, whose hostility is the opposite of the usual.
     exceptions: Vec<(i32, i32)>,
 }
@@ -42,6 +44,7 @@ impl Default for Settings {
             friendly_fire: true,
             rewind_seconds: 0.0,
             surfaces: Vec::new(),
+            stealth: Default::default(),
             exceptions: Vec::new(),
         }
     }
@@ -76,6 +79,7 @@ impl Validate for Settings {
             0..=4096,
         )?;
         limits::range("rewind_seconds", self.rewind_seconds, 0.0..=1.0)?;
+        self.stealth.validate()?;
         limits::list("surfaces", &self.surfaces)?;
         limits::distinct(
             "surfaces",

@@ -6,10 +6,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use flank_stealth::{
-    Act, Activity, Alarm, Appointment, Area, Awareness, Brightness, Bystander, Cause, Cloud, Container, CrowdDefinition,
-    Device, Disguise, Duty, Exit, Fixture, Gadget, GadgetKind, Guard, GuardDefinition, Incident, InfiltratorDefinition,
-    Light, LightKind, Perception, PerceptionDefinition, ROUTINE, Route, Schedule, Sense, Sighting, StealthSettings,
-    Stimulus, Takedown, Task, Tier, Waypoint,
+    Act, Activity, Alarm, Appointment, Area, Awareness, Brightness, Bystander, Cause, Cloud,
+    Container, CrowdDefinition, Device, Disguise, Duty, Exit, Fixture, Gadget, GadgetKind, Guard,
+    GuardDefinition, Incident, InfiltratorDefinition, Light, LightKind, Perception,
+    PerceptionDefinition, ROUTINE, Route, Schedule, Sense, Sighting, StealthSettings, Stimulus,
+    Takedown, Task, Tier, Waypoint,
 };
 
 /// The event that schedules hear when an alarm goes on.

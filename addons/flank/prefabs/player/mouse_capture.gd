@@ -5,7 +5,8 @@ extends Node
 
 
 func _ready() -> void:
-	if capture_on_start and process_mode != PROCESS_MODE_DISABLED:
+	# A window without the focus cannot take the mouse.
+	if capture_on_start and process_mode != PROCESS_MODE_DISABLED and get_window().has_focus():
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
 

@@ -215,6 +215,17 @@ impl Inventory {
         }
     }
 
+    /// Spends a round of the weapon in hand, whatever its cycle. Returns the weapon and the number of the shot.
+    pub fn fire_now(&mut self) -> Option<(&Weapon, u64)> {
+        let weapon = self
+            .weapons
+            .get_mut(self.hold.equipped)
+            .filter(|weapon| weapon.ammo > 0)?;
+        let number = weapon.shots;
+        weapon.discharge(weapon.definition.primary.interval());
+        Some((weapon, number))
+    }
+
     /// Sets a magazine, up to its size. Returns whether the weapon exists.
     pub fn set_ammo(&mut self, name: &Name, ammo: u32) -> bool {
         let weapon = self.weapons.iter_mut().find(|weapon| weapon.name == *name);

@@ -86,7 +86,7 @@ impl Values {
             self.phase == WeaponPhase::Equipping,
             self.gait == Gait::Sprint,
             is_airborne,
-            !actor.is_alive(),
+            actor.is_down(),
         ];
         self.weights
             .iter_mut()

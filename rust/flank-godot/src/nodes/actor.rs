@@ -32,6 +32,7 @@ flank_class! {
         pub(super) attribute_slots: Slots<FlankAttribute>,
         pub(super) ability_slots: Slots<FlankAbility>,
         pub(super) declared: Dictionary<StringName, Variant>,
+        pub(super) clothes: Option<Gd<crate::resources::FlankDisguise>>,
         wanted: GString,
         #[init(val = 1)]
         pub(crate) peer: u32,
@@ -77,6 +78,9 @@ pub(super) replicated: PackedStringArray,
         /// Its side. See [method FlankWorld.is_hostile].
         #[export]
         team: i64 => rules.team;
+        /// What it wears at first. It scales the suspicion of its enemies, and they can take it.
+        #[export]
+        disguise: Option<Gd<crate::resources::FlankDisguise>> => clothes;
         /// The genres whose attributes it has and whose abilities it can use. Weapons, aim, cover
         /// and sprinting need `tactical`.
         #[export_group(name = "Rules")]
@@ -116,7 +120,7 @@ pub(super) replicated: PackedStringArray,
         /// Its eye after the latest tick, looking along -Z with recoil. Shots leave from here.
         eye_transform: Transform3D => |this| this.seat().map(|seat| seat.eye(0.0)).unwrap_or_default();
         /// Its eye for this frame: smooth between ticks, and with the latest mouse movement. Put the camera here.
-        view_transform: Transform3D => |this| this.seat().map(|seat| seat.eye(seat.stage.view_delay())).unwrap_or_default();
+        view_transform: Transform3D => |this| this.seat().map(|seat| seat.view()).unwrap_or_default();
         /// Its feet after the latest tick. The node itself trails this by up to a tick, to move smoothly.
         simulated_position: Vector3 => |this| this.read(|actor| actor.position().engine());
         /// The weapon in hand, or being drawn.
@@ -152,6 +156,12 @@ pub(super) replicated: PackedStringArray,
         cue_raised(cue: Gd<crate::events::FlankCue>);
         /// It used one of its own [member abilities].
         ability_activated(activation: Gd<FlankActivation>);
+        /// It lost consciousness, at the hands of `other` if that is not null.
+        knocked_out(incident: Gd<crate::stealth::events::FlankIncident>);
+        /// It came round.
+        woke_up(incident: Gd<crate::stealth::events::FlankIncident>);
+        /// It now wears the disguise named `label`, or none when that is empty.
+        disguise_changed(incident: Gd<crate::stealth::events::FlankIncident>);
     }
 }
 

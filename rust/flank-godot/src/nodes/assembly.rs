@@ -12,6 +12,7 @@ use crate::convert::names;
 use crate::events::Handle;
 use crate::resources::{FlankAttribute, build_all};
 use crate::stage::{Components, tree};
+use crate::stealth::{FlankGuard, FlankInfiltrator, FlankPerception};
 
 /// The nodes of a class under an actor, in the order of the tree. Those of another actor under it do not count.
 pub fn components<T: Inherits<Node>>(actor: &Gd<impl Inherits<Node>>) -> Vec<Gd<T>> {
@@ -90,6 +91,25 @@ impl FlankActor {
             animator.map_or(Ok(None), |animator| animator.bind().build()),
             &mut problems,
         );
+        let perception = single::<FlankPerception>(&nodes, &mut problems);
+        let guard = single::<FlankGuard>(&nodes, &mut problems);
+        let infiltrator = single::<FlankInfiltrator>(&nodes, &mut problems);
+        definition.perception = perception.as_ref().map(|senses| senses.bind().build());
+        definition.guard = guard.as_ref().map(|guard| guard.bind().build());
+        definition.infiltrator = keep(
+            infiltrator
+                .as_ref()
+                .map(|kit| kit.bind().build())
+                .transpose(),
+            &mut problems,
+        );
+        definition.disguise = keep(
+            self.clothes
+                .as_ref()
+                .map(|clothes| clothes.bind().build())
+                .transpose(),
+            &mut problems,
+        );
         definition.rig = rig.as_ref().map(|rig| rig.name());
         definition.motor = motor.as_ref().map(|motor| motor.bind().build());
         definition.aim = aim.as_ref().map(|aim| aim.bind().build());
@@ -111,6 +131,9 @@ impl FlankActor {
             motor: Handle::of(motor.as_ref()),
             aim: Handle::of(aim.as_ref()),
             cover: Handle::of(cover.as_ref()),
+            perception: Handle::of(perception.as_ref()),
+            guard: Handle::of(guard.as_ref()),
+            infiltrator: Handle::of(infiltrator.as_ref()),
             layers: motor.map_or(0, |motor| motor.bind().layers()),
             has_input: nodes.iter().any(|node| {
                 node.clone()

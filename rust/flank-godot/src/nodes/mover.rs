@@ -22,7 +22,7 @@ flank_class! {
     }
     tuning {
         /// What sets it going.
-        #[export(enum = (PingPong, Spin, Manual))]
+        #[export(enum = (PingPong, Spin, Manual, Door))]
         mode: i64 => rules.mode;
         /// From the near end to the far end, in metres, in its parent's space.
         #[export]
@@ -36,6 +36,9 @@ flank_class! {
         /// The pause at each end.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
         wait_seconds: f32 => rules.wait_seconds;
+        /// Whether a door is locked at first.
+        #[export]
+        starts_locked: bool => rules.starts_locked;
     }
     readings {
         /// From 0 at the near end to 1 at the far end. When it spins, the share of a full turn.
@@ -48,6 +51,9 @@ flank_class! {
         MODE_SPIN = 1;
         /// Goes where [method open] and [method close] send it.
         MODE_MANUAL = 2;
+        /// Like [constant MODE_MANUAL], and its far end is open. Unless it is locked, a [FlankInfiltrator] can use it, and
+        /// guards and crowds open it. It shuts [member wait_seconds] behind them.
+        MODE_DOOR = 3;
     }
     signals {
         /// It reached one of its ends.
@@ -68,6 +74,20 @@ impl FlankMover {
     fn close(&self) {
         self.send(false);
     }
+
+    /// Locks or unlocks a door. [method open] and [method close] still work.
+    #[func]
+    fn set_locked(&self, is_locked: bool) {
+        self.command(|key| Command::LockMover(key, is_locked));
+    }
+
+    /// Whether it is a door that only a script can open.
+    #[func]
+    fn is_locked(&self) -> bool {
+        self.seat()
+            .and_then(|(stage, key)| Some(stage.sim.borrow().mover(&key)?.is_locked()))
+            .unwrap_or(self.rules.starts_locked)
+    }
 }
 
 impl FlankMover {
@@ -82,9 +102,13 @@ impl FlankMover {
     }
 
     fn send(&self, outward: bool) {
+        self.command(|key| Command::SendMover(key, outward));
+    }
+
+    fn command(&self, command: impl FnOnce(flank::Key) -> Command) {
         match self.seat() {
             Some((stage, key)) => {
-                stage.apply(&self.to_gd(), Command::SendMover(key, outward));
+                stage.apply(&self.to_gd(), command(key));
             }
             None => report::error(
                 &self.to_gd(),

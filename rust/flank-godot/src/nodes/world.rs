@@ -90,6 +90,47 @@ flank_class! {
         /// Your own surfaces, beside the built-in ones.
         #[export]
         surfaces: Resources<FlankSurface> => surface_slots;
+        /// The light that reaches everywhere, once the level has a lamp.
+        #[export_group(name = "Light")]
+        #[export(range = (0.0, 1.0, 0.01))]
+        ambient_light: f32 => rules.stealth.ambient_light;
+        /// Less light than this is dark.
+        #[export(range = (0.0, 1.0, 0.01))]
+        dark_below: f32 => rules.stealth.dark_below;
+        /// This much light and more is lit.
+        #[export(range = (0.0, 1.0, 0.01))]
+        lit_from: f32 => rules.stealth.lit_from;
+        /// Whether dim light hides as darkness does.
+        #[export]
+        dim_is_dark: bool => rules.stealth.dim_is_dark;
+        /// How close one must be to see someone in the dark.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        dark_range: f32 => rules.stealth.dark_range;
+        /// Whether a level without lamps scales all sight by [member low_light_scale].
+        #[export]
+        is_low_light: bool => rules.stealth.is_low_light;
+        /// See [member is_low_light].
+        #[export(range = (0.0, 1.0, 0.01))]
+        low_light_scale: f32 => rules.stealth.low_light_scale;
+        /// What the weather does to the range of sight. Heavy fog is 0.9.
+        #[export_group(name = "Senses")]
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        weather_sight_scale: f32 => rules.stealth.weather_sight_scale;
+        /// What the weather does to the radius of noises.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        weather_noise_scale: f32 => rules.stealth.weather_noise_scale;
+        /// The share of a noise's radius that is left behind a wall.
+        #[export(range = (0.0, 1.0, 0.01))]
+        wall_muffling: f32 => rules.stealth.wall_muffling;
+        /// How long an alarm lasts after the last sighting.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        alarm_seconds: f32 => rules.stealth.alarm_seconds;
+        /// How often a watcher thinks.
+        #[export(range = (1.0, 60.0, 0.01, or_greater, suffix = "/s"))]
+        thoughts_per_second: f32 => rules.stealth.thoughts_per_second;
+        /// How often one thinks who is calm and far from everyone he watches.
+        #[export(range = (0.5, 60.0, 0.01, or_greater, suffix = "/s"))]
+        distant_thoughts_per_second: f32 => rules.stealth.distant_thoughts_per_second;
     }
     readings {
         /// How many ticks have run.
@@ -106,6 +147,16 @@ flank_class! {
         bullet_hit(hit: Gd<FlankHit>);
         /// A shot, a footstep or [method make_noise] could be heard.
         noise_made(noise: Gd<FlankNoise>);
+        /// The alarm of team `number` went on, about `position`.
+        alarm_raised(incident: Gd<crate::stealth::events::FlankIncident>);
+        /// The alarm of team `number` went off.
+        alarm_ended(incident: Gd<crate::stealth::events::FlankIncident>);
+        /// The body `actor` was found by `other`, or by a crowd when that is null.
+        body_found(incident: Gd<crate::stealth::events::FlankIncident>);
+        /// Crowds began to panic at `position`.
+        panic_started(incident: Gd<crate::stealth::events::FlankIncident>);
+        /// The gadget `label` of `actor` took effect at `position`.
+        gadget_landed(incident: Gd<crate::stealth::events::FlankIncident>);
     }
 }
 
@@ -285,7 +336,7 @@ impl FlankWorld {
         world
     }
 
-    fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
+    pub(crate) fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
         let stage = this.bind().stage.clone();
         stage
             .ok_or("it works only inside the scene tree of a running game")

@@ -66,6 +66,9 @@ flank_class! {
         /// How many metres of wood one metre of it equals. See [member FlankFireMode.penetration].
         #[export(range = (0.0, 10.0, 0.01, or_greater))]
         resistance: f32 => rules.resistance;
+        /// The share of sight and light that passes through it. Glass has 1, and foliage 0.25.
+        #[export(range = (0.0, 1.0, 0.01))]
+        transparency: f32 => rules.transparency;
     }
 }
 

@@ -27,6 +27,7 @@ mod footing;
 mod recoil;
 mod rig;
 mod root_motion;
+mod stealth;
 mod weapon;
 
 pub use ability::{FlankAbility, FlankAttribute};
@@ -34,6 +35,7 @@ pub use effect::FlankEffect;
 pub use footing::{FlankFootsteps, FlankSurface};
 pub use rig::FlankHitboxRig;
 pub use root_motion::FlankRootMotion;
+pub use stealth::{FlankDisguise, FlankGadget, FlankTakedown};
 pub use weapon::FlankWeaponDefinition;
 
 /// A list in the inspector, which can have empty slots.

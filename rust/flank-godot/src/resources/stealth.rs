@@ -40,7 +40,9 @@ flank_class! {
 }
 
 impl FlankDisguise {
-    pub fn build(&self) -> Result<Checked<Disguise>, Invalid> { Checked::new(self.usage.read(&self.rules).clone()) }
+    pub fn build(&self) -> Result<Checked<Disguise>, Invalid> {
+        Checked::new(self.usage.read(&self.rules).clone())
+    }
 }
 
 flank_class! {
@@ -72,7 +74,9 @@ flank_class! {
 }
 
 impl FlankTakedown {
-    pub fn build(&self) -> Result<Takedown, Invalid> { Ok(self.usage.read(&self.rules).clone()) }
+    pub fn build(&self) -> Result<Takedown, Invalid> {
+        Ok(self.usage.read(&self.rules).clone())
+    }
 }
 
 flank_class! {
@@ -138,7 +142,9 @@ impl FlankGadget {
 }
 
 impl FlankGadget {
-    pub fn build(&self) -> Result<Checked<Gadget>, Invalid> { Checked::new(self.usage.read(&self.rules).clone()) }
+    pub fn build(&self) -> Result<Checked<Gadget>, Invalid> {
+        Checked::new(self.usage.read(&self.rules).clone())
+    }
 }
 
 tuned_resource!(FlankDisguise, FlankTakedown, FlankGadget);

@@ -20,6 +20,9 @@ pub struct Components {
     pub motor: Handle,
     pub aim: Handle,
     pub cover: Handle,
+    pub perception: Handle,
+    pub guard: Handle,
+    pub infiltrator: Handle,
     pub weapons: Vec<(Name, Handle)>,
     /// Those that were taken away stay, so that their last hooks still run.
     pub abilities: Vec<(Name, Gd<crate::resources::FlankAbility>)>,
@@ -64,6 +67,8 @@ pub struct ActorLink {
     pub(super) host: Cell<Handle>,
     /// The `FlankCamera` that decides where it looks, if any.
     pub camera: Cell<Handle>,
+    /// Whether its node was hidden along with its body.
+    pub(super) is_hidden: Cell<bool>,
     /// The peer whose player it is, if it is any player's.
     pub(super) controller: Cell<Option<u32>>,
     /// On a client, how much of it the node shows.

@@ -12,6 +12,7 @@ use godot::classes::{ImmediateMesh, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
 use super::Stage;
+use super::stealth_lines::{navigation_lines, stealth_lines};
 use crate::convert::{ToEngine, ToSim};
 use crate::events::Handle;
 
@@ -27,7 +28,7 @@ pub struct Drawing {
     trail: RefCell<VecDeque<(u64, Line, Color)>>,
 }
 
-fn ring(centre: Vec3, u: Vec3, v: Vec3) -> impl Iterator<Item = Line> {
+pub(super) fn ring(centre: Vec3, u: Vec3, v: Vec3) -> impl Iterator<Item = Line> {
     let point = move |step: u8| {
         centre + u * (f32::from(step) * TAU / 16.0).cos() + v * (f32::from(step) * TAU / 16.0).sin()
     };
@@ -144,7 +145,13 @@ impl Stage {
     }
 
     fn debug_lines(&self, camera: Option<Vec3>) -> Vec<(Line, Color)> {
-        let (sim, mut lines) = (self.sim.borrow(), Vec::new());
+        let mut lines = Vec::new();
+        if let Some(camera) = camera {
+            navigation_lines(&mut self.sim.borrow_mut(), camera, &mut |line, color| {
+                lines.push((line, color))
+            });
+        }
+        let sim = self.sim.borrow();
         // From inside, an actor's own head would cross the whole screen.
         let is_seen = |actor: &Actor| {
             camera.is_none_or(|camera| {
@@ -158,6 +165,7 @@ impl Stage {
                     lines.push((line, color))
                 })
             });
+        stealth_lines(&sim, &mut |line, color| lines.push((line, color)));
         lines.extend(
             sim.anchors()
                 .flat_map(|(_, anchor)| anchor_lines(anchor))

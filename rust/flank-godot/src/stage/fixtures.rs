@@ -1,7 +1,5 @@
 //! Keeps the simulation's lamps, zones, routes and crowds in step with their nodes, and shows them.
 
-
-
 use flank::stealth::Fixture;
 use flank::{Command, Key, Sim};
 use godot::prelude::*;
@@ -26,8 +24,8 @@ struct FixtureLink {
     seen: Option<Transform3D>,
     /// Whether a lamp was last shown to shine.
     is_lit: Option<bool>,
-/// Why it was last refused, so that this is said once.
-problem: Option<flank::CommandError>,
+    /// Why it was last refused, so that this is said once.
+    problem: Option<flank::CommandError>,
 }
 
 #[derive(Default)]
@@ -39,10 +37,19 @@ pub struct FixtureLinks {
 }
 
 impl FixtureLinks {
-    pub fn nodes(&self) -> impl Iterator<Item = Gd<Node>> { self.links.iter().map(|link| link.node.clone().upcast()) }
+    pub fn nodes(&self) -> impl Iterator<Item = Gd<Node>> {
+        self.links.iter().map(|link| link.node.clone().upcast())
+    }
 
     pub fn add(&mut self, node: Gd<Node3D>, build: Build) {
-        self.links.push(FixtureLink { node, build, key: None, seen: None, is_lit: None, problem: None });
+        self.links.push(FixtureLink {
+            node,
+            build,
+            key: None,
+            seen: None,
+            is_lit: None,
+            problem: None,
+        });
     }
 
     pub fn remove(&mut self, node: &Gd<Node3D>, sim: &mut Sim) {
@@ -54,19 +61,33 @@ impl FixtureLinks {
     }
 
     pub fn touch(&mut self, node: Option<&Gd<Node3D>>) {
-        self.links.iter_mut().filter(|link| node.is_none_or(|node| link.node == *node)).for_each(|link| link.seen = None);
+        self.links
+            .iter_mut()
+            .filter(|link| node.is_none_or(|node| link.node == *node))
+            .for_each(|link| link.seen = None);
     }
 
-    pub fn key(&self, node: &Gd<Node3D>) -> Option<Key> { self.links.iter().find(|link| link.node == *node)?.key.clone() }
+    pub fn key(&self, node: &Gd<Node3D>) -> Option<Key> {
+        self.links
+            .iter()
+            .find(|link| link.node == *node)?
+            .key
+            .clone()
+    }
 
-    pub fn node(&self, key: &Key) -> Option<Gd<Node3D>> { self.keys.node(key) }
+    pub fn node(&self, key: &Key) -> Option<Gd<Node3D>> {
+        self.keys.node(key)
+    }
 
     /// Gives new nodes their keys. Says whether one of them is a route or a schedule, which guards may be waiting for.
     pub fn take_in(&mut self, sim: &mut Sim, level_root: Option<&Gd<Node>>) -> bool {
         let mut has_list = false;
         for link in self.links.iter_mut().filter(|link| link.key.is_none()) {
             link.key = Some(self.keys.claim(&link.node, level_root, None));
-            has_list |= matches!((link.build)(&link.node, &|_| None), Fixture::Route(_) | Fixture::Schedule(_));
+            has_list |= matches!(
+                (link.build)(&link.node, &|_| None),
+                Fixture::Route(_) | Fixture::Schedule(_)
+            );
         }
         if has_list {
             self.touch(None);
@@ -92,15 +113,25 @@ impl FixtureLinks {
                 continue;
             }
             let now = link.node.get_global_transform();
-            let had_same = link.seen.replace(now).is_some_and(|seen| same_bits(seen, now));
+            let had_same = link
+                .seen
+                .replace(now)
+                .is_some_and(|seen| same_bits(seen, now));
             let link = &self.links[place];
-            let Some(key) = link.key.as_ref().filter(|_| !had_same) else { continue };
+            let Some(key) = link.key.as_ref().filter(|_| !had_same) else {
+                continue;
+            };
             let fixture = (link.build)(&link.node, &|other| self.key(other));
             if sim.fixture(key) != Some(&fixture) {
-let problem = sim.apply(Command::SetFixture(key.clone(), Some(fixture))).err();
-let link = &mut self.links[place];
-if let Some(new) = problem.as_ref().filter(|_| problem != link.problem) { report::error(&link.node, new); }
-link.problem = problem; }
+                let problem = sim
+                    .apply(Command::SetFixture(key.clone(), Some(fixture)))
+                    .err();
+                let link = &mut self.links[place];
+                if let Some(new) = problem.as_ref().filter(|_| problem != link.problem) {
+                    report::error(&link.node, new);
+                }
+                link.problem = problem;
+            }
         }
     }
 }
@@ -108,7 +139,9 @@ link.problem = problem; }
 impl Stage {
     /// The key of a route or a schedule, in whichever world has it.
     pub fn fixture_key(node: &Gd<Node3D>) -> Option<Key> {
-        stages().iter().find_map(|stage| stage.fixtures.borrow().key(node))
+        stages()
+            .iter()
+            .find_map(|stage| stage.fixtures.borrow().key(node))
     }
 
     /// Switches Godot's lights as the lamps are, and with a delay draws the crowds.
@@ -116,28 +149,55 @@ impl Stage {
         let (mut switched, mut canvases) = (Vec::new(), Vec::new());
         {
             let (sim, mut fixtures) = (self.sim.borrow(), self.fixtures.borrow_mut());
-            for FixtureLink { node, key, is_lit, .. } in &mut fixtures.links {
+            for FixtureLink {
+                node, key, is_lit, ..
+            } in &mut fixtures.links
+            {
                 let Some(key) = key else { continue };
                 match (sim.fixture(key), delay) {
                     (Some(Fixture::Light(_)), _) => {
                         let now = sim.is_light_on(key);
                         let before = std::mem::replace(is_lit, now);
-                        switched.extend((before != now).then(|| (Handle::of(Some(&*node)), now == Some(true), before.is_some())));
+                        switched.extend((before != now).then(|| {
+                            (
+                                Handle::of(Some(&*node)),
+                                now == Some(true),
+                                before.is_some(),
+                            )
+                        }));
                     }
                     (Some(Fixture::Crowd(_)), Some(delay)) => {
                         let crowd = node.clone().try_cast::<FlankCrowd>().ok();
-                        canvases.extend(crowd.and_then(|crowd| Some((crowd.clone(), crowd.bind().draw(&sim, key, delay)?))));
+                        canvases.extend(crowd.and_then(|crowd| {
+                            Some((crowd.clone(), crowd.bind().draw(&sim, key, delay)?))
+                        }));
                     }
                     _ => {}
                 }
             }
         }
-        canvases.iter().for_each(|(crowd, canvas)| FlankCrowd::attach(crowd, canvas));
+        canvases
+            .iter()
+            .for_each(|(crowd, canvas)| FlankCrowd::attach(crowd, canvas));
         for (lamp, is_on, is_news) in switched {
-            let source = lamp.get::<FlankLight>().and_then(|lamp| lamp.bind().source());
-            source.into_iter().filter(|_| is_news || !is_on).for_each(|mut source| source.set_visible(is_on));
-            if let Some(node) = lamp.get::<Node3D>().filter(|node| is_news && node.is_inside_tree()) {
-                emit(lamp, "switched", || [FlankIncident::of((StringName::default(), node.get_global_position(), 0, is_on), (Handle::default(), lamp)).to_variant()]);
+            let source = lamp
+                .get::<FlankLight>()
+                .and_then(|lamp| lamp.bind().source());
+            source
+                .into_iter()
+                .filter(|_| is_news || !is_on)
+                .for_each(|mut source| source.set_visible(is_on));
+            if let Some(node) = lamp
+                .get::<Node3D>()
+                .filter(|node| is_news && node.is_inside_tree())
+            {
+                emit(lamp, "switched", || {
+                    [FlankIncident::of(
+                        (StringName::default(), node.get_global_position(), 0, is_on),
+                        (Handle::default(), lamp),
+                    )
+                    .to_variant()]
+                });
             }
         }
     }
@@ -146,13 +206,25 @@ impl Stage {
     pub fn concerns(&self) -> Vec<(Gd<Node3D>, &'static str)> {
         let concerns = self.sim.borrow_mut().review();
         let nodes = concerns.into_iter().filter_map(|concern| {
-            let node = self.fixtures.borrow().node(&concern.key).or_else(|| self.keyed_actor(Some(&concern.key)).get())?;
-            Some((concern.entry.and_then(|entry| entry_of(&node, entry)).unwrap_or(node), concern.problem))
+            let node = self
+                .fixtures
+                .borrow()
+                .node(&concern.key)
+                .or_else(|| self.keyed_actor(Some(&concern.key)).get())?;
+            Some((
+                concern
+                    .entry
+                    .and_then(|entry| entry_of(&node, entry))
+                    .unwrap_or(node),
+                concern.problem,
+            ))
         });
         nodes.collect()
     }
 
     pub(super) fn warn_of_concerns(&self) {
-        self.concerns().iter().for_each(|(node, problem)| report::warn(node, problem));
+        self.concerns()
+            .iter()
+            .for_each(|(node, problem)| report::warn(node, problem));
     }
 }

@@ -5,7 +5,9 @@ mod anchors;
 mod debug;
 mod debugger;
 mod driver;
+mod fixtures;
 mod hooks;
+mod incidents;
 mod movers;
 pub mod online;
 mod pose;
@@ -14,6 +16,7 @@ mod proxy;
 mod script_errors;
 mod seat;
 mod signals;
+mod stealth_lines;
 mod storage;
 mod tick;
 pub mod tree;
@@ -21,6 +24,7 @@ mod worlds;
 
 pub use actor::{ActorLink, Components};
 pub use debug::hitbox_lines;
+pub use fixtures::{Build, FixtureKeys};
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use seat::Seat;
 pub use storage::LoadError;
@@ -66,6 +70,7 @@ pub struct Stage {
     pub movers: RefCell<MoverLinks>,
     pub anchors: RefCell<AnchorLinks>,
     pub props: RefCell<props::PropLinks>,
+    pub fixtures: RefCell<fixtures::FixtureLinks>,
     guests: RefCell<Vec<Weak<Handle>>>,
     hooks: hooks::Hooks,
     pub online: online::Online,
@@ -181,8 +186,12 @@ impl Stage {
         self.anchors
             .borrow_mut()
             .take_in(&mut self.sim.borrow_mut(), root.as_ref());
+        let has_new_routes = self
+            .fixtures
+            .borrow_mut()
+            .take_in(&mut self.sim.borrow_mut(), root.as_ref());
         for link in self.actors.borrow().iter() {
-            link.take_in(self, root.as_ref(), everything);
+            link.take_in(self, root.as_ref(), everything || has_new_routes);
         }
     }
 

@@ -206,7 +206,7 @@ impl ActorLink {
                 return;
             };
             let figure = actor.figure_on_screen(delay);
-            let is_turning = actor.is_alive()
+            let is_turning = actor.can_act()
                 && !actor.is_replica()
                 && actor.intent().look().x != actor.figure().yaw;
             let mut transform = upright(
@@ -322,5 +322,12 @@ impl Seat {
             upright(actor.figure_on_screen(delay).eye(), view.x)
                 .rotated_local(Vector3::RIGHT, view.y.to_radians())
         })
+    }
+
+    /// Where its player looks from in this frame: the eye, or a sticky camera or an optic cable.
+    pub fn view(&self) -> Transform3D {
+        let eye = self.eye(self.stage.view_delay());
+        self.read(Actor::remote_view)
+            .map_or(eye, |place| Transform3D::new(eye.basis, place.engine()))
     }
 }

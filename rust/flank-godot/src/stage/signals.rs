@@ -63,14 +63,14 @@ impl Stage {
             .map_or_else(Handle::default, |link| Handle::of(link.node()))
     }
 
-    fn keyed_actor(&self, key: Option<&Key>) -> Handle {
+    pub fn keyed_actor(&self, key: Option<&Key>) -> Handle {
         Handle::of(
             key.and_then(|key| self.actor_keys.borrow().node::<Node>(key))
                 .as_ref(),
         )
     }
 
-    fn component(&self, id: ActorId, pick: impl FnOnce(&Components) -> Handle) -> Handle {
+    pub fn component(&self, id: ActorId, pick: impl FnOnce(&Components) -> Handle) -> Handle {
         self.link(id)
             .map_or_else(Handle::default, |link| pick(&link.components.borrow()))
     }
@@ -120,6 +120,7 @@ impl Stage {
                 let source = noise.source.map(|id| self.actor(id)).unwrap_or_default();
                 [FlankNoise::of((noise.position.engine(), noise.radius), (source,)).to_variant()]
             }),
+            Event::Stealth(incident) => self.incident_signal(&incident, world()),
             Event::MoverArrived(key) => self.mover_signal(&key),
             _ => {}
         }

@@ -246,7 +246,13 @@ impl Stage {
             .props()
             .filter(|(key, _)| props.node(key).is_none())
             .map(|(key, _)| Command::SetProp(key.clone(), None));
+        let mut fixtures = self.fixtures.borrow_mut();
+        let gone_fixtures = sim
+            .fixtures()
+            .filter(|(key, _)| fixtures.node(key).is_none())
+            .map(|(key, _)| Command::SetFixture(key.clone(), None));
         for command in gone_movers
+            .chain(gone_fixtures)
             .chain(gone_anchors)
             .chain(gone_props)
             .collect::<Vec<_>>()
@@ -257,6 +263,7 @@ impl Stage {
         movers.touch(None);
         anchors.touch(None);
         props.touch(None);
+        fixtures.touch(None);
         self.retune();
     }
 }

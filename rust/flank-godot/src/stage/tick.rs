@@ -66,6 +66,7 @@ impl Stage {
             .existing_world()
             .filter(|_| !self.clock.is_ready.replace(true))
         {
+            self.warn_of_concerns();
             world.emit_signal("level_ready", &[]);
         }
     }
@@ -87,6 +88,13 @@ impl Stage {
         self.anchors
             .borrow_mut()
             .take_in(&mut self.sim.borrow_mut(), None);
+        self.fixtures
+            .borrow_mut()
+            .poll(&mut self.sim.borrow_mut(), every_body);
+        self.actors
+            .borrow()
+            .iter()
+            .for_each(|link| _ = link.gather_eyes(self));
         self.actors
             .borrow()
             .iter()
@@ -159,7 +167,9 @@ impl Stage {
         // Moving a node can run a script, and that can add or remove actors.
         for link in (0..).map_while(|place| self.actors.borrow().get(place).cloned()) {
             link.draw(self, delay, &mut spaces);
+            link.show_condition(self);
         }
+        self.show_fixtures(Some(delay));
     }
 
     fn run_earned(self: &Rc<Self>, ahead: f64, exactly: bool) {

@@ -18,6 +18,7 @@ impl Stage {
             self.movers.borrow(),
             self.anchors.borrow(),
         );
+        let fixtures = self.fixtures.borrow();
         let (props, guests) = (self.props.borrow(), self.guests.borrow());
         let actors = actors
             .iter()
@@ -25,6 +26,7 @@ impl Stage {
         actors
             .chain(movers.nodes())
             .chain(anchors.nodes())
+            .chain(fixtures.nodes())
             .chain(props.nodes().map(Gd::upcast))
             .chain(guests.iter().filter_map(|guest| guest.upgrade()?.get()))
             .find(test)

@@ -77,17 +77,43 @@ pub(super) fn ground_paint() -> Gd<MeshInstance3D> {
 }
 
 /// Replaces what is painted with quads, which are four indices each.
-pub(super) fn paint(canvas: &Gd<MeshInstance3D>, points: &[(Vec3, Color)], quads: impl Iterator<Item = [usize; 4]>) {
-    let Some(Ok(mut mesh)) = canvas.get_mesh().map(Gd::try_cast::<ArrayMesh>) else { return };
+pub(super) fn paint(
+    canvas: &Gd<MeshInstance3D>,
+    points: &[(Vec3, Color)],
+    quads: impl Iterator<Item = [usize; 4]>,
+) {
+    let Some(Ok(mut mesh)) = canvas.get_mesh().map(Gd::try_cast::<ArrayMesh>) else {
+        return;
+    };
     mesh.clear_surfaces();
     if points.is_empty() {
         return;
     }
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    arrays.set(ArrayType::VERTEX.to_index(), &points.iter().map(|point| (point.0 + Vec3::Y * LIFT).engine()).collect::<PackedVector3Array>().to_variant());
-    arrays.set(ArrayType::COLOR.to_index(), &points.iter().map(|point| point.1).collect::<PackedColorArray>().to_variant());
-    arrays.set(ArrayType::INDEX.to_index(), &quads.flat_map(|[a, b, c, d]| [a, b, c, a, c, d].map(|at| at as i32)).collect::<PackedInt32Array>().to_variant());
+    arrays.set(
+        ArrayType::VERTEX.to_index(),
+        &points
+            .iter()
+            .map(|point| (point.0 + Vec3::Y * LIFT).engine())
+            .collect::<PackedVector3Array>()
+            .to_variant(),
+    );
+    arrays.set(
+        ArrayType::COLOR.to_index(),
+        &points
+            .iter()
+            .map(|point| point.1)
+            .collect::<PackedColorArray>()
+            .to_variant(),
+    );
+    arrays.set(
+        ArrayType::INDEX.to_index(),
+        &quads
+            .flat_map(|[a, b, c, d]| [a, b, c, a, c, d].map(|at| at as i32))
+            .collect::<PackedInt32Array>()
+            .to_variant(),
+    );
     mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
 }
 
@@ -100,18 +126,41 @@ impl FlankSightCone {
             Awareness::Hostile => self.hostile,
             _ => self.wary,
         };
-        let rings = |end: Vec3| (0..=RINGS).map(move |ring| apex.lerp(end, ring as f32 / RINGS as f32));
+        let rings =
+            |end: Vec3| (0..=RINGS).map(move |ring| apex.lerp(end, ring as f32 / RINGS as f32));
         let settings = &sim.settings().stealth;
         let needs_light = !actor.definition().perception.as_ref()?.sees_in_dark;
-        let is_hidden = |point: Vec3| needs_light && point.distance(apex) > settings.dark_range && settings.brightness(sim.light_at(point, 1.8)) == flank::stealth::Brightness::Dark;
-        let points = sim.cone_outline(id, apex.y, RAYS).into_iter().flat_map(rings);
-        Some(points.map(|point| (point, color.with_alpha(color.a * if is_hidden(point) { FAINT } else { 1.0 }))).collect())
+        let is_hidden = |point: Vec3| {
+            needs_light
+                && point.distance(apex) > settings.dark_range
+                && settings.brightness(sim.light_at(point, 1.8)) == flank::stealth::Brightness::Dark
+        };
+        let points = sim
+            .cone_outline(id, apex.y, RAYS)
+            .into_iter()
+            .flat_map(rings);
+        Some(
+            points
+                .map(|point| {
+                    (
+                        point,
+                        color.with_alpha(color.a * if is_hidden(point) { FAINT } else { 1.0 }),
+                    )
+                })
+                .collect(),
+        )
     }
 
     fn redraw(&mut self) -> Option<()> {
         let camera = self.base().get_viewport()?.get_camera_3d()?;
-        let is_near = camera.get_global_position().distance_to(self.base().get_global_position()) <= self.reach && self.base().is_visible_in_tree();
-        let seat = FlankActor::seat_of(&tree::above(&self.to_gd().upcast()).filter(|_| is_near || self.drawn.is_some())?)?;
+        let is_near = camera
+            .get_global_position()
+            .distance_to(self.base().get_global_position())
+            <= self.reach
+            && self.base().is_visible_in_tree();
+        let seat = FlankActor::seat_of(
+            &tree::above(&self.to_gd().upcast()).filter(|_| is_near || self.drawn.is_some())?,
+        )?;
         // Thirty times a second at the usual tick rate.
         let stamp = is_near.then(|| seat.query(|sim, _| sim.tick() / 2));
         if std::mem::replace(&mut self.drawn, stamp) == stamp {
@@ -119,13 +168,22 @@ impl FlankSightCone {
         }
         let canvas = self.canvas.get().unwrap_or_else(|| {
             let canvas = ground_paint();
-            self.base_mut().add_child_ex(&canvas).internal(InternalMode::BACK).done();
+            self.base_mut()
+                .add_child_ex(&canvas)
+                .internal(InternalMode::BACK)
+                .done();
             canvas
         });
         self.canvas = Handle::of(Some(&canvas));
-        let points = stamp.and_then(|_| seat.query(|sim, id| self.points(sim, id))).unwrap_or_default();
+        let points = stamp
+            .and_then(|_| seat.query(|sim, id| self.points(sim, id)))
+            .unwrap_or_default();
         let corners = (0..(RAYS - 1) * (RINGS + 1)).filter(|at| at % (RINGS + 1) != RINGS);
-        paint(&canvas, &points, corners.map(|at| [at, at + 1, at + RINGS + 2, at + RINGS + 1]));
+        paint(
+            &canvas,
+            &points,
+            corners.map(|at| [at, at + 1, at + RINGS + 2, at + RINGS + 1]),
+        );
         Some(())
     }
 }
@@ -146,7 +204,12 @@ impl INode3D for FlankSightCone {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let node = self.to_gd().upcast();
-        let is_blind = tree::above::<FlankActor>(&node).is_some_and(|actor| assembly::components::<FlankPerception>(&actor).is_empty());
-        crate::report::warnings([orphan_warning(&node), is_blind.then(|| "Give the actor a FlankPerception. Without one there is no cone.".into())])
+        let is_blind = tree::above::<FlankActor>(&node)
+            .is_some_and(|actor| assembly::components::<FlankPerception>(&actor).is_empty());
+        crate::report::warnings([
+            orphan_warning(&node),
+            is_blind
+                .then(|| "Give the actor a FlankPerception. Without one there is no cone.".into()),
+        ])
     }
 }

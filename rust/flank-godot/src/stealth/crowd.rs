@@ -124,36 +124,67 @@ struct Canvas {
 impl FlankCrowd {
     /// Everyone's feet. The people appear in the first tick.
     #[func]
-    fn get_positions(&self) -> PackedVector3Array { self.list(|person| person.position.engine()) }
+    fn get_positions(&self) -> PackedVector3Array {
+        self.list(|person| person.position.engine())
+    }
 
     /// What each does, such as [constant ACTIVITY_WALKING].
     #[func]
-    fn get_activities(&self) -> PackedInt32Array { self.list(|person| Property::<i64>::show(&person.activity) as i32) }
+    fn get_activities(&self) -> PackedInt32Array {
+        self.list(|person| Property::<i64>::show(&person.activity) as i32)
+    }
 
     /// Each one's tier, such as [constant TIER_HERO]. Only the server knows them.
     #[func]
-    fn get_tiers(&self) -> PackedInt32Array { self.list(|person| Property::<i64>::show(&person.tier) as i32) }
+    fn get_tiers(&self) -> PackedInt32Array {
+        self.list(|person| Property::<i64>::show(&person.tier) as i32)
+    }
 }
 
 impl FlankCrowd {
     fn list<T, L: FromIterator<T> + Default>(&self, pick: fn(Bystander) -> T) -> L {
-        self.fitting.read(&self.node(), |sim, key| sim.people(key, 0.0).map(pick).collect()).unwrap_or_default()
+        self.fitting
+            .read(&self.node(), |sim, key| {
+                sim.people(key, 0.0).map(pick).collect()
+            })
+            .unwrap_or_default()
     }
 
     fn listed(&self) -> impl Iterator<Item = Result<Gd<FlankSchedule>, NodePath>> {
-        self.paths.iter_shared().filter(|path| !path.is_empty()).map(|path| self.base().try_get_node_as(&path).ok_or(path))
+        self.paths
+            .iter_shared()
+            .filter(|path| !path.is_empty())
+            .map(|path| self.base().try_get_node_as(&path).ok_or(path))
     }
 
     fn build(&self, keys: FixtureKeys) -> Fixture {
         let mut crowd = self.rules.clone();
         crowd.position = self.pose().position;
-        crowd.schedules = self.listed().flatten().filter_map(|schedule| keys(&schedule.upcast())).take(64).collect();
+        crowd.schedules = self
+            .listed()
+            .flatten()
+            .filter_map(|schedule| keys(&schedule.upcast()))
+            .take(64)
+            .collect();
         Fixture::Crowd(Checked::new(crowd).unwrap_or_default())
     }
 
     fn problems(&self) -> Vec<Option<String>> {
-        let mut problems: Vec<_> = self.listed().map(|found| found.err().map(|path| format!("Point the schedule {path} at a FlankSchedule, or remove it."))).collect();
-        problems.push(in_scene::<FlankExit>(&self.node().upcast()).is_empty().then(|| "Add a FlankExit to the level. Without one, the crowd cowers in a panic.".into()));
+        let mut problems: Vec<_> = self
+            .listed()
+            .map(|found| {
+                found.err().map(|path| {
+                    format!("Point the schedule {path} at a FlankSchedule, or remove it.")
+                })
+            })
+            .collect();
+        problems.push(
+            in_scene::<FlankExit>(&self.node().upcast())
+                .is_empty()
+                .then(|| {
+                    "Add a FlankExit to the level. Without one, the crowd cowers in a panic.".into()
+                }),
+        );
         problems
     }
 
@@ -166,7 +197,12 @@ impl FlankCrowd {
         let mut batch = node.get_multimesh()?;
         if canvas.mesh.as_ref() != Some(&self.figure) || existing.is_none() {
             canvas.mesh = Some(self.figure.clone());
-            batch.set_mesh(self.figure.clone().or_else(|| try_load(FIGURE).ok()).as_ref());
+            batch.set_mesh(
+                self.figure
+                    .clone()
+                    .or_else(|| try_load(FIGURE).ok())
+                    .as_ref(),
+            );
         }
         if node.get_material_override() != self.paint {
             node.set_material_override(self.paint.as_ref());
@@ -178,11 +214,21 @@ impl FlankCrowd {
         canvas.buffer.resize(count * FLOATS);
         let (mut rows, mut shown) = (canvas.buffer.as_mut_slice().chunks_exact_mut(FLOATS), 0);
         let (mut min, mut max) = (flank::Vec3::MAX, flank::Vec3::MIN);
-        let present = sim.people(key, delay).enumerate().filter(|(_, person)| person.activity != Activity::Gone);
+        let present = sim
+            .people(key, delay)
+            .enumerate()
+            .filter(|(_, person)| person.activity != Activity::Gone);
         for ((seat, person), row) in present.zip(&mut rows) {
             let ((sin, cos), at) = (person.yaw_degrees.to_radians().sin_cos(), person.position);
-            let custom = [person.activity as u8 as f32, ((seat * 633) % 1024) as f32 / 1024.0, person.tier as u8 as f32, person.appointment.unwrap_or(0) as f32];
-            row[..12].copy_from_slice(&[cos, 0.0, sin, at.x, 0.0, 1.0, 0.0, at.y, -sin, 0.0, cos, at.z]);
+            let custom = [
+                person.activity as u8 as f32,
+                ((seat * 633) % 1024) as f32 / 1024.0,
+                person.tier as u8 as f32,
+                person.appointment.unwrap_or(0) as f32,
+            ];
+            row[..12].copy_from_slice(&[
+                cos, 0.0, sin, at.x, 0.0, 1.0, 0.0, at.y, -sin, 0.0, cos, at.z,
+            ]);
             row[12..].copy_from_slice(&custom);
             (min, max, shown) = (min.min(at), max.max(at), shown + 1);
         }
@@ -196,7 +242,11 @@ impl FlankCrowd {
     }
 
     pub fn attach(this: &Gd<Self>, canvas: &Gd<MultiMeshInstance3D>) {
-        this.clone().upcast::<Node>().add_child_ex(canvas).internal(InternalMode::BACK).done();
+        this.clone()
+            .upcast::<Node>()
+            .add_child_ex(canvas)
+            .internal(InternalMode::BACK)
+            .done();
     }
 }
 

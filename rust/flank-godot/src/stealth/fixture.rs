@@ -21,7 +21,10 @@ impl Fitting {
 
     pub fn exit(&mut self, node: &Gd<Node3D>) {
         if let Some(stage) = self.0.take() {
-            stage.fixtures.borrow_mut().remove(node, &mut stage.sim.borrow_mut());
+            stage
+                .fixtures
+                .borrow_mut()
+                .remove(node, &mut stage.sim.borrow_mut());
         }
     }
 
@@ -30,7 +33,8 @@ impl Fitting {
             stage.fixtures.borrow_mut().touch(Some(node));
             stage.touch();
         } else if crate::in_editor() && node.is_inside_tree() {
-            node.clone().call_deferred("update_configuration_warnings", &[]);
+            node.clone()
+                .call_deferred("update_configuration_warnings", &[]);
             node.clone().update_gizmos();
         }
     }
@@ -43,7 +47,8 @@ impl Fitting {
     }
 
     pub fn read<R>(&self, node: &Gd<Node3D>, read: impl FnOnce(&Sim, &Key) -> R) -> Option<R> {
-        self.seat(node).map(|(stage, key)| read(&stage.sim.borrow(), &key))
+        self.seat(node)
+            .map(|(stage, key)| read(&stage.sim.borrow(), &key))
     }
 }
 
@@ -104,8 +109,16 @@ macro_rules! entry {
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                let is_stray = self.base().get_parent().is_none_or(|parent| parent.try_cast::<$parent>().is_err());
-                $crate::report::warnings([is_stray.then(|| format!("Make it a child of a {}. It does nothing here.", stringify!($parent)))])
+                let is_stray = self
+                    .base()
+                    .get_parent()
+                    .is_none_or(|parent| parent.try_cast::<$parent>().is_err());
+                $crate::report::warnings([is_stray.then(|| {
+                    format!(
+                        "Make it a child of a {}. It does nothing here.",
+                        stringify!($parent)
+                    )
+                })])
             }
         }
 
@@ -115,7 +128,11 @@ macro_rules! entry {
             }
 
             fn retuned(&mut self) {
-                if let Some(parent) = self.base().get_parent().and_then(|parent| parent.try_cast::<$parent>().ok()) {
+                if let Some(parent) = self
+                    .base()
+                    .get_parent()
+                    .and_then(|parent| parent.try_cast::<$parent>().ok())
+                {
                     parent.bind().fitting.changed(&parent.clone().upcast());
                 }
             }

@@ -99,13 +99,15 @@ impl FlankGuard {
     /// Sends him to a place, around walls and through doors. It ends with [signal arrived].
     #[func]
     fn move_to(&self, position: Vector3, #[opt(default = false)] runs: bool) {
-        self.seat_or_report().inspect(|seat| seat.direct(|key| Directive::Send(key, Some(position.sim()), runs)));
+        self.seat_or_report()
+            .inspect(|seat| seat.direct(|key| Directive::Send(key, Some(position.sim()), runs)));
     }
 
     /// Ends a walk of [method move_to], with no signal.
     #[func]
     fn stop(&self) {
-        self.seat_or_report().inspect(|seat| seat.direct(|key| Directive::Send(key, None, false)));
+        self.seat_or_report()
+            .inspect(|seat| seat.direct(|key| Directive::Send(key, None, false)));
     }
 
     /// The corners that he has yet to pass.
@@ -118,20 +120,26 @@ impl FlankGuard {
 impl FlankGuard {
     pub fn build(&self) -> GuardDefinition {
         let mut guard = self.rules.clone();
-        [guard.route, guard.schedule] = [self.patrol, self.timeline].map(|list| Stage::fixture_key(&list.get()?));
+        [guard.route, guard.schedule] =
+            [self.patrol, self.timeline].map(|list| Stage::fixture_key(&list.get()?));
         guard
     }
 
-    pub(super) fn patrol(&self) -> Option<Gd<FlankRoute>> { self.patrol.get() }
+    pub(super) fn patrol(&self) -> Option<Gd<FlankRoute>> {
+        self.patrol.get()
+    }
 
     fn state<R: Default>(&self, read: impl FnOnce(&Guard) -> R) -> R {
         self.read(|actor| actor.guard().map(read).unwrap_or_default())
     }
 
     fn problem(&self) -> Option<String> {
-        let actor = tree::above::<FlankActor>(&self.to_gd().upcast()).filter(|_| self.rules.is_autonomous)?;
+        let actor = tree::above::<FlankActor>(&self.to_gd().upcast())
+            .filter(|_| self.rules.is_autonomous)?;
         if assembly::components::<FlankPerception>(&actor).is_empty() {
-            return Some("Give the actor a FlankPerception. Without one he notices nothing.".into());
+            return Some(
+                "Give the actor a FlankPerception. Without one he notices nothing.".into(),
+            );
         }
         (!self.rules.holds_post && self.patrol.id().is_none() && self.timeline.id().is_none())
             .then(|| "He has no route, so he stands still. Give him a route or a schedule, or turn on holds_post.".into())

@@ -71,7 +71,7 @@ flank_class! {
         progress: f32 => |this| this.seat().and_then(|seat| seat.query(|sim, id| Some(sim.actor(id)?.struggle(sim.tick())?.progress))).unwrap_or(-1.0);
         /// The marks that the actor holds, including those that are placed.
         marks: i64 => |this| this.read(Actor::marks).into();
-        /// Whether the actor looks through a sticky camera or an optic cable. A [FlankCamera] follows.
+        /// Whether the actor looks through a sticky camera or an optic cable. [member FlankActor.view_transform] is then there.
         has_remote_view: bool => |this| this.read(|actor| actor.remote_view().is_some());
     }
     constants {
@@ -122,68 +122,113 @@ flank_class! {
 impl FlankInfiltrator {
     /// Begins the takedown of this name, or else the first, on the nearest enemy in front. It earns a mark.
     #[func]
-    fn take_down(&self, #[opt(default = "")] takedown_name: StringName) { self.request(Act::Takedown(self.index(false, &takedown_name))); }
+    fn take_down(&self, #[opt(default = "")] takedown_name: StringName) {
+        self.request(Act::Takedown(self.index(false, &takedown_name)));
+    }
 
     /// Uses the gadget of this name, or else the first. During a remote view it ends that.
     #[func]
-    fn use_gadget(&self, #[opt(default = "")] gadget_name: StringName) { self.request(Act::Gadget(self.index(true, &gadget_name))); }
+    fn use_gadget(&self, #[opt(default = "")] gadget_name: StringName) {
+        self.request(Act::Gadget(self.index(true, &gadget_name)));
+    }
 
     /// Takes hold of the nearest body.
     #[func]
-    fn drag_body(&self) { self.request(Act::Drag); }
+    fn drag_body(&self) {
+        self.request(Act::Drag);
+    }
 
     /// Lets go of the body.
     #[func]
-    fn drop_body(&self) { self.request(Act::Drop); }
+    fn drop_body(&self) {
+        self.request(Act::Drop);
+    }
 
     /// Puts the body in tow into the nearest [FlankHidingPlace].
     #[func]
-    fn hide_body(&self) { self.request(Act::Hide); }
+    fn hide_body(&self) {
+        self.request(Act::Hide);
+    }
 
     /// Swaps clothes with the nearest wearer of a disguise, who must have been brought down, dragged and hidden.
     #[func]
-    fn take_disguise(&self) { self.request(Act::TakeDisguise); }
+    fn take_disguise(&self) {
+        self.request(Act::TakeDisguise);
+    }
 
     /// Marks or unmarks the enemy nearest to the middle of the view.
     #[func]
-    fn mark(&self) { self.request(Act::Mark); }
+    fn mark(&self) {
+        self.request(Act::Mark);
+    }
 
     /// Fires a round at the head of each marked enemy in sight, and spends the marks that were placed.
     #[func]
-    fn execute(&self) { self.request(Act::Execute); }
+    fn execute(&self) {
+        self.request(Act::Execute);
+    }
 
     /// Puts the weapon out of sight, or takes it out. Aiming and firing take it out too.
     #[func]
-    fn holster(&self, #[opt(default = true)] is_away: bool) { self.request(if is_away { Act::Holster } else { Act::Draw }); }
+    fn holster(&self, #[opt(default = true)] is_away: bool) {
+        self.request(if is_away { Act::Holster } else { Act::Draw });
+    }
 
     /// Opens or shuts the nearest [FlankMover] that is a door.
     #[func]
-    fn use_door(&self) { self.request(Act::UseDoor); }
+    fn use_door(&self) {
+        self.request(Act::UseDoor);
+    }
 
     /// Why an act such as [constant ACT_DRAG] would be refused now, or an empty name. `item_name` picks the takedown or gadget.
     #[func]
     fn check(&self, act: i64, #[opt(default = "")] item_name: StringName) -> StringName {
         let index = self.index(act == 1, &item_name);
-        let acts = [Act::Takedown(index), Act::Gadget(index), Act::Drag, Act::Drop, Act::Hide, Act::TakeDisguise, Act::Mark, Act::Execute, Act::UseDoor];
-        let outcome = self.seat().zip(choose("act", act, &acts).or_report(&self.to_gd())).map(|(seat, act)| seat.look(|sim, id| sim.check_act(id, act)));
-        outcome.unwrap_or(Err(flank::refusal::NO_COMPONENT)).err().map(|reason| reason.as_str().into()).unwrap_or_default()
+        let acts = [
+            Act::Takedown(index),
+            Act::Gadget(index),
+            Act::Drag,
+            Act::Drop,
+            Act::Hide,
+            Act::TakeDisguise,
+            Act::Mark,
+            Act::Execute,
+            Act::UseDoor,
+        ];
+        let outcome = self
+            .seat()
+            .zip(choose("act", act, &acts).or_report(&self.to_gd()))
+            .map(|(seat, act)| seat.look(|sim, id| sim.check_act(id, act)));
+        outcome
+            .unwrap_or(Err(flank::refusal::NO_COMPONENT))
+            .err()
+            .map(|reason| reason.as_str().into())
+            .unwrap_or_default()
     }
 
     /// The enemies that are marked.
     #[func]
     fn get_marked(&self) -> Array<Gd<FlankActor>> {
         let (seat, keys) = (self.seat(), self.read(|actor| actor.marked().to_vec()));
-        keys.iter().filter_map(|key| seat.as_ref()?.stage.keyed_actor(Some(key)).get()).collect()
+        keys.iter()
+            .filter_map(|key| seat.as_ref()?.stage.keyed_actor(Some(key)).get())
+            .collect()
     }
 
     /// The charges that are left of a gadget, or 0 for one that the actor lacks.
     #[func]
-    fn get_charges(&self, gadget_name: StringName) -> i64 { self.read(|actor| actor.charges(gadget_name.sim()).unwrap_or(0)).into() }
+    fn get_charges(&self, gadget_name: StringName) -> i64 {
+        self.read(|actor| actor.charges(gadget_name.sim()).unwrap_or(0))
+            .into()
+    }
 
     /// Sets them, as for a pickup.
     #[func]
     fn set_charges(&self, gadget_name: StringName, charges: i64) {
-        if let Some((seat, charges)) = self.seat_or_report().zip(u32::read("charges", charges).or_report(&self.to_gd())) {
+        if let Some((seat, charges)) = self
+            .seat_or_report()
+            .zip(u32::read("charges", charges).or_report(&self.to_gd()))
+        {
             seat.direct(|key| Directive::SetCharges(key, gadget_name.sim(), charges));
         }
     }
@@ -191,19 +236,37 @@ impl FlankInfiltrator {
     /// Every [FlankPerception] that suspects this actor, for an indicator.
     #[func]
     fn get_watchers(&self) -> Array<Gd<super::FlankPerception>> {
-        let Some(seat) = self.seat() else { return Array::new() };
+        let Some(seat) = self.seat() else {
+            return Array::new();
+        };
         let watchers: Vec<_> = seat.query(|sim, id| {
             let key = sim.actor_key(id);
-            let suspects = |mind: &flank::stealth::Perception| mind.suspicion() > 0.0 && (mind.target() == key || mind.causes().iter().any(|cause| cause.stimulus.source.as_ref() == key));
-            sim.actors().filter(|(.., actor)| actor.perception().is_some_and(suspects)).map(|(id, ..)| id).collect()
+            let suspects = |mind: &flank::stealth::Perception| {
+                mind.suspicion() > 0.0
+                    && (mind.target() == key
+                        || mind
+                            .causes()
+                            .iter()
+                            .any(|cause| cause.stimulus.source.as_ref() == key))
+            };
+            sim.actors()
+                .filter(|(.., actor)| actor.perception().is_some_and(suspects))
+                .map(|(id, ..)| id)
+                .collect()
         });
-        watchers.into_iter().filter_map(|id| seat.stage.component(id, |parts| parts.perception).get()).collect()
+        watchers
+            .into_iter()
+            .filter_map(|id| seat.stage.component(id, |parts| parts.perception).get())
+            .collect()
     }
 }
 
 impl FlankInfiltrator {
     pub fn build(&self) -> Result<InfiltratorDefinition, Invalid> {
-        let (mut kit, takedowns) = (self.rules.clone(), build_all(&self.takedown_slots, FlankTakedown::build)?);
+        let (mut kit, takedowns) = (
+            self.rules.clone(),
+            build_all(&self.takedown_slots, FlankTakedown::build)?,
+        );
         kit.gadgets = build_all(&self.gadget_slots, FlankGadget::build)?;
         if !takedowns.is_empty() {
             kit.takedowns = takedowns;
@@ -216,17 +279,34 @@ impl FlankInfiltrator {
         let wanted: Name = name.sim();
         let found = self.read(|actor| {
             let kit = actor.definition().infiltrator.as_ref()?;
-            if is_gadget { kit.gadgets.iter().position(|gadget| gadget.name == wanted) } else { kit.takedowns.iter().position(|takedown| takedown.name == wanted) }
+            if is_gadget {
+                kit.gadgets.iter().position(|gadget| gadget.name == wanted)
+            } else {
+                kit.takedowns
+                    .iter()
+                    .position(|takedown| takedown.name == wanted)
+            }
         });
-        found.map_or(if name.is_empty() { 0 } else { u8::MAX }, |index| index as u8)
+        found.map_or(if name.is_empty() { 0 } else { u8::MAX }, |index| {
+            index as u8
+        })
     }
 
-    fn request(&self, act: Act) { self.press(|intent| intent.act(act)); }
+    fn request(&self, act: Act) {
+        self.press(|intent| intent.act(act));
+    }
 
     fn problem(&self) -> Option<String> {
         let kit = self.build().ok()?;
-        let twin = kit.gadgets.iter().enumerate().find(|(at, gadget)| kit.gadgets[..*at].iter().any(|other| other.name == gadget.name))?;
-        Some(format!("Give each gadget its own name. Two are called {:?}, and share their charges.", twin.1.name))
+        let twin = kit.gadgets.iter().enumerate().find(|(at, gadget)| {
+            kit.gadgets[..*at]
+                .iter()
+                .any(|other| other.name == gadget.name)
+        })?;
+        Some(format!(
+            "Give each gadget its own name. Two are called {:?}, and share their charges.",
+            twin.1.name
+        ))
     }
 }
 

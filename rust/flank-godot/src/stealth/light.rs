@@ -52,11 +52,18 @@ flank_class! {
 
 impl FlankLight {
     pub fn source(&self) -> Option<Gd<Light3D>> {
-        self.base().get_parent().and_then(|parent| parent.try_cast().ok()).or_else(|| children(&self.node()).next())
+        self.base()
+            .get_parent()
+            .and_then(|parent| parent.try_cast().ok())
+            .or_else(|| children(&self.node()).next())
     }
 
     fn switch(mut this: Gd<Self>, is_on: bool) {
-        let seat = this.bind().fitting.seat(&this.clone().upcast()).map(|(stage, key)| (stage.clone(), key));
+        let seat = this
+            .bind()
+            .fitting
+            .seat(&this.clone().upcast())
+            .map(|(stage, key)| (stage.clone(), key));
         match seat {
             Some((stage, key)) => {
                 stage.apply(&this, Command::Stealth(Directive::SwitchLight(key, is_on)));
@@ -68,13 +75,17 @@ impl FlankLight {
 
     pub(super) fn build(&self, _: FixtureKeys) -> Fixture {
         let (mut light, source) = (self.rules.clone(), self.source());
-        let pose = source.as_ref().map_or_else(|| self.pose(), |source| split(tree::placement(&source.clone().upcast())).0);
+        let pose = source.as_ref().map_or_else(
+            || self.pose(),
+            |source| split(tree::placement(&source.clone().upcast())).0,
+        );
         (light.position, light.direction) = (pose.position, pose.rotation * flank::Vec3::NEG_Z);
         if let Some(source) = source {
             light.intensity = (light.intensity * source.get_param(Param::ENERGY)).clamp(0.0, 100.0);
             light.range = source.get_param(Param::RANGE);
             if source.clone().try_cast::<SpotLight3D>().is_ok() {
-                (light.kind, light.half_angle_degrees) = (LightKind::Spot, source.get_param(Param::SPOT_ANGLE));
+                (light.kind, light.half_angle_degrees) =
+                    (LightKind::Spot, source.get_param(Param::SPOT_ANGLE));
             } else if source.try_cast::<DirectionalLight3D>().is_ok() {
                 light.kind = LightKind::Directional;
             }

@@ -1,7 +1,7 @@
 //! The senses of an actor.
 
-use flank::stealth::{Directive, Perception, PerceptionDefinition, Sense, Stimulus};
 use flank::Pose;
+use flank::stealth::{Directive, Perception, PerceptionDefinition, Sense, Stimulus};
 use godot::prelude::*;
 
 use super::events::{FlankAwarenessChange, FlankCause};
@@ -127,66 +127,121 @@ impl FlankPerception {
     /// Whether any of an actor is in view now, in enough light. Their team and clothes do not matter.
     #[func]
     fn can_see(&self, actor: Option<Gd<FlankActor>>) -> bool {
-        let other = actor.ok_or("can_see needs an actor, and got null").or_report(&self.to_gd()).and_then(|actor| FlankActor::seat_of(&actor));
-        let seats = self.seat().zip(other).filter(|(own, other)| std::rc::Rc::ptr_eq(&own.stage, &other.stage));
+        let other = actor
+            .ok_or("can_see needs an actor, and got null")
+            .or_report(&self.to_gd())
+            .and_then(|actor| FlankActor::seat_of(&actor));
+        let seats = self
+            .seat()
+            .zip(other)
+            .filter(|(own, other)| std::rc::Rc::ptr_eq(&own.stage, &other.stage));
         seats.is_some_and(|(own, other)| own.look(|sim, id| sim.sighting(id, other.id).is_some()))
     }
 
     /// Whether someone of a height would be in view with their feet at a point.
     #[func]
     fn can_see_point(&self, feet: Vector3, #[opt(default = 1.8)] height: f32) -> bool {
-        self.seat().is_some_and(|seat| seat.look(|sim, id| sim.sighting_at(id, feet.sim(), height).is_some()))
+        self.seat().is_some_and(|seat| {
+            seat.look(|sim, id| sim.sighting_at(id, feet.sim(), height).is_some())
+        })
     }
 
     /// What has raised his suspicion since it was last 0, oldest first. Only the server knows.
     #[func]
     fn get_causes(&self) -> Array<Gd<FlankCause>> {
-        let Some(seat) = self.seat() else { return Array::new() };
+        let Some(seat) = self.seat() else {
+            return Array::new();
+        };
         let (tick, dt) = seat.query(|sim, _| (sim.tick(), sim.settings().tick_rate.dt()));
-        let causes = self.mind(|mind| mind.causes().to_vec()).into_iter().map(|cause| {
-            let (what, age) = (&cause.stimulus, tick.saturating_sub(cause.tick) as f32 * dt);
-            FlankCause::of((what.sense.show(), what.label.engine(), what.strength, what.position.engine(), age), (seat.stage.keyed_actor(what.source.as_ref()),))
-        });
+        let causes = self
+            .mind(|mind| mind.causes().to_vec())
+            .into_iter()
+            .map(|cause| {
+                let (what, age) = (&cause.stimulus, tick.saturating_sub(cause.tick) as f32 * dt);
+                FlankCause::of(
+                    (
+                        what.sense.show(),
+                        what.label.engine(),
+                        what.strength,
+                        what.position.engine(),
+                        age,
+                    ),
+                    (seat.stage.keyed_actor(what.source.as_ref()),),
+                )
+            });
         causes.collect()
     }
 
     /// Gives him something to notice. `strength` is the suspicion that it adds, before the weight of the sense.
     #[func]
-    fn add_stimulus(&self, sense: i64, position: Vector3, strength: f32, #[opt(default = "script")] label: StringName, #[opt(default = Gd::null_arg())] source: Option<Gd<FlankActor>>) {
-        let source = source.and_then(|source| FlankActor::seat_of(&source)?.query(|sim, id| sim.actor_key(id).cloned()));
-        if let Some((seat, sense)) = self.seat_or_report().zip(Sense::read("sense", sense).or_report(&self.to_gd())) {
-            seat.direct(|key| Directive::Stimulate(key, Stimulus::new(sense, label.sim(), position.sim(), strength).by(source)));
+    fn add_stimulus(
+        &self,
+        sense: i64,
+        position: Vector3,
+        strength: f32,
+        #[opt(default = "script")] label: StringName,
+        #[opt(default = Gd::null_arg())] source: Option<Gd<FlankActor>>,
+    ) {
+        let source = source.and_then(|source| {
+            FlankActor::seat_of(&source)?.query(|sim, id| sim.actor_key(id).cloned())
+        });
+        if let Some((seat, sense)) = self
+            .seat_or_report()
+            .zip(Sense::read("sense", sense).or_report(&self.to_gd()))
+        {
+            seat.direct(|key| {
+                Directive::Stimulate(
+                    key,
+                    Stimulus::new(sense, label.sim(), position.sim(), strength).by(source),
+                )
+            });
         }
     }
 
     /// Makes him forget everything.
     #[func]
     fn calm_down(&self) {
-        self.seat_or_report().inspect(|seat| seat.direct(Directive::Calm));
+        self.seat_or_report()
+            .inspect(|seat| seat.direct(Directive::Calm));
     }
 
     /// The far edge of the cone on the ground, from left to right, as walls and smoke cut it.
     #[func]
     fn get_cone_outline(&self, #[opt(default = 32)] rays: i64) -> PackedVector3Array {
-        let edge = self.seat().map(|seat| seat.look(|sim, id| sim.cone_outline(id, sim.actor(id).map_or(0.0, |actor| actor.position().y), rays.max(0) as usize)));
+        let edge = self.seat().map(|seat| {
+            seat.look(|sim, id| {
+                sim.cone_outline(
+                    id,
+                    sim.actor(id).map_or(0.0, |actor| actor.position().y),
+                    rays.max(0) as usize,
+                )
+            })
+        });
         edge.iter().flatten().map(ToEngine::engine).collect()
     }
 }
 
 /// The pose of a perception node in its actor's space, or `None` when it is at the origin.
 pub fn eyes_of(eyes: Handle, actor: InstanceId) -> Option<Pose> {
-    Some(tree::relative(&eyes.get()?, actor)).filter(|local| *local != Transform3D::IDENTITY).map(|local| split(local).0)
+    Some(tree::relative(&eyes.get()?, actor))
+        .filter(|local| *local != Transform3D::IDENTITY)
+        .map(|local| split(local).0)
 }
 
 impl FlankPerception {
-    pub fn build(&self) -> PerceptionDefinition { self.rules.clone() }
+    pub fn build(&self) -> PerceptionDefinition {
+        self.rules.clone()
+    }
 
     fn mind<R: Default>(&self, read: impl FnOnce(&Perception) -> R) -> R {
         self.read(|actor| actor.perception().map(read).unwrap_or_default())
     }
 
     fn problem(&self) -> Option<String> {
-        let local = tree::relative(&self.to_gd().upcast(), tree::above::<FlankActor>(&self.to_gd().upcast())?.instance_id());
+        let local = tree::relative(
+            &self.to_gd().upcast(),
+            tree::above::<FlankActor>(&self.to_gd().upcast())?.instance_id(),
+        );
         (local != Transform3D::IDENTITY && local.origin.length() < 0.05 && !self.rules.is_electronic)
             .then(|| "It is turned, so it looks from the floor. Reset its transform to put the eyes in the head, or raise it.".into())
     }

@@ -29,7 +29,9 @@ impl FlankZone {
     }
 
     fn problems(&self) -> [Option<String>; 1] {
-        [(self.rules.size.min_element() <= 0.0).then(|| "Give it a size above 0 on each axis. As it is, nobody is ever inside.".into())]
+        [(self.rules.size.min_element() <= 0.0).then(|| {
+            "Give it a size above 0 on each axis. As it is, nobody is ever inside.".into()
+        })]
     }
 }
 
@@ -57,7 +59,8 @@ impl FlankHidingPlace {
     }
 
     fn problems(&self) -> [Option<String>; 1] {
-        [(self.rules.capacity == 0).then(|| "Give it a capacity above 0. As it is, it holds nobody.".into())]
+        [(self.rules.capacity == 0)
+            .then(|| "Give it a capacity above 0. As it is, it holds nobody.".into())]
     }
 }
 
@@ -86,7 +89,8 @@ impl FlankExit {
     }
 
     fn problems(&self) -> [Option<String>; 1] {
-        [(self.rules.capacity == 0).then(|| "Give it a capacity above 0. As it is, nobody uses it.".into())]
+        [(self.rules.capacity == 0)
+            .then(|| "Give it a capacity above 0. As it is, nobody uses it.".into())]
     }
 }
 

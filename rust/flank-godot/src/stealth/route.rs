@@ -33,33 +33,60 @@ flank_class! {
 
 /// The waypoint or appointment of an index.
 pub fn entry_of(list: &Gd<Node3D>, index: usize) -> Option<Gd<Node3D>> {
-    children::<FlankWaypoint>(list).map(Gd::upcast).chain(children::<FlankAppointment>(list).map(Gd::upcast)).nth(index)
+    children::<FlankWaypoint>(list)
+        .map(Gd::upcast)
+        .chain(children::<FlankAppointment>(list).map(Gd::upcast))
+        .nth(index)
 }
 
 impl FlankRoute {
     pub(super) fn route(&self) -> Route {
         let mut route = self.rules.clone();
-        route.waypoints.extend(children::<FlankWaypoint>(&self.node()).map(|node| {
-            let (mut waypoint, pose) = (node.bind().rules.clone(), split(tree::placement(&node.clone().upcast())).0);
-            (waypoint.position, waypoint.yaw_degrees) = (pose.position, pose.yaw());
-            waypoint
-        }));
+        route
+            .waypoints
+            .extend(children::<FlankWaypoint>(&self.node()).map(|node| {
+                let (mut waypoint, pose) = (
+                    node.bind().rules.clone(),
+                    split(tree::placement(&node.clone().upcast())).0,
+                );
+                (waypoint.position, waypoint.yaw_degrees) = (pose.position, pose.yaw());
+                waypoint
+            }));
         route
     }
 
-    fn build(&self, _: FixtureKeys) -> Fixture { Fixture::Route(self.route()) }
+    fn build(&self, _: FixtureKeys) -> Fixture {
+        Fixture::Route(self.route())
+    }
 
     /// Mirrors the scene to find the waypoints that are cut off. Doors count as open.
     fn problems(&self) -> Vec<Option<String>> {
         let (node, route) = (self.node(), self.route());
         if route.waypoints.is_empty() {
-            return vec![Some("Give it FlankWaypoint children. As it is, it leads nowhere.".into())];
+            return vec![Some(
+                "Give it FlankWaypoint children. As it is, it leads nowhere.".into(),
+            )];
         }
         let level = Stage::snapshot_of(&tree::scene_root(&node.clone().upcast()));
-        let Some(mut sim) = level.filter(|sim| sim.bodies().len() > 0) else { return Vec::new() };
-        let refused = sim.apply(Command::SetFixture("route".into(), Some(Fixture::Route(route)))).err();
-        let concerns = sim.review().into_iter().map(|concern| Some(format!("{}: {}", entry_of(&node, concern.entry?)?.get_name(), concern.problem)));
-        concerns.chain([refused.map(|error| error.to_string())]).collect()
+        let Some(mut sim) = level.filter(|sim| sim.bodies().len() > 0) else {
+            return Vec::new();
+        };
+        let refused = sim
+            .apply(Command::SetFixture(
+                "route".into(),
+                Some(Fixture::Route(route)),
+            ))
+            .err();
+        let concerns = sim.review().into_iter().map(|concern| {
+            Some(format!(
+                "{}: {}",
+                entry_of(&node, concern.entry?)?.get_name(),
+                concern.problem
+            ))
+        });
+        concerns
+            .chain([refused.map(|error| error.to_string())])
+            .collect()
     }
 }
 

@@ -59,19 +59,34 @@ flank_class! {
 impl FlankSchedule {
     fn build(&self, keys: FixtureKeys) -> Fixture {
         let mut schedule = self.rules.clone();
-        schedule.appointments.extend(children::<FlankAppointment>(&self.node()).map(|node| {
-            let (mut entry, pose) = (node.bind().rules.clone(), split(tree::placement(&node.clone().upcast())).0);
-            (entry.position, entry.yaw_degrees, entry.route) = (pose.position, pose.yaw(), node.bind().patrol.get().and_then(|route| keys(&route)));
-            entry
-        }));
+        schedule
+            .appointments
+            .extend(children::<FlankAppointment>(&self.node()).map(|node| {
+                let (mut entry, pose) = (
+                    node.bind().rules.clone(),
+                    split(tree::placement(&node.clone().upcast())).0,
+                );
+                (entry.position, entry.yaw_degrees, entry.route) = (
+                    pose.position,
+                    pose.yaw(),
+                    node.bind().patrol.get().and_then(|route| keys(&route)),
+                );
+                entry
+            }));
         Fixture::Schedule(schedule)
     }
 
     fn problems(&self) -> Vec<Option<String>> {
         let entries: Vec<_> = children::<FlankAppointment>(&self.node()).collect();
-        let takes_time = entries.iter().any(|entry| entry.bind().rules.branch.is_none() && entry.bind().rules.seconds > 0.0);
-        let routeless = entries.iter().filter(|entry| entry.bind().rules.task == Task::Patrol && entry.bind().patrol.id().is_none());
-        let mut problems: Vec<_> = routeless.map(|entry| Some(format!("{}: give the patrol a route.", entry.get_name()))).collect();
+        let takes_time = entries
+            .iter()
+            .any(|entry| entry.bind().rules.branch.is_none() && entry.bind().rules.seconds > 0.0);
+        let routeless = entries.iter().filter(|entry| {
+            entry.bind().rules.task == Task::Patrol && entry.bind().patrol.id().is_none()
+        });
+        let mut problems: Vec<_> = routeless
+            .map(|entry| Some(format!("{}: give the patrol a route.", entry.get_name())))
+            .collect();
         problems.push((!takes_time).then(|| "It loops in no time. Give it a FlankAppointment child with some seconds and no branch.".into()));
         problems
     }

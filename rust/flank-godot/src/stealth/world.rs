@@ -20,7 +20,8 @@ impl FlankWorld {
     /// The corners of a walk, up to the closest place to `to`. It is empty when there is no way.
     #[func(gd_self)]
     fn find_path(this: Gd<Self>, from: Vector3, to: Vector3) -> PackedVector3Array {
-        let corners = ask(&this, |sim| Some(sim.find_path(from.sim(), to.sim()))).and_then(|found| found.or_report(&this)?);
+        let corners = ask(&this, |sim| Some(sim.find_path(from.sim(), to.sim())))
+            .and_then(|found| found.or_report(&this)?);
         corners.iter().flatten().map(ToEngine::engine).collect()
     }
 
@@ -34,27 +35,41 @@ impl FlankWorld {
     #[func(gd_self)]
     fn get_clouds(this: Gd<Self>, #[opt(default = false)] of_gas: bool) -> PackedVector4Array {
         ask(&this, |sim| {
-            let clouds = sim.clouds().iter().filter(|cloud| cloud.knockout_seconds.is_some() == of_gas);
-            clouds.map(|cloud| Vector4::from_array(cloud.position.extend(cloud.radius).to_array())).collect()
+            let clouds = sim
+                .clouds()
+                .iter()
+                .filter(|cloud| cloud.knockout_seconds.is_some() == of_gas);
+            clouds
+                .map(|cloud| Vector4::from_array(cloud.position.extend(cloud.radius).to_array()))
+                .collect()
         })
     }
 
     /// Where the gadgets in the air are.
     #[func(gd_self)]
     fn get_thrown_gadgets(this: Gd<Self>) -> PackedVector3Array {
-        ask(&this, |sim| sim.devices().iter().map(|device| device.position.engine()).collect())
+        ask(&this, |sim| {
+            sim.devices()
+                .iter()
+                .map(|device| device.position.engine())
+                .collect()
+        })
     }
 
     /// Alerts every watcher of a team about a place.
     #[func(gd_self)]
     fn raise_alarm(this: Gd<Self>, team: i64, position: Vector3) {
-        i32::read("team", team).or_report(&this).inspect(|team| direct(&this, Directive::RaiseAlarm(*team, position.sim())));
+        i32::read("team", team)
+            .or_report(&this)
+            .inspect(|team| direct(&this, Directive::RaiseAlarm(*team, position.sim())));
     }
 
     /// Ends a team's alarm before its time.
     #[func(gd_self)]
     fn end_alarm(this: Gd<Self>, team: i64) {
-        i32::read("team", team).or_report(&this).inspect(|team| direct(&this, Directive::EndAlarm(*team)));
+        i32::read("team", team)
+            .or_report(&this)
+            .inspect(|team| direct(&this, Directive::EndAlarm(*team)));
     }
 
     /// Whether a team's alarm is on.
@@ -65,22 +80,40 @@ impl FlankWorld {
 
     /// Sends each [FlankSchedule] that has a branch of this name to it. `routine` sends them all back.
     #[func(gd_self)]
-    fn announce(this: Gd<Self>, event_name: StringName) { direct(&this, Directive::Announce(event_name.sim())); }
+    fn announce(this: Gd<Self>, event_name: StringName) {
+        direct(&this, Directive::Announce(event_name.sim()));
+    }
 
     /// Starts a wave of panic in every [FlankCrowd].
     #[func(gd_self)]
-    fn start_panic(this: Gd<Self>, position: Vector3) { direct(&this, Directive::StartPanic(position.sim())); }
+    fn start_panic(this: Gd<Self>, position: Vector3) {
+        direct(&this, Directive::StartPanic(position.sim()));
+    }
 
     /// What cannot work among guards, routes, schedules and crowds, each with its node's path. The same is logged before the first tick.
     #[func(gd_self)]
     fn get_stealth_warnings(this: Gd<Self>) -> PackedStringArray {
-        let concerns = Self::running(&this).inspect(|stage| stage.gather(true)).map(|stage| stage.concerns());
-        concerns.iter().flatten().map(|(node, problem)| GString::from(&format!("{}: {problem}", crate::report::label(&node.clone().upcast())))).collect()
+        let concerns = Self::running(&this)
+            .inspect(|stage| stage.gather(true))
+            .map(|stage| stage.concerns());
+        concerns
+            .iter()
+            .flatten()
+            .map(|(node, problem)| {
+                GString::from(&format!(
+                    "{}: {problem}",
+                    crate::report::label(&node.clone().upcast())
+                ))
+            })
+            .collect()
     }
 }
 
 fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Sim) -> R) -> R {
-    FlankWorld::running(world).inspect(|stage| stage.flush_level()).map(|stage| ask(&mut stage.sim.borrow_mut())).unwrap_or_default()
+    FlankWorld::running(world)
+        .inspect(|stage| stage.flush_level())
+        .map(|stage| ask(&mut stage.sim.borrow_mut()))
+        .unwrap_or_default()
 }
 
 fn direct(world: &Gd<FlankWorld>, directive: Directive) {
@@ -100,16 +133,26 @@ impl FlankActor {
 
     /// Brings an unconscious actor round, also out of a [FlankHidingPlace].
     #[func(gd_self)]
-    fn wake_up(this: Gd<Self>) { Self::seat_of(&this).inspect(|seat| seat.direct(Directive::Wake)); }
+    fn wake_up(this: Gd<Self>) {
+        Self::seat_of(&this).inspect(|seat| seat.direct(Directive::Wake));
+    }
 
     /// Whether the actor is alive and knocked out.
     #[func]
-    fn is_unconscious(&self) -> bool { self.seat().is_some_and(|seat| seat.read(flank::Actor::is_unconscious)) }
+    fn is_unconscious(&self) -> bool {
+        self.seat()
+            .is_some_and(|seat| seat.read(flank::Actor::is_unconscious))
+    }
 
     /// Changes the actor's clothes at once. With null they wear no disguise.
     #[func(gd_self)]
     fn wear_disguise(this: Gd<Self>, clothes: Option<Gd<FlankDisguise>>) {
-        if let Some((seat, worn)) = Self::seat_of(&this).zip(clothes.map(|clothes| clothes.bind().build()).transpose().or_report(&this)) {
+        if let Some((seat, worn)) = Self::seat_of(&this).zip(
+            clothes
+                .map(|clothes| clothes.bind().build())
+                .transpose()
+                .or_report(&this),
+        ) {
             seat.direct(|key| Directive::Wear(key, worn));
         }
     }
@@ -117,6 +160,8 @@ impl FlankActor {
     /// The name of what the actor wears now, or an empty name.
     #[func]
     fn get_worn_disguise(&self) -> StringName {
-        self.seat().and_then(|seat| seat.read(|actor| Some(actor.disguise()?.name.engine()))).unwrap_or_default()
+        self.seat()
+            .and_then(|seat| seat.read(|actor| Some(actor.disguise()?.name.engine())))
+            .unwrap_or_default()
     }
 }

@@ -173,6 +173,16 @@ impl Body {
         self.bounds
     }
 
+    /// The box that would hold it at another pose.
+    pub fn bounds_at(&self, pose: &Pose) -> Bounds {
+        self.geometry.bounds.posed(pose)
+    }
+
+    /// Whether it is solid to a mask now.
+    pub fn is_in(&self, mask: u32) -> bool {
+        self.layers & mask != 0
+    }
+
     /// What it was made from. Its pose there is the first one.
     pub fn definition(&self) -> &BodyDefinition {
         &self.geometry.definition

@@ -2,6 +2,7 @@
 
 mod body;
 mod cast;
+mod changes;
 mod faces;
 mod shape;
 
@@ -38,6 +39,7 @@ pub struct Level {
     moving: Group,
     loose: Vec<BodyId>,
     mounted: Vec<BodyId>,
+    changes: changes::Changes,
 }
 
 impl Level {
@@ -49,7 +51,9 @@ impl Level {
         body.is_loose = self
             .id(&key)
             .is_some_and(|id| self.bodies.get(id).is_some_and(|old| old.is_loose));
+        self.note(self.id(&key));
         let id = self.bodies.insert(key, body);
+        self.note(Some(id));
         self.loosen(id);
         self.mounted.retain(|other| *other != id);
         self.mounted.extend(is_mounted.then_some(id));
@@ -59,25 +63,36 @@ impl Level {
     /// Takes a body out. Returns whether it existed.
     pub fn remove(&mut self, key: &Key) -> bool {
         let id = self.id(key);
+        self.note(id);
         self.mounted.retain(|other| Some(*other) != id);
         self.bodies.remove(key).is_some()
     }
 
     /// Takes a body off its layers, or puts it back on them.
     pub fn set_solid(&mut self, key: &Key, is_solid: bool) {
-        if let Some(body) = self.id(key).and_then(|id| self.bodies.get_mut(id)) {
-            body.layers = if is_solid {
+        let id = self.id(key);
+        if let Some(body) = id.and_then(|id| self.bodies.get_mut(id)) {
+            let layers = if is_solid {
                 body.definition().layers
             } else {
                 0
             };
+            if std::mem::replace(&mut body.layers, layers) != layers {
+                self.note(id);
+            }
         }
     }
 
     /// Moves a body.
     pub fn place(&mut self, id: BodyId, pose: Pose) {
         if let Some(body) = self.bodies.get_mut(id).filter(|body| body.pose != pose) {
+            if body.definition().mount.is_none() {
+                self.changes.add(body);
+            }
             body.place(pose);
+            if body.definition().mount.is_none() {
+                self.changes.add(body);
+            }
             body.has_moved = true;
             self.loosen(id);
         }
@@ -100,8 +115,10 @@ impl Level {
     }
 
     /// The bodies that movers carry.
-    pub fn mounted(&self) -> impl Iterator<Item = &Body> {
-        self.mounted.iter().filter_map(|id| self.bodies.get(*id))
+    pub fn mounted(&self) -> impl Iterator<Item = (BodyId, &Body)> {
+        self.mounted
+            .iter()
+            .filter_map(|id| Some((*id, self.bodies.get(*id)?)))
     }
 
     fn loosen(&mut self, id: BodyId) {

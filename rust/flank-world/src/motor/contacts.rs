@@ -107,14 +107,14 @@ impl Contacts {
 }
 
 /// From a body's space to the space of the gathering.
-struct Frame {
+pub(super) struct Frame {
     axes: Mat3,
     offset: Vec3,
 }
 
 impl Frame {
     #[inline]
-    fn new(body: &Body, origin: Vec3) -> Self {
+    pub fn new(body: &Body, origin: Vec3) -> Self {
         let rotation = body.pose.rotation;
         let axes = if rotation == Quat::IDENTITY {
             Mat3::IDENTITY
@@ -141,7 +141,7 @@ impl Frame {
     }
 
     #[inline]
-    fn obstacles(
+    pub fn obstacles(
         &self,
         solid: &Solid,
         capsule: &Capsule,

@@ -5,10 +5,12 @@ mod definition;
 mod obstacle;
 mod room;
 mod sweep;
+mod terrain;
 mod walls;
 
 pub use contacts::{Contacts, Surroundings};
 pub use definition::{Footsteps, Gait, MotorDefinition, Stance};
+pub(crate) use terrain::Terrain;
 
 use flank_core::{Invalid, TickRate, Timer, limits};
 use glam::{Vec2, Vec3, Vec3Swizzles};

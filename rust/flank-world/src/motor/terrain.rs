@@ -26,7 +26,11 @@ impl Terrain {
         let mut body = body.clone();
         body.pose = pose;
         let frame = Frame::new(&body, Vec3::ZERO);
-        let far_away = Capsule { low: Vec3::NAN, length: 0.0, radius: 0.0 };
+        let far_away = Capsule {
+            low: Vec3::NAN,
+            length: 0.0,
+            radius: 0.0,
+        };
         body.overlapping(region, |solid, _| {
             let whole = solid.bounds().posed(&pose);
             let mut has_faces = false;
@@ -49,7 +53,9 @@ impl Terrain {
     /// Narrows the next calls of `floors` to a region.
     pub fn select(&mut self, region: &Bounds) {
         self.near.clear();
-        let near = (0..).zip(&self.obstacles).filter(|(_, (_, bounds))| bounds.overlaps(region));
+        let near = (0..)
+            .zip(&self.obstacles)
+            .filter(|(_, (_, bounds))| bounds.overlaps(region));
         self.near.extend(near.map(|(index, _)| index));
     }
 
@@ -58,11 +64,20 @@ impl Terrain {
         // A foot this wide bridges the cracks between boards.
         const FOOT: f32 = 0.05;
         let column = Bounds::around(Vec3::new(at.x, 0.0, at.y), Vec3::new(radius, 1e9, radius));
-        let near = self.near.iter().map(|index| &self.obstacles[*index as usize]);
-        let near = near.filter(|(_, bounds)| bounds.overlaps(&column)).map(|(obstacle, _)| obstacle);
+        let near = self
+            .near
+            .iter()
+            .map(|index| &self.obstacles[*index as usize]);
+        let near = near
+            .filter(|(_, bounds)| bounds.overlaps(&column))
+            .map(|(obstacle, _)| obstacle);
         floors.clear();
         let rests = near.clone().filter_map(|obstacle| obstacle.rest(at, FOOT));
-        floors.extend(rests.filter(|rest| rest.flatness >= STEEPEST).map(|rest| rest.point.y));
+        floors.extend(
+            rests
+                .filter(|rest| rest.flatness >= STEEPEST)
+                .map(|rest| rest.point.y),
+        );
         floors.sort_unstable_by(f32::total_cmp);
         floors.dedup_by(|upper, lower| {
             let is_covered = *upper - *lower <= climb;
@@ -73,15 +88,24 @@ impl Terrain {
         });
         floors.retain(|floor| {
             let low = Vec3::new(at.x, floor + climb + radius, at.y);
-            let capsule = Capsule { low, length: (height - climb - 2.0 * radius).max(0.0), radius };
-            near.clone().all(|obstacle| obstacle.overlap(&capsule).is_none()) && !self.is_inside(low)
+            let capsule = Capsule {
+                low,
+                length: (height - climb - 2.0 * radius).max(0.0),
+                radius,
+            };
+            near.clone()
+                .all(|obstacle| obstacle.overlap(&capsule).is_none())
+                && !self.is_inside(low)
         });
     }
 
     fn is_inside(&self, point: Vec3) -> bool {
         let (spot, ray) = (Bounds::around(point, Vec3::ZERO), Ray::new(point, Vec3::Y));
         self.volumes.iter().any(|(solid, pose, bounds)| {
-            bounds.overlaps(&spot) && solid.span(&ray.seen_from(pose)).is_some_and(|span| span.enter < 0.0)
+            bounds.overlaps(&spot)
+                && solid
+                    .span(&ray.seen_from(pose))
+                    .is_some_and(|span| span.enter < 0.0)
         })
     }
 }

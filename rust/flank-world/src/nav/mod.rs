@@ -60,7 +60,9 @@ impl Hasher for TileHasher {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|byte| self.write_i32(i32::from(*byte)));
+        bytes
+            .iter()
+            .for_each(|byte| self.write_i32(i32::from(*byte)));
     }
 
     fn write_i32(&mut self, value: i32) {
@@ -133,8 +135,15 @@ fn tile_of(cell: IVec2) -> IVec2 {
 impl Ways<'_> {
     #[inline]
     fn tile(&mut self, at: IVec2) -> &mut Tile {
-        let Navigation { tiles, mask, carried, .. } = &mut *self.cache;
-        tiles.entry(at).or_insert_with(|| Tile::bake(at, self.level, *mask, carried))
+        let Navigation {
+            tiles,
+            mask,
+            carried,
+            ..
+        } = &mut *self.cache;
+        tiles
+            .entry(at)
+            .or_insert_with(|| Tile::bake(at, self.level, *mask, carried))
     }
 
     fn area(&mut self, id: AreaId) -> &mut Area {
@@ -145,15 +154,26 @@ impl Ways<'_> {
     #[inline]
     fn floor(&mut self, cell: IVec2, height: f32) -> Option<Floor> {
         let floors = self.tile(tile_of(cell)).floors(cell);
-        floors.iter().copied().find(|floor| (floor.height - height).abs() <= CLIMB)
+        floors
+            .iter()
+            .copied()
+            .find(|floor| (floor.height - height).abs() <= CLIMB)
     }
 
     /// Asks the doors near a walker to open, and says whether one of them is still in the way of the next step.
     pub fn knock(&mut self, feet: Vec3, heading: Vec3) -> bool {
         let body = |at: Vec3, half: f32| Bounds::around(at + Vec3::Y, Vec3::new(half, 0.5, half));
-        let (ahead, next) = (body(feet + heading * 0.8, 0.7), body(feet + heading * 0.6, 0.5));
+        let (ahead, next) = (
+            body(feet + heading * 0.8, 0.7),
+            body(feet + heading * 0.6, 0.5),
+        );
         let mut must_wait = false;
-        for doorway in self.cache.doorways.iter_mut().filter(|doorway| doorway.bounds.overlaps(&ahead)) {
+        for doorway in self
+            .cache
+            .doorways
+            .iter_mut()
+            .filter(|doorway| doorway.bounds.overlaps(&ahead))
+        {
             doorway.is_wanted = true;
             must_wait |= !doorway.is_open && doorway.bounds.overlaps(&next);
         }
@@ -165,10 +185,12 @@ impl Ways<'_> {
         for offset in (0..25).map(|at| IVec2::new(at % 5 - 2, at / 5 - 2)) {
             let tile = &*self.tile(tile_of(cell_of(around)) + offset);
             for (index, Area { min, max, .. }) in (0..).zip(&tile.areas) {
-                visit([*min, min.with_x(max.x), *max, min.with_y(max.y)].map(|corner| {
-                    let at = Vec3::new(corner.x as f32, 0.0, corner.y as f32) * CELL;
-                    at.with_y(tile.height(index, at))
-                }));
+                visit(
+                    [*min, min.with_x(max.x), *max, min.with_y(max.y)].map(|corner| {
+                        let at = Vec3::new(corner.x as f32, 0.0, corner.y as f32) * CELL;
+                        at.with_y(tile.height(index, at))
+                    }),
+                );
             }
         }
     }

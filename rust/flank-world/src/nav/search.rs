@@ -34,14 +34,23 @@ fn crossing(link: &Link, from: Vec3, goal: Vec3) -> Vec3 {
     let offsets = [from, goal].map(|point| (point - link.left).xz());
     let [before, after] = offsets.map(|offset| along.perp_dot(offset).abs());
     let aim = offsets[0].lerp(offsets[1], before / (before + after).max(1e-9));
-    link.left.lerp(link.right, (aim.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0))
+    link.left.lerp(
+        link.right,
+        (aim.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0),
+    )
 }
 
 impl Ways<'_> {
     fn locate(&mut self, point: Vec3) -> Option<(AreaId, Vec3)> {
         let place = self.nearest(point, 2.0, 3.0)?;
         let index = self.floor(cell_of(place), place.y)?.area;
-        Some((AreaId { tile: tile_of(cell_of(place)).into(), index }, place))
+        Some((
+            AreaId {
+                tile: tile_of(cell_of(place)).into(),
+                index,
+            },
+            place,
+        ))
     }
 
     /// Fills `corners` with a route, from its first turn to the closest place to `to`. Says whether there is one.
@@ -54,7 +63,9 @@ impl Ways<'_> {
             corners.push(goal.1);
             return true;
         }
-        if self.explore(goal, start, ISLAND) == Some(false) || self.explore(start, goal, AREAS) != Some(true) {
+        if self.explore(goal, start, ISLAND) == Some(false)
+            || self.explore(start, goal, AREAS) != Some(true)
+        {
             return false;
         }
         let mut gates = std::mem::take(&mut self.cache.search.gates);
@@ -72,7 +83,10 @@ impl Ways<'_> {
         // The areas that the search chose may bend a line that could have crossed their neighbours.
         let (mut kept, mut anchor) = (0, start.1);
         for at in 0..corners.len() {
-            if !corners.get(at + 1).is_some_and(|next| self.is_straight(anchor, *next)) {
+            if !corners
+                .get(at + 1)
+                .is_some_and(|next| self.is_straight(anchor, *next))
+            {
                 anchor = corners[at];
                 corners[kept] = anchor;
                 kept += 1;
@@ -83,11 +97,20 @@ impl Ways<'_> {
     }
 
     /// Whether the goal can be reached. `None` when `limit` areas did not tell.
-    fn explore(&mut self, start: (AreaId, Vec3), goal: (AreaId, Vec3), limit: usize) -> Option<bool> {
+    fn explore(
+        &mut self,
+        start: (AreaId, Vec3),
+        goal: (AreaId, Vec3),
+        limit: usize,
+    ) -> Option<bool> {
         self.cache.search.count += 1;
         let search = self.cache.search.count;
         let (min, max) = (start.1.min(goal.1) - DETOUR, start.1.max(goal.1) + DETOUR);
-        self.area(start.0).visit = Visit { search, entry: start.1, ..Visit::default() };
+        self.area(start.0).visit = Visit {
+            search,
+            entry: start.1,
+            ..Visit::default()
+        };
         self.cache.search.open.clear();
         self.cache.search.open.push(Reverse((0, start.0)));
         let mut closed = 0;
@@ -105,13 +128,21 @@ impl Ways<'_> {
                 return None;
             }
             for index in 0.. {
-                let Some(link) = self.link(id, index) else { break };
+                let Some(link) = self.link(id, index) else {
+                    break;
+                };
                 let entry = crossing(&link, visit.entry, goal.1);
                 let cost = visit.cost + visit.entry.distance(entry);
                 let next = &mut self.area(link.to).visit;
                 let is_known = next.search == search && (next.is_closed || next.cost <= cost);
                 if !is_known && entry.clamp(min, max) == entry {
-                    *next = Visit { search, cost, entry, from: Some((id, index)), is_closed: false };
+                    *next = Visit {
+                        search,
+                        cost,
+                        entry,
+                        from: Some((id, index)),
+                        is_closed: false,
+                    };
                     // Positive floats sort as their bits do.
                     let estimate = (cost + entry.distance(goal.1) * 1.05).to_bits();
                     self.cache.search.open.push(Reverse((estimate, link.to)));

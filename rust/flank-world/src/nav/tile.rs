@@ -65,7 +65,10 @@ pub(super) struct Tile {
 pub(super) fn column(tile: IVec2) -> Bounds {
     let middle = (tile.as_vec2() + 0.5) * (SIDE as f32 * CELL);
     let half = SIDE as f32 * CELL * 0.5 + RADIUS;
-    Bounds::around(Vec3::new(middle.x, 0.0, middle.y), Vec3::new(half, EXTENT, half))
+    Bounds::around(
+        Vec3::new(middle.x, 0.0, middle.y),
+        Vec3::new(half, EXTENT, half),
+    )
 }
 
 #[inline]
@@ -82,19 +85,38 @@ impl Tile {
                 terrain.add(body, body.pose, &region);
             }
         });
-        for carried in carried.iter().filter(|carried| carried.bounds.overlaps(&region)) {
+        for carried in carried
+            .iter()
+            .filter(|carried| carried.bounds.overlaps(&region))
+        {
             if let Some(body) = level.body(carried.body) {
                 terrain.add(body, carried.pose, &region);
             }
         }
-        let mut baked = Self { starts: vec![0], floors: Vec::new(), areas: Vec::new() };
+        let mut baked = Self {
+            starts: vec![0],
+            floors: Vec::new(),
+            areas: Vec::new(),
+        };
         let mut heights = Vec::new();
         for z in 0..SIDE {
             let row = middle_of(tile * SIDE + IVec2::new(0, z)).y;
-            terrain.select(&Bounds { min: region.min.with_z(row - RADIUS), max: region.max.with_z(row + RADIUS) });
+            terrain.select(&Bounds {
+                min: region.min.with_z(row - RADIUS),
+                max: region.max.with_z(row + RADIUS),
+            });
             for x in 0..SIDE {
-                terrain.floors(middle_of(tile * SIDE + IVec2::new(x, z)), RADIUS, HEIGHT, CLIMB, &mut heights);
-                let floors = heights.iter().take(STOREYS).map(|&height| Floor { height, area: NONE });
+                terrain.floors(
+                    middle_of(tile * SIDE + IVec2::new(x, z)),
+                    RADIUS,
+                    HEIGHT,
+                    CLIMB,
+                    &mut heights,
+                );
+                let floors = heights
+                    .iter()
+                    .take(STOREYS)
+                    .map(|&height| Floor { height, area: NONE });
                 baked.floors.extend(floors);
                 baked.starts.push(baked.floors.len() as u16);
             }
@@ -117,14 +139,18 @@ impl Tile {
     /// The height of an area at a point in or beside it.
     pub fn height(&self, index: u16, at: Vec3) -> f32 {
         let area = &self.areas[usize::from(index)];
-        let cell = (at.xz() / CELL).floor().as_ivec2().clamp(area.min, area.max - 1);
+        let cell = (at.xz() / CELL)
+            .floor()
+            .as_ivec2()
+            .clamp(area.min, area.max - 1);
         let floor = self.floors(cell).iter().find(|floor| floor.area == index);
         floor.map_or(at.y, |floor| floor.height)
     }
 
     /// A floor of a cell that belongs to no area yet, and is one step from another floor.
     fn free_beside(&self, cell: IVec2, other: usize) -> Option<usize> {
-        self.range(cell).find(|at| self.floors[*at].area == NONE && self.joins(*at, other))
+        self.range(cell)
+            .find(|at| self.floors[*at].area == NONE && self.joins(*at, other))
     }
 
     fn joins(&self, a: usize, b: usize) -> bool {
@@ -142,24 +168,38 @@ impl Tile {
                 row.clear();
                 row.push(first);
                 for x in min.x + 1..SIDE {
-                    let Some(floor) = self.free_beside(min.with_x(x), row[row.len() - 1]) else { break };
+                    let Some(floor) = self.free_beside(min.with_x(x), row[row.len() - 1]) else {
+                        break;
+                    };
                     row.push(floor);
                 }
                 let mut max = min + IVec2::new(row.len() as i32, 0);
                 loop {
-                    row.iter().for_each(|at| self.floors[*at].area = self.areas.len() as u16);
+                    row.iter()
+                        .for_each(|at| self.floors[*at].area = self.areas.len() as u16);
                     max.y += 1;
                     if max.y == SIDE {
                         break;
                     }
                     next.clear();
-                    next.extend((min.x..).zip(&row).map_while(|(x, above)| self.free_beside(max.with_x(x), *above)));
-                    if next.len() < row.len() || !next.windows(2).all(|pair| self.joins(pair[0], pair[1])) {
+                    next.extend(
+                        (min.x..)
+                            .zip(&row)
+                            .map_while(|(x, above)| self.free_beside(max.with_x(x), *above)),
+                    );
+                    if next.len() < row.len()
+                        || !next.windows(2).all(|pair| self.joins(pair[0], pair[1]))
+                    {
                         break;
                     }
                     std::mem::swap(&mut row, &mut next);
                 }
-                self.areas.push(Area { min: origin + min, max: origin + max, links: None, visit: Visit::default() });
+                self.areas.push(Area {
+                    min: origin + min,
+                    max: origin + max,
+                    links: None,
+                    visit: Visit::default(),
+                });
             }
         }
     }

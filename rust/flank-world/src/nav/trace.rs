@@ -14,15 +14,26 @@ impl Ways<'_> {
                 break;
             }
             for z in -ring..=ring {
-                let stride = if z.abs() == ring { 1 } else { 2 * ring as usize };
+                let stride = if z.abs() == ring {
+                    1
+                } else {
+                    2 * ring as usize
+                };
                 for x in (-ring..=ring).step_by(stride) {
                     let cell = cell_of(point) + IVec2::new(x, z);
-                    let flat = if ring == 0 { point.xz() } else { middle_of(cell) };
+                    let flat = if ring == 0 {
+                        point.xz()
+                    } else {
+                        middle_of(cell)
+                    };
                     for floor in self.tile(tile_of(cell)).floors(cell) {
                         let rise = floor.height - point.y;
                         // Climbing counts for more than dropping, so that a point beside a table is not put on it.
-                        let gap = flat.distance(point.xz()) + (rise - 0.4).max(0.0) * 8.0 + (-rise - 0.4).max(0.0) * 0.25;
-                        if (-drop..=1.0).contains(&rise) && best.is_none_or(|(best, _)| gap < best) {
+                        let gap = flat.distance(point.xz())
+                            + (rise - 0.4).max(0.0) * 8.0
+                            + (-rise - 0.4).max(0.0) * 0.25;
+                        if (-drop..=1.0).contains(&rise) && best.is_none_or(|(best, _)| gap < best)
+                        {
                             best = Some((gap, Vec3::new(flat.x, floor.height, flat.y)));
                         }
                     }
@@ -37,7 +48,10 @@ impl Ways<'_> {
     fn trace(&mut self, from: Vec3, to: Vec3) -> Option<f32> {
         let (mut cell, end) = (cell_of(from), cell_of(to));
         let mut height = from.y;
-        let (step, span) = ((end - cell).signum(), (to - from).xz().abs().max(Vec2::splat(1e-9)));
+        let (step, span) = (
+            (end - cell).signum(),
+            (to - from).xz().abs().max(Vec2::splat(1e-9)),
+        );
         let border = (cell + step.max(IVec2::ZERO)).as_vec2() * CELL;
         let mut next = (border - from.xz()).abs() / span;
         while cell != end {
@@ -51,16 +65,24 @@ impl Ways<'_> {
 
     /// Whether one can walk from a place to another in a straight line.
     pub fn is_straight(&mut self, from: Vec3, to: Vec3) -> bool {
-        self.trace(from, to).is_some_and(|height| (height - to.y).abs() < 1.0)
+        self.trace(from, to)
+            .is_some_and(|height| (height - to.y).abs() < 1.0)
     }
 
     /// Where a short step ends for one who keeps to the mesh, and slides along its edges.
     #[inline]
     pub fn slide(&mut self, from: Vec3, step: Vec2) -> Vec3 {
         let (along_x, along_z) = (step.with_y(0.0), step.with_x(0.0));
-        let tries = if step.x.abs() > step.y.abs() { [step, along_x, along_z] } else { [step, along_z, along_x] };
-        let mut ends = tries.into_iter().map(|step| from + Vec3::new(step.x, 0.0, step.y));
-        ends.find_map(|to| Some(to.with_y(self.trace(from, to)?))).unwrap_or(from)
+        let tries = if step.x.abs() > step.y.abs() {
+            [step, along_x, along_z]
+        } else {
+            [step, along_z, along_x]
+        };
+        let mut ends = tries
+            .into_iter()
+            .map(|step| from + Vec3::new(step.x, 0.0, step.y));
+        ends.find_map(|to| Some(to.with_y(self.trace(from, to)?)))
+            .unwrap_or(from)
     }
 
     /// Whether two can pass each other at a place.

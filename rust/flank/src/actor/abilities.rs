@@ -39,7 +39,7 @@ impl Actor {
             .get(index)
             .filter(|ability| !is_built_in(&ability.name));
         let name = ability.ok_or(refusal::UNKNOWN_ABILITY)?.name.clone();
-        self.living().map(|()| Action { name, genre: None })
+        self.able().map(|()| Action { name, genre: None })
     }
 
     /// The value of a slot.

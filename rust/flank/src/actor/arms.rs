@@ -52,13 +52,13 @@ impl Actor {
             self.step_aim(turn);
         }
         let presses = self.intent.presses;
-        if !self.is_alive() {
+        if self.able().is_err() {
             for (action, pressed) in [
                 (&FIRE, presses.trigger),
                 (&RELOAD, presses.reload),
                 (&SWITCH, presses.equip.is_some()),
             ] {
-                turn.allowed(action, if pressed { self.living() } else { Ok(()) });
+                turn.allowed(action, if pressed { self.able() } else { Ok(()) });
             }
         } else if !self.weapons().is_empty()
             || presses.trigger
@@ -77,9 +77,9 @@ impl Actor {
             None => Ok(()),
             Some(_) if self.definition.aim.is_none() => Err(refusal::NO_COMPONENT),
             Some(_) if self.state.aim.is_raised() => {
-                self.living().and_then(|()| self.gate().sustain(&AIM))
+                self.able().and_then(|()| self.gate().sustain(&AIM))
             }
-            Some(_) => self.living().and_then(|()| self.gate().begin(&AIM)),
+            Some(_) => self.able().and_then(|()| self.gate().begin(&AIM)),
         };
         if !std::mem::replace(&mut self.state.aim_refused, outcome.is_err()) && self.is_alive() {
             turn.allowed(&AIM, outcome);
@@ -175,6 +175,7 @@ impl Actor {
                         position: origin,
                         radius: mode.noise_radius,
                         source: Some(id),
+                        kind: crate::NoiseKind::Shot,
                     }));
                 }
                 turn.rounds.push(Round {
@@ -190,6 +191,52 @@ impl Actor {
         if held != self.weapon().map(|weapon| weapon.name().digest()) {
             self.state.recoil.restart();
         }
+    }
+
+    /// Fires one round at a point, at once and with no spread or kick.
+    pub(crate) fn fire_at(
+        &mut self,
+        id: ActorId,
+        point: Vec3,
+        events: &mut Vec<Event>,
+        rounds: &mut Vec<Round>,
+    ) -> Option<()> {
+        let origin = self.figure().eye();
+        let (weapon, number) = self.inventory.fire_now()?;
+        let shot = Shot {
+            shooter: id,
+            weapon: weapon.name().clone(),
+            number,
+            secondary: false,
+            origin,
+            direction: (point - origin).normalize_or(Vec3::NEG_Z),
+        };
+        let (event, radius) = (events.len(), weapon.definition().primary.noise_radius);
+        events.push(Event::Fired(shot.clone()));
+        events.extend((radius > 0.0).then_some(Event::Noise(Noise {
+            position: origin,
+            radius,
+            source: Some(id),
+            kind: crate::NoiseKind::Shot,
+        })));
+        rounds.push(Round {
+            shot,
+            weapon: weapon.definition().clone(),
+            delays: Default::default(),
+            camera: None,
+            event,
+            random: Random::keyed(number, &[]),
+        });
+        Some(())
+    }
+
+    /// Drops to the floor, and stops whatever its hands were doing.
+    pub(crate) fn collapse(&mut self, id: ActorId, events: &mut Vec<Event>) {
+        self.set_lying(true);
+        self.state.playback = None;
+        self.inventory
+            .interrupt(&mut |weapon, event| events.extend(report(id, weapon, event)));
+        self.leave_cover(id, events);
     }
 
     fn step_recoil(&mut self, looked: Vec2, turn: &Turn) {

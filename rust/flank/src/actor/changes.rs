@@ -235,6 +235,12 @@ impl Actor {
             stretch: self.state.stretch,
             kept_recoil: self.state.kept_recoil,
             mount: self.state.mount.take(),
+            covert: self.covert().map(|old| {
+                Box::new(super::covert::Covert {
+                    eyes: old.eyes,
+                    ..Default::default()
+                })
+            }),
             ..State::default()
         };
         self.teleport(at);
@@ -246,6 +252,7 @@ impl Actor {
         self.stats.validate()?;
         limits::list("unfelt", &self.state.unfelt)?;
         self.state.motor.check_stored()?;
+        self.covert().into_iter().try_for_each(Validate::validate)?;
         self.weapons().iter().try_for_each(|weapon| {
             limits::range("ammo", weapon.ammo(), 0..=weapon.definition().magazine_size)
         })?;

@@ -1,7 +1,10 @@
 //! An actor's share of the state of stealth.
 
 use flank_core::{Checked, Invalid, Key, Name, Refusal, Validate, limits};
-use flank_stealth::{Clock, Mind, PerceptionDefinition, Stimulus, Awareness, Condition, Deed, Disguise, Duty, Eyes, Guard, Kit, Perception, Task, Wish, check_guard, check_perception};
+use flank_stealth::{
+    Awareness, Clock, Condition, Deed, Disguise, Duty, Eyes, Guard, Kit, Mind, Perception,
+    PerceptionDefinition, Stimulus, Task, Wish, check_guard, check_perception,
+};
 use flank_world::{Pose, Stance, check_point, turn};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -42,118 +45,217 @@ pub(super) struct Glimpse {
 
 impl Actor {
     #[inline]
-    pub(crate) fn covert(&self) -> Option<&Covert> { self.state.covert.as_deref() }
+    pub(crate) fn covert(&self) -> Option<&Covert> {
+        self.state.covert.as_deref()
+    }
 
     #[inline]
-    pub(crate) fn covert_mut(&mut self) -> &mut Covert { self.state.covert.get_or_insert_default() }
+    pub(crate) fn covert_mut(&mut self) -> &mut Covert {
+        self.state.covert.get_or_insert_default()
+    }
 
     /// Its tuning, its senses and its state together, if it has senses.
-#[inline]
-pub(crate) fn watcher(&mut self) -> Option<(&ActorDefinition, &PerceptionDefinition, &mut Covert)> {
-    let senses = self.definition.perception.as_ref()?;
-    Some((&self.definition, senses, self.state.covert.get_or_insert_default()))
-}
-
-/// Gives its senses a stimulus, which cannot lift suspicion beyond `most`.
-pub(crate) fn notice(&mut self, stimulus: &Stimulus, most: f32, clock: Clock) {
-    if !self.is_down() && !self.is_helpless() && let Some((_, definition, covert)) = self.watcher() {
-        Mind { state: &mut covert.perception, definition, clock }.notice(stimulus, most);
+    #[inline]
+    pub(crate) fn watcher(
+        &mut self,
+    ) -> Option<(&ActorDefinition, &PerceptionDefinition, &mut Covert)> {
+        let senses = self.definition.perception.as_ref()?;
+        Some((
+            &self.definition,
+            senses,
+            self.state.covert.get_or_insert_default(),
+        ))
     }
-}
 
-/// What it has noticed, once it has senses and a tick has run.
+    /// Gives its senses a stimulus, which cannot lift suspicion beyond `most`.
+    pub(crate) fn notice(&mut self, stimulus: &Stimulus, most: f32, clock: Clock) {
+        if !self.is_down()
+            && !self.is_helpless()
+            && let Some((_, definition, covert)) = self.watcher()
+        {
+            Mind {
+                state: &mut covert.perception,
+                definition,
+                clock,
+            }
+            .notice(stimulus, most);
+        }
+    }
+
+    /// What it has noticed, once it has senses and a tick has run.
     pub fn perception(&self) -> Option<&Perception> {
-        self.definition.perception.as_ref().and(self.covert()).map(|covert| &covert.perception)
+        self.definition
+            .perception
+            .as_ref()
+            .and(self.covert())
+            .map(|covert| &covert.perception)
     }
 
     /// What it does as a guard, once a tick has run.
     pub fn guard(&self) -> Option<&Guard> {
-        self.definition.guard.as_ref().and(self.covert()).map(|covert| &covert.guard)
+        self.definition
+            .guard
+            .as_ref()
+            .and(self.covert())
+            .map(|covert| &covert.guard)
     }
 
     /// Whether it is alive and knocked out.
     #[inline]
     pub fn is_unconscious(&self) -> bool {
-        self.covert().is_some_and(|covert| covert.condition.wakes.is_some()) && self.is_alive()
+        self.covert()
+            .is_some_and(|covert| covert.condition.wakes.is_some())
+            && self.is_alive()
     }
 
     /// Whether it is dead or unconscious.
     #[inline]
-    pub fn is_down(&self) -> bool { !self.is_alive() || self.is_unconscious() }
+    pub fn is_down(&self) -> bool {
+        !self.is_alive() || self.is_unconscious()
+    }
 
     /// Whether it is in the grip of a takedown, or is electronic and jammed.
     #[inline]
-    pub fn is_helpless(&self) -> bool { self.covert().is_some_and(|covert| covert.is_held) }
+    pub fn is_helpless(&self) -> bool {
+        self.covert().is_some_and(|covert| covert.is_held)
+    }
 
     /// The container that its body is in.
     #[inline]
-    pub fn hidden_in(&self) -> Option<&Key> { self.covert()?.condition.hidden_in.as_ref() }
+    pub fn hidden_in(&self) -> Option<&Key> {
+        self.covert()?.condition.hidden_in.as_ref()
+    }
 
     /// What it wears.
     pub fn disguise(&self) -> Option<&Checked<Disguise>> {
-        self.covert().and_then(|covert| covert.condition.worn.as_ref()).unwrap_or(&self.definition.disguise).as_ref()
+        self.covert()
+            .and_then(|covert| covert.condition.worn.as_ref())
+            .unwrap_or(&self.definition.disguise)
+            .as_ref()
     }
 
     /// The body that it has in tow.
     #[inline]
-    pub fn dragging(&self) -> Option<&Key> { self.covert()?.kit.dragging.as_ref() }
+    pub fn dragging(&self) -> Option<&Key> {
+        self.covert()?.kit.dragging.as_ref()
+    }
 
     /// The takedown or change of clothes that it is busy with at a tick.
     pub fn struggle(&self, tick: u64) -> Option<Struggle<'_>> {
-        let Deed { takedown, victim, ticks: [first, last], .. } = self.covert()?.kit.deed.as_ref()?;
-        let takedown = takedown.and_then(|index| self.definition.infiltrator.as_ref()?.takedowns.get(usize::from(index)));
-        let progress = (tick.saturating_sub(*first) as f32 / last.saturating_sub(*first).max(1) as f32).min(1.0);
-        Some(Struggle { victim, takedown, progress })
+        let Deed {
+            takedown,
+            victim,
+            ticks: [first, last],
+            ..
+        } = self.covert()?.kit.deed.as_ref()?;
+        let takedown = takedown.and_then(|index| {
+            self.definition
+                .infiltrator
+                .as_ref()?
+                .takedowns
+                .get(usize::from(index))
+        });
+        let progress = (tick.saturating_sub(*first) as f32
+            / last.saturating_sub(*first).max(1) as f32)
+            .min(1.0);
+        Some(Struggle {
+            victim,
+            takedown,
+            progress,
+        })
     }
 
     /// Whether its weapon is out of sight.
     pub fn is_holstered(&self) -> bool {
         let chosen = self.covert().and_then(|covert| covert.kit.holstered);
-        self.definition.infiltrator.as_ref().is_some_and(|kit| chosen.unwrap_or(kit.starts_holstered))
+        self.definition
+            .infiltrator
+            .as_ref()
+            .is_some_and(|kit| chosen.unwrap_or(kit.starts_holstered))
     }
 
     /// The marks that it holds, including those that it has placed.
     pub fn marks(&self) -> u32 {
         let earned = self.covert().and_then(|covert| covert.kit.marks);
-        self.definition.infiltrator.as_ref().map_or(0, |kit| earned.unwrap_or(kit.starting_marks).min(kit.max_marks))
+        self.definition.infiltrator.as_ref().map_or(0, |kit| {
+            earned.unwrap_or(kit.starting_marks).min(kit.max_marks)
+        })
     }
 
     /// Whom it has marked.
-    pub fn marked(&self) -> &[Key] { self.covert().map_or(&[], |covert| &covert.kit.marked) }
+    pub fn marked(&self) -> &[Key] {
+        self.covert().map_or(&[], |covert| &covert.kit.marked)
+    }
 
     /// The charges that are left of a gadget.
     pub fn charges(&self, gadget: impl Into<Name>) -> Option<u32> {
         let name = gadget.into();
-        let gadget = self.definition.infiltrator.as_ref()?.gadgets.iter().find(|gadget| gadget.name == name)?;
-        Some(self.covert().map_or(gadget.charges, |covert| covert.kit.stock(gadget).0))
+        let gadget = self
+            .definition
+            .infiltrator
+            .as_ref()?
+            .gadgets
+            .iter()
+            .find(|gadget| gadget.name == name)?;
+        Some(
+            self.covert()
+                .map_or(gadget.charges, |covert| covert.kit.stock(gadget).0),
+        )
     }
 
     /// The place of the sticky camera or optic cable that it looks through.
-    pub fn remote_view(&self) -> Option<Vec3> { Some(self.covert()?.kit.view?.0) }
+    pub fn remote_view(&self) -> Option<Vec3> {
+        Some(self.covert()?.kit.view?.0)
+    }
+
+    /// Where its eyes were placed, in the space of its body.
+    pub fn eye_pose(&self) -> Option<Pose> {
+        self.covert()?.eyes
+    }
 
     /// Where its senses are, and where they face.
     #[inline]
     pub fn eyes(&self) -> (Vec3, Vec3) {
         let (feet, yaw) = (self.position(), self.state.yaw);
         match self.covert().and_then(|covert| covert.eyes) {
-            Some(pose) => (feet + turn(pose.position, yaw), turn(pose.rotation * Vec3::NEG_Z, yaw)),
-            None => (feet + Vec3::Y * self.state.motor.eye_height(self.definition.body()) + self.state.cover.offset(), turn(Vec3::NEG_Z, yaw)),
+            Some(pose) => (
+                feet + turn(pose.position, yaw),
+                turn(pose.rotation * Vec3::NEG_Z, yaw),
+            ),
+            None => (
+                feet + Vec3::Y * self.state.motor.eye_height(self.definition.body())
+                    + self.state.cover.offset(),
+                turn(Vec3::NEG_Z, yaw),
+            ),
         }
     }
 
     #[inline]
     pub(crate) fn senses(&self) -> Eyes {
         let (position, direction) = self.eyes();
-        Eyes { position, direction }
+        Eyes {
+            position,
+            direction,
+        }
     }
 
     /// Whether stealth keeps it from moving and fighting.
     #[inline]
     pub(super) fn is_restrained(&self) -> bool {
-        self.covert().is_some_and(|covert| covert.is_held || covert.condition.wakes.is_some() || covert.kit.deed.is_some() || covert.kit.view.is_some())
+        self.covert().is_some_and(|covert| {
+            covert.is_held
+                || covert.condition.wakes.is_some()
+                || covert.kit.deed.is_some()
+                || covert.kit.view.is_some()
+        })
     }
 
-    /// Whether it can act.
+    /// Whether it can move and fight: it is not down, held, busy or looking through a gadget.
+    #[inline]
+    pub fn can_act(&self) -> bool {
+        self.able().is_ok()
+    }
+
     #[inline]
     pub(super) fn able(&self) -> Result<(), Refusal> {
         self.living()?;
@@ -165,21 +267,44 @@ pub(crate) fn notice(&mut self, stimulus: &Stimulus, most: f32, clock: Clock) {
     }
 
     /// Moves it as part of a continuous motion that its motor has no say in.
-    pub(crate) fn shift(&mut self, to: Vec3) { self.state.motor.teleport(to); }
+    pub(crate) fn shift(&mut self, to: Vec3) {
+        self.state.motor.teleport(to);
+    }
 
     /// Has it lie down or get up.
     pub(crate) fn set_lying(&mut self, is_lying: bool) {
-        self.state.chosen_stance = if is_lying { Stance::Prone } else { Stance::Standing };
+        self.state.chosen_stance = if is_lying {
+            Stance::Prone
+        } else {
+            Stance::Standing
+        };
     }
 
-    pub(crate) fn face(&mut self, yaw: f32) { self.state.yaw = yaw; }
+    pub(crate) fn face(&mut self, yaw: f32) {
+        self.state.yaw = yaw;
+    }
 
     pub(super) fn glimpse(&self) -> Option<Glimpse> {
-        let Covert { condition, perception, guard, kit, is_held, .. } = self.covert()?;
+        let Covert {
+            condition,
+            perception,
+            guard,
+            kit,
+            is_held,
+            ..
+        } = self.covert()?;
         Some(Glimpse {
-            mind: ((perception.suspicion() * 64.0).ceil() as u8, perception.awareness(), perception.target().cloned()),
+            mind: (
+                (perception.suspicion() * 64.0).ceil() as u8,
+                perception.awareness(),
+                perception.target().cloned(),
+            ),
             guard: (guard.duty(), guard.task()),
-            flags: [condition.wakes.is_some(), *is_held, perception.has_contact()],
+            flags: [
+                condition.wakes.is_some(),
+                *is_held,
+                perception.has_contact(),
+            ],
             hidden_in: condition.hidden_in.clone(),
             worn: condition.worn.as_ref().map(|worn| worn.as_deref().cloned()),
             holstered: kit.holstered,
@@ -192,16 +317,49 @@ pub(crate) fn notice(&mut self, stimulus: &Stimulus, most: f32, clock: Clock) {
     pub(super) fn mimic_glimpse(&mut self, glimpse: Option<Glimpse>) -> Result<(), Invalid> {
         let eyes = self.covert().and_then(|covert| covert.eyes);
         let Some(glimpse) = glimpse else {
-            self.state.covert = eyes.map(|_| Box::new(Covert { eyes, ..Covert::default() }));
+            self.state.covert = eyes.map(|_| {
+                Box::new(Covert {
+                    eyes,
+                    ..Covert::default()
+                })
+            });
             return Ok(());
         };
-        let Glimpse { mind: (suspicion, awareness, target), guard: (duty, task), flags: [is_unconscious, is_held, has_contact], hidden_in, worn, holstered, dragging, deed, marked } = glimpse;
-        let worn = worn.map(|worn| worn.map(Checked::new).transpose()).transpose()?;
+        let Glimpse {
+            mind: (suspicion, awareness, target),
+            guard: (duty, task),
+            flags: [is_unconscious, is_held, has_contact],
+            hidden_in,
+            worn,
+            holstered,
+            dragging,
+            deed,
+            marked,
+        } = glimpse;
+        let worn = worn
+            .map(|worn| worn.map(Checked::new).transpose())
+            .transpose()?;
         let covert = Covert {
-            condition: Condition { wakes: is_unconscious.then_some(u64::MAX), hidden_in, worn, ..Condition::default() },
-            perception: flank_stealth::mimic_perception(f32::from(suspicion.min(64)) / 64.0, awareness, target, has_contact),
+            condition: Condition {
+                wakes: is_unconscious.then_some(u64::MAX),
+                hidden_in,
+                worn,
+                ..Condition::default()
+            },
+            perception: flank_stealth::mimic_perception(
+                f32::from(suspicion.min(64)) / 64.0,
+                awareness,
+                target,
+                has_contact,
+            ),
             guard: flank_stealth::mimic_guard(duty, task),
-            kit: Kit { holstered, dragging, deed, marked, ..Kit::default() },
+            kit: Kit {
+                holstered,
+                dragging,
+                deed,
+                marked,
+                ..Kit::default()
+            },
             eyes,
             is_held,
             ..Covert::default()
@@ -218,7 +376,10 @@ impl Validate for Covert {
         check_guard(&self.guard)?;
         self.kit.check_stored()?;
         limits::range("pace", self.wish.pace, 0.0..=1.0)?;
-        self.wish.toward.iter().try_for_each(|corner| check_point("a corner", *corner))?;
+        self.wish
+            .toward
+            .iter()
+            .try_for_each(|corner| check_point("a corner", *corner))?;
         self.eyes.iter().try_for_each(Pose::validate)
     }
 }

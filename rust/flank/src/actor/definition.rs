@@ -8,6 +8,7 @@ use flank_core::{
 use flank_world::{Hitbox, MotorDefinition};
 use serde::{Deserialize, Serialize};
 
+use crate::stealth::{Disguise, GuardDefinition, InfiltratorDefinition, PerceptionDefinition};
 use crate::{RootMotion, Value, attribute::*, genre};
 
 /// What an actor is made of. The default stands where it is put, and can be shot.
@@ -47,6 +48,14 @@ pub struct ActorDefinition {
     pub weapons: Vec<(Name, Checked<WeaponDefinition>)>,
     /// The name of the scene that draws it, if it was spawned from one.
     pub prefab: Option<Name>,
+    /// Its senses, with which it watches its enemies.
+    pub perception: Option<PerceptionDefinition>,
+    /// With this it patrols, searches and fights by itself.
+    pub guard: Option<GuardDefinition>,
+    /// Its takedowns, gadgets and marks.
+    pub infiltrator: Option<InfiltratorDefinition>,
+    /// What it wears at first, which others can take.
+    pub disguise: Option<Checked<Disguise>>,
 }
 
 impl Default for ActorDefinition {
@@ -68,6 +77,10 @@ impl Default for ActorDefinition {
             cover: None,
             weapons: Vec::new(),
             prefab: None,
+            perception: None,
+            guard: None,
+            infiltrator: None,
+            disguise: None,
         }
     }
 }
@@ -81,6 +94,28 @@ impl ActorDefinition {
             cover: Some(CoverDefinition::default()),
             weapons: vec![("rifle".into(), Checked::default())],
             ..Self::default()
+        }
+    }
+
+    /// A soldier of team 1, with senses and a mind of his own.
+    pub fn sentry() -> Self {
+        Self {
+            team: 1,
+            perception: Some(PerceptionDefinition::default()),
+            guard: Some(GuardDefinition::default()),
+            ..Self::soldier()
+        }
+    }
+
+    /// A soldier with the footsteps, attributes and moves of stealth.
+    pub fn spy() -> Self {
+        let mut motor = MotorDefinition::HUMAN;
+        motor.footsteps = flank_world::Footsteps::STEALTH;
+        Self {
+            genres: vec![genre::TACTICAL, genre::STEALTH],
+            motor: Some(motor),
+            infiltrator: Some(InfiltratorDefinition::default()),
+            ..Self::soldier()
         }
     }
 
@@ -186,6 +221,9 @@ impl Validate for ActorDefinition {
         validate_each("hitboxes", &self.hitboxes)?;
         validate_each("motor", &self.motor)?;
         validate_each("aim", &self.aim)?;
+        validate_each("perception", &self.perception)?;
+        validate_each("guard", &self.guard)?;
+        validate_each("infiltrator", &self.infiltrator)?;
         validate_each("cover", &self.cover)
     }
 }

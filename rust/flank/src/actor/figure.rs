@@ -120,7 +120,11 @@ impl Actor {
         );
         let pillar = self.state.motor.pillar(self.definition.body());
         Pillar {
-            radius: if blocks && self.is_alive() && self.presence() == super::Presence::Here {
+            radius: if blocks
+                && !self.is_down()
+                && self.covert().is_none_or(|covert| !covert.squeezes)
+                && self.presence() == super::Presence::Here
+            {
                 pillar.radius
             } else {
                 0.0

@@ -22,7 +22,13 @@ impl Actor {
     pub(crate) fn step_locomotion(&mut self, turn: &mut Turn) {
         self.state.previous = self.figure();
         let mut presses = std::mem::take(&mut self.intent.presses);
+        turn.acts.extend(presses.act.map(|act| (turn.id, act)));
+        if self.hidden_in().is_some() {
+            return turn.crowd.set(turn.seat, self.pillar());
+        }
+        let is_able = self.able().is_ok();
         if presses.jump
+            && is_able
             && self.definition.motor.is_some()
             && self.state.chosen_stance != Stance::Standing
         {
@@ -36,12 +42,12 @@ impl Actor {
             let outcome = self.choose_stance(stance, turn);
             turn.allowed(&STANCES[stance as usize], outcome);
         }
-        let movement = if self.is_alive() {
+        let movement = if is_able {
             self.intent.movement().clamp_length_max(1.0)
         } else {
             Vec2::ZERO
         };
-        let wish = if self.is_alive() {
+        let wish = if is_able {
             self.move_direction().xz()
         } else {
             Vec2::ZERO
@@ -111,13 +117,18 @@ impl Actor {
         let aimed = self.definition.aim.as_ref().map_or(1.0, |aim| {
             1.0 + (aim.move_speed_scale - 1.0) * self.aim_alpha()
         });
+        let towing = self
+            .dragging()
+            .and(self.definition.infiltrator.as_ref())
+            .map_or(1.0, |kit| kit.drag_speed_scale);
         self.definition.body().speed(self.stance(), self.gait())
             * aimed
+            * towing
             * self.attribute(MOVE_SPEED).unwrap_or(1.0)
     }
 
     fn begin_jump(&mut self) -> Result<(), Refusal> {
-        self.living()?;
+        self.able()?;
         self.definition
             .motor
             .as_ref()
@@ -130,7 +141,7 @@ impl Actor {
     }
 
     fn choose_stance(&mut self, stance: Stance, turn: &mut Turn) -> Result<(), Refusal> {
-        self.living()?;
+        self.able()?;
         if !self.has_room(stance, Ground::of(turn), turn.contacts) {
             return Err(refusal::NO_ROOM);
         }
@@ -214,7 +225,7 @@ impl Actor {
 
     /// The velocity that cover asks for, while the actor is in it.
     fn step_cover(&mut self, request: Option<bool>, wish: Vec2, turn: &mut Turn) -> Option<Vec2> {
-        let (before, status, living) = (self.anchor().cloned(), self.status(), self.living());
+        let (before, status, living) = (self.anchor().cloned(), self.status(), self.able());
         let scene = Ground::of(turn).scene(&self.definition, &self.state);
         let (cover, mut gate) = (
             &mut self.state.cover,
@@ -251,7 +262,7 @@ impl Actor {
 
     fn step_lean(&mut self, turn: &mut Turn) {
         let (wanted, status) = (
-            if self.is_alive() {
+            if self.able().is_ok() {
                 self.intent.lean
             } else {
                 Lean::None
@@ -300,7 +311,7 @@ impl Actor {
         );
         self.turn_look(Vec2::X * motion.turned);
         self.state.turned = motion.turned;
-        self.state.yaw = if self.is_alive() {
+        self.state.yaw = if self.able().is_ok() {
             self.state.look.x
         } else {
             wrap_degrees(self.state.yaw + motion.turned)
@@ -371,6 +382,7 @@ impl Actor {
                 position,
                 radius,
                 source: Some(turn.id),
+                kind: crate::NoiseKind::Footstep,
             }));
         }
         Step {

@@ -3,6 +3,7 @@
 mod abilities;
 mod arms;
 mod changes;
+mod covert;
 mod definition;
 mod fields;
 mod figure;
@@ -110,6 +111,7 @@ struct State {
     /// How many hooks it has had. Their random numbers are drawn from this.
     calls: u64,
     stretch: u32,
+    covert: Option<Box<covert::Covert>>,
 }
 
 impl Clone for Actor {
@@ -165,6 +167,7 @@ pub(crate) struct Turn<'a> {
     pub seat: usize,
     pub contacts: &'a mut Contacts,
     pub rounds: &'a mut Vec<Round>,
+    pub acts: &'a mut Vec<(ActorId, crate::stealth::Act)>,
     pub events: &'a mut Vec<Event>,
     pub calls: &'a mut std::collections::VecDeque<crate::HookCall>,
 }

@@ -34,7 +34,14 @@ pub(super) struct Replica {
 }
 
 /// Its attributes, tags, slots, mount and cover anchor.
-type Details = (Vec<f32>, Vec<Name>, Vec<Value>, Option<Mount>, Option<Key>);
+type Details = (
+    Vec<f32>,
+    Vec<Name>,
+    Vec<Value>,
+    Option<Mount>,
+    Option<Key>,
+    Option<super::covert::Glimpse>,
+);
 
 /// A list that is written without being collected.
 struct Listed<F>(F);
@@ -89,6 +96,7 @@ impl Actor {
     #[inline]
     pub(crate) fn is_target(&self) -> bool {
         self.presence() == Presence::Here
+            && self.hidden_in().is_none()
             && self
                 .unmounted_replica()
                 .is_none_or(|replica| replica.is_target)
@@ -176,14 +184,22 @@ impl Actor {
         });
         let tags = Listed(|| self.stats.tags().take(limits::LIST));
         envelope::append(
-            &(values, tags, &self.slots, &self.state.mount, self.anchor()),
+            &(
+                values,
+                tags,
+                &self.slots,
+                &self.state.mount,
+                self.anchor(),
+                self.glimpse(),
+            ),
             bytes,
         );
     }
 
     /// It fails while the details are of other tuning than the actor has.
     pub(crate) fn read_details(&mut self, bytes: &[u8]) -> Result<(), envelope::FileError> {
-        let (values, tags, slots, mount, anchor): Details = envelope::decode("details", bytes)?;
+        let (values, tags, slots, mount, anchor, glimpse): Details =
+            envelope::decode("details", bytes)?;
         let names: Vec<Name> = self.public_attributes().cloned().collect();
         limits::count(
             "the number of attributes",
@@ -202,6 +218,7 @@ impl Actor {
                 Invalid::new("the list of slots", "another", "that of the actor's tuning").into(),
             );
         }
+        self.mimic_glimpse(glimpse)?;
         self.stats.mimic(tags);
         for (name, value) in names.iter().zip(values) {
             self.stats.update(name, |_| value);

@@ -19,6 +19,9 @@ macro_rules! derived_tags {
 
 derived_tags! { actor:
     "state.dead" => !actor.is_alive(),
+    "state.unconscious" => actor.is_unconscious(),
+    "state.dragging" => actor.dragging().is_some(),
+    "state.takedown" => actor.covert().is_some_and(|covert| covert.kit.deed.is_some()),
     "state.moving" => actor.is_moving(),
     "state.airborne" => actor.definition.motor.is_some() && !actor.is_on_floor(),
     "state.sprinting" => actor.gait() == Gait::Sprint,

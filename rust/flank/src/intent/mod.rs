@@ -55,6 +55,7 @@ pub(crate) struct Presses {
     pub equip: Option<u8>,
     /// Bit `n` activates the ability in slot `n`.
     pub abilities: u64,
+    pub act: Option<crate::stealth::Act>,
 }
 
 /// How many ticks a player's picture trails the latest tick by.
@@ -243,6 +244,11 @@ impl Intent {
     /// Reloads the equipped weapon.
     pub fn reload(&mut self) {
         self.presses.reload = true;
+    }
+
+    /// Presses a stealth control. Of two in one tick, the later counts.
+    pub fn act(&mut self, act: crate::stealth::Act) {
+        self.presses.act = Some(act);
     }
 
     /// Changes stance.

@@ -6,6 +6,7 @@ use flank_world::{Gait, Stance};
 use glam::{IVec2, IVec3};
 
 use super::{Delays, FIELD_WORDS, Intent, LOOK_STEPS, MOVEMENT_STEPS, Presses};
+use crate::stealth::Act;
 
 /// The words of one intent. Those that change most come first.
 pub(crate) const INTENT_WORDS: usize = 22 + FIELD_WORDS;
@@ -37,6 +38,42 @@ fn sighting_of(words: &[i32]) -> (glam::Vec2, Delays) {
     (IVec2::from_slice(words).as_vec2() / LOOK_STEPS, delays)
 }
 
+/// Every act, with an index for those that have one.
+fn acts(index: u8) -> [Act; 11] {
+    [
+        Act::Takedown(index),
+        Act::Gadget(index),
+        Act::Drag,
+        Act::Drop,
+        Act::Hide,
+        Act::TakeDisguise,
+        Act::Mark,
+        Act::Execute,
+        Act::Holster,
+        Act::Draw,
+        Act::UseDoor,
+    ]
+}
+
+fn act_code(act: Act) -> i32 {
+    let index = if let Act::Takedown(index) | Act::Gadget(index) = act {
+        index
+    } else {
+        0
+    };
+    acts(index)
+        .iter()
+        .position(|other| *other == act)
+        .map_or(0, |place| place as i32 + 1)
+        | i32::from(index) << 4
+}
+
+fn act_of(code: i32) -> Option<Act> {
+    acts((code >> 4) as u8)
+        .get(((code & 15) as usize).checked_sub(1)?)
+        .copied()
+}
+
 impl Intent {
     pub(crate) fn to_words(self) -> [i32; INTENT_WORDS] {
         let (mut words, presses) = ([0; INTENT_WORDS], self.presses);
@@ -55,7 +92,8 @@ impl Intent {
             | i32::from(presses.reload) << 3
             | presses.stance.map_or(0, |stance| stance as i32 + 1) << 4
             | presses.cover.map_or(0, |enters| i32::from(enters) + 1) << 6
-            | presses.equip.map_or(0, |slot| i32::from(slot) + 1) << 8;
+            | presses.equip.map_or(0, |slot| i32::from(slot) + 1) << 8
+            | presses.act.map_or(0, act_code) << 17;
         words[10] = self
             .zoom
             .map_or(0, |zoom| zoom.to_bits().reverse_bits() as i32);
@@ -104,7 +142,8 @@ impl Intent {
                     ],
                 ),
                 cover: pick(pressed, 6, [None, Some(false), Some(true)]),
-                equip: u8::try_from((pressed >> 8) - 1).ok(),
+                equip: u8::try_from((pressed >> 8 & 511) - 1).ok(),
+                act: act_of(pressed >> 17),
                 abilities: u64::from(words[14] as u32) | u64::from(words[15] as u32) << 32,
             },
             fields: std::array::from_fn(|place| words[22 + place]),
@@ -134,6 +173,7 @@ impl Intent {
             stance: now.stance.or(then.stance),
             cover: now.cover.or(then.cover),
             equip: now.equip.or(then.equip),
+            act: now.act.or(then.act),
             abilities: now.abilities | then.abilities,
         };
     }

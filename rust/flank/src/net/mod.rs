@@ -5,6 +5,7 @@
 //! them by a simulated [`Link`], for tests.
 
 mod client;
+mod covert;
 mod facts;
 mod pings;
 mod server;

@@ -5,6 +5,7 @@ use flank_world::{EXTENT, Figure};
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::stealth::Incident;
 use crate::{
     ActorId, AimPhase, Cue, Damage, Event, Hit, Noise, Shot, Stance, Step, Struck, Verdict,
     WeaponChange, Zone,
@@ -99,11 +100,12 @@ pub(super) enum Told {
     Step(u32, u8, Point, Name, f32),
     Weapon(u32, Name, WeaponChange),
     Shot(Volley),
-    Noise(Option<u32>, Point, f32),
+    Noise(Option<u32>, Point, f32, crate::NoiseKind),
     Prop(Key, bool, Harm),
     Cue(Cue),
     /// The figures that the server traced a shot against.
     Trace(u32, u64, Vec<(u32, Figure)>),
+    Stealth(Incident),
 }
 
 /// The hitboxes that one side traced a shot against. See [`ServerOptions::traces_shots`](super::ServerOptions::traces_shots).
@@ -171,10 +173,12 @@ impl Told {
                 noise.source.as_ref().and_then(number),
                 Point::of(noise.position),
                 noise.radius,
+                noise.kind,
             ),
             Event::PropDamaged(key, damage) => Self::Prop(key.clone(), false, harm(damage)),
             Event::PropBroken(key, damage) => Self::Prop(key.clone(), true, harm(damage)),
             Event::Cue(cue) => Self::Cue(cue.clone()),
+            Event::Stealth(incident) => Self::Stealth(incident.clone()),
             Event::Fired(shot) => Self::Shot(Volley {
                 shooter: number(&shot.shooter)?,
                 weapon: shot.weapon.clone(),
@@ -238,7 +242,12 @@ impl Told {
             Self::Refused(number, ..) | Self::Trace(number, ..) => Audience::Player(*number),
             Self::Damaged(number, harm) => Audience::Watchers(*number, harm.source),
             Self::Step(number, 0, position, ..) => Audience::Footstep(*number, position.get()),
-            Self::Noise(source, position, radius) => {
+            Self::Stealth(incident) => incident
+                .actor()
+                .and_then(|key| numbers(Err(key)))
+                .as_ref()
+                .map_or(Audience::All, watchers),
+            Self::Noise(source, position, radius, _) => {
                 Audience::Noise(*source, position.get(), *radius)
             }
             Self::Prop(_, _, harm) => Audience::Near(harm.position.get(), harm.source),
@@ -307,7 +316,8 @@ impl Told {
             Self::Weapon(number, weapon, change) => {
                 Event::Weapon(id(number)?, weapon.clone(), *change)
             }
-            Self::Noise(source, position, radius) => Event::Noise(Noise {
+            Self::Noise(source, position, radius, kind) => Event::Noise(Noise {
+                kind: *kind,
                 position: position.get(),
                 radius: *radius,
                 source: source.as_ref().and_then(id),
@@ -315,6 +325,7 @@ impl Told {
             Self::Prop(key, false, harm) => Event::PropDamaged(key.clone(), damage(harm)),
             Self::Prop(key, true, harm) => Event::PropBroken(key.clone(), damage(harm)),
             Self::Cue(cue) => Event::Cue(cue.clone()),
+            Self::Stealth(incident) => Event::Stealth(incident.clone()),
             Self::Shot(volley) => Event::Fired(Shot {
                 shooter: id(&volley.shooter)?,
                 weapon: volley.weapon.clone(),

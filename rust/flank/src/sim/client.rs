@@ -23,10 +23,13 @@ impl Sim {
         };
         let is_allowed = !self.is_client
             || match command {
-                Command::Actor(_, Change::PoseHitboxes(_)) => true,
+                Command::Actor(_, Change::PoseHitboxes(_))
+                | Command::Stealth(crate::stealth::Directive::PlaceEyes(..)) => true,
                 Command::Actor(key, _) => self.is_mid_tick() && is_predicted(key),
                 Command::Configure(_)
                 | Command::SendMover(..)
+                | Command::LockMover(..)
+                | Command::Stealth(_)
                 | Command::DamageProp(..)
                 | Command::SetPropHealth(..)
                 | Command::System(..) => false,
@@ -39,6 +42,7 @@ impl Sim {
         self.is_client = is_client;
         self.scratch.crowd_is_current = false;
         self.history = Default::default();
+        self.scratch.stealth.is_needed = None;
         self.actors.for_each(|_, _, actor| {
             if is_client {
                 actor.become_replica()

@@ -19,6 +19,16 @@ impl Sim {
     pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
         self.check_authority(&command)?;
         self.scratch.crowd_is_current = false;
+        self.scratch.stealth.is_needed = None;
+        let unheard = self.events.len();
+        self.carry_out_command(command)?;
+        if !self.scratch.stealth.is_in_part {
+            self.listen(unheard);
+        }
+        Ok(())
+    }
+
+    fn carry_out_command(&mut self, command: Command) -> Result<(), CommandError> {
         let unknown = CommandError::unknown;
         match command {
             Command::Configure(settings) => self.settings = settings,
@@ -103,6 +113,29 @@ impl Sim {
                     .now
                     .send(outward);
             }
+            Command::LockMover(key, is_locked) => {
+                let movers = &mut self.movers.0;
+                movers
+                    .id(&key)
+                    .and_then(|id| movers.get_mut(id))
+                    .ok_or_else(|| unknown("mover", key))?
+                    .now
+                    .lock(is_locked);
+            }
+            Command::SetFixture(key, fixture) => {
+                match &fixture {
+                    Some(fixture) => {
+                        check_room("the number of fixtures", &key, self.fixtures().len())?;
+                        fixture.validate()?;
+                    }
+                    None => drop(
+                        self.fixture(&key)
+                            .ok_or_else(|| CommandError::unknown("fixture", &key))?,
+                    ),
+                }
+                self.set_fixture(key, fixture);
+            }
+            Command::Stealth(directive) => self.direct(directive)?,
             Command::SetAnchor(key, Some(anchor)) => {
                 check_room("the number of anchors", &key, self.anchors.ids().len())?;
                 anchor.validate()?;
@@ -147,6 +180,7 @@ impl Sim {
                     position,
                     radius,
                     source: None,
+                    kind: crate::NoiseKind::Other,
                 }));
             }
         }

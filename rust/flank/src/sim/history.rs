@@ -6,6 +6,7 @@ use flank_core::{Invalid, Keyed, limits};
 use flank_net::View;
 use flank_world::{Figure, Ray};
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 use super::Sim;
 use super::sights::Victim;
@@ -34,7 +35,7 @@ struct Frame {
     has_riders: bool,
     /// The x, z and reach of each entry, packed for a quick search.
     #[serde(skip)]
-    circles: Vec<[f32; 3]>,
+    circles: Vec<[f32x4; 3]>,
 }
 
 impl Frame {
@@ -50,11 +51,18 @@ impl Frame {
 
     fn pack(&mut self) {
         self.circles.clear();
-        self.circles.extend(
-            self.entries
-                .iter()
-                .map(|entry| [entry.figure.feet.x, entry.figure.feet.z, entry.reach]),
-        );
+        self.circles.extend(self.entries.chunks(4).map(|four| {
+            let lanes = |pick: fn(&Entry) -> f32| {
+                f32x4::from(std::array::from_fn::<_, 4, _>(|lane| {
+                    four.get(lane).map_or(-1.0, pick)
+                }))
+            };
+            [
+                lanes(|entry| entry.figure.feet.x),
+                lanes(|entry| entry.figure.feet.z),
+                lanes(|entry| entry.reach),
+            ]
+        }));
     }
 }
 
@@ -225,14 +233,27 @@ impl Sim {
         let is_within_a_tick = older - newer <= 1 && share <= 1.0;
         let (older, newer) = (&self.history.0[older], &self.history.0[newer]);
         let (origin, direction, mut first) = (ray.at(0.0), ray.direction(), None);
-        for (place, [x, z, radius]) in newer.circles.iter().enumerate() {
-            // The direction is at most 1 long over the ground, so this never overstates the gap to the line.
-            if ((x - origin.x) * direction.z - (z - origin.z) * direction.x).abs() > *radius
-                && is_within_a_tick
-            {
-                continue;
-            }
-            let entry = &newer.entries[place];
+        // Seen from above, most are clear of the ray. That says nothing of where they were over a tick before.
+        let near = newer
+            .circles
+            .iter()
+            .enumerate()
+            .flat_map(|(block, &[x, z, radius])| {
+                let aside = ((x - origin.x) * direction.z - (z - origin.z) * direction.x).abs();
+                let mut lanes = if is_within_a_tick {
+                    aside.simd_le(radius).to_bitmask()
+                } else {
+                    15
+                };
+                std::iter::from_fn(move || {
+                    let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
+                    lanes &= lanes - 1;
+                    Some(block * 4 + lane)
+                })
+            });
+        for (place, entry) in near.filter_map(|place| Some((place, newer.entries.get(place)?))) {
+            let radius = entry.reach;
+
             let figure = older.find(place, entry).map_or(entry.figure, |before| {
                 likeness::blend(&before.figure, &entry.figure, share)
             });

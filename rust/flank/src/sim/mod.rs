@@ -7,6 +7,7 @@ mod movers;
 mod props;
 mod shots;
 mod sights;
+mod stealth;
 mod step;
 mod storage;
 mod systems;
@@ -36,6 +37,7 @@ pub struct Sim {
     movers: Movers,
     anchors: Anchors,
     props: props::Props,
+    stealth: stealth::Stealth,
     /// In the order of their names.
     rigs: Vec<(Name, Checked<crate::HitboxRig>)>,
     systems: Vec<systems::Registered>,
@@ -54,6 +56,7 @@ struct Scratch {
     contacts: Contacts,
     rounds: Vec<Round>,
     fallen: Vec<ActorId>,
+    stealth: stealth::Work,
 }
 
 impl Clone for Scratch {
@@ -100,6 +103,7 @@ impl Sim {
             movers: Movers::default(),
             anchors: Anchors::default(),
             props: Keyed::default(),
+            stealth: stealth::Stealth::default(),
             rigs: Vec::new(),
             systems: Vec::new(),
             history: history::History::default(),

@@ -64,6 +64,11 @@ impl MoverState {
     pub fn progress(&self) -> f32 {
         self.now.progress()
     }
+
+    /// Whether it is a door that only the game can open.
+    pub fn is_locked(&self) -> bool {
+        self.now.is_locked(&self.definition)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -150,6 +155,7 @@ impl Sim {
         for body in self
             .level
             .mounted()
+            .map(|(_, body)| body)
             .filter(|body| body.definition().layers & ground.mask != 0)
         {
             let mut actors = self.actors.iter();

@@ -66,6 +66,8 @@ impl Sim {
                 }
                 continue;
             }
+            let unheard = self.events.len();
+            self.scratch.stealth.is_in_part = true;
             self.progress.next = match self.progress.next {
                 Part::Effects => {
                     self.progress.first_event = self.events.len();
@@ -91,6 +93,11 @@ impl Sim {
                     Part::End
                 }
                 Part::End => {
+                    if decides {
+                        self.step_stealth();
+                    }
+                    self.scratch.stealth.acts.clear();
+                    self.end_part(unheard, decides);
                     if only.is_none() {
                         self.tick = self.tick.wrapping_add(1);
                         self.record_history();
@@ -99,6 +106,14 @@ impl Sim {
                     return None;
                 }
             };
+            self.end_part(unheard, decides);
+        }
+    }
+
+    fn end_part(&mut self, unheard: usize, decides: bool) {
+        self.scratch.stealth.is_in_part = false;
+        if decides {
+            self.listen(unheard);
         }
     }
 
@@ -125,6 +140,7 @@ impl Sim {
             return false;
         };
         actor.clone_from(snapshot);
+        self.scratch.stealth.is_needed = None;
         if actor.lacks_rig() {
             actor.link_rig(&self.rigs);
         }
@@ -173,6 +189,7 @@ impl Sim {
             crowd: &mut self.scratch.crowd,
             contacts: &mut self.scratch.contacts,
             rounds: &mut self.scratch.rounds,
+            acts: &mut self.scratch.stealth.acts,
             events: &mut self.events,
             calls: &mut self.progress.calls,
         };

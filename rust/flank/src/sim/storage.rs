@@ -3,6 +3,7 @@
 use flank_combat::Anchor;
 use flank_core::envelope::{FileError, Format, Reader, Writer, hash};
 use flank_core::{Checked, Invalid, Key, Keyed, Validate, limits};
+use flank_stealth::{Affairs, Fixture, Lamp, Throng};
 use flank_world::{BodyDefinition, MoverDefinition};
 use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
@@ -62,6 +63,9 @@ impl Sim {
             Rows(&self.props),
             &self.history,
             self.hash_systems(),
+            Rows(self.stealth.fixtures.rows()),
+            &self.stealth.affairs,
+            Rows(&self.stealth.throngs),
         ))
     }
 
@@ -80,6 +84,9 @@ impl Sim {
             .section("movers", &Rows(&self.movers.0))
             .section("anchors", &Rows(&self.anchors))
             .section("props", &Rows(&self.props))
+            .section("fixtures", &Rows(self.stealth.fixtures.rows()))
+            .section("affairs", &self.stealth.affairs)
+            .section("crowds", &Rows(&self.stealth.throngs))
             .section("history", &self.history)
             .section("systems", &self.save_systems())
             .seal(SAVE)
@@ -107,6 +114,10 @@ impl Sim {
         let props = read_rows(&file, "props", Prop::check_stored)?;
         let history: super::history::History = file.section("history")?;
         history.check_stored()?;
+        let fixtures = read_rows::<(Fixture, Lamp)>(&file, "fixtures", |row| row.0.validate())?;
+        let affairs: Affairs = file.section("affairs")?;
+        affairs.check_stored()?;
+        let throngs = read_rows(&file, "crowds", Throng::check_stored)?;
         self.systems = self.read_systems(&file.section("systems")?)?;
 
         (self.tick, self.settings, self.progress) = (tick, settings, Default::default());
@@ -121,6 +132,10 @@ impl Sim {
         self.actors.replace(actors);
         self.movers.0.replace(movers);
         self.anchors.replace(anchors);
+        self.stealth.fixtures.replace(fixtures);
+        self.stealth.affairs = affairs;
+        self.stealth.throngs.replace(throngs);
+        self.scratch.stealth.is_needed = None;
         self.history = history;
         self.history.relink(&self.actors);
         self.link_rigs();
@@ -156,6 +171,7 @@ impl Sim {
                     .collect::<Vec<_>>(),
             )
             .section("rigs", &self.rigs)
+            .section("fixtures", &self.fixtures().collect::<Vec<_>>())
             .seal(LEVEL)
     }
 
@@ -186,6 +202,9 @@ impl Sim {
                 .collect(),
         );
         sim.rigs = file.section("rigs")?;
+        for (key, fixture) in read_rows(&file, "fixtures", Fixture::validate)? {
+            sim.set_fixture(key, Some(fixture));
+        }
         sim.settle_level();
         Ok(sim)
     }

@@ -19,6 +19,7 @@ mod props;
 mod rewind;
 mod skirmish;
 mod state;
+mod stealth;
 mod systems;
 mod terrain;
 mod weapons;

@@ -8,6 +8,7 @@ use flank_net::FactKey;
 
 use super::replicas::Row;
 use super::{Client, ClientNotice};
+use crate::net::covert;
 use crate::net::facts::{self, Forecast};
 use crate::{ActorId, Command, Settings, Sim};
 
@@ -118,6 +119,8 @@ impl Client {
                 }
                 self.notices.push(ClientNotice::Props);
             }
+            facts::AFFAIRS => covert::read_affairs(sim, &bytes)?,
+            (facts::CROWD, digest) => covert::read_people(sim, digest, &bytes),
             facts::SYSTEMS => sim.set_systems(&decode("systems", &bytes)?)?,
             (facts::ACTOR, number) => {
                 let (key, definition, controller): facts::Enlisted = self.catalog.decode(&bytes)?;

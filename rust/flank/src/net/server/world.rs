@@ -5,6 +5,7 @@ use flank_net::FactKey;
 use serde::Serialize;
 
 use super::Notice;
+use crate::net::covert;
 use crate::net::facts::{self, Forecast};
 use crate::{Settings, Sim};
 
@@ -73,6 +74,26 @@ impl World {
             .chain(gone.map(|key| (key.digest(), 0.0)))
             .collect();
         post.write("the props", facts::PROPS, &props);
+        post.set(
+            "the state of stealth",
+            facts::AFFAIRS,
+            Some(&covert::write_affairs(sim)),
+        );
+        let clock = sim.clock();
+        for (_, key, throng) in sim
+            .stealth()
+            .throngs
+            .iter()
+            .filter(|_| clock.is_turn(0, clock.interval(flank_stealth::STRIDES_PER_SECOND)))
+        {
+            if let Some(crate::stealth::Fixture::Crowd(crowd)) = sim.fixture(key) {
+                post.set(
+                    "a crowd",
+                    (facts::CROWD, key.digest()),
+                    Some(&covert::write_people(throng, crowd.position)),
+                );
+            }
+        }
         post.write(
             "the game's own systems",
             facts::SYSTEMS,

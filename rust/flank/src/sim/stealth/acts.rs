@@ -56,10 +56,18 @@ impl Sim {
 
     fn plan(&self, id: ActorId, act: Act) -> Result<Object, Refusal> {
         let actor = self.actors.get(id).ok_or(refusal::NO_COMPONENT)?;
-        let tuning = actor.definition().infiltrator.as_ref().ok_or(refusal::NO_COMPONENT)?;
+        let tuning = actor
+            .definition()
+            .infiltrator
+            .as_ref()
+            .ok_or(refusal::NO_COMPONENT)?;
         let is_free = actor.struggle(self.tick).is_none() && !actor.is_helpless();
         let is_here = actor.remote_view().is_none() || matches!(act, Act::Mark | Act::Gadget(_));
-        let has_hands = actor.dragging().is_none() || matches!(act, Act::Drop | Act::Hide | Act::UseDoor | Act::Holster | Act::Mark | Act::TakeDisguise);
+        let has_hands = actor.dragging().is_none()
+            || matches!(
+                act,
+                Act::Drop | Act::Hide | Act::UseDoor | Act::Holster | Act::Mark | Act::TakeDisguise
+            );
         match () {
             () if !actor.is_alive() => return Err(refusal::DEAD),
             () if actor.is_unconscious() => return Err(refusal::UNCONSCIOUS),
@@ -68,21 +76,31 @@ impl Sim {
         }
         match act {
             Act::Takedown(index) => self.plan_takedown(actor, tuning, index),
-            Act::Gadget(index) => self.plan_gadget(actor, tuning, index).map(|()| Object::Nothing),
+            Act::Gadget(index) => self
+                .plan_gadget(actor, tuning, index)
+                .map(|()| Object::Nothing),
             Act::Drag => self.plan_drag(actor, tuning),
-            Act::Drop => actor.dragging().map(|_| Object::Nothing).ok_or(refusal::NO_BODY),
+            Act::Drop => actor
+                .dragging()
+                .map(|_| Object::Nothing)
+                .ok_or(refusal::NO_BODY),
             Act::Hide => self.plan_hiding(actor, tuning),
             Act::TakeDisguise => self.plan_swap(id, actor, tuning),
             Act::Mark => self.plan_mark(actor, tuning),
             Act::Execute => self.plan_execution(actor, tuning).map(|()| Object::Nothing),
             Act::UseDoor => self.plan_door(actor, tuning),
-            _ => actor.weapon().map(|_| Object::Nothing).ok_or(refusal::NO_WEAPON),
+            _ => actor
+                .weapon()
+                .map(|_| Object::Nothing)
+                .ok_or(refusal::NO_WEAPON),
         }
     }
 
     fn carry_out(&mut self, id: ActorId, act: Act, object: Object) -> Option<()> {
         match (act, object) {
-            (Act::Takedown(index), Object::Actor(victim)) => self.begin_takedown(id, victim, index)?,
+            (Act::Takedown(index), Object::Actor(victim)) => {
+                self.begin_takedown(id, victim, index)?
+            }
             (Act::Gadget(index), _) => self.use_gadget(id, index)?,
             (Act::Drag, Object::Actor(body)) => self.drag(id, Some(body))?,
             (Act::Drop, _) => self.drag(id, None)?,
@@ -100,38 +118,89 @@ impl Sim {
     }
 
     /// The nearest of the lowest rank, among the actors who are within reach and not behind a wall.
-    pub(super) fn nearest_actor(&self, actor: &Actor, reach: f32, rank: impl Fn(ActorId, &Actor) -> Option<u8>) -> Option<(ActorId, &Actor)> {
+    pub(super) fn nearest_actor(
+        &self,
+        actor: &Actor,
+        reach: f32,
+        rank: impl Fn(ActorId, &Actor) -> Option<u8>,
+    ) -> Option<(ActorId, &Actor)> {
         let (feet, eye) = (actor.position(), actor.figure().eye());
-        let is_open = |other: &Actor| other.hidden_in().is_some() || self.level.is_line_clear(eye, other.position() + Vec3::Y * (other.figure().height * 0.7), self.settings.movement_mask);
-        let near = self.actors.iter().filter(|(.., other)| other.position().distance(feet) <= reach && other.presence() == crate::Presence::Here);
-        let ranked = near.filter_map(|(id, _, other)| Some((rank(id, other).filter(|_| is_open(other))?, id, other)));
-        ranked.min_by_key(|(rank, _, other)| (*rank, other.position().distance(feet).to_bits())).map(|(_, id, other)| (id, other))
+        let is_open = |other: &Actor| {
+            other.hidden_in().is_some()
+                || self.level.is_line_clear(
+                    eye,
+                    other.position() + Vec3::Y * (other.figure().height * 0.7),
+                    self.settings.movement_mask,
+                )
+        };
+        let near = self.actors.iter().filter(|(.., other)| {
+            other.position().distance(feet) <= reach && other.presence() == crate::Presence::Here
+        });
+        let ranked = near.filter_map(|(id, _, other)| {
+            Some((rank(id, other).filter(|_| is_open(other))?, id, other))
+        });
+        ranked
+            .min_by_key(|(rank, _, other)| (*rank, other.position().distance(feet).to_bits()))
+            .map(|(_, id, other)| (id, other))
     }
 
     fn plan_door(&self, actor: &Actor, tuning: &InfiltratorDefinition) -> Result<Object, Refusal> {
         let waist = actor.position() + Vec3::Y;
         let doors = self.level.mounted().filter_map(|(_, body)| {
             let key = &body.definition().mount.as_ref()?.mover;
-            let door = self.movers.find(key).filter(|mover| mover.definition.mode == MoverMode::Door)?;
-            let distance = waist.clamp(body.bounds().min, body.bounds().max).distance(waist);
+            let door = self
+                .movers
+                .find(key)
+                .filter(|mover| mover.definition.mode == MoverMode::Door)?;
+            let distance = waist
+                .clamp(body.bounds().min, body.bounds().max)
+                .distance(waist);
             (distance <= tuning.reach).then_some((distance.to_bits(), key, door))
         });
-        let (_, key, door) = doors.min_by_key(|(distance, key, _)| (*distance, *key)).ok_or(refusal::NO_DOOR)?;
-        if door.is_locked() { Err(refusal::LOCKED) } else { Ok(Object::Thing(key.clone())) }
+        let (_, key, door) = doors
+            .min_by_key(|(distance, key, _)| (*distance, *key))
+            .ok_or(refusal::NO_DOOR)?;
+        if door.is_locked() {
+            Err(refusal::LOCKED)
+        } else {
+            Ok(Object::Thing(key.clone()))
+        }
     }
 
-    fn plan_takedown(&self, actor: &Actor, tuning: &InfiltratorDefinition, index: u8) -> Result<Object, Refusal> {
-        let takedown = tuning.takedowns.get(usize::from(index)).ok_or(refusal::UNKNOWN_ABILITY)?;
+    fn plan_takedown(
+        &self,
+        actor: &Actor,
+        tuning: &InfiltratorDefinition,
+        index: u8,
+    ) -> Result<Object, Refusal> {
+        let takedown = tuning
+            .takedowns
+            .get(usize::from(index))
+            .ok_or(refusal::UNKNOWN_ABILITY)?;
         let facing = flank_world::turn(Vec3::NEG_Z, actor.intent().look().x);
         let is_victim = |other: &Actor| {
             let definition = other.definition();
-            self.settings.is_hostile(actor.definition().team, definition.team)
-                && !other.is_down() && !other.is_helpless() && !is_machine(other)
+            self.settings
+                .is_hostile(actor.definition().team, definition.team)
+                && !other.is_down()
+                && !other.is_helpless()
+                && !is_machine(other)
                 && (other.position() - actor.position()).dot(facing) > 0.0
         };
-        let (id, victim) = self.nearest_actor(actor, takedown.reach, |_, other| is_victim(other).then_some(0)).ok_or(refusal::NO_TARGET)?;
-        let is_ready = victim.perception().is_some_and(|mind| mind.awareness() == Awareness::Hostile && mind.has_contact());
-        match embrace(takedown, actor.position(), victim.position(), victim.figure().yaw) {
+        let (id, victim) = self
+            .nearest_actor(actor, takedown.reach, |_, other| {
+                is_victim(other).then_some(0)
+            })
+            .ok_or(refusal::NO_TARGET)?;
+        let is_ready = victim
+            .perception()
+            .is_some_and(|mind| mind.awareness() == Awareness::Hostile && mind.has_contact());
+        match embrace(
+            takedown,
+            actor.position(),
+            victim.position(),
+            victim.figure().yaw,
+        ) {
             None => Err(refusal::WRONG_ANGLE),
             Some(_) if is_ready && !takedown.is_lethal => Err(refusal::TARGET_AWARE),
             Some(_) => Ok(Object::Actor(id)),
@@ -140,13 +209,37 @@ impl Sim {
 
     fn begin_takedown(&mut self, id: ActorId, victim_id: ActorId, index: u8) -> Option<()> {
         let (actor, victim) = (self.actors.get(id)?, self.actors.get(victim_id)?);
-        let takedown = actor.definition().infiltrator.as_ref()?.takedowns.get(usize::from(index))?.clone();
-        let poses = embrace(&takedown, actor.position(), victim.position(), victim.figure().yaw)?;
-        let (ticks, victim_key) = ([self.tick, self.clock().after(takedown.seconds)], self.key_of(victim_id));
-        self.actors.get_mut(id)?.covert_mut().kit.deed = Some(Deed { takedown: Some(index), victim: victim_key.clone(), pose: poses[0], ticks });
+        let takedown = actor
+            .definition()
+            .infiltrator
+            .as_ref()?
+            .takedowns
+            .get(usize::from(index))?
+            .clone();
+        let poses = embrace(
+            &takedown,
+            actor.position(),
+            victim.position(),
+            victim.figure().yaw,
+        )?;
+        let (ticks, victim_key) = (
+            [self.tick, self.clock().after(takedown.seconds)],
+            self.key_of(victim_id),
+        );
+        self.actors.get_mut(id)?.covert_mut().kit.deed = Some(Deed {
+            takedown: Some(index),
+            victim: victim_key.clone(),
+            pose: poses[0],
+            ticks,
+        });
         let held = self.actors.get_mut(victim_id)?.covert_mut();
         (held.is_held, held.condition.helpless_until) = (true, ticks[1].saturating_add(1));
-        self.report(Incident::TakedownBegan(self.key_of(id), victim_key, takedown.name, poses));
+        self.report(Incident::TakedownBegan(
+            self.key_of(id),
+            victim_key,
+            takedown.name,
+            poses,
+        ));
         self.make_noise(poses[1].position, takedown.noise_radius, Some(id));
         Some(())
     }
@@ -155,10 +248,18 @@ impl Sim {
     pub(super) fn step_deed(&mut self, id: ActorId) -> Option<()> {
         let (dt, actor) = (self.settings.tick_rate.dt(), self.actors.get(id)?);
         let deed = actor.covert()?.kit.deed.clone()?;
-        let victim = self.find_actor(&deed.victim).filter(|(_, victim)| victim.is_down() == deed.takedown.is_none() && victim.position().distance(actor.position()) < 25.0);
-        let victim = victim.map(|(victim, _)| victim).filter(|_| !actor.is_down());
+        let victim = self.find_actor(&deed.victim).filter(|(_, victim)| {
+            victim.is_down() == deed.takedown.is_none()
+                && victim.position().distance(actor.position()) < 25.0
+        });
+        let victim = victim
+            .map(|(victim, _)| victim)
+            .filter(|_| !actor.is_down());
         let takedown = actor.struggle(self.tick)?.takedown.cloned();
-        let (is_over, key) = (victim.is_none() || self.tick >= deed.ticks[1], self.key_of(id));
+        let (is_over, key) = (
+            victim.is_none() || self.tick >= deed.ticks[1],
+            self.key_of(id),
+        );
         let actor = self.actors.get_mut(id)?;
         if !is_over {
             if takedown.is_some() && actor.definition().motor.is_some() {
@@ -171,15 +272,29 @@ impl Sim {
         if deed.takedown.is_none() {
             return self.finish_swap(id, victim?);
         }
-        if let Some(held) = self.actors.id(&deed.victim).and_then(|victim| self.actors.get_mut(victim)).map(Actor::covert_mut) {
+        if let Some(held) = self
+            .actors
+            .id(&deed.victim)
+            .and_then(|victim| self.actors.get_mut(victim))
+            .map(Actor::covert_mut)
+        {
             (held.is_held, held.condition.helpless_until) = (false, 0);
         }
-        self.report(Incident::TakedownEnded(key.clone(), deed.victim, victim.is_some() && takedown.is_some()));
+        self.report(Incident::TakedownEnded(
+            key.clone(),
+            deed.victim,
+            victim.is_some() && takedown.is_some(),
+        ));
         let (victim, takedown) = victim.zip(takedown)?;
         if takedown.is_lethal {
             let body = self.actors.get_mut(victim)?;
             let mut damage = Damage::new(body.health());
-            (damage.piercing, damage.source, damage.kind, damage.position) = (*flank_core::limits::AMOUNT.end(), Some(key.clone()), takedown.name, body.position());
+            (damage.piercing, damage.source, damage.kind, damage.position) = (
+                *flank_core::limits::AMOUNT.end(),
+                Some(key.clone()),
+                takedown.name,
+                body.position(),
+            );
             body.hurt(victim, damage, 0.0, &mut self.events);
         } else {
             self.knock_out(victim, takedown.knockout_seconds, Some(key.clone()));
@@ -192,5 +307,9 @@ impl Sim {
 }
 
 pub(super) fn is_machine(actor: &Actor) -> bool {
-    actor.definition().perception.as_ref().is_some_and(|senses| senses.is_electronic)
+    actor
+        .definition()
+        .perception
+        .as_ref()
+        .is_some_and(|senses| senses.is_electronic)
 }

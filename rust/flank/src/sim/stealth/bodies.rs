@@ -17,8 +17,15 @@ const SLIP: f32 = 5.0;
 impl Sim {
     /// With 0 seconds it is for good. A machine is not affected.
     pub(super) fn knock_out(&mut self, id: ActorId, seconds: f32, by: Option<Key>) -> Option<()> {
-        let wakes = if seconds > 0.0 { self.clock().after(seconds) } else { u64::MAX };
-        let actor = self.actors.get_mut(id).filter(|actor| !actor.is_down() && !is_machine(actor))?;
+        let wakes = if seconds > 0.0 {
+            self.clock().after(seconds)
+        } else {
+            u64::MAX
+        };
+        let actor = self
+            .actors
+            .get_mut(id)
+            .filter(|actor| !actor.is_down() && !is_machine(actor))?;
         actor.covert_mut().condition.wakes = Some(wakes);
         actor.collapse(id, &mut self.events);
         self.report(Incident::KnockedOut(self.key_of(id), by));
@@ -26,9 +33,17 @@ impl Sim {
     }
 
     pub(super) fn wake(&mut self, id: ActorId) -> Option<()> {
-        let actor = self.actors.get_mut(id).filter(|actor| actor.is_unconscious())?;
+        let actor = self
+            .actors
+            .get_mut(id)
+            .filter(|actor| actor.is_unconscious())?;
         let condition = &mut actor.covert_mut().condition;
-        (condition.wakes, condition.hidden_in, condition.is_found, condition.was_dragged) = (None, None, false, false);
+        (
+            condition.wakes,
+            condition.hidden_in,
+            condition.is_found,
+            condition.was_dragged,
+        ) = (None, None, false, false);
         actor.set_lying(false);
         self.report(Incident::Woke(self.key_of(id)));
         Some(())
@@ -38,12 +53,18 @@ impl Sim {
     pub(super) fn step_conditions(&mut self) {
         for seat in 0..self.actors.ids().len() {
             let (id, _, actor) = self.actors.at_mut(seat);
-            let Some(covert) = actor.covert() else { continue };
+            let Some(covert) = actor.covert() else {
+                continue;
+            };
             let (condition, kit) = (&covert.condition, &covert.kit);
             // Nobody comes round inside a container.
-            let wakes = condition.wakes.is_some_and(|wakes| self.tick >= wakes) && condition.hidden_in.is_none();
+            let wakes = condition.wakes.is_some_and(|wakes| self.tick >= wakes)
+                && condition.hidden_in.is_none();
             let is_freed = covert.is_held && self.tick >= condition.helpless_until;
-            let has_kit = actor.definition().infiltrator.is_some() || kit.deed.is_some() || kit.dragging.is_some() || kit.view.is_some();
+            let has_kit = actor.definition().infiltrator.is_some()
+                || kit.deed.is_some()
+                || kit.dragging.is_some()
+                || kit.view.is_some();
             if is_freed {
                 actor.covert_mut().is_held = false;
             }
@@ -59,25 +80,49 @@ impl Sim {
         }
         // A weapon that is used is a weapon in hand.
         self.actors.for_each(|_, _, actor| {
-            if actor.is_holstered() && (actor.weapon_phase() == WeaponPhase::Firing || actor.aim_alpha() > 0.0) {
+            if actor.is_holstered()
+                && (actor.weapon_phase() == WeaponPhase::Firing || actor.aim_alpha() > 0.0)
+            {
                 actor.covert_mut().kit.holstered = Some(false);
             }
         });
     }
 
-    pub(super) fn plan_drag(&self, actor: &Actor, tuning: &InfiltratorDefinition) -> Result<Object, Refusal> {
-        let is_towed = |id| self.actors.iter().any(|(.., other)| other.dragging().is_some() && other.dragging() == self.actors.key(id));
-        let is_loose = |id, body: &Actor| body.is_down() && body.hidden_in().is_none() && !is_machine(body) && !is_towed(id);
-        let body = self.nearest_actor(actor, tuning.reach, |id, body| is_loose(id, body).then_some(0));
-        body.map(|(id, _)| Object::Actor(id)).ok_or(refusal::NO_BODY)
+    pub(super) fn plan_drag(
+        &self,
+        actor: &Actor,
+        tuning: &InfiltratorDefinition,
+    ) -> Result<Object, Refusal> {
+        let is_towed = |id| {
+            self.actors.iter().any(|(.., other)| {
+                other.dragging().is_some() && other.dragging() == self.actors.key(id)
+            })
+        };
+        let is_loose = |id, body: &Actor| {
+            body.is_down() && body.hidden_in().is_none() && !is_machine(body) && !is_towed(id)
+        };
+        let body = self.nearest_actor(actor, tuning.reach, |id, body| {
+            is_loose(id, body).then_some(0)
+        });
+        body.map(|(id, _)| Object::Actor(id))
+            .ok_or(refusal::NO_BODY)
     }
 
     pub(super) fn drag(&mut self, id: ActorId, body: Option<ActorId>) -> Option<()> {
         if let Some(body) = body {
-            self.actors.get_mut(body)?.covert_mut().condition.was_dragged = true;
+            self.actors
+                .get_mut(body)?
+                .covert_mut()
+                .condition
+                .was_dragged = true;
         }
         let key = body.map(|body| self.key_of(body));
-        self.actors.get_mut(id)?.covert_mut().kit.dragging.clone_from(&key);
+        self.actors
+            .get_mut(id)?
+            .covert_mut()
+            .kit
+            .dragging
+            .clone_from(&key);
         self.report(Incident::DragChanged(self.key_of(id), key));
         Some(())
     }
@@ -85,13 +130,23 @@ impl Sim {
     fn tow(&mut self, id: ActorId) -> Option<()> {
         let actor = self.actors.get(id)?;
         let (hand, key) = (actor.position(), actor.dragging()?);
-        let held = self.find_actor(key).filter(|(_, body)| body.is_down() && !actor.is_down() && body.position().distance(hand) < SLIP);
+        let held = self.find_actor(key).filter(|(_, body)| {
+            body.is_down() && !actor.is_down() && body.position().distance(hand) < SLIP
+        });
         let Some((body, slack)) = held.map(|(body, actor)| (body, actor.position() - hand)) else {
             return self.drag(id, None);
         };
         // Around a corner the rope is shorter, so that the body stays on this side of the wall.
-        let is_open = |to: &Vec3| self.level.is_line_clear(hand + Vec3::Y * 0.4, *to + Vec3::Y * 0.4, self.settings.movement_mask);
-        let to = Some(hand + slack.with_y(0.0).clamp_length_max(TOW)).filter(is_open).unwrap_or(hand);
+        let is_open = |to: &Vec3| {
+            self.level.is_line_clear(
+                hand + Vec3::Y * 0.4,
+                *to + Vec3::Y * 0.4,
+                self.settings.movement_mask,
+            )
+        };
+        let to = Some(hand + slack.with_y(0.0).clamp_length_max(TOW))
+            .filter(is_open)
+            .unwrap_or(hand);
         let body = self.actors.get_mut(body).filter(|_| slack.length() > TOW)?;
         body.shift(to);
         body.face(libm::atan2f(slack.x, slack.z).to_degrees());
@@ -100,17 +155,34 @@ impl Sim {
 
     /// The bodies in a container.
     pub fn bodies_in<'a>(&'a self, container: &'a Key) -> impl Iterator<Item = ActorId> {
-        self.actors.iter().filter(move |(.., actor)| actor.hidden_in() == Some(container)).map(|(id, ..)| id)
+        self.actors
+            .iter()
+            .filter(move |(.., actor)| actor.hidden_in() == Some(container))
+            .map(|(id, ..)| id)
     }
 
-    pub(super) fn plan_hiding(&self, actor: &Actor, tuning: &InfiltratorDefinition) -> Result<Object, Refusal> {
+    pub(super) fn plan_hiding(
+        &self,
+        actor: &Actor,
+        tuning: &InfiltratorDefinition,
+    ) -> Result<Object, Refusal> {
         actor.dragging().ok_or(refusal::NO_BODY)?;
-        let near = self.stealth.fixtures.iter().filter_map(|(key, fixture)| match fixture {
-            Fixture::Container(container) if container.position.distance(actor.position()) <= tuning.reach => {
-                Some((self.bodies_in(key).count() >= container.capacity as usize, container.position.distance(actor.position()).to_bits(), key))
-            }
-            _ => None,
-        });
+        let near = self
+            .stealth
+            .fixtures
+            .iter()
+            .filter_map(|(key, fixture)| match fixture {
+                Fixture::Container(container)
+                    if container.position.distance(actor.position()) <= tuning.reach =>
+                {
+                    Some((
+                        self.bodies_in(key).count() >= container.capacity as usize,
+                        container.position.distance(actor.position()).to_bits(),
+                        key,
+                    ))
+                }
+                _ => None,
+            });
         match near.min().ok_or(refusal::NO_CONTAINER)? {
             (true, ..) => Err(refusal::CONTAINER_FULL),
             (.., key) => Ok(Object::Thing(key.clone())),
@@ -118,7 +190,10 @@ impl Sim {
     }
 
     pub(super) fn hide_body(&mut self, id: ActorId, container: Key) -> Option<()> {
-        let (key, Fixture::Container(place)) = (self.actors.get(id)?.dragging()?.clone(), self.stealth.fixtures.get(&container)?) else {
+        let (key, Fixture::Container(place)) = (
+            self.actors.get(id)?.dragging()?.clone(),
+            self.stealth.fixtures.get(&container)?,
+        ) else {
             return None;
         };
         let body = self.actors.get_mut(self.actors.id(&key)?)?;
@@ -130,28 +205,47 @@ impl Sim {
     }
 
     /// The reason given is that of the wearer who is closest to meeting the conditions.
-    pub(super) fn plan_swap(&self, id: ActorId, actor: &Actor, tuning: &InfiltratorDefinition) -> Result<Object, Refusal> {
+    pub(super) fn plan_swap(
+        &self,
+        id: ActorId,
+        actor: &Actor,
+        tuning: &InfiltratorDefinition,
+    ) -> Result<Object, Refusal> {
         let lack = |body: &Actor| match body.covert().map(|covert| &covert.condition) {
             _ if !body.is_down() => Some((3, refusal::NOT_DOWN)),
             Some(condition) if condition.hidden_in.is_some() => None,
             Some(condition) if condition.was_dragged => Some((1, refusal::NOT_HIDDEN)),
             _ => Some((2, refusal::NOT_DRAGGED)),
         };
-        let rank = |other, body: &Actor| (other != id && body.disguise().is_some()).then(|| lack(body).map_or(0, |(rank, _)| rank));
-        let (body_id, body) = self.nearest_actor(actor, tuning.reach, rank).ok_or(refusal::NO_DISGUISE)?;
+        let rank = |other, body: &Actor| {
+            (other != id && body.disguise().is_some())
+                .then(|| lack(body).map_or(0, |(rank, _)| rank))
+        };
+        let (body_id, body) = self
+            .nearest_actor(actor, tuning.reach, rank)
+            .ok_or(refusal::NO_DISGUISE)?;
         lack(body).map_or(Ok(Object::Actor(body_id)), |(_, reason)| Err(reason))
     }
 
     pub(super) fn begin_swap(&mut self, id: ActorId, body: ActorId) -> Option<()> {
         let (victim, clock, actor) = (self.key_of(body), self.clock(), self.actors.get_mut(id)?);
-        let ticks = [clock.tick, clock.after(actor.definition().infiltrator.as_ref()?.swap_seconds)];
-        actor.covert_mut().kit.deed = Some(Deed { takedown: None, victim, pose: Pose::at(actor.position()), ticks });
+        let ticks = [
+            clock.tick,
+            clock.after(actor.definition().infiltrator.as_ref()?.swap_seconds),
+        ];
+        actor.covert_mut().kit.deed = Some(Deed {
+            takedown: None,
+            victim,
+            pose: Pose::at(actor.position()),
+            ticks,
+        });
         Some(())
     }
 
     /// The old clothes stay with the body, and can be taken back.
     pub(super) fn finish_swap(&mut self, id: ActorId, body: ActorId) -> Option<()> {
-        let [old, new] = [id, body].map(|who| self.actors.get(who).and_then(Actor::disguise).cloned());
+        let [old, new] =
+            [id, body].map(|who| self.actors.get(who).and_then(Actor::disguise).cloned());
         self.wear(body, old);
         self.wear(id, new)
     }

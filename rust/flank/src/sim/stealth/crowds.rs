@@ -15,7 +15,10 @@ const SAME_PANIC: f32 = 5.0;
 impl Sim {
     pub(super) fn start_panic(&mut self, position: Vec3) {
         let panics = &mut self.stealth.affairs.panics;
-        if panics.iter().all(|(origin, _)| origin.distance(position) > SAME_PANIC) {
+        if panics
+            .iter()
+            .all(|(origin, _)| origin.distance(position) > SAME_PANIC)
+        {
             add(panics, (position, self.tick));
             self.report(Incident::PanicStarted(position));
         }
@@ -23,14 +26,26 @@ impl Sim {
 
     pub(super) fn step_crowds(&mut self) {
         let clock = self.clock();
-        self.stealth.affairs.panics.retain(|(_, since)| clock.since(*since) < PANIC_SECONDS);
+        self.stealth
+            .affairs
+            .panics
+            .retain(|(_, since)| clock.since(*since) < PANIC_SECONDS);
         if self.stealth.throngs.ids().is_empty() {
             return;
         }
         let (grid, throngs) = (&mut self.scratch.stealth.grid, &self.stealth.throngs);
-        grid.reset(self.actors.ids().len() + throngs.iter().map(|(.., throng)| throng.strides().len()).sum::<usize>());
+        grid.reset(
+            self.actors.ids().len()
+                + throngs
+                    .iter()
+                    .map(|(.., throng)| throng.strides().len())
+                    .sum::<usize>(),
+        );
         throngs.iter().for_each(|(.., throng)| throng.mark(grid));
-        self.actors.iter().filter(|(.., actor)| actor.pillar().radius > 0.0).for_each(|(.., actor)| grid.add(actor.position()));
+        self.actors
+            .iter()
+            .filter(|(.., actor)| actor.pillar().radius > 0.0)
+            .for_each(|(.., actor)| grid.add(actor.position()));
 
         for place in 0..self.stealth.throngs.ids().len() {
             let mut departures = std::mem::take(&mut self.stealth.affairs.departures);
@@ -49,12 +64,22 @@ impl Sim {
                     departures: &mut departures,
                     findings: &mut work.findings,
                 };
-                throng.step(&mut around, &scene, &mut Paths { ways: self.stealth.navigation.within(&self.level), searches: SEARCHES });
+                throng.step(
+                    &mut around,
+                    &scene,
+                    &mut Paths {
+                        ways: self.stealth.navigation.within(&self.level),
+                        searches: SEARCHES,
+                    },
+                );
             }
             self.stealth.affairs.departures = departures;
             while let Some(finding) = self.scratch.stealth.findings.pop() {
                 match finding {
-                    Finding::Body(body, from) => self.find_body(&body, None).into_iter().for_each(|()| self.start_panic(from)),
+                    Finding::Body(body, from) => self
+                        .find_body(&body, None)
+                        .into_iter()
+                        .for_each(|()| self.start_panic(from)),
                     Finding::Enemy(place, from) => {
                         self.raise_alarm(team, place);
                         self.start_panic(from);

@@ -11,10 +11,20 @@ use crate::{Actor, ActorDefinition, ActorId, CommandError, refusal};
 
 impl Sim {
     /// An actor, which must have a component.
-    fn directed(&mut self, key: &Key, has: fn(&ActorDefinition) -> bool) -> Result<(ActorId, &mut Actor), CommandError> {
+    fn directed(
+        &mut self,
+        key: &Key,
+        has: fn(&ActorDefinition) -> bool,
+    ) -> Result<(ActorId, &mut Actor), CommandError> {
         let id = self.actors.id(key);
-        let (id, actor) = id.and_then(|id| Some((id, self.actors.get_mut(id)?))).ok_or_else(|| CommandError::unknown("actor", key))?;
-        if has(actor.definition()) { Ok((id, actor)) } else { Err(refusal::NO_COMPONENT.into()) }
+        let (id, actor) = id
+            .and_then(|id| Some((id, self.actors.get_mut(id)?)))
+            .ok_or_else(|| CommandError::unknown("actor", key))?;
+        if has(actor.definition()) {
+            Ok((id, actor))
+        } else {
+            Err(refusal::NO_COMPONENT.into())
+        }
     }
 
     pub(in crate::sim) fn direct(&mut self, directive: Directive) -> Result<(), CommandError> {
@@ -22,13 +32,21 @@ impl Sim {
         let watches = |definition: &ActorDefinition| definition.perception.is_some();
         match directive {
             Directive::SwitchLight(key, is_on) => {
-                let (_, lamp) = self.stealth.fixtures.lamp_mut(&key).ok_or_else(|| CommandError::unknown("light", key))?;
-                (lamp.switched, lamp.out_until) = (Some(is_on), if is_on { 0 } else { lamp.out_until });
+                let (_, lamp) = self
+                    .stealth
+                    .fixtures
+                    .lamp_mut(&key)
+                    .ok_or_else(|| CommandError::unknown("light", key))?;
+                (lamp.switched, lamp.out_until) =
+                    (Some(is_on), if is_on { 0 } else { lamp.out_until });
             }
             Directive::MakeSmoke(position, radius, seconds) => {
                 check_point("position", position)?;
-                limits::range("radius", radius, 0.0..=1000.0).and(limits::range("seconds", seconds, SECONDS))?;
-                self.stealth.affairs.release(position, radius, clock.after(seconds), None, None);
+                limits::range("radius", radius, 0.0..=1000.0)
+                    .and(limits::range("seconds", seconds, SECONDS))?;
+                self.stealth
+                    .affairs
+                    .release(position, radius, clock.after(seconds), None, None);
             }
             Directive::RaiseAlarm(team, position) => {
                 check_point("position", position)?;
@@ -45,11 +63,18 @@ impl Sim {
             }
             Directive::Stimulate(key, stimulus) => {
                 stimulus.validate()?;
-                self.directed(&key, watches)?.1.notice(&stimulus, 1.0, clock);
+                self.directed(&key, watches)?
+                    .1
+                    .notice(&stimulus, 1.0, clock);
             }
             Directive::Calm(key) => {
                 if let Some((_, definition, covert)) = self.directed(&key, watches)?.1.watcher() {
-                    Mind { state: &mut covert.perception, definition, clock }.forget();
+                    Mind {
+                        state: &mut covert.perception,
+                        definition,
+                        clock,
+                    }
+                    .forget();
                 }
             }
             Directive::PlaceEyes(key, pose) => {
@@ -67,7 +92,9 @@ impl Sim {
             }
             Directive::Send(key, to, runs) => {
                 check_point("position", to.unwrap_or_default())?;
-                let guard = self.directed(&key, |definition| definition.guard.is_some())?.1;
+                let guard = self
+                    .directed(&key, |definition| definition.guard.is_some())?
+                    .1;
                 Brain(&mut guard.covert_mut().guard).send(to, runs, clock.tick);
             }
             Directive::Wear(key, disguise) => {
@@ -75,9 +102,19 @@ impl Sim {
                 self.wear(id, disguise);
             }
             Directive::SetCharges(key, name, charges) => {
-                let actor = self.directed(&key, |definition| definition.infiltrator.is_some())?.1;
-                let gadgets = actor.definition().infiltrator.iter().flat_map(|kit| &kit.gadgets);
-                let gadget = gadgets.into_iter().find(|gadget| gadget.name == name).cloned().ok_or_else(|| CommandError::unknown("gadget", name))?;
+                let actor = self
+                    .directed(&key, |definition| definition.infiltrator.is_some())?
+                    .1;
+                let gadgets = actor
+                    .definition()
+                    .infiltrator
+                    .iter()
+                    .flat_map(|kit| &kit.gadgets);
+                let gadget = gadgets
+                    .into_iter()
+                    .find(|gadget| gadget.name == name)
+                    .cloned()
+                    .ok_or_else(|| CommandError::unknown("gadget", name))?;
                 let kit = &mut actor.covert_mut().kit;
                 kit.restock(&gadget, charges, kit.stock(&gadget).1);
             }

@@ -41,69 +41,126 @@ impl Sim {
         let mut navigation = std::mem::take(&mut self.stealth.navigation);
         let (actor, key) = (self.actors.get(id)?, self.actors.key(id)?);
         let (definition, covert) = (actor.definition(), actor.covert()?);
-        let (tuning, team, perception) = (definition.guard.as_ref()?, definition.team, &covert.perception);
-        let target = perception.target().filter(|_| perception.has_contact()).and_then(|key| self.find_actor(key));
+        let (tuning, team, perception) = (
+            definition.guard.as_ref()?,
+            definition.team,
+            &covert.perception,
+        );
+        let target = perception
+            .target()
+            .filter(|_| perception.has_contact())
+            .and_then(|key| self.find_actor(key));
         let situation = Situation {
             definition: tuning,
             perception,
             feet: actor.position(),
             yaw: actor.figure().yaw,
-            enemy: target.map(|(_, enemy)| enemy.position() + Vec3::Y * (enemy.figure().height * 0.7)),
+            enemy: target
+                .map(|(_, enemy)| enemy.position() + Vec3::Y * (enemy.figure().height * 0.7)),
             is_alarmed: self.stealth.affairs.alarm(team).is_some(),
-            is_armed: actor.weapon().is_some_and(|weapon| weapon.ammo() + actor.reserve(weapon) > 0),
+            is_armed: actor
+                .weapon()
+                .is_some_and(|weapon| weapon.ammo() + actor.reserve(weapon) > 0),
             seed: self.settings.seed as u64 ^ key.digest(),
-            find_cover: &|threat| definition.cover.as_ref().and(self.best_cover(id, threat, tuning.cover_radius).ok()?).map(|spot| spot.position),
+            find_cover: &|threat| {
+                definition
+                    .cover
+                    .as_ref()
+                    .and(self.best_cover(id, threat, tuning.cover_radius).ok()?)
+                    .map(|spot| spot.position)
+            },
         };
         let before = (guard.duty(), guard.appointment());
-        let mut paths = Paths { ways: navigation.within(&self.level), searches: *searches };
+        let mut paths = Paths {
+            ways: navigation.within(&self.level),
+            searches: *searches,
+        };
         let (mut wish, outcome) = Brain(&mut guard).think(&situation, &scene!(self), &mut paths);
         let squeezes = self.give_way(id, actor, &mut wish, &mut paths);
-        wish.fires &= wish.face.is_none_or(|aim| !self.is_ally_in_line(id, actor, aim));
+        wish.fires &= wish
+            .face
+            .is_none_or(|aim| !self.is_ally_in_line(id, actor, aim));
         let (key, known) = (key.clone(), perception.last_known_position());
         *searches = paths.searches;
-self.stealth.navigation = navigation;
+        self.stealth.navigation = navigation;
 
         let incidents = [
             (guard.duty() != before.0).then(|| Incident::DutyChanged(key.clone(), guard.duty())),
-            guard.appointment().filter(|now| Some(*now) != before.1).map(|index| Incident::AppointmentBegan(key.clone(), index as u8)),
-            outcome.arrived.map(|found_way| Incident::Arrived(key.clone(), found_way)),
+            guard
+                .appointment()
+                .filter(|now| Some(*now) != before.1)
+                .map(|index| Incident::AppointmentBegan(key.clone(), index as u8)),
+            outcome
+                .arrived
+                .map(|found_way| Incident::Arrived(key.clone(), found_way)),
         ];
-        self.events.extend(incidents.into_iter().flatten().map(Event::Stealth));
+        self.events
+            .extend(incidents.into_iter().flatten().map(Event::Stealth));
         let actor = self.actors.get_mut(id)?;
         let covert = actor.covert_mut();
         (covert.guard, covert.squeezes) = (guard, squeezes);
         if std::mem::replace(&mut covert.wish, wish) != Wish::default() && wish == Wish::default() {
             release(actor);
         }
-        outcome.alarms.then(|| known.map(|place| self.raise_alarm(team, place)))?
+        outcome
+            .alarms
+            .then(|| known.map(|place| self.raise_alarm(team, place)))?
     }
 
     fn is_ally_in_line(&self, id: ActorId, actor: &Actor, aim: Vec3) -> bool {
-        let first = self.actor_in_line(id, actor.figure().eye(), aim, 0.0).and_then(|(other, _)| self.actors.get(other));
-        first.is_some_and(|other| !self.settings.is_hostile(other.definition().team, actor.definition().team))
+        let first = self
+            .actor_in_line(id, actor.figure().eye(), aim, 0.0)
+            .and_then(|(other, _)| self.actors.get(other));
+        first.is_some_and(|other| {
+            !self
+                .settings
+                .is_hostile(other.definition().team, actor.definition().team)
+        })
     }
 
     /// Bears right around an ally who is in the way. Says whether there is no room, so that he must squeeze through.
     fn give_way(&self, id: ActorId, actor: &Actor, wish: &mut Wish, paths: &mut Paths) -> bool {
-        let (feet, was_squeezing) = (actor.position(), actor.covert().is_some_and(|covert| covert.squeezes));
+        let (feet, was_squeezing) = (
+            actor.position(),
+            actor.covert().is_some_and(|covert| covert.squeezes),
+        );
         if wish.toward.is_none() && !was_squeezing {
             return false;
         }
-        let heading = wish.toward.map_or(Vec3::ZERO, |corner| (corner - feet).with_y(0.0).normalize_or_zero());
+        let heading = wish.toward.map_or(Vec3::ZERO, |corner| {
+            (corner - feet).with_y(0.0).normalize_or_zero()
+        });
         let right = heading.cross(Vec3::Y);
         let allies = self.actors.iter().filter(|(other, _, ally)| {
-            ally.position().distance_squared(feet) < 2.6 && *other != id && !ally.is_down() && !self.settings.is_hostile(ally.definition().team, actor.definition().team)
+            ally.position().distance_squared(feet) < 2.6
+                && *other != id
+                && !ally.is_down()
+                && !self
+                    .settings
+                    .is_hostile(ally.definition().team, actor.definition().team)
         });
         let offsets = allies.map(|(.., ally)| ally.position() - feet);
         if was_squeezing && offsets.clone().any(|offset| offset.length() < 0.72) {
             return true;
         }
-        let Some(ahead) = offsets.filter(|offset| offset.dot(heading) > 0.0 && offset.dot(right).abs() < 0.7).min_by_key(|offset| offset.length().to_bits()) else {
+        let Some(ahead) = offsets
+            .filter(|offset| offset.dot(heading) > 0.0 && offset.dot(right).abs() < 0.7)
+            .min_by_key(|offset| offset.length().to_bits())
+        else {
             return false;
         };
-        let sides = if ahead.dot(right) > 0.15 { [-0.85, 0.85] } else { [0.85, -0.85] };
-        let is_goal = wish.toward.is_some_and(|corner| corner.distance(feet + ahead) < 0.7);
-        let around = sides.into_iter().map(|side| feet + ahead + right * side).find(|beside| !is_goal && paths.ways.is_straight(feet, *beside));
+        let sides = if ahead.dot(right) > 0.15 {
+            [-0.85, 0.85]
+        } else {
+            [0.85, -0.85]
+        };
+        let is_goal = wish
+            .toward
+            .is_some_and(|corner| corner.distance(feet + ahead) < 0.7);
+        let around = sides
+            .into_iter()
+            .map(|side| feet + ahead + right * side)
+            .find(|beside| !is_goal && paths.ways.is_straight(feet, *beside));
         wish.toward = around.or(wish.toward);
         !is_goal && ahead.length() < 0.9 && (around.is_none() || actor.velocity().length() < 0.3)
     }
@@ -117,36 +174,84 @@ fn release(actor: &mut Actor) {
 /// Turns a wish into this tick's intent. One who does not decide for himself is left alone unless he was sent.
 fn obey(actor: &mut Actor, dt: f32, pulls_again: bool) -> Option<()> {
     let covert = actor.covert()?;
-    let &GuardDefinition { is_autonomous, turn_degrees_per_second, .. } = actor.definition().guard.as_ref()?;
+    let &GuardDefinition {
+        is_autonomous,
+        turn_degrees_per_second,
+        ..
+    } = actor.definition().guard.as_ref()?;
     if !is_autonomous && covert.guard.duty() != Duty::Sent {
         return None;
     }
     let (wish, feet) = (covert.wish, actor.position());
-    let offset = wish.toward.map_or(Vec2::ZERO, |corner| (corner - feet).xz());
-    let heading = if offset.length() > 0.08 { offset.normalize() } else { Vec2::ZERO };
-    let direction = wish.face.map_or(Vec3::new(heading.x, 0.0, heading.y), |point| point - actor.figure().eye());
-    let (recoil, is_in_cover, has_sights) = (actor.recoil(), actor.anchor().is_some(), actor.definition().aim.is_some());
-    let is_automatic = actor.weapon().is_some_and(|weapon| weapon.definition().primary.trigger == Trigger::Auto);
-    let peeks = wish.aims && is_in_cover && actor.stance() == crate::Stance::Standing && !wish.fires;
+    let offset = wish
+        .toward
+        .map_or(Vec2::ZERO, |corner| (corner - feet).xz());
+    let heading = if offset.length() > 0.08 {
+        offset.normalize()
+    } else {
+        Vec2::ZERO
+    };
+    let direction = wish
+        .face
+        .map_or(Vec3::new(heading.x, 0.0, heading.y), |point| {
+            point - actor.figure().eye()
+        });
+    let (recoil, is_in_cover, has_sights) = (
+        actor.recoil(),
+        actor.anchor().is_some(),
+        actor.definition().aim.is_some(),
+    );
+    let is_automatic = actor
+        .weapon()
+        .is_some_and(|weapon| weapon.definition().primary.trigger == Trigger::Auto);
+    let peeks =
+        wish.aims && is_in_cover && actor.stance() == crate::Stance::Standing && !wish.fires;
     let intent = &mut actor.intent;
 
     let mut wanted = *intent;
     wanted.look_along(direction).ok()?;
-    let gap = if direction == Vec3::ZERO { Vec2::ZERO } else { wanted.look() - recoil - intent.look() };
+    let gap = if direction == Vec3::ZERO {
+        Vec2::ZERO
+    } else {
+        wanted.look() - recoil - intent.look()
+    };
     let gap = gap.with_x(wrap_degrees(gap.x));
     intent.turn(gap.clamp_length_max(turn_degrees_per_second * dt));
     // He turns before he walks, unless he has his eyes on something.
-    let pace = if wish.face.is_none() && gap.x.abs() > 100.0 { 0.25 } else { 1.0 } * wish.pace;
+    let pace = if wish.face.is_none() && gap.x.abs() > 100.0 {
+        0.25
+    } else {
+        1.0
+    } * wish.pace;
     (intent.moves_in_world_space, intent.gait) = (true, wish.gait);
     intent.set_movement(heading * pace).ok()?;
     if wish.takes_cover != is_in_cover && (pulls_again || is_in_cover) {
         intent.presses.cover = Some(wish.takes_cover);
     }
-    if wish.aims && has_sights { intent.begin_aim(1.0).ok()? } else { intent.end_aim() }
-    intent.lean = if !wish.aims || !is_in_cover { crate::Lean::None } else if peeks && pulls_again { if intent.lean == crate::Lean::Right { crate::Lean::Left } else { crate::Lean::Right } } else { intent.lean };
+    if wish.aims && has_sights {
+        intent.begin_aim(1.0).ok()?
+    } else {
+        intent.end_aim()
+    }
+    intent.lean = if !wish.aims || !is_in_cover {
+        crate::Lean::None
+    } else if peeks && pulls_again {
+        if intent.lean == crate::Lean::Right {
+            crate::Lean::Left
+        } else {
+            crate::Lean::Right
+        }
+    } else {
+        intent.lean
+    };
     // Short bursts, or one pull for each period.
     if wish.fires && gap.length() < ON_TARGET && pulls_again {
-        if is_automatic && intent.is_trigger_held() { intent.release_trigger() } else { intent.release_trigger(); intent.pull_trigger() }
+        if is_automatic && intent.is_trigger_held() {
+            intent.release_trigger()
+        } else {
+            intent.release_trigger();
+            intent.pull_trigger()
+        }
     } else if !wish.fires {
         intent.release_trigger();
     }

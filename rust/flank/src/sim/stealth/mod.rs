@@ -13,7 +13,10 @@ mod watchers;
 mod ways;
 
 use flank_core::{Key, Keyed};
-use flank_stealth::{Act, Affairs, Clock, Finding, Fixture, Fixtures, Grid, Incident, Scene, Stimulus, Subject, Throng};
+use flank_stealth::{
+    Act, Affairs, Clock, Finding, Fixture, Fixtures, Grid, Incident, Scene, Stimulus, Subject,
+    Throng,
+};
 use flank_world::{Carried, Navigation};
 
 use super::Sim;
@@ -61,7 +64,10 @@ macro_rules! scene {
             settings: &$sim.settings.stealth,
             fixtures: &$sim.stealth.fixtures,
             affairs: &$sim.stealth.affairs,
-            clock: flank_stealth::Clock { tick: $sim.tick, rate: $sim.settings.tick_rate },
+            clock: flank_stealth::Clock {
+                tick: $sim.tick,
+                rate: $sim.settings.tick_rate,
+            },
         }
     };
 }
@@ -69,15 +75,31 @@ use scene;
 
 fn takes_part(actor: &Actor) -> bool {
     let definition = actor.definition();
-    actor.covert().is_some() || definition.perception.is_some() || definition.guard.is_some() || definition.infiltrator.is_some()
+    actor.covert().is_some()
+        || definition.perception.is_some()
+        || definition.guard.is_some()
+        || definition.infiltrator.is_some()
 }
 
 impl Sim {
     pub(crate) fn clock(&self) -> Clock {
-        Clock { tick: self.tick, rate: self.settings.tick_rate }
+        Clock {
+            tick: self.tick,
+            rate: self.settings.tick_rate,
+        }
     }
 
-    fn scene(&self) -> Scene<'_> { scene!(self) }
+    pub(crate) fn stealth(&self) -> &Stealth {
+        &self.stealth
+    }
+
+    pub(crate) fn stealth_mut(&mut self) -> &mut Stealth {
+        &mut self.stealth
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        scene!(self)
+    }
 
     fn report(&mut self, incident: Incident) {
         self.events.push(Event::Stealth(incident));
@@ -94,7 +116,9 @@ impl Sim {
 
     fn has_stealth(&mut self) -> bool {
         *self.scratch.stealth.is_needed.get_or_insert_with(|| {
-            self.stealth.fixtures.iter().len() > 0 || self.stealth.affairs != Affairs::default() || self.actors.iter().any(|(.., actor)| takes_part(actor))
+            self.stealth.fixtures.iter().len() > 0
+                || self.stealth.affairs != Affairs::default()
+                || self.actors.iter().any(|(.., actor)| takes_part(actor))
         })
     }
 

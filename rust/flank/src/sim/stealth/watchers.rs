@@ -23,20 +23,30 @@ impl Sim {
         let mut areas = self.stealth.fixtures.areas_at(actor.position());
         Some(Conduct {
             is_trespassing: areas.any(|area| !worn.allowed_zones.contains(&area.name)),
-            is_suspicious: actor.tags().any(|tag| worn.suspicious_tags.iter().any(|query| tag.matches(query))),
+            is_suspicious: actor
+                .tags()
+                .any(|tag| worn.suspicious_tags.iter().any(|query| tag.matches(query))),
             is_armed: actor.weapon().is_some() && !actor.is_holstered(),
         })
     }
 
     pub(super) fn subject(&self, key: &Key, actor: &Actor) -> Subject {
-        let disguise = actor.disguise().zip(self.conduct(actor)).map(|(worn, conduct)| (worn.clone(), worn.suspicion_scale(conduct)));
+        let disguise = actor
+            .disguise()
+            .zip(self.conduct(actor))
+            .map(|(worn, conduct)| (worn.clone(), worn.suspicion_scale(conduct)));
         Subject {
             key: key.clone(),
             team: actor.definition().team,
             feet: actor.position(),
-            height: if actor.is_down() { BODY_HEIGHT } else { actor.figure().height },
+            height: if actor.is_down() {
+                BODY_HEIGHT
+            } else {
+                actor.figure().height
+            },
             is_down: actor.is_down(),
-            detection: actor.attribute(attribute::DETECTION).unwrap_or(1.0) * (1.0 - actor.attribute(attribute::DISGUISE).unwrap_or(0.0)),
+            detection: actor.attribute(attribute::DETECTION).unwrap_or(1.0)
+                * (1.0 - actor.attribute(attribute::DISGUISE).unwrap_or(0.0)),
             disguise,
             light: Cell::new(None),
         }
@@ -44,12 +54,21 @@ impl Sim {
 
     /// Lists those whom somebody watches, and the bodies that have yet to be found.
     pub(super) fn list_subjects(&mut self) {
-        let (mut teams, mut subjects) = (std::mem::take(&mut self.scratch.stealth.teams), std::mem::take(&mut self.scratch.stealth.subjects));
+        let (mut teams, mut subjects) = (
+            std::mem::take(&mut self.scratch.stealth.teams),
+            std::mem::take(&mut self.scratch.stealth.subjects),
+        );
         teams.clear();
-        let watchers = self.actors.iter().map(|(.., actor)| actor.definition()).filter(|definition| definition.perception.is_some());
-        let crowds = self.stealth.throngs.iter().filter_map(|(_, key, _)| match self.stealth.fixtures.get(key)? {
-            Fixture::Crowd(crowd) => Some(crowd.team),
-            _ => None,
+        let watchers = self
+            .actors
+            .iter()
+            .map(|(.., actor)| actor.definition())
+            .filter(|definition| definition.perception.is_some());
+        let crowds = self.stealth.throngs.iter().filter_map(|(_, key, _)| {
+            match self.stealth.fixtures.get(key)? {
+                Fixture::Crowd(crowd) => Some(crowd.team),
+                _ => None,
+            }
         });
         for team in watchers.map(|definition| definition.team).chain(crowds) {
             teams.extend((!teams.contains(&team)).then_some(team));
@@ -57,9 +76,15 @@ impl Sim {
         for (_, key, actor) in self.actors.iter() {
             let definition = actor.definition();
             let is_watched = if actor.is_down() {
-                !super::acts::is_machine(actor) && actor.hidden_in().is_none() && actor.covert().is_none_or(|covert| !covert.condition.is_found)
+                !super::acts::is_machine(actor)
+                    && actor.hidden_in().is_none()
+                    && actor
+                        .covert()
+                        .is_none_or(|covert| !covert.condition.is_found)
             } else {
-                teams.iter().any(|team| self.settings.is_hostile(*team, definition.team))
+                teams
+                    .iter()
+                    .any(|team| self.settings.is_hostile(*team, definition.team))
             };
             subjects.extend(is_watched.then(|| self.subject(key, actor)));
         }
@@ -69,28 +94,58 @@ impl Sim {
     pub(super) fn step_watchers(&mut self) {
         let (scene, work) = (scene!(self), &mut self.scratch.stealth);
         let (clock, settings) = (scene.clock, &self.settings);
-        let intervals = [scene.settings.thoughts_per_second, scene.settings.distant_thoughts_per_second].map(|rate| clock.interval(rate));
+        let intervals = [
+            scene.settings.thoughts_per_second,
+            scene.settings.distant_thoughts_per_second,
+        ]
+        .map(|rate| clock.interval(rate));
         for seat in 0..self.actors.ids().len() {
             let (id, key, actor) = self.actors.at_mut(seat);
             let is_blind = actor.is_down() || actor.is_helpless();
-            let Some((definition, senses, covert)) = actor.watcher() else { continue };
+            let Some((definition, senses, covert)) = actor.watcher() else {
+                continue;
+            };
             let team = definition.team;
-            let mut mind = Mind { state: &mut covert.perception, definition: senses, clock };
+            let mut mind = Mind {
+                state: &mut covert.perception,
+                definition: senses,
+                clock,
+            };
             let interval = mind.interval(intervals);
             if is_blind {
                 mind.forget();
             } else if interval == 1 || clock.is_turn(seat, interval) {
                 let eyes = actor.senses();
-                let Some((_, senses, covert)) = actor.watcher() else { continue };
-                mind = Mind { state: &mut covert.perception, definition: senses, clock };
-                let enemies = work.subjects.iter().filter(|subject| !subject.is_down && settings.is_hostile(team, subject.team) && subject.key != *key);
+                let Some((_, senses, covert)) = actor.watcher() else {
+                    continue;
+                };
+                mind = Mind {
+                    state: &mut covert.perception,
+                    definition: senses,
+                    clock,
+                };
+                let enemies = work.subjects.iter().filter(|subject| {
+                    !subject.is_down
+                        && settings.is_hostile(team, subject.team)
+                        && subject.key != *key
+                });
                 mind.look_around(&scene, eyes, enemies, interval as f32 * clock.rate.dt());
-                let bodies = work.subjects.iter().filter(|subject| subject.is_down && !settings.is_hostile(team, subject.team));
-                let seen = bodies.filter(|body| senses.faction_weight > 0.0 && scene.look(senses, eyes, body, false).is_some());
-                work.sighted.extend(seen.map(|body| (body.key.clone(), Some(id))));
+                let bodies = work
+                    .subjects
+                    .iter()
+                    .filter(|subject| subject.is_down && !settings.is_hostile(team, subject.team));
+                let seen = bodies.filter(|body| {
+                    senses.faction_weight > 0.0 && scene.look(senses, eyes, body, false).is_some()
+                });
+                work.sighted
+                    .extend(seen.map(|body| (body.key.clone(), Some(id))));
             }
             if let Some(before) = mind.step() {
-                self.events.push(Event::Stealth(Incident::AwarenessChanged(key.clone(), before, mind.state.awareness())));
+                self.events.push(Event::Stealth(Incident::AwarenessChanged(
+                    key.clone(),
+                    before,
+                    mind.state.awareness(),
+                )));
                 work.words.extend(mind.word(before).map(|word| (id, word)));
             }
         }
@@ -107,8 +162,13 @@ impl Sim {
         let teller = self.actors.get(id)?;
         let (definition, from) = (teller.definition(), teller.position());
         let (team, senses) = (definition.team, definition.perception.as_ref()?);
-        let (radius, alarms) = (senses.tell_radius, senses.is_electronic && teller.perception()?.awareness() == Awareness::Hostile);
-        self.tell_allies(team, word, |other, actor| other != id && actor.position().distance(from) <= radius);
+        let (radius, alarms) = (
+            senses.tell_radius,
+            senses.is_electronic && teller.perception()?.awareness() == Awareness::Hostile,
+        );
+        self.tell_allies(team, word, |other, actor| {
+            other != id && actor.position().distance(from) <= radius
+        });
         alarms.then(|| self.raise_alarm(team, word.position))
     }
 
@@ -123,33 +183,61 @@ impl Sim {
 
     pub(super) fn find_body(&mut self, key: &Key, finder: Option<ActorId>) -> Option<()> {
         let clock = self.clock();
-let body = self.actors.get_mut(self.actors.id(key)?)?; let (position, team) = (body.position(), body.definition().team);
+        let body = self.actors.get_mut(self.actors.id(key)?)?;
+        let (position, team) = (body.position(), body.definition().team);
         if std::mem::replace(&mut body.covert_mut().condition.is_found, true) {
             return None;
         }
         if let Some(finder) = finder.and_then(|id| self.actors.get_mut(id)) {
-            finder.notice(&Stimulus::new(Sense::Faction, Name::fixed("body"), position, 0.9), 1.0, clock);
+            finder.notice(
+                &Stimulus::new(Sense::Faction, Name::fixed("body"), position, 0.9),
+                1.0,
+                clock,
+            );
         }
-        self.report(Incident::BodyFound(key.clone(), finder.map(|id| self.key_of(id))));
-        let team = finder.and_then(|id| self.actors.get(id)).map_or(team, |finder| finder.definition().team);
+        self.report(Incident::BodyFound(
+            key.clone(),
+            finder.map(|id| self.key_of(id)),
+        ));
+        let team = finder
+            .and_then(|id| self.actors.get(id))
+            .map_or(team, |finder| finder.definition().team);
         self.raise_alarm(team, position);
         Some(())
     }
 
     pub(super) fn raise_alarm(&mut self, team: i32, position: Vec3) {
         let (clock, affairs) = (self.clock(), &mut self.stealth.affairs);
-        let recent = affairs.alarm(team).map(|alarm| alarm.raised).filter(|raised| clock.since(*raised) < RETELL_SECONDS);
-        if affairs.raise_alarm(team, position, recent.unwrap_or(clock.tick), clock.after(self.settings.stealth.alarm_seconds)) {
+        let recent = affairs
+            .alarm(team)
+            .map(|alarm| alarm.raised)
+            .filter(|raised| clock.since(*raised) < RETELL_SECONDS);
+        if affairs.raise_alarm(
+            team,
+            position,
+            recent.unwrap_or(clock.tick),
+            clock.after(self.settings.stealth.alarm_seconds),
+        ) {
             affairs.announce(ALARM, clock.tick);
             self.report(Incident::AlarmRaised(team, position));
         }
         if recent.is_none() {
-            self.tell_allies(team, &Stimulus::new(Sense::Faction, ALARM, position, ALARMED), |_, _| true);
+            self.tell_allies(
+                team,
+                &Stimulus::new(Sense::Faction, ALARM, position, ALARMED),
+                |_, _| true,
+            );
         }
     }
 
     pub(super) fn step_alarms(&mut self) {
-        while let Some(alarm) = self.stealth.affairs.alarms.iter().find(|alarm| self.tick >= alarm.until) {
+        while let Some(alarm) = self
+            .stealth
+            .affairs
+            .alarms
+            .iter()
+            .find(|alarm| self.tick >= alarm.until)
+        {
             self.end_alarm(alarm.team);
         }
     }

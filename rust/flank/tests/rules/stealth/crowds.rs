@@ -2,26 +2,50 @@
 
 use super::*;
 
-fn people(scene: &Scenario) -> Vec<Bystander> { scene.sim.people(&"crowd".into(), 0.0).collect() }
+fn people(scene: &Scenario) -> Vec<Bystander> {
+    scene.sim.people(&"crowd".into(), 0.0).collect()
+}
 
 fn exit(scene: &mut Scenario, key: &str, at: [f32; 3], capacity: u32) -> Key {
-    place(scene, key, Fixture::Exit(tuned(|exit: &mut Exit| (exit.position, exit.capacity) = (at.into(), capacity))))
+    place(
+        scene,
+        key,
+        Fixture::Exit(tuned(|exit: &mut Exit| {
+            (exit.position, exit.capacity) = (at.into(), capacity)
+        })),
+    )
 }
 
 #[test]
 fn people_pass_a_doorway_both_ways_and_keep_out_of_walls_and_each_other() {
     let mut scene = Scenario::new();
     partition(&mut scene);
-    let day = schedule(&mut scene, "day", vec![appointment(Task::Talk, [3.0, 0.0, 8.0], 5.0, 40.0), appointment(Task::Stand, [-3.0, 0.0, -8.0], 5.0, 40.0)]);
-    crowd(&mut scene, |crowd| (crowd.count, crowd.schedules) = (80, vec![day]));
+    let day = schedule(
+        &mut scene,
+        "day",
+        vec![
+            appointment(Task::Talk, [3.0, 0.0, 8.0], 5.0, 40.0),
+            appointment(Task::Stand, [-3.0, 0.0, -8.0], 5.0, 40.0),
+        ],
+    );
+    crowd(&mut scene, |crowd| {
+        (crowd.count, crowd.schedules) = (80, vec![day])
+    });
     let (mut sides, mut overlaps) = ([[false; 2]; 80], 0);
     for _ in 0..1000 {
         scene.step(5);
         let all = people(&scene);
         for (seat, person) in all.iter().enumerate() {
-            assert!(person.position.z.abs() > 0.3 || person.position.x.abs() < 0.5, "{} is in the wall", person.position);
+            assert!(
+                person.position.z.abs() > 0.3 || person.position.x.abs() < 0.5,
+                "{} is in the wall",
+                person.position
+            );
             sides[seat][usize::from(person.position.z > 0.0)] = true;
-            overlaps += all[..seat].iter().filter(|other| other.position.distance(person.position) < 0.3).count();
+            overlaps += all[..seat]
+                .iter()
+                .filter(|other| other.position.distance(person.position) < 0.3)
+                .count();
         }
     }
     assert_eq!(sides, [[true; 2]; 80]);
@@ -31,37 +55,75 @@ fn people_pass_a_doorway_both_ways_and_keep_out_of_walls_and_each_other() {
 #[test]
 fn tiers_follow_distance_and_the_budget() {
     let mut scene = Scenario::new();
-    crowd(&mut scene, |crowd| (crowd.count, crowd.radius, crowd.work_budget) = (300, 120.0, 10_000));
+    crowd(&mut scene, |crowd| {
+        (crowd.count, crowd.radius, crowd.work_budget) = (300, 120.0, 10_000)
+    });
     spy(&mut scene, [0.0; 3]);
     scene.step(1);
     for person in people(&scene) {
         let distance = person.position.length();
-        assert_eq!(person.tier, if distance <= 50.0 { Tier::Hero } else if distance <= 100.0 { Tier::Medium } else { Tier::Background });
+        assert_eq!(
+            person.tier,
+            if distance <= 50.0 {
+                Tier::Hero
+            } else if distance <= 100.0 {
+                Tier::Medium
+            } else {
+                Tier::Background
+            }
+        );
     }
-    crowd(&mut scene, |crowd| (crowd.count, crowd.radius, crowd.work_budget) = (300, 120.0, 100));
+    crowd(&mut scene, |crowd| {
+        (crowd.count, crowd.radius, crowd.work_budget) = (300, 120.0, 100)
+    });
     scene.run(0.6);
     let mut all = people(&scene);
     all.sort_by(|a, b| a.position.length().total_cmp(&b.position.length()));
-    assert_eq!(all.iter().map(|person| person.tier).collect::<Vec<_>>(), [vec![Tier::Hero; 5], vec![Tier::Medium; 50], vec![Tier::Background; 245]].concat());
+    assert_eq!(
+        all.iter().map(|person| person.tier).collect::<Vec<_>>(),
+        [
+            vec![Tier::Hero; 5],
+            vec![Tier::Medium; 50],
+            vec![Tier::Background; 245]
+        ]
+        .concat()
+    );
 }
 
 #[test]
 fn panic_spreads_at_four_metres_a_second_and_exits_fill_up() {
     let mut scene = Scenario::new();
-    crowd(&mut scene, |crowd| (crowd.count, crowd.radius) = (100, 20.0));
-    let exits = [exit(&mut scene, "near", [0.0, 0.0, 22.0], 30), exit(&mut scene, "far", [0.0, 0.0, 70.0], 60)];
+    crowd(&mut scene, |crowd| {
+        (crowd.count, crowd.radius) = (100, 20.0)
+    });
+    let exits = [
+        exit(&mut scene, "near", [0.0, 0.0, 22.0], 30),
+        exit(&mut scene, "far", [0.0, 0.0, 70.0], 60),
+    ];
     scene.step(1);
     let before = people(&scene);
     direct(&mut scene, Directive::StartPanic(Vec3::ZERO));
     scene.run(3.0);
     for (then, now) in before.iter().zip(people(&scene)) {
         let distance = then.position.length();
-        assert!((distance - 12.0).abs() < 0.8 || (now.activity != Activity::Standing) == (distance < 12.0), "at {distance} m");
+        assert!(
+            (distance - 12.0).abs() < 0.8
+                || (now.activity != Activity::Standing) == (distance < 12.0),
+            "at {distance} m"
+        );
     }
     scene.run(35.0);
-    let count = |activity| people(&scene).iter().filter(|person| person.activity == activity).count();
+    let count = |activity| {
+        people(&scene)
+            .iter()
+            .filter(|person| person.activity == activity)
+            .count()
+    };
     assert_eq!((count(Activity::Gone), count(Activity::Cowering)), (90, 10));
-    assert_eq!(exits.each_ref().map(|exit| scene.sim.departures(exit)), [30, 60]);
+    assert_eq!(
+        exits.each_ref().map(|exit| scene.sim.departures(exit)),
+        [30, 60]
+    );
 }
 
 #[test]
@@ -69,7 +131,10 @@ fn a_shot_or_a_body_starts_a_panic() {
     for shoots in [true, false] {
         let mut scene = Scenario::new();
         crowd(&mut scene, |crowd| crowd.count = 30);
-        let (thief, body) = (spy(&mut scene, [0.0, 0.0, 20.0]), watcher(&mut scene, [0.0; 3]));
+        let (thief, body) = (
+            spy(&mut scene, [0.0, 0.0, 20.0]),
+            watcher(&mut scene, [0.0; 3]),
+        );
         scene.run(1.0);
         assert_eq!(incidents(&scene).count(), 0);
         if shoots {
@@ -78,6 +143,10 @@ fn a_shot_or_a_body_starts_a_panic() {
         } else {
             scene.change(body, Change::Damage(Damage::new(500.0)));
         }
-        until(&mut scene, 8.0, |scene| people(scene).iter().all(|person| person.activity == Activity::Cowering));
+        until(&mut scene, 8.0, |scene| {
+            people(scene)
+                .iter()
+                .all(|person| person.activity == Activity::Cowering)
+        });
     }
 }

@@ -2,10 +2,20 @@
 
 use super::*;
 
-fn duty(scene: &Scenario, id: ActorId) -> Duty { scene[id].guard().map(Guard::duty).unwrap_or_default() }
+fn duty(scene: &Scenario, id: ActorId) -> Duty {
+    scene[id].guard().map(Guard::duty).unwrap_or_default()
+}
 
 fn duties(scene: &Scenario) -> Vec<Duty> {
-    incidents(scene).filter_map(|incident| if let Incident::DutyChanged(_, duty) = incident { Some(*duty) } else { None }).collect()
+    incidents(scene)
+        .filter_map(|incident| {
+            if let Incident::DutyChanged(_, duty) = incident {
+                Some(*duty)
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 fn is_at(id: ActorId, place: [f32; 3]) -> impl Fn(&Scenario) -> bool {
@@ -38,7 +48,9 @@ fn two_guards_who_meet_in_a_doorway_both_get_through() {
             let key = scene.key(guard);
             direct(&mut scene, Directive::Send(key, Some(to.into()), runs));
         }
-        until(&mut scene, 8.0, |scene| is_at(guards[0], ends[1])(scene) && is_at(guards[1], ends[0])(scene));
+        until(&mut scene, 8.0, |scene| {
+            is_at(guards[0], ends[1])(scene) && is_at(guards[1], ends[0])(scene)
+        });
     }
 }
 
@@ -49,9 +61,14 @@ fn a_coin_draws_a_guard_off_his_post_and_he_goes_back() {
     scene.step(6);
     scene.apply(Command::MakeNoise(Vec3::X * 6.0, 10.0));
     until(&mut scene, 5.0, |scene| scene[guard].position().x > 4.5);
-    until(&mut scene, 15.0, |scene| duty(scene, guard) == Duty::Routine);
+    until(&mut scene, 15.0, |scene| {
+        duty(scene, guard) == Duty::Routine
+    });
     scene.run(1.5);
-    assert_eq!(duties(&scene), [Duty::Investigate, Duty::Return, Duty::Routine]);
+    assert_eq!(
+        duties(&scene),
+        [Duty::Investigate, Duty::Return, Duty::Routine]
+    );
     assert!(is_at(guard, [0.0; 3])(&scene));
     close(scene[guard].figure().yaw, 0.0, 1.0);
 }
@@ -59,7 +76,10 @@ fn a_coin_draws_a_guard_off_his_post_and_he_goes_back() {
 #[test]
 fn a_guard_raises_the_alarm_fights_searches_and_returns() {
     let mut scene = Scenario::new();
-    let (guard, far) = (sentry(&mut scene, [0.0; 3], |_| {}), watcher(&mut scene, [80.0, 0.0, 0.0]));
+    let (guard, far) = (
+        sentry(&mut scene, [0.0; 3], |_| {}),
+        watcher(&mut scene, [80.0, 0.0, 0.0]),
+    );
     let thief = spy(&mut scene, [0.0, 0.0, -8.0]);
     until(&mut scene, 10.0, |scene| scene[thief].health() < 100.0);
     assert!(scene.sim.alarm(1).is_some());
@@ -67,8 +87,16 @@ fn a_guard_raises_the_alarm_fights_searches_and_returns() {
 
     scene.change(thief, Change::Teleport(Vec3::Z * 200.0));
     until(&mut scene, 10.0, |scene| scene[guard].position().z < -6.0);
-    until(&mut scene, 50.0, |scene| duty(scene, guard) == Duty::Routine && scene.sim.alarm(1).is_none());
-    assert!(duties(&scene).ends_with(&[Duty::Alarm, Duty::Fight, Duty::Search, Duty::Return, Duty::Routine]));
+    until(&mut scene, 50.0, |scene| {
+        duty(scene, guard) == Duty::Routine && scene.sim.alarm(1).is_none()
+    });
+    assert!(duties(&scene).ends_with(&[
+        Duty::Alarm,
+        Duty::Fight,
+        Duty::Search,
+        Duty::Return,
+        Duty::Routine
+    ]));
 }
 
 #[test]
@@ -88,10 +116,17 @@ fn a_guard_fights_from_cover() {
     let mut scene = Scenario::new();
     scene.wall([2.0, 0.0, -2.0], [5.0, 1.1, -1.5], "concrete");
     scene.sim.settle_level();
-    scene.sim.generate_anchors().into_iter().for_each(|(key, anchor)| scene.apply(Command::SetAnchor(key, Some(anchor))));
-    let (guard, thief) = (sentry(&mut scene, [0.0; 3], |_| {}), spy(&mut scene, [3.0, 0.0, -9.0]));
+    scene
+        .sim
+        .generate_anchors()
+        .into_iter()
+        .for_each(|(key, anchor)| scene.apply(Command::SetAnchor(key, Some(anchor))));
+    let (guard, thief) = (
+        sentry(&mut scene, [0.0; 3], |_| {}),
+        spy(&mut scene, [3.0, 0.0, -9.0]),
+    );
     scene.retune(thief, |thief| thief.max_health = 1e6);
-    
+
     scene.change(guard, Change::Damage(scratch_from(scene.key(thief))));
     until(&mut scene, 8.0, |scene| scene[guard].anchor().is_some());
     let (health, mut stances) = (scene[thief].health(), Vec::new());
@@ -99,7 +134,11 @@ fn a_guard_fights_from_cover() {
         scene.step(1);
         stances.extend(scene[guard].anchor().map(|_| scene[guard].stance()));
     }
-    assert!(stances.len() > 500 && stances.contains(&Stance::Crouched) && stances.contains(&Stance::Standing));
+    assert!(
+        stances.len() > 500
+            && stances.contains(&Stance::Crouched)
+            && stances.contains(&Stance::Standing)
+    );
     assert!(scene[thief].health() < health - 50.0);
 }
 
@@ -117,14 +156,22 @@ fn a_guard_who_is_not_autonomous_leaves_the_intent_to_the_game() {
     scene.steer(guard, [0.1, 0.0]);
     scene.run(6.0);
     assert_eq!(mind(&scene, guard).awareness(), Awareness::Hostile);
-    assert!(scene[guard].position().x > 2.0 && scene.shots(guard).count() == 0 && scene.sim.alarm(1).is_none());
+    assert!(
+        scene[guard].position().x > 2.0
+            && scene.shots(guard).count() == 0
+            && scene.sim.alarm(1).is_none()
+    );
 }
 
 #[test]
 fn a_schedule_follows_the_clock_through_an_interruption_and_a_branch() {
     let mut scene = Scenario::new();
     let places = [[0.0; 3], [8.0, 0.0, 0.0], [0.0, 0.0, 8.0]];
-    let mut entries = vec![appointment(Task::Stand, places[0], 0.0, 10.0), appointment(Task::Sit, places[1], 0.0, 30.0), appointment(Task::Talk, places[2], 0.0, 12.0)];
+    let mut entries = vec![
+        appointment(Task::Stand, places[0], 0.0, 10.0),
+        appointment(Task::Sit, places[1], 0.0, 30.0),
+        appointment(Task::Talk, places[2], 0.0, 12.0),
+    ];
     entries[2].branch = Some("toast".into());
     let day = schedule(&mut scene, "day", entries);
     let guard = sentry(&mut scene, places[0], |guard| guard.schedule = Some(day));
@@ -144,13 +191,41 @@ fn a_schedule_follows_the_clock_through_an_interruption_and_a_branch() {
 fn what_cannot_work_is_named_and_nothing_hangs() {
     let mut scene = Scenario::new();
     scene.wall([8.0, 0.0, -5.0], [18.0, 9.0, 5.0], "concrete");
-    let route = route(&mut scene, "route", &[[13.0, 0.0, 0.0], [0.0; 3], [0.0, 0.0, 4.0]]);
-    let instant = schedule(&mut scene, "instant", vec![appointment(Task::Walk, [0.0; 3], 3.0, 0.0); 2]);
-    let (idle, walker) = (sentry(&mut scene, [-9.0, 0.0, 0.0], |_| {}), sentry(&mut scene, [0.0; 3], |guard| guard.route = Some(route)));
-    sentry(&mut scene, [-5.0, 0.0, 0.0], |guard| guard.holds_post = true);
-    crowd(&mut scene, |crowd| (crowd.count, crowd.schedules) = (5, vec![instant]));
-    let concerns: Vec<_> = scene.sim.review().into_iter().map(|concern| (concern.key, concern.entry)).collect();
-    assert_eq!(concerns, [(scene.key(idle), None), ("crowd".into(), None), ("instant".into(), None), ("route".into(), Some(0))]);
+    let route = route(
+        &mut scene,
+        "route",
+        &[[13.0, 0.0, 0.0], [0.0; 3], [0.0, 0.0, 4.0]],
+    );
+    let instant = schedule(
+        &mut scene,
+        "instant",
+        vec![appointment(Task::Walk, [0.0; 3], 3.0, 0.0); 2],
+    );
+    let (idle, walker) = (
+        sentry(&mut scene, [-9.0, 0.0, 0.0], |_| {}),
+        sentry(&mut scene, [0.0; 3], |guard| guard.route = Some(route)),
+    );
+    sentry(&mut scene, [-5.0, 0.0, 0.0], |guard| {
+        guard.holds_post = true
+    });
+    crowd(&mut scene, |crowd| {
+        (crowd.count, crowd.schedules) = (5, vec![instant])
+    });
+    let concerns: Vec<_> = scene
+        .sim
+        .review()
+        .into_iter()
+        .map(|concern| (concern.key, concern.entry))
+        .collect();
+    assert_eq!(
+        concerns,
+        [
+            (scene.key(idle), None),
+            ("crowd".into(), None),
+            ("instant".into(), None),
+            ("route".into(), Some(0))
+        ]
+    );
     for stop in [[0.0, 0.0, 4.0], [0.0; 3], [0.0, 0.0, 4.0]] {
         until(&mut scene, 10.0, is_at(walker, stop));
     }

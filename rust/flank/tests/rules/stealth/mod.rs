@@ -15,10 +15,17 @@ use flank::*;
 
 /// Senses on team 1, with no mind of its own. Like every new actor, it faces -Z.
 fn watcher(scene: &mut Scenario, at: [f32; 3]) -> ActorId {
-    scene.spawn(tuned(|actor: &mut ActorDefinition| (actor.team, actor.perception) = (1, Some(Default::default()))), at)
+    scene.spawn(
+        tuned(|actor: &mut ActorDefinition| {
+            (actor.team, actor.perception) = (1, Some(Default::default()))
+        }),
+        at,
+    )
 }
 
-fn spy(scene: &mut Scenario, at: [f32; 3]) -> ActorId { scene.spawn(ActorDefinition::spy(), at) }
+fn spy(scene: &mut Scenario, at: [f32; 3]) -> ActorId {
+    scene.spawn(ActorDefinition::spy(), at)
+}
 
 fn sentry(scene: &mut Scenario, at: [f32; 3], tune: impl FnOnce(&mut GuardDefinition)) -> ActorId {
     let mut definition = ActorDefinition::sentry();
@@ -32,20 +39,40 @@ fn place(scene: &mut Scenario, key: &str, fixture: Fixture) -> Key {
 }
 
 fn lamp(scene: &mut Scenario, key: &str, at: [f32; 3]) -> Key {
-    place(scene, key, Fixture::Light(tuned(|light: &mut Light| light.position = at.into())))
+    place(
+        scene,
+        key,
+        Fixture::Light(tuned(|light: &mut Light| light.position = at.into())),
+    )
 }
 
 fn route(scene: &mut Scenario, key: &str, stops: &[[f32; 3]]) -> Key {
-    let waypoints = stops.iter().map(|at| tuned(|stop: &mut Waypoint| stop.position = (*at).into())).collect();
-    place(scene, key, Fixture::Route(tuned(|route: &mut Route| route.waypoints = waypoints)))
+    let waypoints = stops
+        .iter()
+        .map(|at| tuned(|stop: &mut Waypoint| stop.position = (*at).into()))
+        .collect();
+    place(
+        scene,
+        key,
+        Fixture::Route(tuned(|route: &mut Route| route.waypoints = waypoints)),
+    )
 }
 
 fn appointment(task: Task, at: [f32; 3], radius: f32, seconds: f32) -> Appointment {
-    tuned(|entry: &mut Appointment| (entry.task, entry.position, entry.radius, entry.seconds) = (task, at.into(), radius, seconds))
+    tuned(|entry: &mut Appointment| {
+        (entry.task, entry.position, entry.radius, entry.seconds) =
+            (task, at.into(), radius, seconds)
+    })
 }
 
 fn schedule(scene: &mut Scenario, key: &str, entries: Vec<Appointment>) -> Key {
-    place(scene, key, Fixture::Schedule(tuned(|schedule: &mut Schedule| schedule.appointments = entries)))
+    place(
+        scene,
+        key,
+        Fixture::Schedule(tuned(|schedule: &mut Schedule| {
+            schedule.appointments = entries
+        })),
+    )
 }
 
 fn crowd(scene: &mut Scenario, tune: impl FnOnce(&mut CrowdDefinition)) -> Key {
@@ -61,17 +88,23 @@ fn partition(scene: &mut Scenario) {
 /// A door for the partition, which swings toward -Z.
 fn door(scene: &mut Scenario) -> Key {
     let hinge = tuned(|door: &mut MoverDefinition| {
-        (door.mode, door.origin, door.travel) = (MoverMode::Door, Pose::at([-0.6, 0.0, 0.0]), Vec3::ZERO);
+        (door.mode, door.origin, door.travel) =
+            (MoverMode::Door, Pose::at([-0.6, 0.0, 0.0]), Vec3::ZERO);
         (door.turn_degrees, door.travel_seconds) = (100.0, 0.5);
     });
     scene.apply(Command::SetMover("door".into(), Some(checked(hinge))));
     let mut leaf = BodyDefinition::new(Shape::Box(Vec3::new(1.2, 2.4, 0.06)), Pose::default());
-    leaf.mount = Some(Mount { mover: "door".into(), offset: Pose::at([0.6, 1.2, 0.0]) });
+    leaf.mount = Some(Mount {
+        mover: "door".into(),
+        offset: Pose::at([0.6, 1.2, 0.0]),
+    });
     scene.body(leaf);
     "door".into()
 }
 
-fn direct(scene: &mut Scenario, directive: Directive) { scene.apply(Command::Stealth(directive)); }
+fn direct(scene: &mut Scenario, directive: Directive) {
+    scene.apply(Command::Stealth(directive));
+}
 
 fn configure(scene: &mut Scenario, change: impl FnOnce(&mut StealthSettings)) {
     let mut settings = scene.sim.settings().clone();
@@ -79,10 +112,18 @@ fn configure(scene: &mut Scenario, change: impl FnOnce(&mut StealthSettings)) {
     scene.apply(Command::Configure(checked(settings)));
 }
 
-fn mind(scene: &Scenario, id: ActorId) -> Perception { scene[id].perception().cloned().unwrap_or_default() }
+fn mind(scene: &Scenario, id: ActorId) -> Perception {
+    scene[id].perception().cloned().unwrap_or_default()
+}
 
 fn incidents(scene: &Scenario) -> impl Iterator<Item = &Incident> {
-    scene.events.iter().filter_map(|event| if let Event::Stealth(incident) = event { Some(incident) } else { None })
+    scene.events.iter().filter_map(|event| {
+        if let Event::Stealth(incident) = event {
+            Some(incident)
+        } else {
+            None
+        }
+    })
 }
 
 /// The seconds until something holds, which it must within a limit.
@@ -100,5 +141,8 @@ fn until(scene: &mut Scenario, limit: f32, holds: impl Fn(&Scenario) -> bool) ->
 
 #[track_caller]
 fn close(actual: f32, expected: f32, slack: f32) {
-    assert!((actual - expected).abs() <= slack, "{actual} is not within {slack} of {expected}");
+    assert!(
+        (actual - expected).abs() <= slack,
+        "{actual} is not within {slack} of {expected}"
+    );
 }

@@ -6,7 +6,13 @@ use super::*;
 
 fn length(scene: &mut Scenario, from: [f32; 3], to: [f32; 3]) -> Option<f32> {
     let corners = scene.sim.find_path(from.into(), to.into()).unwrap()?;
-    Some([&[from.into()], &corners[..]].concat().windows(2).map(|leg| leg[0].distance(leg[1])).sum())
+    Some(
+        [&[from.into()], &corners[..]]
+            .concat()
+            .windows(2)
+            .map(|leg| leg[0].distance(leg[1]))
+            .sum(),
+    )
 }
 
 #[test]
@@ -18,7 +24,10 @@ fn doors_and_holes_change_the_way() {
     scene.apply(Command::LockMover(door, true));
     assert_eq!(length(&mut scene, from, to), None);
 
-    scene.apply(Command::SetBody("body2".into(), Some(BodyDefinition::block([0.6, 0.0, -0.15], [5.0, 3.0, 0.15]))));
+    scene.apply(Command::SetBody(
+        "body2".into(),
+        Some(BodyDefinition::block([0.6, 0.0, -0.15], [5.0, 3.0, 0.15])),
+    ));
     let panel = scene.wall([5.0, 0.0, -0.15], [200.0, 3.0, 0.15], "wood");
     scene.apply(Command::SetProp(panel.clone(), Some(Checked::default())));
     assert_eq!(length(&mut scene, from, to), None);
@@ -32,12 +41,21 @@ fn a_guard_climbs_stairs_to_the_floor_above_him() {
     scene.wall([-4.0, 2.8, -4.0], [4.0, 3.0, 4.0], "wood");
     for step in 0..15 {
         let x = 4.0 + step as f32 * 0.3;
-        scene.wall([x, 0.0, -1.0], [x + 0.3, 3.0 - step as f32 * 0.2, 1.0], "wood");
+        scene.wall(
+            [x, 0.0, -1.0],
+            [x + 0.3, 3.0 - step as f32 * 0.2, 1.0],
+            "wood",
+        );
     }
     let guard = sentry(&mut scene, [0.0; 3], |guard| guard.is_autonomous = false);
     let key = scene.key(guard);
-    direct(&mut scene, Directive::Send(key.clone(), Some(Vec3::Y * 3.0), true));
-    until(&mut scene, 15.0, |scene| incidents(scene).any(|incident| *incident == Incident::Arrived(key.clone(), true)));
+    direct(
+        &mut scene,
+        Directive::Send(key.clone(), Some(Vec3::Y * 3.0), true),
+    );
+    until(&mut scene, 15.0, |scene| {
+        incidents(scene).any(|incident| *incident == Incident::Arrived(key.clone(), true))
+    });
     assert!(scene[guard].position().distance(Vec3::Y * 3.0) < 0.5);
 }
 

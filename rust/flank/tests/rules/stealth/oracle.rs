@@ -9,27 +9,71 @@ type Block = (Vec3, Vec3);
 /// Whether a line meets a box that is grown by a margin.
 fn meets(from: Vec3, to: Vec3, (min, max): Block, margin: f32) -> bool {
     let (from, to) = (from.as_dvec3(), to.as_dvec3());
-    let (a, b) = (((min - margin).as_dvec3() - from) / (to - from), ((max + margin).as_dvec3() - from) / (to - from));
+    let (a, b) = (
+        ((min - margin).as_dvec3() - from) / (to - from),
+        ((max + margin).as_dvec3() - from) / (to - from),
+    );
     a.min(b).max_element().max(0.0) < a.max(b).min_element().min(1.0)
 }
 
 /// The share of a standing person that is in view, with every limit made stricter by a margin.
-fn exposure(blocks: &[Block], lamps: &[Vec3], eye: Vec3, facing: Vec3, feet: Vec3, margin: f32) -> f32 {
+fn exposure(
+    blocks: &[Block],
+    lamps: &[Vec3],
+    eye: Vec3,
+    facing: Vec3,
+    feet: Vec3,
+    margin: f32,
+) -> f32 {
     let is_clear = |from, to| !blocks.iter().any(|block| meets(from, to, *block, margin));
     let axis = |to: Vec3| feet.with_y(to.y.clamp(0.1, 1.8));
-    let lit = lamps.iter().filter(|lamp| is_clear(lamp.move_towards(axis(**lamp), 0.2), axis(**lamp)));
-    let light = 0.02 + lit.map(|lamp| (1.0 - lamp.distance(axis(*lamp)) / 8.0).max(0.0).powi(2)).sum::<f32>();
-    let range = if light < 0.3 + margin && !lamps.is_empty() { 1.5 } else { 12.0 };
-    let points = [(0.92, 0.25), (0.65, 0.45), (0.25, 0.3)].map(|(rise, share)| (feet + Vec3::Y * 1.8 * rise, share));
-    let is_seen = |point: Vec3| axis(eye).distance(eye) <= range - margin && (point - eye).angle_between(facing) <= 60_f32.to_radians() - margin && is_clear(eye, point);
-    points.into_iter().filter(|(point, _)| is_seen(*point)).map(|(_, share)| share).sum()
+    let lit = lamps
+        .iter()
+        .filter(|lamp| is_clear(lamp.move_towards(axis(**lamp), 0.2), axis(**lamp)));
+    let light = 0.02
+        + lit
+            .map(|lamp| (1.0 - lamp.distance(axis(*lamp)) / 8.0).max(0.0).powi(2))
+            .sum::<f32>();
+    let range = if light < 0.3 + margin && !lamps.is_empty() {
+        1.5
+    } else {
+        12.0
+    };
+    let points = [(0.92, 0.25), (0.65, 0.45), (0.25, 0.3)]
+        .map(|(rise, share)| (feet + Vec3::Y * 1.8 * rise, share));
+    let is_seen = |point: Vec3| {
+        axis(eye).distance(eye) <= range - margin
+            && (point - eye).angle_between(facing) <= 60_f32.to_radians() - margin
+            && is_clear(eye, point)
+    };
+    points
+        .into_iter()
+        .filter(|(point, _)| is_seen(*point))
+        .map(|(_, share)| share)
+        .sum()
 }
 
 fn scatter(seed: u64) -> (Scenario, Vec<Block>, impl FnMut(f32) -> Vec3) {
     let (mut scene, mut random) = (Scenario::new(), Random::keyed(seed, &[]));
-    let mut point = move |height: f32| Vec3::new(random.unit() * 24.0 - 12.0, random.unit() * height, random.unit() * 24.0 - 12.0);
-    let blocks: Vec<Block> = (0..25).map(|_| (point(0.0), point(3.0).abs() * Vec3::new(0.25, 1.0, 0.25) + 0.1)).map(|(min, size)| (min, min + size)).collect();
-    blocks.iter().for_each(|(min, max)| drop(scene.wall(*min, *max, "concrete")));
+    let mut point = move |height: f32| {
+        Vec3::new(
+            random.unit() * 24.0 - 12.0,
+            random.unit() * height,
+            random.unit() * 24.0 - 12.0,
+        )
+    };
+    let blocks: Vec<Block> = (0..25)
+        .map(|_| {
+            (
+                point(0.0),
+                point(3.0).abs() * Vec3::new(0.25, 1.0, 0.25) + 0.1,
+            )
+        })
+        .map(|(min, size)| (min, min + size))
+        .collect();
+    blocks
+        .iter()
+        .for_each(|(min, max)| drop(scene.wall(*min, *max, "concrete")));
     (scene, blocks, point)
 }
 
@@ -70,11 +114,27 @@ fn the_drawn_cone_matches_sight_in_a_corner_and_against_a_wall() {
         scene.change(guard, Change::Follow(Pose::default().turned(yaw as f32)));
         let edge = scene.sim.cone_outline(guard, 0.0, 48);
         assert_eq!(edge.len(), 48);
-        assert!(edge.windows(2).all(|pair| pair[0].cross(pair[1]).y <= 0.0), "the fan folds over at {yaw}");
+        assert!(
+            edge.windows(2).all(|pair| pair[0].cross(pair[1]).y <= 0.0),
+            "the fan folds over at {yaw}"
+        );
         for end in &edge[1..47] {
-            assert!(end.x >= -0.06 && end.z <= 0.06 && end.length() <= 12.001, "{end} is beyond a wall");
-            assert!(end.length() < 1.0 || scene.sim.sighting_at(guard, *end * 0.97, 1.8).is_some(), "{end} is drawn and unseen");
-            assert!(end.length() < 1.0 || scene.sim.sighting_at(guard, *end + end.normalize() * 0.05, 1.8).is_none(), "{end} is seen and undrawn");
+            assert!(
+                end.x >= -0.06 && end.z <= 0.06 && end.length() <= 12.001,
+                "{end} is beyond a wall"
+            );
+            assert!(
+                end.length() < 1.0 || scene.sim.sighting_at(guard, *end * 0.97, 1.8).is_some(),
+                "{end} is drawn and unseen"
+            );
+            assert!(
+                end.length() < 1.0
+                    || scene
+                        .sim
+                        .sighting_at(guard, *end + end.normalize() * 0.05, 1.8)
+                        .is_none(),
+                "{end} is seen and undrawn"
+            );
         }
     }
 }

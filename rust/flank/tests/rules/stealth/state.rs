@@ -10,16 +10,31 @@ fn party() -> Scenario {
     partition(&mut scene);
     door(&mut scene);
     lamp(&mut scene, "lamp", [0.0, 3.0, 6.0]);
-    place(&mut scene, "exit", Fixture::Exit(tuned(|exit: &mut Exit| exit.position = Vec3::NEG_Z * 20.0)));
-    let day = schedule(&mut scene, "day", vec![appointment(Task::Walk, [0.0, 0.0, 6.0], 5.0, 4.0), appointment(Task::Talk, [0.0, 0.0, -6.0], 3.0, 6.0)]);
-    crowd(&mut scene, |crowd| (crowd.count, crowd.schedules) = (40, vec![day]));
+    place(
+        &mut scene,
+        "exit",
+        Fixture::Exit(tuned(|exit: &mut Exit| exit.position = Vec3::NEG_Z * 20.0)),
+    );
+    let day = schedule(
+        &mut scene,
+        "day",
+        vec![
+            appointment(Task::Walk, [0.0, 0.0, 6.0], 5.0, 4.0),
+            appointment(Task::Talk, [0.0, 0.0, -6.0], 3.0, 6.0),
+        ],
+    );
+    crowd(&mut scene, |crowd| {
+        (crowd.count, crowd.schedules) = (40, vec![day])
+    });
     route(&mut scene, "route", &[[3.0, 0.0, 7.0], [3.0, 0.0, -7.0]]);
     scene
 }
 
 fn thief() -> ActorDefinition {
     let mut thief = ActorDefinition::spy();
-    thief.infiltrator.as_mut().unwrap().gadgets = [GadgetKind::Smoke, GadgetKind::Emp].map(|kind| checked(Gadget::of(kind))).into();
+    thief.infiltrator.as_mut().unwrap().gadgets = [GadgetKind::Smoke, GadgetKind::Emp]
+        .map(|kind| checked(Gadget::of(kind)))
+        .into();
     thief
 }
 
@@ -27,17 +42,31 @@ fn thief() -> ActorDefinition {
 fn a_save_at_any_tick_goes_on_as_the_original_does() {
     let mut scene = party();
     for x in [2.0, 4.0] {
-        sentry(&mut scene, [x, 0.0, 7.0], |guard| guard.route = Some("route".into()));
+        sentry(&mut scene, [x, 0.0, 7.0], |guard| {
+            guard.route = Some("route".into())
+        });
     }
     let id = scene.spawn(thief(), [0.0, 0.0, 6.0]);
     let level = scene.sim.save_level();
     for round in 0..30 {
-        scene.intent(id).act([Act::Gadget(0), Act::Takedown(2), Act::Drag, Act::Gadget(1), Act::UseDoor][round % 5]);
+        scene.intent(id).act(
+            [
+                Act::Gadget(0),
+                Act::Takedown(2),
+                Act::Drag,
+                Act::Gadget(1),
+                Act::UseDoor,
+            ][round % 5],
+        );
         let mut copy = Scenario::from(Sim::from_level(&level).unwrap());
         copy.sim.load(&scene.sim.save()).unwrap();
         scene.step(37);
         copy.step(37);
-        assert_eq!(copy.sim.state_hash(), scene.sim.state_hash(), "in round {round}");
+        assert_eq!(
+            copy.sim.state_hash(),
+            scene.sim.state_hash(),
+            "in round {round}"
+        );
     }
     assert!(incidents(&scene).any(|incident| matches!(incident, Incident::AlarmRaised(..))));
 }
@@ -70,12 +99,38 @@ fn bad_values_are_refused_and_change_nothing() {
     let id = watcher(&mut scene, [0.0; 3]);
     let (key, before) = (scene.key(id), scene.sim.state_hash());
     for (command, says) in [
-        (Command::Stealth(Directive::MakeSmoke(Vec3::NAN, 1.0, 1.0)), "position"),
-        (Command::Stealth(Directive::KnockOut(key.clone(), -1.0)), "seconds is -1"),
-        (Command::Stealth(Directive::SwitchLight("exit".into(), true)), "no light"),
-        (Command::Stealth(Directive::Send(key.clone(), None, false)), "no-component"),
-        (Command::Stealth(Directive::Stimulate(key, Stimulus::new(Sense::Touch, "a", Vec3::ZERO, f32::NAN))), "strength"),
-        (Command::SetFixture("lamp".into(), Some(Fixture::Light(tuned(|light: &mut Light| light.range = f32::INFINITY)))), "range is inf"),
+        (
+            Command::Stealth(Directive::MakeSmoke(Vec3::NAN, 1.0, 1.0)),
+            "position",
+        ),
+        (
+            Command::Stealth(Directive::KnockOut(key.clone(), -1.0)),
+            "seconds is -1",
+        ),
+        (
+            Command::Stealth(Directive::SwitchLight("exit".into(), true)),
+            "no light",
+        ),
+        (
+            Command::Stealth(Directive::Send(key.clone(), None, false)),
+            "no-component",
+        ),
+        (
+            Command::Stealth(Directive::Stimulate(
+                key,
+                Stimulus::new(Sense::Touch, "a", Vec3::ZERO, f32::NAN),
+            )),
+            "strength",
+        ),
+        (
+            Command::SetFixture(
+                "lamp".into(),
+                Some(Fixture::Light(tuned(|light: &mut Light| {
+                    light.range = f32::INFINITY
+                }))),
+            ),
+            "range is inf",
+        ),
     ] {
         let error = scene.sim.apply(command).unwrap_err().to_string();
         assert!(error.contains(says), "{error}");
@@ -87,20 +142,39 @@ fn bad_values_are_refused_and_change_nothing() {
 fn in_co_op_the_server_decides_and_every_client_sees_it() {
     let mut game = Match::new(party());
     let guard = sentry(&mut game.scene, [20.0, 0.0, 8.0], |_| {});
-    let (key, first) = (game.scene.key(guard), game.join(Conditions::AVERAGE, thief(), [20.0, 0.0, 9.3]));
+    let (key, first) = (
+        game.scene.key(guard),
+        game.join(Conditions::AVERAGE, thief(), [20.0, 0.0, 9.3]),
+    );
     game.run(2.0);
     game.players[0].intent().act(Act::Takedown(0));
     game.run(3.0);
     game.players[0].intent().act(Act::Drag);
     game.run(1.0);
     assert_eq!(game.scene[first].dragging(), Some(&key));
-    assert_eq!(incidents(&game.players[0].scene).filter(|incident| matches!(incident, Incident::TakedownBegan(..))).count(), 1);
+    assert_eq!(
+        incidents(&game.players[0].scene)
+            .filter(|incident| matches!(incident, Incident::TakedownBegan(..)))
+            .count(),
+        1
+    );
 
-    let corrections = |game: &Match| game.players[0].client.stats(&game.players[0].scene.sim).corrections;
+    let corrections = |game: &Match| {
+        game.players[0]
+            .client
+            .stats(&game.players[0].scene.sim)
+            .corrections
+    };
     let before = corrections(&game);
     game.players[0].intent().set_movement([1.0, 0.0]).unwrap();
-    direct(&mut game.scene, Directive::SwitchLight("lamp".into(), false));
-    direct(&mut game.scene, Directive::MakeSmoke(Vec3::X * 40.0, 2.0, 60.0));
+    direct(
+        &mut game.scene,
+        Directive::SwitchLight("lamp".into(), false),
+    );
+    direct(
+        &mut game.scene,
+        Directive::MakeSmoke(Vec3::X * 40.0, 2.0, 60.0),
+    );
     game.join(Conditions::AVERAGE, thief(), [30.0, 0.0, 20.0]);
     game.run(3.0);
     assert_eq!(corrections(&game), before, "dragging is predicted");
@@ -109,9 +183,22 @@ fn in_co_op_the_server_decides_and_every_client_sees_it() {
     for player in &mut game.players {
         assert!(player.sees(&key).is_unconscious() && player.sees(&key).position().x > 24.0);
         let sim = &mut player.scene.sim;
-        assert_eq!((sim.is_light_on(&"lamp".into()), sim.clouds().len()), (Some(false), 1));
-        let gaps: Vec<_> = sim.people(&"crowd".into(), 0.0).zip(&truth).map(|(shown, real)| shown.position.distance(real.position)).collect();
-        assert!(gaps.len() == 40 && gaps.iter().all(|gap| *gap < 1.0), "{gaps:?}");
-        assert_eq!(sim.apply(Command::Stealth(Directive::EndAlarm(1))), Err(refusal::NOT_AUTHORITY.into()));
+        assert_eq!(
+            (sim.is_light_on(&"lamp".into()), sim.clouds().len()),
+            (Some(false), 1)
+        );
+        let gaps: Vec<_> = sim
+            .people(&"crowd".into(), 0.0)
+            .zip(&truth)
+            .map(|(shown, real)| shown.position.distance(real.position))
+            .collect();
+        assert!(
+            gaps.len() == 40 && gaps.iter().all(|gap| *gap < 1.0),
+            "{gaps:?}"
+        );
+        assert_eq!(
+            sim.apply(Command::Stealth(Directive::EndAlarm(1))),
+            Err(refusal::NOT_AUTHORITY.into())
+        );
     }
 }

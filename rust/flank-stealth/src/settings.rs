@@ -1,6 +1,6 @@
 //! The rules of stealth that a whole world shares.
 
-use flank_core::limits::{self, SECONDS};
+use flank_core::limits::SECONDS;
 
 use crate::tuning::{Any, METRES, SCALE, SHARE, tuning};
 
@@ -34,7 +34,7 @@ tuning! {
         /// How often one thinks who is calm and far from everyone he watches.
         distant_thoughts_per_second: f32 = 2.0, 0.5..=1000.0;
     }
-    |this| limits::range("lit_from", this.lit_from, this.dark_below..=1.0)
+
 }
 
 /// How well lit a place is.

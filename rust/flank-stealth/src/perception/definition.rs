@@ -1,10 +1,10 @@
 //! The tuning of a watcher's senses.
 
 use flank_core::Name;
-use flank_core::limits::{self, SECONDS};
+use flank_core::limits::SECONDS;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, METRES, SCALE, SHARE, Sound, tuning};
+use crate::tuning::{Any, METRES, SCALE, Sound, tuning};
 
 /// A way of noticing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ tuning! {
         /// The suspicion at which he turns curious.
         curious_from: f32 = 0.25, 0.01..=1.0;
         /// The suspicion at which he turns alert. At 1 he is hostile.
-        alert_from: f32 = 0.6, SHARE;
+        alert_from: f32 = 0.6, 0.01..=1.0;
         /// He leaves a level when suspicion is this share below where he entered it.
         hysteresis: f32 = 0.4, 0.05..=0.95;
         /// The time for suspicion to fall by 1 while he is calm.
@@ -84,22 +84,50 @@ tuning! {
         /// Allies this near are told when he turns alert or hostile.
         tell_radius: f32 = 4.0, METRES;
     }
-    |this| limits::range("alert_from", this.alert_from, this.curious_from..=1.0)
+
 }
 
 impl PerceptionDefinition {
     pub(super) fn weight(&self, sense: Sense) -> f32 {
-        [self.sight_weight, self.hearing_weight, self.damage_weight, self.touch_weight, self.faction_weight, self.disguise_weight][sense as usize]
+        [
+            self.sight_weight,
+            self.hearing_weight,
+            self.damage_weight,
+            self.touch_weight,
+            self.faction_weight,
+            self.disguise_weight,
+        ][sense as usize]
     }
 
     pub(super) fn decay_seconds(&self, awareness: Awareness) -> f32 {
-        [self.calm_decay_seconds, self.curious_decay_seconds, self.alert_decay_seconds, self.hostile_decay_seconds][awareness as usize]
+        [
+            self.calm_decay_seconds,
+            self.curious_decay_seconds,
+            self.alert_decay_seconds,
+            self.hostile_decay_seconds,
+        ][awareness as usize]
     }
 
     /// The level that a suspicion means to one who was at another.
     pub(super) fn awareness(&self, suspicion: f32, before: Awareness) -> Awareness {
-        let levels = [(Awareness::Hostile, 1.0), (Awareness::Alert, self.alert_from), (Awareness::Curious, self.curious_from)];
-        let holds = |(level, from): &(Awareness, f32)| suspicion >= from * if before >= *level { 1.0 - self.hysteresis } else { 1.0 } - 1e-5;
-        levels.into_iter().find(holds).map_or(Awareness::Calm, |(level, _)| level)
+        let levels = [
+            (Awareness::Hostile, 1.0),
+            (Awareness::Alert, self.alert_from),
+            (Awareness::Curious, self.curious_from),
+        ];
+        let holds = |(level, from): &(Awareness, f32)| {
+            suspicion
+                >= from
+                    * if before >= *level {
+                        1.0 - self.hysteresis
+                    } else {
+                        1.0
+                    }
+                    - 1e-5
+        };
+        levels
+            .into_iter()
+            .find(holds)
+            .map_or(Awareness::Calm, |(level, _)| level)
     }
 }

@@ -110,11 +110,22 @@ pub struct Surround<'a> {
 
 impl Throng {
     /// Everyone, as they were some ticks before a tick began.
-    pub fn people(&self, clock: Clock, ticks_before: f32) -> impl ExactSizeIterator<Item = Bystander> {
+    pub fn people(
+        &self,
+        clock: Clock,
+        ticks_before: f32,
+    ) -> impl ExactSizeIterator<Item = Bystander> {
         let per_tick = (clock.interval(STRIDES_PER_SECOND) as f32).recip();
         self.people.iter().map(move |person| {
-            let Stride { from, to, since, activity } = person.stride;
-            let share = ((clock.tick.saturating_sub(since).min(1000) as u32 as f32 - ticks_before) * per_tick).clamp(0.0, 1.0);
+            let Stride {
+                from,
+                to,
+                since,
+                activity,
+            } = person.stride;
+            let share = ((clock.tick.saturating_sub(since).min(1000) as u32 as f32 - ticks_before)
+                * per_tick)
+                .clamp(0.0, 1.0);
             Bystander {
                 position: from.0 + (to.0 - from.0) * share,
                 yaw_degrees: from.1 + wrap_degrees(to.1 - from.1) * share,
@@ -140,9 +151,21 @@ impl Throng {
         }
         if let Some(Person { stride, .. }) = self.people.get_mut(seat) {
             let share = (clock.since(stride.since) * STRIDES_PER_SECOND).min(1.0);
-            let shown = (stride.from.0.lerp(stride.to.0, share), stride.from.1 + wrap_degrees(stride.to.1 - stride.from.1) * share);
-            let from = if stride.activity == Activity::Gone || shown.0.distance(to.0) > 5.0 { to } else { shown };
-            *stride = Stride { from, to, since: clock.tick, activity };
+            let shown = (
+                stride.from.0.lerp(stride.to.0, share),
+                stride.from.1 + wrap_degrees(stride.to.1 - stride.from.1) * share,
+            );
+            let from = if stride.activity == Activity::Gone || shown.0.distance(to.0) > 5.0 {
+                to
+            } else {
+                shown
+            };
+            *stride = Stride {
+                from,
+                to,
+                since: clock.tick,
+                activity,
+            };
         }
     }
 
@@ -153,7 +176,10 @@ impl Throng {
 
     /// Adds everyone who is present to a grid.
     pub fn mark(&self, grid: &mut Grid) {
-        self.people.iter().filter(|person| person.stride.activity != Activity::Gone).for_each(|person| grid.add(person.feet()));
+        self.people
+            .iter()
+            .filter(|person| person.stride.activity != Activity::Gone)
+            .for_each(|person| grid.add(person.feet()));
     }
 
     /// Runs a tick.
@@ -161,13 +187,22 @@ impl Throng {
         let (clock, definition) = (scene.clock, around.definition);
         let interval = clock.interval(STRIDES_PER_SECOND);
         let seconds = interval as f32 * clock.rate.dt();
-        let mut turn = Turn { definition, scene, paths, grid: around.grid, departures: around.departures, seed: around.seed, seconds };
+        let mut turn = Turn {
+            definition,
+            scene,
+            paths,
+            grid: around.grid,
+            departures: around.departures,
+            seed: around.seed,
+            seconds,
+        };
         self.truncate(definition.count as usize);
         for seat in self.people.len()..definition.count as usize {
             self.people.push(Person::new(seat, &mut turn));
         }
         // The first to decide changes, so that nobody always waits for a search.
-        let seats = ((clock.tick % interval) as usize..self.people.len()).step_by(interval as usize);
+        let seats =
+            ((clock.tick % interval) as usize..self.people.len()).step_by(interval as usize);
         let first = (clock.tick / interval).wrapping_mul(7919) as usize % seats.len().max(1);
         for seat in seats.clone().skip(first).chain(seats.take(first)) {
             let person = &mut self.people[seat];
@@ -177,16 +212,49 @@ impl Throng {
             person.decide(seat, &mut turn);
             if person.tier == Tier::Hero && person.is_awake() {
                 let (eyes, feet) = (person.eyes(), person.feet());
-                let mut mind = Mind { state: &mut person.perception, definition: &definition.perception, clock };
-                mind.look_around(scene, eyes, around.subjects.iter().filter(|subject| !subject.is_down && (around.is_enemy)(subject.team)), seconds);
-                let bodies = around.subjects.iter().filter(|subject| subject.is_down && !(around.is_enemy)(subject.team));
-                let seen = bodies.filter(|body| scene.look(&definition.perception, eyes, body, false).is_some());
-                around.findings.extend(seen.map(|body| Finding::Body(body.key.clone(), feet)));
+                let mut mind = Mind {
+                    state: &mut person.perception,
+                    definition: &definition.perception,
+                    clock,
+                };
+                mind.look_around(
+                    scene,
+                    eyes,
+                    around
+                        .subjects
+                        .iter()
+                        .filter(|subject| !subject.is_down && (around.is_enemy)(subject.team)),
+                    seconds,
+                );
+                let bodies = around
+                    .subjects
+                    .iter()
+                    .filter(|subject| subject.is_down && !(around.is_enemy)(subject.team));
+                let seen = bodies.filter(|body| {
+                    scene
+                        .look(&definition.perception, eyes, body, false)
+                        .is_some()
+                });
+                around
+                    .findings
+                    .extend(seen.map(|body| Finding::Body(body.key.clone(), feet)));
             }
         }
-        for person in self.people.iter_mut().filter(|person| person.tier == Tier::Hero) {
-            let changed = Mind { state: &mut person.perception, definition: &definition.perception, clock }.step().is_some();
-            let Some(place) = person.perception.last_known_position().filter(|_| changed) else { continue };
+        for person in self
+            .people
+            .iter_mut()
+            .filter(|person| person.tier == Tier::Hero)
+        {
+            let changed = Mind {
+                state: &mut person.perception,
+                definition: &definition.perception,
+                clock,
+            }
+            .step()
+            .is_some();
+            let Some(place) = person.perception.last_known_position().filter(|_| changed) else {
+                continue;
+            };
             match person.perception.awareness() {
                 Awareness::Hostile => around.findings.push(Finding::Enemy(place, person.feet())),
                 Awareness::Alert => person.stare = (place, clock.after(STARE_SECONDS)),
@@ -202,9 +270,20 @@ impl Throng {
     fn rank(&mut self, around: &mut Surround) {
         let definition = around.definition;
         around.ranks.clear();
-        around.ranks.extend((0..self.people.len() as u32).map(|seat| (u32::MAX, seat)));
-        for enemy in around.subjects.iter().filter(|subject| !subject.is_down && (around.is_enemy)(subject.team)) {
-            for (rank, person) in around.ranks.iter_mut().zip(&self.people).filter(|(_, person)| person.is_awake()) {
+        around
+            .ranks
+            .extend((0..self.people.len() as u32).map(|seat| (u32::MAX, seat)));
+        for enemy in around
+            .subjects
+            .iter()
+            .filter(|subject| !subject.is_down && (around.is_enemy)(subject.team))
+        {
+            for (rank, person) in around
+                .ranks
+                .iter_mut()
+                .zip(&self.people)
+                .filter(|(_, person)| person.is_awake())
+            {
                 rank.0 = rank.0.min(enemy.feet.distance(person.feet()).to_bits());
             }
         }
@@ -212,8 +291,18 @@ impl Throng {
         let mut spent = 0;
         for &(distance, seat) in &*around.ranks {
             let (tier, work) = match f32::from_bits(distance) {
-                distance if distance <= definition.hero_range && spent + HERO_WORK <= definition.work_budget / 2 => (Tier::Hero, HERO_WORK),
-                distance if distance <= definition.hero_range * 2.0 && spent < definition.work_budget => (Tier::Medium, 1),
+                distance
+                    if distance <= definition.hero_range
+                        && spent + HERO_WORK <= definition.work_budget / 2 =>
+                {
+                    (Tier::Hero, HERO_WORK)
+                }
+                distance
+                    if distance <= definition.hero_range * 2.0
+                        && spent < definition.work_budget =>
+                {
+                    (Tier::Medium, 1)
+                }
                 _ => (Tier::Background, 0),
             };
             spent += work;
@@ -225,20 +314,46 @@ impl Throng {
     }
 
     /// Turns the heads of those who hear a noise. Returns where the nearest of them stands.
-    pub fn hear(&mut self, definition: &CrowdDefinition, noise: &Stimulus, radius: f32, scene: &Scene) -> Option<Vec3> {
+    pub fn hear(
+        &mut self,
+        definition: &CrowdDefinition,
+        noise: &Stimulus,
+        radius: f32,
+        scene: &Scene,
+    ) -> Option<Vec3> {
         let mut nearest: Option<Vec3> = None;
         let distance = |feet: Vec3| feet.distance(noise.position);
-        for person in self.people.iter_mut().filter(|person| person.tier != Tier::Background && person.is_awake()) {
+        for person in self
+            .people
+            .iter_mut()
+            .filter(|person| person.tier != Tier::Background && person.is_awake())
+        {
             let loudness = match person.tier {
                 Tier::Hero => scene.loudness(noise.position, radius, person.eyes().position),
-                _ => 1.0 - distance(person.feet()) / (radius * scene.settings.weather_noise_scale * scene.settings.wall_muffling),
+                _ => {
+                    1.0 - distance(person.feet())
+                        / (radius
+                            * scene.settings.weather_noise_scale
+                            * scene.settings.wall_muffling)
+                }
             };
             if loudness > 0.0 {
                 person.stare = (noise.position, scene.clock.after(STARE_SECONDS));
-                nearest = nearest.filter(|other| distance(*other) <= distance(person.feet())).or(Some(person.feet()));
+                nearest = nearest
+                    .filter(|other| distance(*other) <= distance(person.feet()))
+                    .or(Some(person.feet()));
                 if person.tier == Tier::Hero {
-                    let heard = Stimulus { strength: noise.strength * loudness, sense: Sense::Hearing, ..noise.clone() };
-                    Mind { state: &mut person.perception, definition: &definition.perception, clock: scene.clock }.notice(&heard, 0.5);
+                    let heard = Stimulus {
+                        strength: noise.strength * loudness,
+                        sense: Sense::Hearing,
+                        ..noise.clone()
+                    };
+                    Mind {
+                        state: &mut person.perception,
+                        definition: &definition.perception,
+                        clock: scene.clock,
+                    }
+                    .notice(&heard, 0.5);
                 }
             }
         }
@@ -247,7 +362,10 @@ impl Throng {
 
     /// Puts to sleep, until a tick, everyone whose feet pass a test.
     pub fn put_to_sleep(&mut self, is_reached: impl Fn(Vec3) -> bool, until: u64) {
-        self.people.iter_mut().filter(|person| person.is_awake() && is_reached(person.feet())).for_each(|person| person.wakes = until);
+        self.people
+            .iter_mut()
+            .filter(|person| person.is_awake() && is_reached(person.feet()))
+            .for_each(|person| person.wakes = until);
     }
 
     /// Checks a crowd that came from a file.

@@ -65,24 +65,30 @@ impl<T: Validate> Rule<flank_core::Checked<T>> for Sound {
     }
 }
 
-impl<T> Rule<Option<T>> for Sound where Sound: Rule<T> {
+impl<T> Rule<Option<T>> for Sound
+where
+    Sound: Rule<T>,
+{
     fn check(&self, field: &str, value: &Option<T>) -> Result<(), Invalid> {
         value.iter().try_for_each(|value| self.check(field, value))
     }
 }
 
-impl<T> Rule<Vec<T>> for Sound where Sound: Rule<T> {
+impl<T> Rule<Vec<T>> for Sound
+where
+    Sound: Rule<T>,
+{
     fn check(&self, field: &str, values: &Vec<T>) -> Result<(), Invalid> {
         limits::list(field, values)?;
         values.iter().try_for_each(|value| self.check(field, value))
     }
 }
 
-/// Each field is `name: Type = default, rule;`. A closure at the end checks fields against each other.
+/// Each field is `name: Type = default, rule;`.
 macro_rules! tuning {
     ($(#[$doc:meta])* $name:ident {
         $($(#[$field_doc:meta])* $field:ident: $kind:ty = $default:expr, $rule:expr;)+
-    } $($together:expr)?) => {
+    } ) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]
@@ -99,7 +105,7 @@ macro_rules! tuning {
         impl flank_core::Validate for $name {
             fn validate(&self) -> Result<(), flank_core::Invalid> {
                 $($crate::tuning::Rule::check(&$rule, stringify!($field), &self.$field)?;)+
-                $(($together as fn(&Self) -> Result<(), flank_core::Invalid>)(self)?;)?
+
                 Ok(())
             }
         }

@@ -20,15 +20,23 @@ mod walker;
 
 pub use affairs::{Affairs, Alarm, Cloud, add};
 pub use clock::Clock;
-pub use crowd::{Activity, Bystander, CrowdDefinition, Finding, Grid, PEOPLE, STRIDES_PER_SECOND, Stride, Surround, Throng, Tier};
+pub use crowd::{
+    Activity, Bystander, CrowdDefinition, Finding, Grid, PEOPLE, STRIDES_PER_SECOND, Stride,
+    Surround, Throng, Tier,
+};
 pub use disguise::{Area, Conduct, Disguise};
 pub use fixture::{Container, Exit, Fixture, Fixtures, Route, Waypoint};
 pub use gadget::{Device, Gadget, GadgetKind, throw};
-pub use guard::{Brain, Duty, Guard, GuardDefinition, Outcome, Situation, Wish, check_guard, mimic_guard};
+pub use guard::{
+    Brain, Duty, Guard, GuardDefinition, Outcome, Situation, Wish, check_guard, mimic_guard,
+};
 pub use incident::Incident;
 pub use infiltrator::{Act, Condition, Deed, InfiltratorDefinition, Kit, Takedown, embrace};
 pub use light::{Lamp, Light, LightKind};
-pub use perception::{Awareness, Cause, Mind, Perception, PerceptionDefinition, Sense, Stimulus, check_perception, mimic_perception};
+pub use perception::{
+    Awareness, Cause, Mind, Perception, PerceptionDefinition, Sense, Stimulus, check_perception,
+    mimic_perception,
+};
 pub use schedule::{Appointment, ROUTINE, Schedule, Task};
 pub use settings::{Brightness, StealthSettings};
 pub use sight::{Eyes, Scene, Sighting, Subject};

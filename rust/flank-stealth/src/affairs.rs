@@ -35,7 +35,7 @@ pub struct Cloud {
     /// When it is gone.
     pub until: u64,
     /// Set for gas: how long it knocks out, where 0 is for good.
-pub knockout_seconds: Option<f32>,
+    pub knockout_seconds: Option<f32>,
     /// Who released it.
     pub source: Option<Key>,
 }
@@ -45,8 +45,10 @@ impl Cloud {
     #[inline]
     pub fn blocks(&self, from: Vec3, to: Vec3) -> bool {
         let line = to - from;
-        let share = ((self.position - from).dot(line) / line.length_squared().max(1e-9)).clamp(0.0, 1.0);
-        self.knockout_seconds.is_none() && (from + line * share).distance_squared(self.position) < self.radius * self.radius
+        let share =
+            ((self.position - from).dot(line) / line.length_squared().max(1e-9)).clamp(0.0, 1.0);
+        self.knockout_seconds.is_none()
+            && (from + line * share).distance_squared(self.position) < self.radius * self.radius
     }
 }
 
@@ -77,8 +79,24 @@ pub fn add<T>(list: &mut Vec<T>, item: T) {
 
 impl Affairs {
     /// Adds smoke or gas.
-    pub fn release(&mut self, position: Vec3, radius: f32, until: u64, knockout_seconds: Option<f32>, source: Option<Key>) {
-        add(&mut self.clouds, Cloud { position, radius, until, knockout_seconds, source });
+    pub fn release(
+        &mut self,
+        position: Vec3,
+        radius: f32,
+        until: u64,
+        knockout_seconds: Option<f32>,
+        source: Option<Key>,
+    ) {
+        add(
+            &mut self.clouds,
+            Cloud {
+                position,
+                radius,
+                until,
+                knockout_seconds,
+                source,
+            },
+        );
     }
 
     /// A team's alarm, if it is on.
@@ -90,7 +108,15 @@ impl Affairs {
     pub fn raise_alarm(&mut self, team: i32, position: Vec3, raised: u64, until: u64) -> bool {
         let is_new = self.alarm(team).is_none();
         self.alarms.retain(|alarm| alarm.team != team);
-        add(&mut self.alarms, Alarm { team, position, raised, until });
+        add(
+            &mut self.alarms,
+            Alarm {
+                team,
+                position,
+                raised,
+                until,
+            },
+        );
         is_new
     }
 
@@ -102,12 +128,30 @@ impl Affairs {
 
     /// Checks what came from a file or a packet.
     pub fn check_stored(&self) -> Result<(), Invalid> {
-        let lengths = [self.alarms.len(), self.clouds.len(), self.devices.len(), self.announced.len(), self.panics.len(), self.departures.len()];
-        lengths.into_iter().try_for_each(|length| limits::count("the length of a list", length, 0..=ROOM))?;
-        let places = self.alarms.iter().map(|alarm| alarm.position)
+        let lengths = [
+            self.alarms.len(),
+            self.clouds.len(),
+            self.devices.len(),
+            self.announced.len(),
+            self.panics.len(),
+            self.departures.len(),
+        ];
+        lengths
+            .into_iter()
+            .try_for_each(|length| limits::count("the length of a list", length, 0..=ROOM))?;
+        let places = self
+            .alarms
+            .iter()
+            .map(|alarm| alarm.position)
             .chain(self.clouds.iter().map(|cloud| cloud.position))
-            .chain(self.devices.iter().flat_map(|device| [device.position, device.velocity]))
+            .chain(
+                self.devices
+                    .iter()
+                    .flat_map(|device| [device.position, device.velocity]),
+            )
             .chain(self.panics.iter().map(|panic| panic.0));
-        places.into_iter().try_for_each(|place| check_point("position", place))
+        places
+            .into_iter()
+            .try_for_each(|place| check_point("position", place))
     }
 }

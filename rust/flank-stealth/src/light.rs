@@ -72,8 +72,12 @@ impl Lamp {
 impl Light {
     /// Whether a bullet that flew so far along a ray breaks it.
     pub fn is_shot(&self, ray: &Ray, reach: f32) -> bool {
-        let along = (self.position - ray.at(0.0)).dot(ray.direction()).clamp(0.0, reach);
-        self.is_breakable && self.kind != LightKind::Directional && ray.at(along).distance(self.position) <= self.bulb_radius
+        let along = (self.position - ray.at(0.0))
+            .dot(ray.direction())
+            .clamp(0.0, reach);
+        self.is_breakable
+            && self.kind != LightKind::Directional
+            && ray.at(along).distance(self.position) <= self.bulb_radius
     }
 
     /// Its light on an upright axis.
@@ -83,7 +87,8 @@ impl Light {
         let (low, high) = (feet.y + height.min(0.1), feet.y + height);
         if self.kind == LightKind::Directional {
             let head = feet.with_y(high);
-            return self.intensity * scene.clarity(head, head - self.direction.normalize_or(Vec3::NEG_Y) * SKY);
+            return self.intensity
+                * scene.clarity(head, head - self.direction.normalize_or(Vec3::NEG_Y) * SKY);
         }
         let nearest = feet.with_y(self.position.y.max(low).min(high));
         let squared = nearest.distance_squared(self.position);
@@ -91,13 +96,21 @@ impl Light {
             return 0.0;
         }
         let is_in_beam = |point: &Vec3| {
-            self.kind != LightKind::Spot || (*point - self.position).angle_between(self.direction) <= self.half_angle_degrees.to_radians()
+            self.kind != LightKind::Spot
+                || (*point - self.position).angle_between(self.direction)
+                    <= self.half_angle_degrees.to_radians()
         };
-        let Some(point) = [nearest, feet.with_y((low + high) * 0.5), feet.with_y(low)].into_iter().find(is_in_beam) else {
+        let Some(point) = [nearest, feet.with_y((low + high) * 0.5), feet.with_y(low)]
+            .into_iter()
+            .find(is_in_beam)
+        else {
             return 0.0;
         };
         let falloff = 1.0 - squared.sqrt() / self.range;
-        self.intensity * falloff * falloff * scene.clarity(self.position.move_towards(point, self.bulb_radius), point)
+        self.intensity
+            * falloff
+            * falloff
+            * scene.clarity(self.position.move_towards(point, self.bulb_radius), point)
     }
 }
 
@@ -108,7 +121,11 @@ impl Scene<'_> {
             return 1.0;
         }
         let mut total = self.settings.ambient_light;
-        for (_, light, _) in self.fixtures.lights().filter(|(_, light, lamp)| lamp.is_on(light, self.clock)) {
+        for (_, light, _) in self
+            .fixtures
+            .lights()
+            .filter(|(_, light, lamp)| lamp.is_on(light, self.clock))
+        {
             total += light.on(feet, height, self);
             if total >= 1.0 {
                 return 1.0;

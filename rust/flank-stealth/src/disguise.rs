@@ -60,8 +60,18 @@ pub struct Conduct {
 impl Disguise {
     /// How much faster or slower suspicion of its wearer grows.
     pub fn suspicion_scale(&self, conduct: Conduct) -> f32 {
-        let place = if conduct.is_trespassing { 1.75 } else { 0.3 * (1.0 - 0.5 * self.stealthiness) };
+        let place = if conduct.is_trespassing {
+            1.75
+        } else {
+            0.3 * (1.0 - 0.5 * self.stealthiness)
+        };
         let action = if conduct.is_suspicious { 2.0 } else { 1.0 };
-        place * action * if conduct.is_armed && !self.allows_weapons { 1.5 } else { 1.0 }
+        place
+            * action
+            * if conduct.is_armed && !self.allows_weapons {
+                1.5
+            } else {
+                1.0
+            }
     }
 }

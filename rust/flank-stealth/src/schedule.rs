@@ -61,8 +61,14 @@ tuning! {
 }
 
 impl Schedule {
-    fn branch<'a>(&'a self, name: Option<&'a Name>) -> impl Iterator<Item = (usize, &'a Appointment)> + Clone {
-        self.appointments.iter().enumerate().filter(move |(_, entry)| entry.branch.as_ref() == name)
+    fn branch<'a>(
+        &'a self,
+        name: Option<&'a Name>,
+    ) -> impl Iterator<Item = (usize, &'a Appointment)> + Clone {
+        self.appointments
+            .iter()
+            .enumerate()
+            .filter(move |(_, entry)| entry.branch.as_ref() == name)
     }
 
     /// The length of the main timeline.
@@ -78,10 +84,17 @@ impl Schedule {
                 (seconds < 0.0).then_some(index)
             })
         };
-        let elapsed = |since: u64| clock.tick.saturating_sub(since) as f64 / f64::from(clock.rate.per_second());
-        let event = affairs.announced.iter().rev().find(|(name, _)| *name == ROUTINE || self.branch(Some(name)).next().is_some());
+        let elapsed = |since: u64| {
+            clock.tick.saturating_sub(since) as f64 / f64::from(clock.rate.per_second())
+        };
+        let event = affairs
+            .announced
+            .iter()
+            .rev()
+            .find(|(name, _)| *name == ROUTINE || self.branch(Some(name)).next().is_some());
         let length = f64::from(self.seconds());
-        event.and_then(|(name, since)| at(Some(name), elapsed(*since)))
+        event
+            .and_then(|(name, since)| at(Some(name), elapsed(*since)))
             .or_else(|| at(None, (elapsed(0) + f64::from(ahead) * length) % length))
             // A timeline of no length stays at its first entry.
             .or_else(|| self.branch(None).next().map(|(index, _)| index))

@@ -52,3 +52,31 @@ pub enum Incident {
     /// Panic began at a place.
     PanicStarted(Vec3),
 }
+
+impl Incident {
+    /// The actor whom it happened to, or who did it.
+    pub fn actor(&self) -> Option<&Key> {
+        match self {
+            Self::AlarmRaised(..)
+            | Self::AlarmEnded(_)
+            | Self::LightBroken(_)
+            | Self::PanicStarted(_) => None,
+            Self::AwarenessChanged(key, ..)
+            | Self::DutyChanged(key, _)
+            | Self::AppointmentBegan(key, _)
+            | Self::Arrived(key, _)
+            | Self::BodyFound(key, _)
+            | Self::KnockedOut(key, _)
+            | Self::Woke(key)
+            | Self::TakedownBegan(key, ..)
+            | Self::TakedownEnded(key, ..)
+            | Self::DragChanged(key, _)
+            | Self::BodyHidden(key, ..)
+            | Self::DisguiseChanged(key, _)
+            | Self::GadgetUsed(key, _)
+            | Self::GadgetLanded(key, ..)
+            | Self::MarksChanged(key)
+            | Self::Executed(key, _) => Some(key),
+        }
+    }
+}

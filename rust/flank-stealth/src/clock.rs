@@ -15,7 +15,8 @@ impl Clock {
     /// The tick at which a time will have passed.
     #[inline]
     pub fn after(self, seconds: f32) -> u64 {
-        self.tick.saturating_add((seconds * self.rate.per_second() as f32 - 1e-3).ceil() as u64)
+        self.tick
+            .saturating_add((seconds * self.rate.per_second() as f32 - 1e-3).ceil() as u64)
     }
 
     /// The seconds since a tick, or 0 before it.

@@ -42,7 +42,13 @@ pub struct Stimulus {
 impl Stimulus {
     /// A stimulus that nobody caused.
     pub fn new(sense: Sense, label: impl Into<Name>, position: Vec3, strength: f32) -> Self {
-        Self { sense, label: label.into(), source: None, position, strength }
+        Self {
+            sense,
+            label: label.into(),
+            source: None,
+            position,
+            strength,
+        }
     }
 
     /// The same, caused by someone.
@@ -89,23 +95,35 @@ pub struct Perception {
 impl Perception {
     /// From 0 to 1.
     #[inline]
-    pub fn suspicion(&self) -> f32 { self.suspicion }
+    pub fn suspicion(&self) -> f32 {
+        self.suspicion
+    }
 
     /// The level of his suspicion.
     #[inline]
-    pub fn awareness(&self) -> Awareness { self.awareness }
+    pub fn awareness(&self) -> Awareness {
+        self.awareness
+    }
 
     /// Whom he suspects.
-    pub fn target(&self) -> Option<&Key> { self.target.as_ref() }
+    pub fn target(&self) -> Option<&Key> {
+        self.target.as_ref()
+    }
 
     /// Where he last noticed something.
-    pub fn last_known_position(&self) -> Option<Vec3> { self.last_known }
+    pub fn last_known_position(&self) -> Option<Vec3> {
+        self.last_known
+    }
 
     /// Whether he had his target in view or in touch at his last thought.
-    pub fn has_contact(&self) -> bool { self.contact.is_some() }
+    pub fn has_contact(&self) -> bool {
+        self.contact.is_some()
+    }
 
     /// What has raised his suspicion since it was last 0, oldest first.
-    pub fn causes(&self) -> &[Cause] { &self.causes }
+    pub fn causes(&self) -> &[Cause] {
+        &self.causes
+    }
 }
 
 /// The steps of a watcher's tick. They are apart from `Perception`, which games can read.
@@ -122,12 +140,19 @@ impl Mind<'_> {
     /// The ticks between his thoughts.
     #[inline]
     pub fn interval(&self, [near, distant]: [u64; 2]) -> u64 {
-        if self.state.is_distant && self.state.suspicion == 0.0 { distant } else { near }
+        if self.state.is_distant && self.state.suspicion == 0.0 {
+            distant
+        } else {
+            near
+        }
     }
 
     /// Takes in a stimulus, which cannot lift suspicion beyond `most`.
     pub fn notice(&mut self, stimulus: &Stimulus, most: f32) {
-        let (before, strength) = (self.state.suspicion, stimulus.strength * self.definition.weight(stimulus.sense));
+        let (before, strength) = (
+            self.state.suspicion,
+            stimulus.strength * self.definition.weight(stimulus.sense),
+        );
         if strength <= 0.0 {
             return;
         }
@@ -137,7 +162,9 @@ impl Mind<'_> {
             _ => before + strength,
         };
         // What he sees now matters more than anything he hears.
-        if self.state.contact.is_none() || stimulus.sense == Sense::Damage && self.state.awareness < Awareness::Hostile {
+        if self.state.contact.is_none()
+            || stimulus.sense == Sense::Damage && self.state.awareness < Awareness::Hostile
+        {
             self.state.last_known = Some(stimulus.position);
             if stimulus.sense != Sense::Hearing && stimulus.source.is_some() {
                 self.state.target.clone_from(&stimulus.source);
@@ -155,65 +182,148 @@ impl Mind<'_> {
         }
         state.suspicion += by;
         state.is_secondhand = stimulus.sense == Sense::Faction;
-        let is_same = |cause: &Cause| (cause.stimulus.sense, &cause.stimulus.label, &cause.stimulus.source) == (stimulus.sense, &stimulus.label, &stimulus.source);
-        let earlier = state.causes.iter().position(is_same).map_or(0.0, |at| state.causes.remove(at).stimulus.strength);
+        let is_same = |cause: &Cause| {
+            (
+                cause.stimulus.sense,
+                &cause.stimulus.label,
+                &cause.stimulus.source,
+            ) == (stimulus.sense, &stimulus.label, &stimulus.source)
+        };
+        let earlier = state
+            .causes
+            .iter()
+            .position(is_same)
+            .map_or(0.0, |at| state.causes.remove(at).stimulus.strength);
         if state.causes.len() >= CAUSES {
             state.causes.remove(0);
         }
-        let stimulus = Stimulus { strength: (earlier + by).min(1e6), ..stimulus.clone() };
-        state.causes.push(Cause { stimulus, tick: self.clock.tick });
+        let stimulus = Stimulus {
+            strength: (earlier + by).min(1e6),
+            ..stimulus.clone()
+        };
+        state.causes.push(Cause {
+            stimulus,
+            tick: self.clock.tick,
+        });
     }
 
     /// Looks at every enemy, and keeps the one who stands out most. `seconds` have passed since the last look.
-    pub fn look_around<'s>(&mut self, scene: &Scene, eyes: Eyes, enemies: impl Iterator<Item = &'s Subject>, seconds: f32) {
+    pub fn look_around<'s>(
+        &mut self,
+        scene: &Scene,
+        eyes: Eyes,
+        enemies: impl Iterator<Item = &'s Subject>,
+        seconds: f32,
+    ) {
         let far = scene.sight_range(self.definition) * LOSE_SCALE + DISTANT;
         let mut best: Option<(f32, Sense, &'static str, &Subject)> = None;
         self.state.is_distant = true;
-        for subject in enemies.filter(|subject| subject.feet.distance_squared(eyes.position) < far * far) {
+        for subject in
+            enemies.filter(|subject| subject.feet.distance_squared(eyes.position) < far * far)
+        {
             self.state.is_distant = false;
-            if let Some((rate, sense, label)) = self.regard(scene, eyes, subject).filter(|found| best.is_none_or(|best| found.0 > best.0)) {
+            if let Some((rate, sense, label)) = self
+                .regard(scene, eyes, subject)
+                .filter(|found| best.is_none_or(|best| found.0 > best.0))
+            {
                 best = Some((rate, sense, label, subject));
             }
         }
-        let before = self.state.contact.as_ref().map_or(0.0, |contact| contact.strength);
+        let before = self
+            .state
+            .contact
+            .as_ref()
+            .map_or(0.0, |contact| contact.strength);
         self.state.contact = best.map(|(rate, sense, label, subject)| {
-            Stimulus::new(sense, Name::fixed(label), subject.feet, rate.min(1e6)).by(Some(subject.key.clone()))
+            Stimulus::new(sense, Name::fixed(label), subject.feet, rate.min(1e6))
+                .by(Some(subject.key.clone()))
         });
         if let Some(contact) = self.state.contact.clone() {
-            (self.state.target, self.state.last_known) = (contact.source.clone(), Some(contact.position));
+            (self.state.target, self.state.last_known) =
+                (contact.source.clone(), Some(contact.position));
             // The change came half an interval ago on average, so the time to be spotted does not depend on the interval.
-            self.raise(&contact, (contact.strength - before) * (seconds - self.clock.rate.dt()) * 0.5);
+            self.raise(
+                &contact,
+                (contact.strength - before) * (seconds - self.clock.rate.dt()) * 0.5,
+            );
         }
     }
 
     /// The suspicion a second that someone causes, and why.
     #[inline]
-    fn regard(&self, scene: &Scene, eyes: Eyes, subject: &Subject) -> Option<(f32, Sense, &'static str)> {
+    fn regard(
+        &self,
+        scene: &Scene,
+        eyes: Eyes,
+        subject: &Subject,
+    ) -> Option<(f32, Sense, &'static str)> {
         let definition = self.definition;
         let is_target = self.state.target.as_ref() == Some(&subject.key);
         // Clothes no longer fool one who is hunting their wearer.
-        let disguise = subject.disguise.as_ref().filter(|_| !is_target || self.state.awareness < Awareness::Hostile);
-        let seen = scene.look(definition, eyes, subject, is_target && self.state.contact.is_some()).map(|sighting| {
-            let plain = sighting.weight * sighting.exposure;
-            let (share, sense, label) = match disguise {
-                Some((worn, scale)) if sighting.distance <= worn.enforcer_range && worn.enforcers.contains(&definition.kind) => ((plain * scale).max(2.0), Sense::Disguise, "recognized"),
-                Some((_, scale)) => (plain * scale, Sense::Disguise, if *scale >= 1.75 { "trespass" } else { "disguise" }),
-                None => (plain, Sense::Sight, "enemy"),
-            };
-            (share * subject.detection * definition.weight(sense) / definition.detection_seconds, sense, label)
-        });
+        let disguise = subject
+            .disguise
+            .as_ref()
+            .filter(|_| !is_target || self.state.awareness < Awareness::Hostile);
+        let seen = scene
+            .look(
+                definition,
+                eyes,
+                subject,
+                is_target && self.state.contact.is_some(),
+            )
+            .map(|sighting| {
+                let plain = sighting.weight * sighting.exposure;
+                let (share, sense, label) = match disguise {
+                    Some((worn, scale))
+                        if sighting.distance <= worn.enforcer_range
+                            && worn.enforcers.contains(&definition.kind) =>
+                    {
+                        ((plain * scale).max(2.0), Sense::Disguise, "recognized")
+                    }
+                    Some((_, scale)) => (
+                        plain * scale,
+                        Sense::Disguise,
+                        if *scale >= 1.75 {
+                            "trespass"
+                        } else {
+                            "disguise"
+                        },
+                    ),
+                    None => (plain, Sense::Sight, "enemy"),
+                };
+                (
+                    share * subject.detection * definition.weight(sense)
+                        / definition.detection_seconds,
+                    sense,
+                    label,
+                )
+            });
         let nearest = subject.nearest(eyes.position);
         let touches = nearest.xz().distance_squared(eyes.position.xz()) <= TOUCH * TOUCH
             && (nearest.y - eyes.position.y).abs() < 1.2
-            && scene.level.is_line_clear(eyes.position, nearest, scene.mask);
-        let felt = touches.then(|| (TOUCH_RATE * definition.touch_weight * disguise.map_or(1.0, |(_, scale)| *scale), Sense::Touch, "touch"));
-        seen.into_iter().chain(felt).filter(|found| found.0 > 0.0).reduce(|a, b| if b.0 > a.0 { b } else { a })
+            && scene
+                .level
+                .is_line_clear(eyes.position, nearest, scene.mask);
+        let felt = touches.then(|| {
+            (
+                TOUCH_RATE * definition.touch_weight * disguise.map_or(1.0, |(_, scale)| *scale),
+                Sense::Touch,
+                "touch",
+            )
+        });
+        seen.into_iter()
+            .chain(felt)
+            .filter(|found| found.0 > 0.0)
+            .reduce(|a, b| if b.0 > a.0 { b } else { a })
     }
 
     /// Lets a tick pass. Returns the awareness that he had, when it has changed.
     #[inline]
     pub fn step(&mut self) -> Option<Awareness> {
-        if self.state.suspicion == 0.0 && self.state.contact.is_none() && self.state.awareness == Awareness::Calm {
+        if self.state.suspicion == 0.0
+            && self.state.contact.is_none()
+            && self.state.awareness == Awareness::Calm
+        {
             return None;
         }
         let dt = self.clock.rate.dt();
@@ -222,29 +332,43 @@ impl Mind<'_> {
             self.state.contact = Some(contact);
         } else if self.state.noticed != self.clock.tick {
             let fall = dt / self.definition.decay_seconds(self.state.awareness).max(dt);
-            self.state.suspicion = Some(self.state.suspicion - fall).filter(|left| *left > 1e-5).unwrap_or_default();
+            self.state.suspicion = Some(self.state.suspicion - fall)
+                .filter(|left| *left > 1e-5)
+                .unwrap_or_default();
             if self.state.suspicion == 0.0 {
                 self.state.causes.clear();
                 self.state.target = None;
             }
         }
-        let now = self.definition.awareness(self.state.suspicion, self.state.awareness);
+        let now = self
+            .definition
+            .awareness(self.state.suspicion, self.state.awareness);
         Some(std::mem::replace(&mut self.state.awareness, now)).filter(|before| *before != now)
     }
 
     /// What he tells his allies on reaching his level from another. Hearsay is not passed on, so it dies out.
     pub fn word(&self, before: Awareness) -> Option<Stimulus> {
         let state = &*self.state;
-        let position = state.last_known.filter(|_| state.awareness > before.max(Awareness::Curious) && !state.is_secondhand)?;
-        Some(Stimulus::new(Sense::Faction, Name::fixed("told"), position, 0.7).by(state.target.clone()))
+        let position = state
+            .last_known
+            .filter(|_| state.awareness > before.max(Awareness::Curious) && !state.is_secondhand)?;
+        Some(
+            Stimulus::new(Sense::Faction, Name::fixed("told"), position, 0.7)
+                .by(state.target.clone()),
+        )
     }
 
     /// When he last noticed anything.
-    pub fn noticed(&self) -> u64 { self.state.noticed }
+    pub fn noticed(&self) -> u64 {
+        self.state.noticed
+    }
 
     /// Forgets everything. His awareness follows at the next step.
     pub fn forget(&mut self) {
-        *self.state = Perception { awareness: self.state.awareness, ..Perception::default() };
+        *self.state = Perception {
+            awareness: self.state.awareness,
+            ..Perception::default()
+        };
     }
 }
 
@@ -253,11 +377,28 @@ pub fn check_perception(state: &Perception) -> Result<(), Invalid> {
     limits::range("suspicion", state.suspicion, 0.0..=1.001)?;
     limits::count("the number of causes", state.causes.len(), 0..=CAUSES)?;
     check_point("last_known_position", state.last_known.unwrap_or_default())?;
-    state.causes.iter().map(|cause| &cause.stimulus).chain(&state.contact).try_for_each(Stimulus::validate)
+    state
+        .causes
+        .iter()
+        .map(|cause| &cause.stimulus)
+        .chain(&state.contact)
+        .try_for_each(Stimulus::validate)
 }
 
 /// As much of a perception as a client is told.
-pub fn mimic_perception(suspicion: f32, awareness: Awareness, target: Option<Key>, has_contact: bool) -> Perception {
-    let contact = has_contact.then(|| Stimulus::new(Sense::Sight, Name::fixed("enemy"), Vec3::ZERO, 0.0));
-    Perception { suspicion, awareness, target, contact, ..Perception::default() }
+pub fn mimic_perception(
+    suspicion: f32,
+    awareness: Awareness,
+    target: Option<Key>,
+    has_contact: bool,
+) -> Perception {
+    let contact =
+        has_contact.then(|| Stimulus::new(Sense::Sight, Name::fixed("enemy"), Vec3::ZERO, 0.0));
+    Perception {
+        suspicion,
+        awareness,
+        target,
+        contact,
+        ..Perception::default()
+    }
 }

@@ -64,7 +64,16 @@ impl Gadget {
             GadgetKind::Smoke => ("smoke", 2, 3.0, 12.0, 3.0, 14.0),
             GadgetKind::Noisemaker => ("coin", 5, 0.0, 0.0, 10.0, 12.0),
         };
-        Self { name: Name::fixed(name), kind, charges, radius, seconds, noise_radius, throw_speed, ..Self::default() }
+        Self {
+            name: Name::fixed(name),
+            kind,
+            charges,
+            radius,
+            seconds,
+            noise_radius,
+            throw_speed,
+            ..Self::default()
+        }
     }
 }
 
@@ -85,6 +94,17 @@ pub struct Device {
 }
 
 /// A gadget that leaves a hand.
-pub fn throw(gadget: Checked<Gadget>, owner: Key, from: crate::Eyes, clock: crate::Clock) -> Device {
-    Device { velocity: from.direction * gadget.throw_speed, gadget, owner, position: from.position, until: clock.after(10.0) }
+pub fn throw(
+    gadget: Checked<Gadget>,
+    owner: Key,
+    from: crate::Eyes,
+    clock: crate::Clock,
+) -> Device {
+    Device {
+        velocity: from.direction * gadget.throw_speed,
+        gadget,
+        owner,
+        position: from.position,
+        until: clock.after(10.0),
+    }
 }

@@ -140,16 +140,24 @@ pub struct Outcome {
 
 impl Guard {
     /// What he is doing.
-    pub fn duty(&self) -> Duty { self.duty }
+    pub fn duty(&self) -> Duty {
+        self.duty
+    }
 
     /// The task of his routine.
-    pub fn task(&self) -> Task { self.task }
+    pub fn task(&self) -> Task {
+        self.task
+    }
 
     /// The index of his schedule's present entry.
-    pub fn appointment(&self) -> Option<usize> { self.routine.appointment() }
+    pub fn appointment(&self) -> Option<usize> {
+        self.routine.appointment()
+    }
 
     /// The corners that he has yet to pass.
-    pub fn path(&self) -> impl Iterator<Item = Vec3> { self.walker.corners().iter().rev().copied() }
+    pub fn path(&self) -> impl Iterator<Item = Vec3> {
+        self.walker.corners().iter().rev().copied()
+    }
 }
 
 /// The steps of a guard's thought. They are apart from `Guard`, which games can read.
@@ -159,7 +167,14 @@ impl Brain<'_> {
     /// Sends him to a place, or with `None` lets him go.
     pub fn send(&mut self, to: Option<Vec3>, runs: bool, tick: u64) {
         if to.is_some() || self.0.duty == Duty::Sent {
-            self.0.take_up(if to.is_some() { Duty::Sent } else { Duty::Return }, tick);
+            self.0.take_up(
+                if to.is_some() {
+                    Duty::Sent
+                } else {
+                    Duty::Return
+                },
+                tick,
+            );
             (self.0.spot, self.0.runs) = (to, runs);
         }
     }
@@ -178,13 +193,30 @@ impl Brain<'_> {
         let wish = match guard.duty {
             Duty::Routine | Duty::Return => guard.keep_routine(now, scene, paths),
             Duty::Investigate | Duty::Search => guard.look_about(now, scene, paths),
-            Duty::Alarm => Wish { face: Some(now.enemy.unwrap_or(guard.focus + Vec3::Y)), ..Wish::default() },
+            Duty::Alarm => Wish {
+                face: Some(now.enemy.unwrap_or(guard.focus + Vec3::Y)),
+                ..Wish::default()
+            },
             Duty::Fight => guard.fight(now, scene, paths),
             Duty::Sent => {
-                let (walk, wish) = guard.go(guard.spot.unwrap_or(now.feet), 0.3, guard.runs, now, scene, paths);
+                let (walk, wish) = guard.go(
+                    guard.spot.unwrap_or(now.feet),
+                    0.3,
+                    guard.runs,
+                    now,
+                    scene,
+                    paths,
+                );
                 if matches!(walk, Walk::Arrived | Walk::NoWay) {
                     outcome.arrived = Some(walk == Walk::Arrived);
-                    guard.take_up(if now.definition.is_autonomous { Duty::Return } else { Duty::Routine }, scene.clock.tick);
+                    guard.take_up(
+                        if now.definition.is_autonomous {
+                            Duty::Return
+                        } else {
+                            Duty::Routine
+                        },
+                        scene.clock.tick,
+                    );
                 }
                 wish
             }
@@ -194,13 +226,22 @@ impl Brain<'_> {
 }
 
 /// As much of a guard as a client is told.
-pub fn mimic_guard(duty: Duty, task: Task) -> Guard { Guard { duty, task, ..Guard::default() } }
+pub fn mimic_guard(duty: Duty, task: Task) -> Guard {
+    Guard {
+        duty,
+        task,
+        ..Guard::default()
+    }
+}
 
 /// Checks a guard that came from a file or a packet.
 pub fn check_guard(guard: &Guard) -> Result<(), Invalid> {
     guard.walker.check_stored()?;
     guard.routine.check_stored()?;
-    [Some(guard.focus), guard.spot, guard.post.map(|post| post.0)].into_iter().flatten().try_for_each(|place| check_point("a guard's goal", place))
+    [Some(guard.focus), guard.spot, guard.post.map(|post| post.0)]
+        .into_iter()
+        .flatten()
+        .try_for_each(|place| check_point("a guard's goal", place))
 }
 
 impl Guard {
@@ -227,42 +268,93 @@ impl Guard {
             (Duty::Fight, _) | (_, Awareness::Alert) => Duty::Search,
             (Duty::Search, _) if spent > definition.search_seconds => Duty::Return,
             (Duty::Investigate, _) if spent > ERRAND_SECONDS => Duty::Return,
-            (Duty::Routine | Duty::Return, Awareness::Curious) if is_fresh || spent > 8.0 => Duty::Investigate,
+            (Duty::Routine | Duty::Return, Awareness::Curious) if is_fresh || spent > 8.0 => {
+                Duty::Investigate
+            }
             (duty, _) => duty,
         };
         outcome.alarms |= next == Duty::Fight && now.enemy.is_some();
         if next != self.duty {
             self.take_up(next, clock.tick);
-            self.focus = if next == Duty::Return { self.focus } else { known };
-        } else if is_news && mind.suspicion() > 0.0 && matches!(next, Duty::Investigate | Duty::Search) {
+            self.focus = if next == Duty::Return {
+                self.focus
+            } else {
+                known
+            };
+        } else if is_news
+            && mind.suspicion() > 0.0
+            && matches!(next, Duty::Investigate | Duty::Search)
+        {
             (self.focus, self.spot, self.until) = (known, None, None);
-            self.since = if next == Duty::Search { clock.tick } else { self.since };
+            self.since = if next == Duty::Search {
+                clock.tick
+            } else {
+                self.since
+            };
         }
     }
 
-    fn go(&mut self, goal: Vec3, within: f32, runs: bool, now: &Situation, scene: &Scene, paths: &mut Paths) -> (Walk, Wish) {
-        let walk = self.walker.head_for(goal, within, now.feet, 0.25, paths, scene.clock);
-        (walk, Wish::walking(walk, if runs { Gait::Run } else { Gait::Walk }, 1.0))
+    fn go(
+        &mut self,
+        goal: Vec3,
+        within: f32,
+        runs: bool,
+        now: &Situation,
+        scene: &Scene,
+        paths: &mut Paths,
+    ) -> (Walk, Wish) {
+        let walk = self
+            .walker
+            .head_for(goal, within, now.feet, 0.25, paths, scene.clock);
+        (
+            walk,
+            Wish::walking(walk, if runs { Gait::Run } else { Gait::Walk }, 1.0),
+        )
     }
 
     fn keep_routine(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
         let (definition, (post, yaw)) = (now.definition, self.post.unwrap_or_default());
-        let who = |walker| Follower { walker, feet: now.feet, stride: 0.25, seed: now.seed, ahead: 0.0 };
-        let doing = match (scene.fixtures.schedule(definition.schedule.as_ref()), scene.fixtures.route(definition.route.as_ref())) {
-            (Some(schedule), _) => self.routine.keep(schedule, who(&mut self.walker), scene, paths),
-            (_, Some(route)) => Some(self.routine.patrol(route, who(&mut self.walker), scene, paths)),
+        let who = |walker| Follower {
+            walker,
+            feet: now.feet,
+            stride: 0.25,
+            seed: now.seed,
+            ahead: 0.0,
+        };
+        let doing = match (
+            scene.fixtures.schedule(definition.schedule.as_ref()),
+            scene.fixtures.route(definition.route.as_ref()),
+        ) {
+            (Some(schedule), _) => self
+                .routine
+                .keep(schedule, who(&mut self.walker), scene, paths),
+            (_, Some(route)) => {
+                Some(
+                    self.routine
+                        .patrol(route, who(&mut self.walker), scene, paths),
+                )
+            }
             _ => None,
         };
         let doing = doing.unwrap_or_else(|| {
-            let walk = self.walker.head_for(post, 0.2, now.feet, 0.25, paths, scene.clock);
-            Doing { walk, yaw: Some(yaw), task: Task::Stand }
+            let walk = self
+                .walker
+                .head_for(post, 0.2, now.feet, 0.25, paths, scene.clock);
+            Doing {
+                walk,
+                yaw: Some(yaw),
+                task: Task::Stand,
+            }
         });
         if self.duty == Duty::Return && matches!(doing.walk, Walk::Arrived | Walk::NoWay) {
             self.duty = Duty::Routine;
         }
         self.task = doing.task;
         let mut wish = Wish::walking(doing.walk, Gait::Walk, definition.patrol_pace);
-        wish.face = doing.yaw.filter(|_| wish.toward.is_none()).map(|yaw| facing(now.feet, yaw));
+        wish.face = doing
+            .yaw
+            .filter(|_| wish.toward.is_none())
+            .map(|yaw| facing(now.feet, yaw));
         wish
     }
 
@@ -270,17 +362,38 @@ impl Guard {
     fn look_about(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
         let (clock, searches) = (scene.clock, self.duty == Duty::Search);
         if !searches && clock.since(self.since) < PAUSE_SECONDS {
-            return Wish { face: Some(self.focus + Vec3::Y * 1.2), ..Wish::default() };
+            return Wish {
+                face: Some(self.focus + Vec3::Y * 1.2),
+                ..Wish::default()
+            };
         }
         let runs = searches && self.spot.is_none() && now.feet.distance(self.focus) > 4.0;
-        let (walk, mut wish) = self.go(self.spot.unwrap_or(self.focus), 1.2, runs, now, scene, paths);
+        let (walk, mut wish) = self.go(
+            self.spot.unwrap_or(self.focus),
+            1.2,
+            runs,
+            now,
+            scene,
+            paths,
+        );
         if matches!(walk, Walk::Arrived | Walk::NoWay) {
-            let until = *self.until.get_or_insert(clock.after(if searches { 2.0 } else { now.definition.investigate_seconds }));
-            let ahead = crate::routine::yaw_of(self.focus - now.feet) + if self.spot.is_some() { 180.0 } else { 0.0 };
-            wish.face = Some(facing(now.feet, ahead + 70.0 * libm::sinf(clock.until(until) * 1.6)));
+            let until = *self.until.get_or_insert(clock.after(if searches {
+                2.0
+            } else {
+                now.definition.investigate_seconds
+            }));
+            let ahead = crate::routine::yaw_of(self.focus - now.feet)
+                + if self.spot.is_some() { 180.0 } else { 0.0 };
+            wish.face = Some(facing(
+                now.feet,
+                ahead + 70.0 * libm::sinf(clock.until(until) * 1.6),
+            ));
             if clock.tick >= until && searches {
                 let mut random = Random::keyed(now.seed, &[clock.tick]);
-                (self.spot, self.until) = (spot_near(self.focus, now.definition.search_radius, &mut random, paths), None);
+                (self.spot, self.until) = (
+                    spot_near(self.focus, now.definition.search_radius, &mut random, paths),
+                    None,
+                );
             } else if clock.tick >= until && !now.perception.has_contact() {
                 self.take_up(Duty::Return, clock.tick);
             }
@@ -309,7 +422,10 @@ impl Guard {
         let hides = wish.takes_cover && clock.since(self.since) % VOLLEY.1 < VOLLEY.0;
         wish.aims = now.is_armed && !hides && wish.toward.is_none();
         wish.fires = wish.aims && now.enemy.is_some();
-        wish.face = now.enemy.map(|chest| chest + error).or(wish.toward.is_none().then_some(self.focus + Vec3::Y * 1.2));
+        wish.face = now
+            .enemy
+            .map(|chest| chest + error)
+            .or(wish.toward.is_none().then_some(self.focus + Vec3::Y * 1.2));
         wish
     }
 }
@@ -321,7 +437,16 @@ fn facing(feet: Vec3, yaw: f32) -> Vec3 {
 
 impl Wish {
     fn walking(walk: Walk, gait: Gait, pace: f32) -> Self {
-        let toward = if let Walk::Toward(corner) = walk { Some(corner) } else { None };
-        Self { toward, gait, pace, ..Self::default() }
+        let toward = if let Walk::Toward(corner) = walk {
+            Some(corner)
+        } else {
+            None
+        };
+        Self {
+            toward,
+            gait,
+            pace,
+            ..Self::default()
+        }
     }
 }

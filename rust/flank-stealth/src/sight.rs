@@ -6,7 +6,9 @@ use flank_core::{Checked, Key};
 use flank_world::{Level, Surface, turn};
 use glam::Vec3;
 
-use crate::{Affairs, Brightness, Clock, Disguise, Fixtures, PerceptionDefinition, StealthSettings};
+use crate::{
+    Affairs, Brightness, Clock, Disguise, Fixtures, PerceptionDefinition, StealthSettings,
+};
 
 /// A target that is in view stays so this much further out.
 pub(crate) const LOSE_SCALE: f32 = 1.15;
@@ -78,7 +80,8 @@ impl Subject {
     /// The point of their axis that is nearest to another.
     #[inline]
     pub fn nearest(&self, to: Vec3) -> Vec3 {
-        self.feet.with_y(to.y.max(self.feet.y).min(self.feet.y + self.height))
+        self.feet
+            .with_y(to.y.max(self.feet.y).min(self.feet.y + self.height))
     }
 }
 
@@ -86,7 +89,12 @@ impl Scene<'_> {
     /// How much of the view along a line is left by the level and by smoke.
     #[inline]
     pub fn clarity(&self, from: Vec3, to: Vec3) -> f32 {
-        if self.affairs.clouds.iter().any(|cloud| cloud.blocks(from, to)) {
+        if self
+            .affairs
+            .clouds
+            .iter()
+            .any(|cloud| cloud.blocks(from, to))
+        {
             return 0.0;
         }
         self.level.clarity(from, to, self.mask, self.surfaces)
@@ -100,21 +108,43 @@ impl Scene<'_> {
 
     /// Looks at someone. One who `was_seen` is kept a little further out.
     #[inline]
-    pub fn look(&self, watcher: &PerceptionDefinition, eyes: Eyes, subject: &Subject, was_seen: bool) -> Option<Sighting> {
+    pub fn look(
+        &self,
+        watcher: &PerceptionDefinition,
+        eyes: Eyes,
+        subject: &Subject,
+        was_seen: bool,
+    ) -> Option<Sighting> {
         let range = self.sight_range(watcher);
         let limit = if was_seen { range * LOSE_SCALE } else { range };
-        let squared = subject.nearest(eyes.position).distance_squared(eyes.position);
-        (squared <= limit * limit && range > 0.0).then(|| self.look_closely(watcher, eyes, subject, squared.sqrt())).flatten()
+        let squared = subject
+            .nearest(eyes.position)
+            .distance_squared(eyes.position);
+        (squared <= limit * limit && range > 0.0)
+            .then(|| self.look_closely(watcher, eyes, subject, squared.sqrt()))
+            .flatten()
     }
 
-    fn look_closely(&self, watcher: &PerceptionDefinition, eyes: Eyes, subject: &Subject, distance: f32) -> Option<Sighting> {
+    fn look_closely(
+        &self,
+        watcher: &PerceptionDefinition,
+        eyes: Eyes,
+        subject: &Subject,
+        distance: f32,
+    ) -> Option<Sighting> {
         let half_angle = watcher.half_angle_degrees.to_radians();
         let edge = libm::cosf(half_angle);
         let (mut exposure, mut best) = (0.0, -1.0_f32);
         for (rise, share) in POINTS {
             let point = subject.feet + Vec3::Y * (subject.height * rise);
-            let cos = (point - eyes.position).normalize_or(eyes.direction).dot(eyes.direction);
-            let clarity = if cos >= edge { self.clarity(eyes.position, point) } else { 0.0 };
+            let cos = (point - eyes.position)
+                .normalize_or(eyes.direction)
+                .dot(eyes.direction);
+            let clarity = if cos >= edge {
+                self.clarity(eyes.position, point)
+            } else {
+                0.0
+            };
             if clarity > 0.0 {
                 (exposure, best) = (exposure + share * clarity, best.max(cos));
             }
@@ -122,32 +152,62 @@ impl Scene<'_> {
         if exposure <= 0.0 {
             return None;
         }
-        let light = if watcher.sees_in_dark { 1.0 } else { self.light_scale(subject, distance)? };
+        let light = if watcher.sees_in_dark {
+            1.0
+        } else {
+            self.light_scale(subject, distance)?
+        };
         let closeness = 1.0 - libm::acosf(best.min(1.0)) / half_angle;
         let nearness = 1.0 - distance / self.sight_range(watcher);
-        Some(Sighting { distance, exposure: exposure.min(1.0), weight: (0.65 * closeness.max(0.0) + 0.35 * nearness.max(0.0)) * light })
+        Some(Sighting {
+            distance,
+            exposure: exposure.min(1.0),
+            weight: (0.65 * closeness.max(0.0) + 0.35 * nearness.max(0.0)) * light,
+        })
     }
 
     /// `None` for one whom the dark hides.
     fn light_scale(&self, subject: &Subject, distance: f32) -> Option<f32> {
         let settings = self.settings;
         if !self.fixtures.has_lights() {
-            return Some(if settings.is_low_light { settings.low_light_scale } else { 1.0 });
+            return Some(if settings.is_low_light {
+                settings.low_light_scale
+            } else {
+                1.0
+            });
         }
-        let light = subject.light.get().unwrap_or_else(|| self.light_at(subject.feet, subject.height));
+        let light = subject
+            .light
+            .get()
+            .unwrap_or_else(|| self.light_at(subject.feet, subject.height));
         subject.light.set(Some(light));
-        (settings.brightness(light) != Brightness::Dark || distance <= settings.dark_range + 1e-4).then_some(light.max(settings.dark_below))
+        (settings.brightness(light) != Brightness::Dark || distance <= settings.dark_range + 1e-4)
+            .then_some(light.max(settings.dark_below))
     }
 
     /// The edge of a cone, from left to right, at the level of a head: the points beyond which that head is out of view.
-    pub fn outline(&self, watcher: &PerceptionDefinition, eyes: Eyes, head: f32, rays: usize) -> impl Iterator<Item = Vec3> {
+    pub fn outline(
+        &self,
+        watcher: &PerceptionDefinition,
+        eyes: Eyes,
+        head: f32,
+        rays: usize,
+    ) -> impl Iterator<Item = Vec3> {
         let ahead = eyes.direction.with_y(0.0).normalize_or(Vec3::NEG_Z);
         // Looking up or down narrows the cone where it meets the level.
-        let cos = libm::cosf(watcher.half_angle_degrees.to_radians()) / ahead.dot(eyes.direction).max(1e-3);
+        let cos = libm::cosf(watcher.half_angle_degrees.to_radians())
+            / ahead.dot(eyes.direction).max(1e-3);
         let half = libm::acosf(cos.clamp(-1.0, 1.0)).to_degrees();
-        let range = if cos < 1.0 { self.sight_range(watcher) } else { 0.0 };
+        let range = if cos < 1.0 {
+            self.sight_range(watcher)
+        } else {
+            0.0
+        };
         (0..rays).map(move |ray| {
-            let direction = turn(ahead, half * (1.0 - 2.0 * ray as f32 / (rays - 1).max(1) as f32));
+            let direction = turn(
+                ahead,
+                half * (1.0 - 2.0 * ray as f32 / (rays - 1).max(1) as f32),
+            );
             let point = |distance: f32| (eyes.position + direction * distance).with_y(head);
             let is_seen = |distance| self.clarity(eyes.position, point(distance)) > 0.0;
             let (mut seen, mut unseen) = (0.0, range);
@@ -156,7 +216,11 @@ impl Scene<'_> {
             }
             while unseen - seen > range / 1024.0 {
                 let middle = (seen + unseen) * 0.5;
-                *(if is_seen(middle) { &mut seen } else { &mut unseen }) = middle;
+                *(if is_seen(middle) {
+                    &mut seen
+                } else {
+                    &mut unseen
+                }) = middle;
             }
             point(seen)
         })
@@ -171,10 +235,15 @@ impl Scene<'_> {
         // Sound passes over furniture.
         let raised = origin + Vec3::Y * 1.2;
         let is_clear = |from, to| self.level.is_line_clear(from, to, self.mask);
-        let is_open = || is_clear(origin, ear) || (is_clear(origin, raised) && is_clear(raised, ear));
+        let is_open =
+            || is_clear(origin, ear) || (is_clear(origin, raised) && is_clear(raised, ear));
         if distance < radius && !is_open() {
             radius *= self.settings.wall_muffling;
         }
-        if distance < radius { 1.0 - distance / radius } else { 0.0 }
+        if distance < radius {
+            1.0 - distance / radius
+        } else {
+            0.0
+        }
     }
 }

@@ -103,7 +103,10 @@ impl Fixtures {
     pub fn set(&mut self, key: Key, fixture: Option<Fixture>) {
         let was_light = matches!(self.get(&key), Some(Fixture::Light(_)));
         let is_light = matches!(fixture, Some(Fixture::Light(_)));
-        let lamp = self.lamp_mut(&key).map(|(_, lamp)| *lamp).unwrap_or_default();
+        let lamp = self
+            .lamp_mut(&key)
+            .map(|(_, lamp)| *lamp)
+            .unwrap_or_default();
         match fixture {
             Some(fixture) => drop(self.rows.insert(key, (fixture, lamp))),
             None => drop(self.rows.remove(&key)),
@@ -114,12 +117,17 @@ impl Fixtures {
     }
 
     fn list_lights(&mut self) {
-        let lights = self.rows.iter().filter(|(.., row)| matches!(row.0, Fixture::Light(_)));
+        let lights = self
+            .rows
+            .iter()
+            .filter(|(.., row)| matches!(row.0, Fixture::Light(_)));
         self.lights = lights.map(|(id, ..)| id).collect();
     }
 
     /// The table, for saving.
-    pub fn rows(&self) -> &Keyed<FixtureId, (Fixture, Lamp)> { &self.rows }
+    pub fn rows(&self) -> &Keyed<FixtureId, (Fixture, Lamp)> {
+        &self.rows
+    }
 
     /// Takes the rows of a save.
     pub fn replace(&mut self, rows: Vec<(Key, (Fixture, Lamp))>) {
@@ -139,15 +147,19 @@ impl Fixtures {
 
     /// Whether the level has a lamp, on or off.
     #[inline]
-    pub fn has_lights(&self) -> bool { !self.lights.is_empty() }
+    pub fn has_lights(&self) -> bool {
+        !self.lights.is_empty()
+    }
 
     /// The lamps.
     #[inline]
     pub fn lights(&self) -> impl Iterator<Item = (FixtureId, &Light, &Lamp)> {
-        self.lights.iter().filter_map(|id| match self.rows.get(*id)? {
-            (Fixture::Light(light), lamp) => Some((*id, light, lamp)),
-            _ => None,
-        })
+        self.lights
+            .iter()
+            .filter_map(|id| match self.rows.get(*id)? {
+                (Fixture::Light(light), lamp) => Some((*id, light, lamp)),
+                _ => None,
+            })
     }
 
     /// A lamp, to change its state.
@@ -161,7 +173,9 @@ impl Fixtures {
     /// Visits the lamps, to change their state.
     pub fn for_each_lamp(&mut self, mut visit: impl FnMut(&Key, &Light, &mut Lamp)) {
         self.rows.for_each(|_, key, (fixture, lamp)| {
-            if let Fixture::Light(light) = fixture { visit(key, light, lamp); }
+            if let Fixture::Light(light) = fixture {
+                visit(key, light, lamp);
+            }
         });
     }
 

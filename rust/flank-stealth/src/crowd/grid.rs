@@ -22,7 +22,8 @@ impl Grid {
     pub fn reset(&mut self, count: usize) {
         self.points.clear();
         self.first.clear();
-        self.first.resize((count * 2).next_power_of_two().max(16), NONE);
+        self.first
+            .resize((count * 2).next_power_of_two().max(16), NONE);
     }
 
     /// Four cells that touch never share a bucket.
@@ -51,15 +52,25 @@ impl Grid {
                 while let Some(&(other, next)) = self.points.get(at as usize) {
                     at = next;
                     let away = end - other.xz();
-                    if away.length_squared() >= reach * reach || (other.y - feet.y).abs() > 1.5 || (other == feet && !std::mem::replace(&mut met_self, true)) {
+                    if away.length_squared() >= reach * reach
+                        || (other.y - feet.y).abs() > 1.5
+                        || (other == feet && !std::mem::replace(&mut met_self, true))
+                    {
                         continue;
                     }
                     let distance = away.length();
                     if distance < gap {
-                        push += away.try_normalize().unwrap_or_else(|| Vec2::new(salt, 1.0 - salt)) * ((gap - distance) * 0.7);
+                        push += away
+                            .try_normalize()
+                            .unwrap_or_else(|| Vec2::new(salt, 1.0 - salt))
+                            * ((gap - distance) * 0.7);
                     }
                     if away.dot(heading) < 0.0 {
-                        let side = if away.dot(heading.perp()) < -0.1 { -1.0 } else { 1.0 };
+                        let side = if away.dot(heading.perp()) < -0.1 {
+                            -1.0
+                        } else {
+                            1.0
+                        };
                         push += heading.perp() * (side * (reach - distance) * 0.4);
                     }
                 }

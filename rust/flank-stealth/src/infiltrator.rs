@@ -36,21 +36,44 @@ tuning! {
 impl Takedown {
     /// Lethal and almost silent, from close behind.
     pub fn garrote() -> Self {
-        Self { name: Name::fixed("garrote"), half_angle_degrees: 45.0, seconds: 2.5, noise_radius: 1.0, is_lethal: true, ..Self::default() }
+        Self {
+            name: Name::fixed("garrote"),
+            half_angle_degrees: 45.0,
+            seconds: 2.5,
+            noise_radius: 1.0,
+            is_lethal: true,
+            ..Self::default()
+        }
     }
 
     /// Lethal, quick and louder, from any side.
     pub fn knife() -> Self {
-        Self { name: Name::fixed("knife"), half_angle_degrees: 180.0, seconds: 0.7, noise_radius: 5.0, is_lethal: true, ..Self::default() }
+        Self {
+            name: Name::fixed("knife"),
+            half_angle_degrees: 180.0,
+            seconds: 0.7,
+            noise_radius: 5.0,
+            is_lethal: true,
+            ..Self::default()
+        }
     }
 }
 
 /// The poses of the attacker and the victim, if the attacker is within a takedown's angle.
-pub fn embrace(takedown: &Takedown, attacker: Vec3, victim: Vec3, victim_yaw: f32) -> Option<[Pose; 2]> {
+pub fn embrace(
+    takedown: &Takedown,
+    attacker: Vec3,
+    victim: Vec3,
+    victim_yaw: f32,
+) -> Option<[Pose; 2]> {
     let facing = turn(Vec3::NEG_Z, victim_yaw);
     let toward = (victim - attacker).with_y(0.0).normalize_or(facing);
-    (toward.angle_between(facing).to_degrees() <= takedown.half_angle_degrees + 0.1)
-        .then(|| [Pose::at((victim - toward * EMBRACE).with_y(attacker.y)).turned(yaw_of(toward)), Pose::at(victim).turned(victim_yaw)])
+    (toward.angle_between(facing).to_degrees() <= takedown.half_angle_degrees + 0.1).then(|| {
+        [
+            Pose::at((victim - toward * EMBRACE).with_y(attacker.y)).turned(yaw_of(toward)),
+            Pose::at(victim).turned(victim_yaw),
+        ]
+    })
 }
 
 tuning! {
@@ -157,7 +180,10 @@ pub struct Condition {
 impl Kit {
     /// The charges that a gadget has left, and when it is ready.
     pub fn stock(&self, gadget: &Gadget) -> (u32, u64) {
-        self.used.iter().find(|row| row.0 == gadget.name).map_or((gadget.charges, 0), |row| (row.1, row.2))
+        self.used
+            .iter()
+            .find(|row| row.0 == gadget.name)
+            .map_or((gadget.charges, 0), |row| (row.1, row.2))
     }
 
     /// Sets both.
@@ -171,6 +197,8 @@ impl Kit {
         limits::list("marked", &self.marked)?;
         limits::count("the number of gadgets", self.used.len(), 0..=256)?;
         self.deed.iter().try_for_each(|deed| deed.pose.validate())?;
-        self.view.iter().try_for_each(|view| check_point("view", view.0))
+        self.view
+            .iter()
+            .try_for_each(|view| check_point("view", view.0))
     }
 }

@@ -50,15 +50,29 @@ impl Walker {
         self.corners.clear();
     }
 
-    pub fn corners(&self) -> &[Vec3] { &self.corners }
+    pub fn corners(&self) -> &[Vec3] {
+        &self.corners
+    }
 
     /// Whether he has got nowhere for a while.
-    pub fn is_stuck(&self) -> bool { self.setbacks > 0 }
+    pub fn is_stuck(&self) -> bool {
+        self.setbacks > 0
+    }
 
     /// The next move toward a goal, which is reached from `within` metres. `stride` is the distance covered between calls.
-    pub fn head_for(&mut self, goal: Vec3, within: f32, feet: Vec3, stride: f32, paths: &mut Paths, clock: Clock) -> Walk {
+    pub fn head_for(
+        &mut self,
+        goal: Vec3,
+        within: f32,
+        feet: Vec3,
+        stride: f32,
+        paths: &mut Paths,
+        clock: Clock,
+    ) -> Walk {
         let gap = |to: Vec3| to.xz().distance(feet.xz()) + ((to.y - feet.y).abs() - 1.0).max(0.0);
-        let is_same = self.goal.is_some_and(|old| old.distance_squared(goal) < SAME * SAME);
+        let is_same = self
+            .goal
+            .is_some_and(|old| old.distance_squared(goal) < SAME * SAME);
         let is_done = is_same && self.corners.is_empty() && !self.has_no_way;
         if is_done {
             return Walk::Arrived;
@@ -68,18 +82,32 @@ impl Walker {
                 return Walk::Waiting;
             }
             paths.searches -= 1;
-            self.setbacks = if is_same { self.setbacks.saturating_add(1) } else { 0 };
+            self.setbacks = if is_same {
+                self.setbacks.saturating_add(1)
+            } else {
+                0
+            };
             self.goal = Some(goal);
             self.has_no_way = !paths.ways.find(feet, goal, &mut self.corners);
             self.corners.reverse();
-            self.progress = (1e9, clock.after(if self.has_no_way { RETRY_SECONDS } else { STUCK_SECONDS }));
+            self.progress = (
+                1e9,
+                clock.after(if self.has_no_way {
+                    RETRY_SECONDS
+                } else {
+                    STUCK_SECONDS
+                }),
+            );
         }
         while let Some(&corner) = self.corners.last() {
             let distance = gap(corner);
             let is_passed = match self.corners[..] {
                 // Someone may be standing on the spot, so each setback makes further do.
                 [_] => distance <= within.max(stride) + 0.5 * f32::from(self.setbacks.min(4)),
-                [.., next, _] => distance <= stride.max(0.1) || (distance < 1.0 && paths.ways.is_straight(feet, next)),
+                [.., next, _] => {
+                    distance <= stride.max(0.1)
+                        || (distance < 1.0 && paths.ways.is_straight(feet, next))
+                }
                 [] => true,
             };
             if !is_passed {
@@ -88,16 +116,27 @@ impl Walker {
                 if must_wait || distance < self.progress.0 - 0.2 {
                     self.progress = (distance, clock.after(STUCK_SECONDS));
                 }
-                return if must_wait { Walk::Waiting } else { Walk::Toward(corner) };
+                return if must_wait {
+                    Walk::Waiting
+                } else {
+                    Walk::Toward(corner)
+                };
             }
             self.corners.pop();
             (self.progress, self.setbacks) = ((1e9, clock.after(STUCK_SECONDS)), 0);
         }
-        if self.has_no_way { Walk::NoWay } else { Walk::Arrived }
+        if self.has_no_way {
+            Walk::NoWay
+        } else {
+            Walk::Arrived
+        }
     }
 
     pub fn check_stored(&self) -> Result<(), Invalid> {
         limits::count("the number of corners", self.corners.len(), 0..=8192)?;
-        self.corners.iter().chain(&self.goal).try_for_each(|corner| check_point("a corner", *corner))
+        self.corners
+            .iter()
+            .chain(&self.goal)
+            .try_for_each(|corner| check_point("a corner", *corner))
     }
 }

@@ -1,0 +1,103 @@
+//! The debug drawing of stealth.
+
+use flank::stealth::{Awareness, Fixture};
+use flank::{Sim, Vec3};
+use godot::prelude::*;
+
+use super::debug::{Line, ring};
+
+fn circle(centre: Vec3, radius: f32) -> impl Iterator<Item = Line> {
+    ring(centre, Vec3::X * radius, Vec3::Z * radius)
+}
+
+fn chain(points: impl IntoIterator<Item = Vec3>, color: Color, draw: &mut impl FnMut(Line, Color)) {
+    points.into_iter().reduce(|from, to| {
+        draw([from, to], color);
+        to
+    });
+}
+
+/// The mesh near the camera, in a level that has somebody to walk on it.
+pub fn navigation_lines(sim: &mut Sim, camera: Vec3, draw: &mut impl FnMut(Line, Color)) {
+    if sim.actors().any(|(.., actor)| actor.guard().is_some())
+        || sim
+            .fixtures()
+            .any(|(_, fixture)| matches!(fixture, Fixture::Crowd(_)))
+    {
+        sim.navigation_outlines(camera, |corners| {
+            chain(
+                corners.into_iter().chain([corners[0]]),
+                Color::DARK_SLATE_GRAY,
+                draw,
+            )
+        });
+    }
+}
+
+pub fn stealth_lines(sim: &Sim, draw: &mut impl FnMut(Line, Color)) {
+    for (id, _, actor) in sim.actors() {
+        let feet = actor.position();
+        if let Some(mind) = actor.perception() {
+            let color = match mind.awareness() {
+                Awareness::Calm => Color::GREEN,
+                Awareness::Hostile => Color::RED,
+                _ => Color::YELLOW,
+            };
+            chain(
+                [vec![feet], sim.cone_outline(id, feet.y, 24), vec![feet]].concat(),
+                color,
+                draw,
+            );
+            mind.causes()
+                .iter()
+                .for_each(|cause| draw([actor.eyes().0, cause.stimulus.position], color));
+        }
+        actor
+            .guard()
+            .inspect(|guard| chain([feet].into_iter().chain(guard.path()), Color::CYAN, draw));
+    }
+    for (key, fixture) in sim.fixtures() {
+        let (centre, radius, color) = match fixture {
+            Fixture::Light(light) => (
+                light.position,
+                light.bulb_radius,
+                if sim.is_light_on(key) == Some(true) {
+                    Color::GOLD
+                } else {
+                    Color::DIM_GRAY
+                },
+            ),
+            Fixture::Exit(exit) => (exit.position, exit.radius, Color::SPRING_GREEN),
+            Fixture::Container(container) => (container.position, 0.5, Color::SADDLE_BROWN),
+            Fixture::Route(route) => {
+                chain(
+                    route.waypoints.iter().map(|stop| stop.position),
+                    Color::STEEL_BLUE,
+                    draw,
+                );
+                continue;
+            }
+            Fixture::Area(area) => {
+                let corners = [
+                    [-0.5, -0.5],
+                    [0.5, -0.5],
+                    [0.5, 0.5],
+                    [-0.5, 0.5],
+                    [-0.5, -0.5],
+                ];
+                chain(
+                    corners.map(|[x, z]| area.pose.to_world(Vec3::new(x, 0.0, z) * area.size)),
+                    Color::ORANGE_RED,
+                    draw,
+                );
+                continue;
+            }
+            _ => continue,
+        };
+        circle(centre, radius).for_each(|line| draw(line, color));
+    }
+    sim.clouds()
+        .iter()
+        .flat_map(|cloud| circle(cloud.position, cloud.radius))
+        .for_each(|line| draw(line, Color::LIGHT_GRAY));
+}
