@@ -31,12 +31,14 @@ flank_class! {
         cell: f32,
         canvas: Handle,
         samples: Vec<Sample>,
+        is_wanted: bool,
     }
     live {
         /// Turn it on to paint, and off to clear. In the editor, toggle it after a change to the level.
+        /// A game starts with it off.
         #[export]
-        #[var(usage_flags = [EDITOR])]
-        is_painted: bool => |this| !this.samples.is_empty(), Self::set_painted;
+
+        is_painted: bool => |this| this.is_wanted, Self::set_painted;
     }
     tuning {
         /// Its sides along the world's X and Z.
@@ -220,7 +222,8 @@ impl FlankHeatMap {
             (0..samples.len()).map(|at| [0, 1, 2, 3].map(|corner| at * 4 + corner)),
         );
         let mut this = this.bind_mut();
-        (this.canvas, this.samples) = (Handle::of(Some(&canvas)), samples);
+        (this.canvas, this.samples, this.is_wanted) =
+            (Handle::of(Some(&canvas)), samples, is_painted);
     }
 }
 
@@ -240,5 +243,15 @@ impl Tuned for FlankHeatMap {
 
     fn retuned(&mut self) {
         self.base_mut().update_gizmos();
+    }
+}
+
+#[godot_api]
+impl INode3D for FlankHeatMap {
+    fn ready(&mut self) {
+        if std::mem::take(&mut self.is_wanted) && crate::in_editor() {
+            self.base_mut()
+                .set_deferred("is_painted", &true.to_variant());
+        }
     }
 }

@@ -173,14 +173,15 @@ impl FlankPerception {
     }
 
     /// Gives him something to notice. `strength` is the suspicion that it adds, before the weight of the sense.
+    /// `source` is who caused it, or null.
     #[func]
     fn add_stimulus(
         &self,
         sense: i64,
         position: Vector3,
         strength: f32,
+        source: Option<Gd<FlankActor>>,
         #[opt(default = "script")] label: StringName,
-        #[opt(default = Gd::null_arg())] source: Option<Gd<FlankActor>>,
     ) {
         let source = source.and_then(|source| {
             FlankActor::seat_of(&source)?.query(|sim, id| sim.actor_key(id).cloned())

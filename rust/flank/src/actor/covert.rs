@@ -6,7 +6,7 @@ use flank_stealth::{
     PerceptionDefinition, Stimulus, Task, Wish, check_guard, check_perception,
 };
 use flank_world::{Pose, Stance, check_point, turn};
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Actor, ActorDefinition};
@@ -269,6 +269,20 @@ impl Actor {
     /// Moves it as part of a continuous motion that its motor has no say in.
     pub(crate) fn shift(&mut self, to: Vec3) {
         self.state.motor.teleport(to);
+    }
+
+    /// Turns an attacker into the pose of his takedown, and returns the velocity that takes him there.
+    #[inline]
+    pub(super) fn step_into_pose(&mut self, dt: f32) -> Option<Vec2> {
+        let pose = self
+            .covert()?
+            .kit
+            .deed
+            .as_ref()
+            .filter(|deed| deed.takedown.is_some() && self.definition.motor.is_some())?
+            .pose;
+        self.state.yaw = pose.yaw();
+        Some(((pose.position - self.position()).xz() / dt).clamp_length_max(4.0))
     }
 
     /// Has it lie down or get up.

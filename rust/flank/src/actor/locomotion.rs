@@ -109,7 +109,8 @@ impl Actor {
         if played.is_none() {
             self.state.playback = None;
         }
-        self.state.driven.take().or(played)
+        let driven = self.state.driven.take().or(played);
+        self.step_into_pose(turn.settings.tick_rate.dt()).or(driven)
     }
 
     #[inline]

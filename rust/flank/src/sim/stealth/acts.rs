@@ -244,9 +244,9 @@ impl Sim {
         Some(())
     }
 
-    /// Draws an attacker into his pose, and ends his deed when its time is up or either side is out of it.
+    /// Ends a deed when its time is up or either side is out of it.
     pub(super) fn step_deed(&mut self, id: ActorId) -> Option<()> {
-        let (dt, actor) = (self.settings.tick_rate.dt(), self.actors.get(id)?);
+        let actor = self.actors.get(id)?;
         let deed = actor.covert()?.kit.deed.clone()?;
         let victim = self.find_actor(&deed.victim).filter(|(_, victim)| {
             victim.is_down() == deed.takedown.is_none()
@@ -262,10 +262,6 @@ impl Sim {
         );
         let actor = self.actors.get_mut(id)?;
         if !is_over {
-            if takedown.is_some() && actor.definition().motor.is_some() {
-                actor.shift(actor.position().move_towards(deed.pose.position, 4.0 * dt));
-                actor.face(deed.pose.yaw());
-            }
             return None;
         }
         actor.covert_mut().kit.deed = None;

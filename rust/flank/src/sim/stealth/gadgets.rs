@@ -239,7 +239,7 @@ impl Sim {
                 by,
             ),
             (GadgetKind::StickyShocker, Some(victim)) => {
-                drop(self.knock_out(victim, gadget.knockout_seconds, by))
+                _ = self.knock_out(victim, gadget.knockout_seconds, by)
             }
             (GadgetKind::StickyShocker, None) if is_wet => {
                 self.knock_out_around(place, gadget.radius, gadget.knockout_seconds, &by)

@@ -16,7 +16,9 @@ fn head_of(actor: &Actor) -> Vec3 {
     actor
         .hitboxes(&figure)
         .find(|hitbox| hitbox.zone == Zone::Head)
-        .map_or(figure.eye(), |hitbox| hitbox.pose.position)
+        .map_or(figure.eye(), |hitbox| {
+            figure.pose().to_world(hitbox.pose.position)
+        })
 }
 
 impl Sim {

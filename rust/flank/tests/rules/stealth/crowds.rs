@@ -48,7 +48,11 @@ fn people_pass_a_doorway_both_ways_and_keep_out_of_walls_and_each_other() {
                 .count();
         }
     }
-    assert_eq!(sides, [[true; 2]; 80]);
+    assert_eq!(
+        sides.iter().filter(|sides| **sides == [true; 2]).count(),
+        80,
+        "{overlaps}"
+    );
     assert!(overlaps < 500, "{overlaps} pairs overlapped in 1000 looks");
 }
 

@@ -46,7 +46,7 @@ fn a_save_at_any_tick_goes_on_as_the_original_does() {
             guard.route = Some("route".into())
         });
     }
-    let id = scene.spawn(thief(), [0.0, 0.0, 6.0]);
+    let id = scene.spawn(thief(), [2.5, 0.0, 8.0]);
     let level = scene.sim.save_level();
     for round in 0..30 {
         scene.intent(id).act(
