@@ -282,6 +282,35 @@ def dummy():
     mesh.save("dummy_vest")
 
 
+def person():
+    """A member of a crowd. A vertex's colour is no colour: person.gdshader reads its paint and its limb from it."""
+    mesh = Mesh()
+    skin, hair, coat, legs, shoe, shirt, sleeve, glass = range(8)
+    trunk, head, arm, forearm, thigh, shin, skirt, locks, suit = range(9)
+
+    def stack(rings, paint, limb, x=0, forward=0, sides=6):
+        """Each ring is a height, half a width and half a depth."""
+        shape = circle((0, 0, 0), (0, 1, 0), 1, sides)
+        loops = [[(x + p[0] * wide, up, forward + p[2] * deep) for p in shape] for up, wide, deep in rings]
+        mesh.loft(loops, (paint / 10, limb / 10, 0))
+
+    stack([(86, 17, 11), (108, 14, 10), (136, 19, 12), (146, 16, 8)], coat, trunk)
+    mesh.slab([(10, 116), (11.5, 143), (6, 146), (6, 116)], 8, (shirt / 10, suit / 10, 0), bevel=1)
+    stack([(145, 5, 5), (152, 5, 5), (156, 8.5, 9), (169, 9, 10)], skin, head)
+    stack([(165, 10, 10.5), (173, 9.5, 10.5), (178, 5, 6)], hair, head, forward=-1.5)
+    stack([(142, 9, 4), (166, 11, 7)], hair, locks, forward=-6)
+    stack([(14, 30, 29), (80, 21, 17), (104, 15, 11)], coat, skirt, sides=8)
+    for side in (-1, 1):
+        stack([(114, 4.5, 5), (144, 5.5, 6)], sleeve, arm, 21 * side, sides=4)
+        stack([(90, 3.8, 4), (116, 4.5, 5)], sleeve, forearm, 21 * side, sides=4)
+        stack([(80, 2.5, 3.5), (90, 3, 4.5)], skin, forearm, 21 * side, sides=4)
+        stack([(47, 7, 7.5), (90, 10, 11)], legs, thigh, 8.5 * side, sides=4)
+        stack([(6, 5.5, 5.5), (49, 7, 7.5)], legs, shin, 8.5 * side, sides=4)
+        stack([(0, 6.5, 17), (7, 6, 12)], shoe, shin, 8.5 * side, 4, sides=4)
+    mesh.rod((21, 83, -2), (21, 83, 16), 1, (glass / 10, forearm / 10, 0), 3.5, sides=4)
+    mesh.save("person")
+
+
 def scenery():
     mesh = Mesh()
     mesh.rod((0, 0, 0), (0, 250, 0), 28, (0.3, 0.22, 0.16), sides=5)
@@ -310,5 +339,5 @@ def scenery():
 
 
 if __name__ == "__main__":
-    for build in (rifle, pistol, shotgun, marksman, arms, dummy, scenery):
+    for build in (rifle, pistol, shotgun, marksman, arms, dummy, person, scenery):
         build()

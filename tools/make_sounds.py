@@ -124,6 +124,24 @@ def chime(*notes):
     return mix(*((n * 0.09, 1, tone(hertz, 0.09, attack=0.004)) for n, hertz in enumerate(notes)))
 
 
+def waltz():
+    """Sixteen bars for a music box over a plucked bass, as a loop. Notes are semitones from A3."""
+    beat = 0.4
+    chords = [(0, 3, 7), (0, 3, 7), (-7, 0, 8), (-7, 0, 8), (-5, 2, 11), (-5, 2, 5), (0, 3, 7), (-5, 2, 11)] * 2
+    tune = "7.3 57c 8.5 358 7.2 b.e c73 2.. 7.3 57c h.f ec8 7be hfe c.. ...".split()
+    layers = []
+    for bar, (chord, notes) in enumerate(zip(chords, tune)):
+        for count, note in enumerate(notes):
+            at = (bar * 3 + count) * beat
+            for pitch in chord[1:] if count else [chord[0] - 12]:
+                layers.append((at, 0.3 if count else 0.9, tone(220 * 2 ** (pitch / 12), 0.09 if count else 0.25, attack=0.008)))
+            for overtone, gain in ((1, 0.6), (2, 0.2), (3, 0.07)) if note != "." else ():
+                layers.append((at, gain, tone(440 * overtone * 2 ** (int(note, 36) / 12), 0.3 / overtone, attack=0.004)))
+    voices = grains(260, 48 * beat, lambda: noise(rng.uniform(200, 400), rng.uniform(500, 1100), 0.07, attack=0.1))
+    samples, length = mix(*layers, (0, 0.09, voices)), round(48 * beat * RATE)
+    return mix((0, 1, samples[:length]), (0, 1, samples[length:]))
+
+
 def sounds():
     yield "rifle_fire", gunshot(72, 0.036, 3600, 0.13)
     yield "pistol_fire", gunshot(115, 0.022, 5200, 0.09)
@@ -159,6 +177,15 @@ def sounds():
     yield "crackle", mix((0, 0.3, noise(60, 500, 0.12, attack=0.1)), (0, 1, grains(12, 0.5, lambda: noise(1200, 7000, 0.003))))
     yield "ignite", mix((0, 1, noise(60, 900, 0.18, attack=0.06)), (0, 0.6, tone(110, 0.1, 45, attack=0.02)))
     yield "splinter", mix((0, 1, noise(150, 2500, 0.04)), (0.01, 0.5, grains(9, 0.3, lambda: ring(rng.uniform(200, 520), 0.025))))
+    yield "suppressed_fire", mix((0, 1, noise(300, 2600, 0.014)), (0, 0.6, tone(260, 0.02, 110)), (0.04, 0.4, click(2100)))
+    yield "suspicion", mix((0, 1, tone(392, 0.14, 587, attack=0.05)), (0, 0.4, tone(415, 0.14, 622, attack=0.05)))
+    yield "spotted", mix(*((0, 1, ring(hertz, 0.2)) for hertz in (466, 494, 698)), (0, 1.5, tone(120, 0.15, 55)))
+    yield "alarm", mix(*((n * 0.5, 1, tone(500, 0.25, 980, attack=0.06)) for n in range(6)))
+    yield "scuffle", mix((0, 0.8, tone(120, 0.05, 60)), (0, 1, grains(9, 0.9, lambda: noise(150, 1400, 0.05, attack=0.05))))
+    yield "hiss", noise(1800, 8000, 0.3, attack=0.06)
+    yield "zap", mix((0, 1, tone(2400, 0.1, 70)), (0, 0.6, grains(14, 0.3, lambda: noise(2000, 9000, 0.004))))
+    yield "coin", mix(*((at, 0.7**n, ring(3100, 0.06)) for n, at in enumerate((0, 0.16, 0.27, 0.34))))
+    yield "../../../scenes/mansion/waltz", waltz()
 
 
 def main():

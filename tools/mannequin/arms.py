@@ -3,7 +3,7 @@
 Points on a weapon are measured from its origin, which is on its bore above the grip.
 """
 
-from .skeleton import HEAD_CENTRE
+from .skeleton import BONES, HEAD_CENTRE, SIDES
 from .space import Vec, X, Y, Z, euler, keyed, wave
 
 # The Grip node of character.tscn undoes this offset.
@@ -59,3 +59,32 @@ def reload(pose, time):
     place = READY + Vec(0.04, 0.02, 0.03) * tilt + Y * (0.02 * jolt)
     angles = Vec(5, 2, 0) + Vec(-27 - 4 * jolt, 22, 22) * tilt
     hold(pose, place, angles, keyed(time, *path), Vec(-0.3 - tilt, 1 - tilt, 0), Vec(-0.7 + 0.6 * tilt, 0.2, 0.7))
+
+
+def free(pose, wrist_of, fingers, palm, elbow):
+    """Empty hands. Each wrist is placed from its shoulder, and x points outwards."""
+    for side, sign in SIDES.items():
+        mirrored = [Vec(v[0] * sign, v[1], v[2]) for v in (wrist_of(sign), fingers, palm, elbow)]
+        shoulder = pose.carry(side + "UpperArm", BONES[side + "UpperArm"].position)
+        chest = pose.turn_of("UpperChest")
+        pose.place_hand(side, shoulder + chest * mirrored[0], *(chest * v for v in mirrored[1:]))
+
+
+def hang(pose, time, swing=0.0):
+    free(pose, lambda sign: Vec(0.06, -0.52 + swing * 0.3, 0.08 - swing * sign * wave(time + 0.25)), Y * -1, X * -1, Z * -1)
+
+
+def stroll(pose, time):
+    hang(pose, time, 0.2)
+
+
+def grapple(pose, time):
+    free(pose, lambda sign: Vec(-0.1, 0.02 + 0.06 * sign, 0.42 + 0.04 * wave(time)), X * -1, Z * -1, Vec(1, -0.4, 0))
+
+
+def struggle(pose, time):
+    free(pose, lambda sign: Vec(-0.08, 0.04 + 0.07 * sign * wave(time), 0.17), Y, Z * -1, Vec(1, -1, 0.3))
+
+
+def tow(pose, _time):
+    free(pose, lambda _: Vec(0, -0.45, -0.28), Y * -1, X * -1, Vec(0.3, 0, -1))

@@ -59,4 +59,6 @@ def build():
     for prefix, stance in (("", stances.stand), ("crouch_", stances.kneel), ("prone_", stances.lie)):
         for hold, seconds in ((arms.aim, 0.1), (arms.pistol, 0.1), (arms.lower, 0.1), (arms.reload, 1.0)):
             clips.append(Clip(prefix + hold.__name__, seconds, partial(holding, stance, hold)))
+    for hands in (arms.hang, arms.stroll, arms.grapple, arms.struggle, arms.tow):
+        clips.append(Clip(f"{hands.__name__}-loop", CYCLE, partial(holding, stances.stand, hands)))
     return clips

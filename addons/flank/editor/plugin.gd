@@ -6,6 +6,8 @@ const AnchorButton := preload("anchor_button.gd")
 const Debugger := preload("debugger/sessions.gd")
 const Gizmo := preload("gizmos/gizmo.gd")
 const Inspector := preload("inspector.gd")
+const PlaceGizmo := preload("gizmos/place.gd")
+const StopsGizmo := preload("gizmos/stops.gd")
 
 var _gizmos: Array[Gizmo] = []
 var _inspector: Inspector
@@ -19,8 +21,19 @@ func _enter_tree() -> void:
 		preload("gizmos/actor.gd").new(),
 		preload("gizmos/cover_anchor.gd").new(),
 		preload("gizmos/hitbox.gd").new(),
+		preload("gizmos/light.gd").new(),
 		preload("gizmos/mover.gd").new(),
+		preload("gizmos/perception.gd").new(),
 		preload("gizmos/weapon.gd").new(),
+		preload("gizmos/zone.gd").new(),
+		StopsGizmo.new("FlankRoute", "FlankWaypoint", Color("4fb4ff")),
+		StopsGizmo.new("FlankSchedule", "FlankAppointment", Color("f58cd8")),
+		PlaceGizmo.new("FlankWaypoint", Color("4fb4ff")),
+		PlaceGizmo.new("FlankAppointment", Color("f58cd8")),
+		PlaceGizmo.new("FlankCrowd", Color("f0f0f0")),
+		PlaceGizmo.new("FlankExit", Color("00d26a")),
+		PlaceGizmo.new("FlankHeatMap", Color("ffd500")),
+		PlaceGizmo.new("FlankHidingPlace", Color("c98a4b")),
 	]
 	for gizmo in _gizmos:
 		add_node_3d_gizmo_plugin(gizmo)

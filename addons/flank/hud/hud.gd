@@ -1,6 +1,7 @@
 extends CanvasLayer
 ## Shows an actor's ammunition, health, stamina and cover, and why an action was refused.
 
+const Actions := preload("../prefabs/player/actions.gd")
 const Speaker := preload("../sounds/speaker.gd")
 const Crosshair := preload("crosshair.gd")
 const ViewModel := preload("../prefabs/player/view_model.gd")
@@ -110,10 +111,10 @@ func _prompt_text() -> String:
 			return ""
 		return _cover_hints(cover.anchor)
 	if cover != null and cover.can_enter():
-		return "%s  Take cover" % _key(&"flank_cover")
+		return "%s  Take cover" % Actions.key_of(&"flank_cover")
 	var weapon := actor.weapon
 	if weapon != null and weapon.ammo == 0 and weapon.state != FlankWeapon.STATE_RELOADING:
-		return "%s  Reload" % _key(&"flank_reload") if weapon.reserve > 0 else "Out of ammunition"
+		return "%s  Reload" % Actions.key_of(&"flank_reload") if weapon.reserve > 0 else "Out of ammunition"
 	return ""
 
 
@@ -122,22 +123,11 @@ func _cover_hints(anchor: FlankCoverAnchor) -> String:
 	if anchor != null and anchor.height == FlankCoverAnchor.HEIGHT_LOW:
 		hints.append("Aim to pop up")
 	if anchor != null and anchor.peek_left:
-		hints.append("%s  Lean left" % _key(&"flank_lean_left"))
+		hints.append("%s  Lean left" % Actions.key_of(&"flank_lean_left"))
 	if anchor != null and anchor.peek_right:
-		hints.append("%s  Lean right" % _key(&"flank_lean_right"))
-	hints.append("%s  Leave cover" % _key(&"flank_cover"))
+		hints.append("%s  Lean right" % Actions.key_of(&"flank_lean_right"))
+	hints.append("%s  Leave cover" % Actions.key_of(&"flank_cover"))
 	return "      ".join(hints)
-
-
-## The first key bound to `action`, so that prompts follow the project's Input Map.
-func _key(action: StringName) -> String:
-	if InputMap.has_action(action):
-		for event: InputEvent in InputMap.action_get_events(action):
-			var key := event as InputEventKey
-			if key != null:
-				var code := key.keycode if key.keycode != KEY_NONE else key.physical_keycode
-				return "[%s]" % OS.get_keycode_string(code)
-	return ""
 
 
 func _on_hit_confirmed(hit: FlankHit) -> void:

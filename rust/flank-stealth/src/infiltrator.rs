@@ -95,6 +95,8 @@ tuning! {
         starting_marks: u32 = 0, 0..=64;
         /// How far they can mark and execute.
         mark_range: f32 = 30.0, METRES;
+        /// Scales the damage of the rounds of an execution.
+        execute_damage_scale: f32 = 4.0, 0.0..=1000.0;
         /// Whether their weapon is out of sight at first.
         starts_holstered: bool = true, Any;
     }

@@ -114,9 +114,10 @@ impl Mover {
 
     /// Opens a shut door for a walker, or keeps it open a little longer.
     pub fn hold_open(&mut self, definition: &MoverDefinition) {
-        if !self.outward || self.held.is_running() {
+        // Clients cannot foresee it, so it is renewed seldom.
+        if !self.outward || (self.held.is_running() && self.held.left() < 0.5) {
             self.outward = true;
-            self.held = Timer::new(definition.travel_seconds + definition.wait_seconds.max(0.5));
+            self.held = Timer::new(definition.travel_seconds + definition.wait_seconds.max(1.0) + 0.5);
         }
     }
 

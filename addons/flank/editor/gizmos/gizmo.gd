@@ -31,7 +31,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.clear()
 	var node := gizmo.get_node_3d()
 	var drawing := lines(node)
-	var state := SELECTED if node in EditorInterface.get_selection().get_selected_nodes() else ""
+	var state := SELECTED if is_selected(node) else ""
 	for material in drawing:
 		if not drawing[material].is_empty():
 			gizmo.add_lines(drawing[material], get_material(material + state, gizmo))
@@ -57,6 +57,23 @@ func redraw_all(scene: Node) -> void:
 	for node: Node in [scene] + scene.find_children("*", _drawn_class):
 		if node.is_class(_drawn_class):
 			node.update_gizmos()
+
+
+static func is_selected(node: Node) -> bool:
+	return node in EditorInterface.get_selection().get_selected_nodes()
+
+
+## How far the pointer is along a line in the node's own space, snapped.
+static func reach_along(
+	node: Node3D, from: Vector3, direction: Vector3, camera: Camera3D, pointer: Vector2
+) -> float:
+	var to_local := node.global_transform.affine_inverse()
+	var eye := camera.project_ray_origin(pointer)
+	var far := eye + camera.project_ray_normal(pointer) * camera.far
+	var nearest := Geometry3D.get_closest_points_between_segments(
+		from, from + direction * 1000.0, to_local * eye, to_local * far
+	)
+	return snappedf(nearest[0].distance_to(from), snap_step())
 
 
 static func snap_step() -> float:

@@ -11,6 +11,10 @@ const WeaponSignals := preload("../player/weapon_signals.gd")
 @export var team_colors: Array[Color] = [
 	Color(0.16, 0.5, 0.78), Color(0.85, 0.22, 0.16), Color(0.3, 0.62, 0.28), Color(0.9, 0.7, 0.15)
 ]
+## The colour for each disguise, by its name, in place of the team's.
+@export var disguise_colors: Dictionary[StringName, Color] = {}
+## Whether it stops animating while no camera sees it. Its shadow stops too.
+@export var rests_unseen := false
 ## Draws only its shadow, for a camera that is inside it.
 @export var shadow_only := false:
 	set(value):
@@ -22,6 +26,8 @@ var actor: FlankActor
 
 var _team := -1
 var _has_fallen := false
+var _hands := &""
+var _unarmed := 0.0
 var _dodges: Dictionary[StringName, FlankRootMotion] = {}
 
 @onready var skeleton: Skeleton3D = $Model.get_node("%GeneralSkeleton")
@@ -39,6 +45,9 @@ func _enter_tree() -> void:
 	($WeaponSignals as WeaponSignals).actor = actor
 	if actor != null:
 		actor.died.connect(_on_died)
+		actor.knocked_out.connect(_on_knocked_out)
+		actor.woke_up.connect(_on_woke_up)
+		actor.disguise_changed.connect(_on_disguise_changed)
 		actor.respawned.connect(_on_respawned)
 		actor.state_loaded.connect(_on_state_loaded)
 		_match_life.call_deferred()
@@ -47,22 +56,38 @@ func _enter_tree() -> void:
 func _ready() -> void:
 	held_weapon.model_changed.connect(_apply_shadow_mode)
 	_apply_shadow_mode()
+	if rests_unseen:
+		var notifier := VisibleOnScreenNotifier3D.new()
+		notifier.aabb = AABB(Vector3(-2, 0, -2), Vector3(4, 2.5, 4))
+		notifier.screen_entered.connect(_set_animated.bind(true))
+		notifier.screen_exited.connect(_set_animated.bind(false))
+		add_child(notifier)
+		_set_animated(false)
 
 
 func _exit_tree() -> void:
 	if actor != null:
 		actor.died.disconnect(_on_died)
+		actor.knocked_out.disconnect(_on_knocked_out)
+		actor.woke_up.disconnect(_on_woke_up)
+		actor.disguise_changed.disconnect(_on_disguise_changed)
 		actor.respawned.disconnect(_on_respawned)
 		actor.state_loaded.disconnect(_on_state_loaded)
 
 
-func _process(_delta: float) -> void:
+func _process(delta: float) -> void:
 	if actor == null:
 		return
 	if actor.team != _team:
 		_team = actor.team
 		_tint()
-	held_weapon.hold(actor.weapon)
+	var hands := _free_hands()
+	held_weapon.hold(null if hands else actor.weapon)
+	if hands and hands != _hands:
+		_hands = hands
+		_tree.set(&"parameters/hands/transition_request", hands)
+	_unarmed = move_toward(_unarmed, 1.0 if hands else 0.0, delta * 6.0)
+	_tree.set(&"parameters/unarmed/blend_amount", _unarmed)
 	var sprinting: float = _animator.get_value(&"sprinting")
 	var pistol := 1.0 - sprinting if held_weapon.is_pistol() else 0.0
 	_tree.set(&"parameters/holding_pistol/blend_amount", pistol)
@@ -88,15 +113,36 @@ func dodge(side: int) -> bool:
 	return true
 
 
+## The clip for its arms, or an empty name while they hold a weapon.
+func _free_hands() -> StringName:
+	if actor.has_tag(&"state.takedown"):
+		return &"grapple"
+	if actor.has_tag(&"state.held"):
+		return &"struggle"
+	if actor.has_tag(&"state.dragging"):
+		return &"tow"
+	if actor.has_tag(&"state.holstered") and actor.stance != FlankMotor.STANCE_PRONE:
+		return &"stroll" if actor.has_tag(&"state.moving") else &"hang"
+	return &""
+
+
+func _set_animated(is_animated: bool) -> void:
+	_tree.active = is_animated
+	for node: Node in [self, _animator]:
+		node.set_process(is_animated)
+
+
 func _tint() -> void:
 	if team_colors.is_empty():
 		return
+	var team_color := team_colors[posmod(_team, team_colors.size())]
+	var color: Color = disguise_colors.get(actor.get_worn_disguise(), team_color)
 	for part: MeshInstance3D in $Model.find_children("*", "MeshInstance3D", true, false):
 		for surface: int in part.get_surface_override_material_count():
 			var material := part.mesh.surface_get_material(surface) as BaseMaterial3D
 			if material != null and material.resource_name == "Team":
 				material = material.duplicate()
-				material.albedo_color = team_colors[posmod(_team, team_colors.size())]
+				material.albedo_color = color
 				part.set_surface_override_material(surface, material)
 
 
@@ -116,6 +162,7 @@ func _apply_shadow_mode() -> void:
 func _fall(velocity: Vector3, damage: FlankDamage) -> void:
 	_has_fallen = true
 	_ragdoll.fall(skeleton, velocity, damage)
+	_ragdoll.follow(actor)
 	if held_weapon.model != null:
 		_ragdoll.carry(held_weapon.global_position, held_weapon.muzzle_position())
 
@@ -127,11 +174,29 @@ func _recover() -> void:
 
 ## For a body that has just come to an actor, who may be dead already, or alive unlike its last one.
 func _match_life() -> void:
-	if actor != null and is_inside_tree() and actor.is_alive() == _has_fallen:
+	if actor != null and is_inside_tree() and _is_down() != _has_fallen:
 		_on_state_loaded()
 
 
+func _is_down() -> bool:
+	return not actor.is_alive() or actor.is_unconscious()
+
+
+func _on_knocked_out(_incident: FlankIncident) -> void:
+	_on_died(null)
+
+
+func _on_woke_up(_incident: FlankIncident) -> void:
+	_recover()
+
+
+func _on_disguise_changed(_incident: FlankIncident) -> void:
+	_tint()
+
+
 func _on_died(damage: FlankDamage) -> void:
+	if _has_fallen:
+		return
 	var local: Vector2 = _animator.get_value(&"velocity")
 	var velocity := actor.global_basis * Vector3(local.x, 0.0, -local.y)
 	velocity.y = _animator.get_value(&"vertical_speed")
@@ -140,10 +205,12 @@ func _on_died(damage: FlankDamage) -> void:
 
 func _on_respawned(_respawn: FlankRespawn) -> void:
 	_recover()
+	_tint()
 
 
 func _on_state_loaded() -> void:
 	_recover()
 	_tree.set(&"parameters/dodge/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_ABORT)
-	if not actor.is_alive():
+	_tint()
+	if _is_down():
 		_fall(Vector3.ZERO, null)

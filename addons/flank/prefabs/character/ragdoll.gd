@@ -26,6 +26,25 @@ const PARTS: Dictionary[String, Array] = {
 @export_range(0, 10, 0.1, "suffix:m/s") var hit_speed := 3.0
 
 var _simulator: PhysicalBoneSimulator3D
+var _leader: Node3D
+var _led_from := Vector3.ZERO
+var _seconds_down := 0.0
+
+
+func _ready() -> void:
+	set_physics_process(false)
+
+
+func _physics_process(delta: float) -> void:
+	_seconds_down += delta
+	var place := _leader.global_position
+	# At first the leader is still coming to a stop.
+	if _seconds_down > 0.5 and place.distance_to(_led_from) > 0.003:
+		var chest := _simulator.get_node_or_null("Chest") as PhysicalBone3D
+		if chest != null:
+			var slack := place + Vector3.UP * 0.45 - chest.global_position
+			chest.linear_velocity = (slack * 18.0).limit_length(14.0)
+	_led_from = place
 
 
 ## Goes limp at `velocity`, pushed by `damage`. With no direction to go by, it slumps forward.
@@ -61,8 +80,16 @@ func carry(from: Vector3, to: Vector3) -> void:
 	arm.add_child(shape)
 
 
+## After `fall`, has it pulled along by the chest whenever a node moves, as when it is dragged.
+func follow(leader: Node3D) -> void:
+	_leader = leader
+	_seconds_down = 0.0
+	set_physics_process(true)
+
+
 ## Gives the skeleton back to its animations.
 func recover() -> void:
+	set_physics_process(false)
 	if is_instance_valid(_simulator):
 		_simulator.physical_bones_stop_simulation()
 		_simulator.active = false

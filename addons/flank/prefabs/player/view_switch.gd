@@ -3,6 +3,7 @@ extends Node
 ##
 ## Adds the actions flank_switch_view and flank_swap_shoulder if the Input Map lacks them.
 
+const Actions := preload("actions.gd")
 const Character := preload("../character/character.gd")
 const ShoulderCamera := preload("shoulder_camera.gd")
 const ShotEffects := preload("shot_effects.gd")
@@ -25,8 +26,8 @@ const TOO_CLOSE := 0.45
 
 
 func _ready() -> void:
-	_add_action(&"flank_switch_view", KEY_V, JOY_BUTTON_BACK)
-	_add_action(&"flank_swap_shoulder", KEY_T, JOY_BUTTON_PADDLE1)
+	Actions.add(&"flank_switch_view", KEY_V, JOY_BUTTON_BACK)
+	Actions.add(&"flank_swap_shoulder", KEY_T, JOY_BUTTON_PADDLE1)
 
 
 func _process(_delta: float) -> void:
@@ -37,16 +38,17 @@ func _process(_delta: float) -> void:
 		shot_effects.source = character.held_weapon
 		character.shadow_only = false
 		return
-	var outside := third_person and not (actor.is_alive() and view_model.is_scoped())
+	var is_away := actor.has_tag(&"state.remote_view")
+	var outside := third_person and not is_away and not (actor.is_alive() and view_model.is_scoped())
 	var eye_camera := view_model.camera
 	# Any other camera, such as a cutscene's, stays current.
 	if (eye_camera if outside else shoulder_camera).current:
 		(shoulder_camera if outside else eye_camera).make_current()
-	eye_camera.visible = not outside
+	eye_camera.visible = not (outside or is_away or actor.has_tag(&"state.holstered"))
 	actor.view_offset = shoulder_camera.offset if outside else Vector3.ZERO
 	shot_effects.source = character.held_weapon if outside else view_model
 	var cramped := shoulder_camera.current and shoulder_camera.offset.length() < TOO_CLOSE
-	character.shadow_only = eye_camera.current or cramped
+	character.shadow_only = (eye_camera.current and not is_away) or cramped
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -56,16 +58,3 @@ func _unhandled_input(event: InputEvent) -> void:
 		third_person = not third_person
 	elif event.is_action_pressed(&"flank_swap_shoulder"):
 		shoulder_camera.left_shoulder = not shoulder_camera.left_shoulder
-
-
-func _add_action(action: StringName, keycode: Key, button_index: JoyButton) -> void:
-	if InputMap.has_action(action):
-		return
-	var key := InputEventKey.new()
-	key.physical_keycode = keycode
-	var button := InputEventJoypadButton.new()
-	button.button_index = button_index
-	InputMap.add_action(action)
-	for event: InputEvent in [key, button]:
-		event.device = -1
-		InputMap.action_add_event(action, event)

@@ -187,6 +187,8 @@ impl FlankActor {
     /// These follow from its state: `state.dead`, `state.moving`, `state.airborne`,
     /// `state.sprinting`, `state.aiming`, `state.cover`, `state.stance.standing`, `.crouched` and
     /// `.prone`, `state.leaning.left` and `.right`, and `state.weapon.firing`, `.reloading` and `.equipping`.
+    /// Stealth adds `state.unconscious`, `state.dragging`, `state.takedown` (also while changing clothes),
+    /// `state.held` (in a takedown's grip, or jammed), `state.holstered` and `state.remote_view`.
     #[func]
     fn has_tag(&self, tag: StringName) -> bool {
         self.read(|actor| actor.has_tag(tag.sim()))

@@ -73,7 +73,7 @@ flank_class! {
         /// The steepest slope that is walked on.
         #[export(range = (0.0, 75.0, 0.1, suffix = "°"))]
         max_slope_degrees: f32 => rules.max_slope_degrees;
-        /// How far its steps are heard. When empty: 6 m standing, 3.9 m crouched and 2.1 m prone.
+        /// How far its steps are heard. When empty, and without a motor: sprint 12 m, run 9, walk 5, crouch 2.5 and crawl 1.2.
         #[export]
         footsteps: Option<Gd<FlankFootsteps>> => steps;
         /// The radius of the capsule.

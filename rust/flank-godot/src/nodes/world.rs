@@ -273,6 +273,7 @@ impl FlankWorld {
     #[func(gd_self)]
     fn make_noise(this: Gd<Self>, position: Vector3, radius: f32) {
         if let Some(stage) = Self::running(&this)
+            .inspect(|stage| stage.flush_level())
             .filter(|stage| stage.apply(&this, Command::MakeNoise(position.sim(), radius)))
         {
             stage.deliver();

@@ -14,7 +14,8 @@ use crate::convert::{Property, ToEngine};
 use crate::lists::List;
 use crate::stage::FixtureKeys;
 
-const FIGURE: &str = "res://addons/flank/prefabs/crowd/figure.tres";
+const FIGURE: &str = "res://addons/flank/art/models/person.obj";
+const CLOTHES: &str = "res://addons/flank/art/materials/person.tres";
 /// A transform, and the custom data.
 const FLOATS: usize = 16;
 
@@ -38,7 +39,7 @@ flank_class! {
         /// They watch the enemies of this team, and raise its alarm.
         #[export]
         team: i64 => rules.team;
-        /// The size of that area.
+        /// Those whose schedule gives them no area start this near the node.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
         radius: f32 => rules.radius;
         /// The [FlankSchedule] nodes, which people take in turn.
@@ -112,12 +113,14 @@ flank_class! {
     }
 }
 
+type Look = (Option<Gd<Mesh>>, Option<Gd<Material>>);
+
 #[derive(Default)]
 struct Canvas {
     node: crate::events::Handle,
     buffer: PackedFloat32Array,
-    /// The mesh that the node was last given.
-    mesh: Option<Option<Gd<Mesh>>>,
+    /// What the node was last told to show.
+    look: Option<Look>,
 }
 
 #[godot_api(secondary)]
@@ -195,17 +198,17 @@ impl FlankCrowd {
         let mut node = existing.clone().unwrap_or_else(new_canvas);
         canvas.node = crate::events::Handle::of(Some(&node));
         let mut batch = node.get_multimesh()?;
-        if canvas.mesh.as_ref() != Some(&self.figure) || existing.is_none() {
-            canvas.mesh = Some(self.figure.clone());
+        let look = Some((self.figure.clone(), self.paint.clone()));
+        if canvas.look != look || existing.is_none() {
+            canvas.look = look;
+            let clothes = || try_load(CLOTHES).ok().filter(|_| self.figure.is_none());
+            node.set_material_override(self.paint.clone().or_else(clothes).as_ref());
             batch.set_mesh(
                 self.figure
                     .clone()
                     .or_else(|| try_load(FIGURE).ok())
                     .as_ref(),
             );
-        }
-        if node.get_material_override() != self.paint {
-            node.set_material_override(self.paint.as_ref());
         }
         let count = self.rules.count as usize;
         if batch.get_instance_count() as usize != count {

@@ -77,6 +77,7 @@ macro_rules! fixture {
                 self.to_gd().upcast()
             }
 
+            #[allow(dead_code, reason = "a list has no place of its own")]
             fn pose(&self) -> flank::Pose {
                 $crate::convert::split($crate::stage::tree::placement(&self.node())).0
             }

@@ -53,6 +53,9 @@ flank_class! {
         /// How far they can mark and execute.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
         mark_range: f32 => rules.mark_range;
+        /// Scales the damage of the rounds of an execution.
+        #[export(range = (0.0, 10.0, 0.01, or_greater))]
+        execute_damage_scale: f32 => rules.execute_damage_scale;
     }
     readings {
         /// The light on the actor, from 0 to 1.

@@ -85,7 +85,7 @@ impl Footsteps {
 
 impl Default for Footsteps {
     fn default() -> Self {
-        Self::TACTICAL
+        Self::STEALTH
     }
 }
 
@@ -170,7 +170,7 @@ impl MotorDefinition {
         stamina_recovery: 25.0,
         stamina_delay_seconds: 1.0,
         blocks_actors: true,
-        footsteps: Footsteps::TACTICAL,
+        footsteps: Footsteps::STEALTH,
     };
 
     /// The speed for a stance and a gait.

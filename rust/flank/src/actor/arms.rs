@@ -18,6 +18,8 @@ pub(crate) struct Round {
     pub camera: Option<(Vec3, Vec3)>,
     /// The index of its `Fired` event.
     pub event: usize,
+    /// Scales what it does to actors.
+    pub damage_scale: f32,
     /// Scatters its pellets.
     pub random: Random,
 }
@@ -184,6 +186,7 @@ impl Actor {
                     delays,
                     camera,
                     event,
+damage_scale: 1.0,
                     random,
                 });
             },
@@ -225,6 +228,7 @@ impl Actor {
             delays: Default::default(),
             camera: None,
             event,
+damage_scale: self.definition.infiltrator.as_ref().map_or(1.0, |kit| kit.execute_damage_scale),
             random: Random::keyed(number, &[]),
         });
         Some(())

@@ -179,7 +179,7 @@ impl Sim {
             Struck::Actor(id, zone),
             distance,
             normal,
-            bullet.damage(zone, distance),
+            bullet.damage(zone, distance) * bullet.round.damage_scale,
         );
         let damage = bullet.harm(&hit, zone, self.actors.key(hit.shot.shooter).cloned());
         hit.damage = 0.0;

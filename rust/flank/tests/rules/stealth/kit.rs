@@ -345,9 +345,6 @@ fn executing_fires_at_each_marked_enemy_in_sight_and_clears_the_marks() {
     scene.retune(thief, |thief| {
         thief.infiltrator.as_mut().unwrap().starting_marks = 9
     });
-    guards
-        .iter()
-        .for_each(|id| scene.retune(*id, |guard| guard.max_health = 30.0));
     let refusals = guards.map(|id| {
         scene.aim_at(thief, scene[id].eyes().0);
         act(&mut scene, thief, Act::Mark)

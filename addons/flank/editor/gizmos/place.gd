@@ -1,0 +1,48 @@
+@tool
+extends "gizmo.gd"
+## A place on the floor: a post with its facing, and its area, with a handle for a radius.
+
+const LIFT := Vector3(0.0, 0.05, 0.0)
+
+
+func _init(drawn_class: String, color: Color) -> void:
+	super(drawn_class, {"post": color, "reach": color})
+
+
+func lines(node: Node3D) -> Dictionary[String, PackedVector3Array]:
+	var post := Outline.ring(LIFT, 0.25) + Outline.path([LIFT, Vector3.UP])
+	if node is FlankWaypoint or node is FlankAppointment:
+		post += Outline.arrow(Vector3.UP, Vector3.UP + Vector3.FORWARD * 0.6)
+	var area := PackedVector3Array()
+	if "radius" in node:
+		area = Outline.ring(LIFT, node.get(&"radius"))
+	elif node is FlankHeatMap:
+		var size := (node as FlankHeatMap).size
+		area = Transform3D(node.global_basis.inverse()) * Outline.box(Vector3(size.x, 0.1, size.y))
+	return {"post": post, "reach": area}
+
+
+func handles(node: Node3D) -> PackedVector3Array:
+	return [LIFT + Vector3.RIGHT * node.get(&"radius")] if "radius" in node else []
+
+
+func _get_handle_name(_gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> String:
+	return "Radius"
+
+
+func _get_handle_value(gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> Variant:
+	return gizmo.get_node_3d().get(&"radius")
+
+
+func _set_handle(
+	gizmo: EditorNode3DGizmo, _id: int, _secondary: bool, camera: Camera3D, pointer: Vector2
+) -> void:
+	var node := gizmo.get_node_3d()
+	node.set(&"radius", reach_along(node, LIFT, Vector3.RIGHT, camera, pointer))
+	node.update_gizmos()
+
+
+func _commit_handle(
+	gizmo: EditorNode3DGizmo, _id: int, _secondary: bool, restore: Variant, cancel: bool
+) -> void:
+	end_drag("Change Radius", gizmo.get_node_3d(), {&"radius": restore}, cancel)
