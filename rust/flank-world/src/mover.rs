@@ -117,7 +117,8 @@ impl Mover {
         // Clients cannot foresee it, so it is renewed seldom.
         if !self.outward || (self.held.is_running() && self.held.left() < 0.5) {
             self.outward = true;
-            self.held = Timer::new(definition.travel_seconds + definition.wait_seconds.max(1.0) + 0.5);
+            self.held =
+                Timer::new(definition.travel_seconds + definition.wait_seconds.max(1.0) + 0.5);
         }
     }
 

@@ -85,7 +85,7 @@ func _process(delta: float) -> void:
 	held_weapon.hold(null if hands else actor.weapon)
 	if hands and hands != _hands:
 		_hands = hands
-		_tree.set(&"parameters/hands/transition_request", hands)
+		_tree.set(&"parameters/hands/transition_request", String(hands))
 	_unarmed = move_toward(_unarmed, 1.0 if hands else 0.0, delta * 6.0)
 	_tree.set(&"parameters/unarmed/blend_amount", _unarmed)
 	var sprinting: float = _animator.get_value(&"sprinting")
@@ -127,9 +127,9 @@ func _free_hands() -> StringName:
 
 
 func _set_animated(is_animated: bool) -> void:
-	_tree.active = is_animated
-	for node: Node in [self, _animator]:
-		node.set_process(is_animated)
+	set_process(is_animated)
+	for node: Node in [_tree, _animator]:
+		node.process_mode = PROCESS_MODE_INHERIT if is_animated else PROCESS_MODE_DISABLED
 
 
 func _tint() -> void:

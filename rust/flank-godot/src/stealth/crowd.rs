@@ -16,8 +16,8 @@ use crate::stage::FixtureKeys;
 
 const FIGURE: &str = "res://addons/flank/art/models/person.obj";
 const CLOTHES: &str = "res://addons/flank/art/materials/person.tres";
-/// A transform, and the custom data.
-const FLOATS: usize = 16;
+/// A transform, a colour and the custom data. Without the colour, the Compatibility renderer blackens vertex colours.
+const FLOATS: usize = 20;
 
 flank_class! {
     /// Hundreds of people who follow schedules, avoid each other, and panic. They are no nodes, and cannot be hit.
@@ -232,7 +232,8 @@ impl FlankCrowd {
             row[..12].copy_from_slice(&[
                 cos, 0.0, sin, at.x, 0.0, 1.0, 0.0, at.y, -sin, 0.0, cos, at.z,
             ]);
-            row[12..].copy_from_slice(&custom);
+            row[12..16].fill(1.0);
+            row[16..].copy_from_slice(&custom);
             (min, max, shown) = (min.min(at), max.max(at), shown + 1);
         }
         if shown > 0 {
@@ -256,6 +257,7 @@ impl FlankCrowd {
 fn new_canvas() -> Gd<MultiMeshInstance3D> {
     let (mut node, mut batch) = (MultiMeshInstance3D::new_alloc(), MultiMesh::new_gd());
     batch.set_transform_format(TransformFormat::TRANSFORM_3D);
+    batch.set_use_colors(true);
     batch.set_use_custom_data(true);
     node.set_name("People");
     node.set_multimesh(&batch);

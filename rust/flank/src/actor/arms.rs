@@ -186,7 +186,7 @@ impl Actor {
                     delays,
                     camera,
                     event,
-damage_scale: 1.0,
+                    damage_scale: 1.0,
                     random,
                 });
             },
@@ -228,7 +228,11 @@ damage_scale: 1.0,
             delays: Default::default(),
             camera: None,
             event,
-damage_scale: self.definition.infiltrator.as_ref().map_or(1.0, |kit| kit.execute_damage_scale),
+            damage_scale: self
+                .definition
+                .infiltrator
+                .as_ref()
+                .map_or(1.0, |kit| kit.execute_damage_scale),
             random: Random::keyed(number, &[]),
         });
         Some(())

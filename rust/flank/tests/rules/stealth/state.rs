@@ -178,7 +178,7 @@ fn in_co_op_the_server_decides_and_every_client_sees_it() {
     game.join(Conditions::AVERAGE, thief(), [30.0, 0.0, 20.0]);
     game.run(3.0);
     // Only the door, which the crowd holds open, is news to the client.
-assert!(corrections(&game) - before <= 2, "dragging is predicted");
+    assert!(corrections(&game) - before <= 2, "dragging is predicted");
 
     let truth: Vec<_> = game.scene.sim.people(&"crowd".into(), 0.0).collect();
     for player in &mut game.players {

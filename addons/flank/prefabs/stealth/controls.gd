@@ -1,0 +1,80 @@
+extends Node
+## Works a FlankInfiltrator from the Input Map. It adds those of its actions that the project lacks.
+
+const Actions := preload("../player/actions.gd")
+
+## What flank_interact does: the first of these that would be accepted, with its prompt and method.
+const INTERACTIONS: Dictionary[int, Array] = {
+	FlankInfiltrator.ACT_TAKEDOWN: ["Take down", &"take_down"],
+	FlankInfiltrator.ACT_HIDE: ["Hide the body", &"hide_body"],
+	FlankInfiltrator.ACT_DRAG: ["Drag the body", &"drag_body"],
+	FlankInfiltrator.ACT_TAKE_DISGUISE: ["Change clothes", &"take_disguise"],
+	FlankInfiltrator.ACT_USE_DOOR: ["Door", &"use_door"],
+	FlankInfiltrator.ACT_DROP: ["Drop the body", &"drop_body"],
+}
+
+@export var kit: FlankInfiltrator
+## The takedown of flank_kill.
+@export var lethal_takedown := &"knife"
+
+var _gadget_index := 0
+
+@onready var _actor: FlankActor = kit.get_parent()
+
+
+func _ready() -> void:
+	Actions.add(&"flank_interact", KEY_X, JOY_BUTTON_Y)
+	Actions.add(&"flank_kill", KEY_K, JOY_BUTTON_PADDLE2)
+	Actions.add(&"flank_gadget", KEY_G, JOY_BUTTON_DPAD_RIGHT)
+	Actions.add(&"flank_next_gadget", KEY_TAB, JOY_BUTTON_DPAD_LEFT)
+	Actions.add(&"flank_mark", KEY_N, JOY_BUTTON_DPAD_UP)
+	Actions.add(&"flank_execute", KEY_Y, JOY_BUTTON_PADDLE3)
+	Actions.add(&"flank_holster", KEY_L, JOY_BUTTON_START)
+	Actions.add(&"flank_why", KEY_O, JOY_BUTTON_PADDLE4)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if not _actor.is_locally_controlled():
+		return
+	if event.is_action_pressed(&"flank_interact") and not _interaction().is_empty():
+		kit.call(_interaction()[1])
+	elif event.is_action_pressed(&"flank_kill"):
+		kit.take_down(lethal_takedown)
+	elif event.is_action_pressed(&"flank_gadget") and gadget():
+		kit.use_gadget(gadget())
+	elif event.is_action_pressed(&"flank_next_gadget"):
+		_gadget_index += 1
+	elif event.is_action_pressed(&"flank_mark"):
+		kit.mark()
+	elif event.is_action_pressed(&"flank_execute"):
+		kit.execute()
+	elif event.is_action_pressed(&"flank_holster"):
+		kit.holster(not kit.is_holstered)
+
+
+## The name of the gadget that flank_gadget uses, or an empty name.
+func gadget() -> StringName:
+	var gadgets := kit.gadgets.filter(is_instance_valid)
+	return gadgets[_gadget_index % gadgets.size()].gadget_name if gadgets else &""
+
+
+## What can be done now, with the keys.
+func prompt() -> String:
+	var hints := PackedStringArray()
+	var interaction := _interaction()
+	if not interaction.is_empty():
+		hints.append("%s  %s" % [Actions.key_of(&"flank_interact"), interaction[0]])
+	if kit.check(FlankInfiltrator.ACT_TAKEDOWN, lethal_takedown).is_empty():
+		hints.append("%s  Kill" % Actions.key_of(&"flank_kill"))
+	if kit.check(FlankInfiltrator.ACT_EXECUTE).is_empty():
+		hints.append("%s  Execute" % Actions.key_of(&"flank_execute"))
+	if kit.has_remote_view:
+		hints.append("%s  Look away" % Actions.key_of(&"flank_gadget"))
+	return "      ".join(hints)
+
+
+func _interaction() -> Array:
+	for act in INTERACTIONS:
+		if kit.check(act).is_empty():
+			return INTERACTIONS[act]
+	return []
