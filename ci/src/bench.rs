@@ -11,7 +11,7 @@ use crate::godot::{self, Godot};
 use crate::{export, files, process};
 
 /// What the comparison runs: case, N, variant, and the least ratio that is aimed for.
-const SUITE: [(&str, u32, &str, f64); 9] = [
+const SUITE: [(&str, u32, &str, f64); 11] = [
     ("ray", 12, "", 3.0),
     ("ray", 12, "mesh", 3.0),
     ("movement", 100, "", 3.0),
@@ -19,22 +19,29 @@ const SUITE: [(&str, u32, &str, f64); 9] = [
     ("movement", 100, "resim", 4.0),
     ("movement", 100, "resim-mesh", 4.0),
     ("rewind", 100, "math", 8.0),
+    ("perception", 2000, "100", 4.0),
+    ("crowd", 2000, "", 3.0),
     ("bandwidth", 12, "60", 5.0),
     ("bandwidth", 100, "60", 5.0),
 ];
 
-/// The cases that have no stock side: N for `server`, and the milliseconds that 95 ticks in 100 stay under.
-const BUDGETS: [(u32, f64); 2] = [(12, 0.25), (100, 2.0)];
+/// The cases that have no stock side: case, N, and the milliseconds that 95 ticks in 100 stay under.
+const BUDGETS: [(&str, u32, f64); 4] = [
+    ("server", 12, 0.25),
+    ("server", 100, 2.0),
+    ("schedules", 400, 0.06),
+    ("mansion", 400, 1.0),
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `ray`, `movement`, `rewind`, `bandwidth` or `server`. Prints one JSON line. Without a case, compares both sides of all
+    /// `ray`, `movement`, `rewind`, `bandwidth`, `server`, `perception`, `crowd`, `schedules` or `mansion`. Prints one JSON line. Without a case, compares both sides of all
     #[arg(requires = "n")]
     case: Option<String>,
     /// The rays' length in metres, or the number of actors
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
     n: Option<u32>,
-    /// `mesh`, or for movement also `resim` or `resim-mesh`
+    /// `mesh`, or for movement also `resim` or `resim-mesh`. For perception, the percentage of guards with a target in range
     variant: Option<String>,
     /// Time plain Godot's side of the case
     #[arg(long, requires = "case")]
@@ -61,10 +68,17 @@ impl<'a> Case<'a> {
             ("movement", "resim" | "resim-mesh") => "resim8_ms",
             ("rewind", "" | "math") => "shots100_ms",
             ("bandwidth", "" | "60") => "bytes_per_s",
-            ("server", "") => "tick_ms",
+            ("server" | "schedules", "") => "tick_ms",
+            ("crowd" | "mansion", "") => "frame_ms",
+            ("perception", _)
+                if variant.is_empty() || variant.parse::<u8>().is_ok_and(|share| share <= 100) =>
+            {
+                "pass_ms"
+            }
             _ => bail!(
                 "there is no benchmark `{name} {n} {variant}`: \
-                 use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `server N` or `movement N [mesh|resim|resim-mesh]`"
+                 use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `server N`, \
+                 `perception N [PERCENT]`, `crowd N`, `schedules N`, `mansion N` or `movement N [mesh|resim|resim-mesh]`"
             ),
         };
         Ok(Self {
@@ -89,7 +103,7 @@ impl<'a> Case<'a> {
         let result: Value = serde_json::from_str(line)?;
         let (figure, part) = (
             &result[self.key],
-            if self.name == "server" {
+            if BUDGETS.iter().any(|budget| budget.0 == self.name) {
                 "p95"
             } else {
                 "median"
@@ -118,7 +132,12 @@ impl Bench {
         extension::build(Library::Template, Profile::Release)?;
         let (root, folder) = (files::root(), files::fresh_output("bench")?);
         let project = folder.join("project");
-        for part in ["tests/bench", "addons/flank"] {
+        for part in [
+            "tests/bench",
+            "addons/flank",
+            "scenes/mansion",
+            "scenes/range/art",
+        ] {
             files::copy_folder(&root.join(part), &project.join(part))?;
         }
         files::replace(
@@ -142,10 +161,10 @@ impl Bench {
         if ["frame_ms", "bytes_per_s"].contains(&case.key) {
             return self.in_godot(case, "--flank");
         }
-        // The server needs only the level.
+        // These need only the level.
         let rays = Case::new("ray", 12, "")?;
         self.in_godot(
-            if case.name == "server" { &rays } else { case },
+            if case.key == "tick_ms" { &rays } else { case },
             &format!("--dump={}", self.workload.display()),
         )?;
         let mut command = cargo("run");
@@ -201,8 +220,8 @@ fn compare(bench: &Bench, rounds: u32) -> Result<()> {
             "\n{title:<24} {key:<10} {stock:>10.4} {flank:>10.4} {ratio:>6.1}x {target:>6.0}x"
         );
     }
-    for (n, budget) in BUDGETS {
-        let case = Case::new("server", n, "")?;
+    for (name, n, budget) in BUDGETS {
+        let case = Case::new(name, n, "")?;
         let lines = (0..rounds)
             .map(|_| bench.flank(&case))
             .collect::<Result<Vec<_>>>()?;
@@ -213,8 +232,8 @@ fn compare(bench: &Bench, rounds: u32) -> Result<()> {
             .collect::<Result<_>>()?;
         table += &format!(
             "\n{:<24} {:<21} {:>10.4} {budget:>15}",
-            format!("server {n}"),
-            "tick_ms, p95",
+            format!("{name} {n}"),
+            format!("{}, p95", case.key),
             median(figures)
         );
     }

@@ -11,19 +11,22 @@ var n := 0
 var variant := ""
 ## Negative during the warm-up.
 var tick := -WARM_UP
+var ticks := TICKS
 var level: Level
 var rng := RandomNumberGenerator.new()
 
 var _series: Dictionary[String, Array] = {}
+var _last_frame := 0
 
 
 func _ready() -> void:
-	level.add_colliders(self)
+	if level != null:
+		level.add_colliders(self)
 	_populate()
 
 
 func _physics_process(_delta: float) -> void:
-	if tick == TICKS:
+	if tick == ticks:
 		_finish()
 		return
 	_step()
@@ -57,6 +60,12 @@ func record_ms(key: String, start_usec: int) -> void:
 	record(key, (Time.get_ticks_usec() - start_usec) / 1000.0)
 
 
+## Records the time since the last call.
+func record_frame() -> void:
+	record_ms("frame_ms", _last_frame)
+	_last_frame = Time.get_ticks_usec()
+
+
 ## Draws what both sides share from `rng`.
 @abstract func _draw_load() -> void
 
@@ -72,7 +81,7 @@ func record_ms(key: String, start_usec: int) -> void:
 
 
 func _finish() -> void:
-	var out := {"case": name, "n": n, "variant": variant, "ticks": TICKS}
+	var out := {"case": name, "n": n, "variant": variant, "ticks": ticks}
 	out.build = "debug" if OS.is_debug_build() else "release"
 	for key in _series:
 		var values := _series[key]

@@ -9,7 +9,8 @@ const CELL := 2.0
 ## How far below zero the rolling ground dips, in metres.
 const DIP := 0.4
 
-var _boxes: Array[AABB] = []
+var boxes: Array[AABB] = []
+
 var _is_mesh: bool
 
 
@@ -21,7 +22,7 @@ func _init(is_mesh: bool) -> void:
 		var size := Vector3(rng.randf_range(1, 6), rng.randf_range(1, 4), rng.randf_range(1, 6))
 		var x := rng.randf_range(-HALF, HALF - size.x)
 		var z := rng.randf_range(-HALF, HALF - size.z)
-		_boxes.append(AABB(Vector3(x, 0, z), size))
+		boxes.append(AABB(Vector3(x, 0, z), size))
 
 
 func add_colliders(parent: Node) -> void:
@@ -40,30 +41,31 @@ func add_colliders(parent: Node) -> void:
 func describe() -> Dictionary:
 	if _is_mesh:
 		return {"faces": _faces().to_byte_array().to_float32_array()}
-	var boxes := []
+	var rows := []
 	for box in _boxes_and_floor():
 		var centre := box.get_center()
-		boxes.append([centre.x, centre.y, centre.z, box.size.x, box.size.y, box.size.z])
-	return {"boxes": boxes}
+		rows.append([centre.x, centre.y, centre.z, box.size.x, box.size.y, box.size.z])
+	return {"boxes": rows}
 
 
-## A point at height zero that is clear of every box, within `radius` of the middle.
-func free_point(rng: RandomNumberGenerator, radius := 142.0) -> Vector3:
+## A point at height zero that is clear of every box, within `radius` of `centre`.
+func free_point(rng: RandomNumberGenerator, radius := 142.0, centre := Vector3.ZERO) -> Vector3:
 	var point := Vector3.INF
-	while not _is_free(point):
+	while not is_free(point):
 		point = Vector3.FORWARD.rotated(Vector3.UP, rng.randf() * TAU) * radius * sqrt(rng.randf())
+		point += centre
 	return point
 
 
-func _is_free(point: Vector3) -> bool:
+func is_free(point: Vector3, margin := 0.6) -> bool:
 	if maxf(absf(point.x), absf(point.z)) > HALF - 1.0:
 		return false
 	point.y = 0.5
-	return not _boxes.any(func(box: AABB) -> bool: return box.grow(0.6).has_point(point))
+	return not boxes.any(func(box: AABB) -> bool: return box.grow(margin).has_point(point))
 
 
 func _boxes_and_floor() -> Array[AABB]:
-	var all := _boxes.duplicate()
+	var all := boxes.duplicate()
 	all.append(AABB(Vector3(-HALF, -1, -HALF), Vector3(2 * HALF, 1, 2 * HALF)))
 	return all
 
@@ -71,7 +73,7 @@ func _boxes_and_floor() -> Array[AABB]:
 func _faces() -> PackedVector3Array:
 	var faces := PackedVector3Array()
 	var cube := BoxMesh.new().get_faces()
-	for box in _boxes:
+	for box in boxes:
 		var sunk := box.expand(box.position + Vector3.DOWN * DIP)
 		faces.append_array(Transform3D(Basis.from_scale(sunk.size), sunk.get_center()) * cube)
 	for x: float in range(-HALF, HALF, CELL):

@@ -95,7 +95,15 @@ func test_one_who_walks_in_as_he_is_is_caught_and_a_load_undoes_it():
 	await go([Vector2(-33, 20), Vector2(-32, 11), Vector2(-26, 8)])
 	await until(func(): return not player.is_alive(), "the guards")
 	check("CAUGHT" in level.get_node("%Outcome").text)
-	check(level.get_node("People/SouthExit").departures + level.get_node("People/WestExit").departures > 50)
+	check(
+		(
+			(
+				level.get_node("People/SouthExit").departures
+				+ level.get_node("People/WestExit").departures
+			)
+			> 50
+		)
+	)
 	world.load_state(start)
 	equal([level.get_node("%Outcome").text, level.get_node("%Alarm").visible], ["", false])
 

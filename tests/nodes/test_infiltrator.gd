@@ -43,7 +43,9 @@ func test_gadgets_act_on_the_level_and_run_out():
 	for i in 3:
 		thief.use_gadget(&"emp")
 		run(1.5)
-	equal([light.is_on, thief.get_charges(&"emp"), refusals], [false, 0, [["gadget", "no-charges"]]])
+	equal(
+		[light.is_on, thief.get_charges(&"emp"), refusals], [false, 0, [["gadget", "no-charges"]]]
+	)
 	run(10.0)
 	check(light.is_on)
 	thief.use_gadget(&"sticky_camera")

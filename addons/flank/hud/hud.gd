@@ -114,7 +114,11 @@ func _prompt_text() -> String:
 		return "%s  Take cover" % Actions.key_of(&"flank_cover")
 	var weapon := actor.weapon
 	if weapon != null and weapon.ammo == 0 and weapon.state != FlankWeapon.STATE_RELOADING:
-		return "%s  Reload" % Actions.key_of(&"flank_reload") if weapon.reserve > 0 else "Out of ammunition"
+		return (
+			"%s  Reload" % Actions.key_of(&"flank_reload")
+			if weapon.reserve > 0
+			else "Out of ammunition"
+		)
 	return ""
 
 

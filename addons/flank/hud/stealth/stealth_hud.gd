@@ -60,7 +60,9 @@ func _show_gadget() -> void:
 	var gadget := controls.gadget()
 	_gadget.text = "Marks %d" % kit.marks
 	if gadget:
-		var parts: Array = [Actions.key_of(&"flank_gadget"), gadget.capitalize(), kit.get_charges(gadget)]
+		var parts: Array = [
+			Actions.key_of(&"flank_gadget"), gadget.capitalize(), kit.get_charges(gadget)
+		]
 		_gadget.text = "%s  %s  %d      " % parts + _gadget.text
 
 

@@ -39,7 +39,9 @@ func _process(_delta: float) -> void:
 		character.shadow_only = false
 		return
 	var is_away := actor.has_tag(&"state.remote_view")
-	var outside := third_person and not is_away and not (actor.is_alive() and view_model.is_scoped())
+	var outside := (
+		third_person and not is_away and not (actor.is_alive() and view_model.is_scoped())
+	)
 	var eye_camera := view_model.camera
 	# Any other camera, such as a cutscene's, stays current.
 	if (eye_camera if outside else shoulder_camera).current:

@@ -4,6 +4,7 @@
 #[path = "../../tests/rules/online/bot.rs"]
 mod bot;
 mod server;
+mod stealth;
 
 use std::collections::VecDeque;
 use std::error::Error;
@@ -226,7 +227,9 @@ fn peak_rss_mb() -> Option<f64> {
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [case, n, variant, file] = &arguments[..] else {
-        return Err("usage: bench ray|movement|rewind|server N VARIANT|- FILE".into());
+        return Err(
+            "usage: bench ray|movement|rewind|server|perception|schedules N VARIANT|- FILE".into(),
+        );
     };
     let bytes = std::fs::read(file).map_err(|error| format!("{file}: {error}"))?;
     let load: Workload = serde_json::from_slice(&bytes)?;
@@ -234,6 +237,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         "ray" if !load.ends.is_empty() => rays(&load),
         "rewind" if !load.shots.is_empty() => rewind(&load),
         "server" if !load.boxes.is_empty() => server::serve(&load, n.parse()?, file)?,
+        "perception" if !load.ends.is_empty() => stealth::perception(&load)?,
+        "schedules" if !load.boxes.is_empty() => stealth::schedules(&load, n.parse()?),
         "replay" => server::replay(&load, n.parse()?)?,
         "movement" if !load.wishes.is_empty() && !load.starts.is_empty() => movement(&load)?,
         _ => return Err(format!("{file} has no load for the case {case}").into()),

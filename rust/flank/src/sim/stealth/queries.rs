@@ -161,7 +161,11 @@ impl Sim {
     }
 
     /// The members of a crowd, as they were up to a tick ago. They appear in its first tick.
-    pub fn people(&self, crowd: &Key, ticks_before: f32) -> impl Iterator<Item = Bystander> {
+    pub fn people(
+        &self,
+        crowd: &Key,
+        ticks_before: f32,
+    ) -> impl Iterator<Item = Bystander> + use<'_> {
         let throng = self
             .stealth
             .throngs
