@@ -177,7 +177,11 @@ impl Bench {
         // A fixed rate removes the sleep between frames.
         command.args(["--headless", "--fixed-fps", "60", "--"]);
         command.args(case.arguments()).arg(mode);
-        let log = godot::record(command)?;
+        let mut log = godot::record(command)?;
+        // Debian's release template logs errors as it frees containers, in any project.
+        if let Some(result) = log.lines.iter().rposition(|line| line.starts_with('{')) {
+            log.lines.truncate(result + 1);
+        }
         log.check()?;
         last_object(log.lines.iter().map(String::as_str))
     }

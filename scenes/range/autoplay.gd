@@ -34,7 +34,8 @@ func _ready() -> void:
 	]:
 		await station.call()
 	print("autoplay: %.1f s of game time" % (float(actor.world.tick) / actor.world.tick_rate))
-	_range.queue_free()
+	await _visit_mansion()
+	get_tree().current_scene.queue_free()
 	await wait(0.1)
 	# The mixer lets go of stopped sounds on its own thread; quitting sooner reports them as leaks.
 	OS.delay_msec(250)
@@ -49,6 +50,16 @@ func _expect(happened: bool, what: String) -> void:
 	else:
 		_failures += 1
 		push_error("autoplay: expected that %s (player at %s)" % [what, actor.simulated_position])
+
+
+func _visit_mansion() -> void:
+	get_tree().change_scene_to_file("res://scenes/mansion/mansion.tscn")
+	await get_tree().scene_changed
+	actor = get_tree().current_scene.get_node("Player")
+	var patrol: FlankActor = get_tree().current_scene.get_node("People/Guards/Yard")
+	var post := patrol.position
+	await wait(8.0)
+	_expect(patrol.position.distance_to(post) > 2.0, "the mansion's guards patrol")
 
 
 func _lanes() -> void:

@@ -9,6 +9,8 @@ use crate::Key;
 pub struct Keyed<I: slotmap::Key, T> {
     rows: SlotMap<I, (Key, T)>,
     order: Vec<I>,
+    /// Sorted. Finding by a digest compares no text.
+    digests: Vec<(u64, I)>,
 }
 
 impl<I: slotmap::Key, T> Default for Keyed<I, T> {
@@ -16,6 +18,7 @@ impl<I: slotmap::Key, T> Default for Keyed<I, T> {
         Self {
             rows: SlotMap::with_key(),
             order: Vec::new(),
+            digests: Vec::new(),
         }
     }
 }
@@ -33,7 +36,12 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
                 self.order[at]
             }
             Err(at) => {
+                let digest = key.digest();
                 let id = self.rows.insert((key, value));
+                self.digests.insert(
+                    self.digests.partition_point(|row| row.0 < digest),
+                    (digest, id),
+                );
                 self.order.insert(at, id);
                 id
             }
@@ -43,6 +51,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
     /// Takes an entity out.
     pub fn remove(&mut self, key: &Key) -> Option<T> {
         let id = self.order.remove(self.search(key).ok()?);
+        self.digests.retain(|row| row.1 != id);
         self.rows.remove(id).map(|(_, value)| value)
     }
 
@@ -52,6 +61,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
         self.rows
             .retain(|_, (key, _)| rows.binary_search_by(|row| row.0.cmp(key)).is_ok());
         self.order.retain(|&id| self.rows.contains_key(id));
+        self.digests.retain(|row| self.rows.contains_key(row.1));
         for (key, value) in rows {
             self.insert(key, value);
         }
@@ -59,7 +69,10 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
 
     /// The id for a key.
     pub fn id(&self, key: &Key) -> Option<I> {
-        self.search(key).ok().map(|at| self.order[at])
+        let digest = key.digest();
+        let rest = &self.digests[self.digests.partition_point(|row| row.0 < digest)..];
+        let alike = rest.iter().take_while(|row| row.0 == digest);
+        alike.map(|row| row.1).find(|id| self.rows[*id].0 == *key)
     }
 
     /// The key for an id.

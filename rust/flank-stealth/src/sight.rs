@@ -86,15 +86,18 @@ impl Subject {
 }
 
 impl Scene<'_> {
-    /// How much of the view along a line is left by the level and by smoke.
     #[inline]
-    pub fn clarity(&self, from: Vec3, to: Vec3) -> f32 {
-        if self
-            .affairs
+    fn is_clouded(&self, from: Vec3, to: Vec3) -> bool {
+        self.affairs
             .clouds
             .iter()
             .any(|cloud| cloud.blocks(from, to))
-        {
+    }
+
+    /// How much of the view along a line is left by the level and by smoke.
+    #[inline]
+    pub fn clarity(&self, from: Vec3, to: Vec3) -> f32 {
+        if self.is_clouded(from, to) {
             return 0.0;
         }
         self.level.clarity(from, to, self.mask, self.surfaces)
@@ -133,20 +136,30 @@ impl Scene<'_> {
         distance: f32,
     ) -> Option<Sighting> {
         let half_angle = watcher.half_angle_degrees.to_radians();
-        let edge = libm::cosf(half_angle);
-        let (mut exposure, mut best) = (0.0, -1.0_f32);
-        for (rise, share) in POINTS {
-            let point = subject.feet + Vec3::Y * (subject.height * rise);
-            let cos = (point - eyes.position)
+        let points = POINTS.map(|(rise, _)| subject.feet + Vec3::Y * (subject.height * rise));
+        let cosines = points.map(|point| {
+            (point - eyes.position)
                 .normalize_or(eyes.direction)
-                .dot(eyes.direction);
-            let clarity = if cos >= edge {
-                self.clarity(eyes.position, point)
-            } else {
-                0.0
-            };
-            if clarity > 0.0 {
-                (exposure, best) = (exposure + share * clarity, best.max(cos));
+                .dot(eyes.direction)
+        });
+        // A bound on the cosine of the edge spares most looks the cosine itself.
+        if cosines
+            .iter()
+            .all(|cos| *cos < 1.0 - 0.5 * half_angle * half_angle - 1e-5)
+        {
+            return None;
+        }
+        let edge = libm::cosf(half_angle);
+        let clarities = self
+            .level
+            .clarities(eyes.position, points, self.mask, self.surfaces);
+        let (mut exposure, mut best) = (0.0, -1.0_f32);
+        for (at, (_, share)) in POINTS.iter().enumerate() {
+            if cosines[at] >= edge
+                && clarities[at] > 0.0
+                && !self.is_clouded(eyes.position, points[at])
+            {
+                (exposure, best) = (exposure + share * clarities[at], best.max(cosines[at]));
             }
         }
         if exposure <= 0.0 {

@@ -57,7 +57,8 @@ pub(crate) struct Tree {
 
 /// A ray, laid out for four boxes at a time.
 struct Probe {
-    origin: [f32x4; 3],
+    /// For the sides that it enters by, and for those that it leaves by.
+    origins: [[f32x4; 3]; 2],
     inverse: [f32x4; 3],
     /// Per axis, the side of a box that the ray enters by, and the side that it leaves by.
     sides: [(usize, usize); 3],
@@ -156,12 +157,28 @@ impl Tree {
     /// Visits the items whose boxes the ray meets within `reach`, roughly the nearest first.
     /// `visit` can shorten the reach, and ends the search by making it negative.
     #[inline]
-    pub fn along(&self, ray: &Ray, reach: &mut f32, mut visit: impl FnMut(usize, &mut f32)) {
+    pub fn along(&self, ray: &Ray, reach: &mut f32, visit: impl FnMut(usize, &mut f32)) {
+        self.along_band(ray, 0.0, reach, visit);
+    }
+
+    /// The same for a band that extends `spread` above and below the ray.
+    #[inline]
+    pub fn along_band(
+        &self,
+        ray: &Ray,
+        spread: f32,
+        reach: &mut f32,
+        mut visit: impl FnMut(usize, &mut f32),
+    ) {
         if self.nodes.is_empty() {
             return;
         }
         let probe = Probe {
-            origin: ray.origin.to_array().map(f32x4::splat),
+            origins: [1.0, -1.0].map(|side: f32| {
+                (ray.origin + Vec3::Y * (side * spread.copysign(ray.inverse.y)))
+                    .to_array()
+                    .map(f32x4::splat)
+            }),
             inverse: ray.inverse.to_array().map(f32x4::splat),
             sides: [0, 1, 2].map(|axis| {
                 if ray.inverse[axis] < 0.0 {
@@ -184,11 +201,11 @@ impl Tree {
         let node = &self.nodes[index as usize];
         let (mut enter, mut leave) = (f32x4::splat(0.0), f32x4::splat(*reach));
         for axis in 0..3 {
-            let at = |side: usize| {
-                (f32x4::from(node.sides[side]) - probe.origin[axis]) * probe.inverse[axis]
+            let at = |side: usize, end: usize| {
+                (f32x4::from(node.sides[side]) - probe.origins[end][axis]) * probe.inverse[axis]
             };
-            enter = enter.fast_max(at(probe.sides[axis].0));
-            leave = leave.fast_min(at(probe.sides[axis].1));
+            enter = enter.fast_max(at(probe.sides[axis].0, 0));
+            leave = leave.fast_min(at(probe.sides[axis].1, 1));
         }
         let mut hits = enter.simd_le(leave).to_bitmask();
         let enter = enter.to_array();

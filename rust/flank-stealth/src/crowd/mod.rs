@@ -220,10 +220,8 @@ impl Throng {
                 mind.look_around(
                     scene,
                     eyes,
-                    around
-                        .subjects
-                        .iter()
-                        .filter(|subject| !subject.is_down && (around.is_enemy)(subject.team)),
+                    around.subjects,
+                    |subject| (around.is_enemy)(subject.team),
                     seconds,
                 );
                 let bodies = around

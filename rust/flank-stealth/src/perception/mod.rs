@@ -23,6 +23,12 @@ const TOUCH_RATE: f32 = 2.0;
 /// Further than this beyond his sight, nobody can reach a watcher's cone between two slow thoughts.
 const DISTANT: f32 = 8.0;
 
+static ENEMY: Name = Name::fixed("enemy");
+static DISGUISE: Name = Name::fixed("disguise");
+static TRESPASS: Name = Name::fixed("trespass");
+static RECOGNIZED: Name = Name::fixed("recognized");
+static TOUCHED: Name = Name::fixed("touch");
+
 /// Something to notice.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -189,38 +195,41 @@ impl Mind<'_> {
                 &cause.stimulus.source,
             ) == (stimulus.sense, &stimulus.label, &stimulus.source)
         };
-        let earlier = state
-            .causes
-            .iter()
-            .position(is_same)
-            .map_or(0.0, |at| state.causes.remove(at).stimulus.strength);
+        let mut cause = match state.causes.iter().rposition(is_same) {
+            Some(at) => state.causes.remove(at),
+            None => Cause {
+                stimulus: Stimulus {
+                    strength: 0.0,
+                    ..stimulus.clone()
+                },
+                tick: 0,
+            },
+        };
         if state.causes.len() >= CAUSES {
             state.causes.remove(0);
         }
-        let stimulus = Stimulus {
-            strength: (earlier + by).min(1e6),
-            ..stimulus.clone()
-        };
-        state.causes.push(Cause {
-            stimulus,
-            tick: self.clock.tick,
-        });
+        cause.stimulus.strength = (cause.stimulus.strength + by).min(1e6);
+        (cause.stimulus.position, cause.tick) = (stimulus.position, self.clock.tick);
+        state.causes.push(cause);
     }
 
     /// Looks at every enemy, and keeps the one who stands out most. `seconds` have passed since the last look.
-    pub fn look_around<'s>(
+    pub fn look_around(
         &mut self,
         scene: &Scene,
         eyes: Eyes,
-        enemies: impl Iterator<Item = &'s Subject>,
+        subjects: &[Subject],
+        is_enemy: impl Fn(&Subject) -> bool,
         seconds: f32,
     ) {
         let far = scene.sight_range(self.definition) * LOSE_SCALE + DISTANT;
-        let mut best: Option<(f32, Sense, &'static str, &Subject)> = None;
+        let mut best: Option<(f32, Sense, &'static Name, &Subject)> = None;
         self.state.is_distant = true;
-        for subject in
-            enemies.filter(|subject| subject.feet.distance_squared(eyes.position) < far * far)
-        {
+        for subject in subjects.iter().filter(|subject| {
+            subject.feet.distance_squared(eyes.position) < far * far
+                && !subject.is_down
+                && is_enemy(subject)
+        }) {
             self.state.is_distant = false;
             if let Some((rate, sense, label)) = self
                 .regard(scene, eyes, subject)
@@ -229,24 +238,26 @@ impl Mind<'_> {
                 best = Some((rate, sense, label, subject));
             }
         }
-        let before = self
-            .state
-            .contact
-            .as_ref()
-            .map_or(0.0, |contact| contact.strength);
-        self.state.contact = best.map(|(rate, sense, label, subject)| {
-            Stimulus::new(sense, Name::fixed(label), subject.feet, rate.min(1e6))
-                .by(Some(subject.key.clone()))
-        });
-        if let Some(contact) = self.state.contact.clone() {
-            (self.state.target, self.state.last_known) =
-                (contact.source.clone(), Some(contact.position));
-            // The change came half an interval ago on average, so the time to be spotted does not depend on the interval.
-            self.raise(
-                &contact,
-                (contact.strength - before) * (seconds - self.clock.rate.dt()) * 0.5,
-            );
+        let (Some((rate, sense, label, subject)), old) = (best, self.state.contact.take()) else {
+            return;
+        };
+        let before = old.as_ref().map_or(0.0, |contact| contact.strength);
+        // A key is costly to copy, so one that is still right is kept.
+        let source = old
+            .and_then(|old| old.source)
+            .filter(|key| *key == subject.key);
+        let contact = Stimulus::new(sense, label.clone(), subject.feet, rate.min(1e6))
+            .by(source.or_else(|| Some(subject.key.clone())));
+        if self.state.target != contact.source {
+            self.state.target.clone_from(&contact.source);
         }
+        self.state.last_known = Some(contact.position);
+        // The change came half an interval ago on average, so the time to be spotted does not depend on the interval.
+        self.raise(
+            &contact,
+            (contact.strength - before) * (seconds - self.clock.rate.dt()) * 0.5,
+        );
+        self.state.contact = Some(contact);
     }
 
     /// The suspicion a second that someone causes, and why.
@@ -256,7 +267,7 @@ impl Mind<'_> {
         scene: &Scene,
         eyes: Eyes,
         subject: &Subject,
-    ) -> Option<(f32, Sense, &'static str)> {
+    ) -> Option<(f32, Sense, &'static Name)> {
         let definition = self.definition;
         let is_target = self.state.target.as_ref() == Some(&subject.key);
         // Clothes no longer fool one who is hunting their wearer.
@@ -278,18 +289,14 @@ impl Mind<'_> {
                         if sighting.distance <= worn.enforcer_range
                             && worn.enforcers.contains(&definition.kind) =>
                     {
-                        ((plain * scale).max(2.0), Sense::Disguise, "recognized")
+                        ((plain * scale).max(2.0), Sense::Disguise, &RECOGNIZED)
                     }
                     Some((_, scale)) => (
                         plain * scale,
                         Sense::Disguise,
-                        if *scale >= 1.75 {
-                            "trespass"
-                        } else {
-                            "disguise"
-                        },
+                        if *scale >= 1.75 { &TRESPASS } else { &DISGUISE },
                     ),
-                    None => (plain, Sense::Sight, "enemy"),
+                    None => (plain, Sense::Sight, &ENEMY),
                 };
                 (
                     share * subject.detection * definition.weight(sense)
@@ -299,7 +306,8 @@ impl Mind<'_> {
                 )
             });
         let nearest = subject.nearest(eyes.position);
-        let touches = nearest.xz().distance_squared(eyes.position.xz()) <= TOUCH * TOUCH
+        let touches = definition.touch_weight > 0.0
+            && nearest.xz().distance_squared(eyes.position.xz()) <= TOUCH * TOUCH
             && (nearest.y - eyes.position.y).abs() < 1.2
             && scene
                 .level
@@ -308,7 +316,7 @@ impl Mind<'_> {
             (
                 TOUCH_RATE * definition.touch_weight * disguise.map_or(1.0, |(_, scale)| *scale),
                 Sense::Touch,
-                "touch",
+                &TOUCHED,
             )
         });
         seen.into_iter()
@@ -392,8 +400,7 @@ pub fn mimic_perception(
     target: Option<Key>,
     has_contact: bool,
 ) -> Perception {
-    let contact =
-        has_contact.then(|| Stimulus::new(Sense::Sight, Name::fixed("enemy"), Vec3::ZERO, 0.0));
+    let contact = has_contact.then(|| Stimulus::new(Sense::Sight, ENEMY.clone(), Vec3::ZERO, 0.0));
     Perception {
         suspicion,
         awareness,

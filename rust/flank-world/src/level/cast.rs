@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{BodyId, Level};
 use crate::solid::Solid;
-use crate::{Ray, Surface};
+use crate::Ray;
 
 /// The thickness of a mesh that has no far side, in metres.
 const SHEET: f32 = 0.01;
@@ -45,42 +45,6 @@ impl Level {
             });
         });
         clear
-    }
-
-    /// How much of the view along a line is left: the product of the transparency of each part that it crosses.
-    pub fn clarity(&self, from: Vec3, to: Vec3, mask: u32, surfaces: &[Surface]) -> f32 {
-        const TOUCH: f32 = 1e-3;
-        let length = from.distance(to);
-        if length <= 2.0 * TOUCH {
-            return 1.0;
-        }
-        let direction = (to - from) * length.recip();
-        let ray = Ray::new(from + direction * TOUCH, direction);
-        // In 256ths, summed as logarithms, so that the order of the tree does not show in the result.
-        let (mut loss, mut is_blocked) = (0, false);
-        self.along(&ray, length - 2.0 * TOUCH, mask, |_, body, reach| {
-            let local = ray.seen_from(&body.pose);
-            // A pane made of triangles is crossed twice, and counts once.
-            let mut crossed = 0_u64;
-            body.along(&local, reach, |index, solid, reach| {
-                if solid.span(&local).is_some_and(|span| span.enter <= *reach) {
-                    let part = body.geometry.solids[index].1;
-                    let name = &body.definition().parts[part as usize].surface;
-                    let transparency = Surface::find(surfaces, name).transparency;
-                    if transparency <= 0.0 {
-                        (is_blocked, *reach) = (true, -1.0);
-                    } else if crossed & (1 << (part % 64)) == 0 {
-                        crossed |= 1 << (part % 64);
-                        loss += (libm::log2f(transparency) * -256.0).round() as u32;
-                    }
-                }
-            });
-        });
-        match loss {
-            _ if is_blocked => 0.0,
-            0 => 1.0,
-            _ => libm::exp2f(loss as f32 / -256.0),
-        }
     }
 
     /// The first thing on the layers of `mask` that a ray meets within `reach`.

@@ -3,6 +3,7 @@
 mod body;
 mod cast;
 mod changes;
+mod clarity;
 mod faces;
 mod shape;
 
@@ -229,19 +230,27 @@ impl Level {
 
     /// Visits the bodies that a ray may meet, as [`Tree::along`] does.
     #[inline]
-    fn along(
+    fn along(&self, ray: &Ray, reach: f32, mask: u32, visit: impl FnMut(BodyId, &Body, &mut f32)) {
+        self.along_band(ray, 0.0, reach, mask, visit);
+    }
+
+    #[inline]
+    fn along_band(
         &self,
         ray: &Ray,
+        spread: f32,
         mut reach: f32,
         mask: u32,
         mut visit: impl FnMut(BodyId, &Body, &mut f32),
     ) {
         for (group, moving) in [(&self.still, false), (&self.moving, true)] {
-            group.tree.along(ray, &mut reach, |index, reach| {
-                if let Some(body) = self.member(group.ids[index], moving, mask) {
-                    visit(group.ids[index], body, reach);
-                }
-            });
+            group
+                .tree
+                .along_band(ray, spread, &mut reach, |index, reach| {
+                    if let Some(body) = self.member(group.ids[index], moving, mask) {
+                        visit(group.ids[index], body, reach);
+                    }
+                });
         }
         self.loose(mask)
             .for_each(|(id, body)| visit(id, body, &mut reach));

@@ -19,7 +19,9 @@ impl Sim {
     pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
         self.check_authority(&command)?;
         self.scratch.crowd_is_current = false;
-        self.scratch.stealth.is_needed = None;
+        if !matches!(command, Command::Actor(_, crate::Change::Follow(_))) {
+            self.scratch.stealth.is_needed = None;
+        }
         let unheard = self.events.len();
         self.carry_out_command(command)?;
         if !self.scratch.stealth.is_in_part {

@@ -51,8 +51,14 @@ impl Sim {
 
     /// Ends what has run its time, and moves what is held.
     pub(super) fn step_conditions(&mut self) {
-        for seat in 0..self.actors.ids().len() {
-            let (id, _, actor) = self.actors.at_mut(seat);
+        for at in 0..self.scratch.stealth.notable.len() {
+            let (id, _, actor) = self.actors.at_mut(self.scratch.stealth.notable[at]);
+            // A weapon that is used is a weapon in hand.
+            if actor.is_holstered()
+                && (actor.weapon_phase() == WeaponPhase::Firing || actor.aim_alpha() > 0.0)
+            {
+                actor.covert_mut().kit.holstered = Some(false);
+            }
             let Some(covert) = actor.covert() else {
                 continue;
             };
@@ -78,14 +84,6 @@ impl Sim {
                 self.forget_fallen_marks(id);
             }
         }
-        // A weapon that is used is a weapon in hand.
-        self.actors.for_each(|_, _, actor| {
-            if actor.is_holstered()
-                && (actor.weapon_phase() == WeaponPhase::Firing || actor.aim_alpha() > 0.0)
-            {
-                actor.covert_mut().kit.holstered = Some(false);
-            }
-        });
     }
 
     pub(super) fn plan_drag(

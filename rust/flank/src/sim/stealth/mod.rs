@@ -36,15 +36,20 @@ pub(crate) struct Stealth {
     pub navigation: Navigation,
 }
 
-/// Buffers that hold nothing from one tick to the next.
+/// Buffers and caches, which are no part of the state.
 #[derive(Default)]
 pub(super) struct Work {
-    /// Whether anything takes part in stealth. `None` after a change from outside.
+    /// Whether anything takes part in stealth. `None` after a change from outside, when `teams` and
+    /// `has_guards` are out of date too.
     pub is_needed: Option<bool>,
     /// While set, new events are heard when the part of the tick ends, and not after each command.
     pub is_in_part: bool,
     pub acts: Vec<(ActorId, Act)>,
+    /// The teams that watch.
     teams: Vec<i32>,
+    has_guards: bool,
+    /// The seats of those who are down, held, busy or watched.
+    notable: Vec<usize>,
     subjects: Vec<Subject>,
     words: Vec<(ActorId, Stimulus)>,
     sighted: Vec<(Key, Option<ActorId>)>,
@@ -115,11 +120,55 @@ impl Sim {
     }
 
     fn has_stealth(&mut self) -> bool {
-        *self.scratch.stealth.is_needed.get_or_insert_with(|| {
+        let work = &mut self.scratch.stealth;
+        *work.is_needed.get_or_insert_with(|| {
+            let definitions = || self.actors.iter().map(|(.., actor)| actor.definition());
+            let watchers = definitions().filter(|definition| definition.perception.is_some());
+            let crowds = self
+                .stealth
+                .fixtures
+                .iter()
+                .filter_map(|(_, fixture)| match fixture {
+                    Fixture::Crowd(crowd) => Some(crowd.team),
+                    _ => None,
+                });
+            work.teams.clear();
+            for team in watchers.map(|definition| definition.team).chain(crowds) {
+                work.teams
+                    .extend((!work.teams.contains(&team)).then_some(team));
+            }
+            work.has_guards = definitions().any(|definition| definition.guard.is_some());
             self.stealth.fixtures.iter().len() > 0
                 || self.stealth.affairs != Affairs::default()
                 || self.actors.iter().any(|(.., actor)| takes_part(actor))
         })
+    }
+
+    fn is_watched(&self, actor: &Actor) -> bool {
+        let (teams, team) = (&self.scratch.stealth.teams, actor.definition().team);
+        teams
+            .iter()
+            .any(|watching| self.settings.is_hostile(*watching, team))
+    }
+
+    /// Finds the few actors who need more than their senses run.
+    fn find_notable(&mut self) {
+        let mut notable = std::mem::take(&mut self.scratch.stealth.notable);
+        notable.clear();
+        let is_notable = |actor: &Actor| {
+            !actor.can_act()
+                || actor.dragging().is_some()
+                || actor.definition().infiltrator.is_some()
+                || self.is_watched(actor)
+        };
+        notable.extend(
+            self.actors
+                .iter()
+                .enumerate()
+                .filter(|(_, (.., actor))| is_notable(actor))
+                .map(|(seat, _)| seat),
+        );
+        self.scratch.stealth.notable = notable;
     }
 
     pub(super) fn set_fixture(&mut self, key: Key, fixture: Option<Fixture>) {
@@ -138,11 +187,12 @@ impl Sim {
             return;
         }
         self.step_devices();
+        self.find_notable();
         self.step_conditions();
         self.step_alarms();
         self.list_subjects();
         self.step_watchers();
-        if self.has_walkers() {
+        if self.scratch.stealth.has_guards || !self.stealth.throngs.ids().is_empty() {
             self.refresh_ways();
             self.step_guards();
             self.step_crowds();

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use flank_core::{Key, Name};
-use flank_stealth::{Awareness, Conduct, Fixture, Incident, Mind, Sense, Stimulus, Subject};
+use flank_stealth::{Awareness, Conduct, Incident, Mind, Sense, Stimulus, Subject};
 use glam::Vec3;
 
 use super::{Sim, scene};
@@ -54,27 +54,17 @@ impl Sim {
 
     /// Lists those whom somebody watches, and the bodies that have yet to be found.
     pub(super) fn list_subjects(&mut self) {
-        let (mut teams, mut subjects) = (
-            std::mem::take(&mut self.scratch.stealth.teams),
-            std::mem::take(&mut self.scratch.stealth.subjects),
-        );
-        teams.clear();
-        let watchers = self
-            .actors
+        let mut subjects = std::mem::take(&mut self.scratch.stealth.subjects);
+        for id in self
+            .scratch
+            .stealth
+            .notable
             .iter()
-            .map(|(.., actor)| actor.definition())
-            .filter(|definition| definition.perception.is_some());
-        let crowds = self.stealth.throngs.iter().filter_map(|(_, key, _)| {
-            match self.stealth.fixtures.get(key)? {
-                Fixture::Crowd(crowd) => Some(crowd.team),
-                _ => None,
-            }
-        });
-        for team in watchers.map(|definition| definition.team).chain(crowds) {
-            teams.extend((!teams.contains(&team)).then_some(team));
-        }
-        for (_, key, actor) in self.actors.iter() {
-            let definition = actor.definition();
+            .map(|seat| self.actors.ids()[*seat])
+        {
+            let Some((key, actor)) = self.actors.key(id).zip(self.actors.get(id)) else {
+                continue;
+            };
             let is_watched = if actor.is_down() {
                 !super::acts::is_machine(actor)
                     && actor.hidden_in().is_none()
@@ -82,13 +72,11 @@ impl Sim {
                         .covert()
                         .is_none_or(|covert| !covert.condition.is_found)
             } else {
-                teams
-                    .iter()
-                    .any(|team| self.settings.is_hostile(*team, definition.team))
+                self.is_watched(actor)
             };
             subjects.extend(is_watched.then(|| self.subject(key, actor)));
         }
-        (self.scratch.stealth.teams, self.scratch.stealth.subjects) = (teams, subjects);
+        self.scratch.stealth.subjects = subjects;
     }
 
     pub(super) fn step_watchers(&mut self) {
@@ -124,12 +112,16 @@ impl Sim {
                     definition: senses,
                     clock,
                 };
-                let enemies = work.subjects.iter().filter(|subject| {
-                    !subject.is_down
-                        && settings.is_hostile(team, subject.team)
-                        && subject.key != *key
-                });
-                mind.look_around(&scene, eyes, enemies, interval as f32 * clock.rate.dt());
+                let is_enemy = |subject: &Subject| {
+                    settings.is_hostile(team, subject.team) && subject.key != *key
+                };
+                mind.look_around(
+                    &scene,
+                    eyes,
+                    &work.subjects,
+                    is_enemy,
+                    interval as f32 * clock.rate.dt(),
+                );
                 let bodies = work
                     .subjects
                     .iter()

@@ -7,14 +7,6 @@ use super::Sim;
 use crate::Invalid;
 
 impl Sim {
-    pub(super) fn has_walkers(&self) -> bool {
-        !self.stealth.throngs.ids().is_empty()
-            || self
-                .actors
-                .iter()
-                .any(|(.., actor)| actor.definition().guard.is_some())
-    }
-
     /// A door that can be opened is baked open, and any other mover at the end that it is sent to.
     /// What never stops is left out.
     pub(super) fn refresh_ways(&mut self) {
