@@ -87,7 +87,7 @@ func test_a_shot_lamp_leaves_the_dark_and_is_mended():
 
 func test_the_ground_cone_ends_at_a_wall_and_takes_the_colour_of_awareness():
 	var senses := watcher()
-	with(Camera3D.new(), {current = true})
+	with(Camera3D.new(), {current = true, position = Vector3(0, 2, 3)})
 	var cone := with(FlankSightCone.new(), {}, senses.get_parent())
 	block(Vector3(0, 2, -5.5), Vector3(40, 4, 1))
 	run(0.1)

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use flank_core::{Checked, Key};
-use flank_world::{Level, Surface, turn};
+use flank_world::{Level, Ray, Surface, turn};
 use glam::Vec3;
 
 use crate::{
@@ -226,6 +226,23 @@ impl Scene<'_> {
             let (mut seen, mut unseen) = (0.0, range);
             if is_seen(range) {
                 return point(range);
+            }
+            // Most often the view ends at the first wall.
+            let ray = Ray::new(
+                eyes.position,
+                (point(range) - eyes.position).normalize_or(direction),
+            );
+            if let Some(wall) = self.level.cast(&ray, range, self.mask) {
+                for guess in [
+                    wall.distance - range / 2500.0,
+                    wall.distance + range / 2500.0,
+                ] {
+                    *(if is_seen(guess) {
+                        &mut seen
+                    } else {
+                        &mut unseen
+                    }) = guess.clamp(seen, unseen);
+                }
             }
             while unseen - seen > range / 1024.0 {
                 let middle = (seen + unseen) * 0.5;

@@ -1,18 +1,17 @@
 //! A watcher's cone, drawn on the ground.
 
-use flank::stealth::Awareness;
+use std::collections::HashMap;
+
+use flank::stealth::{Awareness, Brightness, Fixture};
 use flank::{ActorId, Sim, Vec3};
-use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
-use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
-use godot::classes::{ArrayMesh, MeshInstance3D, StandardMaterial3D};
-use godot::obj::IndexEnum;
+use godot::classes::Camera3D;
+use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use super::FlankPerception;
+use super::paint::{ground_paint, paint};
 use crate::class::Tuned;
-use crate::convert::ToEngine;
+use crate::convert::ToSim;
 use crate::events::Handle;
 use crate::nodes::{FlankActor, assembly, component::orphan_warning};
 use crate::stage::tree;
@@ -21,8 +20,11 @@ const RAYS: usize = 32;
 const RINGS: usize = 10;
 /// The share of the colour that is left where the dark hides.
 const FAINT: f32 = 0.15;
-/// Clear of the floor, and of rugs.
-const LIFT: f32 = 0.06;
+/// The ticks between drawings while he moves, and while he does not.
+const PERIODS: [u64; 2] = [2, 10];
+/// The light is looked up once for each square of this side, and kept for about so many ticks.
+const PATCH: f32 = 0.5;
+const PATCH_TICKS: u64 = 90;
 
 flank_class! {
     /// Draws on the ground what its actor's [FlankPerception] sees.
@@ -40,7 +42,9 @@ flank_class! {
         reach: f32,
         drop: f32,
         canvas: Handle,
-        drawn: Option<u64>,
+        actor: Handle,
+        drawn: Option<Drawing>,
+        shade: Shade,
     }
     tuning {
         /// Its colour while he is calm.
@@ -61,64 +65,52 @@ flank_class! {
     }
 }
 
-/// Paint that is coloured by its vertices, and is not lit.
-pub(super) fn ground_paint() -> Gd<MeshInstance3D> {
-    let (mut node, mut material) = (MeshInstance3D::new_alloc(), StandardMaterial3D::new_gd());
-    material.set_shading_mode(ShadingMode::UNSHADED);
-    material.set_transparency(Transparency::ALPHA);
-    material.set_cull_mode(CullMode::DISABLED);
-    material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
-    node.set_material_override(&material);
-    node.set_mesh(&ArrayMesh::new_gd());
-    node.set_as_top_level(true);
-    node.set_cast_shadows_setting(ShadowCastingSetting::OFF);
-    node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-    node
+/// What the cone was last drawn for.
+struct Drawing {
+    tick: u64,
+    eyes: (Vec3, Vec3),
 }
 
-/// Replaces what is painted with quads, which are four indices each.
-pub(super) fn paint(
-    canvas: &Gd<MeshInstance3D>,
-    points: &[(Vec3, Color)],
-    quads: impl Iterator<Item = [usize; 4]>,
-) {
-    let Some(Ok(mut mesh)) = canvas.get_mesh().map(Gd::try_cast::<ArrayMesh>) else {
-        return;
-    };
-    mesh.clear_surfaces();
-    if points.is_empty() {
-        return;
+/// Where it is dark.
+#[derive(Default)]
+struct Shade {
+    /// Whether each patch is dark, and when that was found.
+    patches: HashMap<[i32; 3], (bool, u64)>,
+    /// The lamps that shone, and the clouds, when they were.
+    counts: [usize; 2],
+}
+
+impl Shade {
+    fn forget_what_is_old(&mut self, sim: &Sim) {
+        let lamps = sim.fixtures().filter(|(key, fixture)| {
+            matches!(fixture, Fixture::Light(_)) && sim.is_light_on(key) == Some(true)
+        });
+        let counts = [lamps.count(), sim.clouds().len()];
+        let is_same = std::mem::replace(&mut self.counts, counts) == counts;
+        // Patches differ in their span, so that they are not all due at once.
+        self.patches.retain(|[x, _, z], (_, found)| {
+            is_same
+                && sim.tick().wrapping_sub(*found)
+                    < PATCH_TICKS / 2 + u64::from((x * 7 + z * 13).unsigned_abs()) % PATCH_TICKS
+        });
     }
-    let mut arrays = VarArray::new();
-    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    arrays.set(
-        ArrayType::VERTEX.to_index(),
-        &points
-            .iter()
-            .map(|point| (point.0 + Vec3::Y * LIFT).engine())
-            .collect::<PackedVector3Array>()
-            .to_variant(),
-    );
-    arrays.set(
-        ArrayType::COLOR.to_index(),
-        &points
-            .iter()
-            .map(|point| point.1)
-            .collect::<PackedColorArray>()
-            .to_variant(),
-    );
-    arrays.set(
-        ArrayType::INDEX.to_index(),
-        &quads
-            .flat_map(|[a, b, c, d]| [a, b, c, a, c, d].map(|at| at as i32))
-            .collect::<PackedInt32Array>()
-            .to_variant(),
-    );
-    mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
+
+    fn is_dark(&mut self, sim: &Sim, feet: Vec3) -> bool {
+        let find = || {
+            (
+                sim.settings().stealth.brightness(sim.light_at(feet, 1.8)) == Brightness::Dark,
+                sim.tick(),
+            )
+        };
+        self.patches
+            .entry((feet / PATCH).round().as_ivec3().to_array())
+            .or_insert_with(find)
+            .0
+    }
 }
 
 impl FlankSightCone {
-    fn points(&self, sim: &Sim, id: ActorId) -> Option<Vec<(Vec3, Color)>> {
+    fn points(&mut self, sim: &Sim, id: ActorId) -> Option<Vec<(Vec3, Color)>> {
         let actor = sim.actor(id)?;
         let apex = actor.eyes().0.with_y(actor.position().y - self.drop);
         let color = match actor.perception()?.awareness() {
@@ -130,10 +122,11 @@ impl FlankSightCone {
             |end: Vec3| (0..=RINGS).map(move |ring| apex.lerp(end, ring as f32 / RINGS as f32));
         let settings = &sim.settings().stealth;
         let needs_light = !actor.definition().perception.as_ref()?.sees_in_dark;
-        let is_hidden = |point: Vec3| {
+        self.shade.forget_what_is_old(sim);
+        let mut is_hidden = |point: Vec3| {
             needs_light
                 && point.distance(apex) > settings.dark_range
-                && settings.brightness(sim.light_at(point, 1.8)) == flank::stealth::Brightness::Dark
+                && self.shade.is_dark(sim, point)
         };
         let points = sim
             .cone_outline(id, apex.y, RAYS)
@@ -151,21 +144,38 @@ impl FlankSightCone {
         )
     }
 
+    /// Whether it is near enough, and not wholly behind the camera.
+    fn is_in_view(&self, camera: &Gd<Camera3D>, (apex, ahead): (Vec3, Vec3), range: f32) -> bool {
+        let view = camera.get_global_transform();
+        let (away, back) = (apex - view.origin.sim(), view.basis.col_c().sim());
+        away.length() <= self.reach
+            && (away + ahead * range * 0.5).dot(back) < range
+            && self.base().is_visible_in_tree()
+    }
+
     fn redraw(&mut self) -> Option<()> {
-        let camera = self.base().get_viewport()?.get_camera_3d()?;
-        let is_near = camera
-            .get_global_position()
-            .distance_to(self.base().get_global_position())
-            <= self.reach
-            && self.base().is_visible_in_tree();
-        let seat = FlankActor::seat_of(
-            &tree::above(&self.to_gd().upcast()).filter(|_| is_near || self.drawn.is_some())?,
-        )?;
-        // Thirty times a second at the usual tick rate.
-        let stamp = is_near.then(|| seat.query(|sim, _| sim.tick() / 2));
-        if std::mem::replace(&mut self.drawn, stamp) == stamp {
-            return None;
-        }
+        let seat = FlankActor::seat_of(&self.actor.get()?)?;
+        let (tick, eyes, range) = seat.query(|sim, id| {
+            let actor = sim.actor(id)?;
+            Some((
+                sim.tick(),
+                actor.eyes(),
+                actor.definition().perception.as_ref()?.sight_range,
+            ))
+        })?;
+        // Cones take turns.
+        let own = self.base().instance_id().to_i64().unsigned_abs() % 101;
+        let is_due = self.drawn.as_ref().is_none_or(|drawn| {
+            let period = PERIODS[usize::from(drawn.eyes == eyes)];
+            drawn.tick.wrapping_add(own) / period != tick.wrapping_add(own) / period
+        });
+        let camera = self
+            .base()
+            .get_viewport()
+            .filter(|_| is_due)?
+            .get_camera_3d()?;
+        self.drawn = Some(Drawing { tick, eyes });
+        let is_shown = self.is_in_view(&camera, eyes, range);
         let canvas = self.canvas.get().unwrap_or_else(|| {
             let canvas = ground_paint();
             self.base_mut()
@@ -175,8 +185,9 @@ impl FlankSightCone {
             canvas
         });
         self.canvas = Handle::of(Some(&canvas));
-        let points = stamp
-            .and_then(|_| seat.query(|sim, id| self.points(sim, id)))
+        let points = is_shown
+            .then(|| seat.query(|sim, id| self.points(sim, id)))
+            .flatten()
             .unwrap_or_default();
         let corners = (0..(RAYS - 1) * (RINGS + 1)).filter(|at| at % (RINGS + 1) != RINGS);
         paint(
@@ -190,12 +201,16 @@ impl FlankSightCone {
 
 impl Tuned for FlankSightCone {
     fn retuned(&mut self) {
-        self.drawn = self.drawn.map(|_| u64::MAX);
+        self.drawn = None;
     }
 }
 
 #[godot_api]
 impl INode3D for FlankSightCone {
+    fn enter_tree(&mut self) {
+        self.actor = Handle::of(tree::above::<FlankActor>(&self.to_gd().upcast()).as_ref());
+    }
+
     fn process(&mut self, _: f64) {
         if !crate::in_editor() {
             self.redraw();

@@ -5,8 +5,8 @@ use flank::{ActorDefinition, ActorId, Checked, Command, Invalid, Key, Pose, Sim,
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
-use super::cone::{ground_paint, paint};
 use super::fixture::in_scene;
+use super::paint::{ground_paint, paint};
 use super::{FlankGuard, FlankLight, FlankPerception, eyes_of};
 use crate::class::Tuned;
 use crate::convert::{ToSim, split};

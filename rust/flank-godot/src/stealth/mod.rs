@@ -10,6 +10,7 @@ mod guard;
 mod heat_map;
 mod infiltrator;
 mod light;
+mod paint;
 mod perception;
 mod places;
 mod route;

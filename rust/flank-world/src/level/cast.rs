@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::{BodyId, Level};
-use crate::solid::Solid;
 use crate::Ray;
+use crate::solid::Solid;
 
 /// The thickness of a mesh that has no far side, in metres.
 const SHEET: f32 = 0.01;
