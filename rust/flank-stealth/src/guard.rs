@@ -166,7 +166,10 @@ pub struct Brain<'a>(pub &'a mut Guard);
 impl Brain<'_> {
     /// Sends him to a place, or with `None` lets him go.
     pub fn send(&mut self, to: Option<Vec3>, runs: bool, tick: u64) {
-        if to.is_some() || self.0.duty == Duty::Sent {
+        // A behaviour tree repeats its order at every thought, and the walk goes on.
+        if to.is_some() && self.0.duty == Duty::Sent {
+            (self.0.spot, self.0.runs) = (to, runs);
+        } else if to.is_some() || self.0.duty == Duty::Sent {
             self.0.take_up(
                 if to.is_some() {
                     Duty::Sent

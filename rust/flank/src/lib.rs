@@ -65,4 +65,5 @@ pub use glam::{Affine3A, Quat, Vec2, Vec3};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 #[doc = include_str!("../../../docs/netcode.md")]
+#[doc = include_str!("../../../docs/stealth.md")]
 struct Manual;

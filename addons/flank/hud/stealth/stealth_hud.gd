@@ -29,10 +29,12 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	visible = _actor.is_locally_controlled()
-	$Screen.process_mode = PROCESS_MODE_INHERIT if visible else PROCESS_MODE_DISABLED
-	_progress.visible = kit.progress >= 0.0
-	_progress.value = kit.progress
+	if visible != _actor.is_locally_controlled():
+		visible = not visible
+		$Screen.process_mode = PROCESS_MODE_INHERIT if visible else PROCESS_MODE_DISABLED
+	var progress := kit.progress
+	_progress.visible = progress >= 0.0
+	_progress.value = progress
 	_lens.visible = kit.has_remote_view
 	_seconds_to_text -= delta
 	if visible and _seconds_to_text <= 0.0:

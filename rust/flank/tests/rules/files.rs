@@ -12,13 +12,13 @@ use proptest::prelude::*;
 
 use crate::skirmish::*;
 
-fn sample(name: &str) -> PathBuf {
+pub fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../tests/formats/v1")
         .join(name)
 }
 
-fn read(name: &str) -> Vec<u8> {
+pub fn read(name: &str) -> Vec<u8> {
     std::fs::read(sample(name)).unwrap()
 }
 

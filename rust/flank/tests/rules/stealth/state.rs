@@ -4,6 +4,7 @@ use flank::kit::Match;
 use flank::net::Conditions;
 
 use super::*;
+use crate::files::{read, sample};
 
 fn party() -> Scenario {
     let mut scene = Scenario::new();
@@ -69,6 +70,66 @@ fn a_save_at_any_tick_goes_on_as_the_original_does() {
         );
     }
     assert!(incidents(&scene).any(|incident| matches!(incident, Incident::AlarmRaised(..))));
+}
+
+/// The party, with a body in tow, smoke in the air and the alarm on.
+fn mishap() -> Scenario {
+    let mut scene = party();
+    sentry(&mut scene, [20.0, 0.0, 8.0], |_| {});
+    sentry(&mut scene, [2.0, 0.0, 7.0], |guard| {
+        guard.route = Some("route".into())
+    });
+    let id = scene.spawn(thief(), [20.0, 0.0, 9.3]);
+    for (act, seconds) in [
+        (Act::Takedown(0), 2.5),
+        (Act::Gadget(0), 1.5),
+        (Act::Drag, 0.1),
+    ] {
+        scene.intent(id).act(act);
+        scene.run(seconds);
+    }
+    direct(&mut scene, Directive::RaiseAlarm(1, Vec3::X * 20.0));
+    scene.run(1.0);
+    scene
+}
+
+fn hashes(mut scene: Scenario) -> Vec<u8> {
+    let second = |_| {
+        scene.run(1.0);
+        format!("{:016x}\n", scene.sim.state_hash())
+    };
+    (0..10).map(second).collect::<String>().into()
+}
+
+#[test]
+#[ignore = "writes into the repository"]
+fn rewrite_the_samples() {
+    let sim = mishap().sim;
+    for (name, bytes) in [
+        ("party.level", sim.save_level()),
+        ("party.save", sim.save()),
+        ("party.hashes", hashes(mishap())),
+    ] {
+        write_file(&sample(name), &bytes).unwrap();
+        assert_eq!(read(name), bytes);
+    }
+}
+
+#[test]
+fn the_sample_of_version_1_opens_and_plays_on_to_the_golden_hashes() {
+    let mut scene = Scenario::from(Sim::from_level(&read("party.level")).unwrap());
+    scene.sim.load(&read("party.save")).unwrap();
+    assert!(
+        scene
+            .sim
+            .actors()
+            .any(|(.., actor)| actor.dragging().is_some())
+    );
+    assert_eq!(
+        (scene.sim.clouds().len(), scene.sim.alarm(1).is_some()),
+        (1, true)
+    );
+    assert_eq!(hashes(scene), read("party.hashes"));
 }
 
 #[test]
