@@ -95,6 +95,7 @@ func test_one_who_walks_in_as_he_is_is_caught_and_a_load_undoes_it():
 	await go([Vector2(-33, 20), Vector2(-32, 11), Vector2(-26, 8)])
 	await until(func(): return not player.is_alive(), "the guards")
 	check("CAUGHT" in level.get_node("%Outcome").text)
+	await wait(8.0)
 	check(
 		(
 			(

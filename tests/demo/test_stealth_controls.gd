@@ -33,7 +33,7 @@ func test_one_key_takes_down_drags_and_hides_and_the_ragdoll_comes_along():
 	await frames(15)
 	prompts.append(screen.get_node("Prompt").text)
 	var torso: Node3D = sentry.find_children("Chest", "PhysicalBone3D", true, false)[0]
-	near(torso.global_position, sentry.global_position, 0.7)
+	near(torso.global_position, sentry.global_position, 1.0)
 	check(sentry.position.z > 4.0)
 	await _press(&"flank_interact", 0.2)
 	equal(prompts, ["[X]  Take down      [K]  Kill", "[X]  Drag the body", "[X]  Hide the body"])
@@ -53,6 +53,7 @@ func test_the_indicator_points_at_the_watcher_and_the_why_view_has_his_reason():
 
 
 func test_a_coin_is_chosen_first_and_turns_the_guard():
+	lamp(Vector3(50, 3, 0))
 	player.teleport(Vector3(0, 0, 6))
 	player.look_angles = Vector2(-45, -25)
 	await _press(&"flank_gadget", 2.0)

@@ -15,11 +15,11 @@ func test_a_clients_takedown_and_the_servers_lamps_minds_and_crowd_reach_a_late_
 	await until(twin(victim, client).is_unconscious)
 	equal([starts.size(), kit.marks], [1, 1])
 	server.get_node("../Lamp/Light").is_on = false
-	server.world.raise_alarm(1, Vector3.ZERO)
+	victim.world.raise_alarm(1, Vector3.ZERO)
 
 	var late := await join(_furnish)
 	check(twin(victim, late).is_unconscious())
-	equal([late.get_node("../Lamp").visible, late.world.is_alarm_on(1)], [false, true])
+	equal([late.get_node("../Lamp").visible, late.local_actor.world.is_alarm_on(1)], [false, true])
 	equal(late.get_node("../Other/Senses").awareness, FlankPerception.AWARENESS_ALERT)
 	var places := [late, server].map(func(side): return side.get_node("../Crowd").get_positions())
 	near(places[0][9], places[1][9], 0.2)

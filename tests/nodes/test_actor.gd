@@ -98,7 +98,7 @@ func test_jumps_steps_and_landings_are_signalled_with_their_surface():
 	world.step(90)
 	for steps in feet:
 		equal([steps[0].surface, steps[0].actor], [&"gravel", actor])
-	near(noises[-1].radius, 6 * 1.45, 0.001)
+	near(noises[-1].radius, 9 * 1.45, 0.001)
 
 
 func test_a_surface_of_the_game_s_own_sets_the_loudness():
@@ -110,7 +110,7 @@ func test_a_surface_of_the_game_s_own_sets_the_loudness():
 	var noises := record(world.noise_made)
 	soldier().move_input = Vector2(0, -1)
 	world.step(60)
-	equal(noises[-1].radius, 3.0)
+	equal(noises[-1].radius, 4.5)
 
 
 func test_standing_up_under_a_low_ceiling_is_refused():

@@ -197,6 +197,9 @@ fn a_footstep_is_heard_as_far_as_stance_times_surface() {
             configure(&mut scene, |settings| settings.surfaces.push(moss));
             scene.wall([-50.0, -1.0, -50.0], [50.0, 0.0, 50.0], surface);
             let id = settled(&mut scene, [0.0; 3]);
+            scene.retune(id, |actor| {
+                actor.motor.as_mut().unwrap().footsteps = Footsteps::TACTICAL
+            });
             take_stance(&mut scene, id, stance);
             scene.events.clear();
             head(&mut scene, id, 0.0);
