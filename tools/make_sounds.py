@@ -186,6 +186,11 @@ def sounds():
     yield "zap", mix((0, 1, tone(2400, 0.1, 70)), (0, 0.6, grains(14, 0.3, lambda: noise(2000, 9000, 0.004))))
     yield "coin", mix(*((at, 0.7**n, ring(3100, 0.06)) for n, at in enumerate((0, 0.16, 0.27, 0.34))))
     yield "../../../scenes/mansion/waltz", waltz()
+    yield "whistle", mix((0, 1, tone(1500, 0.06, 2300, attack=0.02)), (0.22, 1, tone(2400, 0.09, 1600, attack=0.02)))
+    yield "slow", mix((0, 1, tone(420, 0.25, 55, attack=0.03)), (0, 0.5, noise(80, 900, 0.2, attack=0.1)))
+    yield "quicken", mix((0, 1, tone(90, 0.07, 520, attack=0.04)), (0, 0.6, noise(400, 4000, 0.05, attack=0.04)))
+    yield "trance", mix(*((n * 0.07, 1, tone(hertz, 0.25, attack=0.08)) for n, hertz in enumerate((523, 659, 831, 1047))))
+    yield "../../../scenes/depot/pump", mix((0, 1, tone(95, 0.09, 45)), (0.45, 0.35, noise(1200, 6000, 0.11, attack=0.05)), (0.75, 0.3, ring(310, 0.05)))
 
 
 def main():

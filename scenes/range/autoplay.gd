@@ -35,6 +35,7 @@ func _ready() -> void:
 		await station.call()
 	print("autoplay: %.1f s of game time" % (float(actor.world.tick) / actor.world.tick_rate))
 	await _visit_mansion()
+	await _visit_depot()
 	get_tree().current_scene.queue_free()
 	await wait(0.1)
 	# The mixer lets go of stopped sounds on its own thread; quitting sooner reports them as leaks.
@@ -60,6 +61,19 @@ func _visit_mansion() -> void:
 	var post := patrol.position
 	await wait(8.0)
 	_expect(patrol.position.distance_to(post) > 2.0, "the mansion's guards patrol")
+
+
+func _visit_depot() -> void:
+	get_tree().change_scene_to_file("res://scenes/depot/depot.tscn")
+	await get_tree().scene_changed
+	var party: FlankParty = get_tree().current_scene.get_node("Party")
+	var order := FlankOrder.new()
+	actor = party.focus
+	order.actor = actor
+	order.position = actor.position + Vector3.LEFT * 4.0
+	party.queue(order)
+	await wait(3.0)
+	_expect(order.status == FlankOrder.STATUS_DONE, "the depot's scout follows an order")
 
 
 func _lanes() -> void:

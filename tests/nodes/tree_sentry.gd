@@ -16,7 +16,8 @@ func think() -> void:
 
 
 func _attack() -> bool:
-	if _senses.awareness != FlankPerception.AWARENESS_HOSTILE or not _senses.has_contact:
+	var is_hostile := _senses.awareness == FlankPerception.AWARENESS_HOSTILE
+	if not is_hostile or not _senses.has_contact or _senses.target == null:
 		return false
 	_legs.stop()
 	_actor.aim_at(_senses.target.global_position + Vector3.UP * 1.2)
@@ -32,5 +33,6 @@ func _investigate() -> bool:
 
 
 func _go_home() -> bool:
-	_legs.move_to(_post)
+	if _actor.global_position.distance_to(_post) > 0.5:
+		_legs.move_to(_post)
 	return true

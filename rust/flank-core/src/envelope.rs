@@ -2,12 +2,14 @@
 //!
 //! A file is `FLNK`, four bytes of kind, a format version (u32), the length of the body (u32), the
 //! body, and an xxh3 checksum (u64) of all that came before it. Numbers are little-endian. The body
-//! is a postcard list of named sections, so a later system adds its state without moving the rest.
+//! is a postcard list of named sections. Each is MessagePack with the names of its fields, so an old
+//! file can be read and migrated without the types that wrote it.
 
-use std::{fs, io, io::Write, path::Path};
+use std::{borrow::Cow, collections::BTreeMap, fs, io, io::Write, path::Path};
 
 use postcard::ser_flavors::Flavor;
 use serde::{Serialize, de::DeserializeOwned};
+use serde_bytes::ByteBuf;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::{Invalid, audit::audit};
@@ -15,6 +17,8 @@ use crate::{Invalid, audit::audit};
 const MAGIC: &[u8; 4] = b"FLNK";
 const HEADER: usize = 16;
 const CHECKSUM: usize = 8;
+/// How deeply the values of a section can be nested.
+const DEPTH: usize = 100;
 /// The largest file that is read or written, in bytes.
 pub const LARGEST: usize = 512 << 20;
 
@@ -25,8 +29,21 @@ pub struct Format {
     pub title: &'static str,
     /// Its four bytes in the header.
     pub kind: [u8; 4],
+    /// The first turns version 1 into version 2, and so on.
+    pub migrations: &'static [Migration],
+}
+
+/// The sections of a file by name, as plain trees.
+pub type Sections = BTreeMap<String, rmpv::Value>;
+
+/// Turns one version of a format into the next. `None` says that the file is damaged.
+pub type Migration = fn(&mut Sections) -> Option<()>;
+
+impl Format {
     /// The version that is written, and the newest that is read.
-    pub version: u32,
+    fn version(self) -> u32 {
+        self.migrations.len() as u32 + 1
+    }
 }
 
 /// Why stored data was refused.
@@ -69,7 +86,7 @@ impl From<Invalid> for FileError {
     }
 }
 
-/// A value as a section stores it.
+/// A value in the compact form of packets, which has no names.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
     append(value, &mut bytes);
@@ -84,13 +101,15 @@ pub fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
 /// Builds a file.
 #[derive(Default)]
 pub struct Writer {
-    sections: Vec<(&'static str, Vec<u8>)>,
+    sections: Vec<(&'static str, ByteBuf)>,
 }
 
 impl Writer {
     /// Adds a section.
     pub fn section(mut self, name: &'static str, value: &impl Serialize) -> Self {
-        self.sections.push((name, encode(value)));
+        let bytes =
+            rmp_serde::to_vec_named(value).expect("state is plain data, and a Vec never fills up");
+        self.sections.push((name, bytes.into()));
         self
     }
 
@@ -101,7 +120,7 @@ impl Writer {
         let mut bytes = [
             MAGIC,
             &format.kind,
-            &format.version.to_le_bytes(),
+            &format.version().to_le_bytes(),
             &length,
             &body[..],
         ]
@@ -113,11 +132,11 @@ impl Writer {
 
 /// A file whose header and checksum are sound.
 pub struct Reader<'a> {
-    sections: Vec<(&'a str, &'a [u8])>,
+    sections: Vec<(Cow<'a, str>, Cow<'a, [u8]>)>,
 }
 
 impl<'a> Reader<'a> {
-    /// Checks the kind, the version, the length and the checksum.
+    /// Checks the kind, the version, the length and the checksum, and migrates an older version.
     pub fn open(bytes: &'a [u8], format: Format) -> Result<Self, FileError> {
         if bytes.len() > LARGEST {
             return Err(FileError::TooLarge(bytes.len()));
@@ -131,10 +150,10 @@ impl<'a> Reader<'a> {
                 .and_then(<[u8]>::first_chunk)
                 .map_or(0, |b| u32::from_le_bytes(*b))
         };
-        if word(8) > format.version {
+        if word(8) > format.version() {
             return Err(FileError::Newer {
                 found: word(8),
-                supported: format.version,
+                supported: format.version(),
             });
         }
         let expected = (word(12) as usize).saturating_add(HEADER + CHECKSUM);
@@ -148,23 +167,72 @@ impl<'a> Reader<'a> {
         if xxh3_64(content).to_le_bytes() != checksum {
             return Err(FileError::Damaged("its checksum does not match".into()));
         }
-        let sections = postcard::from_bytes(&content[HEADER..])
+        let sections: Vec<(&str, &[u8])> = postcard::from_bytes(&content[HEADER..])
             .map_err(|_| FileError::Damaged("its list of sections cannot be read".into()))?;
+        let due = (word(8) as usize)
+            .checked_sub(1)
+            .map(|done| &format.migrations[done..]);
+        let sections = match due.ok_or(FileError::WrongKind(format.title))? {
+            [] => sections
+                .into_iter()
+                .map(|(name, bytes)| (name.into(), bytes.into()))
+                .collect(),
+            due => migrate(&sections, due)
+                .ok_or_else(|| {
+                    FileError::Damaged(format!(
+                        "it is no {} of format version {}",
+                        format.title,
+                        word(8)
+                    ))
+                })?
+                .into_iter()
+                .map(|(name, bytes)| (name.into(), bytes.into()))
+                .collect(),
+        };
         Ok(Self { sections })
     }
 
     /// Decodes a section, and refuses it if any number in it is NaN or absurd.
     pub fn section<T: Serialize + DeserializeOwned>(&self, name: &str) -> Result<T, FileError> {
         let found = self.sections.iter().find(|section| section.0 == name);
-        decode(name, found.ok_or_else(|| damaged(name, "is missing"))?.1)
+        let mut decoder = rmp_serde::Deserializer::from_read_ref(
+            &found.ok_or_else(|| damaged(name, "is missing"))?.1,
+        );
+        decoder.set_max_depth(DEPTH);
+        let value = T::deserialize(&mut decoder).map_err(|error| {
+            let cause: String = error.to_string().escape_debug().take(200).collect();
+            damaged(name, &format!("cannot be read: {cause}"))
+        })?;
+        audit(&value).map_err(|finding| damaged(name, &format!("says that {finding}")))?;
+        Ok(value)
     }
+}
+
+fn migrate(sections: &[(&str, &[u8])], migrations: &[Migration]) -> Option<Vec<(String, Vec<u8>)>> {
+    let read = |(name, bytes): &(&str, &[u8])| {
+        Some((
+            name.to_string(),
+            rmpv::decode::read_value_with_max_depth(&mut &**bytes, DEPTH).ok()?,
+        ))
+    };
+    let mut trees = sections.iter().map(read).collect::<Option<Sections>>()?;
+    migrations
+        .iter()
+        .try_for_each(|migration| migration(&mut trees))?;
+    let write = |(name, tree)| {
+        let mut bytes = Vec::new();
+        rmpv::encode::write_value(&mut bytes, &tree)
+            .ok()
+            .map(|()| (name, bytes))
+    };
+    trees.into_iter().map(write).collect()
 }
 
 fn damaged(section: &str, problem: &str) -> FileError {
     FileError::Damaged(format!("section \"{section}\" {problem}"))
 }
 
-/// Decodes the bytes of a section, and refuses them if any number in them is NaN or absurd.
+/// Decodes the compact form, and refuses them if any number in them is NaN or absurd.
 pub fn decode<T: Serialize + DeserializeOwned>(
     section: &str,
     bytes: &[u8],
@@ -248,8 +316,51 @@ mod tests {
     const FORMAT: Format = Format {
         title: "sample",
         kind: *b"TEST",
-        version: 2,
+        migrations: &[keep],
     };
+
+    fn keep(_: &mut Sections) -> Option<()> {
+        Some(())
+    }
+
+    #[test]
+    fn an_old_file_passes_through_each_later_migration() {
+        fn rename(sections: &mut Sections) -> Option<()> {
+            let paces = sections.remove("old")?["paces"].clone();
+            sections.insert(
+                "a".into(),
+                vec![(rmpv::Value::from("speeds"), paces)].into(),
+            );
+            Some(())
+        }
+        let old = |section| {
+            Writer::default()
+                .section(section, &BTreeMap::from([("paces", [2.0_f32])]))
+                .seal(FORMAT)
+        };
+        let open = |bytes: &[u8]| {
+            Reader::open(
+                bytes,
+                Format {
+                    migrations: &[|_| None, rename, keep],
+                    ..FORMAT
+                },
+            )?
+            .section("a")
+        };
+        assert_eq!(
+            open(&old("old")),
+            Ok(Sample {
+                speeds: vec![Some(2.0)]
+            })
+        );
+        assert!(
+            open(&old("other"))
+                .unwrap_err()
+                .to_string()
+                .contains("no sample of format version 2")
+        );
+    }
 
     #[derive(Debug, PartialEq, Serialize, serde::Deserialize)]
     struct Sample {
@@ -295,7 +406,7 @@ mod tests {
         let newer = file(
             1.0,
             Format {
-                version: 3,
+                migrations: &[keep, keep],
                 ..FORMAT
             },
         );

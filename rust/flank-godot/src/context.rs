@@ -71,6 +71,13 @@ flank_class! {
         look_direction: Vector3 => |this| this.read(Actor::look_direction).engine();
         /// Where it wants to go in the world, from 0 to 1 long.
         move_direction: Vector3 => |this| this.read(Actor::move_direction).engine();
+        /// Where the order that it is carrying out is aimed: at its target's feet, or else at its position. With no order, its own feet.
+        order_position: Vector3 => |this| this.with(|seat| {
+            let sim = seat.stage.sim.borrow();
+            let feet = |id| sim.actor(id).map(Actor::position);
+            let aim = sim.running_order(seat.id).map(|order| order.target.as_ref().and_then(|key| feet(sim.actor_id(key)?)).unwrap_or(order.position));
+            aim.or(feet(seat.id)).unwrap_or_default()
+        }).engine();
     }
 }
 
@@ -292,6 +299,33 @@ impl FlankContext {
             .borrow()
             .actor_id(&key.to_string().into())?;
         Some(self.visit()?.context(id))
+    }
+
+    /// The target of the order that it is carrying out, or null.
+    #[func]
+    fn get_order_target(&self) -> Option<Gd<FlankContext>> {
+        let seat = self.seat()?;
+        let sim = seat.stage.sim.borrow();
+        Some(
+            self.visit()?
+                .context(sim.actor_id(sim.running_order(seat.id)?.target.as_ref()?)?),
+        )
+    }
+
+    /// Knocks it out for some seconds, or with 0 for good.
+    #[func]
+    fn knock_out(&self, seconds: f32) {
+        if let Some(key) = self.seat().and_then(|seat| seat.key()) {
+            self.command(|_, _| {
+                Command::Stealth(flank::stealth::Directive::KnockOut(key, seconds))
+            });
+        }
+    }
+
+    /// Makes a noise somewhere else, which nobody is blamed for.
+    #[func]
+    fn make_noise_at(&self, position: Vector3, radius: f32) {
+        self.command(|_, _| Command::MakeNoise(position.sim(), radius));
     }
 
     /// Whether its team and another's are enemies.

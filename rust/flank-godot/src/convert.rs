@@ -1,6 +1,7 @@
 //! Between Godot's values and the simulation's.
 
 use flank::stealth::{Activity, Awareness, Brightness, Duty, GadgetKind, Sense, Task, Tier};
+use flank::tactics::VerbEffect;
 use flank::*;
 use godot::prelude::*;
 
@@ -198,7 +199,8 @@ enums! {
     Activity: Standing Walking Sitting Talking Custom Fleeing Cowering Asleep Gone;
     Awareness: Calm Curious Alert Hostile;
     Brightness: Dark Dim Lit;
-    Duty: Routine Investigate Search Alarm Fight Return Sent;
+    Duty: Routine Investigate Search Alarm Fight Return Sent Distracted;
+    VerbEffect: None Lasso Coin Perfume MindControl Whistle Stone DecoyBoot BodyDecoy;
     GadgetKind: StickyCamera Emp OpticCable SleepingGas StickyShocker Smoke Noisemaker;
     Sense: Sight Hearing Damage Touch Faction Disguise;
     Task: Walk Stand Sit Talk Patrol Custom;

@@ -25,6 +25,7 @@ mod resources;
 mod script;
 mod stage;
 mod stealth;
+mod tactics;
 
 use godot::prelude::*;
 

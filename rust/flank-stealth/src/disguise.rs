@@ -4,9 +4,9 @@ use flank_core::Name;
 use flank_world::Pose;
 use glam::Vec3;
 
-use crate::tuning::{Any, METRES, SHARE, Sound, tuning};
+use crate::tuning::{Any, METRES, SHARE, Sound};
 
-tuning! {
+crate::tuning! {
     /// A box that only some disguises may enter. Everywhere else is open to all of them.
     Area {
         /// What disguises call it. Several boxes can share a name.
@@ -26,7 +26,7 @@ impl Area {
     }
 }
 
-tuning! {
+crate::tuning! {
     /// A class of clothes.
     Disguise {
         /// What the game calls it.

@@ -5,10 +5,10 @@ use flank_core::{Checked, Invalid, Key, Keyed, Validate};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, DEGREES, METRES, Sound, tuning};
+use crate::tuning::{Any, DEGREES, METRES, Sound};
 use crate::{Area, CrowdDefinition, Lamp, Light, Schedule};
 
-tuning! {
+crate::tuning! {
     /// A place that hides bodies.
     Container {
         /// Where it stands.
@@ -18,7 +18,7 @@ tuning! {
     }
 }
 
-tuning! {
+crate::tuning! {
     /// A stop on a patrol.
     Waypoint {
         /// Where it is.
@@ -30,7 +30,7 @@ tuning! {
     }
 }
 
-tuning! {
+crate::tuning! {
     /// A patrol.
     Route {
         /// Its stops, in order.
@@ -40,7 +40,7 @@ tuning! {
     }
 }
 
-tuning! {
+crate::tuning! {
     /// A way out for a crowd in panic.
     Exit {
         /// Where it is.

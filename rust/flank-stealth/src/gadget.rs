@@ -5,7 +5,7 @@ use flank_core::{Checked, Key, Name};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, METRES, Sound, tuning};
+use crate::tuning::{Any, METRES, Sound};
 
 /// What a gadget does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub enum GadgetKind {
     Noisemaker,
 }
 
-tuning! {
+crate::tuning! {
     /// A gadget.
     Gadget {
         /// What the game calls it.

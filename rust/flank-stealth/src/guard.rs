@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::routine::{Doing, Follower, Routine, spot_near};
-use crate::tuning::{Any, METRES, SHARE, Sound, tuning};
+use crate::tuning::{Any, METRES, SHARE, Sound};
 use crate::walker::{Paths, Walk, Walker};
 use crate::{Awareness, Perception, Scene, Task};
 
@@ -18,7 +18,7 @@ const ERRAND_SECONDS: f32 = 40.0;
 /// In cover he hides for the first part of each such period, and fires for the rest.
 const VOLLEY: (f32, f32) = (1.0, 3.0);
 
-tuning! {
+crate::tuning! {
     /// How a guard behaves.
     GuardDefinition {
         /// Whether he decides for himself. If not, he only goes where he is sent.
@@ -67,6 +67,8 @@ pub enum Duty {
     Return,
     /// Going where the game sent him.
     Sent,
+    /// Looking at, or walking to, what a specialist has fooled him with.
+    Distracted,
 }
 
 /// A guard's state.
@@ -83,6 +85,8 @@ pub struct Guard {
     /// When he stops looking around, or looks for cover again.
     until: Option<u64>,
     runs: bool,
+    /// How long a distraction holds him, once he is there.
+    lingers: f32,
     task: Task,
     walker: Walker,
     routine: Routine,
@@ -182,6 +186,28 @@ impl Brain<'_> {
         }
     }
 
+    /// Has him drop whatever has taken him from his routine.
+    pub fn stand_down(&mut self, tick: u64) -> bool {
+        let is_away = !matches!(self.0.duty, Duty::Routine | Duty::Return | Duty::Sent);
+        if is_away {
+            self.0.take_up(Duty::Return, tick);
+        }
+        is_away
+    }
+
+    /// Has him look at a place for some seconds, from where he is or after walking there. One who is on his guard is not fooled.
+    pub fn distract(&mut self, place: Vec3, walks: bool, seconds: f32, tick: u64) -> bool {
+        let is_idle = matches!(
+            self.0.duty,
+            Duty::Routine | Duty::Return | Duty::Investigate | Duty::Distracted
+        );
+        if is_idle {
+            self.0.take_up(Duty::Distracted, tick);
+            (self.0.focus, self.0.spot, self.0.lingers) = (place, walks.then_some(place), seconds);
+        }
+        is_idle
+    }
+
     /// Chooses a duty, and the wish that serves it.
     pub fn think(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> (Wish, Outcome) {
         let guard = &mut *self.0;
@@ -189,7 +215,7 @@ impl Brain<'_> {
         guard.post.get_or_insert((now.feet, now.yaw));
         if now.definition.is_autonomous {
             guard.choose_duty(now, scene, &mut outcome);
-        } else if guard.duty != Duty::Sent {
+        } else if !matches!(guard.duty, Duty::Sent | Duty::Distracted) {
             guard.duty = Duty::Routine;
             return (Wish::default(), outcome);
         }
@@ -201,6 +227,7 @@ impl Brain<'_> {
                 ..Wish::default()
             },
             Duty::Fight => guard.fight(now, scene, paths),
+            Duty::Distracted => guard.gape(now, scene, paths),
             Duty::Sent => {
                 let (walk, wish) = guard.go(
                     guard.spot.unwrap_or(now.feet),
@@ -241,6 +268,7 @@ pub fn mimic_guard(duty: Duty, task: Task) -> Guard {
 pub fn check_guard(guard: &Guard) -> Result<(), Invalid> {
     guard.walker.check_stored()?;
     guard.routine.check_stored()?;
+    flank_core::limits::range("lingers", guard.lingers, SECONDS)?;
     [Some(guard.focus), guard.spot, guard.post.map(|post| post.0)]
         .into_iter()
         .flatten()
@@ -250,6 +278,7 @@ pub fn check_guard(guard: &Guard) -> Result<(), Invalid> {
 impl Guard {
     fn take_up(&mut self, duty: Duty, tick: u64) {
         (self.duty, self.since, self.spot, self.until) = (duty, tick, None, None);
+        self.task = Task::Stand;
         self.walker.stop();
     }
 
@@ -257,7 +286,8 @@ impl Guard {
         let (mind, clock, definition) = (now.perception, scene.clock, now.definition);
         let known = mind.last_known_position().unwrap_or(now.feet);
         let (spent, is_news) = (clock.since(self.since), known.distance(self.focus) > 1.5);
-        let is_fresh = is_news || mind.has_contact();
+        let is_fresh = is_news || mind.has_contact() || mind.has_news(self.since);
+        let keeps_station = mind.is_secondhand() && has_station(now, scene);
         let next = match (self.duty, mind.awareness()) {
             (Duty::Alarm, _) if !now.is_alarmed && spent < definition.radio_seconds => Duty::Alarm,
             (Duty::Alarm, _) => {
@@ -268,6 +298,7 @@ impl Guard {
             (_, Awareness::Hostile) if now.is_alarmed => Duty::Fight,
             (_, Awareness::Hostile) => Duty::Alarm,
             (Duty::Sent, _) => Duty::Sent,
+            (Duty::Routine | Duty::Return, _) if keeps_station => self.duty,
             (Duty::Fight, _) | (_, Awareness::Alert) => Duty::Search,
             (Duty::Search, _) if spent > definition.search_seconds => Duty::Return,
             (Duty::Investigate, _) if spent > ERRAND_SECONDS => Duty::Return,
@@ -317,28 +348,18 @@ impl Guard {
 
     fn keep_routine(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
         let (definition, (post, yaw)) = (now.definition, self.post.unwrap_or_default());
-        let who = |walker| Follower {
-            walker,
-            feet: now.feet,
-            stride: 0.25,
-            seed: now.seed,
-            ahead: 0.0,
-        };
-        let doing = match (
-            scene.fixtures.schedule(definition.schedule.as_ref()),
-            scene.fixtures.route(definition.route.as_ref()),
-        ) {
-            (Some(schedule), _) => self
-                .routine
-                .keep(schedule, who(&mut self.walker), scene, paths),
-            (_, Some(route)) => {
-                Some(
-                    self.routine
-                        .patrol(route, who(&mut self.walker), scene, paths),
-                )
-            }
-            _ => None,
-        };
+        let schedule = scene.fixtures.schedule(definition.schedule.as_ref());
+        let doing = schedule.and_then(|schedule| {
+            self.routine
+                .keep(schedule, follower(&mut self.walker, now), scene, paths)
+        });
+        let doing = doing.or_else(|| {
+            let route = scene.fixtures.route(definition.route.as_ref())?;
+            Some(
+                self.routine
+                    .patrol(route, follower(&mut self.walker, now), scene, paths),
+            )
+        });
         let doing = doing.unwrap_or_else(|| {
             let walk = self
                 .walker
@@ -353,7 +374,20 @@ impl Guard {
             self.duty = Duty::Routine;
         }
         self.task = doing.task;
-        let mut wish = Wish::walking(doing.walk, Gait::Walk, definition.patrol_pace);
+        let gait = if has_station(now, scene) {
+            Gait::Run
+        } else {
+            Gait::Walk
+        };
+        let mut wish = Wish::walking(
+            doing.walk,
+            gait,
+            if gait == Gait::Run {
+                1.0
+            } else {
+                definition.patrol_pace
+            },
+        );
         wish.face = doing
             .yaw
             .filter(|_| wish.toward.is_none())
@@ -405,6 +439,24 @@ impl Guard {
         wish
     }
 
+    fn gape(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
+        let walk = self
+            .spot
+            .map(|spot| self.go(spot, 1.2, false, now, scene, paths));
+        if let Some((Walk::Toward(_) | Walk::Waiting, wish)) =
+            walk.filter(|_| scene.clock.since(self.since) < ERRAND_SECONDS)
+        {
+            return wish;
+        }
+        if scene.clock.tick >= *self.until.get_or_insert(scene.clock.after(self.lingers)) {
+            self.take_up(Duty::Return, scene.clock.tick);
+        }
+        Wish {
+            face: Some(self.focus + Vec3::Y),
+            ..Wish::default()
+        }
+    }
+
     fn fight(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
         let (clock, definition) = (scene.clock, now.definition);
         self.focus = now.perception.last_known_position().unwrap_or(self.focus);
@@ -430,6 +482,30 @@ impl Guard {
             .map(|chest| chest + error)
             .or(wish.toward.is_none().then_some(self.focus + Vec3::Y * 1.2));
         wish
+    }
+}
+
+/// Whether his schedule says where he belongs in the present alarm.
+fn has_station(now: &Situation, scene: &Scene) -> bool {
+    let schedule = scene
+        .fixtures
+        .schedule(now.definition.schedule.as_ref())
+        .filter(|_| now.is_alarmed);
+    let entry = schedule.and_then(|schedule| {
+        schedule
+            .appointments
+            .get(schedule.now(scene.clock, scene.affairs, 0.0)?)
+    });
+    entry.is_some_and(|entry| entry.branch == Some(crate::ALARM))
+}
+
+fn follower<'a>(walker: &'a mut Walker, now: &Situation) -> Follower<'a> {
+    Follower {
+        walker,
+        feet: now.feet,
+        stride: 0.25,
+        seed: now.seed,
+        ahead: 0.0,
     }
 }
 

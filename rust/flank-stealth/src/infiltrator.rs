@@ -7,13 +7,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::routine::yaw_of;
-use crate::tuning::{Any, METRES, SHARE, Sound, tuning};
+use crate::tuning::{Any, METRES, SHARE, Sound};
 use crate::{Disguise, Gadget};
 
 /// Between the feet of the two in a takedown.
 const EMBRACE: f32 = 0.72;
 
-tuning! {
+crate::tuning! {
     /// A way to bring someone down at arm's length. The default is a choke.
     Takedown {
         /// What the game calls it.
@@ -76,7 +76,7 @@ pub fn embrace(
     })
 }
 
-tuning! {
+crate::tuning! {
     /// What an actor can do in stealth.
     InfiltratorDefinition {
         /// Their takedowns.
@@ -176,7 +176,12 @@ pub struct Condition {
     /// Whether the body has been found.
     pub is_found: bool,
     /// What they wear, once that has changed.
+    #[serde(with = "change")]
     pub worn: Option<Option<Checked<Disguise>>>,
+    /// Can hardly see before this tick.
+    pub dazzled_until: u64,
+    /// Who has taken over their mind, and until which tick.
+    pub master: Option<(Key, u64)>,
 }
 
 impl Kit {
@@ -202,5 +207,23 @@ impl Kit {
         self.view
             .iter()
             .try_for_each(|view| check_point("view", view.0))
+    }
+}
+
+/// Stores a change to nothing apart from no change.
+mod change {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<T: Serialize, S: Serializer>(
+        value: &Option<T>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        value.as_ref().map(|value| (value,)).serialize(to)
+    }
+
+    pub fn deserialize<'a, T: Deserialize<'a>, D: Deserializer<'a>>(
+        from: D,
+    ) -> Result<Option<T>, D::Error> {
+        Ok(Option::<(T,)>::deserialize(from)?.map(|(value,)| value))
     }
 }

@@ -15,7 +15,7 @@ mod routine;
 mod schedule;
 mod settings;
 mod sight;
-mod tuning;
+pub mod tuning;
 mod walker;
 
 pub use affairs::{Affairs, Alarm, Cloud, add};
@@ -37,7 +37,7 @@ pub use perception::{
     Awareness, Cause, Mind, Perception, PerceptionDefinition, Sense, Stimulus, check_perception,
     mimic_perception,
 };
-pub use schedule::{Appointment, ROUTINE, Schedule, Task};
+pub use schedule::{ALARM, Appointment, ROUTINE, Schedule, Task};
 pub use settings::{Brightness, StealthSettings};
 pub use sight::{Eyes, Scene, Sighting, Subject};
-pub use walker::Paths;
+pub use walker::{Paths, Walk, Walker};

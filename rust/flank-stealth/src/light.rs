@@ -5,7 +5,7 @@ use flank_world::Ray;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, METRES, SCALE, Sound, tuning};
+use crate::tuning::{Any, METRES, SCALE, Sound};
 use crate::{Clock, Scene};
 
 /// How far toward the sun a roof is looked for.
@@ -24,7 +24,7 @@ pub enum LightKind {
     Directional,
 }
 
-tuning! {
+crate::tuning! {
     /// A lamp.
     Light {
         /// Its shape.

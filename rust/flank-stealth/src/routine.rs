@@ -82,7 +82,10 @@ impl Routine {
         scene: &Scene,
         paths: &mut Paths,
     ) -> Option<Doing> {
-        let index = schedule.now(scene.clock, scene.affairs, who.ahead)?;
+        let Some(index) = schedule.now(scene.clock, scene.affairs, who.ahead) else {
+            self.appointment = None;
+            return None;
+        };
         let entry = &schedule.appointments[index];
         if self.appointment() != Some(index) {
             (self.waypoint, self.leaves) = (None, None);

@@ -5,11 +5,14 @@ use flank_core::{Key, Name};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, DEGREES, METRES, Sound, tuning};
+use crate::tuning::{Any, DEGREES, METRES, Sound};
 use crate::{Affairs, Clock};
 
 /// The event that sends every schedule back to its main timeline.
 pub const ROUTINE: Name = Name::fixed("routine");
+
+/// The event that schedules hear when an alarm goes on.
+pub const ALARM: Name = Name::fixed("alarm");
 
 /// What is done at a place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +33,7 @@ pub enum Task {
     Custom,
 }
 
-tuning! {
+crate::tuning! {
     /// One entry of a timeline.
     Appointment {
         /// The event whose branch it belongs to. With `None` it is on the main timeline.
@@ -52,7 +55,7 @@ tuning! {
     }
 }
 
-tuning! {
+crate::tuning! {
     /// A timeline that repeats, with branches that run once.
     Schedule {
         /// The entries of every branch, each branch in order.

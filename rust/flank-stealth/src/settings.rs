@@ -2,9 +2,9 @@
 
 use flank_core::limits::SECONDS;
 
-use crate::tuning::{Any, METRES, SCALE, SHARE, tuning};
+use crate::tuning::{Any, METRES, SCALE, SHARE};
 
-tuning! {
+crate::tuning! {
     /// Light, weather and pace.
     StealthSettings {
         /// The light that reaches everywhere, once the level has a lamp.

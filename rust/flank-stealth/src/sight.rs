@@ -41,6 +41,8 @@ pub struct Eyes {
     pub position: Vec3,
     /// Where they look, of length 1.
     pub direction: Vec3,
+    /// Scales the range of sight.
+    pub keenness: f32,
 }
 
 /// Someone who might be seen.
@@ -105,8 +107,8 @@ impl Scene<'_> {
 
     /// How far a watcher sees in this weather.
     #[inline]
-    pub fn sight_range(&self, watcher: &PerceptionDefinition) -> f32 {
-        watcher.sight_range * self.settings.weather_sight_scale
+    pub fn sight_range(&self, watcher: &PerceptionDefinition, eyes: Eyes) -> f32 {
+        watcher.sight_range * self.settings.weather_sight_scale * eyes.keenness
     }
 
     /// Looks at someone. One who `was_seen` is kept a little further out.
@@ -118,7 +120,7 @@ impl Scene<'_> {
         subject: &Subject,
         was_seen: bool,
     ) -> Option<Sighting> {
-        let range = self.sight_range(watcher);
+        let range = self.sight_range(watcher, eyes);
         let limit = if was_seen { range * LOSE_SCALE } else { range };
         let squared = subject
             .nearest(eyes.position)
@@ -171,7 +173,7 @@ impl Scene<'_> {
             self.light_scale(subject, distance)?
         };
         let closeness = 1.0 - libm::acosf(best.min(1.0)) / half_angle;
-        let nearness = 1.0 - distance / self.sight_range(watcher);
+        let nearness = 1.0 - distance / self.sight_range(watcher, eyes);
         Some(Sighting {
             distance,
             exposure: exposure.min(1.0),
@@ -212,7 +214,7 @@ impl Scene<'_> {
             / ahead.dot(eyes.direction).max(1e-3);
         let half = libm::acosf(cos.clamp(-1.0, 1.0)).to_degrees();
         let range = if cos < 1.0 {
-            self.sight_range(watcher)
+            self.sight_range(watcher, eyes)
         } else {
             0.0
         };

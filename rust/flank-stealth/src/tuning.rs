@@ -7,13 +7,18 @@ use flank_core::{Invalid, Key, Name, Validate, limits};
 use flank_world::check_point;
 use glam::Vec3;
 
-pub(crate) const METRES: RangeInclusive<f32> = 0.0..=1000.0;
-pub(crate) const SHARE: RangeInclusive<f32> = 0.0..=1.0;
-pub(crate) const SCALE: RangeInclusive<f32> = 0.0..=100.0;
-pub(crate) const DEGREES: RangeInclusive<f32> = -360.0..=360.0;
+/// A distance.
+pub const METRES: RangeInclusive<f32> = 0.0..=1000.0;
+/// A part of a whole.
+pub const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+/// A factor.
+pub const SCALE: RangeInclusive<f32> = 0.0..=100.0;
+/// An angle.
+pub const DEGREES: RangeInclusive<f32> = -360.0..=360.0;
 
 /// What a field may hold.
-pub(crate) trait Rule<T> {
+pub trait Rule<T> {
+    /// Names the field in an error.
     fn check(&self, field: &str, value: &T) -> Result<(), Invalid>;
 }
 
@@ -24,7 +29,7 @@ impl<T: PartialOrd + Display + Copy> Rule<T> for RangeInclusive<T> {
 }
 
 /// Every value of the type.
-pub(crate) struct Any;
+pub struct Any;
 
 impl<T> Rule<T> for Any {
     fn check(&self, _: &str, _: &T) -> Result<(), Invalid> {
@@ -33,7 +38,7 @@ impl<T> Rule<T> for Any {
 }
 
 /// What the type itself allows: a well-formed name, a point in the world, a short list of such.
-pub(crate) struct Sound;
+pub struct Sound;
 
 impl Rule<Name> for Sound {
     fn check(&self, field: &str, name: &Name) -> Result<(), Invalid> {
@@ -85,6 +90,7 @@ where
 }
 
 /// Each field is `name: Type = default, rule;`.
+#[macro_export]
 macro_rules! tuning {
     ($(#[$doc:meta])* $name:ident {
         $($(#[$field_doc:meta])* $field:ident: $kind:ty = $default:expr, $rule:expr;)+
@@ -117,4 +123,3 @@ macro_rules! tuning {
         }
     };
 }
-pub(crate) use tuning;

@@ -9,6 +9,8 @@ use crate::Clock;
 
 /// A goal that has moved less than this is the same goal.
 const SAME: f32 = 0.75;
+/// One who is moved this far from where he arrived walks back.
+const STRAYED: f32 = 1.5;
 const RETRY_SECONDS: f32 = 2.0;
 /// One who comes no nearer to his next corner for this long looks for a new route.
 const STUCK_SECONDS: f32 = 1.5;
@@ -23,17 +25,20 @@ pub struct Paths<'a> {
 
 /// How a walk is going.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Walk {
+pub enum Walk {
     /// Toward this corner.
     Toward(Vec3),
     /// For a search or a door.
     Waiting,
+    /// It is over.
     Arrived,
+    /// The goal cannot be reached.
     NoWay,
 }
 
+/// A walk that is under way.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Walker {
+pub struct Walker {
     goal: Option<Vec3>,
     /// The next corner is last.
     corners: Vec<Vec3>,
@@ -42,14 +47,18 @@ pub(crate) struct Walker {
     progress: (f32, u64),
     /// The searches since he last passed a corner.
     setbacks: u8,
+    /// Where he stood when he arrived.
+    rest: Vec3,
 }
 
 impl Walker {
+    /// Ends it.
     pub fn stop(&mut self) {
         self.goal = None;
         self.corners.clear();
     }
 
+    /// What is left of it, the next corner last.
     pub fn corners(&self) -> &[Vec3] {
         &self.corners
     }
@@ -57,6 +66,11 @@ impl Walker {
     /// Whether he has got nowhere for a while.
     pub fn is_stuck(&self) -> bool {
         self.setbacks > 0
+    }
+
+    /// Whether one new route after another has got him nowhere.
+    pub fn is_hopeless(&self) -> bool {
+        self.setbacks > 4
     }
 
     /// The next move toward a goal, which is reached from `within` metres. `stride` is the distance covered between calls.
@@ -74,9 +88,10 @@ impl Walker {
             .goal
             .is_some_and(|old| old.distance_squared(goal) < SAME * SAME);
         let is_done = is_same && self.corners.is_empty() && !self.has_no_way;
-        if is_done {
+        if is_done && feet.distance_squared(self.rest) < STRAYED * STRAYED {
             return Walk::Arrived;
         }
+        let is_same = is_same && !is_done;
         if !is_same || clock.tick >= self.progress.1 {
             if paths.searches == 0 {
                 return Walk::Waiting;
@@ -125,6 +140,7 @@ impl Walker {
             self.corners.pop();
             (self.progress, self.setbacks) = ((1e9, clock.after(STUCK_SECONDS)), 0);
         }
+        self.rest = feet;
         if self.has_no_way {
             Walk::NoWay
         } else {
@@ -132,6 +148,7 @@ impl Walker {
         }
     }
 
+    /// Checks a walk that came from a file.
     pub fn check_stored(&self) -> Result<(), Invalid> {
         limits::count("the number of corners", self.corners.len(), 0..=8192)?;
         self.corners

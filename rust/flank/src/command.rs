@@ -50,6 +50,8 @@ pub enum Command {
     LockMover(Key, bool),
     /// Changes the state of stealth.
     Stealth(crate::stealth::Directive),
+    /// Changes the party or its orders.
+    Tactics(crate::tactics::Directive),
 }
 
 /// A change to one actor.

@@ -55,6 +55,8 @@ pub enum Event {
     Cue(Cue),
     /// Something happened in stealth.
     Stealth(crate::stealth::Incident),
+    /// Something happened to the party or its orders.
+    Tactics(crate::tactics::Report),
 }
 
 /// Something for the player to see or hear. It changes no state.

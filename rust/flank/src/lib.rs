@@ -35,6 +35,7 @@ mod settings;
 mod sim;
 pub mod stealth;
 mod system;
+pub mod tactics;
 
 pub use actor::{Actor, ActorDefinition, ActorId, Presence};
 pub use command::{Change, Command, CommandError};
@@ -43,7 +44,7 @@ pub use hook::HookCall;
 pub use intent::Intent;
 pub use names::{attribute, genre, refusal};
 pub use settings::Settings;
-pub use sim::{MoverState, Prop, PropDefinition, RayHit, Sim};
+pub use sim::{MoverState, Prop, PropDefinition, RayHit, SaveLabel, Sim};
 pub use system::{Context, Stage, Stored, System};
 
 pub use flank_combat::{

@@ -45,6 +45,7 @@ pub mod refusal {
 
     pub use flank_combat::action::refusal::*;
     pub use flank_core::refusal::*;
+    pub use flank_tactics::refusal::*;
 
     /// The actor is dead.
     pub const DEAD: Refusal = Refusal::new("dead");

@@ -6,15 +6,12 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use flank_stealth::{
-    Act, Activity, Alarm, Appointment, Area, Awareness, Brightness, Bystander, Cause, Cloud,
+    ALARM, Act, Activity, Alarm, Appointment, Area, Awareness, Brightness, Bystander, Cause, Cloud,
     Container, CrowdDefinition, Device, Disguise, Duty, Exit, Fixture, Gadget, GadgetKind, Guard,
     GuardDefinition, Incident, InfiltratorDefinition, Light, LightKind, Perception,
     PerceptionDefinition, ROUTINE, Route, Schedule, Sense, Sighting, StealthSettings, Stimulus,
     Takedown, Task, Tier, Waypoint,
 };
-
-/// The event that schedules hear when an alarm goes on.
-pub const ALARM: Name = Name::fixed("alarm");
 
 /// A change to stealth from outside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,6 +13,7 @@ use crate::events::Handle;
 use crate::resources::{FlankAttribute, build_all};
 use crate::stage::{Components, tree};
 use crate::stealth::{FlankGuard, FlankInfiltrator, FlankPerception};
+use crate::tactics::FlankSpecialist;
 
 /// The nodes of a class under an actor, in the order of the tree. Those of another actor under it do not count.
 pub fn components<T: Inherits<Node>>(actor: &Gd<impl Inherits<Node>>) -> Vec<Gd<T>> {
@@ -61,8 +62,26 @@ impl FlankActor {
                 .map_err(|error| error.renamed("a value of intent_fields")),
             &mut problems,
         );
-        let mut abilities = Vec::new();
-        for ability in self.ability_slots.iter_shared().flatten() {
+        let nodes = components::<Node>(&this);
+        let specialist = single::<FlankSpecialist>(&nodes, &mut problems);
+        definition.specialist = keep(
+            specialist
+                .as_ref()
+                .map(|skills| skills.bind().build())
+                .transpose(),
+            &mut problems,
+        );
+        let (mut abilities, mut listed): (_, Vec<_>) = (
+            Vec::new(),
+            self.ability_slots.iter_shared().flatten().collect(),
+        );
+        for ability in specialist
+            .iter()
+            .flat_map(|skills| skills.bind().abilities())
+        {
+            listed.extend((!listed.contains(&ability)).then_some(ability));
+        }
+        for ability in listed {
             let name = ability
                 .bind()
                 .equip(&mut definition)
@@ -82,7 +101,6 @@ impl FlankActor {
         });
         abilities.extend(former);
 
-        let nodes = components::<Node>(&this);
         let motor = single::<FlankMotor>(&nodes, &mut problems);
         let aim = single::<FlankAimComponent>(&nodes, &mut problems);
         let cover = single::<FlankCover>(&nodes, &mut problems);

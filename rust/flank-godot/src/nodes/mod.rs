@@ -14,6 +14,7 @@ mod motor;
 mod mover;
 mod network;
 mod prop;
+mod saves;
 mod weapon;
 mod world;
 

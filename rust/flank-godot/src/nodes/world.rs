@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use flank::{Checked, Command, FileError, Invalid, Name, Settings, Sim, TickRate, Validate};
+use flank::{Checked, Command, Invalid, Name, Settings, Sim, TickRate, Validate};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, ProjectSettings};
 use godot::global::Error;
@@ -15,7 +15,7 @@ use crate::events::{FlankHit, FlankNoise};
 use crate::lists::{Resources, Table};
 use crate::report::{self, Report};
 use crate::resources::{FlankSurface, Slots, build_all};
-use crate::stage::{LoadError, Stage, tree};
+use crate::stage::{Stage, tree};
 
 /// The most ticks in one call of `step`: an hour at the highest rate.
 const MOST_TICKS: i64 = 3_600_000;
@@ -224,13 +224,7 @@ impl FlankWorld {
                     .inspect_err(|error| report::error(&this, error))
             }) {
             Some(Ok(())) => Error::OK,
-            Some(Err(LoadError::OtherLevel(_) | LoadError::File(FileError::UnknownSystem(_)))) => {
-                Error::ERR_DOES_NOT_EXIST
-            }
-            Some(Err(LoadError::File(FileError::WrongKind(_) | FileError::Newer { .. }))) => {
-                Error::ERR_FILE_UNRECOGNIZED
-            }
-            Some(Err(_)) => Error::ERR_FILE_CORRUPT,
+            Some(Err(error)) => error.code(),
             None => Error::ERR_UNCONFIGURED,
         }
     }
@@ -354,16 +348,11 @@ impl FlankWorld {
     /// The stage, unless a hook has stopped it in the middle of a tick.
     fn between_ticks(this: &Gd<Self>) -> Option<Rc<Stage>> {
         let stage = Self::running(this)?;
-        let is_mid_tick = stage.sim.borrow().is_mid_tick();
-        (!is_mid_tick)
-            .then_some(stage)
-            .ok_or("a hook cannot save, load or hash the state")
-            .or_report(this)
+        stage.settle().or_report(this).map(|()| stage)
     }
 
     fn gathered<R: Default>(this: &Gd<Self>, read: fn(&Sim) -> R) -> R {
         Self::between_ticks(this)
-            .inspect(|stage| stage.gather(false))
             .map(|stage| read(&stage.sim.borrow()))
             .unwrap_or_default()
     }

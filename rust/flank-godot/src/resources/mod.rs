@@ -28,6 +28,7 @@ mod recoil;
 mod rig;
 mod root_motion;
 mod stealth;
+mod verb;
 mod weapon;
 
 pub use ability::{FlankAbility, FlankAttribute};
@@ -36,6 +37,7 @@ pub use footing::{FlankFootsteps, FlankSurface};
 pub use rig::FlankHitboxRig;
 pub use root_motion::FlankRootMotion;
 pub use stealth::{FlankDisguise, FlankGadget, FlankTakedown};
+pub use verb::FlankVerb;
 pub use weapon::FlankWeaponDefinition;
 
 /// A list in the inspector, which can have empty slots.

@@ -70,7 +70,7 @@ flank_class! {
         #[export_group(name = "Spread")]
         #[export(range = (0.0, 45.0, 0.01, suffix = "°"))]
         min_spread_degrees: f32 => rules.spread.min_spread_degrees;
-        /// The same with full heat.
+        /// The spread with full heat.
         #[export(range = (0.0, 45.0, 0.01, suffix = "°"))]
         max_spread_degrees: f32 => rules.spread.max_spread_degrees;
         /// Heat runs from 0 to 1.

@@ -102,6 +102,7 @@ impl ActorLink {
 
     pub fn join(self: &Rc<Self>, stage: Rc<Stage>) {
         self.leave();
+        stage.end_screening();
         stage.actors.borrow_mut().push(self.clone());
         self.stage.replace(Some(stage));
         self.touch();
@@ -111,6 +112,7 @@ impl ActorLink {
         let Some(stage) = self.stage.take() else {
             return;
         };
+        stage.end_screening();
         stage
             .actors
             .borrow_mut()

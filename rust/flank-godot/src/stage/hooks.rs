@@ -132,7 +132,7 @@ impl Stage {
         };
         if self
             .existing_world()
-            .is_some_and(|world| world.bind().checks_hooks())
+            .is_some_and(|world| world.bind().checks_hooks() && !self.tactics.is_rehearsing())
         {
             self.run_checked(call, &script, method);
         } else {

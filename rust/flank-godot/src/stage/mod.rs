@@ -6,6 +6,7 @@ mod debug;
 mod debugger;
 mod driver;
 mod fixtures;
+mod guest;
 mod hooks;
 mod incidents;
 mod movers;
@@ -13,11 +14,13 @@ pub mod online;
 mod pose;
 mod props;
 mod proxy;
+mod screening;
 mod script_errors;
 mod seat;
 mod signals;
 mod stealth_lines;
 mod storage;
+mod tactics;
 mod tick;
 pub mod tree;
 mod worlds;
@@ -25,8 +28,9 @@ mod worlds;
 pub use actor::{ActorLink, Components};
 pub use debug::hitbox_lines;
 pub use fixtures::{Build, FixtureKeys};
+pub use guest::Guest;
 pub use movers::{Carrier, MoverLinks, Parked};
-pub use seat::Seat;
+pub use seat::{INVALID, Seat};
 pub use storage::LoadError;
 pub use tick::opt_out_of_interpolation;
 
@@ -74,6 +78,7 @@ pub struct Stage {
     guests: RefCell<Vec<Weak<Handle>>>,
     hooks: hooks::Hooks,
     pub online: online::Online,
+    pub tactics: tactics::Tactics,
     pub mirror: RefCell<Mirror>,
     /// Whether a node has joined or been retuned since the last flush, and whether the world has.
     is_stale: Cell<bool>,
@@ -157,10 +162,17 @@ impl Stage {
     }
 
     fn flush_now(self: &Rc<Self>) {
+        if self.tactics.is_away() {
+            return;
+        }
         self.is_stale.set(false);
         self.flushes.set(self.flushes.get().wrapping_add(1));
         let everything = self.epoch.replace(resources::epoch()) != resources::epoch();
-        if (self.settings_are_stale.take() || everything)
+        let retunes = self.settings_are_stale.take() || everything;
+        if retunes {
+            self.limit_party();
+        }
+        if retunes
             && let Some(world) = self.existing_world()
             && let Some(settings) = world
                 .bind()
@@ -218,6 +230,7 @@ impl Stage {
         self.flush();
         let Some(world) = self
             .space
+            .filter(|_| !self.tactics.is_away())
             .filter(|_| self.mirror.borrow().has_news() || self.props.borrow().is_stale())
         else {
             return;

@@ -310,7 +310,7 @@ impl ActorLink {
 impl Seat {
     /// Teleports or respawns the actor, and brings its node along.
     pub fn relocate(&self, change: Change) {
-        if self.change(change).is_empty() {
+        if self.change(change).is_empty() && !self.stage.tactics.is_rehearsing() {
             self.link.snap(&self.stage);
         }
     }

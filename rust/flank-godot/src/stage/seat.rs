@@ -18,7 +18,7 @@ pub struct Seat {
     pub id: ActorId,
 }
 
-const INVALID: Refusal = Refusal::new("invalid");
+pub const INVALID: Refusal = Refusal::new("invalid");
 
 impl Seat {
     pub fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {

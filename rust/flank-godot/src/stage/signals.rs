@@ -121,6 +121,7 @@ impl Stage {
                 [FlankNoise::of((noise.position.engine(), noise.radius), (source,)).to_variant()]
             }),
             Event::Stealth(incident) => self.incident_signal(&incident, world()),
+            Event::Tactics(report) => self.report_signal(&report),
             Event::MoverArrived(key) => self.mover_signal(&key),
             _ => {}
         }
@@ -344,7 +345,7 @@ impl Stage {
             .borrow()
             .actor(hit.shot.shooter)
             .is_some_and(flank::Actor::is_replica);
-        if is_news && !is_remote {
+        if is_news && !is_remote && !self.tactics.is_watching() {
             emit(shooter, "hit_predicted", || arguments.clone());
         }
         if let Some(mut prop) = prop.get::<Object>().filter(|_| counts_now) {

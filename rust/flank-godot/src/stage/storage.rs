@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use flank::{Actor, Command, FileError, Key, Name};
+use flank::{Actor, Command, FileError, Key, Name, Sim};
+use godot::global::Error;
 use godot::prelude::*;
 
 use super::Stage;
@@ -17,6 +18,20 @@ pub enum LoadError {
     File(#[from] FileError),
     #[error("the save is of another level: none of its actors, such as {0:?}, is here")]
     OtherLevel(Key),
+}
+
+impl LoadError {
+    pub fn code(&self) -> Error {
+        match self {
+            Self::OtherLevel(_) | Self::File(FileError::UnknownSystem(_)) => {
+                Error::ERR_DOES_NOT_EXIST
+            }
+            Self::File(FileError::WrongKind(_) | FileError::Newer { .. }) => {
+                Error::ERR_FILE_UNRECOGNIZED
+            }
+            Self::File(_) => Error::ERR_FILE_CORRUPT,
+        }
+    }
 }
 
 impl Stage {
@@ -103,13 +118,13 @@ impl Stage {
     pub fn load(self: &Rc<Self>, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<(), LoadError> {
         self.evict_doomed();
         self.gather(true);
-        self.check_level(world, bytes)?;
+        let saved = self.open(world, bytes)?;
         let links = self.actors.borrow().clone();
         let keys: Vec<_> = links
             .iter()
             .map(|link| self.sim.borrow().actor_key(link.id.get()?).cloned())
             .collect();
-        self.sim.borrow_mut().load(bytes)?;
+        self.sim.replace(saved);
         self.queue.borrow_mut().clear();
         self.loads.set(self.loads.get().wrapping_add(1));
         world.clone().bind_mut().adopt(self.sim.borrow().settings());
@@ -144,19 +159,36 @@ impl Stage {
         self.recreate_actors(world);
         self.match_fixtures(world);
         self.flush_level();
+        self.restart_tactics();
+        self.show_state();
+        Ok(())
+    }
+
+    /// Has the nodes show a state that did not follow from the one before.
+    pub(super) fn show_state(&self) {
         self.show_props();
         self.draw(0.0);
         let links = self.actors.borrow().clone();
         links.iter().for_each(|link| link.snap(self));
-        let actors = links.iter().map(|link| Handle::of(link.node()));
-        for node in actors.chain([Handle::of(Some(world))]).collect::<Vec<_>>() {
+        let is_there = |link: &&Rc<super::ActorLink>| {
+            link.id
+                .get()
+                .is_some_and(|id| self.sim.borrow().actor(id).is_some())
+        };
+        let actors = links
+            .iter()
+            .filter(is_there)
+            .map(|link| Handle::of(link.node()));
+        for node in actors
+            .chain([Handle::of(self.existing_world().as_ref())])
+            .collect::<Vec<_>>()
+        {
             super::signals::emit(node, "state_loaded", || []);
         }
-        Ok(())
     }
 
-    /// Refuses the save of another level: one whose placed actors are all strangers here.
-    fn check_level(&self, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<(), LoadError> {
+    /// A copy of the simulation in a saved state. It refuses the save of another level: one whose placed actors are all strangers here.
+    fn open(&self, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<Sim, LoadError> {
         let sim = self.sim.borrow();
         let mut saved = sim.clone();
         saved.load(bytes)?;
@@ -170,11 +202,10 @@ impl Stage {
         let is_known = saved
             .actors()
             .any(|(_, key, actor)| sim.actor_id(key).is_some() || has_scene(actor));
-        match saved.actors().next() {
-            Some((_, key, _)) if !is_known && sim.actors().len() > 0 => {
-                Err(LoadError::OtherLevel(key.clone()))
-            }
-            _ => Ok(()),
+        let first = saved.actors().next().map(|(_, key, _)| key.clone());
+        match first {
+            Some(key) if !is_known && sim.actors().len() > 0 => Err(LoadError::OtherLevel(key)),
+            _ => Ok(saved),
         }
     }
 
@@ -216,7 +247,7 @@ impl Stage {
     }
 
     /// Movers, anchors and props belong to the level, so the scene decides which there are.
-    fn match_fixtures(&self, world: &Gd<FlankWorld>) {
+    pub(super) fn match_fixtures(&self, world: &Gd<FlankWorld>) {
         let (sim, mut movers, mut anchors) = (
             &mut *self.sim.borrow_mut(),
             self.movers.borrow_mut(),

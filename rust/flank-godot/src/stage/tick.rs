@@ -47,7 +47,7 @@ impl Stage {
 
     /// Runs ticks for a script. The nodes then show the last of them exactly.
     pub fn step(self: &Rc<Self>, world: &Gd<FlankWorld>, ticks: u64) {
-        if self.clock.is_stepping.get() {
+        if self.clock.is_stepping.get() || self.tactics.is_rehearsing() {
             return report::error(
                 world,
                 "step() cannot be called from a signal or a hook of a tick: use call_deferred",
@@ -73,6 +73,9 @@ impl Stage {
 
     /// Takes in everything that has changed on Godot's side.
     pub fn gather(self: &Rc<Self>, every_body: bool) {
+        if self.tactics.is_away() {
+            return;
+        }
         self.actors
             .borrow()
             .iter()
@@ -103,10 +106,16 @@ impl Stage {
 
     fn tick(self: &Rc<Self>, exactly: bool) {
         self.clock.is_stepping.set(true);
+        if self.tactics.is_watching() {
+            self.show_next();
+            return self.finish_tick(exactly);
+        }
+        self.catch_up();
         self.timed(0, || self.take_input());
         self.timed(1, || {
             self.begin_serving();
             self.simulate();
+            self.record();
             self.end_serving();
         });
         self.finish_tick(exactly);
@@ -149,7 +158,10 @@ impl Stage {
                 self.clock.delay.set(1.0);
             }
         });
-        self.timed(3, || self.deliver());
+        self.timed(3, || {
+            self.match_time();
+            self.deliver();
+        });
         self.clock.is_stepping.set(false);
     }
 
@@ -181,6 +193,8 @@ impl Stage {
 
     /// Runs the ticks that a physics frame of `delta` scaled seconds has earned.
     pub(super) fn on_physics_frame(self: &Rc<Self>, delta: f64) {
+        self.catch_up();
+        self.match_time();
         let running = self.running_world();
         self.flush_level();
         self.pass_time(delta);

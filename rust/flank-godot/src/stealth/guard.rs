@@ -83,6 +83,8 @@ flank_class! {
         DUTY_RETURN = 5;
         /// Going where [method move_to] sent him.
         DUTY_SENT = 6;
+        /// Looking at, or walking to, what a specialist has fooled him with.
+        DUTY_DISTRACTED = 7;
     }
     signals {
         /// He took up another duty.

@@ -60,7 +60,7 @@ flank_class! {
     readings {
         /// The light on the actor, from 0 to 1.
         light: f32 => |this| this.seat().and_then(|seat| seat.look(flank::Sim::light_on)).unwrap_or(1.0);
-        /// The class of that light, such as [constant BRIGHTNESS_DARK].
+        /// The class of the light on its actor, such as [constant BRIGHTNESS_DARK].
         brightness: i64 => |this| this.seat().and_then(|seat| seat.look(|sim, id| Some(sim.settings().stealth.brightness(sim.light_on(id)?).show()))).unwrap_or(2);
         /// How fast suspicion of the actor grows for their clothes and conduct. It is 1 without a disguise.
         suspicion_scale: f32 => |this| this.seat().map_or(1.0, |seat| seat.look(flank::Sim::suspicion_scale));

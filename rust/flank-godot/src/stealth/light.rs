@@ -82,6 +82,9 @@ impl FlankLight {
         (light.position, light.direction) = (pose.position, pose.rotation * flank::Vec3::NEG_Z);
         if let Some(source) = source {
             light.intensity = (light.intensity * source.get_param(Param::ENERGY)).clamp(0.0, 100.0);
+            if source.is_negative() {
+                light.intensity = 0.0;
+            }
             light.range = source.get_param(Param::RANGE);
             if source.clone().try_cast::<SpotLight3D>().is_ok() {
                 (light.kind, light.half_angle_degrees) =

@@ -72,13 +72,13 @@ flank_class! {
         /// The time for suspicion to fall by 1 while he is calm.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         calm_decay_seconds: f32 => rules.calm_decay_seconds;
-        /// The same while he is curious.
+        /// The time in which suspicion would fall from 1 to 0, while he is curious.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         curious_decay_seconds: f32 => rules.curious_decay_seconds;
-        /// The same while he is alert.
+        /// The time in which suspicion would fall from 1 to 0, while he is alert.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         alert_decay_seconds: f32 => rules.alert_decay_seconds;
-        /// The same while he is hostile.
+        /// The time in which suspicion would fall from 1 to 0, while he is hostile.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         hostile_decay_seconds: f32 => rules.hostile_decay_seconds;
     }

@@ -11,7 +11,7 @@ use flank_world::wrap_degrees;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, METRES, Sound, tuning};
+use crate::tuning::{Any, METRES, Sound};
 use crate::{Awareness, Clock, Mind, Paths, PerceptionDefinition, Scene, Sense, Stimulus, Subject};
 use person::{Person, Turn};
 
@@ -23,7 +23,7 @@ pub const STRIDES_PER_SECOND: f32 = 10.0;
 const HERO_WORK: u32 = 10;
 const STARE_SECONDS: f32 = 2.0;
 
-tuning! {
+crate::tuning! {
     /// A crowd.
     CrowdDefinition {
         /// How many people it has.

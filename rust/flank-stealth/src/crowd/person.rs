@@ -11,6 +11,8 @@ use crate::routine::{Follower, Routine, spot_near, yaw_of};
 use crate::walker::{Paths, Walk, Walker};
 use crate::{Eyes, Perception, Scene, Task, check_perception};
 
+/// How often one who has found no way out tries the exits again.
+const RETRIES_PER_SECOND: f32 = 0.2;
 const TURN_DEGREES_PER_SECOND: f32 = 420.0;
 
 /// How much thought a person is given.
@@ -178,6 +180,7 @@ impl Person {
         Eyes {
             position: self.feet() + Vec3::Y * 1.6,
             direction: turn(Vec3::NEG_Z, self.stride.to.1),
+            keenness: 1.0,
         }
     }
 
@@ -307,6 +310,13 @@ impl Person {
                 Some(nearest)
             });
         let Some((order, (key, exit))) = chosen else {
+            // A door may have been unlocked since.
+            let clock = scene.clock;
+            if clock.tick % clock.interval(RETRIES_PER_SECOND)
+                < clock.interval(super::STRIDES_PER_SECOND)
+            {
+                flight.blocked = 0;
+            }
             if scene.affairs.panics.is_empty() {
                 self.flight = None;
             }

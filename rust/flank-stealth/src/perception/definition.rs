@@ -4,7 +4,7 @@ use flank_core::Name;
 use flank_core::limits::SECONDS;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, METRES, SCALE, Sound, tuning};
+use crate::tuning::{Any, METRES, SCALE, Sound};
 
 /// A way of noticing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub enum Awareness {
     Hostile,
 }
 
-tuning! {
+crate::tuning! {
     /// The senses of one kind of watcher.
     PerceptionDefinition {
         /// What disguises call this watcher, among their enforcers.
@@ -109,7 +109,7 @@ impl PerceptionDefinition {
     }
 
     /// The level that a suspicion means to one who was at another.
-    pub(super) fn awareness(&self, suspicion: f32, before: Awareness) -> Awareness {
+    pub fn awareness(&self, suspicion: f32, before: Awareness) -> Awareness {
         let levels = [
             (Awareness::Hostile, 1.0),
             (Awareness::Alert, self.alert_from),

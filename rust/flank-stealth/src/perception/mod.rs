@@ -126,6 +126,16 @@ impl Perception {
         self.contact.is_some()
     }
 
+    /// Whether he has noticed anything from a tick on.
+    pub(crate) fn has_news(&self, since: u64) -> bool {
+        self.noticed >= since
+    }
+
+    /// Whether he has only been told.
+    pub(crate) fn is_secondhand(&self) -> bool {
+        self.is_secondhand
+    }
+
     /// What has raised his suspicion since it was last 0, oldest first.
     pub fn causes(&self) -> &[Cause] {
         &self.causes
@@ -222,7 +232,7 @@ impl Mind<'_> {
         is_enemy: impl Fn(&Subject) -> bool,
         seconds: f32,
     ) {
-        let far = scene.sight_range(self.definition) * LOSE_SCALE + DISTANT;
+        let far = scene.sight_range(self.definition, eyes) * LOSE_SCALE + DISTANT;
         let mut best: Option<(f32, Sense, &'static Name, &Subject)> = None;
         self.state.is_distant = true;
         for subject in subjects.iter().filter(|subject| {

@@ -117,6 +117,11 @@ pub struct Body {
 }
 
 impl Body {
+    /// Whether it has been placed anew since it was added, or rides on a mover.
+    pub fn has_moved(&self) -> bool {
+        self.has_moved
+    }
+
     pub(super) fn new(key: &Key, definition: BodyDefinition) -> Result<Self, Invalid> {
         key.validate()?;
         definition.pose.validate()?;

@@ -201,6 +201,7 @@ impl Actor {
         &mut self,
         id: ActorId,
         point: Vec3,
+        damage_scale: f32,
         events: &mut Vec<Event>,
         rounds: &mut Vec<Round>,
     ) -> Option<()> {
@@ -228,11 +229,7 @@ impl Actor {
             delays: Default::default(),
             camera: None,
             event,
-            damage_scale: self
-                .definition
-                .infiltrator
-                .as_ref()
-                .map_or(1.0, |kit| kit.execute_damage_scale),
+            damage_scale,
             random: Random::keyed(number, &[]),
         });
         Some(())

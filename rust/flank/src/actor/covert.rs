@@ -13,6 +13,9 @@ use super::{Actor, ActorDefinition};
 use crate::refusal;
 use crate::stealth::Struggle;
 
+/// The share of the range of sight that perfume leaves.
+const DAZZLED: f32 = 0.12;
+
 /// Only actors that take part in stealth have one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Covert {
@@ -71,6 +74,7 @@ impl Actor {
     pub(crate) fn notice(&mut self, stimulus: &Stimulus, most: f32, clock: Clock) {
         if !self.is_down()
             && !self.is_helpless()
+            && self.master().is_none()
             && let Some((_, definition, covert)) = self.watcher()
         {
             Mind {
@@ -120,6 +124,19 @@ impl Actor {
         self.covert().is_some_and(|covert| covert.is_held)
     }
 
+    /// Who has taken over its mind.
+    #[inline]
+    pub fn master(&self) -> Option<&Key> {
+        Some(&self.covert()?.condition.master.as_ref()?.0)
+    }
+
+    /// Whether perfume has cut its sight short.
+    #[inline]
+    pub fn is_dazzled(&self) -> bool {
+        self.covert()
+            .is_some_and(|covert| covert.condition.dazzled_until > 0)
+    }
+
     /// The container that its body is in.
     #[inline]
     pub fn hidden_in(&self) -> Option<&Key> {
@@ -148,13 +165,8 @@ impl Actor {
             ticks: [first, last],
             ..
         } = self.covert()?.kit.deed.as_ref()?;
-        let takedown = takedown.and_then(|index| {
-            self.definition
-                .infiltrator
-                .as_ref()?
-                .takedowns
-                .get(usize::from(index))
-        });
+        let takedown =
+            takedown.and_then(|index| self.definition.kit().takedowns.get(usize::from(index)));
         let progress = (tick.saturating_sub(*first) as f32
             / last.saturating_sub(*first).max(1) as f32)
             .min(1.0);
@@ -236,6 +248,12 @@ impl Actor {
         Eyes {
             position,
             direction,
+            keenness: match self.covert().map(|covert| &covert.condition) {
+                Some(Condition {
+                    dazzled_until: 1.., ..
+                }) => DAZZLED,
+                _ => 1.0,
+            },
         }
     }
 
@@ -257,7 +275,7 @@ impl Actor {
     }
 
     #[inline]
-    pub(super) fn able(&self) -> Result<(), Refusal> {
+    pub(crate) fn able(&self) -> Result<(), Refusal> {
         self.living()?;
         match self.is_restrained() {
             false => Ok(()),

@@ -1,10 +1,13 @@
 //! Tuning of an actor.
 
+use std::sync::LazyLock;
+
 use flank_combat::{AimDefinition, CoverDefinition, WeaponDefinition};
 use flank_core::{
     AbilityDefinition, AttributeDefinition, Checked, Invalid, Name, Repertoire, Validate,
     check_fields, limits,
 };
+use flank_tactics::SpecialistDefinition;
 use flank_world::{Hitbox, MotorDefinition};
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +59,8 @@ pub struct ActorDefinition {
     pub infiltrator: Option<InfiltratorDefinition>,
     /// What it wears at first, which others can take.
     pub disguise: Option<Checked<Disguise>>,
+    /// How it carries out orders. Without this it has the defaults.
+    pub specialist: Option<Checked<SpecialistDefinition>>,
 }
 
 impl Default for ActorDefinition {
@@ -81,6 +86,7 @@ impl Default for ActorDefinition {
             guard: None,
             infiltrator: None,
             disguise: None,
+            specialist: None,
         }
     }
 }
@@ -117,6 +123,17 @@ impl ActorDefinition {
             infiltrator: Some(InfiltratorDefinition::default()),
             ..Self::soldier()
         }
+    }
+
+    /// Its takedowns and the like. One without its own can still be ordered to use the defaults.
+    pub(crate) fn kit(&self) -> &InfiltratorDefinition {
+        static USUAL: LazyLock<InfiltratorDefinition> = LazyLock::new(Default::default);
+        self.infiltrator.as_ref().unwrap_or_else(|| &USUAL)
+    }
+
+    pub(crate) fn skills(&self) -> &SpecialistDefinition {
+        static USUAL: LazyLock<SpecialistDefinition> = LazyLock::new(Default::default);
+        self.specialist.as_deref().unwrap_or_else(|| &USUAL)
     }
 
     /// The measures of its body, which it has with or without a motor.

@@ -120,8 +120,7 @@ impl Actor {
         });
         let towing = self
             .dragging()
-            .and(self.definition.infiltrator.as_ref())
-            .map_or(1.0, |kit| kit.drag_speed_scale);
+            .map_or(1.0, |_| self.definition.kit().drag_speed_scale);
         self.definition.body().speed(self.stance(), self.gait())
             * aimed
             * towing

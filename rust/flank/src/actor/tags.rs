@@ -23,6 +23,8 @@ derived_tags! { actor:
     "state.dragging" => actor.dragging().is_some(),
     "state.takedown" => actor.covert().is_some_and(|covert| covert.kit.deed.is_some()),
     "state.held" => actor.is_helpless(),
+    "state.dazzled" => actor.is_dazzled(),
+    "state.controlled" => actor.master().is_some(),
     "state.holstered" => actor.is_holstered(),
     "state.remote_view" => actor.remote_view().is_some(),
     "state.moving" => actor.is_moving(),

@@ -221,6 +221,8 @@ impl Told {
             }
             // A client runs the movers itself.
             Event::MoverArrived(_) => return None,
+            // Orders stay on the server. Clients see what the specialists do.
+            Event::Tactics(_) => return None,
         };
         list.push(told);
         Some(())

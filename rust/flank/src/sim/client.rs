@@ -30,6 +30,7 @@ impl Sim {
                 | Command::SendMover(..)
                 | Command::LockMover(..)
                 | Command::Stealth(_)
+                | Command::Tactics(_)
                 | Command::DamageProp(..)
                 | Command::SetPropHealth(..)
                 | Command::System(..) => false,

@@ -137,6 +137,7 @@ impl Sim {
                 }
                 self.set_fixture(key, fixture);
             }
+            Command::Tactics(directive) => self.direct_party(directive)?,
             Command::Stealth(directive) => self.direct(directive)?,
             Command::SetAnchor(key, Some(anchor)) => {
                 check_room("the number of anchors", &key, self.anchors.ids().len())?;
@@ -203,9 +204,13 @@ impl Sim {
     pub(super) fn may_hurt(&self, source: Option<&Key>, victim: ActorId) -> bool {
         let team = |id| self.actors.get(id).map(|actor| actor.definition().team);
         self.settings.friendly_fire || {
-            let source = source
-                .and_then(|key| self.actors.id(key))
-                .filter(|id| *id != victim);
+            let source = source.and_then(|key| self.actors.id(key)).filter(|id| {
+                *id != victim
+                    && self
+                        .actors
+                        .get(*id)
+                        .is_some_and(|actor| actor.master().is_none())
+            });
             source
                 .and_then(team)
                 .zip(team(victim))

@@ -2,6 +2,7 @@
 
 mod client;
 mod commands;
+mod frame;
 mod history;
 mod movers;
 mod props;
@@ -11,10 +12,13 @@ mod stealth;
 mod step;
 mod storage;
 mod systems;
+mod tactics;
 
+pub(crate) use frame::Frame;
 pub use movers::MoverState;
 pub(crate) use movers::Movers;
 pub use props::{Prop, PropDefinition};
+pub use storage::SaveLabel;
 pub(crate) use systems::SavedSystems;
 
 use flank_combat::{Anchor, Anchors, CoverSpot};
@@ -38,6 +42,7 @@ pub struct Sim {
     anchors: Anchors,
     props: props::Props,
     stealth: stealth::Stealth,
+    party: flank_tactics::Party,
     /// In the order of their names.
     rigs: Vec<(Name, Checked<crate::HitboxRig>)>,
     systems: Vec<systems::Registered>,
@@ -104,6 +109,7 @@ impl Sim {
             anchors: Anchors::default(),
             props: Keyed::default(),
             stealth: stealth::Stealth::default(),
+            party: Default::default(),
             rigs: Vec::new(),
             systems: Vec::new(),
             history: history::History::default(),

@@ -4,9 +4,10 @@ use flank_combat::Anchor;
 use flank_core::envelope::{FileError, Format, Reader, Writer, hash};
 use flank_core::{Checked, Invalid, Key, Keyed, Validate, limits};
 use flank_stealth::{Affairs, Fixture, Lamp, Throng};
+use flank_tactics::Party;
 use flank_world::{BodyDefinition, MoverDefinition};
 use serde::de::DeserializeOwned;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::commands::ENTITIES;
 use super::{MoverState, Prop, PropDefinition, Sim};
@@ -15,13 +16,39 @@ use crate::{Actor, Command, Intent, Settings};
 const SAVE: Format = Format {
     title: "save",
     kind: *b"SAVE",
-    version: 1,
+    migrations: &[],
 };
 const LEVEL: Format = Format {
     title: "level",
     kind: *b"LEVL",
-    version: 1,
+    migrations: &[],
 };
+
+/// A game's own part of a save. [`Sim::load`] leaves it to the game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SaveLabel {
+    /// The level that the save belongs to.
+    pub level: String,
+    /// Anything else.
+    #[serde(with = "serde_bytes")]
+    pub data: Vec<u8>,
+}
+
+impl SaveLabel {
+    /// A label.
+    pub fn new(level: impl Into<String>, data: Vec<u8>) -> Self {
+        Self {
+            level: level.into(),
+            data,
+        }
+    }
+
+    /// The label of a save, whose version and checksum are checked.
+    pub fn read(save: &[u8]) -> Result<Self, FileError> {
+        Reader::open(save, SAVE)?.section("label")
+    }
+}
 
 /// A table, stored as a list of keys and values.
 struct Rows<'a, I: slotmap::Key, T>(&'a Keyed<I, T>);
@@ -66,17 +93,24 @@ impl Sim {
             Rows(self.stealth.fixtures.rows()),
             &self.stealth.affairs,
             Rows(&self.stealth.throngs),
+            &self.party,
         ))
     }
 
     /// All state, in the versioned save format. The level's geometry is not state: see [`Sim::save_level`].
     pub fn save(&self) -> Vec<u8> {
+        self.save_with(&SaveLabel::default())
+    }
+
+    /// A save that carries a game's own part.
+    pub fn save_with(&self, label: &SaveLabel) -> Vec<u8> {
         let intents: Vec<&Intent> = self
             .actors
             .iter()
             .map(|(.., actor)| actor.intent())
             .collect();
         Writer::default()
+            .section("label", label)
             .section("tick", &self.tick)
             .section("settings", &self.settings)
             .section("actors", &Rows(&self.actors))
@@ -87,6 +121,7 @@ impl Sim {
             .section("fixtures", &Rows(self.stealth.fixtures.rows()))
             .section("affairs", &self.stealth.affairs)
             .section("crowds", &Rows(&self.stealth.throngs))
+            .section("party", &self.party)
             .section("history", &self.history)
             .section("systems", &self.save_systems())
             .seal(SAVE)
@@ -118,6 +153,8 @@ impl Sim {
         let affairs: Affairs = file.section("affairs")?;
         affairs.check_stored()?;
         let throngs = read_rows(&file, "crowds", Throng::check_stored)?;
+        let party: Party = file.section("party")?;
+        party.check_stored()?;
         self.systems = self.read_systems(&file.section("systems")?)?;
 
         (self.tick, self.settings, self.progress) = (tick, settings, Default::default());
@@ -134,6 +171,7 @@ impl Sim {
         self.anchors.replace(anchors);
         self.stealth.fixtures.replace(fixtures);
         self.stealth.affairs = affairs;
+        self.party = party;
         self.stealth.throngs.replace(throngs);
         self.scratch.stealth.is_needed = None;
         self.history = history;

@@ -21,5 +21,6 @@ mod skirmish;
 mod state;
 mod stealth;
 mod systems;
+mod tactics;
 mod terrain;
 mod weapons;

@@ -1,8 +1,10 @@
 //! An infiltrator's presses, and takedowns.
 
 use flank_core::{Key, Name, Refusal};
-use flank_stealth::{Act, Awareness, Deed, Incident, InfiltratorDefinition, embrace};
-use flank_world::MoverMode;
+use flank_stealth::{
+    Act, Awareness, Deed, Incident, InfiltratorDefinition, Sense, Stimulus, embrace,
+};
+use flank_world::{Body, MoverMode, Ray};
 use glam::Vec3;
 
 use super::Sim;
@@ -37,7 +39,7 @@ impl Sim {
     pub(super) fn carry_out_acts(&mut self) {
         let mut acts = std::mem::take(&mut self.scratch.stealth.acts);
         for (id, act) in acts.drain(..) {
-            match self.plan(id, act) {
+            match self.plan_intended(id, act) {
                 Ok(object) => drop(self.carry_out(id, act, object)),
                 Err(reason) => self.events.push(Event::Refused(id, name_of(act), reason)),
             }
@@ -47,20 +49,37 @@ impl Sim {
 
     /// Whether an act would be accepted now, and the key of the actor, container or door that it would be done to.
     pub fn check_act(&self, id: ActorId, act: Act) -> Result<Option<Key>, Refusal> {
-        Ok(match self.plan(id, act)? {
+        Ok(match self.plan_intended(id, act)? {
             Object::Nothing => None,
             Object::Actor(other) => Some(self.key_of(other)),
             Object::Thing(key) => Some(key),
         })
     }
 
-    fn plan(&self, id: ActorId, act: Act) -> Result<Object, Refusal> {
-        let actor = self.actors.get(id).ok_or(refusal::NO_COMPONENT)?;
-        let tuning = actor
-            .definition()
-            .infiltrator
-            .as_ref()
+    /// Does an act at once for an order, to its target if it has one.
+    pub(in crate::sim) fn act_on_order(
+        &mut self,
+        id: ActorId,
+        act: Act,
+        target: Option<ActorId>,
+    ) -> Result<(), Refusal> {
+        let object = self.plan(id, act, target)?;
+        self.carry_out(id, act, object);
+        Ok(())
+    }
+
+    fn plan_intended(&self, id: ActorId, act: Act) -> Result<Object, Refusal> {
+        self.actors
+            .get(id)
+            .and_then(|actor| actor.definition().infiltrator.as_ref())
             .ok_or(refusal::NO_COMPONENT)?;
+        self.plan(id, act, None)
+    }
+
+    /// With `only`, no other actor is chosen as a victim or a body.
+    fn plan(&self, id: ActorId, act: Act, only: Option<ActorId>) -> Result<Object, Refusal> {
+        let actor = self.actors.get(id).ok_or(refusal::NO_COMPONENT)?;
+        let tuning = actor.definition().kit();
         let is_free = actor.struggle(self.tick).is_none() && !actor.is_helpless();
         let is_here = actor.remote_view().is_none() || matches!(act, Act::Mark | Act::Gadget(_));
         let has_hands = actor.dragging().is_none()
@@ -75,11 +94,11 @@ impl Sim {
             () => {}
         }
         match act {
-            Act::Takedown(index) => self.plan_takedown(actor, tuning, index),
+            Act::Takedown(index) => self.plan_takedown(actor, tuning, index, only),
             Act::Gadget(index) => self
                 .plan_gadget(actor, tuning, index)
                 .map(|()| Object::Nothing),
-            Act::Drag => self.plan_drag(actor, tuning),
+            Act::Drag => self.plan_drag(actor, tuning, only),
             Act::Drop => actor
                 .dragging()
                 .map(|_| Object::Nothing)
@@ -144,6 +163,23 @@ impl Sim {
             .map(|(_, id, other)| (id, other))
     }
 
+    /// Whether nothing stands between an actor and a point, but for the body that the point belongs to.
+    pub(super) fn can_touch(
+        &self,
+        actor: &Actor,
+        point: Vec3,
+        is_own: impl Fn(&Body) -> bool,
+    ) -> bool {
+        let eye = actor.figure().eye();
+        let hit = self.level.cast(
+            &Ray::new(eye, (point - eye).normalize_or(Vec3::Y)),
+            eye.distance(point),
+            self.settings.movement_mask,
+        );
+        hit.and_then(|hit| self.level.body(hit.body))
+            .is_none_or(is_own)
+    }
+
     fn plan_door(&self, actor: &Actor, tuning: &InfiltratorDefinition) -> Result<Object, Refusal> {
         let waist = actor.position() + Vec3::Y;
         let doors = self.level.mounted().filter_map(|(_, body)| {
@@ -152,10 +188,13 @@ impl Sim {
                 .movers
                 .find(key)
                 .filter(|mover| mover.definition.mode == MoverMode::Door)?;
-            let distance = waist
-                .clamp(body.bounds().min, body.bounds().max)
-                .distance(waist);
-            (distance <= tuning.reach).then_some((distance.to_bits(), key, door))
+            let (min, max) = (body.bounds().min, body.bounds().max);
+            let (nearest, middle) = (waist.clamp(min, max), min.midpoint(max));
+            let distance = nearest.distance(waist);
+            let is_open =
+                |point| self.can_touch(actor, point, |hit| hit.definition().mount.is_some());
+            (distance <= tuning.reach && (is_open(middle) || is_open(nearest.lerp(middle, 0.2))))
+                .then_some((distance.to_bits(), key, door))
         });
         let (_, key, door) = doors
             .min_by_key(|(distance, key, _)| (*distance, *key))
@@ -172,6 +211,7 @@ impl Sim {
         actor: &Actor,
         tuning: &InfiltratorDefinition,
         index: u8,
+        only: Option<ActorId>,
     ) -> Result<Object, Refusal> {
         let takedown = tuning
             .takedowns
@@ -180,16 +220,18 @@ impl Sim {
         let facing = flank_world::turn(Vec3::NEG_Z, actor.intent().look().x);
         let is_victim = |other: &Actor| {
             let definition = other.definition();
-            self.settings
-                .is_hostile(actor.definition().team, definition.team)
+            (only.is_some()
+                || self
+                    .settings
+                    .is_hostile(actor.definition().team, definition.team))
                 && !other.is_down()
-                && !other.is_helpless()
+                && (!other.is_helpless() || only.is_some_and(|id| !self.is_in_grip(id)))
                 && !is_machine(other)
                 && (other.position() - actor.position()).dot(facing) > 0.0
         };
         let (id, victim) = self
-            .nearest_actor(actor, takedown.reach, |_, other| {
-                is_victim(other).then_some(0)
+            .nearest_actor(actor, takedown.reach, |id, other| {
+                (only.is_none_or(|only| only == id) && is_victim(other)).then_some(0)
             })
             .ok_or(refusal::NO_TARGET)?;
         let is_ready = victim
@@ -207,12 +249,20 @@ impl Sim {
         }
     }
 
+    /// Whether someone is being taken down.
+    fn is_in_grip(&self, id: ActorId) -> bool {
+        let mut struggles = self
+            .actors
+            .iter()
+            .filter_map(|(.., actor)| actor.struggle(self.tick));
+        struggles.any(|struggle| Some(struggle.victim) == self.actors.key(id))
+    }
+
     fn begin_takedown(&mut self, id: ActorId, victim_id: ActorId, index: u8) -> Option<()> {
         let (actor, victim) = (self.actors.get(id)?, self.actors.get(victim_id)?);
         let takedown = actor
             .definition()
-            .infiltrator
-            .as_ref()?
+            .kit()
             .takedowns
             .get(usize::from(index))?
             .clone();
@@ -248,14 +298,17 @@ impl Sim {
     pub(super) fn step_deed(&mut self, id: ActorId) -> Option<()> {
         let actor = self.actors.get(id)?;
         let deed = actor.covert()?.kit.deed.clone()?;
+        let takedown = actor.struggle(self.tick)?.takedown.cloned();
+        let reach = takedown
+            .as_ref()
+            .map_or(actor.definition().kit().reach, |takedown| takedown.reach);
         let victim = self.find_actor(&deed.victim).filter(|(_, victim)| {
             victim.is_down() == deed.takedown.is_none()
-                && victim.position().distance(actor.position()) < 25.0
+                && victim.position().distance(actor.position()) < reach + 2.0
         });
         let victim = victim
             .map(|(victim, _)| victim)
             .filter(|_| !actor.is_down());
-        let takedown = actor.struggle(self.tick)?.takedown.cloned();
         let (is_over, key) = (
             victim.is_none() || self.tick >= deed.ticks[1],
             self.key_of(id),
@@ -268,13 +321,21 @@ impl Sim {
         if deed.takedown.is_none() {
             return self.finish_swap(id, victim?);
         }
+        let clock = self.clock();
         if let Some(held) = self
             .actors
             .id(&deed.victim)
             .and_then(|victim| self.actors.get_mut(victim))
-            .map(Actor::covert_mut)
         {
-            (held.is_held, held.condition.helpless_until) = (false, 0);
+            let covert = held.covert_mut();
+            (covert.is_held, covert.condition.helpless_until) = (false, 0);
+            if victim.is_none() {
+                held.notice(
+                    &Stimulus::new(Sense::Touch, Name::fixed("touch"), held.position(), 0.7),
+                    0.7,
+                    clock,
+                );
+            }
         }
         self.report(Incident::TakedownEnded(
             key.clone(),
@@ -302,7 +363,7 @@ impl Sim {
     }
 }
 
-pub(super) fn is_machine(actor: &Actor) -> bool {
+pub(in crate::sim) fn is_machine(actor: &Actor) -> bool {
     actor
         .definition()
         .perception

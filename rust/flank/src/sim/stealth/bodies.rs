@@ -16,7 +16,12 @@ const SLIP: f32 = 5.0;
 
 impl Sim {
     /// With 0 seconds it is for good. A machine is not affected.
-    pub(super) fn knock_out(&mut self, id: ActorId, seconds: f32, by: Option<Key>) -> Option<()> {
+    pub(in crate::sim) fn knock_out(
+        &mut self,
+        id: ActorId,
+        seconds: f32,
+        by: Option<Key>,
+    ) -> Option<()> {
         let wakes = if seconds > 0.0 {
             self.clock().after(seconds)
         } else {
@@ -28,6 +33,7 @@ impl Sim {
             .filter(|actor| !actor.is_down() && !is_machine(actor))?;
         actor.covert_mut().condition.wakes = Some(wakes);
         actor.collapse(id, &mut self.events);
+        self.stand_down(&self.key_of(id));
         self.report(Incident::KnockedOut(self.key_of(id), by));
         Some(())
     }
@@ -71,6 +77,17 @@ impl Sim {
                 || kit.deed.is_some()
                 || kit.dragging.is_some()
                 || kit.view.is_some();
+            let is_clear = self.tick >= condition.dazzled_until;
+            let is_own = condition
+                .master
+                .as_ref()
+                .is_some_and(|(_, until)| self.tick >= *until);
+            if is_clear {
+                actor.covert_mut().condition.dazzled_until = 0;
+            }
+            if is_own {
+                actor.covert_mut().condition.master = None;
+            }
             if is_freed {
                 actor.covert_mut().is_held = false;
             }
@@ -90,6 +107,7 @@ impl Sim {
         &self,
         actor: &Actor,
         tuning: &InfiltratorDefinition,
+        only: Option<ActorId>,
     ) -> Result<Object, Refusal> {
         let is_towed = |id| {
             self.actors.iter().any(|(.., other)| {
@@ -100,7 +118,7 @@ impl Sim {
             body.is_down() && body.hidden_in().is_none() && !is_machine(body) && !is_towed(id)
         };
         let body = self.nearest_actor(actor, tuning.reach, |id, body| {
-            is_loose(id, body).then_some(0)
+            (only.is_none_or(|only| only == id) && is_loose(id, body)).then_some(0)
         });
         body.map(|(id, _)| Object::Actor(id))
             .ok_or(refusal::NO_BODY)
@@ -171,7 +189,11 @@ impl Sim {
             .iter()
             .filter_map(|(key, fixture)| match fixture {
                 Fixture::Container(container)
-                    if container.position.distance(actor.position()) <= tuning.reach =>
+                    if container.position.distance(actor.position()) <= tuning.reach
+                        && self.can_touch(actor, container.position + Vec3::Y * 0.5, |body| {
+                            body.bounds().min.cmple(container.position + 0.1).all()
+                                && body.bounds().max.cmpge(container.position - 0.1).all()
+                        }) =>
                 {
                     Some((
                         self.bodies_in(key).count() >= container.capacity as usize,
@@ -229,7 +251,7 @@ impl Sim {
         let (victim, clock, actor) = (self.key_of(body), self.clock(), self.actors.get_mut(id)?);
         let ticks = [
             clock.tick,
-            clock.after(actor.definition().infiltrator.as_ref()?.swap_seconds),
+            clock.after(actor.definition().kit().swap_seconds),
         ];
         actor.covert_mut().kit.deed = Some(Deed {
             takedown: None,

@@ -76,6 +76,7 @@ impl Sim {
                     }
                     .forget();
                 }
+                self.stand_down(&key);
             }
             Directive::PlaceEyes(key, pose) => {
                 pose.iter().try_for_each(Pose::validate)?;

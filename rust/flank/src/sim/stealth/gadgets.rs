@@ -11,7 +11,7 @@ use super::Sim;
 use super::acts::is_machine;
 use crate::{Actor, ActorId, refusal};
 
-const GRAVITY: f32 = 9.8;
+pub(in crate::sim) const GRAVITY: f32 = 9.8;
 /// A cable goes under nothing thicker.
 const THICKEST: f32 = 0.4;
 const WATER: Name = Name::fixed("water");
@@ -75,6 +75,7 @@ impl Sim {
         let hand = Eyes {
             position: actor.figure().eye(),
             direction: actor.look_direction(),
+            keenness: 1.0,
         };
         let tip = (gadget.kind == GadgetKind::OpticCable)
             .then(|| self.cable_tip(actor, gadget.radius))

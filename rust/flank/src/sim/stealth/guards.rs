@@ -5,7 +5,7 @@ use flank_world::wrap_degrees;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Sim, scene};
-use crate::{Actor, ActorId, Event, Trigger};
+use crate::{Actor, ActorId, Event, Key, Trigger};
 
 /// The routes that guards look for in one tick.
 const SEARCHES: u32 = 4;
@@ -22,7 +22,7 @@ impl Sim {
             if actor.definition().guard.is_none() {
                 continue;
             }
-            if actor.is_down() || actor.is_helpless() {
+            if actor.is_down() || actor.is_helpless() || actor.master().is_some() {
                 if std::mem::take(&mut actor.covert_mut().wish) != Wish::default() {
                     release(actor);
                 }
@@ -34,6 +34,17 @@ impl Sim {
             let (.., actor) = self.actors.at_mut(seat);
             obey(actor, clock.rate.dt(), clock.is_turn(seat, interval * 4));
         }
+    }
+
+    /// Sends a guard back to his routine.
+    pub(super) fn stand_down(&mut self, key: &Key) -> Option<()> {
+        let actor = self
+            .actors
+            .get_mut(self.actors.id(key)?)
+            .filter(|actor| actor.guard().is_some())?;
+        Brain(&mut actor.covert_mut().guard)
+            .stand_down(self.tick)
+            .then(|| self.report(Incident::DutyChanged(key.clone(), Duty::Return)))
     }
 
     fn think(&mut self, id: ActorId, searches: &mut u32) -> Option<()> {
@@ -119,7 +130,13 @@ impl Sim {
     }
 
     /// Bears right around an ally who is in the way. Says whether there is no room, so that he must squeeze through.
-    fn give_way(&self, id: ActorId, actor: &Actor, wish: &mut Wish, paths: &mut Paths) -> bool {
+    pub(in crate::sim) fn give_way(
+        &self,
+        id: ActorId,
+        actor: &Actor,
+        wish: &mut Wish,
+        paths: &mut Paths,
+    ) -> bool {
         let (feet, was_squeezing) = (
             actor.position(),
             actor.covert().is_some_and(|covert| covert.squeezes),
@@ -179,7 +196,7 @@ fn obey(actor: &mut Actor, dt: f32, pulls_again: bool) -> Option<()> {
         turn_degrees_per_second,
         ..
     } = actor.definition().guard.as_ref()?;
-    if !is_autonomous && covert.guard.duty() != Duty::Sent {
+    if !is_autonomous && !matches!(covert.guard.duty(), Duty::Sent | Duty::Distracted) {
         return None;
     }
     let (wish, feet) = (covert.wish, actor.position());

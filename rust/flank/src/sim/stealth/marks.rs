@@ -11,7 +11,7 @@ use crate::{Actor, ActorId, Zone, refusal};
 /// The cosine of the widest angle between the view and an enemy who can be marked: 12 degrees.
 const NEAR_THE_MIDDLE: f32 = 0.978;
 
-fn head_of(actor: &Actor) -> Vec3 {
+pub(in crate::sim) fn head_of(actor: &Actor) -> Vec3 {
     let figure = actor.figure();
     actor
         .hitboxes(&figure)
@@ -121,9 +121,12 @@ impl Sim {
             .marked_in_sight(actor, actor.definition().infiltrator.as_ref()?.mark_range)
             .collect();
         let actor = self.actors.get_mut(id)?;
+        let scale = actor.definition().kit().execute_damage_scale;
         let fired = heads
             .into_iter()
-            .map_while(|head| actor.fire_at(id, head, &mut self.events, &mut self.scratch.rounds))
+            .map_while(|head| {
+                actor.fire_at(id, head, scale, &mut self.events, &mut self.scratch.rounds)
+            })
             .count();
         let left = actor.marks().saturating_sub(actor.marked().len() as u32);
         let kit = &mut actor.covert_mut().kit;

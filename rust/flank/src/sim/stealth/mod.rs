@@ -21,6 +21,9 @@ use flank_world::{Carried, Navigation};
 
 use super::Sim;
 use crate::{Actor, ActorId, Event};
+pub(super) use acts::is_machine;
+pub(super) use gadgets::GRAVITY;
+pub(super) use marks::head_of;
 
 slotmap::new_key_type! {
     pub(crate) struct ThrongId;
@@ -102,19 +105,19 @@ impl Sim {
         &mut self.stealth
     }
 
-    fn scene(&self) -> Scene<'_> {
+    pub(super) fn scene(&self) -> Scene<'_> {
         scene!(self)
     }
 
-    fn report(&mut self, incident: Incident) {
+    pub(super) fn report(&mut self, incident: Incident) {
         self.events.push(Event::Stealth(incident));
     }
 
-    fn key_of(&self, id: ActorId) -> Key {
+    pub(super) fn key_of(&self, id: ActorId) -> Key {
         self.actors.key(id).cloned().unwrap_or_else(|| "".into())
     }
 
-    fn find_actor(&self, key: &Key) -> Option<(ActorId, &Actor)> {
+    pub(super) fn find_actor(&self, key: &Key) -> Option<(ActorId, &Actor)> {
         let id = self.actors.id(key)?;
         Some((id, self.actors.get(id)?))
     }
@@ -157,6 +160,8 @@ impl Sim {
         notable.clear();
         let is_notable = |actor: &Actor| {
             !actor.can_act()
+                || actor.is_dazzled()
+                || actor.master().is_some()
                 || actor.dragging().is_some()
                 || actor.definition().infiltrator.is_some()
                 || self.is_watched(actor)
@@ -172,6 +177,15 @@ impl Sim {
     }
 
     pub(super) fn set_fixture(&mut self, key: Key, fixture: Option<Fixture>) {
+        if !matches!(fixture, Some(Fixture::Container(_)))
+            && matches!(self.fixture(&key), Some(Fixture::Container(_)))
+        {
+            self.actors.for_each(|_, _, actor| {
+                if actor.hidden_in() == Some(&key) {
+                    actor.covert_mut().condition.hidden_in = None;
+                }
+            });
+        }
         let throngs = &mut self.stealth.throngs;
         if !matches!(fixture, Some(Fixture::Crowd(_))) {
             throngs.remove(&key);
@@ -183,7 +197,8 @@ impl Sim {
 
     pub(super) fn step_stealth(&mut self) {
         self.carry_out_acts();
-        if !self.has_stealth() {
+        self.watch_party();
+        if !self.has_stealth() && !self.has_tactics() {
             return;
         }
         self.step_devices();
@@ -192,9 +207,13 @@ impl Sim {
         self.step_alarms();
         self.list_subjects();
         self.step_watchers();
-        if self.scratch.stealth.has_guards || !self.stealth.throngs.ids().is_empty() {
+        if self.scratch.stealth.has_guards
+            || self.has_tactics()
+            || !self.stealth.throngs.ids().is_empty()
+        {
             self.refresh_ways();
             self.step_guards();
+            self.step_tactics();
             self.step_crowds();
             self.open_doors();
         }

@@ -81,7 +81,7 @@ impl Sim {
     fn look_at(&self, watcher: ActorId, subject: &Subject, was_seen: bool) -> Option<Sighting> {
         let watcher = self
             .actor(watcher)
-            .filter(|actor| !actor.is_down() && !actor.is_helpless())?;
+            .filter(|actor| !actor.is_down() && !actor.is_helpless() && actor.master().is_none())?;
         self.scene().look(
             watcher.definition().perception.as_ref()?,
             watcher.senses(),
@@ -189,6 +189,19 @@ impl Sim {
             })
         };
         for (_, key, actor) in self.actors.iter() {
+            let definition = actor.definition();
+            if definition.perception.is_none()
+                && definition
+                    .guard
+                    .as_ref()
+                    .is_some_and(|guard| guard.is_autonomous)
+            {
+                note(
+                    key,
+                    None,
+                    "The guard has no perception, so he notices nothing. Give him one.",
+                );
+            }
             let Some(guard) = actor
                 .definition()
                 .guard
@@ -241,7 +254,10 @@ impl Sim {
                     }
                 }
                 Fixture::Schedule(schedule) => {
-                    if schedule.seconds() < self.settings.tick_rate.dt() {
+                    let entries = &schedule.appointments;
+                    let is_all_branches =
+                        !entries.is_empty() && entries.iter().all(|entry| entry.branch.is_some());
+                    if schedule.seconds() < self.settings.tick_rate.dt() && !is_all_branches {
                         note(
                             key,
                             None,

@@ -89,7 +89,7 @@ impl Sim {
         .map(|rate| clock.interval(rate));
         for seat in 0..self.actors.ids().len() {
             let (id, key, actor) = self.actors.at_mut(seat);
-            let is_blind = actor.is_down() || actor.is_helpless();
+            let is_blind = actor.is_down() || actor.is_helpless() || actor.master().is_some();
             let Some((definition, senses, covert)) = actor.watcher() else {
                 continue;
             };

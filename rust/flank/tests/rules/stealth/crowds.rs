@@ -166,3 +166,41 @@ fn a_shot_or_a_body_starts_a_panic() {
         });
     }
 }
+
+#[test]
+fn a_crowd_leaves_by_a_door_that_is_unlocked_during_its_panic() {
+    let mut scene = Scenario::new();
+    partition(&mut scene);
+    for (from, to) in [
+        ([-6.0, 0.0], [-5.7, 9.0]),
+        ([5.7, 0.0], [6.0, 9.0]),
+        ([-6.0, 8.7], [6.0, 9.0]),
+    ] {
+        scene.wall([from[0], 0.0, from[1]], [to[0], 3.0, to[1]], "concrete");
+    }
+    let gate = door(&mut scene);
+    scene.apply(Command::LockMover(gate.clone(), true));
+    let exit = place(
+        &mut scene,
+        "exit",
+        Fixture::Exit(tuned(|exit: &mut Exit| exit.position = Vec3::NEG_Z * 8.0)),
+    );
+    let day = schedule(
+        &mut scene,
+        "day",
+        vec![appointment(Task::Stand, [0.0, 0.0, 4.0], 2.0, 9.0)],
+    );
+    let key = crowd(&mut scene, |crowd| {
+        (crowd.count, crowd.schedules) = (5, vec![day])
+    });
+    direct(&mut scene, Directive::StartPanic(Vec3::Z * 4.0));
+    scene.run(8.0);
+    assert_eq!(scene.sim.departures(&exit), 0);
+    scene.apply(Command::LockMover(gate, false));
+    until(&mut scene, 20.0, |scene| {
+        scene
+            .sim
+            .people(&key, 0.0)
+            .all(|person| person.activity == Activity::Gone)
+    });
+}

@@ -230,3 +230,72 @@ fn what_cannot_work_is_named_and_nothing_hangs() {
         until(&mut scene, 10.0, is_at(walker, stop));
     }
 }
+
+#[test]
+fn a_guard_who_is_moved_off_his_post_walks_back() {
+    let mut scene = Scenario::new();
+    let id = sentry(&mut scene, [0.0; 3], |_| {});
+    scene.run(1.0);
+    scene.change(id, Change::Teleport(Vec3::X * 9.0));
+    until(&mut scene, 12.0, |scene| {
+        scene[id].position().length() < 0.5
+    });
+}
+
+#[test]
+fn a_second_noise_at_the_same_place_is_looked_into_too() {
+    let mut scene = Scenario::new();
+    let id = sentry(&mut scene, [0.0, 0.0, -4.0], |_| {});
+    let duty = |scene: &Scenario| scene[id].guard().map(Guard::duty);
+    for _ in 0..2 {
+        scene.apply(Command::MakeNoise(Vec3::ZERO, 12.0));
+        until(&mut scene, 0.5, |scene| {
+            duty(scene) == Some(Duty::Investigate)
+        });
+        until(&mut scene, 20.0, |scene| duty(scene) == Some(Duty::Routine));
+    }
+}
+
+#[test]
+fn a_guard_with_only_an_alarm_branch_patrols_and_takes_his_station_in_an_alarm() {
+    let mut scene = Scenario::new();
+    let mut station = appointment(Task::Sit, [0.0, 0.0, 10.0], 0.0, 60.0);
+    station.branch = Some(ALARM);
+    let (day, beat) = (
+        schedule(&mut scene, "day", vec![station]),
+        route(&mut scene, "beat", &[[0.0; 3], [6.0, 0.0, 0.0]]),
+    );
+    let id = sentry(&mut scene, [0.0; 3], |guard| {
+        (guard.schedule, guard.route) = (Some(day), Some(beat))
+    });
+    assert_eq!(scene.sim.review(), []);
+    until(&mut scene, 12.0, |scene| scene[id].position().x > 5.0);
+    direct(&mut scene, Directive::RaiseAlarm(1, Vec3::NEG_Z * 30.0));
+    let task = |scene: &Scenario| scene[id].guard().unwrap().task();
+    until(&mut scene, 15.0, |scene| task(scene) == Task::Sit);
+    scene.shooter([0.0, 0.0, 5.0]);
+    until(&mut scene, 2.0, |scene| task(scene) != Task::Sit);
+}
+
+#[test]
+fn a_guard_who_is_calmed_or_knocked_out_gives_up_his_alarm() {
+    for stop in [Directive::Calm, |key| Directive::KnockOut(key, 1.0)] {
+        let mut scene = Scenario::new();
+        let (id, enemy) = (
+            sentry(&mut scene, [0.0; 3], |_| {}),
+            spy(&mut scene, [0.0, 0.0, -4.0]),
+        );
+        until(&mut scene, 4.0, |scene| {
+            scene[id]
+                .guard()
+                .is_some_and(|guard| guard.duty() == Duty::Alarm)
+        });
+        scene.apply(Command::Despawn(scene.key(enemy)));
+        scene.apply(Command::Stealth(stop(scene.key(id))));
+        scene.run(4.0);
+        assert_eq!(
+            (scene[id].guard().unwrap().duty(), scene.sim.alarm(1)),
+            (Duty::Routine, None)
+        );
+    }
+}

@@ -365,3 +365,54 @@ fn executing_fires_at_each_marked_enemy_in_sight_and_clears_the_marks() {
         (3, 0, 0)
     );
 }
+
+#[test]
+fn a_wall_keeps_a_door_and_a_container_out_of_reach_and_a_container_that_goes_leaves_its_body() {
+    let mut scene = Scenario::new();
+    door(&mut scene);
+    let (id, body) = (
+        spy(&mut scene, [0.0, 0.0, 1.5]),
+        scene.target([0.0, 0.0, 2.5]),
+    );
+    let chest = place(
+        &mut scene,
+        "chest",
+        Fixture::Container(tuned(|chest: &mut Container| {
+            chest.position = [1.0, 0.0, 0.3].into()
+        })),
+    );
+    scene.wall([0.7, 0.0, 0.0], [1.3, 2.0, 0.6], "wood");
+    let wall = scene.wall([-5.0, 0.0, 0.8], [5.0, 3.0, 1.0], "concrete");
+    scene.change(body, Change::Damage(Damage::new(1e3)));
+    scene.intent(id).act(Act::Drag);
+    scene.step(2);
+    let checks =
+        |scene: &Scenario| [Act::UseDoor, Act::Hide].map(|act| scene.sim.check_act(id, act).err());
+    assert_eq!(
+        checks(&scene),
+        [Some(refusal::NO_DOOR), Some(refusal::NO_CONTAINER)]
+    );
+    scene.apply(Command::SetBody(wall, None));
+    assert_eq!(checks(&scene), [None; 2]);
+    scene.intent(id).act(Act::Hide);
+    scene.step(2);
+    assert_eq!(scene[body].hidden_in(), Some(&chest));
+    scene.apply(Command::SetFixture(chest, None));
+    assert_eq!(scene[body].hidden_in(), None);
+}
+
+#[test]
+fn a_takedown_that_is_pulled_apart_leaves_its_victim_alert() {
+    let mut scene = Scenario::new();
+    let (id, victim) = (
+        spy(&mut scene, [0.0, 0.0, 1.2]),
+        watcher(&mut scene, [0.0; 3]),
+    );
+    scene.intent(id).act(Act::Takedown(0));
+    scene.run(0.5);
+    scene.change(id, Change::Teleport(Vec3::Z * 20.0));
+    scene.run(0.2);
+    assert_eq!(mind(&scene, victim).awareness(), Awareness::Alert);
+    scene.run(2.0);
+    assert!(!scene[victim].is_down());
+}

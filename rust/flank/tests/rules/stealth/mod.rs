@@ -23,17 +23,21 @@ fn watcher(scene: &mut Scenario, at: [f32; 3]) -> ActorId {
     )
 }
 
-fn spy(scene: &mut Scenario, at: [f32; 3]) -> ActorId {
+pub fn spy(scene: &mut Scenario, at: [f32; 3]) -> ActorId {
     scene.spawn(ActorDefinition::spy(), at)
 }
 
-fn sentry(scene: &mut Scenario, at: [f32; 3], tune: impl FnOnce(&mut GuardDefinition)) -> ActorId {
+pub fn sentry(
+    scene: &mut Scenario,
+    at: [f32; 3],
+    tune: impl FnOnce(&mut GuardDefinition),
+) -> ActorId {
     let mut definition = ActorDefinition::sentry();
     definition.guard = Some(tuned(tune));
     scene.spawn(definition, at)
 }
 
-fn place(scene: &mut Scenario, key: &str, fixture: Fixture) -> Key {
+pub fn place(scene: &mut Scenario, key: &str, fixture: Fixture) -> Key {
     scene.apply(Command::SetFixture(key.into(), Some(fixture)));
     key.into()
 }
@@ -75,18 +79,18 @@ fn schedule(scene: &mut Scenario, key: &str, entries: Vec<Appointment>) -> Key {
     )
 }
 
-fn crowd(scene: &mut Scenario, tune: impl FnOnce(&mut CrowdDefinition)) -> Key {
+pub fn crowd(scene: &mut Scenario, tune: impl FnOnce(&mut CrowdDefinition)) -> Key {
     place(scene, "crowd", Fixture::Crowd(checked(tuned(tune))))
 }
 
 /// A wall across Z = 0 with a doorway 1.2 m wide at X = 0.
-fn partition(scene: &mut Scenario) {
+pub fn partition(scene: &mut Scenario) {
     scene.wall([-200.0, 0.0, -0.15], [-0.6, 3.0, 0.15], "concrete");
     scene.wall([0.6, 0.0, -0.15], [200.0, 3.0, 0.15], "concrete");
 }
 
 /// A door for the partition, which swings toward -Z.
-fn door(scene: &mut Scenario) -> Key {
+pub fn door(scene: &mut Scenario) -> Key {
     let hinge = tuned(|door: &mut MoverDefinition| {
         (door.mode, door.origin, door.travel) =
             (MoverMode::Door, Pose::at([-0.6, 0.0, 0.0]), Vec3::ZERO);
@@ -102,7 +106,7 @@ fn door(scene: &mut Scenario) -> Key {
     "door".into()
 }
 
-fn direct(scene: &mut Scenario, directive: Directive) {
+pub fn direct(scene: &mut Scenario, directive: Directive) {
     scene.apply(Command::Stealth(directive));
 }
 
@@ -112,11 +116,11 @@ fn configure(scene: &mut Scenario, change: impl FnOnce(&mut StealthSettings)) {
     scene.apply(Command::Configure(checked(settings)));
 }
 
-fn mind(scene: &Scenario, id: ActorId) -> Perception {
+pub fn mind(scene: &Scenario, id: ActorId) -> Perception {
     scene[id].perception().cloned().unwrap_or_default()
 }
 
-fn incidents(scene: &Scenario) -> impl Iterator<Item = &Incident> {
+pub fn incidents(scene: &Scenario) -> impl Iterator<Item = &Incident> {
     scene.events.iter().filter_map(|event| {
         if let Event::Stealth(incident) = event {
             Some(incident)
@@ -128,7 +132,7 @@ fn incidents(scene: &Scenario) -> impl Iterator<Item = &Incident> {
 
 /// The seconds until something holds, which it must within a limit.
 #[track_caller]
-fn until(scene: &mut Scenario, limit: f32, holds: impl Fn(&Scenario) -> bool) -> f32 {
+pub fn until(scene: &mut Scenario, limit: f32, holds: impl Fn(&Scenario) -> bool) -> f32 {
     let dt = scene.sim.settings().tick_rate.dt();
     for tick in 0..(limit / dt) as u32 {
         if holds(scene) {
@@ -140,7 +144,7 @@ fn until(scene: &mut Scenario, limit: f32, holds: impl Fn(&Scenario) -> bool) ->
 }
 
 #[track_caller]
-fn close(actual: f32, expected: f32, slack: f32) {
+pub fn close(actual: f32, expected: f32, slack: f32) {
     assert!(
         (actual - expected).abs() <= slack,
         "{actual} is not within {slack} of {expected}"

@@ -1,0 +1,173 @@
+//! The Showdown node.
+
+use std::rc::Rc;
+
+use flank::tactics::{Directive, PartyRules, Phase};
+use flank::{Invalid, Validate};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::FlankOrder;
+use super::events::FlankShowdownChange;
+use super::preview::FlankPreview;
+use crate::class::Tuned;
+use crate::report::{self, Report};
+use crate::stage::{Guest, INVALID, Stage};
+
+flank_class! {
+    /// Plans several orders in slow motion, shows what will come of them, and fires them at once. A level has one.
+    ///
+    /// It works with or without a [FlankParty], and only offline. Methods that can be refused return the reason, or an empty name.
+    class FlankShowdown: Node {
+        rules: PartyRules,
+        #[init(val = 0.125)]
+        speed: f32,
+        guest: Guest,
+    }
+    live {
+        /// While it is on, [member Engine.time_scale] is slowed. Turning it off discards the plan. So does losing a specialist,
+        /// or this node leaving the tree.
+        active: bool =>
+            |this| this.guest.read(|stage, sim| sim.party().is_planning && !stage.tactics.is_watching()),
+            |this, is_on| {
+                let reason = Self::running(&this).map(|stage| stage.direct_party(&this, Directive::SetPlanning(is_on)));
+                reason.filter(|reason| !reason.is_empty()).inspect(|reason| report::error(&this, format!("a Showdown is refused: {reason}")));
+            };
+    }
+    tuning {
+        /// The speed of the world while it is active.
+        #[export(range = (0.01, 1.0, 0.005))]
+        time_scale: f32 => speed;
+        /// The most orders of a plan.
+        #[export(range = (1.0, 64.0, 1.0))]
+        max_orders: i64 => rules.plan_length;
+    }
+    readings {
+        /// Whether the orders of a trigger are being carried out.
+        is_firing: bool => |this| this.guest.read(|_, sim| sim.party().is_firing);
+        /// Whether there is a Showdown to [method watch].
+        has_recording: bool => |this| this.guest.read(|stage, _| stage.tactics.has_recording());
+        /// Whether the nodes show the recording, and not the game.
+        is_watching: bool => |this| this.guest.read(|stage, _| stage.tactics.is_watching());
+    }
+    signals {
+        /// Time was slowed or restored, by any route. Bend your audio here.
+        active_changed(change: Gd<FlankShowdownChange>);
+        /// The last order of a trigger has ended.
+        finished();
+        /// The recording is over, and the game is back.
+        watch_ended();
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankShowdown {
+    /// Adds an order to the plan. It is checked for range, line of sight and stock, from where the specialist's earlier orders end.
+    #[func(gd_self)]
+    fn queue(this: Gd<Self>, order: Option<Gd<FlankOrder>>) -> StringName {
+        Self::running(&this).map_or(INVALID.as_str().into(), |stage| {
+            stage.queue_order(&this, order, true)
+        })
+    }
+
+    /// What [method queue] would say.
+    #[func(gd_self)]
+    fn check(this: Gd<Self>, order: Option<Gd<FlankOrder>>) -> StringName {
+        Self::running(&this).map_or(INVALID.as_str().into(), |stage| {
+            stage.check_order(&this, order, true)
+        })
+    }
+
+    /// The orders of the plan, oldest first.
+    #[func]
+    fn get_orders(&self) -> Array<Gd<FlankOrder>> {
+        self.guest
+            .stage()
+            .map(|stage| stage.orders(|errand| errand.phase == Phase::Planned))
+            .unwrap_or_default()
+    }
+
+    /// Plays the plan on a copy of the simulation, as if it were triggered now. The game does not change.
+    ///
+    /// With `ticks` of 0 or more it plays only so many, and [method FlankPreview.advance] plays the rest in later frames.
+    #[func(gd_self)]
+    fn preview(this: Gd<Self>, #[opt(default = -1)] ticks: i64) -> Option<Gd<FlankPreview>> {
+        let stage = Self::running(&this)?;
+        stage.settle().or_report(&this)?;
+        let preview = FlankPreview::of(&stage);
+        FlankPreview::play(preview.clone(), u32::try_from(ticks).unwrap_or(u32::MAX));
+        Some(preview)
+    }
+
+    /// Restores time and carries out the plan. Each order that is blocked ends at once, with its reason.
+    #[func(gd_self)]
+    fn trigger(this: Gd<Self>) {
+        Self::running(&this).map(|stage| stage.direct_party(&this, Directive::Trigger));
+    }
+
+    /// Shows the latest Showdown again, while the game waits. Shots, steps, verbs and cues are signalled again, and nothing that
+    /// scores is. Each actor emits `state_loaded` at both ends, and when it falls.
+    #[func(gd_self)]
+    fn watch(this: Gd<Self>) -> StringName {
+        Self::running(&this)
+            .map_or(Err(INVALID), |stage| stage.watch())
+            .err()
+            .map(|reason| reason.as_str().into())
+            .unwrap_or_default()
+    }
+
+    /// Returns to the game. So does any order, save or load, and any actor who joins or leaves.
+    #[func(gd_self)]
+    fn stop_watching(this: Gd<Self>) {
+        Self::running(&this).inspect(|stage| stage.return_to_game());
+    }
+}
+
+impl FlankShowdown {
+    pub fn plan_length(&self) -> u32 {
+        self.rules.plan_length
+    }
+
+    pub fn slowness(&self) -> f32 {
+        self.speed
+    }
+
+    fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
+        this.bind().guest.stage_or_report(this)
+    }
+}
+
+impl Tuned for FlankShowdown {
+    fn check(&self) -> Result<(), Invalid> {
+        let is_sound = (0.01..=1.0).contains(&self.speed);
+        is_sound
+            .then_some(())
+            .ok_or_else(|| Invalid::new("time_scale", self.speed, "from 0.01 to 1"))?;
+        self.rules
+            .validate()
+            .map_err(|error| error.renamed("max_orders"))
+    }
+
+    fn retuned(&mut self) {
+        self.guest.stage().inspect(|stage| stage.retune());
+    }
+}
+
+#[godot_api]
+impl INode for FlankShowdown {
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            let node = self.to_gd().upcast();
+            self.guest
+                .enter(&node)
+                .inspect(|stage| stage.seat_tactician(&stage.tactics.showdown, &node));
+        } else if let Some(stage) = (what == NodeNotification::EXIT_TREE)
+            .then(|| self.guest.exit())
+            .flatten()
+        {
+            let node = self.to_gd().upcast();
+            let _unbound = self.base_mut();
+            stage.close_showdown(&node);
+        }
+    }
+}

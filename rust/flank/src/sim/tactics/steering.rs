@@ -1,0 +1,94 @@
+//! Walks and turns a specialist, through their intent.
+
+use flank_core::Refusal;
+use flank_stealth::{Paths, Takedown, Walk, Wish};
+use flank_world::{Gait, turn, wrap_degrees};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::Sim;
+use crate::{Actor, ActorId, refusal};
+
+const TURN_DEGREES_PER_SECOND: f32 = 900.0;
+/// How far from a victim someone passes, on the way round to his back.
+const BERTH: f32 = 1.2;
+
+pub(super) fn halt(actor: &mut Actor) {
+    // Zero is a sound movement.
+    let _ = actor.intent.set_movement(Vec2::ZERO);
+    actor.covert_mut().squeezes = false;
+}
+
+/// Turns toward a direction, all the way if `at_once`.
+pub(super) fn face(actor: &mut Actor, direction: Vec3, dt: f32, at_once: bool) -> Option<()> {
+    let mut wanted = actor.intent;
+    wanted.look_along(direction).ok()?;
+    let gap = wanted.look() - actor.intent.look();
+    let most = if at_once {
+        360.0
+    } else {
+        TURN_DEGREES_PER_SECOND * dt
+    };
+    actor
+        .intent
+        .turn(gap.with_x(wrap_degrees(gap.x)).clamp_length_max(most));
+    Some(())
+}
+
+pub(super) fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) -> Option<()> {
+    let heading = (corner - actor.position()).with_y(0.0).normalize_or_zero();
+    (actor.intent.moves_in_world_space, actor.intent.gait) = (true, gait);
+    actor.intent.set_movement(heading.xz()).ok()?;
+    face(actor, heading, dt, false)
+}
+
+/// The next point on the way round to a victim's back, for one who is near and at too wide an angle.
+pub(super) fn way_round(feet: Vec3, victim: &Actor, takedown: &Takedown) -> Option<Vec3> {
+    let offset = (feet - victim.position()).with_y(0.0);
+    let bearing = libm::atan2f(offset.x, offset.z).to_degrees();
+    let gap = wrap_degrees(victim.figure().yaw - bearing);
+    (offset.length() < 2.5 && gap.abs() > takedown.half_angle_degrees).then(|| {
+        victim.position()
+            + turn(Vec3::Z, bearing + gap.clamp(-50.0, 50.0)) * BERTH.min(takedown.reach * 0.9)
+    })
+}
+
+impl Sim {
+    /// One tick of the walk of the order at a place in the queue. Returns whether it is over.
+    pub(super) fn walk(
+        &mut self,
+        at: usize,
+        id: ActorId,
+        goal: Vec3,
+        within: f32,
+        gait: Gait,
+    ) -> Result<bool, Refusal> {
+        let (clock, actor) = (self.clock(), self.actors.get(id).ok_or(refusal::NO_ACTOR)?);
+        let (mut navigation, mut walker) = (
+            std::mem::take(&mut self.stealth.navigation),
+            std::mem::take(&mut self.party.errands[at].walker),
+        );
+        let mut paths = Paths {
+            ways: navigation.within(&self.level),
+            searches: 1,
+        };
+        let stride = (actor.velocity().length() * clock.rate.dt() * 3.0).max(0.1);
+        let walk = walker.head_for(goal, within, actor.position(), stride, &mut paths, clock);
+        let mut wish = Wish::default();
+        if let Walk::Toward(corner) = walk {
+            wish.toward = Some(corner);
+        }
+        let squeezes = self.give_way(id, actor, &mut wish, &mut paths);
+        let has_no_way = walk == Walk::NoWay || walker.is_hopeless();
+        (self.stealth.navigation, self.party.errands[at].walker) = (navigation, walker);
+        let actor = self.actors.get_mut(id).ok_or(refusal::NO_ACTOR)?;
+        halt(actor);
+        actor.covert_mut().squeezes = squeezes;
+        wish.toward
+            .and_then(|corner| head_toward(actor, corner, gait, clock.rate.dt()));
+        if has_no_way {
+            Err(refusal::NO_PATH)
+        } else {
+            Ok(walk == Walk::Arrived)
+        }
+    }
+}

@@ -1,0 +1,88 @@
+extends "tactics_case.gd"
+## FlankSaves.
+
+var saves: FlankSaves
+var _folder := DirAccess.create_temp("flank_saves")
+
+
+func _ready():
+	super()
+	saves = with(FlankSaves.new(), {folder = _folder.get_current_dir(), level_name = "yard"})
+
+
+func file(slot: String) -> String:
+	return saves.folder.path_join(slot + ".flanksave")
+
+
+func test_a_quick_save_holds_the_plan_the_slow_motion_and_the_games_data() -> void:
+	var shot := order(member(Vector3.BACK * 8), FlankOrder.KIND_ATTACK, target(Vector3.ZERO))
+	var walk := order(member(Vector3.BACK * 12), FlankOrder.KIND_MOVE, Vector3.RIGHT * 4)
+	shot.add_dependency(walk)
+	showdown.active = true
+	[shot, walk].map(showdown.queue)
+	saves.saving.connect(func(event): saves.data = {slot = event.slot, loot = [Vector3.ONE]})
+	equal([saves.quick_save(), saves.last_error], [OK, ""])
+	showdown.trigger()
+	run(5.0)
+	var outcome := world.state_hash()
+	saves.data.clear()
+	equal(saves.quick_load(), OK)
+	equal([saves.data, Engine.time_scale], [{slot = "quick", loot = [Vector3.ONE]}, 0.125])
+	var plan := showdown.get_orders()
+	equal([plan[0].target, plan[0].get_dependencies()], [shot.target, [plan[1]]])
+	showdown.trigger()
+	run(5.0)
+	equal([world.state_hash(), plan[0].status], [outcome, FlankOrder.STATUS_DONE])
+
+
+func test_a_truncated_altered_newer_or_foreign_save_is_refused_and_changes_nothing() -> void:
+	var runner := member(Vector3.ZERO)
+	saves.level_name = "cellar"
+	saves.save_slot("foreign")
+	saves.level_name = "yard"
+	saves.quick_save()
+	var good := FileAccess.get_file_as_bytes(file("quick"))
+	var spoilt := {cut = good.slice(0, -40), altered = good.duplicate(), newer = good.duplicate()}
+	spoilt.altered[200] ^= 1
+	spoilt.newer[8] = 9
+	for slot in spoilt:
+		FileAccess.open(file(slot), FileAccess.WRITE).store_buffer(spoilt[slot])
+	party.queue(order(runner, FlankOrder.KIND_MOVE, Vector3.RIGHT * 9))
+	run(0.5)
+	saves.data = {gold = 3}
+	var before := world.state_hash()
+	for row in [
+		["cut", ERR_FILE_CORRUPT, "bytes long"],
+		["altered", ERR_FILE_CORRUPT, "checksum"],
+		["newer", ERR_FILE_UNRECOGNIZED, "format version 9"],
+		["foreign", ERR_DOES_NOT_EXIST, "cellar"],
+		["../quick", ERR_INVALID_PARAMETER, "a slot's name"],
+	]:
+		expect_error(row[2])
+		equal(saves.load_slot(row[0]), row[1])
+		check(row[2] in saves.last_error, saves.last_error)
+	equal([saves.load_slot("none"), saves.get_level_of("foreign")], [ERR_FILE_NOT_FOUND, "cellar"])
+	equal([world.state_hash(), saves.data], [before, {gold = 3}])
+
+
+func test_data_that_a_file_cannot_hold_leaves_the_earlier_save() -> void:
+	saves.data = {gold = 3}
+	saves.save_checkpoint()
+	saves.data = {bag = [1, self]}
+	expect_error("data[bag][1] is an object")
+	equal(saves.save_checkpoint(), ERR_INVALID_DATA)
+	equal([saves.load_slot("checkpoint"), saves.data], [OK, {gold = 3}])
+
+
+func test_it_saves_by_itself_each_minute_of_a_mission_that_has_not_failed() -> void:
+	var runner := member(Vector3.ZERO)
+	var counts := []
+	var written := record(saves.saved)
+	for seconds in [0, 59, 1, 30, 30]:
+		run(seconds)
+		await frames(1)
+		counts.append(written.size())
+	runner.apply_damage(1000)
+	run(61)
+	await frames(1)
+	equal([counts, written.size(), saves.get_slots()], [[0, 0, 1, 1, 2], 2, ["auto"]])
