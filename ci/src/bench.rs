@@ -25,17 +25,20 @@ const SUITE: [(&str, u32, &str, f64); 11] = [
     ("bandwidth", 100, "60", 5.0),
 ];
 
-/// The cases that have no stock side: case, N, and the milliseconds that 95 ticks in 100 stay under.
-const BUDGETS: [(&str, u32, f64); 4] = [
-    ("server", 12, 0.25),
-    ("server", 100, 2.0),
-    ("schedules", 400, 0.06),
-    ("mansion", 400, 1.0),
+/// The cases that have no stock side: case, N, key, and the milliseconds that 95 in 100 stay under.
+const BUDGETS: [(&str, u32, &str, f64); 7] = [
+    ("server", 12, "tick_ms", 0.25),
+    ("server", 100, "tick_ms", 2.0),
+    ("schedules", 400, "tick_ms", 0.06),
+    ("mansion", 400, "frame_ms", 1.0),
+    ("preview", 20, "preview_ms", 8.0),
+    ("save", 400, "save_ms", 8.0),
+    ("save", 400, "load_ms", 8.0),
 ];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `ray`, `movement`, `rewind`, `bandwidth`, `server`, `perception`, `crowd`, `schedules` or `mansion`. Prints one JSON line. Without a case, compares both sides of all
+    /// `ray`, `movement`, `rewind`, `bandwidth`, `server`, `perception`, `crowd`, `schedules`, `mansion`, `preview` or `save`. Prints one JSON line. Without a case, compares both sides of all
     #[arg(requires = "n")]
     case: Option<String>,
     /// The rays' length in metres, or the number of actors
@@ -70,6 +73,8 @@ impl<'a> Case<'a> {
             ("bandwidth", "" | "60") => "bytes_per_s",
             ("server" | "schedules", "") => "tick_ms",
             ("crowd" | "mansion", "") => "frame_ms",
+            ("preview", "") => "preview_ms",
+            ("save", "") => "save_ms",
             ("perception", _)
                 if variant.is_empty() || variant.parse::<u8>().is_ok_and(|share| share <= 100) =>
             {
@@ -78,7 +83,7 @@ impl<'a> Case<'a> {
             _ => bail!(
                 "there is no benchmark `{name} {n} {variant}`: \
                  use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `server N`, \
-                 `perception N [PERCENT]`, `crowd N`, `schedules N`, `mansion N` or `movement N [mesh|resim|resim-mesh]`"
+                 `perception N [PERCENT]`, `crowd N`, `schedules N`, `mansion N`, `preview N`, `save N` or `movement N [mesh|resim|resim-mesh]`"
             ),
         };
         Ok(Self {
@@ -158,13 +163,17 @@ impl Bench {
     }
 
     fn flank(&self, case: &Case) -> Result<String> {
-        if ["frame_ms", "bytes_per_s"].contains(&case.key) {
+        if ["frame_ms", "bytes_per_s"].contains(&case.key) || case.name == "save" {
             return self.in_godot(case, "--flank");
         }
         // These need only the level.
         let rays = Case::new("ray", 12, "")?;
         self.in_godot(
-            if case.key == "tick_ms" { &rays } else { case },
+            if ["tick_ms", "preview_ms"].contains(&case.key) {
+                &rays
+            } else {
+                case
+            },
             &format!("--dump={}", self.workload.display()),
         )?;
         let mut command = cargo("run");
@@ -224,8 +233,11 @@ fn compare(bench: &Bench, rounds: u32) -> Result<()> {
             "\n{title:<24} {key:<10} {stock:>10.4} {flank:>10.4} {ratio:>6.1}x {target:>6.0}x"
         );
     }
-    for (name, n, budget) in BUDGETS {
-        let case = Case::new(name, n, "")?;
+    for (name, n, key, budget) in BUDGETS {
+        let case = Case {
+            key,
+            ..Case::new(name, n, "")?
+        };
         let lines = (0..rounds)
             .map(|_| bench.flank(&case))
             .collect::<Result<Vec<_>>>()?;

@@ -5,6 +5,8 @@ const Actions := preload("res://addons/flank/prefabs/player/actions.gd")
 const Depot := preload("depot.gd")
 const LAUNCHER := "res://scenes/launcher/launcher.tscn"
 
+var _wants_help := true
+
 @onready var _depot: Depot = get_parent()
 @onready var _objective: Label = %Objective
 @onready var _outcome: Label = %Outcome
@@ -17,6 +19,7 @@ func _ready() -> void:
 
 func _process(_delta: float) -> void:
 	_turn.text = "PLAYER %d   [T] pass" % (_depot.party.player + 1) if _depot.is_hot_seat() else ""
+	%Help.visible = _wants_help and not _depot.showdown.active
 	_objective.text = _next_step()
 	_outcome.text = ""
 	if _depot.showdown.is_watching:
@@ -32,7 +35,7 @@ func _process(_delta: float) -> void:
 
 func _input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"showcase_help"):
-		%Help.visible = not %Help.visible
+		_wants_help = not _wants_help
 	elif event.is_action_pressed(&"showcase_debug"):
 		_depot.world.debug_draw = not _depot.world.debug_draw
 	elif event.is_action_pressed(&"showcase_hot_seat"):

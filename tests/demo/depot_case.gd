@@ -5,7 +5,7 @@ const DEPOT := preload("res://scenes/depot/depot.tscn")
 ## Where four specialists stand in the yard, out of every cone.
 const POSTS := {
 	Scout = Vector3(-10.5, 0, 0),
-	Marksman = Vector3(10.5, 0, 2),
+	Marksman = Vector3(10.5, 0, 4),
 	Wrangler = Vector3(-7.5, 0, 7.5),
 	Charmer = Vector3(7, 0, 7),
 }

@@ -58,7 +58,8 @@ func test_killing_a_process_while_it_saves_leaves_the_earlier_save_whole() -> vo
 	var was_cut_short := false
 	level.saves.quick_save()
 	for attempt in 12:
-		var child: int = OS.execute_with_pipe(OS.get_executable_path(), arguments("save")).pid
+		var pipes := OS.execute_with_pipe(OS.get_executable_path(), arguments("save"))
+		var child: int = pipes.pid
 		while OS.is_process_running(child) and not Array(folder.get_files()).any(is_written):
 			OS.delay_usec(100)
 		OS.kill(child)

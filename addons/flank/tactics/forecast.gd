@@ -37,13 +37,16 @@ func _process(_delta: float) -> void:
 		updated.emit()
 
 
-## The notices that make a watcher more than calm. Of one who falls, only a body that he finds.
+## The notices that make a watcher more than calm, up to the alarm.
+## Of one who falls, only a body that he finds.
 func warnings() -> Array[FlankNotice]:
 	var found: Array[FlankNotice] = []
 	if preview == null:
 		return found
 	var fallen := preview.falls.map(func(fall: FlankFall) -> FlankActor: return fall.actor)
 	for notice in preview.notices:
+		if preview.alarm_seconds >= 0.0 and notice.seconds > preview.alarm_seconds:
+			break
 		var is_hearsay := notice.label in [&"alarm", &"told"]
 		var matters := notice.watcher not in fallen or notice.label == &"body"
 		if notice.awareness > FlankPerception.AWARENESS_CALM and matters and not is_hearsay:

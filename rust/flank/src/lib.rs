@@ -67,4 +67,5 @@ pub use glam::{Affine3A, Quat, Vec2, Vec3};
 #[doc = include_str!("../../../docs/rust.md")]
 #[doc = include_str!("../../../docs/netcode.md")]
 #[doc = include_str!("../../../docs/stealth.md")]
+#[doc = include_str!("../../../docs/tactics.md")]
 struct Manual;

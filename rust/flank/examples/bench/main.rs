@@ -5,6 +5,7 @@
 mod bot;
 mod server;
 mod stealth;
+mod tactics;
 
 use std::collections::VecDeque;
 use std::error::Error;
@@ -228,7 +229,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [case, n, variant, file] = &arguments[..] else {
         return Err(
-            "usage: bench ray|movement|rewind|server|perception|schedules N VARIANT|- FILE".into(),
+            "usage: bench ray|movement|rewind|server|perception|schedules|preview N VARIANT|- FILE"
+                .into(),
         );
     };
     let bytes = std::fs::read(file).map_err(|error| format!("{file}: {error}"))?;
@@ -239,6 +241,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "server" if !load.boxes.is_empty() => server::serve(&load, n.parse()?, file)?,
         "perception" if !load.ends.is_empty() => stealth::perception(&load)?,
         "schedules" if !load.boxes.is_empty() => stealth::schedules(&load, n.parse()?),
+        "preview" if !load.boxes.is_empty() => tactics::preview(&load, n.parse()?)?,
         "replay" => server::replay(&load, n.parse()?)?,
         "movement" if !load.wishes.is_empty() && !load.starts.is_empty() => movement(&load)?,
         _ => return Err(format!("{file} has no load for the case {case}").into()),
