@@ -86,3 +86,13 @@ func test_it_saves_by_itself_each_minute_of_a_mission_that_has_not_failed() -> v
 	run(61)
 	await frames(1)
 	equal([counts, written.size(), saves.get_slots()], [[0, 0, 1, 1, 2], 2, ["auto"]])
+
+
+func test_neither_a_failed_mission_nor_a_handler_that_saves_again_replaces_a_save() -> void:
+	var runner := member(Vector3.ZERO)
+	saves.saved.connect(saves.quick_save.unbind(1))
+	expect_error("asked for it again")
+	equal(saves.quick_save(), OK)
+	runner.apply_damage(1000)
+	run(0.1)
+	equal([saves.quick_save(), saves.quick_load(), party.has_failed], [ERR_SKIP, OK, false])

@@ -163,3 +163,40 @@ func test_the_level_can_change_while_a_recording_is_watched() -> void:
 		[false, true, false, 186]
 	)
 	check(blocks(Vector3(20, 1, 0)))
+
+
+func test_the_guides_ambush_fires() -> void:
+	var planner: Node = with(preload("ambush.gd").new(), {showdown = showdown})
+	var victim: FlankActor = guard().get_parent()
+	planner.ambush(member(Vector3(2, 0, 8)), member(Vector3(-2, 0, 8)), victim)
+	run(2.0)
+	check(not victim.is_alive())
+
+
+func test_a_looping_replay_gives_way_to_an_order_and_an_empty_trigger_finishes_nothing() -> void:
+	var shot: FlankOrder = attacks(1)[0]
+	var finishes := record(showdown.finished)
+	showdown.trigger()
+	showdown.queue(shot)
+	expect_error("the order is queued")
+	shot.target = null
+	showdown.trigger()
+	run(3.0)
+	showdown.watch_ended.connect(showdown.watch)
+	showdown.watch()
+	run(5.0)
+	check(showdown.is_watching)
+	party.queue(order(shot.actor, FlankOrder.KIND_MOVE, Vector3(3, 0, 8)))
+	run(2.0)
+	equal([showdown.is_watching, finishes.size(), shot.actor.position.x > 2.5], [false, 1, true])
+
+
+func test_a_time_scale_and_a_pause_of_the_games_own_stay() -> void:
+	showdown.active = true
+	Engine.time_scale = 2.0
+	showdown.active = false
+	get_tree().paused = true
+	party.is_paused = false
+	equal([Engine.time_scale, get_tree().paused], [2.0, true])
+	Engine.time_scale = 1.0
+	get_tree().paused = false

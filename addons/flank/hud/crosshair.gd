@@ -16,13 +16,17 @@ var opacity := 1.0
 ## Drawn as a ring while above 0.
 var progress := 0.0
 
+var _drawn := Vector4.INF
 var _mark_left := 0.0
 var _mark_color := Color.WHITE
 
 
 func _process(delta: float) -> void:
 	_mark_left = maxf(_mark_left - delta, 0.0)
-	queue_redraw()
+	var look := Vector4(snappedf(spread_pixels(), 0.25), opacity, progress, _mark_left)
+	if look != _drawn:
+		_drawn = look
+		queue_redraw()
 
 
 func _draw() -> void:

@@ -2,6 +2,7 @@ extends Node3D
 ## Every part of the tactics interface, and the keys that belong to no one part.
 
 const Actions := preload("../prefabs/player/actions.gd")
+const Bindings := preload("bindings.gd")
 const Commander := preload("commander.gd")
 const Speaker := preload("../sounds/speaker.gd")
 
@@ -23,6 +24,7 @@ var _fade: Tween
 
 
 func _enter_tree() -> void:
+	Bindings.install()
 	if world == null or party == null:
 		push_error("%s needs a world and a party. Set both in the inspector." % get_path())
 		for part in get_children():
@@ -74,7 +76,7 @@ func _unhandled_input(event: InputEvent) -> void:
 		party.is_paused = not party.is_paused
 	elif event.is_action_pressed(&"flank_pass_turn"):
 		party.pass_turn()
-	elif event.is_action_pressed(&"flank_quick_save") and saves != null and not party.has_failed:
+	elif event.is_action_pressed(&"flank_quick_save") and saves != null:
 		_report(saves.quick_save())
 	elif event.is_action_pressed(&"flank_quick_load") and saves != null:
 		_report(saves.quick_load())

@@ -10,6 +10,8 @@ const COLORS: Array[Color] = [Color("6f9cff"), Color("d8d2b8"), Color("ffdd44")]
 
 
 func _physics_process(_delta: float) -> void:
+	if Engine.get_physics_frames() % 3 != 0:
+		return
 	var brightness := kit.brightness
 	value = kit.light * max_value
 	modulate = COLORS[brightness]

@@ -25,6 +25,7 @@ const WeaponSignals := preload("../player/weapon_signals.gd")
 var actor: FlankActor
 
 var _team := -1
+var _color := Color.TRANSPARENT
 var _has_fallen := false
 var _hands := &""
 var _unarmed := 0.0
@@ -137,6 +138,9 @@ func _tint() -> void:
 		return
 	var team_color := team_colors[posmod(_team, team_colors.size())]
 	var color: Color = disguise_colors.get(actor.get_worn_disguise(), team_color)
+	if color == _color:
+		return
+	_color = color
 	for part: MeshInstance3D in $Model.find_children("*", "MeshInstance3D", true, false):
 		for surface: int in part.get_surface_override_material_count():
 			var material := part.mesh.surface_get_material(surface) as BaseMaterial3D
@@ -209,6 +213,8 @@ func _on_respawned(_respawn: FlankRespawn) -> void:
 
 
 func _on_state_loaded() -> void:
+	if not is_node_ready():
+		return
 	_recover()
 	_tree.set(&"parameters/dodge/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_ABORT)
 	_tint()

@@ -46,10 +46,12 @@ func _process(delta: float) -> void:
 		hide()
 		return
 	_hold(weapon)
-	_follow_motion(delta)
 	var reloading := weapon.state == FlankWeapon.STATE_RELOADING
 	_model.show_reload(weapon.reload_progress if reloading else -1.0, _reload_seconds(weapon))
 	visible = not is_scoped()
+	if not camera.visible:
+		return
+	_follow_motion(delta)
 	var widen := tan(deg_to_rad(camera.fov) / 2.0) / tan(deg_to_rad(weapon_fov) / 2.0)
 	scale = Vector3(widen, widen, 1.0) * SHRINK
 	_pose(weapon)

@@ -50,6 +50,7 @@ flank_class! {
         problem: GString,
         /// The tick of the latest save or load.
         saved_at: Option<u64>,
+        under_way: Vec<&'static str>,
         guest: Guest,
     }
     tuning {
@@ -59,7 +60,7 @@ flank_class! {
         /// A save of another level is refused. When this is empty, the level is known by its scene's file, so moving that file orphans its saves.
         #[export]
         level_name: GString => level;
-        /// The game time from one save or load to the next save in the slot `auto`. With 0 there is none. A failed mission is not saved.
+        /// The game time from one save or load to the next save in the slot `auto`. With 0 there is none.
         #[export(range = (0.0, 600.0, 1.0, or_greater, suffix = "s"))]
         autosave_seconds: f32 => period;
         /// Your own state: any values but objects, callables and signals. A load replaces it.
@@ -81,18 +82,16 @@ flank_class! {
 
 #[godot_api(secondary)]
 impl FlankSaves {
-    /// Writes a save. A slot's name has up to 64 letters, digits, spaces, `-` and `_`.
+    /// Writes a save. A slot's name has up to 64 letters, digits, spaces, `-` and `_`. A failed mission gives `ERR_SKIP`, and logs nothing.
     #[func(gd_self)]
     fn save_slot(this: Gd<Self>, slot: GString) -> Error {
-        let outcome = Self::write(&this, &slot);
-        Self::conclude(this, outcome, "saved", &slot)
+        Self::attempt(this, Self::write, "saved", &slot)
     }
 
     /// Returns to a save, as [method FlankWorld.load_state] does. A slot that is empty gives `ERR_FILE_NOT_FOUND`, and logs nothing.
     #[func(gd_self)]
     fn load_slot(this: Gd<Self>, slot: GString) -> Error {
-        let outcome = Self::restore(&this, &slot);
-        Self::conclude(this, outcome, "loaded", &slot)
+        Self::attempt(this, Self::restore, "loaded", &slot)
     }
 
     /// Saves in the slot `quick`.
@@ -257,6 +256,9 @@ impl FlankSaves {
                 .filter(|this| this.is_instance_valid())
                 .ok_or_else(gone)?,
         )?;
+        if stage.sim.borrow().party().lost.is_some() {
+            return Err(Failure(Error::ERR_SKIP, "the mission has failed".into()));
+        }
         let data = this.bind().own.to_variant();
         if let Some(problem) = find_unstorable(&data, 0) {
             return Err(Failure(Error::ERR_INVALID_DATA, format!("data{problem}")));
@@ -330,6 +332,32 @@ impl FlankSaves {
             .emit_signal(signal, vslice![FlankSaveEvent::of((slot.clone(),), ())]);
     }
 
+    /// A handler cannot begin the same work again, which would never end.
+    fn attempt(
+        mut this: Gd<Self>,
+        work: fn(&Gd<Self>, &GString) -> Result<(), Failure>,
+        signal: &'static str,
+        slot: &GString,
+    ) -> Error {
+        if this.bind().under_way.contains(&signal) {
+            return Self::conclude(
+                this,
+                Err(Failure(
+                    Error::ERR_BUSY,
+                    "a handler of its signals asked for it again".into(),
+                )),
+                signal,
+                slot,
+            );
+        }
+        this.bind_mut().under_way.push(signal);
+        let code = Self::conclude(this.clone(), work(&this, slot), signal, slot);
+        if this.is_instance_valid() {
+            this.bind_mut().under_way.pop();
+        }
+        code
+    }
+
     fn conclude(
         mut this: Gd<Self>,
         outcome: Result<(), Failure>,
@@ -348,7 +376,7 @@ impl FlankSaves {
             let tick = this.bind().guest.read(|_, sim| sim.tick());
             this.bind_mut().saved_at = Some(tick);
             Self::announce(&this, signal, slot);
-        } else if code != Error::ERR_FILE_NOT_FOUND {
+        } else if ![Error::ERR_FILE_NOT_FOUND, Error::ERR_SKIP].contains(&code) {
             report::error(
                 &this,
                 format!("the slot {:?} is not {signal}: {problem}", slot.to_string()),

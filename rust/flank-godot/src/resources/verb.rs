@@ -52,7 +52,8 @@ flank_class! {
         #[export_group(name = "Your own")]
         #[export]
         ability: Option<Gd<FlankAbility>> => script_ability;
-        /// An order of this kind that names no verb uses this one. It is [constant FlankOrder.KIND_CUSTOM] or more.
+        /// An order of this kind that names no verb uses this one. It is [constant FlankOrder.KIND_CUSTOM] or more, and without an
+        /// ability only more counts.
         #[export(range = (5.0, 1000.0, 1.0))]
         order_kind: i64 => kind;
     }

@@ -21,6 +21,7 @@ pub struct Screening {
     shown: Cell<usize>,
     /// Whether the game is back, and the nodes have yet to show it.
     is_back: Cell<bool>,
+    is_barred: Cell<bool>,
     is_watching: Cell<bool>,
     is_rehearsing: Cell<bool>,
 }
@@ -103,6 +104,9 @@ impl Stage {
 
     pub fn watch(self: &Rc<Self>) -> Result<(), Refusal> {
         let screening = &self.tactics.screening;
+        if screening.is_barred.get() {
+            return Err(flank::refusal::BUSY);
+        }
         self.settle().map_err(|_| INVALID)?;
         if self.online.is_active() {
             return Err(ONLINE);
@@ -180,6 +184,13 @@ impl Stage {
     pub fn return_to_game(self: &Rc<Self>) {
         self.end_screening();
         self.catch_up();
+    }
+
+    /// The same, for a caller who needs the game: no handler can start the recording again meanwhile.
+    pub(super) fn insist_on_game(self: &Rc<Self>) {
+        let before = self.tactics.screening.is_barred.replace(true);
+        self.return_to_game();
+        self.tactics.screening.is_barred.set(before);
     }
 
     pub(super) fn catch_up(self: &Rc<Self>) {

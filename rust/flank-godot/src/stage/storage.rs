@@ -124,7 +124,7 @@ impl Stage {
             .iter()
             .map(|link| self.sim.borrow().actor_key(link.id.get()?).cloned())
             .collect();
-        self.sim.replace(saved);
+        let before = self.sim.replace(saved);
         self.queue.borrow_mut().clear();
         self.loads.set(self.loads.get().wrapping_add(1));
         world.clone().bind_mut().adopt(self.sim.borrow().settings());
@@ -141,8 +141,16 @@ impl Stage {
                 link.prefab.borrow().is_none() || saved.prefab == *link.prefab.borrow()
             };
             if let Some(definition) = definition.filter(|saved| is_same(saved)) {
-                node.bind_mut().adopt(&definition);
-                link.touch();
+                // Reading a node's tuning again is most of the cost of a load.
+                if link
+                    .id
+                    .get()
+                    .and_then(|id| before.actor(id))
+                    .is_none_or(|old| *old.definition() != definition)
+                {
+                    node.bind_mut().adopt(&definition);
+                    link.touch();
+                }
                 continue;
             }
             // The state stays in the simulation, for the node that replaces this one.

@@ -22,8 +22,8 @@ use crate::tactics::{FlankOrder, FlankParty, FlankShowdown};
 pub const ONLINE: Refusal = Refusal::new("online");
 
 thread_local! {
-    /// How many stages have slowed the engine, and its time scale before the first.
-    static SLOWED: Cell<(u32, f64)> = const { Cell::new((0, 1.0)) };
+    /// How many stages have slowed the engine, its time scale before the first, and the scale that they set.
+    static SLOWED: Cell<(u32, f64, f64)> = const { Cell::new((0, 1.0, 1.0)) };
 }
 
 /// Time is slow for as long as one of these lives.
@@ -31,20 +31,21 @@ struct SlowMotion;
 
 impl SlowMotion {
     fn start(speed: f32) -> Self {
-        let (count, before) = Some(SLOWED.get())
-            .filter(|(count, _)| *count > 0)
-            .unwrap_or((0, Engine::singleton().get_time_scale()));
-        SLOWED.set((count + 1, before));
+        let (count, before, _) = Some(SLOWED.get())
+            .filter(|(count, ..)| *count > 0)
+            .unwrap_or((0, Engine::singleton().get_time_scale(), 1.0));
         Engine::singleton().set_time_scale(before * f64::from(speed));
+        SLOWED.set((count + 1, before, Engine::singleton().get_time_scale()));
         Self
     }
 }
 
+/// A time scale that the game has set since is left as it is.
 impl Drop for SlowMotion {
     fn drop(&mut self) {
-        let (count, before) = SLOWED.get();
-        SLOWED.set((count - 1, before));
-        if count == 1 {
+        let (count, before, slow) = SLOWED.get();
+        SLOWED.set((count - 1, before, slow));
+        if count == 1 && Engine::singleton().get_time_scale() == slow {
             Engine::singleton().set_time_scale(before);
         }
     }
@@ -178,7 +179,7 @@ impl Stage {
         if self.sim.borrow().is_mid_tick() {
             return Err("a hook cannot give orders, preview, save, load or hash the state");
         }
-        self.return_to_game();
+        self.insist_on_game();
         self.gather(false);
         Ok(())
     }

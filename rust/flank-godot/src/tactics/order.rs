@@ -111,7 +111,8 @@ flank_class! {
 
 #[godot_api(secondary)]
 impl FlankOrder {
-    /// Makes it wait until another order is done, and fail if that fails. The other can be queued before or after it.
+    /// Makes it wait until another order is done, and fail if that fails. The other can be queued after it, until the
+    /// trigger or else the next tick.
     #[func(gd_self)]
     fn add_dependency(mut this: Gd<Self>, order: Option<Gd<FlankOrder>>) {
         let Some(order) = order
@@ -268,6 +269,13 @@ impl FlankOrder {
 
 impl Tuned for FlankOrder {
     fn check(&self) -> Result<(), Invalid> {
+        if self.place().is_some() {
+            return Err(Invalid::new(
+                "the order",
+                "queued",
+                "new or ended, to be changed",
+            ));
+        }
         let mut order = self.rules.clone();
         order.actor = "actor".into();
         order.validate()

@@ -205,11 +205,11 @@ impl FlankParty {
             Some(stage) if pauses && stage.online.is_active() => {
                 report::error(&this, "an online game cannot be paused")
             }
-            Some(_) => {
+            Some(_) if pauses || this.bind().has_paused => {
                 this.bind_mut().has_paused = pauses;
                 this.get_tree().set_pause(pauses);
             }
-            None => {}
+            _ => {}
         }
     }
 

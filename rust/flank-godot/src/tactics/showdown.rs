@@ -63,6 +63,7 @@ flank_class! {
 #[godot_api(secondary)]
 impl FlankShowdown {
     /// Adds an order to the plan. It is checked for range, line of sight and stock, from where the specialist's earlier orders end.
+    /// A plan can also be made while it is not [member active].
     #[func(gd_self)]
     fn queue(this: Gd<Self>, order: Option<Gd<FlankOrder>>) -> StringName {
         Self::running(&this).map_or(INVALID.as_str().into(), |stage| {

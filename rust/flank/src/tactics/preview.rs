@@ -99,13 +99,14 @@ impl Sim {
     pub fn preview(&self) -> Preview {
         let mut sim = self.clone();
         drop(sim.drain_events());
-        let outcome = Outcome {
+        let mut outcome = Outcome {
             resolution: sim.resolve_plan(),
             is_exact: !sim.has_outside_motion(),
             ..Outcome::default()
         };
         // Only a client refuses, and it has no plan.
         let _ = sim.apply(Command::Tactics(Directive::Trigger));
+        outcome.finish_seconds = (!sim.party().is_firing).then_some(0.0);
         let places = sim
             .actors()
             .map(|(id, _, actor)| (id, actor.position()))

@@ -87,6 +87,12 @@ impl Sim {
             }
             if is_own {
                 actor.covert_mut().condition.master = None;
+                if !actor.is_down()
+                    && actor.stance() != crate::Stance::Standing
+                    && actor.definition().motor.is_some()
+                {
+                    actor.intent.request_stance(crate::Stance::Standing);
+                }
             }
             if is_freed {
                 actor.covert_mut().is_held = false;

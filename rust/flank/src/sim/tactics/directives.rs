@@ -112,6 +112,7 @@ impl Sim {
 
     fn trigger(&mut self) {
         let resolution = self.resolve_plan();
+        let has_plan = !(resolution.ordered.is_empty() && resolution.blocked.is_empty());
         for (id, reason) in resolution.blocked {
             self.refuse_order(id, reason);
         }
@@ -123,7 +124,7 @@ impl Sim {
         {
             errand.phase = Phase::Waiting;
         }
-        (self.party.is_planning, self.party.is_firing) = (false, true);
+        (self.party.is_planning, self.party.is_firing) = (false, self.party.is_firing || has_plan);
         self.notice_finish();
     }
 }

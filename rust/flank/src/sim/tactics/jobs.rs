@@ -33,6 +33,12 @@ pub(super) struct Mark {
 impl Job {
     pub fn of(actor: &Actor, order: &Order) -> Result<Self, Refusal> {
         let (kit, verbs) = (actor.definition().kit(), &actor.definition().skills().verbs);
+        // One who is controlled knows only the verbs that he was given.
+        let verbs = if actor.master().is_some() && actor.definition().specialist.is_none() {
+            &[]
+        } else {
+            &verbs[..]
+        };
         let wanted = order.verb.as_ref().map(Name::as_str);
         let verb = || {
             verbs
@@ -63,7 +69,7 @@ impl Job {
             (OrderKind::Item, Some("door")) => Some(Self::Chore(Act::UseDoor)),
             (OrderKind::Custom(kind), None) => verbs
                 .iter()
-                .find(|verb| verb.ability.is_some() && verb.custom_kind == kind)
+                .find(|verb| verb.custom_kind == kind && (kind > 0 || verb.ability.is_some()))
                 .cloned()
                 .map(Self::Verb),
             _ => verb().or_else(|| {
@@ -180,7 +186,12 @@ impl Sim {
             _ => return Ok(()),
         };
         require(left.is_none_or(|left| left > promised), refusal::NO_CHARGES)?;
-        require(self.tick >= ready, refusal::COOLDOWN)?;
+        let cools = matches!(job, Job::Verb(verb) if verb.cooldown_seconds > 0.0)
+            || matches!(job, Job::Gadget(_, gadget) if gadget.cooldown_seconds > 0.0);
+        require(
+            self.tick >= ready && !(cools && promised > 0),
+            refusal::COOLDOWN,
+        )?;
         match job {
             Job::Verb(verb) => verb
                 .ability

@@ -98,13 +98,18 @@ fn a_controlled_guard_takes_orders_against_his_own_side_for_a_while() {
         "not-member"
     );
     use_on(&mut scene, id, "mind_control", puppet);
+    let lasso = Directive::Queue(against(&scene, puppet, Distraction, comrade).verb("lasso"));
+    assert_eq!(refusal_of(&mut scene, lasso), "unknown-verb");
     carry_out(&mut scene, betrayal);
     assert!(!scene[comrade].is_alive() && scene.sim.alarm(1).is_none());
     let march = order(&scene, puppet, Move)
         .verb("sneak")
         .at([0.0, 0.0, -90.0]);
     assert_eq!(attempt(&mut scene, march), "not-member");
-    assert!(!scene[puppet].has_tag("state.controlled"));
+    scene.run(1.0);
+    assert!(
+        !scene[puppet].has_tag("state.controlled") && scene[puppet].stance() == Stance::Standing
+    );
     let again = Directive::Queue(against(&scene, id, Distraction, puppet).verb("mind_control"));
     assert_eq!(refusal_of(&mut scene, again), "no-charges");
 }
@@ -152,6 +157,16 @@ fn an_order_waits_for_its_verb_to_cool_down() {
     );
     carry_out(&mut scene, again);
     close((scene.sim.tick() - tick) as f32 / 60.0, 4.15, 0.1);
+    scene.run(5.0);
+    let twice = Directive::Plan(
+        order(&scene, id, Distraction)
+            .verb("coin")
+            .at([0.0, 0.0, 9.0]),
+    );
+    assert_eq!(
+        [twice.clone(), twice].map(|plan| refusal_of(&mut scene, plan)),
+        ["", "cooldown"]
+    );
 }
 
 #[test]
