@@ -208,6 +208,36 @@ impl<'a> Reader<'a> {
     }
 }
 
+impl Reader<'_> {
+    /// The path of the first field in which another file differs, and its value in each.
+    pub fn difference(&self, other: &Self) -> Option<(String, [String; 2])> {
+        let tree = |bytes: &[u8]| {
+            rmpv::decode::read_value_with_max_depth(&mut &*bytes, DEPTH).unwrap_or(rmpv::Value::Nil)
+        };
+        let (ours, theirs) = self
+            .sections
+            .iter()
+            .zip(&other.sections)
+            .find(|(ours, theirs)| ours != theirs)?;
+        Some(crate::difference::first(
+            ours.0.to_string(),
+            &tree(&ours.1),
+            &tree(&theirs.1),
+        ))
+    }
+}
+
+/// Compresses.
+pub fn deflate(bytes: &[u8]) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec(bytes, 2)
+}
+
+/// Undoes [`deflate`], up to a quarter of the size limit.
+pub fn inflate(bytes: &[u8]) -> Result<Vec<u8>, FileError> {
+    miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, LARGEST / 4)
+        .map_err(|_| FileError::Damaged("it cannot be decompressed".into()))
+}
+
 fn migrate(sections: &[(&str, &[u8])], migrations: &[Migration]) -> Option<Vec<(String, Vec<u8>)>> {
     let read = |(name, bytes): &(&str, &[u8])| {
         Some((

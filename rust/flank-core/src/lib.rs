@@ -5,6 +5,7 @@ mod attribute;
 mod audit;
 mod catalog;
 mod checked;
+mod difference;
 mod effect;
 pub mod envelope;
 mod hook;

@@ -15,6 +15,7 @@ mod delta;
 mod facts;
 mod input;
 mod link;
+pub mod lockstep;
 mod message;
 mod server;
 mod snapshot;

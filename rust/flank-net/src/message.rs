@@ -17,6 +17,7 @@ pub(crate) const FACTS: u8 = 0xfb;
 pub(crate) const BATCH: u8 = 0xfc;
 pub(crate) const SNAPSHOT: u8 = 0xfd;
 pub(crate) const INPUT: u8 = 0xfe;
+pub(crate) const LOCKSTEP: u8 = 0xff;
 
 /// The longest name of a player.
 pub const PLAYER_NAME_BYTES: usize = 64;

@@ -1,0 +1,296 @@
+//! One search from a goal outward. For a unit it gives a path, and for a group a flow field.
+
+use serde::{Deserialize, Serialize};
+
+use super::Grid;
+use crate::Cell;
+
+/// Straight steps come first. Each is opposite to its neighbour in the pair.
+const STEPS: [(i32, i32); 8] = [
+    (1, 0),
+    (-1, 0),
+    (0, 1),
+    (0, -1),
+    (1, 1),
+    (-1, -1),
+    (1, -1),
+    (-1, 1),
+];
+const STRAIGHT: u32 = 5;
+const DIAGONAL: u32 = 7;
+/// A step raises the estimate by less than this.
+const BUCKETS: usize = 16;
+const UNKNOWN: u8 = 0;
+const GOAL: u8 = 9;
+
+/// The step toward a goal, for the cells that a search reached.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Field {
+    corner: Cell,
+    width: u16,
+    /// Row by row: nothing, the number of a step from 1, or the goal.
+    #[serde(with = "serde_bytes")]
+    steps: Vec<u8>,
+}
+
+impl Field {
+    /// The next cell, which at the goal is the same one.
+    #[inline]
+    pub fn next(&self, cell: Cell) -> Option<Cell> {
+        let (x, y) = (
+            cell.0.wrapping_sub(self.corner.0) as u16,
+            cell.1.wrapping_sub(self.corner.1) as u16,
+        );
+        let step = *self
+            .steps
+            .get(usize::from(y) * usize::from(self.width) + usize::from(x))
+            .filter(|_| x < self.width)?;
+        STEPS
+            .get(usize::from(step).wrapping_sub(1))
+            .map(|(x, y)| cell.by(*x, *y))
+            .or((step == GOAL).then_some(cell))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    cost: u32,
+    /// The search that last touched it.
+    stamp: u16,
+    step: u8,
+    is_closed: bool,
+}
+
+/// Working memory. A copy starts without it.
+#[derive(Default)]
+pub(crate) struct Search {
+    nodes: Vec<Node>,
+    stamp: u16,
+    open: [Vec<(u16, u16)>; BUCKETS],
+    reached: [Cell; 2],
+}
+
+impl Clone for Search {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+#[inline]
+fn octile(x: i32, y: i32) -> u32 {
+    (x.max(y) as u32) * STRAIGHT + (x.min(y) as u32) * (DIAGONAL - STRAIGHT)
+}
+
+impl Search {
+    /// Searches from `goal` until it has reached every cell of `wanted`, and then for `margin` cells of detour more.
+    /// They must be in the goal's region. Returns the cells that it closed.
+    pub fn run(&mut self, grid: &Grid, goal: Cell, wanted: &[Cell], margin: u32) -> u32 {
+        self.stamp = self.stamp.wrapping_add(1);
+        if self.stamp == 0 || self.nodes.len() != grid.blocked.len() {
+            self.nodes.clear();
+            self.nodes.resize(grid.blocked.len(), Node::default());
+            self.stamp = 1;
+        }
+        let bound = |pick: fn(i32, i32) -> i32| {
+            wanted
+                .iter()
+                .copied()
+                .reduce(|a, b| Cell(pick(a.0, b.0), pick(a.1, b.1)))
+                .unwrap_or(goal)
+        };
+        let (first, last, stamp, width) = (
+            bound(i32::min),
+            bound(i32::max),
+            self.stamp,
+            grid.width as isize,
+        );
+        let estimate = |x: i32, y: i32| {
+            octile(
+                (first.0 - x).max(x - last.0).max(0),
+                (first.1 - y).max(y - last.1).max(0),
+            )
+        };
+        self.open.iter_mut().for_each(Vec::clear);
+        let mut level = estimate(goal.0, goal.1);
+        self.nodes[grid.index(goal)] = Node {
+            cost: 0,
+            stamp,
+            step: GOAL,
+            is_closed: false,
+        };
+        self.open[level as usize % BUCKETS].push((goal.0 as u16, goal.1 as u16));
+        let (mut waiting, mut end, mut idle, mut closed, mut reached) =
+            (wanted, u32::MAX, 0, 0, [goal; 2]);
+        while level <= end && idle < BUCKETS {
+            let Some((x, y)) = self.open[level as usize % BUCKETS].pop() else {
+                (level, idle) = (level + 1, idle + 1);
+                continue;
+            };
+            let (cell, nodes) = (Cell(x.into(), y.into()), &mut self.nodes[..]);
+            let at = grid.index(cell);
+            idle = 0;
+            if std::mem::replace(&mut nodes[at].is_closed, true) {
+                continue;
+            }
+            closed += 1;
+            reached = [
+                Cell(reached[0].0.min(cell.0), reached[0].1.min(cell.1)),
+                Cell(reached[1].0.max(cell.0), reached[1].1.max(cell.1)),
+            ];
+            while let [next, rest @ ..] = waiting
+                && let node = nodes[grid.index(*next)]
+                && node.stamp == stamp
+                && node.is_closed
+            {
+                waiting = rest;
+            }
+            if waiting.is_empty() && end == u32::MAX {
+                if margin == 0 {
+                    break;
+                }
+                end = level + margin * STRAIGHT;
+            }
+            let (cost, beside) = (nodes[at].cost, |x: i32, y: i32| {
+                at.wrapping_add_signed(y as isize * width + x as isize)
+            });
+            let [east, west, south, north] =
+                [0, 1, 2, 3].map(|step| !grid.blocked[beside(STEPS[step].0, STEPS[step].1)]);
+            let is_free = [
+                east,
+                west,
+                south,
+                north,
+                east && south,
+                west && north,
+                east && north,
+                west && south,
+            ];
+            for (step, (x, y)) in STEPS.into_iter().enumerate() {
+                let (next, cost) = (
+                    beside(x, y),
+                    cost + if step < 4 { STRAIGHT } else { DIAGONAL },
+                );
+                if is_free[step]
+                    && (nodes[next].stamp != stamp || cost < nodes[next].cost)
+                    && !grid.blocked[next]
+                {
+                    nodes[next] = Node {
+                        cost,
+                        stamp,
+                        step: (step as u8 ^ 1) + 1,
+                        is_closed: false,
+                    };
+                    self.open[(cost + estimate(cell.0 + x, cell.1 + y)) as usize % BUCKETS]
+                        .push(((cell.0 + x) as u16, (cell.1 + y) as u16));
+                }
+            }
+        }
+        self.reached = reached;
+        closed
+    }
+
+    fn step_at(&self, grid: &Grid, cell: Cell) -> u8 {
+        Some(self.nodes[grid.index(cell)])
+            .filter(|node| node.stamp == self.stamp && node.is_closed)
+            .map_or(UNKNOWN, |node| node.step)
+    }
+
+    /// All that the latest search reached.
+    pub fn field(&self, grid: &Grid) -> Field {
+        let [first, last] = self.reached;
+        let mut steps =
+            Vec::with_capacity(((last.0 - first.0 + 1) * (last.1 - first.1 + 1)) as usize);
+        for y in first.1..=last.1 {
+            let row = &self.nodes[grid.index(Cell(first.0, y))..=grid.index(Cell(last.0, y))];
+            steps.extend(
+                row.iter()
+                    .map(|node| node.step * u8::from((node.stamp == self.stamp) & node.is_closed)),
+            );
+        }
+        Field {
+            corner: first,
+            width: (last.0 - first.0 + 1) as u16,
+            steps,
+        }
+    }
+
+    /// The corners of the way from a cell to the latest search's goal, the last one first.
+    pub fn path(&self, grid: &Grid, from: Cell) -> Vec<Cell> {
+        let (mut corners, mut corner, mut cell) = (Vec::new(), from, from);
+        while let Some((x, y)) = STEPS.get(usize::from(self.step_at(grid, cell)).wrapping_sub(1)) {
+            let next = cell.by(*x, *y);
+            if corner.steps_to(next) > 12 || !grid.is_straight(corner.centre(), next.centre()) {
+                corners.push(cell);
+                corner = cell;
+            }
+            cell = next;
+        }
+        corners.push(cell);
+        corners.reverse();
+        corners
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Map;
+
+    /// Relaxes every step until nothing gets cheaper.
+    fn costs(grid: &Grid, goal: Cell) -> Vec<u32> {
+        let mut costs = vec![u32::MAX; grid.blocked.len()];
+        costs[grid.index(goal)] = 0;
+        loop {
+            let before = costs.clone();
+            for cell in Cell(0, 0)
+                .square(grid.width)
+                .filter(|cell| before[grid.index(*cell)] != u32::MAX)
+            {
+                for (x, y) in STEPS.into_iter().filter(|(x, y)| {
+                    [cell.by(*x, *y), cell.by(*x, 0), cell.by(0, *y)]
+                        .iter()
+                        .all(|cell| grid.is_open(*cell))
+                }) {
+                    let cost = &mut costs[grid.index(cell.by(x, y))];
+                    *cost = (*cost).min(before[grid.index(cell)] + octile(x.abs(), y.abs()));
+                }
+            }
+            if costs == before {
+                return costs;
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn regions_fields_and_paths_agree_with_plain_relaxation(cliffs in prop::collection::vec(prop::bool::weighted(0.3), 400), places in prop::collection::vec((1..19, 1..19), 2..6)) {
+            let mut map = Map::new(20, 20);
+            map.terrain = cliffs.into_iter().map(u8::from).collect();
+            let cells: Vec<_> = places.into_iter().map(|(x, y)| Cell(x, y)).collect();
+            cells.iter().for_each(|cell| map.fill(*cell, *cell, Map::OPEN));
+            let (mut grid, mut search, goal) = (Grid::new(&map), Search::default(), cells[0]);
+            grid.settle();
+            let costs = costs(&grid, goal);
+            for cell in Cell(0, 0).square(20) {
+                prop_assert_eq!(grid.region(cell) == grid.region(goal), costs[grid.index(cell)] != u32::MAX);
+            }
+            let wanted: Vec<_> = cells.into_iter().filter(|cell| grid.region(*cell) == grid.region(goal)).collect();
+            search.run(&grid, goal, &wanted, 0);
+            let field = search.field(&grid);
+            for start in wanted {
+                let (mut cell, mut cost) = (start, 0);
+                while cell != goal {
+                    let next = field.next(cell).unwrap();
+                    (cost, cell) = (cost + octile((next.0 - cell.0).abs(), (next.1 - cell.1).abs()), next);
+                }
+                prop_assert_eq!(cost, costs[grid.index(start)]);
+                let path = [search.path(&grid, start), vec![start]].concat();
+                prop_assert!(path[0] == goal && path.windows(2).all(|leg| grid.is_straight(leg[1].centre(), leg[0].centre())));
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! A match in a file.
+
+use flank_core::envelope::{FileError, Format, Reader, Writer};
+use flank_net::lockstep::{Playback, Session, Tape};
+use serde_bytes::ByteBuf;
+
+use crate::{Battle, Rule, Setup};
+
+const REPLAY: Format = Format {
+    title: "replay",
+    kind: *b"RPLY",
+    migrations: &[],
+};
+
+/// The setup of a match, which holds its seed, and its orders.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Replay {
+    /// What it started from.
+    pub setup: Setup,
+    /// The orders, and a hash for each 100 ticks.
+    pub tape: Tape,
+}
+
+impl Replay {
+    /// The match so far.
+    pub fn of<R: Rule>(session: &Session<Battle<R>>) -> Self {
+        Self {
+            setup: session.game().world().setup().clone(),
+            tape: session.tape().clone(),
+        }
+    }
+
+    /// The file.
+    pub fn save(&self) -> Vec<u8> {
+        Writer::default()
+            .section("setup", &self.setup)
+            .section("tape", &ByteBuf::from(self.tape.pack()))
+            .seal(REPLAY)
+    }
+
+    /// Reads a file.
+    pub fn load(bytes: &[u8]) -> Result<Self, FileError> {
+        let file = Reader::open(bytes, REPLAY)?;
+        Ok(Self {
+            setup: file.section("setup")?,
+            tape: Tape::unpack(&file.section::<ByteBuf>("tape")?)?,
+        })
+    }
+
+    /// At its start, with the game's own rule as it was then, or with `()`.
+    pub fn play<R: Rule>(self, rule: R) -> Result<Playback<Battle<R>>, FileError> {
+        Playback::new(Battle::with_rule(self.setup, rule)?, self.tape)
+    }
+}

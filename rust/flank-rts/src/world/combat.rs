@@ -1,0 +1,194 @@
+//! Units choose targets, chase them and strike.
+
+use super::motion::Walk;
+use super::unit::{March, NOBODY, Task, Unit};
+use super::{Event, World};
+use crate::number::{GRAIN, Offset};
+use crate::{Stats, UnitId};
+
+/// The ticks between two looks for a target.
+const RETARGET: u32 = 8;
+/// A chase that nobody ordered ends this far beyond sight.
+const LEASH: i32 = 4 * GRAIN;
+
+impl World {
+    /// An enemy of a team who lives and can be seen.
+    #[inline]
+    pub(super) fn enemy(&self, team: u8, id: UnitId) -> Option<&Unit> {
+        self.unit(id)
+            .filter(|other| ![team, NOBODY].contains(&self.team(other)) && self.sees(team, other))
+    }
+
+    /// Fights as its task allows. Returns whether that takes up its legs too.
+    #[inline]
+    pub(super) fn fight(&mut self, slot: usize, stats: &Stats) -> bool {
+        let unit = &self.units[slot];
+        let (team, task) = (self.team(unit), unit.task);
+        let (looks, chases) = match task {
+            Task::Attack(_) => (false, true),
+            Task::March(march) => (
+                march.fights || stats.fires_on_the_move,
+                march.fights && !stats.fires_on_the_move,
+            ),
+            Task::Idle => (stats.carry == 0 || stats.is_building, stats.stride > 0),
+            Task::Hold => (true, false),
+            Task::Gather(..) | Task::Construct(_) => return false,
+        };
+        let reach = stats.range.grains().max(if chases {
+            stats.sight as i32 * GRAIN
+        } else {
+            0
+        });
+        let (held, had_one) = (
+            if let Task::Attack(id) = task {
+                Some(id)
+            } else {
+                unit.target
+            },
+            unit.target.is_some(),
+        );
+        let mut target = held.and_then(|id| self.enemy(team, id));
+        let mut is_in_range =
+            target.is_some_and(|other| self.is_within(unit, other, stats.range.grains()));
+        if looks
+            && self.is_turn(slot, RETARGET)
+            && (!is_in_range || target.is_some_and(|other| self.stats(other).attack == 0))
+        {
+            let kept = target.filter(|other| {
+                self.is_within(unit, other, reach + if chases { LEASH } else { 0 })
+            });
+            target = self.choose_target(unit, team, stats, reach).or(kept);
+            is_in_range =
+                target.is_some_and(|other| self.is_within(unit, other, stats.range.grains()));
+        }
+        let Some((other, goal)) = target.map(|other| (other.id, other.position)) else {
+            let unit = &mut self.units[slot];
+            match task {
+                Task::Attack(_) => unit.finish(),
+                _ if had_one && chases => unit.begin(task),
+                _ => unit.target = None,
+            }
+            return false;
+        };
+        self.units[slot].target = Some(other);
+        if is_in_range {
+            self.strike(slot, other, stats);
+            self.units[slot].way.next.take_if(|_| chases);
+        } else if chases {
+            let unit = &self.units[slot];
+            if task == Task::Idle {
+                // It comes back afterwards.
+                self.units[slot].task = Task::March(March {
+                    to: unit.position,
+                    group: None,
+                    slack: 2,
+                    fights: true,
+                    back: None,
+                });
+            }
+            let goal = self.unit(other).map_or(goal, |other| {
+                self.nearest_point(other, self.units[slot].position)
+            });
+            if stats.stride == 0 || self.approach(slot, goal, stats) == Walk::Halted {
+                self.give_up(slot);
+            }
+        }
+        chases
+    }
+
+    /// Leaves a target that cannot be reached.
+    fn give_up(&mut self, slot: usize) {
+        match &mut self.units[slot] {
+            unit if matches!(unit.task, Task::Attack(_)) => unit.finish(),
+            unit => unit.way.next = None,
+        }
+    }
+
+    /// The nearest, with those who cannot fight back counted as further. One who must walk to it needs a straight way, unless it is a building.
+    fn choose_target(&self, unit: &Unit, team: u8, stats: &Stats, reach: i32) -> Option<&Unit> {
+        let (mut best, mut least, mut far) =
+            (None, i64::MAX, reach + stats.half + self.bodies.widest);
+        self.bodies.enemies_near(unit.position, team, far, |body| {
+            let offset = Offset(
+                body.x - unit.position.x.grains(),
+                body.y - unit.position.y.grains(),
+            );
+            let other = &self.units[body.slot as usize];
+            if offset.squared() < least
+                && offset.is_within(far)
+                && other.health > 0
+                && self.is_within(unit, other, reach)
+                && self.sees(team, other)
+            {
+                let theirs = self.stats(other);
+                let score = offset.squared()
+                    + if theirs.attack == 0 {
+                        i64::from(reach + 8 * GRAIN).pow(2)
+                    } else {
+                        0
+                    };
+                let is_open = || {
+                    theirs.is_building
+                        || self.is_within(unit, other, stats.range.grains())
+                        || self.grid.is_straight(unit.position, other.position)
+                };
+                if score < least && is_open() {
+                    (best, least) = (Some(other), score);
+                    far = if theirs.attack == 0 {
+                        far
+                    } else {
+                        far.min(offset.0.abs() + offset.1.abs())
+                    };
+                }
+            }
+            far
+        });
+        best
+    }
+
+    #[inline]
+    fn strike(&mut self, slot: usize, target: UnitId, stats: &Stats) {
+        let unit = &mut self.units[slot];
+        if self.course.tick < unit.ready {
+            return;
+        }
+        let weapon = self.tables.unit(unit.kind);
+        unit.ready = self.course.tick.saturating_add(weapon.attack_ticks);
+        self.events.push(Event::Struck(unit.id, target));
+        let (splash, middle) = (weapon.splash.grains(), self.units[target.slot()].position);
+        self.hurt(target.slot(), slot, stats.attack);
+        if splash > 0 {
+            let (bodies, far) = (std::mem::take(&mut self.bodies), splash + GRAIN);
+            bodies.enemies_near(middle, self.team(&self.units[slot]), far, |body| {
+                let offset = Offset(body.x - middle.x.grains(), body.y - middle.y.grains());
+                if body.slot as usize != target.slot()
+                    && offset.is_within(splash + i32::from(body.half).min(GRAIN))
+                {
+                    self.hurt(body.slot as usize, slot, stats.attack);
+                }
+                far
+            });
+            self.bodies = bodies;
+        }
+    }
+
+    /// One who has nothing to do turns on an attacker who is beyond its own sight.
+    #[inline]
+    fn hurt(&mut self, slot: usize, by: usize, attack: u32) {
+        let (stats, attacker) = (self.stats(&self.units[slot]), &self.units[by]);
+        let (damage, answers, id, owner) = (
+            attack.saturating_sub(stats.armor).max(1),
+            stats.attack > 0 && stats.carry == 0,
+            attacker.id,
+            attacker.owner,
+        );
+        let unit = &mut self.units[slot];
+        if damage >= unit.health {
+            return self.fell(slot, owner);
+        }
+        unit.health -= damage;
+        if answers && unit.task == Task::Idle {
+            unit.target.get_or_insert(id);
+        }
+    }
+}

@@ -1,0 +1,451 @@
+//! Matches over simulated links, and their replays.
+
+use std::time::Duration;
+
+use flank_core::Random;
+use flank_net::lockstep::*;
+use flank_net::{Channel, Conditions};
+
+use super::*;
+
+type Match = Rig<Battle>;
+
+fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count)
+}
+
+/// Allies, so that the match never ends. The computer keeps their towns busy.
+fn setup(players: usize) -> Setup {
+    let mut setup = Setup::skirmish(players);
+    (setup.wonder_ticks, setup.rules.supply_limit) = (0, 20);
+    setup.players.iter_mut().for_each(|player| player.team %= 2);
+    tune(&mut setup, "hall").health = 1_000_000;
+    setup
+}
+
+fn join(rig: &mut Match, wish: Wish, conditions: Conditions) -> usize {
+    let battle = Battle::new(rig.peers[0].game().world().setup().clone()).unwrap();
+    rig.add(
+        Session::join(
+            battle.clone(),
+            battle.content(),
+            &format!("Guest {}", rig.peers.len()),
+            wish,
+        ),
+        conditions,
+    )
+    .unwrap()
+}
+
+fn started(players: usize, conditions: Conditions) -> Match {
+    let battle = Battle::new(setup(players)).unwrap();
+    let mut rig = Rig::new(Session::host(
+        battle.clone(),
+        battle.content(),
+        "Host",
+        Hosting::new((0..players as u8).collect(), 5),
+    ));
+    for _ in 1..players {
+        join(&mut rig, Wish::Play, conditions);
+        wait(&mut rig, 1);
+    }
+    wait(&mut rig, 2);
+    rig.peers[0].start();
+    rig
+}
+
+fn wait(rig: &mut Match, count: u64) {
+    rig.run(seconds(count), |_, _| {});
+}
+
+/// Sends most of a player's units somewhere.
+fn click(peer: &mut Session<Battle>, random: &mut Random) {
+    let units = peer
+        .game()
+        .world()
+        .units()
+        .filter(|unit| unit.owner() == peer.player() && random.between(0, 3) > 0)
+        .map(Unit::id)
+        .collect::<Vec<_>>();
+    let mut place = || Fixed::hundredths(random.between(100, 9500) as i32);
+    _ = peer.submit(
+        Order::new(
+            units,
+            AttackMove(Point {
+                x: place(),
+                y: place(),
+            }),
+        )
+        .encode(),
+    );
+}
+
+/// Pauses, and checks that everyone who is there has the host's state.
+#[track_caller]
+fn assert_agreed(rig: &mut Match, expected: usize) {
+    rig.peers[0].pause(true);
+    wait(rig, 4);
+    let there: Vec<_> = rig
+        .peers
+        .iter()
+        .filter(|peer| peer.status() != Status::Closed)
+        .map(|peer| (peer.tick(), state_hash(peer.game())))
+        .collect();
+    assert_eq!(there, vec![there[0]; expected]);
+    rig.peers[0].pause(false);
+}
+
+fn desyncs(rig: &Match, peer: usize) -> Vec<&Desync> {
+    rig.notices[peer]
+        .iter()
+        .filter_map(|(_, notice)| {
+            if let Notice::Desync(report) = notice {
+                Some(&**report)
+            } else {
+                None
+            }
+        })
+        .collect()
+}
+
+fn farewell(rig: &Match, peer: usize) -> &str {
+    rig.notices[peer]
+        .iter()
+        .find_map(|(_, notice)| {
+            if let Notice::Closed(reason) = notice {
+                Some(reason.as_str())
+            } else {
+                None
+            }
+        })
+        .unwrap_or("")
+}
+
+#[test]
+fn eight_peers_play_thirty_minutes_on_the_poor_link_with_a_leave_a_rejoin_and_a_late_spectator() {
+    let (mut rig, mut random) = (started(8, Conditions::POOR), Random::keyed(1, &[]));
+    let mut hashes = std::collections::BTreeMap::new();
+    for second in 0..1800 {
+        match second {
+            300 => rig.peers[3].leave(),
+            420 => {
+                _ = {
+                    let token = rig.peers[3].token().unwrap();
+                    join(&mut rig, Wish::Return(token), Conditions::POOR)
+                }
+            }
+            900 => _ = join(&mut rig, Wish::Watch, Conditions::POOR),
+            _ => {}
+        }
+        let clicker = second % rig.peers.len();
+        click(&mut rig.peers[clicker], &mut random);
+        rig.run(seconds(1), |_, game| {
+            if game.world().tick().is_multiple_of(250) {
+                assert_eq!(
+                    *hashes
+                        .entry(game.world().tick())
+                        .or_insert(state_hash(game)),
+                    state_hash(game)
+                );
+            }
+        });
+    }
+    assert!(
+        rig.peers[0].tick() > 44_500
+            && (0..rig.peers.len()).all(|peer| desyncs(&rig, peer).is_empty()),
+        "{}",
+        rig.peers[0].tick()
+    );
+    assert_eq!(
+        (
+            rig.peers[8].player(),
+            rig.peers[9].player(),
+            rig.peers[9].roster().len()
+        ),
+        (Some(3), None, 8)
+    );
+    assert_agreed(&mut rig, 9);
+    let mut playback = Replay::load(&Replay::of(&rig.peers[9]).save())
+        .unwrap()
+        .play(())
+        .unwrap();
+    assert!(
+        playback.seek(u32::MAX, u32::MAX)
+            && state_hash(playback.game()) == state_hash(rig.peers[0].game())
+    );
+}
+
+#[test]
+fn a_planted_desync_is_found_named_to_everyone_and_healed_within_three_seconds() {
+    let mut rig = started(4, Conditions::POOR);
+    wait(&mut rig, 30);
+    rig.peers[2]
+        .game_mut()
+        .world_mut()
+        .act(&Action::Give(3, "gold".into(), 1))
+        .unwrap();
+    wait(&mut rig, 10);
+    for peer in 0..4 {
+        let [report] = desyncs(&rig, peer)[..] else {
+            panic!("{:?}", rig.notices[peer])
+        };
+        assert_eq!(
+            (
+                report.tick,
+                report.player,
+                report.difference.field.as_str(),
+                report.is_healed
+            ),
+            (800, Some(2), "players[3].stock[0]", true)
+        );
+        assert!(
+            rig.notices[peer]
+                .iter()
+                .any(|(_, notice)| *notice == Notice::Status(Status::Healing(2)))
+        );
+    }
+    let pause: Vec<_> = rig.notices[0]
+        .iter()
+        .filter(|(_, notice)| matches!(notice, Notice::Status(_)))
+        .map(|(when, _)| *when)
+        .collect();
+    assert!(pause.len() == 3 && pause[2] - pause[1] < seconds(3) && !rig.peers[1].is_flagged());
+    let [host, other, odd] =
+        [0, 1, 2].map(|peer| Desync::load(&desyncs(&rig, peer)[0].save()).unwrap());
+    assert_eq!(
+        (host.compare(&other), host.compare(&odd)),
+        (Ok(None), Ok(Some(host.difference.clone())))
+    );
+    assert_agreed(&mut rig, 4);
+    let mut playback = Replay::of(&rig.peers[2]).play(()).unwrap();
+    assert!(playback.seek(u32::MAX, u32::MAX) && playback.parted_at().is_none());
+}
+
+#[test]
+fn a_desync_that_takes_longer_to_heal_flags_the_match() {
+    let mut rig = started(3, Conditions::GOOD);
+    rig.peers[1]
+        .game_mut()
+        .world_mut()
+        .act(&Action::Give(1, "gold".into(), 1))
+        .unwrap();
+    while rig.peers[0].tick() < 100 {
+        rig.run(Duration::from_millis(20), |_, _| {});
+    }
+    rig.run(Duration::from_millis(20), |_, _| {});
+    rig.links[0][1].black_out(rig.now + seconds(5));
+    wait(&mut rig, 9);
+    assert!(rig.peers.iter().all(Session::is_flagged) && !desyncs(&rig, 2)[0].is_healed);
+    assert_agreed(&mut rig, 3);
+}
+
+#[test]
+fn different_unit_data_is_named_by_its_file_before_the_match_starts() {
+    let battle = |health| {
+        let mut setup = setup(2);
+        (
+            tune(&mut setup, "archer").source,
+            tune(&mut setup, "archer").health,
+        ) = ("res://archer.tres".into(), health);
+        Battle::new(setup).unwrap()
+    };
+    let mut rig = Rig::new(Session::host(
+        battle(45),
+        battle(45).content(),
+        "Host",
+        Hosting::new(vec![0, 1], 5),
+    ));
+    rig.add(
+        Session::join(battle(46), battle(46).content(), "Odd\n[b]", Wish::Play),
+        Conditions::POOR,
+    )
+    .unwrap();
+    wait(&mut rig, 3);
+    assert!(
+        farewell(&rig, 1).starts_with("archer (res://archer.tres) is"),
+        "{}",
+        farewell(&rig, 1)
+    );
+    assert_eq!(
+        rig.notices[0].last().map(|(_, notice)| notice),
+        Some(&Notice::Refused("Odd[b]".into(), farewell(&rig, 1).into()))
+    );
+    let strangers = [Wish::Return(9), Wish::Play, Wish::Play]
+        .map(|wish| join(&mut rig, wish, Conditions::PERFECT));
+    wait(&mut rig, 1);
+    assert_eq!(
+        strangers.map(|peer| farewell(&rig, peer)),
+        [
+            "the token is of another match",
+            "",
+            "the match has no place for another player"
+        ]
+    );
+}
+
+#[test]
+fn a_stalled_player_is_named_waited_for_and_dropped_after_the_time_out() {
+    for (dark, left) in [(6, 3), (30, 2)] {
+        let mut rig = started(3, Conditions::AVERAGE);
+        wait(&mut rig, 2);
+        let until = rig.now + seconds(dark);
+        rig.links[1]
+            .iter_mut()
+            .for_each(|link| link.black_out(until));
+        wait(&mut rig, 4);
+        assert!(rig.peers[1].status() == Status::Stalled(2) && rig.peers[1].tick() < 105);
+        wait(&mut rig, 14);
+        assert_eq!(
+            (rig.peers[1].status(), rig.peers[1].roster().len()),
+            (Status::Running, left)
+        );
+        assert_agreed(&mut rig, left);
+    }
+}
+
+#[test]
+fn any_player_pauses_and_the_input_delay_follows_the_worst_link_for_all() {
+    let delays = [Conditions::GOOD, Conditions::POOR].map(|conditions| {
+        let mut rig = started(2, conditions);
+        wait(&mut rig, 20);
+        let seen = [0, 1].map(|peer| {
+            click(&mut rig.peers[peer], &mut Random::keyed(0, &[]));
+            rig.peers[peer].tick()
+        });
+        wait(&mut rig, 2);
+        let waits: Vec<_> = rig.peers[1]
+            .tape()
+            .inputs()
+            .iter()
+            .map(|(tick, input)| tick - seen[usize::from(input.player)])
+            .collect();
+        assert!(waits[0].abs_diff(waits[1]) <= 2, "{waits:?}");
+        rig.peers[1].pause(true);
+        wait(&mut rig, 2);
+        let tick = rig.peers[0].tick();
+        wait(&mut rig, 20);
+        assert_eq!(
+            (rig.peers[0].status(), rig.peers[1].tick()),
+            (Status::Paused(1), tick)
+        );
+        rig.peers[1].input_delay()
+    });
+    assert!(
+        delays[0] <= 4 && (6..=14).contains(&delays[1]),
+        "{delays:?}"
+    );
+}
+
+#[test]
+fn noise_and_floods_from_one_guest_do_not_disturb_the_others() {
+    let (mut rig, mut random) = (started(3, Conditions::GOOD), Random::keyed(2, &[]));
+    for length in 0..400 {
+        let noise: Vec<_> = [255]
+            .into_iter()
+            .chain((0..length % 40).map(|_| random.between(0, 255) as u8))
+            .collect();
+        rig.peers[0].receive(77, &noise);
+        rig.peers[1].receive(3, &noise);
+        rig.peers[2].submit(vec![7; 900]).unwrap();
+    }
+    assert!(rig.peers[2].submit(vec![0; INPUT_BYTES + 1]).is_err());
+    rig.links[1][0]
+        .send(rig.now, Channel::Unreliable, &[])
+        .unwrap();
+    wait(&mut rig, 8);
+    assert_eq!(
+        (farewell(&rig, 2), rig.peers[1].status()),
+        ("it sent too much input", Status::Running)
+    );
+    assert_agreed(&mut rig, 2);
+    rig.peers[0].leave();
+    wait(&mut rig, 1);
+    assert_eq!(farewell(&rig, 1), "the host has left");
+}
+
+#[test]
+fn the_replay_of_two_busy_players_is_small_and_seeks_to_the_same_states() {
+    let mut rules = setup(2);
+    rules.rules.factions[0].units.push(("archer".into(), 40));
+    tune(&mut rules, "archer").health = 1_000_000;
+    let (battle, mut random) = (Battle::new(rules).unwrap(), Random::keyed(3, &[]));
+    let mut rig = Rig::new(Session::host(
+        battle.clone(),
+        battle.content(),
+        "Host",
+        Hosting::new(vec![0, 1], 5),
+    ));
+    join(&mut rig, Wish::Play, Conditions::PERFECT);
+    rig.peers[0].start();
+    let mut hashes = std::collections::BTreeMap::new();
+    // Each gives 300 orders a minute.
+    for _ in 0..9000 {
+        rig.peers
+            .iter_mut()
+            .for_each(|peer| click(peer, &mut random));
+        rig.run(Duration::from_millis(200), |_, game| {
+            hashes.extend(
+                game.world()
+                    .tick()
+                    .is_multiple_of(3333)
+                    .then(|| (game.world().tick(), state_hash(game))),
+            )
+        });
+    }
+    let bytes = Replay::of(&rig.peers[0]).save();
+    println!(
+        "{} bytes for {} orders",
+        bytes.len(),
+        rig.peers[0].tape().inputs().len()
+    );
+    assert!(bytes.len() < 1_000_000 && rig.peers[0].tape().inputs().len() > 17_900);
+    let mut playback = Replay::load(&bytes).unwrap().play(()).unwrap();
+    for tick in [9999, 3333, 13_332, 6666] {
+        while !playback.seek(tick, 500) {}
+        assert_eq!(state_hash(playback.game()), hashes[&tick]);
+    }
+    let mut changed = Replay::load(&bytes).unwrap();
+    tune(&mut changed.setup, "archer").speed = Fixed::whole(5);
+    let mut changed = changed.play(()).unwrap();
+    changed.seek(400, 400);
+    assert_eq!(
+        (playback.parted_at(), changed.parted_at()),
+        (None, Some(100))
+    );
+}
+
+#[test]
+fn the_self_check_names_state_that_a_game_forgets_to_write() {
+    #[derive(Clone, Default)]
+    struct Counter {
+        total: u32,
+        forgotten: u32,
+    }
+    impl Game for Counter {
+        const TICKS_PER_SECOND: u32 = 10;
+
+        fn step(&mut self, inputs: &[Input]) {
+            (self.total, self.forgotten) = (self.total + self.forgotten, inputs.len() as u32);
+        }
+
+        fn write(&self, parts: &mut impl Parts) {
+            parts.part("total", &self.total);
+        }
+
+        fn read(&mut self, snapshot: &Snapshot) -> Result<(), flank_core::envelope::FileError> {
+            snapshot.part("total").map(|total| self.total = total)
+        }
+    }
+    let bundles = [
+        vec![],
+        vec![Input {
+            player: 0,
+            bytes: vec![],
+        }],
+        vec![],
+    ];
+    assert_eq!(
+        self_check(&mut Counter::default(), bundles),
+        Err((2, "total is 1 against 0".into()))
+    );
+}
