@@ -155,7 +155,7 @@ func test_a_script_error_is_reported_and_the_game_goes_on():
 
 
 func test_a_hook_cannot_save_step_or_keep_its_context():
-	expect_error("a hook cannot save")
+	expect_error("a hook cannot give orders, preview, save")
 	expect_error("step() cannot be called")
 	expect_error("only during the hook")
 	var keeper := Keeper.new()

@@ -23,7 +23,12 @@ pub fn game_tests(godot: &Godot, filter: Option<&str>) -> Result<Tally> {
 pub fn example_tests(godot: &Godot) -> Result<Tally> {
     let (root, project) = (files::root(), files::fresh_output("example")?);
     files::copy_folder(&root.join("rust/example-hill/project"), &project)?;
-    for part in ["addons/flank/editor", "addons/flank/icons", "tests/runner"] {
+    for part in [
+        "addons/flank/editor",
+        "addons/flank/icons",
+        "addons/flank/presets/footsteps",
+        "tests/runner",
+    ] {
         files::copy_folder(&root.join(part), &project.join(part))?;
     }
     files::replace(

@@ -193,8 +193,13 @@ impl Sim {
             let distance = nearest.distance(waist);
             let is_open =
                 |point| self.can_touch(actor, point, |hit| hit.definition().mount.is_some());
-            (distance <= tuning.reach && (is_open(middle) || is_open(nearest.lerp(middle, 0.2))))
-                .then_some((distance.to_bits(), key, door))
+            // Of a door that has slid into a wall, only the edge shows.
+            let edge = nearest.move_towards(waist, 0.02);
+            (distance <= tuning.reach && (is_open(middle) || is_open(edge))).then_some((
+                distance.to_bits(),
+                key,
+                door,
+            ))
         });
         let (_, key, door) = doors
             .min_by_key(|(distance, key, _)| (*distance, *key))
