@@ -1,4 +1,4 @@
-//! The arena in several processes at once.
+//! The arena and the RTS in several processes at once.
 
 use std::process::Command;
 use std::sync::mpsc::{self, Sender};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::godot::{self, Godot};
 use crate::{files, play, process};
 
-const LISTENING: &str = "arena: listening on 127.0.0.1 port ";
+const LISTENING: &str = ": listening on 127.0.0.1 port ";
 const WINDOW: [u32; 2] = [800, 450];
 
 /// Runs a game to its end, shows its lines, and passes them to `lines`.
@@ -31,7 +31,7 @@ fn follow(
 fn port_in(lines: &mpsc::Receiver<String>) -> Result<String> {
     let port = lines
         .iter()
-        .find_map(|line| Some(format!("--port={}", line.strip_prefix(LISTENING)?)));
+        .find_map(|line| Some(format!("--port={}", line.split_once(LISTENING)?.1)));
     port.context("the server never listened")
 }
 
@@ -111,5 +111,27 @@ pub fn autoplay(game: impl Fn() -> Command) -> Result<()> {
         [late, early, server]
             .into_iter()
             .try_for_each(|run| run.join().ok().context("a thread panicked")?)
+    })
+}
+
+/// Lets a host and a guest play a short RTS match, in real time, and end in the same state.
+pub fn battle(game: impl Fn() -> Command) -> Result<()> {
+    const RESULT: &str = "autoplay: team 0 won, and 2 players trained a unit";
+    thread::scope(|scope| {
+        let start = |title: &'static str, port: &str| {
+            let (mut game, (sender, lines)) = (game(), mpsc::channel());
+            game.args(["--headless", "--max-fps", "120", "--", "--battle", port]);
+            let run = move || {
+                let log = follow(title, game, godot::TIME_LIMIT, &sender)?;
+                let result = log.lines.iter().find(|line| line.starts_with(RESULT)).cloned();
+                log.check_reached("autoplay: done").and(result.context("the match ended otherwise")).context(title)
+            };
+            (scope.spawn(run), lines)
+        };
+        let (host, lines) = start("Host", "--port=0");
+        let (guest, _) = start("Guest", &port_in(&lines)?);
+        let [host, guest] = [host, guest].map(|run| run.join().ok().context("a thread panicked")?);
+        ensure!(host? == guest?, "the two ended in different states");
+        Ok(())
     })
 }

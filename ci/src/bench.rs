@@ -11,7 +11,7 @@ use crate::godot::{self, Godot};
 use crate::{export, files, process};
 
 /// What the comparison runs: case, N, variant, and the least ratio that is aimed for.
-const SUITE: [(&str, u32, &str, f64); 11] = [
+const SUITE: [(&str, u32, &str, f64); 13] = [
     ("ray", 12, "", 3.0),
     ("ray", 12, "mesh", 3.0),
     ("movement", 100, "", 3.0),
@@ -21,6 +21,8 @@ const SUITE: [(&str, u32, &str, f64); 11] = [
     ("rewind", 100, "math", 8.0),
     ("perception", 2000, "100", 4.0),
     ("crowd", 2000, "", 3.0),
+    ("rts", 10_000, "", 4.0),
+    ("order", 200, "shared", 2.0),
     ("bandwidth", 12, "60", 5.0),
     ("bandwidth", 100, "60", 5.0),
 ];
@@ -38,7 +40,7 @@ const BUDGETS: [(&str, u32, &str, f64); 7] = [
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `ray`, `movement`, `rewind`, `bandwidth`, `server`, `perception`, `crowd`, `schedules`, `mansion`, `preview` or `save`. Prints one JSON line. Without a case, compares both sides of all
+    /// `ray`, `movement`, `rewind`, `bandwidth`, `server`, `perception`, `crowd`, `rts`, `order`, `schedules`, `mansion`, `preview` or `save`. Prints one JSON line. Without a case, compares both sides of all
     #[arg(requires = "n")]
     case: Option<String>,
     /// The rays' length in metres, or the number of actors
@@ -71,7 +73,8 @@ impl<'a> Case<'a> {
             ("movement", "resim" | "resim-mesh") => "resim8_ms",
             ("rewind", "" | "math") => "shots100_ms",
             ("bandwidth", "" | "60") => "bytes_per_s",
-            ("server" | "schedules", "") => "tick_ms",
+            ("server" | "schedules" | "rts", "") => "tick_ms",
+            ("order", "" | "shared") => "order_ms",
             ("crowd" | "mansion", "") => "frame_ms",
             ("preview", "") => "preview_ms",
             ("save", "") => "save_ms",
@@ -83,7 +86,7 @@ impl<'a> Case<'a> {
             _ => bail!(
                 "there is no benchmark `{name} {n} {variant}`: \
                  use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `server N`, \
-                 `perception N [PERCENT]`, `crowd N`, `schedules N`, `mansion N`, `preview N`, `save N` or `movement N [mesh|resim|resim-mesh]`"
+                 `perception N [PERCENT]`, `crowd N`, `rts N`, `order N [shared]`, `schedules N`, `mansion N`, `preview N`, `save N` or `movement N [mesh|resim|resim-mesh]`"
             ),
         };
         Ok(Self {
@@ -169,7 +172,7 @@ impl Bench {
         // These need only the level.
         let rays = Case::new("ray", 12, "")?;
         self.in_godot(
-            if ["tick_ms", "preview_ms"].contains(&case.key) {
+            if ["server", "schedules", "preview"].contains(&case.name) {
                 &rays
             } else {
                 case

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use crate::cargo::cargo;
 use crate::{files, process};
 
-pub fn run(seconds: u32) -> Result<()> {
+pub fn run(seconds: u32, only: Option<String>) -> Result<()> {
     if which::which("cargo-fuzz").is_err() {
         process::run(cargo("install").args(["cargo-fuzz", "--locked"]))?;
     }
@@ -15,7 +15,8 @@ pub fn run(seconds: u32) -> Result<()> {
         command.arg(task).arg("--fuzz-dir").arg(&folder);
         command
     };
-    for target in process::stdout(&mut fuzz("list"))?.lines() {
+    let targets = only.map_or_else(|| process::stdout(&mut fuzz("list")), Ok)?;
+    for target in targets.lines() {
         println!("== {target}");
         // The decoders have no unsafe code, and a sanitizer would need a nightly compiler.
         let mut command = fuzz("run");

@@ -3,6 +3,7 @@
 mod arena;
 mod bench;
 mod cargo;
+mod cross;
 mod docs;
 mod export;
 mod extension;
@@ -49,12 +50,16 @@ enum Task {
         #[arg(long, requires = "clients", default_value = "real", value_parser = ["real", "good", "average", "poor"])]
         link: String,
     },
-    /// Fuzz each decoder of the netcode with cargo-fuzz, which it installs
+    /// Fuzz each decoder with cargo-fuzz, which it installs
     Fuzz {
         /// For each target
         #[arg(long, default_value_t = 180)]
         seconds: u32,
+        /// The only target to run
+        target: Option<String>,
     },
+    /// Check the golden runs in debug and release, on ARM under qemu and on WebAssembly in node
+    Cross(cross::Arguments),
     /// Build and open the showcase in the editor
     Edit,
     /// Run every check, or one stage
@@ -94,7 +99,8 @@ fn run(task: Task) -> Result<ExitCode> {
             clients: Some(clients),
             link,
         } => arena::open(clients, &link)?,
-        Task::Fuzz { seconds } => fuzz::run(seconds)?,
+        Task::Fuzz { seconds, target } => fuzz::run(seconds, target)?,
+        Task::Cross(arguments) => cross::run(&arguments)?,
         Task::Edit => play::edit()?,
         Task::Test { stage, filter } => return test::run(stage, filter.as_deref()),
         Task::Export => export::showcase()?,

@@ -1,6 +1,7 @@
 extends Node3D
 ## The showcase's menu. With `-- --autoplay` it goes straight to the range and plays it.
 ## With `--server`, `--host` or `--join` it goes to the arena.
+## With `--battle` it goes to a scripted RTS match.
 
 const RANGE := "res://scenes/range/range.tscn"
 const ARENA := "res://scenes/arena/arena.tscn"
@@ -20,6 +21,8 @@ func _ready() -> void:
 	_has_obeyed = true
 	if Array(OS.get_cmdline_user_args()).any(_goes_online):
 		_open.call_deferred(ARENA)
+	elif "--battle" in OS.get_cmdline_user_args():
+		_open.call_deferred("res://scenes/battle/battle.tscn")
 	elif "--autoplay" in OS.get_cmdline_user_args():
 		get_tree().root.add_child.call_deferred(Autoplay.new())
 		_open.call_deferred(RANGE)

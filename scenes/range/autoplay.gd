@@ -36,6 +36,7 @@ func _ready() -> void:
 	print("autoplay: %.1f s of game time" % (float(actor.world.tick) / actor.world.tick_rate))
 	await _visit_mansion()
 	await _visit_depot()
+	await _visit_battle()
 	get_tree().current_scene.queue_free()
 	await wait(0.1)
 	# The mixer lets go of stopped sounds on its own thread; quitting sooner reports them as leaks.
@@ -50,7 +51,8 @@ func _expect(happened: bool, what: String) -> void:
 		print("autoplay: ", what)
 	else:
 		_failures += 1
-		push_error("autoplay: expected that %s (player at %s)" % [what, actor.simulated_position])
+		var place := actor.simulated_position if is_instance_valid(actor) else Vector3.ZERO
+		push_error("autoplay: expected that %s (player at %s)" % [what, place])
 
 
 func _visit_mansion() -> void:
@@ -74,6 +76,14 @@ func _visit_depot() -> void:
 	party.queue(order)
 	await wait(3.0)
 	_expect(order.status == FlankOrder.STATUS_DONE, "the depot's scout follows an order")
+
+
+func _visit_battle() -> void:
+	get_tree().change_scene_to_file("res://scenes/battle/battle.tscn")
+	await get_tree().scene_changed
+	await wait(1.0)
+	var lockstep: FlankLockstep = get_tree().current_scene.get_node("Match")
+	_expect(lockstep.get_side(0).gathered[0] > 0, "the RTS's computer players gather")
 
 
 func _lanes() -> void:

@@ -23,6 +23,18 @@ const TUNED := [
 	"FlankHitboxRig",
 	"FlankRootMotion",
 	"FlankNetwork",
+	"FlankLockstep",
+	"FlankUnitType",
+	"FlankUpgrade",
+	"FlankTechnology",
+	"FlankBattleRules",
+	"FlankBattlePlayer",
+	"FlankBattleSetup",
+	"FlankPlacement",
+	"FlankTrigger",
+	"FlankTriggerAction",
+	"FlankMapBaker",
+	"FlankMapMarker",
 ]
 const ANY_INTEGER := ["random_seed", "spread_secret", "spread_seed"]
 

@@ -3,6 +3,7 @@ extends EditorInspectorPlugin
 ## Puts the recoil plot and Flank's buttons at the top of the inspector.
 
 const AnchorButton := preload("anchor_button.gd")
+const BakeButton := preload("bake_button.gd")
 const FitButton := preload("fit_button.gd")
 const RecoilPlot := preload("recoil_plot.gd")
 
@@ -12,6 +13,7 @@ func _can_handle(object: Object) -> bool:
 		object is FlankRecoilCurve
 		or object is FlankAnimator
 		or object is FlankWorld
+		or object is FlankMapBaker
 		or object is FlankCoverAnchor
 	)
 
@@ -24,6 +26,10 @@ func _parse_begin(object: Object) -> void:
 	elif object is FlankAnimator:
 		var button := FitButton.new()
 		button.animator = object
+		add_custom_control(button)
+	elif object is FlankMapBaker:
+		var button := BakeButton.new()
+		button.baker = object
 		add_custom_control(button)
 	else:
 		add_custom_control(AnchorButton.new())

@@ -22,6 +22,7 @@ func _enter_tree() -> void:
 		preload("gizmos/cover_anchor.gd").new(),
 		preload("gizmos/hitbox.gd").new(),
 		preload("gizmos/light.gd").new(),
+		preload("gizmos/map.gd").new(),
 		preload("gizmos/mover.gd").new(),
 		preload("gizmos/perception.gd").new(),
 		preload("gizmos/weapon.gd").new(),
@@ -34,6 +35,7 @@ func _enter_tree() -> void:
 		PlaceGizmo.new("FlankExit", Color("00d26a")),
 		PlaceGizmo.new("FlankHeatMap", Color("ffd500")),
 		PlaceGizmo.new("FlankHidingPlace", Color("c98a4b")),
+		PlaceGizmo.new("FlankMapMarker", Color("ffd500")),
 	]
 	for gizmo in _gizmos:
 		add_node_3d_gizmo_plugin(gizmo)

@@ -41,11 +41,11 @@ static func install() -> void:
 		var push := InputEventJoypadMotion.new()
 		push.axis = PUSHES[action][1]
 		push.axis_value = PUSHES[action][2]
-		_add(action, [key, push])
+		add(action, [key, push])
 	var confirm := InputEventJoypadButton.new()
 	confirm.button_index = JOY_BUTTON_A
-	_add(&"flank_pick", [_click(MOUSE_BUTTON_LEFT)])
-	_add(&"flank_order", [_click(MOUSE_BUTTON_RIGHT), confirm])
+	add(&"flank_pick", [_click(MOUSE_BUTTON_LEFT)])
+	add(&"flank_order", [_click(MOUSE_BUTTON_RIGHT), confirm])
 
 
 static func _click(button: MouseButton) -> InputEventMouseButton:
@@ -54,7 +54,7 @@ static func _click(button: MouseButton) -> InputEventMouseButton:
 	return click
 
 
-static func _add(action: StringName, events: Array[InputEvent]) -> void:
+static func add(action: StringName, events: Array[InputEvent]) -> void:
 	if not InputMap.has_action(action):
 		InputMap.add_action(action, 0.2)
 		for event in events:

@@ -42,6 +42,8 @@ pub enum Stage {
     Autoplay,
     /// A server and two clients play the arena on loopback, each in a process of its own
     Online,
+    /// Two processes play an RTS match on loopback
+    Lockstep,
     /// godot-project/ runs with a copy of the addon
     Starter,
     /// The example crate's library runs in place of Flank's
@@ -150,6 +152,7 @@ fn run_stage(
         Stage::Online => single(arena::autoplay(
             godot().map(|godot| || godot.windowed(&files::root()))?,
         )),
+        Stage::Lockstep => single(arena::battle(godot().map(|godot| || godot.windowed(&files::root()))?)),
         Stage::Starter => single(projects::starter(godot()?)),
         Stage::Example => runner::example_tests(godot()?),
         Stage::Reference => single(docs::check(godot()?)),

@@ -4,5 +4,6 @@
 
 mod node;
 mod rule;
+mod tithe;
 
 pub use rule::{Hill, HillCommand};

@@ -22,6 +22,7 @@ mod lists;
 mod mirror;
 mod report;
 mod resources;
+mod rts;
 mod script;
 mod stage;
 mod stealth;

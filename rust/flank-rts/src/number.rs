@@ -3,12 +3,13 @@
 use std::fmt;
 use std::ops::{Add, Sub};
 
-use fixed::types::I32F32;
 use serde::{Deserialize, Serialize};
 
 /// The simulation compares distances in units of 1/1024 m.
 pub(crate) const GRAIN: i32 = 1024;
 const GRAIN_SHIFT: u32 = 22;
+/// Scaling by a power of two is exact, so it is the same on every CPU.
+const ONE: f64 = 4_294_967_296.0;
 
 /// A number with 32 bits on each side of the point. Sums saturate.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,13 +30,16 @@ impl Fixed {
     }
 
     /// A designer's number, converted once. `None` when it is not finite, or is too large.
+    #[allow(clippy::float_arithmetic)]
     pub fn from_f32(number: f32) -> Option<Self> {
-        I32F32::checked_from_num(number).map(|fixed| Self(fixed.to_bits()))
+        (number.abs() < i32::MAX as f32).then(|| Self((f64::from(number) * ONE).round() as i64))
     }
 
     /// For drawing. Never feed the result back.
+    #[allow(clippy::float_arithmetic)]
+    #[inline]
     pub fn to_f32(self) -> f32 {
-        I32F32::from_bits(self.0).to_num()
+        (self.0 as f64 / ONE) as f32
     }
 
     /// Rounded down.
@@ -72,7 +76,7 @@ impl Sub for Fixed {
 
 impl fmt::Display for Fixed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.3}", I32F32::from_bits(self.0))
+        write!(f, "{:.3}", self.to_f32())
     }
 }
 

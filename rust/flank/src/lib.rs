@@ -31,6 +31,7 @@ mod intent;
 pub mod kit;
 mod names;
 pub mod net;
+pub mod rts;
 mod settings;
 mod sim;
 pub mod stealth;
@@ -56,6 +57,7 @@ pub use flank_core::{
     AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Hook, Invalid,
     Key, Modifier, Name, Operation, Random, Refusal, Stacking, TickRate, Validate, Value,
 };
+pub use flank_net::lockstep;
 pub use flank_world::{
     BodyDefinition, Figure, Footsteps, Gait, Hitbox, HitboxRig, HitboxShape, MotorDefinition,
     Mount, MoverDefinition, MoverMode, Part, Pose, RootMotion, Shape, Stance, Surface, Zone,
@@ -68,4 +70,5 @@ pub use glam::{Affine3A, Quat, Vec2, Vec3};
 #[doc = include_str!("../../../docs/netcode.md")]
 #[doc = include_str!("../../../docs/stealth.md")]
 #[doc = include_str!("../../../docs/tactics.md")]
+#[doc = include_str!("../../../docs/lockstep.md")]
 struct Manual;

@@ -11,6 +11,9 @@ mod skirmish;
 #[path = "rules/support.rs"]
 #[expect(dead_code, unused_macros)]
 mod support;
+#[path = "rules/whims.rs"]
+#[expect(dead_code)]
+mod whims;
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };

@@ -1,5 +1,7 @@
 //! Each function feeds one decoder, and then plays on with whatever it has let in.
 
+pub mod rts;
+
 use flank::kit::{Match, Scenario, checked};
 use flank::net::Conditions;
 use flank::{ActorDefinition, Change, EffectDefinition, EffectKind, Sim};
@@ -120,14 +122,17 @@ pub fn stream(data: &[u8]) {
     play_on(game);
 }
 
-/// Changes to a save and a level, under a checksum that matches.
+/// A file with changes, under a checksum that matches.
+fn altered(sample: &[u8], patches: &[u8]) -> Vec<u8> {
+    let mut bytes = sample[..sample.len() - 8].to_vec();
+    patch(&mut bytes, 0, patches);
+    bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+    bytes
+}
+
+/// Changes to a save and a level.
 pub fn files(data: &[u8]) {
-    let [level, save] = [LEVEL, SAVE].map(|sample| {
-        let mut bytes = sample[..sample.len() - 8].to_vec();
-        patch(&mut bytes, 0, data);
-        bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
-        bytes
-    });
+    let [level, save] = [LEVEL, SAVE].map(|sample| altered(sample, data));
     let mut sim = Sim::from_level(&level).unwrap_or_else(|_| SKIRMISH.with(Sim::clone));
     if sim.load(&save).is_ok() {
         (0..3).for_each(|_| drop(sim.step()));

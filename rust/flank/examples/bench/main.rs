@@ -3,6 +3,7 @@
 
 #[path = "../../tests/rules/online/bot.rs"]
 mod bot;
+mod rts;
 mod server;
 mod stealth;
 mod tactics;
@@ -34,6 +35,8 @@ struct Workload {
     /// A shooter, a victim and a delay each, and how far the aim is off.
     shots: Vec<Vec3>,
     errors: Vec<Vec3>,
+    /// The RTS grid, row by row.
+    solid: Vec<u8>,
 }
 
 impl Workload {
@@ -58,9 +61,13 @@ impl Workload {
 
 /// The median and the 95th percentile of the last [`TICKS`] timings, which leaves out the warm-up.
 fn summary(seconds: &[f64], scale: f64) -> Value {
-    let mut kept = seconds[seconds.len() - TICKS..].to_vec();
-    kept.sort_by(f64::total_cmp);
-    json!({"median": rounded(kept[TICKS / 2] * scale, 6), "p95": rounded(kept[TICKS * 95 / 100] * scale, 6)})
+    spread(seconds[seconds.len() - TICKS..].to_vec(), scale)
+}
+
+fn spread(mut seconds: Vec<f64>, scale: f64) -> Value {
+    seconds.sort_by(f64::total_cmp);
+    let at = |percent: usize| rounded(seconds[seconds.len() * percent / 100] * scale, 6);
+    json!({"median": at(50), "p95": at(95)})
 }
 
 fn rounded(value: f64, digits: i32) -> f64 {
@@ -229,7 +236,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [case, n, variant, file] = &arguments[..] else {
         return Err(
-            "usage: bench ray|movement|rewind|server|perception|schedules|preview N VARIANT|- FILE"
+            "usage: bench ray|movement|rewind|server|perception|schedules|preview|rts|order N VARIANT|- FILE"
                 .into(),
         );
     };
@@ -242,6 +249,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         "perception" if !load.ends.is_empty() => stealth::perception(&load)?,
         "schedules" if !load.boxes.is_empty() => stealth::schedules(&load, n.parse()?),
         "preview" if !load.boxes.is_empty() => tactics::preview(&load, n.parse()?)?,
+        "rts" if !load.solid.is_empty() => rts::armies(&load, n.parse()?)?,
+        "order" if !load.solid.is_empty() => rts::orders(&load, n.parse()?)?,
         "replay" => server::replay(&load, n.parse()?)?,
         "movement" if !load.wishes.is_empty() && !load.starts.is_empty() => movement(&load)?,
         _ => return Err(format!("{file} has no load for the case {case}").into()),
@@ -249,7 +258,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     result["case"] = json!(case);
     result["n"] = json!(n.parse::<u32>()?);
     result["variant"] = json!(variant.trim_start_matches('-'));
-    result["ticks"] = json!(TICKS);
+    if result["ticks"].is_null() {
+        result["ticks"] = json!(TICKS);
+    }
     result["build"] = json!(if cfg!(debug_assertions) {
         "debug"
     } else {

@@ -24,3 +24,4 @@ mod systems;
 mod tactics;
 mod terrain;
 mod weapons;
+mod whims;

@@ -5,7 +5,7 @@ mod gauges;
 mod players;
 mod properties;
 mod server;
-mod wire;
+pub mod wire;
 
 pub use gauges::MONITORS;
 pub use players::PLAYER;

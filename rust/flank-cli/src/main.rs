@@ -1,0 +1,35 @@
+//! The `flank` program, which needs no engine.
+
+mod replay;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Flank's tools that need no engine.
+#[derive(Parser)]
+#[command(name = "flank", version)]
+enum Task {
+    /// Check and read RTS replays and desync reports
+    #[command(
+        subcommand,
+        after_help = "Exits with 0 when all agrees, 1 when something differs, and 2 when a file cannot be used."
+    )]
+    Replay(replay::Task),
+}
+
+fn main() -> ExitCode {
+    let Task::Replay(task) = Task::parse();
+    match task.run() {
+        Ok((lines, agrees)) => {
+            // A reader who has closed the pipe wants no more.
+            _ = writeln!(std::io::stdout(), "{}", lines.join("\n"));
+            ExitCode::from(u8::from(!agrees))
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! An RTS's rules that are data.
+
+use flank::Invalid;
+use flank::rts::{Action, Condition, Placement, Trigger};
+use godot::prelude::*;
+
+use super::{cell, owner, ticks, within};
+use crate::lists::Resources;
+use crate::resources::{Slots, build_all};
+
+#[derive(Default)]
+struct TriggerActionData {
+    kind: u32,
+    player: i32,
+    subject: StringName,
+    amount: i32,
+    cell: Vector2i,
+    radius: u32,
+    goal: Vector2i,
+    text: GString,
+}
+
+flank_class! {
+    /// One thing that a [FlankTrigger] does. Each kind names the properties that it reads.
+    class FlankTriggerAction: Resource {
+        #[init(val = TriggerActionData { amount: 1, radius: 5, ..Default::default() })]
+        data: TriggerActionData,
+    }
+    tuning {
+        /// What it does.
+        #[export(enum = (Spawn, Give, Remove, Defeat, Win, Announce))]
+        kind: i64 => data.kind;
+        /// Whom it is about. Only a spawn can have -1, for nobody.
+        #[export(range = (-1.0, 7.0, 1.0))]
+        player: i64 => data.player;
+        /// The name of a unit type or a resource.
+        #[export]
+        subject: StringName => data.subject;
+        /// How many, or how much.
+        #[export(range = (-1000.0, 1000.0, 1.0, or_greater))]
+        amount: i64 => data.amount;
+        /// The x and z of a square metre of the map.
+        #[export]
+        cell: Vector2i => data.cell;
+        /// Around [member cell].
+        #[export(range = (0.0, 200.0, 1.0, or_greater, suffix = "m"))]
+        radius: i64 => data.radius;
+        /// The cell that spawned units attack toward. With (0, 0) they stay.
+        #[export]
+        goal: Vector2i => data.goal;
+        /// What is announced.
+        #[export]
+        text: GString => data.text;
+    }
+    constants {
+        /// Adds [member amount] of [member subject] for [member player] at [member cell], and sends them to [member goal].
+        KIND_SPAWN = 0;
+        /// Gives [member player] [member amount] of the resource [member subject], or takes it.
+        KIND_GIVE = 1;
+        /// Removes what [member player] has within [member radius] of [member cell].
+        KIND_REMOVE = 2;
+        /// [member player] loses.
+        KIND_DEFEAT = 3;
+        /// The team of [member player] wins.
+        KIND_WIN = 4;
+        /// Emits [signal FlankLockstep.announced] with [member text].
+        KIND_ANNOUNCE = 5;
+    }
+}
+
+impl FlankTriggerAction {
+    fn build(&self) -> Result<Action, Invalid> {
+        let data = &self.data;
+        let (player, subject) = (owner("player", data.player)?, data.subject.to_string());
+        // The start of a match refuses a player that there is not.
+        let someone = player.unwrap_or(u8::MAX);
+        Ok(match within("kind", data.kind, 0, 5)? {
+            0 => Action::Spawn(
+                Placement::new(&subject, player, cell(data.cell), data.amount.max(0) as u32),
+                (data.goal != Vector2i::ZERO).then(|| cell(data.goal)),
+            ),
+            1 => Action::Give(someone, subject, data.amount),
+            2 => Action::Remove(someone, cell(data.cell), data.radius),
+            3 => Action::Defeat(someone),
+            4 => Action::Win(someone),
+            _ => Action::Announce(data.text.to_string()),
+        })
+    }
+}
+
+#[derive(Default)]
+struct TriggerData {
+    start_seconds: f32,
+    repeats: u32,
+    interval_seconds: f32,
+    actions: Slots<FlankTriggerAction>,
+    condition: u32,
+    player: u32,
+    subject: StringName,
+    count: u32,
+    cell: Vector2i,
+    radius: u32,
+}
+
+flank_class! {
+    /// A rule of a match that needs no code: after a time, when a condition holds, some actions. It runs alike on every peer.
+    class FlankTrigger: Resource {
+        #[init(val = TriggerData { count: 1, radius: 5, ..Default::default() })]
+        data: TriggerData,
+    }
+    tuning {
+        /// It waits until then.
+        #[export(range = (0.0, 3600.0, 0.2, or_greater, suffix = "s"))]
+        start_seconds: f32 => data.start_seconds;
+        /// How often it fires again.
+        #[export(range = (0.0, 100.0, 1.0, or_greater))]
+        repeats: i64 => data.repeats;
+        /// The least time between two firings.
+        #[export(range = (0.0, 600.0, 0.2, or_greater, suffix = "s"))]
+        interval_seconds: f32 => data.interval_seconds;
+        /// What it does.
+        #[export]
+        actions: Resources<FlankTriggerAction> => data.actions;
+        /// What it waits for. It is looked at five times a second.
+        #[export_group(name = "Condition")]
+        #[export(enum = (Always, InArea, OwnsAtMost, Researched))]
+        condition: i64 => data.condition;
+        /// Whom the condition is about.
+        #[export(range = (0.0, 7.0, 1.0))]
+        player: i64 => data.player;
+        /// The name of a unit type or a technology. Without one, any unit or building counts.
+        #[export]
+        subject: StringName => data.subject;
+        /// How many.
+        #[export(range = (0.0, 200.0, 1.0, or_greater))]
+        count: i64 => data.count;
+        /// The x and z of a square metre of the map.
+        #[export]
+        cell: Vector2i => data.cell;
+        /// Around [member cell].
+        #[export(range = (0.0, 200.0, 1.0, or_greater, suffix = "m"))]
+        radius: i64 => data.radius;
+    }
+    constants {
+        /// Only the time counts.
+        CONDITION_ALWAYS = 0;
+        /// [member player] has at least [member count] of [member subject] within [member radius] of [member cell].
+        CONDITION_IN_AREA = 1;
+        /// [member player] has at most [member count] of [member subject].
+        CONDITION_OWNS_AT_MOST = 2;
+        /// [member player] has the technology [member subject].
+        CONDITION_RESEARCHED = 3;
+    }
+}
+
+impl FlankTrigger {
+    pub fn build(&self) -> Result<Trigger, Invalid> {
+        let (data, mut trigger) = (&self.data, Trigger::default());
+        let (player, subject) = (
+            within("player", data.player, 0, 7)? as u8,
+            (!data.subject.is_empty()).then(|| data.subject.to_string()),
+        );
+        (trigger.first_tick, trigger.interval_ticks) = (
+            ticks("start_seconds", data.start_seconds)?,
+            ticks("interval_seconds", data.interval_seconds)?,
+        );
+        (trigger.repeats, trigger.actions) = (
+            data.repeats,
+            build_all(&data.actions, FlankTriggerAction::build)?,
+        );
+        trigger.condition = match within("condition", data.condition, 0, 3)? {
+            0 => Condition::Always,
+            1 => Condition::InArea(player, subject, data.count, cell(data.cell), data.radius),
+            2 => Condition::OwnsAtMost(player, subject, data.count),
+            _ => Condition::Researched(player, subject.unwrap_or_default()),
+        };
+        Ok(trigger)
+    }
+}
+
+battle_resource!(FlankTriggerAction, FlankTrigger);

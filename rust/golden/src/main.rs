@@ -1,0 +1,5 @@
+//! Prints the hashes of the golden runs.
+
+fn main() {
+    print!("{}", golden::hashes());
+}
