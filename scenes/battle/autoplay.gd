@@ -1,7 +1,7 @@
 extends Node
 ## Plays one side of a short online match: `-- --battle`, and `--port=N` for the guest.
 
-const ARMIES := [[&"knight", 24, Vector2i(84, 30)], [&"skitter", 10, Vector2i(92, 26)]]
+const ARMIES := [[&"knight", 24, Vector2i(70, 32)], [&"skitter", 10, Vector2i(92, 26)]]
 
 @onready var _lockstep: FlankLockstep = get_parent().get(&"lockstep")
 
@@ -42,11 +42,11 @@ func _play(player: int) -> void:
 	var own := _lockstep.get_units(player)
 	var base := _lockstep.get_unit(own[0])
 	_lockstep.order_produce([base.id], base.products[0])
+	var trained: Dictionary[int, bool] = {}
+	while trained.size() < 2:
+		var event: FlankBattleEvent = await _lockstep.unit_completed
+		trained[event.player] = true
 	_lockstep.order_attack_move(own, _lockstep.get_unit(_lockstep.get_units(1)[0]).position)
-	var trained := {}
-	_lockstep.unit_completed.connect(
-		func(event: FlankBattleEvent) -> void: trained[event.player] = 1
-	)
 	while not _lockstep.is_over and _lockstep.status != FlankLockstep.STATUS_CLOSED:
 		await get_tree().process_frame
 	_lockstep.paused = true
