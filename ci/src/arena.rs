@@ -123,14 +123,21 @@ pub fn battle(game: impl Fn() -> Command) -> Result<()> {
             game.args(["--headless", "--max-fps", "120", "--", "--battle", port]);
             let run = move || {
                 let log = follow(title, game, godot::TIME_LIMIT, &sender)?;
-                let result = log.lines.iter().find(|line| line.starts_with(RESULT)).cloned();
-                log.check_reached("autoplay: done").and(result.context("the match ended otherwise")).context(title)
+                let result = log
+                    .lines
+                    .iter()
+                    .find(|line| line.starts_with(RESULT))
+                    .cloned();
+                log.check_reached("autoplay: done")
+                    .and(result.context("the match ended otherwise"))
+                    .context(title)
             };
             (scope.spawn(run), lines)
         };
         let (host, lines) = start("Host", "--port=0");
         let (guest, _) = start("Guest", &port_in(&lines)?);
-        let [host, guest] = [host, guest].map(|run| run.join().ok().context("a thread panicked")?);
+        let [host, guest] =
+            [host, guest].map(|run| run.join().ok().context("a thread panicked")?);
         ensure!(host? == guest?, "the two ended in different states");
         Ok(())
     })

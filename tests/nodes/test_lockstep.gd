@@ -46,6 +46,17 @@ func test_a_designers_types_gather_build_train_research_and_fight():
 	equal([lockstep.winning_team, alarms[0].player], [0, 1])
 
 
+func test_the_guides_foreman_puts_a_new_worker_to_work():
+	var lockstep := started(game())
+	var foreman := preload("foreman.gd").new()
+	foreman.lockstep = lockstep
+	foreman.worker = &"hand"
+	add_child(foreman)
+	lockstep.order_produce(lockstep.get_units(0, &"hut"), &"hand")
+	lockstep.step(600)
+	check(lockstep.get_side(0).gathered[0] > 0)
+
+
 func test_triggers_spawn_waves_that_can_be_survived():
 	var setup := game()
 	setup.players[1].control = FlankBattlePlayer.CONTROL_WAVES

@@ -152,7 +152,9 @@ fn run_stage(
         Stage::Online => single(arena::autoplay(
             godot().map(|godot| || godot.windowed(&files::root()))?,
         )),
-        Stage::Lockstep => single(arena::battle(godot().map(|godot| || godot.windowed(&files::root()))?)),
+        Stage::Lockstep => single(arena::battle(
+            godot().map(|godot| || godot.windowed(&files::root()))?,
+        )),
         Stage::Starter => single(projects::starter(godot()?)),
         Stage::Example => runner::example_tests(godot()?),
         Stage::Reference => single(docs::check(godot()?)),

@@ -6,7 +6,6 @@ use std::cell::Cell;
 use flank::*;
 
 #[path = "rules/skirmish.rs"]
-#[expect(dead_code)]
 mod skirmish;
 #[path = "rules/support.rs"]
 #[expect(dead_code, unused_macros)]
