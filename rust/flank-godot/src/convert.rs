@@ -287,3 +287,15 @@ pub mod value {
             .collect()
     }
 }
+
+/// Checks where a host is to listen.
+pub fn bind_address(address: &str) -> Result<(), Invalid> {
+    if address == "*" || address.parse::<std::net::IpAddr>().is_ok() {
+        return Ok(());
+    }
+    Err(Invalid::new(
+        "bind_address",
+        format!("{address:?}"),
+        "an IP address, or *",
+    ))
+}

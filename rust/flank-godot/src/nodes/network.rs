@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use super::FlankActor;
 use crate::class::Tuned;
-use crate::convert::choose;
+use crate::convert::{bind_address, choose};
 use crate::events::{FlankNetworkStats, FlankPeerEvent, Handle};
 use crate::lists::List;
 use crate::report::{self, Report};
@@ -226,15 +226,7 @@ impl FlankNetwork {
     fn host(mut this: Gd<Self>) -> Error {
         let rules = this.bind().rules.clone();
         let address = rules.bind_address.to_string();
-        if address != "*" && address.parse::<std::net::IpAddr>().is_err() {
-            report::error(
-                &this,
-                Invalid::new(
-                    "bind_address",
-                    format!("{address:?}"),
-                    "an IP address, or *",
-                ),
-            );
+        if bind_address(&address).or_report(&this).is_none() {
             return Error::ERR_INVALID_PARAMETER;
         }
         let (outcome, peer) = Self::open(

@@ -19,7 +19,7 @@ use super::setup::FlankBattleSetup;
 use super::types::FlankBattleRules;
 use super::{index, within};
 use crate::class::Tuned;
-use crate::convert::choose;
+use crate::convert::{bind_address, choose};
 use crate::report::{self, Report};
 
 const MONITOR: &str = "Flank RTS/tick_ms";
@@ -220,15 +220,7 @@ impl FlankLockstep {
     #[func(gd_self)]
     fn host(mut this: Gd<Self>) -> Error {
         let (address, port) = (this.bind().address.to_string(), this.bind().own_port as i32);
-        if address != "*" && address.parse::<std::net::IpAddr>().is_err() {
-            report::error(
-                &this,
-                Invalid::new(
-                    "bind_address",
-                    format!("{address:?}"),
-                    "an IP address, or *",
-                ),
-            );
+        if bind_address(&address).or_report(&this).is_none() {
             return Error::ERR_INVALID_PARAMETER;
         }
         let opened = Self::open(
