@@ -25,8 +25,10 @@ func _ready() -> void:
 	get_tree().quit()
 
 
+## They come once the units are paid for, since they leave no supply.
 func _reinforcements() -> FlankTrigger:
 	var trigger := FlankTrigger.new()
+	trigger.start_seconds = 6.0
 	for player in ARMIES.size():
 		var spawn := FlankTriggerAction.new()
 		spawn.player = player
@@ -38,15 +40,16 @@ func _reinforcements() -> FlankTrigger:
 
 
 func _play(player: int) -> void:
-	await get_tree().create_timer(0.5).timeout
-	var own := _lockstep.get_units(player)
-	var base := _lockstep.get_unit(own[0])
+	var base := _lockstep.get_unit(_lockstep.get_units(player)[0])
 	_lockstep.order_produce([base.id], base.products[0])
 	var trained: Dictionary[int, bool] = {}
 	while trained.size() < 2:
 		var event: FlankBattleEvent = await _lockstep.unit_completed
 		trained[event.player] = true
-	_lockstep.order_attack_move(own, _lockstep.get_unit(_lockstep.get_units(1)[0]).position)
+	while _lockstep.get_units(0, &"knight").is_empty():
+		await get_tree().process_frame
+	var nest := _lockstep.get_unit(_lockstep.get_units(1)[0])
+	_lockstep.order_attack_move(_lockstep.get_units(player), nest.position)
 	while not _lockstep.is_over and _lockstep.status != FlankLockstep.STATUS_CLOSED:
 		await get_tree().process_frame
 	_lockstep.paused = true

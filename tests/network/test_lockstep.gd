@@ -26,7 +26,19 @@ func test_peers_agree_through_a_late_spectator_a_leave_and_a_return():
 	var ended := record(third.session_ended)
 	first.leave()
 	await until(func(): return ended.size() == 1)
-	equal(third.status, FlankLockstep.STATUS_CLOSED)
+	equal([third.status, ended[0].text], [FlankLockstep.STATUS_CLOSED, "the host has left"])
+
+
+func test_a_guest_sees_the_end_of_a_match_whose_host_leaves_at_once():
+	var first := _peer(null)
+	var second := _peer(first)
+	var ends := [record(second.match_ended), record(second.session_ended)]
+	first.match_ended.connect(func(_event): first.leave())
+	first.start_match()
+	await until(func(): return second.tick > 5)
+	first.order_resign()
+	await until(func(): return ends[1].size() == 1)
+	equal([ends[0].size(), second.winning_team], [1, 1])
 
 
 func test_a_desync_is_told_to_everyone_written_down_and_healed():

@@ -46,6 +46,18 @@ func test_a_designers_types_gather_build_train_research_and_fight():
 	equal([lockstep.winning_team, alarms[0].player], [0, 1])
 
 
+func test_the_built_in_field_has_a_designers_deposits_and_owners_are_sorted_apart():
+	var setup := game()
+	setup.map = null
+	var lockstep := started(setup)
+	equal(lockstep.get_units(-1, &"seam").size(), 8)
+	var hands := [lockstep.get_units(0, &"hand"), lockstep.get_units(1, &"hand")]
+	equal(Array(lockstep.sort_by_type(hands[1] + hands[0])), hands)
+	check(not lockstep.has_room(&"hand", Vector3(20, 0, 20)), "a unit is no building")
+	expect_error("players[0] is empty")
+	setup.players = [null, FlankBattlePlayer.new()]
+
+
 func test_the_guides_foreman_puts_a_new_worker_to_work():
 	var lockstep := started(game())
 	var foreman := preload("foreman.gd").new()

@@ -64,10 +64,9 @@ func _unhandled_input(event: InputEvent) -> void:
 func commanded() -> Array[PackedInt32Array]:
 	var lists: Array[PackedInt32Array] = []
 	for same in lockstep.sort_by_type(view.selection):
-		var first := lockstep.get_unit(same[0]).player
-		if first >= 0 and first == lockstep.get_unit(same[-1]).player:
-			if first == lockstep.local_player:
-				lists.append(same)
+		var player := lockstep.get_unit(same[0]).player
+		if player >= 0 and player == lockstep.local_player:
+			lists.append(same)
 	return lists
 
 

@@ -216,6 +216,18 @@ impl Cell {
         (steps == 0).then_some(self).into_iter().chain(sides)
     }
 
+    /// The cells that share an edge with a square that has this one as its first corner.
+    pub(crate) fn border(self, side: i32) -> impl Iterator<Item = Self> {
+        (0..side).flat_map(move |at| {
+            [
+                self.by(at, -1),
+                self.by(at, side),
+                self.by(-1, at),
+                self.by(side, at),
+            ]
+        })
+    }
+
     /// The cells of a square that has this one as its first corner.
     pub(crate) fn square(self, side: i32) -> impl Iterator<Item = Self> {
         (0..side).flat_map(move |y| (0..side).map(move |x| self.by(x, y)))

@@ -1,5 +1,7 @@
 //! A setup that has been checked, with its names turned into numbers.
 
+use std::collections::BTreeMap;
+
 use flank_core::limits::{count, range};
 use flank_core::{Invalid, Name};
 use serde::{Deserialize, Serialize};
@@ -134,11 +136,11 @@ impl Rules {
         )
     }
 
-    pub(crate) fn stock(&self, amounts: &[(String, u32)]) -> Result<Stock, Invalid> {
+    pub(crate) fn stock(&self, field: &str, amounts: &[(String, u32)]) -> Result<Stock, Invalid> {
         let mut stock = Stock::default();
         for (name, amount) in amounts {
-            range(name, *amount, 0..=MOST)?;
-            stock[self.resource(name)?] = *amount;
+            range(name, *amount, 0..=MOST).map_err(|error| error.within(field))?;
+            stock[self.resource(name).map_err(|error| error.renamed(field))?] = *amount;
         }
         Ok(stock)
     }
@@ -171,7 +173,7 @@ impl Rules {
     ) -> Result<Terms, Invalid> {
         let (buildings, techs) = self.sort("requires", requires)?;
         Ok(Terms {
-            cost: self.stock(cost)?,
+            cost: self.stock("cost", cost)?,
             age,
             techs,
             buildings,
@@ -234,12 +236,15 @@ impl Rules {
         }
         let deposit = unit.deposit.as_ref().map(|(name, amount)| {
             range("deposit", *amount, 1..=MOST)
-                .and(self.resource(name))
+                .and(
+                    self.resource(name)
+                        .map_err(|error| error.renamed("deposit")),
+                )
                 .map(|at| (at as u8, *amount))
         });
         Ok(Row {
             terms: self.terms(&unit.cost, &unit.requires, unit.age)?,
-            bounty: self.stock(&unit.bounty)?,
+            bounty: self.stock("bounty", &unit.bounty)?,
             makes,
             researches,
             deposit: deposit.transpose()?,
@@ -263,27 +268,45 @@ impl Rules {
         self.terms(&tech.cost, &tech.requires, tech.age)
     }
 
-    /// Refuses something that needs itself, and names the loop.
+    /// Refuses something that needs itself, and names the loop. An age needs one of the technologies that lead to it.
     fn check_tree(&self) -> Result<(), Invalid> {
-        let units = self.units.iter().map(|unit| (&unit.name, &unit.requires));
-        let mut left: std::collections::BTreeMap<_, _> = units
-            .chain(
-                self.technologies
-                    .iter()
-                    .map(|tech| (&tech.name, &tech.requires)),
-            )
-            .collect();
-        while let Some(name) = left
+        let units = self
+            .units
             .iter()
-            .find(|(_, needs)| needs.iter().all(|need| !left.contains_key(need)))
-            .map(|(name, _)| *name)
+            .map(|unit| (&unit.name, (&unit.requires, unit.age)));
+        let techs = self
+            .technologies
+            .iter()
+            .map(|tech| (&tech.name, (&tech.requires, tech.age)));
+        let mut left: BTreeMap<_, _> = units.chain(techs).collect();
+        let mut ways: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for tech in self.technologies.iter().filter(|tech| tech.advances_age) {
+            ways.entry(tech.age.saturating_add(1))
+                .or_default()
+                .push(&tech.name);
+        }
+        let lack = |name: &String, left: &BTreeMap<&String, (&Vec<String>, u32)>| {
+            let (needs, age) = left[name];
+            let ways = ways
+                .get(&age)
+                .filter(|ways| ways.iter().all(|way| left.contains_key(way)));
+            needs
+                .iter()
+                .chain(ways.into_iter().flatten().copied())
+                .find(|need| left.contains_key(need))
+                .cloned()
+        };
+        while let Some(name) = left
+            .keys()
+            .find(|name| lack(name, &left).is_none())
+            .copied()
         {
             left.remove(name);
         }
-        let mut trail: Vec<&str> = Vec::new();
-        let mut next = left.keys().next().copied();
+        let mut trail: Vec<String> = Vec::new();
+        let mut next = left.keys().next().map(|name| name.to_string());
         while let Some(name) = next {
-            if let Some(start) = trail.iter().position(|other| other == name) {
+            if let Some(start) = trail.iter().position(|other| *other == name) {
                 return Err(Invalid::new(
                     "the technology tree",
                     format!(
@@ -293,8 +316,8 @@ impl Rules {
                     "free of loops",
                 ));
             }
+            next = lack(&name, &left);
             trail.push(name);
-            next = left[name].iter().find(|need| left.contains_key(need));
         }
         Ok(())
     }
@@ -310,30 +333,33 @@ impl Rules {
             self.units.len() + self.technologies.len() + self.factions.len(),
             0..=TYPES,
         )?;
-        let mut names: Vec<_> = self
+        let types = self
             .units
             .iter()
             .map(|unit| &unit.name)
-            .chain(self.technologies.iter().map(|tech| &tech.name))
-            .collect();
-        let others = self
-            .resources
-            .iter()
-            .chain(self.factions.iter().map(|faction| &faction.name));
-        others
-            .chain(names.iter().copied())
-            .try_for_each(|name| Name::from(name.as_str()).validate("name"))?;
-        names.sort();
-        names
-            .windows(2)
-            .find(|pair| pair[0] == pair[1])
-            .map_or(Ok(()), |pair| {
-                Err(Invalid::new(
+            .chain(self.technologies.iter().map(|tech| &tech.name));
+        let lists: [(_, Vec<_>); 3] = [
+            ("type or technology", types.collect()),
+            ("resource", self.resources.iter().collect()),
+            (
+                "faction",
+                self.factions.iter().map(|faction| &faction.name).collect(),
+            ),
+        ];
+        for (what, mut names) in lists {
+            names
+                .iter()
+                .try_for_each(|name| Name::from(name.as_str()).validate("name"))?;
+            names.sort();
+            if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
+                return Err(Invalid::new(
                     "name",
                     format!("{:?}", pair[0]),
-                    "used by only one type or technology",
-                ))
-            })
+                    format!("used by only one {what}"),
+                ));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -383,6 +409,10 @@ impl Map {
     }
 }
 
+fn check_player(player: u8, players: usize) -> Result<(), Invalid> {
+    count("player", player.into(), 0..=players.saturating_sub(1))
+}
+
 impl Tables {
     pub fn new(setup: Setup) -> Result<Self, Invalid> {
         let rules = &setup.rules;
@@ -408,9 +438,10 @@ impl Tables {
             });
             units
                 .and(count("units", faction.units.len(), 0..=64))
-                .and(rules.stock(&faction.resources))
+                .and(rules.stock("resources", &faction.resources))
                 .map_err(|error| error.within(title(&faction.name, &faction.source)))?;
         }
+        count("the number of factions", rules.factions.len(), 1..=TYPES)?;
         setup.map.check().map_err(|error| error.within("map"))?;
         count("the number of players", setup.players.len(), 1..=PLAYERS)?;
         count(
@@ -437,7 +468,7 @@ impl Tables {
             let actions = trigger
                 .actions
                 .iter()
-                .try_for_each(|action| tables.check_action(action))
+                .try_for_each(|action| tables.check_action(action, tables.setup.players.len()))
                 .and(count("actions", trigger.actions.len(), 0..=64));
             actions
                 .and(tables.check_condition(&trigger.condition))
@@ -460,10 +491,6 @@ impl Tables {
         self.setup.map.check_ground("cell", placed.cell)
     }
 
-    fn check_player(&self, player: u8) -> Result<(), Invalid> {
-        count("player", player.into(), 0..=self.setup.players.len() - 1)
-    }
-
     fn check_area(&self, cell: Cell, radius: u32) -> Result<(), Invalid> {
         range("x", cell.0, 0..=1024)
             .and(range("y", cell.1, 0..=1024))
@@ -471,26 +498,30 @@ impl Tables {
     }
 
     fn check_condition(&self, condition: &Condition) -> Result<(), Invalid> {
-        let rules = &self.setup.rules;
+        let (rules, players) = (&self.setup.rules, self.setup.players.len());
         let known =
             |name: &Option<String>| name.iter().try_for_each(|name| rules.kind(name).map(drop));
         match condition {
             Condition::Always => Ok(()),
-            Condition::InArea(player, name, _, cell, radius) => self
-                .check_player(*player)
+            Condition::InArea(player, name, _, cell, radius) => check_player(*player, players)
                 .and(known(name))
                 .and(self.check_area(*cell, *radius)),
-            Condition::OwnsAtMost(player, name, _) => self.check_player(*player).and(known(name)),
-            Condition::Researched(player, name) => rules.tech(name).and(self.check_player(*player)),
+            Condition::OwnsAtMost(player, name, _) => {
+                check_player(*player, players).and(known(name))
+            }
+            Condition::Researched(player, name) => {
+                rules.tech(name).and(check_player(*player, players))
+            }
         }
     }
 
-    pub fn check_action(&self, action: &Action) -> Result<(), Invalid> {
+    /// A guest's own setup can have other players than its match.
+    pub fn check_action(&self, action: &Action, players: usize) -> Result<(), Invalid> {
         match action {
             Action::Spawn(placed, goal) => {
                 placed
                     .player
-                    .map_or(Ok(()), |player| self.check_player(player))?;
+                    .map_or(Ok(()), |player| check_player(player, players))?;
                 self.check_placement(placed)
                     .and(goal.map_or(Ok(()), |goal| self.setup.map.check_ground("goal", goal)))
             }
@@ -498,11 +529,11 @@ impl Tables {
                 .setup
                 .rules
                 .resource(name)
-                .and(self.check_player(*player)),
-            Action::Remove(player, cell, radius) => self
-                .check_player(*player)
-                .and(self.check_area(*cell, *radius)),
-            Action::Defeat(player) | Action::Win(player) => self.check_player(*player),
+                .and(check_player(*player, players)),
+            Action::Remove(player, cell, radius) => {
+                check_player(*player, players).and(self.check_area(*cell, *radius))
+            }
+            Action::Defeat(player) | Action::Win(player) => check_player(*player, players),
             Action::Announce(text) => count("the length of the text", text.len(), 0..=1024),
         }
     }

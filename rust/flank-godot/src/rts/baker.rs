@@ -118,9 +118,9 @@ impl FlankMapBaker {
 fn terrain(level: &Sim, Cell(x, z): Cell, flatness: f32) -> u8 {
     let middle = Vec3::new(x as f32 + 0.5, flatness, z as f32 + 0.5);
     let cast = |from: Vec3, to: Vec3| level.cast_ray(middle + from, middle + to, u32::MAX);
-    let is_walled = [0.49, -0.49]
+    let is_walled = [0.499, -0.499]
         .into_iter()
-        .any(|z| cast(Vec3::new(0.49, 0.0, z), Vec3::new(-0.49, 0.0, -z)).is_some());
+        .any(|z| cast(Vec3::new(0.499, 0.0, z), Vec3::new(-0.499, 0.0, -z)).is_some());
     let floor = cast(Vec3::Y * 200.0, Vec3::Y * -2.0 * flatness)
         .filter(|hit| !is_walled && hit.position.y <= flatness);
     match floor.as_ref().map(|hit| hit.surface.as_str()) {

@@ -198,19 +198,18 @@ impl FlankLockstep {
         else {
             return refusal::OUT_OF_PLAY.as_str().into();
         };
-        let sent = kind(&session.game().world().setup().rules).and_then(|kind| {
-            let mut parts = units
-                .as_slice()
-                .chunks(IDS)
-                .chain(units.is_empty().then_some(&[][..]));
-            parts.try_for_each(|part| {
-                let mut order = Order::new(part.iter().copied().map(unit_id), kind);
-                order.is_queued = is_queued;
-                session.submit(order.encode())
-            })
+        let Some(kind) = kind(&session.game().world().setup().rules).or_report(&this) else {
+            return refusal::MALFORMED.as_str().into();
+        };
+        let mut parts = units
+            .as_slice()
+            .chunks(IDS)
+            .chain(units.is_empty().then_some(&[][..]));
+        let sent = parts.try_for_each(|part| {
+            let mut order = Order::new(part.iter().copied().map(unit_id), kind);
+            order.is_queued = is_queued;
+            session.submit(order.encode())
         });
-        sent.or_report(&this)
-            .map_or(refusal::MALFORMED.as_str(), |()| "")
-            .into()
+        sent.map_or(refusal::QUEUE_FULL.as_str(), |()| "").into()
     }
 }

@@ -39,14 +39,14 @@ impl FlankLockstep {
         ids.unwrap_or_default()
     }
 
-    /// Those of some ids that are still there, in a list for each type, in the order of the rules.
+    /// Those of some ids that are still there, in a list for each type and player, in the order of the rules.
     #[func]
     fn sort_by_type(&self, units: PackedInt32Array) -> Array<PackedInt32Array> {
         let mut living: Vec<_> = units
             .as_slice()
             .iter()
             .filter_map(|id| self.world()?.unit(unit_id(*id)))
-            .map(|unit| (unit.kind().0, unit.id().0 as i32))
+            .map(|unit| ((unit.kind().0, unit.owner()), unit.id().0 as i32))
             .collect();
         living.sort_unstable();
         living.dedup();
@@ -221,7 +221,7 @@ impl FlankLockstep {
                     .fold((Vector3::ZERO, 0.0_f32), |(sum, count), cell| {
                         (sum + ground(cell.centre()), count + 1.0)
                     });
-                sum / count.max(1.0)
+                if count > 0.0 { sum / count } else { at }
             })
     }
 

@@ -1,6 +1,7 @@
 //! A match or a replay under way, with its clock.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -303,7 +304,7 @@ impl Run {
                 _ => None,
             });
         }
-        // A guest catches up unseen.
+        // A healed guest runs ticks again, unseen.
         if self.witness.picture.tick != self.world().tick() {
             self.view_as(self.witness.picture.viewer);
         }
@@ -326,8 +327,9 @@ impl Run {
         );
         let path = ProjectSettings::singleton()
             .globalize_path(&format!(
-                "user://desyncs/{now}-tick{}-{who}.desync",
-                report.tick
+                "user://desyncs/{now}-tick{}-{who}-{:08x}.desync",
+                report.tick,
+                RandomState::new().hash_one(0) as u32
             ))
             .to_string();
         match super::replays::write(&path, &report.save()) {

@@ -212,7 +212,7 @@ flank_class! {
         /// Without them, a small built-in game.
         #[export]
         rules: Option<Gd<FlankBattleRules>> => data.rules;
-        /// Without one, a field of 96 m with eight starts.
+        /// Without one, a field of 96 m with eight starts, each with a deposit of every resource.
         #[export]
         map: Option<Gd<FlankBattleMap>> => data.map;
         /// Up to eight. With none, a person plays against the computer.
@@ -243,6 +243,18 @@ impl FlankBattleSetup {
             &self.data,
             build_all(&self.data.players, FlankBattlePlayer::build)?,
         );
+        if let Some(at) = data
+            .players
+            .iter_shared()
+            .take(players.len())
+            .position(|slot| slot.is_none())
+        {
+            return Err(Invalid::new(
+                &format!("players[{at}]"),
+                "empty",
+                "a player, since it numbers those after it",
+            ));
+        }
         if players.is_empty() {
             players = vec![PlayerSetup::new("", 0), PlayerSetup::new("", 1).computer()];
         }
@@ -250,10 +262,21 @@ impl FlankBattleSetup {
         let mut setup = Setup::skirmish(8);
         if let Some(rules) = &data.rules {
             setup.rules = rules.bind().build()?;
-            setup
-                .map
-                .placements
-                .retain(|placed| setup.rules.kind(&placed.unit).is_ok());
+            let deposits = setup.rules.resources.iter().filter_map(|name| {
+                setup
+                    .rules
+                    .units
+                    .iter()
+                    .find(|unit| unit.deposit.as_ref().is_some_and(|(held, _)| held == name))
+            });
+            let mines = std::mem::take(&mut setup.map.placements);
+            for unit in deposits {
+                setup.map.placements.extend(
+                    mines
+                        .iter()
+                        .map(|mine| Placement::new(&unit.name, None, mine.cell, 1)),
+                );
+            }
         }
         if let Some(map) = &data.map {
             setup.map = map.bind().build()?;

@@ -72,9 +72,10 @@ impl FlankTriggerAction {
     fn build(&self) -> Result<Action, Invalid> {
         let data = &self.data;
         let (player, subject) = (owner("player", data.player)?, data.subject.to_string());
-        // The start of a match refuses a player that there is not.
-        let someone = player.unwrap_or(u8::MAX);
-        Ok(match within("kind", data.kind, 0, 5)? {
+        let kind = within("kind", data.kind, 0, 5)?;
+        let lowest = if matches!(kind, 0 | 5) { -1 } else { 0 };
+        let someone = within("player", data.player, lowest, 7)? as u8;
+        Ok(match kind {
             0 => Action::Spawn(
                 Placement::new(&subject, player, cell(data.cell), data.amount.max(0) as u32),
                 (data.goal != Vector2i::ZERO).then(|| cell(data.goal)),

@@ -1,13 +1,17 @@
 //! A peer that runs the host's bundles.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use flank_core::envelope;
+use flank_core::{Invalid, envelope, limits};
 
 use super::message::{PROTOCOL, ToGuest, ToHost, plain, plain_text};
-use super::stream::Stream;
-use super::{Core, Difference, Game, HOST, Input, Notice, Status, TIMEOUT, Wish, state};
+use super::stream::{Packet, Stream};
+use super::{
+    Core, Difference, Game, HOST, Input, Notice, Status, TIMEOUT, WAITING_BYTES, Wish, state,
+    weight,
+};
 use crate::{Channel, Content};
 
 const STATE_BYTES: usize = 64 << 20;
@@ -17,11 +21,21 @@ const CUSHION: usize = 12;
 const CALM: Duration = Duration::from_secs(8);
 /// The most ticks that one update catches up on.
 const CATCH_UP: usize = 24;
+/// The time between two hellos to a host who does not listen yet.
+const KNOCK: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct Guest {
     stream: Stream,
+    /// Until it is answered, with the time since it was last sent.
+    hello: Option<(ToHost, Duration)>,
     pub token: Option<u64>,
+    /// The weight of its inputs that no bundle has had yet.
+    waiting: usize,
+    /// The latest tick that `after_tick` has had. A healed state runs some again.
+    shown: u32,
+    /// Why it closes, once it has run the bundles that it has.
+    ending: Option<String>,
     bundles: VecDeque<Vec<Input>>,
     incoming: Vec<u8>,
     has_state: bool,
@@ -34,7 +48,7 @@ pub(super) struct Guest {
     is_dry: bool,
 }
 
-pub(super) fn close<G: Game>(core: &mut Core<G>, reason: String) {
+fn close<G: Game>(core: &mut Core<G>, reason: String) {
     if core.set_status(Status::Closed) {
         core.notices.push(Notice::Closed(reason));
     }
@@ -42,13 +56,27 @@ pub(super) fn close<G: Game>(core: &mut Core<G>, reason: String) {
 
 impl Guest {
     pub fn new(content: Content, name: &str, wish: Wish) -> Self {
-        let mut guest = Self::default();
-        guest.tell(&ToHost::Hello(
-            content.with(PROTOCOL.0, PROTOCOL.1),
-            plain(name),
-            wish,
-        ));
-        guest
+        static CALLS: AtomicU32 = AtomicU32::new(0);
+        let hello = ToHost::Hello(content.with(PROTOCOL.0, PROTOCOL.1), plain(name), wish);
+        let mut stream = Stream::new(CALLS.fetch_add(1, Relaxed));
+        stream.push(&hello);
+        Self {
+            stream,
+            hello: Some((hello, Duration::ZERO)),
+            ..Self::default()
+        }
+    }
+
+    pub fn submit(&mut self, seen: u32, bytes: Vec<u8>) -> Result<(), Invalid> {
+        let waiting = self.waiting + weight(&bytes);
+        limits::count("the input that is waiting", waiting, 0..=WAITING_BYTES)?;
+        self.waiting = waiting;
+        self.tell(&ToHost::Input(seen, bytes.into()));
+        Ok(())
+    }
+
+    pub fn end(&mut self, reason: &str) {
+        self.ending.get_or_insert_with(|| plain_text(reason, 400));
     }
 
     pub fn tell(&mut self, message: &ToHost) {
@@ -56,12 +84,15 @@ impl Guest {
     }
 
     pub fn leave<G>(&mut self, core: &mut Core<G>) {
-        core.packets
-            .push((HOST, Channel::Reliable, Stream::farewell(&ToHost::Leave)));
+        core.packets.push((
+            HOST,
+            Channel::Reliable,
+            self.stream.farewell(&ToHost::Leave),
+        ));
     }
 
-    pub fn receive<G: Game>(&mut self, core: &mut Core<G>, bytes: &[u8]) {
-        for message in self.stream.receive(bytes).unwrap_or_default() {
+    pub fn receive<G: Game>(&mut self, core: &mut Core<G>, packet: Packet) {
+        for message in self.stream.receive(packet) {
             let outcome =
                 envelope::decode("message", &message).and_then(|message| self.obey(core, message));
             if let Err(error) = outcome {
@@ -80,11 +111,20 @@ impl Guest {
         message: ToGuest,
     ) -> Result<(), envelope::FileError> {
         match message {
-            ToGuest::Farewell(reason) => close(core, plain_text(&reason, 400)),
+            _ if self.ending.is_some() => {}
+            ToGuest::Farewell(reason) => self.end(&reason),
             ToGuest::Welcome(player, token) => {
-                (core.player, self.token) = (player, player.and(Some(token)))
+                (core.player, self.token, self.hello) = (player, player.and(Some(token)), None)
             }
-            ToGuest::Bundle(bundle) => self.bundles.push_back(bundle),
+            ToGuest::Bundle(bundle) => {
+                let own = bundle
+                    .iter()
+                    .filter(|input| Some(input.player) == core.player);
+                self.waiting = self
+                    .waiting
+                    .saturating_sub(own.map(|input| weight(&input.bytes)).sum());
+                self.bundles.push_back(bundle);
+            }
             ToGuest::Chunk(_) if self.incoming.len() > STATE_BYTES => {
                 return Err(envelope::FileError::TooLarge(self.incoming.len()));
             }
@@ -160,7 +200,17 @@ impl Guest {
         let passed = core.pass_time(now).min(Duration::from_millis(500));
         self.stream.silence += passed;
         if self.stream.silence > TIMEOUT {
-            return close(core, "the host does not answer".into());
+            self.end("the host does not answer");
+        }
+        if let Some(reason) = self.ending.take_if(|_| self.bundles.is_empty()) {
+            return close(core, reason);
+        }
+        if let Some((hello, since)) = &mut self.hello {
+            *since += passed;
+            if *since >= KNOCK {
+                *since = Duration::ZERO;
+                self.stream.repeat_first(hello);
+            }
         }
         for _ in 0..self.due(core, passed) {
             let Some(bundle) = self.bundles.pop_front() else {
@@ -169,8 +219,8 @@ impl Guest {
             if let Some(hashes) = core.step(&bundle) {
                 self.tell(&ToHost::Hashes(core.tick, hashes));
             }
-            // What is caught up on after a load has been seen, or is past.
-            if self.owed.is_none() {
+            if core.tick > self.shown {
+                self.shown = core.tick;
                 after_tick(&core.game);
             }
         }
@@ -192,10 +242,11 @@ impl Guest {
     /// How many ticks to run. The clock runs a little fast or slow, to keep a few bundles in hand.
     fn due<G: Game>(&mut self, core: &mut Core<G>, passed: Duration) -> usize {
         let (tick, held) = (Core::<G>::TICK, self.bundles.len());
-        if self.owed.is_some() || held > self.cushion + CUSHION {
+        let hurries = self.owed.is_some() || self.ending.is_some();
+        if hurries || held > self.cushion + CUSHION {
             core.earned = Duration::ZERO;
             return held
-                .saturating_sub(if self.owed.is_some() { 0 } else { self.cushion })
+                .saturating_sub(if hurries { 0 } else { self.cushion })
                 .min(CATCH_UP);
         }
         core.earned += passed * (19 + held).saturating_sub(self.cushion).clamp(17, 30) as u32 / 20;

@@ -6,9 +6,10 @@ use std::time::Duration;
 use flank_core::envelope;
 
 use super::message::{PROTOCOL, ToGuest, ToHost, plain, plain_text};
-use super::stream::Stream;
+use super::stream::{Packet, Stream};
 use super::{
-    Core, Desync, Difference, Game, Hosting, INPUT_BYTES, Input, Notice, Status, Wish, state,
+    Core, Desync, Difference, Game, Hosting, INPUT_BYTES, Input, Notice, Status, WAITING_BYTES,
+    Wish, state, weight,
 };
 use crate::{Channel, Content, PeerId};
 
@@ -19,10 +20,10 @@ const HEAL: Duration = Duration::from_secs(3);
 /// A guest whose state differs more often is dropped.
 const HEALS: u32 = 5;
 const CHUNK: usize = 12 << 10;
-/// The input that a player can send in a second, and at once. Each costs 256 bytes more.
-const ALLOWANCE: (usize, usize) = (32 << 10, 192 << 10);
-/// The most ticks that one update catches up on.
-const CATCH_UP: u32 = 8;
+/// The weight of a guest's input that bundles take in a second, and at once. The rest waits.
+const ALLOWANCE: usize = 128 << 10;
+/// The most ticks that one update catches up on, with guests and without.
+const CATCH_UP: (u32, u32) = (8, 32);
 
 #[derive(Default)]
 struct Guest {
@@ -39,7 +40,6 @@ struct Guest {
     waited: Duration,
     /// The ticks from a bundle's sealing to the news that it was run, smoothed, in 16ths.
     lag: u32,
-    spent: usize,
 }
 
 pub(super) struct Host {
@@ -50,6 +50,8 @@ pub(super) struct Host {
     claimed: Vec<u8>,
     /// Inputs with the ticks at which they are due.
     pending: Vec<(u32, Input)>,
+    /// What each guest's player has used of the allowance.
+    spent: BTreeMap<u8, usize>,
     pub has_started: bool,
     pub pauser: Option<u8>,
 }
@@ -66,6 +68,7 @@ impl Host {
             guests: BTreeMap::new(),
             claimed,
             pending: Vec::new(),
+            spent: BTreeMap::new(),
             has_started: false,
             pauser: None,
         }
@@ -93,18 +96,24 @@ impl Host {
     }
 
     pub fn step<G: Game>(&mut self, core: &mut Core<G>) {
+        for spent in self.spent.values_mut() {
+            *spent = spent.saturating_sub(ALLOWANCE / G::TICKS_PER_SECOND as usize);
+        }
+        let mut is_allowed = |input: &Input| {
+            let spent = self.spent.entry(input.player).or_default();
+            let is_allowed = *spent < ALLOWANCE;
+            *spent += if is_allowed { weight(&input.bytes) } else { 0 };
+            is_allowed || Some(input.player) == core.player
+        };
         let mut bundle: Vec<_> = self
             .pending
-            .extract_if(.., |(due, _)| *due <= core.tick)
+            .extract_if(.., |(due, input)| *due <= core.tick && is_allowed(input))
             .map(|(_, input)| input)
             .collect();
         bundle.sort_by_key(|input| input.player);
         core.step(&bundle);
         self.broadcast(&ToGuest::Bundle(bundle));
         for guest in self.guests.values_mut() {
-            guest.spent = guest
-                .spent
-                .saturating_sub(ALLOWANCE.0 / G::TICKS_PER_SECOND as usize);
             if guest.is_ready {
                 guest.lag = guest.lag - guest.lag / 16
                     + core
@@ -125,7 +134,12 @@ impl Host {
         self.watch_guests(core, passed);
         self.review(core);
         if core.status == Status::Running {
-            core.earned = (core.earned + passed).min(Core::<G>::TICK * CATCH_UP);
+            let most = if self.guests.is_empty() {
+                CATCH_UP.1
+            } else {
+                CATCH_UP.0
+            };
+            core.earned = (core.earned + passed).min(Core::<G>::TICK * most);
         }
         while core.status == Status::Running
             && let Some(left) = core.earned.checked_sub(Core::<G>::TICK)
@@ -212,18 +226,22 @@ impl Host {
         }
     }
 
-    pub fn receive<G: Game>(&mut self, core: &mut Core<G>, peer: PeerId, bytes: &[u8]) {
+    pub fn receive<G: Game>(&mut self, core: &mut Core<G>, peer: PeerId, packet: Packet) {
+        if self
+            .guests
+            .get(&peer)
+            .is_some_and(|guest| guest.stream.call < packet.call)
+        {
+            self.dismiss(core, peer, "connected anew");
+        }
         if !self.guests.contains_key(&peer) && self.guests.len() >= GUESTS * 2 {
             return;
         }
-        for message in self
-            .guests
-            .entry(peer)
-            .or_default()
-            .stream
-            .receive(bytes)
-            .unwrap_or_default()
-        {
+        let guest = self.guests.entry(peer).or_insert_with(|| Guest {
+            stream: Stream::new(packet.call),
+            ..Guest::default()
+        });
+        for message in guest.stream.receive(packet) {
             match envelope::decode("message", &message) {
                 Ok(message) => _ = self.obey(core, peer, message),
                 Err(_) => self.dismiss(core, peer, "it sent a message that makes no sense"),
@@ -247,8 +265,13 @@ impl Host {
             ToHost::Leave => self.dismiss(core, peer, "left"),
             ToHost::Input(seen, bytes) => {
                 let player = guest.player?;
-                guest.spent += bytes.len() + 256;
-                if bytes.len() > INPUT_BYTES || guest.spent > ALLOWANCE.1 {
+                let waiting = self
+                    .pending
+                    .iter()
+                    .filter(|(_, input)| input.player == player);
+                let waiting: usize = waiting.map(|(_, input)| weight(&input.bytes)).sum();
+                // A guest keeps to half of this, and may have input from before it came back.
+                if bytes.len() > INPUT_BYTES || waiting > 2 * WAITING_BYTES {
                     self.dismiss(core, peer, "it sent too much input");
                 } else {
                     self.schedule(
@@ -389,7 +412,7 @@ impl Host {
         core.packets.push((
             peer,
             Channel::Reliable,
-            Stream::farewell(&ToGuest::Farewell(reason.into())),
+            guest.stream.farewell(&ToGuest::Farewell(reason.into())),
         ));
         let Some(name) = guest.name else { return };
         core.roster
@@ -404,11 +427,11 @@ impl Host {
     }
 
     pub fn close<G>(&mut self, core: &mut Core<G>) {
-        let farewell = Stream::farewell(&ToGuest::Farewell("the host has left".into()));
+        let farewell = ToGuest::Farewell("the host has left".into());
         core.packets.extend(
             std::mem::take(&mut self.guests)
-                .into_keys()
-                .map(|peer| (peer, Channel::Reliable, farewell.clone())),
+                .into_iter()
+                .map(|(peer, guest)| (peer, Channel::Reliable, guest.stream.farewell(&farewell))),
         );
     }
 }
@@ -421,5 +444,52 @@ fn send_state<G: Game>(core: &Core<G>, guest: &mut Guest, tick: u32, game: &G) {
     guest.stream.push(&ToGuest::Load(tick, core.tick));
     for tick in tick..core.tick {
         guest.stream.push(&ToGuest::Bundle(core.tape.bundle(tick)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Parts, Rig, Role, Session, Snapshot};
+    use super::*;
+    use crate::Conditions;
+
+    #[derive(Clone)]
+    struct Still;
+
+    impl Game for Still {
+        const TICKS_PER_SECOND: u32 = 10;
+
+        fn step(&mut self, _: &[Input]) {}
+
+        fn write(&self, _: &mut impl Parts) {}
+
+        fn read(&mut self, _: &Snapshot) -> Result<(), envelope::FileError> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_guest_that_ignores_its_limit_is_dropped() {
+        let mut rig = Rig::new(Session::host(
+            Still,
+            Content::default(),
+            "",
+            Hosting::new(vec![0, 1], 1),
+        ));
+        rig.add(
+            Session::join(Still, Content::default(), "", Wish::Play),
+            Conditions::PERFECT,
+        )
+        .unwrap();
+        rig.run(Duration::from_secs(1), |_, _| {});
+        let Role::Guest(guest) = &mut rig.peers[1].role else {
+            panic!()
+        };
+        (0..700).for_each(|_| guest.tell(&ToHost::Input(0, vec![0; 900].into())));
+        rig.run(Duration::from_secs(2), |_, _| {});
+        assert_eq!(
+            rig.notices[1].last().unwrap().1,
+            Notice::Closed("it sent too much input".into())
+        );
     }
 }

@@ -26,6 +26,8 @@ use crate::{Channel, Content, PeerId};
 pub const CHECK_TICKS: u32 = 100;
 /// The largest input.
 pub const INPUT_BYTES: usize = 64 << 10;
+/// The most input of a guest that can wait for its tick.
+const WAITING_BYTES: usize = 256 << 10;
 /// The host's id, as in Godot.
 pub const HOST: PeerId = 1;
 /// The compared states that a peer keeps.
@@ -39,6 +41,11 @@ pub struct Input {
     /// Untrusted: the game must refuse bad ones in the same way on every peer.
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
+}
+
+/// What an input counts for against a guest's limits.
+fn weight(bytes: &[u8]) -> usize {
+    bytes.len() + 64
 }
 
 /// Whether ticks are running, and why not.
@@ -195,7 +202,7 @@ impl<G: Game> Core<G> {
 
 enum Role {
     Host(host::Host),
-    Guest(guest::Guest),
+    Guest(Box<guest::Guest>),
 }
 
 /// One peer of a match. It does no I/O and reads no clock: hand it packets and the time, and send what it returns.
@@ -223,7 +230,7 @@ impl<G: Game> Session<G> {
     pub fn join(game: G, content: Content, name: &str, wish: Wish) -> Self {
         Self {
             core: Core::new(game),
-            role: Role::Guest(guest::Guest::new(content, name, wish)),
+            role: Role::Guest(guest::Guest::new(content, name, wish).into()),
         }
     }
 
@@ -293,7 +300,7 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// Asks for something in a later tick.
+    /// Asks for something in a later tick. A guest is refused while 256 KiB of its input is waiting.
     pub fn submit(&mut self, bytes: Vec<u8>) -> Result<(), Invalid> {
         limits::count("the length of an input", bytes.len(), 0..=INPUT_BYTES)?;
         let player = self
@@ -304,7 +311,7 @@ impl<G: Game> Session<G> {
             player.ok_or_else(|| Invalid::new("this peer", "no player", "one to give input"))?;
         match &mut self.role {
             Role::Host(host) => host.schedule(&self.core, self.core.tick, Input { player, bytes }),
-            Role::Guest(guest) => guest.tell(&message::ToHost::Input(self.core.tick, bytes.into())),
+            Role::Guest(guest) => guest.submit(self.core.tick, bytes)?,
         }
         Ok(())
     }
@@ -331,10 +338,13 @@ impl<G: Game> Session<G> {
 
     /// Takes in a packet. One that makes no sense is ignored.
     pub fn receive(&mut self, peer: PeerId, bytes: &[u8]) {
+        let Some(packet) = stream::Packet::decode(bytes) else {
+            return;
+        };
         match &mut self.role {
             _ if self.core.status == Status::Closed => {}
-            Role::Host(host) => host.receive(&mut self.core, peer, bytes),
-            Role::Guest(guest) if peer == HOST => guest.receive(&mut self.core, bytes),
+            Role::Host(host) => host.receive(&mut self.core, peer, packet),
+            Role::Guest(guest) if peer == HOST => guest.receive(&mut self.core, packet),
             Role::Guest(_) => {}
         }
     }
@@ -343,9 +353,7 @@ impl<G: Game> Session<G> {
     pub fn disconnect(&mut self, peer: PeerId) {
         match &mut self.role {
             Role::Host(host) => host.dismiss(&mut self.core, peer, "the connection was lost"),
-            Role::Guest(_) if peer == HOST => {
-                guest::close(&mut self.core, "the connection to the host was lost".into())
-            }
+            Role::Guest(guest) if peer == HOST => guest.end("the connection to the host was lost"),
             Role::Guest(_) => {}
         }
     }

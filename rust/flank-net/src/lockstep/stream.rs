@@ -13,7 +13,7 @@ use crate::message::LOCKSTEP;
 use crate::{Channel, DATAGRAM_BYTES};
 
 /// What a message costs beyond its bytes, at most, and the same for a packet.
-const OVERHEAD: usize = 20;
+const OVERHEAD: usize = 24;
 /// The most bytes that one flush hands to the reliable channel, beyond a first message. A WebSocket's buffer is 64 KiB.
 const BURST: usize = 24 << 10;
 /// The most bytes that can wait for an earlier message.
@@ -21,7 +21,9 @@ const EARLY_BYTES: usize = 1 << 20;
 const PULSE: Duration = Duration::from_millis(35);
 
 #[derive(Serialize, Deserialize)]
-struct Packet {
+pub(super) struct Packet {
+    /// Tells a guest's attempts to join apart, when they share a transport. A later one has a higher number.
+    pub call: u32,
     /// How many messages the sender has taken in.
     received: u32,
     /// The tick that the sender is at.
@@ -29,8 +31,15 @@ struct Packet {
     messages: Vec<(u32, ByteBuf)>,
 }
 
+impl Packet {
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        envelope::decode("packet", bytes.strip_prefix(&[LOCKSTEP])?).ok()
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Stream {
+    pub call: u32,
     unsure: VecDeque<(u32, ByteBuf)>,
     sent: u32,
     has_news: bool,
@@ -49,25 +58,38 @@ fn cost(message: &ByteBuf) -> usize {
 }
 
 impl Stream {
+    pub fn new(call: u32) -> Self {
+        Self {
+            call,
+            ..Self::default()
+        }
+    }
+
     pub fn push(&mut self, message: &impl Serialize) {
         self.unsure
             .push_back((self.sent, envelope::encode(message).into()));
         (self.sent, self.has_news) = (self.sent.wrapping_add(1), true);
     }
 
-    pub fn flush(&mut self, now: Duration, tick: u32, mut send: impl FnMut(Channel, Vec<u8>)) {
-        let received = self.received;
-        let pack = |messages| {
-            [
-                &[LOCKSTEP],
-                &envelope::encode(&Packet {
-                    received,
-                    tick,
-                    messages,
-                })[..],
-            ]
-            .concat()
+    /// Sends the first message again, if it has left the datagrams for the reliable channel.
+    pub fn repeat_first(&mut self, message: &impl Serialize) {
+        if self.unsure.front().is_none_or(|(number, _)| *number > 0) {
+            self.unsure
+                .push_front((0, envelope::encode(message).into()));
+        }
+    }
+
+    fn pack(&self, tick: u32, messages: Vec<(u32, ByteBuf)>) -> Vec<u8> {
+        let packet = Packet {
+            call: self.call,
+            received: self.received,
+            tick,
+            messages,
         };
+        [&[LOCKSTEP], &envelope::encode(&packet)[..]].concat()
+    }
+
+    pub fn flush(&mut self, now: Duration, tick: u32, mut send: impl FnMut(Channel, Vec<u8>)) {
         let (mut size, mut burst, mut bytes): (usize, _, _) = (
             self.unsure.iter().map(|(_, message)| cost(message)).sum(),
             Vec::new(),
@@ -81,34 +103,33 @@ impl Stream {
             burst.push(oldest);
         }
         if !burst.is_empty() {
-            send(Channel::Reliable, pack(burst));
+            send(Channel::Reliable, self.pack(tick, burst));
         }
         if size + OVERHEAD <= DATAGRAM_BYTES && (self.has_news || now >= self.flushed + PULSE) {
             (self.has_news, self.flushed) = (false, now);
             send(
                 Channel::Unreliable,
-                pack(self.unsure.iter().cloned().collect()),
+                self.pack(tick, self.unsure.iter().cloned().collect()),
             );
         }
     }
 
-    /// A last message, which may overtake those that are still unsure.
-    pub fn farewell(message: &impl Serialize) -> Vec<u8> {
-        let messages = vec![(u32::MAX, envelope::encode(message).into())];
-        [
-            &[LOCKSTEP],
-            &envelope::encode(&Packet {
-                received: 0,
-                tick: 0,
-                messages,
-            })[..],
-        ]
-        .concat()
+    /// A last message, for the reliable channel. It follows what is still unsure, as far as one burst goes.
+    pub fn farewell(&self, message: &impl Serialize) -> Vec<u8> {
+        let mut bytes = 0;
+        let unsure = self.unsure.iter().take_while(|(_, message)| {
+            bytes += cost(message);
+            bytes <= BURST
+        });
+        let last = (u32::MAX, envelope::encode(message).into());
+        self.pack(0, unsure.cloned().chain([last]).collect())
     }
 
-    /// The messages that a packet completes, in order. `None` when it makes no sense.
-    pub fn receive(&mut self, bytes: &[u8]) -> Option<Vec<ByteBuf>> {
-        let packet: Packet = envelope::decode("packet", bytes.strip_prefix(&[LOCKSTEP])?).ok()?;
+    /// The messages that a packet completes, in order. One of another call is ignored.
+    pub fn receive(&mut self, packet: Packet) -> Vec<ByteBuf> {
+        if packet.call != self.call {
+            return Vec::new();
+        }
         (self.tick, self.silence) = (self.tick.max(packet.tick), Duration::ZERO);
         self.unsure.retain(|(number, _)| *number >= packet.received);
         let mut ready = Vec::new();
@@ -129,6 +150,6 @@ impl Stream {
                 ready.push(next);
             }
         }
-        Some(ready)
+        ready
     }
 }

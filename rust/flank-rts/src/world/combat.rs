@@ -10,6 +10,8 @@ use crate::{Stats, UnitId};
 const RETARGET: u32 = 8;
 /// A chase that nobody ordered ends this far beyond sight.
 const LEASH: i32 = 4 * GRAIN;
+/// One who was idle turns back this far beyond its sight of where it stood.
+const TETHER: i32 = 12 * GRAIN;
 
 impl World {
     /// An enemy of a team who lives and can be seen.
@@ -61,7 +63,7 @@ impl World {
             is_in_range =
                 target.is_some_and(|other| self.is_within(unit, other, stats.range.grains()));
         }
-        let Some((other, goal)) = target.map(|other| (other.id, other.position)) else {
+        let Some(other) = target.map(Unit::id) else {
             let unit = &mut self.units[slot];
             match task {
                 Task::Attack(_) => unit.finish(),
@@ -75,36 +77,56 @@ impl World {
             self.strike(slot, other, stats);
             self.units[slot].way.next.take_if(|_| chases);
         } else if chases {
-            let unit = &self.units[slot];
-            if task == Task::Idle {
-                // It comes back afterwards.
-                self.units[slot].task = Task::March(March {
-                    to: unit.position,
-                    group: None,
-                    slack: 2,
-                    fights: true,
-                    back: None,
-                });
-            }
-            let goal = self.unit(other).map_or(goal, |other| {
-                self.nearest_point(other, self.units[slot].position)
-            });
-            if stats.stride == 0 || self.approach(slot, goal, stats) == Walk::Halted {
-                self.give_up(slot);
-            }
+            self.chase(slot, other, stats);
         }
         chases
     }
 
-    /// Leaves a target that cannot be reached.
-    fn give_up(&mut self, slot: usize) {
-        match &mut self.units[slot] {
-            unit if matches!(unit.task, Task::Attack(_)) => unit.finish(),
-            unit => unit.way.next = None,
+    fn chase(&mut self, slot: usize, target: UnitId, stats: &Stats) {
+        let here = self.units[slot].position;
+        let goal = self.nearest_point(&self.units[target.slot()], here);
+        let unit = &mut self.units[slot];
+        match unit.task {
+            Task::Idle => {
+                unit.task = Task::March(March {
+                    is_return: true,
+                    ..March::alone(here, 2, true)
+                })
+            }
+            Task::March(march)
+                if march.is_return
+                    && !here
+                        .to(march.to)
+                        .is_within(stats.sight as i32 * GRAIN + TETHER) =>
+            {
+                return unit.begin(Task::March(March {
+                    fights: false,
+                    ..march
+                }));
+            }
+            _ => {}
+        }
+        if stats.stride == 0 || self.approach(slot, goal, stats) == Walk::Halted {
+            let unit = &mut self.units[slot];
+            unit.is_balked = true;
+            match unit.task {
+                Task::Attack(_) => unit.finish(),
+                task => unit.begin(task),
+            }
         }
     }
 
-    /// The nearest, with those who cannot fight back counted as further. One who must walk to it needs a straight way, unless it is a building.
+    /// Whether nothing is between a unit and another, or the edge of a building.
+    fn has_straight_way(&self, unit: &Unit, other: &Unit) -> bool {
+        let edge = self.nearest_point(other, unit.position);
+        let outside = edge.moved(edge.to(unit.position).at_most(GRAIN / 8));
+        self.grid.is_straight(
+            unit.position,
+            if other.site.is_some() { outside } else { edge },
+        )
+    }
+
+    /// The nearest, with those who cannot fight back counted as further. One who must walk to it needs a straight way, unless it is a building and no chase has failed.
     fn choose_target(&self, unit: &Unit, team: u8, stats: &Stats, reach: i32) -> Option<&Unit> {
         let (mut best, mut least, mut far) =
             (None, i64::MAX, reach + stats.half + self.bodies.widest);
@@ -128,9 +150,9 @@ impl World {
                         0
                     };
                 let is_open = || {
-                    theirs.is_building
+                    (theirs.is_building && !unit.is_balked)
                         || self.is_within(unit, other, stats.range.grains())
-                        || self.grid.is_straight(unit.position, other.position)
+                        || self.has_straight_way(unit, other)
                 };
                 if score < least && is_open() {
                     (best, least) = (Some(other), score);

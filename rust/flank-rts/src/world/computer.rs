@@ -13,6 +13,8 @@ const WORKERS: usize = 12;
 const ARMY: usize = 8;
 /// An enemy this near to one of its buildings is met at once.
 const HOME: i32 = 14 * GRAIN;
+/// How far from home it looks for its first deposit, and for those of other resources, in cells.
+const PROSPECT: (i32, i32) = (128, 32);
 
 /// What it has, as it starts to think.
 struct Census {
@@ -21,6 +23,8 @@ struct Census {
     workers: Vec<UnitId>,
     army: Vec<UnitId>,
     buildings: Vec<UnitId>,
+    /// Whether it has, or could build, something that trains soldiers now. If not, it takes whatever might lead there.
+    can_arm: bool,
     random: Random,
 }
 
@@ -34,6 +38,7 @@ impl World {
                 && self.is_turn(usize::from(player) * 3, TICK_RATE)
             {
                 let mut census = self.count(player);
+                self.prospect(&census);
                 self.employ(&census);
                 self.spend(&mut census);
                 self.campaign(&mut census);
@@ -53,8 +58,18 @@ impl World {
                 && (self.stats(unit).carry > 0 || !self.tables.row(unit.kind).makes.is_empty())
         };
         let buildings = ids(&|unit| unit.site.is_some());
+        let is_open =
+            |kind: &&Kind| self.check_item(player, Item::Unit(**kind)) != Err(refusal::LOCKED);
+        let arms = |kind: &Kind| self.soldiers_of(*kind).any(|made| is_open(&made));
+        let mut kinds: Vec<_> = self.owned(player).map(|unit| unit.kind.0).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        let can_arm = kinds.into_iter().map(Kind).any(|kind| {
+            arms(&kind) || self.tables.row(kind).makes.iter().filter(is_open).any(arms)
+        });
         Census {
             player,
+            can_arm,
             home: buildings.first().map_or(
                 self.tables.setup.map.starts[usize::from(player)].centre(),
                 |id| self.units[id.slot()].position,
@@ -68,6 +83,13 @@ impl World {
         }
     }
 
+    fn soldiers_of(&self, kind: Kind) -> impl Iterator<Item = &Kind> {
+        self.tables.row(kind).makes.iter().filter(|made| {
+            let data = self.tables.unit(**made);
+            data.footprint == 0 && data.carry == 0 && data.attack > 0
+        })
+    }
+
     fn listed<'a>(&'a self, ids: &'a [UnitId]) -> impl Iterator<Item = &'a Unit> + Clone {
         ids.iter().filter_map(|id| self.unit(*id))
     }
@@ -79,6 +101,47 @@ impl World {
         kind: OrderKind,
     ) -> bool {
         self.obey(census.player, &Order::new(units, kind)).is_ok()
+    }
+
+    /// While it knows no deposit of some resource, sends a worker to the nearest ground that it has not explored.
+    fn prospect(&mut self, census: &Census) -> Option<bool> {
+        let (player, home) = (census.player, census.home.cell());
+        let mut resources = self
+            .tables
+            .rows
+            .iter()
+            .filter_map(|row| Some(row.deposit?.0));
+        resources.find(|resource| {
+            self.nearest_deposit(player, home, Some(*resource))
+                .is_none()
+        })?;
+        let is_poor = self.nearest_deposit(player, home, None).is_none();
+        let miners = self
+            .listed(&census.workers)
+            .filter(|worker| self.stats(worker).carry > 0);
+        miners
+            .clone()
+            .all(|worker| worker.activity() != Activity::Moving)
+            .then_some(())?;
+        let scout = miners
+            .filter(|worker| matches!(worker.activity(), Activity::Idle | Activity::Gathering))
+            .max_by_key(|worker| worker.position.to(census.home).squared())
+            .filter(|_| is_poor || census.workers.len() > 2)?;
+        let (scout, from) = (scout.id, scout.position);
+        self.grid.settle();
+        let is_new = |cell: &Cell| {
+            self.grid.region(*cell) == self.grid.region(from.cell())
+                && self.sight(player, *cell) == Sight::Unexplored
+        };
+        let goal = (1..=if is_poor { PROSPECT.0 } else { PROSPECT.1 } / 4).find_map(|steps| {
+            let cells = Cell(0, 0)
+                .ring(steps)
+                .map(|Cell(x, y)| home.by(x * 4, y * 4));
+            cells
+                .filter(is_new)
+                .min_by_key(|cell| from.to(cell.centre()).squared())
+        })?;
+        Some(self.tell(census, [scout], OrderKind::Move(goal.centre())))
     }
 
     /// Sends a builder to a site that has none, and a worker to the resource that is shortest.
@@ -124,6 +187,7 @@ impl World {
     fn spare_worker(&self, census: &Census, near: Point, builds: Option<Kind>) -> Option<UnitId> {
         let is_free = |worker: &&Unit| {
             worker.activity() != Activity::Building
+                && !self.tables.row(worker.kind).makes.is_empty()
                 && worker.later.is_empty()
                 && builds.is_none_or(|kind| self.tables.row(worker.kind).makes.contains(&kind))
         };
@@ -135,8 +199,9 @@ impl World {
 
     /// How much it wants something now. It buys in that order, and saves up for anything but soldiers.
     fn urge(&self, census: &Census, item: Item) -> Option<u32> {
+        let is_ripe = census.army.len() >= ARMY / 2 || !census.can_arm;
         let Item::Unit(kind) = item else {
-            return (census.army.len() >= ARMY / 2).then_some(50);
+            return is_ripe.then_some(50);
         };
         let (data, (used, given)) = (self.tables.unit(kind), self.supply(census.player));
         let same = self
@@ -146,16 +211,19 @@ impl World {
             same.clone().count(),
             same.clone().any(|building| building.work_left() > 0),
         );
-        let trains_army =
-            self.tables.row(kind).makes.iter().any(|made| {
-                self.tables.unit(*made).carry == 0 && self.tables.unit(*made).attack > 0
-            });
+        let trains_army = self.soldiers_of(kind).next().is_some();
+        let is_first_builder = data.footprint == 0
+            && !self.tables.row(kind).makes.is_empty()
+            && self
+                .owned(census.player)
+                .all(|unit| unit.kind != kind && !unit.queue().contains(&item));
         let is_rich = self.players[usize::from(census.player)]
             .stock
             .iter()
             .zip(self.terms(item).cost)
             .all(|(stock, cost)| *stock / 3 >= cost);
         match () {
+            () if is_first_builder => Some(75),
             () if data.footprint == 0 && data.carry > 0 => {
                 (census.workers.len() < WORKERS).then_some(80)
             }
@@ -174,19 +242,22 @@ impl World {
             () if data.is_wonder => {
                 (is_rich && count == 0 && self.tables.setup.wonder_ticks > 0).then_some(15)
             }
+            () if count == 0 && !census.can_arm => Some(40),
             () if data.attack > 0 => {
                 (is_rich && count < 2 + self.course.tick as usize / 1500).then_some(12)
             }
-            () => (count == 0 && data.supply_given == 0 && census.army.len() >= ARMY / 2)
-                .then_some(40),
+            () => (count == 0 && data.supply_given == 0 && is_ripe).then_some(40),
         }
     }
 
     fn spend(&mut self, census: &mut Census) {
+        let mut builders: Vec<_> = self.listed(&census.workers).collect();
+        builders.sort_by_key(|worker| worker.kind.0);
+        builders.dedup_by_key(|worker| worker.kind);
         let makers = self
             .listed(&census.buildings)
             .filter(|building| building.work_left() == 0 && building.queue().is_empty())
-            .chain(self.listed(&census.workers).take(1));
+            .chain(builders);
         let offers: Vec<_> = makers
             .flat_map(|maker| self.products(maker).map(|item| (maker.id, item)))
             .collect();

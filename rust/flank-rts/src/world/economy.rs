@@ -159,9 +159,10 @@ impl World {
                 && (corner.1..corner.1 + width).contains(&y)
                 && ![side.team, NOBODY].contains(&self.team(unit))
         };
-        corner
-            .square(width)
-            .all(|cell| self.is_buildable(cell) && self.sight(player, cell) != Sight::Unexplored)
+        width > 0
+            && corner.square(width).all(|cell| {
+                self.is_buildable(cell) && self.sight(player, cell) != Sight::Unexplored
+            })
             && !self.units().any(is_on_it)
     }
 
@@ -185,15 +186,7 @@ impl World {
         self.grid.settle();
         let (unit, other) = (&self.units[slot], &self.units[building]);
         let (corner, side) = self.corner(other.kind, other.position.cell());
-        let sides = (0..side).flat_map(|at| {
-            [
-                corner.by(at, -1),
-                corner.by(at, side),
-                corner.by(-1, at),
-                corner.by(side, at),
-            ]
-        });
-        let open = sides.filter(|cell| {
+        let open = corner.border(side).filter(|cell| {
             self.grid.is_open(*cell)
                 && self.grid.region(*cell) == self.grid.region(unit.position.cell())
         });
@@ -202,13 +195,7 @@ impl World {
         };
         let unit = &mut self.units[slot];
         unit.later.insert(0, unit.task);
-        unit.begin(Task::March(March {
-            to: cell.centre(),
-            group: None,
-            slack: 0,
-            fights: false,
-            back: None,
-        }));
+        unit.begin(Task::March(March::alone(cell.centre(), 0, false)));
         true
     }
 
@@ -387,13 +374,7 @@ impl World {
         self.units[id.slot()].task = match (rally, deposit) {
             (None, _) => Task::Idle,
             (_, Some(deposit)) => Task::Gather(deposit.id, deposit.position.cell()),
-            (Some(to), _) => Task::March(March {
-                to,
-                group: None,
-                slack: 3,
-                fights: true,
-                back: None,
-            }),
+            (Some(to), _) => Task::March(March::alone(to, 3, true)),
         };
         Some(())
     }

@@ -115,11 +115,8 @@ impl World {
         places
             .into_iter()
             .map(|to| March {
-                to,
                 group,
-                slack: spread,
-                fights,
-                back: None,
+                ..March::alone(to, spread, fights)
             })
             .collect()
     }

@@ -118,7 +118,8 @@ impl World {
         let mut players = Vec::new();
         for side in &setup.players {
             let faction = rules.faction(&side.faction)?;
-            let stock = rules.stock(&rules.factions[usize::from(faction)].resources)?;
+            let stock =
+                rules.stock("resources", &rules.factions[usize::from(faction)].resources)?;
             players.push(Player {
                 faction,
                 stock,

@@ -184,6 +184,7 @@ impl World {
 
 /// Holding has no end, so what is queued behind it starts at once.
 fn assign(unit: &mut Unit, task: Task, is_queued: bool) {
+    unit.is_balked = false;
     if is_queued && !matches!(unit.task, Task::Idle | Task::Hold) {
         unit.later.push(task);
     } else {

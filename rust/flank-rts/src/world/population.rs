@@ -76,6 +76,7 @@ impl World {
             task: Task::Idle,
             later: Vec::new(),
             target: None,
+            is_balked: false,
             ready: 0,
             load,
             toil: 0,
@@ -128,9 +129,12 @@ impl World {
             .filter(|unit| unit.health > 0 && unit.site.is_none())
         {
             if !self.grid.is_open(unit.position.cell()) {
-                unit.position = self
-                    .grid
-                    .nearest_open(unit.position.cell())
+                // What borders on the building is on the unit's side of any cliff.
+                unit.position = corner
+                    .border(side)
+                    .filter(|cell| self.grid.is_open(*cell))
+                    .min_by_key(|cell| unit.position.to(cell.centre()).squared())
+                    .or_else(|| self.grid.nearest_open(unit.position.cell()))
                     .map_or(unit.position, Cell::centre);
                 unit.way.restart();
             }

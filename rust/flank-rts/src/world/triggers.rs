@@ -19,7 +19,7 @@ fn is_in(unit: &Unit, middle: Cell, radius: u32) -> bool {
 impl World {
     /// Does what a trigger can. It is for a [`Rule`](crate::Rule), which does the same on every peer.
     pub fn act(&mut self, action: &Action) -> Result<(), Invalid> {
-        self.tables.check_action(action)?;
+        self.tables.check_action(action, self.players.len())?;
         match action {
             Action::Spawn(placed, goal) => {
                 let ids = self.place(placed)?;

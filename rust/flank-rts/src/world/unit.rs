@@ -39,6 +39,22 @@ pub(super) struct March {
     pub fights: bool,
     /// Where a patrol goes next.
     pub back: Option<Cell>,
+    /// Whether `to` is where it stood idle before a chase.
+    pub is_return: bool,
+}
+
+impl March {
+    /// One that nobody shares.
+    pub fn alone(to: Point, slack: u8, fights: bool) -> Self {
+        Self {
+            to,
+            group: None,
+            slack,
+            fights,
+            back: None,
+            is_return: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,6 +117,8 @@ pub struct Unit {
     pub(super) task: Task,
     pub(super) later: Vec<Task>,
     pub(super) target: Option<UnitId>,
+    /// Whether a chase has found no way since its last order. Then it chases only what it can walk straight to.
+    pub(super) is_balked: bool,
     /// The tick of its next blow.
     pub(super) ready: u32,
     /// A worker's load, or what a deposit has left: the resource and the amount.
@@ -210,8 +228,11 @@ impl Unit {
         self.way.restart();
     }
 
-    /// Goes on to its next order.
+    /// Goes on to its next order. One that has no end is passed over if others follow.
     pub(super) fn finish(&mut self) {
+        while let [Task::Idle | Task::Hold, _, ..] = self.later[..] {
+            self.later.remove(0);
+        }
         let next = if self.later.is_empty() {
             Task::Idle
         } else {

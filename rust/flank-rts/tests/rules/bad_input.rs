@@ -18,7 +18,15 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 #[test]
 fn bad_data_is_named() {
     type Spoil = fn(&mut Setup);
-    let faults: [(Spoil, &str); 9] = [
+    let faults: [(Spoil, &str); 11] = [
+        (
+            |setup| tune(setup, "barracks").age = 1,
+            "a loop (iron_age requires barracks requires iron_age)",
+        ),
+        (
+            |setup| setup.rules.factions.push(setup.rules.factions[0].clone()),
+            "used by only one faction",
+        ),
         (
             |setup| tune(setup, "barracks").requires = vec!["iron_age".into()],
             "a loop (barracks requires iron_age requires barracks)",
@@ -37,7 +45,7 @@ fn bad_data_is_named() {
         ),
         (
             |setup| tune(setup, "soldier").cost[0].0 = "oil".into(),
-            "soldier.resource is \"oil\"",
+            "soldier.cost is \"oil\"",
         ),
         (
             |setup| tune(setup, "soldier").speed = Fixed::whole(99),

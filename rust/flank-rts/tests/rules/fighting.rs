@@ -119,3 +119,35 @@ fn fog_is_shared_by_a_team_and_what_cannot_be_seen_cannot_be_targeted() {
         (Sight::Explored, Sight::Unexplored)
     );
 }
+
+#[test]
+fn an_attack_move_passes_buildings_that_it_cannot_reach() {
+    let mut setup = plain();
+    setup.map.fill(Cell(50, 62), Cell(75, 72), Map::CLIFF);
+    setup.map.fill(Cell(52, 64), Cell(73, 70), Map::OPEN);
+    let mut field = Field::new(setup);
+    field.add(1, "house", (58, 66), 3);
+    let (army, victim) = (
+        field.add(0, "soldier", (40, 60), 4),
+        field.add(1, "house", (85, 64), 1)[0],
+    );
+    field.tell(&army, AttackMove(at(100, 60)));
+    field.until(90, |field| field.are_idle(&army));
+    assert!(field.unit(victim).is_none() && field.furthest(&army, at(100, 60)) < Fixed::whole(4));
+}
+
+#[test]
+fn an_idle_unit_cannot_be_led_across_the_map() {
+    let mut field = Field::new(plain());
+    let (guard, bait) = (
+        field.add(0, "soldier", (20, 60), 1),
+        field.add(1, "soldier", (26, 60), 1),
+    );
+    field.tell(&bait, Move(at(120, 60)));
+    let strayed = (0..30).map(|_| {
+        field.run(1);
+        field.furthest(&guard, at(20, 60)).floor()
+    });
+    assert!((15..=22).contains(&strayed.max().unwrap()));
+    assert!(field.are_idle(&guard) && field.furthest(&guard, at(20, 60)) < Fixed::whole(1));
+}

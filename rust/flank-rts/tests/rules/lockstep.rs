@@ -346,21 +346,119 @@ fn noise_and_floods_from_one_guest_do_not_disturb_the_others() {
             .collect();
         rig.peers[0].receive(77, &noise);
         rig.peers[1].receive(3, &noise);
-        rig.peers[2].submit(vec![7; 900]).unwrap();
     }
+    let sent = (0..400)
+        .filter(|_| rig.peers[2].submit(vec![7; 900]).is_ok())
+        .count();
     assert!(rig.peers[2].submit(vec![0; INPUT_BYTES + 1]).is_err());
     rig.links[1][0]
         .send(rig.now, Channel::Unreliable, &[])
         .unwrap();
     wait(&mut rig, 8);
     assert_eq!(
-        (farewell(&rig, 2), rig.peers[1].status()),
-        ("it sent too much input", Status::Running)
+        (
+            sent,
+            rig.peers[1].tape().inputs().len(),
+            rig.peers[1].status()
+        ),
+        (271, 271, Status::Running)
+    );
+    assert_eq!(rig.peers[2].submit(vec![7; INPUT_BYTES]), Ok(()));
+    assert_agreed(&mut rig, 3);
+}
+
+#[test]
+fn guests_run_every_tick_of_a_host_who_leaves() {
+    let mut rig = started(4, Conditions::POOR);
+    wait(&mut rig, 5);
+    rig.peers[0]
+        .submit(Order::new([], Resign).encode())
+        .unwrap();
+    while !rig.peers[0].game().world().players()[0].is_defeated {
+        rig.peers[0].step();
+    }
+    rig.peers[0].leave();
+    wait(&mut rig, 3);
+    for peer in 1..4 {
+        assert_eq!(
+            (farewell(&rig, peer), state_hash(rig.peers[peer].game())),
+            ("the host has left", state_hash(rig.peers[0].game()))
+        );
+    }
+}
+
+#[test]
+fn a_guest_comes_back_at_once_over_the_same_link() {
+    let mut rig = started(2, Conditions::POOR);
+    wait(&mut rig, 3);
+    let (battle, wish) = (
+        rig.peers[0].game().clone(),
+        Wish::Return(rig.peers[1].token().unwrap()),
+    );
+    rig.peers[1].leave();
+    rig.run(Duration::from_millis(20), |_, _| {});
+    rig.peers[1] = Session::join(battle.clone(), battle.content(), "Again", wish);
+    wait(&mut rig, 4);
+    assert_eq!(
+        (rig.peers[1].player(), rig.peers[0].roster().len()),
+        (Some(1), 2)
     );
     assert_agreed(&mut rig, 2);
-    rig.peers[0].leave();
+}
+
+#[test]
+fn a_long_hello_reaches_a_host_who_listens_late() {
+    let mut setup = setup(2);
+    setup
+        .rules
+        .units
+        .extend((0..100).map(|at| UnitType::new(&format!("extra{at}"))));
+    let battle = Battle::new(setup).unwrap();
+    let mut guest = Session::join(battle.clone(), battle.content(), "Early", Wish::Play);
+    guest.update(Duration::ZERO, |_| {});
+    assert_eq!(guest.take_packets()[0].1, Channel::Reliable);
+    let mut rig = Rig::new(Session::host(
+        battle.clone(),
+        battle.content(),
+        "Host",
+        Hosting::new(vec![0, 1], 5),
+    ));
+    rig.add(guest, Conditions::GOOD).unwrap();
+    wait(&mut rig, 3);
+    assert_eq!(rig.peers[1].player(), Some(1));
+}
+
+#[test]
+fn a_healed_guest_is_shown_each_tick_once() {
+    let (mut rig, mut shown) = (started(2, Conditions::POOR), Vec::new());
+    rig.peers[1]
+        .game_mut()
+        .world_mut()
+        .act(&Action::Give(0, "gold".into(), 1))
+        .unwrap();
+    rig.run(seconds(10), |peer, game| {
+        shown.extend((peer == 1).then_some(game.world().tick()))
+    });
+    assert_eq!(
+        (desyncs(&rig, 1).len(), shown),
+        (1, (1..=rig.peers[1].tick()).collect())
+    );
+}
+
+#[test]
+fn actions_know_the_hosts_players_and_not_those_that_a_guest_had_set_up() {
+    let mut rig = started(1, Conditions::PERFECT);
+    let mut many = rig.peers[0].game().world().setup().clone();
+    many.players.push(PlayerSetup::new("settlers", 1));
+    let battle = Battle::new(many).unwrap();
+    rig.add(
+        Session::join(battle.clone(), battle.content(), "", Wish::Watch),
+        Conditions::PERFECT,
+    )
+    .unwrap();
     wait(&mut rig, 1);
-    assert_eq!(farewell(&rig, 1), "the host has left");
+    let world = rig.peers[1].game_mut().world_mut();
+    assert!(world.players().len() == 1 && world.act(&Action::Win(1)).is_err());
 }
 
 #[test]

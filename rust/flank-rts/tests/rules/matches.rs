@@ -158,3 +158,45 @@ fn a_games_own_rule_acts_and_its_state_is_restored() {
     assert_eq!(self_check(&mut battle, vec![Vec::new(); 200]), Ok(()));
     assert!(battle.rule().0 == 2 && battle.world().players()[0].stock[0] > 2500);
 }
+
+#[test]
+fn the_computer_raises_an_army_under_other_designers_rules() {
+    let designs: [fn(&mut Setup); 5] = [
+        |setup| tune(setup, "hall").sight = 2,
+        |setup| tune(setup, "soldier").age = 1,
+        |setup| {
+            let mut shrine = UnitType::new("shrine");
+            shrine.footprint = 2;
+            setup.rules.units.push(shrine);
+            tune(setup, "worker").produces.push("shrine".into());
+            tune(setup, "barracks").requires = vec!["shrine".into()];
+        },
+        |setup| {
+            let mut mason = UnitType::new("mason");
+            (mason.attack, mason.produces) =
+                (0, std::mem::take(&mut tune(setup, "worker").produces));
+            setup.rules.units.push(mason);
+            tune(setup, "hall").produces.push("mason".into());
+        },
+        |setup| {
+            let mut grove = tune(setup, "mine").clone();
+            (grove.name, grove.deposit) = ("grove".into(), Some(("wood".into(), 6000)));
+            setup.rules.units.push(grove);
+            setup.rules.resources.push("wood".into());
+            setup
+                .map
+                .placements
+                .push(Placement::new("grove", None, Cell(38, 12), 1));
+            tune(setup, "barracks").cost.push(("wood".into(), 50));
+        },
+    ];
+    for (at, design) in designs.into_iter().enumerate() {
+        let mut setup = Setup::skirmish(2);
+        setup.players[1].is_computer = false;
+        setup.map.placements[0].cell = Cell(4, 28);
+        design(&mut setup);
+        let mut field = Field::new(setup);
+        field.run(360);
+        assert!(field.all(0, "soldier").len() > 3, "design {at}");
+    }
+}

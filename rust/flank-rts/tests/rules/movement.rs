@@ -152,3 +152,25 @@ proptest! {
         prop_assert!(field.furthest(&army, at(108, 64)) < Fixed::whole(8));
     }
 }
+
+#[test]
+fn orders_behind_a_queued_stop_or_hold_are_carried_out() {
+    let mut field = Field::new(plain());
+    let unit = field.add(0, "soldier", (30, 30), 1);
+    for kind in [Move(at(35, 30)), Stop, Hold, Move(at(35, 40))] {
+        field.give(0, Order::new(unit.clone(), kind).queued());
+    }
+    field.run(10);
+    assert_eq!(field.places(&unit)[0].cell(), Cell(35, 40));
+}
+
+#[test]
+fn a_building_moves_nobody_across_a_cliff() {
+    let mut setup = plain();
+    setup.map.fill(Cell(0, 40), Cell(127, 40), Map::CLIFF);
+    let mut field = Field::new(setup);
+    let unit = field.add(0, "soldier", (60, 41), 1);
+    field.add(0, "wonder", (60, 43), 1);
+    let place = field.places(&unit)[0].cell();
+    assert!(place.1 > 40 && field.is_open(place), "{place}");
+}
