@@ -88,10 +88,13 @@ pub fn armies(load: &Workload, n: u32) -> Result<Value, Invalid> {
     }))
 }
 
-/// Walks each order to its end, and counts the whole of the order's tick and of every tick with a search.
+/// Walks each order to its end, and counts the order's tick and what a tick with a search takes beyond the latest one without.
+/// `whole_ticks_ms` takes nothing off, so it has the walking in those ticks too.
 pub fn orders(load: &Workload, n: u32) -> Result<Value, Invalid> {
     let (mut battle, mut times, mut found, mut metres) = (field(load)?, Vec::new(), 0, 0.0);
+    let mut wholes = Vec::new();
     for (start, end) in load.starts.iter().zip(&load.ends) {
+        let (mut walking, mut whole) = (0.0, 0.0);
         let units = squad(&mut battle, 0, start, n)?;
         let (mut order, mut counted) = (
             Some((
@@ -110,11 +113,12 @@ pub fn orders(load: &Workload, n: u32) -> Result<Value, Invalid> {
         for tick in 0..2000 {
             let (before, mut time) = (places(&battle), Vec::new());
             timed(&mut time, || battle.play(order.take()));
-            counted += if tick == 0 || battle.world().search_work() > 0 {
-                time[0]
+            if tick == 0 || battle.world().search_work() > 0 {
+                counted += (time[0] - walking).max(0.0);
+                whole += time[0];
             } else {
-                0.0
-            };
+                walking = time[0];
+            }
             metres += before
                 .iter()
                 .zip(places(&battle))
@@ -129,6 +133,7 @@ pub fn orders(load: &Workload, n: u32) -> Result<Value, Invalid> {
             }
         }
         times.push(counted);
+        wholes.push(whole);
         found += places(&battle)
             .iter()
             .filter(|place| {
@@ -141,6 +146,6 @@ pub fn orders(load: &Workload, n: u32) -> Result<Value, Invalid> {
     }
     let asked = n as usize * times.len();
     Ok(
-        json!({"ticks": times.len(), "order_ms": spread(times, 1e3), "paths_asked": asked, "paths_found": found, "mean_path_cells": rounded(metres / asked as f64, 1)}),
+        json!({"ticks": times.len(), "order_ms": spread(times, 1e3), "whole_ticks_ms": spread(wholes, 1e3), "paths_asked": asked, "paths_found": found, "mean_path_cells": rounded(metres / asked as f64, 1)}),
     )
 }
