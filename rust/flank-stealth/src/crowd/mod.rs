@@ -203,7 +203,8 @@ impl Throng {
         // The first to decide changes, so that nobody always waits for a search.
         let seats =
             ((clock.tick % interval) as usize..self.people.len()).step_by(interval as usize);
-        let first = (clock.tick / interval).wrapping_mul(7919) as usize % seats.len().max(1);
+        let first =
+            ((clock.tick / interval).wrapping_mul(7919) % seats.len().max(1) as u64) as usize;
         for seat in seats.clone().skip(first).chain(seats.take(first)) {
             let person = &mut self.people[seat];
             if person.stride.activity == Activity::Gone {

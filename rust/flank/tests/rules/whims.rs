@@ -13,7 +13,7 @@ pub fn fidget(intent: &mut Intent, whim: u64) {
             .unwrap(),
         9 => intent.jump(),
         10 => intent.request_stance(
-            [Stance::Standing, Stance::Crouched, Stance::Prone][(whim >> 8) as usize % 3],
+            [Stance::Standing, Stance::Crouched, Stance::Prone][((whim >> 8) % 3) as usize],
         ),
         11 => {
             intent.gait = if share < 0.0 {
