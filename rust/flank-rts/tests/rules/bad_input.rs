@@ -29,7 +29,7 @@ fn bad_data_is_named() {
         ),
         (
             |setup| tune(setup, "barracks").requires = vec!["iron_age".into()],
-            "a loop (barracks requires iron_age requires barracks)",
+            "a loop (iron_age requires barracks requires iron_age)",
         ),
         (
             |setup| tune(setup, "hall").produces.push("dragon".into()),
