@@ -103,11 +103,13 @@ impl Host {
             let spent = self.spent.entry(input.player).or_default();
             let is_allowed = *spent < ALLOWANCE;
             *spent += if is_allowed { weight(&input.bytes) } else { 0 };
-            is_allowed || Some(input.player) == core.player
+            is_allowed
         };
         let mut bundle: Vec<_> = self
             .pending
-            .extract_if(.., |(due, input)| *due <= core.tick && is_allowed(input))
+            .extract_if(.., |(due, input)| {
+                *due <= core.tick && (Some(input.player) == core.player || is_allowed(input))
+            })
             .map(|(_, input)| input)
             .collect();
         bundle.sort_by_key(|input| input.player);

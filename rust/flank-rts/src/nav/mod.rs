@@ -99,6 +99,16 @@ impl Grid {
         true
     }
 
+    /// Where a straight walk to a goal ends, if there is one. The edge of a building is reached from just outside it.
+    pub fn straight_way(&self, from: Point, goal: Point) -> Option<Point> {
+        let end = if self.is_open(goal.cell()) {
+            goal
+        } else {
+            goal.moved(goal.to(from).at_most(GRAIN / 8))
+        };
+        self.is_straight(from, end).then_some(end)
+    }
+
     /// Finds the regions again, if a building has come or gone.
     pub fn settle(&mut self) {
         let (Regions { labels, bounds }, width) = (&mut self.regions, self.width as usize);

@@ -119,11 +119,7 @@ impl World {
     /// Whether nothing is between a unit and another, or the edge of a building.
     fn has_straight_way(&self, unit: &Unit, other: &Unit) -> bool {
         let edge = self.nearest_point(other, unit.position);
-        let outside = edge.moved(edge.to(unit.position).at_most(GRAIN / 8));
-        self.grid.is_straight(
-            unit.position,
-            if other.site.is_some() { outside } else { edge },
-        )
+        self.grid.straight_way(unit.position, edge).is_some()
     }
 
     /// The nearest, with those who cannot fight back counted as further. One who must walk to it needs a straight way, unless it is a building and no chase has failed.

@@ -183,14 +183,10 @@ impl World {
     fn steer(&mut self, slot: usize, goal: Point) -> Walk {
         let (unit, grid) = (&mut self.units[slot], &mut self.grid);
         let (position, way, aim) = (unit.position, &mut unit.way, goal.cell());
-        // The edge of a building is reached from just outside it.
-        let outside = if grid.is_open(aim) {
-            goal
-        } else {
-            goal.moved(goal.to(position).at_most(GRAIN / 8))
-        };
-        if position.cell().steps_to(aim) <= NEAR && grid.is_straight(position, outside) {
-            (way.next, way.goal) = (Some(outside), None);
+        if position.cell().steps_to(aim) <= NEAR
+            && let Some(end) = grid.straight_way(position, goal)
+        {
+            (way.next, way.goal) = (Some(end), None);
             way.corners.clear();
             return Walk::Going;
         }
