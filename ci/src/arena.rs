@@ -13,7 +13,7 @@ const LISTENING: &str = ": listening on 127.0.0.1 port ";
 const WINDOW: [u32; 2] = [800, 450];
 
 /// Runs a game to its end, shows its lines, and passes them to `lines`.
-fn follow(
+pub fn follow(
     title: &str,
     game: Command,
     limit: std::time::Duration,

@@ -40,7 +40,7 @@ const BUDGETS: [(&str, u32, &str, f64); 7] = [
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `ray`, `movement`, `rewind`, `bandwidth`, `server`, `perception`, `crowd`, `rts`, `order`, `schedules`, `mansion`, `preview` or `save`. Prints one JSON line. Without a case, compares both sides of all
+    /// `ray`, `movement`, `rewind`, `bandwidth`, `transport`, `server`, `perception`, `crowd`, `rts`, `order`, `schedules`, `mansion`, `preview` or `save`. Prints one JSON line. Without a case, compares both sides of all
     #[arg(requires = "n")]
     case: Option<String>,
     /// The rays' length in metres, or the number of actors
@@ -76,6 +76,7 @@ impl<'a> Case<'a> {
             ("server" | "schedules" | "rts", "") => "tick_ms",
             ("order", "" | "shared") => "order_ms",
             ("crowd" | "mansion", "") => "frame_ms",
+            ("transport", "") => "server_ms",
             ("preview", "") => "preview_ms",
             ("save", "") => "save_ms",
             ("perception", _)
@@ -85,7 +86,7 @@ impl<'a> Case<'a> {
             }
             _ => bail!(
                 "there is no benchmark `{name} {n} {variant}`: \
-                 use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `server N`, \
+                 use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `transport N`, `server N`, \
                  `perception N [PERCENT]`, `crowd N`, `rts N`, `order N [shared]`, `schedules N`, `mansion N`, `preview N`, `save N` or `movement N [mesh|resim|resim-mesh]`"
             ),
         };
@@ -166,7 +167,7 @@ impl Bench {
     }
 
     fn flank(&self, case: &Case) -> Result<String> {
-        if ["frame_ms", "bytes_per_s"].contains(&case.key) || case.name == "save" {
+        if ["frame_ms", "bytes_per_s", "server_ms"].contains(&case.key) || case.name == "save" {
             return self.in_godot(case, "--flank");
         }
         // These need only the level.

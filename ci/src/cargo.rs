@@ -5,17 +5,6 @@ use std::process::Command;
 
 use crate::files;
 
-/// The packages that link gdext. Cargo picks the features of shared dependencies from the
-/// packages named together, so naming others beside these would compile gdext once more.
-pub const ENGINE: &[&str] = &["-p=flank-godot", "-p=class-docs", "-p=example-hill"];
-/// All the other packages.
-pub const ENGINE_FREE: &[&str] = &[
-    "--workspace",
-    "--exclude=flank-godot",
-    "--exclude=class-docs",
-    "--exclude=example-hill",
-];
-
 /// `cargo SUBCOMMAND`, in the repository.
 pub fn cargo(subcommand: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));

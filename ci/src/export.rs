@@ -2,8 +2,9 @@
 
 use std::env::consts::OS;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::extension::{self, Library, Profile};
 use crate::godot::{self, Godot};
@@ -12,13 +13,13 @@ use crate::{files, install, play};
 pub const RELEASE: &str = "--export-release";
 
 /// Exports the showcase, and plays the build.
-pub fn showcase() -> Result<()> {
+pub fn showcase(profile: Profile) -> Result<()> {
     let godot = Godot::with_showcase()?;
-    extension::build(Library::Template, Profile::Release)?;
+    extension::build(Library::Template, profile)?;
     let folder = files::fresh_output(OS)?;
     // Debian's release template logs two errors for each child of a Container that is freed, in any project.
     let template = if install::templates(&godot)?.is_some() {
-        println!("Using Debian's debug template, with Flank's release library.");
+        println!("Using Debian's debug template.");
         "--export-debug"
     } else {
         RELEASE
@@ -27,8 +28,28 @@ pub fn showcase() -> Result<()> {
     let mut command = godot::command(&game);
     command.current_dir(&folder);
     play::autoplay(command).context("the exported game does not play cleanly")?;
+    let mut command = godot::command(&game);
+    command.args(["--headless", "--", "--classes"]);
+    let (exported, mut editor) = (classes(command)?, godot.headless(&files::root()));
+    editor.args(["--", "--classes"]);
+    let missing: Vec<_> = classes(editor)?
+        .into_iter()
+        .filter(|class| !exported.contains(class))
+        .collect();
+    ensure!(missing.is_empty(), "the exported game lacks {missing:?}");
     println!("Exported {}, which plays with no error.", game.display());
     Ok(())
+}
+
+/// The classes of both addons that a game can use, as the launcher prints them.
+fn classes(command: Command) -> Result<Vec<String>> {
+    let log = godot::record(command)?;
+    log.check_reached("class FlankSteamBackend")?;
+    Ok(log
+        .lines
+        .into_iter()
+        .filter(|line| line.starts_with("class "))
+        .collect())
 }
 
 /// Exports an imported project named Flank into `folder`, and returns its program.

@@ -1,4 +1,4 @@
-//! Building the extension's libraries into `addons/flank/bin`.
+//! Building the extensions' libraries into the `bin` folders of their addons.
 
 use std::env::consts::{ARCH, DLL_EXTENSION, OS};
 use std::path::{Path, PathBuf};
@@ -11,6 +11,8 @@ use crate::{files, process};
 
 /// The file that tells Godot about the libraries, from a project's root.
 pub const MANIFEST: &str = "addons/flank/flank.gdextension";
+/// That of the Steam addon, which a project may lack.
+pub const STEAM_MANIFEST: &str = "addons/flank_steam/flank_steam.gdextension";
 
 #[derive(Clone, Copy)]
 pub enum Library {
@@ -26,8 +28,31 @@ pub enum Profile {
     Release,
 }
 
+/// Builds both addons' libraries. Named together, they share one build of gdext.
 pub fn build(library: Library, profile: Profile) -> Result<()> {
-    build_package("flank-godot", library, profile, &files::root())
+    let (messages, root) = (
+        compile(&["flank-godot", "flank-steam"], library, profile)?,
+        files::root(),
+    );
+    install(&messages, "flank-godot", "flank", library, &root)?;
+    install(&messages, "flank-steam", "flank_steam", library, &root)?;
+    // Valve's library comes with the steamworks-sys crate, and is never committed.
+    let is_valves = |message: &Value| {
+        message["reason"] == "build-script-executed"
+            && message["package_id"]
+                .as_str()
+                .is_some_and(|id| id.contains("steamworks-sys"))
+    };
+    let folder = parse(&messages)
+        .find(is_valves)
+        .and_then(|message| message["out_dir"].as_str().map(PathBuf::from));
+    let name = steam_library(OS);
+    files::replace(
+        &folder
+            .context("cargo did not build steamworks-sys")?
+            .join(name),
+        &root.join("addons/flank_steam/bin").join(name),
+    )
 }
 
 /// Builds a package that has the extension in it, as the library of a project's addon.
@@ -37,19 +62,56 @@ pub fn build_package(
     profile: Profile,
     project: &Path,
 ) -> Result<()> {
+    install(
+        &compile(&[package], library, profile)?,
+        package,
+        "flank",
+        library,
+        project,
+    )
+}
+
+fn compile(packages: &[&str], library: Library, profile: Profile) -> Result<String> {
     let mut command = cargo("build");
-    command.args(["-p", package, "--message-format=json-render-diagnostics"]);
+    command.args(packages.iter().map(|package| format!("-p={package}")));
+    command.arg("--message-format=json-render-diagnostics");
     if let Library::Editor = library {
         command.arg("--features=editor");
     }
     if let Profile::Release = profile {
         command.arg("--release");
     }
-    let messages = process::stdout(&mut command).context("cannot build the extension")?;
-    let built = shared_library(&messages, package)
+    process::stdout(&mut command).context("cannot build the extension")
+}
+
+fn install(
+    messages: &str,
+    package: &str,
+    addon: &str,
+    library: Library,
+    project: &Path,
+) -> Result<()> {
+    let built = shared_library(messages, package)
         .with_context(|| format!("cargo built no library for {package}"))?;
-    let bin = project.join("addons/flank/bin");
-    files::replace(&built, &bin.join(file_name(library, OS, architecture())))
+    let bin = project.join("addons").join(addon).join("bin");
+    files::replace(
+        &built,
+        &bin.join(file_name(addon, library, OS, architecture())),
+    )
+}
+
+fn parse(messages: &str) -> impl Iterator<Item = Value> {
+    messages
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+}
+
+fn steam_library(os: &str) -> &'static str {
+    match os {
+        "windows" => "steam_api64.dll",
+        "macos" => "libsteam_api.dylib",
+        _ => "libsteam_api.so",
+    }
 }
 
 /// Godot's name for this machine's CPU.
@@ -58,9 +120,7 @@ pub fn architecture() -> &'static str {
 }
 
 fn shared_library(messages: &str, package: &str) -> Option<PathBuf> {
-    messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+    parse(messages)
         .filter(|message| message["target"]["name"] == package.replace('-', "_"))
         .filter_map(|message| message["filenames"].as_array().cloned())
         .flatten()
@@ -68,15 +128,15 @@ fn shared_library(messages: &str, package: &str) -> Option<PathBuf> {
         .find(|file| file.extension() == Some(Path::new(DLL_EXTENSION).as_os_str()))
 }
 
-fn file_name(library: Library, os: &str, architecture: &str) -> String {
+fn file_name(addon: &str, library: Library, os: &str, architecture: &str) -> String {
     let kind = match library {
         Library::Editor => "editor",
         Library::Template => "template",
     };
     match os {
-        "windows" => format!("flank.windows.{kind}.{architecture}.dll"),
-        "macos" => format!("libflank.macos.{kind}.dylib"),
-        _ => format!("libflank.{os}.{kind}.{architecture}.so"),
+        "windows" => format!("{addon}.windows.{kind}.{architecture}.dll"),
+        "macos" => format!("lib{addon}.macos.{kind}.dylib"),
+        _ => format!("lib{addon}.{os}.{kind}.{architecture}.so"),
     }
 }
 
@@ -87,11 +147,18 @@ mod tests {
     #[test]
     fn the_manifest_lists_every_library_that_can_be_built() -> Result<()> {
         let manifest = files::read(&files::root().join(MANIFEST))?;
+        let steam = files::read(&files::root().join(STEAM_MANIFEST))?;
         for os in ["linux", "windows", "macos"] {
             for architecture in ["x86_64", "arm64"] {
                 for library in [Library::Editor, Library::Template] {
-                    let name = file_name(library, os, architecture);
+                    let name = file_name("flank", library, os, architecture);
                     assert!(manifest.contains(&format!("/bin/{name}\"")), "{name}");
+                    let name = file_name("flank_steam", library, os, "x86_64");
+                    assert!(
+                        steam.contains(&format!("/bin/{name}\""))
+                            && steam.contains(steam_library(os)),
+                        "{name}"
+                    );
                 }
             }
         }

@@ -94,12 +94,16 @@ pub fn record(command: Command) -> Result<Log> {
 /// Godot 4.6 aborts at the end of a first import that discovers an extension, so list ours first.
 pub fn register_extension(project: &Path) -> Result<()> {
     let list = project.join(".godot/extension_list.cfg");
-    let entry = format!("res://{}", extension::MANIFEST);
-    let listed = files::read(&list).unwrap_or_default();
-    if listed.lines().any(|line| line == entry) {
-        return Ok(());
+    for manifest in [extension::STEAM_MANIFEST, extension::MANIFEST] {
+        let (entry, listed) = (
+            format!("res://{manifest}"),
+            files::read(&list).unwrap_or_default(),
+        );
+        if project.join(manifest).exists() && !listed.lines().any(|line| line == entry) {
+            files::write(&list, &format!("{entry}\n{listed}"))?;
+        }
     }
-    files::write(&list, &format!("{entry}\n{listed}"))
+    Ok(())
 }
 
 /// Turns `4.6.3.stable.official.7d41c59c4` into `4.6.3.stable`.

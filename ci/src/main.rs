@@ -11,6 +11,7 @@ mod files;
 mod fuzz;
 mod godot;
 mod install;
+mod lobby;
 mod log;
 mod play;
 mod process;
@@ -35,7 +36,7 @@ Environment:
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", after_help = ENVIRONMENT)]
 enum Task {
-    /// Build the extension into addons/flank/bin
+    /// Build the extensions into the bin folders of the addons
     Build {
         /// Optimize, and also build the library that exported games use
         #[arg(long)]
@@ -70,7 +71,13 @@ enum Task {
         filter: Option<String>,
     },
     /// Export the showcase into build/, and check that the build plays
-    Export,
+    Export {
+        /// Use unoptimized libraries, which build several times as fast
+        #[arg(long)]
+        debug: bool,
+    },
+    /// Let two processes find each other by broadcast, between network namespaces (Linux, as root)
+    Lan,
     /// Write the class reference into docs/reference
     Docs,
     /// Compare Flank with plain Godot, or time one case
@@ -103,7 +110,12 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Cross(arguments) => cross::run(&arguments)?,
         Task::Edit => play::edit()?,
         Task::Test { stage, filter } => return test::run(stage, filter.as_deref()),
-        Task::Export => export::showcase()?,
+        Task::Export { debug } => export::showcase(if debug {
+            Profile::Dev
+        } else {
+            Profile::Release
+        })?,
+        Task::Lan => lobby::on_a_lan()?,
         Task::Docs => docs::write(&Godot::with_showcase()?)?,
         Task::Bench(arguments) => bench::run(&arguments)?,
     }

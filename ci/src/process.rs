@@ -1,5 +1,6 @@
 //! Running other programs.
 
+use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -67,6 +68,40 @@ pub fn record(mut command: Command, limit: Duration, mut watch: impl FnMut(&str)
         }
     };
     Ok(Log { lines, ending })
+}
+
+/// The same command, run by another program such as `nice`.
+pub fn through(wrapper: &[&str], command: &Command) -> Command {
+    let mut words = wrapper
+        .iter()
+        .map(OsStr::new)
+        .chain([command.get_program()])
+        .chain(command.get_args());
+    let mut outer = Command::new(words.next().unwrap_or_default());
+    outer.args(words);
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => outer.env(name, value),
+            None => outer.env_remove(name),
+        };
+    }
+    command
+        .get_current_dir()
+        .into_iter()
+        .for_each(|folder| _ = outer.current_dir(folder));
+    outer
+}
+
+/// The same command, which leaves the CPU to others where the system has `nice`.
+pub fn politely(command: &Command) -> Command {
+    through(
+        if which::which("nice").is_ok() {
+            &["nice", "-n", "19"]
+        } else {
+            &[]
+        },
+        command,
+    )
 }
 
 fn name(command: &Command) -> String {

@@ -4,6 +4,9 @@ extends Node3D
 const LAUNCHER := "res://scenes/launcher/launcher.tscn"
 const Autoplay := preload("res://scenes/arena/autoplay.gd")
 
+## The lobby whose match this is, if any. It then has the menu, and the teams.
+var lobby: FlankLobby
+
 @onready var _network: FlankNetwork = $Network
 @onready var _overview: Camera3D = $Orbit/Overview
 @onready var _menu: Control = %Menu
@@ -17,6 +20,9 @@ const Autoplay := preload("res://scenes/arena/autoplay.gd")
 
 
 func _ready() -> void:
+	if lobby != null:
+		_network.player_name = lobby.local_member.player_name
+		$Referee.set(&"lobby", lobby)
 	_player_name.text = _network.player_name
 	_link.selected = _network.simulated_link
 	(%Host as Button).grab_focus()
@@ -27,7 +33,7 @@ func _ready() -> void:
 func _process(delta: float) -> void:
 	($Orbit as Node3D).rotate_y(delta * 0.06)
 	var is_playing := _network.role in [FlankNetwork.ROLE_SERVER, FlankNetwork.ROLE_CLIENT]
-	_menu.visible = not is_playing
+	_menu.visible = not is_playing and lobby == null
 	_board.visible = is_playing
 	var has_mouse := Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
 	_mouse_free.visible = _network.local_actor != null and not has_mouse
@@ -40,7 +46,7 @@ func _unhandled_input(event: InputEvent) -> void:
 		_network.show_overlay = not _network.show_overlay
 	elif event.is_action_pressed(&"showcase_debug"):
 		_network.draws_shots = not _network.draws_shots
-	elif event.is_action_pressed(&"showcase_menu") and _board.visible:
+	elif event.is_action_pressed(&"showcase_menu") and _board.visible and lobby == null:
 		_network.leave()
 
 
@@ -67,7 +73,7 @@ func _on_back_pressed() -> void:
 
 
 func _on_session_started(_player: FlankPeerEvent) -> void:
-	if _network.role == FlankNetwork.ROLE_SERVER:
+	if _network.role == FlankNetwork.ROLE_SERVER and lobby == null:
 		print("arena: listening on %s port %d" % [_network.bind_address, _network.port])
 
 

@@ -4,6 +4,7 @@ extends Control
 const Fighter := preload("res://scenes/arena/fighter.gd")
 const Referee := preload("res://scenes/arena/referee.gd")
 const Speaker := preload("res://addons/flank/sounds/speaker.gd")
+const FRIEND := Color(0.45, 0.8, 1.0)
 const FEED_LINES := 4
 const FEED_SECONDS := 5.0
 
@@ -29,7 +30,10 @@ func _process(delta: float) -> void:
 		if not fighter.has_meta(&"on_board"):
 			fighter.set_meta(&"on_board", true)
 			fighter.died.connect(_on_died.bind(fighter))
-		names.append(fighter.display_name + ("  (you)" if fighter == network.local_actor else ""))
+		var is_friend := network.local_actor != null and fighter.team == network.local_actor.team
+		(fighter.get_node("NameTag") as Label3D).modulate = FRIEND if is_friend else Color.WHITE
+		var note := "  (you)" if fighter == network.local_actor else "  (ally)" if is_friend else ""
+		names.append(fighter.display_name + note)
 		scores.append("%d / %d" % [fighter.kills, fighter.deaths])
 	_names.text = "\n".join(names)
 	_scores.text = "\n".join(scores)

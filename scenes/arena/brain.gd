@@ -57,7 +57,8 @@ func _nearest_fighter() -> FlankActor:
 	var least := INF
 	for other: FlankActor in get_tree().get_nodes_in_group(&"fighters"):
 		var distance := other.global_position.distance_to(_actor.global_position)
-		if other != _actor and other.world == _actor.world and other.visible and other.is_alive():
+		var is_rival := other.team != _actor.team and other.world == _actor.world
+		if is_rival and other.visible and other.is_alive():
 			nearest = other if distance < least else nearest
 			least = minf(least, distance)
 	return nearest

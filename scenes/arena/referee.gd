@@ -16,6 +16,8 @@ const BOT_NAMES: Array[String] = ["Bot Flint", "Bot Moss", "Bot Slate", "Bot Ree
 
 ## Who has won the round that is over. The network copies it to every client.
 var winner := ""
+## With a lobby, fighters are on its teams. Otherwise each is alone.
+var lobby: FlankLobby
 
 var _bots: Array[Fighter] = []
 var _paths: Paths
@@ -39,16 +41,31 @@ func fighters() -> Array[Fighter]:
 	return all
 
 
-func _enrol(fighter: Fighter, title: String) -> void:
+func _enrol(fighter: Fighter, title: String, peer := 0) -> void:
 	var taken := fighters().map(func(other: Fighter) -> String: return other.display_name)
 	var number := 1
 	fighter.display_name = title
 	while fighter.display_name in taken:
 		number += 1
 		fighter.display_name = "%s %d" % [title, number]
-	fighter.team = _teams
-	_teams += 1
+	fighter.team = _team_for(fighter, peer)
 	fighter.died.connect(_on_died.bind(fighter))
+
+
+## A bot goes to the smaller team.
+func _team_for(fighter: Fighter, peer: int) -> int:
+	if lobby == null:
+		_teams += 1
+		return _teams - 1
+	var member := lobby.get_member_of_peer(peer)
+	if member != null:
+		return member.team
+	var teams := (
+		fighters()
+		. filter(func(other: Fighter) -> bool: return other != fighter)
+		. map(func(other: Fighter) -> int: return other.team)
+	)
+	return int(teams.count(1) < teams.count(0))
 
 
 func _balance_bots() -> void:
@@ -56,7 +73,7 @@ func _balance_bots() -> void:
 	if network.role != FlankNetwork.ROLE_SERVER or network.get_players().is_empty():
 		wanted = 0
 	while _bots.size() > maxi(wanted, 0):
-		_bots.pop_back().queue_free()
+		_bots.pop_at(_spare_bot()).queue_free()
 	while _bots.size() < mini(wanted, BOT_NAMES.size()):
 		var bot: Fighter = world.spawn(&"bot", network.find_spawn_point())
 		var brain := Brain.new()
@@ -67,10 +84,17 @@ func _balance_bots() -> void:
 		_bots.append(bot)
 
 
+## The place of the last bot on the largest team.
+func _spare_bot() -> int:
+	var teams := fighters().map(func(fighter: Fighter) -> int: return fighter.team)
+	var sizes := _bots.map(func(bot: Fighter) -> int: return teams.count(bot.team))
+	return sizes.rfind(sizes.max())
+
+
 func _on_peer_joined(player: FlankPeerEvent) -> void:
 	var fighter := player.actor as Fighter
 	var title := player.player_name.strip_edges().left(20)
-	_enrol(fighter, title if not title.is_empty() else "Player")
+	_enrol(fighter, title if not title.is_empty() else "Player", player.peer_id)
 	var score: Vector2i = _absent.get(fighter.display_name, Vector2i.ZERO)
 	fighter.kills = score.x
 	fighter.deaths = score.y
@@ -99,7 +123,7 @@ func _on_died(damage: FlankDamage, victim: Fighter) -> void:
 	if not winner.is_empty():
 		return
 	victim.deaths += 1
-	if killer == null or killer == victim:
+	if killer == null or killer.team == victim.team:
 		return
 	killer.kills += 1
 	if killer.is_alive():

@@ -2,6 +2,7 @@ extends Node3D
 ## The RTS demo's menu. Behind it, three computers play.
 
 const Autoplay := preload("autoplay.gd")
+const Muster := preload("muster.gd")
 const SKIRMISH := preload("skirmish.tres")
 const FACTIONS: Dictionary[StringName, String] = {
 	&"wardens": "Armor, archers and towers. They can also win by holding a beacon.",
@@ -10,6 +11,8 @@ const FACTIONS: Dictionary[StringName, String] = {
 }
 const MAPS: Array[String] = ["River", "Pass", "Plain"]
 
+## The lobby whose match this is, if any. It then has the menu, and the players.
+var lobby: FlankLobby
 var replay_path := "user://replays/last.replay"
 
 var _scenery: Node
@@ -27,6 +30,10 @@ func _ready() -> void:
 	lockstep.session_ended.connect(_on_session_ended)
 	_faction.item_selected.connect(_describe_faction.unbind(1))
 	_describe_faction()
+	if lobby != null:
+		_menu.hide()
+		add_child(Muster.new(lobby, lockstep, SKIRMISH.duplicate(), FACTIONS.keys()))
+		return
 	open_menu()
 	if "--battle" in OS.get_cmdline_user_args():
 		add_child(Autoplay.new())
@@ -50,7 +57,8 @@ func _process(_delta: float) -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"showcase_menu") and not _menu.visible:
 		_keep_replay()
-		open_menu()
+		if lobby == null:
+			open_menu()
 
 
 func open_menu() -> void:
@@ -135,7 +143,9 @@ func _on_match_started(_event: FlankBattleEvent) -> void:
 
 
 func _on_session_ended(event: FlankBattleEvent) -> void:
-	if lockstep.tick == 0:
+	if lockstep.tick == 0 and lobby != null:
+		lobby.end_match()
+	elif lockstep.tick == 0:
 		_note.text = "No match: %s." % event.text
 		open_menu()
 

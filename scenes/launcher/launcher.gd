@@ -2,9 +2,11 @@ extends Node3D
 ## The showcase's menu. With `-- --autoplay` it goes straight to the range and plays it.
 ## With `--server`, `--host` or `--join` it goes to the arena.
 ## With `--battle` it goes to a scripted RTS match.
+## With `--lobby`, or an invitation from Steam, it goes to the lobby.
 
 const RANGE := "res://scenes/range/range.tscn"
 const ARENA := "res://scenes/arena/arena.tscn"
+const ONLINE := "res://scenes/online/online.tscn"
 const Autoplay := preload("res://scenes/range/autoplay.gd")
 
 ## The arguments count once, so that the menu can be returned to.
@@ -21,6 +23,10 @@ func _ready() -> void:
 	_has_obeyed = true
 	if Array(OS.get_cmdline_user_args()).any(_goes_online):
 		_open.call_deferred(ARENA)
+	elif "--lobby" in OS.get_cmdline_user_args() or "+connect_lobby" in OS.get_cmdline_args():
+		_open.call_deferred(ONLINE)
+	elif "--classes" in OS.get_cmdline_user_args():
+		_list_classes()
 	elif "--battle" in OS.get_cmdline_user_args():
 		_open.call_deferred("res://scenes/battle/battle.tscn")
 	elif "--autoplay" in OS.get_cmdline_user_args():
@@ -30,6 +36,16 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	_display.rotate_y(delta * 0.3)
+	if not FlankSteam.pending_invite.is_empty():
+		_open(ONLINE)
+
+
+## For comparing an exported build with the editor's.
+func _list_classes() -> void:
+	for type in ClassDB.get_class_list():
+		if type.begins_with("Flank") and ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION:
+			print("class ", type)
+	get_tree().quit()
 
 
 func _goes_online(argument: String) -> bool:

@@ -24,6 +24,7 @@ const TUNED := [
 	"FlankRootMotion",
 	"FlankNetwork",
 	"FlankLockstep",
+	"FlankLobby",
 	"FlankUnitType",
 	"FlankUpgrade",
 	"FlankTechnology",

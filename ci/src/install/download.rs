@@ -54,7 +54,14 @@ pub fn verified(base: &str, name: &str, folder: &Path) -> Result<File> {
 }
 
 fn get(url: &str) -> Result<ureq::Body> {
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+    #[allow(
+        deprecated,
+        reason = "it lacks only post-quantum key exchange, and builds in a fraction of the default's time"
+    )]
+    let provider = rustls::crypto::ring::default_provider();
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(provider.into());
     let mut config = ureq::Agent::config_builder()
         .tls_config(tls.build())
         .timeout_resolve(Some(Duration::from_secs(15)))

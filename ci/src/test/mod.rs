@@ -14,22 +14,18 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::godot::Godot;
-use crate::{arena, docs, files, play};
+use crate::{arena, docs, files, lobby, play};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Stage {
     /// Rust is formatted
     Rustfmt,
-    /// Clippy has no warning
-    Clippy,
     /// GDScript is formatted
     Gdformat,
     /// gdlint has no warning
     Gdlint,
     /// Godot compiles the scripts, and all are typed
     Types,
-    /// Rust tests and doctests
-    Rust,
     /// Tests inside Godot
     Godot,
     /// The runner of those tests catches every planted fault
@@ -44,12 +40,20 @@ pub enum Stage {
     Online,
     /// Two processes play an RTS match on loopback
     Lockstep,
+    /// Two processes meet in a lobby on loopback, and play the arena and the RTS over QUIC
+    Lobby,
+    /// With no Steam client, and with no Steam addon, a game starts and says why Steam is off
+    Steam,
     /// godot-project/ runs with a copy of the addon
     Starter,
     /// The example crate's library runs in place of Flank's
     Example,
     /// docs/reference is what `cargo xtask docs` writes
     Reference,
+    /// Clippy has no warning
+    Clippy,
+    /// Rust tests and doctests
+    Rust,
 }
 
 /// A count of tests. A stage that has no tests of its own counts as one.
@@ -110,6 +114,10 @@ pub fn run(only: Option<Stage>, filter: Option<&str>) -> Result<ExitCode> {
             println!("FAIL {name}: {error:#}");
             Tally::FAIL
         });
+        if only.is_none() && matches!(stage, Stage::Types) {
+            // The stages that need its work wait for cargo's lock.
+            std::thread::spawn(rust::compile_ahead);
+        }
         let verdict = if tally.failed == 0 { "ok" } else { "FAIL" };
         let (count, seconds) = (tally.passed + tally.failed, start.elapsed().as_secs());
         summary += &format!(
@@ -155,6 +163,8 @@ fn run_stage(
         Stage::Lockstep => single(arena::battle(
             godot().map(|godot| || godot.windowed(&files::root()))?,
         )),
+        Stage::Lobby => single(lobby::on_loopback(godot()?)),
+        Stage::Steam => single(projects::without_steam(godot()?)),
         Stage::Starter => single(projects::starter(godot()?)),
         Stage::Example => runner::example_tests(godot()?),
         Stage::Reference => single(docs::check(godot()?)),

@@ -43,6 +43,31 @@ pub fn starter(godot: &Godot) -> Result<()> {
     godot::record(command)?.check()
 }
 
+/// Runs one script in the showcase, which has the Steam addon, and in a project that has only the main one.
+pub fn without_steam(godot: &Godot) -> Result<()> {
+    const SCRIPT: &str = "tests/network/steam_off.gd";
+    let (root, bare) = (files::root(), files::fresh_output("bare")?);
+    files::copy_folder(&root.join("addons/flank"), &bare.join("addons/flank"))?;
+    files::replace(&root.join(SCRIPT), &bare.join(SCRIPT))?;
+    files::write(&bare.join("project.godot"), "config_version=5\n")?;
+    godot.import(&bare)?;
+    for (project, why) in [
+        (root, "Steam client"),
+        (bare, "this build has no Steam support"),
+    ] {
+        let mut command = godot.headless(&project);
+        // Steam's library finds a running client through the home folder.
+        command.env("HOME", files::fresh_output("home")?).args([
+            "--script",
+            &format!("res://{SCRIPT}"),
+            "--",
+            why,
+        ]);
+        godot::record(command)?.check_reached("steam: off, and a lobby is hosted without it")?;
+    }
+    Ok(())
+}
+
 fn open_in_editor(godot: &Godot, project: &Path, runner: &str, scenes: &[String]) -> Result<()> {
     ensure!(!scenes.is_empty(), "{} has no scene", project.display());
     let mut command = godot.headless(project);

@@ -1,11 +1,12 @@
 //! The stages that check Rust.
 
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::Tally;
-use crate::cargo::{ENGINE, ENGINE_FREE, cargo};
+use crate::cargo::cargo;
 use crate::log::Ending;
 use crate::process;
 
@@ -16,38 +17,53 @@ pub fn format() -> Result<()> {
     process::run(cargo("fmt").args(["--all", "--check"])).context("run `cargo fmt --all`")
 }
 
+fn clippy_command() -> Command {
+    let mut command = cargo("clippy");
+    command.args([
+        "--workspace",
+        "--all-targets",
+        "--keep-going",
+        "--",
+        "-D",
+        "warnings",
+    ]);
+    command
+}
+
 pub fn clippy() -> Result<()> {
-    let lint = |packages| {
-        let options = ["--all-targets", "--keep-going", "--", "-D", "warnings"];
-        process::run(cargo("clippy").args(packages).args(options))
-    };
-    let (engine_free, engine) = (lint(ENGINE_FREE), lint(ENGINE));
-    engine_free.and(engine)
+    process::run(&mut clippy_command())
+}
+
+/// Compiles for the last stages while those in Godot, which use one core, run. The stages report any error themselves.
+pub fn compile_ahead() {
+    let mut tests = cargo("test");
+    tests.args(["--workspace", "--no-run"]);
+    for command in [tests, clippy_command()] {
+        let _ = process::politely(&command)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status();
+    }
 }
 
 pub fn tests(filter: Option<&str>) -> Result<Tally> {
-    let mut total = Tally::default();
-    for packages in [ENGINE_FREE, ENGINE] {
-        let mut command = cargo("test");
-        command
-            .args(packages)
-            .args(["--no-fail-fast", "--", "--quiet"])
-            .args(filter);
-        let mut tally = Tally::default();
-        let log = process::record(command, TIME_LIMIT, |line| {
-            if line.starts_with("test result: ") {
-                tally += Tally::parse(line).unwrap_or(Tally::FAIL);
-            }
-            if !line.is_empty() {
-                println!("{line}");
-            }
-        })?;
-        // A compile error or a crash leaves no failed test to count.
-        if let (Ending::Failure(why), 0) = (log.ending, tally.failed) {
-            println!("FAIL cargo test ({why})");
-            tally += Tally::FAIL;
+    let mut command = cargo("test");
+    command
+        .args(["--workspace", "--no-fail-fast", "--", "--quiet"])
+        .args(filter);
+    let mut tally = Tally::default();
+    let log = process::record(command, TIME_LIMIT, |line| {
+        if line.starts_with("test result: ") {
+            tally += Tally::parse(line).unwrap_or(Tally::FAIL);
         }
-        total += tally;
+        if !line.is_empty() {
+            println!("{line}");
+        }
+    })?;
+    // A compile error or a crash leaves no failed test to count.
+    if let (Ending::Failure(why), 0) = (log.ending, tally.failed) {
+        println!("FAIL cargo test ({why})");
+        tally += Tally::FAIL;
     }
-    Ok(total)
+    Ok(tally)
 }

@@ -20,6 +20,7 @@ pub mod game;
 mod input;
 mod lists;
 mod mirror;
+mod online;
 mod report;
 mod resources;
 mod rts;

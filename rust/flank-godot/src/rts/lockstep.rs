@@ -258,7 +258,7 @@ impl FlankLockstep {
         #[opt(default = "127.0.0.1")] address: GString,
         #[opt(default = 0)] role: i64,
     ) -> Error {
-        let (port, token) = (this.bind().own_port as i32, this.bind().token as u64);
+        let token = this.bind().token as u64;
         let Some(wish) = choose(
             "role",
             role,
@@ -267,11 +267,29 @@ impl FlankLockstep {
         .or_report(&this) else {
             return Error::ERR_INVALID_PARAMETER;
         };
+        Self::join_for(this, &address, wish)
+    }
+
+    /// Joins as one player of the host's setup, such as the one that a [FlankLobby] has settled on. Otherwise it is [method join].
+    #[func(gd_self)]
+    fn join_as(
+        this: Gd<Self>,
+        player: i64,
+        #[opt(default = "127.0.0.1")] address: GString,
+    ) -> Error {
+        let player = within("player", player, 0, 255).or_report(&this);
+        player.map_or(Error::ERR_INVALID_PARAMETER, |player| {
+            Self::join_for(this, &address, Wish::PlayAs(player as u8))
+        })
+    }
+
+    fn join_for(this: Gd<Self>, address: &GString, wish: Wish) -> Error {
+        let port = this.bind().own_port as i32;
         let opened = Self::open(
             &this,
             &format!("connect to {:?} port {port}", address.to_string()),
             false,
-            |peer| peer.create_client(&address, port),
+            |peer| peer.create_client(address, port),
         );
         opened.map_or_else(
             |error| error,
@@ -523,6 +541,10 @@ impl FlankLockstep {
 
     /// It comes from the tree's signal, so that a paused tree does not stop an online match.
     fn frame(mut this: Gd<Self>) {
+        // An earlier handler of that signal may have taken it out of the tree.
+        if !this.is_inside_tree() {
+            return;
+        }
         let is_first = !std::mem::replace(&mut this.bind_mut().has_begun, true);
         let plan = this
             .bind()

@@ -330,6 +330,10 @@ impl Host {
                 .find(|player| !self.claimed.contains(player))
                 .map(Some)
                 .ok_or("the match has no place for another player"),
+            Wish::PlayAs(wanted) => players
+                .find(|player| *player == wanted && !self.claimed.contains(player))
+                .map(Some)
+                .ok_or("that player is taken, or is no person"),
             Wish::Return(token) => players
                 .find(|player| self.token(*player) == token)
                 .map(Some)

@@ -97,6 +97,8 @@ pub enum Wish {
     Return(u64),
     /// As a spectator.
     Watch,
+    /// As one player of the match, whom nobody has been yet.
+    PlayAs(u8),
 }
 
 /// What a host decides.

@@ -1,0 +1,245 @@
+//! Rooms on a local network, with no backend. Nothing is sent before the first request.
+
+mod discovery;
+mod keeper;
+
+use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv4Addr};
+use std::time::Duration;
+
+use discovery::Sighting;
+use keeper::{Keeper, Update};
+use tokio::sync::oneshot;
+
+use crate::peer::{Mode, Peer, SERVER};
+use crate::problem::ensure;
+use crate::quic::{self, Fingerprint, Identity, JoinCode};
+use crate::rooms::{MOST_MEMBERS, News, Query, Request, Room, RoomId, Service};
+use crate::{PlayerId, Problem, Reason, text};
+
+/// The first of the UDP ports that searches call.
+pub const DISCOVERY_PORT: u16 = 24_690;
+/// The most rooms whose codes are remembered.
+const MOST_KNOWN: usize = 1024;
+
+/// Who can be found, and who can join.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Other programs on this machine.
+    Loopback,
+    /// Every machine on this one's IPv4 networks.
+    Network,
+}
+
+impl Reach {
+    fn address(self) -> Ipv4Addr {
+        match self {
+            Self::Loopback => Ipv4Addr::LOCALHOST,
+            Self::Network => Ipv4Addr::UNSPECIFIED,
+        }
+    }
+}
+
+/// A room that another machine keeps.
+struct Visit {
+    code: JoinCode,
+    peer: Peer,
+    room: Option<Room>,
+    addresses: Vec<(PlayerId, IpAddr)>,
+}
+
+impl Visit {
+    /// Whether it goes on.
+    fn update(&mut self, id: RoomId, now: Duration, news: &mut Vec<News>) -> bool {
+        self.peer.poll(now);
+        while let Some(packet) = self.peer.inbox().pop_front() {
+            match text::decode(&packet.bytes) {
+                Some(Update::Room(mut room, addresses)) => {
+                    room.members.truncate(MOST_MEMBERS);
+                    self.addresses = addresses;
+                    let is_first = self.room.replace(Room { id, ..room }).is_none();
+                    news.push(if is_first {
+                        News::Entered(id)
+                    } else {
+                        News::Changed(id)
+                    });
+                }
+                Some(Update::Said(player, line)) => news.push(News::Said(id, player, line)),
+                None => _ = self.peer.disconnect(SERVER, Reason::Version.into(), true),
+            }
+        }
+        let ending = self.peer.ending().map(|why| match why.reason {
+            Reason::Closed => Reason::Gone.because("the player who made the lobby has left"),
+            _ => why.clone(),
+        });
+        ending.map(|why| news.push(News::Barred(id, why))).is_none()
+    }
+}
+
+/// The LAN, for one player.
+pub struct Lan {
+    reach: Reach,
+    discovery_port: u16,
+    identity: Identity,
+    kept: BTreeMap<RoomId, Keeper>,
+    visits: BTreeMap<RoomId, Visit>,
+    known: BTreeMap<RoomId, JoinCode>,
+    search: Option<(u32, Query, oneshot::Receiver<Vec<Sighting>>)>,
+    news: Vec<News>,
+}
+
+impl Lan {
+    /// Makes up a key for the player. It opens no socket.
+    pub fn new(reach: Reach, discovery_port: u16) -> Result<Self, Problem> {
+        Ok(Self {
+            reach,
+            discovery_port,
+            identity: Identity::random()?,
+            kept: BTreeMap::new(),
+            visits: BTreeMap::new(),
+            known: BTreeMap::new(),
+            search: None,
+            news: Vec::new(),
+        })
+    }
+
+    fn connect(&self, code: JoinCode) -> Result<Peer, Problem> {
+        let is_in_reach = self.reach == Reach::Network || code.address.ip().is_loopback();
+        ensure(
+            is_in_reach,
+            Reason::NotAllowed
+                .because("that lobby is on the network, and only this computer is open"),
+        )?;
+        quic::dial(code, &self.identity)
+    }
+
+    fn finish_search(&mut self) -> Option<News> {
+        let sightings = self.search.as_mut()?.2.try_recv().ok()?;
+        let (number, query, _) = self.search.take()?;
+        if self.known.len() > MOST_KNOWN {
+            self.known.clear();
+        }
+        self.known
+            .extend(sightings.iter().map(|(code, room)| (room.id, *code)));
+        let mut rooms = sightings.into_iter().map(|(_, room)| room).collect();
+        query.sift(&mut rooms);
+        Some(News::Found(number, Ok(rooms)))
+    }
+}
+
+impl Service for Lan {
+    fn me(&self) -> PlayerId {
+        self.identity.fingerprint.player()
+    }
+
+    fn ask(&mut self, request: Request) -> Result<(), Problem> {
+        let me = self.me();
+        match request {
+            Request::Create(number, door) => {
+                let keeper = Keeper::open(self.reach, self.discovery_port, door, me)?;
+                self.news
+                    .push(News::Created(number, Ok(keeper.record.room.id)));
+                self.kept.insert(keeper.record.room.id, keeper);
+            }
+            Request::Search(number, query) => {
+                self.search = Some((
+                    number,
+                    query,
+                    discovery::search(self.reach, self.discovery_port)?,
+                ))
+            }
+            Request::Join(room) => {
+                let code = *self.known.get(&room).ok_or(Reason::Gone)?;
+                self.visits.insert(
+                    room,
+                    Visit {
+                        code,
+                        peer: self.connect(code)?,
+                        room: None,
+                        addresses: Vec::new(),
+                    },
+                );
+            }
+            Request::Leave(room) => {
+                self.kept.remove(&room);
+                self.visits.remove(&room);
+            }
+            Request::Edit(room, edit) => match self.kept.get_mut(&room) {
+                Some(keeper) => keeper.edit(me, edit, &mut self.news)?,
+                None => self
+                    .visits
+                    .get_mut(&room)
+                    .ok_or(Reason::NoLobby)?
+                    .peer
+                    .send(SERVER, 0, Mode::Reliable, &text::encode(&edit))?,
+            },
+            Request::Invite(..) => {
+                return Err(Reason::NotAllowed
+                    .because("a LAN has no friends to invite, so pass on the join code"));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, room: RoomId) -> Option<Room> {
+        self.kept
+            .get(&room)
+            .map(|keeper| keeper.record.room.clone())
+            .or_else(|| self.visits.get(&room)?.room.clone())
+    }
+
+    fn news(&mut self, now: Duration) -> Vec<News> {
+        let mut news = std::mem::take(&mut self.news);
+        self.kept
+            .values_mut()
+            .for_each(|keeper| keeper.update(now, &mut news));
+        self.visits
+            .retain(|id, visit| visit.update(*id, now, &mut news));
+        news.extend(self.finish_search());
+        news
+    }
+
+    fn code_of(&self, room: RoomId) -> String {
+        let own = self
+            .kept
+            .get(&room)
+            .map(|keeper| &keeper.code)
+            .or_else(|| Some(&self.visits.get(&room)?.code));
+        own.or(self.known.get(&room))
+            .map(JoinCode::to_string)
+            .unwrap_or_default()
+    }
+
+    fn room_of(&mut self, code: &str) -> Result<RoomId, Problem> {
+        let code: JoinCode = code.parse()?;
+        self.known.insert(code.fingerprint.player(), code);
+        Ok(code.fingerprint.player())
+    }
+
+    fn serve(&mut self) -> Result<(Peer, Vec<u8>), Problem> {
+        let (peer, code) = quic::listen(
+            (self.reach.address(), 0).into(),
+            &self.identity,
+            MOST_MEMBERS,
+        )?;
+        Ok((peer, text::encode(&(code.address.port(), code.fingerprint))))
+    }
+
+    fn dial(&mut self, room: RoomId, host: PlayerId, address: &[u8]) -> Result<Peer, Problem> {
+        let (port, fingerprint): (u16, Fingerprint) =
+            text::decode(address).ok_or(Reason::Version)?;
+        let (addresses, keeper) = match (self.kept.get(&room), self.visits.get(&room)) {
+            (Some(keeper), _) => (keeper.addresses(), Ipv4Addr::LOCALHOST.into()),
+            (_, Some(visit)) => (visit.addresses.clone(), visit.code.address.ip()),
+            _ => return Err(Reason::Gone.into()),
+        };
+        let ip = addresses
+            .iter()
+            .find(|(player, _)| *player == host)
+            .map_or(keeper, |(_, ip)| *ip);
+        self.connect(JoinCode {
+            address: (ip, port).into(),
+            fingerprint,
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! A lobby's match: the owner serves it, and every other member connects.
+//!
+//! A match lasts as long as its peer does, so it outlives a lobby that Steam has lost.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::plan::Phase;
+use super::{Event, Lobby};
+use crate::peer::SERVER;
+use crate::{Problem, Reason};
+
+impl Lobby {
+    /// Starts and ends this player's match.
+    pub(super) fn play(&mut self) {
+        if let Some(why) = self
+            .game
+            .as_ref()
+            .and_then(|peer| peer.borrow().ending().cloned())
+        {
+            self.finish(why);
+        }
+        let (me, now) = (self.me(), self.now);
+        let Some(stay) = self
+            .away
+            .as_mut()
+            .or(self.home.as_mut())
+            .filter(|stay| stay.plan.seat(me).is_some())
+        else {
+            return;
+        };
+        let opened = match (&self.game, &stay.plan.phase) {
+            (Some(peer), Phase::Playing(host, _)) if *host == me => {
+                peer.borrow_mut().guests =
+                    Some(stay.plan.seats.iter().map(|seat| seat.player).collect());
+                return;
+            }
+            (None, Phase::Calling)
+                if stay.can_decide(now) && stay.plan.silent(&stay.cards).is_empty() =>
+            {
+                stay.plan.phase = Phase::Waiting;
+                self.service.serve().map(|(mut peer, address)| {
+                    (stay.plan.phase, stay.plan.is_gathering) =
+                        (Phase::Playing(me, address), false);
+                    peer.guests = Some(stay.plan.seats.iter().map(|seat| seat.player).collect());
+                    peer
+                })
+            }
+            // The host hears of their own lobby like anyone else, and must not dial themselves.
+            (None, Phase::Playing(host, address))
+                if *host != me && (stay.card.is_ready || stay.card.answer == stay.plan.round) =>
+            {
+                stay.card.answer = 0;
+                self.service.dial(stay.id, *host, address)
+            }
+            _ => return,
+        };
+        stay.card.is_ready = opened.is_ok();
+        match opened {
+            Ok(peer) => {
+                stay.card.peer = peer.id();
+                self.game = Some(Rc::new(RefCell::new(peer)));
+                self.events.push(Event::MatchStarted);
+            }
+            Err(why) => self.events.push(Event::Failed(why)),
+        }
+    }
+
+    /// Closes the match's peer, if there is one. The host's lobby goes back to waiting.
+    pub(super) fn finish(&mut self, why: Problem) {
+        let Some(peer) = self.game.take() else { return };
+        let mut peer = peer.borrow_mut();
+        if peer.id() == SERVER {
+            for (guest, ..) in peer.others().collect::<Vec<_>>() {
+                peer.disconnect(
+                    guest,
+                    Reason::Closed.because("the host ended the match"),
+                    true,
+                );
+            }
+        }
+        peer.close();
+        if let Some(stay) = self.away.as_mut().or(self.home.as_mut()) {
+            (stay.card.is_ready, stay.card.peer, stay.card.answer) = (false, 0, 0);
+            if stay.is_owner() {
+                stay.plan.phase = Phase::Waiting;
+            }
+        }
+        self.events.push(Event::MatchEnded(why));
+    }
+}

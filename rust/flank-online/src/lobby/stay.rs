@@ -1,0 +1,373 @@
+//! A player's time in one room: getting in, reading it, and as its owner keeping its plan.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::plan::{Card, Cards, Errand, Phase, Plan, card_of};
+use super::{Settings, keys};
+use crate::problem::ensure;
+use crate::rooms::{Door, Edit, Request, Room, RoomId, Service, Visibility};
+use crate::{PlayerId, Problem, Reason, text};
+
+/// How long getting a seat may take.
+const ENTRY_PATIENCE: Duration = Duration::from_secs(15);
+/// How long a roll call waits for answers, and an owner for a handover.
+const CALL_PATIENCE: Duration = Duration::from_secs(8);
+/// A room is read this often even without news, since names arrive without any.
+const REREAD: Duration = Duration::from_secs(1);
+/// How soon a write that failed is tried again.
+const RETRY: Duration = Duration::from_millis(250);
+
+/// What only the owner has.
+#[derive(Default)]
+struct Office {
+    /// The data that the room should have, beside what follows from the plan.
+    data: BTreeMap<String, String>,
+    written: BTreeMap<String, String>,
+    door: Option<Door>,
+    /// When the seats or the phase last changed.
+    changed: Duration,
+    seen: (usize, Phase),
+    /// Until then the room is on its way to a new owner.
+    handover: Duration,
+}
+
+#[derive(Default)]
+pub struct Stay {
+    /// It is 0 while the room is being made.
+    pub id: RoomId,
+    /// The number of the request that makes it.
+    pub request: u32,
+    pub since: Duration,
+    pub room: Room,
+    pub plan: Plan,
+    pub cards: Cards,
+    /// This player's own.
+    pub card: Card,
+    pub has_seat: bool,
+    pub next_read: Duration,
+    /// Set when a roll call went unanswered, for the lobby to report.
+    pub failure: Option<Problem>,
+    me: PlayerId,
+    written_card: Option<Card>,
+    next_write: Duration,
+    office: Option<Office>,
+}
+
+impl Stay {
+    pub fn join(
+        service: &mut dyn Service,
+        id: RoomId,
+        card: Card,
+        now: Duration,
+    ) -> Result<Self, Problem> {
+        service.ask(Request::Join(id))?;
+        Ok(Self {
+            id,
+            card,
+            since: now,
+            next_read: Duration::MAX,
+            me: service.me(),
+            ..Self::default()
+        })
+    }
+
+    pub fn create(
+        service: &mut dyn Service,
+        request: u32,
+        plan: Plan,
+        card: Card,
+        settings: &Settings,
+        now: Duration,
+    ) -> Result<Self, Problem> {
+        service.ask(Request::Create(request, plan.door()))?;
+        let data = [
+            (keys::GAME, settings.game_key()),
+            (keys::VERSION, settings.version_key()),
+            (keys::MODE, settings.mode.clone()),
+            (keys::TITLE, text::line(&settings.title, text::NAME_BYTES)),
+        ];
+        let office = Office {
+            data: data.map(|(key, value)| (key.into(), value)).into(),
+            door: Some(plan.door()),
+            changed: now,
+            ..Office::default()
+        };
+        Ok(Self {
+            request,
+            plan,
+            card,
+            since: now,
+            me: service.me(),
+            office: Some(office),
+            ..Self::default()
+        })
+    }
+
+    pub fn is_owner(&self) -> bool {
+        self.office.is_some()
+    }
+
+    /// Whether this player owns it, and is not handing it over.
+    pub fn can_decide(&self, now: Duration) -> bool {
+        self.office
+            .as_ref()
+            .is_some_and(|office| now >= office.handover)
+    }
+
+    /// The room's data. The owner has their own changes at once.
+    pub fn data(&self) -> &BTreeMap<String, String> {
+        self.office
+            .as_ref()
+            .map_or(&self.room.data, |office| &office.data)
+    }
+
+    pub fn set_data(&mut self, key: &str, value: &str) {
+        match &mut self.office {
+            Some(office) if value.is_empty() => _ = office.data.remove(key),
+            Some(office) => _ = office.data.insert(key.into(), value.into()),
+            None => {}
+        }
+    }
+
+    pub fn name_of(&self, player: PlayerId) -> String {
+        let given = self
+            .room
+            .members
+            .iter()
+            .find(|member| member.id == player && !member.name.is_empty());
+        text::name(
+            given
+                .map(|member| &member.name)
+                .or_else(|| Some(&card_of(&self.cards, player)?.name))
+                .map_or("", String::as_str),
+        )
+    }
+
+    /// The mean of those who have seats.
+    pub fn skill(&self) -> i32 {
+        let skills: Vec<_> = self
+            .plan
+            .seats
+            .iter()
+            .filter_map(|seat| card_of(&self.cards, seat.leader))
+            .map(|card| i64::from(card.skill))
+            .collect();
+        (skills.iter().sum::<i64>() / skills.len().max(1) as i64) as i32
+    }
+
+    pub fn hand_over(
+        &mut self,
+        service: &mut dyn Service,
+        heir: PlayerId,
+        now: Duration,
+    ) -> Result<(), Problem> {
+        // The heir goes on from what is written.
+        self.write(service)?;
+        service.ask(Request::Edit(self.id, Edit::Owner(heir)))?;
+        self.office
+            .iter_mut()
+            .for_each(|office| office.handover = now + CALL_PATIENCE);
+        Ok(())
+    }
+
+    /// Fails when the stay is over.
+    pub fn update(
+        &mut self,
+        service: &mut dyn Service,
+        settings: &Settings,
+        now: Duration,
+    ) -> Result<(), Problem> {
+        ensure(
+            self.has_seat || now < self.since + ENTRY_PATIENCE,
+            Reason::Unreachable.because("the lobby did not answer"),
+        )?;
+        if self.id != 0 && now >= self.next_read {
+            self.next_read = now + REREAD;
+            self.read(service, settings, now)?;
+        }
+        if self.room.id == 0 {
+            return Ok(());
+        }
+        if self.plan.phase == Phase::Calling
+            && (self.card.is_ready || self.plan.is_gathering || self.is_owner())
+        {
+            self.card.answer = self.plan.round;
+        }
+        self.cards
+            .iter_mut()
+            .filter(|(id, card)| *id == self.me && card.as_ref() != Some(&self.card))
+            .for_each(|(_, card)| *card = Some(self.card.clone()));
+        if self.can_decide(now) {
+            self.preside(settings, now);
+        }
+        if let Some(reason) = self.plan.refusal(self.me) {
+            // An owner who turns their own party away leaves the others a plan without it.
+            let _ = self.write(service);
+            return Err(reason.into());
+        }
+        self.has_seat |= self.plan.seat(self.me).is_some();
+        if now >= self.next_write && self.write(service).is_err() {
+            self.next_write = now + RETRY;
+        }
+        Ok(())
+    }
+
+    fn read(
+        &mut self,
+        service: &mut dyn Service,
+        settings: &Settings,
+        now: Duration,
+    ) -> Result<(), Problem> {
+        let Some(room) = service.read(self.id).filter(|room| room.has(self.me)) else {
+            return ensure(
+                self.room.id == 0,
+                Reason::Gone.because("the connection to the lobby was lost"),
+            );
+        };
+        let plan = text::unpack(room.get(keys::PLAN)).filter(Plan::is_sound);
+        if room.owner != self.me {
+            self.office = None;
+        }
+        if self.office.is_none() {
+            // The plan is written last, so a room without one is not yet set up.
+            if room.get(keys::PLAN).is_empty() && room.owner != self.me {
+                return Ok(());
+            }
+            ensure(!room.get(keys::PLAN).is_empty(), Reason::Gone)?;
+            if !self.has_seat {
+                settings.suit(&room)?;
+            }
+            self.plan = plan.ok_or(Reason::Version)?;
+            if room.owner == self.me {
+                (self.plan.phase, self.plan.errand) = (Phase::Waiting, Errand::None);
+                self.office = Some(Office {
+                    data: room.data.clone(),
+                    written: room.data.clone(),
+                    changed: now,
+                    ..Office::default()
+                });
+            }
+        }
+        self.cards = room
+            .members
+            .iter()
+            .map(|member| (member.id, text::unpack(&member.card)))
+            .collect();
+        self.room = room;
+        Ok(())
+    }
+
+    /// Seats people, starts the roll call of a quick match, and gives up on one that is not answered.
+    fn preside(&mut self, settings: &Settings, now: Duration) {
+        let (Some(office), plan, cards) = (&mut self.office, &mut self.plan, &self.cards) else {
+            return;
+        };
+        plan.review(cards, &self.card.version);
+        if office.seen.0 != plan.seats.len() || office.seen.1 != plan.phase {
+            (office.seen, office.changed) = ((plan.seats.len(), plan.phase.clone()), now);
+        }
+        let waited = now - office.changed;
+        match plan.phase {
+            Phase::Waiting
+                if plan.is_gathering
+                    && plan.has_enough()
+                    && (plan.seats.len() == plan.size.into()
+                        || waited.as_secs_f32() >= settings.fill_seconds) =>
+            {
+                plan.call_roll();
+                (office.seen.1, office.changed) = (Phase::Calling, now);
+            }
+            Phase::Calling if waited > CALL_PATIENCE && plan.is_gathering => {
+                plan.phase = Phase::Waiting;
+                for leader in plan.silent(cards).into_iter().map(|seat| seat.leader) {
+                    plan.seats.retain(|seat| seat.leader != leader);
+                    plan.refuse(leader, Reason::TimedOut);
+                }
+            }
+            Phase::Calling if waited > CALL_PATIENCE => {
+                plan.phase = Phase::Waiting;
+                self.failure = Some(
+                    Reason::NotReady
+                        .because("the match did not start, because not everyone answered"),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Writes whatever differs from what was written.
+    fn write(&mut self, service: &mut dyn Service) -> Result<(), Problem> {
+        let (id, plan, skill, name) = (self.id, &self.plan, self.skill(), self.name_of(self.me));
+        let mut edit = |edit| service.ask(Request::Edit(id, edit));
+        if self.written_card.as_ref() != Some(&self.card) {
+            edit(Edit::Card(text::pack(&self.card)))?;
+            self.written_card = Some(self.card.clone());
+        }
+        let Some(office) = &mut self.office else {
+            return Ok(());
+        };
+        let flag = |is_set| if is_set { "1" } else { "" }.to_string();
+        let title = office
+            .data
+            .get(keys::TITLE)
+            .filter(|title| !title.is_empty())
+            .cloned();
+        let derived = [
+            (
+                keys::TITLE,
+                title.unwrap_or_else(|| {
+                    if plan.is_gathering {
+                        "Quick match".into()
+                    } else {
+                        format!("{name}'s lobby")
+                    }
+                }),
+            ),
+            (keys::SKILL, skill.to_string()),
+            (keys::TAKEN, plan.seats.len().to_string()),
+            (keys::SEATS, plan.size.to_string()),
+            (keys::GATHERING, flag(plan.is_gathering)),
+            (
+                keys::UNLISTED,
+                flag(plan.visibility == Visibility::Unlisted),
+            ),
+            (keys::PLAYING, flag(plan.is_playing())),
+            (keys::PLAN, text::pack(plan)),
+        ];
+        office
+            .data
+            .extend(derived.map(|(key, value)| (key.into(), value)));
+        office.data.retain(|_, value| !value.is_empty());
+        let removed = office
+            .written
+            .keys()
+            .filter(|key| !office.data.contains_key(*key))
+            .map(|key| (key.clone(), String::new()));
+        let changed = office
+            .data
+            .iter()
+            .filter(|(key, value)| office.written.get(*key) != Some(value))
+            .map(|(key, value)| (key.clone(), value.clone()));
+        let mut changes: Vec<_> = removed.chain(changed).collect();
+        // Searches ask for the game, so they find no room that is half set up.
+        changes.sort_by_key(|(key, _)| (key == keys::PLAN, key == keys::GAME));
+        for (key, value) in changes {
+            let change = Edit::Data(key.clone(), value.clone());
+            // A former owner may have left a value that cannot be written again.
+            if change.check().is_ok() {
+                edit(change)?;
+            }
+            if value.is_empty() {
+                office.written.remove(&key);
+            } else {
+                office.written.insert(key, value);
+            }
+        }
+        if office.door != Some(plan.door()) {
+            edit(Edit::Door(plan.door()))?;
+            office.door = Some(plan.door());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,210 @@
+//! The fake's lobbies. Each client reads its own copy of a room, which trails the servers'.
+
+use std::rc::Rc;
+
+use super::{FIRST_ROOM, Notice, World, no_connection};
+use crate::problem::ensure;
+use crate::rooms::{
+    Distance, Door, Edit, News, Occupant, Query, Record, Request, Room, RoomId, Visibility,
+};
+use crate::{PlayerId, Problem, Reason};
+
+impl World {
+    pub(super) fn ask(&mut self, me: PlayerId, request: Request) -> Result<(), Problem> {
+        let outcome = ensure(!self.fails(), no_connection());
+        match request {
+            Request::Create(number, door) => self.on_servers(me, move |world| {
+                let created = outcome.and_then(|()| world.create(me, door));
+                world.report(me, News::Created(number, created));
+            }),
+            Request::Search(number, query) => {
+                self.player(me).search = number;
+                self.on_servers(me, move |world| {
+                    if world.player(me).search == number {
+                        let found = outcome.map(|()| world.search(me, &query));
+                        world.report(me, News::Found(number, found));
+                    }
+                });
+            }
+            Request::Join(room) => self.on_servers(me, move |world| {
+                if let Err(why) = outcome.and_then(|()| world.join(me, room)) {
+                    world.report(me, News::Barred(room, why));
+                }
+            }),
+            Request::Leave(room) => self.leave(me, room),
+            Request::Edit(room, edit) => {
+                // Steam's call for a member's data returns nothing, so it is the one that cannot fail.
+                outcome.or_else(|why| ensure(matches!(edit, Edit::Card(_)), why))?;
+                let owner = self
+                    .player(me)
+                    .rooms
+                    .get(&room)
+                    .ok_or(Reason::NoLobby)?
+                    .owner;
+                ensure(
+                    owner == me || matches!(edit, Edit::Card(_) | Edit::Say(_)),
+                    Reason::NotOwner,
+                )?;
+                self.on_servers(me, move |world| world.edit(me, room, edit));
+            }
+            Request::Invite(room, friend) => {
+                outcome?;
+                let invited = self
+                    .players
+                    .iter_mut()
+                    .filter(|(id, _)| friend.map_or(**id != me, |friend| friend == **id));
+                invited.for_each(|(_, player)| player.invitations.push(room));
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, id: PlayerId, news: News) {
+        self.tell(id, Notice::Lobby(news));
+    }
+
+    pub(super) fn rooms_of(&self, id: PlayerId) -> Vec<RoomId> {
+        self.rooms
+            .values()
+            .filter(|record| record.room.has(id))
+            .map(|record| record.room.id)
+            .collect()
+    }
+
+    /// A player can be in one ordinary room and two unlisted ones.
+    fn occupant(&mut self, me: PlayerId, room: RoomId, door: Door) -> Result<Occupant, Problem> {
+        let is_unlisted = |door: Door| door.visibility == Visibility::Unlisted;
+        let alike = self.rooms.values().filter(|record| {
+            record.room.id != room
+                && record.room.has(me)
+                && is_unlisted(record.door) == is_unlisted(door)
+        });
+        ensure(
+            alike.count() < 1 + usize::from(is_unlisted(door)),
+            Reason::NotAllowed.because("you are in too many lobbies"),
+        )?;
+        ensure(!self.player(me).is_cut_off, no_connection())?;
+        Ok(Occupant {
+            id: me,
+            name: self.player(me).profile.name.clone(),
+            card: String::new(),
+        })
+    }
+
+    fn create(&mut self, me: PlayerId, door: Door) -> Result<RoomId, Problem> {
+        // Ids say nothing of a room's age.
+        let room = FIRST_ROOM + u64::from(self.next_serial().wrapping_mul(0x9e37_79b1));
+        let owner = self.occupant(me, room, door)?;
+        self.rooms.insert(room, Record::new(room, door, owner));
+        self.spread(room);
+        self.report(me, News::Entered(room));
+        Ok(room)
+    }
+
+    fn join(&mut self, me: PlayerId, room: RoomId) -> Result<(), Problem> {
+        let newcomer = self.occupant(me, room, self.rooms.get(&room).ok_or(Reason::Gone)?.door)?;
+        self.rooms
+            .get_mut(&room)
+            .ok_or(Reason::Gone)?
+            .admit(newcomer)?;
+        self.spread(room);
+        self.report(me, News::Entered(room));
+        Ok(())
+    }
+
+    fn leave(&mut self, me: PlayerId, room: RoomId) {
+        self.player(me).rooms.remove(&room);
+        self.player(me).leaves.entry(room).or_default().0 += 1;
+        self.on_servers(me, move |world| {
+            world.player(me).leaves.entry(room).or_default().1 += 1;
+            if let Some(record) = world
+                .rooms
+                .get_mut(&room)
+                .filter(|record| record.room.has(me))
+            {
+                record.remove(me);
+                if record.room.members.is_empty() {
+                    world.rooms.remove(&room);
+                }
+                world.spread(room);
+            }
+        });
+    }
+
+    pub(super) fn lose_rooms(&mut self, me: PlayerId) {
+        for room in self.rooms_of(me) {
+            self.leave(me, room);
+            self.report(me, News::Changed(room));
+        }
+    }
+
+    fn edit(&mut self, me: PlayerId, room: RoomId, edit: Edit) {
+        let Some(record) = self.rooms.get_mut(&room) else {
+            return;
+        };
+        match (record.edit(me, &edit), edit) {
+            (Err(_), _) => {}
+            (Ok(()), Edit::Say(line)) => {
+                for id in record
+                    .room
+                    .members
+                    .iter()
+                    .map(|member| member.id)
+                    .collect::<Vec<_>>()
+                {
+                    let said = Notice::Lobby(News::Said(room, me, line.clone()));
+                    self.on_client(id, move |world| world.player(id).inbox.push(said));
+                }
+            }
+            (Ok(()), _) => self.spread(room),
+        }
+    }
+
+    /// Sends every member a copy. One that has left the room meanwhile drops it.
+    fn spread(&mut self, id: RoomId) {
+        let Some(room) = self
+            .rooms
+            .get(&id)
+            .map(|record| Rc::new(record.room.clone()))
+        else {
+            return;
+        };
+        for member in room.members.iter().map(|member| member.id) {
+            let (copy, heard) = (
+                room.clone(),
+                self.player(member).leaves.entry(id).or_default().1,
+            );
+            self.on_client(member, move |world| {
+                let player = world.player(member);
+                if player.leaves.entry(id).or_default().0 == heard {
+                    player.rooms.insert(id, copy);
+                }
+            });
+            self.report(member, News::Changed(id));
+        }
+    }
+
+    fn search(&self, me: PlayerId, query: &Query) -> Vec<Room> {
+        let region = |id| {
+            self.players
+                .get(&id)
+                .map_or(0, |player| player.profile.region)
+        };
+        let gap = |record: &Record| region(me).abs_diff(region(record.room.owner));
+        let widest = match query.distance {
+            Distance::Close => 0,
+            Distance::Near => 1,
+            Distance::Far => 3,
+            Distance::Worldwide => u32::MAX,
+        };
+        let mut records: Vec<_> = self
+            .rooms
+            .values()
+            .filter(|record| gap(record) <= widest)
+            .collect();
+        records.sort_by_key(|record| gap(record));
+        let mut rooms = records.into_iter().filter_map(Record::listing).collect();
+        query.sift(&mut rooms);
+        rooms
+    }
+}

@@ -1,0 +1,198 @@
+//! One player's Steam, shared by their lobby, their peers and the rest of their game.
+
+mod api;
+pub mod fake;
+mod lines;
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+use std::time::Duration;
+
+pub use api::*;
+use lines::{Lines, Socket};
+
+use crate::peer::Peer;
+use crate::rooms::{MOST_MEMBERS, News, Request, Room, RoomId, Service};
+use crate::{PlayerId, Problem, Reason};
+
+/// The virtual port of the matches that lobbies start.
+const MATCH_PORT: u16 = 777;
+/// The most notices that are kept for nobody in particular.
+const MOST_UNREAD: usize = 256;
+
+struct Client {
+    api: Box<dyn Api>,
+    lines: Lines,
+    /// There is an inbox while a lobby is open.
+    news: Option<Vec<News>>,
+    others: Vec<Notice>,
+    invitation: Option<RoomId>,
+}
+
+impl Client {
+    fn pump(&mut self, now: Duration) {
+        for notice in self.api.notices(now) {
+            if let Notice::Invited(room) = notice {
+                self.invitation = Some(room);
+            }
+            match self.lines.take_in(&mut *self.api, notice) {
+                Some(Notice::Lobby(news)) => match (&mut self.news, news) {
+                    (Some(inbox), news) => inbox.push(news),
+                    // The lobby that asked for this room was closed meanwhile.
+                    (None, News::Entered(room) | News::Created(_, Ok(room))) => {
+                        _ = self.api.call(Call::Lobby(Request::Leave(room)))
+                    }
+                    (None, _) => {}
+                },
+                Some(other) if self.others.len() < MOST_UNREAD => self.others.push(other),
+                _ => {}
+            }
+        }
+        self.lines.flush(&mut *self.api);
+    }
+}
+
+/// A handle on it.
+#[derive(Clone)]
+pub struct Steam {
+    client: Rc<RefCell<Client>>,
+    me: Person,
+}
+
+impl Steam {
+    /// Takes over a client that has started.
+    pub fn new(api: impl Api + 'static) -> Result<Self, Problem> {
+        let client = Client {
+            api: Box::new(api),
+            lines: Lines::default(),
+            news: None,
+            others: Vec::new(),
+            invitation: None,
+        };
+        let mut steam = Self {
+            client: Rc::new(client.into()),
+            me: Person::default(),
+        };
+        steam.me = steam.people(Call::Me)?.pop().ok_or(Reason::Steam)?;
+        Ok(steam)
+    }
+
+    /// The player.
+    pub fn player(&self) -> &Person {
+        &self.me
+    }
+
+    /// Checks a call, and makes it.
+    pub fn call(&self, call: Call) -> Result<Reply, Problem> {
+        call.check()?;
+        self.client.borrow_mut().api.call(call)
+    }
+
+    /// Makes a call that gives people, and tidies their names.
+    pub fn people(&self, call: Call) -> Result<Vec<Person>, Problem> {
+        let Reply::People(people) = self.call(call)? else {
+            return Err(Reason::Steam.into());
+        };
+        Ok(people
+            .into_iter()
+            .map(|person| Person {
+                name: crate::text::name(&person.name),
+                ..person
+            })
+            .collect())
+    }
+
+    /// Runs the callbacks, and gives those that are for neither a lobby nor a peer.
+    pub fn notices(&self, now: Duration) -> Vec<Notice> {
+        let mut client = self.client.borrow_mut();
+        client.pump(now);
+        std::mem::take(&mut client.others)
+    }
+
+    /// Runs the callbacks.
+    pub fn refresh(&self, now: Duration) {
+        self.client.borrow_mut().pump(now);
+    }
+
+    /// The lobby that the player has asked to join, until the game takes it from here.
+    pub fn invitation(&self) -> RefMut<'_, Option<RoomId>> {
+        RefMut::map(self.client.borrow_mut(), |client| &mut client.invitation)
+    }
+
+    /// Starts a server on a virtual port. It checks each client's ticket.
+    pub fn listen(&self, port: u16, max_clients: usize) -> Result<Peer, Problem> {
+        Ok(Peer::server(
+            Socket::open(self, |lines, api| lines.listen(api, port))?,
+            max_clients,
+        ))
+    }
+
+    /// Starts to connect to a player's server.
+    pub fn dial(&self, host: PlayerId, port: u16) -> Result<Peer, Problem> {
+        if host == self.me.id {
+            return Err(Reason::Invalid.because("a player cannot connect to their own Steam id"));
+        }
+        Peer::client(Socket::open(self, |lines, api| {
+            lines.dial(api, host, port)
+        })?)
+    }
+
+    /// Its lobbies. Steam's callbacks do not say who asked, so only one of these can be open.
+    pub fn rooms(&self) -> Result<Rooms, Problem> {
+        let news = &mut self.client.borrow_mut().news;
+        if news.is_some() {
+            return Err(Reason::Busy.because("another lobby is using Steam"));
+        }
+        *news = Some(Vec::new());
+        Ok(Rooms(self.clone()))
+    }
+}
+
+/// Steam's lobbies.
+pub struct Rooms(Steam);
+
+impl Service for Rooms {
+    fn me(&self) -> PlayerId {
+        self.0.me.id
+    }
+
+    fn ask(&mut self, request: Request) -> Result<(), Problem> {
+        self.0.call(Call::Lobby(request)).map(drop)
+    }
+
+    fn read(&mut self, room: RoomId) -> Option<Room> {
+        match self.0.call(Call::Read(room)) {
+            Ok(Reply::Room(room)) => Some(room),
+            _ => None,
+        }
+    }
+
+    fn news(&mut self, now: Duration) -> Vec<News> {
+        let mut client = self.0.client.borrow_mut();
+        client.pump(now);
+        client.news.replace(Vec::new()).unwrap_or_default()
+    }
+
+    fn code_of(&self, room: RoomId) -> String {
+        room.to_string()
+    }
+
+    fn room_of(&mut self, code: &str) -> Result<RoomId, Problem> {
+        let room = code.trim().parse().ok().filter(|room| *room != 0);
+        room.ok_or_else(|| Reason::Invalid.because("the code of a Steam lobby is a number"))
+    }
+
+    fn serve(&mut self) -> Result<(Peer, Vec<u8>), Problem> {
+        Ok((self.0.listen(MATCH_PORT, MOST_MEMBERS)?, Vec::new()))
+    }
+
+    fn dial(&mut self, _: RoomId, host: PlayerId, _: &[u8]) -> Result<Peer, Problem> {
+        self.0.dial(host, MATCH_PORT)
+    }
+}
+
+impl Drop for Rooms {
+    fn drop(&mut self) {
+        self.0.client.borrow_mut().news = None;
+    }
+}

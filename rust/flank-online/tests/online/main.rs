@@ -1,0 +1,9 @@
+//! Lobbies and peers, over the fake Steam on a virtual clock and over QUIC on loopback.
+
+mod crowd;
+mod lan;
+mod lobbies;
+mod peers;
+mod quic;
+mod quick_match;
+mod text;

@@ -1,0 +1,128 @@
+extends "res://scenes/range/pilot.gd"
+## Takes one of two players through the lobby screen and a short match, and quits.
+##
+## After `-- --lobby`: `--player=Ada` or `Bo`, `--mode=arena` or `battle`, and `--quick` or `--lan`.
+
+const Brain := preload("res://scenes/arena/brain.gd")
+const Fighter := preload("res://scenes/arena/fighter.gd")
+const Paths := preload("res://scenes/arena/paths.gd")
+const PATIENCE := 90.0
+
+var _flags: Dictionary[String, String] = {}
+
+@onready var _lobby: FlankLobby = get_parent().get(&"lobby")
+@onready var _screen: Control = get_parent().get(&"screen")
+
+
+func _ready() -> void:
+	for argument in OS.get_cmdline_user_args():
+		_flags[argument.get_slice("=", 0).trim_prefix("--")] = argument.get_slice("=", 1)
+	_lobby.player_name = _flags.player
+	_lobby.game_name = _flags.get("game", "")
+	_lobby.fill_seconds = 1.0
+	get_parent().call(&"choose_mode", _flags.mode)
+	_lobby.set_member_data("faction", "foundry" if _flags.player == "Ada" else "brood")
+	await _click("%Lan" if "lan" in _flags else "%Loopback")
+	if "quick" in _flags:
+		await _click("%Browser/%Quick")
+	else:
+		await _meet()
+	await _expect(
+		"it plays over QUIC",
+		func() -> bool: return multiplayer.multiplayer_peer is FlankQuicPeer and not _screen.visible
+	)
+	var is_host := multiplayer.is_server()
+	print("autoplay: result ", await (_fight if _flags.mode == "arena" else _battle).call())
+	if is_host:
+		await _expect(
+			"the guest is done", func() -> bool: return multiplayer.get_peers().is_empty()
+		)
+	await press(&"showcase_menu")
+	await _expect(
+		"it is back in the lobby",
+		func() -> bool: return _screen.visible and _lobby.match_peer == null
+	)
+	await wait(0.5)
+	print("autoplay: done")
+	get_tree().quit()
+
+
+func _expect(what: String, condition: Callable) -> void:
+	if await until(condition, PATIENCE):
+		print("autoplay: ", what)
+	else:
+		push_error("autoplay: expected that ", what)
+		get_tree().quit(1)
+
+
+func _click(path: NodePath) -> void:
+	var button: Button = _screen.get_node(path)
+	await _expect(
+		"it presses " + button.text,
+		func() -> bool: return button.is_visible_in_tree() and not button.disabled
+	)
+	button.pressed.emit()
+
+
+func _meet() -> void:
+	var chat: RichTextLabel = _screen.get_node("%Room/%Chat/%Log")
+	if _flags.player == "Ada":
+		await _click("%Browser/%Host")
+		await _expect("it is greeted", func() -> bool: return "Bo: [b]hi" in chat.get_parsed_text())
+		await _expect("Bo is ready", func() -> bool: return _lobby.members[1].is_ready)
+		await _click("%Room/%Start")
+	else:
+		await _click("%Browser/%Join")
+		await _click("%Room/%Ready")
+		(_screen.get_node("%Room/%Chat/%Line") as LineEdit).text_submitted.emit("[b]hi")
+
+
+func _fight() -> String:
+	var network: FlankNetwork = get_parent().get(&"stage").get_node("Network")
+	var referee: Node = network.get_node("../Referee")
+	var fighters := func() -> Array: return referee.call(&"fighters")
+	await _expect(
+		"both are in the arena",
+		func() -> bool: return network.local_actor != null and fighters.call().size() == 2
+	)
+	if not multiplayer.is_server():
+		var brain := Brain.new()
+		brain.paths = Paths.new(network.local_actor.world)
+		brain.wobble = 0.0
+		brain.firing_range = 12.0
+		network.local_actor.add_child(brain)
+	var has_scored := func(fighter: Fighter) -> bool: return fighter.kills + fighter.deaths == 1
+	await _expect(
+		"the guest hunts the host down", func() -> bool: return fighters.call().all(has_scored)
+	)
+	var describe := func(fighter: Fighter) -> String:
+		return "%s on team %d has %d kills" % [fighter.display_name, fighter.team, fighter.kills]
+	var lines: Array = fighters.call().map(describe)
+	lines.sort()
+	return ", ".join(lines)
+
+
+func _battle() -> String:
+	var lockstep: FlankLockstep = get_parent().get(&"stage").get(&"lockstep")
+	await _expect("the match runs", func() -> bool: return lockstep.tick > 0)
+	var player := lockstep.local_player
+	var base := lockstep.get_unit(lockstep.get_units(player)[0])
+	await _expect(
+		"it has the faction that it chose",
+		func() -> bool: return base.type_name == (&"core" if _flags.player == "Ada" else &"nest")
+	)
+	var trained: Dictionary[int, bool] = {}
+	lockstep.unit_completed.connect(
+		func(event: FlankBattleEvent) -> void: trained[event.player] = true
+	)
+	lockstep.order_produce([base.id], base.products[0])
+	await _expect("both train a unit", func() -> bool: return trained.size() == 2)
+	if player == 1:
+		lockstep.order_resign()
+	await _expect("the match is over", func() -> bool: return lockstep.is_over)
+	lockstep.paused = true
+	await wait(2.0)
+	return (
+		"team %d won at tick %d, hash %d"
+		% [lockstep.winning_team, lockstep.tick, lockstep.state_hash()]
+	)
