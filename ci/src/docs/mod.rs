@@ -54,10 +54,13 @@ fn generate(godot: &Godot) -> Result<BTreeMap<String, String>> {
     let mut classes = Vec::new();
     for document in &signatures {
         let signatures = document.root_element();
-        if signatures.attribute("inherits") == Some("EditorPlugin") {
+        let name = signatures.attribute("name");
+        // Neither is for scripts.
+        if signatures.attribute("inherits") == Some("EditorPlugin")
+            || name == Some("FlankSteamBackend")
+        {
             continue;
         }
-        let name = signatures.attribute("name");
         let prose = prose
             .iter()
             .map(Document::root_element)
