@@ -197,7 +197,7 @@ impl Peer {
                 .or_else(|| self.sockets.as_mut().ok()?.next_event())
             {
                 Some(event @ LinkEvent::Closed(..))
-                    if !was_held && !(self.inbox.is_empty() && self.changes.is_empty()) =>
+                    if !was_held && self.inbox.len() + self.changes.len() > 0 =>
                 {
                     self.held = Some(event);
                     break;
