@@ -5,7 +5,7 @@ const Autoplay := preload("autoplay.gd")
 const Battle := preload("res://scenes/battle/battle.gd")
 const Screen := preload("res://addons/flank/lobby/screen.gd")
 const StandIns := preload("res://addons/flank/lobby/stand_ins.gd")
-const BACKDROP := preload("backdrop.tscn")
+const BACKDROP := "res://scenes/online/backdrop.tscn"
 const MODES: Dictionary[String, Dictionary] = {
 	"arena": {"max_players": 6, "team_count": 2, "allows_late_join": true},
 	"battle": {"max_players": 3, "team_count": 1, "allows_late_join": false},
@@ -24,7 +24,7 @@ func _ready() -> void:
 	%Modes.reparent(screen.extras)
 	_pretend.visible = not FlankSteam.is_running()
 	choose_mode("arena")
-	_show(BACKDROP.instantiate())
+	_show((load(BACKDROP) as PackedScene).instantiate())
 	if "--lobby" in OS.get_cmdline_user_args():
 		add_child(Autoplay.new())
 
@@ -79,7 +79,7 @@ func _on_match_started(_event: FlankLobbyEvent) -> void:
 
 
 func _on_match_ended(_event: FlankLobbyEvent) -> void:
-	_show(BACKDROP.instantiate())
+	_show((load(BACKDROP) as PackedScene).instantiate())
 
 
 func _on_pretend_pressed() -> void:

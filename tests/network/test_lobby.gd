@@ -164,3 +164,32 @@ func _play_through(host: FlankLobby, guest: FlankLobby, peer_class: String):
 			[endings[0].text, server.role], ["the host ended the match", FlankNetwork.ROLE_OFFLINE]
 		)
 		await until(func(): return not guest.current.is_playing)
+
+
+func test_a_match_ends_when_a_peer_is_replaced_or_never_polled():
+	var lobbies := [steam_lobby("Ada"), steam_lobby("Bo")]
+	lobbies[1].sets_multiplayer_peer = false
+	await gather(lobbies)
+	await start(lobbies)
+	lobbies[0].multiplayer.multiplayer_peer = null
+	await until(func(): return lobbies.all(func(lobby): return lobby.match_peer == null))
+	equal(lobbies[1].state, FlankLobby.STATE_IN_LOBBY)
+
+
+func test_stand_ins_who_host_still_start_a_quick_match_on_a_second_visit():
+	var lobby: FlankLobby = machine(FlankLobby.new())
+	lobby.fill_seconds = 0.5
+	for visit in 2:
+		var stand_ins: Node = load("res://addons/flank/lobby/stand_ins.gd").new()
+		stand_ins.lobby = lobby
+		stand_ins.fake.delay_seconds = 0.05
+		lobby.add_child(stand_ins)
+		lobby.open(FlankLobby.SERVICE_STEAM)
+		await pause(1000)
+		lobby.search()
+		await lobby.search_finished
+		equal(lobby.listings.size(), 2)
+		if visit == 0:
+			stand_ins.free()
+	equal(lobby.quick_match(), &"")
+	await until(func(): return lobby.state == FlankLobby.STATE_PLAYING)

@@ -100,3 +100,14 @@ func _agree(peers: Array) -> void:
 	await until(func(): return peers.all(is_level))
 	for peer in peers:
 		equal([peer.state_hash(), peer.awaited_player], [peers[0].state_hash(), 1])
+
+
+func test_a_guest_gets_the_side_that_it_asks_for_unless_that_is_taken():
+	var first := _peer(null)
+	var guest := _peer(first, -1)
+	var ended := record(guest.session_ended)
+	equal(guest.join_as(0), OK)
+	await until(func(): return ended.size() == 1)
+	check("that player is taken" in ended[0].text, ended[0].text)
+	equal(guest.join_as(1), OK)
+	await until(func(): return guest.local_player == 1)

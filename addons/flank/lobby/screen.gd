@@ -46,7 +46,7 @@ func _ready() -> void:
 	lobby.match_started.connect(_on_entered)
 	for ending: Signal in [lobby.failed, lobby.left, lobby.match_ended]:
 		ending.connect(_on_ending)
-	visibility_changed.connect(_focus)
+	visibility_changed.connect(_on_visibility_changed)
 	if lobby.service == FlankLobby.SERVICE_NONE:
 		open(FlankLobby.SERVICE_STEAM)
 	_redraw()
@@ -94,6 +94,12 @@ func _focus() -> void:
 		_browser.focus()
 	else:
 		_room.focus()
+
+
+func _on_visibility_changed() -> void:
+	if is_visible_in_tree() and lobby.service == FlankLobby.SERVICE_NONE:
+		open(FlankLobby.SERVICE_STEAM)
+	_focus()
 
 
 func _on_entered(_event: FlankLobbyEvent) -> void:

@@ -32,6 +32,10 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
+	# An autoload is still on the Steam of the last visit.
+	if lobby.service == FlankLobby.SERVICE_STEAM:
+		lobby.open(FlankLobby.SERVICE_NONE)
+		lobby.open(FlankLobby.SERVICE_STEAM)
 	for index in mini(count, NAMES.size()):
 		var other := FlankLobby.new()
 		other.fake_steam = fake.add_player("Bot " + NAMES[index])
@@ -47,6 +51,7 @@ func _ready() -> void:
 	timer.timeout.connect(_act)
 	add_child(timer)
 	timer.start(0.6)
+	lobby.changed.connect(_make_way.unbind(1))
 
 
 func _exit_tree() -> void:
@@ -74,6 +79,14 @@ func _act() -> void:
 		elif is_called:
 			is_called = false
 			other.join(lobby.current.join_code)
+
+
+## A quick match would seat the player in a hosted lobby, which does not start by itself.
+func _make_way() -> void:
+	if lobby.state == FlankLobby.STATE_SEARCHING:
+		for other in _others:
+			if other.members.size() == 1:
+				other.leave()
 
 
 func _copy_settings(other: FlankLobby) -> void:

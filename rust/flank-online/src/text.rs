@@ -14,7 +14,7 @@ pub const CHAT_BYTES: usize = 512;
 pub fn line(text: &str, most: usize) -> String {
     let is_shown = |letter: &char| {
         !letter.is_control()
-            && !matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+            && !matches!(letter, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
     };
     let mut kept: String = text.trim().chars().filter(is_shown).take(most).collect();
     kept.truncate(kept.floor_char_boundary(most));

@@ -25,6 +25,29 @@ pub struct Sockets {
     _client: Client,
 }
 
+/// Steam sends at a fixed rate, which is 256 KB/s unless it is set. This many bytes a second let a state reach a late joiner in time.
+const SEND_RATE: i32 = 1 << 20;
+
+fn options() -> [sys::SteamNetworkingConfigValue_t; 2] {
+    use sys::ESteamNetworkingConfigValue::*;
+    [
+        k_ESteamNetworkingConfig_SendRateMin,
+        k_ESteamNetworkingConfig_SendRateMax,
+    ]
+    .map(|name| {
+        let mut option = std::mem::MaybeUninit::zeroed();
+        // SAFETY: the call sets the name, the type and the value, which are all of its fields.
+        unsafe {
+            sys::SteamAPI_SteamNetworkingConfigValue_t_SetInt32(
+                option.as_mut_ptr(),
+                name,
+                SEND_RATE,
+            );
+            option.assume_init()
+        }
+    })
+}
+
 impl Sockets {
     pub fn new(client: &Client) -> Self {
         // SAFETY: it only looks the interface up.
@@ -38,20 +61,22 @@ impl Sockets {
     }
 
     pub fn listen(&mut self, port: u16) -> Result<Reply, Problem> {
-        // SAFETY: there are no options.
+        let options = options();
+        // SAFETY: the options outlive the call.
         let listener = unsafe {
             sys::SteamAPI_ISteamNetworkingSockets_CreateListenSocketP2P(
                 self.raw,
                 port.into(),
-                0,
-                ptr::null(),
+                options.len() as i32,
+                options.as_ptr(),
             )
         };
         done(listener != 0, "listen").inspect(|_| _ = self.listeners.insert(listener, port))
     }
 
     pub fn connect(&mut self, player: u64, port: u16) -> Result<Reply, Problem> {
-        // SAFETY: an identity of zeros is the invalid one, and there are no options.
+        let options = options();
+        // SAFETY: an identity of zeros is the invalid one, and the options outlive the call.
         let connection = unsafe {
             let mut identity = std::mem::zeroed();
             sys::SteamAPI_SteamNetworkingIdentity_SetSteamID64(&mut identity, player);
@@ -59,8 +84,8 @@ impl Sockets {
                 self.raw,
                 &identity,
                 port.into(),
-                0,
-                ptr::null(),
+                options.len() as i32,
+                options.as_ptr(),
             )
         };
         done(connection != 0, "connect")?;

@@ -117,14 +117,15 @@ flank_class! {
         /// another: see [member current].
         #[export]
         mode: GString => settings.mode;
-        /// Whether a match's peer becomes this node's [member MultiplayerAPI.multiplayer_peer]. Otherwise use [member match_peer] yourself.
+        /// Whether a match's peer becomes this node's [member MultiplayerAPI.multiplayer_peer]. Replacing it there ends the match.
+        /// Without this, poll [member match_peer] yourself or call [method end_match].
         #[export]
         sets_multiplayer_peer: bool => sets_peer;
         /// The name of the player's own lobby. When it is empty, that is named after them.
         #[export_group(name = "Hosting")]
         #[export]
         title: GString => settings.title;
-        /// Who finds the player's own lobby.
+        /// Who finds the player's own lobby. One that quick match made is always public.
         #[export(enum = (Public, Friends, Private))]
         visibility: i64 => settings.visibility;
         /// The seats of a lobby that this player makes from now on, also by quick match.
@@ -353,6 +354,11 @@ impl FlankLobby {
     }
 
     fn tick(mut this: Gd<Self>) {
+        let api = this.get_multiplayer().filter(|_| this.bind().sets_peer);
+        let peer = this.bind().peer.clone();
+        if peer.is_some() && api.is_some_and(|api| api.get_multiplayer_peer() != peer) {
+            this.bind_mut().lobby.iter_mut().for_each(Lobby::end_match);
+        }
         let events = {
             let node = &mut *this.bind_mut();
             if node.takes_invites && node.ticker.is_some() {

@@ -123,7 +123,7 @@ impl FlankLobby {
         self.act(|lobby| lobby.set_data(&key.to_string(), &value.to_string()))
     }
 
-    /// As the owner, sends a member away, from the match too, and keeps them out.
+    /// As the owner, sends a member away, from the match too, and keeps them out. A LAN lobby ends if that is the one who made it.
     #[func]
     fn kick(&mut self, member_id: i64) -> StringName {
         self.act(|lobby| lobby.kick(member_id as u64))
@@ -147,11 +147,25 @@ impl FlankLobby {
         self.lobby.iter_mut().for_each(Lobby::end_match);
     }
 
-    /// The member behind a multiplayer peer of the match, or null. The host has them by [signal FlankNetwork.peer_joined].
+    /// The member behind a multiplayer peer of the match, or null. The host has them as soon as they connect.
     #[func]
     fn get_member_of_peer(&self, peer_id: i64) -> Option<Gd<FlankLobbyMember>> {
-        self.members_where(|member| peer_id != 0 && i64::from(member.peer) == peer_id)
-            .next()
+        let peer = self
+            .lobby
+            .as_ref()
+            .and_then(Lobby::peer)
+            .and_then(|peer| peer.try_borrow().ok());
+        let live = peer.and_then(|peer| {
+            peer.others()
+                .find(|(id, ..)| *id > 1 && i64::from(*id) == peer_id)
+        });
+        self.members_where(|member| {
+            peer_id != 0
+                && live.map_or(i64::from(member.peer) == peer_id, |(_, player, _)| {
+                    member.id == player
+                })
+        })
+        .next()
     }
 
     fn opened(&mut self) -> Result<&mut Lobby, Problem> {

@@ -25,7 +25,8 @@ flank_class! {
     }
     tuning {
         /// Empty, or 32 bytes from [method Crypto.generate_random_bytes] that you keep secret. A server with the same key, address and port
-        /// has the same join code. Without a key, each start makes up another.
+        /// has the same join code. Without a key, each start makes up another. Clients are told apart by their keys too, so give
+        /// no two the same.
         private_key: PackedByteArray => seed;
     }
     readings {

@@ -52,6 +52,7 @@ pub struct FlankSteam {
     steam: Option<Steam>,
     ticker: Option<Ticker>,
     _janitor: Janitor,
+    has_read_arguments: bool,
     /// Why Steam is off, or why the latest call failed, in a sentence.
     #[var(no_set)]
     #[init(val = NOT_STARTED.into())]
@@ -270,7 +271,9 @@ impl FlankSteam {
         if let Ok(Reply::Text(more)) = steam.call(Call::LaunchArguments) {
             arguments.push(more);
         }
-        *steam.invitation() = steam::invitation(arguments.iter().map(String::as_str));
+        if !std::mem::replace(&mut self.has_read_arguments, true) {
+            *steam.invitation() = steam::invitation(arguments.iter().map(String::as_str));
+        }
         (self.steam, self.last_error) = (Some(steam), GString::new());
         // A main loop of the game's own is not Godot's main loop yet while it is being made.
         Callable::from_fn("start_steam", |_| {

@@ -206,13 +206,13 @@ impl Lobby {
         Ok(())
     }
 
-    /// The owner changes who finds the lobby, and its title unless that is empty.
+    /// The owner changes the title, and who finds a lobby that quick match did not make.
     pub fn present(&mut self, visibility: Visibility, title: &str) -> Result<(), Problem> {
         let stay = self.owned()?;
         if stay.plan.visibility != Visibility::Unlisted {
             stay.plan.visibility = visibility;
-            stay.set_data(keys::TITLE, &text::line(title, text::NAME_BYTES));
         }
+        stay.set_data(keys::TITLE, &text::line(title, text::NAME_BYTES));
         Ok(())
     }
 

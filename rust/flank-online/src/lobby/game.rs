@@ -4,11 +4,15 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::plan::Phase;
 use super::{Event, Lobby};
 use crate::peer::SERVER;
 use crate::{Problem, Reason};
+
+/// How far apart the news of a match's end can be, by its peer and by the plan.
+const LAG: Duration = Duration::from_secs(3);
 
 impl Lobby {
     /// Starts and ends this player's match.
@@ -46,11 +50,33 @@ impl Lobby {
                     peer
                 })
             }
+            (Some(_), phase) => {
+                let Some((host, seen)) = stay
+                    .hosted
+                    .as_mut()
+                    .filter(|(host, _)| *host == stay.room.owner)
+                else {
+                    return;
+                };
+                if matches!(phase, Phase::Playing(now_host, _) if now_host == host) {
+                    *seen = now;
+                } else if now > *seen + LAG {
+                    self.finish(Reason::Closed.because("the host ended the match"));
+                }
+                return;
+            }
+            (None, Phase::Playing(..))
+                if stay
+                    .ended
+                    .is_some_and(|(round, until)| round == stay.plan.round && now < until) =>
+            {
+                return;
+            }
             // The host hears of their own lobby like anyone else, and must not dial themselves.
             (None, Phase::Playing(host, address))
                 if *host != me && (stay.card.is_ready || stay.card.answer == stay.plan.round) =>
             {
-                stay.card.answer = 0;
+                (stay.card.answer, stay.hosted) = (0, Some((*host, now)));
                 self.service.dial(stay.id, *host, address)
             }
             _ => return,
@@ -82,6 +108,10 @@ impl Lobby {
         peer.close();
         if let Some(stay) = self.away.as_mut().or(self.home.as_mut()) {
             (stay.card.is_ready, stay.card.peer, stay.card.answer) = (false, 0, 0);
+            let is_over = stay.hosted.take().is_some()
+                && why.reason == Reason::Closed
+                && stay.plan.is_playing();
+            stay.ended = is_over.then_some((stay.plan.round, self.now + LAG));
             if stay.is_owner() {
                 stay.plan.phase = Phase::Waiting;
             }

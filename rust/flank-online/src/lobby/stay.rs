@@ -15,8 +15,13 @@ const ENTRY_PATIENCE: Duration = Duration::from_secs(15);
 const CALL_PATIENCE: Duration = Duration::from_secs(8);
 /// A room is read this often even without news, since names arrive without any.
 const REREAD: Duration = Duration::from_secs(1);
+/// The least time between two writes of the player's card.
+const CARD_PACE: Duration = Duration::from_millis(10);
 /// How soon a write that failed is tried again.
 const RETRY: Duration = Duration::from_millis(250);
+
+/// A value of the game's own is given up after this many tries.
+const TRIES: u32 = 8;
 
 /// What only the owner has.
 #[derive(Default)]
@@ -46,8 +51,14 @@ pub struct Stay {
     pub card: Card,
     pub has_seat: bool,
     pub next_read: Duration,
-    /// Set when a roll call went unanswered, for the lobby to report.
+    /// Set when a roll call went unanswered or a value was refused, for the lobby to report.
     pub failure: Option<Problem>,
+    /// The host whom this player has dialled, and when their plan last had the match.
+    pub hosted: Option<(PlayerId, Duration)>,
+    /// The round that its host has ended, and until when the plan may still show it.
+    pub ended: Option<(u32, Duration)>,
+    /// How often in a row a value of the game's own was refused.
+    refusals: u32,
     me: PlayerId,
     written_card: Option<Card>,
     next_write: Duration,
@@ -207,8 +218,13 @@ impl Stay {
             return Err(reason.into());
         }
         self.has_seat |= self.plan.seat(self.me).is_some();
-        if now >= self.next_write && self.write(service).is_err() {
-            self.next_write = now + RETRY;
+        if now >= self.next_write {
+            let has_news = self.written_card.as_ref() != Some(&self.card);
+            match self.write(service) {
+                Ok(()) if has_news => self.next_write = now + CARD_PACE,
+                Ok(()) => {}
+                Err(_) => self.next_write = now + RETRY,
+            }
         }
         Ok(())
     }
@@ -355,8 +371,24 @@ impl Stay {
         for (key, value) in changes {
             let change = Edit::Data(key.clone(), value.clone());
             // A former owner may have left a value that cannot be written again.
-            if change.check().is_ok() {
-                edit(change)?;
+            let outcome = change.check().map_or(Ok(()), |()| edit(change));
+            if !key.starts_with(keys::PREFIX) {
+                self.refusals = if outcome.is_ok() {
+                    0
+                } else {
+                    self.refusals + 1
+                };
+            }
+            match outcome {
+                // The plan must not wait for it for ever.
+                Err(why) if self.refusals >= TRIES => {
+                    self.refusals = 0;
+                    self.failure = Some(why.reason.because(format!(
+                        "the lobby's value {key:?} was not stored: {}",
+                        why.message
+                    )));
+                }
+                outcome => outcome?,
             }
             if value.is_empty() {
                 office.written.remove(&key);

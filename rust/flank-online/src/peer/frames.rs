@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FRAME_BYTES, Mode, PACKET_BYTES};
+use super::{BACKLOG_BYTES, FRAME_BYTES, Mode, PACKET_BYTES};
 use crate::{Problem, Reason, text};
 
 const CONTROL: u8 = 0;
@@ -102,10 +102,10 @@ impl Framer {
                 Ok(Heard::Packet(channel, Mode::Ordered, rest.into()))
             }
             [kind @ (RELIABLE | PIECE), channel, ref rest @ ..] => {
-                // Two of the longest packets can be under way on different channels, and no more.
+                // All that a sender may have waiting can be under way, on different channels.
                 let held: usize = self.pieces.values().map(Vec::len).sum();
                 let mut whole = self.pieces.remove(&channel).unwrap_or_default();
-                if whole.len() + rest.len() > PACKET_BYTES || held > 2 * PACKET_BYTES {
+                if whole.len() + rest.len() > PACKET_BYTES || held > BACKLOG_BYTES {
                     return Err(Reason::Rubbish);
                 }
                 whole.extend(rest);

@@ -259,7 +259,7 @@ impl Peer {
                 return self.forget(link, why);
             }
             LinkEvent::Frame(link, frame) => (link, self.hear(link, &frame)),
-            LinkEvent::Verdict(link, verdict) => (link, verdict.map(|()| self.let_in(link))),
+            LinkEvent::Verdict(link, verdict) => (link, verdict.and_then(|()| self.admit(link))),
         };
         if let Err(why) = outcome {
             self.dismiss(link, why);
@@ -347,6 +347,15 @@ impl Peer {
             self.let_in(key);
         }
         Ok(())
+    }
+
+    /// A player can be struck off the guests while their ticket is checked.
+    fn admit(&mut self, key: LinkId) -> Result<(), Problem> {
+        let waiting = self.links.get(&key).filter(|link| !link.is_in);
+        let is_expected = waiting
+            .zip(self.guests.as_ref())
+            .is_none_or(|(link, guests)| guests.contains(&link.player));
+        ensure(is_expected, Reason::NotAllowed).map(|()| self.let_in(key))
     }
 
     fn let_in(&mut self, key: LinkId) {

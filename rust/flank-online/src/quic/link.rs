@@ -194,6 +194,12 @@ fn problem(error: &ConnectionError, silence: Reason) -> Problem {
         {
             Reason::Full.into()
         }
+        // Until the handshake is done, this is how a server says that it has closed.
+        ConnectionError::ConnectionClosed(close)
+            if close.error_code == quinn::TransportErrorCode::APPLICATION_ERROR =>
+        {
+            Reason::Closed.into()
+        }
         ConnectionError::TimedOut => silence.into(),
         ConnectionError::ApplicationClosed(_)
         | ConnectionError::LocallyClosed

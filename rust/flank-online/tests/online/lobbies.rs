@@ -447,3 +447,22 @@ fn someone_who_runs_no_lobby_gets_no_seat_and_is_not_heard() {
     crowd.play(&[0, 1]);
     assert_eq!((crowd.names(1), crowd.chat(1)), (vec!["P0", "P1"], vec![]));
 }
+
+#[test]
+fn a_guest_who_is_ready_at_once_waits_for_the_next_match() {
+    shuffled(2, |crowd| {
+        crowd.gather(&[0, 1]);
+        crowd.play(&[0, 1]);
+        crowd[0].end_match();
+        crowd.until(|crowd| crowd[1].peer().is_none());
+        crowd.events[1].clear();
+        crowd[1].set_ready(true).unwrap();
+        crowd.wait(5);
+        assert!(
+            crowd[1].is_ready() && crowd.events[1].is_empty(),
+            "{:?}",
+            crowd.events[1]
+        );
+        assert_eq!(crowd[0].start_match(), Ok(()));
+    });
+}
