@@ -1,11 +1,16 @@
-//! Internal to Flank: aim, recoil, weapons and cover. Games use the `flank` crate.
+//! Internal to Flank: aim, recoil, weapons, cover, gadgets and destruction. Games use the `flank` crate.
 
 pub mod action;
 mod aim;
 mod cover;
 mod damage;
+mod gadget;
+mod gear;
+mod panel;
+mod pickup;
 mod recoil;
 mod spread;
+pub mod table;
 mod weapon;
 
 pub use aim::{Aim, AimDefinition, AimPhase, ZOOM};
@@ -14,8 +19,15 @@ pub use cover::{
     best_cover, generate_anchors,
 };
 pub use damage::Damage;
+pub use gadget::{
+    Activation, Contact, Delivery, Flight, GRAVITY, Gadget, GadgetEffect, GadgetEffectKind,
+};
+pub use gear::{Custody, GearDefinition, Occupant, Occurrence, OccurrenceKind, Revival};
+pub use panel::{Panel, Ruin};
+pub use pickup::{Pickup, PickupKind};
 pub use recoil::{Recoil, RecoilCurve, RecoilKey};
 pub use spread::{SpreadDefinition, Steadiness, scatter};
 pub use weapon::{
-    FireMode, Hands, Inventory, Trigger, Weapon, WeaponDefinition, WeaponEvent, WeaponPhase,
+    Attachment, AttachmentSlot, Category, FireMode, Hands, Inventory, Trigger, Weapon,
+    WeaponDefinition, WeaponEvent, WeaponPhase,
 };

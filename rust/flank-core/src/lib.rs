@@ -5,6 +5,7 @@ mod attribute;
 mod audit;
 mod catalog;
 mod checked;
+mod clock;
 mod difference;
 mod effect;
 pub mod envelope;
@@ -21,6 +22,7 @@ pub use ability::{AbilityDefinition, Action, Gate, Refusal, Repertoire, Status, 
 pub use attribute::AttributeDefinition;
 pub use catalog::Catalog;
 pub use checked::Checked;
+pub use clock::Clock;
 pub use effect::{EffectDefinition, EffectKind, Modifier, Operation, Stacking};
 pub use hook::{DueHook, Hook};
 pub use keyed::Keyed;

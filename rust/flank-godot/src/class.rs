@@ -25,7 +25,7 @@ macro_rules! flank_class {
         $(live { $($(#[$($live_attr:tt)*])* $live:ident: $live_ty:ty => $live_get:expr, $live_set:expr;)* })?
         $(tuning { $($(#[$($attr:tt)*])* $name:ident: $ty:ty => $($path:ident).+;)* })?
         $(readings { $($(#[$($read_attr:tt)*])* $read:ident: $read_ty:ty => $read_get:expr;)* })?
-        $(constants { $($(#[$($const_attr:tt)*])* $constant:ident = $value:tt;)* })?
+        $(constants { $($(#[$($const_attr:tt)*])* $constant:ident = $value:expr;)* })?
         $(signals { $($(#[$($signal_attr:tt)*])* $signal:ident $arguments:tt;)* })?
     ) => {
         pastey::paste! {

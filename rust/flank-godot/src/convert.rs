@@ -1,6 +1,8 @@
 //! Between Godot's values and the simulation's.
 
-use flank::stealth::{Activity, Awareness, Brightness, Duty, GadgetKind, Sense, Task, Tier};
+use flank::breach::{HazardKind, Mark, RoomPhase, Squad, Status, WaypointKind};
+use flank::gear::{Activation, Custody, Delivery, GadgetEffectKind, PickupKind};
+use flank::stealth::{Activity, Awareness, Brightness, Duty, Sense, Task, Tier};
 use flank::tactics::VerbEffect;
 use flank::*;
 use godot::prelude::*;
@@ -201,7 +203,19 @@ enums! {
     Brightness: Dark Dim Lit;
     Duty: Routine Investigate Search Alarm Fight Return Sent Distracted;
     VerbEffect: None Lasso Coin Perfume MindControl Whistle Stone DecoyBoot BodyDecoy;
-    GadgetKind: StickyCamera Emp OpticCable SleepingGas StickyShocker Smoke Noisemaker;
+    Delivery: Throw Stick Floor Surface Carried UnderDoor;
+    Activation: Fuse Delay Proximity Lasting;
+    GadgetEffectKind: Blast SoftBreach HardBreach Blind Smoke Gas Shock Disable Reveal View Barrier Reinforce Apply;
+    Custody: Free Surrendered Cuffed Secured;
+    PickupKind: Health Armor Ammo Charges Weapon Attachment;
+    AttachmentSlot: Sight Barrel Underbarrel Magazine Grip Stock;
+    Category: AssaultRifle Carbine BattleRifle SubmachineGun LightMachineGun Shotgun MarksmanRifle SniperRifle Pistol Launcher;
+    Squad: Red Gold;
+    WaypointKind: Move Stack Breach WaitSeconds WaitSound WaitHostage GoCode;
+    Status: Running Cleared Failed;
+    Mark: Unknown Friendly Hostile Hostage;
+    RoomPhase: Breach Assess Secure Cuff Cleared;
+    HazardKind: Crossfire FriendlyFire;
     Sense: Sight Hearing Damage Touch Faction Disguise;
     Task: Walk Stand Sit Talk Patrol Custom;
     Tier: Background Medium Hero;

@@ -26,7 +26,9 @@ mod resources;
 mod rts;
 mod script;
 mod stage;
+#[macro_use]
 mod stealth;
+mod gear;
 mod tactics;
 
 use godot::prelude::*;

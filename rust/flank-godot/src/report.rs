@@ -2,6 +2,9 @@
 
 use std::fmt::Display;
 
+use godot::classes::file_access::ModeFlags;
+use godot::classes::{FileAccess, ProjectSettings};
+use godot::global::Error;
 use godot::prelude::*;
 
 /// A node's path or a resource's file, or failing those its class.
@@ -44,4 +47,26 @@ pub fn warnings(problems: impl IntoIterator<Item = Option<String>>) -> PackedStr
         .flatten()
         .map(|problem| GString::from(&problem))
         .collect()
+}
+
+/// Writes a file safely, or logs why not.
+pub fn write_file<T: Inherits<Object>>(blamed: &Gd<T>, path: &GString, bytes: &[u8]) -> Error {
+    let file = ProjectSettings::singleton()
+        .globalize_path(path)
+        .to_string();
+    let written = flank::write_file(file.as_ref(), bytes)
+        .map_err(|error| format!("cannot write {path}: {error}"));
+    written
+        .or_report(blamed)
+        .map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
+}
+
+/// Reads a file of up to 8 MiB, also from an exported game's pack.
+pub fn read_file(path: &GString) -> Result<Vec<u8>, String> {
+    let file =
+        FileAccess::open(path, ModeFlags::READ).ok_or_else(|| format!("cannot read {path}"))?;
+    let length = Some(file.get_length())
+        .filter(|length| *length <= 8 << 20)
+        .ok_or_else(|| format!("{path} is larger than 8 MiB"))?;
+    Ok(file.get_buffer(length as i64).to_vec())
 }

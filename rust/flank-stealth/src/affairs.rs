@@ -1,11 +1,9 @@
-//! What is going on in a level: alarms, clouds, thrown things, announcements and panic.
+//! What is going on in a level: alarms, clouds, announcements and panic.
 
 use flank_core::{Invalid, Key, Name, limits};
 use flank_world::check_point;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-
-use crate::Device;
 
 /// The most of each kind of thing at once. The oldest makes room.
 const ROOM: usize = 256;
@@ -59,8 +57,6 @@ pub struct Affairs {
     pub alarms: Vec<Alarm>,
     /// Smoke and gas.
     pub clouds: Vec<Cloud>,
-    /// Gadgets that are in the air.
-    pub devices: Vec<Device>,
     /// The events that schedules follow, each with its latest tick, oldest first.
     pub announced: Vec<(Name, u64)>,
     /// Where panic began, and when.
@@ -131,7 +127,6 @@ impl Affairs {
         let lengths = [
             self.alarms.len(),
             self.clouds.len(),
-            self.devices.len(),
             self.announced.len(),
             self.panics.len(),
             self.departures.len(),
@@ -144,11 +139,6 @@ impl Affairs {
             .iter()
             .map(|alarm| alarm.position)
             .chain(self.clouds.iter().map(|cloud| cloud.position))
-            .chain(
-                self.devices
-                    .iter()
-                    .flat_map(|device| [device.position, device.velocity]),
-            )
             .chain(self.panics.iter().map(|panic| panic.0));
         places
             .into_iter()

@@ -1,4 +1,4 @@
-//! What a designer places for stealth, other than actors.
+//! What a designer places, other than actors.
 
 use flank_core::limits::SECONDS;
 use flank_core::{Checked, Invalid, Key, Keyed, Validate};
@@ -52,7 +52,7 @@ crate::tuning! {
     }
 }
 
-/// A part of a stealth level.
+/// A part of a level that is neither an actor nor plain geometry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Fixture {
@@ -70,6 +70,10 @@ pub enum Fixture {
     Exit(Exit),
     /// People who are not actors.
     Crowd(Checked<CrowdDefinition>),
+    /// A wall, a floor or a ceiling that breaks.
+    Panel(flank_combat::Panel),
+    /// Something to take.
+    Pickup(flank_combat::Pickup),
 }
 
 impl Validate for Fixture {
@@ -82,6 +86,8 @@ impl Validate for Fixture {
             Self::Schedule(schedule) => schedule.validate(),
             Self::Exit(exit) => exit.validate(),
             Self::Crowd(_) => Ok(()),
+            Self::Panel(panel) => panel.check(),
+            Self::Pickup(pickup) => pickup.validate(),
         }
     }
 }

@@ -39,10 +39,6 @@ pub enum Incident {
     BodyHidden(Key, Key, Key),
     /// An actor now wears this.
     DisguiseChanged(Key, Option<Name>),
-    /// An actor used a gadget.
-    GadgetUsed(Key, Name),
-    /// An actor's gadget took effect at a place.
-    GadgetLanded(Key, Name, Vec3),
     /// An actor's marks or marked enemies changed.
     MarksChanged(Key),
     /// An actor fired at so many marked enemies.
@@ -73,8 +69,6 @@ impl Incident {
             | Self::DragChanged(key, _)
             | Self::BodyHidden(key, ..)
             | Self::DisguiseChanged(key, _)
-            | Self::GadgetUsed(key, _)
-            | Self::GadgetLanded(key, ..)
             | Self::MarksChanged(key)
             | Self::Executed(key, _) => Some(key),
         }

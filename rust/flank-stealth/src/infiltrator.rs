@@ -2,13 +2,13 @@
 
 use flank_core::limits::{self, SECONDS};
 use flank_core::{Checked, Invalid, Key, Name};
-use flank_world::{Pose, check_point, turn};
+use flank_world::{Pose, turn};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::Disguise;
 use crate::routine::yaw_of;
 use crate::tuning::{Any, METRES, SHARE, Sound};
-use crate::{Disguise, Gadget};
 
 /// Between the feet of the two in a takedown.
 const EMBRACE: f32 = 0.72;
@@ -81,8 +81,6 @@ crate::tuning! {
     InfiltratorDefinition {
         /// Their takedowns.
         takedowns: Vec<Takedown> = vec![Takedown::default(), Takedown::garrote(), Takedown::knife()], Sound;
-        /// Their gadgets.
-        gadgets: Vec<Checked<Gadget>> = Vec::new(), Sound;
         /// How near a body, a container or a door must be.
         reach: f32 = 2.0, 0.0..=20.0;
         /// Their speed with a body in tow.
@@ -102,13 +100,13 @@ crate::tuning! {
     }
 }
 
-/// A press of a stealth control.
+/// A press of a control for the hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Act {
     /// The takedown of this index, on the nearest enemy in front.
     Takedown(u8),
-    /// The gadget of this index.
+    /// Uses the gadget of this index, throws the one that is cooking, or ends a remote view.
     Gadget(u8),
     /// Takes hold of the nearest body.
     Drag,
@@ -128,6 +126,26 @@ pub enum Act {
     Draw,
     /// Opens or shuts the nearest door.
     UseDoor,
+    /// Starts the fuse of the gadget of this index, and keeps it in hand.
+    Cook(u8),
+    /// Looks through the team's next camera or drone.
+    Watch,
+    /// Kicks the nearest door open, or a barrier.
+    Kick,
+    /// Takes the nearest weapon or attachment.
+    PickUp,
+    /// Puts the weapon in hand on the floor.
+    DropWeapon,
+    /// Revives the nearest ally who is downed.
+    Revive,
+    /// Shouts at the hostile in the middle of the view to give up.
+    Suppress,
+    /// Cuffs the nearest one who gave up.
+    Cuff,
+    /// Secures the nearest hostage.
+    Secure,
+    /// Breaks off placing, reviving or cuffing.
+    Cancel,
 }
 
 /// Something that holds an infiltrator still for a while.
@@ -146,8 +164,6 @@ pub struct Deed {
 /// An infiltrator's state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Kit {
-    /// For each gadget that has been used: its name, the charges left, and when it is ready.
-    pub used: Vec<(Name, u32, u64)>,
     /// The body in tow.
     pub dragging: Option<Key>,
     /// What holds them still.
@@ -158,8 +174,6 @@ pub struct Kit {
     pub marked: Vec<Key>,
     /// Set once the weapon has been drawn or put away.
     pub holstered: Option<bool>,
-    /// The camera or cable that they look through, and until when.
-    pub view: Option<(Vec3, u64)>,
 }
 
 /// What has been done to an actor.
@@ -185,28 +199,10 @@ pub struct Condition {
 }
 
 impl Kit {
-    /// The charges that a gadget has left, and when it is ready.
-    pub fn stock(&self, gadget: &Gadget) -> (u32, u64) {
-        self.used
-            .iter()
-            .find(|row| row.0 == gadget.name)
-            .map_or((gadget.charges, 0), |row| (row.1, row.2))
-    }
-
-    /// Sets both.
-    pub fn restock(&mut self, gadget: &Gadget, charges: u32, ready: u64) {
-        self.used.retain(|row| row.0 != gadget.name);
-        crate::add(&mut self.used, (gadget.name.clone(), charges, ready));
-    }
-
     /// Checks a kit that came from a file or a packet.
     pub fn check_stored(&self) -> Result<(), Invalid> {
         limits::list("marked", &self.marked)?;
-        limits::count("the number of gadgets", self.used.len(), 0..=256)?;
-        self.deed.iter().try_for_each(|deed| deed.pose.validate())?;
-        self.view
-            .iter()
-            .try_for_each(|view| check_point("view", view.0))
+        self.deed.iter().try_for_each(|deed| deed.pose.validate())
     }
 }
 

@@ -1,11 +1,9 @@
 //! Internal to Flank: perception, light, sound, disguise, guards, schedules and crowds. Use the `flank` crate.
 
 mod affairs;
-mod clock;
 mod crowd;
 mod disguise;
 mod fixture;
-mod gadget;
 mod guard;
 mod incident;
 mod infiltrator;
@@ -15,18 +13,17 @@ mod routine;
 mod schedule;
 mod settings;
 mod sight;
-pub mod tuning;
 mod walker;
 
 pub use affairs::{Affairs, Alarm, Cloud, add};
-pub use clock::Clock;
 pub use crowd::{
     Activity, Bystander, CrowdDefinition, Finding, Grid, PEOPLE, STRIDES_PER_SECOND, Stride,
     Surround, Throng, Tier,
 };
 pub use disguise::{Area, Conduct, Disguise};
 pub use fixture::{Container, Exit, Fixture, Fixtures, Route, Waypoint};
-pub use gadget::{Device, Gadget, GadgetKind, throw};
+pub use flank_core::Clock;
+pub use flank_world::tuning;
 pub use guard::{
     Brain, Duty, Guard, GuardDefinition, Outcome, Situation, Wish, check_guard, mimic_guard,
 };

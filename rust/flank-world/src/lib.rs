@@ -14,6 +14,7 @@ mod root_motion;
 mod solid;
 mod surface;
 mod tree;
+pub mod tuning;
 
 pub use bounds::Bounds;
 pub use crowd::{Crowd, Pillar};

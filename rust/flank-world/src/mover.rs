@@ -84,6 +84,8 @@ pub struct Mover {
     locked: Option<bool>,
     /// The time until a door that a walker opened shuts again.
     held: Timer,
+    /// Whether it was kicked or blown open, and is still on its way.
+    is_flung: bool,
 }
 
 impl Mover {
@@ -110,6 +112,12 @@ impl Mover {
     /// Locks or unlocks a door.
     pub fn lock(&mut self, is_locked: bool) {
         self.locked = Some(is_locked);
+    }
+
+    /// Throws a door open at four times its speed, and breaks its lock.
+    pub fn fling(&mut self) {
+        self.send(true);
+        (self.is_flung, self.locked) = (true, Some(false));
     }
 
     /// Opens a shut door for a walker, or keeps it open a little longer.
@@ -140,7 +148,8 @@ impl Mover {
 
     /// Advances one tick. Returns whether it reached an end.
     pub fn step(&mut self, definition: &MoverDefinition, rate: TickRate) -> bool {
-        let seconds = f64::from(definition.travel_seconds);
+        self.is_flung &= self.outward && self.progress < 1.0;
+        let seconds = f64::from(definition.travel_seconds) * if self.is_flung { 0.25 } else { 1.0 };
         let mut time = f64::from(rate.per_second()).recip();
         if definition.mode == MoverMode::Spin {
             let turns = f64::from(definition.turn_degrees) / 360.0 * time / seconds;

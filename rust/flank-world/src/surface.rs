@@ -31,7 +31,7 @@ impl Surface {
         }
     }
 
-    /// Concrete, wood, metal, gravel, water, carpet, drywall, glass and foliage.
+    /// Concrete, wood, metal, gravel, water, carpet, drywall, plywood, brick, glass and foliage.
     pub fn built_in() -> &'static [Surface] {
         const fn surface(name: &'static str, loudness: f32, resistance: Option<f32>) -> Surface {
             Surface {
@@ -45,7 +45,7 @@ impl Surface {
             surface.transparency = transparency;
             surface
         }
-        static ALL: [Surface; 9] = [
+        static ALL: [Surface; 11] = [
             surface("concrete", 1.0, None),
             surface("wood", 1.15, Some(1.0)),
             surface("metal", 1.35, None),
@@ -53,6 +53,8 @@ impl Surface {
             surface("water", 1.6, None),
             surface("carpet", 0.55, None),
             surface("drywall", 1.0, Some(0.4)),
+            surface("plywood", 1.15, Some(0.7)),
+            surface("brick", 1.0, None),
             clear(surface("glass", 1.2, Some(0.25)), 1.0),
             clear(surface("foliage", 1.2, Some(0.01)), 0.25),
         ];

@@ -52,6 +52,10 @@ pub enum Command {
     Stealth(crate::stealth::Directive),
     /// Changes the party or its orders.
     Tactics(crate::tactics::Directive),
+    /// Changes gadgets, pickups or panels.
+    Gear(crate::gear::Directive),
+    /// Starts or steers a mission.
+    Breach(crate::breach::Directive),
 }
 
 /// A change to one actor.

@@ -57,6 +57,12 @@ pub enum Event {
     Stealth(crate::stealth::Incident),
     /// Something happened to the party or its orders.
     Tactics(crate::tactics::Report),
+    /// An actor went down under this damage, and can be revived.
+    Downed(ActorId, Damage),
+    /// Something happened with a gadget, a pickup, a panel or a captive.
+    Gear(crate::gear::Occurrence),
+    /// Something happened in a mission.
+    Breach(crate::breach::Bulletin),
 }
 
 /// Something for the player to see or hear. It changes no state.

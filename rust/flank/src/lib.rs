@@ -24,8 +24,10 @@
 //! its feet. Angles are degrees: a look is `(yaw, pitch)`, positive to the left and up.
 
 mod actor;
+pub mod breach;
 mod command;
 mod event;
+pub mod gear;
 mod hook;
 mod intent;
 pub mod kit;
@@ -48,9 +50,11 @@ pub use settings::Settings;
 pub use sim::{MoverState, Prop, PropDefinition, RayHit, SaveLabel, Sim};
 pub use system::{Context, Stage, Stored, System};
 
+pub use flank_combat::table;
 pub use flank_combat::{
-    AimDefinition, AimPhase, Anchor, CoverDefinition, CoverHeight, CoverSpot, Damage, FireMode,
-    Lean, RecoilCurve, RecoilKey, SpreadDefinition, Trigger, Weapon, WeaponDefinition, WeaponPhase,
+    AimDefinition, AimPhase, Anchor, Attachment, AttachmentSlot, Category, CoverDefinition,
+    CoverHeight, CoverSpot, Damage, FireMode, Lean, RecoilCurve, RecoilKey, SpreadDefinition,
+    Trigger, Weapon, WeaponDefinition, WeaponPhase,
 };
 pub use flank_core::envelope::{FileError, write_file};
 pub use flank_core::{

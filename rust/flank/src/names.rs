@@ -89,6 +89,28 @@ pub mod refusal {
     pub const NO_MARKS: Refusal = Refusal::new("no-marks");
     /// No door is in reach.
     pub const NO_DOOR: Refusal = Refusal::new("no-door");
+    /// The actor waits to be revived.
+    pub const DOWNED: Refusal = Refusal::new("downed");
+    /// Nothing in reach can hold the gadget.
+    pub const NO_SURFACE: Refusal = Refusal::new("no-surface");
+    /// The gadget needs a wall that it can work on.
+    pub const NO_WALL: Refusal = Refusal::new("no-wall");
+    /// Only the defending team can do this.
+    pub const DEFENDERS_ONLY: Refusal = Refusal::new("defenders-only");
+    /// This can be done only during setup.
+    pub const SETUP_ONLY: Refusal = Refusal::new("setup-only");
+    /// The gadget has no fuse to cook.
+    pub const NO_FUSE: Refusal = Refusal::new("no-fuse");
+    /// The team has no camera or drone that works.
+    pub const NO_VIEW: Refusal = Refusal::new("no-view");
+    /// No weapon or attachment is in reach.
+    pub const NO_PICKUP: Refusal = Refusal::new("no-pickup");
+    /// Only hostiles can be suppressed.
+    pub const NOT_HOSTILE: Refusal = Refusal::new("not-hostile");
+    /// Only one who gave up can be cuffed.
+    pub const NOT_SURRENDERED: Refusal = Refusal::new("not-surrendered");
+    /// The actor is not at work.
+    pub const IDLE: Refusal = Refusal::new("idle");
     /// The door is locked.
     pub const LOCKED: Refusal = Refusal::new("locked");
 }

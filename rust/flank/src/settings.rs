@@ -22,6 +22,8 @@ pub struct Settings {
     pub sight_mask: u32,
     /// Whether an actor's damage hurts actors that are not hostile to it.
     pub friendly_fire: bool,
+    /// The team that can use gadgets which are for defenders only.
+    pub defending_team: i32,
     /// How far back shots can be traced, up to 1 s. With 0 no history is kept. See [`Intent::set_others_delay`](crate::Intent::set_others_delay).
     pub rewind_seconds: f32,
     /// A game's own surfaces. One with a built-in name replaces that surface.
@@ -42,6 +44,7 @@ impl Default for Settings {
             bullet_mask: u32::MAX,
             sight_mask: u32::MAX,
             friendly_fire: true,
+            defending_team: 1,
             rewind_seconds: 0.0,
             surfaces: Vec::new(),
             stealth: Default::default(),

@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 
 pub use flank_stealth::{
     ALARM, Act, Activity, Alarm, Appointment, Area, Awareness, Brightness, Bystander, Cause, Cloud,
-    Container, CrowdDefinition, Device, Disguise, Duty, Exit, Fixture, Gadget, GadgetKind, Guard,
-    GuardDefinition, Incident, InfiltratorDefinition, Light, LightKind, Perception,
-    PerceptionDefinition, ROUTINE, Route, Schedule, Sense, Sighting, StealthSettings, Stimulus,
-    Takedown, Task, Tier, Waypoint,
+    Container, CrowdDefinition, Disguise, Duty, Exit, Fixture, Guard, GuardDefinition, Incident,
+    InfiltratorDefinition, Light, LightKind, Perception, PerceptionDefinition, ROUTINE, Route,
+    Schedule, Sense, Sighting, StealthSettings, Stimulus, Takedown, Task, Tier, Waypoint,
 };
 
 /// A change to stealth from outside.
@@ -43,8 +42,6 @@ pub enum Directive {
     Send(Key, Option<Vec3>, bool),
     /// Changes an actor's clothes at once.
     Wear(Key, Option<Checked<Disguise>>),
-    /// Sets the charges that are left of an infiltrator's gadget.
-    SetCharges(Key, Name, u32),
 }
 
 /// Something that is set up in a way that cannot work.

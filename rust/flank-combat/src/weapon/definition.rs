@@ -4,6 +4,7 @@ use flank_core::{Invalid, Name, Validate, check_fields};
 use flank_world::Zone;
 use serde::{Deserialize, Serialize};
 
+use super::Attachment;
 use crate::{RecoilCurve, SpreadDefinition, ZOOM};
 
 /// What one pull of the trigger does.
@@ -17,6 +18,33 @@ pub enum Trigger {
     Burst,
     /// Fires one round.
     Single,
+}
+
+/// The family of a weapon. It is a label, and changes no rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Category {
+    /// Good at everything.
+    #[default]
+    AssaultRifle,
+    /// Short and quick.
+    Carbine,
+    /// Slow and heavy.
+    BattleRifle,
+    /// Fast, for rooms.
+    SubmachineGun,
+    /// A long belt.
+    LightMachineGun,
+    /// Pellets.
+    Shotgun,
+    /// Quick aimed shots.
+    MarksmanRifle,
+    /// One shot from afar.
+    SniperRifle,
+    /// A sidearm.
+    Pistol,
+    /// Rockets.
+    Launcher,
 }
 
 /// One way in which a weapon fires. Lengths are in metres.
@@ -61,6 +89,16 @@ pub struct FireMode {
     pub impulse: f32,
     /// How far a shot is heard.
     pub noise_radius: f32,
+    /// The speed of its rounds. With 0 they hit at once.
+    pub projectile_speed: f32,
+    /// Scales the fall of rounds that fly.
+    pub gravity_scale: f32,
+    /// The damage in the middle of the explosion where a round that flies stops.
+    pub blast_damage: f32,
+    /// How far that explosion reaches. With 0 there is none.
+    pub blast_radius: f32,
+    /// The radius of the hole that an explosion, or a pellet before its falloff, makes in a soft panel.
+    pub breach_radius: f32,
 }
 
 impl Default for FireMode {
@@ -85,6 +123,11 @@ impl Default for FireMode {
             suppression: 25.0,
             impulse: 4.0,
             noise_radius: 60.0,
+            projectile_speed: 0.0,
+            gravity_scale: 1.0,
+            blast_damage: 0.0,
+            blast_radius: 0.0,
+            breach_radius: 0.0,
         }
     }
 }
@@ -119,6 +162,9 @@ impl Validate for FireMode {
         check_fields!(self, 0.1..=10_000.0 => max_range);
         check_fields!(self, 0.0..=10_000.0 => falloff_start, falloff_end, noise_radius);
         check_fields!(self, 0.0..=1.0 => falloff_multiplier);
+        check_fields!(self, 0.0..=5000.0 => projectile_speed);
+        check_fields!(self, 0.0..=100.0 => gravity_scale, blast_radius, breach_radius);
+        check_fields!(self, 0.0..=1e6 => blast_damage);
         self.damage_type.validate("damage_type")
     }
 }
@@ -127,6 +173,10 @@ impl Validate for FireMode {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WeaponDefinition {
+    /// What tables and pickups call it.
+    pub id: Name,
+    /// Its family.
+    pub category: Category,
     /// The rounds in a full magazine.
     pub magazine_size: u32,
     /// Weapons of one type share the actor's attribute `ammo.<type>` as their reserve.
@@ -151,11 +201,19 @@ pub struct WeaponDefinition {
     pub recoil: RecoilCurve,
     /// How it scatters.
     pub spread: SpreadDefinition,
+    /// Scales the speed of one who holds it.
+    pub mobility: f32,
+    /// What is fitted, in the order of the slots. See [`WeaponDefinition::fit`].
+    pub attachments: Vec<Attachment>,
 }
 
 impl Default for WeaponDefinition {
     fn default() -> Self {
         Self {
+            id: Name::fixed("rifle"),
+            category: Category::AssaultRifle,
+            mobility: 1.0,
+            attachments: Vec::new(),
             magazine_size: 30,
             ammo_type: Name::fixed("rifle"),
             starting_reserve: 90,
@@ -198,6 +256,18 @@ impl Validate for WeaponDefinition {
         check_fields!(self, 0.0..=600.0 => reload_seconds, equip_seconds);
         check_fields!(self, 0.0..=100.0 => aim_time_scale);
         check_fields!(self, ZOOM => aim_zoom);
+        check_fields!(self, 0.0..=10.0 => mobility);
+        self.id.validate("id")?;
+        if !self.attachments.is_sorted_by(|a, b| a.slot < b.slot) {
+            return Err(Invalid::new(
+                "attachments",
+                "out of order",
+                "one for each slot, as `fit` leaves them",
+            ));
+        }
+        self.attachments
+            .iter()
+            .try_for_each(|part| part.validate().map_err(|error| error.within("attachments")))?;
         self.ammo_type.validate("ammo_type")?;
         self.reserve_attribute().validate("ammo_type")?;
         self.primary

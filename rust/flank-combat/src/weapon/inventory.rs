@@ -104,7 +104,7 @@ impl Inventory {
                 reserve,
                 ammo,
                 ..
-            } = Weapon::new(name.clone(), definition.clone());
+            } = Weapon::new(name.clone(), WeaponDefinition::fitted(definition));
             match self.find(&name) {
                 Some(old) if old.ammo < old.definition.magazine_size => Weapon {
                     name,

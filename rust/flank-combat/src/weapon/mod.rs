@@ -1,9 +1,11 @@
 //! One weapon: its magazine, its heat and its rate of fire.
 
+mod attachment;
 mod definition;
 mod inventory;
 
-pub use definition::{FireMode, Trigger, WeaponDefinition};
+pub use attachment::{Attachment, AttachmentSlot};
+pub use definition::{Category, FireMode, Trigger, WeaponDefinition};
 pub use inventory::{Hands, Inventory, WeaponEvent, WeaponPhase};
 
 use flank_core::{Checked, Name, TickRate, Timer};
@@ -43,7 +45,7 @@ impl Weapon {
         &self.name
     }
 
-    /// Its tuning.
+    /// Its tuning, with its attachments worked in.
     pub fn definition(&self) -> &Checked<WeaponDefinition> {
         &self.definition
     }

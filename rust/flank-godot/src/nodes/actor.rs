@@ -212,6 +212,11 @@ impl FlankActor {
             (saved.team, saved.max_health, saved.armor);
     }
 
+    /// Notes whether pickups have changed its weapons. Says whether they have now, or had before.
+    pub fn note_trade(&mut self, is_rearmed: bool) -> bool {
+        std::mem::replace(&mut self.rules.is_rearmed, is_rearmed) || is_rearmed
+    }
+
     fn is_playing(&self) -> bool {
         self.base().is_inside_tree() && !crate::in_editor()
     }

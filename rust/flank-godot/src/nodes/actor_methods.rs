@@ -188,7 +188,8 @@ impl FlankActor {
     /// `state.sprinting`, `state.aiming`, `state.cover`, `state.stance.standing`, `.crouched` and
     /// `.prone`, `state.leaning.left` and `.right`, and `state.weapon.firing`, `.reloading` and `.equipping`.
     /// Stealth adds `state.unconscious`, `state.dragging`, `state.takedown` (also while changing clothes),
-    /// `state.held` (in a takedown's grip, stunned or jammed), `state.dazzled`, `state.controlled`, `state.holstered` and `state.remote_view`.
+    /// `state.held` (in a takedown's grip, stunned or jammed), `state.dazzled`, `state.controlled`, and `state.holstered`.
+    /// Gear adds `state.remote_view`, `state.working`, `state.downed`, `state.surrendered` and `state.cuffed`.
     #[func]
     fn has_tag(&self, tag: StringName) -> bool {
         self.read(|actor| actor.has_tag(tag.sim()))

@@ -10,6 +10,7 @@ use super::motor::FlankMotor;
 use super::{FlankActor, FlankWeapon};
 use crate::convert::names;
 use crate::events::Handle;
+use crate::gear::{FlankGear, FlankOccupant, FlankRevival};
 use crate::resources::{FlankAttribute, build_all};
 use crate::stage::{Components, tree};
 use crate::stealth::{FlankGuard, FlankInfiltrator, FlankPerception};
@@ -112,6 +113,14 @@ impl FlankActor {
         let perception = single::<FlankPerception>(&nodes, &mut problems);
         let guard = single::<FlankGuard>(&nodes, &mut problems);
         let infiltrator = single::<FlankInfiltrator>(&nodes, &mut problems);
+        let gear = single::<FlankGear>(&nodes, &mut problems);
+        let revival = single::<FlankRevival>(&nodes, &mut problems);
+        let occupant = single::<FlankOccupant>(&nodes, &mut problems);
+        definition.gear = gear
+            .as_ref()
+            .map(|gear| keep(gear.bind().build(), &mut problems));
+        definition.revival = revival.as_ref().map(|revival| revival.bind().build());
+        definition.occupant = occupant.as_ref().map(|occupant| occupant.bind().build());
         definition.perception = perception.as_ref().map(|senses| senses.bind().build());
         definition.guard = guard.as_ref().map(|guard| guard.bind().build());
         definition.infiltrator = keep(
@@ -152,6 +161,9 @@ impl FlankActor {
             perception: Handle::of(perception.as_ref()),
             guard: Handle::of(guard.as_ref()),
             infiltrator: Handle::of(infiltrator.as_ref()),
+            gear: Handle::of(gear.as_ref()),
+            revival: Handle::of(revival.as_ref()),
+            occupant: Handle::of(occupant.as_ref()),
             layers: motor.map_or(0, |motor| motor.bind().layers()),
             has_input: nodes.iter().any(|node| {
                 node.clone()

@@ -106,6 +106,25 @@ pub trait Component: WithBaseField + Inherits<Node> {
         }
     }
 
+    /// Presses a control for its actor's hands.
+    fn request(&self, act: flank::gear::Act) {
+        self.press(|intent| intent.act(act));
+    }
+
+    /// Why that would be refused now, or an empty name.
+    fn check_act(&self, act: Result<flank::gear::Act, flank::Invalid>) -> StringName {
+        let both = self
+            .seat()
+            .zip(act.or_report(&self.to_gd().upcast::<Node>()));
+        let outcome = both.map_or(Err(flank::refusal::NO_COMPONENT), |(seat, act)| {
+            seat.look(|sim, id| sim.check_act(id, act))
+        });
+        outcome
+            .err()
+            .map(|reason| reason.as_str().into())
+            .unwrap_or_default()
+    }
+
     /// Presses something on its actor's controls.
     fn press(&self, work: impl FnOnce(&mut flank::Intent)) {
         if let Some(seat) = self.seat_or_report() {

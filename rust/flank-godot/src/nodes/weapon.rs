@@ -8,8 +8,9 @@ use godot::prelude::*;
 use super::component::{Component, Membership, genre_warning};
 use crate::convert::Property;
 use crate::events::{FlankHit, FlankShot, FlankWeaponEvent};
+use crate::lists::Resources;
 use crate::report::Report;
-use crate::resources::FlankWeaponDefinition;
+use crate::resources::{FlankAttachment, FlankWeaponDefinition, Slots};
 use crate::stage::Seat;
 
 const NOT_EQUIPPED: Refusal = Refusal::new("not-equipped");
@@ -19,8 +20,8 @@ flank_class! {
     ///
     /// An actor can have several. It starts with the first in hand, and switches with
     /// [method FlankActor.equip]. Shots are traced from the actor's eye, wherever this node is.
-    /// It keeps its magazine when it is dropped or handed to another actor.
-    class FlankWeapon: Node3D { rules: super::component::Unchecked, tuning: Option<Gd<FlankWeaponDefinition>>, membership: Membership, rounds: std::cell::Cell<Option<u32>>, }
+    /// It keeps its magazine when it is moved to another actor. A [FlankGear] frees and makes these nodes as weapons are dropped and picked up.
+    class FlankWeapon: Node3D { rules: super::component::Unchecked, tuning: Option<Gd<FlankWeaponDefinition>>, parts: Slots<FlankAttachment>, membership: Membership, rounds: std::cell::Cell<Option<u32>>, }
     live {
         /// The rounds in its magazine.
         ammo: i64 => |this| this.read_own(|_, weapon| weapon.ammo().into()),
@@ -37,8 +38,13 @@ flank_class! {
         /// Its tuning. When empty it is the default rifle.
         #[export]
         definition: Option<Gd<FlankWeaponDefinition>> => tuning;
+        /// What is fitted. Of two for one slot, the later counts. After a change in place, assign the list again.
+        #[export]
+        attachments: Resources<FlankAttachment> => parts;
     }
     readings {
+        /// The rounds in a full magazine, with its attachments.
+        magazine_size: i64 => |this| this.read_own(|_, weapon| weapon.definition().magazine_size.into());
         /// What it is doing, such as [constant STATE_RELOADING]. It is idle while put away.
         state: i64 => |this| this.read_own(phase).show();
         /// From 0 to 1 during a reload, and 0 otherwise.
@@ -123,10 +129,42 @@ impl FlankWeapon {
 
 impl FlankWeapon {
     pub fn build(&self) -> Result<Checked<WeaponDefinition>, Invalid> {
-        self.tuning.as_ref().map_or_else(
+        let bare = self.tuning.as_ref().map_or_else(
             || Ok(Checked::default()),
             |definition| definition.bind().build(),
-        )
+        )?;
+        let mut weapon = bare.bare();
+        self.parts
+            .iter_shared()
+            .flatten()
+            .for_each(|part| weapon.fit(part.bind().build()));
+        Checked::new(weapon)
+    }
+
+    /// Takes on the resources that make a weapon of the simulation.
+    pub fn adopt(&mut self, weapon: &WeaponDefinition) {
+        let built = self.build().ok();
+        if built
+            .as_ref()
+            .is_none_or(|built| built.bare() != weapon.bare())
+        {
+            self.tuning = Some(FlankWeaponDefinition::of(weapon));
+        }
+        if built.is_none_or(|built| built.attachments != weapon.attachments) {
+            self.parts = weapon
+                .attachments
+                .iter()
+                .map(|part| Some(FlankAttachment::of(part)))
+                .collect();
+        }
+    }
+
+    pub fn resources(&self) -> impl Iterator<Item = Gd<Resource>> {
+        self.parts
+            .iter_shared()
+            .flatten()
+            .map(Gd::upcast)
+            .chain(self.tuning.clone().map(Gd::upcast))
     }
 
     /// The rounds that it had when it last left an actor.

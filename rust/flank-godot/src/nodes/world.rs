@@ -69,6 +69,9 @@ flank_class! {
         /// Whether an actor's damage hurts actors that are not hostile to it.
         #[export]
         friendly_fire: bool => rules.friendly_fire;
+        /// The team that can use gadgets which are [member FlankGadget.defenders_only].
+        #[export]
+        defending_team: i64 => rules.defending_team;
         /// The scenes that [method spawn] and [method load_state] can make, by name. The root of
         /// each is a [FlankActor].
         #[export]
@@ -155,8 +158,16 @@ flank_class! {
         body_found(incident: Gd<crate::stealth::events::FlankIncident>);
         /// Crowds began to panic at `position`.
         panic_started(incident: Gd<crate::stealth::events::FlankIncident>);
-        /// The gadget `label` of `actor` took effect at `position`.
-        gadget_landed(incident: Gd<crate::stealth::events::FlankIncident>);
+        /// `actor` threw or placed the gadget `label`.
+        gadget_used(event: Gd<crate::gear::FlankGearEvent>);
+        /// The gadget `label` bounced.
+        gadget_bounced(event: Gd<crate::gear::FlankGearEvent>);
+        /// The gadget `label` of `actor` took effect, with a radius of `amount`.
+        gadget_went_off(event: Gd<crate::gear::FlankGearEvent>);
+        /// The gadget `label` of `actor` was destroyed.
+        gadget_destroyed(event: Gd<crate::gear::FlankGearEvent>);
+        /// A projectile of `actor`, from the weapon of the id `label`, exploded with a radius of `amount`.
+        exploded(event: Gd<crate::gear::FlankGearEvent>);
     }
 }
 
@@ -207,7 +218,7 @@ impl FlankWorld {
 
     /// All state, in the versioned save format. The level's geometry, and what Godot moves, are not part of it.
     #[func(gd_self)]
-    fn save_state(this: Gd<Self>) -> PackedByteArray {
+    pub(crate) fn save_state(this: Gd<Self>) -> PackedByteArray {
         Self::gathered(&this, Sim::save).into()
     }
 
@@ -215,7 +226,7 @@ impl FlankWorld {
     /// [member spawnable_scenes]. Tuning stays as the nodes have it. Data that is damaged is refused
     /// with an error, and changes nothing.
     #[func(gd_self)]
-    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+    pub(crate) fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         match Self::deciding(&this)
             .and_then(|_| Self::between_ticks(&this))
             .map(|stage| {
@@ -236,17 +247,8 @@ impl FlankWorld {
             return Error::ERR_UNCONFIGURED;
         };
         stage.gather(true);
-        let (file, bytes) = (
-            ProjectSettings::singleton()
-                .globalize_path(&path)
-                .to_string(),
-            stage.sim.borrow().save_level(),
-        );
-        let written = flank::write_file(file.as_ref(), &bytes)
-            .map_err(|error| format!("cannot write {path}: {error}"));
-        written
-            .or_report(&this)
-            .map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
+        let bytes = stage.sim.borrow().save_level();
+        report::write_file(&this, &path, &bytes)
     }
 
     /// Whether no collider on [member sight_mask] lies between two points. Actors do not block it.

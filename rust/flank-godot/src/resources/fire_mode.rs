@@ -77,6 +77,22 @@ flank_class! {
         /// Scales damage from the end of the falloff on.
         #[export(range = (0.0, 1.0, 0.01))]
         falloff_multiplier: f32 => rules.falloff_multiplier;
+        /// The speed of its rounds. With 0 they hit at once.
+        #[export_group(name = "Projectile")]
+        #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m/s"))]
+        projectile_speed: f32 => rules.projectile_speed;
+        /// Scales the fall of rounds that fly.
+        #[export(range = (0.0, 3.0, 0.01, or_greater))]
+        gravity_scale: f32 => rules.gravity_scale;
+        /// The damage in the middle of the explosion where a round that flies stops.
+        #[export(range = (0.0, 500.0, 0.1, or_greater))]
+        blast_damage: f32 => rules.blast_damage;
+        /// How far that explosion reaches. With 0 there is none.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        blast_radius: f32 => rules.blast_radius;
+        /// The radius of the hole that an explosion, or a pellet before its falloff, makes in a soft panel.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        breach_radius: f32 => rules.breach_radius;
     }
     constants {
         /// Fires while the trigger is held.
@@ -89,6 +105,13 @@ flank_class! {
 }
 
 impl FlankFireMode {
+    pub(super) fn of(mode: &FireMode) -> Gd<Self> {
+        let mut made = Self::new_gd();
+        made.bind_mut().rules = mode.clone();
+        made.bind_mut().kind = mode.damage_type.as_str().into();
+        made
+    }
+
     pub fn build(&self) -> Result<FireMode, Invalid> {
         let mut mode = self.usage.read(&self.rules).clone();
         mode.damage_type = self.kind.sim();

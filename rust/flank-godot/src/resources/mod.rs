@@ -6,13 +6,14 @@ use godot::prelude::*;
 
 /// Implements [`Tuned`](crate::class::Tuned) for a resource whose numbers are in `rules`.
 macro_rules! tuned_resource {
-    ($($class:ident),+) => {$(
+    ($($class:ident $(then $also:path)?),+) => {$(
         impl $crate::class::Tuned for $class {
             fn check(&self) -> Result<(), flank::Invalid> {
                 flank::Validate::validate(&self.rules)
             }
 
             fn retuned(&mut self) {
+                $($also(self.base().instance_id());)?
                 self.usage.changed();
                 self.base_mut().emit_changed();
             }
@@ -21,22 +22,30 @@ macro_rules! tuned_resource {
 }
 
 mod ability;
+mod attachment;
 mod effect;
 mod fire_mode;
 mod footing;
+mod gadget;
+pub mod known;
+mod plan;
 mod recoil;
 mod rig;
 mod root_motion;
 mod stealth;
+mod table;
 mod verb;
 mod weapon;
 
 pub use ability::{FlankAbility, FlankAttribute};
+pub use attachment::FlankAttachment;
 pub use effect::FlankEffect;
 pub use footing::{FlankFootsteps, FlankSurface};
+pub use gadget::FlankGadget;
+pub use plan::FlankPlan;
 pub use rig::FlankHitboxRig;
 pub use root_motion::FlankRootMotion;
-pub use stealth::{FlankDisguise, FlankGadget, FlankTakedown};
+pub use stealth::{FlankDisguise, FlankTakedown};
 pub use verb::FlankVerb;
 pub use weapon::FlankWeaponDefinition;
 

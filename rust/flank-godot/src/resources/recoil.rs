@@ -95,6 +95,12 @@ impl FlankRecoilCurve {
 }
 
 impl FlankRecoilCurve {
+    pub(super) fn of(curve: &RecoilCurve) -> Gd<Self> {
+        let mut made = Self::new_gd();
+        made.bind_mut().rules = curve.clone();
+        made
+    }
+
     pub fn build(&self) -> RecoilCurve {
         self.usage.read(&self.rules).clone()
     }

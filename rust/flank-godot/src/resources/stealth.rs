@@ -1,12 +1,10 @@
-//! Disguises, takedowns and gadgets.
+//! Disguises and takedowns.
 
-use flank::stealth::{Disguise, Gadget, GadgetKind, Takedown};
+use flank::stealth::{Disguise, Takedown};
 use flank::{Checked, Invalid};
 use godot::prelude::*;
 
 use super::Usage;
-use crate::convert::Property;
-use crate::report::Report;
 
 flank_class! {
     /// A class of clothes, for [member FlankActor.disguise].
@@ -79,72 +77,4 @@ impl FlankTakedown {
     }
 }
 
-flank_class! {
-    /// A gadget with charges, for [member FlankInfiltrator.gadgets]. There is a preset of each kind.
-    class FlankGadget: Resource { rules: Gadget, usage: Usage, }
-    tuning {
-        /// What the game calls it.
-        #[export]
-        gadget_name: StringName => rules.name;
-        /// What it does.
-        #[export(enum = (StickyCamera, Emp, OpticCable, SleepingGas, StickyShocker, Smoke, Noisemaker))]
-        kind: i64 => rules.kind;
-        /// How often it can be used.
-        #[export(range = (0.0, 20.0, 1.0, or_greater))]
-        charges: i64 => rules.charges;
-        /// The time between uses.
-        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-        cooldown_seconds: f32 => rules.cooldown_seconds;
-        /// The speed of the throw. With 0 it goes off in the hand.
-        #[export(range = (0.0, 200.0, 0.01, suffix = "m/s"))]
-        throw_speed: f32 => rules.throw_speed;
-        /// How far its effect reaches.
-        #[export_group(name = "Effect")]
-        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-        radius: f32 => rules.radius;
-        /// How long its cloud, its blackout or its view lasts.
-        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-        seconds: f32 => rules.seconds;
-        /// How long those whom it knocks out stay so. With 0 they never wake.
-        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-        knockout_seconds: f32 => rules.knockout_seconds;
-        /// How far its landing is heard.
-        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-        noise_radius: f32 => rules.noise_radius;
-    }
-    constants {
-        /// Sticks where it lands. Its owner looks and marks through it, until they use a gadget again.
-        KIND_STICKY_CAMERA = 0;
-        /// Puts out lamps and blinds electronic watchers within the radius, through walls.
-        KIND_EMP = 1;
-        /// Looks and marks from the far side of a door within the radius, until a gadget is used again.
-        KIND_OPTIC_CABLE = 2;
-        /// Leaves a cloud that knocks out whoever breathes it, its thrower too.
-        KIND_SLEEPING_GAS = 3;
-        /// Knocks out whom it hits. On `water`, it knocks out everyone within the radius.
-        KIND_STICKY_SHOCKER = 4;
-        /// Leaves a cloud that blocks sight.
-        KIND_SMOKE = 5;
-        /// Only makes its noise.
-        KIND_NOISEMAKER = 6;
-    }
-}
-
-#[godot_api(secondary)]
-impl FlankGadget {
-    /// A new gadget with the usual tuning of a kind, such as [constant KIND_EMP].
-    #[func]
-    fn create(kind: i64) -> Option<Gd<FlankGadget>> {
-        let mut gadget = Self::new_gd();
-        gadget.bind_mut().rules = Gadget::of(GadgetKind::read("kind", kind).or_report(&gadget)?);
-        Some(gadget)
-    }
-}
-
-impl FlankGadget {
-    pub fn build(&self) -> Result<Checked<Gadget>, Invalid> {
-        Checked::new(self.usage.read(&self.rules).clone())
-    }
-}
-
-tuned_resource!(FlankDisguise, FlankTakedown, FlankGadget);
+tuned_resource!(FlankDisguise, FlankTakedown);

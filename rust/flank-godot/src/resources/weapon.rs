@@ -3,10 +3,11 @@
 use flank::{Checked, Invalid, WeaponDefinition};
 use godot::prelude::*;
 
-use super::Usage;
 use super::fire_mode::FlankFireMode;
 use super::recoil::FlankRecoilCurve;
-use crate::convert::ToSim;
+use super::{Usage, known};
+use crate::class::Tuned;
+use crate::convert::{ToEngine, ToSim};
 
 flank_class! {
     /// Tuning of a weapon, for a [FlankWeapon]. The defaults are the rifle.
@@ -31,6 +32,12 @@ flank_class! {
         /// What a HUD calls it.
         #[export]
         display_name: GString => title;
+        /// What tables and pickups call it.
+        #[export]
+        weapon_id: StringName => rules.id;
+        /// Its family.
+        #[export(enum = (AssaultRifle, Carbine, BattleRifle, SubmachineGun, LightMachineGun, Shotgun, MarksmanRifle, SniperRifle, Pistol, Launcher))]
+        category: i64 => rules.category;
         /// How it fires. When empty: full auto, 35 damage, 650 rounds a minute, 150 m.
         #[export]
         primary: Option<Gd<FlankFireMode>> => first_mode;
@@ -63,6 +70,9 @@ flank_class! {
         /// Scales the times of the actor's [FlankAimComponent].
         #[export(range = (0.0, 3.0, 0.01, or_greater))]
         aim_time_scale: f32 => rules.aim_time_scale;
+        /// Scales the speed of one who holds it.
+        #[export(range = (0.0, 3.0, 0.01, or_greater))]
+        mobility: f32 => rules.mobility;
         /// The magnification that [FlankPlayerInput] aims with.
         #[export(range = (1.0, 8.0, 0.01, suffix = "x"))]
         aim_zoom: f32 => rules.aim_zoom;
@@ -105,6 +115,28 @@ flank_class! {
         #[export]
         third_person_scene: Option<Gd<PackedScene>> => far_scene;
     }
+    constants {
+        /// Good at everything.
+        CATEGORY_ASSAULT_RIFLE = 0;
+        /// Short and quick.
+        CATEGORY_CARBINE = 1;
+        /// Slow and heavy.
+        CATEGORY_BATTLE_RIFLE = 2;
+        /// Fast, for rooms.
+        CATEGORY_SUBMACHINE_GUN = 3;
+        /// A long belt.
+        CATEGORY_LIGHT_MACHINE_GUN = 4;
+        /// Pellets.
+        CATEGORY_SHOTGUN = 5;
+        /// Quick aimed shots.
+        CATEGORY_MARKSMAN_RIFLE = 6;
+        /// One shot from afar.
+        CATEGORY_SNIPER_RIFLE = 7;
+        /// A sidearm.
+        CATEGORY_PISTOL = 8;
+        /// Rockets.
+        CATEGORY_LAUNCHER = 9;
+    }
 }
 
 impl FlankWeaponDefinition {
@@ -124,6 +156,60 @@ impl FlankWeaponDefinition {
         }
         Checked::new(weapon)
     }
+
+    pub fn title(&self) -> String {
+        self.title.to_string()
+    }
+
+    /// Takes on other numbers. A fire mode or a curve that differs is replaced, since other weapons may share it.
+    pub fn adopt(&mut self, title: &str, weapon: &WeaponDefinition) {
+        let old = self.build().map(|old| old.bare()).unwrap_or_default();
+        if old.primary != weapon.primary {
+            self.first_mode = Some(FlankFireMode::of(&weapon.primary));
+        }
+        if old.secondary != weapon.secondary {
+            self.second_mode = weapon.secondary.as_ref().map(FlankFireMode::of);
+        }
+        if old.recoil != weapon.recoil {
+            self.curve = Some(FlankRecoilCurve::of(&weapon.recoil));
+        }
+        (self.rules, self.title, self.ammo) =
+            (weapon.bare(), title.into(), weapon.ammo_type.engine());
+        self.retuned();
+    }
+
+    /// A loaded weapon of this id.
+    pub fn named(id: &flank::Name) -> Option<Gd<Self>> {
+        known::find(|weapon: &Self| weapon.rules.id == *id)
+    }
+
+    /// A loaded resource with this tuning, less its attachments. Failing that a new one, which looks like another of its id.
+    pub fn of(weapon: &WeaponDefinition) -> Gd<Self> {
+        let bare = weapon.bare();
+        known::find(|known: &Self| {
+            known.rules.id == bare.id && known.build().is_ok_and(|built| *built == bare)
+        })
+        .unwrap_or_else(|| {
+            let (like, mut made) = (Self::named(&bare.id), Self::new_gd());
+            let title = like
+                .as_ref()
+                .map_or_else(|| bare.id.to_string(), |like| like.bind().title());
+            let scenes = like
+                .map(|like| {
+                    (
+                        like.bind().near_scene.clone(),
+                        like.bind().far_scene.clone(),
+                    )
+                })
+                .unwrap_or_default();
+            {
+                let made = &mut *made.bind_mut();
+                (made.near_scene, made.far_scene) = scenes;
+                made.adopt(&title, &bare);
+            }
+            made
+        })
+    }
 }
 
-tuned_resource!(FlankWeaponDefinition);
+tuned_resource!(FlankWeaponDefinition then known::note);

@@ -23,6 +23,9 @@ pub struct Components {
     pub perception: Handle,
     pub guard: Handle,
     pub infiltrator: Handle,
+    pub gear: Handle,
+    pub revival: Handle,
+    pub occupant: Handle,
     pub weapons: Vec<(Name, Handle)>,
     /// Those that were taken away stay, so that their last hooks still run.
     pub abilities: Vec<(Name, Gd<crate::resources::FlankAbility>)>,
@@ -60,6 +63,7 @@ pub struct ActorLink {
     pub(super) given_key: RefCell<Option<Key>>,
     pub(super) prefab: RefCell<Option<Name>>,
     is_stale: Cell<bool>,
+    pub(super) is_being_rearmed: Cell<bool>,
     /// The node's lists, which a script can change in place, and their hashes as they were last read.
     lists: RefCell<Vec<(AnyArray, u32)>>,
     pub components: RefCell<Components>,
@@ -171,6 +175,9 @@ impl ActorLink {
         level_root: Option<&Gd<Node>>,
         everything: bool,
     ) {
+        if self.is_being_rearmed.get() {
+            return;
+        }
         let Some(node) = (self.is_stale.take() || everything)
             .then(|| self.node())
             .flatten()

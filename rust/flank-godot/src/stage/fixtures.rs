@@ -8,6 +8,7 @@ use super::signals::emit;
 use super::tree::{Keys, same_bits};
 use super::{Stage, stages};
 use crate::events::Handle;
+use crate::gear::FlankBreakable;
 use crate::report;
 use crate::stealth::events::FlankIncident;
 use crate::stealth::{FlankCrowd, FlankLight, entry_of};
@@ -22,7 +23,7 @@ struct FixtureLink {
     key: Option<Key>,
     /// `None` when it must be built again.
     seen: Option<Transform3D>,
-    /// Whether a lamp was last shown to shine.
+    /// Whether a lamp was last shown to shine, or a pickup to be there.
     is_lit: Option<bool>,
     /// Why it was last refused, so that this is said once.
     problem: Option<flank::CommandError>,
@@ -144,9 +145,10 @@ impl Stage {
             .find_map(|stage| stage.fixtures.borrow().key(node))
     }
 
-    /// Switches Godot's lights as the lamps are, and with a delay draws the crowds.
+    /// Shows lamps, panels and pickups as they are, and with a delay draws the crowds.
     pub fn show_fixtures(&self, delay: Option<f32>) {
         let (mut switched, mut canvases) = (Vec::new(), Vec::new());
+        let (mut panels, mut pickups) = (Vec::new(), Vec::new());
         {
             let (sim, mut fixtures) = (self.sim.borrow(), self.fixtures.borrow_mut());
             for FixtureLink {
@@ -166,6 +168,25 @@ impl Stage {
                             )
                         }));
                     }
+                    (Some(Fixture::Panel(_)), _) => {
+                        let both = node
+                            .clone()
+                            .try_cast::<FlankBreakable>()
+                            .ok()
+                            .zip(sim.panel(key));
+                        let stale =
+                            both.filter(|(node, (panel, ruin))| !node.bind().shows(panel, ruin));
+                        panels.extend(
+                            stale.map(|(node, (panel, ruin))| (node, panel.clone(), ruin.clone())),
+                        );
+                    }
+                    (Some(Fixture::Pickup(_)), _) => {
+                        let is_there = sim.pickup(key).is_some();
+                        pickups.extend(
+                            (is_lit.replace(is_there).unwrap_or(true) != is_there)
+                                .then(|| (node.clone(), is_there)),
+                        );
+                    }
                     (Some(Fixture::Crowd(_)), Some(delay)) => {
                         let crowd = node.clone().try_cast::<FlankCrowd>().ok();
                         canvases.extend(crowd.and_then(|crowd| {
@@ -175,6 +196,18 @@ impl Stage {
                     _ => {}
                 }
             }
+        }
+        for (node, panel, ruin) in panels
+            .into_iter()
+            .filter(|(node, ..)| node.is_instance_valid())
+        {
+            FlankBreakable::show(node, panel, ruin);
+        }
+        for (mut node, is_there) in pickups
+            .into_iter()
+            .filter(|(node, _)| node.is_instance_valid())
+        {
+            node.set_visible(is_there);
         }
         canvases
             .iter()

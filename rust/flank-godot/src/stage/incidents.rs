@@ -116,15 +116,6 @@ impl Stage {
                 },
             ),
             Incident::BodyFound(_, finder) => (world, "body_found", with(finder.as_ref())),
-            Incident::GadgetLanded(_, name, place) => (
-                world,
-                "gadget_landed",
-                Details {
-                    label: Some(name.clone()),
-                    position: Some(*place),
-                    ..none()
-                },
-            ),
             Incident::KnockedOut(_, by) => (actor, "knocked_out", with(by.as_ref())),
             Incident::Woke(_) => (actor, "woke_up", none()),
             Incident::DisguiseChanged(_, name) => (
@@ -145,14 +136,6 @@ impl Stage {
             ),
             Incident::DragChanged(_, body) => (kit, "drag_changed", with(body.as_ref())),
             Incident::BodyHidden(_, body, _) => (kit, "body_hidden", with(Some(body))),
-            Incident::GadgetUsed(_, name) => (
-                kit,
-                "gadget_used",
-                Details {
-                    label: Some(name.clone()),
-                    ..none()
-                },
-            ),
             Incident::MarksChanged(_) => (kit, "marks_changed", none()),
             Incident::Executed(_, count) => (
                 kit,
@@ -287,12 +270,17 @@ impl ActorLink {
 impl Seat {
     /// Changes the stealth of this actor.
     pub fn direct(&self, directive: impl FnOnce(Key) -> Directive) {
+        self.command(|key| Command::Stealth(directive(key)));
+    }
+
+    /// Carries out a command about this actor, and emits what follows.
+    pub fn command(&self, command: impl FnOnce(Key) -> Command) {
         if let Some((node, key)) = self
             .link
             .node()
             .zip(self.query(|sim, id| sim.actor_key(id).cloned()))
         {
-            self.stage.apply(node, Command::Stealth(directive(key)));
+            self.stage.apply(node, command(key));
             self.stage.deliver();
         }
     }

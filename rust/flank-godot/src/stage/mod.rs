@@ -6,6 +6,7 @@ mod debug;
 mod debugger;
 mod driver;
 mod fixtures;
+mod gear;
 mod guest;
 mod hooks;
 mod incidents;
@@ -32,6 +33,7 @@ pub use guest::Guest;
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use seat::{INVALID, Seat};
 pub use storage::LoadError;
+pub use tactics::SlowMotion;
 pub use tick::opt_out_of_interpolation;
 
 use std::cell::{Cell, RefCell};
@@ -89,6 +91,10 @@ pub struct Stage {
     pub loads: Cell<u32>,
     queue: RefCell<VecDeque<Event>>,
     is_delivering: Cell<bool>,
+    /// Whether a pickup or a drop may have changed an actor's weapons.
+    has_trade: Cell<bool>,
+    /// Weapons and attachments that may lie on the floor, whose nodes are gone.
+    armoury: RefCell<Vec<Gd<Resource>>>,
     clock: tick::Clock,
     drawing: debug::Drawing,
 }

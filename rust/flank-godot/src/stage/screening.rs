@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use flank::gear::{Occurrence, OccurrenceKind};
 use flank::stealth::Incident;
 use flank::tactics::{Recording, Report};
 use flank::{ActorId, Event, Refusal, Sim, Vec3, Verdict};
@@ -67,7 +68,11 @@ fn echo(event: &Event) -> Option<Event> {
         | Event::Jumped(..)
         | Event::Landed(..)
         | Event::Cue(_)
-        | Event::Stealth(Incident::TakedownBegan(..) | Incident::GadgetLanded(..))
+        | Event::Stealth(Incident::TakedownBegan(..))
+        | Event::Gear(Occurrence {
+            kind: OccurrenceKind::WentOff | OccurrenceKind::Exploded,
+            ..
+        })
         | Event::Tactics(Report::VerbLanded(..)) => Some(event.clone()),
         _ => None,
     }

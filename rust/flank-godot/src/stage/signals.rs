@@ -1,5 +1,6 @@
 //! Turns the simulation's events into signals.
 
+use flank::gear::OccurrenceKind;
 use flank::{ActorId, Damage, Event, Hit, Key, Name, Shot, Step, Struck, Verdict, WeaponChange};
 use godot::prelude::*;
 
@@ -32,7 +33,12 @@ impl Stage {
         if !(sim.is_client() && sim.is_mid_tick()) {
             queue.extend(
                 sim.drain_events()
-                    .inspect(|event| self.online.report(event)),
+                    .inspect(|event| {
+                        self.online.report(event);
+                        if matches!(event, Event::Gear(occurrence) if matches!(occurrence.kind, OccurrenceKind::PickedUp | OccurrenceKind::Dropped)) {
+                            self.has_trade.set(true);
+                        }
+                    }),
             );
         }
     }
@@ -44,6 +50,9 @@ impl Stage {
         }
         loop {
             self.collect_events();
+            if self.has_trade.take() {
+                self.follow_trades();
+            }
             let Some(event) = self.queue.borrow_mut().pop_front() else {
                 break;
             };
@@ -121,6 +130,13 @@ impl Stage {
                 [FlankNoise::of((noise.position.engine(), noise.radius), (source,)).to_variant()]
             }),
             Event::Stealth(incident) => self.incident_signal(&incident, world()),
+            Event::Downed(id, damage) => {
+                emit(self.component(id, |parts| parts.revival), "downed", || {
+                    [self.damage(&damage, false)]
+                })
+            }
+            Event::Gear(occurrence) => self.gear_signal(&occurrence, world()),
+            Event::Breach(bulletin) => self.mission_signal(&bulletin),
             Event::Tactics(report) => self.report_signal(&report),
             Event::MoverArrived(key) => self.mover_signal(&key),
             _ => {}
@@ -266,7 +282,10 @@ impl Stage {
     }
 
     fn collider(&self, key: &Key) -> Option<Gd<Node3D>> {
-        self.mirror.borrow().node(key)
+        self.mirror
+            .borrow()
+            .node(key)
+            .or_else(|| self.fixtures.borrow().node(key))
     }
 
     fn hit(&self, hit: &Hit) -> Gd<FlankHit> {

@@ -1,4 +1,4 @@
-//! The debug drawing of stealth.
+//! The debug drawing of stealth and gadgets.
 
 use flank::stealth::{Awareness, Fixture};
 use flank::{Sim, Vec3};
@@ -68,6 +68,7 @@ pub fn stealth_lines(sim: &Sim, draw: &mut impl FnMut(Line, Color)) {
                 },
             ),
             Fixture::Exit(exit) => (exit.position, exit.radius, Color::SPRING_GREEN),
+            Fixture::Pickup(pickup) => (pickup.position, pickup.radius, Color::AQUAMARINE),
             Fixture::Container(container) => (container.position, 0.5, Color::SADDLE_BROWN),
             Fixture::Route(route) => {
                 chain(
@@ -96,6 +97,22 @@ pub fn stealth_lines(sim: &Sim, draw: &mut impl FnMut(Line, Color)) {
         };
         circle(centre, radius).for_each(|line| draw(line, color));
     }
+    for device in sim.devices() {
+        let color = if device.is_armed(sim.tick()) {
+            Color::RED
+        } else {
+            Color::YELLOW
+        };
+        circle(
+            sim.device_pose(device, 0.0).position,
+            device.gadget().radius,
+        )
+        .for_each(|line| draw(line, color));
+    }
+    sim.mission()
+        .iter()
+        .flat_map(|mission| &mission.hazards)
+        .for_each(|hazard| draw(hazard.lane, Color::MAGENTA));
     sim.clouds()
         .iter()
         .flat_map(|cloud| circle(cloud.position, cloud.radius))

@@ -149,6 +149,7 @@ impl Stage {
                     .is_none_or(|old| *old.definition() != definition)
                 {
                     node.bind_mut().adopt(&definition);
+                    self.match_weapons(&node, &definition);
                     link.touch();
                 }
                 continue;
@@ -235,7 +236,7 @@ impl Stage {
                     scene,
                     Some(key.clone()),
                     super::pose::upright(actor.position(), actor.figure().yaw),
-                    |_| {},
+                    |node| self.match_weapons(node, actor.definition()),
                 )
             }) {
                 Ok(mut node) if node.is_instance_valid() => {

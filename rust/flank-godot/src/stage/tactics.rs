@@ -27,10 +27,10 @@ thread_local! {
 }
 
 /// Time is slow for as long as one of these lives.
-struct SlowMotion;
+pub struct SlowMotion;
 
 impl SlowMotion {
-    fn start(speed: f32) -> Self {
+    pub fn start(speed: f32) -> Self {
         let (count, before, _) = Some(SLOWED.get())
             .filter(|(count, ..)| *count > 0)
             .unwrap_or((0, Engine::singleton().get_time_scale(), 1.0));
@@ -55,6 +55,7 @@ impl Drop for SlowMotion {
 pub struct Tactics {
     pub party: Cell<Handle>,
     pub showdown: Cell<Handle>,
+    pub mission: Cell<Handle>,
     /// The objects of the orders that are queued.
     orders: RefCell<BTreeMap<OrderId, Gd<FlankOrder>>>,
     slow: RefCell<Option<(SlowMotion, f32)>>,

@@ -45,7 +45,7 @@ event! {
 event! {
     /// Something that happened in stealth. Each signal says which members it fills in.
     FlankIncident {
-        /// The name of the gadget, the disguise or the verb.
+        /// The name of the disguise or the verb.
         label: StringName,
         /// Where it happened.
         position: Vector3,

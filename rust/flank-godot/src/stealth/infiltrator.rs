@@ -1,6 +1,6 @@
 //! The node with a player's stealth moves.
 
-use flank::stealth::{Act, Directive, InfiltratorDefinition};
+use flank::stealth::{Act, InfiltratorDefinition};
 use flank::{Actor, Invalid, Name};
 use godot::prelude::*;
 
@@ -9,27 +9,22 @@ use crate::convert::{Property, ToSim, choose};
 use crate::lists::Resources;
 use crate::nodes::FlankActor;
 use crate::nodes::component::{Component, Membership};
-use crate::report::Report;
-use crate::resources::{FlankGadget, FlankTakedown, Slots, build_all};
+use crate::resources::{FlankTakedown, Slots, build_all};
 
 flank_class! {
-    /// Lets a [FlankActor] take enemies down, drag and hide bodies, take clothes, use gadgets and doors, and mark and execute.
+    /// Lets a [FlankActor] take enemies down, drag and hide bodies, take clothes, use doors, and mark and execute.
     ///
     /// Each is a request for the next tick, and the last one of a tick counts. A refusal arrives as [signal FlankActor.refused].
     /// [method check] says beforehand what it would be, for a prompt.
     class FlankInfiltrator: Node {
         rules: InfiltratorDefinition,
         takedown_slots: Slots<FlankTakedown>,
-        gadget_slots: Slots<FlankGadget>,
         membership: Membership,
     }
     tuning {
         /// The takedowns. When empty, they are `choke`, `garrote` and `knife`. After a change in place, assign the list again.
         #[export]
         takedowns: Resources<FlankTakedown> => takedown_slots;
-        /// The gadgets. After a change in place, assign the list again.
-        #[export]
-        gadgets: Resources<FlankGadget> => gadget_slots;
         /// Whether their weapon is out of sight at first.
         #[export]
         starts_holstered: bool => rules.starts_holstered;
@@ -74,28 +69,24 @@ flank_class! {
         progress: f32 => |this| this.seat().and_then(|seat| seat.query(|sim, id| Some(sim.actor(id)?.struggle(sim.tick())?.progress))).unwrap_or(-1.0);
         /// The marks that the actor holds, including those that are placed.
         marks: i64 => |this| this.read(Actor::marks).into();
-        /// Whether the actor looks through a sticky camera or an optic cable. [member FlankActor.view_transform] is then there.
-        has_remote_view: bool => |this| this.read(|actor| actor.remote_view().is_some());
     }
     constants {
         /// See [method take_down].
         ACT_TAKEDOWN = 0;
-        /// See [method use_gadget].
-        ACT_GADGET = 1;
         /// See [method drag_body].
-        ACT_DRAG = 2;
+        ACT_DRAG = 1;
         /// See [method drop_body].
-        ACT_DROP = 3;
+        ACT_DROP = 2;
         /// See [method hide_body].
-        ACT_HIDE = 4;
+        ACT_HIDE = 3;
         /// See [method take_disguise].
-        ACT_TAKE_DISGUISE = 5;
+        ACT_TAKE_DISGUISE = 4;
         /// See [method mark].
-        ACT_MARK = 6;
+        ACT_MARK = 5;
         /// See [method execute].
-        ACT_EXECUTE = 7;
+        ACT_EXECUTE = 6;
         /// See [method use_door].
-        ACT_USE_DOOR = 8;
+        ACT_USE_DOOR = 7;
         /// Seen only from very near.
         BRIGHTNESS_DARK = 0;
         /// Noticed slowly.
@@ -112,8 +103,6 @@ flank_class! {
         drag_changed(incident: Gd<FlankIncident>);
         /// The actor hid the body `other`.
         body_hidden(incident: Gd<FlankIncident>);
-        /// The actor used the gadget named `label`.
-        gadget_used(incident: Gd<FlankIncident>);
         /// [member marks] or the marked enemies changed.
         marks_changed(incident: Gd<FlankIncident>);
         /// The actor fired at `number` marked enemies.
@@ -126,13 +115,7 @@ impl FlankInfiltrator {
     /// Begins the takedown of this name, or else the first, on the nearest enemy in front. It earns a mark.
     #[func]
     fn take_down(&self, #[opt(default = "")] takedown_name: StringName) {
-        self.request(Act::Takedown(self.index(false, &takedown_name)));
-    }
-
-    /// Uses the gadget of this name, or else the first. During a remote view it ends that.
-    #[func]
-    fn use_gadget(&self, #[opt(default = "")] gadget_name: StringName) {
-        self.request(Act::Gadget(self.index(true, &gadget_name)));
+        self.request(Act::Takedown(self.index(&takedown_name)));
     }
 
     /// Takes hold of the nearest body.
@@ -183,13 +166,12 @@ impl FlankInfiltrator {
         self.request(Act::UseDoor);
     }
 
-    /// Why an act such as [constant ACT_DRAG] would be refused now, or an empty name. `item_name` picks the takedown or gadget.
+    /// Why an act such as [constant ACT_DRAG] would be refused now, or an empty name. `takedown_name` picks the takedown.
     #[func]
-    fn check(&self, act: i64, #[opt(default = "")] item_name: StringName) -> StringName {
-        let index = self.index(act == 1, &item_name);
+    fn check(&self, act: i64, #[opt(default = "")] takedown_name: StringName) -> StringName {
+        let index = self.index(&takedown_name);
         let acts = [
             Act::Takedown(index),
-            Act::Gadget(index),
             Act::Drag,
             Act::Drop,
             Act::Hide,
@@ -198,15 +180,7 @@ impl FlankInfiltrator {
             Act::Execute,
             Act::UseDoor,
         ];
-        let outcome = self
-            .seat()
-            .zip(choose("act", act, &acts).or_report(&self.to_gd()))
-            .map(|(seat, act)| seat.look(|sim, id| sim.check_act(id, act)));
-        outcome
-            .unwrap_or(Err(flank::refusal::NO_COMPONENT))
-            .err()
-            .map(|reason| reason.as_str().into())
-            .unwrap_or_default()
+        self.check_act(choose("act", act, &acts))
     }
 
     /// The enemies that are marked.
@@ -216,24 +190,6 @@ impl FlankInfiltrator {
         keys.iter()
             .filter_map(|key| seat.as_ref()?.stage.keyed_actor(Some(key)).get())
             .collect()
-    }
-
-    /// The charges that are left of a gadget, or 0 for one that the actor lacks.
-    #[func]
-    fn get_charges(&self, gadget_name: StringName) -> i64 {
-        self.read(|actor| actor.charges(gadget_name.sim()).unwrap_or(0))
-            .into()
-    }
-
-    /// Sets them, as for a pickup.
-    #[func]
-    fn set_charges(&self, gadget_name: StringName, charges: i64) {
-        if let Some((seat, charges)) = self
-            .seat_or_report()
-            .zip(u32::read("charges", charges).or_report(&self.to_gd()))
-        {
-            seat.direct(|key| Directive::SetCharges(key, gadget_name.sim(), charges));
-        }
     }
 
     /// Every [FlankPerception] that suspects this actor, for an indicator.
@@ -270,7 +226,6 @@ impl FlankInfiltrator {
             self.rules.clone(),
             build_all(&self.takedown_slots, FlankTakedown::build)?,
         );
-        kit.gadgets = build_all(&self.gadget_slots, FlankGadget::build)?;
         if !takedowns.is_empty() {
             kit.takedowns = takedowns;
         }
@@ -278,38 +233,24 @@ impl FlankInfiltrator {
     }
 
     /// An unknown name gets an index that is refused.
-    fn index(&self, is_gadget: bool, name: &StringName) -> u8 {
+    fn index(&self, name: &StringName) -> u8 {
         let wanted: Name = name.sim();
         let found = self.read(|actor| {
             let kit = actor.definition().infiltrator.as_ref()?;
-            if is_gadget {
-                kit.gadgets.iter().position(|gadget| gadget.name == wanted)
-            } else {
-                kit.takedowns
-                    .iter()
-                    .position(|takedown| takedown.name == wanted)
-            }
+
+            kit.takedowns
+                .iter()
+                .position(|takedown| takedown.name == wanted)
         });
         found.map_or(if name.is_empty() { 0 } else { u8::MAX }, |index| {
             index as u8
         })
     }
 
-    fn request(&self, act: Act) {
-        self.press(|intent| intent.act(act));
-    }
-
     fn problem(&self) -> Option<String> {
-        let kit = self.build().ok()?;
-        let twin = kit.gadgets.iter().enumerate().find(|(at, gadget)| {
-            kit.gadgets[..*at]
-                .iter()
-                .any(|other| other.name == gadget.name)
-        })?;
-        Some(format!(
-            "Give each gadget its own name. Two are called {:?}, and share their charges.",
-            twin.1.name
-        ))
+        self.build()
+            .err()
+            .map(|error| format!("In the takedowns, {error}."))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The nodes of stealth.
 
 #[macro_use]
-mod fixture;
+pub mod fixture;
 
 mod cone;
 mod crowd;
@@ -15,7 +15,7 @@ mod perception;
 mod places;
 mod route;
 mod schedule;
-mod world;
+pub mod world;
 
 pub use crowd::FlankCrowd;
 pub use guard::FlankGuard;

@@ -45,17 +45,6 @@ impl FlankWorld {
         })
     }
 
-    /// Where the gadgets in the air are.
-    #[func(gd_self)]
-    fn get_thrown_gadgets(this: Gd<Self>) -> PackedVector3Array {
-        ask(&this, |sim| {
-            sim.devices()
-                .iter()
-                .map(|device| device.position.engine())
-                .collect()
-        })
-    }
-
     /// Alerts every watcher of a team about a place.
     #[func(gd_self)]
     fn raise_alarm(this: Gd<Self>, team: i64, position: Vector3) {
@@ -109,7 +98,7 @@ impl FlankWorld {
     }
 }
 
-fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Sim) -> R) -> R {
+pub fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Sim) -> R) -> R {
     FlankWorld::running(world)
         .inspect(|stage| stage.flush_level())
         .map(|stage| ask(&mut stage.sim.borrow_mut()))

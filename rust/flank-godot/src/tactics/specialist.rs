@@ -14,7 +14,7 @@ use crate::resources::{FlankAbility, FlankVerb, Slots, build_all};
 flank_class! {
     /// Gives a [FlankActor] their own verbs, their skill with orders, and their look in the interface.
     ///
-    /// Any actor can take orders. One without this node has its defaults. Takedowns and gadgets come from a [FlankInfiltrator].
+    /// Any actor can take orders. One without this node has its defaults. Takedowns come from a [FlankInfiltrator], and gadgets from a [FlankGear].
     class FlankSpecialist: Node {
         rules: SpecialistDefinition,
         verb_slots: Slots<FlankVerb>,

@@ -25,7 +25,7 @@ pub(crate) struct Round {
 }
 
 /// The event for anything that a weapon does but firing.
-pub(super) fn report(id: ActorId, weapon: Option<&Weapon>, event: WeaponEvent) -> Option<Event> {
+fn report(id: ActorId, weapon: Option<&Weapon>, event: WeaponEvent) -> Option<Event> {
     let change = match event {
         WeaponEvent::Refused(action, reason) => {
             return Some(Event::Refused(id, action.name.clone(), reason));
@@ -239,9 +239,14 @@ impl Actor {
     pub(crate) fn collapse(&mut self, id: ActorId, events: &mut Vec<Event>) {
         self.set_lying(true);
         self.state.playback = None;
+        self.put_down_work(id, events);
+        self.leave_cover(id, events);
+    }
+
+    /// Stops firing, reloading and drawing.
+    pub(crate) fn put_down_work(&mut self, id: ActorId, events: &mut Vec<Event>) {
         self.inventory
             .interrupt(&mut |weapon, event| events.extend(report(id, weapon, event)));
-        self.leave_cover(id, events);
     }
 
     fn step_recoil(&mut self, looked: Vec2, turn: &Turn) {

@@ -5,7 +5,7 @@ use flank_core::{Checked, Invalid, Validate, limits};
 use flank_world::check_point;
 use glam::Vec3;
 
-use super::{Actor, ActorDefinition, ActorId, State, arms};
+use super::{Actor, ActorDefinition, ActorId, State};
 use crate::{Change, CommandError, Event, attribute::HEALTH, refusal};
 
 impl Actor {
@@ -102,7 +102,7 @@ impl Actor {
         Ok(())
     }
 
-    fn take_effect(
+    pub(crate) fn take_effect(
         &mut self,
         id: ActorId,
         effect: &Checked<crate::EffectDefinition>,
@@ -210,8 +210,7 @@ impl Actor {
 
     fn respawn(&mut self, id: ActorId, at: Vec3, events: &mut Vec<Event>) {
         self.leave_cover(id, events);
-        self.inventory
-            .interrupt(&mut |weapon, event| events.extend(arms::report(id, weapon, event)));
+        self.put_down_work(id, events);
         if self.stance() != Default::default() {
             events.push(Event::StanceChanged(id, Default::default()));
         }
@@ -241,6 +240,12 @@ impl Actor {
                     ..Default::default()
                 })
             }),
+            gear: self.gear().map(|old| {
+                Box::new(super::gear::Gear {
+                    count: old.count,
+                    ..Default::default()
+                })
+            }),
             ..State::default()
         };
         self.teleport(at);
@@ -252,6 +257,9 @@ impl Actor {
         self.stats.validate()?;
         limits::list("unfelt", &self.state.unfelt)?;
         self.state.motor.check_stored()?;
+        self.gear()
+            .into_iter()
+            .try_for_each(super::gear::Gear::check_stored)?;
         self.covert().into_iter().try_for_each(Validate::validate)?;
         self.weapons().iter().try_for_each(|weapon| {
             limits::range("ammo", weapon.ammo(), 0..=weapon.definition().magazine_size)
@@ -275,12 +283,12 @@ impl Actor {
         let carried = self
             .weapons()
             .iter()
-            .map(|weapon| (weapon.name(), weapon.definition()));
+            .map(|weapon| (weapon.name(), weapon.definition().clone()));
         if !carried.eq(self
             .definition
             .weapons
             .iter()
-            .map(|(name, weapon)| (name, weapon)))
+            .map(|(name, weapon)| (name, crate::WeaponDefinition::fitted(weapon))))
         {
             return Err(Invalid::new(
                 "the list of weapons",

@@ -1,6 +1,6 @@
 //! An actor's share of the state of stealth.
 
-use flank_core::{Checked, Invalid, Key, Name, Refusal, Validate, limits};
+use flank_core::{Checked, Invalid, Key, Refusal, Validate, limits};
 use flank_stealth::{
     Awareness, Clock, Condition, Deed, Disguise, Duty, Eyes, Guard, Kit, Mind, Perception,
     PerceptionDefinition, Stimulus, Task, Wish, check_guard, check_perception,
@@ -112,16 +112,16 @@ impl Actor {
             && self.is_alive()
     }
 
-    /// Whether it is dead or unconscious.
+    /// Whether it is dead, downed or unconscious.
     #[inline]
     pub fn is_down(&self) -> bool {
-        !self.is_alive() || self.is_unconscious()
+        !self.is_alive() || self.is_unconscious() || self.is_downed()
     }
 
-    /// Whether it is in the grip of a takedown, or is electronic and jammed.
+    /// Whether it is in the grip of a takedown, stunned or captive, or is electronic and jammed.
     #[inline]
     pub fn is_helpless(&self) -> bool {
-        self.covert().is_some_and(|covert| covert.is_held)
+        self.covert().is_some_and(|covert| covert.is_held) || self.is_captive()
     }
 
     /// Who has taken over its mind.
@@ -130,7 +130,7 @@ impl Actor {
         Some(&self.covert()?.condition.master.as_ref()?.0)
     }
 
-    /// Whether perfume has cut its sight short.
+    /// Whether perfume or a flash has cut its sight short.
     #[inline]
     pub fn is_dazzled(&self) -> bool {
         self.covert()
@@ -199,27 +199,6 @@ impl Actor {
         self.covert().map_or(&[], |covert| &covert.kit.marked)
     }
 
-    /// The charges that are left of a gadget.
-    pub fn charges(&self, gadget: impl Into<Name>) -> Option<u32> {
-        let name = gadget.into();
-        let gadget = self
-            .definition
-            .infiltrator
-            .as_ref()?
-            .gadgets
-            .iter()
-            .find(|gadget| gadget.name == name)?;
-        Some(
-            self.covert()
-                .map_or(gadget.charges, |covert| covert.kit.stock(gadget).0),
-        )
-    }
-
-    /// The place of the sticky camera or optic cable that it looks through.
-    pub fn remote_view(&self) -> Option<Vec3> {
-        Some(self.covert()?.kit.view?.0)
-    }
-
     /// Where its eyes were placed, in the space of its body.
     pub fn eye_pose(&self) -> Option<Pose> {
         self.covert()?.eyes
@@ -257,15 +236,14 @@ impl Actor {
         }
     }
 
-    /// Whether stealth keeps it from moving and fighting.
+    /// Whether something keeps it from moving and fighting.
     #[inline]
     pub(super) fn is_restrained(&self) -> bool {
         self.covert().is_some_and(|covert| {
-            covert.is_held
-                || covert.condition.wakes.is_some()
-                || covert.kit.deed.is_some()
-                || covert.kit.view.is_some()
-        })
+            covert.is_held || covert.condition.wakes.is_some() || covert.kit.deed.is_some()
+        }) || self.is_downed()
+            || self.is_captive()
+            || self.remote_view().is_some()
     }
 
     /// Whether it can move and fight: it is not down, held, busy or looking through a gadget.
@@ -280,6 +258,7 @@ impl Actor {
         match self.is_restrained() {
             false => Ok(()),
             true if self.is_unconscious() => Err(refusal::UNCONSCIOUS),
+            true if self.is_downed() => Err(refusal::DOWNED),
             true => Err(refusal::BUSY),
         }
     }
@@ -310,6 +289,21 @@ impl Actor {
         } else {
             Stance::Standing
         };
+    }
+
+    /// Has it kneel or stand up.
+    pub(crate) fn set_kneeling(&mut self, is_kneeling: bool) {
+        self.state.chosen_stance = if is_kneeling {
+            Stance::Crouched
+        } else {
+            Stance::Standing
+        };
+    }
+
+    /// The tick at which it can see again.
+    pub fn dazzled_until(&self) -> u64 {
+        self.covert()
+            .map_or(0, |covert| covert.condition.dazzled_until)
     }
 
     pub(crate) fn face(&mut self, yaw: f32) {

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use flank_combat::{AimDefinition, CoverDefinition, WeaponDefinition};
+use flank_combat::{
+    AimDefinition, CoverDefinition, GearDefinition, Occupant, Revival, WeaponDefinition,
+};
 use flank_core::{
     AbilityDefinition, AttributeDefinition, Checked, Invalid, Name, Repertoire, Validate,
     check_fields, limits,
@@ -55,12 +57,20 @@ pub struct ActorDefinition {
     pub perception: Option<PerceptionDefinition>,
     /// With this it patrols, searches and fights by itself.
     pub guard: Option<GuardDefinition>,
-    /// Its takedowns, gadgets and marks.
+    /// Its takedowns and marks.
     pub infiltrator: Option<InfiltratorDefinition>,
     /// What it wears at first, which others can take.
     pub disguise: Option<Checked<Disguise>>,
     /// How it carries out orders. Without this it has the defaults.
     pub specialist: Option<Checked<SpecialistDefinition>>,
+    /// Its gadgets. With this it also takes pickups, kicks doors, revives and cuffs.
+    pub gear: Option<GearDefinition>,
+    /// With this it goes down before it dies.
+    pub revival: Option<Revival>,
+    /// With this it can give up, or is a hostage.
+    pub occupant: Option<Occupant>,
+    /// Set once pickups have changed its weapons. Whoever shows it then follows this list, and not a scene's.
+    pub is_rearmed: bool,
 }
 
 impl Default for ActorDefinition {
@@ -87,6 +97,10 @@ impl Default for ActorDefinition {
             infiltrator: None,
             disguise: None,
             specialist: None,
+            gear: None,
+            revival: None,
+            occupant: None,
+            is_rearmed: false,
         }
     }
 }
@@ -129,6 +143,22 @@ impl ActorDefinition {
     pub(crate) fn kit(&self) -> &InfiltratorDefinition {
         static USUAL: LazyLock<InfiltratorDefinition> = LazyLock::new(Default::default);
         self.infiltrator.as_ref().unwrap_or_else(|| &USUAL)
+    }
+
+    /// Adds the [presets](crate::gear::Gadget::preset) of these names to its gear, which it gets if it has none.
+    pub fn with_gadgets(mut self, presets: &[&str]) -> Result<Self, Invalid> {
+        let gadgets = &mut self.gear.get_or_insert_default().gadgets;
+        for name in presets {
+            let preset = crate::gear::Gadget::preset(name)
+                .ok_or_else(|| Invalid::new("a gadget", name, "one of Gadget::PRESETS"))?;
+            gadgets.push(Checked::new(preset)?);
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn tools(&self) -> &GearDefinition {
+        static USUAL: LazyLock<GearDefinition> = LazyLock::new(Default::default);
+        self.gear.as_ref().unwrap_or_else(|| &USUAL)
     }
 
     pub(crate) fn skills(&self) -> &SpecialistDefinition {
@@ -241,6 +271,12 @@ impl Validate for ActorDefinition {
         validate_each("perception", &self.perception)?;
         validate_each("guard", &self.guard)?;
         validate_each("infiltrator", &self.infiltrator)?;
+        validate_each("gear", &self.gear)?;
+        self.gear
+            .iter()
+            .try_for_each(GearDefinition::check_budget)?;
+        validate_each("revival", &self.revival)?;
+        validate_each("occupant", &self.occupant)?;
         validate_each("cover", &self.cover)
     }
 }

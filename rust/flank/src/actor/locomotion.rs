@@ -124,6 +124,9 @@ impl Actor {
         self.definition.body().speed(self.stance(), self.gait())
             * aimed
             * towing
+            * self
+                .weapon()
+                .map_or(1.0, |weapon| weapon.definition().mobility)
             * self.attribute(MOVE_SPEED).unwrap_or(1.0)
     }
 

@@ -7,6 +7,7 @@ mod covert;
 mod definition;
 mod fields;
 mod figure;
+pub(crate) mod gear;
 pub(crate) mod likeness;
 mod locomotion;
 mod replica;
@@ -112,6 +113,7 @@ struct State {
     calls: u64,
     stretch: u32,
     covert: Option<Box<covert::Covert>>,
+    gear: Option<Box<gear::Gear>>,
 }
 
 impl Clone for Actor {

@@ -41,6 +41,7 @@ type Details = (
     Option<Mount>,
     Option<Key>,
     Option<super::covert::Glimpse>,
+    Option<super::gear::Bearing>,
 );
 
 /// A list that is written without being collected.
@@ -191,6 +192,7 @@ impl Actor {
                 &self.state.mount,
                 self.anchor(),
                 self.glimpse(),
+                self.bearing(),
             ),
             bytes,
         );
@@ -198,7 +200,7 @@ impl Actor {
 
     /// It fails while the details are of other tuning than the actor has.
     pub(crate) fn read_details(&mut self, bytes: &[u8]) -> Result<(), envelope::FileError> {
-        let (values, tags, slots, mount, anchor, glimpse): Details =
+        let (values, tags, slots, mount, anchor, glimpse, bearing): Details =
             envelope::decode("details", bytes)?;
         let names: Vec<Name> = self.public_attributes().cloned().collect();
         limits::count(
@@ -219,6 +221,7 @@ impl Actor {
             );
         }
         self.mimic_glimpse(glimpse)?;
+        self.mimic_bearing(bearing)?;
         self.stats.mimic(tags);
         for (name, value) in names.iter().zip(values) {
             self.stats.update(name, |_| value);

@@ -20,6 +20,10 @@ macro_rules! derived_tags {
 derived_tags! { actor:
     "state.dead" => !actor.is_alive(),
     "state.unconscious" => actor.is_unconscious(),
+    "state.downed" => actor.is_downed(),
+    "state.working" => actor.gear().is_some_and(|gear| gear.chore.is_some()),
+    "state.surrendered" => actor.custody() == flank_combat::Custody::Surrendered,
+    "state.cuffed" => actor.custody() == flank_combat::Custody::Cuffed,
     "state.dragging" => actor.dragging().is_some(),
     "state.takedown" => actor.covert().is_some_and(|covert| covert.kit.deed.is_some()),
     "state.held" => actor.is_helpless(),

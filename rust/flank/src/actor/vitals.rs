@@ -3,7 +3,7 @@
 use flank_combat::Damage;
 use flank_core::{Key, Name, Refusal};
 
-use super::{Actor, ActorId, Turn, arms};
+use super::{Actor, ActorId, Turn};
 use crate::{Event, attribute::*, refusal};
 
 /// The time in which suppression fades after the last hit.
@@ -27,6 +27,7 @@ impl Actor {
             let culprit = self.stats.step(rate, &HEALTH);
             self.notice_health(turn.id, culprit, turn.events);
         }
+        self.bleed(turn.id, rate, turn.events);
         if !self.state.unfelt.is_empty() {
             self.feel_suppression(turn.settings.rewind_ticks());
         }
@@ -49,7 +50,7 @@ impl Actor {
 
     /// A distant player's spread widens only once they can know of the hit. Their shots until then go
     /// where their screen showed.
-    fn suppress(&mut self, amount: f32, delay: u16) {
+    pub(crate) fn suppress(&mut self, amount: f32, delay: u16) {
         if delay == 0 {
             self.stats.update(&SUPPRESSION, |now| now + amount);
             // At the maximum a hit adds nothing, but the fading still starts again.
@@ -122,7 +123,7 @@ impl Actor {
         self.settle_health(id, damage, events);
     }
 
-    /// Dies if no health is left. A timed bonus does not keep an actor alive.
+    /// Goes down or dies if no health is left. A timed bonus does not keep an actor alive.
     #[inline]
     pub(super) fn settle_health(
         &mut self,
@@ -132,13 +133,16 @@ impl Actor {
     ) {
         self.state.told_health = self.stats.base(&HEALTH).unwrap_or_default();
         if self.is_alive() && self.state.told_health.min(self.health()) <= 0.0 {
+            let cause = cause();
+            if self.go_down(id, &cause, events) {
+                return;
+            }
             (self.state.dead, self.state.playback) = (true, None);
             self.stats.end_effects();
             self.stats.update(&HEALTH, |_| 0.0);
-            self.inventory
-                .interrupt(&mut |weapon, event| events.extend(arms::report(id, weapon, event)));
+            self.put_down_work(id, events);
             self.leave_cover(id, events);
-            events.push(Event::Died(id, cause()));
+            events.push(Event::Died(id, cause));
         }
     }
 }

@@ -246,7 +246,7 @@ impl Intent {
         self.presses.reload = true;
     }
 
-    /// Presses a stealth control. Of two in one tick, the later counts.
+    /// Presses a control for the hands. Of two in one tick, the later counts.
     pub fn act(&mut self, act: crate::stealth::Act) {
         self.presses.act = Some(act);
     }

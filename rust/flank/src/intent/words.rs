@@ -39,7 +39,7 @@ fn sighting_of(words: &[i32]) -> (glam::Vec2, Delays) {
 }
 
 /// Every act, with an index for those that have one.
-fn acts(index: u8) -> [Act; 11] {
+fn acts(index: u8) -> [Act; 21] {
     [
         Act::Takedown(index),
         Act::Gadget(index),
@@ -52,11 +52,21 @@ fn acts(index: u8) -> [Act; 11] {
         Act::Holster,
         Act::Draw,
         Act::UseDoor,
+        Act::Cook(index),
+        Act::Watch,
+        Act::Kick,
+        Act::PickUp,
+        Act::DropWeapon,
+        Act::Revive,
+        Act::Suppress,
+        Act::Cuff,
+        Act::Secure,
+        Act::Cancel,
     ]
 }
 
 fn act_code(act: Act) -> i32 {
-    let index = if let Act::Takedown(index) | Act::Gadget(index) = act {
+    let index = if let Act::Takedown(index) | Act::Gadget(index) | Act::Cook(index) = act {
         index
     } else {
         0
@@ -65,12 +75,12 @@ fn act_code(act: Act) -> i32 {
         .iter()
         .position(|other| *other == act)
         .map_or(0, |place| place as i32 + 1)
-        | i32::from(index) << 4
+        | i32::from(index) << 5
 }
 
 fn act_of(code: i32) -> Option<Act> {
-    acts((code >> 4) as u8)
-        .get(((code & 15) as usize).checked_sub(1)?)
+    acts((code >> 5) as u8)
+        .get(((code & 31) as usize).checked_sub(1)?)
         .copied()
 }
 

@@ -14,11 +14,16 @@ pub(super) const ACTOR: u8 = 2;
 pub(super) const VALUE: u8 = 3;
 /// The people of a crowd, by the digest of its key.
 pub(super) const CROWD: u8 = 4;
+/// A gadget in the level by its id, and what was done to a panel by the digest of its key.
+pub(super) const DEVICE: u8 = 5;
+pub(super) const RUIN: u8 = 6;
 pub(super) const RULES: FactKey = (1, 0);
 pub(super) const MOVERS: FactKey = (1, 1);
 pub(super) const PROPS: FactKey = (1, 2);
 pub(super) const SYSTEMS: FactKey = (1, 3);
 pub(super) const AFFAIRS: FactKey = (1, 4);
+pub(super) const WORKS: FactKey = (1, 5);
+pub(super) const MISSION: FactKey = (1, 6);
 
 /// The settings, and what to add to the connection's tick to get the simulation's.
 pub(super) type Rules = (Checked<Settings>, u64);

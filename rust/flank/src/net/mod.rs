@@ -10,6 +10,7 @@ mod facts;
 mod pings;
 mod server;
 mod told;
+mod works;
 
 pub use client::{Client, ClientNotice, ClientStats};
 pub use flank_net::{
@@ -47,26 +48,33 @@ const TURNS: usize = 20;
 /// play has moved or removed anything, and add a game's own parts with [`Content::with`].
 pub fn content_of(sim: &Sim) -> Content {
     // Rounded, since builds for different systems can place a body a hair apart.
-    let bodies = sim.bodies().map(|(key, body, _)| {
-        let place = body
-            .mount
-            .as_ref()
-            .map_or(body.pose, |mount| mount.offset)
-            .position;
-        (
-            key,
-            body.layers,
-            body.parts.len(),
-            (place * 16.0 + 0.137).floor().as_ivec3(),
-        )
-    });
+    let bodies = sim
+        .bodies()
+        .filter(|(key, ..)| !sim.is_made_in_play(key))
+        .map(|(key, body, _)| {
+            let place = body
+                .mount
+                .as_ref()
+                .map_or(body.pose, |mount| mount.offset)
+                .position;
+            (
+                key,
+                body.layers,
+                body.parts.len(),
+                (place * 16.0 + 0.137).floor().as_ivec3(),
+            )
+        });
     let bodies: Vec<_> = bodies.collect();
     let keys: Vec<_> = sim
         .movers()
         .map(|(key, _)| key)
         .chain(sim.anchors().map(|(key, _)| key))
         .collect();
-    let digest = flank_core::envelope::hash(&(&bodies, sim.level_sizes(), keys)) as u32;
+    let panels: Vec<_> = sim
+        .fixtures()
+        .filter_map(|(key, _)| Some((key, sim.panel(key)?.0.grid())))
+        .collect();
+    let digest = flank_core::envelope::hash(&(&bodies, sim.level_sizes(), keys, panels)) as u32;
     Content::default()
         .with("the tick rate", sim.settings().tick_rate.per_second())
         .with(

@@ -5,6 +5,7 @@ use flank_world::{EXTENT, Figure};
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::gear::{Occurrence, OccurrenceKind};
 use crate::stealth::Incident;
 use crate::{
     ActorId, AimPhase, Cue, Damage, Event, Hit, Noise, Shot, Stance, Step, Struck, Verdict,
@@ -80,6 +81,8 @@ pub(super) struct Volley {
     origin: Point,
     /// A point 30 m along it.
     direction: Point,
+    /// Whether it left in an earlier tick, and has flown since.
+    pub is_late: bool,
     pub impacts: Vec<Impact>,
     /// With `None` a bullet ended at the last impact before it.
     ends: Vec<(u16, Option<Point>)>,
@@ -106,6 +109,9 @@ pub(super) enum Told {
     /// The figures that the server traced a shot against.
     Trace(u32, u64, Vec<(u32, Figure)>),
     Stealth(Incident),
+    Downed(u32, Harm),
+    Gear(Occurrence),
+    Breach(crate::breach::Bulletin),
 }
 
 /// The hitboxes that one side traced a shot against. See [`ServerOptions::traces_shots`](super::ServerOptions::traces_shots).
@@ -178,24 +184,24 @@ impl Told {
             Event::PropDamaged(key, damage) => Self::Prop(key.clone(), false, harm(damage)),
             Event::PropBroken(key, damage) => Self::Prop(key.clone(), true, harm(damage)),
             Event::Cue(cue) => Self::Cue(cue.clone()),
+            Event::Downed(id, damage) => Self::Downed(number(id)?, harm(damage)),
+            // A client flies gadgets itself.
+            Event::Gear(occurrence) if occurrence.kind == OccurrenceKind::Bounced => return None,
+            Event::Gear(occurrence) => Self::Gear(occurrence.clone()),
+            Event::Breach(bulletin) => Self::Breach(bulletin.clone()),
             Event::Stealth(incident) => Self::Stealth(incident.clone()),
-            Event::Fired(shot) => Self::Shot(Volley {
-                shooter: number(&shot.shooter)?,
-                weapon: shot.weapon.clone(),
-                number: shot.number,
-                secondary: shot.secondary,
-                origin: Point::of(shot.origin),
-                direction: Point::of(shot.direction * 30.0),
-                impacts: Vec::new(),
-                ends: Vec::new(),
-            }),
+            Event::Fired(shot) => Self::Shot(Volley::of(number(&shot.shooter)?, shot, false)),
             Event::Hit(hit) => {
                 let target = match &hit.struck {
                     Struck::Actor(id, zone) => Target::Actor(number(id)?, *zone),
                     Struck::Body(key, surface) => Target::Body(short(key), surface.clone()),
                 };
                 let (position, normal) = (Point::of(hit.position), Heading::of(hit.normal));
-                let volley = volley_of(list, number(&hit.shot.shooter)?, &hit.shot)?;
+                let shooter = number(&hit.shot.shooter)?;
+                if volley_of(list, shooter, &hit.shot).is_none() {
+                    list.push(Self::Shot(Volley::of(shooter, &hit.shot, true)));
+                }
+                let volley = volley_of(list, shooter, &hit.shot)?;
                 volley.impacts.push(Impact {
                     target,
                     position,
@@ -232,15 +238,40 @@ impl Told {
     pub fn is_lasting(&self) -> bool {
         matches!(
             self,
-            Self::Died(..) | Self::Respawned(_) | Self::Prop(_, true, _)
-        )
+            Self::Died(..)
+                | Self::Downed(..)
+                | Self::Breach(_)
+                | Self::Respawned(_)
+                | Self::Prop(_, true, _)
+        ) || matches!(self, Self::Gear(occurrence) if matches!(occurrence.kind, OccurrenceKind::Revived | OccurrenceKind::CustodyChanged))
     }
 
     /// Who hears of it.
     pub fn audience(&self, numbers: &impl Numbers) -> Audience {
         let watchers = |number: &u32| Audience::Watchers(*number, None);
         match self {
-            Self::Died(..) | Self::Respawned(_) | Self::Prop(_, true, _) => Audience::All,
+            Self::Died(..)
+            | Self::Downed(..)
+            | Self::Breach(_)
+            | Self::Respawned(_)
+            | Self::Prop(_, true, _) => Audience::All,
+            Self::Gear(_) if self.is_lasting() => Audience::All,
+            Self::Gear(Occurrence {
+                kind,
+                actor,
+                position,
+                ..
+            }) => {
+                let actor = actor.as_ref().and_then(|key| numbers(Err(key)));
+                let is_at_hand = !matches!(
+                    kind,
+                    OccurrenceKind::WentOff | OccurrenceKind::Exploded | OccurrenceKind::Destroyed
+                );
+                actor
+                    .as_ref()
+                    .filter(|_| is_at_hand)
+                    .map_or(Audience::Near(*position, actor), watchers)
+            }
             Self::Refused(number, ..) | Self::Trace(number, ..) => Audience::Player(*number),
             Self::Damaged(number, harm) => Audience::Watchers(*number, harm.source),
             Self::Step(number, 0, position, ..) => Audience::Footstep(*number, position.get()),
@@ -327,6 +358,9 @@ impl Told {
             Self::Prop(key, false, harm) => Event::PropDamaged(key.clone(), damage(harm)),
             Self::Prop(key, true, harm) => Event::PropBroken(key.clone(), damage(harm)),
             Self::Cue(cue) => Event::Cue(cue.clone()),
+            Self::Downed(number, harm) => Event::Downed(id(number)?, damage(harm)),
+            Self::Gear(occurrence) => Event::Gear(occurrence.clone()),
+            Self::Breach(bulletin) => Event::Breach(bulletin.clone()),
             Self::Stealth(incident) => Event::Stealth(incident.clone()),
             Self::Shot(volley) => Event::Fired(Shot {
                 shooter: id(&volley.shooter)?,
@@ -371,6 +405,20 @@ impl Impact {
 }
 
 impl Volley {
+    fn of(shooter: u32, shot: &Shot, is_late: bool) -> Self {
+        Self {
+            shooter,
+            weapon: shot.weapon.clone(),
+            number: shot.number,
+            secondary: shot.secondary,
+            origin: Point::of(shot.origin),
+            direction: Point::of(shot.direction * 30.0),
+            is_late,
+            impacts: Vec::new(),
+            ends: Vec::new(),
+        }
+    }
+
     /// Where each bullet ended.
     pub fn ends(&self) -> impl Iterator<Item = Vec3> {
         let last = |impacts: u16| {

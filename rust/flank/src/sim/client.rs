@@ -31,6 +31,8 @@ impl Sim {
                 | Command::LockMover(..)
                 | Command::Stealth(_)
                 | Command::Tactics(_)
+                | Command::Gear(_)
+                | Command::Breach(_)
                 | Command::DamageProp(..)
                 | Command::SetPropHealth(..)
                 | Command::System(..) => false,
@@ -43,6 +45,9 @@ impl Sim {
         self.is_client = is_client;
         self.scratch.crowd_is_current = false;
         self.history = Default::default();
+        if is_client {
+            self.take_works(Default::default());
+        }
         self.scratch.stealth.is_needed = None;
         self.actors.for_each(|_, _, actor| {
             if is_client {
@@ -60,10 +65,9 @@ impl Sim {
 
     /// The size of each body, to 6 cm.
     pub(crate) fn level_sizes(&self) -> Vec<glam::IVec3> {
-        let still = self
-            .level
-            .iter()
-            .filter(|(.., body)| body.definition().mount.is_none());
+        let still = self.level.iter().filter(|(_, key, body)| {
+            body.definition().mount.is_none() && !self.is_made_in_play(key)
+        });
         still
             .map(|(.., body)| {
                 ((body.bounds().max - body.bounds().min) * 16.0 + 0.137)
@@ -84,6 +88,7 @@ impl Sim {
     /// Changes an actor in a way that may name another rig.
     pub(crate) fn remake_actor(&mut self, id: ActorId, change: impl FnOnce(&mut Actor)) {
         self.scratch.crowd_is_current = false;
+        self.scratch.stealth.is_needed = None;
         if let Some(actor) = self.actors.get_mut(id) {
             change(actor);
             actor.link_rig(&self.rigs);

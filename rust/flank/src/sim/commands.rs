@@ -139,6 +139,8 @@ impl Sim {
             }
             Command::Tactics(directive) => self.direct_party(directive)?,
             Command::Stealth(directive) => self.direct(directive)?,
+            Command::Gear(directive) => self.direct_gear(directive)?,
+            Command::Breach(directive) => self.direct_mission(directive)?,
             Command::SetAnchor(key, Some(anchor)) => {
                 check_room("the number of anchors", &key, self.anchors.ids().len())?;
                 anchor.validate()?;

@@ -20,6 +20,7 @@ pub(crate) struct Frame {
     affairs: Affairs,
     throngs: Keyed<ThrongId, Throng>,
     party: Party,
+    works: super::Works,
 }
 
 impl Sim {
@@ -33,6 +34,7 @@ impl Sim {
             affairs: self.stealth.affairs.clone(),
             throngs: self.stealth.throngs.clone(),
             party: self.party.clone(),
+            works: self.works.clone(),
         }
     }
 
@@ -47,6 +49,7 @@ impl Sim {
         );
         (stealth.fixtures, stealth.affairs, stealth.throngs) =
             (frame.fixtures, frame.affairs, frame.throngs);
+        self.take_works(frame.works);
         self.scratch = Default::default();
         self.events.clear();
         self.place_movers();

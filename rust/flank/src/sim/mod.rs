@@ -1,8 +1,10 @@
 //! The simulation: what it holds, and what it can be asked.
 
+mod breach;
 mod client;
 mod commands;
 mod frame;
+mod gear;
 mod history;
 mod movers;
 mod props;
@@ -15,6 +17,8 @@ mod systems;
 mod tactics;
 
 pub(crate) use frame::Frame;
+pub use gear::{Device, DroppedWeapon};
+pub(crate) use gear::{Shared, Works};
 pub use movers::MoverState;
 pub(crate) use movers::Movers;
 pub use props::{Prop, PropDefinition};
@@ -43,6 +47,8 @@ pub struct Sim {
     props: props::Props,
     stealth: stealth::Stealth,
     party: flank_tactics::Party,
+    works: Works,
+    mission: Option<Box<flank_tactics::Mission>>,
     /// In the order of their names.
     rigs: Vec<(Name, Checked<crate::HitboxRig>)>,
     systems: Vec<systems::Registered>,
@@ -110,6 +116,8 @@ impl Sim {
             props: Keyed::default(),
             stealth: stealth::Stealth::default(),
             party: Default::default(),
+            works: Works::default(),
+            mission: None,
             rigs: Vec::new(),
             systems: Vec::new(),
             history: history::History::default(),

@@ -14,17 +14,20 @@ const SURFACES: usize = 8;
 const PIERCING_LOSS: f32 = 0.75;
 
 /// One bullet on its way.
-struct Bullet<'a> {
-    round: &'a Round,
-    mode: &'a FireMode,
-    ray: Ray,
+pub(super) struct Bullet<'a> {
+    pub round: &'a Round,
+    pub mode: &'a FireMode,
+    pub ray: Ray,
+    /// How far it has come before the ray, and how far it goes along it.
+    pub flown: f32,
+    pub reach: f32,
     /// The penetration that it has used.
-    spent: f32,
+    pub spent: f32,
 }
 
 impl Bullet<'_> {
     fn damage(&self, zone: Zone, distance: f32) -> f32 {
-        self.mode.damage_at(zone, distance)
+        self.mode.damage_at(zone, self.flown + distance)
             * (1.0 - PIERCING_LOSS * self.spent / self.mode.penetration.max(1e-6))
     }
 
@@ -62,7 +65,6 @@ impl Sim {
         if self.scratch.rounds.is_empty() {
             return;
         }
-        self.scratch.fallen.clear();
         let mut rounds = std::mem::take(&mut self.scratch.rounds);
         rounds.iter_mut().for_each(|round| self.converge(round));
         for mut round in rounds.drain(..) {
@@ -78,11 +80,17 @@ impl Sim {
                     round.shot.origin,
                     scatter(round.shot.direction, cone, &mut round.random),
                 );
+                if mode.projectile_speed > 0.0 {
+                    self.launch_round(&round, ray.direction());
+                    continue;
+                }
                 let end = self.trace(
-                    Bullet {
+                    &mut Bullet {
                         round: &round,
                         mode,
                         ray,
+                        flown: 0.0,
+                        reach: mode.max_range,
                         spent: 0.0,
                     },
                     hurts,
@@ -92,22 +100,31 @@ impl Sim {
             }
         }
         self.scratch.rounds = rounds;
+        self.scratch.fallen.clear();
     }
 
     /// Follows a bullet through the level. Returns how far it got.
-    fn trace(&mut self, mut bullet: Bullet, hurts: bool) -> f32 {
+    pub(super) fn trace(&mut self, bullet: &mut Bullet, hurts: bool) -> f32 {
+        let end = self.follow_bullet(bullet, hurts);
+        if hurts && !self.works.devices.is_empty() {
+            self.graze_devices(
+                &bullet.ray,
+                end,
+                |distance| bullet.damage(Zone::Chest, distance),
+                bullet.mode.armor_piercing,
+            );
+        }
+        end
+    }
+
+    fn follow_bullet(&mut self, bullet: &mut Bullet, hurts: bool) -> f32 {
         // Whoever this tick's shots have killed still stops the rest of them.
         let may_hit = |id, actor: &crate::Actor| {
             id != bullet.round.shot.shooter
                 && (actor.is_alive() || self.scratch.fallen.contains(&id))
         };
-        let victim = self.first_actor(
-            may_hit,
-            &bullet.ray,
-            bullet.mode.max_range,
-            bullet.round.delays,
-        );
-        let reach = victim.map_or(bullet.mode.max_range, |(_, distance, ..)| distance);
+        let victim = self.first_actor(may_hit, &bullet.ray, bullet.reach, bullet.round.delays);
+        let reach = victim.map_or(bullet.reach, |(_, distance, ..)| distance);
         let mut from = 0.0;
         for _ in 0..SURFACES {
             let ray = Ray::new(bullet.ray.at(from), bullet.ray.direction());
@@ -119,12 +136,12 @@ impl Sim {
                 .flatten()
             else {
                 if let Some(victim) = victim {
-                    self.strike(&bullet, victim, hurts);
+                    self.strike(bullet, victim, hurts);
                 }
                 return reach;
             };
             let at = from + hit.distance;
-            match self.pierce(&mut bullet, &ray, &hit, at, hurts) {
+            match self.pierce(bullet, &ray, &hit, at, hurts) {
                 Some(thickness) => from = at + thickness + 1e-3,
                 None => return at,
             }
@@ -162,8 +179,18 @@ impl Sim {
         {
             (report.damage, report.lethal) = taken;
         }
+        let (thickness, mode) = (self.level.thickness(ray, hit), bullet.mode);
+        if hurts {
+            self.hurt_barrier(&body, || bullet.harm(&report, Zone::Chest, None));
+        }
+        if hurts
+            && mode.breach_radius > 0.0
+            && mode.blast_radius == 0.0
+            && bullet.flown + at <= mode.falloff_start
+        {
+            self.chip_panel(&body, report.position, mode.breach_radius);
+        }
         self.events.insert(place, Event::Hit(report));
-        let thickness = self.level.thickness(ray, hit);
         bullet.spent += thickness * resistance?;
         (bullet.spent <= bullet.mode.penetration).then_some(thickness)
     }

@@ -93,10 +93,14 @@ impl Sim {
                     Part::End
                 }
                 Part::End => {
+                    self.carry_out_acts(decides);
+                    if only.is_none() {
+                        self.step_gear(decides);
+                    }
                     if decides {
                         self.step_stealth();
+                        self.step_mission();
                     }
-                    self.scratch.stealth.acts.clear();
                     self.end_part(unheard, decides);
                     if only.is_none() {
                         self.tick = self.tick.wrapping_add(1);

@@ -94,6 +94,8 @@ impl Sim {
             &self.stealth.affairs,
             Rows(&self.stealth.throngs),
             &self.party,
+            &self.works,
+            &self.mission,
         ))
     }
 
@@ -122,6 +124,8 @@ impl Sim {
             .section("affairs", &self.stealth.affairs)
             .section("crowds", &Rows(&self.stealth.throngs))
             .section("party", &self.party)
+            .section("works", &self.works)
+            .section("mission", &self.mission)
             .section("history", &self.history)
             .section("systems", &self.save_systems())
             .seal(SAVE)
@@ -155,6 +159,12 @@ impl Sim {
         let throngs = read_rows(&file, "crowds", Throng::check_stored)?;
         let party: Party = file.section("party")?;
         party.check_stored()?;
+        let works: super::Works = file.section("works")?;
+        works.check_stored()?;
+        let mission: Option<Box<flank_tactics::Mission>> = file.section("mission")?;
+        mission
+            .iter()
+            .try_for_each(|mission| mission.check_stored())?;
         self.systems = self.read_systems(&file.section("systems")?)?;
 
         (self.tick, self.settings, self.progress) = (tick, settings, Default::default());
@@ -169,7 +179,12 @@ impl Sim {
         self.actors.replace(actors);
         self.movers.0.replace(movers);
         self.anchors.replace(anchors);
+        let mut panels = self.panel_keys();
         self.stealth.fixtures.replace(fixtures);
+        panels.extend(self.panel_keys());
+        self.take_works(works);
+        panels.iter().for_each(|key| self.match_panel(key));
+        self.mission = mission;
         self.stealth.affairs = affairs;
         self.party = party;
         self.stealth.throngs.replace(throngs);
@@ -198,7 +213,14 @@ impl Sim {
             .collect();
         Writer::default()
             .section("settings", &self.settings)
-            .section("bodies", &self.bodies().map(placed).collect::<Vec<_>>())
+            .section(
+                "bodies",
+                &self
+                    .bodies()
+                    .filter(|(key, ..)| !self.is_made_in_play(key))
+                    .map(placed)
+                    .collect::<Vec<_>>(),
+            )
             .section("movers", &movers)
             .section("anchors", &Rows(&self.anchors))
             .section(

@@ -168,6 +168,7 @@ impl Stage {
             return;
         };
         let adopt = |node: &mut Gd<crate::nodes::FlankActor>| {
+            self.match_weapons(node, actor.definition());
             let mut node = node.bind_mut();
             node.adopt(actor.definition());
             node.peer = controller.unwrap_or(SERVER);

@@ -39,6 +39,16 @@ fn signature(event: &Event) -> Option<Signature> {
         Event::Landed(id, _) => (6, id, 0),
         Event::Weapon(id, weapon, change) => (7, id, hash(&(weapon, change))),
         Event::Fired(shot) => (8, &shot.shooter, shot.weapon.digest()),
+        // An explosion that the server has elsewhere is shown there too.
+        Event::Gear(occurrence) => {
+            let is_blast = occurrence.kind != crate::gear::OccurrenceKind::Used;
+            let place = is_blast.then(|| (occurrence.position * 0.5 + 0.137).floor().as_ivec3());
+            return Some((
+                11,
+                None,
+                hash(&(occurrence.kind, &occurrence.actor, &occurrence.label, place)),
+            ));
+        }
         Event::Cue(cue) => return Some((9, None, hash(&(&cue.name, &cue.actor)))),
         Event::Noise(noise) if noise.source.is_none() => {
             return Some((10, None, noise.radius.to_bits().into()));
@@ -54,7 +64,9 @@ impl Cues {
         for mut event in events {
             match &mut event {
                 // These are too grave to take back, so they wait for the server.
-                Event::Damaged(..) | Event::Died(..) | Event::Respawned(_) => continue,
+                Event::Damaged(..) | Event::Died(..) | Event::Downed(..) | Event::Respawned(_) => {
+                    continue;
+                }
                 Event::Hit(hit) => hit.verdict = Verdict::Predicted,
                 _ => {}
             }
@@ -81,7 +93,7 @@ impl Cues {
     }
 
     fn body(&mut self, sim: &Sim, short: [u8; 4]) -> Option<Key> {
-        if !self.bodies.contains_key(&short) && self.bodies.len() != sim.bodies().len() {
+        if !self.bodies.contains_key(&short) {
             self.bodies = sim
                 .bodies()
                 .map(|(key, ..)| (told::short(key), key.clone()))
@@ -135,10 +147,16 @@ impl Client {
             }));
         }
         let event = told.event(&actor)?;
-        let was_predicted = self.cues.claim(&event, tick, window);
-        self.cues
-            .events
-            .extend((!was_predicted).then(|| event.clone()));
+        let was_predicted = match (told, &event) {
+            (Told::Shot(volley), Event::Fired(shot)) if volley.is_late => {
+                !sim.actor(shot.shooter)?.is_replica()
+            }
+            _ if self.cues.claim(&event, tick, window) => true,
+            _ => {
+                self.cues.events.push(event.clone());
+                false
+            }
+        };
         if let (Told::Shot(volley), Event::Fired(shot)) = (told, &event) {
             self.tell_hits(sim, volley, shot, was_predicted);
         }
@@ -146,10 +164,13 @@ impl Client {
     }
 
     fn tell_hits(&mut self, sim: &mut Sim, volley: &Volley, shot: &Shot, was_predicted: bool) {
+        if !was_predicted && !volley.is_late && volley.impacts.is_empty() {
+            sim.mimic_round(shot);
+        }
         let Some(shooter) = sim.actor_mut(shot.shooter) else {
             return;
         };
-        if shooter.is_replica() {
+        if shooter.is_replica() && !volley.is_late {
             shooter.mimic_shot(&shot.weapon);
         }
         let weapon = shooter

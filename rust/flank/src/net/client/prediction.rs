@@ -246,6 +246,7 @@ impl Client {
 
     fn prepare(&mut self, sim: &mut Sim, tick: u64) {
         sim.set_tick(tick.wrapping_add(self.world.tick_offset));
+        sim.forget_guesses();
         self.replicas.foresee(sim, tick + 1);
     }
 

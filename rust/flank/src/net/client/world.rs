@@ -57,6 +57,7 @@ impl Client {
                 (key, Some(bytes)) => self.take_fact(sim, key, bytes)?,
                 ((facts::TUNING, digest), None) => self.catalog.remove(digest),
                 ((facts::ACTOR, number), None) => removed.push(number as u32),
+                ((facts::DEVICE, id), None) => sim.mimic_device(id, None),
                 ((facts::VALUE, digest), None) => self.notices.extend(
                     self.world
                         .values
@@ -139,7 +140,7 @@ impl Client {
                 self.notices.push(ClientNotice::Value(value.0.clone()));
                 self.world.values.insert(digest, value);
             }
-            _ => {}
+            _ => crate::net::works::read(sim, key, &bytes)?,
         }
         Ok(())
     }

@@ -117,7 +117,11 @@ impl Viewer {
     /// Whether an enemy is out of sight and hearing.
     fn is_hidden(&mut self, row: &Row, distance: f32, scene: &Scene) -> bool {
         let (sim, rate) = (scene.sim, scene.sim.settings().tick_rate.per_second());
-        if !self.is_enemy(row, sim) {
+        let is_revealed = self
+            .team
+            .zip(sim.actor_key(row.id))
+            .is_some_and(|(team, key)| sim.is_revealed(key, team));
+        if is_revealed || !self.is_enemy(row, sim) {
             return false;
         }
         let age = self

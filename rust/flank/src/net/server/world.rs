@@ -37,6 +37,7 @@ pub(super) struct World {
     told: u64,
     /// The props that the level began with. A late joiner has those that are gone too.
     props: Option<Vec<Key>>,
+    works: crate::net::works::Ledger,
 }
 
 impl World {
@@ -79,6 +80,9 @@ impl World {
             facts::AFFAIRS,
             Some(&covert::write_affairs(sim)),
         );
+        self.works.publish(sim, |key, bytes| {
+            post.set("the state of gadgets and panels", key, bytes)
+        });
         let clock = sim.clock();
         for (_, key, throng) in sim
             .stealth()

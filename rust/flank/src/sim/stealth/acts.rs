@@ -1,4 +1,4 @@
-//! An infiltrator's presses, and takedowns.
+//! Presses of the controls for the hands, doors and takedowns.
 
 use flank_core::{Key, Name, Refusal};
 use flank_stealth::{
@@ -14,7 +14,16 @@ use crate::{Actor, ActorId, Damage, Event, refusal};
 fn name_of(act: Act) -> Name {
     Name::fixed(match act {
         Act::Takedown(_) => "takedown",
-        Act::Gadget(_) => "gadget",
+        Act::Gadget(_) | Act::Cook(_) => "gadget",
+        Act::Watch => "watch",
+        Act::Kick => "kick",
+        Act::PickUp => "pick-up",
+        Act::DropWeapon => "drop-weapon",
+        Act::Revive => "revive",
+        Act::Suppress => "suppress",
+        Act::Cuff => "cuff",
+        Act::Secure => "secure",
+        Act::Cancel => "cancel",
         Act::Drag => "drag",
         Act::Drop => "drop",
         Act::Hide => "hide",
@@ -27,18 +36,43 @@ fn name_of(act: Act) -> Name {
     })
 }
 
+fn is_of_gear(act: Act) -> bool {
+    matches!(
+        act,
+        Act::Gadget(_)
+            | Act::Cook(_)
+            | Act::Watch
+            | Act::Kick
+            | Act::PickUp
+            | Act::DropWeapon
+            | Act::Revive
+            | Act::Suppress
+            | Act::Cuff
+            | Act::Secure
+            | Act::Cancel
+    )
+}
+
 /// What an act would be done to.
-pub(super) enum Object {
+pub(in crate::sim) enum Object {
     Nothing,
     Actor(ActorId),
-    /// A container or a door.
+    /// A container, a door, a barrier or a pickup.
     Thing(Key),
+    /// The id of a gadget in the level, or of a dropped weapon.
+    Item(u64),
+    /// Where a gadget would be put.
+    Spot(crate::actor::gear::Spot),
 }
 
 impl Sim {
-    pub(super) fn carry_out_acts(&mut self) {
+    /// Where the game is not decided, only throws are.
+    pub(in crate::sim) fn carry_out_acts(&mut self, decides: bool) {
         let mut acts = std::mem::take(&mut self.scratch.stealth.acts);
         for (id, act) in acts.drain(..) {
+            if !decides && !self.is_throw(id, act) {
+                continue;
+            }
             match self.plan_intended(id, act) {
                 Ok(object) => drop(self.carry_out(id, act, object)),
                 Err(reason) => self.events.push(Event::Refused(id, name_of(act), reason)),
@@ -50,7 +84,8 @@ impl Sim {
     /// Whether an act would be accepted now, and the key of the actor, container or door that it would be done to.
     pub fn check_act(&self, id: ActorId, act: Act) -> Result<Option<Key>, Refusal> {
         Ok(match self.plan_intended(id, act)? {
-            Object::Nothing => None,
+            Object::Nothing | Object::Item(_) => None,
+            Object::Spot(spot) => spot.host,
             Object::Actor(other) => Some(self.key_of(other)),
             Object::Thing(key) => Some(key),
         })
@@ -71,7 +106,14 @@ impl Sim {
     fn plan_intended(&self, id: ActorId, act: Act) -> Result<Object, Refusal> {
         self.actors
             .get(id)
-            .and_then(|actor| actor.definition().infiltrator.as_ref())
+            .map(|actor| actor.definition())
+            .filter(|definition| match act {
+                Act::Drag | Act::Drop | Act::UseDoor => {
+                    definition.gear.is_some() || definition.infiltrator.is_some()
+                }
+                _ if is_of_gear(act) => definition.gear.is_some(),
+                _ => definition.infiltrator.is_some(),
+            })
             .ok_or(refusal::NO_COMPONENT)?;
         self.plan(id, act, None)
     }
@@ -80,8 +122,10 @@ impl Sim {
     fn plan(&self, id: ActorId, act: Act, only: Option<ActorId>) -> Result<Object, Refusal> {
         let actor = self.actors.get(id).ok_or(refusal::NO_COMPONENT)?;
         let tuning = actor.definition().kit();
-        let is_free = actor.struggle(self.tick).is_none() && !actor.is_helpless();
-        let is_here = actor.remote_view().is_none() || matches!(act, Act::Mark | Act::Gadget(_));
+        let is_working = actor.work(self.tick).is_some() && act != Act::Cancel;
+        let is_free = actor.struggle(self.tick).is_none() && !actor.is_helpless() && !is_working;
+        let is_here =
+            actor.remote_view().is_none() || matches!(act, Act::Mark | Act::Gadget(_) | Act::Watch);
         let has_hands = actor.dragging().is_none()
             || matches!(
                 act,
@@ -90,14 +134,13 @@ impl Sim {
         match () {
             () if !actor.is_alive() => return Err(refusal::DEAD),
             () if actor.is_unconscious() => return Err(refusal::UNCONSCIOUS),
+            () if actor.is_downed() => return Err(refusal::DOWNED),
             () if !(is_free && is_here && has_hands) => return Err(refusal::BUSY),
             () => {}
         }
         match act {
             Act::Takedown(index) => self.plan_takedown(actor, tuning, index, only),
-            Act::Gadget(index) => self
-                .plan_gadget(actor, tuning, index)
-                .map(|()| Object::Nothing),
+            _ if is_of_gear(act) => self.plan_gear(id, actor, act, only),
             Act::Drag => self.plan_drag(actor, tuning, only),
             Act::Drop => actor
                 .dragging()
@@ -107,7 +150,14 @@ impl Sim {
             Act::TakeDisguise => self.plan_swap(id, actor, tuning),
             Act::Mark => self.plan_mark(actor, tuning),
             Act::Execute => self.plan_execution(actor, tuning).map(|()| Object::Nothing),
-            Act::UseDoor => self.plan_door(actor, tuning),
+            Act::UseDoor => self.plan_door(
+                actor,
+                actor
+                    .definition()
+                    .gear
+                    .as_ref()
+                    .map_or(tuning.reach, |gear| gear.reach),
+            ),
             _ => actor
                 .weapon()
                 .map(|_| Object::Nothing)
@@ -120,7 +170,7 @@ impl Sim {
             (Act::Takedown(index), Object::Actor(victim)) => {
                 self.begin_takedown(id, victim, index)?
             }
-            (Act::Gadget(index), _) => self.use_gadget(id, index)?,
+            (_, object) if is_of_gear(act) => self.carry_out_gear(id, act, object)?,
             (Act::Drag, Object::Actor(body)) => self.drag(id, Some(body))?,
             (Act::Drop, _) => self.drag(id, None)?,
             (Act::Hide, Object::Thing(container)) => self.hide_body(id, container)?,
@@ -137,7 +187,7 @@ impl Sim {
     }
 
     /// The nearest of the lowest rank, among the actors who are within reach and not behind a wall.
-    pub(super) fn nearest_actor(
+    pub(in crate::sim) fn nearest_actor(
         &self,
         actor: &Actor,
         reach: f32,
@@ -164,7 +214,7 @@ impl Sim {
     }
 
     /// Whether nothing stands between an actor and a point, but for the body that the point belongs to.
-    pub(super) fn can_touch(
+    pub(in crate::sim) fn can_touch(
         &self,
         actor: &Actor,
         point: Vec3,
@@ -180,7 +230,7 @@ impl Sim {
             .is_none_or(is_own)
     }
 
-    fn plan_door(&self, actor: &Actor, tuning: &InfiltratorDefinition) -> Result<Object, Refusal> {
+    pub(in crate::sim) fn plan_door(&self, actor: &Actor, reach: f32) -> Result<Object, Refusal> {
         let waist = actor.position() + Vec3::Y;
         let doors = self.level.mounted().filter_map(|(_, body)| {
             let key = &body.definition().mount.as_ref()?.mover;
@@ -195,7 +245,7 @@ impl Sim {
                 |point| self.can_touch(actor, point, |hit| hit.definition().mount.is_some());
             // Of a door that has slid into a wall, only the edge shows.
             let edge = nearest.move_towards(waist, 0.02);
-            (distance <= tuning.reach && (is_open(middle) || is_open(edge))).then_some((
+            (distance <= reach && (is_open(middle) || is_open(edge))).then_some((
                 distance.to_bits(),
                 key,
                 door,
@@ -357,7 +407,11 @@ impl Sim {
                 takedown.name,
                 body.position(),
             );
-            body.hurt(victim, damage, 0.0, &mut self.events);
+            body.hurt(victim, damage.clone(), 0.0, &mut self.events);
+            if body.is_downed() {
+                damage.amount = body.health();
+                body.hurt(victim, damage, 0.0, &mut self.events);
+            }
         } else {
             self.knock_out(victim, takedown.knockout_seconds, Some(key.clone()));
         }

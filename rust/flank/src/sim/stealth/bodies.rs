@@ -75,8 +75,7 @@ impl Sim {
             let is_freed = covert.is_held && self.tick >= condition.helpless_until;
             let has_kit = actor.definition().infiltrator.is_some()
                 || kit.deed.is_some()
-                || kit.dragging.is_some()
-                || kit.view.is_some();
+                || kit.dragging.is_some();
             let is_clear = self.tick >= condition.dazzled_until;
             let is_own = condition
                 .master
@@ -103,7 +102,6 @@ impl Sim {
             if has_kit {
                 self.step_deed(id);
                 self.tow(id);
-                self.step_view(id);
                 self.forget_fallen_marks(id);
             }
         }

@@ -11,7 +11,7 @@ use crate::{Actor, ActorDefinition, ActorId, CommandError, refusal};
 
 impl Sim {
     /// An actor, which must have a component.
-    fn directed(
+    pub(in crate::sim) fn directed(
         &mut self,
         key: &Key,
         has: fn(&ActorDefinition) -> bool,
@@ -101,23 +101,6 @@ impl Sim {
             Directive::Wear(key, disguise) => {
                 let id = self.directed(&key, |_| true)?.0;
                 self.wear(id, disguise);
-            }
-            Directive::SetCharges(key, name, charges) => {
-                let actor = self
-                    .directed(&key, |definition| definition.infiltrator.is_some())?
-                    .1;
-                let gadgets = actor
-                    .definition()
-                    .infiltrator
-                    .iter()
-                    .flat_map(|kit| &kit.gadgets);
-                let gadget = gadgets
-                    .into_iter()
-                    .find(|gadget| gadget.name == name)
-                    .cloned()
-                    .ok_or_else(|| CommandError::unknown("gadget", name))?;
-                let kit = &mut actor.covert_mut().kit;
-                kit.restock(&gadget, charges, kit.stock(&gadget).1);
             }
         }
         Ok(())

@@ -2,9 +2,9 @@
 
 mod acts;
 mod bodies;
+mod clouds;
 mod crowds;
 mod directives;
-mod gadgets;
 mod guards;
 mod marks;
 mod noises;
@@ -21,8 +21,7 @@ use flank_world::{Carried, Navigation};
 
 use super::Sim;
 use crate::{Actor, ActorId, Event};
-pub(super) use acts::is_machine;
-pub(super) use gadgets::GRAVITY;
+pub(super) use acts::{Object, is_machine};
 pub(super) use marks::head_of;
 
 slotmap::new_key_type! {
@@ -51,6 +50,8 @@ pub(super) struct Work {
     /// The teams that watch.
     teams: Vec<i32>,
     has_guards: bool,
+    /// The actors who have gear, can be revived or are occupants.
+    pub geared: Vec<ActorId>,
     /// The seats of those who are down, held, busy or watched.
     notable: Vec<usize>,
     subjects: Vec<Subject>,
@@ -122,7 +123,7 @@ impl Sim {
         Some((id, self.actors.get(id)?))
     }
 
-    fn has_stealth(&mut self) -> bool {
+    pub(super) fn has_stealth(&mut self) -> bool {
         let work = &mut self.scratch.stealth;
         *work.is_needed.get_or_insert_with(|| {
             let definitions = || self.actors.iter().map(|(.., actor)| actor.definition());
@@ -140,6 +141,14 @@ impl Sim {
                 work.teams
                     .extend((!work.teams.contains(&team)).then_some(team));
             }
+            work.geared.clear();
+            let geared = self.actors.iter().filter(|(.., actor)| {
+                let definition = actor.definition();
+                definition.gear.is_some()
+                    || definition.occupant.is_some()
+                    || definition.revival.is_some()
+            });
+            work.geared.extend(geared.map(|(id, ..)| id));
             work.has_guards = definitions().any(|definition| definition.guard.is_some());
             self.stealth.fixtures.iter().len() > 0
                 || self.stealth.affairs != Affairs::default()
@@ -192,16 +201,26 @@ impl Sim {
         } else if throngs.id(&key).is_none() {
             throngs.insert(key.clone(), Throng::default());
         }
-        self.stealth.fixtures.set(key, fixture);
+        let panel = |fixture: Option<&Fixture>| match fixture {
+            Some(Fixture::Panel(panel)) => Some(panel.grid()),
+            _ => None,
+        };
+        let grids = [panel(self.fixture(&key)), panel(fixture.as_ref())];
+        self.stealth.fixtures.set(key.clone(), fixture);
+        if grids[0].is_some() && grids[0] != grids[1] {
+            self.works.set_ruin(&key, flank_combat::Ruin::NONE);
+        }
+        if grids != [None; 2] {
+            self.match_panel(&key);
+        }
     }
 
     pub(super) fn step_stealth(&mut self) {
-        self.carry_out_acts();
         self.watch_party();
         if !self.has_stealth() && !self.has_tactics() {
             return;
         }
-        self.step_devices();
+        self.step_clouds();
         self.find_notable();
         self.step_conditions();
         self.step_alarms();

@@ -25,7 +25,12 @@ impl Sim {
         }
     }
 
-    pub(super) fn make_noise(&mut self, position: Vec3, radius: f32, source: Option<ActorId>) {
+    pub(in crate::sim) fn make_noise(
+        &mut self,
+        position: Vec3,
+        radius: f32,
+        source: Option<ActorId>,
+    ) {
         self.events
             .extend((radius > 0.0).then_some(Event::Noise(Noise {
                 position,

@@ -1,7 +1,7 @@
 //! What a game can ask about stealth. None of it changes state.
 
 use flank_core::{Key, Name};
-use flank_stealth::{Alarm, Bystander, Cloud, Device, Fixture, Sighting, Subject, Task};
+use flank_stealth::{Alarm, Bystander, Cloud, Fixture, Sighting, Subject, Task};
 use flank_world::check_point;
 use glam::Vec3;
 
@@ -10,7 +10,7 @@ use crate::ActorId;
 use crate::stealth::Concern;
 
 impl Sim {
-    /// Every lamp, zone, container, route, schedule, exit and crowd.
+    /// Every lamp, zone, container, route, schedule, exit, crowd, panel and pickup.
     pub fn fixtures(&self) -> impl ExactSizeIterator<Item = (&Key, &Fixture)> {
         self.stealth.fixtures.iter()
     }
@@ -143,11 +143,6 @@ impl Sim {
     /// The smoke and the gas.
     pub fn clouds(&self) -> &[Cloud] {
         &self.stealth.affairs.clouds
-    }
-
-    /// The gadgets in the air.
-    pub fn devices(&self) -> &[Device] {
-        &self.stealth.affairs.devices
     }
 
     /// How many people have left by an exit, or are running to it.

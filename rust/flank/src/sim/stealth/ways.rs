@@ -9,7 +9,7 @@ use crate::Invalid;
 impl Sim {
     /// A door that can be opened is baked open, and any other mover at the end that it is sent to.
     /// What never stops is left out.
-    pub(super) fn refresh_ways(&mut self) {
+    pub(in crate::sim) fn refresh_ways(&mut self) {
         self.level.settle();
         let (carried, navigation, mask) = (
             &mut self.scratch.stealth.carried,
@@ -62,7 +62,7 @@ impl Sim {
         navigation.refresh(&mut self.level, mask, carried);
     }
 
-    pub(super) fn open_doors(&mut self) {
+    pub(in crate::sim) fn open_doors(&mut self) {
         for doorway in self
             .stealth
             .navigation

@@ -1,13 +1,14 @@
 //! What an order asks of its specialist, and whether that can be done.
 
+use flank_combat::{GRAVITY, Gadget};
 use flank_core::{Checked, Name, Refusal};
-use flank_stealth::{Act, Gadget};
+use flank_stealth::Act;
 use flank_tactics::{Lure, Order, OrderId, OrderKind, Phase, Verb};
 use flank_world::{Gait, Stance};
 use glam::Vec3;
 
 use super::Sim;
-use crate::sim::stealth::{GRAVITY, head_of, is_machine};
+use crate::sim::stealth::{head_of, is_machine};
 use crate::{Actor, refusal};
 
 /// An order, with its verb looked up.
@@ -74,7 +75,7 @@ impl Job {
                 .map(Self::Verb),
             _ => verb().or_else(|| {
                 let (index, gadget) = (0..)
-                    .zip(&kit.gadgets)
+                    .zip(actor.gadgets())
                     .find(|(_, gadget)| Some(gadget.name.as_str()) == wanted)?;
                 Some(Self::Gadget(index, gadget.clone()))
             }),
@@ -86,7 +87,7 @@ impl Job {
     pub fn is_on_the_spot(&self) -> bool {
         match self {
             Self::Verb(verb) => verb.range == 0.0,
-            Self::Gadget(_, gadget) => gadget.throw_speed == 0.0,
+            Self::Gadget(_, gadget) => !gadget.is_thrown(),
             Self::Chore(act) => *act == Act::Drop,
             _ => false,
         }
@@ -100,7 +101,7 @@ impl Job {
 }
 
 /// The direction of the flatter throw that reaches a point.
-pub(super) fn lob(from: Vec3, to: Vec3, speed: f32) -> Option<Vec3> {
+pub(in crate::sim) fn lob(from: Vec3, to: Vec3, speed: f32) -> Option<Vec3> {
     let (flat, rise, square) = ((to - from).with_y(0.0), to.y - from.y, speed * speed);
     let room = square * square - GRAVITY * (GRAVITY * flat.length_squared() + 2.0 * rise * square);
     (room >= 0.0)
@@ -178,9 +179,7 @@ impl Sim {
             }
             Job::Verb(verb) => self.party.stock(&order.actor, verb),
             Job::Gadget(_, gadget) => {
-                let (left, ready) = actor
-                    .covert()
-                    .map_or((gadget.charges, 0), |covert| covert.kit.stock(gadget));
+                let (left, ready) = actor.stock(gadget);
                 (Some(left), ready)
             }
             _ => return Ok(()),

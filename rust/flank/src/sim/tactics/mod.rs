@@ -4,7 +4,9 @@ mod directives;
 mod errands;
 mod jobs;
 mod lures;
-mod steering;
+pub(super) mod steering;
+
+pub(super) use jobs::lob;
 
 use flank_core::{Key, Name, Refusal};
 use flank_tactics::{Errand, Order, OrderId, Party, Phase, Report, Resolution, resolve};

@@ -1,7 +1,7 @@
 //! Walks and turns a specialist, through their intent.
 
 use flank_core::Refusal;
-use flank_stealth::{Paths, Takedown, Walk, Wish};
+use flank_stealth::{Paths, Takedown, Walk, Walker, Wish};
 use flank_world::{Gait, turn, wrap_degrees};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -12,14 +12,19 @@ const TURN_DEGREES_PER_SECOND: f32 = 900.0;
 /// How far from a victim someone passes, on the way round to his back.
 const BERTH: f32 = 1.2;
 
-pub(super) fn halt(actor: &mut Actor) {
+pub(in crate::sim) fn halt(actor: &mut Actor) {
     // Zero is a sound movement.
     let _ = actor.intent.set_movement(Vec2::ZERO);
     actor.covert_mut().squeezes = false;
 }
 
 /// Turns toward a direction, all the way if `at_once`.
-pub(super) fn face(actor: &mut Actor, direction: Vec3, dt: f32, at_once: bool) -> Option<()> {
+pub(in crate::sim) fn face(
+    actor: &mut Actor,
+    direction: Vec3,
+    dt: f32,
+    at_once: bool,
+) -> Option<()> {
     let mut wanted = actor.intent;
     wanted.look_along(direction).ok()?;
     let gap = wanted.look() - actor.intent.look();
@@ -62,11 +67,23 @@ impl Sim {
         within: f32,
         gait: Gait,
     ) -> Result<bool, Refusal> {
+        let mut walker = std::mem::take(&mut self.party.errands[at].walker);
+        let outcome = self.walk_with(&mut walker, id, goal, within, gait);
+        self.party.errands[at].walker = walker;
+        outcome
+    }
+
+    /// One tick of a walk. Returns whether it is over.
+    pub(in crate::sim) fn walk_with(
+        &mut self,
+        walker: &mut Walker,
+        id: ActorId,
+        goal: Vec3,
+        within: f32,
+        gait: Gait,
+    ) -> Result<bool, Refusal> {
         let (clock, actor) = (self.clock(), self.actors.get(id).ok_or(refusal::NO_ACTOR)?);
-        let (mut navigation, mut walker) = (
-            std::mem::take(&mut self.stealth.navigation),
-            std::mem::take(&mut self.party.errands[at].walker),
-        );
+        let mut navigation = std::mem::take(&mut self.stealth.navigation);
         let mut paths = Paths {
             ways: navigation.within(&self.level),
             searches: 1,
@@ -79,7 +96,7 @@ impl Sim {
         }
         let squeezes = self.give_way(id, actor, &mut wish, &mut paths);
         let has_no_way = walk == Walk::NoWay || walker.is_hopeless();
-        (self.stealth.navigation, self.party.errands[at].walker) = (navigation, walker);
+        self.stealth.navigation = navigation;
         let actor = self.actors.get_mut(id).ok_or(refusal::NO_ACTOR)?;
         halt(actor);
         actor.covert_mut().squeezes = squeezes;

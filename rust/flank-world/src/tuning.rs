@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use crate::check_point;
 use flank_core::{Invalid, Key, Name, Validate, limits};
-use flank_world::check_point;
 use glam::Vec3;
 
 /// A distance.
@@ -58,8 +58,8 @@ impl Rule<Vec3> for Sound {
     }
 }
 
-impl Rule<flank_world::Pose> for Sound {
-    fn check(&self, _: &str, pose: &flank_world::Pose) -> Result<(), Invalid> {
+impl Rule<crate::Pose> for Sound {
+    fn check(&self, _: &str, pose: &crate::Pose) -> Result<(), Invalid> {
         pose.validate()
     }
 }

@@ -1,6 +1,6 @@
-//! Stealth keeps the ticks at which things end, so that waiting costs nothing.
+//! For state that keeps the ticks at which things end, so that waiting costs nothing.
 
-use flank_core::TickRate;
+use crate::TickRate;
 
 /// The present.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,72 @@
+//! The objects that the signals and queries of gear and missions carry.
+
+use godot::prelude::*;
+
+use crate::events::Handle;
+use crate::nodes::FlankActor;
+use crate::resources::{FlankGadget, FlankWeaponDefinition};
+
+event! {
+    /// Something that happened with a gadget, a pickup, a wall or a captive. Each signal says which members it fills in.
+    FlankGearEvent {
+        /// The name of the gadget, the weapon or the work.
+        label: StringName,
+        /// Where it happened.
+        position: Vector3,
+        /// A radius, a count or a state.
+        amount: f32,
+        /// The loaded gadget of that name, if it is about one.
+        gadget: Option<Gd<FlankGadget>>,
+    }
+    nodes {
+        /// Whom it happened to, or who did it.
+        actor: FlankActor,
+        /// The other party, or null.
+        other: Node3D,
+    }
+}
+
+event! {
+    /// A gadget in the level, a round in the air or a weapon on the floor, as it is in this frame.
+    FlankItem {
+        /// What tells it from the others of its list, for as long as it exists.
+        id: i64,
+        /// The name of the gadget, or the id of the weapon.
+        label: StringName,
+        /// Where it is. +Y is the normal of what it rests on, and a round flies along -Z.
+        transform: Transform3D,
+        /// A gadget's team.
+        team: i64,
+        /// Whether it is in the air.
+        is_flying: bool,
+        /// Whether a gadget's counterplay window is over, and it is not disabled.
+        is_armed: bool,
+        /// Whether an EMP or a jammer has stopped a gadget.
+        is_disabled: bool,
+        /// The loaded gadget of that name, or null.
+        gadget: Option<Gd<FlankGadget>>,
+        /// The loaded weapon of that id, or null.
+        weapon: Option<Gd<FlankWeaponDefinition>>,
+    }
+    nodes {}
+}
+
+event! {
+    /// Something about a [FlankMission]: an event, a fault of its plan or a dangerous lane. Each use says which members it fills in.
+    FlankMissionEvent {
+        /// Such as [constant FlankMission.SQUAD_RED], or -1.
+        squad: i64,
+        /// The index of the squad's waypoint, or -1.
+        waypoint: i64,
+        /// A status, a mark, a room's phase or a kind of hazard.
+        state: i64,
+        /// The name of a room, a reason, or a fault in a sentence.
+        text: GString,
+        /// For a hazard: the two ends of the lane, and the place of the danger.
+        points: PackedVector3Array,
+    }
+    nodes {
+        /// Whom it is about, or null.
+        actor: FlankActor,
+    }
+}

@@ -1,0 +1,170 @@
+//! The methods of worlds that belong to gadgets and projectiles.
+
+use flank::Command;
+use flank::gear::Directive;
+use godot::prelude::*;
+
+use super::events::FlankItem;
+use crate::convert::{Property, ToEngine, split};
+use crate::nodes::{FlankActor, FlankWorld};
+use crate::report::Report;
+use crate::resources::{FlankGadget, FlankWeaponDefinition};
+use crate::stealth::world::ask;
+
+fn direct(world: &Gd<FlankWorld>, directive: Directive) {
+    if let Some(stage) = FlankWorld::running(world).inspect(|stage| stage.flush_level()) {
+        stage.apply(world, Command::Gear(directive));
+        stage.show_fixtures(None);
+        stage.deliver();
+    }
+}
+
+fn view_delay(world: &Gd<FlankWorld>) -> f32 {
+    FlankWorld::running(world).map_or(0.0, |stage| stage.view_delay())
+}
+
+fn weapon_item(
+    id: u64,
+    weapon: &flank::Name,
+    transform: Transform3D,
+    is_flying: bool,
+) -> Gd<FlankItem> {
+    FlankItem::of(
+        (
+            id as i64,
+            weapon.engine(),
+            transform,
+            0,
+            is_flying,
+            false,
+            false,
+            None,
+            FlankWeaponDefinition::named(weapon),
+        ),
+        (),
+    )
+}
+
+#[godot_api(secondary)]
+impl FlankWorld {
+    /// The gadgets in the level and in the air.
+    #[func(gd_self)]
+    fn get_gadgets(this: Gd<Self>) -> Array<Gd<FlankItem>> {
+        let delay = view_delay(&this);
+        ask(&this, |sim| {
+            let items = sim.devices().map(|device| {
+                let (name, transform, tick) = (
+                    &device.gadget().name,
+                    sim.device_pose(device, delay).engine(),
+                    sim.tick(),
+                );
+                FlankItem::of(
+                    (
+                        device.id() as i64,
+                        name.engine(),
+                        transform,
+                        device.team().into(),
+                        device.is_flying(),
+                        device.is_armed(tick),
+                        device.is_disabled(tick),
+                        FlankGadget::named(name),
+                        None,
+                    ),
+                    (),
+                )
+            });
+            items.collect()
+        })
+    }
+
+    /// The rounds in the air.
+    #[func(gd_self)]
+    fn get_projectiles(this: Gd<Self>) -> Array<Gd<FlankItem>> {
+        let delay = view_delay(&this);
+        ask(&this, |sim| {
+            let items = sim.projectiles(delay).map(|(id, weapon, place, velocity)| {
+                let rotation = flank::Quat::from_rotation_arc(
+                    flank::Vec3::NEG_Z,
+                    velocity.normalize_or(flank::Vec3::NEG_Z),
+                );
+                weapon_item(
+                    id,
+                    &weapon.id,
+                    flank::Pose {
+                        position: place,
+                        rotation,
+                    }
+                    .engine(),
+                    true,
+                )
+            });
+            items.collect()
+        })
+    }
+
+    /// The weapons on the floor.
+    #[func(gd_self)]
+    fn get_dropped_weapons(this: Gd<Self>) -> Array<Gd<FlankItem>> {
+        ask(&this, |sim| {
+            sim.dropped_weapons()
+                .iter()
+                .map(|lying| {
+                    weapon_item(
+                        lying.id,
+                        &lying.weapon.id,
+                        flank::Pose::at(lying.position).engine(),
+                        false,
+                    )
+                })
+                .collect()
+        })
+    }
+
+    /// Puts a gadget of a team in place, as if it had been used there. +Y is the normal of its surface.
+    #[func(gd_self)]
+    fn place_gadget(this: Gd<Self>, gadget: Option<Gd<FlankGadget>>, at: Transform3D, team: i64) {
+        let gadget = gadget
+            .ok_or("place_gadget needs a FlankGadget, and got null")
+            .or_report(&this)
+            .and_then(|gadget| gadget.bind().build().or_report(&gadget));
+        if let Some((gadget, team)) = gadget.zip(i32::read("team", team).or_report(&this)) {
+            direct(&this, Directive::Place(gadget, team, split(at).0));
+        }
+    }
+
+    /// Starts the phase in which gadgets that are [member FlankGadget.setup_only] can be used. With 0 seconds it ends.
+    #[func(gd_self)]
+    fn begin_setup(this: Gd<Self>, seconds: f32) {
+        direct(&this, Directive::SetSetup(seconds));
+    }
+
+    /// The seconds of setup that are left.
+    #[func(gd_self)]
+    fn get_setup_seconds(this: Gd<Self>) -> f32 {
+        ask(&this, |sim| sim.setup_seconds())
+    }
+
+    /// The actors whom a team's cameras, drones, alarms and scanners show it.
+    #[func(gd_self)]
+    fn get_revealed(this: Gd<Self>, team: i64) -> Array<Gd<FlankActor>> {
+        let keys: Vec<_> = ask(&this, |sim| {
+            sim.actors()
+                .map(|(_, key, _)| key)
+                .filter(|key| i32::try_from(team).is_ok_and(|team| sim.is_revealed(key, team)))
+                .cloned()
+                .collect()
+        });
+        let stage = Some(&this)
+            .filter(|_| !keys.is_empty())
+            .and_then(Self::running);
+        keys.iter()
+            .filter_map(|key| stage.as_ref()?.keyed_actor(Some(key)).get())
+            .collect()
+    }
+
+    /// For a new round: takes away gadgets, rounds in flight and dropped weapons, mends every [FlankBreakable] and brings back every [FlankPickup].
+    #[func(gd_self)]
+    fn reset_gear(this: Gd<Self>) {
+        direct(&this, Directive::Reset);
+    }
+}

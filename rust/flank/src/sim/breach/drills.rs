@@ -1,0 +1,398 @@
+//! Takes a squad through its waypoints, by filling in its members' intents.
+
+use flank_combat::Custody;
+use flank_core::{Name, Refusal};
+use flank_stealth::Act;
+use flank_tactics::{Bulletin, Drill, Mission, Progress, RoomPhase, Squad, Waypoint, WaypointKind};
+use flank_world::Gait;
+use glam::Vec3;
+
+use super::Sim;
+use super::entries::{Entry, flashes, opens};
+use crate::breach::Tile;
+use crate::sim::tactics::lob;
+use crate::sim::tactics::steering::{face, halt};
+use crate::{Actor, ActorId, Event, NoiseKind, refusal};
+
+/// A way in that is not open after this long will not be.
+const PATIENCE_SECONDS: f32 = 15.0;
+/// Between members on their way in.
+const STAGGER_SECONDS: f32 = 0.35;
+const NOT_OPEN: Refusal = Refusal::new("not-open");
+
+/// The members whom the plan moves, the point man first, and those of them who face no threat in this tick.
+struct Crew<'a> {
+    all: &'a [ActorId],
+    free: &'a [ActorId],
+}
+
+impl Sim {
+    pub(super) fn step_squad(&mut self, mission: &mut Mission, squad: Squad) {
+        let all: Vec<_> = self.crew(mission, squad).collect();
+        let free: Vec<_> = all
+            .iter()
+            .copied()
+            .filter(|id| self.meet_threats(*id, mission.team).is_none())
+            .collect();
+        let (at, crew) = (
+            mission.waypoint(squad),
+            Crew {
+                all: &all,
+                free: &free,
+            },
+        );
+        let Some(waypoint) = mission
+            .plan
+            .squad(squad)
+            .waypoints
+            .get(at)
+            .cloned()
+            .filter(|_| !all.is_empty() && !mission.progress[squad as usize].is_stuck)
+        else {
+            return;
+        };
+        let outcome = match waypoint.kind {
+            WaypointKind::Move => self.file(&crew, Gait::Run, |rank| {
+                (waypoint.position, 0.3 + 0.9 * rank as f32)
+            }),
+            WaypointKind::Stack => self
+                .entry_near(waypoint.position)
+                .ok_or(refusal::NO_DOOR)
+                .and_then(|entry| self.stack(&crew, &entry, entry.sill)),
+            WaypointKind::Breach => self.drill(mission, squad, &waypoint, &crew),
+            WaypointKind::WaitSeconds => {
+                Ok(self.clock().since(mission.progress[squad as usize].since) >= waypoint.seconds)
+            }
+            WaypointKind::WaitSound => Ok(self.hears_trouble(&all)),
+            WaypointKind::WaitHostage => Ok(self
+                .actors()
+                .any(|(.., actor)| actor.custody() == Custody::Secured)),
+            _ => Ok(mission.codes.contains(&waypoint.code)),
+        };
+        match outcome {
+            Ok(false) => return,
+            Ok(true) => {
+                mission.progress[squad as usize] = Progress {
+                    waypoint: at + 1,
+                    since: self.tick,
+                    ..Progress::default()
+                };
+                self.bulletin(Bulletin::Passed(squad, at));
+            }
+            Err(reason) => {
+                mission.progress[squad as usize].is_stuck = true;
+                self.bulletin(Bulletin::Stuck(squad, at, Name::fixed(reason.as_str())));
+            }
+        }
+        all.iter().for_each(|id| {
+            _ = self
+                .actors
+                .get_mut(*id)
+                .map(|actor| actor.gear_mut().walker.stop())
+        });
+    }
+
+    fn hears_trouble(&self, crew: &[ActorId]) -> bool {
+        let ear = crew
+            .first()
+            .and_then(|id| self.actors.get(*id))
+            .map(|actor| actor.figure().eye());
+        self.events.iter().any(|event| {
+            matches!(event, Event::Noise(noise) if noise.kind != NoiseKind::Footstep
+                && noise.source.is_none_or(|source| !crew.contains(&source))
+                && ear.is_some_and(|ear| self.scene().loudness(noise.position, noise.radius, ear) > 0.0))
+        })
+    }
+
+    fn go(&mut self, id: ActorId, goal: Vec3, within: f32, gait: Gait) -> Result<bool, Refusal> {
+        let mut walker = std::mem::take(
+            &mut self
+                .actors
+                .get_mut(id)
+                .ok_or(refusal::NO_ACTOR)?
+                .gear_mut()
+                .walker,
+        );
+        let outcome = self.walk_with(&mut walker, id, goal, within, gait);
+        self.actors
+            .get_mut(id)
+            .ok_or(refusal::NO_ACTOR)?
+            .gear_mut()
+            .walker = walker;
+        outcome
+    }
+
+    fn look_toward(&mut self, id: ActorId, point: Vec3, at_once: bool) -> Option<()> {
+        let (dt, actor) = (self.settings.tick_rate.dt(), self.actors.get_mut(id)?);
+        let direction = point - actor.figure().eye();
+        face(actor, direction, dt, at_once)
+    }
+
+    /// Walks each member to a place, or within a distance of it. Only the point man must have a way.
+    fn file(
+        &mut self,
+        crew: &Crew,
+        gait: Gait,
+        goal: impl Fn(usize) -> (Vec3, f32),
+    ) -> Result<bool, Refusal> {
+        let mut are_there = crew.free.len() == crew.all.len();
+        for (rank, id) in crew
+            .all
+            .iter()
+            .enumerate()
+            .filter(|(_, id)| crew.free.contains(id))
+        {
+            let (place, within) = goal(rank);
+            let outcome = self.go(*id, place, within, gait);
+            are_there &= if rank == 0 {
+                outcome?
+            } else {
+                outcome.unwrap_or(true)
+            };
+        }
+        Ok(are_there)
+    }
+
+    /// Lines the crew up. Those who are in place look toward a point.
+    fn stack(&mut self, crew: &Crew, entry: &Entry, watched: Vec3) -> Result<bool, Refusal> {
+        let are_there = self.file(crew, Gait::Walk, |rank| (entry.place(rank), 0.2))?;
+        for id in crew.free {
+            if self
+                .actors
+                .get(*id)
+                .is_some_and(|actor| actor.intent().movement() == glam::Vec2::ZERO)
+            {
+                self.look_toward(*id, watched + Vec3::Y * 1.5, false);
+            }
+        }
+        Ok(are_there)
+    }
+
+    /// One tick of a breach. Says whether the room is cleared.
+    fn drill(
+        &mut self,
+        mission: &mut Mission,
+        squad: Squad,
+        waypoint: &Waypoint,
+        crew: &Crew,
+    ) -> Result<bool, Refusal> {
+        let Progress {
+            waypoint: at,
+            drill,
+            since,
+            ..
+        } = mission.progress[squad as usize];
+        let entry = mission
+            .plan
+            .squad(squad)
+            .stack_before(at)
+            .and_then(|stack| self.entry_near(stack.position))
+            .ok_or(refusal::NO_DOOR)?;
+        let (room, seconds) = (
+            self.zones_at(waypoint.position)
+                .next()
+                .cloned()
+                .ok_or(refusal::NO_ROOM)?,
+            self.clock().since(since),
+        );
+        self.enter_room(mission, &room);
+        let inside = if waypoint.flashes {
+            Drill::Flash
+        } else {
+            Drill::Enter
+        };
+        let next = match drill {
+            Drill::Open | Drill::Await if self.is_passable(&entry) => Some(inside),
+            Drill::Open => self.open(crew, &entry)?.then_some(Drill::Await),
+            Drill::Await if seconds > PATIENCE_SECONDS => return Err(NOT_OPEN),
+            Drill::Await => {
+                let is_at_work = crew.all.iter().any(|id| {
+                    self.actors
+                        .get(*id)
+                        .is_some_and(|actor| actor.work(self.tick).is_some())
+                });
+                let is_lit = self.devices().any(|device| {
+                    device.team() == mission.team
+                        && self.device_pose(device, 0.0).position.distance(entry.sill) < 2.0
+                });
+                let swings = self
+                    .movers
+                    .find(&entry.key)
+                    .is_some_and(|door| entry.is_door && door.now.is_outward());
+                (!is_at_work && !is_lit && !swings).then_some(Drill::Open)
+            }
+            Drill::Flash => self
+                .toss_flash(crew, &entry, waypoint.position)?
+                .then_some(Drill::Avert),
+            Drill::Avert => {
+                self.stack(crew, &entry, entry.sill + entry.normal * 50.0)?;
+                let is_live = self.devices().any(|device| {
+                    device.team() == mission.team && flashes(device.gadget()).is_some()
+                });
+                (!is_live || seconds > PATIENCE_SECONDS).then_some(Drill::Enter)
+            }
+            Drill::Enter => {
+                let started = crew.all.len().min((seconds / STAGGER_SECONDS) as usize + 1);
+                let going: Vec<_> = crew
+                    .free
+                    .iter()
+                    .copied()
+                    .filter(|id| crew.all[..started].contains(id))
+                    .collect();
+                let side = entry.normal.cross(Vec3::Y);
+                let spread = |rank: usize| {
+                    (
+                        waypoint.position
+                            + side * [0.0, 0.9, -0.9][rank]
+                            + entry.normal * [0.0, 0.5, 0.5][rank],
+                        0.4,
+                    )
+                };
+                self.file(
+                    &Crew {
+                        all: crew.all,
+                        free: &going,
+                    },
+                    Gait::Run,
+                    spread,
+                )?
+                .then_some(Drill::Clear)
+            }
+            Drill::Clear => {
+                self.sweep(mission, &room, crew)?;
+                return Ok(mission.room(&room) == Some(RoomPhase::Cleared));
+            }
+        };
+        if let Some(drill) = next {
+            mission.progress[squad as usize] = Progress {
+                waypoint: at,
+                drill,
+                since: self.tick,
+                is_stuck: false,
+            };
+        }
+        Ok(false)
+    }
+
+    /// Brings a member before the way in, and says whether they are there.
+    fn step_up(&mut self, id: ActorId, crew: &Crew, entry: &Entry) -> Result<bool, Refusal> {
+        let is_there = self
+            .actors
+            .get(id)
+            .is_some_and(|actor| actor.position().distance(entry.front()) < 0.3);
+        Ok(crew.free.contains(&id) && (is_there || self.go(id, entry.front(), 0.15, Gait::Run)?))
+    }
+
+    /// A press that is only too early is tried again.
+    fn try_act(&mut self, id: ActorId, act: Act, target: Option<ActorId>) -> Result<bool, Refusal> {
+        self.actors.get_mut(id).map(halt);
+        match self.act_on_order(id, act, target) {
+            Err(refusal::COOLDOWN | refusal::BUSY) => Ok(false),
+            outcome => outcome.map(|()| true),
+        }
+    }
+
+    fn open(&mut self, crew: &Crew, entry: &Entry) -> Result<bool, Refusal> {
+        let obstacle = self.obstacle(entry);
+        let (id, act) = match obstacle {
+            Tile::Door => (crew.all[0], Act::Kick),
+            _ => self
+                .carrier(crew.all, &|gadget| opens(gadget, obstacle))
+                .map(|(id, index)| (id, Act::Gadget(index)))
+                .ok_or(refusal::NO_CHARGES)?,
+        };
+        let is_near = self.actors.get(id).is_some_and(|actor| {
+            crew.free.contains(&id) && actor.position().distance(entry.sill) < 1.5
+        });
+        if !(is_near || self.step_up(id, crew, entry)?) {
+            return Ok(false);
+        }
+        self.look_toward(id, entry.sill + Vec3::Y * 1.1, true);
+        self.try_act(id, act, None)
+    }
+
+    /// Without a flash left, they go in all the same.
+    fn toss_flash(&mut self, crew: &Crew, entry: &Entry, goal: Vec3) -> Result<bool, Refusal> {
+        let Some((id, index)) = self.carrier(crew.all, &flashes) else {
+            return Ok(true);
+        };
+        if !self.step_up(id, crew, entry)? {
+            return Ok(false);
+        }
+        let actor = self.actors.get(id).ok_or(refusal::NO_ACTOR)?;
+        let (eye, gadget) = (
+            actor.figure().eye(),
+            actor.gadgets()[usize::from(index)].clone(),
+        );
+        // It must pass the frame, so it goes nearly straight in.
+        let (depth, aside) = (
+            (entry.sill - goal).dot(entry.normal),
+            (goal - entry.sill).reject_from_normalized(entry.normal),
+        );
+        let mark = entry.sill - entry.normal * (depth * 0.7) + aside.clamp_length_max(depth * 0.15);
+        let speed = gadget.throw_speed.min(2.5 + eye.distance(mark));
+        self.look_toward(id, mark, true);
+        self.spend(id, &gadget);
+        self.throw_gadget(
+            id,
+            gadget,
+            lob(eye, mark, speed).unwrap_or(-entry.normal) * speed,
+            None,
+        );
+        Ok(true)
+    }
+
+    /// Sends the nearest free member to each person whom the room's phase is about.
+    fn sweep(&mut self, mission: &Mission, room: &Name, crew: &Crew) -> Result<(), Refusal> {
+        let phase = mission.room(room).unwrap_or(RoomPhase::Assess);
+        let people: Vec<_> = self
+            .pending(mission.team, room, phase)
+            .map(|(id, actor)| (id, actor.position()))
+            .collect();
+        let mut hands: Vec<_> = crew
+            .free
+            .iter()
+            .copied()
+            .filter(|id| {
+                self.actors
+                    .get(*id)
+                    .is_some_and(|actor| actor.work(self.tick).is_none())
+            })
+            .collect();
+        for (person, place) in people {
+            let gap = |id: &ActorId| {
+                self.actors
+                    .get(*id)
+                    .map_or(f32::MAX, |actor: &Actor| actor.position().distance(place))
+            };
+            let is_handled = phase == RoomPhase::Cuff
+                && mission
+                    .plan
+                    .members()
+                    .filter_map(|key| self.find_actor(key))
+                    .any(|(id, actor)| actor.work(self.tick).is_some() && gap(&id) < 2.0);
+            let Some(id) = hands
+                .iter()
+                .copied()
+                .min_by_key(|id| gap(id).to_bits())
+                .filter(|_| !is_handled)
+            else {
+                continue;
+            };
+            let is_near = gap(&id) < 1.4;
+            hands.retain(|other| *other != id);
+            let act = match phase {
+                RoomPhase::Secure => Some(Act::Secure),
+                RoomPhase::Cuff => Some(Act::Cuff),
+                _ => None,
+            };
+            if act
+                .filter(|_| is_near)
+                .is_none_or(|act| self.try_act(id, act, Some(person)).is_err())
+            {
+                self.go(id, place, 0.8, Gait::Walk)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! Finds lanes of fire that cross, or that have a friend in them.
+
+use flank_stealth::add;
+use flank_tactics::{Bulletin, Drill, Hazard, HazardKind, Mission, Squad};
+use glam::{Vec3, Vec3Swizzles};
+
+use super::Sim;
+use super::threats::chest;
+use crate::ActorId;
+
+const LOOKS_PER_SECOND: f32 = 10.0;
+const LENGTH: f32 = 20.0;
+/// Someone this near to a lane is in it.
+const WIDTH: f32 = 0.45;
+/// Lanes that pass further above each other are on different storeys.
+const STOREY: f32 = 1.2;
+
+struct Lane {
+    squad: Squad,
+    member: ActorId,
+    ends: [Vec3; 2],
+    has_target: bool,
+}
+
+/// Where two lanes cross, seen from above.
+fn crossing([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> Option<Vec3> {
+    let (first, second, gap) = ((b - a).xz(), (d - c).xz(), (c - a).xz());
+    let [along, across] = [second, first].map(|line| gap.perp_dot(line) / first.perp_dot(second));
+    let point = a.lerp(b, along);
+    ([along, across]
+        .iter()
+        .all(|share| (0.0..=1.0).contains(share))
+        && (point.y - c.lerp(d, across).y).abs() < STOREY)
+        .then_some(point)
+}
+
+impl Sim {
+    /// A member has a lane while facing a threat or going into a room.
+    fn lanes_of(&self, mission: &Mission, squad: Squad) -> impl Iterator<Item = Lane> {
+        let enters = mission.progress[squad as usize].drill == Drill::Enter;
+        self.crew(mission, squad).filter_map(move |member| {
+            let actor = self.actors.get(member)?;
+            let has_target = actor.gear().is_some_and(|gear| gear.facing > 0);
+            let (eye, far) = (
+                actor.figure().eye(),
+                actor.figure().eye() + actor.look_direction() * LENGTH,
+            );
+            let end = self
+                .cast_ray(eye, far, self.settings.bullet_mask)
+                .map_or(far, |wall| wall.position);
+            (has_target || enters).then_some(Lane {
+                squad,
+                member,
+                ends: [eye, end],
+                has_target,
+            })
+        })
+    }
+
+    /// Those of one squad follow each other in, so they count only when there is something to shoot at, as hostages do.
+    fn friend_in(&self, mission: &Mission, lane: &Lane) -> Option<Vec3> {
+        let own = &mission.plan.squad(lane.squad).members;
+        let friends = self.actors().filter(|(id, key, actor)| {
+            let is_member = mission.plan.members().any(|member| member == *key);
+            *id != lane.member
+                && !actor.is_down()
+                && ((is_member && !own.contains(key))
+                    || (lane.has_target && (is_member || actor.is_hostage())))
+        });
+        let ([from, to], line) = (lane.ends, lane.ends[1] - lane.ends[0]);
+        friends.map(|(.., actor)| chest(actor)).find(|point| {
+            let share = (*point - from).dot(line) / line.length_squared();
+            (0.0..=1.0).contains(&share) && from.lerp(to, share).distance(*point) < WIDTH
+        })
+    }
+
+    pub(super) fn watch_lanes(&mut self, mission: &mut Mission) {
+        if !self
+            .clock()
+            .is_turn(0, self.clock().interval(LOOKS_PER_SECOND))
+        {
+            return;
+        }
+        let lanes: Vec<_> = Squad::ALL
+            .into_iter()
+            .flat_map(|squad| self.lanes_of(mission, squad))
+            .collect();
+        for lane in &lanes {
+            let crossed = lanes
+                .iter()
+                .filter(|other| other.squad != lane.squad)
+                .find_map(|other| crossing(lane.ends, other.ends));
+            for (kind, place) in [
+                (HazardKind::Crossfire, crossed),
+                (HazardKind::FriendlyFire, self.friend_in(mission, lane)),
+            ] {
+                let waypoint = mission.waypoint(lane.squad);
+                let is_same = |old: &Hazard| {
+                    (old.kind, old.squad, old.waypoint) == (kind, lane.squad, waypoint)
+                };
+                if let Some(hazard) = place
+                    .filter(|_| !mission.hazards.iter().any(is_same))
+                    .map(|place| kind.on(lane.squad, waypoint, lane.ends, place))
+                {
+                    add(&mut mission.hazards, hazard.clone());
+                    self.bulletin(Bulletin::Hazard(hazard));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A member of a squad sees a hostile, shouts at him, and fires if that does not do.
+
+use flank_stealth::{Act, Awareness};
+use glam::Vec3;
+
+use super::Sim;
+use crate::sim::tactics::steering::{face, halt};
+use crate::{Actor, ActorId};
+
+const SIGHT: f32 = 25.0;
+/// One who is this near is noticed from behind too.
+const TOUCHING: f32 = 5.0;
+/// The cosine of the angle within which a member fires.
+const ON_TARGET: f32 = 0.998;
+/// How long a hostile who is not fighting gets to give up.
+const WARNING_SECONDS: f32 = 1.5;
+const PULLS_PER_SECOND: f32 = 7.0;
+
+pub(super) fn chest(actor: &Actor) -> Vec3 {
+    actor.position() + Vec3::Y * (actor.figure().height * 0.72)
+}
+
+impl Sim {
+    /// Whether someone can still fight a team.
+    pub(super) fn is_threat(&self, team: i32, actor: &Actor) -> bool {
+        let definition = actor.definition();
+        (definition.occupant.is_some() || definition.guard.is_some() || actor.weapon().is_some())
+            && !actor.is_down()
+            && !actor.is_captive()
+            && self.is_hostile_to(team, actor)
+    }
+
+    pub(super) fn has_in_view(&self, viewer: &Actor, other: &Actor) -> bool {
+        let (eye, point) = (viewer.figure().eye(), chest(other));
+        let is_ahead =
+            (point - eye).dot(viewer.look_direction()) > 0.0 || eye.distance(point) < TOUCHING;
+        is_ahead
+            && eye.distance(point) < SIGHT
+            && !viewer.is_dazzled()
+            && other.is_target()
+            && self.scene().clarity(eye, point) > 0.0
+    }
+
+    /// The nearest threat that a member sees, and has nobody else in the way of.
+    pub(super) fn threat_to(&self, id: ActorId, team: i32) -> Option<(ActorId, &Actor)> {
+        let actor = self.actors.get(id)?;
+        let threats = self
+            .actors
+            .iter()
+            .filter(|(.., other)| self.is_threat(team, other) && self.has_in_view(actor, other));
+        let is_open = |other: &Actor| {
+            let first = self
+                .actor_in_line(id, actor.figure().eye(), chest(other), 0.0)
+                .and_then(|(first, _)| self.actors.get(first));
+            first.is_none_or(|first| self.is_threat(team, first))
+        };
+        threats
+            .filter(|(.., other)| is_open(other))
+            .min_by_key(|(.., other)| other.position().distance(actor.position()).to_bits())
+            .map(|(id, _, other)| (id, other))
+    }
+
+    /// Stops a member, and has them deal with a threat. `None` if there is none, and they are free to move.
+    pub(super) fn meet_threats(&mut self, id: ActorId, team: i32) -> Option<()> {
+        let threat = self.threat_to(id, team).map(|(other, hostile)| {
+            let is_fighting = hostile
+                .perception()
+                .is_some_and(|mind| mind.awareness() == Awareness::Hostile && mind.has_contact());
+            (
+                other,
+                chest(hostile),
+                is_fighting || hostile.weapon_phase() == crate::WeaponPhase::Firing,
+            )
+        });
+        let (clock, actor) = (self.clock(), self.actors.get_mut(id)?);
+        halt(actor);
+        actor.intent.release_trigger();
+        if actor
+            .weapon()
+            .is_some_and(|weapon| weapon.ammo() == 0 && actor.reserve(weapon) > 0)
+            && actor.weapon_phase() == crate::WeaponPhase::Idle
+        {
+            actor.intent.reload();
+        }
+        let Some((other, point, is_fighting)) = threat else {
+            actor.intent.end_aim();
+            actor.gear_mut().facing = 0;
+            return None;
+        };
+        let (toward, gear) = (
+            (point - actor.figure().eye()).normalize_or(Vec3::NEG_Z),
+            actor.gear_mut(),
+        );
+        gear.facing = gear.facing.saturating_add(1);
+        let (facing, drift) = (
+            gear.facing,
+            actor.look_direction() - crate::intent::direction(actor.intent.look()),
+        );
+        face(actor, toward - drift, clock.rate.dt(), false);
+        if actor.definition().aim.is_some() {
+            actor.intent.begin_aim(1.0).ok()?;
+        }
+        if actor.look_direction().dot(toward) < ON_TARGET {
+            return Some(());
+        }
+        // A shout that comes too soon is refused, and comes later.
+        let _ = self.act_on_order(id, Act::Suppress, Some(other));
+        let must_fire = (is_fighting || facing as f32 * clock.rate.dt() > WARNING_SECONDS)
+            && !self.actors.get(other)?.is_captive();
+        let actor = self.actors.get_mut(id)?;
+        if must_fire
+            && clock.is_turn(0, clock.interval(PULLS_PER_SECOND))
+            && actor.weapon().is_some_and(|weapon| weapon.ammo() > 0)
+        {
+            actor.intent.pull_trigger();
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,161 @@
+//! How far an effect reaches, and what a blast does there.
+
+use flank_combat::{Damage, Delivery, GadgetEffectKind};
+use flank_core::{Key, limits};
+use glam::Vec3;
+
+use super::Sim;
+use crate::Actor;
+
+/// The suppression that a blast adds for each point of damage.
+const SUPPRESSION: f32 = 1.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    pub middle: Vec3,
+    pub radius: f32,
+    pub ahead: Vec3,
+    /// Seen from above.
+    pub half_angle_degrees: f32,
+    pub passes_walls: bool,
+    /// With this, only its enemies are reached.
+    pub spared_team: Option<i32>,
+}
+
+impl Reach {
+    pub fn ball(middle: Vec3, radius: f32) -> Self {
+        Self {
+            middle,
+            radius,
+            ahead: Vec3::NEG_Z,
+            half_angle_degrees: 180.0,
+            passes_walls: false,
+            spared_team: None,
+        }
+    }
+
+    fn covers(&self, point: Vec3) -> bool {
+        let flat = |vector: Vec3| vector.with_y(0.0).normalize_or_zero();
+        point.distance(self.middle) <= self.radius
+            && (self.half_angle_degrees >= 180.0
+                || flat(point - self.middle).dot(flat(self.ahead))
+                    >= libm::cosf(self.half_angle_degrees.to_radians()))
+    }
+
+    /// What is left of damage at a point.
+    fn weaken(&self, damage: &Damage, point: Vec3, distance: f32) -> Damage {
+        let mut weaker = damage.clone();
+        weaker.amount *= (1.0 - distance / self.radius.max(1e-3)).max(0.0);
+        (weaker.position, weaker.direction) = (point, (point - self.middle).normalize_or_zero());
+        weaker
+    }
+}
+
+impl Sim {
+    pub(super) fn spares(&self, reach: &Reach, team: i32) -> bool {
+        reach
+            .spared_team
+            .is_some_and(|spared| !self.settings.is_hostile(spared, team))
+    }
+
+    fn is_open(&self, reach: &Reach, point: Vec3) -> bool {
+        reach.passes_walls
+            || self
+                .level
+                .is_line_clear(reach.middle, point, self.settings.bullet_mask)
+    }
+
+    pub(super) fn reaches_point(&self, reach: &Reach, point: Vec3) -> bool {
+        reach.covers(point) && self.is_open(reach, point)
+    }
+
+    /// The distance to a living actor whose head, chest or knees it reaches.
+    pub(super) fn reaches(&self, reach: &Reach, actor: &Actor) -> Option<f32> {
+        let feet = actor.position();
+        if feet.distance_squared(reach.middle) > (reach.radius + 4.0) * (reach.radius + 4.0)
+            || !actor.is_alive()
+            || !actor.is_target()
+        {
+            return None;
+        }
+        let height = actor.figure().height;
+        let nearest = feet.with_y(reach.middle.y.max(feet.y).min(feet.y + height));
+        let is_open = || {
+            [0.9, 0.6, 0.25]
+                .into_iter()
+                .any(|share| self.is_open(reach, feet + Vec3::Y * (height * share)))
+        };
+        (reach.covers(nearest) && !self.spares(reach, actor.definition().team) && is_open())
+            .then(|| nearest.distance(reach.middle))
+    }
+
+    /// The nearest point of a body, if nothing else is in the way.
+    fn reaches_body(&self, reach: &Reach, key: &Key) -> Option<Vec3> {
+        let bounds = self.level.body(self.level.id(key)?)?.bounds();
+        let nearest = reach.middle.clamp(bounds.min, bounds.max);
+        let is_open = || {
+            reach.passes_walls
+                || self
+                    .cast_ray(
+                        reach.middle,
+                        nearest.lerp(bounds.min.midpoint(bounds.max), 0.1),
+                        self.settings.bullet_mask,
+                    )
+                    .is_none_or(|hit| hit.body == *key)
+        };
+        (reach.covers(nearest) && is_open()).then_some(nearest)
+    }
+
+    /// Hurts actors, props and gadgets other than `source`. What it destroys has still shielded what lay behind.
+    pub(super) fn blast(&mut self, reach: &Reach, damage: &Damage, source: Option<u64>) {
+        self.for_reached(reach, |sim, id, distance| {
+            let may_hurt = sim.may_hurt(damage.source.as_ref(), id);
+            let actor = sim.actors.get_mut(id).filter(|_| may_hurt)?;
+            let damage = reach.weaken(
+                damage,
+                actor.position() + Vec3::Y * (actor.figure().height * 0.6),
+                distance,
+            );
+            let suppression = damage.amount * SUPPRESSION;
+            actor.hurt(id, damage, suppression, &mut sim.events);
+            Some(())
+        });
+        let at_point = |point: Vec3| reach.weaken(damage, point, point.distance(reach.middle));
+        let props: Vec<_> = self
+            .props()
+            .filter_map(|(key, _)| Some((key.clone(), at_point(self.reaches_body(reach, key)?))))
+            .collect();
+        let exposed = self
+            .works
+            .devices
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, device)| {
+                Some(device.id) != source
+                    && device.gadget.delivery != Delivery::Carried
+                    && !self.spares(reach, device.team)
+            });
+        let devices = exposed.filter_map(|(at, device)| {
+            let point = if device.is_working && device.gadget.has(GadgetEffectKind::Barrier) {
+                self.reaches_body(reach, &device.key())
+            } else {
+                Some(self.heart(device)).filter(|heart| self.reaches_point(reach, *heart))
+            };
+            Some((at, at_point(point?)))
+        });
+        let (devices, mut clouds): (Vec<_>, _) = (
+            devices.collect(),
+            std::mem::take(&mut self.stealth.affairs.clouds),
+        );
+        clouds.retain(|cloud| !self.reaches_point(reach, cloud.position));
+        self.stealth.affairs.clouds = clouds;
+        props
+            .into_iter()
+            .for_each(|(key, damage)| _ = self.hurt_prop(&key, || damage));
+        for (at, mut damage) in devices {
+            damage.piercing = *limits::AMOUNT.end();
+            self.hurt_device(at, &damage);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Changes to gadgets, pickups and panels from outside.
+
+use flank_combat::Ruin;
+use flank_core::envelope;
+use flank_core::limits::{self, SECONDS};
+use flank_world::check_point;
+
+use super::Sim;
+use crate::actor::gear::Spot;
+use crate::gear::Directive;
+use crate::{CommandError, Vec3, refusal};
+
+impl Sim {
+    pub(in crate::sim) fn direct_gear(&mut self, directive: Directive) -> Result<(), CommandError> {
+        match directive {
+            Directive::SetCharges(key, name, charges) => {
+                let actor = self
+                    .directed(&key, |definition| definition.gear.is_some())?
+                    .1;
+                let gadget = actor
+                    .gadget(&name)
+                    .cloned()
+                    .ok_or_else(|| CommandError::unknown("gadget", name))?;
+                let ready = actor.stock(&gadget).1;
+                actor.gear_mut().restock(&gadget, charges, ready);
+            }
+            Directive::Place(gadget, team, pose) => {
+                pose.validate()?;
+                let [above, below] = [0.1, -0.2].map(|height| pose.to_world(Vec3::Y * height));
+                let host = self
+                    .cast_ray(above, below, self.settings.movement_mask)
+                    .map(|hit| hit.body);
+                let count = &mut self.works.shared.count;
+                *count = count.wrapping_add(1);
+                let id = envelope::hash(count);
+                self.add_device(
+                    id,
+                    gadget,
+                    (None, team),
+                    Spot {
+                        pose,
+                        host,
+                        ..Spot::default()
+                    },
+                    None,
+                    None,
+                );
+            }
+            Directive::SetSetup(seconds) => {
+                limits::range("seconds", seconds, SECONDS)?;
+                self.works.shared.setup_until = self.clock().after(seconds);
+            }
+            Directive::Cut(key, point, radius) => {
+                check_point("position", point).and(limits::range(
+                    "radius",
+                    radius,
+                    0.0..=1000.0,
+                ))?;
+                self.panel(&key)
+                    .ok_or_else(|| CommandError::unknown("panel", &key))?;
+                self.cut_panel(&key, point, |cell| cell.distance(point) <= radius);
+            }
+            Directive::Mend(key) => {
+                self.panel(&key)
+                    .ok_or_else(|| CommandError::unknown("panel", &key))?;
+                self.set_ruin(&key, Ruin::NONE);
+            }
+            Directive::Revive(key) => {
+                let id = self
+                    .directed(&key, |definition| definition.revival.is_some())?
+                    .0;
+                self.revive(id, None).ok_or(refusal::NOT_DOWN)?;
+            }
+            Directive::Reset => {
+                let count = self.works.shared.count;
+                self.take_works(Default::default());
+                self.works.shared.count = count;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,316 @@
+//! Taking pickups, and dropping and swapping weapons.
+
+use flank_combat::{OccurrenceKind, Pickup, PickupKind, WeaponDefinition};
+use flank_core::{Checked, Key, Name, Refusal};
+use flank_stealth::{Fixture, add};
+use flank_world::turn;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Sim;
+use crate::sim::stealth::Object;
+use crate::{Actor, ActorDefinition, ActorId, attribute, refusal};
+
+/// How long a dropped weapon lies.
+const LYING_SECONDS: f32 = 60.0;
+const TOUCHES_PER_SECOND: f32 = 15.0;
+
+/// A weapon on the floor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DroppedWeapon {
+    /// What tells it from the others.
+    pub id: u64,
+    /// Its tuning, with its attachments.
+    pub weapon: Checked<WeaponDefinition>,
+    /// The rounds in its magazine.
+    pub ammo: u32,
+    /// Where it lies.
+    pub position: Vec3,
+    /// When it is gone.
+    pub until: u64,
+}
+
+/// A weapon that is taken, with its magazine and the least reserve that comes with it.
+type Find = (Checked<WeaponDefinition>, u32, u32);
+
+impl Sim {
+    /// The weapons on the floor.
+    pub fn dropped_weapons(&self) -> &[DroppedWeapon] {
+        &self.works.shared.dropped
+    }
+
+    /// A pickup, while it is there to be taken.
+    pub fn pickup(&self, key: &Key) -> Option<&Pickup> {
+        match self.fixture(key)? {
+            Fixture::Pickup(pickup) if self.works.shared.taken.iter().all(|row| row.0 != *key) => {
+                Some(pickup)
+            }
+            _ => None,
+        }
+    }
+
+    fn pickups_near<'a>(
+        &'a self,
+        actor: &'a Actor,
+        reach: impl Fn(&Pickup) -> f32 + 'a,
+    ) -> impl Iterator<Item = (&'a Key, &'a Pickup)> {
+        self.fixtures()
+            .filter_map(move |(key, fixture)| match fixture {
+                Fixture::Pickup(pickup) if self.can_take(actor, pickup.position, reach(pickup)) => {
+                    Some((key, self.pickup(key)?))
+                }
+                _ => None,
+            })
+    }
+
+    fn can_take(&self, actor: &Actor, place: Vec3, reach: f32) -> bool {
+        let feet = actor.position();
+        feet.with_y(place.y.max(feet.y).min(feet.y + 1.8))
+            .distance(place)
+            <= reach
+            && self.can_touch(actor, place + Vec3::Y * 0.1, |_| false)
+    }
+
+    /// Of the things in reach, the one nearest to the middle of the view.
+    pub(super) fn plan_pickup(&self, actor: &Actor) -> Result<Object, Refusal> {
+        let (reach, eye) = (actor.definition().tools().reach, actor.figure().eye());
+        let takes_press = |pickup: &Pickup| {
+            pickup.kind == PickupKind::Weapon
+                || (pickup.kind == PickupKind::Attachment && actor.weapon().is_some())
+        };
+        let placed = self
+            .pickups_near(actor, |_| reach)
+            .filter(|(_, pickup)| takes_press(pickup))
+            .map(|(key, pickup)| (pickup.position, Object::Thing(key.clone())));
+        let dropped = self
+            .dropped_weapons()
+            .iter()
+            .filter(|weapon| self.can_take(actor, weapon.position, reach));
+        let all = placed.chain(dropped.map(|weapon| (weapon.position, Object::Item(weapon.id))));
+        let aside = |place: Vec3| {
+            (place - eye)
+                .normalize_or_zero()
+                .distance(actor.look_direction())
+                .to_bits()
+        };
+        all.min_by_key(|(place, _)| aside(*place))
+            .map(|(_, object)| object)
+            .ok_or(refusal::NO_PICKUP)
+    }
+
+    fn take_away(&mut self, id: ActorId, key: Key, pickup: &Pickup) {
+        let back = if pickup.respawn_seconds > 0.0 {
+            self.clock().after(pickup.respawn_seconds)
+        } else {
+            u64::MAX
+        };
+        self.works.shared.taken.push((key.clone(), back));
+        self.occur(
+            OccurrenceKind::PickedUp
+                .at(pickup.position)
+                .by(self.key_of(id))
+                .to(key)
+                .named(pickup.kind.name()),
+        );
+    }
+
+    pub(super) fn pick_up(&mut self, id: ActorId, object: Object) -> Option<()> {
+        let Object::Thing(key) = object else {
+            let dropped = &mut self.works.shared.dropped;
+            let found = dropped.remove(
+                dropped
+                    .iter()
+                    .position(|weapon| matches!(object, Object::Item(id) if id == weapon.id))?,
+            );
+            self.exchange_weapon(id, Some((found.weapon, found.ammo, 0)));
+            self.occur(
+                OccurrenceKind::PickedUp
+                    .at(found.position)
+                    .by(self.key_of(id))
+                    .named(PickupKind::Weapon.name()),
+            );
+            return Some(());
+        };
+        let pickup = self.pickup(&key)?.clone();
+        if pickup.kind == PickupKind::Weapon {
+            self.exchange_weapon(
+                id,
+                Some((
+                    pickup.weapon.clone(),
+                    u32::MAX,
+                    pickup.weapon.starting_reserve,
+                )),
+            )?;
+        } else {
+            let actor = self.actors.get(id)?;
+            let (slot, ammo, reserve) = (
+                actor.weapon_slot()?,
+                actor.weapon()?.ammo(),
+                actor.reserve(actor.weapon()?),
+            );
+            let mut weapon = WeaponDefinition::clone(&actor.definition().weapons.get(slot)?.1);
+            weapon.fit(pickup.attachment.clone());
+            let weapon = Checked::new(weapon).ok()?;
+            // Rounds that a smaller magazine cannot hold go back to the reserve.
+            let spare = ammo.saturating_sub(WeaponDefinition::fitted(&weapon).magazine_size);
+            self.rearm(id, |weapons| weapons[slot].1 = weapon)?.take_up(
+                slot,
+                ammo,
+                reserve + spare,
+            );
+        }
+        self.take_away(id, key, &pickup);
+        Some(())
+    }
+
+    fn rearm(
+        &mut self,
+        id: ActorId,
+        change: impl FnOnce(&mut Vec<(Name, Checked<WeaponDefinition>)>),
+    ) -> Option<&mut Actor> {
+        let actor = self.actors.get_mut(id)?;
+        let mut definition = ActorDefinition::clone(actor.definition());
+        change(&mut definition.weapons);
+        definition.is_rearmed = true;
+        actor.put_down_work(id, &mut self.events);
+        actor.retune(Checked::new(definition).ok()?);
+        Some(actor)
+    }
+
+    /// Takes a weapon, drops the one in hand, or does both when there is no room for another.
+    pub(super) fn exchange_weapon(&mut self, id: ActorId, find: Option<Find>) -> Option<()> {
+        let actor = self.actors.get(id)?;
+        let weapons = &actor.definition().weapons;
+        let leaves = actor.weapon_slot().filter(|_| {
+            find.is_none() || weapons.len() >= actor.definition().tools().max_weapons as usize
+        });
+        let left = leaves
+            .zip(actor.weapon())
+            .map(|(slot, held)| (weapons[slot].1.clone(), held.ammo()));
+        let (knee, ahead) = (
+            actor.position() + Vec3::Y * 0.5,
+            turn(Vec3::NEG_Z, actor.intent().look().x) * 0.8,
+        );
+        let over = Some(knee + ahead)
+            .filter(|over| {
+                self.level
+                    .is_line_clear(knee, *over + ahead * 0.3, self.settings.movement_mask)
+            })
+            .unwrap_or(knee);
+        let position = self
+            .cast_ray(over, over - Vec3::Y * 100.0, self.settings.movement_mask)
+            .map_or(actor.position(), |floor| floor.position);
+        let slot = leaves.unwrap_or(weapons.len());
+        let entry = find.as_ref().and_then(|(weapon, ..)| {
+            let mut names = std::iter::once(weapon.id.clone())
+                .chain((2..).map(|number| format!("{}_{number}", weapon.id).into()));
+            Some((
+                names.find(|name| weapons.iter().all(|(other, _)| other != name))?,
+                weapon.clone(),
+            ))
+        });
+        let pouch = find
+            .as_ref()
+            .and_then(|(weapon, ..)| actor.base_attribute(weapon.reserve_attribute()))
+            .unwrap_or_default() as u32;
+        let actor = self.rearm(id, |weapons| {
+            drop(weapons.splice(slot..slot + usize::from(leaves.is_some()), entry))
+        })?;
+        if let Some((_, ammo, reserve)) = find {
+            actor.take_up(slot, ammo, pouch.max(reserve));
+        }
+        if let Some((weapon, ammo)) = left {
+            self.occur(
+                OccurrenceKind::Dropped
+                    .at(position)
+                    .by(self.key_of(id))
+                    .named(&weapon.id),
+            );
+            let (until, shared) = (self.clock().after(LYING_SECONDS), &mut self.works.shared);
+            shared.count = shared.count.wrapping_add(1);
+            add(
+                &mut shared.dropped,
+                DroppedWeapon {
+                    id: shared.count,
+                    weapon,
+                    ammo,
+                    position,
+                    until,
+                },
+            );
+        }
+        Some(())
+    }
+
+    pub(super) fn touch_pickups(&mut self, id: ActorId) -> Option<()> {
+        let clock = self.clock();
+        let actor = self.actors.get(id).filter(|actor| {
+            clock.is_turn(0, clock.interval(TOUCHES_PER_SECOND))
+                && actor.definition().gear.is_some()
+                && !actor.is_down()
+        })?;
+        let touched = self
+            .pickups_near(actor, |pickup| pickup.radius)
+            .filter(|(_, pickup)| {
+                !matches!(pickup.kind, PickupKind::Weapon | PickupKind::Attachment)
+            });
+        for (key, pickup) in touched
+            .map(|(key, pickup)| (key.clone(), pickup.clone()))
+            .collect::<Vec<_>>()
+        {
+            if give(self.actors.get_mut(id)?, &pickup) {
+                self.take_away(id, key, &pickup);
+            }
+        }
+        Some(())
+    }
+}
+
+/// Says whether the actor needed it.
+fn give(actor: &mut Actor, pickup: &Pickup) -> bool {
+    let definition = actor.definition().clone();
+    match pickup.kind {
+        PickupKind::Health => actor.top_up(&attribute::HEALTH, pickup.amount, f32::MAX),
+        PickupKind::Armor => actor.top_up(&attribute::ARMOR, pickup.amount, pickup.amount),
+        PickupKind::Ammo => {
+            let mut weapons: Vec<_> = definition
+                .weapons
+                .iter()
+                .map(|(_, weapon)| weapon)
+                .filter(|weapon| {
+                    pickup
+                        .ammo_type
+                        .as_ref()
+                        .is_none_or(|wanted| *wanted == weapon.ammo_type)
+                })
+                .collect();
+            weapons.sort_by_key(|weapon| (&weapon.ammo_type, u32::MAX - weapon.starting_reserve));
+            weapons.dedup_by_key(|weapon| weapon.ammo_type.digest());
+            weapons
+                .iter()
+                .filter(|weapon| {
+                    actor.top_up(
+                        &weapon.reserve_attribute(),
+                        pickup.amount.floor(),
+                        weapon.starting_reserve as f32,
+                    )
+                })
+                .count()
+                > 0
+        }
+        _ => {
+            let spent: Vec<_> = definition
+                .tools()
+                .gadgets
+                .iter()
+                .filter(|gadget| actor.stock(gadget).0 < gadget.charges)
+                .collect();
+            for gadget in &spent {
+                let ready = actor.stock(gadget).1;
+                actor.gear_mut().restock(gadget, gadget.charges, ready);
+            }
+            !spent.is_empty()
+        }
+    }
+}
