@@ -63,7 +63,7 @@ pub fn write_file<T: Inherits<Object>>(blamed: &Gd<T>, path: &GString, bytes: &[
 
 /// Reads a file of up to 8 MiB, also from an exported game's pack.
 pub fn read_file(path: &GString) -> Result<Vec<u8>, String> {
-    let file =
+    let mut file =
         FileAccess::open(path, ModeFlags::READ).ok_or_else(|| format!("cannot read {path}"))?;
     let length = Some(file.get_length())
         .filter(|length| *length <= 8 << 20)

@@ -254,7 +254,8 @@ impl FlankMission {
     /// Returns to the state from before [method rehearse]. The plan keeps its changes.
     #[func(gd_self)]
     fn end_rehearsal(mut this: Gd<Self>) {
-        let (before, stage) = (this.bind_mut().rehearsal.take(), this.bind().guest.stage());
+        let stage = this.bind().guest.stage();
+        let before = this.bind_mut().rehearsal.take();
         before
             .zip(stage.and_then(|stage| stage.world()))
             .map(|((before, _), world)| FlankWorld::load_state(world, before));

@@ -1,6 +1,6 @@
 //! Play over the simulated link.
 
-mod bot;
+pub mod bot;
 mod cases;
 mod fight;
 mod guards;

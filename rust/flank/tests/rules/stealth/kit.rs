@@ -25,11 +25,10 @@ fn closet(scene: &mut Scenario, at: [f32; 3]) {
     );
 }
 
-fn equipped(scene: &mut Scenario, kind: GadgetKind, at: [f32; 3]) -> ActorId {
-    let thief = spy(scene, at);
+fn equipped(scene: &mut Scenario, name: &str, at: [f32; 3]) -> ActorId {
+    let thief = scene.spawn(ActorDefinition::spy().with_gadgets(&[name]).unwrap(), at);
     scene.retune(thief, |thief| {
-        let kit = thief.infiltrator.as_mut().unwrap();
-        (kit.gadgets, kit.starting_marks) = (vec![checked(Gadget::of(kind))], 1);
+        thief.infiltrator.as_mut().unwrap().starting_marks = 1
     });
     thief
 }
@@ -212,7 +211,7 @@ fn a_sticky_camera_marks_what_its_owner_cannot_see() {
     scene.wall([-9.0, 0.0, -7.0], [9.0, 4.0, -6.0], "concrete");
     let (guard, thief) = (
         watcher(&mut scene, [8.0, 0.0, -3.0]),
-        equipped(&mut scene, GadgetKind::StickyCamera, [0.0, 0.0, 2.0]),
+        equipped(&mut scene, "sticky_camera", [0.0, 0.0, 2.0]),
     );
     act(&mut scene, thief, Act::Gadget(0));
     until(&mut scene, 1.0, |scene| {
@@ -237,7 +236,7 @@ fn an_optic_cable_looks_under_a_door_and_no_wall() {
     partition(&mut scene);
     let (door, thief) = (
         door(&mut scene),
-        equipped(&mut scene, GadgetKind::OpticCable, [3.0, 0.0, 1.0]),
+        equipped(&mut scene, "optic_cable", [3.0, 0.0, 1.0]),
     );
     assert_eq!(
         act(&mut scene, thief, Act::Gadget(0)),
@@ -264,7 +263,7 @@ fn an_emp_puts_out_lamps_and_cameras_for_a_while_and_runs_out() {
     ];
     let (camera, thief) = (
         watcher(&mut scene, [0.0, 0.0, 5.0]),
-        equipped(&mut scene, GadgetKind::Emp, [0.0; 3]),
+        equipped(&mut scene, "emp", [0.0; 3]),
     );
     scene.retune(camera, |camera| {
         camera.perception = Some(tuned(|senses: &mut PerceptionDefinition| {
@@ -293,30 +292,20 @@ fn an_emp_puts_out_lamps_and_cameras_for_a_while_and_runs_out() {
 #[test]
 fn gas_and_shockers_knock_out_and_sleepers_wake() {
     for (kind, floor, aim, felled) in [
+        ("sleeping_gas", "concrete", [0.0, 0.6, -8.0], [true, true]),
         (
-            GadgetKind::SleepingGas,
-            "concrete",
-            [0.0, 0.6, -8.0],
-            [true, true],
-        ),
-        (
-            GadgetKind::StickyShocker,
+            "sticky_shocker",
             "concrete",
             [0.0, 1.4, -8.0],
             [true, false],
         ),
         (
-            GadgetKind::StickyShocker,
+            "sticky_shocker",
             "concrete",
             [0.9, 0.0, -8.0],
             [false, false],
         ),
-        (
-            GadgetKind::StickyShocker,
-            "water",
-            [0.9, 0.0, -8.0],
-            [true, true],
-        ),
+        ("sticky_shocker", "water", [0.9, 0.0, -8.0], [true, true]),
     ] {
         let mut scene = Scenario::new();
         scene.wall([-5.0, -0.5, -12.0], [5.0, 0.02, -3.0], floor);

@@ -32,11 +32,9 @@ fn party() -> Scenario {
 }
 
 fn thief() -> ActorDefinition {
-    let mut thief = ActorDefinition::spy();
-    thief.infiltrator.as_mut().unwrap().gadgets = [GadgetKind::Smoke, GadgetKind::Emp]
-        .map(|kind| checked(Gadget::of(kind)))
-        .into();
-    thief
+    ActorDefinition::spy()
+        .with_gadgets(&["smoke", "emp"])
+        .unwrap()
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The party, and orders that run at once.
 
-use flank::stealth::{Container, Gadget, GadgetKind};
+use flank::stealth::Container;
 
 use super::*;
 use crate::stealth::{door, partition};
@@ -188,13 +188,10 @@ fn a_takedown_from_behind_walks_round_its_victim() {
 fn a_gadget_is_thrown_to_land_on_its_mark() {
     let mut scene = Scenario::new();
     let id = specialist(&mut scene, [0.0; 3]);
-    let smoke = checked(Gadget::of(GadgetKind::Smoke));
     scene.retune(id, |actor| {
-        actor.infiltrator.as_mut().unwrap().gadgets = vec![smoke.clone()]
+        *actor = actor.clone().with_gadgets(&["smoke"]).unwrap()
     });
-    let throw = order(&scene, id, Item)
-        .verb(&smoke.name)
-        .at([6.0, 0.0, 5.0]);
+    let throw = order(&scene, id, Item).verb("smoke").at([6.0, 0.0, 5.0]);
     carry_out(&mut scene, throw);
     scene.run(2.0);
     close(
