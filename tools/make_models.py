@@ -32,7 +32,13 @@ def edges(loop):
     return zip(loop, loop[1:] + loop[:1])
 
 
+def clockwise(outline):
+    return outline[::-1] if sum(a[0] * b[1] - b[0] * a[1] for a, b in edges(outline)) > 0 else outline
+
+
 class Mesh:
+    HEADER: tuple[str, ...] = ("# Written by tools/make_models.py",)
+
     def __init__(self):
         self.vertices = {}
         self.faces = []
@@ -52,8 +58,7 @@ class Mesh:
 
     def slab(self, outline, width, colour, x=0.0, bevel=0.3):
         """Extrudes a convex side view of (forward, up) points, with bevelled edges."""
-        if sum(a[0] * b[1] - b[0] * a[1] for a, b in edges(outline)) > 0:
-            outline = outline[::-1]
+        outline = clockwise(outline)
         bevel = min(bevel, width / 3)
         inset = []
         for i, point in enumerate(outline):
@@ -85,10 +90,14 @@ class Mesh:
         loops = [circle((0, up, f), (0, 0, 1), r, 16) for f, r in rings]
         self.loft(loops + loops[:1], colour, caps=False)
 
+    @staticmethod
+    def number(value):
+        return f"{round(value, 4):g}"
+
     def save(self, name, folder="addons/flank/art/models"):
-        lines = ["# Written by tools/make_models.py", "s off"]
+        lines = [*self.HEADER, "s off"]
         for x, y, f, *colour in self.vertices:
-            lines.append("v " + " ".join(f"{round(c, 4):g}" for c in (x / 100, y / 100, -f / 100, *colour)))
+            lines.append("v " + " ".join(self.number(c) for c in (x / 100, y / 100, -f / 100, *colour)))
         lines += ["f " + " ".join(map(str, face)) for face in self.faces]
         (ROOT / folder).mkdir(parents=True, exist_ok=True)
         (ROOT / folder / f"{name}.obj").write_text("\n".join(lines) + "\n")

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Synthesizes addons/flank/sounds. Needs only Python; every run writes the same files."""
+"""Synthesizes the basic sounds of addons/flank/sounds. Needs only Python; every run writes the same files."""
 
 import math
 import random
@@ -35,11 +35,18 @@ def normalized(samples, peak=1.0):
     return [value * scale for value in samples]
 
 
+def saturated(samples, drive):
+    return [math.tanh(value * drive) for value in samples]
+
+
+def band(low, high, seconds):
+    samples = low_pass([rng.uniform(-1, 1) for _ in range(int(seconds * RATE))], high)
+    return [a - b for a, b in zip(samples, low_pass(samples, low))]
+
+
 def noise(low, high, decay, attack=0.0004):
     """A burst of noise between two frequencies."""
-    band = low_pass([rng.uniform(-1, 1) for _ in range(int(decay * 5 * RATE))], high)
-    band = [a - b for a, b in zip(band, low_pass(band, low))]
-    return normalized(envelope(band, decay, attack))
+    return normalized(envelope(band(low, high, decay * 5), decay, attack))
 
 
 def tone(start, decay, end=None, attack=0.0004):
@@ -90,7 +97,7 @@ def gunshot(thump, body, brightness, tail):
         (0, 1.3, noise(120, brightness, body)),
         (0, 1.1, tone(thump * 2.6, body * 1.1, thump)),
     )
-    blast = [math.tanh(value * 1.7) for value in blast]
+    blast = saturated(blast, 1.7)
     return mix(
         (0, 1, blast),
         (0.02, 0.2, noise(70, 900, tail, attack=0.03)),
@@ -193,9 +200,9 @@ def sounds():
     yield "../../../scenes/depot/pump", mix((0, 1, tone(95, 0.09, 45)), (0.45, 0.35, noise(1200, 6000, 0.11, attack=0.05)), (0.75, 0.3, ring(310, 0.05)))
 
 
-def main():
+def write(named_samples):
     OUT.mkdir(parents=True, exist_ok=True)
-    for name, samples in sounds():
+    for name, samples in named_samples:
         samples = normalized(samples, 0.89 * 32767)
         faded = (value * min(1.0, (len(samples) - i) / 120) for i, value in enumerate(samples))
         with wave.open(str(OUT / f"{name}.wav"), "wb") as file:
@@ -204,4 +211,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    write(sounds())
