@@ -136,6 +136,8 @@ pub struct Progress {
     pub since: u64,
     /// Whether it holds until the plan is revised.
     pub is_stuck: bool,
+    /// Whether the sound that it waits for has come.
+    pub has_heard: bool,
 }
 
 /// A plan that is being carried out, or was.

@@ -122,6 +122,7 @@ impl Actor {
         Pillar {
             radius: if blocks
                 && !self.is_down()
+                && self.custody() == flank_combat::Custody::Free
                 && self.covert().is_none_or(|covert| !covert.squeezes)
                 && self.presence() == super::Presence::Here
             {

@@ -142,6 +142,7 @@ fn a_stack_of_three_waits_for_its_code_and_each_room_goes_through_its_phases() {
         [Mark::Unknown, Mark::Friendly]
     );
     direct(&mut scene, Directive::Go("alpha".into()));
+
     until(&mut scene, 60.0, |scene| {
         mission(scene).status != Status::Running
     });

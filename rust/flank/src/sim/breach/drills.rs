@@ -12,12 +12,14 @@ use super::entries::{Entry, flashes, opens};
 use crate::breach::Tile;
 use crate::sim::tactics::lob;
 use crate::sim::tactics::steering::{face, halt};
-use crate::{Actor, ActorId, Event, NoiseKind, refusal};
+use crate::{Actor, ActorId, Noise, NoiseKind, refusal};
 
 /// A way in that is not open after this long will not be.
 const PATIENCE_SECONDS: f32 = 15.0;
 /// Between members on their way in.
 const STAGGER_SECONDS: f32 = 0.35;
+/// How far a member leaves the squad to cuff someone.
+const STRAY_RANGE: f32 = 15.0;
 const NOT_OPEN: Refusal = Refusal::new("not-open");
 
 /// The members whom the plan moves, the point man first, and those of them who face no threat in this tick.
@@ -29,11 +31,19 @@ struct Crew<'a> {
 impl Sim {
     pub(super) fn step_squad(&mut self, mission: &mut Mission, squad: Squad) {
         let all: Vec<_> = self.crew(mission, squad).collect();
-        let free: Vec<_> = all
+        let mut free: Vec<_> = all
             .iter()
             .copied()
             .filter(|id| self.meet_threats(*id, mission.team).is_none())
             .collect();
+        let step = mission
+            .plan
+            .squad(squad)
+            .waypoints
+            .get(mission.waypoint(squad));
+        if step.is_none_or(|step| step.kind != WaypointKind::Breach) {
+            self.cuff_strays(mission, &mut free);
+        }
         let (at, crew) = (
             mission.waypoint(squad),
             Crew {
@@ -63,7 +73,7 @@ impl Sim {
             WaypointKind::WaitSeconds => {
                 Ok(self.clock().since(mission.progress[squad as usize].since) >= waypoint.seconds)
             }
-            WaypointKind::WaitSound => Ok(self.hears_trouble(&all)),
+            WaypointKind::WaitSound => Ok(mission.progress[squad as usize].has_heard),
             WaypointKind::WaitHostage => Ok(self
                 .actors()
                 .any(|(.., actor)| actor.custody() == Custody::Secured)),
@@ -92,16 +102,34 @@ impl Sim {
         });
     }
 
-    fn hears_trouble(&self, crew: &[ActorId]) -> bool {
-        let ear = crew
-            .first()
-            .and_then(|id| self.actors.get(*id))
-            .map(|actor| actor.figure().eye());
-        self.events.iter().any(|event| {
-            matches!(event, Event::Noise(noise) if noise.kind != NoiseKind::Footstep
-                && noise.source.is_none_or(|source| !crew.contains(&source))
-                && ear.is_some_and(|ear| self.scene().loudness(noise.position, noise.radius, ear) > 0.0))
-        })
+    /// Tells each squad that waits for a sound of a noise that is not its own.
+    pub(in crate::sim) fn hear_in_mission(&mut self, noise: &Noise) -> Option<()> {
+        let mut mission = self
+            .mission
+            .take_if(|_| noise.kind != NoiseKind::Footstep)?;
+        for squad in Squad::ALL {
+            let waits = mission
+                .plan
+                .squad(squad)
+                .waypoints
+                .get(mission.waypoint(squad))
+                .is_some_and(|waypoint| waypoint.kind == WaypointKind::WaitSound);
+            let ear = self
+                .crew(&mission, squad)
+                .next()
+                .and_then(|id| self.actors.get(id))
+                .map(|actor| actor.figure().eye());
+            let is_foreign = self
+                .crew(&mission, squad)
+                .all(|id| Some(id) != noise.source);
+            mission.progress[squad as usize].has_heard |= waits
+                && is_foreign
+                && ear.is_some_and(|ear| {
+                    self.scene().loudness(noise.position, noise.radius, ear) > 0.0
+                });
+        }
+        self.mission = Some(mission);
+        Some(())
     }
 
     fn go(&mut self, id: ActorId, goal: Vec3, within: f32, gait: Gait) -> Result<bool, Refusal> {
@@ -144,10 +172,15 @@ impl Sim {
         {
             let (place, within) = goal(rank);
             let outcome = self.go(*id, place, within, gait);
+            let is_held_up = self
+                .actors
+                .get(*id)
+                .and_then(Actor::gear)
+                .is_some_and(|gear| gear.walker.is_stuck());
             are_there &= if rank == 0 {
                 outcome?
             } else {
-                outcome.unwrap_or(true)
+                outcome.unwrap_or(true) || is_held_up
             };
         }
         Ok(are_there)
@@ -268,7 +301,7 @@ impl Sim {
                 waypoint: at,
                 drill,
                 since: self.tick,
-                is_stuck: false,
+                ..Progress::default()
             };
         }
         Ok(false)
@@ -342,35 +375,73 @@ impl Sim {
         Ok(true)
     }
 
-    /// Sends the nearest free member to each person whom the room's phase is about.
+    /// Between rooms, those who gave up nearby are cuffed too. Whoever is sent is no longer free.
+    fn cuff_strays(&mut self, mission: &Mission, free: &mut Vec<ActorId>) {
+        let is_near = |captive: &Actor| {
+            free.iter()
+                .filter_map(|id| self.actors.get(*id))
+                .any(|member| {
+                    let (eye, head) = (member.figure().eye(), captive.figure().eye());
+                    eye.distance(head) < STRAY_RANGE && self.is_line_clear(eye, head)
+                })
+        };
+        let strays = self.actors().filter(|(.., actor)| {
+            actor.custody() == Custody::Surrendered && !actor.is_down() && is_near(actor)
+        });
+        // One who cannot be reached is left where he kneels.
+        let _ = self.attend(
+            mission,
+            strays.map(|(id, ..)| id).collect(),
+            Some(Act::Cuff),
+            free,
+        );
+    }
+
+    /// Sends members to the people whom the room's phase is about.
     fn sweep(&mut self, mission: &Mission, room: &Name, crew: &Crew) -> Result<(), Refusal> {
         let phase = mission.room(room).unwrap_or(RoomPhase::Assess);
-        let people: Vec<_> = self
-            .pending(mission.team, room, phase)
-            .map(|(id, actor)| (id, actor.position()))
-            .collect();
-        let mut hands: Vec<_> = crew
-            .free
-            .iter()
-            .copied()
-            .filter(|id| {
-                self.actors
-                    .get(*id)
-                    .is_some_and(|actor| actor.work(self.tick).is_none())
-            })
-            .collect();
-        for (person, place) in people {
+        let act = match phase {
+            RoomPhase::Secure => Some(Act::Secure),
+            RoomPhase::Cuff => Some(Act::Cuff),
+            _ => None,
+        };
+        self.attend(
+            mission,
+            self.pending(mission.team, room, phase)
+                .map(|(id, _)| id)
+                .collect(),
+            act,
+            &mut crew.free.to_vec(),
+        )
+    }
+
+    /// Has the nearest of some hands walk up to each person, and do something there. Those at work or sent are taken off the list.
+    fn attend(
+        &mut self,
+        mission: &Mission,
+        people: Vec<ActorId>,
+        act: Option<Act>,
+        hands: &mut Vec<ActorId>,
+    ) -> Result<(), Refusal> {
+        hands.retain(|id| {
+            self.actors
+                .get(*id)
+                .is_some_and(|actor| actor.work(self.tick).is_none())
+        });
+        for person in people {
+            let Some(place) = self.actors.get(person).map(Actor::position) else {
+                continue;
+            };
             let gap = |id: &ActorId| {
                 self.actors
                     .get(*id)
-                    .map_or(f32::MAX, |actor: &Actor| actor.position().distance(place))
+                    .map_or(f32::MAX, |actor| actor.position().distance(place))
             };
-            let is_handled = phase == RoomPhase::Cuff
-                && mission
-                    .plan
-                    .members()
-                    .filter_map(|key| self.find_actor(key))
-                    .any(|(id, actor)| actor.work(self.tick).is_some() && gap(&id) < 2.0);
+            let is_handled = mission
+                .plan
+                .members()
+                .filter_map(|key| self.find_actor(key))
+                .any(|(id, actor)| actor.work(self.tick).is_some() && gap(&id) < 2.0);
             let Some(id) = hands
                 .iter()
                 .copied()
@@ -380,18 +451,13 @@ impl Sim {
                 continue;
             };
             let is_near = gap(&id) < 1.4;
-            hands.retain(|other| *other != id);
-            let act = match phase {
-                RoomPhase::Secure => Some(Act::Secure),
-                RoomPhase::Cuff => Some(Act::Cuff),
-                _ => None,
-            };
             if act
                 .filter(|_| is_near)
                 .is_none_or(|act| self.try_act(id, act, Some(person)).is_err())
             {
                 self.go(id, place, 0.8, Gait::Walk)?;
             }
+            hands.retain(|other| *other != id);
         }
         Ok(())
     }

@@ -136,6 +136,7 @@ impl Sim {
                 .condition
                 .was_dragged = true;
         }
+        self.scratch.stealth.is_needed = None;
         let key = body.map(|body| self.key_of(body));
         self.actors
             .get_mut(id)?

@@ -41,6 +41,7 @@ impl Sim {
     }
 
     fn hear(&mut self, noise: Noise) {
+        self.hear_in_mission(&noise);
         let maker = noise.source.and_then(|id| self.actors.get(id));
         let is_step = noise.kind == NoiseKind::Footstep;
         let team = maker.map(|maker| maker.definition().team);

@@ -146,7 +146,7 @@ fn a_proximity_alarm_brings_a_guard_again_and_again_unless_an_emp_stops_it() {
     stopped.step(2);
     let heard = [scene, stopped].map(|mut scene| {
         scene.events.clear();
-        scene.target([7.0, 0.0, 3.0]);
+        enlist(&mut scene, 0, &[], [7.0, 0.0, 3.0]);
         scene.run(4.0);
         (
             occurred(&scene.events, OccurrenceKind::WentOff).len(),
