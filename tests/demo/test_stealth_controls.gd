@@ -1,4 +1,4 @@
-extends "res://tests/nodes/stealth_case.gd"
+extends "res://tests/nodes/gear_case.gd"
 ## The spy and guard prefabs, played by their keys.
 
 const WhyView := preload("res://addons/flank/hud/stealth/why_view.gd")
@@ -26,8 +26,8 @@ func test_one_key_takes_down_drags_and_hides_and_the_ragdoll_comes_along():
 	for seconds in [3.0, 0.2]:
 		await frames(15)
 		prompts.append(screen.get_node("Prompt").text)
-		await _press(&"flank_interact", seconds)
-	Input.action_press(&"flank_back")
+		await tap(&"flank_interact", seconds)
+	Input.actiontap(&"flank_back")
 	await frames(150)
 	Input.action_release(&"flank_back")
 	await frames(15)
@@ -35,7 +35,7 @@ func test_one_key_takes_down_drags_and_hides_and_the_ragdoll_comes_along():
 	var torso: Node3D = sentry.find_children("Chest", "PhysicalBone3D", true, false)[0]
 	near(torso.global_position, sentry.global_position, 1.0)
 	check(sentry.position.z > 4.0)
-	await _press(&"flank_interact", 0.2)
+	await tap(&"flank_interact", 0.2)
 	equal(prompts, ["[X]  Take down      [K]  Kill", "[X]  Drag the body", "[X]  Hide the body"])
 	equal(chest.body_count, 1)
 
@@ -56,16 +56,8 @@ func test_a_coin_is_chosen_first_and_turns_the_guard():
 	lamp(Vector3(50, 3, 0))
 	player.teleport(Vector3(0, 0, 6))
 	player.look_angles = Vector2(-45, -25)
-	await _press(&"flank_gadget", 2.0)
-	equal(sentry.get_node("Guard").duty, FlankGuard.DUTY_INVESTIGATE)
-	await _press(&"flank_next_gadget", 0.2)
-	check("Emp" in screen.get_node("%Gadget").text)
-
-
-func _press(action: StringName, seconds: float) -> void:
 	await frames(2)
-	var event := InputEventAction.new()
-	event.action = action
-	event.pressed = true
-	get_viewport().push_input(event)
-	await frames(roundi(seconds * 60.0))
+	await tap(&"flank_gadget", 2.0)
+	equal(sentry.get_node("Guard").duty, FlankGuard.DUTY_INVESTIGATE)
+	await tap(&"flank_next_gadget", 0.2)
+	check("Emp" in screen.get_node("%Gadget").text)

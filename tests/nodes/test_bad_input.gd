@@ -36,6 +36,15 @@ const TUNED := [
 	"FlankTriggerAction",
 	"FlankMapBaker",
 	"FlankMapMarker",
+	"FlankGear",
+	"FlankGadget",
+	"FlankGadgetEffect",
+	"FlankAttachment",
+	"FlankPickup",
+	"FlankBreakable",
+	"FlankRevival",
+	"FlankOccupant",
+	"FlankPlanStep",
 ]
 const ANY_INTEGER := ["random_seed", "spread_secret", "spread_seed"]
 

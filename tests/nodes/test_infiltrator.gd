@@ -1,7 +1,5 @@
 extends "stealth_case.gd"
 
-const PRESETS := "res://addons/flank/presets/gadgets/%s.tres"
-
 
 func test_a_uniform_is_taken_from_a_guard_who_is_down_dragged_and_hidden():
 	var victim: FlankActor = guard().get_parent()
@@ -23,35 +21,6 @@ func test_a_uniform_is_taken_from_a_guard_who_is_down_dragged_and_hidden():
 	thief.holster()
 	run(0.1)
 	near(thief.suspicion_scale, 0.1725, 0.0001)
-
-
-func test_the_presets_are_the_usual_tuning_of_each_kind():
-	for kind in 7:
-		var usual := FlankGadget.create(kind)
-		var preset: FlankGadget = load(PRESETS % usual.gadget_name)
-		for property in ClassDB.class_get_property_list(&"FlankGadget", true):
-			equal(preset.get(property.name), usual.get(property.name), property.name)
-
-
-func test_gadgets_act_on_the_level_and_run_out():
-	var light := lamp(Vector3(0, 3, 0))
-	var thief := spy(Vector3.ZERO)
-	var actor: FlankActor = thief.get_parent()
-	thief.gadgets = [load(PRESETS % "emp"), load(PRESETS % "sticky_camera")]
-	block(Vector3(0, 2, -10.5), Vector3(10, 4, 1))
-	var refusals := record(actor.refused)
-	for i in 3:
-		thief.use_gadget(&"emp")
-		run(1.5)
-	equal(
-		[light.is_on, thief.get_charges(&"emp"), refusals], [false, 0, [["gadget", "no-charges"]]]
-	)
-	run(10.0)
-	check(light.is_on)
-	thief.use_gadget(&"sticky_camera")
-	run(1.0)
-	check(thief.has_remote_view)
-	near(actor.view_transform.origin.z, -10.0, 0.5)
 
 
 func test_marked_guards_fall_at_once():

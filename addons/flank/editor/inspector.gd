@@ -1,17 +1,19 @@
 @tool
 extends EditorInspectorPlugin
-## Puts the recoil plot and Flank's buttons at the top of the inspector.
+## Puts the plots and Flank's buttons at the top of the inspector.
 
 const AnchorButton := preload("anchor_button.gd")
 const BakeButton := preload("bake_button.gd")
 const FitButton := preload("fit_button.gd")
 const RecoilPlot := preload("recoil_plot.gd")
+const TablePanel := preload("table_panel.gd")
 
 
 func _can_handle(object: Object) -> bool:
 	return (
 		object is FlankRecoilCurve
 		or object is FlankAnimator
+		or object is FlankWeaponTable
 		or object is FlankWorld
 		or object is FlankMapBaker
 		or object is FlankCoverAnchor
@@ -23,6 +25,10 @@ func _parse_begin(object: Object) -> void:
 		var plot := RecoilPlot.new()
 		plot.curve = object
 		add_custom_control(plot)
+	elif object is FlankWeaponTable:
+		var panel := TablePanel.new()
+		panel.table = object
+		add_custom_control(panel)
 	elif object is FlankAnimator:
 		var button := FitButton.new()
 		button.animator = object

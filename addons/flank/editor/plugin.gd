@@ -35,6 +35,7 @@ func _enter_tree() -> void:
 		PlaceGizmo.new("FlankExit", Color("00d26a")),
 		PlaceGizmo.new("FlankHeatMap", Color("ffd500")),
 		PlaceGizmo.new("FlankHidingPlace", Color("c98a4b")),
+		PlaceGizmo.new("FlankPickup", Color("3ddc84")),
 		PlaceGizmo.new("FlankMapMarker", Color("ffd500")),
 	]
 	for gizmo in _gizmos:

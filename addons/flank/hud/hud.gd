@@ -77,8 +77,7 @@ func _show_weapon(weapon: FlankWeapon) -> void:
 	if weapon == null:
 		return
 	var definition := weapon.definition
-	var capacity := definition.magazine_size if definition != null else 30
-	var fraction := float(weapon.ammo) / maxi(capacity, 1)
+	var fraction := float(weapon.ammo) / maxi(weapon.magazine_size, 1)
 	var reloading := weapon.state == FlankWeapon.STATE_RELOADING
 	_weapon_name.text = definition.display_name if definition != null else String(weapon.name)
 	_fire_mode.text = _fire_mode_text(weapon)

@@ -1,6 +1,8 @@
 extends RefCounted
 ## What the interface needs to know about an actor.
 
+const Parts := preload("../prefabs/player/parts.gd")
+
 const STRANGER := Color(0.85, 0.85, 0.9)
 
 
@@ -22,13 +24,9 @@ class Action:
 		needs_target = is_aimed
 
 
-## The actor's child of a class, or null.
+## The actor's component of a class, or null.
 static func part(actor: FlankActor, type: String) -> Node:
-	if is_instance_valid(actor):
-		for child in actor.get_children():
-			if child.is_class(type):
-				return child
-	return null
+	return Parts.find(actor, type)
 
 
 static func color(actor: FlankActor) -> Color:
@@ -62,7 +60,8 @@ static func actions(actor: FlankActor) -> Array[Action]:
 		found[-1].reach = verb.max_range
 		found[-1].radius = verb.radius
 		found[-1].is_verb = true
-	for gadget: FlankGadget in kit.gadgets.filter(is_instance_valid) if kit != null else []:
+	var gear: FlankGear = part(actor, "FlankGear")
+	for gadget: FlankGadget in gear.gadgets.filter(is_instance_valid) if gear != null else []:
 		found.append(
 			Action.new(gadget.gadget_name, FlankOrder.KIND_ITEM, gadget.gadget_name, false)
 		)

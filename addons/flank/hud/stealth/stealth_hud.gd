@@ -1,7 +1,6 @@
 extends CanvasLayer
 ## Shows a player's clothes, gadget and marks, and what they can do where they stand.
 
-const Actions := preload("../../prefabs/player/actions.gd")
 const Controls := preload("../../prefabs/stealth/controls.gd")
 const Speaker := preload("../../sounds/speaker.gd")
 
@@ -15,7 +14,6 @@ var _seconds_to_text := 0.0
 @onready var _gadget: Label = %Gadget
 @onready var _prompt: Label = %Prompt
 @onready var _progress: ProgressBar = %Progress
-@onready var _lens: Control = %Lens
 @onready var _why: Control = %Why
 
 
@@ -35,7 +33,6 @@ func _process(delta: float) -> void:
 	var progress := kit.progress
 	_progress.visible = progress >= 0.0
 	_progress.value = progress
-	_lens.visible = kit.has_remote_view
 	_seconds_to_text -= delta
 	if visible and _seconds_to_text <= 0.0:
 		_seconds_to_text = 0.1
@@ -59,13 +56,8 @@ func _show_clothes() -> void:
 
 
 func _show_gadget() -> void:
-	var gadget := controls.gadget()
-	_gadget.text = "Marks %d" % kit.marks
-	if gadget:
-		var parts: Array = [
-			Actions.key_of(&"flank_gadget"), gadget.capitalize(), kit.get_charges(gadget)
-		]
-		_gadget.text = "%s  %s  %d      " % parts + _gadget.text
+	var gadget := controls.gadget_keys.caption() if controls.gadget_keys != null else ""
+	_gadget.text = ("%s      Marks %d" % [gadget, kit.marks]).strip_edges()
 
 
 func _on_takedown_started(_start: FlankTakedownStart) -> void:

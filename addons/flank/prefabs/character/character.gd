@@ -4,6 +4,7 @@ extends Node3D
 ## Model can be any scene with a humanoid skeleton that is called %GeneralSkeleton.
 
 const HeldWeapon := preload("held_weapon.gd")
+const Parts := preload("../player/parts.gd")
 const Ragdoll := preload("ragdoll.gd")
 const WeaponSignals := preload("../player/weapon_signals.gd")
 
@@ -27,6 +28,7 @@ var actor: FlankActor
 var _team := -1
 var _color := Color.TRANSPARENT
 var _has_fallen := false
+var _was_downed := false
 var _hands := &""
 var _unarmed := 0.0
 var _dodges: Dictionary[StringName, FlankRootMotion] = {}
@@ -39,10 +41,7 @@ var _dodges: Dictionary[StringName, FlankRootMotion] = {}
 
 
 func _enter_tree() -> void:
-	var node := get_parent()
-	while node != null and node is not FlankActor:
-		node = node.get_parent()
-	actor = node as FlankActor
+	actor = Parts.actor_of(self)
 	($WeaponSignals as WeaponSignals).actor = actor
 	if actor != null:
 		actor.died.connect(_on_died)
@@ -82,6 +81,9 @@ func _process(delta: float) -> void:
 	if actor.team != _team:
 		_team = actor.team
 		_tint()
+	if actor.has_tag(&"state.downed") != _was_downed:
+		_was_downed = not _was_downed
+		_match_life()
 	var hands := _free_hands()
 	held_weapon.hold(null if hands else actor.weapon)
 	if hands and hands != _hands:
@@ -119,10 +121,11 @@ func _free_hands() -> StringName:
 	if actor.has_tag(&"state.takedown"):
 		return &"grapple"
 	if actor.has_tag(&"state.held"):
-		return &"struggle"
+		return &"tow" if actor.has_tag(&"state.cuffed") else &"struggle"
 	if actor.has_tag(&"state.dragging"):
 		return &"tow"
-	if actor.has_tag(&"state.holstered") and actor.stance != FlankMotor.STANCE_PRONE:
+	var is_empty_handed := actor.weapon == null or actor.has_tag(&"state.holstered")
+	if is_empty_handed and actor.stance != FlankMotor.STANCE_PRONE:
 		return &"stroll" if actor.has_tag(&"state.moving") else &"hang"
 	return &""
 
@@ -183,7 +186,7 @@ func _match_life() -> void:
 
 
 func _is_down() -> bool:
-	return not actor.is_alive() or actor.is_unconscious()
+	return not actor.is_alive() or actor.is_unconscious() or actor.has_tag(&"state.downed")
 
 
 func _on_knocked_out(_incident: FlankIncident) -> void:

@@ -4,6 +4,7 @@ extends Node3D
 signal model_changed
 
 const Speaker := preload("../../sounds/speaker.gd")
+const Mounts := preload("../weapons/mounts.gd")
 const MuzzleFlash := preload("../effects/muzzle_flash.gd")
 
 ## Shown for a weapon whose definition has no third-person scene.
@@ -29,8 +30,13 @@ func hold(weapon: FlankWeapon) -> void:
 	if weapon != null and weapon.definition != null:
 		if weapon.definition.third_person_scene != null:
 			scene = weapon.definition.third_person_scene
-	if scene == _scene:
-		return
+	if scene != _scene:
+		_replace_model(scene)
+	if weapon != null and Mounts.fit(model as Node3D, weapon.attachments):
+		model_changed.emit()
+
+
+func _replace_model(scene: PackedScene) -> void:
 	_scene = scene
 	if model != null:
 		model.queue_free()

@@ -6,6 +6,7 @@ extends Node3D
 
 const Speaker := preload("../../sounds/speaker.gd")
 const WeaponModel := preload("../weapons/weapon_model.gd")
+const Mounts := preload("../weapons/mounts.gd")
 const MuzzleFlash := preload("../effects/muzzle_flash.gd")
 
 ## The weapon is drawn this much smaller and nearer. It looks the same, and stays inside the
@@ -46,6 +47,7 @@ func _process(delta: float) -> void:
 		hide()
 		return
 	_hold(weapon)
+	Mounts.fit(_model, weapon.attachments)
 	var reloading := weapon.state == FlankWeapon.STATE_RELOADING
 	_model.show_reload(weapon.reload_progress if reloading else -1.0, _reload_seconds(weapon))
 	visible = not is_scoped()

@@ -2,6 +2,7 @@ extends Node
 ## Works a FlankInfiltrator from the Input Map. It adds those of its actions that the project lacks.
 
 const Actions := preload("../player/actions.gd")
+const GadgetKeys := preload("../gear/gadget_keys.gd")
 
 ## What flank_interact does: the first of these that would be accepted, with its prompt and method.
 const INTERACTIONS: Dictionary[int, Array] = {
@@ -14,19 +15,16 @@ const INTERACTIONS: Dictionary[int, Array] = {
 }
 
 @export var kit: FlankInfiltrator
+@export var gadget_keys: GadgetKeys
 ## The takedown of flank_kill.
 @export var lethal_takedown := &"knife"
-
-var _gadget_index := 0
 
 @onready var _actor: FlankActor = kit.get_parent()
 
 
 func _ready() -> void:
-	Actions.add(&"flank_interact", KEY_X, JOY_BUTTON_Y)
+	Actions.add(&"flank_interact", KEY_X, JOY_BUTTON_X)
 	Actions.add(&"flank_kill", KEY_K, JOY_BUTTON_PADDLE2)
-	Actions.add(&"flank_gadget", KEY_G, JOY_BUTTON_DPAD_RIGHT)
-	Actions.add(&"flank_next_gadget", KEY_TAB, JOY_BUTTON_DPAD_LEFT)
 	Actions.add(&"flank_mark", KEY_N, JOY_BUTTON_DPAD_UP)
 	Actions.add(&"flank_execute", KEY_Y, JOY_BUTTON_PADDLE3)
 	Actions.add(&"flank_holster", KEY_L, JOY_BUTTON_START)
@@ -40,22 +38,12 @@ func _unhandled_input(event: InputEvent) -> void:
 		kit.call(_interaction()[1])
 	elif event.is_action_pressed(&"flank_kill"):
 		kit.take_down(lethal_takedown)
-	elif event.is_action_pressed(&"flank_gadget") and gadget():
-		kit.use_gadget(gadget())
-	elif event.is_action_pressed(&"flank_next_gadget"):
-		_gadget_index += 1
 	elif event.is_action_pressed(&"flank_mark"):
 		kit.mark()
 	elif event.is_action_pressed(&"flank_execute"):
 		kit.execute()
 	elif event.is_action_pressed(&"flank_holster"):
 		kit.holster(not kit.is_holstered)
-
-
-## The name of the gadget that flank_gadget uses, or an empty name.
-func gadget() -> StringName:
-	var gadgets := kit.gadgets.filter(is_instance_valid)
-	return gadgets[_gadget_index % gadgets.size()].gadget_name if gadgets else &""
 
 
 ## What can be done now, with the keys.
@@ -68,7 +56,7 @@ func prompt() -> String:
 		hints.append("%s  Kill" % Actions.key_of(&"flank_kill"))
 	if kit.check(FlankInfiltrator.ACT_EXECUTE).is_empty():
 		hints.append("%s  Execute" % Actions.key_of(&"flank_execute"))
-	if kit.has_remote_view:
+	if gadget_keys != null and gadget_keys.gear.has_remote_view:
 		hints.append("%s  Look away" % Actions.key_of(&"flank_gadget"))
 	return "      ".join(hints)
 

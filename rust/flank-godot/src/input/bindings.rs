@@ -45,8 +45,8 @@ actions! {
     Cover "flank_cover": Key(Key::F) Button(JoyButton::RIGHT_STICK);
     LeanLeft "flank_lean_left": Key(Key::Q) Button(JoyButton::LEFT_SHOULDER);
     LeanRight "flank_lean_right": Key(Key::E) Button(JoyButton::RIGHT_SHOULDER);
-    NextWeapon "flank_next_weapon": Mouse(MouseButton::WHEEL_DOWN) Button(JoyButton::Y) Button(JoyButton::DPAD_RIGHT);
-    PreviousWeapon "flank_previous_weapon": Mouse(MouseButton::WHEEL_UP) Button(JoyButton::DPAD_LEFT);
+    NextWeapon "flank_next_weapon": Mouse(MouseButton::WHEEL_DOWN) Button(JoyButton::Y);
+    PreviousWeapon "flank_previous_weapon": Mouse(MouseButton::WHEEL_UP);
     Weapon1 "flank_weapon_1": Key(Key::KEY_1);
     Weapon2 "flank_weapon_2": Key(Key::KEY_2);
     Weapon3 "flank_weapon_3": Key(Key::KEY_3);

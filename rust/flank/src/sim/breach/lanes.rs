@@ -5,7 +5,7 @@ use flank_tactics::{Bulletin, Drill, Hazard, HazardKind, Mission, Squad};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Sim;
-use super::threats::chest;
+use super::threats::{ON_TARGET, chest};
 use crate::ActorId;
 
 const LOOKS_PER_SECOND: f32 = 10.0;
@@ -35,12 +35,20 @@ fn crossing([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> Option<Vec3> {
 }
 
 impl Sim {
-    /// A member has a lane while facing a threat or going into a room.
+    /// A member has a lane while aiming at a threat or going into a room.
     fn lanes_of(&self, mission: &Mission, squad: Squad) -> impl Iterator<Item = Lane> {
         let enters = mission.progress[squad as usize].drill == Drill::Enter;
         self.crew(mission, squad).filter_map(move |member| {
             let actor = self.actors.get(member)?;
-            let has_target = actor.gear().is_some_and(|gear| gear.facing > 0);
+            let has_target = actor.gear().is_some_and(|gear| gear.facing > 0)
+                && self
+                    .threat_to(member, mission.team)
+                    .is_some_and(|(_, threat)| {
+                        (chest(threat) - actor.figure().eye())
+                            .normalize_or_zero()
+                            .dot(actor.look_direction())
+                            >= ON_TARGET
+                    });
             let (eye, far) = (
                 actor.figure().eye(),
                 actor.figure().eye() + actor.look_direction() * LENGTH,

@@ -11,7 +11,7 @@ const SIGHT: f32 = 25.0;
 /// One who is this near is noticed from behind too.
 const TOUCHING: f32 = 5.0;
 /// The cosine of the angle within which a member fires.
-const ON_TARGET: f32 = 0.998;
+pub(super) const ON_TARGET: f32 = 0.998;
 /// How long a hostile who is not fighting gets to give up.
 const WARNING_SECONDS: f32 = 1.5;
 const PULLS_PER_SECOND: f32 = 7.0;

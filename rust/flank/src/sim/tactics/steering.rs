@@ -94,7 +94,15 @@ impl Sim {
         if let Walk::Toward(corner) = walk {
             wish.toward = Some(corner);
         }
-        let squeezes = self.give_way(id, actor, &mut wish, &mut paths);
+        // An ally may be standing on a corner of the route, with no way round.
+        let is_barred = walker.is_stuck()
+            && walker.corners().len() > 1
+            && self.actors.iter().any(|(other, _, ally)| {
+                other != id
+                    && ally.position().distance(actor.position()) < 0.9
+                    && !self.is_hostile_to(actor.definition().team, ally)
+            });
+        let squeezes = self.give_way(id, actor, &mut wish, &mut paths) || is_barred;
         let has_no_way = walk == Walk::NoWay || walker.is_hopeless();
         self.stealth.navigation = navigation;
         let actor = self.actors.get_mut(id).ok_or(refusal::NO_ACTOR)?;

@@ -6,6 +6,7 @@ mod defence;
 mod online;
 mod panels;
 mod people;
+mod presets;
 mod state;
 
 use flank::gear::*;

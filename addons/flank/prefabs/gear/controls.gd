@@ -1,0 +1,98 @@
+extends CanvasLayer
+## Works a FlankGear from the Input Map, and shows what can be done.
+##
+## It adds those of its actions that the project lacks.
+
+const Actions := preload("../player/actions.gd")
+const GadgetKeys := preload("gadget_keys.gd")
+const Parts := preload("../player/parts.gd")
+
+## What flank_interact does: the first of these that would be accepted, with its prompt and method.
+const INTERACTIONS: Dictionary[int, Array] = {
+	FlankGear.ACT_CANCEL: ["Stop", &"cancel"],
+	FlankGear.ACT_REVIVE: ["Revive", &"revive"],
+	FlankGear.ACT_CUFF: ["Cuff", &"cuff"],
+	FlankGear.ACT_SECURE: ["Secure the hostage", &"secure"],
+	FlankGear.ACT_PICK_UP: ["Take", &"pick_up"],
+	FlankGear.ACT_SUPPRESS: ["Shout", &"suppress"],
+	FlankGear.ACT_USE_DOOR: ["Door", &"use_door"],
+}
+## What flank_force does, likewise.
+const EFFORTS: Dictionary[int, Array] = {
+	FlankGear.ACT_DROP: ["Let go", &"drop_body"],
+	FlankGear.ACT_KICK: ["Kick", &"kick"],
+	FlankGear.ACT_DRAG: ["Drag", &"drag_body"],
+}
+
+## When empty, it is the FlankGear of the actor above.
+@export var gear: FlankGear
+
+var _seconds_to_text := 0.0
+
+@onready var _actor := Parts.actor_of(self)
+@onready var _keys: GadgetKeys = $GadgetKeys
+@onready var _revival: FlankRevival = Parts.find(_actor, "FlankRevival")
+@onready var _progress: ProgressBar = %Progress
+
+
+func _enter_tree() -> void:
+	if gear == null:
+		gear = Parts.find(Parts.actor_of(self), "FlankGear")
+	($GadgetKeys as GadgetKeys).gear = gear
+
+
+func _ready() -> void:
+	Actions.add(&"flank_interact", KEY_X, JOY_BUTTON_X)
+	Actions.add(&"flank_force", KEY_K, JOY_BUTTON_PADDLE2)
+	Actions.add(&"flank_drop_weapon", KEY_L, JOY_BUTTON_PADDLE3)
+
+
+func _process(delta: float) -> void:
+	visible = _actor.is_locally_controlled()
+	_progress.visible = not gear.work.is_empty()
+	_progress.value = gear.work_progress
+	_seconds_to_text -= delta
+	if visible and _seconds_to_text <= 0.0:
+		_seconds_to_text = 0.1
+		(%Prompt as Label).text = prompt()
+		(%Gadget as Label).text = _keys.caption()
+		(%Panel as Control).visible = _keys.chosen() != null
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if not _actor.is_locally_controlled():
+		return
+	# With nothing to do, the request goes out all the same, so that its refusal says why.
+	if event.is_action_pressed(&"flank_interact"):
+		gear.call(_first(INTERACTIONS, FlankGear.ACT_USE_DOOR)[1])
+	elif event.is_action_pressed(&"flank_force"):
+		gear.call(_first(EFFORTS, FlankGear.ACT_KICK)[1])
+	elif event.is_action_pressed(&"flank_drop_weapon"):
+		gear.drop_weapon()
+
+
+## What can be done now, with the keys.
+func prompt() -> String:
+	if _revival != null and _revival.state == FlankRevival.STATE_BEING_REVIVED:
+		return "Being revived"
+	if _revival != null and _revival.state == FlankRevival.STATE_DOWNED:
+		return "Bleeding out  %d" % ceili(_revival.seconds_left)
+	if gear.fuse_seconds >= 0.0:
+		return "%.1f" % gear.fuse_seconds
+	if gear.has_remote_view:
+		var keys: Array = [&"flank_gadget", &"flank_watch"].map(Actions.key_of)
+		return "%s  Look away      %s  Next view" % keys
+	var hints := PackedStringArray()
+	for row: Array in [
+		[&"flank_interact", _first(INTERACTIONS)], [&"flank_force", _first(EFFORTS)]
+	]:
+		if row[1]:
+			hints.append("%s  %s" % [Actions.key_of(row[0]), row[1][0]])
+	return "      ".join(hints)
+
+
+func _first(acts: Dictionary[int, Array], fallback := -1) -> Array:
+	for act in acts:
+		if gear.check(act).is_empty():
+			return acts[act]
+	return acts.get(fallback, [])
