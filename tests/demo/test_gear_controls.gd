@@ -16,7 +16,7 @@ func _ready():
 	player = with(
 		load("res://scenes/range/player.tscn").instantiate(), {position = Vector3(0, 0, 20)}
 	)
-	gear = player.get_node("Gear")
+	gear = with(load("res://scenes/range/gear.tscn").instantiate(), {}, player)
 
 
 func test_a_held_key_cooks_a_frag_and_shows_the_arc_that_it_then_flies():
@@ -25,12 +25,12 @@ func test_a_held_key_cooks_a_frag_and_shows_the_arc_that_it_then_flies():
 	await send(&"flank_gadget", true, 1.0)
 	near(gear.fuse_seconds, 2.0, 0.1)
 	var arc: MultiMesh = gear.get_node("Controls/GadgetKeys/Arc").multimesh
-	equal(arc.visible_instance_count, 15)
+	equal(arc.instance_count, 15)
 	var points := gear.get_throw_preview()
 	await send(&"flank_gadget", false, 0.5)
 	near(effects.get_node("Gadgets").get_child(0).global_position, points[5], 0.5)
 	await frames(100)
-	equal([arc.visible_instance_count, effects.get_node("Gadgets").get_child_count()], [0, 0])
+	equal([arc.instance_count, effects.get_node("Gadgets").get_child_count()], [0, 0])
 	check(effects.has_node("Explosion"))
 	equal(gear.get_node("Controls/%Gadget").text, "[G]  Frag  1")
 

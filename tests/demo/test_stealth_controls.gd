@@ -27,7 +27,7 @@ func test_one_key_takes_down_drags_and_hides_and_the_ragdoll_comes_along():
 		await frames(15)
 		prompts.append(screen.get_node("Prompt").text)
 		await tap(&"flank_interact", seconds)
-	Input.actiontap(&"flank_back")
+	Input.action_press(&"flank_back")
 	await frames(150)
 	Input.action_release(&"flank_back")
 	await frames(15)

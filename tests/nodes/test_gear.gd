@@ -111,7 +111,7 @@ func test_weapon_nodes_follow_pickups_drops_and_loads():
 		{kind = FlankPickup.KIND_ATTACHMENT, attachment = magazine, position = ahead}
 	)
 	gear.pick_up()
-	run(0.1)
+	run(1.0)
 	equal([actor.weapon.attachments, actor.weapon.magazine_size], [[magazine], 8])
 	var shots := record(actor.weapon.fired)
 	actor.weapon.pull_trigger()

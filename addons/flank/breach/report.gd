@@ -23,6 +23,11 @@ static func stuck(event: FlankMissionEvent) -> String:
 
 ## What each squad is at.
 static func progress(mission: FlankMission, draft: Draft) -> String:
+	if (
+		mission.get_waypoint(0) >= draft.steps(0).size()
+		and mission.get_waypoint(1) >= draft.steps(1).size()
+	):
+		return "The plan is over, and the job is not. Lead, or pause and add waypoints."
 	var parts := PackedStringArray()
 	for squad in Draft.SQUADS.size():
 		var at := mission.get_waypoint(squad)

@@ -14,7 +14,7 @@ var _is_winding_up := false
 var _was_cooking := false
 
 @onready var _actor := Parts.actor_of(self)
-@onready var _arc: MultiMesh = ($Arc as MultiMeshInstance3D).multimesh
+@onready var _arc: MultiMesh = ($Arc as MultiMeshInstance3D).multimesh.duplicate()
 
 
 func _enter_tree() -> void:
@@ -22,6 +22,7 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
+	($Arc as MultiMeshInstance3D).multimesh = _arc
 	Actions.add(&"flank_gadget", KEY_G, JOY_BUTTON_DPAD_RIGHT)
 	Actions.add(&"flank_next_gadget", KEY_TAB, JOY_BUTTON_DPAD_LEFT)
 	Actions.add(&"flank_watch", KEY_U, JOY_BUTTON_MISC1)
@@ -35,7 +36,8 @@ func _process(_delta: float) -> void:
 	var points := PackedVector3Array()
 	if _is_winding_up and chosen() != null:
 		points = gear.get_throw_preview(chosen().gadget_name).slice(1)
-	_arc.visible_instance_count = points.size()
+	if _arc.instance_count != points.size():
+		_arc.instance_count = points.size()
 	for i in points.size():
 		_arc.set_instance_transform(i, Transform3D(Basis.IDENTITY, points[i]))
 

@@ -28,10 +28,12 @@ impl Stage {
                 .node(key)
                 .or_else(|| Some(self.movers.borrow().node(key)?.upcast()))
         };
-        let other =
-            Some(self.keyed_actor(occurrence.other.as_ref())).filter(|actor| actor.id().is_some());
-        let other =
-            other.unwrap_or_else(|| Handle::of(occurrence.other.as_ref().and_then(thing).as_ref()));
+        let other = match occurrence.kind {
+            Kind::Breached | Kind::Reinforced | Kind::PickedUp | Kind::Kicked => {
+                Handle::of(occurrence.other.as_ref().and_then(thing).as_ref())
+            }
+            _ => self.keyed_actor(occurrence.other.as_ref()),
+        };
         let gear = part(|parts| parts.gear);
         let targets: &[(Handle, &str)] = match occurrence.kind {
             Kind::Used => &[(gear, "gadget_used"), (world, "gadget_used")],

@@ -341,7 +341,11 @@ impl Sim {
             return Ok(false);
         }
         self.look_toward(id, entry.sill + Vec3::Y * 1.1, true);
-        self.try_act(id, act, None)
+        match self.try_act(id, act, None) {
+            // Someone else has it swinging, or it is beyond a kick from the stack.
+            Err(refusal::NO_DOOR) => self.step_up(id, crew, entry),
+            outcome => outcome,
+        }
     }
 
     /// Without a flash left, they go in all the same.

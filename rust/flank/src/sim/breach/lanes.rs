@@ -12,6 +12,8 @@ const LOOKS_PER_SECOND: f32 = 10.0;
 const LENGTH: f32 = 20.0;
 /// Someone this near to a lane is in it.
 const WIDTH: f32 = 0.45;
+/// One of the same squad who is this near is being fired past, as they have drilled.
+const ALONGSIDE: f32 = 2.0;
 /// Lanes that pass further above each other are on different storeys.
 const STOREY: f32 = 1.2;
 
@@ -70,8 +72,10 @@ impl Sim {
         let own = &mission.plan.squad(lane.squad).members;
         let friends = self.actors().filter(|(id, key, actor)| {
             let is_member = mission.plan.members().any(|member| member == *key);
+            let is_alongside = own.contains(key) && chest(actor).distance(lane.ends[0]) < ALONGSIDE;
             *id != lane.member
                 && !actor.is_down()
+                && !is_alongside
                 && ((is_member && !own.contains(key))
                     || (lane.has_target && (is_member || actor.is_hostage())))
         });
