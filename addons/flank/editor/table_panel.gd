@@ -73,7 +73,10 @@ func _values() -> Array[Array]:
 	for resource: Resource in resources.filter(is_instance_valid):
 		for property in ClassDB.class_get_property_list(resource.get_class(), true):
 			if property.usage & PROPERTY_USAGE_STORAGE:
-				rows.append([resource, property.name, resource.get(property.name)])
+				var value: Variant = resource.get(property.name)
+				rows.append(
+					[resource, property.name, value.duplicate() if value is Array else value]
+				)
 	return rows
 
 

@@ -75,4 +75,6 @@ pub use glam::{Affine3A, Quat, Vec2, Vec3};
 #[doc = include_str!("../../../docs/stealth.md")]
 #[doc = include_str!("../../../docs/tactics.md")]
 #[doc = include_str!("../../../docs/lockstep.md")]
+#[doc = include_str!("../../../docs/gadgets.md")]
+#[doc = include_str!("../../../docs/planning.md")]
 struct Manual;
