@@ -45,6 +45,15 @@ func test_a_frag_that_goes_off_in_the_hand_is_not_followed_by_another():
 	equal(gear.get_charges(&"frag"), 1)
 
 
+func test_a_frag_whose_key_is_released_in_a_pause_is_thrown():
+	await frames(5)
+	await send(&"flank_gadget", true, 0.5)
+	get_tree().paused = true
+	get_tree().paused = false
+	await frames(5)
+	equal([gear.fuse_seconds, world.get_gadgets().size()], [-1.0, 1])
+
+
 func test_every_weapon_and_attachment_can_be_taken_and_shows_in_the_hand():
 	var pickups := armoury.get_node("Pickups").get_children()
 	for pickup in pickups.filter(func(one): return one.kind >= FlankPickup.KIND_WEAPON):

@@ -105,6 +105,23 @@ func test_the_player_leads_the_point_man_and_gives_him_back():
 	equal(mission.status, FlankMission.STATUS_CLEARED)
 
 
+func test_the_screen_follows_a_load_and_outlives_a_freed_member():
+	await frames(2)
+	var planning := world.save_state()
+	await _press("Go")
+	world.step(60)
+	var running := world.save_state()
+	var captions := []
+	for state in [planning, running]:
+		world.load_state(state)
+		await frames(2)
+		captions.append(planner.get_node("%Go").text)
+	equal(captions, ["Go  [P]", "Carry on  [P]"])
+	level.get_node("People/Red1").free()
+	await _press("Go")
+	equal([world.auto_step, planner.focus().name], [true, "Red2"])
+
+
 func _press(button: String) -> void:
 	await frames(2)
 	planner.get_node("%" + button).pressed.emit()

@@ -21,6 +21,12 @@ func test_a_client_breaches_a_wall_and_shoots_through_and_a_late_joiner_has_the_
 	equal(victim.health, 65.0)
 	var late := await join(_furnish)
 	equal(late.get_node("../Wall").lost_cells, server.get_node("../Wall").lost_cells)
+	var wall := late.get_node("../Wall")
+	late.get_parent().remove_child(wall)
+	await frames(3)
+	late.get_parent().add_child(wall)
+	await frames(3)
+	equal(wall.lost_cells, server.get_node("../Wall").lost_cells, "a wall that comes late")
 
 
 func test_a_throw_is_seen_at_once_and_a_weapon_that_is_picked_up_is_on_every_machine():

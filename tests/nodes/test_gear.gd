@@ -193,3 +193,14 @@ func _ray(through: Vector3) -> Object:
 		through + Vector3.FORWARD, through + Vector3.BACK * 0.3
 	)
 	return get_world_3d().direct_space_state.intersect_ray(query).get("collider")
+
+
+func test_loot_that_is_freed_when_it_is_taken_can_be_made_again():
+	var actor: FlankActor = operator([]).get_parent()
+	actor.health = 10.0
+	for i in 2:
+		var loot := with(FlankPickup.new(), {name = "Loot", amount = 20.0, respawn_seconds = 0.0})
+		run(0.2)
+		loot.free()
+		run(0.1)
+	equal(actor.health, 50.0)

@@ -20,12 +20,18 @@ var _reins: Node
 var _camera: Camera3D
 
 
+func _exit_tree() -> void:
+	if is_instance_valid(world):
+		world.auto_step = true
+
+
 ## Stops the world for planning.
 func begin() -> void:
 	mission.ended.connect(_on_ended)
 	mission.hazard_found.connect(_on_hazard_found)
 	mission.squad_stuck.connect(pause.unbind(1), CONNECT_DEFERRED)
-	_enter(Phase.PLANNING)
+	world.state_loaded.connect(_follow_mission)
+	_follow_mission()
 
 
 ## Starts the mission or its rehearsal, or carries on after a pause. A faulty plan does neither.
@@ -55,6 +61,8 @@ func reset() -> void:
 	lead(null)
 	if mission.is_rehearsing:
 		mission.end_rehearsal()
+	elif _before.is_empty():
+		mission.abort()
 	else:
 		world.load_state(_before)
 	_enter(Phase.PLANNING)
@@ -83,6 +91,14 @@ func _enter(next: Phase) -> void:
 	phase = next
 	world.auto_step = phase in [Phase.RUNNING, Phase.OVER]
 	lead(null)
+
+
+## A mission that was loaded in its middle starts paused.
+func _follow_mission() -> void:
+	if mission.status == FlankMission.STATUS_PLANNING:
+		_enter(Phase.PLANNING)
+	else:
+		_enter(Phase.PAUSED if mission.status == FlankMission.STATUS_RUNNING else Phase.OVER)
 
 
 func _on_ended(_event: FlankMissionEvent) -> void:

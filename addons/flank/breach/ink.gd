@@ -51,8 +51,8 @@ func trace() -> void:
 	_people = level.find_children("*", "FlankActor", true, false)
 	for squad in squads.size():
 		var route := PackedVector3Array()
-		if squads[squad]:
-			route.append((squads[squad][0] as Node3D).global_position)
+		for member: Node3D in squads[squad].filter(is_instance_valid).slice(0, 1):
+			route.append(member.global_position)
 		var steps := _map.draft.steps(squad).slice(_map.draft.passed[squad])
 		for step: FlankPlanStep in steps.filter(Draft.has_place):
 			if route and step.kind != FlankPlanStep.KIND_BREACH:

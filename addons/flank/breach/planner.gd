@@ -87,8 +87,8 @@ func _unhandled_input(event: InputEvent) -> void:
 func focus() -> FlankActor:
 	if is_instance_valid(conductor.led):
 		return conductor.led
-	for member: FlankActor in map.ink.squads[draft.squad]:
-		if is_instance_valid(member) and member.is_alive() and not member.has_tag(&"state.downed"):
+	for member: FlankActor in map.ink.squads[draft.squad].filter(is_instance_valid):
+		if member.is_alive() and not member.has_tag(&"state.downed"):
 			return member
 	return null
 

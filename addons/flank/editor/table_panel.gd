@@ -47,6 +47,7 @@ func export_to(path: String) -> void:
 ## It can be undone.
 func import_from(path: String) -> void:
 	var before := _values()
+	var count := table.weapons.size()
 	if table.import_csv(path) != OK:
 		_say("Not imported: %s" % table.last_error)
 		return
@@ -61,7 +62,7 @@ func import_from(path: String) -> void:
 			history.add_undo_property(resource, row[1], row[2])
 			EditorInterface.set_object_edited(resource, true)
 	history.commit_action()
-	_say("Imported %s." % path.get_file())
+	_say("Imported %s. New weapons: %d." % [path.get_file(), table.weapons.size() - count])
 
 
 ## A resource, a property and its value, for all that an import can change.

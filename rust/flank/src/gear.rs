@@ -30,6 +30,6 @@ pub enum Directive {
     Mend(Key),
     /// Revives an actor who is downed, at once.
     Revive(Key),
-    /// Takes away all gadgets, rounds in flight and dropped weapons, mends all panels and brings back all pickups.
+    /// Takes away all gadgets, clouds, rounds in flight and dropped weapons, ends setup, mends all panels and brings back all pickups.
     Reset,
 }

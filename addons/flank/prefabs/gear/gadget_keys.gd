@@ -28,6 +28,16 @@ func _ready() -> void:
 	Actions.add(&"flank_watch", KEY_U, JOY_BUTTON_MISC1)
 
 
+# A release during a pause is not delivered.
+func _notification(what: int) -> void:
+	if (
+		what == NOTIFICATION_UNPAUSED
+		and _is_winding_up
+		and not Input.is_action_pressed(&"flank_gadget")
+	):
+		_release()
+
+
 func _process(_delta: float) -> void:
 	# One that went off in the hand is not followed by another.
 	if _was_cooking and gear.fuse_seconds < 0.0:
@@ -53,9 +63,8 @@ func _unhandled_input(event: InputEvent) -> void:
 		_index += -1 if event is InputEventKey and (event as InputEventKey).shift_pressed else 1
 	elif event.is_action_pressed(&"flank_gadget"):
 		_press(chosen())
-	elif event.is_action_released(&"flank_gadget") and _is_winding_up:
-		_is_winding_up = false
-		gear.use_gadget(chosen().gadget_name)
+	elif event.is_action_released(&"flank_gadget"):
+		_release()
 
 
 ## The gadget that flank_gadget uses, or null.
@@ -83,3 +92,9 @@ func _press(gadget: FlankGadget) -> void:
 		gear.use_gadget(gadget.gadget_name)
 	elif gadget.activation == FlankGadget.ACTIVATION_FUSE:
 		gear.cook(gadget.gadget_name)
+
+
+func _release() -> void:
+	if _is_winding_up and chosen() != null:
+		gear.use_gadget(chosen().gadget_name)
+	_is_winding_up = false

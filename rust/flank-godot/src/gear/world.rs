@@ -162,7 +162,7 @@ impl FlankWorld {
             .collect()
     }
 
-    /// For a new round: takes away gadgets, rounds in flight and dropped weapons, mends every [FlankBreakable] and brings back every [FlankPickup].
+    /// For a new round: takes away gadgets, clouds, rounds in flight and dropped weapons, ends setup, mends every [FlankBreakable] and brings back every [FlankPickup].
     #[func(gd_self)]
     fn reset_gear(this: Gd<Self>) {
         direct(&this, Directive::Reset);

@@ -17,6 +17,8 @@ pub(super) const CROWD: u8 = 4;
 /// A gadget in the level by its id, and what was done to a panel by the digest of its key.
 pub(super) const DEVICE: u8 = 5;
 pub(super) const RUIN: u8 = 6;
+/// A weapon on the floor, by its id.
+pub(super) const DROPPED: u8 = 7;
 pub(super) const RULES: FactKey = (1, 0);
 pub(super) const MOVERS: FactKey = (1, 1);
 pub(super) const PROPS: FactKey = (1, 2);

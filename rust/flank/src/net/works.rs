@@ -6,9 +6,9 @@ use flank_core::envelope::{self, FileError};
 use flank_net::FactKey;
 use flank_tactics::Mission;
 
-use super::facts::{DEVICE, MISSION, RUIN, WORKS};
+use super::facts::{DEVICE, DROPPED, MISSION, RUIN, WORKS};
 use crate::Sim;
-use crate::gear::Device;
+use crate::gear::{Device, DroppedWeapon};
 use crate::sim::Shared;
 
 /// The most bytes of panels that are sent in a second. Those that do not fit wait, longest waiting first.
@@ -20,6 +20,7 @@ const HEADER: usize = 12;
 #[derive(Default)]
 pub(super) struct Ledger {
     devices: Vec<Device>,
+    dropped: Vec<DroppedWeapon>,
     /// The one that was sent last is last.
     ruins: Vec<(Key, Ruin)>,
     shared: Shared,
@@ -28,26 +29,42 @@ pub(super) struct Ledger {
     debt: f32,
 }
 
+/// Keeps one fact for each item of a list.
+fn post_changes<T: Clone + PartialEq + serde::Serialize>(
+    told: &mut Vec<T>,
+    items: &[T],
+    key: impl Fn(&T) -> FactKey,
+    post: &mut impl FnMut(FactKey, Option<&[u8]>),
+) {
+    if told != items {
+        for gone in told
+            .iter()
+            .filter(|old| items.iter().all(|item| key(item) != key(old)))
+        {
+            post(key(gone), None);
+        }
+        for item in items.iter().filter(|item| !told.contains(item)) {
+            post(key(item), Some(&envelope::encode(item)));
+        }
+        items.clone_into(told);
+    }
+}
+
 impl Ledger {
     pub fn publish(&mut self, sim: &Sim, mut post: impl FnMut(FactKey, Option<&[u8]>)) {
         let works = sim.works();
-        if self.devices != works.devices {
-            for gone in self
-                .devices
-                .iter()
-                .filter(|old| works.devices.iter().all(|device| device.id != old.id))
-            {
-                post((DEVICE, gone.id), None);
-            }
-            for device in works
-                .devices
-                .iter()
-                .filter(|device| !self.devices.contains(device))
-            {
-                post((DEVICE, device.id), Some(&envelope::encode(device)));
-            }
-            self.devices.clone_from(&works.devices);
-        }
+        post_changes(
+            &mut self.devices,
+            &works.devices,
+            |device| (DEVICE, device.id),
+            &mut post,
+        );
+        post_changes(
+            &mut self.dropped,
+            &works.dropped,
+            |weapon| (DROPPED, weapon.id),
+            &mut post,
+        );
         if self.shared != works.shared {
             post(WORKS, Some(&envelope::encode(&works.shared)));
             self.shared.clone_from(&works.shared);
@@ -81,7 +98,6 @@ impl Ledger {
     }
 }
 
-/// A panel that the client's level lacks is ignored.
 pub(super) fn read(sim: &mut Sim, key: FactKey, bytes: &[u8]) -> Result<(), FileError> {
     match key {
         (DEVICE, id) => {
@@ -92,9 +108,12 @@ pub(super) fn read(sim: &mut Sim, key: FactKey, bytes: &[u8]) -> Result<(), File
         (RUIN, digest) => {
             let ruin: Ruin = envelope::decode("panel", bytes)?;
             ruin.check_stored()?;
-            if let Some(key) = sim.panel_keys().iter().find(|key| key.digest() == digest) {
-                sim.set_ruin(key, ruin);
-            }
+            sim.mimic_ruin(digest, ruin);
+        }
+        (DROPPED, id) => {
+            let weapon: DroppedWeapon = envelope::decode("dropped weapon", bytes)?;
+            flank_world::check_point("position", weapon.position)?;
+            sim.mimic_dropped(id, Some(DroppedWeapon { id, ..weapon }));
         }
         WORKS => {
             let shared: Shared = envelope::decode("works", bytes)?;

@@ -427,3 +427,18 @@ fn the_floor_plan_shows_doors_and_what_can_be_breached() {
         ]
     );
 }
+
+#[test]
+fn a_barricade_before_or_behind_the_door_is_kicked_down() {
+    for z in [4.3, 3.7] {
+        let (mut scene, mut plan) = house();
+        crate::gear::plant(&mut scene, "barricade", 1, [0.0, 0.0, z]);
+        scene.step(2);
+        plan.red.waypoints.remove(1);
+        assert_eq!(
+            scene.sim.rehearse(&plan).unwrap().mission.status,
+            Status::Cleared,
+            "{z}"
+        );
+    }
+}

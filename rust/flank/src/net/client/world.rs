@@ -58,6 +58,7 @@ impl Client {
                 ((facts::TUNING, digest), None) => self.catalog.remove(digest),
                 ((facts::ACTOR, number), None) => removed.push(number as u32),
                 ((facts::DEVICE, id), None) => sim.mimic_device(id, None),
+                ((facts::DROPPED, id), None) => sim.mimic_dropped(id, None),
                 ((facts::VALUE, digest), None) => self.notices.extend(
                     self.world
                         .values

@@ -154,6 +154,9 @@ impl Sim {
                 problem =
                     self.check_breach(copy, &entry, waypoint.position, waypoint.flashes, crew);
                 copy.force(&entry);
+                if let Some((key, _)) = copy.barricade(&entry, crew[0]) {
+                    copy.hurt_barrier(&key, || crate::Damage::new(1e6));
+                }
             }
             _ => {}
         }

@@ -234,6 +234,19 @@ impl Sim {
         } else {
             Drill::Enter
         };
+        // One that is behind the door comes after it.
+        let barricade = self.barricade(&entry, crew.all[0]).filter(|(key, place)| {
+            let eye = entry.front() + Vec3::Y;
+            let is_before = (*place - entry.sill).dot(entry.normal) > 0.0;
+            is_before
+                || self
+                    .cast_ray(eye, *place + Vec3::Y, self.settings.movement_mask)
+                    .is_none_or(|hit| hit.body == *key)
+        });
+        if let Some((_, place)) = barricade.filter(|_| matches!(drill, Drill::Open | Drill::Await))
+        {
+            return self.kick_down(crew, place, entry.normal).map(|()| false);
+        }
         let next = match drill {
             Drill::Open | Drill::Await if self.is_passable(&entry) => Some(inside),
             Drill::Open => self.open(crew, &entry)?.then_some(Drill::Await),
@@ -346,6 +359,15 @@ impl Sim {
             Err(refusal::NO_DOOR) => self.step_up(id, crew, entry),
             outcome => outcome,
         }
+    }
+
+    fn kick_down(&mut self, crew: &Crew, barricade: Vec3, normal: Vec3) -> Result<(), Refusal> {
+        let id = crew.all[0];
+        if crew.free.contains(&id) && self.go(id, barricade + normal * 0.9, 0.3, Gait::Run)? {
+            self.look_toward(id, barricade + Vec3::Y, true);
+            self.try_act(id, Act::Kick, None)?;
+        }
+        Ok(())
     }
 
     /// Without a flash left, they go in all the same.

@@ -6,6 +6,7 @@ use flank_world::{MoverMode, Pose, check_point};
 use glam::{UVec2, Vec3};
 
 use super::Sim;
+use crate::ActorId;
 use crate::breach::Tile;
 
 /// How near a stack is to its way in.
@@ -121,6 +122,14 @@ impl Sim {
             .filter(|_| entry.is_door)
             .is_none_or(|door| door.progress() > 0.85)
             && [0.4, 1.0, 1.6].into_iter().all(is_clear)
+    }
+
+    /// A barricade there that a member can kick down, and where it stands.
+    pub(super) fn barricade(&self, entry: &Entry, member: ActorId) -> Option<(Key, Vec3)> {
+        self.barrier_near(
+            entry.sill,
+            self.actors.get(member)?.definition().tools().kick_damage,
+        )
     }
 
     /// What is shut at an entry.

@@ -90,7 +90,7 @@ impl Sim {
     }
 
     /// The nearest point of a body, if nothing else is in the way.
-    fn reaches_body(&self, reach: &Reach, key: &Key) -> Option<Vec3> {
+    pub(super) fn reaches_body(&self, reach: &Reach, key: &Key) -> Option<Vec3> {
         let bounds = self.level.body(self.level.id(key)?)?.bounds();
         let nearest = reach.middle.clamp(bounds.min, bounds.max);
         let is_open = || {
@@ -107,9 +107,22 @@ impl Sim {
     }
 
     /// Hurts actors, props and gadgets other than `source`. What it destroys has still shielded what lay behind.
-    pub(super) fn blast(&mut self, reach: &Reach, damage: &Damage, source: Option<u64>) {
+    /// `team` stands in for a source of the damage who is not there.
+    pub(super) fn blast(&mut self, reach: &Reach, damage: &Damage, team: i32, source: Option<u64>) {
         self.for_reached(reach, |sim, id, distance| {
-            let may_hurt = sim.may_hurt(damage.source.as_ref(), id);
+            let may_hurt = match damage
+                .source
+                .as_ref()
+                .filter(|key| sim.actors.id(key).is_some())
+            {
+                None => {
+                    sim.settings.friendly_fire
+                        || sim
+                            .settings
+                            .is_hostile(team, sim.actors.get(id)?.definition().team)
+                }
+                source => sim.may_hurt(source, id),
+            };
             let actor = sim.actors.get_mut(id).filter(|_| may_hurt)?;
             let damage = reach.weaken(
                 damage,

@@ -431,25 +431,37 @@ impl Sim {
         }
     }
 
-    /// Lets a gadget fall whose wall or floor is gone.
+    /// Lets a gadget fall whose wall or floor is gone. A barrier falls apart.
     fn check_footing(&self, device: &mut Device) {
         let pose = self.device_pose(device, 0.0);
         let is_held = device.is_flying()
             || matches!(
                 device.gadget.delivery,
                 Delivery::Carried | Delivery::UnderDoor
-            )
-            || device.gadget.has(GadgetEffectKind::Barrier);
-        let [above, below] = [0.05, -0.15].map(|height| pose.to_world(Vec3::Y * height));
-        if !is_held
-            && self.level.is_line_clear(
+            );
+        let is_barrier = device.gadget.has(GadgetEffectKind::Barrier);
+        // A barrier is felt for on each side of its own body.
+        let sides: &[f32] = if is_barrier {
+            &[-BARRIER_THICKNESS, BARRIER_THICKNESS]
+        } else {
+            &[0.0]
+        };
+        let is_over_nothing = |side: &f32| {
+            let [above, below] =
+                [0.05, -0.15].map(|height| pose.to_world(Vec3::new(0.0, height, *side)));
+            self.level.is_line_clear(
                 above,
                 below,
                 self.settings.bullet_mask | self.settings.movement_mask,
             )
-        {
+        };
+        if !is_held && sides.iter().all(is_over_nothing) {
+            if is_barrier {
+                device.until = self.tick;
+                return;
+            }
             device.flight = Some(Flight {
-                from: above,
+                from: pose.to_world(Vec3::Y * 0.05),
                 velocity: Vec3::ZERO,
                 since: self.tick.saturating_add(1),
                 gravity: flank_combat::GRAVITY,
@@ -467,15 +479,35 @@ impl Sim {
         device.health = (device.health - damage.after_armor(device.gadget.armor)).max(0.0);
         let is_gone = device.gadget.health > 0.0 && device.health <= 0.0;
         if is_gone {
-            let device = self.remove_device(at);
-            self.occur(
-                OccurrenceKind::Destroyed
-                    .at(self.heart(&device))
-                    .by(device.owner)
-                    .named(&device.gadget.name),
-            );
+            self.destroy_device(at);
         }
         is_gone
+    }
+
+    pub(super) fn destroy_device(&mut self, at: usize) {
+        let device = self.remove_device(at);
+        self.occur(
+            OccurrenceKind::Destroyed
+                .at(self.heart(&device))
+                .by(device.owner)
+                .named(&device.gadget.name),
+        );
+    }
+
+    /// The barrier near a point that kicks of this damage can break, and its middle.
+    pub(in crate::sim) fn barrier_near(
+        &self,
+        point: Vec3,
+        kick_damage: f32,
+    ) -> Option<(Key, Vec3)> {
+        let barriers = self.devices().filter(|device| {
+            device.gadget.has(GadgetEffectKind::Barrier)
+                && device.gadget.health > 0.0
+                && device.gadget.armor < kick_damage
+        });
+        barriers
+            .map(|device| (device.key(), device.spot.pose.position))
+            .find(|(_, place)| place.distance(point) < 1.2)
     }
 
     pub(super) fn barrier_at(&self, body: &Key) -> Option<usize> {

@@ -75,6 +75,12 @@ impl Sim {
                 let count = self.works.shared.count;
                 self.take_works(Default::default());
                 self.works.shared.count = count;
+                self.stealth.affairs.clouds.clear();
+                self.actors.for_each(|_, _, actor| {
+                    if actor.cooking().is_some() {
+                        actor.gear_mut().cooking = None;
+                    }
+                });
             }
         }
         Ok(())

@@ -33,7 +33,10 @@ impl Sim {
             ..self.reach_of(device, device.gadget.radius)
         };
         self.actors.iter().any(|(.., actor)| {
-            !actor.is_down() && !is_machine(actor) && self.reaches(&reach, actor).is_some()
+            !actor.is_down()
+                && !actor.is_captive()
+                && self.is_hostile_to(device.team, actor)
+                && self.reaches(&reach, actor).is_some()
         })
     }
 
@@ -95,7 +98,7 @@ impl Sim {
             Kind::Blast => {
                 let mut damage = Damage::new(effect.amount);
                 (damage.source, damage.kind) = (by.clone(), device.gadget.name.clone());
-                self.blast(&reach, &damage, Some(device.id));
+                self.blast(&reach, &damage, device.team, Some(device.id));
             }
             Kind::SoftBreach | Kind::HardBreach if is_news => self.breach(
                 middle,

@@ -91,8 +91,9 @@ impl Sim {
                 let wall = self
                     .contact(actor.figure().eye(), actor.look_direction(), reach)
                     .ok_or(refusal::NO_SURFACE)?;
+                let floor = self.contact(wall.point + wall.normal * 0.1, Vec3::NEG_Y, reach + 0.4);
                 Spot {
-                    sill: Some(feet.y),
+                    sill: Some(floor.map_or(feet.y, |floor| floor.point.y.min(feet.y))),
                     ..self.spot_at(wall, ahead)
                 }
             }
@@ -118,7 +119,10 @@ impl Sim {
                 panel.is_some_and(|(panel, ruin)| panel.can_be_reinforced && !ruin.is_reinforced())
             }
             () if is_fixed && (gadget.has(Kind::SoftBreach) || gadget.has(Kind::HardBreach)) => {
-                panel.is_some() || door.is_some() || is_barrier
+                panel.is_some_and(|(panel, ruin)| {
+                    gadget.has(Kind::HardBreach) || panel.is_soft(ruin, &self.settings.surfaces)
+                }) || door.is_some()
+                    || is_barrier
             }
             () => true,
         };

@@ -13,6 +13,8 @@ mod projectiles;
 pub use devices::Device;
 pub use pickups::DroppedWeapon;
 
+use std::collections::BTreeMap;
+
 use flank_combat::{Occurrence, Ruin};
 use flank_core::{Invalid, Key, Refusal, limits};
 use flank_stealth::Act;
@@ -31,7 +33,6 @@ const ROOM: usize = 256;
 pub(crate) struct Shared {
     /// The pickups that are away, and when each is back.
     taken: Vec<(Key, u64)>,
-    dropped: Vec<DroppedWeapon>,
     /// Who is shown to which team, and until when.
     revealed: Vec<(Key, i32, u64)>,
     setup_until: u64,
@@ -41,19 +42,12 @@ pub(crate) struct Shared {
 
 impl Shared {
     pub fn check_stored(&self) -> Result<(), Invalid> {
-        limits::count(
-            "the length of a list",
-            self.dropped.len().max(self.revealed.len()),
-            0..=ROOM,
-        )?;
+        limits::count("the length of a list", self.revealed.len(), 0..=ROOM)?;
         limits::count(
             "the number of pickups",
             self.taken.len(),
             0..=super::commands::ENTITIES,
-        )?;
-        self.dropped
-            .iter()
-            .try_for_each(|weapon| check_point("position", weapon.position))
+        )
     }
 }
 
@@ -64,7 +58,11 @@ pub(crate) struct Works {
     projectiles: Vec<projectiles::Projectile>,
     /// The panels that are not as they were built, in key order.
     pub ruins: Vec<(Key, Ruin)>,
+    pub dropped: Vec<DroppedWeapon>,
     pub shared: Shared,
+    /// On a client, what the server said of each panel, by the digest of its key. The panel may come later.
+    #[serde(skip)]
+    pub told: BTreeMap<u64, Ruin>,
 }
 
 impl Works {
@@ -103,6 +101,14 @@ impl Works {
             .iter()
             .try_for_each(projectiles::Projectile::check_stored)?;
         self.ruins.iter().try_for_each(|row| row.1.check_stored())?;
+        limits::count(
+            "the number of dropped weapons",
+            self.dropped.len(),
+            0..=ROOM,
+        )?;
+        self.dropped
+            .iter()
+            .try_for_each(|weapon| check_point("position", weapon.position))?;
         self.shared.check_stored()
     }
 }
@@ -114,6 +120,34 @@ impl Sim {
 
     pub(crate) fn set_shared(&mut self, shared: Shared) {
         self.works.shared = shared;
+    }
+
+    /// Takes in what the server says of a dropped weapon.
+    pub(crate) fn mimic_dropped(&mut self, id: u64, told: Option<DroppedWeapon>) {
+        self.works.dropped.retain(|weapon| weapon.id != id);
+        told.into_iter()
+            .for_each(|weapon| flank_stealth::add(&mut self.works.dropped, weapon));
+    }
+
+    /// Makes the state fit a fixture that was just set or removed. `grid` is what it had as a panel before.
+    pub(super) fn refit_gear(&mut self, key: &Key, grid: Option<glam::UVec2>) {
+        if self.fixture(key).is_none() && !self.is_client {
+            self.works.shared.taken.retain(|row| row.0 != *key);
+        }
+        let now = self.panel(key).map(|(panel, _)| panel.grid());
+        if now != grid {
+            let told = self
+                .works
+                .told
+                .get(&key.digest())
+                .filter(|_| self.is_client && now.is_some());
+            if let Some(ruin) = told.cloned().or(grid.map(|_| Ruin::NONE)) {
+                self.works.set_ruin(key, ruin);
+            }
+        }
+        if now.or(grid).is_some() {
+            self.match_panel(key);
+        }
     }
 
     /// Takes on another state, and makes the level match.
@@ -173,7 +207,7 @@ impl Sim {
         self.step_devices();
         let (shared, tick) = (&mut self.works.shared, self.tick);
         shared.taken.retain(|row| tick < row.1);
-        shared.dropped.retain(|weapon| tick < weapon.until);
+        self.works.dropped.retain(|weapon| tick < weapon.until);
         shared.revealed.retain(|row| tick < row.2);
     }
 
@@ -190,6 +224,11 @@ impl Sim {
             }
             Act::Watch => self.plan_watch(actor),
             Act::Kick => self.plan_kick(actor),
+            Act::PickUp | Act::DropWeapon
+                if actor.gear().is_some_and(|gear| self.tick < gear.rested) =>
+            {
+                Err(refusal::COOLDOWN)
+            }
             Act::PickUp => self.plan_pickup(actor),
             Act::DropWeapon => actor
                 .weapon()

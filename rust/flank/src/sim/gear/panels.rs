@@ -7,12 +7,15 @@ use flank_world::MoverMode;
 use glam::Vec3;
 
 use super::Sim;
+use super::blasts::Reach;
 use crate::actor::gear::Spot;
 
 /// How high the hole of a charge on a wall is.
 const DOORWAY: f32 = 2.15;
 /// How far from its wall such a charge cuts.
 const DEPTH: f32 = 0.6;
+/// A panel whose middle is less far behind such a charge is a part of the same wall.
+const FLUSH: f32 = 0.25;
 
 impl Sim {
     /// A panel, and what has been done to it.
@@ -44,6 +47,14 @@ impl Sim {
         self.match_panel(key);
     }
 
+    /// Takes in what the server says of a panel.
+    pub(crate) fn mimic_ruin(&mut self, digest: u64, ruin: Ruin) {
+        if let Some(key) = self.panel_keys().iter().find(|key| key.digest() == digest) {
+            self.set_ruin(key, ruin.clone());
+        }
+        self.works.told.insert(digest, ruin);
+    }
+
     pub(in crate::sim) fn cut_panel(
         &mut self,
         key: &Key,
@@ -54,6 +65,7 @@ impl Sim {
         let (mut ruin, place) = (ruin.clone(), panel.nearest(at));
         let lost = Some(panel.cut(&mut ruin, is_in)).filter(|lost| *lost > 0)?;
         self.set_ruin(key, ruin);
+        self.lower_dropped_weapons();
         self.occur(
             OccurrenceKind::Breached
                 .at(place)
@@ -125,23 +137,31 @@ impl Sim {
                     && (is_hard || panel.is_soft(ruin, &self.settings.surfaces))
                     && normal.map_or_else(
                         || !is_shielded(),
-                        |normal| normal.dot(panel.normal()).abs() > 0.7,
+                        |normal| {
+                            normal.dot(panel.normal()).abs() > 0.7
+                                && ((middle - nearest).dot(normal) < FLUSH || !is_shielded())
+                        },
                     )
             });
             if yields {
                 self.cut_panel(&key, middle, is_in);
             }
         }
-        let is_near = |body: &flank_world::Body| {
-            middle
-                .clamp(body.bounds().min, body.bounds().max)
-                .distance(middle)
-                <= radius
-        };
+        let barrier = spot
+            .and_then(|spot| spot.host.as_ref())
+            .filter(|_| is_hard && fixed.is_some());
+        if let Some(at) = barrier.and_then(|key| self.barrier_at(key)) {
+            self.destroy_device(at);
+        }
+        let reach = Reach::ball(middle, radius);
         let doors = self
             .level
             .mounted()
-            .filter(|(_, body)| is_near(body))
+            .filter(|(id, _)| {
+                self.level
+                    .key(*id)
+                    .is_some_and(|key| self.reaches_body(&reach, key).is_some())
+            })
             .filter_map(|(_, body)| self.movers.0.id(&body.definition().mount.as_ref()?.mover));
         for id in doors.collect::<Vec<_>>() {
             if let Some(door) = self.movers.0.get_mut(id).filter(|door| {

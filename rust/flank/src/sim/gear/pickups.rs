@@ -13,6 +13,8 @@ use crate::{Actor, ActorDefinition, ActorId, attribute, refusal};
 
 /// How long a dropped weapon lies.
 const LYING_SECONDS: f32 = 60.0;
+/// Each trade sends tuning to every client, so there is a pause between two.
+const TRADE_SECONDS: f32 = 0.3;
 const TOUCHES_PER_SECOND: f32 = 15.0;
 
 /// A weapon on the floor.
@@ -37,7 +39,18 @@ type Find = (Checked<WeaponDefinition>, u32, u32);
 impl Sim {
     /// The weapons on the floor.
     pub fn dropped_weapons(&self) -> &[DroppedWeapon] {
-        &self.works.shared.dropped
+        &self.works.dropped
+    }
+
+    /// Puts the weapons whose floor is gone on the one below.
+    pub(super) fn lower_dropped_weapons(&mut self) {
+        for at in 0..self.works.dropped.len() {
+            let over = self.works.dropped[at].position + Vec3::Y * 0.05;
+            let floor = self.cast_ray(over, over - Vec3::Y * 100.0, self.settings.movement_mask);
+            if let Some(floor) = floor.filter(|floor| floor.position.y < over.y - 0.1) {
+                self.works.dropped[at].position = floor.position;
+            }
+        }
     }
 
     /// A pickup, while it is there to be taken.
@@ -117,7 +130,7 @@ impl Sim {
 
     pub(super) fn pick_up(&mut self, id: ActorId, object: Object) -> Option<()> {
         let Object::Thing(key) = object else {
-            let dropped = &mut self.works.shared.dropped;
+            let dropped = &mut self.works.dropped;
             let found = dropped.remove(
                 dropped
                     .iter()
@@ -169,7 +182,8 @@ impl Sim {
         id: ActorId,
         change: impl FnOnce(&mut Vec<(Name, Checked<WeaponDefinition>)>),
     ) -> Option<&mut Actor> {
-        let actor = self.actors.get_mut(id)?;
+        let (rested, actor) = (self.clock().after(TRADE_SECONDS), self.actors.get_mut(id)?);
+        actor.gear_mut().rested = rested;
         let mut definition = ActorDefinition::clone(actor.definition());
         change(&mut definition.weapons);
         definition.is_rearmed = true;
@@ -230,7 +244,7 @@ impl Sim {
             let (until, shared) = (self.clock().after(LYING_SECONDS), &mut self.works.shared);
             shared.count = shared.count.wrapping_add(1);
             add(
-                &mut shared.dropped,
+                &mut self.works.dropped,
                 DroppedWeapon {
                     id: shared.count,
                     weapon,

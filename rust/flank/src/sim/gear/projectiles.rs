@@ -20,6 +20,7 @@ const LIFE_SECONDS: f32 = 30.0;
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Projectile {
     shooter: Key,
+    team: i32,
     name: Name,
     number: u64,
     is_secondary: bool,
@@ -89,6 +90,10 @@ impl Sim {
             .filter(|mode| mode.projectile_speed > 0.0)?;
         let round = Projectile {
             shooter: self.key_of(shot.shooter),
+            team: self
+                .actors
+                .get(shot.shooter)
+                .map_or(0, |actor| actor.definition().team),
             name: shot.weapon.clone(),
             number: shot.number,
             is_secondary: shot.secondary,
@@ -212,7 +217,12 @@ impl Sim {
         if decides {
             let mut damage = Damage::new(mode.blast_damage);
             (damage.source, damage.kind) = (Some(round.shooter.clone()), Name::fixed("explosion"));
-            self.blast(&Reach::ball(middle, mode.blast_radius), &damage, None);
+            self.blast(
+                &Reach::ball(middle, mode.blast_radius),
+                &damage,
+                round.team,
+                None,
+            );
             self.breach(middle, mode.breach_radius, false, None);
             self.make_noise(middle, mode.noise_radius, None);
         }

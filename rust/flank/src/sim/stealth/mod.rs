@@ -201,18 +201,9 @@ impl Sim {
         } else if throngs.id(&key).is_none() {
             throngs.insert(key.clone(), Throng::default());
         }
-        let panel = |fixture: Option<&Fixture>| match fixture {
-            Some(Fixture::Panel(panel)) => Some(panel.grid()),
-            _ => None,
-        };
-        let grids = [panel(self.fixture(&key)), panel(fixture.as_ref())];
+        let grid = self.panel(&key).map(|(panel, _)| panel.grid());
         self.stealth.fixtures.set(key.clone(), fixture);
-        if grids[0].is_some() && grids[0] != grids[1] {
-            self.works.set_ruin(&key, flank_combat::Ruin::NONE);
-        }
-        if grids != [None; 2] {
-            self.match_panel(&key);
-        }
+        self.refit_gear(&key, grid);
     }
 
     pub(super) fn step_stealth(&mut self) {

@@ -209,7 +209,10 @@ fn weapons_are_picked_up_swapped_and_dropped_with_their_rounds_and_attachments()
             Act::DropWeapon,
             Act::DropWeapon
         ]
-        .map(|act| press(&mut scene, id, act)),
+        .map(|act| {
+            scene.run(0.3);
+            press(&mut scene, id, act)
+        }),
         [Some("no-pickup"), None, None, Some("no-weapon")]
     );
     scene.run(61.0);

@@ -53,11 +53,14 @@ fn a_soft_breach_opens_drywall_and_plywood_and_nothing_harder() {
         ("brick", false),
         ("concrete", false),
     ] {
-        assert_eq!(
-            breach("soft_breach", surface, |_| {}).1 > 0,
-            yields,
-            "{surface}"
-        );
+        if yields {
+            assert!(breach("soft_breach", surface, |_| {}).1 > 0, "{surface}");
+        } else {
+            let mut scene = Scenario::new();
+            weak_wall(&mut scene, surface);
+            let id = enlist(&mut scene, 0, &["soft_breach"], [0.0, 0.0, 1.2]);
+            assert_eq!(press(&mut scene, id, Act::Gadget(0)), Some("no-wall"));
+        }
         assert!(breach("thermite", surface, |_| {}).1 > 0, "{surface}");
     }
 }

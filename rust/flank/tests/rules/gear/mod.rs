@@ -3,6 +3,7 @@
 mod arsenal;
 mod attack;
 mod defence;
+mod fairness;
 mod online;
 mod panels;
 mod people;
