@@ -36,6 +36,7 @@ func _ready() -> void:
 	print("autoplay: %.1f s of game time" % (float(actor.world.tick) / actor.world.tick_rate))
 	await _visit_mansion()
 	await _visit_depot()
+	await _visit_house()
 	await _visit_battle()
 	get_tree().current_scene.queue_free()
 	await wait(0.1)
@@ -76,6 +77,17 @@ func _visit_depot() -> void:
 	party.queue(order)
 	await wait(3.0)
 	_expect(order.status == FlankOrder.STATUS_DONE, "the depot's scout follows an order")
+
+
+func _visit_house() -> void:
+	get_tree().change_scene_to_file("res://scenes/house/house.tscn")
+	await get_tree().scene_changed
+	await wait(0.1)
+	var house := get_tree().current_scene
+	house.get_node("Planner/Conductor").call(&"go")
+	await wait(4.0)
+	var mission: FlankMission = house.get_node("Mission")
+	_expect(mission.due_code == &"alpha", "the house's squads stack up and wait for their code")
 
 
 func _visit_battle() -> void:

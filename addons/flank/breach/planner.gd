@@ -176,6 +176,10 @@ func _on_squad_stuck(event: FlankMissionEvent) -> void:
 
 
 func _on_waypoint_passed(_event: FlankMissionEvent) -> void:
+	var is_done := func(squad: int) -> bool:
+		return mission.get_waypoint(squad) >= draft.steps(squad).size()
+	if conductor.led == null and is_done.call(draft.squad) and not is_done.call(1 - draft.squad):
+		draft.choose(1 - draft.squad, -1)
 	_refresh()
 
 
