@@ -52,6 +52,8 @@ func _show_clouds(pool: Node, clouds: PackedVector4Array) -> void:
 func _show_items(
 	pool: Node, items: Array[FlankItem], scene_of: Callable, pose := Callable()
 ) -> void:
+	if items.is_empty() and pool.get_child_count() == 0:
+		return
 	var before: Dictionary = _shown.get(pool, {})
 	var now := {}
 	for item in items:
