@@ -9,6 +9,7 @@ mod gear;
 mod panel;
 mod pickup;
 mod recoil;
+mod site;
 mod spread;
 pub mod table;
 mod weapon;
@@ -26,6 +27,7 @@ pub use gear::{Custody, GearDefinition, Occupant, Occurrence, OccurrenceKind, Re
 pub use panel::{Panel, Ruin};
 pub use pickup::{Pickup, PickupKind};
 pub use recoil::{Recoil, RecoilCurve, RecoilKey};
+pub use site::{GoalKind, Side, Site, SpawnPoint};
 pub use spread::{SpreadDefinition, Steadiness, scatter};
 pub use weapon::{
     Attachment, AttachmentSlot, Category, FireMode, Hands, Inventory, Trigger, Weapon,

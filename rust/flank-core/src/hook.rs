@@ -7,7 +7,7 @@ use crate::{AbilityDefinition, EffectDefinition, Key, Name};
 /// The most calls that wait on one actor. It bounds effects that keep applying each other.
 const WAITING: usize = 256;
 
-/// A moment in the life of an ability or an effect that has hooks.
+/// A moment in the life of an ability, an effect or a ruleset that has hooks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Hook {
@@ -25,6 +25,18 @@ pub enum Hook {
     EffectPeriod,
     /// A timed or periodic effect ran out, or was removed.
     EffectEnd,
+    /// A ruleset's round has begun. The hooks of its spawns follow.
+    RoundStart,
+    /// One tick of a round's play.
+    RoundTick,
+    /// A player began a life.
+    PlayerSpawn,
+    /// A player died in play.
+    PlayerDeath,
+    /// A round's clock has run out, and it is about to be judged.
+    TimeUp,
+    /// A state of a ruleset's own has ended. The call has its name.
+    StateEnd,
 }
 
 /// A hook that is due and has not run.

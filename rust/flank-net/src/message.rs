@@ -15,6 +15,8 @@ pub(crate) const FAREWELL: u8 = 0xf9;
 pub(crate) const WELCOME: u8 = 0xfa;
 pub(crate) const FACTS: u8 = 0xfb;
 pub(crate) const BATCH: u8 = 0xfc;
+/// From a client. Only a server sends batches, so the two can share a byte.
+pub(crate) const REQUEST: u8 = BATCH;
 pub(crate) const SNAPSHOT: u8 = 0xfd;
 pub(crate) const INPUT: u8 = 0xfe;
 pub(crate) const LOCKSTEP: u8 = 0xff;

@@ -74,6 +74,10 @@ pub enum Fixture {
     Panel(flank_combat::Panel),
     /// Something to take.
     Pickup(flank_combat::Pickup),
+    /// A place of an objective.
+    Site(flank_combat::Site),
+    /// Where players begin.
+    Spawn(flank_combat::SpawnPoint),
 }
 
 impl Validate for Fixture {
@@ -88,6 +92,8 @@ impl Validate for Fixture {
             Self::Crowd(_) => Ok(()),
             Self::Panel(panel) => panel.check(),
             Self::Pickup(pickup) => pickup.validate(),
+            Self::Site(site) => site.validate(),
+            Self::Spawn(point) => point.validate(),
         }
     }
 }

@@ -81,8 +81,9 @@ impl Light {
     }
 
     /// Its light on an upright axis.
+    #[doc(hidden)]
     #[inline]
-    fn on(&self, feet: Vec3, height: f32, scene: &Scene) -> f32 {
+    pub fn on(&self, feet: Vec3, height: f32, scene: &Scene) -> f32 {
         // The floor itself must not shade the feet.
         let (low, high) = (feet.y + height.min(0.1), feet.y + height);
         if self.kind == LightKind::Directional {

@@ -56,6 +56,8 @@ pub enum Command {
     Gear(crate::gear::Directive),
     /// Starts or steers a mission.
     Breach(crate::breach::Directive),
+    /// Starts or changes a match.
+    Match(crate::modes::Directive),
 }
 
 /// A change to one actor.

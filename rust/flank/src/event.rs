@@ -63,6 +63,8 @@ pub enum Event {
     Gear(crate::gear::Occurrence),
     /// Something happened in a mission.
     Breach(crate::breach::Bulletin),
+    /// Something happened in a match.
+    Match(crate::modes::News),
 }
 
 /// Something for the player to see or hear. It changes no state.

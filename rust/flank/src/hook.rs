@@ -4,7 +4,7 @@ use flank_core::{Hook, Name, Random};
 
 use crate::ActorId;
 
-/// A hook that is due, for an ability or an effect whose tuning says that it `has_hooks`.
+/// A hook that is due, for an ability, an effect or a ruleset whose tuning says that it `has_hooks`.
 ///
 /// The code that answers it reads the [`Sim`](crate::Sim) and applies commands. It keeps nothing of
 /// its own, so that it does the same when a tick runs again.
@@ -21,6 +21,8 @@ pub struct HookCall {
     pub variant: u64,
     /// The key of the actor who applied the effect.
     pub source: Option<crate::Key>,
+    /// For a ruleset: the player who spawned or died, and the killer.
+    pub players: [Option<crate::modes::PlayerId>; 2],
     pub(crate) seed: u64,
     pub(crate) purpose: [u64; 2],
 }
@@ -32,6 +34,11 @@ impl HookCall {
             self.hook,
             Hook::EffectStart | Hook::EffectPeriod | Hook::EffectEnd
         )
+    }
+
+    /// Whether it is a ruleset's. It then has no actor.
+    pub fn is_of_ruleset(&self) -> bool {
+        self.hook as u8 >= Hook::RoundStart as u8
     }
 
     /// The random numbers of this call.

@@ -31,14 +31,17 @@ pub mod gear;
 mod hook;
 mod intent;
 pub mod kit;
+pub mod modes;
 mod names;
 pub mod net;
+pub mod replay;
 pub mod rts;
 mod settings;
 mod sim;
 pub mod stealth;
 mod system;
 pub mod tactics;
+pub mod telemetry;
 
 pub use actor::{Actor, ActorDefinition, ActorId, Presence};
 pub use command::{Change, Command, CommandError};

@@ -119,6 +119,16 @@ impl Client {
         }
     }
 
+    /// Asks the server's game for something, reliably. Before joining it does nothing.
+    pub fn ask(&mut self, request: &[u8]) {
+        if self.welcome.is_some() && self.ended.is_none() {
+            self.packets.push((
+                Channel::Reliable,
+                [&[crate::message::REQUEST], request].concat(),
+            ));
+        }
+    }
+
     /// How the connection is doing.
     pub fn stats(&self) -> ClientStats {
         self.stats

@@ -12,7 +12,7 @@ use flank_core::TickRate;
 
 use crate::bits::Malformed;
 use crate::facts::{FactKey, Facts};
-use crate::message::{self, FAREWELL, HELLO, Hello, INPUT, WELCOME, Welcome};
+use crate::message::{self, FAREWELL, HELLO, Hello, INPUT, REQUEST, WELCOME, Welcome};
 use crate::{Channel, Content, Farewell, Layout, Wanted};
 use inbox::Inbox;
 use outbox::Outbox;
@@ -27,6 +27,9 @@ const PACKETS_PER_TICK: f64 = 3.0;
 /// A connection can join once in this time, after the first few. Joining is much work for a game.
 const GREETING: Duration = Duration::from_secs(1);
 const FIRST_GREETINGS: u32 = 4;
+/// A request has up to this many bytes, and counts as this many packets.
+const REQUEST_BYTES: usize = 2048;
+const REQUEST_COST: f64 = 12.0;
 
 /// What a server allows.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +63,8 @@ pub enum Arrival {
     Left(PeerId, Farewell),
     /// It was not let in.
     Refused(PeerId, Farewell),
+    /// It asks the game for something.
+    Asked(PeerId, Vec<u8>),
 }
 
 /// How one client's connection is doing, as the server sees it.
@@ -249,6 +254,11 @@ impl Server {
             Some((&INPUT, body)) => body,
             // It is repeated until the welcome arrives.
             Some((&HELLO, _)) => return Ok(()),
+            Some((&REQUEST, body)) if body.len() <= REQUEST_BYTES => {
+                peer.allowance -= REQUEST_COST;
+                self.arrivals.push(Arrival::Asked(id, body.into()));
+                return Ok(());
+            }
             _ => return Err(Malformed("a packet is of no known kind").into()),
         };
         if let Some(header) = peer.inbox.receive(body, self.tick, now, &mut peer.stats)? {

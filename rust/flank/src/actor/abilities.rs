@@ -156,6 +156,7 @@ fn call(
 ) {
     *count = count.wrapping_add(1);
     turn.calls.push_back(HookCall {
+        players: [None; 2],
         actor: turn.id,
         hook,
         name,

@@ -243,6 +243,18 @@ impl Actor {
         self.leave_cover(id, events);
     }
 
+    /// Whether a match holds it still.
+    pub fn is_frozen(&self) -> bool {
+        self.state.is_frozen
+    }
+
+    #[inline]
+    pub(crate) fn freeze(&mut self, id: ActorId, is_frozen: bool, events: &mut Vec<Event>) {
+        if !std::mem::replace(&mut self.state.is_frozen, is_frozen) && is_frozen {
+            self.put_down_work(id, events);
+        }
+    }
+
     /// Stops firing, reloading and drawing.
     pub(crate) fn put_down_work(&mut self, id: ActorId, events: &mut Vec<Event>) {
         self.inventory

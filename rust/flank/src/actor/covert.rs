@@ -244,6 +244,7 @@ impl Actor {
         }) || self.is_downed()
             || self.is_captive()
             || self.remote_view().is_some()
+            || self.state.is_frozen
     }
 
     /// Whether it can move and fight: it is not down, held, busy or looking through a gadget.
@@ -259,6 +260,7 @@ impl Actor {
             false => Ok(()),
             true if self.is_unconscious() => Err(refusal::UNCONSCIOUS),
             true if self.is_downed() => Err(refusal::DOWNED),
+            true if self.state.is_frozen => Err(refusal::FROZEN),
             true => Err(refusal::BUSY),
         }
     }

@@ -242,6 +242,17 @@ fn validate_each<'a, T: Validate + 'a>(
         .map_err(|error| error.within(field))
 }
 
+pub(crate) fn check_slots(slots: &[(Name, Value)]) -> Result<(), Invalid> {
+    limits::list("slots", slots)?;
+    limits::distinct("slots", slots.iter().map(|(name, _)| name))?;
+    slots.iter().try_for_each(|(name, value)| {
+        name.validate("slots")?;
+        value
+            .validate()
+            .map_err(|error| error.renamed(name.as_str()).within("slots"))
+    })
+}
+
 impl Validate for ActorDefinition {
     fn validate(&self) -> Result<(), Invalid> {
         check_fields!(self, 0.001..=*limits::AMOUNT.end() => max_health);
@@ -255,14 +266,7 @@ impl Validate for ActorDefinition {
         limits::distinct("abilities", self.abilities.iter().map(|own| &own.name))?;
         limits::distinct("weapons", self.weapons.iter().map(|(name, _)| name))?;
         limits::list("root_motions", &self.root_motions)?;
-        limits::list("slots", &self.slots)?;
-        limits::distinct("slots", self.slots.iter().map(|(name, _)| name))?;
-        for (name, value) in &self.slots {
-            name.validate("slots")?;
-            value
-                .validate()
-                .map_err(|error| error.renamed(name.as_str()).within("slots"))?;
-        }
+        check_slots(&self.slots)?;
         super::fields::validate(&self.intent_fields)?;
         validate_each("attributes", &self.attributes)?;
         validate_each("hitboxes", &self.hitboxes)?;

@@ -16,6 +16,7 @@ mod vitals;
 
 pub(crate) use arms::Round;
 pub use definition::ActorDefinition;
+pub(crate) use definition::check_slots;
 pub use replica::Presence;
 
 use flank_combat::{
@@ -88,6 +89,8 @@ struct State {
     /// Until stamina returns.
     rest: Timer,
     winded: bool,
+    /// Whether a match holds it still.
+    is_frozen: bool,
     aim: Aim,
     recoil: Recoil,
     cover: Cover,

@@ -26,6 +26,7 @@ derived_tags! { actor:
     "state.cuffed" => actor.custody() == flank_combat::Custody::Cuffed,
     "state.dragging" => actor.dragging().is_some(),
     "state.takedown" => actor.covert().is_some_and(|covert| covert.kit.deed.is_some()),
+    "state.frozen" => actor.is_frozen(),
     "state.held" => actor.is_helpless(),
     "state.dazzled" => actor.is_dazzled(),
     "state.controlled" => actor.master().is_some(),

@@ -32,6 +32,8 @@ pub struct Intent {
     pub secondary: bool,
     /// Whether the movement is along the world's x and z, whatever the look.
     pub moves_in_world_space: bool,
+    /// Whether it works on the goal of a match that it is at: it plants, defuses, frees or hacks.
+    pub interacts: bool,
     movement: Vec2,
     view_offset: Vec3,
     look: Vec2,

@@ -95,7 +95,8 @@ impl Intent {
             | (self.gait as i32) << 1
             | (self.lean as i32) << 3
             | i32::from(self.secondary) << 5
-            | i32::from(self.moves_in_world_space) << 6;
+            | i32::from(self.moves_in_world_space) << 6
+            | i32::from(self.interacts) << 7;
         words[9] = i32::from(presses.trigger)
             | i32::from(presses.sighting.is_some()) << 1
             | i32::from(presses.jump) << 2
@@ -130,6 +131,7 @@ impl Intent {
             lean: pick(held, 3, [Lean::None, Lean::Left, Lean::Right]),
             secondary: flag(held, 5),
             moves_in_world_space: flag(held, 6),
+            interacts: flag(held, 7),
             movement: IVec2::from_slice(&words[6..]).as_vec2() / MOVEMENT_STEPS,
             view_offset: IVec3::from_slice(&words[11..]).as_vec3() / MOVEMENT_STEPS,
             look,
@@ -190,7 +192,7 @@ impl Intent {
 
     /// Stops moving and firing, for a player who is not heard from.
     pub(crate) fn let_go(&mut self) {
-        (self.movement, self.trigger, self.presses) = Default::default();
+        (self.movement, self.trigger, self.interacts, self.presses) = Default::default();
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) const SYSTEMS: FactKey = (1, 3);
 pub(super) const AFFAIRS: FactKey = (1, 4);
 pub(super) const WORKS: FactKey = (1, 5);
 pub(super) const MISSION: FactKey = (1, 6);
+pub(super) const RULESET: FactKey = (1, 7);
+pub(super) const CONTEST: FactKey = (1, 8);
 
 /// The settings, and what to add to the connection's tick to get the simulation's.
 pub(super) type Rules = (Checked<Settings>, u64);

@@ -5,6 +5,7 @@
 //! them by a simulated [`Link`], for tests.
 
 mod client;
+mod contest;
 mod covert;
 mod facts;
 mod pings;

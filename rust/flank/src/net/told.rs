@@ -112,6 +112,7 @@ pub(super) enum Told {
     Downed(u32, Harm),
     Gear(Occurrence),
     Breach(crate::breach::Bulletin),
+    Match(crate::modes::News),
 }
 
 /// The hitboxes that one side traced a shot against. See [`ServerOptions::traces_shots`](super::ServerOptions::traces_shots).
@@ -189,6 +190,13 @@ impl Told {
             Event::Gear(occurrence) if occurrence.kind == OccurrenceKind::Bounced => return None,
             Event::Gear(occurrence) => Self::Gear(occurrence.clone()),
             Event::Breach(bulletin) => Self::Breach(bulletin.clone()),
+            // Where an enemy has spawned is not for everyone to know.
+            Event::Match(news) if news.kind == crate::modes::NewsKind::Spawned => {
+                let mut news = news.clone();
+                news.position = Vec3::ZERO;
+                Self::Match(news)
+            }
+            Event::Match(news) => Self::Match(news.clone()),
             Event::Stealth(incident) => Self::Stealth(incident.clone()),
             Event::Fired(shot) => Self::Shot(Volley::of(number(&shot.shooter)?, shot, false)),
             Event::Hit(hit) => {
@@ -241,6 +249,7 @@ impl Told {
             Self::Died(..)
                 | Self::Downed(..)
                 | Self::Breach(_)
+                | Self::Match(_)
                 | Self::Respawned(_)
                 | Self::Prop(_, true, _)
         ) || matches!(self, Self::Gear(occurrence) if matches!(occurrence.kind, OccurrenceKind::Revived | OccurrenceKind::CustodyChanged))
@@ -253,6 +262,7 @@ impl Told {
             Self::Died(..)
             | Self::Downed(..)
             | Self::Breach(_)
+            | Self::Match(_)
             | Self::Respawned(_)
             | Self::Prop(_, true, _) => Audience::All,
             Self::Gear(_) if self.is_lasting() => Audience::All,
@@ -361,6 +371,7 @@ impl Told {
             Self::Downed(number, harm) => Event::Downed(id(number)?, damage(harm)),
             Self::Gear(occurrence) => Event::Gear(occurrence.clone()),
             Self::Breach(bulletin) => Event::Breach(bulletin.clone()),
+            Self::Match(news) => Event::Match(news.clone()),
             Self::Stealth(incident) => Event::Stealth(incident.clone()),
             Self::Shot(volley) => Event::Fired(Shot {
                 shooter: id(&volley.shooter)?,

@@ -33,6 +33,7 @@ impl Sim {
                 | Command::Tactics(_)
                 | Command::Gear(_)
                 | Command::Breach(_)
+                | Command::Match(_)
                 | Command::DamageProp(..)
                 | Command::SetPropHealth(..)
                 | Command::System(..) => false,
@@ -43,13 +44,16 @@ impl Sim {
 
     pub(crate) fn set_client(&mut self, is_client: bool) {
         self.is_client = is_client;
+        self.referee = None;
+        self.note_cut();
         self.scratch.crowd_is_current = false;
         self.history = Default::default();
         if is_client {
             self.take_works(Default::default());
         }
         self.scratch.stealth.is_needed = None;
-        self.actors.for_each(|_, _, actor| {
+        self.actors.for_each(|id, _, actor| {
+            actor.freeze(id, false, &mut self.events);
             if is_client {
                 actor.become_replica()
             } else {

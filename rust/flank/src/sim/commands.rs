@@ -17,7 +17,18 @@ pub(super) fn check_room(what: &str, key: &Key, count: usize) -> Result<(), Comm
 impl Sim {
     /// Carries out a command at once. After an error nothing has changed.
     pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
+        if self.is_sealed {
+            return Ok(());
+        }
         self.check_authority(&command)?;
+        let copy = self.copy_for_journal(&command);
+        self.enact(command)?;
+        self.note_input(copy);
+        Ok(())
+    }
+
+    /// The same, for the simulation's own rules.
+    pub(super) fn enact(&mut self, command: Command) -> Result<(), CommandError> {
         self.scratch.crowd_is_current = false;
         if !matches!(command, Command::Actor(_, crate::Change::Follow(_))) {
             self.scratch.stealth.is_needed = None;
@@ -26,6 +37,7 @@ impl Sim {
         self.carry_out_command(command)?;
         if !self.scratch.stealth.is_in_part {
             self.listen(unheard);
+            self.follow_match(unheard);
         }
         Ok(())
     }
@@ -141,6 +153,7 @@ impl Sim {
             Command::Stealth(directive) => self.direct(directive)?,
             Command::Gear(directive) => self.direct_gear(directive)?,
             Command::Breach(directive) => self.direct_mission(directive)?,
+            Command::Match(directive) => self.direct_match(directive)?,
             Command::SetAnchor(key, Some(anchor)) => {
                 check_room("the number of anchors", &key, self.anchors.ids().len())?;
                 anchor.validate()?;
@@ -202,10 +215,13 @@ impl Sim {
         self.level.settle();
     }
 
-    /// Whether the rule on friendly fire lets damage from `source` through. Anyone can hurt themselves.
+    /// Whether a match and the rule on friendly fire let damage from `source` through. Anyone can hurt themselves.
     pub(super) fn may_hurt(&self, source: Option<&Key>, victim: ActorId) -> bool {
         let team = |id| self.actors.get(id).map(|actor| actor.definition().team);
-        self.settings.friendly_fire || {
+        if self.has_truce() {
+            return false;
+        }
+        self.has_friendly_fire() || {
             let source = source.and_then(|key| self.actors.id(key)).filter(|id| {
                 *id != victim
                     && self

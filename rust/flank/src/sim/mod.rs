@@ -6,6 +6,8 @@ mod commands;
 mod frame;
 mod gear;
 mod history;
+mod journal;
+mod modes;
 mod movers;
 mod props;
 mod shots;
@@ -19,9 +21,12 @@ mod tactics;
 pub(crate) use frame::Frame;
 pub use gear::{Device, DroppedWeapon};
 pub(crate) use gear::{Shared, Works};
+pub(crate) use journal::{Input, Journal};
+pub(crate) use modes::Referee;
 pub use movers::MoverState;
 pub(crate) use movers::Movers;
 pub use props::{Prop, PropDefinition};
+pub(crate) use storage::LEVEL;
 pub use storage::SaveLabel;
 pub(crate) use systems::SavedSystems;
 
@@ -49,6 +54,11 @@ pub struct Sim {
     party: flank_tactics::Party,
     works: Works,
     mission: Option<Box<flank_tactics::Mission>>,
+    referee: Option<Box<Referee>>,
+    /// What has come from outside, while a replay is recorded.
+    journal: Option<Box<Journal>>,
+    /// Whether a replay runs it, and nothing else can change it.
+    is_sealed: bool,
     /// In the order of their names.
     rigs: Vec<(Name, Checked<crate::HitboxRig>)>,
     systems: Vec<systems::Registered>,
@@ -118,6 +128,9 @@ impl Sim {
             party: Default::default(),
             works: Works::default(),
             mission: None,
+            referee: None,
+            journal: None,
+            is_sealed: false,
             rigs: Vec::new(),
             systems: Vec::new(),
             history: history::History::default(),
@@ -176,7 +189,11 @@ impl Sim {
     /// The controls of an actor.
     #[inline]
     pub fn intent_mut(&mut self, id: ActorId) -> Option<&mut Intent> {
-        self.actors.get_mut(id).map(|actor| &mut actor.intent)
+        self.note_touch(id);
+        self.actors
+            .get_mut(id)
+            .filter(|_| !self.is_sealed)
+            .map(|actor| &mut actor.intent)
     }
 
     /// Sets one of an actor's [`intent_fields`](crate::ActorDefinition::intent_fields), until it is set again.
@@ -186,6 +203,10 @@ impl Sim {
         name: impl Into<Name>,
         value: crate::Value,
     ) -> Result<(), crate::CommandError> {
+        if self.is_sealed {
+            return Ok(());
+        }
+        self.note_touch(id);
         let actor = self
             .actors
             .get_mut(id)

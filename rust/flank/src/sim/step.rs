@@ -24,6 +24,7 @@ enum Part {
     Effects,
     Abilities,
     Actions,
+    Aftermath,
     End,
 }
 
@@ -55,12 +56,18 @@ impl Sim {
     /// `None` means that the tick is over, and [`Sim::drain_events`] has its events.
     pub fn advance(&mut self, only: Option<ActorId>) -> Option<HookCall> {
         let decides = only.is_none() && !self.is_client;
+        if only.is_some() {
+            self.note_cut();
+        } else {
+            self.note_advance();
+        }
         loop {
             if let Some(call) = self.progress.calls.pop_front() {
                 // An earlier hook may have killed or removed the actor.
-                if self
-                    .actor(call.actor)
-                    .is_some_and(|actor| actor.is_alive() || call.hook != crate::Hook::AbilityTick)
+                if call.is_of_ruleset()
+                    || self.actor(call.actor).is_some_and(|actor| {
+                        actor.is_alive() || call.hook != crate::Hook::AbilityTick
+                    })
                 {
                     return Some(call);
                 }
@@ -90,9 +97,9 @@ impl Sim {
                     }
                     self.move_actors(only);
                     self.run_systems(Stage::AfterMovement, decides);
-                    Part::End
+                    Part::Aftermath
                 }
-                Part::End => {
+                Part::Aftermath => {
                     self.carry_out_acts(decides);
                     if only.is_none() {
                         self.step_gear(decides);
@@ -100,6 +107,19 @@ impl Sim {
                     if decides {
                         self.step_stealth();
                         self.step_mission();
+                        self.follow_match(unheard);
+                        self.play_match();
+                    }
+                    self.scratch.stealth.is_in_part = false;
+                    if decides {
+                        self.listen(unheard);
+                    }
+                    self.progress.next = Part::End;
+                    continue;
+                }
+                Part::End => {
+                    if decides {
+                        self.judge_match();
                     }
                     self.end_part(unheard, decides);
                     if only.is_none() {
@@ -118,15 +138,17 @@ impl Sim {
         self.scratch.stealth.is_in_part = false;
         if decides {
             self.listen(unheard);
+            self.follow_match(unheard);
         }
     }
 
     /// Takes the hooks that commands have made due for an actor, to run them before the next tick.
     /// In the middle of a tick there are none to take.
     pub fn take_hooks(&mut self, id: ActorId) -> Vec<HookCall> {
-        if self.is_mid_tick() {
+        if self.is_mid_tick() || self.is_sealed {
             return Vec::new();
         }
+        self.note_hooks_taken(id);
         self.take_turns(Some(id), |key, actor, turn| {
             actor.hand_over_hooks(key, turn)
         });
@@ -140,6 +162,7 @@ impl Sim {
 
     /// Puts an actor back as it was when `snapshot` was cloned from it. Returns whether it exists.
     pub fn restore_actor(&mut self, id: ActorId, snapshot: &Actor) -> bool {
+        self.note_cut();
         let Some((seat, actor)) = self.actors.place(id).zip(self.actors.get_mut(id)) else {
             return false;
         };

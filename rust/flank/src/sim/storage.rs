@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::commands::ENTITIES;
 use super::{MoverState, Prop, PropDefinition, Sim};
+use crate::modes::Playlist;
 use crate::{Actor, Command, Intent, Settings};
 
 const SAVE: Format = Format {
@@ -18,7 +19,7 @@ const SAVE: Format = Format {
     kind: *b"SAVE",
     migrations: &[],
 };
-const LEVEL: Format = Format {
+pub(crate) const LEVEL: Format = Format {
     title: "level",
     kind: *b"LEVL",
     migrations: &[],
@@ -96,6 +97,7 @@ impl Sim {
             &self.party,
             &self.works,
             &self.mission,
+            &self.referee,
         ))
     }
 
@@ -126,6 +128,7 @@ impl Sim {
             .section("party", &self.party)
             .section("works", &self.works)
             .section("mission", &self.mission)
+            .section("match", &self.referee)
             .section("history", &self.history)
             .section("systems", &self.save_systems())
             .seal(SAVE)
@@ -165,6 +168,10 @@ impl Sim {
         mission
             .iter()
             .try_for_each(|mission| mission.check_stored())?;
+        let referee: Option<Box<super::Referee>> = file.section("match")?;
+        referee
+            .iter()
+            .try_for_each(|referee| referee.check_stored())?;
         self.systems = self.read_systems(&file.section("systems")?)?;
 
         (self.tick, self.settings, self.progress) = (tick, settings, Default::default());
@@ -184,7 +191,8 @@ impl Sim {
         panels.extend(self.panel_keys());
         self.take_works(works);
         panels.iter().for_each(|key| self.match_panel(key));
-        self.mission = mission;
+        (self.mission, self.referee) = (mission, referee);
+        self.note_cut();
         self.stealth.affairs = affairs;
         self.party = party;
         self.stealth.throngs.replace(throngs);
@@ -200,6 +208,24 @@ impl Sim {
 
     /// The settings, geometry, movers, anchors, props and rigs, in the versioned level format. It has no actors.
     pub fn save_level(&self) -> Vec<u8> {
+        self.write_level(None)
+    }
+
+    /// A level file that carries the matches which `flank serve` hosts on it.
+    pub fn save_level_with(&self, playlist: &Playlist) -> Vec<u8> {
+        self.write_level(Some(playlist))
+    }
+
+    /// Takes the geometry of a level file. The state has to be loaded next.
+    pub(crate) fn take_level(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        let other = Self::from_level(bytes)?;
+        (self.level, self.rigs, self.works) = (other.level, other.rigs, other.works);
+        (self.stealth.fixtures, self.stealth.navigation) =
+            (other.stealth.fixtures, Default::default());
+        Ok(())
+    }
+
+    fn write_level(&self, playlist: Option<&Playlist>) -> Vec<u8> {
         let placed = |(key, body, pose): (_, &BodyDefinition, _)| {
             let mut body = body.clone();
             body.pose = pose;
@@ -232,6 +258,7 @@ impl Sim {
             )
             .section("rigs", &self.rigs)
             .section("fixtures", &self.fixtures().collect::<Vec<_>>())
+            .section("playlist", &playlist)
             .seal(LEVEL)
     }
 

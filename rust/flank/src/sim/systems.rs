@@ -32,6 +32,7 @@ impl Sim {
             .binary_search_by_key(&T::NAME, |other| other.name)
             .err()
             .ok_or(CommandError::SystemExists(T::NAME))?;
+        self.note_cut();
         self.systems.insert(
             place,
             Registered {
@@ -48,6 +49,7 @@ impl Sim {
     pub fn remove_system<T: System>(&mut self) -> Option<T> {
         let system = self.system::<T>()?.clone();
         self.systems.retain(|other| other.name != T::NAME);
+        self.note_cut();
         Some(system)
     }
 

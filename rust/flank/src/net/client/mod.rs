@@ -134,6 +134,13 @@ impl Client {
         self.link.close(Farewell::Closed);
     }
 
+    /// Asks something of the match for one of its own players. A refusal comes as [`NewsKind::Refused`](crate::modes::NewsKind::Refused).
+    /// A client that keeps up more than ten a second is dropped.
+    pub fn ask(&mut self, player: crate::modes::PlayerId, request: &crate::modes::Request) {
+        self.link
+            .ask(&flank_core::envelope::encode(&(player, request)));
+    }
+
     /// Whether it has joined, and the connection is not over.
     pub fn is_joined(&self) -> bool {
         self.world.has_joined && !self.has_ended

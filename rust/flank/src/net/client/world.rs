@@ -20,6 +20,7 @@ pub(super) struct World {
     /// Oldest first. One can come before the snapshot of its tick.
     forecasts: VecDeque<Forecast>,
     pub values: BTreeMap<u64, (Key, Vec<u8>)>,
+    standings: crate::net::contest::Standings,
 }
 
 impl World {
@@ -121,6 +122,7 @@ impl Client {
                 }
                 self.notices.push(ClientNotice::Props);
             }
+            facts::RULESET | facts::CONTEST => self.world.standings.read(sim, key, &bytes)?,
             facts::AFFAIRS => covert::read_affairs(sim, &bytes)?,
             (facts::CROWD, digest) => covert::read_people(sim, digest, &bytes),
             facts::SYSTEMS => sim.set_systems(&decode("systems", &bytes)?)?,

@@ -18,7 +18,8 @@ use flank_net::{Arrival, Content, Farewell, Packet, PeerId, PeerStats};
 
 use super::{SEATS, facts};
 use crate::actor::likeness::LAYOUT;
-use crate::{ActorId, Event, HookCall, Sim};
+use crate::modes::{Directive, PlayerId, Request};
+use crate::{ActorId, CommandError, Event, HookCall, Sim};
 use relevance::Viewer;
 use roster::Roster;
 
@@ -54,6 +55,8 @@ pub struct Server {
     viewers: BTreeMap<PeerId, Viewer>,
     notices: Vec<Notice>,
     news: news::News,
+    /// What clients have asked of the match since the last tick.
+    requests: Vec<(PeerId, Vec<u8>)>,
 }
 
 impl Server {
@@ -69,6 +72,7 @@ impl Server {
             viewers: BTreeMap::new(),
             notices: Vec::new(),
             news: Default::default(),
+            requests: Vec::new(),
         }
     }
 
@@ -107,6 +111,10 @@ impl Server {
                     Notice::Left(peer, reason)
                 }
                 Arrival::Refused(peer, reason) => Notice::Refused(peer, reason),
+                Arrival::Asked(peer, bytes) => {
+                    self.requests.push((peer, bytes));
+                    continue;
+                }
             });
         }
     }
@@ -167,8 +175,45 @@ impl Server {
         })
     }
 
+    fn answer_requests(&mut self, sim: &mut Sim) {
+        for (peer, bytes) in self.requests.drain(..) {
+            let Ok((player, request)) = envelope::decode::<(PlayerId, Request)>("request", &bytes)
+            else {
+                self.link
+                    .dismiss(peer, Farewell::Rubbish("a request cannot be read".into()));
+                continue;
+            };
+            if sim.contest().and_then(|game| game.player(player)?.peer) == Some(peer)
+                && let Err(error) = sim.apply(Directive::Ask(player, request).into())
+            {
+                sim.refuse_request(
+                    player,
+                    if let CommandError::Refused(reason) = error {
+                        reason.as_str()
+                    } else {
+                        "invalid"
+                    },
+                );
+            }
+        }
+    }
+
+    /// In a match, each player's actor belongs to that player's peer.
+    fn follow_seats(&mut self, sim: &Sim) {
+        for player in sim.contest().into_iter().flat_map(|game| &game.players) {
+            if let Some(id) = player
+                .actor()
+                .and_then(|key| sim.actor_id(key))
+                .filter(|id| self.controller(*id) != player.peer)
+            {
+                _ = self.set_controller(id, player.peer);
+            }
+        }
+    }
+
     /// Gives each client's actors their intents for the coming tick.
     pub fn begin_tick(&mut self, sim: &mut Sim) {
+        self.answer_requests(sim);
         for (peer, viewer) in &mut self.viewers {
             let mut desk = controls::Desk {
                 peer: *peer,
@@ -193,6 +238,7 @@ impl Server {
 
     /// Passes an event on to the clients that it concerns, with the next snapshot.
     pub fn report(&mut self, event: &Event) {
+        self.world.standings.has_news |= matches!(event, Event::Match(_));
         if !self.viewers.is_empty() {
             self.news.events.push(event.clone());
         }
@@ -200,6 +246,7 @@ impl Server {
 
     /// Sends each client what the tick has changed.
     pub fn end_tick(&mut self, sim: &Sim, now: Duration) {
+        self.follow_seats(sim);
         let tick = self.link.tick() + 1;
         let mut post = world::Post {
             link: &mut self.link,

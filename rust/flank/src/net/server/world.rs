@@ -38,6 +38,7 @@ pub(super) struct World {
     /// The props that the level began with. A late joiner has those that are gone too.
     props: Option<Vec<Key>>,
     works: crate::net::works::Ledger,
+    pub standings: crate::net::contest::Standings,
 }
 
 impl World {
@@ -83,6 +84,8 @@ impl World {
         self.works.publish(sim, |key, bytes| {
             post.set("the state of gadgets and panels", key, bytes)
         });
+        self.standings
+            .publish(sim, |key, bytes| post.set("the match", key, Some(bytes)));
         let clock = sim.clock();
         for (_, key, throng) in sim
             .stealth()

@@ -115,8 +115,9 @@ impl Sim {
                 .as_ref()
                 .filter(|key| sim.actors.id(key).is_some())
             {
+                None if sim.has_truce() => false,
                 None => {
-                    sim.settings.friendly_fire
+                    sim.has_friendly_fire()
                         || sim
                             .settings
                             .is_hostile(team, sim.actors.get(id)?.definition().team)

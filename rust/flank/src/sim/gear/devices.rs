@@ -91,6 +91,10 @@ impl Device {
     }
 
     /// The key of its body, if it is a barrier.
+    pub(super) fn set_due(&mut self, due: u64) {
+        self.due = Some(due);
+    }
+
     pub(super) fn key(&self) -> Key {
         format!("{PREFIX}{:x}", self.id).into()
     }

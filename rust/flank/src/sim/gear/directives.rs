@@ -11,6 +11,35 @@ use crate::gear::Directive;
 use crate::{CommandError, Vec3, refusal};
 
 impl Sim {
+    fn next_device(&mut self) -> u64 {
+        let count = &mut self.works.shared.count;
+        *count = count.wrapping_add(1);
+        envelope::hash(count)
+    }
+
+    /// Puts a gadget of an actor and a team on the ground, to go off at a tick.
+    pub(in crate::sim) fn drop_gadget(
+        &mut self,
+        gadget: crate::Checked<crate::gear::Gadget>,
+        owner: (Option<crate::Key>, i32),
+        at: Vec3,
+        due: u64,
+    ) {
+        let (id, spot) = (
+            self.next_device(),
+            Spot {
+                pose: crate::Pose::at(at),
+                ..Spot::default()
+            },
+        );
+        self.add_device(id, gadget, owner, spot, None, None);
+        self.works
+            .devices
+            .last_mut()
+            .into_iter()
+            .for_each(|device| device.set_due(due));
+    }
+
     pub(in crate::sim) fn direct_gear(&mut self, directive: Directive) -> Result<(), CommandError> {
         match directive {
             Directive::SetCharges(key, name, charges) => {
@@ -30,9 +59,7 @@ impl Sim {
                 let host = self
                     .cast_ray(above, below, self.settings.movement_mask)
                     .map(|hit| hit.body);
-                let count = &mut self.works.shared.count;
-                *count = count.wrapping_add(1);
-                let id = envelope::hash(count);
+                let id = self.next_device();
                 self.add_device(
                     id,
                     gadget,

@@ -169,9 +169,7 @@ impl Sim {
             .get(usize::from(index))
             .ok_or(refusal::UNKNOWN_ABILITY)?;
         match actor.stock(gadget) {
-            _ if gadget.defenders_only
-                && actor.definition().team != self.settings.defending_team =>
-            {
+            _ if gadget.defenders_only && actor.definition().team != self.defending_team() => {
                 Err(refusal::DEFENDERS_ONLY)
             }
             _ if gadget.setup_only && self.setup_seconds() == 0.0 => Err(refusal::SETUP_ONLY),
@@ -353,7 +351,7 @@ impl Sim {
         }
     }
 
-    pub(super) fn watch(&mut self, id: ActorId, device: Option<u64>) -> Option<()> {
+    pub(in crate::sim) fn watch(&mut self, id: ActorId, device: Option<u64>) -> Option<()> {
         let view = self
             .works
             .devices

@@ -174,16 +174,17 @@ impl Sim {
         self.clock().until(self.works.shared.setup_until)
     }
 
-    /// Whether a gadget shows an actor to a team.
+    /// Whether a gadget or a radar shows an actor to a team.
     pub fn is_revealed(&self, key: &Key, team: i32) -> bool {
         self.works
             .shared
             .revealed
             .iter()
             .any(|row| row.0 == *key && row.1 == team && self.tick < row.2)
+            || self.is_on_radar(key, team)
     }
 
-    pub(super) fn occur(&mut self, occurrence: Occurrence) {
+    pub(in crate::sim) fn occur(&mut self, occurrence: Occurrence) {
         self.events.push(Event::Gear(occurrence));
     }
 

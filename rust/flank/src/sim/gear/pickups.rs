@@ -257,6 +257,30 @@ impl Sim {
         Some(())
     }
 
+    /// Gives a share of full health and reserves, and all charges. Says whether the actor needed any.
+    pub(in crate::sim) fn resupply(&mut self, id: ActorId, share: f32) -> bool {
+        let Some(actor) = self.actors.get_mut(id) else {
+            return false;
+        };
+        let rounds = actor
+            .weapons()
+            .iter()
+            .map(|weapon| weapon.definition().starting_reserve)
+            .max()
+            .unwrap_or(0);
+        let parts = [
+            (PickupKind::Health, actor.definition().max_health),
+            (PickupKind::Ammo, rounds as f32),
+            (PickupKind::Charges, 0.0),
+        ];
+        let given = parts.map(|(kind, amount)| {
+            let mut pickup = Pickup::default();
+            (pickup.kind, pickup.amount) = (kind, amount * share);
+            give(actor, &pickup)
+        });
+        given.contains(&true)
+    }
+
     pub(super) fn touch_pickups(&mut self, id: ActorId) -> Option<()> {
         let clock = self.clock();
         let actor = self.actors.get(id).filter(|actor| {
@@ -269,10 +293,11 @@ impl Sim {
             .filter(|(_, pickup)| {
                 !matches!(pickup.kind, PickupKind::Weapon | PickupKind::Attachment)
             });
-        for (key, pickup) in touched
+        for (key, mut pickup) in touched
             .map(|(key, pickup)| (key.clone(), pickup.clone()))
             .collect::<Vec<_>>()
         {
+            pickup.amount *= self.plenty();
             if give(self.actors.get_mut(id)?, &pickup) {
                 self.take_away(id, key, &pickup);
             }

@@ -118,7 +118,7 @@ impl Sim {
             .then(|| known.map(|place| self.raise_alarm(team, place)))?
     }
 
-    fn is_ally_in_line(&self, id: ActorId, actor: &Actor, aim: Vec3) -> bool {
+    pub(in crate::sim) fn is_ally_in_line(&self, id: ActorId, actor: &Actor, aim: Vec3) -> bool {
         let first = self
             .actor_in_line(id, actor.figure().eye(), aim, 0.0)
             .and_then(|(other, _)| self.actors.get(other));

@@ -33,7 +33,8 @@ impl Sim {
     pub fn light_at(&self, feet: Vec3, height: f32) -> f32 {
         let is_sound = check_point("feet", feet).is_ok() && (0.0..=100.0).contains(&height);
         if is_sound {
-            self.scene().light_at(feet, height)
+            self.night_light(feet, height)
+                .unwrap_or_else(|| self.scene().light_at(feet, height))
         } else {
             0.0
         }

@@ -1,0 +1,87 @@
+//! Recording any [`Sim`](crate::Sim), and playing it again.
+//!
+//! A replay has a save every few seconds, and between those all that reached the simulation from outside.
+
+mod playback;
+mod recorder;
+
+pub use playback::Playback;
+pub use recorder::Recorder;
+
+use flank_core::envelope::{FileError, Format, Reader, Writer};
+use flank_core::{TickRate, limits};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::SaveLabel;
+
+/// Goes up with every change to what the same inputs lead to, or to how they are written.
+pub const SIMULATION_VERSION: u32 = 1;
+
+const FORMAT: Format = Format {
+    title: "replay of a match",
+    kind: *b"MTCH",
+    migrations: &[],
+};
+/// The most ticks between two keyframes that a file may have.
+const REEL_TICKS: u32 = 100_000;
+
+/// A keyframe, and the ticks from it to the next. The bytes are deflated.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Reel {
+    /// A level file, if the level is not as it was at the keyframe before.
+    level: Option<ByteBuf>,
+    save: ByteBuf,
+    hash: u64,
+    /// Whether the ticks before do not lead to it, because a save was loaded.
+    is_cut: bool,
+    ticks: u32,
+    /// They are read only by the simulation version that wrote them.
+    inputs: ByteBuf,
+}
+
+/// A recording.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    /// A game's own part, such as the name of the level.
+    pub label: SaveLabel,
+    /// The [`SIMULATION_VERSION`] that made it.
+    pub simulation_version: u32,
+    rate: TickRate,
+    /// The last has no ticks.
+    reels: Vec<Reel>,
+}
+
+impl Replay {
+    /// How many ticks it has.
+    pub fn ticks(&self) -> u64 {
+        self.reels.iter().map(|reel| u64::from(reel.ticks)).sum()
+    }
+
+    /// The rate at which they ran.
+    pub fn tick_rate(&self) -> TickRate {
+        self.rate
+    }
+
+    /// The hash of the state that it ends in.
+    pub fn final_hash(&self) -> u64 {
+        self.reels.last().map_or(0, |reel| reel.hash)
+    }
+
+    /// The file.
+    pub fn save(&self) -> Vec<u8> {
+        Writer::default().section("replay", self).seal(FORMAT)
+    }
+
+    /// Reads a file.
+    pub fn load(bytes: &[u8]) -> Result<Self, FileError> {
+        let replay: Self = Reader::open(bytes, FORMAT)?.section("replay")?;
+        replay.reels.iter().try_for_each(|reel| {
+            limits::range("the ticks between keyframes", reel.ticks, 0..=REEL_TICKS)
+        })?;
+        match replay.reels.first().zip(replay.reels.last()) {
+            Some((Reel { level: Some(_), .. }, Reel { ticks: 0, .. })) => Ok(replay),
+            _ => Err(FileError::Damaged("it has no level or no end".into())),
+        }
+    }
+}

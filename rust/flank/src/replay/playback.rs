@@ -1,0 +1,164 @@
+//! Plays a replay.
+
+use flank_core::envelope::{FileError, decode_all, inflate};
+
+use super::{Replay, SIMULATION_VERSION};
+use crate::Sim;
+use crate::sim::Input;
+
+/// Runs a simulation through a replay. Meanwhile nothing else changes that: see [`Sim::is_replaying`].
+///
+/// Pausing is not calling [`Playback::step`], and speed is how often it is called.
+pub struct Playback {
+    replay: Replay,
+    reel: usize,
+    /// The ticks of that reel that have run, and its inputs that have not, the next one last.
+    played: u32,
+    inputs: Vec<Input>,
+    /// The reel whose level the simulation has, unchanged.
+    level: Option<usize>,
+    parted_at: Option<u64>,
+}
+
+impl Playback {
+    /// Puts a simulation at the start, in the recorded level. Add a game's own systems to it first.
+    /// After an error it is as it was.
+    pub fn new(replay: Replay, sim: &mut Sim) -> Result<Self, FileError> {
+        let mut playback = Self {
+            replay,
+            reel: 0,
+            played: 0,
+            inputs: Vec::new(),
+            level: None,
+            parted_at: None,
+        };
+        playback.open(sim, 0).map(|()| playback)
+    }
+
+    /// What it plays.
+    pub fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// How many ticks in it is.
+    pub fn position(&self) -> u64 {
+        self.replay.reels[..self.reel]
+            .iter()
+            .map(|reel| u64::from(reel.ticks))
+            .sum::<u64>()
+            + u64::from(self.played)
+    }
+
+    /// Whether it has reached the end.
+    pub fn is_over(&self) -> bool {
+        self.reel + 1 == self.replay.reels.len()
+    }
+
+    /// Whether it was recorded under these rules. If not, it shows only its keyframes, each until the next.
+    pub fn has_same_rules(&self) -> bool {
+        self.replay.simulation_version == SIMULATION_VERSION
+    }
+
+    /// The first keyframe that the ticks before did not lead to. It went on from that keyframe.
+    pub fn parted_at(&self) -> Option<u64> {
+        self.parted_at
+    }
+
+    fn read_inputs(&self, reel: usize) -> Result<Vec<Input>, FileError> {
+        let mut inputs = if self.has_same_rules() {
+            decode_all("inputs", &inflate(&self.replay.reels[reel].inputs)?)?
+        } else {
+            Vec::new()
+        };
+        inputs.reverse();
+        Ok(inputs)
+    }
+
+    fn open(&mut self, sim: &mut Sim, reel: usize) -> Result<(), FileError> {
+        let (reels, inputs, mut next) = (&self.replay.reels, self.read_inputs(reel)?, sim.clone());
+        let level = reels[..=reel].iter().rposition(|reel| reel.level.is_some());
+        next.seal(false);
+        if let Some(bytes) = level
+            .filter(|_| level != self.level)
+            .and_then(|level| reels[level].level.as_ref())
+        {
+            next.take_level(&inflate(bytes)?)?;
+        }
+        next.load(&inflate(&reels[reel].save)?)?;
+        next.seal(true);
+        (*sim, self.reel, self.played, self.inputs, self.level) = (next, reel, 0, inputs, level);
+        Ok(())
+    }
+
+    /// Redoes inputs until a tick has ended, or none is left.
+    fn redo(&mut self, sim: &mut Sim) {
+        sim.seal(false);
+        while let Some(input) = self.inputs.pop() {
+            self.level = self.level.filter(|_| !input.alters_level());
+            if sim.redo(&input) {
+                break;
+            }
+        }
+        sim.seal(true);
+    }
+
+    /// Plays one tick, whose events are then in [`Sim::drain_events`]. Says whether the state jumped to a keyframe.
+    pub fn step(&mut self, sim: &mut Sim) -> Result<bool, FileError> {
+        let mut has_jumped = false;
+        if self.played < self.replay.reels[self.reel].ticks {
+            self.redo(sim);
+            self.played += 1;
+        }
+        while !self.is_over() && self.played == self.replay.reels[self.reel].ticks {
+            self.redo(sim);
+            let next = &self.replay.reels[self.reel + 1];
+            let should_agree = self.has_same_rules() && !next.is_cut;
+            if should_agree && !sim.is_mid_tick() && sim.state_hash() == next.hash {
+                (self.inputs, self.reel, self.played) =
+                    (self.read_inputs(self.reel + 1)?, self.reel + 1, 0);
+            } else {
+                self.parted_at = self.parted_at.or(should_agree.then(|| self.position()));
+                self.open(sim, self.reel + 1)?;
+                has_jumped = true;
+            }
+        }
+        Ok(has_jumped)
+    }
+
+    /// Goes to the state after so many ticks, or to the end. The events on the way are dropped.
+    pub fn seek(&mut self, sim: &mut Sim, position: u64) -> Result<(), FileError> {
+        let (mut reel, mut left) = (0, position);
+        while reel + 1 < self.replay.reels.len() && left >= self.replay.reels[reel].ticks.into() {
+            (reel, left) = (reel + 1, left - u64::from(self.replay.reels[reel].ticks));
+        }
+        self.open(sim, reel)?;
+        for _ in 0..if self.is_over() { 0 } else { left } {
+            self.step(sim)?;
+            sim.drain_events().for_each(drop);
+        }
+        Ok(())
+    }
+
+    /// Ends it, and leaves the simulation to be played on from here. In a match, every person's seat goes to a bot,
+    /// and [`Directive::HandOver`](crate::modes::Directive::HandOver) takes one back.
+    pub fn take_over(self, sim: &mut Sim) {
+        use crate::modes::{Directive, PlayerKind};
+        sim.seal(false);
+        let people = sim
+            .contest()
+            .into_iter()
+            .flat_map(|game| &game.players)
+            .filter(|player| player.kind == PlayerKind::Human && !player.has_left);
+        let leaving = people.map(|player| {
+            if player.is_seated() {
+                Directive::HandOver(player.id, None)
+            } else {
+                Directive::Leave(player.id)
+            }
+        });
+        leaving
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|directive| _ = sim.apply(directive.into()));
+    }
+}

@@ -1,0 +1,301 @@
+//! Turns what a bot has decided into its intent.
+
+use flank_combat::{Activation, Delivery, GRAVITY, Gadget, GadgetEffectKind, Trigger};
+use flank_stealth::Act;
+use flank_world::{Gait, turn, wrap_degrees};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Bot, Knack, Mind, Referee, Sim};
+use crate::modes::Phase;
+use crate::sim::tactics::steering::halt;
+use crate::{Actor, Intent, WeaponPhase};
+
+/// It fires when it is within this many degrees of where it means to aim.
+const ON_TARGET: f32 = 4.0;
+/// How long its aim takes to settle.
+const SETTLING_SECONDS: f32 = 1.5;
+/// How much of the recoil it pulls down.
+const CONTROL: f32 = 0.8;
+/// For how long it watches where an enemy was.
+const WARY_SECONDS: f32 = 2.5;
+const GADGET_SECONDS: f32 = 12.0;
+
+/// Leaves the controls as a person would find them.
+pub(in crate::sim::modes) fn let_go(actor: &mut Actor) {
+    let look = actor.intent.look();
+    actor.intent = Intent::default();
+    actor.intent.turn(look);
+}
+
+/// The direction of the flat throw that comes down a little short of a place.
+fn arc(from: Vec3, to: Vec3, gadget: &Gadget) -> Option<Vec3> {
+    let offset = (to - from).with_y(0.0);
+    let sine = GRAVITY * offset.length() * 0.7 / (gadget.throw_speed * gadget.throw_speed);
+    (sine < 1.0).then(|| offset.normalize_or_zero() + Vec3::Y * libm::tanf(libm::asinf(sine) * 0.5))
+}
+
+impl Referee {
+    /// Reloads, changes weapons, revives, and uses gadgets.
+    pub(super) fn tend_gear(&self, sim: &mut Sim, bot: Bot, mind: &mut Mind) -> Option<()> {
+        let (knack, mut dice, actor) = (
+            Knack::of(bot.skill),
+            sim.dice("bot", mind.player),
+            sim.actor(bot.id)?,
+        );
+        let mut intent = *actor.intent();
+        let settled = mind
+            .enemy
+            .as_ref()
+            .map_or(0.0, |enemy| sim.clock().since(enemy.1) / SETTLING_SECONDS)
+            .min(1.0);
+        let wobble = Vec2::new(dice.unit() - 0.5, (dice.unit() - 0.5) * 0.6)
+            * (2.0 * knack.error_degrees * (1.0 - settled * 2.0 / 3.0));
+        mind.error = mind.error.lerp(wobble, 0.6);
+        if dice.unit() < 0.15 {
+            mind.side_step = if knack.is_trained {
+                dice.between(-1, 1) as f32
+            } else {
+                0.0
+            };
+        }
+        let loaded = actor
+            .weapons()
+            .iter()
+            .position(|weapon| weapon.ammo() + actor.reserve(weapon) > 0);
+        match actor
+            .weapon()
+            .filter(|_| actor.weapon_phase() == WeaponPhase::Idle)
+        {
+            Some(_)
+                if loaded.is_some()
+                    && loaded != actor.weapon_slot()
+                    && (mind.enemy.is_none() || actor.weapon()?.ammo() == 0) =>
+            {
+                intent.equip(loaded?)
+            }
+            Some(weapon)
+                if actor.reserve(weapon) > 0
+                    && (weapon.ammo() == 0
+                        || (mind.enemy.is_none()
+                            && weapon.ammo() * 2 < weapon.definition().magazine_size)) =>
+            {
+                intent.reload()
+            }
+            _ => {}
+        }
+        let is_free = mind.enemy.is_none()
+            && actor.work(sim.tick).is_none()
+            && actor.definition().gear.is_some();
+        if is_free && sim.check_act(bot.id, Act::Revive).is_ok() {
+            intent.act(Act::Revive);
+        } else if is_free && sim.tick >= mind.rested && knack.is_trained {
+            let usable = (0..).zip(actor.gadgets()).filter(|(index, gadget)| {
+                !gadget.opens_view && sim.check_act(bot.id, Act::Gadget(*index)).is_ok()
+            });
+            let lost = mind.recent_trace(sim, WARY_SECONDS).filter(|place| {
+                place.distance(actor.position()) > 10.0
+                    && sim.is_line_clear(
+                        actor.figure().eye(),
+                        actor
+                            .figure()
+                            .eye()
+                            .move_towards(*place + Vec3::Y * 2.5, 8.0),
+                    )
+            });
+            let is_hurt = actor.health() < actor.definition().max_health * 0.5;
+            for (index, gadget) in usable {
+                let is_trap = gadget.delivery == Delivery::Floor
+                    && gadget.activation != Activation::Delay
+                    && !gadget.has(GadgetEffectKind::Barrier);
+                if gadget.is_thrown()
+                    && gadget.has(GadgetEffectKind::Blast)
+                    && lost.is_some()
+                    && dice.unit() < 0.1
+                {
+                    mind.lob = arc(actor.figure().eye(), lost?, gadget)
+                        .map(|direction| (index, direction));
+                } else if (is_trap && mind.is_idle && self.game.phase == Phase::Setup)
+                    || (gadget.delivery == Delivery::Carried
+                        && gadget.has(GadgetEffectKind::Apply)
+                        && is_hurt
+                        && mind.recent_trace(sim, WARY_SECONDS).is_none())
+                {
+                    intent.act(Act::Gadget(index));
+                } else {
+                    continue;
+                }
+                mind.rested = sim.clock().after(GADGET_SECONDS);
+                break;
+            }
+        }
+        sim.actors.get_mut(bot.id)?.intent = intent;
+        Some(())
+    }
+
+    pub(super) fn work_controls(&self, sim: &mut Sim, bot: Bot, mind: &mut Mind) -> Option<()> {
+        let actor = sim.actor(bot.id)?;
+        let (look, feet) = (actor.intent().look(), actor.position());
+        let target = mind.enemy.as_ref().and_then(|(key, _, share)| {
+            let figure = sim
+                .find_actor(key)
+                .filter(|(_, enemy)| !enemy.is_down())?
+                .1
+                .figure();
+            Some(figure.feet + Vec3::Y * (figure.height * share))
+        });
+        // Beyond the reach of its weapon it closes in.
+        let is_in_range = target.zip(actor.weapon()).is_some_and(|(target, weapon)| {
+            let mode = &weapon.definition().primary;
+            target.distance(feet) < mode.max_range.min(mode.falloff_end)
+                && weapon.ammo() + actor.reserve(weapon) > 0
+        });
+        let is_last_chance = self.is_planted()
+            && sim.clock().until(self.game.until?) < self.rules.defuse_seconds + 2.0;
+        let task = self.game.goals.iter().find(|goal| {
+            self.crew_of(goal) == Some(bot.team)
+                && goal.worker.is_none_or(|worker| worker == mind.player)
+                && Self::can_reach(sim, goal, actor)
+        });
+        let works =
+            task.is_some_and(|goal| target.is_none() || is_last_chance || goal.progress > 0.85);
+        let shelter = mind
+            .shelter
+            .filter(|(_, until)| sim.tick < *until)
+            .map(|(place, _)| place);
+        let stands = works || actor.work(sim.tick).is_some() || mind.lob.is_some();
+        let destination = shelter
+            .or(mind
+                .errand
+                .filter(|errand| errand.is_urgent || !is_in_range)
+                .map(|errand| errand.place))
+            .filter(|_| !stands);
+        let is_wary = target.is_some()
+            || mind
+                .recent_trace(sim, WARY_SECONDS)
+                .is_some_and(|place| place.distance(feet) < 25.0);
+        match destination {
+            Some(place) => {
+                let gait = if (is_wary && shelter.is_none()) || self.rules.is_night {
+                    Gait::Run
+                } else {
+                    Gait::Sprint
+                };
+                mind.is_idle =
+                    sim.walk_with(&mut mind.walker, bot.id, place, 0.4, gait) != Ok(false);
+            }
+            None => {
+                let step = turn(Vec3::X, look.x)
+                    * if is_in_range && !stands {
+                        mind.side_step
+                    } else {
+                        0.0
+                    };
+                let has_room = step != Vec3::ZERO
+                    && sim
+                        .stealth
+                        .navigation
+                        .within(&sim.level)
+                        .is_straight(feet, feet + step);
+                let actor = sim.actors.get_mut(bot.id)?;
+                mind.walker.stop();
+                halt(actor);
+                (actor.intent.moves_in_world_space, actor.intent.gait) = (true, Gait::Run);
+                actor
+                    .intent
+                    .set_movement(if has_room {
+                        step.xz() * 0.7
+                    } else {
+                        Vec2::ZERO
+                    })
+                    .ok()?;
+            }
+        }
+        let takes_cover = shelter.is_some() && mind.is_idle && sim.can_enter_cover(bot.id);
+        let actor = sim.actors.get_mut(bot.id)?;
+        if takes_cover != actor.anchor().is_some() && (takes_cover || shelter.is_none()) {
+            actor.intent.presses.cover = Some(takes_cover);
+        }
+        actor.intent.interacts = works;
+        Self::aim(sim, bot, mind, look, target, is_in_range && !stands)
+    }
+
+    /// `look` is where it looked before its walk turned it.
+    fn aim(
+        sim: &mut Sim,
+        bot: Bot,
+        mind: &mut Mind,
+        look: Vec2,
+        target: Option<Vec3>,
+        may_fire: bool,
+    ) -> Option<()> {
+        let (knack, clock, actor) = (Knack::of(bot.skill), sim.clock(), sim.actor(bot.id)?);
+        let (eye, mut intent) = (actor.figure().eye(), *actor.intent());
+        mind.lob = mind.lob.filter(|_| target.is_none());
+        let trace = mind.recent_trace(sim, WARY_SECONDS).filter(|place| {
+            (1.0..25.0).contains(&place.distance(actor.position()))
+                || clock.since(mind.hurt) < WARY_SECONDS
+        });
+        let direction = target
+            .or(trace.map(|place| place + Vec3::Y * 1.3))
+            .map(|point| point - eye);
+        let mut gap = Vec2::ZERO;
+        if let Some(direction) = mind.lob.map(|lob| lob.1).or(direction) {
+            intent.look_along(direction).ok()?;
+            gap = intent.look() - look
+                + target.map_or(Vec2::ZERO, |_| mind.error - actor.recoil() * CONTROL);
+            gap.x = wrap_degrees(gap.x);
+            intent
+                .set_look(
+                    look + (gap * 0.35)
+                        .clamp_length_max(knack.turn_degrees_per_second * clock.rate.dt()),
+                )
+                .ok()?;
+        } else if intent.movement() == Vec2::ZERO
+            && !intent.interacts
+            && actor.work(sim.tick).is_none()
+        {
+            intent
+                .set_look([look.x + 45.0 * clock.rate.dt(), look.y * 0.9])
+                .ok()?;
+        }
+        if let Some((index, _)) = mind.lob.take_if(|_| gap.length() < ON_TARGET) {
+            intent.act(Act::Gadget(index));
+        }
+        let has_reacted = mind
+            .enemy
+            .as_ref()
+            .is_some_and(|enemy| clock.since(enemy.1) >= knack.reaction_seconds);
+        let is_blocked = || target.is_some_and(|target| sim.is_ally_in_line(bot.id, actor, target));
+        let weapon = actor.weapon().filter(|weapon| {
+            may_fire && weapon.ammo() > 0 && actor.weapon_phase() != WeaponPhase::Reloading
+        });
+        let mode = weapon
+            .map(|weapon| &weapon.definition().primary)
+            .filter(|mode| target.is_some_and(|target| target.distance(eye) > mode.blast_radius));
+        // Bursts, or a pull for each shot.
+        let (period, held) = if mode.is_some_and(|mode| mode.trigger == Trigger::Auto) {
+            (1.5, 0.65)
+        } else {
+            (4.0, 0.5)
+        };
+        let interval = clock.interval(period);
+        let is_on_beat =
+            ((sim.tick + bot.place as u64 * 7) % interval) as f32 <= interval as f32 * held;
+        if mode.is_some() && has_reacted && is_on_beat && gap.length() < ON_TARGET && !is_blocked()
+        {
+            intent.pull_trigger();
+        } else {
+            intent.release_trigger();
+        }
+        match weapon.filter(|_| {
+            knack.is_trained
+                && actor.definition().aim.is_some()
+                && target.is_some_and(|target| target.distance(eye) > 9.0)
+        }) {
+            Some(weapon) => intent.begin_aim(weapon.definition().aim_zoom).ok()?,
+            None => intent.end_aim(),
+        }
+        sim.actors.get_mut(bot.id)?.intent = intent;
+        Some(())
+    }
+}

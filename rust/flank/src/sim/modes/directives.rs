@@ -1,0 +1,284 @@
+//! Changes to a match from outside.
+
+use flank_core::limits::{self, SECONDS};
+use flank_core::{Checked, Invalid, Refusal};
+use flank_stealth::Fixture;
+
+use super::{Referee, Sim};
+use crate::modes::{
+    Contest, Directive, Interlude, News, NewsKind, Phase, Player, PlayerId, PlayerKind, Request,
+    Ruleset, Seat, Team,
+};
+use crate::{ActorDefinition, CommandError, refusal};
+
+impl Sim {
+    /// Checks that the level has what a ruleset needs.
+    pub fn check_ruleset(&self, ruleset: &Ruleset) -> Result<(), Invalid> {
+        let lacks = |what: String| {
+            Err(Invalid::new(
+                "the level",
+                format!("without {what}"),
+                format!("given one for the ruleset {:?}", ruleset.name),
+            ))
+        };
+        if !self
+            .fixtures()
+            .any(|(_, fixture)| matches!(fixture, Fixture::Spawn(_)))
+        {
+            return lacks("a spawn point".into());
+        }
+        match ruleset
+            .objective
+            .sites()
+            .iter()
+            .find(|kind| self.sites().all(|site| site.kind != **kind))
+        {
+            Some(kind) => lacks(format!("a site of the kind {kind:?}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Returns the people who were in it.
+    fn stop_match(&mut self) -> Vec<Player> {
+        let Some(mut referee) = self.referee.take() else {
+            return Vec::new();
+        };
+        (0..referee.game.players.len()).for_each(|place| referee.despawn(self, place));
+        self.actors
+            .for_each(|id, _, actor| actor.freeze(id, false, &mut self.events));
+        referee
+            .game
+            .players
+            .into_iter()
+            .filter(|player| player.kind == PlayerKind::Human && !player.has_left && player.id > 0)
+            .collect()
+    }
+
+    fn start_match(
+        &mut self,
+        rules: Checked<Ruleset>,
+        fighter: Checked<ActorDefinition>,
+    ) -> Result<(), Invalid> {
+        self.check_ruleset(&rules)?;
+        if fighter.motor.is_none() {
+            return Err(Invalid::new(
+                "the actor of the players",
+                "without a motor",
+                "given one",
+            ));
+        }
+        let (people, teams) = (
+            self.stop_match(),
+            vec![Team::default(); rules.seating().0.max(2) as usize],
+        );
+        let game = Contest {
+            teams,
+            slots: rules.slots.clone(),
+            ..Contest::default()
+        };
+        let mut referee = Referee {
+            fighter,
+            ..Referee::told(rules, game)
+        };
+        self.proclaim(NewsKind::PhaseChanged.news());
+        for person in people {
+            // Those for whom the new rules have no seat look on.
+            let seats = [
+                person.team.map(Seat::Team),
+                Some(Seat::Any),
+                Some(Seat::Spectator),
+            ];
+            seats.into_iter().flatten().find(|seat| {
+                referee
+                    .join(self, person.id, &person.name, person.peer, *seat)
+                    .is_ok()
+            });
+            if let Some(place) = referee.place_of(person.id) {
+                (
+                    referee.game.players[place].choice,
+                    referee.game.players[place].picks,
+                ) = (
+                    person.choice.filter(|_| !referee.rules.has_operators),
+                    person.picks,
+                );
+            }
+        }
+        self.referee = Some(Box::new(referee));
+        Ok(())
+    }
+
+    pub(in crate::sim) fn direct_match(
+        &mut self,
+        directive: Directive,
+    ) -> Result<(), CommandError> {
+        match directive {
+            Directive::Start(rules, fighter) => Ok(self.start_match(rules, fighter)?),
+            Directive::Stop => {
+                self.stop_match();
+                self.proclaim(NewsKind::PhaseChanged.news());
+                Ok(())
+            }
+            _ => self
+                .with_referee(|referee, sim| referee.direct(sim, directive))
+                .unwrap_or(Err(refusal::NO_MATCH.into())),
+        }
+    }
+}
+
+impl Referee {
+    fn find(&self, id: PlayerId) -> Result<usize, CommandError> {
+        self.place_of(id)
+            .filter(|place| !self.game.players[*place].has_left)
+            .ok_or_else(|| CommandError::unknown("player", id))
+    }
+
+    fn check_team(&self, team: Option<i32>) -> Result<(), Invalid> {
+        limits::range(
+            "team",
+            team.unwrap_or(0),
+            0..=self.game.teams.len() as i32 - 1,
+        )
+    }
+
+    fn check_round(&self) -> Result<(), Refusal> {
+        matches!(self.game.phase, Phase::Setup | Phase::Play)
+            .then_some(())
+            .ok_or(refusal::NO_ROUND)
+    }
+
+    fn direct(&mut self, sim: &mut Sim, directive: Directive) -> Result<(), CommandError> {
+        match directive {
+            Directive::Start(..) | Directive::Stop => {}
+            Directive::Begin => {
+                self.wake(sim);
+                self.game.until = if self.game.phase == Phase::WarmUp {
+                    Some(sim.tick)
+                } else {
+                    self.game.until
+                };
+            }
+            Directive::Join(id, name, peer, seat) => self.join(sim, id, &name, peer, seat)?,
+            Directive::AddBot(seat, skill) => self.add_bot(sim, seat, skill)?,
+            Directive::Leave(id) => self
+                .leave(sim, id)
+                .ok_or_else(|| CommandError::unknown("player", id))?,
+            Directive::HandOver(id, peer) => {
+                let place = self.find(id)?;
+                let player = Some(&mut self.game.players[place])
+                    .filter(|player| player.is_seated())
+                    .ok_or(refusal::NO_ACTOR)?;
+                (player.kind, player.peer, player.wants_out) = (
+                    peer.map_or(PlayerKind::Bot, |_| PlayerKind::Human),
+                    peer,
+                    false,
+                );
+                player.skill = if id > 0 {
+                    self.rules.bot_skill
+                } else {
+                    player.skill
+                };
+                self.minds.retain(|mind| mind.player != id);
+                sim.body_of(player)
+                    .map(|(actor, _)| actor)
+                    .and_then(|actor| sim.actors.get_mut(actor))
+                    .into_iter()
+                    .for_each(super::bots::let_go);
+            }
+            Directive::Ask(id, request) => self.answer(sim, self.find(id)?, request)?,
+            Directive::AddScore(team, points) => {
+                self.check_team(Some(team))?;
+                self.add_score(team, points);
+            }
+            Directive::AddPoints(id, points) => self
+                .add_points(id, points)
+                .ok_or_else(|| CommandError::unknown("player", id))?,
+            Directive::Equip(id, name) => {
+                let place = self.find(id)?;
+                self.rules
+                    .loadout(&name)
+                    .ok_or_else(|| CommandError::unknown("loadout", &name))?;
+                (
+                    self.game.players[place].choice,
+                    self.game.players[place].picks,
+                ) = (Some(name), None);
+                self.rearm(sim, place);
+            }
+            Directive::SetSlot(name, value) => {
+                let (_, held) = self
+                    .game
+                    .slots
+                    .iter_mut()
+                    .find(|slot| slot.0 == name)
+                    .ok_or_else(|| CommandError::unknown("slot", &name))?;
+                *held = value.like(held, &name)?;
+            }
+            Directive::EnterState(name, seconds, freezes) => {
+                name.validate("the name of a state")
+                    .and(limits::range("seconds", seconds, SECONDS))?;
+                self.check_round()?;
+                sim.proclaim(News {
+                    label: Some(name.clone()),
+                    ..NewsKind::PhaseChanged.news()
+                });
+                self.game.interlude = Some(Interlude {
+                    name,
+                    until: sim.clock().after(seconds),
+                    freezes,
+                });
+            }
+            Directive::EndRound(winner, reason) => {
+                reason.validate("reason").and(self.check_team(winner))?;
+                self.check_round()?;
+                self.end_round(sim, winner, reason);
+            }
+            Directive::End(winner, reason) => {
+                reason.validate("reason").and(self.check_team(winner))?;
+                self.end(sim, winner, reason);
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(
+        &mut self,
+        sim: &mut Sim,
+        place: usize,
+        request: Request,
+    ) -> Result<(), CommandError> {
+        let player = &self.game.players[place];
+        let (choice, picks) = match request {
+            Request::Reward => return Ok(self.use_reward(sim, place)?),
+            Request::Seat(seat) if player.kind == PlayerKind::Human => {
+                return self.change_seat(sim, place, seat);
+            }
+            Request::Forfeit if player.is_seated() && self.game.round > 0 => {
+                self.game.players[place].wants_out = true;
+                return Ok(());
+            }
+            Request::Seat(_) | Request::Forfeit => return Err(refusal::NO_ROUND.into()),
+            Request::Loadout(name) => {
+                // In a break the sides may be about to swap.
+                let is_open = |side: crate::modes::Side| {
+                    self.game.phase == Phase::Break || side.admits(self.side_of(player))
+                };
+                self.rules
+                    .loadout(&name)
+                    .filter(|loadout| is_open(loadout.side))
+                    .ok_or(refusal::NOT_OFFERED)?;
+                (!self.is_taken(player, &name))
+                    .then_some(())
+                    .ok_or(refusal::TAKEN)?;
+                (Some(name), None)
+            }
+            Request::Picks(picks) => self
+                .rules
+                .assemble(&picks, self.side_of(player))
+                .map(|_| (None, Some(picks)))?,
+        };
+        (
+            self.game.players[place].choice,
+            self.game.players[place].picks,
+        ) = (choice, picks);
+        Ok(())
+    }
+}
