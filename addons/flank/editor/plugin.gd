@@ -36,6 +36,8 @@ func _enter_tree() -> void:
 		PlaceGizmo.new("FlankHeatMap", Color("ffd500")),
 		PlaceGizmo.new("FlankHidingPlace", Color("c98a4b")),
 		PlaceGizmo.new("FlankPickup", Color("3ddc84")),
+		PlaceGizmo.new("FlankSite", Color("ff9433")),
+		PlaceGizmo.new("FlankSpawnPoint", Color("87ceeb")),
 		PlaceGizmo.new("FlankMapMarker", Color("ffd500")),
 	]
 	for gizmo in _gizmos:

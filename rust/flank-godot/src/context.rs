@@ -13,12 +13,12 @@ use crate::stage::{Seat, Stage};
 
 /// One call of a hook. Every context that is made during it shares this.
 pub struct Visit {
-    stage: Weak<Stage>,
+    pub stage: Weak<Stage>,
     holder: ActorId,
     /// Who applied the effect, and whether the hook is an effect's.
     source: Option<flank::Key>,
     is_of_effect: bool,
-    random: RefCell<Random>,
+    pub random: RefCell<Random>,
     pub is_over: Cell<bool>,
 }
 

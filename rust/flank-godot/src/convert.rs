@@ -2,6 +2,7 @@
 
 use flank::breach::{HazardKind, Mark, RoomPhase, Squad, Status, WaypointKind};
 use flank::gear::{Activation, Custody, Delivery, GadgetEffectKind, PickupKind};
+use flank::modes::{GoalKind, Objective, Phase, PlayerKind, RewardKind, Side, Skill};
 use flank::stealth::{Activity, Awareness, Brightness, Duty, Sense, Task, Tier};
 use flank::tactics::VerbEffect;
 use flank::*;
@@ -210,6 +211,13 @@ enums! {
     PickupKind: Health Armor Ammo Charges Weapon Attachment;
     AttachmentSlot: Sight Barrel Underbarrel Magazine Grip Stock;
     Category: AssaultRifle Carbine BattleRifle SubmachineGun LightMachineGun Shotgun MarksmanRifle SniperRifle Pistol Launcher;
+    GoalKind: Point Hill Bomb Hostage Exit Area Terminal Tag Supply;
+    Objective: Kills Tags Points Hill Bomb Hostage Area Terminals Waves;
+    Phase: Waiting WarmUp Setup Play Break Over;
+    PlayerKind: Human Bot Invader Hostage;
+    RewardKind: Radar SupplyDrop AirStrike;
+    Side: Any Attack Defence;
+    Skill: Easy Normal Hard;
     Squad: Red Gold;
     WaypointKind: Move Stack Breach WaitSeconds WaitSound WaitHostage GoCode;
     Status: Running Cleared Failed;

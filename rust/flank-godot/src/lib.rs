@@ -22,6 +22,7 @@ mod lists;
 mod mirror;
 mod online;
 mod report;
+#[macro_use]
 mod resources;
 mod rts;
 mod script;
@@ -29,6 +30,7 @@ mod stage;
 #[macro_use]
 mod stealth;
 mod gear;
+mod modes;
 mod tactics;
 
 use godot::prelude::*;

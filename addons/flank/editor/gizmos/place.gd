@@ -11,7 +11,7 @@ func _init(drawn_class: String, color: Color) -> void:
 
 func lines(node: Node3D) -> Dictionary[String, PackedVector3Array]:
 	var post := Outline.ring(LIFT, 0.25) + Outline.path([LIFT, Vector3.UP])
-	if node is FlankWaypoint or node is FlankAppointment:
+	if node is FlankWaypoint or node is FlankAppointment or node is FlankSpawnPoint:
 		post += Outline.arrow(Vector3.UP, Vector3.UP + Vector3.FORWARD * 0.6)
 	var area := PackedVector3Array()
 	if "radius" in node:

@@ -248,6 +248,19 @@ impl FlankGear {
         gear.validate().and(gear.check_budget()).map(|()| gear)
     }
 
+    /// Takes on the loaded resources of the gadgets that the simulation has.
+    pub fn adopt(&mut self, gear: &GearDefinition) {
+        if self.build().as_ref() != Ok(gear) {
+            self.rules.budget = gear.budget;
+            self.gadget_slots = gear
+                .gadgets
+                .iter()
+                .map(|gadget| FlankGadget::of(gadget))
+                .filter(Option::is_some)
+                .collect();
+        }
+    }
+
     /// Some ticks of the actor's, as seconds.
     fn timed(&self, ticks: impl FnOnce(&flank::Actor, u64) -> Option<u64>) -> Option<f32> {
         self.seat()?.query(|sim, id| {

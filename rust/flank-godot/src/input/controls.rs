@@ -107,6 +107,9 @@ impl Controls {
                     _ => Lean::None,
                 };
             }
+            if self.changed(Action::Interact) {
+                intent.interacts = self.held(Action::Interact);
+            }
             if self.pressed(Action::Jump) {
                 intent.jump();
             }

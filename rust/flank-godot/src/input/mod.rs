@@ -106,7 +106,7 @@ flank_class! {
     ///
     /// Its actions start with `flank_`: `forward`, `back`, `left`, `right`, `look_up`, `look_down`,
     /// `look_left`, `look_right`, `jump`, `sprint`, `walk`, `crouch`, `prone`, `fire`, `aim`, `reload`,
-    /// `fire_mode`, `cover`, `lean_left`, `lean_right`, `next_weapon`, `previous_weapon` and
+    /// `fire_mode`, `cover`, `interact`, `lean_left`, `lean_right`, `next_weapon`, `previous_weapon` and
     /// `weapon_1` to `weapon_4`. Those that the project does not define are added with default bindings.
     ///
     /// It lets go of everything while it cannot process, or its actor is not locally controlled.
@@ -179,6 +179,12 @@ flank_class! {
 
 #[godot_api(secondary)]
 impl FlankPlayerInput {
+    /// Adds those of its actions that the Input Map lacks, as it does on entering the tree. A screen for rebinding needs them earlier.
+    #[func]
+    fn add_default_actions() {
+        bindings::add_missing();
+    }
+
     /// Allows only these actions, until [method pop_context]. `flank_look` stands for the mouse's
     /// movement. With none, as for a menu, the actor gets no input.
     #[func]

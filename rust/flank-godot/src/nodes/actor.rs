@@ -60,6 +60,11 @@ pub(super) replicated: PackedStringArray,
         #[export]
         moves_in_world_space: bool => |this| this.read(|actor| actor.intent().moves_in_world_space),
             |this, value| { Self::seat_of(&this).inspect(|seat| seat.control(|intent| intent.moves_in_world_space = value)); };
+        /// Whether it works on the goal of a [FlankMatch] that it stands at: it plants, defuses, frees or hacks. It stays until it is changed.
+        interacts: bool => |this| this.read(|actor| actor.intent().interacts),
+            |this, value| {
+                Self::seat_of(&this).inspect(|seat| seat.control(|intent| intent.interacts = value));
+            };
         /// Where a third-person camera is, in the space of [member view_transform]. Shots still leave
         /// the eye, toward whatever is in the middle of that camera's picture.
         view_offset: Vector3 => |this| this.read(|actor| actor.intent().view_offset().engine()),
@@ -102,7 +107,7 @@ pub(super) replicated: PackedStringArray,
         #[export]
         key_override: GString => wanted;
         /// The multiplayer peer whose input drives it. Under a [FlankNetwork] the server sets it, and
-        /// that peer predicts it. See [method is_locally_controlled].
+        /// that peer predicts it. A bot of a [FlankMatch] has 0. See [method is_locally_controlled].
         #[export_group(name = "Network")]
         #[export(range = (1.0, 16.0, 1.0, or_greater))]
         controller_peer: i64 => peer;

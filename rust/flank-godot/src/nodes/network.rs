@@ -93,7 +93,7 @@ flank_class! {
         #[export]
         player_name: GString => rules.player_name;
         /// Whether each player gets an actor on joining, which is freed when they leave. Without it, spawn one in
-        /// [signal peer_joined] and set its [member FlankActor.controller_peer].
+        /// [signal peer_joined] and set its [member FlankActor.controller_peer]. Beside a [FlankMatch], that makes the actors.
         #[export_group(name = "Players")]
         #[export]
         spawns_players: bool => rules.spawns_players;
@@ -414,7 +414,8 @@ impl FlankNetwork {
                 has_player |= node
                     .clone()
                     .try_cast::<FlankActor>()
-                    .is_ok_and(|actor| FlankActor::can_be_copied(&actor));
+                    .is_ok_and(|actor| FlankActor::can_be_copied(&actor))
+                    || node.is_class("FlankMatch");
                 true
             },
         );

@@ -228,6 +228,12 @@ impl FlankWorld {
     #[func(gd_self)]
     pub(crate) fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         match Self::deciding(&this)
+            .and_then(|stage| {
+                (!stage.sim.borrow().is_replaying())
+                    .then_some(())
+                    .ok_or("a replay cannot load a save: take it over first")
+                    .or_report(&this)
+            })
             .and_then(|_| Self::between_ticks(&this))
             .map(|stage| {
                 stage
@@ -283,7 +289,7 @@ impl FlankWorld {
     fn spawn(this: Gd<Self>, scene_name: StringName, at: Transform3D) -> Option<Gd<FlankActor>> {
         split(at).0.validate().or_report(&this)?;
         Self::running(&this)
-            .filter(|stage| !stage.sim.borrow().is_client())?
+            .filter(|stage| !stage.sim.borrow().is_client() && !stage.sim.borrow().is_replaying())?
             .spawn(&this, &scene_name.sim(), None, at, |_| {})
             .or_report(&this)
             .filter(Gd::is_instance_valid)

@@ -32,7 +32,7 @@ flank_class! {
     readings {
         /// The UDP port that the server listens on, or 0.
         port: i64 => |this| this.code.map_or(0, |code| code.address.port().into());
-        /// A word for why it has closed: `left`, `closed`, `unreachable`, `timed-out`, `certificate`, `full`, `not-allowed`, `kicked`, `version` or `rubbish`.
+        /// A word for why it has closed: `left`, `closed`, `unreachable`, `timed-out`, `certificate`, `full`, `not-allowed`, `kicked`, `ticket`, `version` or `rubbish`.
         close_reason: StringName => |this| this.state.with(|peer| peer.ending().map_or("", |why| why.reason.word())).into();
         /// The same in a sentence.
         close_message: GString => |this| this.state.with(|peer| peer.ending().map(|why| GString::from(&why.message))).unwrap_or_default();
@@ -89,11 +89,14 @@ impl FlankQuicPeer {
     }
 
     /// Starts to connect to the server of a join code. Letter case, spaces and dashes do not matter.
+    /// `ticket` is what a matchmaker gave, for a server that asks for one.
     #[func]
-    fn create_client(&mut self, join_code: GString) -> Error {
+    fn create_client(&mut self, join_code: GString, #[opt(default = "")] ticket: GString) -> Error {
         let outcome = self.state.open(|| {
             self.code = None;
-            quic::dial(join_code.to_string().parse()?, &identity(&self.seed)?)
+            let mut peer = quic::dial(join_code.to_string().parse()?, &identity(&self.seed)?)?;
+            peer.ticket = ticket.to_string().into_bytes();
+            Ok(peer)
         });
         self.outcome(outcome)
     }

@@ -209,6 +209,14 @@ impl FlankGadget {
         Checked::new(gadget)
     }
 
+    /// A loaded gadget with this tuning, or failing that of its name.
+    pub fn of(gadget: &Gadget) -> Option<Gd<Self>> {
+        known::find(|known: &Self| {
+            known.rules.name == gadget.name && known.build().is_ok_and(|built| *built == *gadget)
+        })
+        .or_else(|| Self::named(&gadget.name))
+    }
+
     /// A loaded gadget of this name.
     pub fn named(name: &Name) -> Option<Gd<Self>> {
         known::find(|gadget: &Self| gadget.rules.name == *name)

@@ -61,15 +61,15 @@ pub fn epoch() -> u64 {
 
 /// Whether a resource was read. Filling in a new one then retunes nobody.
 #[derive(Default)]
-struct Usage(AtomicBool);
+pub struct Usage(AtomicBool);
 
 impl Usage {
-    fn read<'a, T>(&self, rules: &'a T) -> &'a T {
+    pub fn read<'a, T>(&self, rules: &'a T) -> &'a T {
         self.0.store(true, Relaxed);
         rules
     }
 
-    fn changed(&self) {
+    pub fn changed(&self) {
         if self.0.swap(false, Relaxed) {
             EPOCH.fetch_add(1, Relaxed);
         }
@@ -77,7 +77,7 @@ impl Usage {
 }
 
 /// Whether a resource's script has any of these methods.
-fn has_hooks(resource: &Resource, methods: &[&str]) -> bool {
+pub fn has_hooks(resource: &Resource, methods: &[&str]) -> bool {
     !crate::in_editor() && methods.iter().any(|method| resource.has_method(*method))
 }
 

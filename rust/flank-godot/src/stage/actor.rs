@@ -64,6 +64,8 @@ pub struct ActorLink {
     pub(super) prefab: RefCell<Option<Name>>,
     is_stale: Cell<bool>,
     pub(super) is_being_rearmed: Cell<bool>,
+    /// The tuning that a match or a replay last gave its nodes.
+    pub(super) worn: RefCell<Option<Checked<flank::ActorDefinition>>>,
     /// The node's lists, which a script can change in place, and their hashes as they were last read.
     lists: RefCell<Vec<(AnyArray, u32)>>,
     pub components: RefCell<Components>,
@@ -207,7 +209,7 @@ impl ActorLink {
         }
         let is_player = components.has_input || definition.prefab == Some(super::online::PLAYER);
         self.controller
-            .set(Some(node.bind().peer).filter(|peer| *peer != 1 || is_player));
+            .set(Some(node.bind().peer).filter(|peer| *peer > 1 || (*peer == 1 && is_player)));
         let earlier = self.components.replace(components);
         self.lists.replace(
             node.bind()

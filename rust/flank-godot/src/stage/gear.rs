@@ -127,11 +127,18 @@ impl Stage {
         }
     }
 
-    /// Frees, makes and retunes an actor's weapon nodes, once pickups have changed its weapons or a load has taken that back.
+    /// Frees, makes and retunes an actor's weapon nodes and its gadgets, once pickups or a match have changed its weapons or a load has taken that back.
     pub(super) fn match_weapons(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
         let (mut actor, link) = (actor.clone(), actor.bind().link());
         if !actor.bind_mut().note_trade(definition.is_rearmed) {
             return;
+        }
+        if let Some((mut gear, wanted)) = assembly::components::<crate::gear::FlankGear>(&actor)
+            .into_iter()
+            .next()
+            .zip(definition.gear.as_ref())
+        {
+            gear.bind_mut().adopt(wanted);
         }
         let (mut spare, known) = (
             assembly::components::<FlankWeapon>(&actor),

@@ -10,6 +10,7 @@ use godot::prelude::*;
 use super::Stage;
 use super::script_errors::ScriptErrors;
 use crate::context::Visit;
+use crate::modes::{FlankMatchContext, FlankRuleset};
 use crate::report::{self, Report};
 use crate::resources::FlankEffect;
 use crate::script;
@@ -31,7 +32,7 @@ fn method(hook: Hook) -> Option<&'static str> {
         Hook::EffectStart => "_start",
         Hook::EffectPeriod => "_period",
         Hook::AbilityEnd | Hook::EffectEnd => "_end",
-        _ => return None,
+        _ => return FlankRuleset::method(hook),
     })
 }
 
@@ -84,6 +85,9 @@ impl Stage {
     }
 
     fn script_of(&self, call: &HookCall) -> Option<Gd<Object>> {
+        if call.is_of_ruleset() {
+            return self.matches.script_of(&self.sim.borrow()).map(Gd::upcast);
+        }
         let link = self.link(call.actor)?;
         if !call.is_of_effect() {
             return Some(
@@ -130,6 +134,11 @@ impl Stage {
         else {
             return;
         };
+        if call.is_of_ruleset() {
+            // It may ask for the actor of one who has just spawned.
+            self.follow_fighters();
+            self.flush();
+        }
         if self
             .existing_world()
             .is_some_and(|world| world.bind().checks_hooks() && !self.tactics.is_rehearsing())
@@ -144,9 +153,17 @@ impl Stage {
     fn run(self: &Rc<Self>, call: &HookCall, script: &Gd<Object>, method: &str) {
         let visit = Visit::new(self, call);
         let run = || {
+            let context = if call.is_of_ruleset() {
+                FlankMatchContext::of(&visit).to_variant()
+            } else {
+                visit.context(call.actor).to_variant()
+            };
             script
                 .clone()
-                .try_call(method, vslice![visit.context(call.actor)])
+                .try_call(
+                    method,
+                    &[vec![context], super::matches::arguments(call)].concat(),
+                )
                 .or_report(script)
         };
         if call.hook == Hook::CanActivate {

@@ -10,11 +10,13 @@ mod gear;
 mod guest;
 mod hooks;
 mod incidents;
+mod matches;
 mod movers;
 pub mod online;
 mod pose;
 mod props;
 mod proxy;
+mod replays;
 mod screening;
 mod script_errors;
 mod seat;
@@ -30,6 +32,7 @@ pub use actor::{ActorLink, Components};
 pub use debug::hitbox_lines;
 pub use fixtures::{Build, FixtureKeys};
 pub use guest::Guest;
+pub use matches::FIGHTER;
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use seat::{INVALID, Seat};
 pub use storage::LoadError;
@@ -81,6 +84,8 @@ pub struct Stage {
     hooks: hooks::Hooks,
     pub online: online::Online,
     pub tactics: tactics::Tactics,
+    pub matches: matches::Matches,
+    pub replays: replays::Replays,
     pub mirror: RefCell<Mirror>,
     /// Whether a node has joined or been retuned since the last flush, and whether the world has.
     is_stale: Cell<bool>,

@@ -44,10 +44,11 @@ impl Stage {
     }
 
     /// Emits what has happened. What a handler causes is emitted after the rest, by the same loop.
-    pub fn deliver(&self) {
+    pub fn deliver(self: &std::rc::Rc<Self>) {
         if self.is_delivering.replace(true) {
             return;
         }
+        self.follow_fighters();
         loop {
             self.collect_events();
             if self.has_trade.take() {
@@ -57,6 +58,7 @@ impl Stage {
                 break;
             };
             self.trace(&event);
+            self.tell_telemetry(&event);
             self.signal(event);
         }
         if self.has_leavers.take() {
@@ -137,6 +139,7 @@ impl Stage {
             }
             Event::Gear(occurrence) => self.gear_signal(&occurrence, world()),
             Event::Breach(bulletin) => self.mission_signal(&bulletin),
+            Event::Match(news) => self.news_signal(&news),
             Event::Tactics(report) => self.report_signal(&report),
             Event::MoverArrived(key) => self.mover_signal(&key),
             _ => {}

@@ -68,6 +68,8 @@ pub fn stealth_lines(sim: &Sim, draw: &mut impl FnMut(Line, Color)) {
                 },
             ),
             Fixture::Exit(exit) => (exit.position, exit.radius, Color::SPRING_GREEN),
+            Fixture::Site(site) => (site.position, site.radius, Color::ORANGE),
+            Fixture::Spawn(point) => (point.pose.position, 0.4, Color::SKY_BLUE),
             Fixture::Pickup(pickup) => (pickup.position, pickup.radius, Color::AQUAMARINE),
             Fixture::Container(container) => (container.position, 0.5, Color::SADDLE_BROWN),
             Fixture::Route(route) => {

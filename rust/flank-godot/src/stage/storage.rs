@@ -44,6 +44,7 @@ impl Stage {
     pub(super) fn scene(&self, world: &Gd<FlankWorld>, name: &Name) -> Option<Gd<PackedScene>> {
         self.online
             .player_scene(name)
+            .or_else(|| self.matches.scene(name))
             .or_else(|| world.bind().scene(name))
     }
 
@@ -82,9 +83,9 @@ impl Stage {
                 .iter_shared()
                 .find(|child| child.get_name() == name)
         };
-        let mut parent = folder
-            .split('/')
-            .try_fold(root.clone(), child)
+        let mut parent = self
+            .screen_for(&key)
+            .or_else(|| folder.split('/').try_fold(root.clone(), child))
             .unwrap_or(root);
         if !name.is_empty() && !name.starts_with(['#', '@']) {
             actor.set_name(name);
@@ -165,6 +166,7 @@ impl Stage {
             link.leave();
             body.unwrap_or_else(|| node.upcast()).queue_free();
         }
+        self.follow_fighters();
         self.recreate_actors(world);
         self.match_fixtures(world);
         self.flush_level();

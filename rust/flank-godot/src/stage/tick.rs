@@ -69,6 +69,7 @@ impl Stage {
             self.warn_of_concerns();
             world.emit_signal("level_ready", &[]);
         }
+        self.open_match();
     }
 
     /// Takes in everything that has changed on Godot's side.
@@ -110,12 +111,20 @@ impl Stage {
             self.show_next();
             return self.finish_tick(exactly);
         }
+        if self.sim.borrow().is_replaying() {
+            let is_last = self.play_next() == Some(true);
+            self.finish_tick(exactly);
+            return if is_last {
+                self.announce_end()
+            };
+        }
         self.catch_up();
         self.timed(0, || self.take_input());
         self.timed(1, || {
             self.begin_serving();
             self.simulate();
             self.record();
+            self.keep_records();
             self.end_serving();
         });
         self.finish_tick(exactly);
@@ -147,6 +156,7 @@ impl Stage {
 
     fn finish_tick(self: &Rc<Self>, exactly: bool) {
         self.timed(2, || {
+            self.follow_fighters();
             self.actors
                 .borrow()
                 .iter()
@@ -205,7 +215,8 @@ impl Stage {
             self.clock.per_frame.set(0.0);
             return self.deliver();
         };
-        let ticks = delta * f64::from(self.sim.borrow().settings().tick_rate.per_second());
+        let ticks =
+            delta * self.pace() * f64::from(self.sim.borrow().settings().tick_rate.per_second());
         self.clock.per_frame.set(ticks);
         // A sum that is a whole number but for rounding becomes one, so that no error builds up.
         let earned = (self.clock.earned.get() + ticks).min(CATCH_UP);

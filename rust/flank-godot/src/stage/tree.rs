@@ -141,6 +141,11 @@ impl Keys {
         self.latest = Default::default();
     }
 
+    pub fn release_node(&mut self, node: InstanceId) {
+        self.nodes.retain(|_, other| *other != node);
+        self.latest = Default::default();
+    }
+
     pub fn node<T: GodotClass>(&self, key: &Key) -> Option<Gd<T>> {
         Gd::try_from_instance_id(*self.nodes.get(key)?).ok()
     }

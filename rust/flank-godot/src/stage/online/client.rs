@@ -13,6 +13,11 @@ use crate::nodes::FlankProp;
 use crate::stage::{ActorLink, pose::upright, signals::emit};
 
 impl Online {
+    /// Says whether there is a server to ask.
+    pub fn ask(&self, player: flank::modes::PlayerId, request: &flank::modes::Request) -> bool {
+        self.client(|client| client.ask(player, request)).is_some()
+    }
+
     pub(super) fn client<R>(&self, work: impl FnOnce(&mut Client) -> R) -> Option<R> {
         match &mut *self.role.borrow_mut() {
             Role::Client(client) => Some(work(client)),

@@ -235,21 +235,32 @@ impl Stage {
         self.tell(signal, peer, &name.unwrap_or_default(), reason);
     }
 
-    fn content(&self, tuning: &NetworkTuning) -> Content {
+    /// What a server and its clients must have alike, beside the level.
+    pub fn own_content(&self) -> Vec<(String, String)> {
         let mut scenes = self
             .existing_world()
             .map(|world| world.bind().scene_names())
             .unwrap_or_default();
         scenes.sort();
         let scenes: Vec<_> = scenes.iter().map(flank::Name::as_str).collect();
-        let level = self.online.level.get().cloned().unwrap_or_default();
-        level
-            .with(
-                "the tick rate",
-                self.sim.borrow().settings().tick_rate.per_second(),
-            )
-            .with("game_version", &tuning.version)
-            .with("spawnable_scenes", scenes.join(", "))
+        let version = self
+            .online
+            .tuning()
+            .map(|tuning| tuning.version.to_string());
+        vec![
+            ("game_version".into(), version.unwrap_or_default()),
+            ("spawnable_scenes".into(), scenes.join(", ")),
+        ]
+    }
+
+    fn content(&self) -> Content {
+        let level = self.online.level.get().cloned().unwrap_or_default().with(
+            "the tick rate",
+            self.sim.borrow().settings().tick_rate.per_second(),
+        );
+        self.own_content()
+            .iter()
+            .fold(level, |content, (part, value)| content.with(part, value))
     }
 
     /// A physics frame of `delta` seconds has begun, and the level is mirrored.
@@ -338,7 +349,7 @@ impl Stage {
             online.with_wire(|wire| wire.steady(SERVER, tuning.server.timeout_seconds));
             let mut client = Client::new(
                 &self.sim.borrow(),
-                self.content(&tuning),
+                self.content(),
                 &tuning.player_name.to_string(),
                 now,
             );
@@ -366,6 +377,7 @@ impl Stage {
         let peer = self.online.own_peer();
         self.online.hang_up(self);
         self.dismiss_players();
+        self.unseat_peer(None);
         self.online.properties.clear();
         self.online.gauges.clear();
         if !self.online.is_returning.take() {

@@ -148,7 +148,7 @@ impl FlankActor {
 
 impl ActorLink {
     /// Takes the actor out at once, and frees its node with the body that it lives under.
-    pub(super) fn discard(&self) {
+    pub(in crate::stage) fn discard(&self) {
         let node = self
             .host
             .get()
@@ -278,7 +278,7 @@ impl Stage {
         let Some((tuning, world)) = self
             .online
             .tuning()
-            .filter(|tuning| tuning.spawns_players)
+            .filter(|tuning| tuning.spawns_players && self.matches.node().is_none())
             .zip(self.world())
         else {
             return;

@@ -98,6 +98,20 @@ impl Online {
         self.hosting(|hosting| hosting.server.report(event));
     }
 
+    pub fn is_serving(&self) -> bool {
+        self.hosting(|_| ()).is_some()
+    }
+
+    pub fn is_dedicated(&self) -> bool {
+        self.is_serving() && self.tuning().is_some_and(|tuning| tuning.is_dedicated)
+    }
+
+    /// The players who have joined, with their names.
+    pub fn guests(&self) -> BTreeMap<PeerId, String> {
+        self.hosting(|hosting| hosting.names.clone())
+            .unwrap_or_default()
+    }
+
     pub fn players(&self) -> Vec<PeerId> {
         self.hosting(|hosting| hosting.names.keys().copied().collect())
             .unwrap_or_default()
@@ -128,7 +142,7 @@ impl Online {
 
 impl Stage {
     pub(super) fn start_serving(self: &Rc<Self>, tuning: &NetworkTuning) {
-        let server = Server::new(&self.sim.borrow(), self.content(tuning), Checked::default());
+        let server = Server::new(&self.sim.borrow(), self.content(), Checked::default());
         let mut hosting = Hosting {
             server,
             names: BTreeMap::new(),
@@ -188,12 +202,14 @@ impl Stage {
             Notice::Joined(peer, name) => {
                 online.hosting(|hosting| hosting.names.insert(peer, name.clone()));
                 self.welcome_player(peer);
+                self.seat_peer(peer, &name);
                 self.tell("peer_joined", peer, &name, Default::default());
             }
             Notice::Left(peer, reason) => {
                 let name = part(peer, &reason).flatten().unwrap_or_default();
                 self.tell("peer_left", peer, &name, reason_of(&reason));
                 self.dismiss_player(peer);
+                self.unseat_peer(Some(peer));
             }
             Notice::Refused(peer, reason) => {
                 part(peer, &reason);
@@ -249,7 +265,7 @@ impl Stage {
 
     /// Sends the tick that has run.
     pub(in crate::stage) fn end_serving(&self) {
-        if self.online.hosting(|_| ()).is_none() {
+        if !self.online.is_serving() {
             return;
         }
         self.collect_events();

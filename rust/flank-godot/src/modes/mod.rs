@@ -1,0 +1,17 @@
+//! Matches, replays and telemetry.
+
+mod contest;
+mod context;
+mod loadout;
+mod methods;
+mod places;
+mod readings;
+mod replay;
+mod ruleset;
+mod telemetry;
+
+pub use contest::FlankMatch;
+pub use context::FlankMatchContext;
+pub use readings::FlankMatchEvent;
+pub use ruleset::FlankRuleset;
+pub use telemetry::FlankTelemetry;

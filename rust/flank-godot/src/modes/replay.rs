@@ -1,0 +1,282 @@
+//! The replay node.
+
+use std::rc::Rc;
+
+use flank::replay::{Playback, Recorder, Replay};
+use flank::{Invalid, SaveLabel};
+use godot::classes::FileAccess;
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::prelude::*;
+
+use crate::class::Tuned;
+use crate::events::Handle;
+use crate::report::{self, Report};
+use crate::stage::{Guest, Stage};
+
+flank_class! {
+    /// Records its world, and plays a recording in it. For the RTS, see [FlankLockstep].
+    ///
+    /// A recording has all that scripts and players did to the simulation, so while it plays, what they do now has no effect.
+    /// Signals are emitted as they were. Only a machine that decides can record, and only one that is offline can play.
+    class FlankReplay: Node {
+        #[init(val = 1.0)]
+        pace: f32,
+        is_held: bool,
+        guest: Guest,
+    }
+    tuning {
+        /// How fast it plays, from 0.05 to 16.
+        #[export(range = (0.05, 16.0, 0.05, suffix = "x"))]
+        speed: f32 => pace;
+        /// Whether it stands still.
+        #[export]
+        paused: bool => is_held;
+    }
+    readings {
+        /// Whether it records.
+        is_recording: bool => |this| this.guest.read(|stage, _| stage.replays.recorder.borrow().is_some());
+        /// Whether the world is that of a recording.
+        is_playing: bool => |this| this.playback(|_| true);
+        /// How many seconds in it is.
+        position: f32 => |this| this.playback(|playback| seconds(playback, playback.position()));
+        /// The seconds of the whole.
+        length: f32 => |this| this.playback(|playback| seconds(playback, playback.replay().ticks()));
+        /// Whether Flank's rules have changed since it was recorded. It then shows only its keyframes, which are 5 s apart.
+        has_other_rules: bool => |this| this.playback(|playback| !playback.has_same_rules());
+        /// The seconds of the first keyframe that the play before did not lead to, or -1. It goes on from each such keyframe.
+        parted_at: f32 => |this| this.playback(|playback| Some(seconds(playback, playback.parted_at()?))).unwrap_or(-1.0);
+    }
+    signals {
+        /// It has played to the end.
+        finished();
+    }
+}
+
+fn seconds(playback: &Playback, ticks: u64) -> f32 {
+    ticks as f32 * playback.replay().tick_rate().dt()
+}
+
+fn read(path: &GString) -> Result<Replay, (Error, String)> {
+    if !FileAccess::file_exists(path) {
+        return Err((
+            Error::ERR_FILE_NOT_FOUND,
+            format!("there is no file {path}"),
+        ));
+    }
+    Replay::load(FileAccess::get_file_as_bytes(path).as_slice()).map_err(|error| {
+        (
+            Error::ERR_FILE_CORRUPT,
+            format!("cannot play {path}: {error}"),
+        )
+    })
+}
+
+impl FlankReplay {
+    fn playback<R: Default>(&self, read: impl FnOnce(&Playback) -> R) -> R {
+        self.guest.read(|stage, _| {
+            stage
+                .replays
+                .playback
+                .borrow()
+                .as_ref()
+                .map(read)
+                .unwrap_or_default()
+        })
+    }
+
+    /// The stage, between two ticks.
+    fn stage(this: &Gd<Self>) -> Option<Rc<Stage>> {
+        let stage = this.bind().guest.stage_or_report(this)?;
+        stage.settle().or_report(this).map(|()| stage)
+    }
+
+    fn fail(this: &Gd<Self>, code: Error, problem: impl std::fmt::Display) -> Error {
+        report::error(this, problem);
+        code
+    }
+}
+
+#[godot_api(secondary)]
+impl FlankReplay {
+    /// Begins a recording, in place of any that is under way. `level` is for [method get_level], such as the name of the map.
+    #[func(gd_self)]
+    fn start_recording(this: Gd<Self>, #[opt(default = "")] level: GString) -> Error {
+        let Some(stage) = Self::stage(&this) else {
+            return Error::ERR_UNCONFIGURED;
+        };
+        let sim = &mut *stage.sim.borrow_mut();
+        if sim.is_client() || sim.is_replaying() {
+            return Self::fail(
+                &this,
+                Error::ERR_UNAVAILABLE,
+                "a client or a replay cannot be recorded",
+            );
+        }
+        stage.replays.recorder.replace(Some(Recorder::start(
+            sim,
+            SaveLabel::new(level.to_string(), Vec::new()),
+        )));
+        Error::OK
+    }
+
+    /// Ends it, and writes it to a file, or with no path nowhere. After an error it can be called again with another.
+    #[func(gd_self)]
+    fn stop_recording(this: Gd<Self>, #[opt(default = "")] path: GString) -> Error {
+        let Some(stage) = Self::stage(&this) else {
+            return Error::ERR_UNCONFIGURED;
+        };
+        let finished = stage
+            .replays
+            .recorder
+            .take()
+            .map(|recorder| recorder.finish(&mut stage.sim.borrow_mut()));
+        let Some(replay) = finished.or(stage.replays.unsaved.take()) else {
+            return Self::fail(
+                &this,
+                Error::ERR_DOES_NOT_EXIST,
+                "there is no recording: call start_recording first",
+            );
+        };
+        let outcome = if path.is_empty() {
+            Error::OK
+        } else {
+            report::write_file(&this, &path, &replay.save())
+        };
+        stage
+            .replays
+            .unsaved
+            .replace((outcome != Error::OK).then_some(replay));
+        outcome
+    }
+
+    /// What [method start_recording] was given as the level of a file. It is empty if the file is no replay.
+    #[func]
+    fn get_level(path: GString) -> GString {
+        read(&path)
+            .map(|replay| replay.label.level.as_str().into())
+            .unwrap_or_default()
+    }
+
+    /// Plays a file from its start. The scene should be the level that it was recorded in. After an error nothing has changed.
+    #[func(gd_self)]
+    fn open(this: Gd<Self>, path: GString) -> Error {
+        let Some(stage) = Self::stage(&this) else {
+            return Error::ERR_UNCONFIGURED;
+        };
+        if stage.online.is_active() || stage.replays.recorder.borrow().is_some() {
+            return Self::fail(
+                &this,
+                Error::ERR_BUSY,
+                "a replay cannot be played online, or while recording",
+            );
+        }
+        let opened = read(&path).and_then(|replay| {
+            Playback::new(replay, &mut stage.sim.borrow_mut()).map_err(|error| {
+                (
+                    Error::ERR_FILE_CORRUPT,
+                    format!("cannot play {path}: {error}"),
+                )
+            })
+        });
+        match opened {
+            Ok(playback) => {
+                stage.replays.playback.replace(Some(playback));
+                stage.matches.has_started.set(true);
+                stage.follow_jump();
+                Error::OK
+            }
+            Err((code, problem)) => Self::fail(&this, code, problem),
+        }
+    }
+
+    /// Goes to so many seconds in, or to either end. The state is the one that playing through gives.
+    #[func(gd_self)]
+    fn seek(this: Gd<Self>, seconds: f32) {
+        let Some(stage) = Self::stage(&this) else {
+            return;
+        };
+        let outcome = stage
+            .replays
+            .playback
+            .borrow_mut()
+            .as_mut()
+            .map(|playback| {
+                let ticks = (seconds * playback.replay().tick_rate().per_second() as f32).round();
+                playback
+                    .seek(&mut stage.sim.borrow_mut(), ticks as u64)
+                    .map_err(|error| error.to_string())
+            });
+        if outcome
+            .unwrap_or(Err("there is no replay to seek in: call open first".into()))
+            .or_report(&this)
+            .is_some()
+        {
+            stage.follow_jump();
+        }
+    }
+
+    /// Ends the replay, and lets the game go on from here. In a match this machine takes the player of this id, and bots all the others.
+    #[func(gd_self)]
+    fn take_over(this: Gd<Self>, #[opt(default = 0)] player_id: i64) -> Error {
+        let Some(stage) = Self::stage(&this) else {
+            return Error::ERR_UNCONFIGURED;
+        };
+        let is_seated = stage
+            .sim
+            .borrow()
+            .contest()
+            .and_then(|game| game.player(player_id))
+            .is_some_and(|player| player.is_seated());
+        if player_id != 0 && !is_seated {
+            return Self::fail(
+                &this,
+                Error::ERR_INVALID_PARAMETER,
+                format!("no player of a team has the id {player_id}"),
+            );
+        }
+        let Some(playback) = stage.replays.playback.take() else {
+            return Self::fail(
+                &this,
+                Error::ERR_DOES_NOT_EXIST,
+                "there is no replay to take over: call open first",
+            );
+        };
+        playback.take_over(&mut stage.sim.borrow_mut());
+        stage.resume_from_replay(is_seated.then_some(player_id));
+        Error::OK
+    }
+}
+
+impl Tuned for FlankReplay {
+    fn check(&self) -> Result<(), Invalid> {
+        (0.05..=16.0)
+            .contains(&self.pace)
+            .then_some(())
+            .ok_or_else(|| Invalid::new("speed", self.pace, "from 0.05 to 16"))
+    }
+
+    fn retuned(&mut self) {
+        self.guest.stage().inspect(|stage| {
+            stage
+                .replays
+                .speed
+                .set(if self.is_held { 0.0 } else { self.pace })
+        });
+    }
+}
+
+#[godot_api]
+impl INode for FlankReplay {
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            let this = self.to_gd().upcast();
+            self.guest
+                .enter(&this)
+                .inspect(|stage| stage.replays.node.set(Handle::of(Some(&this))));
+            self.retuned();
+        } else if what == NodeNotification::EXIT_TREE {
+            self.guest.exit();
+        }
+    }
+}

@@ -1,0 +1,317 @@
+//! A stage's match: its people, its signals, and nodes for the actors that the simulation makes.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use flank::modes::{Directive, News, NewsKind, Player, PlayerKind, Seat};
+use flank::net::PeerId;
+use flank::{Actor, CommandError, HookCall, Key, Name, Sim, refusal};
+use godot::prelude::*;
+
+use super::signals::emit;
+use super::{ActorLink, Stage, pose::upright};
+use crate::events::Handle;
+use crate::modes::{FlankMatch, FlankMatchEvent, FlankRuleset};
+use crate::report::Report;
+
+/// What saves and packets call a match's player scene.
+pub const FIGHTER: Name = Name::fixed("@fighter");
+/// The peer of an actor whom no machine drives.
+const NOBODY: PeerId = 0;
+
+#[derive(Default)]
+pub struct Matches {
+    node: Cell<Handle>,
+    /// The resource that the match was started from, for its hooks.
+    pub script: RefCell<Option<Gd<FlankRuleset>>>,
+    pub has_started: Cell<bool>,
+    is_following: Cell<bool>,
+    /// The actors that could not be given a node, so that this is said once.
+    faceless: RefCell<Vec<Key>>,
+}
+
+impl Matches {
+    pub fn node(&self) -> Option<Gd<FlankMatch>> {
+        self.node.get().get()
+    }
+
+    pub fn attach(&self, node: Handle) {
+        self.node.set(node);
+        self.script.take();
+    }
+
+    pub fn scene(&self, name: &Name) -> Option<Gd<PackedScene>> {
+        self.node()
+            .filter(|_| *name == FIGHTER)?
+            .bind()
+            .scene
+            .clone()
+    }
+
+    /// After a load, the ruleset is the one of its name.
+    pub(super) fn script_of(&self, sim: &Sim) -> Option<Gd<FlankRuleset>> {
+        let name = &sim.ruleset()?.name;
+        self.script
+            .borrow()
+            .clone()
+            .filter(|script| script.bind().name() == name)
+            .or_else(|| self.node()?.bind().find_ruleset(name))
+    }
+}
+
+/// The arguments of a ruleset's hook, after its context.
+pub(super) fn arguments(call: &HookCall) -> Vec<Variant> {
+    let [first, second] = call.players.map(|player| player.unwrap_or(0).to_variant());
+    match call.hook {
+        flank::Hook::PlayerSpawn => vec![first],
+        flank::Hook::PlayerDeath => vec![first, second],
+        flank::Hook::StateEnd => vec![StringName::from(call.name.as_str()).to_variant()],
+        _ => Vec::new(),
+    }
+}
+
+impl Stage {
+    /// On a client, a request goes to the server.
+    pub fn direct_match(self: &Rc<Self>, directive: Directive) -> Result<(), CommandError> {
+        if self.sim.borrow().is_replaying() {
+            return Err(refusal::NOT_AUTHORITY.into());
+        }
+        if let Directive::Ask(player, request) = &directive
+            && self.online.ask(*player, request)
+        {
+            return Ok(());
+        }
+        self.flush_level();
+        let outcome = self.sim.borrow_mut().apply(directive.into());
+        self.follow_fighters();
+        outcome
+    }
+
+    pub fn local_players<'a>(&self, sim: &'a Sim) -> impl Iterator<Item = &'a Player> {
+        let own = Some(self.online.own_peer()).filter(|_| !sim.is_replaying());
+        sim.contest()
+            .into_iter()
+            .flat_map(|game| &game.players)
+            .filter(move |player| own.is_some() && player.peer == own)
+    }
+
+    /// Starts the match with the level.
+    pub(super) fn open_match(&self) {
+        let Some(node) = self
+            .matches
+            .node()
+            .filter(|node| node.bind().starts && !self.matches.has_started.get())
+        else {
+            return;
+        };
+        if self.online.is_free() || self.online.is_serving() {
+            FlankMatch::start(node);
+        }
+        self.matches.has_started.set(
+            self.matches.has_started.get()
+                || self.online.is_free()
+                || self.online.is_serving()
+                || self.sim.borrow().is_client(),
+        );
+    }
+
+    fn seat_person(&self, id: i64, name: &str, peer: PeerId) {
+        let join = |seat| {
+            self.sim
+                .borrow_mut()
+                .apply(Directive::Join(id, name.into(), Some(peer), seat).into())
+        };
+        // One who is in the match already stays as they are.
+        _ = join(Seat::Any).or_else(|_| join(Seat::Spectator));
+    }
+
+    pub fn seat_everyone(&self) -> Option<()> {
+        let node = self.matches.node()?;
+        let (count, name) = (node.bind().locals, node.bind().own_name.to_string());
+        let seated = self.local_players(&self.sim.borrow()).count() as u32;
+        for id in (seated + 1..=count).filter(|_| !self.online.is_dedicated()) {
+            self.seat_person(
+                id.into(),
+                &if id == 1 {
+                    name.clone()
+                } else {
+                    format!("Player {id}")
+                },
+                self.online.own_peer(),
+            );
+        }
+        self.online
+            .guests()
+            .iter()
+            .for_each(|(peer, name)| _ = self.seat_peer(*peer, name));
+        Some(())
+    }
+
+    pub(super) fn seat_peer(&self, peer: PeerId, name: &str) -> Option<()> {
+        self.matches
+            .node()
+            .filter(|node| node.bind().seats_peers && peer != self.online.own_peer())?;
+        let former = {
+            let sim = self.sim.borrow();
+            let mut players = sim
+                .contest()
+                .filter(|game| game.players.iter().all(|player| player.peer != Some(peer)))?
+                .players
+                .iter();
+            players
+                .find(|player| player.has_left && player.name == name)
+                .map(|player| player.id)
+        };
+        // The ids from 1 to 4 are those of the host's own people.
+        self.seat_person(
+            former.unwrap_or(i64::from(peer) + if peer <= 4 { 1 << 32 } else { 0 }),
+            name,
+            peer,
+        );
+        Some(())
+    }
+
+    /// With `None`, all who are not at this machine.
+    pub(super) fn unseat_peer(&self, peer: Option<PeerId>) {
+        let sim = &mut *self.sim.borrow_mut();
+        let is_gone = |player: &&Player| {
+            player.kind == PlayerKind::Human
+                && player.peer.is_some_and(|own| {
+                    peer.map_or(own != self.online.own_peer(), |peer| own == peer)
+                })
+        };
+        let gone: Vec<_> = sim
+            .contest()
+            .into_iter()
+            .flat_map(|game| &game.players)
+            .filter(is_gone)
+            .map(|player| player.id)
+            .collect();
+        gone.into_iter()
+            .for_each(|id| _ = sim.apply(Directive::Leave(id).into()));
+    }
+
+    /// Where the actor of one who shares the screen goes.
+    pub(super) fn screen_for(&self, key: &Key) -> Option<Gd<Node>> {
+        let node = self.matches.node()?;
+        let place = self
+            .local_players(&self.sim.borrow())
+            .position(|player| player.actor() == Some(key))?;
+        let path = node.bind().screen_paths.get(place)?;
+        node.get_node_or_null(&path)
+    }
+
+    pub(super) fn news_signal(&self, news: &News) {
+        let signal = match news.kind {
+            NewsKind::PhaseChanged => "phase_changed",
+            NewsKind::Joined => "player_joined",
+            NewsKind::Left => "player_left",
+            NewsKind::Spawned => "player_spawned",
+            NewsKind::Killed => "player_killed",
+            NewsKind::Objective => "objective_changed",
+            NewsKind::RewardEarned => "reward_earned",
+            NewsKind::RewardUsed => "reward_used",
+            NewsKind::RoundEnded => "round_ended",
+            NewsKind::Ended => "ended",
+            NewsKind::Refused => "request_refused",
+            _ => return,
+        };
+        emit(self.matches.node.get(), signal, || {
+            [FlankMatchEvent::read(self, &self.sim.borrow(), news).to_variant()]
+        });
+    }
+
+    /// Frees, makes and dresses nodes for the actors of a match, and in a replay for all actors.
+    pub(super) fn follow_fighters(self: &Rc<Self>) {
+        let is_replaying = self.sim.borrow().is_replaying();
+        if (self.matches.node.get().id().is_none() && !is_replaying)
+            || self.sim.borrow().is_client()
+            || self.tactics.is_away()
+            || self.matches.is_following.replace(true)
+        {
+            return;
+        }
+        let links = self.actors.borrow().clone();
+        for link in links
+            .iter()
+            .filter(|link| is_replaying || *link.prefab.borrow() == Some(FIGHTER))
+        {
+            if link
+                .id
+                .get()
+                .is_some_and(|id| self.sim.borrow().actor(id).is_none())
+            {
+                link.node().inspect(|node| {
+                    self.actor_keys
+                        .borrow_mut()
+                        .release_node(node.instance_id())
+                });
+                link.discard();
+            }
+        }
+        let is_followed =
+            |actor: &Actor| is_replaying || actor.definition().prefab == Some(FIGHTER);
+        let followed: Vec<_> = self
+            .sim
+            .borrow()
+            .actors()
+            .filter(|(.., actor)| is_followed(actor))
+            .map(|(id, key, _)| (id, key.clone()))
+            .collect();
+        for (id, key) in followed {
+            match self.link(id) {
+                Some(link) => _ = self.dress(&link, &key),
+                None => _ = self.embody(key),
+            }
+        }
+        self.matches.is_following.set(false);
+    }
+
+    fn dress(&self, link: &ActorLink, key: &Key) -> Option<()> {
+        let (definition, peer) = {
+            let sim = self.sim.borrow();
+            let peer = sim
+                .contest()
+                .and_then(|game| game.player_of(key))
+                .map(|player| {
+                    player
+                        .peer
+                        .filter(|_| !sim.is_replaying())
+                        .unwrap_or(NOBODY)
+                });
+            (sim.actor(sim.actor_id(key)?)?.definition().clone(), peer)
+        };
+        let mut node = link.node()?.clone();
+        if let Some(peer) = peer.filter(|peer| *peer != node.bind().peer) {
+            node.bind_mut().peer = peer;
+            link.touch();
+        }
+        if link.worn.replace(Some(definition.clone())).as_ref() != Some(&definition) {
+            node.bind_mut().adopt(&definition);
+            self.match_weapons(&node, &definition);
+            link.touch();
+        }
+        Some(())
+    }
+
+    fn embody(self: &Rc<Self>, key: Key) -> Option<()> {
+        let (world, (scene, pose)) = (self.world()?, {
+            let sim = self.sim.borrow();
+            let actor = sim.actor(
+                sim.actor_id(&key)
+                    .filter(|_| !self.matches.faceless.borrow().contains(&key))?,
+            )?;
+            (
+                actor.definition().prefab.clone()?,
+                upright(actor.position(), actor.figure().yaw),
+            )
+        });
+        let made = self.spawn(&world, &scene, Some(key.clone()), pose, |node| {
+            let link = node.bind().link();
+            self.dress(&link, &key);
+        });
+        made.inspect_err(|_| self.matches.faceless.borrow_mut().push(key))
+            .or_report(&world)
+            .map(drop)
+    }
+}

@@ -1,0 +1,113 @@
+//! Recording a stage, playing a recording in it, and telemetry.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use flank::Event;
+use flank::modes::{Directive, PlayerId};
+use flank::replay::{Playback, Recorder, Replay};
+use godot::prelude::*;
+
+use super::Stage;
+use super::signals::emit;
+use crate::events::Handle;
+use crate::modes::FlankTelemetry;
+use crate::report::Report;
+
+#[derive(Default)]
+pub struct Replays {
+    pub node: Cell<Handle>,
+    pub recorder: RefCell<Option<Recorder>>,
+    /// A recording whose file could not be written.
+    pub unsaved: RefCell<Option<Replay>>,
+    pub playback: RefCell<Option<Playback>>,
+    pub speed: Cell<f32>,
+    pub telemetry: Cell<Handle>,
+}
+
+impl Stage {
+    /// Scales the ticks that time earns.
+    pub(super) fn pace(&self) -> f64 {
+        self.replays
+            .playback
+            .borrow()
+            .as_ref()
+            .map_or(1.0, |playback| {
+                if playback.is_over() {
+                    0.0
+                } else {
+                    self.replays.speed.get().into()
+                }
+            })
+    }
+
+    /// Only live play is told of.
+    fn telemetry(&self) -> Option<Gd<FlankTelemetry>> {
+        self.replays
+            .telemetry
+            .get()
+            .get()
+            .filter(|_| !self.sim.borrow().is_replaying() && !self.tactics.is_away())
+    }
+
+    pub(super) fn tell_telemetry(&self, event: &Event) {
+        self.telemetry()
+            .into_iter()
+            .for_each(|mut node| node.bind_mut().note(&self.sim.borrow(), event));
+    }
+
+    /// Takes in the tick that has just run.
+    pub(super) fn keep_records(&self) {
+        self.replays
+            .recorder
+            .borrow_mut()
+            .iter_mut()
+            .for_each(|recorder| recorder.add(&mut self.sim.borrow_mut()));
+        self.telemetry()
+            .into_iter()
+            .for_each(|mut node| node.bind_mut().end_tick(&self.sim.borrow()));
+    }
+
+    /// Plays a tick of the replay, in place of one of the game. Says whether that was its last.
+    pub(super) fn play_next(self: &Rc<Self>) -> Option<bool> {
+        let (outcome, is_over) = {
+            let mut playback = self.replays.playback.borrow_mut();
+            let playback = playback.as_mut().filter(|playback| !playback.is_over())?;
+            (
+                playback.step(&mut self.sim.borrow_mut()),
+                playback.is_over(),
+            )
+        };
+        if outcome.is_err() {
+            self.replays.speed.set(0.0);
+        }
+        if outcome.or_report(&self.world()?)? {
+            self.follow_jump();
+        }
+        Some(is_over)
+    }
+
+    pub(super) fn announce_end(&self) {
+        emit(self.replays.node.get(), "finished", || []);
+    }
+
+    /// Has the nodes show a state of the replay that did not follow from the one before.
+    pub fn follow_jump(self: &Rc<Self>) {
+        self.queue.borrow_mut().clear();
+        self.loads.set(self.loads.get().wrapping_add(1));
+        self.follow_fighters();
+        self.flush();
+        self.show_state();
+    }
+
+    pub fn resume_from_replay(self: &Rc<Self>, player: Option<PlayerId>) {
+        player.map(|player| {
+            self.direct_match(Directive::HandOver(player, Some(self.online.own_peer())))
+        });
+        if let Some(mut world) = self.existing_world() {
+            world.bind_mut().adopt(self.sim.borrow().settings());
+            self.match_fixtures(&world);
+        }
+        self.follow_fighters();
+    }
+}
