@@ -3,14 +3,11 @@ extends "res://scenes/range/pilot.gd"
 ##
 ## A server, a client named Early and then a client named Late each run it in their own process.
 
-const Brain := preload("res://scenes/arena/brain.gd")
-const Fighter := preload("res://scenes/arena/fighter.gd")
-const Paths := preload("res://scenes/arena/paths.gd")
-const Referee := preload("res://scenes/arena/referee.gd")
+const Hunter := preload("hunter.gd")
 const PATIENCE := 120.0
 
 @onready var _network: FlankNetwork = get_node("../Network")
-@onready var _referee: Referee = get_node("../Referee")
+@onready var _game: FlankMatch = get_node("../Match")
 
 
 func _ready() -> void:
@@ -36,9 +33,9 @@ func _expect(what: String, condition: Callable) -> void:
 
 ## The kills and deaths of the fighter with this name, or -1 of each.
 func _score(title: String) -> Vector2i:
-	for fighter: Fighter in _referee.fighters():
-		if fighter.display_name == title:
-			return Vector2i(fighter.kills, fighter.deaths)
+	for player in _game.get_players():
+		if player.player_name == title and not player.has_left:
+			return Vector2i(player.kills, player.deaths)
 	return -Vector2i.ONE
 
 
@@ -52,19 +49,28 @@ func _join() -> void:
 		func() -> bool: return _network.local_actor != null and _network.local_actor.visible
 	)
 	actor = _network.local_actor
+	get_node("../Menus/Stack").call(&"reset")
 
 
 func _hunt() -> void:
-	var brain := Brain.new()
-	brain.paths = Paths.new(actor.world)
-	brain.wobble = 0.0
-	brain.firing_range = 12.0
-	actor.add_child(brain)
-	await _expect("it hunts the other down", func() -> bool: return (actor as Fighter).kills == 1)
-	brain.queue_free()
+	var hunter := Hunter.new()
+	hunter.game = _game
+	actor.add_child(hunter)
+	await _expect(
+		"it hunts the other down", func() -> bool: return _game.get_local_player().kills == 1
+	)
+	hunter.queue_free()
 
 
 func _serve() -> void:
+	await _expect("a client joins", func() -> bool: return _game.phase == FlankMatch.PHASE_WARM_UP)
+	# The round needs two teams, and a bot keeps it going while Late is away.
+	_game.ruleset.respawn_seconds = 1.0
+	_game.ruleset.team_count = 3
+	_game.start()
+	_game.add_bot(2, FlankRuleset.SKILL_EASY)
+	_game.player_spawned.connect(_on_player_spawned)
+	_game.begin()
 	await _expect_score("Early kills Late", "Late", Vector2i(0, 1))
 	await _expect_score("Late comes back and kills Early", "Early", Vector2i(1, 1))
 	await _expect("both leave", func() -> bool: return _network.get_players().is_empty())
@@ -96,3 +102,11 @@ func _play_late() -> void:
 	await _expect_score("it has its score again", "Late", Vector2i(0, 1))
 	await _hunt()
 	await wait(1.0)
+
+
+## The bot is kept outside the walls, and the two are put where they soon meet.
+func _on_player_spawned(event: FlankMatchEvent) -> void:
+	if event.player.kind == FlankMatch.PLAYER_BOT:
+		event.player.actor.teleport(Vector3(0.0, 0.0, -30.0))
+	else:
+		event.player.actor.teleport(Vector3(-22.0 + 14.0 * event.team, 0.05, 2.0))

@@ -6,7 +6,7 @@ const Speaker := preload("res://addons/flank/sounds/speaker.gd")
 const TopDownCamera := preload("res://addons/flank/tactics/top_down_camera.gd")
 const LAUNCHER := "res://scenes/launcher/launcher.tscn"
 const WATCHING := "Q / E  Turn\nWheel  Zoom\nM  Menu"
-const LEADING := "X  Shout, cuff, revive, door\nK  Kick, drag\nG / Tab  Use / choose a gadget"
+const LEADING := "X  Shout, cuff, revive, door\nK  Kick, drag\nG / N  Use / choose a gadget"
 
 @onready var _mission: FlankMission = $Mission
 @onready var _planner: Planner = $Planner

@@ -7,6 +7,7 @@ extends Node3D
 const RANGE := "res://scenes/range/range.tscn"
 const ARENA := "res://scenes/arena/arena.tscn"
 const ONLINE := "res://scenes/online/online.tscn"
+const Options := preload("res://addons/flank/menus/options.gd")
 const Autoplay := preload("res://scenes/range/autoplay.gd")
 
 ## The arguments count once, so that the menu can be returned to.
@@ -17,6 +18,7 @@ static var _has_obeyed := false
 
 
 func _ready() -> void:
+	Options.load_once()
 	_play.grab_focus()
 	if _has_obeyed:
 		return

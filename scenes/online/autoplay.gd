@@ -2,10 +2,9 @@ extends "res://scenes/range/pilot.gd"
 ## Takes one of two players through the lobby screen and a short match, and quits.
 ##
 ## After `-- --lobby`: `--player=Ada` or `Bo`, `--mode=arena` or `battle`, and `--quick` or `--lan`.
+## With `--matchmaker=URL` it queues there instead.
 
-const Brain := preload("res://scenes/arena/brain.gd")
-const Fighter := preload("res://scenes/arena/fighter.gd")
-const Paths := preload("res://scenes/arena/paths.gd")
+const Hunter := preload("res://scenes/arena/hunter.gd")
 const PATIENCE := 90.0
 
 var _flags: Dictionary[String, String] = {}
@@ -20,6 +19,9 @@ func _ready() -> void:
 	_lobby.player_name = _flags.player
 	_lobby.game_name = _flags.get("game", "")
 	_lobby.fill_seconds = 1.0
+	if "matchmaker" in _flags:
+		await _queue()
+		return
 	get_parent().call(&"choose_mode", _flags.mode)
 	_lobby.set_member_data("faction", "foundry" if _flags.player == "Ada" else "brood")
 	await _click("%Lan" if "lan" in _flags else "%Loopback")
@@ -77,27 +79,45 @@ func _meet() -> void:
 		(_screen.get_node("%Room/%Chat/%Line") as LineEdit).text_submitted.emit("[b]hi")
 
 
-func _fight() -> String:
-	var network: FlankNetwork = get_parent().get(&"stage").get_node("Network")
-	var referee: Node = network.get_node("../Referee")
-	var fighters := func() -> Array: return referee.call(&"fighters")
+func _queue() -> void:
+	var page := _screen.get_node("%Queue")
+	page.get_node("Matchmaker").set(&"accounts_path", _flags.accounts)
+	(page.get_node("%Address") as LineEdit).text = _flags.matchmaker
+	await _click("%Matchmaker")
+	await _click("%Queue/%Find")
+	await _expect("it is matched", func() -> bool: return not _screen.visible)
+	print("autoplay: result ", await _fight(_flags.player == "Bo"))
+	var menus: Node = get_parent().get(&"stage").get_node("Menus")
+	var home: Button = menus.get_node("%Home")
+	await _expect("it sees the result", home.is_visible_in_tree)
+	home.pressed.emit()
+	var rating: Label = page.get_node("%Rating")
+	await _expect("it has a rating", func() -> bool: return rating.text.begins_with("Your"))
+	print("autoplay: rating ", rating.text.get_slice(": ", 1))
+	print("autoplay: done")
+	get_tree().quit()
+
+
+func _fight(hunts := not multiplayer.is_server()) -> String:
+	var arena: Node = get_parent().get(&"stage")
+	var game: FlankMatch = arena.get_node("Match")
+	await _expect("both are in the arena", func() -> bool: return game.get_players().size() == 2)
+	if multiplayer.is_server():
+		game.begin()
+	await _expect("it spawns", func() -> bool: return game.get_local_player().actor != null)
+	arena.get_node("Menus/Stack").call(&"reset")
+	if hunts:
+		var hunter := Hunter.new()
+		hunter.game = game
+		game.get_local_player().actor.add_child(hunter)
+	var has_scored := func(player: FlankMatchPlayer) -> bool:
+		return player.kills + player.deaths == 1
 	await _expect(
-		"both are in the arena",
-		func() -> bool: return network.local_actor != null and fighters.call().size() == 2
+		"one hunts the other down", func() -> bool: return game.get_players().all(has_scored)
 	)
-	if not multiplayer.is_server():
-		var brain := Brain.new()
-		brain.paths = Paths.new(network.local_actor.world)
-		brain.wobble = 0.0
-		brain.firing_range = 12.0
-		network.local_actor.add_child(brain)
-	var has_scored := func(fighter: Fighter) -> bool: return fighter.kills + fighter.deaths == 1
-	await _expect(
-		"the guest hunts the host down", func() -> bool: return fighters.call().all(has_scored)
-	)
-	var describe := func(fighter: Fighter) -> String:
-		return "%s on team %d has %d kills" % [fighter.display_name, fighter.team, fighter.kills]
-	var lines: Array = fighters.call().map(describe)
+	var describe := func(player: FlankMatchPlayer) -> String:
+		return "%s on team %d has %d kills" % [player.player_name, player.team, player.kills]
+	var lines := game.get_players().map(describe)
 	lines.sort()
 	return ", ".join(lines)
 

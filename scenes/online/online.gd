@@ -5,11 +5,15 @@ const Autoplay := preload("autoplay.gd")
 const Battle := preload("res://scenes/battle/battle.gd")
 const Screen := preload("res://addons/flank/lobby/screen.gd")
 const StandIns := preload("res://addons/flank/lobby/stand_ins.gd")
+const ARENA := "res://scenes/arena/arena.tscn"
 const BACKDROP := "res://scenes/online/backdrop.tscn"
 const MODES: Dictionary[String, Dictionary] = {
-	"arena": {"max_players": 6, "team_count": 2, "allows_late_join": true},
+	"arena": {"max_players": 12, "team_count": 2, "allows_late_join": true},
 	"battle": {"max_players": 3, "team_count": 1, "allows_late_join": false},
 }
+
+## What the owner of an arena lobby can choose from.
+const RULESETS := "team_deathmatch kill_confirmed domination hardpoint   search_and_destroy"
 
 ## The match, or else the backdrop.
 var stage: Node
@@ -41,6 +45,8 @@ func choose_mode(mode: String) -> void:
 	var choices: Dictionary[String, PackedStringArray] = {}
 	if mode == "battle":
 		choices["faction"] = PackedStringArray(Battle.FACTIONS.keys())
+	else:
+		choices["ruleset"] = RULESETS.split(" ")
 	screen.choices = choices
 	_buttons[mode].button_pressed = true
 	lobby.search()
@@ -75,7 +81,37 @@ func _on_match_started(_event: FlankLobbyEvent) -> void:
 		(load("res://scenes/%s/%s.tscn" % [lobby.mode, lobby.mode]) as PackedScene).instantiate()
 	)
 	game.set(&"lobby", lobby)
+	if lobby.mode == "arena":
+		game.set(&"is_guest", true)
+		game.connect(&"left", _on_lobby_match_left.unbind(1), CONNECT_DEFERRED)
 	_show(game)
+
+
+func _on_lobby_match_left() -> void:
+	lobby.end_match()
+
+
+func _on_match_found(peer: FlankQuicPeer, _mode: String, _level: String) -> void:
+	var game := (load(ARENA) as PackedScene).instantiate()
+	game.set(&"is_guest", true)
+	game.get_node("Network").set(&"player_name", lobby.player_name)
+	game.connect(&"left", _on_server_left.bind(peer), CONNECT_DEFERRED | CONNECT_ONE_SHOT)
+	multiplayer.multiplayer_peer = peer
+	screen.hide()
+	_show(game)
+
+
+func _on_server_left(message: String, peer: FlankQuicPeer) -> void:
+	var reason := peer.close_message if peer.close_reason == &"ticket" else message
+	peer.close()
+	multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()
+	_show((load(BACKDROP) as PackedScene).instantiate())
+	screen.show()
+	# One who has left on purpose gives the match up. One who was cut off can go back in.
+	if reason.is_empty():
+		await screen.queue.cancel()
+	await screen.open_queue()
+	screen.queue.noted.emit(reason)
 
 
 func _on_match_ended(_event: FlankLobbyEvent) -> void:

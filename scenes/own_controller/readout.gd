@@ -14,8 +14,3 @@ func _process(_delta: float) -> void:
 	_crosshair.spread_degrees = weapon.spread_degrees
 	_crosshair.opacity = 1.0 - aim.view_alpha
 	_ammo.text = "%d / %d" % [weapon.ammo, weapon.reserve]
-
-
-func _on_hit_confirmed(hit: FlankHit) -> void:
-	if hit.actor != null:
-		_crosshair.mark_hit(hit.zone == FlankHitbox.ZONE_HEAD, hit.lethal)

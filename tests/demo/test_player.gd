@@ -22,8 +22,8 @@ func test_the_hud_counts_rounds_and_health() -> void:
 	await pilot.shoot(Vector3(0, 0, -5))
 	player.apply_damage(30.0)
 	await frames(3)
-	equal(player.get_node("Hud/%Ammo").text, "29")
-	equal(player.get_node("Hud/%Health").text, "70")
+	equal(player.get_node("Hud/%WeaponPanel/%Ammo").text, "29")
+	equal(player.get_node("Hud/%BodyPanel/%Health").text, "70")
 
 
 func test_the_hud_says_why_a_lean_was_refused() -> void:

@@ -5,12 +5,17 @@ extends Control
 
 ## The player has pressed Back.
 signal closed
+## A matchmaker has found a match. Give the peer to `multiplayer`, and load the level.
+signal match_found(peer: FlankQuicPeer, mode: String, level: String)
 
 const Browser := preload("browser.gd")
+const Queue := preload("queue.gd")
 const Room := preload("room.gd")
 const Speaker := preload("../sounds/speaker.gd")
 
 @export var lobby: FlankLobby
+## With the address of a `flank matchmaker`, the screen offers that beside Steam and the LAN.
+@export var matchmaker_url := ""
 ## What each player picks in the lobby: a key of their member data, and its values.
 @export var choices: Dictionary[String, PackedStringArray] = {}:
 	set(value):
@@ -22,6 +27,7 @@ var _is_playing := false
 
 ## A row for controls of your own.
 @onready var extras: HBoxContainer = %Extras
+@onready var queue: Queue = %Queue
 @onready var _browser: Browser = %Browser
 @onready var _room: Room = %Room
 @onready var _status: Label = %Status
@@ -40,6 +46,11 @@ func _ready() -> void:
 	_room.offer(choices)
 	_browser.noted.connect(_status.set_text)
 	_room.noted.connect(_status.set_text)
+	queue.lobby = lobby
+	queue.noted.connect(_status.set_text)
+	queue.match_found.connect(match_found.emit)
+	(queue.get_node("%Address") as LineEdit).text = matchmaker_url
+	(%Matchmaker as Button).visible = not matchmaker_url.is_empty()
 	_player_name.text = lobby.player_name
 	lobby.changed.connect(_redraw.unbind(1))
 	lobby.entered.connect(_on_entered)
@@ -55,6 +66,7 @@ func _ready() -> void:
 
 ## Opens a service, or says why not.
 func open(service: int) -> void:
+	queue.hide()
 	_status.text = ""
 	if lobby.open(service) != OK:
 		_status.text = Room.sentence(lobby.last_error)
@@ -63,14 +75,27 @@ func open(service: int) -> void:
 	_redraw()
 
 
+## Shows the matchmaker's page. Nothing is sent to it before this.
+func open_queue() -> void:
+	open(FlankLobby.SERVICE_NONE)
+	queue.show()
+	_redraw()
+	await queue.refresh()
+	_focus()
+
+
 func _redraw() -> void:
 	var is_idle := lobby.state == FlankLobby.STATE_IDLE
 	for index in _services.size():
 		_services[index].set_pressed_no_signal(lobby.service == index + 1)
 		_services[index].disabled = not is_idle and lobby.service != index + 1
+	(%Matchmaker as Button).set_pressed_no_signal(queue.visible)
+	(%Matchmaker as Button).disabled = not is_idle
 	_player_name.visible = lobby.service != FlankLobby.SERVICE_STEAM
-	var has_turned := _browser.visible != is_idle or _browser.service != lobby.service
-	_browser.visible = is_idle
+	var browses := is_idle and not queue.visible
+	extras.visible = not queue.visible
+	var has_turned := _browser.visible != browses or _browser.service != lobby.service
+	_browser.visible = browses
 	_room.visible = not is_idle
 	_browser.redraw()
 	_room.redraw()
@@ -88,7 +113,9 @@ func _redraw() -> void:
 func _focus() -> void:
 	if not is_visible_in_tree():
 		return
-	if lobby.service == FlankLobby.SERVICE_NONE:
+	if queue.visible:
+		queue.focus()
+	elif lobby.service == FlankLobby.SERVICE_NONE:
 		(%Lan as Button).grab_focus()
 	elif _browser.visible:
 		_browser.focus()
@@ -97,7 +124,7 @@ func _focus() -> void:
 
 
 func _on_visibility_changed() -> void:
-	if is_visible_in_tree() and lobby.service == FlankLobby.SERVICE_NONE:
+	if is_visible_in_tree() and lobby.service == FlankLobby.SERVICE_NONE and not queue.visible:
 		open(FlankLobby.SERVICE_STEAM)
 	_focus()
 

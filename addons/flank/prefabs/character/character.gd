@@ -11,7 +11,11 @@ const WeaponSignals := preload("../player/weapon_signals.gd")
 ## The colour of the model's material called Team, for each team in turn.
 @export var team_colors: Array[Color] = [
 	Color(0.16, 0.5, 0.78), Color(0.85, 0.22, 0.16), Color(0.3, 0.62, 0.28), Color(0.9, 0.7, 0.15)
-]
+]:
+	set(value):
+		team_colors = value
+		if is_node_ready() and actor != null:
+			_tint()
 ## The colour for each disguise, by its name, in place of the team's.
 @export var disguise_colors: Dictionary[StringName, Color] = {}
 ## Whether it stops animating while no camera sees it. Its shadow stops too.

@@ -26,6 +26,9 @@ const EFFORTS: Dictionary[int, Array] = {
 
 ## When empty, it is the FlankGear of the actor above.
 @export var gear: FlankGear
+## Whether it offers to shout, cuff and secure, and says why a press did nothing.
+## Turn it off in a match, where flank_interact also works on the objective.
+@export var takes_captives := true
 
 var _seconds_to_text := 0.0
 
@@ -64,7 +67,8 @@ func _unhandled_input(event: InputEvent) -> void:
 		return
 	# With nothing to do, the request goes out all the same, so that its refusal says why.
 	if event.is_action_pressed(&"flank_interact"):
-		gear.call(_first(INTERACTIONS, FlankGear.ACT_USE_DOOR)[1])
+		if takes_captives or _first(INTERACTIONS):
+			gear.call(_first(INTERACTIONS, FlankGear.ACT_USE_DOOR)[1])
 	elif event.is_action_pressed(&"flank_force"):
 		gear.call(_first(EFFORTS, FlankGear.ACT_KICK)[1])
 	elif event.is_action_pressed(&"flank_drop_weapon"):
@@ -93,6 +97,7 @@ func prompt() -> String:
 
 func _first(acts: Dictionary[int, Array], fallback := -1) -> Array:
 	for act in acts:
-		if gear.check(act).is_empty():
+		var is_custody := act in [FlankGear.ACT_CUFF, FlankGear.ACT_SECURE, FlankGear.ACT_SUPPRESS]
+		if (takes_captives or not is_custody) and gear.check(act).is_empty():
 			return acts[act]
 	return acts.get(fallback, [])

@@ -24,7 +24,7 @@ func _enter_tree() -> void:
 func _ready() -> void:
 	($Arc as MultiMeshInstance3D).multimesh = _arc
 	Actions.add(&"flank_gadget", KEY_G, JOY_BUTTON_DPAD_RIGHT)
-	Actions.add(&"flank_next_gadget", KEY_TAB, JOY_BUTTON_DPAD_LEFT)
+	Actions.add(&"flank_next_gadget", KEY_N, JOY_BUTTON_DPAD_LEFT)
 	Actions.add(&"flank_watch", KEY_U, JOY_BUTTON_MISC1)
 
 

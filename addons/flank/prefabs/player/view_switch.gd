@@ -16,6 +16,8 @@ const TOO_CLOSE := 0.45
 @export var third_person := true
 ## Whether flank_switch_view changes it.
 @export var player_can_switch := true
+## Whether other players look at the same world, so that the body must be drawn for them.
+@export var shares_screen := false
 
 @export_group("Parts")
 @export var actor: FlankActor
@@ -50,7 +52,7 @@ func _process(_delta: float) -> void:
 	actor.view_offset = shoulder_camera.offset if outside else Vector3.ZERO
 	shot_effects.source = character.held_weapon if outside else view_model
 	var cramped := shoulder_camera.current and shoulder_camera.offset.length() < TOO_CLOSE
-	character.shadow_only = (eye_camera.current and not is_away) or cramped
+	character.shadow_only = ((eye_camera.current and not is_away) or cramped) and not shares_screen
 
 
 func _unhandled_input(event: InputEvent) -> void:

@@ -5,6 +5,7 @@ use flank::modes::{Goal, News, Player, PlayerId};
 use godot::prelude::*;
 
 use crate::convert::{Property, ToEngine};
+use crate::events::Handle;
 use crate::nodes::FlankActor;
 use crate::stage::Stage;
 

@@ -1,0 +1,51 @@
+extends Control
+## A part of the HUD of a match.
+
+const Options := preload("../../menus/options.gd")
+const Words := preload("words.gd")
+
+## When empty, it is that of the nearest node above that has one.
+@export var game: FlankMatch
+## Which of the people at this machine it is for.
+@export_range(0, 3) var seat := 0
+
+
+func _enter_tree() -> void:
+	var above := get_parent()
+	while game == null and above != null:
+		game = above.get(&"game") as FlankMatch
+		seat = above.get(&"seat") if game != null and &"seat" in above else seat
+		above = above.get_parent()
+	if game == null:
+		push_error("%s: set its game to the level's FlankMatch." % get_path())
+		process_mode = PROCESS_MODE_DISABLED
+
+
+## The player whom it is for, or null for an onlooker.
+func viewer() -> FlankMatchPlayer:
+	return game.get_local_player(seat)
+
+
+func is_viewer(player: FlankMatchPlayer) -> bool:
+	return player != null and viewer() != null and player.id == viewer().id
+
+
+## Whether the viewer may know where a player is: an ally, the hostage, or one who is revealed.
+func is_known(player: FlankMatchPlayer, to: FlankMatchPlayer) -> bool:
+	var actor := player.actor
+	if actor == null or not actor.is_alive() or actor.presence == FlankActor.PRESENCE_ABSENT:
+		return false
+	return (
+		to == null
+		or to.team < 0
+		or player.team in [to.team, -1]
+		or game.is_revealed(actor, to.team)
+	)
+
+
+func draw_text(at: Vector2, text: String, color: Color, font_size := 14) -> void:
+	var font := get_theme_font(&"font", &"Heading")
+	var from := at + Vector2(-150.0, font_size * 0.35)
+	var middle := HORIZONTAL_ALIGNMENT_CENTER
+	draw_string_outline(font, from, text, middle, 300.0, font_size, 5, Color(0, 0, 0, color.a))
+	draw_string(font, from, text, middle, 300.0, font_size, color)
