@@ -4,9 +4,11 @@
 //! - [`peer`] is what a Godot `MultiplayerPeer` does, over any [`peer::Sockets`].
 //! - [`steam`] provides both over a [`steam::Api`], which is the real client or [`steam::fake`].
 //! - [`lan`] and [`quic`] provide them over UDP, on a thread of their own.
+//! - [`courier`] carries telemetry to a file or a URL.
 //!
-//! No call blocks but [`shut_down`]. The caller passes the time, so that tests can run on a virtual clock.
+//! No call blocks but [`shut_down`], dropping a courier, and those of [`web`]. The caller passes the time, so that tests can run on a virtual clock.
 
+pub mod courier;
 pub mod lan;
 pub mod lobby;
 pub mod peer;
@@ -16,9 +18,10 @@ pub mod rooms;
 mod runtime;
 pub mod steam;
 pub mod text;
+pub mod web;
 
 pub use problem::{Problem, Reason};
-pub use runtime::shut_down;
+pub use runtime::{random, shut_down};
 
 /// A Steam id, or the start of the hash of a player's public key. Either is proved on connecting.
 pub type PlayerId = u64;

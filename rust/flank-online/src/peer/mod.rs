@@ -64,6 +64,8 @@ struct Link {
     /// The id of the other side, once it has said hello.
     id: Option<i32>,
     is_in: bool,
+    /// What it has shown, until [`Peer::judge_tickets`] is called.
+    ticket: Option<Vec<u8>>,
     framer: Framer,
 }
 
@@ -73,6 +75,8 @@ pub struct Peer {
     /// What they end with, once they are dropped.
     sockets: Result<Box<dyn Sockets>, Problem>,
     links: BTreeMap<LinkId, Link>,
+    /// The links that are in, by id, so that a send to one of hundreds need not search.
+    admitted: BTreeMap<i32, LinkId>,
     inbox: VecDeque<Packet>,
     changes: Vec<Change>,
     /// An event that ends a link waits until the packets before it were taken.
@@ -83,6 +87,10 @@ pub struct Peer {
     pub is_refusing: bool,
     /// The only players whom a server lets in, or anyone.
     pub guests: Option<BTreeSet<PlayerId>>,
+    /// What a client shows its server when its sockets have no ticket of their own. Set it before the first poll.
+    pub ticket: Vec<u8>,
+    /// Whether a server keeps each newcomer waiting for [`Peer::judge_tickets`], instead of asking its sockets.
+    pub judges_tickets: bool,
 }
 
 impl Peer {
@@ -92,6 +100,7 @@ impl Peer {
             id: SERVER,
             sockets: Ok(Box::new(sockets)),
             links: BTreeMap::new(),
+            admitted: BTreeMap::new(),
             inbox: VecDeque::new(),
             changes: Vec::new(),
             held: None,
@@ -99,6 +108,8 @@ impl Peer {
             max_clients,
             is_refusing: false,
             guests: None,
+            ticket: Vec::new(),
+            judges_tickets: false,
         }
     }
 
@@ -151,17 +162,37 @@ impl Peer {
             return Err(Reason::Invalid.because(format!("peer {to} is not connected")));
         }
         let sockets = self.sockets.as_mut().map_err(|ending| ending.clone())?;
-        let is_meant = |id: i32| id == to || (to <= 0 && -id != to);
-        for (key, link) in self
-            .links
-            .iter_mut()
-            .filter(|(_, link)| link.is_in && link.id.is_some_and(is_meant))
-        {
-            link.framer.write(channel, mode, bytes, |lane, frame| {
-                sockets.send(*key, lane, frame)
-            });
+        let meant = if to > 0 { to..=to } else { SERVER..=i32::MAX };
+        for (_, key) in self.admitted.range(meant).filter(|(id, _)| -**id != to) {
+            if let Some(link) = self.links.get_mut(key) {
+                link.framer.write(channel, mode, bytes, |lane, frame| {
+                    sockets.send(*key, lane, frame)
+                });
+            }
         }
         Ok(())
+    }
+
+    /// Lets in or turns away each newcomer who waits, given their id, who they are and their ticket.
+    /// Call it after each poll. The next poll says who came.
+    pub fn judge_tickets(
+        &mut self,
+        mut judge: impl FnMut(i32, PlayerId, &[u8]) -> Result<(), Problem>,
+    ) {
+        let verdicts: Vec<_> = self
+            .links
+            .iter_mut()
+            .filter_map(|(key, link)| {
+                let ticket = link.ticket.take()?;
+                Some((*key, judge(link.id?, link.player, &ticket)))
+            })
+            .collect();
+        for (key, verdict) in verdicts {
+            match verdict {
+                Ok(()) => self.let_in(key),
+                Err(why) => self.dismiss(key, why),
+            }
+        }
     }
 
     /// Sends a peer away, if there is one of that id. Unless it is `quiet`, the next poll says that it went.
@@ -180,6 +211,7 @@ impl Peer {
             self.sockets = Err(Reason::Left.into());
         }
         self.links.clear();
+        self.admitted.clear();
         self.inbox.clear();
         self.changes.clear();
     }
@@ -214,10 +246,7 @@ impl Peer {
     }
 
     fn find(&self, id: i32) -> Option<LinkId> {
-        self.links
-            .iter()
-            .find(|(_, link)| link.is_in && link.id == Some(id))
-            .map(|(key, _)| *key)
+        self.admitted.get(&id).copied()
     }
 
     fn tell(&mut self, link: LinkId, control: &Control) {
@@ -238,11 +267,14 @@ impl Peer {
                         opened: now,
                         id,
                         is_in: false,
+                        ticket: None,
                         framer: Framer::default(),
                     },
                 );
                 if let (Some(_), Ok(sockets)) = (id, &mut self.sockets) {
-                    let ticket = sockets.ticket();
+                    let ticket = Some(sockets.ticket())
+                        .filter(|ticket| !ticket.is_empty())
+                        .unwrap_or_else(|| self.ticket.clone());
                     self.tell(
                         link,
                         &Control::Hello {
@@ -336,11 +368,14 @@ impl Peer {
             self.links.values().filter(|link| link.id.is_some()).count() < self.max_clients,
             Reason::Full,
         )?;
-        self.links.entry(key).and_modify(|link| link.id = Some(id));
+        self.links.entry(key).and_modify(|link| {
+            (link.id, link.ticket) = (Some(id), self.judges_tickets.then(|| ticket.into()))
+        });
         if let Some(verdict) = self
             .sockets
             .as_mut()
             .ok()
+            .filter(|_| !self.judges_tickets)
             .and_then(|sockets| sockets.check(key, ticket))
         {
             verdict?;
@@ -363,6 +398,7 @@ impl Peer {
             && let Some(id) = link.id
         {
             link.is_in = true;
+            self.admitted.insert(id, key);
             self.changes.push(Change::Connected(id));
             if self.id == SERVER {
                 self.tell(key, &Control::Welcome);
@@ -385,6 +421,7 @@ impl Peer {
             .filter(|link| link.is_in)
             .and_then(|link| link.id)
         {
+            self.admitted.remove(&id);
             self.inbox.retain(|packet| packet.from != id);
             self.changes.push(Change::Disconnected(id));
         }

@@ -1,5 +1,6 @@
 //! Lobbies and peers, over the fake Steam on a virtual clock and over QUIC on loopback.
 
+mod courier;
 mod crowd;
 mod lan;
 mod lobbies;

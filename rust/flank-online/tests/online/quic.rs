@@ -180,3 +180,23 @@ fn a_stored_code_still_names_its_server_however_it_is_typed() {
         );
     }
 }
+
+#[test]
+fn a_server_that_judges_tickets_lets_in_only_the_good_ones() {
+    let (mut server, code) = server();
+    server.judges_tickets = true;
+    for ticket in ["good", "bad"] {
+        let mut peers = [server, dial(code)];
+        peers[1].ticket = ticket.into();
+        until(&mut peers, |[server, client]| {
+            server.judge_tickets(|_, _, shown| match shown {
+                b"good" => Ok(()),
+                _ => Err(Reason::Ticket.because("that one is torn")),
+            });
+            client.is_connected() || client.ending().is_some()
+        });
+        let refusal = (ticket == "bad").then(|| Reason::Ticket.because("that one is torn"));
+        assert_eq!(peers[1].ending(), refusal.as_ref());
+        [server, _] = peers;
+    }
+}

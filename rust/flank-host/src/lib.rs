@@ -1,0 +1,1 @@
+//! Internal to Flank: the dedicated server and the matchmaker.
