@@ -1,6 +1,8 @@
 //! The `flank` program, which needs no engine.
 
+mod hosting;
 mod lint;
+mod match_replay;
 mod replay;
 
 use std::io::Write;
@@ -12,7 +14,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "flank", version)]
 enum Task {
-    /// Check and read RTS replays and desync reports
+    /// Check and read replays of matches and of RTS games, and desync reports
     #[command(
         subcommand,
         after_help = "Exits with 0 when all agrees, 1 when something differs, and 2 when a file cannot be used."
@@ -23,17 +25,29 @@ enum Task {
         after_help = "Exits with 0 when nothing is wrong, 1 when something is, and 2 when the file cannot be read."
     )]
     Lint(lint::Task),
+    /// Host the built-in rulesets on a saved level
+    #[command(
+        after_help = "SIGTERM or Ctrl+C lets running matches finish, and a second one ends them. Exits with 0 then, and with 2 when it cannot start."
+    )]
+    Serve(hosting::Serve),
+    /// Queue players for the servers of `flank serve`, and keep their ratings
+    #[command(after_help = "Exits with 0 on SIGTERM or Ctrl+C, and with 2 when it cannot start.")]
+    Matchmaker(hosting::Matchmaker),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Replay(task) => task.run(),
         Task::Lint(task) => task.run(),
+        Task::Serve(task) => task.run().map(|()| (Vec::new(), true)),
+        Task::Matchmaker(task) => task.run().map(|()| (Vec::new(), true)),
     };
     match outcome {
         Ok((lines, agrees)) => {
             // A reader who has closed the pipe wants no more.
-            _ = writeln!(std::io::stdout(), "{}", lines.join("\n"));
+            _ = lines
+                .iter()
+                .try_for_each(|line| writeln!(std::io::stdout(), "{line}"));
             ExitCode::from(u8::from(!agrees))
         }
         Err(error) => {

@@ -7,6 +7,8 @@ use flank::FileError;
 use flank::lockstep::{Desync, Playback, state_hash};
 use flank::rts::{Battle, Replay, TICK_RATE, World};
 
+use crate::match_replay::Viewing;
+
 #[derive(clap::Subcommand)]
 pub enum Task {
     /// Play a replay, and check it against each hash that was recorded
@@ -18,13 +20,19 @@ pub enum Task {
 }
 
 /// What to print, and whether all agreed.
-type Finding = (Vec<String>, bool);
+pub type Finding = (Vec<String>, bool);
 
 impl Task {
     pub fn run(&self) -> Result<Finding> {
         match self {
-            Self::Verify { replay } => Ok(verify(&played(replay)?)),
-            Self::Describe { replay } => Ok(describe(&played(replay)?)),
+            Self::Verify { replay } => Ok(match played(replay)? {
+                Played::Match(viewing) => viewing.verify(),
+                Played::Battle(playback) => verify(&playback),
+            }),
+            Self::Describe { replay } => Ok(match played(replay)? {
+                Played::Match(viewing) => viewing.describe(),
+                Played::Battle(playback) => describe(&playback),
+            }),
             Self::Compare { first, second } => compare([first, second]),
         }
     }
@@ -35,10 +43,20 @@ fn open<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T, FileError>) -> R
     read().with_context(|| format!("cannot use {}", path.display()))
 }
 
-fn played(path: &Path) -> Result<Playback<Battle>> {
-    let mut playback = open(path, |bytes| Replay::load(bytes)?.play(()))?;
-    while playback.step() {}
-    Ok(playback)
+enum Played {
+    Match(Box<Viewing>),
+    Battle(Box<Playback<Battle>>),
+}
+
+fn played(path: &Path) -> Result<Played> {
+    open(path, |bytes| match flank::replay::Replay::load(bytes) {
+        Err(FileError::WrongKind(_)) => {
+            let mut playback = Replay::load(bytes)?.play(())?;
+            while playback.step() {}
+            Ok(Played::Battle(playback.into()))
+        }
+        replay => Ok(Played::Match(Viewing::of(replay?)?.into())),
+    })
 }
 
 fn clock(tick: u32) -> String {
@@ -141,6 +159,6 @@ fn compare(paths: [&Path; 2]) -> Result<Finding> {
 }
 
 /// Text from a file cannot steer the terminal.
-fn plain(text: &impl ToString) -> String {
+pub fn plain(text: &impl ToString) -> String {
     text.to_string().replace(char::is_control, " ")
 }
