@@ -132,7 +132,7 @@ func _shelve_recording() -> void:
 func _on_session_started(_player: FlankPeerEvent) -> void:
 	if network.role != FlankNetwork.ROLE_SERVER:
 		return
-	var title := lobby.local_member.get_data("ruleset") if lobby != null else ""
+	var title: String = lobby.member_data.get("ruleset", "") if lobby != null else ""
 	for argument in OS.get_cmdline_user_args():
 		title = argument.get_slice("=", 1) if argument.begins_with("--ruleset=") else title
 	play(_find(title))

@@ -13,7 +13,7 @@ const MODES: Dictionary[String, Dictionary] = {
 }
 
 ## What the owner of an arena lobby can choose from.
-const RULESETS := "team_deathmatch kill_confirmed domination hardpoint   search_and_destroy"
+const RULESETS := "team_deathmatch kill_confirmed domination hardpoint search_and_destroy"
 
 ## The match, or else the backdrop.
 var stage: Node

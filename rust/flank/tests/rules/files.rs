@@ -176,7 +176,7 @@ fn an_extreme_number_anywhere_in_a_resealed_file_is_refused_or_harmless() {
     assert!(accepted(&level, &try_level) > 10);
 }
 
-fn damaged(bytes: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+pub fn damaged(bytes: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
     // Damage to the name of a field is refused at once, so the rest gets it.
     let places: Vec<_> = (8..bytes.len() - 8)
         .filter(|at| !bytes[*at].is_ascii_lowercase())

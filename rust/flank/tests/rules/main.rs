@@ -14,6 +14,7 @@ mod files;
 mod gear;
 mod geometry;
 mod hooks;
+mod modes;
 mod movement;
 mod movers;
 mod online;

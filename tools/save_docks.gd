@@ -1,0 +1,11 @@
+extends SceneTree
+## Writes the arena's level file, which `flank serve` and the tests of the rules use.
+##
+## godot --headless -s tools/save_docks.gd
+
+
+func _initialize() -> void:
+	var arena := (load("res://scenes/arena/arena.tscn") as PackedScene).instantiate()
+	root.add_child(arena)
+	await (arena.get_node("World") as FlankWorld).level_ready
+	quit((arena.get_node("Match") as FlankMatch).save_level("res://scenes/arena/maps/docks.level"))
