@@ -2,6 +2,11 @@ extends "res://tests/network/network_case.gd"
 ## The showcase's own levels, online.
 
 const ARENA := preload("res://scenes/arena/arena.tscn")
+const Replays := preload("res://scenes/arena/replays.gd")
+
+
+func _enter_tree():
+	Replays.folder = "user://test_replays"
 
 
 func _range() -> FlankNetwork:
@@ -52,27 +57,39 @@ func test_one_node_makes_the_range_a_multiplayer_game():
 	equal(client.get_viewport().get_camera_3d(), placed.get_node("Camera"))
 
 
-func test_the_arena_is_hosted_from_its_menu_and_bots_finish_a_round():
+func test_the_arena_is_hosted_from_its_menu_and_a_visitor_sees_the_match_to_its_end():
 	var arena := machine(ARENA.instantiate())
-	server = arena.get_node("Network")
+	server = arena.network
 	server.port = 0
-	arena.get_node("Referee").winning_kills = 2
-	arena.get_node("%Host").pressed.emit()
+	await frames(2)
+	arena.get_node("Menus/%Host").pressed.emit()
 	var visitor := machine(ARENA.instantiate())
-	visitor.get_node("Network").port = server.port
-	visitor.get_node("Overlay/Menu/Rows/Join").pressed.emit()
-	await settle(visitor.get_node("Network"))
-	var referee := visitor.get_node("Referee")
-	var names: Array = referee.fighters().map(func(fighter): return fighter.display_name)
-	names.sort()
-	equal(
-		[names, visitor.get_node("%Menu").visible],
-		[["Bot Flint", "Bot Moss", "Player", "Player 2"], false]
-	)
-	for second in 200:
+	visitor.network.port = server.port
+	await frames(2)
+	visitor.get_node("Menus/%Join").pressed.emit()
+	var seen: FlankMatch = visitor.game
+	await until(func(): return seen.get_local_player() != null)
+	equal([seen.phase, seen.get_local_player().team], [FlankMatch.PHASE_WARM_UP, 1])
+	var refusals := record(seen.request_refused)
+	seen.choose_loadout(seen.get_local_player().id, &"spy")
+	seen.choose_loadout(seen.get_local_player().id, &"sniper")
+	await until(func(): return refusals and seen.get_local_player().choice == &"sniper")
+	equal(refusals[0].what, &"not-offered")
+
+	var rules: FlankRuleset = arena.game.ruleset.duplicate()
+	rules.score_limit = 2
+	rules.team_size = 3
+	arena.play(rules)
+	arena.game.begin()
+	var kills := record(seen.player_killed)
+	var ends := record(seen.ended)
+	await settle(visitor.network)
+	equal(seen.get_players().size(), 6)
+	for second in 120:
 		await frames(60)
-		if referee.winner:
+		if ends:
 			break
-	check(visitor.get_node("%Banner").text.ends_with("wins the round"))
-	await until(func(): return referee.winner.is_empty())
-	check(referee.fighters().all(func(fighter): return fighter.kills == 0))
+	equal([ends[0].team, ends[0].what], [arena.game.winner, &"score"])
+	equal(kills.size(), seen.get_score(0) + seen.get_score(1))
+	await until(visitor.get_node("Menus/%Home").is_visible_in_tree)
+	check(not visitor.get_node("Menus/%Again").visible)

@@ -24,6 +24,12 @@ func _ready() -> void:
 	game.request_refused.connect(_on_request_refused)
 
 
+func _unhandled_input(event: InputEvent) -> void:
+	if is_visible_in_tree() and event.is_action_pressed(&"ui_cancel"):
+		get_viewport().set_input_as_handled()
+		closed.emit()
+
+
 func refresh() -> void:
 	var player := game.get_local_player(seat)
 	if not is_visible_in_tree() or player == null:
