@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::cargo::cargo;
@@ -27,8 +27,8 @@ const SUITE: [(&str, u32, &str, f64); 13] = [
     ("bandwidth", 100, "60", 5.0),
 ];
 
-/// The cases that have no stock side: case, N, key, and the milliseconds that 95 in 100 stay under.
-const BUDGETS: [(&str, u32, &str, f64); 7] = [
+/// The cases that have no stock side: case, N, key, and the most that the figure may be. Of timings, that is the 95th percentile.
+const BUDGETS: [(&str, u32, &str, f64); 9] = [
     ("server", 12, "tick_ms", 0.25),
     ("server", 100, "tick_ms", 2.0),
     ("schedules", 400, "tick_ms", 0.06),
@@ -36,14 +36,16 @@ const BUDGETS: [(&str, u32, &str, f64); 7] = [
     ("preview", 20, "preview_ms", 8.0),
     ("save", 400, "save_ms", 8.0),
     ("save", 400, "load_ms", 8.0),
+    ("matches", 50, "tick_ms", 16.0),
+    ("matchmaking", 10_000, "wait_p99_s", 35.0),
 ];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `ray`, `movement`, `rewind`, `bandwidth`, `transport`, `server`, `perception`, `crowd`, `rts`, `order`, `schedules`, `mansion`, `preview` or `save`. Prints one JSON line. Without a case, compares both sides of all
+    /// `ray`, `movement`, `rewind`, `bandwidth`, `transport`, `server`, `perception`, `crowd`, `rts`, `order`, `schedules`, `mansion`, `preview`, `save`, `matches` or `matchmaking`. Prints one JSON line. Without a case, compares both sides of all
     #[arg(requires = "n")]
     case: Option<String>,
-    /// The rays' length in metres, or the number of actors
+    /// The rays' length in metres, or the number of actors, matches or players
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
     n: Option<u32>,
     /// `mesh`, or for movement also `resim` or `resim-mesh`. For perception, the percentage of guards with a target in range
@@ -73,12 +75,13 @@ impl<'a> Case<'a> {
             ("movement", "resim" | "resim-mesh") => "resim8_ms",
             ("rewind", "" | "math") => "shots100_ms",
             ("bandwidth", "" | "60") => "bytes_per_s",
-            ("server" | "schedules" | "rts", "") => "tick_ms",
+            ("server" | "schedules" | "rts" | "matches", "") => "tick_ms",
             ("order", "" | "shared") => "order_ms",
             ("crowd" | "mansion", "") => "frame_ms",
             ("transport", "") => "server_ms",
             ("preview", "") => "preview_ms",
             ("save", "") => "save_ms",
+            ("matchmaking", "") => "wait_p99_s",
             ("perception", _)
                 if variant.is_empty() || variant.parse::<u8>().is_ok_and(|share| share <= 100) =>
             {
@@ -87,7 +90,7 @@ impl<'a> Case<'a> {
             _ => bail!(
                 "there is no benchmark `{name} {n} {variant}`: \
                  use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `transport N`, `server N`, \
-                 `perception N [PERCENT]`, `crowd N`, `rts N`, `order N [shared]`, `schedules N`, `mansion N`, `preview N`, `save N` or `movement N [mesh|resim|resim-mesh]`"
+                 `perception N [PERCENT]`, `crowd N`, `rts N`, `order N [shared]`, `schedules N`, `mansion N`, `preview N`, `save N`, `matches N`, `matchmaking N` or `movement N [mesh|resim|resim-mesh]`"
             ),
         };
         Ok(Self {
@@ -105,6 +108,23 @@ impl<'a> Case<'a> {
             self.variant
         };
         [self.name.into(), self.n.to_string(), variant.into()]
+    }
+
+    /// Whether it is of `flank serve` or `flank matchmaker`, which need nothing from Godot.
+    fn is_of_hosting(&self) -> bool {
+        ["matches", "matchmaking"].contains(&self.name)
+    }
+
+    fn run_hosting(&self) -> Result<String> {
+        let mut command = cargo("run");
+        command.args([
+            "--quiet",
+            "--release",
+            "-p=flank-host",
+            "--example=hosting",
+            "--",
+        ]);
+        last_object(process::stdout(command.args([self.name, &self.n.to_string()]))?.lines())
     }
 
     /// The figure that counts: a median, a rate, or for a budget the 95th percentile.
@@ -167,6 +187,9 @@ impl Bench {
     }
 
     fn flank(&self, case: &Case) -> Result<String> {
+        if case.is_of_hosting() {
+            return case.run_hosting();
+        }
         if ["frame_ms", "bytes_per_s", "server_ms"].contains(&case.key) || case.name == "save" {
             return self.in_godot(case, "--flank");
         }
@@ -205,6 +228,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         return compare(&Bench::export()?, arguments.rounds);
     };
     let case = Case::new(name, n, arguments.variant.as_deref().unwrap_or_default())?;
+    if case.is_of_hosting() {
+        ensure!(!arguments.stock, "plain Godot has no side in `{name}`");
+        println!("{}", case.run_hosting()?);
+        return Ok(());
+    }
     let side = if arguments.stock {
         Bench::stock
     } else {
@@ -253,7 +281,11 @@ fn compare(bench: &Bench, rounds: u32) -> Result<()> {
         table += &format!(
             "\n{:<24} {:<21} {:>10.4} {budget:>15}",
             format!("{name} {n}"),
-            format!("{}, p95", case.key),
+            if key.ends_with("_ms") {
+                format!("{key}, p95")
+            } else {
+                key.into()
+            },
             median(figures)
         );
     }

@@ -125,7 +125,7 @@ pub enum Attendance {
     Left,
     /// They did not come in time.
     Absent,
-    /// It was over before they had to be there.
+    /// It was over before they had to be there, or they gave up waiting for someone who never came.
     Excused,
 }
 

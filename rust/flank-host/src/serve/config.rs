@@ -25,7 +25,7 @@ struct File {
     public_address: Option<Spanned<String>>,
     level: Option<Spanned<PathBuf>>,
     rulesets: Option<Spanned<Vec<Spanned<String>>>>,
-    overrides: BTreeMap<Spanned<String>, Overrides>,
+    overrides: BTreeMap<String, Spanned<Overrides>>,
     max_matches: Within<1, MOST_MATCHES>,
     key_file: Option<PathBuf>,
     metrics: Option<SocketAddr>,
@@ -200,11 +200,11 @@ impl File {
     fn rulesets(&self, level: &Level, source: &Source) -> Result<Vec<Checked<Ruleset>>> {
         let mut rulesets = self.listed_rulesets(level, source)?;
         for (name, overrides) in &self.overrides {
-            let is_meant = |rules: &Ruleset| rules.name.as_str() == name.get_ref();
+            let is_meant = |rules: &Ruleset| rules.name.as_str() == name;
             if !rulesets.iter().any(is_meant) {
-                let key = format!("overrides.{}", name.get_ref());
+                let key = format!("overrides.{name}");
                 return Err(source.blame(
-                    name.span().start,
+                    overrides.span().start,
                     &key,
                     "this server hosts no ruleset of that name",
                 ));
@@ -212,7 +212,7 @@ impl File {
             rulesets
                 .iter_mut()
                 .filter(|rules| is_meant(rules))
-                .try_for_each(|rules| overrides.apply(rules, source))?;
+                .try_for_each(|rules| overrides.get_ref().apply(rules, source))?;
         }
         let checked = |rules: Ruleset| {
             let rules = Checked::new(rules)?;

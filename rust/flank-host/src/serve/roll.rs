@@ -95,8 +95,10 @@ impl Roll {
     ) -> Report {
         // When nobody at all came, the fault is likelier the server's than theirs.
         let was_missed = now >= self.due && self.lines.iter().any(|line| line.has_come);
+        let was_stood_up = played.is_none() && self.lines.iter().any(|line| !line.has_come);
         let attendance = |line: &Line| match line.has_come {
             true if is_here(line.place.player) => Attendance::Stayed,
+            true if was_stood_up => Attendance::Excused,
             true => Attendance::Left,
             false if was_missed => Attendance::Absent,
             false => Attendance::Excused,
