@@ -56,6 +56,24 @@ fn newcomers_fill_one_match_after_another_and_empty_matches_close() {
 }
 
 #[test]
+fn matches_that_are_spread_over_threads_all_run() {
+    let studio = Studio::new();
+    let server = studio.serve(
+        "threads = 2\nrulesets = ['horde']\n[overrides.horde]\nteam_size = 1\nwarm_up_seconds = 0",
+    );
+    let mut players: Vec<_> = (0..16).map(|_| studio.dial(&server.code, "")).collect();
+    until_all_in(&mut players, Phase::Play);
+    server.until_metric(&mut players, "flank_matches 16");
+    let ticks: Vec<_> = players.iter().map(|player| player.sim.tick()).collect();
+    until(&mut players, |players| {
+        players
+            .iter()
+            .zip(&ticks)
+            .all(|(player, tick)| player.sim.tick() > tick + 10)
+    });
+}
+
+#[test]
 fn a_match_is_recorded_and_the_next_ruleset_follows_with_the_same_people() {
     let studio = Studio::new();
     let server = studio.serve(

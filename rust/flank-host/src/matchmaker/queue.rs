@@ -8,12 +8,15 @@ use crate::protocol::{Mode, PlayerId};
 
 /// The most players who wait.
 pub const ROOM: usize = 50_000;
-/// How far another's rating may be from an entry's at first, and what each second adds.
-const RATING_REACH: [f64; 2] = [100.0, 20.0];
+/// How far another's rating may be from an entry's at first, and what the square of the seconds adds.
+/// So the search stays narrow while a close match is still likely.
+const RATING_REACH: [f64; 2] = [100.0, 1.0];
 /// Likewise for trust.
-const TRUST_REACH: [f64; 2] = [15.0, 2.0];
+const TRUST_REACH: [f64; 2] = [30.0, 0.1];
+/// Likewise between the mean ratings of two teams that have several seats.
+const TEAM_REACH: [f64; 2] = [25.0, 0.25];
 /// After this, neither rating nor trust keeps anyone apart.
-const OPEN_TO_ALL: Duration = Duration::from_secs(30);
+const OPEN_TO_ALL: Duration = Duration::from_secs(28);
 /// The most neighbours in rating that are looked at for one entry.
 const NEIGHBOURS: usize = 2048;
 
@@ -178,6 +181,13 @@ impl Queue {
     }
 }
 
+fn reach([start, growth]: [f64; 2], waited: Duration) -> f64 {
+    match waited < OPEN_TO_ALL {
+        true => start + growth * waited.as_secs_f64().powi(2),
+        false => f64::INFINITY,
+    }
+}
+
 /// One mode, during one round.
 #[derive(Default)]
 struct Pool<'a> {
@@ -197,10 +207,6 @@ impl Pool<'_> {
         most: usize,
         suits: impl Fn(&Entry) -> bool,
     ) -> Vec<usize> {
-        let reach = |[start, growth]: [f64; 2]| match waited < OPEN_TO_ALL {
-            true => start + growth * waited.as_secs_f64(),
-            false => f64::INFINITY,
-        };
         let own = self.entries[anchor];
         let gap = |other: &usize| (self.entries[*other].rating - own.rating).abs();
         let (mut below, mut above) = (
@@ -212,12 +218,12 @@ impl Pool<'_> {
             _ => above.next().or_else(|| below.next()),
         });
         let others = outward
-            .take_while(|other| gap(other) <= reach(RATING_REACH))
+            .take_while(|other| gap(other) <= reach(RATING_REACH, waited))
             .take(NEIGHBOURS)
             .filter(|other| {
                 let entry = self.entries[*other];
                 !self.is_taken[*other]
-                    && (entry.trust - own.trust).abs() <= reach(TRUST_REACH)
+                    && (entry.trust - own.trust).abs() <= reach(TRUST_REACH, waited)
                     && suits(entry)
             });
         std::iter::once(anchor).chain(others).take(most).collect()
@@ -270,16 +276,20 @@ impl Pool<'_> {
         // People in any region come before bots at home.
         let (mut full, mut short) = (None, None);
         for option @ (_, mode, ..) in options {
-            if let Some(deal) = teams::fill(&option.2, mode.teams, mode.team_size) {
-                full = Some((deal, option));
-                break;
-            }
-            if short.is_none() && mode.fills_with_bots && waited(own) >= patience.bots {
-                short = Some((teams::spread(&option.2, mode.teams, mode.team_size), option));
+            let groups = &option.2;
+            if let Some(mut deal) = teams::fill(groups, mode.teams, mode.team_size) {
+                let gap = teams::even_out(groups, &mut deal);
+                if mode.team_size == 1 || gap <= reach(TEAM_REACH, waited(own)) {
+                    full = Some((deal, option));
+                    break;
+                }
+            } else if short.is_none() && mode.fills_with_bots && waited(own) >= patience.bots {
+                let mut deal = teams::spread(groups, mode.teams, mode.team_size);
+                teams::even_out(groups, &mut deal);
+                short = Some((deal, option));
             }
         }
-        let (mut deal, (venue, mode, groups, chosen)) = full.or(short)?;
-        teams::even_out(&groups, &mut deal);
+        let (deal, (venue, mode, _, chosen)) = full.or(short)?;
         venues[venue].free -= 1;
         deal.iter()
             .flatten()

@@ -5,6 +5,9 @@ use std::collections::HashSet;
 /// The most steps of one search, which keeps awkward parties from holding up a round.
 const STEPS: usize = 4000;
 
+/// With up to so many groups in two teams, every split is tried.
+const FEW: usize = 12;
+
 /// A party, or a lone player.
 #[derive(Clone, Copy)]
 pub struct Group {
@@ -89,25 +92,66 @@ pub fn spread(groups: &[Group], teams: usize, team_size: usize) -> Deal {
     }
 }
 
-/// Swaps groups of one size between teams, for as long as that brings the teams' mean ratings closer.
-pub fn even_out(groups: &[Group], deal: &mut Deal) {
-    let sum = |team: &[usize], part: fn(&Group) -> f64| {
-        team.iter().map(|group| part(&groups[*group])).sum::<f64>()
+/// Makes the teams' mean ratings as even as it can, with the same number of people in each.
+/// Returns the difference between the best team and the worst.
+pub fn even_out(groups: &[Group], deal: &mut Deal) -> f64 {
+    match &mut deal[..] {
+        [one, other] if one.len() + other.len() <= FEW => split_anew(groups, one, other),
+        _ => swap_until_even(groups, deal),
+    }
+    let means = deal
+        .iter()
+        .filter(|team| !team.is_empty())
+        .map(|team| mean(groups, team));
+    means.clone().fold(f64::MIN, f64::max) - means.fold(f64::MAX, f64::min)
+}
+
+/// The people in some groups, and the sum of their ratings.
+fn weigh<'a>(groups: &[Group], team: impl IntoIterator<Item = &'a usize>) -> (usize, f64) {
+    let members = team.into_iter().map(|group| groups[*group]);
+    members.fold((0, 0.0), |(size, sum), group| {
+        (size + group.size, sum + group.rating * group.size as f64)
+    })
+}
+
+fn mean(groups: &[Group], team: &[usize]) -> f64 {
+    let (size, sum) = weigh(groups, team);
+    sum / size as f64
+}
+
+/// Tries every way to make two teams, so a party can also change places with several lone players.
+fn split_anew(groups: &[Group], one: &mut Vec<usize>, other: &mut Vec<usize>) {
+    let all = [&one[..], other].concat();
+    let (size, fair) = (weigh(groups, &*one).0, mean(groups, &all));
+    let chosen = |mask: u32| {
+        all.iter()
+            .enumerate()
+            .filter(move |(bit, _)| mask >> bit & 1 == 1)
+            .map(|(_, group)| group)
     };
+    let splits = (0..1 << all.len()).filter_map(|mask| {
+        let (people, sum) = weigh(groups, chosen(mask));
+        (people == size).then_some(((sum - fair * size as f64).abs(), mask))
+    });
+    if let Some((_, mask)) = splits.min_by(|a, b| a.0.total_cmp(&b.0)) {
+        (*one, *other) = (
+            chosen(mask).copied().collect(),
+            chosen(!mask).copied().collect(),
+        );
+    }
+}
+
+/// Swaps groups of one size between teams, for as long as that brings the teams' mean ratings closer.
+fn swap_until_even(groups: &[Group], deal: &mut Deal) {
     let sizes: Vec<_> = deal
         .iter()
-        .map(|team| sum(team, |group| group.size as f64))
+        .map(|team| weigh(groups, team).0 as f64)
         .collect();
     let seats: Vec<_> = (0..deal.len())
         .flat_map(|team| (0..deal[team].len()).map(move |seat| (team, seat)))
         .collect();
     for _ in 0..seats.len() {
-        let total = |team: &[usize]| sum(team, |group| group.rating * group.size as f64);
-        let means: Vec<_> = deal
-            .iter()
-            .zip(&sizes)
-            .map(|(team, size)| total(team) / size)
-            .collect();
+        let means: Vec<_> = deal.iter().map(|team| mean(groups, team)).collect();
         let gain = |[(left, one), (right, other)]: [(usize, usize); 2]| {
             let (one, other) = (groups[deal[left][one]], groups[deal[right][other]]);
             let (gap, moved) = (

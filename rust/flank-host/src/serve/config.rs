@@ -27,6 +27,7 @@ struct File {
     rulesets: Option<Spanned<Vec<Spanned<String>>>>,
     overrides: BTreeMap<String, Spanned<Overrides>>,
     max_matches: Within<1, MOST_MATCHES>,
+    threads: Option<Within<1, 256>>,
     key_file: Option<PathBuf>,
     metrics: Option<SocketAddr>,
     drain_seconds: Within<0, 86_400>,
@@ -45,6 +46,7 @@ impl Default for File {
             rulesets: None,
             overrides: BTreeMap::new(),
             max_matches: Within(16),
+            threads: None,
             key_file: None,
             metrics: None,
             drain_seconds: Within(900),
@@ -249,6 +251,8 @@ pub struct Config {
     /// At least one.
     pub(super) rulesets: Vec<Checked<Ruleset>>,
     pub(super) max_matches: usize,
+    /// The most that run matches.
+    pub(super) threads: usize,
     pub(super) key_file: Option<PathBuf>,
     pub(super) metrics: Option<SocketAddr>,
     pub(super) drain: Duration,
@@ -267,6 +271,7 @@ impl Config {
             file.public_address(&source)?,
             file.rulesets(&level, &source)?,
         );
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         // A result that waits through a restart is signed with the key of the run before.
         let key_file = file
             .key_file
@@ -277,6 +282,7 @@ impl Config {
             level,
             rulesets,
             max_matches: file.max_matches.0 as usize,
+            threads: file.threads.map_or(cores, |threads| threads.0 as usize),
             key_file: key_file.map(|path| source.locate(path)),
             metrics: file.metrics,
             drain: file.drain_seconds.seconds(),

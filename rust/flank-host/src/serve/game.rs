@@ -56,6 +56,8 @@ pub struct Game {
     attended: Duration,
     ended: Option<Duration>,
     is_cancelled: bool,
+    /// Whether its last step panicked.
+    pub has_failed: bool,
     /// The connections to close, once their last packets are sent.
     pub departures: Vec<(PeerId, Farewell)>,
     metrics: Metrics,
@@ -82,6 +84,7 @@ impl Game {
             attended: now,
             ended: None,
             is_cancelled: false,
+            has_failed: false,
             departures: Vec::new(),
             metrics: metrics.clone(),
         };

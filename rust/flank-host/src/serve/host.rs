@@ -1,7 +1,9 @@
 //! All the matches of a server, behind one port.
 
 use std::collections::{BTreeMap, HashMap};
+use std::net::SocketAddr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
@@ -10,6 +12,7 @@ use flank::net::{Farewell, PeerId};
 use flank_online::peer::{Change, Peer};
 use flank_online::quic::{self, Identity, JoinCode};
 use flank_online::{Problem, Reason};
+use parking_lot::Mutex;
 
 use super::door::{Door, refuse};
 use super::game::{Fate, Game};
@@ -26,6 +29,8 @@ use crate::signed::Signer;
 const POLLS: usize = 32;
 /// Connections beyond the seats, so that a full server can still tell who is coming back.
 const SPARE: usize = 64;
+/// Fewer matches than this are not worth the start of a thread.
+const MATCHES_A_THREAD: usize = 8;
 /// The time for clients to hear how a match ended, when the server has to stop.
 const PARTING: Duration = Duration::from_millis(300);
 
@@ -37,6 +42,11 @@ fn mode(rules: &Ruleset) -> Mode {
         team_size: team_size as usize,
         fills_with_bots: rules.fills_with_bots,
     }
+}
+
+/// A fault in one match must not end the others. Nothing of that match is used again.
+fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
 /// The matches, and where each client belongs.
@@ -142,6 +152,31 @@ impl Floor {
         Ok(())
     }
 
+    fn is_cut(&self, now: Duration) -> bool {
+        self.deadline.is_some_and(|deadline| now >= deadline)
+    }
+
+    /// Matches share nothing, so each thread takes the next that is left.
+    fn step_all(&self, games: &mut BTreeMap<MatchId, Game>, now: Duration) {
+        let (is_draining, is_cut) = (self.deadline.is_some(), self.is_cut(now));
+        let threads = self.config.threads.min(games.len() / MATCHES_A_THREAD);
+        let left = Mutex::new(games.values_mut());
+        let work = || {
+            for game in std::iter::from_fn(|| left.lock().next()) {
+                // Nobody else will come to a match that is still waiting for newcomers.
+                if is_cut || (is_draining && game.roll.is_none() && !game.has_begun()) {
+                    game.cancel("shutdown");
+                }
+                game.has_failed = guarded(|| game.step(now)).is_none();
+            }
+        };
+        thread::scope(|scope| {
+            // The work of a thread that cannot start falls to the others.
+            (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
+            work();
+        });
+    }
+
     fn home(&mut self, peer: i32) -> Option<&mut Game> {
         self.games.get_mut(self.homes.get(&peer.cast_unsigned())?)
     }
@@ -151,6 +186,8 @@ impl Floor {
 pub struct Host {
     peer: Peer,
     code: JoinCode,
+    /// Where it listens, which behind NAT is not where the code leads.
+    pub(super) address: SocketAddr,
     floor: Floor,
     liaison: Option<Liaison>,
     scribe: Scribe,
@@ -180,6 +217,7 @@ impl Host {
             config.max_matches * seats + SPARE,
         )?;
         peer.judges_tickets = true;
+        let address = SocketAddr::new(config.address.ip(), code.address.port());
         if let Some(public) = config.public_address {
             let port = Some(public.port()).filter(|port| *port != 0);
             code.address = (public.ip(), port.unwrap_or(code.address.port())).into();
@@ -209,6 +247,7 @@ impl Host {
         Ok(Self {
             peer,
             code,
+            address,
             floor,
             liaison: liaison.transpose()?,
             scribe: Scribe::start()?,
@@ -263,6 +302,7 @@ impl Host {
         self.take_bookings(now);
         self.take_packets(now);
         let mut games = std::mem::take(&mut self.floor.games);
+        self.floor.step_all(&mut games, now);
         games.retain(|id, game| self.run_game(*id, game, now));
         self.floor.games = games;
         let floor = &self.floor;
@@ -342,9 +382,11 @@ impl Host {
 
     /// Returns whether the game goes on.
     fn run_game(&mut self, id: MatchId, game: &mut Game, now: Duration) -> bool {
-        // A fault in one match must not end the others. Nothing of that match is used again.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.advance(id, game, now)));
-        outcome.unwrap_or_else(|_| {
+        let outcome = match game.has_failed {
+            true => None,
+            false => guarded(|| self.follow_up(id, game, now)),
+        };
+        outcome.unwrap_or_else(|| {
             tracing::error!("match {id} has failed, and has no result");
             self.floor
                 .metrics
@@ -362,15 +404,9 @@ impl Host {
         })
     }
 
-    fn advance(&mut self, id: MatchId, game: &mut Game, now: Duration) -> bool {
+    fn follow_up(&mut self, id: MatchId, game: &mut Game, now: Duration) -> bool {
         let (is_draining, is_booked) = (self.floor.deadline.is_some(), game.roll.is_some());
-        let is_cut = self.floor.deadline.is_some_and(|deadline| now >= deadline);
-        // Nobody else will come to a match that is still waiting for newcomers.
-        if is_cut || (is_draining && !is_booked && !game.has_begun()) {
-            game.cancel("shutdown");
-        }
-        game.step(now);
-        let pause = if is_cut {
+        let pause = if self.floor.is_cut(now) {
             PARTING
         } else {
             self.floor.config.result_pause.max(PARTING)

@@ -1,6 +1,6 @@
 //! `flank serve`.
 //!
-//! One thread runs every match, in a [`Host`]. QUIC, the disk, the matchmaker and the metrics each have another.
+//! A [`Host`] runs every match, on as many threads as they need. QUIC, the disk, the matchmaker and the metrics each have another.
 
 mod config;
 mod door;
@@ -67,7 +67,7 @@ pub fn run(config: Config) -> Result<()> {
             METRICS_CONNECTIONS,
         ));
     }
-    announce(format!("listening on {}", host.join_code().address));
+    announce(format!("listening on {}", host.address));
     announce(format!("join code {}", host.join_code()));
     let (start, mut due, mut patience) = (Instant::now(), Duration::ZERO, drain);
     while !host.is_drained() {

@@ -79,9 +79,9 @@ fn can_fill(sizes: &[usize], gaps: [usize; 2]) -> bool {
 #[test]
 fn the_search_widens_with_time_but_never_to_another_mode() {
     assert_eq!(second_of_meeting(|_| {}), Some(0));
-    assert_eq!(second_of_meeting(|other| other.rating = 1800.0), Some(10));
-    assert_eq!(second_of_meeting(|other| other.rating = 9000.0), Some(30));
-    assert_eq!(second_of_meeting(|other| other.trust = 25.0), Some(15));
+    assert_eq!(second_of_meeting(|other| other.rating = 1800.0), Some(15));
+    assert_eq!(second_of_meeting(|other| other.rating = 9000.0), Some(28));
+    assert_eq!(second_of_meeting(|other| other.trust = 25.0), Some(13));
     assert_eq!(
         second_of_meeting(|other| other.region = "west".into()),
         Some(20)
@@ -96,6 +96,13 @@ fn the_best_and_the_worst_play_against_the_middle() {
     for team in &form(&mut queue, &mode(2, 2, false), 1, 0)[0].teams {
         assert_eq!(team[0].rating + team[1].rating, 3090.0);
     }
+}
+
+#[test]
+fn lopsided_teams_wait_for_better_ones() {
+    let mut queue = queue_of([party(0, 2, 1500.0), party(1, 2, 1590.0)]);
+    assert!(form(&mut queue, &mode(2, 2, false), 1, 16).is_empty());
+    assert_eq!(form(&mut queue, &mode(2, 2, false), 1, 17).len(), 1);
 }
 
 #[test]
