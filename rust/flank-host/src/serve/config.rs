@@ -25,8 +25,9 @@ struct File {
     public_address: Option<Spanned<String>>,
     level: Option<Spanned<PathBuf>>,
     rulesets: Option<Spanned<Vec<Spanned<String>>>>,
-    overrides: BTreeMap<Spanned<String>, Overrides>,
+    overrides: BTreeMap<String, Spanned<Overrides>>,
     max_matches: Within<1, MOST_MATCHES>,
+    threads: Option<Within<1, 256>>,
     key_file: Option<PathBuf>,
     metrics: Option<SocketAddr>,
     drain_seconds: Within<0, 86_400>,
@@ -45,6 +46,7 @@ impl Default for File {
             rulesets: None,
             overrides: BTreeMap::new(),
             max_matches: Within(16),
+            threads: None,
             key_file: None,
             metrics: None,
             drain_seconds: Within(900),
@@ -200,11 +202,11 @@ impl File {
     fn rulesets(&self, level: &Level, source: &Source) -> Result<Vec<Checked<Ruleset>>> {
         let mut rulesets = self.listed_rulesets(level, source)?;
         for (name, overrides) in &self.overrides {
-            let is_meant = |rules: &Ruleset| rules.name.as_str() == name.get_ref();
+            let is_meant = |rules: &Ruleset| rules.name.as_str() == name;
             if !rulesets.iter().any(is_meant) {
-                let key = format!("overrides.{}", name.get_ref());
+                let key = format!("overrides.{name}");
                 return Err(source.blame(
-                    name.span().start,
+                    overrides.span().start,
                     &key,
                     "this server hosts no ruleset of that name",
                 ));
@@ -212,7 +214,7 @@ impl File {
             rulesets
                 .iter_mut()
                 .filter(|rules| is_meant(rules))
-                .try_for_each(|rules| overrides.apply(rules, source))?;
+                .try_for_each(|rules| overrides.get_ref().apply(rules, source))?;
         }
         let checked = |rules: Ruleset| {
             let rules = Checked::new(rules)?;
@@ -249,6 +251,8 @@ pub struct Config {
     /// At least one.
     pub(super) rulesets: Vec<Checked<Ruleset>>,
     pub(super) max_matches: usize,
+    /// The most that run matches.
+    pub(super) threads: usize,
     pub(super) key_file: Option<PathBuf>,
     pub(super) metrics: Option<SocketAddr>,
     pub(super) drain: Duration,
@@ -267,6 +271,7 @@ impl Config {
             file.public_address(&source)?,
             file.rulesets(&level, &source)?,
         );
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         // A result that waits through a restart is signed with the key of the run before.
         let key_file = file
             .key_file
@@ -277,6 +282,7 @@ impl Config {
             level,
             rulesets,
             max_matches: file.max_matches.0 as usize,
+            threads: file.threads.map_or(cores, |threads| threads.0 as usize),
             key_file: key_file.map(|path| source.locate(path)),
             metrics: file.metrics,
             drain: file.drain_seconds.seconds(),
