@@ -13,6 +13,7 @@ mod godot;
 mod install;
 mod lobby;
 mod log;
+mod matchmade;
 mod play;
 mod process;
 mod test;

@@ -84,6 +84,9 @@ func _queue() -> void:
 	page.get_node("Matchmaker").set(&"accounts_path", _flags.accounts)
 	(page.get_node("%Address") as LineEdit).text = _flags.matchmaker
 	await _click("%Matchmaker")
+	# The server may not have registered yet.
+	while not await until(func() -> bool: return not page.get_node("%Find").get(&"disabled"), 2.0):
+		await _click("%Queue/%Connect")
 	await _click("%Queue/%Find")
 	await _expect("it is matched", func() -> bool: return not _screen.visible)
 	print("autoplay: result ", await _fight(_flags.player == "Bo"))

@@ -48,7 +48,9 @@ func open_arena() -> void:
 ## Goes past the menus, into a round.
 func play(title: String, people := 1, seats := 2) -> void:
 	await open_arena()
-	var rules: FlankRuleset = load("res://addons/flank/presets/rulesets/%s.tres" % title).duplicate()
+	var rules: FlankRuleset = (
+		load("res://addons/flank/presets/rulesets/%s.tres" % title).duplicate()
+	)
 	rules.team_size = seats
 	rules.setup_seconds = 0.0
 	rules.bot_skill = FlankRuleset.SKILL_EASY
@@ -91,7 +93,20 @@ func set_axis(axis: JoyAxis, value: float, device := 0) -> void:
 
 func tap(key: Key, button: JoyButton = BUTTONS.get(key, JOY_BUTTON_INVALID)) -> void:
 	for is_down in [true, false]:
-		await (set_button(button, is_down) if on_gamepad else set_key(key, is_down))
+		if on_gamepad:
+			await set_button(button, is_down)
+		else:
+			await set_key(key, is_down)
+
+
+## Walks backward for a moment, with a gamepad's stick or with -1 the keyboard.
+func back_away(device: int) -> void:
+	for is_down in [true, false]:
+		if device >= 0:
+			await set_axis(JOY_AXIS_LEFT_Y, float(is_down), device)
+		else:
+			await set_key(KEY_S, is_down)
+		await frames(15)
 
 
 ## Moves the focus down to the button with this text, and presses it.

@@ -8,7 +8,9 @@ func _hud(path: String, seat := 0) -> Node:
 
 
 func _texts(part: Node) -> String:
-	var labels := part.find_children("*", "Label", true, false).filter(func(l): return l.is_visible_in_tree())
+	var labels := part.find_children("*", "Label", true, false).filter(
+		func(l): return l.is_visible_in_tree()
+	)
 	return " ".join(labels.map(func(label): return label.atr(label.text)))
 
 
@@ -80,10 +82,9 @@ func test_four_share_the_screen_and_each_device_moves_its_own_player():
 		check(_hud("Banner", seat).is_visible_in_tree())
 		await frames(30)
 		var places := actors.map(func(actor): return actor.simulated_position)
-		for is_down in [true, false]:
-			await (set_axis(JOY_AXIS_LEFT_Y, float(is_down), seat - 1) if seat else set_key(KEY_S, is_down))
-			await frames(15)
-		var moved := func(other): return actors[other].simulated_position.distance_to(places[other]) > 0.3
+		await back_away(seat - 1)
+		var moved := func(other):
+			return actors[other].simulated_position.distance_to(places[other]) > 0.3
 		equal(range(4).filter(moved), [seat])
 
 
@@ -122,8 +123,8 @@ func test_options_change_the_running_game():
 	check(actor.simulated_position.y > height + 0.2)
 	var foe: FlankActor = game.get_players().filter(func(p): return p.team != actor.team)[0].actor
 	foe.teleport(actor.global_transform * Vector3(2, 0, -2))
-	while _texts(_hud("Captions")).is_empty():
-		await frames(5)
+	await frames(150)
+	check("Gunfire" in _hud("Captions").text)
 
 
 func test_options_are_kept_and_the_first_format_opens():

@@ -12,10 +12,11 @@ func test_a_gamepad_alone_leads_through_a_match_and_back():
 
 func _tour():
 	await open_arena()
-	var short: FlankRuleset = game.rulesets[0].duplicate()
+	var short: FlankRuleset = game.rulesets[0]
+	for property in [&"score_limit", &"team_size"]:
+		tree_exiting.connect(short.set.bind(property, short.get(property)))
 	short.score_limit = 2
 	short.team_size = 3
-	game.rulesets[0] = short
 	equal(page(), "Main")
 	await choose("Options")
 	await tap(KEY_RIGHT)
@@ -32,9 +33,7 @@ func _tour():
 	equal([page(), game.get_local_player().loadout], ["", &"scout"])
 
 	var place := actor.simulated_position
-	await (set_axis(JOY_AXIS_LEFT_Y, 1.0) if on_gamepad else set_key(KEY_S, true))
-	await frames(20)
-	await (set_axis(JOY_AXIS_LEFT_Y, 0.0) if on_gamepad else set_key(KEY_S, false))
+	await back_away(0 if on_gamepad else -1)
 	check(actor.simulated_position.distance_to(place) > 0.3)
 
 	await tap(KEY_ESCAPE, JOY_BUTTON_START)

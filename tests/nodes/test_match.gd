@@ -128,9 +128,9 @@ func test_mistakes_are_named():
 func test_a_saved_match_goes_on_as_if_it_had_not_stopped():
 	await open(preset("kill_confirmed"))
 	world.step(300)
-	var bytes := world.save_to_bytes()
+	var bytes := world.save_state()
 	world.step(600)
 	var expected := world.state_hash()
-	equal(world.load_from_bytes(bytes), OK)
+	equal(world.load_state(bytes), OK)
 	world.step(600)
 	equal(world.state_hash(), expected)

@@ -42,7 +42,9 @@ func test_a_replay_ends_in_the_same_state_and_seeking_gives_that_of_playing():
 	var count := kills.size()
 	check(count > 0)
 	game.stop()
-	equal([replay.open(PATH), FlankReplay.get_level(PATH), replay.length], [OK, "floor", 20.0])
+	equal(
+		[replay.open(PATH), FlankReplay.get_level(PATH), roundi(replay.length)], [OK, "floor", 20.0]
+	)
 	var ends := record(replay.finished)
 	world.auto_step = true
 	replay.speed = 8.0
@@ -53,7 +55,7 @@ func test_a_replay_ends_in_the_same_state_and_seeking_gives_that_of_playing():
 	for second in [7, 19, 0, 13]:
 		replay.seek(second)
 		await frames(2)
-		equal([replay.position, world.state_hash()], [second, hashes[second]])
+		equal([roundi(replay.position), world.state_hash()], [second, hashes[second]])
 
 
 func test_a_replay_is_taken_over_as_any_of_its_players():

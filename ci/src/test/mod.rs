@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::godot::Godot;
-use crate::{arena, docs, files, lobby, play};
+use crate::{arena, docs, files, lobby, matchmade, play};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Stage {
@@ -54,6 +54,8 @@ pub enum Stage {
     Clippy,
     /// Rust tests and doctests
     Rust,
+    /// Two clients queue on `flank matchmaker`, play on `flank serve`, and are rated
+    Matchmade,
 }
 
 /// A count of tests. A stage that has no tests of its own counts as one.
@@ -164,6 +166,7 @@ fn run_stage(
             godot().map(|godot| || godot.windowed(&files::root()))?,
         )),
         Stage::Lobby => single(lobby::on_loopback(godot()?)),
+        Stage::Matchmade => single(matchmade::run(godot()?)),
         Stage::Steam => single(projects::without_steam(godot()?)),
         Stage::Starter => single(projects::starter(godot()?)),
         Stage::Example => runner::example_tests(godot()?),

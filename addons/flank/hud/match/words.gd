@@ -31,6 +31,7 @@ const TEXTS: Dictionary[StringName, String] = {
 	&"taken": "An ally has that operator",
 	&"no-reward": "You have earned no reward",
 	&"no-surface": "Aim at the ground",
+	&"locked": "The teams of this match are fixed",
 	&"full": "There is no free seat",
 }
 

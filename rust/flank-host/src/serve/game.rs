@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use flank::modes::{Directive, Phase, Request, Ruleset, Seat};
+use flank::modes::{Directive, Phase, Ruleset, Seat};
 use flank::net::{Farewell, Notice, Packet, PeerId, Server, ServerOptions};
 use flank::replay::{Recorder, Replay};
 use flank::{Checked, Name, SaveLabel, Sim};
@@ -72,7 +72,7 @@ impl Game {
         now: Duration,
     ) -> Result<Self> {
         let (sim, mut options) = (config.level.stage(), ServerOptions::default());
-        options.max_clients = Ruleset::SEATS;
+        (options.max_clients, options.locks_teams) = (Ruleset::SEATS, roll.is_some());
         let mut game = Self {
             server: Server::new(&sim, config.level.content.clone(), Checked::new(options)?),
             sim,
@@ -217,32 +217,14 @@ impl Game {
         }
     }
 
-    /// Sends away who is too slow to join, and who has changed to another team than the one that they are rated with.
+    /// Sends away who is too slow to join.
     fn keep_order(&mut self, now: Duration) {
-        let offence = |guest: &Guest| {
-            if !guest.has_joined {
-                return (now > guest.connected + JOINING).then_some(None);
-            }
-            let team = guest.place.as_ref()?.team as i32;
-            (self.sim.contest()?.player(guest.player)?.team != Some(team)).then_some(Some(team))
-        };
-        let offenders: Vec<_> = self
+        let slow = self
             .guests
             .iter()
-            .filter_map(|(peer, guest)| Some((*peer, guest.player, offence(guest)?)))
-            .collect();
-        for (peer, player, team) in offenders {
-            match team.map(|team| {
-                self.sim
-                    .apply(Directive::Ask(player, Request::Seat(Seat::Team(team))).into())
-            }) {
-                None => self.dismiss(peer, Farewell::TimedOut),
-                Some(Err(_)) => self.dismiss(
-                    peer,
-                    Farewell::Kicked("the teams of this match cannot be changed".into()),
-                ),
-                Some(Ok(())) => {}
-            }
+            .filter(|(_, guest)| !guest.has_joined && now > guest.connected + JOINING);
+        for peer in slow.map(|(peer, _)| *peer).collect::<Vec<_>>() {
+            self.dismiss(peer, Farewell::TimedOut);
         }
     }
 

@@ -80,6 +80,6 @@ presets! {
     siege_hostage: siege Hostage {}
     siege_area: siege Area { work_seconds: 10.0 }
     siege_ranked: siege Bomb { rounds_to_win: 5, swap_rounds: 4, friendly_fire: true }
-    spies_and_mercs: one_life Terminals { team_size: 2, lives: 0, respawn_seconds: 10.0, rounds_to_win: 2, swap_rounds: 1, round_seconds: 240.0, score_limit: 2, work_seconds: 15.0, keeps_progress: true, is_night: true }
+    spies_and_mercs: one_life Terminals { team_size: 2, lives: 0, respawn_seconds: 15.0, rounds_to_win: 2, swap_rounds: 1, round_seconds: 180.0, score_limit: 2, work_seconds: 30.0, keeps_progress: true, is_night: true }
     horde: one_life Waves { team_count: 1, team_size: 4, rounds_to_win: 1, swap_rounds: 0, round_seconds: 0.0, break_seconds: 12.0, points_per_kill: 1 }
 }

@@ -183,9 +183,12 @@ impl Server {
                     .dismiss(peer, Farewell::Rubbish("a request cannot be read".into()));
                 continue;
             };
-            if sim.contest().and_then(|game| game.player(player)?.peer) == Some(peer)
-                && let Err(error) = sim.apply(Directive::Ask(player, request).into())
-            {
+            if sim.contest().and_then(|game| game.player(player)?.peer) != Some(peer) {
+                continue;
+            }
+            if self.options.locks_teams && matches!(request, Request::Seat(_)) {
+                sim.refuse_request(player, "locked");
+            } else if let Err(error) = sim.apply(Directive::Ask(player, request).into()) {
                 sim.refuse_request(
                     player,
                     if let CommandError::Refused(reason) = error {

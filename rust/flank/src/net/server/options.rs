@@ -30,6 +30,8 @@ pub struct ServerOptions {
     /// Whether a shooter is sent the hitboxes that each of their shots was traced against. It is for
     /// debugging, and can show them an enemy who is hidden.
     pub traces_shots: bool,
+    /// Whether a player of a match who asks for another team, or to look on, is refused as `locked`.
+    pub locks_teams: bool,
 }
 
 impl Default for ServerOptions {
@@ -45,6 +47,7 @@ impl Default for ServerOptions {
             max_snap_degrees: 90.0,
             max_camera_distance: 6.0,
             traces_shots: false,
+            locks_teams: false,
         }
     }
 }

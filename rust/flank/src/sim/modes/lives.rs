@@ -143,8 +143,15 @@ impl Referee {
                 sim.enact(change(Change::Respawn(pose.position))).ok()?;
             }
         }
-        let intent = &mut sim.actors.get_mut(sim.actors.id(&key)?)?.intent;
-        intent.set_look([pose.yaw(), 0.0]).ok()?;
+        let actor = sim.actors.get_mut(sim.actors.id(&key)?)?;
+        if let Some(first) = loadout
+            .as_ref()
+            .and_then(|loadout| loadout.weapons.first())
+            .filter(|_| actor.weapon_slot() != Some(0))
+        {
+            actor.take_up(0, u32::MAX, first.starting_reserve);
+        }
+        actor.intent.set_look([pose.yaw(), 0.0]).ok()?;
         for effect in loadout
             .iter()
             .flat_map(|loadout| &loadout.perks)

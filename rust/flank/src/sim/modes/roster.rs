@@ -115,7 +115,7 @@ impl Referee {
             (player.name, player.peer, player.has_left, player.team) =
                 (tidy(name), peer, false, None);
         }
-        self.take_seat(sim, id, team);
+        self.take_seat(sim, id, team, known.is_some());
         self.game
             .player(id)
             .inspect(|player| sim.proclaim(NewsKind::Joined.of(player)));
@@ -134,7 +134,7 @@ impl Referee {
             .ok_or_else(|| Invalid::new("the seat of a bot", "a spectator's", "in a team"))?;
         self.make_room()?;
         let id = self.recruit(PlayerKind::Bot, skill);
-        self.take_seat(sim, id, Some(team));
+        self.take_seat(sim, id, Some(team), false);
         self.wake(sim);
         Ok(())
     }
@@ -183,8 +183,14 @@ impl Referee {
         )
     }
 
-    /// One who takes a bot's seat gets what was left to it.
-    fn take_seat(&mut self, sim: &mut Sim, id: PlayerId, team: Option<i32>) -> Option<()> {
+    /// One who takes a bot's seat gets what was left to it. One who comes back waits as the dead do, so that leaving is no way to heal.
+    fn take_seat(
+        &mut self,
+        sim: &mut Sim,
+        id: PlayerId,
+        team: Option<i32>,
+        is_back: bool,
+    ) -> Option<()> {
         let is_full =
             team.is_some_and(|team| self.members(team).count() >= self.rules.seating().1 as usize);
         let bot = self
@@ -203,10 +209,17 @@ impl Referee {
             (0, Some(sim.tick))
         });
         (player.team, player.spent) = (team, player.spent.max(spent));
-        player.respawn = respawn.filter(|_| {
-            matches!(phase, Phase::Setup | Phase::Play)
-                && (rules.lives == 0 || player.spent < rules.lives)
-        });
+        let wait = if is_back && phase == Phase::Play {
+            rules.respawn_seconds
+        } else {
+            0.0
+        };
+        player.respawn = respawn
+            .map(|due| due.max(sim.clock().after(wait)))
+            .filter(|_| {
+                matches!(phase, Phase::Setup | Phase::Play)
+                    && (rules.lives == 0 || player.spent < rules.lives)
+            });
         Some(())
     }
 
@@ -282,7 +295,7 @@ impl Referee {
         let team = self.find_seat(seat, PlayerKind::Human)?;
         self.vacate(sim, place);
         self.game.players[place].team = None;
-        self.take_seat(sim, id, team);
+        self.take_seat(sim, id, team, true);
         Ok(())
     }
 

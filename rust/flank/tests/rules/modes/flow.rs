@@ -5,15 +5,23 @@ use super::*;
 #[test]
 fn the_warm_up_starts_with_the_first_player_who_has_no_actor_until_it_ends() {
     let mut scene = field();
-    let rules = rules("team_deathmatch", |rules| (rules.warm_up_seconds, rules.fills_with_bots) = (10.0, true));
+    let rules = rules("team_deathmatch", |rules| {
+        (rules.warm_up_seconds, rules.fills_with_bots) = (10.0, true)
+    });
     scene.apply(Directive::Start(rules, fighter()).into());
     scene.run(30.0);
     assert_eq!(scene.game().phase, Phase::Waiting);
     scene.join(1, Seat::Any).unwrap();
     scene.run(10.0);
-    assert_eq!((scene.game().phase, scene.sim.actors().len()), (Phase::WarmUp, 0));
+    assert_eq!(
+        (scene.game().phase, scene.sim.actors().len()),
+        (Phase::WarmUp, 0)
+    );
     scene.step(1);
-    assert_eq!((scene.game().phase, scene.sim.actors().len()), (Phase::Play, 12));
+    assert_eq!(
+        (scene.game().phase, scene.sim.actors().len()),
+        (Phase::Play, 12)
+    );
     assert_near!(scene.sim.match_seconds().unwrap(), 600.0, 0.02);
 }
 
@@ -32,18 +40,31 @@ fn the_score_limit_ends_the_match_and_freezes_everyone() {
     let mut scene = started("team_deathmatch", 4, |rules| rules.score_limit = 2);
     scene.kill(1, 2);
     scene.run(3.9);
-    assert_eq!((scene.scores(), scene[scene.of(2)].is_alive()), (vec![1, 0], false));
+    assert_eq!(
+        (scene.scores(), scene[scene.of(2)].is_alive()),
+        (vec![1, 0], false)
+    );
     scene.run(0.2);
     scene.kill(3, 2);
     scene.step(1);
-    assert_eq!((scene.game().phase, scene.outcome()), (Phase::Over, Some((Some(0), "score"))));
+    assert_eq!(
+        (scene.game().phase, scene.outcome()),
+        (Phase::Over, Some((Some(0), "score")))
+    );
     let (id, feet) = (scene.of(4), scene[scene.of(4)].position());
     scene.steer(id, [0.0, -1.0]);
     scene.intent(id).pull_trigger();
     scene.kill(1, 4);
     scene.run(10.0);
     assert_near!(scene[id].position(), feet, 0.01);
-    assert_eq!((scene.refusals(id), scene[id].health(), scene[scene.of(2)].is_alive()), (vec![refusal::FROZEN], 100.0, false));
+    assert_eq!(
+        (
+            scene.refusals(id),
+            scene[id].health(),
+            scene[scene.of(2)].is_alive()
+        ),
+        (vec![refusal::FROZEN], 100.0, false)
+    );
 }
 
 #[test]
@@ -52,21 +73,43 @@ fn friendly_fire_is_the_rulesets_choice_and_scores_nothing() {
         let mut scene = started("team_deathmatch", 4, |rules| rules.friendly_fire = hurts);
         scene.kill(1, 3);
         scene.step(1);
-        assert_eq!((scene[scene.of(3)].is_alive(), scene.scores(), scene.player(1).kills), (!hurts, vec![0, 0], 0));
+        assert_eq!(
+            (
+                scene[scene.of(3)].is_alive(),
+                scene.scores(),
+                scene.player(1).kills
+            ),
+            (!hurts, vec![0, 0], 0)
+        );
     }
 }
 
 #[test]
 fn a_tie_goes_to_overtime_and_then_to_the_first_lead_or_a_draw() {
-    for name in ["free_for_all", "team_deathmatch", "kill_confirmed", "domination", "hardpoint"] {
-        let mut scene = started(name, 2, |rules| (rules.round_seconds, rules.overtime_seconds) = (2.0, 3.0));
+    for name in [
+        "free_for_all",
+        "team_deathmatch",
+        "kill_confirmed",
+        "domination",
+        "hardpoint",
+    ] {
+        let mut scene = started(name, 2, |rules| {
+            (rules.round_seconds, rules.overtime_seconds) = (2.0, 3.0)
+        });
         scene.run(2.1);
-        assert!(scene.game().is_overtime && scene.outcome().is_none(), "{name}");
+        assert!(
+            scene.game().is_overtime && scene.outcome().is_none(),
+            "{name}"
+        );
         let mut decided = scene.clone();
         decided.direct(Directive::AddScore(1, 1)).unwrap();
         decided.step(1);
         scene.run(3.0);
-        assert_eq!((scene.outcome(), decided.outcome()), (Some((None, "time")), Some((Some(1), "overtime"))), "{name}");
+        assert_eq!(
+            (scene.outcome(), decided.outcome()),
+            (Some((None, "time")), Some((Some(1), "overtime"))),
+            "{name}"
+        );
     }
 }
 
@@ -76,7 +119,10 @@ fn two_who_reach_the_limit_in_one_tick_play_on() {
     scene.kill(1, 2);
     scene.kill(2, 1);
     scene.step(1);
-    assert_eq!((&scene.scores()[..3], scene.outcome()), (&[1, 1, 0][..], None));
+    assert_eq!(
+        (&scene.scores()[..3], scene.outcome()),
+        (&[1, 1, 0][..], None)
+    );
     scene.kill(2, 3);
     scene.step(1);
     assert_eq!(scene.outcome(), Some((Some(1), "score")));
@@ -93,7 +139,11 @@ fn a_team_that_leaves_loses_under_every_ruleset() {
             scene.direct(Directive::Leave(2)).unwrap();
             scene.step(1);
         }
-        assert_eq!(scene.outcome(), Some(((*name != "horde").then_some(1), "abandoned")), "{name}");
+        assert_eq!(
+            scene.outcome(),
+            Some(((*name != "horde").then_some(1), "abandoned")),
+            "{name}"
+        );
     }
 }
 
@@ -111,20 +161,61 @@ fn a_team_forfeits_once_all_its_people_ask() {
 fn a_siege_refuses_a_sixth_player_and_a_repeated_id() {
     let mut scene = started("siege_bomb", 9, |_| {});
     assert_eq!(scene.join(10, Seat::Team(0)), Err(refusal::FULL.into()));
-    assert_eq!(scene.join(4, Seat::Team(1)), Err(refusal::REPEATED_ID.into()));
-    assert!(scene.join(10, Seat::Team(2)).unwrap_err().to_string().contains("team is 2"));
-    assert_eq!((scene.join(10, Seat::Any), scene.join(11, Seat::Any), scene.join(11, Seat::Spectator)), (Ok(()), Err(refusal::FULL.into()), Ok(())));
+    assert_eq!(
+        scene.join(4, Seat::Team(1)),
+        Err(refusal::REPEATED_ID.into())
+    );
+    assert!(
+        scene
+            .join(10, Seat::Team(2))
+            .unwrap_err()
+            .to_string()
+            .contains("team is 2")
+    );
+    assert_eq!(
+        (
+            scene.join(10, Seat::Any),
+            scene.join(11, Seat::Any),
+            scene.join(11, Seat::Spectator)
+        ),
+        (Ok(()), Err(refusal::FULL.into()), Ok(()))
+    );
     scene.run(5.0);
-    assert_eq!([10, 11].map(|id| scene.player(id).actor()), [None, None], "one waits for the next round, and one looks on");
+    assert_eq!(
+        [10, 11].map(|id| scene.player(id).actor()),
+        [None, None],
+        "one waits for the next round, and one looks on"
+    );
 }
 
 #[test]
 fn a_person_takes_a_bots_seat_and_a_bot_theirs_and_they_get_their_score_back() {
-    let mut scene = started("team_deathmatch", 1, |rules| (rules.fills_with_bots, rules.team_size) = (true, 2));
-    let count = |scene: &Scenario| (scene.game().players.iter().filter(|player| player.kind == PlayerKind::Bot).count(), scene.sim.actors().len());
-    scene.direct(Directive::Join(2, " Bo\n[b]".into(), None, Seat::Any)).unwrap();
+    let mut scene = started("team_deathmatch", 1, |rules| {
+        (rules.fills_with_bots, rules.team_size) = (true, 2)
+    });
+    let count = |scene: &Scenario| {
+        (
+            scene
+                .game()
+                .players
+                .iter()
+                .filter(|player| player.kind == PlayerKind::Bot)
+                .count(),
+            scene.sim.actors().len(),
+        )
+    };
+    scene
+        .direct(Directive::Join(2, " Bo\n[b]".into(), None, Seat::Any))
+        .unwrap();
     scene.step(1);
-    assert_eq!((count(&scene), scene.player(2).team, scene.player(2).name.as_str()), ((2, 4), Some(1), "Bo[b]"));
+    assert_eq!(
+        (
+            count(&scene),
+            scene.player(2).team,
+            scene.player(2).name.as_str()
+        ),
+        ((2, 4), Some(1), "Bo[b]")
+    );
     scene.kill(2, 1);
     scene.step(1);
     scene.direct(Directive::Leave(2)).unwrap();
@@ -132,12 +223,17 @@ fn a_person_takes_a_bots_seat_and_a_bot_theirs_and_they_get_their_score_back() {
     assert_eq!(count(&scene), (3, 4));
     scene.join(2, Seat::Any).unwrap();
     scene.step(1);
-    assert_eq!((count(&scene), scene.player(2).kills, scene.player(2).team), ((2, 4), 1, Some(1)));
+    assert_eq!(
+        (count(&scene), scene.player(2).kills, scene.player(2).team),
+        ((2, 4), 1, Some(1))
+    );
 }
 
 #[test]
 fn leaving_and_joining_gives_no_second_life() {
-    let mut scene = started("search_and_destroy", 2, |rules| (rules.fills_with_bots, rules.team_size) = (true, 2));
+    let mut scene = started("search_and_destroy", 2, |rules| {
+        (rules.fills_with_bots, rules.team_size) = (true, 2)
+    });
     scene.kill(2, 1);
     scene.step(1);
     scene.direct(Directive::Leave(1)).unwrap();
@@ -155,7 +251,11 @@ fn a_spawn_avoids_the_sight_of_enemies_even_when_that_is_nearer_to_them() {
         scene.put(2, Vec3::new(30.0, 0.0, 0.0));
         scene.kill(2, 1);
         scene.step(1);
-        assert_near!(scene[scene.of(1)].position(), Vec3::new(40.0, 0.0, 0.0), 0.1);
+        assert_near!(
+            scene[scene.of(1)].position(),
+            Vec3::new(40.0, 0.0, 0.0),
+            0.1
+        );
     }
 }
 
@@ -164,7 +264,9 @@ fn a_whole_team_finds_room_around_one_spawn_point() {
     let scene = started("team_deathmatch", 12, |_| {});
     for (id, _, actor) in scene.sim.actors() {
         assert_eq!(actor.position().x < 0.0, actor.definition().team == 0);
-        assert!(scene.sim.actors().all(|(other, _, near)| other == id || near.position().distance(actor.position()) > 0.9));
+        assert!(scene.sim.actors().all(
+            |(other, _, near)| other == id || near.position().distance(actor.position()) > 0.9
+        ));
     }
 }
 
@@ -172,11 +274,17 @@ fn a_whole_team_finds_room_around_one_spawn_point() {
 fn the_death_camera_takes_the_first_spot_with_a_clear_view() {
     let mut scene = Scenario::new();
     let body = scene.target([0.0, 0.0, 0.0]);
-    assert!(scene.sim.death_view(&scene[body]).z > 3.0, "behind the body");
+    assert!(
+        scene.sim.death_view(&scene[body]).z > 3.0,
+        "behind the body"
+    );
     scene.wall([-9.0, 0.0, 1.0], [9.0, 9.0, 2.0], "concrete");
     scene.wall([1.0, 0.0, -9.0], [2.0, 9.0, 9.0], "concrete");
     let view = scene.sim.death_view(&scene[body]);
-    assert!(view.x < -3.0 && scene.sim.is_line_clear(view, Vec3::Y * 0.6), "{view}");
+    assert!(
+        view.x < -3.0 && scene.sim.is_line_clear(view, Vec3::Y * 0.6),
+        "{view}"
+    );
 }
 
 #[test]
@@ -184,10 +292,23 @@ fn another_ruleset_starts_without_a_restart_and_keeps_the_people() {
     let mut scene = started("team_deathmatch", 6, |_| {});
     scene.kill(1, 2);
     scene.direct(Directive::End(None, "bored".into())).unwrap();
-    scene.direct(Directive::Start(rules("spies_and_mercs", |_| {}), fighter())).unwrap();
+    scene
+        .direct(Directive::Start(
+            rules("spies_and_mercs", |_| {}),
+            fighter(),
+        ))
+        .unwrap();
     scene.step(1);
-    let teams: Vec<_> = scene.game().players.iter().map(|player| (player.team, player.kills)).collect();
-    assert_eq!(teams, [Some(0), Some(1), Some(0), Some(1), None, None].map(|team| (team, 0)));
+    let teams: Vec<_> = scene
+        .game()
+        .players
+        .iter()
+        .map(|player| (player.team, player.kills))
+        .collect();
+    assert_eq!(
+        teams,
+        [Some(0), Some(1), Some(0), Some(1), None, None].map(|team| (team, 0))
+    );
     assert!(scene.sim.actors().len() == 4 && scene.sim.actors().all(|(.., actor)| actor.can_act()));
 }
 
@@ -196,31 +317,68 @@ fn a_level_that_lacks_a_site_is_named_and_the_match_goes_on() {
     let mut scene = started("team_deathmatch", 2, |_| {});
     scene.apply(Command::SetFixture("ExitA".into(), None));
     let before = scene.sim.state_hash();
-    let error = scene.direct(Directive::Start(rules("siege_hostage", |_| {}), fighter())).unwrap_err().to_string();
-    assert!(error.contains("Exit") && error.contains("siege_hostage"), "{error}");
+    let error = scene
+        .direct(Directive::Start(rules("siege_hostage", |_| {}), fighter()))
+        .unwrap_err()
+        .to_string();
+    assert!(
+        error.contains("Exit") && error.contains("siege_hostage"),
+        "{error}"
+    );
     assert_eq!(scene.sim.state_hash(), before);
 }
 
 #[test]
 fn hooks_add_a_state_in_which_the_clock_stands_and_decide_the_round() {
-    let mut scene = started("team_deathmatch", 2, |rules| (rules.has_hooks, rules.round_seconds) = (true, 1.0));
+    let mut scene = started("team_deathmatch", 2, |rules| {
+        (rules.has_hooks, rules.round_seconds) = (true, 1.0)
+    });
     let (mut calls, feet) = (Vec::new(), scene[scene.of(1)].position());
     scene.run(0.5);
     scene.kill(1, 2);
     for tick in 0..400 {
-        scene.steer(scene.of(1), [0.0, if (40..140).contains(&tick) { -1.0 } else { 0.0 }]);
-        let events: Vec<_> = scene.sim.step_with(None, |sim, call| {
-            calls.extend((call.hook != Hook::RoundTick).then_some((call.hook, call.players)));
-            let directive = match call.hook {
-                Hook::TimeUp if calls.len() == 2 => Directive::EnterState("standoff".into(), 2.0, true),
-                Hook::StateEnd => Directive::EndRound(Some(1), call.name.clone()),
-                _ => return,
-            };
-            sim.apply(directive.into()).unwrap();
-        }).collect();
+        scene.steer(
+            scene.of(1),
+            [0.0, if (40..140).contains(&tick) { -1.0 } else { 0.0 }],
+        );
+        let events: Vec<_> = scene
+            .sim
+            .step_with(None, |sim, call| {
+                calls.extend((call.hook != Hook::RoundTick).then_some((call.hook, call.players)));
+                let directive = match call.hook {
+                    Hook::TimeUp if calls.len() == 2 => {
+                        Directive::EnterState("standoff".into(), 2.0, true)
+                    }
+                    Hook::StateEnd => Directive::EndRound(Some(1), call.name.clone()),
+                    _ => return,
+                };
+                sim.apply(directive.into()).unwrap();
+            })
+            .collect();
         scene.events.extend(events);
     }
-    assert_eq!(calls[..3], [(Hook::PlayerDeath, [Some(2), Some(1)]), (Hook::TimeUp, [None; 2]), (Hook::StateEnd, [None; 2])]);
+    assert_eq!(
+        calls[..3],
+        [
+            (Hook::PlayerDeath, [Some(2), Some(1)]),
+            (Hook::TimeUp, [None; 2]),
+            (Hook::StateEnd, [None; 2])
+        ]
+    );
     assert_eq!(scene.outcome(), Some((Some(1), "standoff")));
     assert_near!(scene[scene.of(1)].position(), feet, 0.01);
+}
+
+#[test]
+fn one_who_looks_on_and_comes_back_waits_as_the_dead_do() {
+    let mut scene = started("team_deathmatch", 4, |rules| rules.respawn_seconds = 5.0);
+    for seat in [Seat::Spectator, Seat::Any] {
+        scene
+            .direct(Directive::Ask(1, Request::Seat(seat)))
+            .unwrap();
+    }
+    scene.run(4.9);
+    assert!(scene.player(1).actor().is_none());
+    scene.run(0.2);
+    assert!(scene[scene.of(1)].is_alive());
 }

@@ -17,8 +17,17 @@ const DOCKS: &[u8] = include_bytes!("../../../../../scenes/arena/maps/docks.leve
 
 /// The showcase's map, with one of its rulesets started and nobody in it.
 fn docks(name: &str, seed: i64, change: impl FnOnce(&mut Ruleset)) -> Scenario {
-    let (mut scene, playlist) = (Scenario::from(Sim::from_level(DOCKS).unwrap()), Playlist::read(DOCKS).unwrap());
-    let mut rules = Ruleset::clone(playlist.rulesets.iter().find(|rules| rules.name.as_str() == name).unwrap());
+    let (mut scene, playlist) = (
+        Scenario::from(Sim::from_level(DOCKS).unwrap()),
+        Playlist::read(DOCKS).unwrap(),
+    );
+    let mut rules = Ruleset::clone(
+        playlist
+            .rulesets
+            .iter()
+            .find(|rules| rules.name.as_str() == name)
+            .unwrap(),
+    );
     change(&mut rules);
     crate::support::configure(&mut scene, |settings| settings.seed = seed);
     scene.apply(Directive::Start(checked(rules), playlist.fighter).into());
@@ -33,13 +42,34 @@ const EXIT: Vec3 = Vec3::new(-20.0, 0.0, 35.0);
 fn field() -> Scenario {
     let mut scene = Scenario::new();
     for (x, side) in [(-40.0, Side::Attack), (40.0, Side::Defence)] {
-        let point = tuned(|point: &mut SpawnPoint| (point.pose, point.side) = (Pose::at([x, 0.0, 0.0]), side));
-        scene.apply(Command::SetFixture(format!("{side:?}").into(), Some(Fixture::Spawn(point))));
+        let point = tuned(|point: &mut SpawnPoint| {
+            (point.pose, point.side) = (Pose::at([x, 0.0, 0.0]), side)
+        });
+        scene.apply(Command::SetFixture(
+            format!("{side:?}").into(),
+            Some(Fixture::Spawn(point)),
+        ));
     }
-    let kinds = [GoalKind::Point, GoalKind::Hill, GoalKind::Bomb, GoalKind::Hostage, GoalKind::Area, GoalKind::Terminal];
-    for (kind, label, position) in kinds.into_iter().flat_map(|kind| [(kind, "A", A), (kind, "B", B)]).chain([(GoalKind::Exit, "A", EXIT)]) {
-        let site = tuned(|site: &mut Site| (site.kind, site.label, site.position) = (kind, label.into(), position));
-        scene.apply(Command::SetFixture(format!("{kind:?}{label}").into(), Some(Fixture::Site(site))));
+    let kinds = [
+        GoalKind::Point,
+        GoalKind::Hill,
+        GoalKind::Bomb,
+        GoalKind::Hostage,
+        GoalKind::Area,
+        GoalKind::Terminal,
+    ];
+    for (kind, label, position) in kinds
+        .into_iter()
+        .flat_map(|kind| [(kind, "A", A), (kind, "B", B)])
+        .chain([(GoalKind::Exit, "A", EXIT)])
+    {
+        let site = tuned(|site: &mut Site| {
+            (site.kind, site.label, site.position) = (kind, label.into(), position)
+        });
+        scene.apply(Command::SetFixture(
+            format!("{kind:?}{label}").into(),
+            Some(Fixture::Site(site)),
+        ));
     }
     scene
 }
@@ -51,7 +81,11 @@ fn fighter() -> Checked<ActorDefinition> {
 /// A preset with no bots, no warm-up and no setup, unless `change` says otherwise.
 fn rules(name: &str, change: impl FnOnce(&mut Ruleset)) -> Checked<Ruleset> {
     let mut rules = Ruleset::preset(name).unwrap();
-    (rules.fills_with_bots, rules.warm_up_seconds, rules.setup_seconds) = (false, 0.0, 0.0);
+    (
+        rules.fills_with_bots,
+        rules.warm_up_seconds,
+        rules.setup_seconds,
+    ) = (false, 0.0, 0.0);
     change(&mut rules);
     checked(rules)
 }
@@ -123,11 +157,22 @@ impl Refereed for Scenario {
     }
 
     fn outcome(&self) -> Option<(Option<i32>, &str)> {
-        self.game().outcome.as_ref().map(|outcome| (outcome.winner, outcome.reason.as_str()))
+        self.game()
+            .outcome
+            .as_ref()
+            .map(|outcome| (outcome.winner, outcome.reason.as_str()))
     }
 
     fn words(&self, kind: NewsKind) -> Vec<&str> {
-        let news = self.events.iter().filter_map(|event| if let Event::Match(news) = event { Some(news) } else { None });
-        news.filter(|news| news.kind == kind).map(|news| news.what.as_ref().map_or("", Name::as_str)).collect()
+        let news = self.events.iter().filter_map(|event| {
+            if let Event::Match(news) = event {
+                Some(news)
+            } else {
+                None
+            }
+        });
+        news.filter(|news| news.kind == kind)
+            .map(|news| news.what.as_ref().map_or("", Name::as_str))
+            .collect()
     }
 }

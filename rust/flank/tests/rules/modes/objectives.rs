@@ -7,7 +7,11 @@ const AWAY: Vec3 = Vec3::new(0.0, 0.0, -30.0);
 
 #[test]
 fn an_enemy_scores_a_tag_a_friend_denies_it_and_time_takes_it() {
-    for (taker, scores, words) in [(3, [1, 0], &["confirmed"][..]), (4, [0, 0], &["denied"]), (0, [0, 0], &[])] {
+    for (taker, scores, words) in [
+        (3, [1, 0], &["confirmed"][..]),
+        (4, [0, 0], &["denied"]),
+        (0, [0, 0], &[]),
+    ] {
         let mut scene = started("kill_confirmed", 4, |_| {});
         scene.put(2, B);
         scene.kill(1, 2);
@@ -15,7 +19,14 @@ fn an_enemy_scores_a_tag_a_friend_denies_it_and_time_takes_it() {
         assert_eq!((scene.scores(), scene.game().goals.len()), (vec![0, 0], 1));
         (taker > 0).then(|| scene.put(taker, B));
         scene.run(1.1);
-        assert_eq!((scene.scores(), scene.words(NewsKind::Objective), scene.game().goals.len()), (scores.into(), words.into(), 0));
+        assert_eq!(
+            (
+                scene.scores(),
+                scene.words(NewsKind::Objective),
+                scene.game().goals.len()
+            ),
+            (scores.into(), words.into(), 0)
+        );
     }
 }
 
@@ -59,7 +70,10 @@ fn the_hill_pays_only_who_has_it_alone_and_moves_on_its_timer() {
     assert_eq!(scene.scores(), [4, 0]);
     scene.put(2, A + BESIDE);
     scene.run(4.0);
-    assert_eq!((scene.scores(), scene.game().goals[0].is_contested), (vec![4, 0], true));
+    assert_eq!(
+        (scene.scores(), scene.game().goals[0].is_contested),
+        (vec![4, 0], true)
+    );
     scene.run(2.0);
     scene.put(2, B);
     scene.run(5.0);
@@ -103,11 +117,14 @@ fn a_plant_that_ends_in_the_last_tick_counts_and_one_tick_later_does_not() {
 fn a_planted_bomb_outlives_its_team_but_not_the_defenders() {
     let mut scene = planted("search_and_destroy");
     let mut other = scene.clone();
-    [1, 3].map(|victim| scene.kill(2, victim));
-    [2, 4].map(|victim| other.kill(1, victim));
+    _ = [1, 3].map(|victim| scene.kill(2, victim));
+    _ = [2, 4].map(|victim| other.kill(1, victim));
     scene.run(44.0);
     other.step(1);
-    assert_eq!((scene.outcome(), other.outcome()), (None, Some((Some(0), "eliminated"))));
+    assert_eq!(
+        (scene.outcome(), other.outcome()),
+        (None, Some((Some(0), "eliminated")))
+    );
     scene.run(1.1);
     assert_eq!(scene.outcome(), Some((Some(0), "exploded")));
 }
@@ -128,7 +145,11 @@ fn only_the_right_side_works_and_nobody_through_a_wall() {
     scene.run(6.0);
     assert!(scene.words(NewsKind::Objective).is_empty() && scene.sim.goal_in_reach(2).is_none());
     let mut scene = planted("search_and_destroy");
-    scene.wall(A + Vec3::new(0.5, 0.0, -3.0), A + Vec3::new(0.6, 3.0, 3.0), "concrete");
+    scene.wall(
+        A + Vec3::new(0.5, 0.0, -3.0),
+        A + Vec3::new(0.6, 3.0, 3.0),
+        "concrete",
+    );
     scene.work(2, A + BESIDE * 1.5, true);
     scene.run(8.0);
     assert_eq!(scene.outcome(), None);
@@ -136,46 +157,94 @@ fn only_the_right_side_works_and_nobody_through_a_wall() {
 
 #[test]
 fn a_siege_keeps_partial_progress_and_search_and_destroy_does_not() {
-    for (name, kept) in [("siege_bomb", 0.6), ("siege_hostage", 0.6), ("siege_area", 0.3), ("spies_and_mercs", 0.2), ("search_and_destroy", 0.0)] {
+    for (name, kept) in [
+        ("siege_bomb", 0.6),
+        ("siege_hostage", 0.6),
+        ("siege_area", 0.3),
+        ("spies_and_mercs", 0.1),
+        ("search_and_destroy", 0.0),
+    ] {
         let mut scene = started(name, 2, |_| {});
         scene.work(1, A + BESIDE, true);
         scene.run(3.0);
         scene.work(1, AWAY, false);
         scene.run(10.0);
-        assert_near!(scene.game().goals[0].progress, kept, 0.01);
+        assert_near!(
+            scene
+                .game()
+                .goals
+                .iter()
+                .map(|goal| goal.progress)
+                .sum::<f32>(),
+            kept,
+            0.01,
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn sides_swap_and_a_match_takes_its_number_of_rounds() {
-    for (name, needed, attackers) in [("siege_ranked", 5, "000011110"), ("siege_bomb", 4, "0001110"), ("search_and_destroy", 4, "0001110")] {
+    for (name, needed, attackers) in [
+        ("siege_ranked", 5, "000011110"),
+        ("siege_bomb", 4, "0001110"),
+        ("search_and_destroy", 4, "0001110"),
+    ] {
         let (mut scene, mut seen) = (started(name, 2, |_| {}), String::new());
         for round in 0..2 * needed - 1 {
-            assert_eq!(scene[scene.of(1)].position().x < 0.0, scene.game().attackers == 0);
+            assert_eq!(
+                scene[scene.of(1)].position().x < 0.0,
+                scene.game().attackers == 0
+            );
             seen += &scene.game().attackers.to_string();
             scene.kill(1 + round % 2, 2 - round % 2);
             scene.run(6.2);
         }
-        assert_eq!((seen.as_str(), scene.outcome(), scene.game().teams[0].wins), (attackers, Some((Some(0), "rounds")), needed as u32));
+        assert_eq!(
+            (seen.as_str(), scene.outcome(), scene.game().teams[0].wins),
+            (attackers, Some((Some(0), "rounds")), needed as u32)
+        );
     }
 }
 
 #[test]
 fn setup_holds_the_attackers_for_a_minute_with_a_drone_and_nobody_is_hurt() {
-    let mut scene = started("siege_bomb", 2, |rules| rules.setup_seconds = Ruleset::preset("siege_bomb").unwrap().setup_seconds);
-    let (ids, before) = ([1, 2].map(|id| scene.of(id)), [1, 2].map(|id| scene[scene.of(id)].position()));
-    ids.map(|id| scene.steer(id, [0.0, -1.0]));
+    let mut scene = started("siege_bomb", 2, |rules| {
+        rules.setup_seconds = Ruleset::preset("siege_bomb").unwrap().setup_seconds
+    });
+    let (ids, before) = (
+        [1, 2].map(|id| scene.of(id)),
+        [1, 2].map(|id| scene[scene.of(id)].position()),
+    );
+    _ = ids.map(|id| scene.steer(id, [0.0, -1.0]));
     scene.kill(2, 1);
     scene.run(59.9);
-    assert_eq!((scene.game().phase, scene[ids[0]].health()), (Phase::Setup, 100.0));
-    assert!(scene[ids[0]].position().distance(before[0]) < 0.01 && scene[ids[1]].position().distance(before[1]) > 100.0);
-    assert!(scene[ids[0]].remote_view().unwrap().distance(before[0]) > 100.0 && scene.sim.setup_seconds() > 0.0);
+    assert_eq!(
+        (scene.game().phase, scene[ids[0]].health()),
+        (Phase::Setup, 100.0)
+    );
+    assert!(
+        scene[ids[0]].position().distance(before[0]) < 0.01
+            && scene[ids[1]].position().distance(before[1]) > 100.0
+    );
+    assert!(
+        scene[ids[0]].remote_view().unwrap().distance(before[0]) > 100.0
+            && scene.sim.setup_seconds() > 0.0
+    );
     scene.run(1.0);
-    assert!(scene.game().phase == Phase::Play && scene[ids[0]].position().distance(before[0]) > 1.0);
+    assert!(
+        scene.game().phase == Phase::Play && scene[ids[0]].position().distance(before[0]) > 1.0
+    );
 }
 
 fn hostage(scene: &Scenario) -> PlayerId {
-    scene.game().players.iter().find(|player| player.kind == PlayerKind::Hostage).unwrap().id
+    scene
+        .game()
+        .players
+        .iter()
+        .find(|player| player.kind == PlayerKind::Hostage)
+        .unwrap()
+        .id
 }
 
 #[test]
@@ -190,7 +259,13 @@ fn the_hostage_follows_who_freed_him_stops_when_they_fall_and_is_rescued_at_an_e
     scene.put(1, EXIT);
     scene.kill(2, 1);
     scene.run(5.0);
-    assert_eq!((scene.outcome(), scene.game().goals.iter().find_map(|goal| goal.owner)), (None, None));
+    assert_eq!(
+        (
+            scene.outcome(),
+            scene.game().goals.iter().find_map(|goal| goal.owner)
+        ),
+        (None, None)
+    );
     scene.work(3, scene[him].position() + BESIDE, true);
     scene.run(5.1);
     scene.put(3, EXIT + BESIDE);
@@ -204,7 +279,10 @@ fn whoever_kills_the_hostage_loses_the_round() {
         let mut scene = started("siege_hostage", 2, |_| {});
         scene.kill(killer, hostage(&scene));
         scene.step(1);
-        assert_eq!(scene.outcome(), Some((Some(2 - killer as i32), "hostage-killed")));
+        assert_eq!(
+            scene.outcome(),
+            Some((Some(2 - killer as i32), "hostage-killed"))
+        );
         scene.run(6.1);
         assert_near!(scene[scene.of(hostage(&scene))].position(), B, 0.1);
     }
@@ -230,18 +308,32 @@ fn spies_win_by_two_terminals_and_mercs_by_the_clock() {
     scene.run(31.0);
     assert_eq!((scene.scores(), scene.outcome()), (vec![1, 0], None));
     let mut waited = scene.clone();
-    waited.run(210.0);
+    waited.run(150.0);
     scene.work(1, B + BESIDE, true);
-    scene.run(15.1);
-    assert_eq!((scene.outcome(), waited.outcome()), (Some((Some(0), "hacked")), Some((Some(1), "time"))));
+    scene.run(30.1);
+    assert_eq!(
+        (scene.outcome(), waited.outcome()),
+        (Some((Some(0), "hacked")), Some((Some(1), "time")))
+    );
 }
 
 /// Kills each of a wave as it comes. Returns how many there were.
 fn clear_wave(scene: &mut Scenario, by: PlayerId) -> usize {
-    let (mut count, wave) = (0, scene.game().wave + u32::from(scene.game().next_wave.is_some()));
-    while scene.outcome().is_none() && (scene.game().wave < wave || scene.game().next_wave.is_none()) {
-        let alive = scene.game().players.iter().find(|player| player.kind == PlayerKind::Invader && scene[scene.of(player.id)].is_alive());
-        count += alive.map(|invader| invader.id).map(|invader| scene.kill(by, invader)).iter().count();
+    let (mut count, wave) = (
+        0,
+        scene.game().wave + u32::from(scene.game().next_wave.is_some()),
+    );
+    while scene.outcome().is_none()
+        && (scene.game().wave < wave || scene.game().next_wave.is_none())
+    {
+        let alive = scene.game().players.iter().find(|player| {
+            player.kind == PlayerKind::Invader && scene[scene.of(player.id)].is_alive()
+        });
+        count += alive
+            .map(|invader| invader.id)
+            .map(|invader| scene.kill(by, invader))
+            .iter()
+            .count();
         scene.step(1);
     }
     count
@@ -249,18 +341,25 @@ fn clear_wave(scene: &mut Scenario, by: PlayerId) -> usize {
 
 #[test]
 fn waves_grow_with_their_number_and_the_players_and_the_last_one_wins() {
-    let mut scene = started("horde", 1, |rules| (rules.waves, rules.break_seconds) = (3, 1.0));
+    let mut scene = started("horde", 1, |rules| {
+        (rules.waves, rules.break_seconds) = (3, 1.0)
+    });
     let first = [clear_wave(&mut scene, 1), clear_wave(&mut scene, 1)];
     scene.join(2, Seat::Any).unwrap();
     scene.join(3, Seat::Any).unwrap();
     scene.step(1);
     assert!(scene[scene.of(3)].is_alive(), "they drop in at once");
-    assert_eq!((first, clear_wave(&mut scene, 1), scene.outcome()), ([2, 3], 8, Some((Some(0), "survived"))));
+    assert_eq!(
+        (first, clear_wave(&mut scene, 1), scene.outcome()),
+        ([2, 3], 8, Some((Some(0), "survived")))
+    );
 }
 
 #[test]
 fn the_fallen_return_between_waves_and_supplies_shrink() {
-    let mut scene = started("horde", 2, |rules| (rules.break_seconds, rules.scarcity, rules.friendly_fire) = (1.0, 0.5, true));
+    let mut scene = started("horde", 2, |rules| {
+        (rules.break_seconds, rules.scarcity, rules.friendly_fire) = (1.0, 0.5, true)
+    });
     let mut healed = Vec::new();
     for _ in 0..3 {
         scene.kill(1, 2);

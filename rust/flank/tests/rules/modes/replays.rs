@@ -9,26 +9,58 @@ use crate::files::{read, sample};
 /// A match with bots, a person, hooks and changes to the level. Returns the hash after each tick too.
 fn record(ticks: u64, mut meddle: impl FnMut(&mut Scenario, u64)) -> (Replay, Vec<u64>) {
     let mut scene = field();
-    let rules = rules("kill_confirmed", |rules| (rules.fills_with_bots, rules.team_size, rules.has_hooks, rules.respawn_seconds) = (true, 2, true, 1.0));
+    let rules = rules("kill_confirmed", |rules| {
+        (
+            rules.fills_with_bots,
+            rules.team_size,
+            rules.has_hooks,
+            rules.respawn_seconds,
+        ) = (true, 2, true, 1.0)
+    });
     scene.apply(Directive::Start(rules, fighter()).into());
-    let (mut recorder, mut hashes) = (Recorder::start(&mut scene.sim, SaveLabel::new("field", Vec::new())), vec![scene.sim.state_hash()]);
+    let (mut recorder, mut hashes) = (
+        Recorder::start(&mut scene.sim, SaveLabel::new("field", Vec::new())),
+        vec![scene.sim.state_hash()],
+    );
     scene.join(1, Seat::Any).unwrap();
     for tick in 1..=ticks {
         let mut dice = Random::keyed(1, &[tick / 20]);
-        if let Some(intent) = scene.player(1).actor().and_then(|key| scene.sim.actor_id(key)).and_then(|id| scene.sim.intent_mut(id)) {
-            intent.set_look([dice.unit() * 90.0 - 135.0 + tick as f32 * 0.01, 0.0]).and(intent.set_movement([0.0, -1.0])).unwrap();
-            if dice.unit() < 0.3 { intent.pull_trigger() } else { intent.release_trigger() }
+        if let Some(intent) = scene
+            .player(1)
+            .actor()
+            .and_then(|key| scene.sim.actor_id(key))
+            .and_then(|id| scene.sim.intent_mut(id))
+        {
+            intent
+                .set_look([dice.unit() * 90.0 - 135.0 + tick as f32 * 0.01, 0.0])
+                .and(intent.set_movement([0.0, -1.0]))
+                .unwrap();
+            if dice.unit() < 0.3 {
+                intent.pull_trigger()
+            } else {
+                intent.release_trigger()
+            }
         }
         if tick % 250 == 0 {
-            scene.wall([tick as f32 / 50.0 - 30.0, 0.0, -4.0], [tick as f32 / 50.0 - 29.0, 2.0, 4.0], "wood");
+            scene.wall(
+                [tick as f32 / 50.0 - 30.0, 0.0, -4.0],
+                [tick as f32 / 50.0 - 29.0, 2.0, 4.0],
+                "wood",
+            );
         }
         meddle(&mut scene, tick);
-        let hook = |sim: &mut Sim, call: &HookCall| sim.apply(Directive::AddPoints(1, call.random().between(0, 9) as i32).into()).unwrap();
+        let hook = |sim: &mut Sim, call: &HookCall| {
+            sim.apply(Directive::AddPoints(1, call.random().between(0, 9) as i32).into())
+                .unwrap()
+        };
         scene.sim.step_with(None, hook).for_each(drop);
         recorder.add(&mut scene.sim);
         hashes.push(scene.sim.state_hash());
     }
-    (Replay::load(&recorder.finish(&mut scene.sim).save()).unwrap(), hashes)
+    (
+        Replay::load(&recorder.finish(&mut scene.sim).save()).unwrap(),
+        hashes,
+    )
 }
 
 fn open(replay: Replay) -> (Playback, Sim) {
@@ -49,14 +81,23 @@ fn play(replay: Replay) -> (Playback, Vec<u64>) {
 #[test]
 fn a_replay_has_the_recorded_hash_after_every_tick_with_none_of_the_hooks() {
     let (replay, hashes) = record(1000, |_, _| {});
-    assert_eq!((replay.ticks(), replay.final_hash(), replay.label.level.as_str()), (1000, hashes[1000], "field"));
+    assert_eq!(
+        (
+            replay.ticks(),
+            replay.final_hash(),
+            replay.label.level.as_str()
+        ),
+        (1000, hashes[1000], "field")
+    );
     let (playback, played) = play(replay);
     assert_eq!((played, playback.parted_at()), (hashes, None));
 }
 
 #[test]
 fn a_whole_match_on_the_map_replays_to_the_same_final_hash() {
-    let mut scene = docks("siege_bomb", 6, |rules| (rules.rounds_to_win, rules.setup_seconds) = (2, 8.0));
+    let mut scene = docks("siege_bomb", 6, |rules| {
+        (rules.rounds_to_win, rules.setup_seconds) = (2, 8.0)
+    });
     let mut recorder = Recorder::start(&mut scene.sim, SaveLabel::default());
     scene.direct(Directive::Begin).unwrap();
     while scene.game().phase != Phase::Over {
@@ -74,10 +115,17 @@ fn a_whole_match_on_the_map_replays_to_the_same_final_hash() {
 fn seeking_in_any_order_gives_the_state_of_playing_through() {
     let (replay, hashes) = record(1000, |_, _| {});
     let ((mut playback, mut sim), mut dice) = (open(replay), Random::keyed(2, &[]));
-    for tick in [1000, 0, 300, 299, 301, 5000].into_iter().chain((0..20).map(|_| dice.between(0, 999) as u64)) {
+    for tick in [1000, 0, 300, 299, 301, 5000]
+        .into_iter()
+        .chain((0..20).map(|_| dice.between(0, 999) as u64))
+    {
         playback.seek(&mut sim, tick).unwrap();
         let at = tick.min(1000);
-        assert_eq!((playback.position(), sim.state_hash(), sim.bodies().len()), (at, hashes[at as usize], 1 + at as usize / 250), "{tick}");
+        assert_eq!(
+            (playback.position(), sim.state_hash(), sim.bodies().len()),
+            (at, hashes[at as usize], 1 + at as usize / 250),
+            "{tick}"
+        );
         playback.step(&mut sim).unwrap();
         assert_eq!(sim.state_hash(), hashes[(at as usize + 1).min(1000)]);
     }
@@ -106,10 +154,17 @@ fn nothing_changes_a_replay_until_it_is_taken_over() {
     playback.take_over(&mut scene.sim);
     let bot = scene.game().players[1].id;
     scene.direct(Directive::HandOver(bot, Some(1))).unwrap();
+    scene.run(0.5);
     let before = [1, bot].map(|id| scene[scene.of(id)].position());
     scene.run(1.5);
-    assert_eq!([1, bot].map(|id| scene.player(id).kind), [PlayerKind::Bot, PlayerKind::Human]);
-    assert!(scene[scene.of(1)].position().distance(before[0]) > 1.0 && scene[scene.of(bot)].position().distance(before[1]) < 1.0);
+    assert_eq!(
+        [1, bot].map(|id| scene.player(id).kind),
+        [PlayerKind::Bot, PlayerKind::Human]
+    );
+    assert!(
+        scene[scene.of(1)].position().distance(before[0]) > 1.0
+            && scene[scene.of(bot)].position().distance(before[1]) < 1.0
+    );
 }
 
 #[test]
@@ -118,7 +173,9 @@ fn under_other_rules_it_goes_from_keyframe_to_keyframe_and_says_so() {
     replay.simulation_version += 1;
     let (playback, played) = play(replay);
     assert!(!playback.has_same_rules());
-    let expected: Vec<_> = (0..=700).map(|tick| hashes[if tick == 700 { 700 } else { tick / 300 * 300 }]).collect();
+    let expected: Vec<_> = (0..=700)
+        .map(|tick| hashes[if tick == 700 { 700 } else { tick / 300 * 300 }])
+        .collect();
     assert_eq!(played, expected);
 }
 
@@ -131,7 +188,9 @@ impl<const GUST: u8> System for Wind<GUST> {
     type Command = ();
 
     fn step(&mut self, context: &mut Context) {
-        context.apply(Directive::AddPoints(1, GUST.into()).into()).unwrap();
+        context
+            .apply(Directive::AddPoints(1, GUST.into()).into())
+            .unwrap();
     }
 
     fn apply(&mut self, (): ()) -> Result<(), Invalid> {
@@ -148,13 +207,24 @@ fn a_replay_whose_own_system_has_changed_says_where_it_parts_and_ends_as_recorde
         scene.step(1);
         recorder.add(&mut scene.sim);
     }
-    let (replay, [mut same, mut changed]) = (recorder.finish(&mut scene.sim), [Sim::default(), Sim::default()]);
-    assert_eq!(Playback::new(replay.clone(), &mut same).err(), Some(FileError::UnknownSystem("wind".into())));
-    same.add_system(Wind::<1>).and(changed.add_system(Wind::<2>)).unwrap();
+    let (replay, [mut same, mut changed]) = (
+        recorder.finish(&mut scene.sim),
+        [Sim::default(), Sim::default()],
+    );
+    assert_eq!(
+        Playback::new(replay.clone(), &mut same).err(),
+        Some(FileError::UnknownSystem("wind".into()))
+    );
+    same.add_system(Wind::<1>)
+        .and(changed.add_system(Wind::<2>))
+        .unwrap();
     for (mut sim, parted) in [(same, None), (changed, Some(300))] {
         let mut playback = Playback::new(replay.clone(), &mut sim).unwrap();
         (0..700).for_each(|_| _ = playback.step(&mut sim).unwrap());
-        assert_eq!((playback.parted_at(), sim.state_hash()), (parted, scene.sim.state_hash()));
+        assert_eq!(
+            (playback.parted_at(), sim.state_hash()),
+            (parted, scene.sim.state_hash())
+        );
     }
 }
 
@@ -162,7 +232,9 @@ fn a_replay_whose_own_system_has_changed_says_where_it_parts_and_ends_as_recorde
 #[ignore = "writes into the repository"]
 fn rewrite_the_samples() {
     let bytes = record(400, |_, _| {}).0.save();
-    write_file(&sample("match.replay"), &bytes).and_then(|()| write_file(&sample("docks.level"), DOCKS)).unwrap();
+    write_file(&sample("match.replay"), &bytes)
+        .and_then(|()| write_file(&sample("docks.level"), DOCKS))
+        .unwrap();
     assert_eq!(read("match.replay"), bytes);
 }
 
@@ -173,7 +245,10 @@ fn the_samples_of_version_1_open_and_play_to_their_end() {
     let (last, (playback, hashes)) = (replay.final_hash(), play(replay));
     assert_eq!((playback.parted_at(), hashes.len()), (None, 401));
     assert!(!playback.has_same_rules() || hashes[400] == last);
-    assert_eq!(Playlist::read(&read("docks.level")).unwrap().rulesets.len(), 12);
+    assert_eq!(
+        Playlist::read(&read("docks.level")).unwrap().rulesets.len(),
+        12
+    );
 }
 
 proptest! {

@@ -6,7 +6,7 @@ use flank_world::{Gait, turn, wrap_degrees};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Bot, Knack, Mind, Referee, Sim};
-use crate::modes::Phase;
+use crate::modes::{Objective, Phase, PlayerKind};
 use crate::sim::tactics::steering::halt;
 use crate::{Actor, Intent, WeaponPhase};
 
@@ -94,6 +94,7 @@ impl Referee {
             });
             let lost = mind.recent_trace(sim, WARY_SECONDS).filter(|place| {
                 place.distance(actor.position()) > 10.0
+                    && self.rules.objective != Objective::Hostage
                     && sim.is_line_clear(
                         actor.figure().eye(),
                         actor
@@ -106,7 +107,9 @@ impl Referee {
             for (index, gadget) in usable {
                 let is_trap = gadget.delivery == Delivery::Floor
                     && gadget.activation != Activation::Delay
-                    && !gadget.has(GadgetEffectKind::Barrier);
+                    && !gadget.has(GadgetEffectKind::Barrier)
+                    && !(gadget.has(GadgetEffectKind::Blast)
+                        && self.rules.objective == Objective::Hostage);
                 if gadget.is_thrown()
                     && gadget.has(GadgetEffectKind::Blast)
                     && lost.is_some()
@@ -216,7 +219,36 @@ impl Referee {
             actor.intent.presses.cover = Some(takes_cover);
         }
         actor.intent.interacts = works;
-        Self::aim(sim, bot, mind, look, target, is_in_range && !stands)
+        let is_clear = target.is_some_and(|target| self.spares_hostage(sim, feet, target));
+        Self::aim(
+            sim,
+            bot,
+            mind,
+            look,
+            target,
+            is_in_range && is_clear && !stands,
+        )
+    }
+
+    /// Whether the hostage is out of the way of shots at a target, and of those that miss it.
+    fn spares_hostage(&self, sim: &Sim, feet: Vec3, target: Vec3) -> bool {
+        let hostages = self
+            .game
+            .players
+            .iter()
+            .filter(|player| player.kind == PlayerKind::Hostage);
+        hostages
+            .filter_map(|hostage| sim.body_of(hostage))
+            .all(|(_, hostage)| {
+                let (way, offset) = (
+                    (target - feet).xz().normalize_or_zero(),
+                    (hostage.position() - feet).xz(),
+                );
+                let ahead = offset.dot(way);
+                ahead < 0.0
+                    || offset.perp_dot(way).abs() > 0.5 + ahead * 0.05
+                    || !sim.is_line_clear(feet + Vec3::Y * 1.5, hostage.position() + Vec3::Y)
+            })
     }
 
     /// `look` is where it looked before its walk turned it.
