@@ -25,7 +25,8 @@ impl Drop for Service {
 fn start(folder: &Path, name: &str, settings: &str) -> Result<(Service, String)> {
     let path = folder.join(format!("{name}.toml"));
     fs::write(&path, settings)?;
-    let program = files::target().join(format!("debug/flank{}", env::consts::EXE_SUFFIX));
+    // Cargo puts it beside this program.
+    let program = env::current_exe()?.with_file_name(format!("flank{}", env::consts::EXE_SUFFIX));
     let mut command = Command::new(program);
     command
         .args([name, "--config"])

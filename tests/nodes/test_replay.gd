@@ -63,7 +63,8 @@ func test_a_replay_is_taken_over_as_any_of_its_players():
 	replay.open(PATH)
 	replay.seek(1.0)
 	equal(game.get_local_player(), null)
-	var bot: FlankMatchPlayer = game.get_players().filter(func(p): return p.id != 1 and p.actor.is_alive())[0]
+	var living := game.get_players().filter(func(player): return player.actor.is_alive())
+	var bot: FlankMatchPlayer = living[-1]
 	equal(replay.take_over(bot.id), OK)
 	var me := game.get_local_player()
 	equal([replay.is_playing, me.player_name], [false, bot.player_name])
