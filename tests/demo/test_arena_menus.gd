@@ -13,8 +13,9 @@ func test_a_gamepad_alone_leads_through_a_match_and_back():
 func _tour():
 	await open_arena()
 	var short: FlankRuleset = game.rulesets[0]
-	for property in [&"score_limit", &"team_size"]:
-		tree_exiting.connect(short.set.bind(property, short.get(property)))
+	var shipped := short.duplicate()
+	tree_exiting.connect(func(): short.score_limit = shipped.score_limit)
+	tree_exiting.connect(func(): short.team_size = shipped.team_size)
 	short.score_limit = 2
 	short.team_size = 3
 	equal(page(), "Main")
