@@ -47,7 +47,7 @@ func _process(delta: float) -> void:
 	if phase == FlankMatch.PHASE_OVER and _linger <= 0.0 and stack.top() == null:
 		_show_result()
 	var is_alone := arena.network.role == FlankNetwork.ROLE_OFFLINE
-	get_tree().paused = is_alone and stack.top() != null and phase > FlankMatch.PHASE_WARM_UP
+	get_tree().paused = is_alone and stack.top() != null and phase >= FlankMatch.PHASE_WARM_UP
 	var plays := stack.top() == null and phase != FlankMatch.PHASE_NONE and get_window().has_focus()
 	var wanted := Input.MOUSE_MODE_CAPTURED if plays else Input.MOUSE_MODE_VISIBLE
 	if Input.mouse_mode != wanted:
@@ -71,7 +71,10 @@ func open(page: String) -> void:
 
 
 func _enter(phase: int) -> void:
-	var is_new := _phase in [FlankMatch.PHASE_NONE, FlankMatch.PHASE_OVER]
+	var is_new := (
+		_phase in [FlankMatch.PHASE_NONE, FlankMatch.PHASE_OVER]
+		or phase == FlankMatch.PHASE_WARM_UP
+	)
 	_phase = phase
 	_linger = LINGER_SECONDS
 	if phase == FlankMatch.PHASE_NONE:
@@ -131,7 +134,11 @@ func _on_quick_pressed() -> void:
 
 
 func _on_again_pressed() -> void:
-	arena.play(game.ruleset if game.ruleset != null else game.active_ruleset, game.local_players)
+	var rules := game.active_ruleset
+	# After a replay was taken over, the match is not the one that was last started.
+	if game.ruleset != null and game.ruleset.ruleset_name == rules.ruleset_name:
+		rules = game.ruleset
+	arena.play(rules, game.local_players)
 
 
 func _on_replay_chosen(path: String) -> void:

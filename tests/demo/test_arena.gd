@@ -156,3 +156,26 @@ func _key(key: Key) -> InputEventKey:
 	var event := InputEventKey.new()
 	event.physical_keycode = key
 	return event
+
+
+func test_on_a_gamepad_a_reward_needs_its_button_held():
+	await play("team_deathmatch")
+	var radar := FlankReward.new()
+	radar.kills = 1
+	game.ruleset.rewards = [radar]
+	game.start()
+	await frames(3)
+	await tap(KEY_ESCAPE)
+	await frames(5)
+	var blow := FlankDamage.new()
+	blow.amount = 1000.0
+	blow.source = game.get_local_player().actor
+	game.get_players().filter(func(other): return other.team == 1)[0].actor.apply_hit(blow)
+	await frames(3)
+	var uses := record(game.reward_used)
+	for count in [1, 40]:
+		equal([uses.size(), game.get_local_player().rewards.size()], [0, 1])
+		await set_button(JOY_BUTTON_DPAD_UP, true)
+		await frames(count)
+		await set_button(JOY_BUTTON_DPAD_UP, false)
+	equal(uses.size(), 1)

@@ -134,3 +134,22 @@ func test_a_saved_match_goes_on_as_if_it_had_not_stopped():
 	equal(world.load_state(bytes), OK)
 	world.step(600)
 	equal(world.state_hash(), expected)
+
+
+func test_a_level_that_no_server_could_host_is_not_saved():
+	await frames(2)
+	expect_error("in two rulesets")
+	game.rulesets = [preset("horde"), preset("horde")]
+	equal(game.save_level("user://test.level"), ERR_INVALID_DATA)
+	expect_error("without a site")
+	game.rulesets = [preset("hardpoint")]
+	equal(game.save_level("user://test.level"), ERR_INVALID_DATA)
+
+
+func test_a_part_without_its_match_says_so():
+	expect_error("set its game")
+	for path in ["prefabs/match/screens", "prefabs/match/goals", "hud/match/match_hud"]:
+		var part: Node = load("res://addons/flank/%s.tscn" % path).instantiate()
+		add_child(part)
+		await frames(2)
+		check(not part.can_process())

@@ -105,3 +105,10 @@ func test_telemetry_writes_a_match_and_the_games_own_events_once_it_has_a_destin
 		kinds[JSON.parse_string(line).event] = true
 	check(kinds.has_all(["match_start", "move", "fire", "death", "match_end"]), str(kinds))
 	check("door" in text and "unheard" not in text and "Secret" not in text)
+
+
+func test_the_world_is_free_again_when_the_replay_node_goes():
+	await _record(1)
+	replay.open(PATH)
+	replay.free()
+	equal(game.start(), &"")

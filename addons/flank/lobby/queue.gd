@@ -10,6 +10,8 @@ const GET := HTTPClient.METHOD_GET
 
 var _modes: Array = []
 var _is_waiting := false
+## Whether the player has a match, which they may have dropped out of.
+var _is_matched := false
 var _is_polling := false
 var _is_in_party := false
 
@@ -55,13 +57,19 @@ func _ask(method: HTTPClient.Method, route: String, body: Dictionary = {}) -> Di
 	return answer
 
 
-func _take(answer: Dictionary) -> void:
+## A match is dialled when it is new, or when the player asks for it again.
+func _take(answer: Dictionary, redials := false) -> void:
 	var state: String = answer.get("state", "waiting" if _is_waiting else "idle")
+	var dials := state == "matched" and (redials or not _is_matched)
 	_is_waiting = state == "waiting"
-	_find.text = (
-		tr("Searching, %d s: cancel") % answer.get("seconds", 0) if _is_waiting else "Find a match"
-	)
-	if state == "matched" and is_visible_in_tree():
+	_is_matched = state == "matched"
+	(%GiveUp as Button).visible = _is_matched
+	_find.text = "Rejoin the match" if _is_matched else "Find a match"
+	if _is_waiting:
+		_find.text = tr("Searching, %d s: cancel") % answer.get("seconds", 0)
+	if not is_visible_in_tree() and _is_waiting and answer:
+		cancel()
+	elif dials and is_visible_in_tree():
 		var peer := FlankQuicPeer.new()
 		if peer.create_client(str(answer.join_code), str(answer.ticket)) == OK:
 			match_found.emit(peer, str(answer.mode), str(answer.level))
@@ -97,7 +105,7 @@ func _on_find_pressed() -> void:
 	if answer.get("state") == "idle":
 		var wish := {"mode": _modes[_mode.selected].name, "region": _region.text}
 		answer = await _ask(HTTPClient.METHOD_POST, "/v1/queue", wish)
-	_take(answer)
+	_take(answer, true)
 
 
 func _on_party_pressed() -> void:
@@ -116,7 +124,7 @@ func _on_join_party_pressed() -> void:
 
 # A member of a party is queued by its leader, and so has to look too.
 func _on_poll_timeout() -> void:
-	if is_visible_in_tree() and (_is_waiting or _is_in_party) and not _is_polling:
+	if is_visible_in_tree() and (_is_waiting or _is_matched or _is_in_party) and not _is_polling:
 		_is_polling = true
 		_take(await _ask(GET, "/v1/queue"))
 		if _is_in_party and not _is_waiting:

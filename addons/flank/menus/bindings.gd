@@ -19,6 +19,8 @@ const PAD_AXES: Array[String] = [
 
 ## For each action that was rebound, its events as the project has them.
 static var _defaults: Dictionary[StringName, String] = {}
+## What the file has for actions that the Input Map lacks so far.
+static var _unknown: Dictionary[String, Array] = {}
 
 
 static func add_missing() -> void:
@@ -51,7 +53,7 @@ static func describe(action: StringName, on_gamepad: bool) -> String:
 
 
 static func changed() -> Dictionary[String, Array]:
-	var all: Dictionary[String, Array] = {}
+	var all: Dictionary[String, Array] = _unknown.duplicate()
 	for action in _defaults:
 		all[String(action)] = InputMap.action_get_events(action).map(_stored)
 	return all
@@ -65,6 +67,8 @@ static func take(all: Dictionary) -> bool:
 	for action: String in all:
 		if InputMap.has_action(action):
 			_set_events(action, all[action])
+		else:
+			_unknown[action] = all[action]
 	return true
 
 
@@ -75,6 +79,7 @@ static func restore_defaults() -> void:
 		for event: InputEvent in str_to_var(_defaults[action]):
 			InputMap.action_add_event(action, event)
 	_defaults.clear()
+	_unknown.clear()
 
 
 static func _set_events(action: StringName, stored: Array) -> void:

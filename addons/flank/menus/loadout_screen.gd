@@ -3,6 +3,7 @@ extends Control
 
 signal closed
 
+const Needs := preload("../prefabs/match/needs.gd")
 const Words := preload("../hud/match/words.gd")
 
 const WEAPONS: Array[StringName] = [&"primary", &"secondary"]
@@ -20,6 +21,8 @@ var _draft: FlankLoadout
 
 
 func _ready() -> void:
+	if not Needs.check(self, [&"game"]):
+		return
 	visibility_changed.connect(refresh)
 	game.request_refused.connect(_on_request_refused)
 
@@ -34,7 +37,7 @@ func refresh() -> void:
 	var player := game.get_local_player(seat)
 	if not is_visible_in_tree() or player == null:
 		return
-	var side := game.get_side(player.team)
+	var side := game.get_next_side(player.team)
 	var is_open := func(loadout: FlankLoadout) -> bool:
 		return loadout != null and (loadout.side in [FlankLoadout.FOR_ANY, side] or not side)
 	var before := _offered.duplicate()

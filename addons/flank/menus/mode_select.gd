@@ -5,6 +5,8 @@ extends Control
 signal chosen(ruleset: FlankRuleset, local_players: int)
 signal closed
 
+const Needs := preload("../prefabs/match/needs.gd")
+
 @export var game: FlankMatch
 
 @onready var _skill: OptionButton = %Skill
@@ -12,6 +14,8 @@ signal closed
 
 
 func _ready() -> void:
+	if not Needs.check(self, [&"game"]):
+		return
 	for ruleset: FlankRuleset in game.rulesets.filter(is_instance_valid):
 		var button := Button.new()
 		button.name = ruleset.ruleset_name.to_pascal_case()

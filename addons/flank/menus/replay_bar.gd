@@ -4,6 +4,7 @@ extends CanvasLayer
 ## The viewer wants to play on from here.
 signal take_over_asked
 
+const Needs := preload("../prefabs/match/needs.gd")
 const Actions := preload("../prefabs/player/actions.gd")
 const Words := preload("../hud/match/words.gd")
 
@@ -21,6 +22,8 @@ const SKIP_SECONDS := 10.0
 
 
 func _ready() -> void:
+	if not Needs.check(self, [&"replay"]):
+		return
 	for action in KEYS:
 		Actions.add(action, KEYS[action][0], KEYS[action][1])
 

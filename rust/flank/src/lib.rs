@@ -80,4 +80,5 @@ pub use glam::{Affine3A, Quat, Vec2, Vec3};
 #[doc = include_str!("../../../docs/lockstep.md")]
 #[doc = include_str!("../../../docs/gadgets.md")]
 #[doc = include_str!("../../../docs/planning.md")]
+#[doc = include_str!("../../../docs/matches.md")]
 struct Manual;

@@ -3,6 +3,8 @@ extends "part.gd"
 
 const WALL := Color(0.62, 0.7, 0.78, 0.85)
 const CELL := 0.5
+## The walls are found over several frames.
+const ROWS_PER_FRAME := 3
 
 ## How far it shows to each side.
 @export_range(5, 200, 1, "suffix:m") var reach := 28.0
@@ -13,11 +15,14 @@ const CELL := 0.5
 @export var world: FlankWorld
 
 var _plan: ImageTexture
+var _image: Image
+var _row := 0
 
 
 func _process(_delta: float) -> void:
 	if is_visible_in_tree() and game.phase > FlankMatch.PHASE_NONE:
-		_plan = _plan if _plan != null or world == null else _survey()
+		if _plan == null and world != null:
+			_survey()
 		queue_redraw()
 
 
@@ -56,14 +61,17 @@ static func _flat(point: Vector3) -> Vector2:
 	return Vector2(point.x, point.z)
 
 
-func _survey() -> ImageTexture:
+func _survey() -> void:
 	var cells := Vector2i(area.size / CELL).clamp(Vector2i.ONE, Vector2i.ONE * 512)
-	var image := Image.create_empty(cells.x, cells.y, false, Image.FORMAT_RGBA8)
+	if _image == null:
+		_image = Image.create_empty(cells.x, cells.y, false, Image.FORMAT_RGBA8)
 	var step := area.size / Vector2(cells)
-	for row in cells.y:
+	for row in range(_row, mini(_row + ROWS_PER_FRAME, cells.y)):
 		for column in cells.x:
 			var corner := area.position + step * Vector2(column, row)
 			var from := Vector3(corner.x, height, corner.y)
 			if not world.is_line_clear(from, from + Vector3(step.x, 0.0, step.y)):
-				image.set_pixel(column, row, WALL)
-	return ImageTexture.create_from_image(image)
+				_image.set_pixel(column, row, WALL)
+	_row += ROWS_PER_FRAME
+	if _row >= cells.y:
+		_plan = ImageTexture.create_from_image(_image)

@@ -1,6 +1,7 @@
 extends Control
 ## A part of the HUD of a match.
 
+const Needs := preload("../../prefabs/match/needs.gd")
 const Options := preload("../../menus/options.gd")
 const Words := preload("words.gd")
 
@@ -16,9 +17,7 @@ func _enter_tree() -> void:
 		game = above.get(&"game") as FlankMatch
 		seat = above.get(&"seat") if game != null and &"seat" in above else seat
 		above = above.get_parent()
-	if game == null:
-		push_error("%s: set its game to the level's FlankMatch." % get_path())
-		process_mode = PROCESS_MODE_DISABLED
+	Needs.check(self, [&"game"])
 
 
 ## The player whom it is for, or null for an onlooker.

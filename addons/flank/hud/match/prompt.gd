@@ -1,8 +1,10 @@
 extends "part.gd"
 ## What the player can do for the objective, and when they are back. It shows and uses rewards.
 
-const Actions := preload("../../prefabs/player/actions.gd")
+const Bindings := preload("../../menus/bindings.gd")
 
+## On a gamepad a tap of the button is for the fire mode, so a reward needs it held.
+const HOLD_SECONDS := 0.4
 const REWARDS: Array[StringName] = [&"radar", &"supply_drop", &"air_strike"]
 const WORK: Dictionary[int, String] = {
 	FlankSite.KIND_BOMB: "Hold %s to plant the bomb",
@@ -10,11 +12,15 @@ const WORK: Dictionary[int, String] = {
 	FlankSite.KIND_TERMINAL: "Hold %s to hack",
 }
 
+var _on_gamepad := false
+## How much longer the button has to be held, or INF.
+var _hold_left := INF
+
 @onready var _text: Label = %Text
 @onready var _progress: ProgressBar = %Progress
 
 
-func _process(_delta: float) -> void:
+func _process(delta: float) -> void:
 	var player := viewer()
 	visible = player != null and game.phase < FlankMatch.PHASE_BREAK
 	if not visible:
@@ -26,19 +32,34 @@ func _process(_delta: float) -> void:
 	var rewards := Array(player.rewards).map(
 		func(kind: int) -> String: return Words.of(REWARDS[kind])
 	)
-	var key := Actions.key_of(&"flank_reward")
+	var key := (tr("Hold %s") if _on_gamepad else "%s") % _key_of(&"flank_reward")
+	_hold_left -= delta
+	if _hold_left <= 0.0:
+		_hold_left = INF
+		if rewards and Input.is_action_pressed(&"flank_reward"):
+			game.use_reward(player.id)
 	(%Rewards as Label).text = "%s  %s" % [key, ", ".join(rewards)] if rewards else ""
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if visible and event.is_action_pressed(&"flank_reward") and viewer().rewards:
+	if event.is_pressed():
+		_on_gamepad = Bindings.is_of_gamepad(event)
+	if not visible or not event.is_action(&"flank_reward") or event.is_echo():
+		return
+	if _on_gamepad:
+		_hold_left = HOLD_SECONDS if event.is_pressed() else INF
+	elif event.is_pressed() and viewer().rewards:
 		game.use_reward(viewer().id)
+
+
+func _key_of(action: StringName) -> String:
+	return "[%s]" % Bindings.describe(action, _on_gamepad)
 
 
 func _advice(player: FlankMatchPlayer, goal: FlankGoal) -> String:
 	if goal != null:
 		var text := "Hold %s to defuse" if goal.owning_team >= 0 else WORK[goal.kind]
-		return tr(text) % Actions.key_of(&"flank_interact")
+		return tr(text) % _key_of(&"flank_interact")
 	if player.respawn_seconds >= 0.0:
 		return tr("Back in %d") % ceili(player.respawn_seconds)
 	if player.actor == null or not player.actor.is_alive():

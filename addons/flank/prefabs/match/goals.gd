@@ -1,6 +1,7 @@
 extends Node3D
 ## Draws the goals of a match in the level, and lights the torches at night.
 
+const Needs := preload("needs.gd")
 const Options := preload("../../menus/options.gd")
 const Speaker := preload("../../sounds/speaker.gd")
 
@@ -19,6 +20,10 @@ const RINGLESS: Array[int] = [FlankSite.KIND_TAG, FlankSite.KIND_SUPPLY, FlankSi
 
 var _shown: Dictionary[int, Node3D] = {}
 var _until_beep := 0.0
+
+
+func _ready() -> void:
+	Needs.check(self, [&"game"])
 
 
 func _process(delta: float) -> void:

@@ -5,6 +5,7 @@ extends CanvasLayer
 ## is a gamepad for everyone. The render layers 13 to 20 keep each one's weapon out of the others'
 ## views, and their body out of their own.
 
+const Needs := preload("needs.gd")
 const Screen := preload("screen.gd")
 
 const BODY_LAYER := 12
@@ -24,6 +25,8 @@ var _screens: Array[Screen] = []
 
 
 func _ready() -> void:
+	if not Needs.check(self, [&"game", &"world"]):
+		return
 	get_tree().node_added.connect(_on_node_added)
 	split(game.local_players)
 

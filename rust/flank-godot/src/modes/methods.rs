@@ -253,6 +253,16 @@ impl FlankMatch {
         side.show()
     }
 
+    /// The part that a team chooses loadouts for. In a break it is that of the next round.
+    #[func]
+    fn get_next_side(&self, team: i64) -> i64 {
+        let team = i32::try_from(team).ok().filter(|team| *team >= 0);
+        let side = self
+            .guest
+            .read(|_, sim| Some(sim.contest()?.next_side(sim.ruleset()?, team?)));
+        side.unwrap_or_default().show()
+    }
+
     /// One of the ruleset's slots.
     #[func]
     fn get_slot(&self, slot: StringName) -> Variant {
@@ -299,6 +309,22 @@ impl FlankMatch {
         let Some((rulesets, fighter)) = rulesets.zip(Self::fighter(&this, &stage)) else {
             return Error::ERR_INVALID_DATA;
         };
+        let is_playable = rulesets.iter().enumerate().try_for_each(|(place, rules)| {
+            if rulesets[..place]
+                .iter()
+                .any(|other| other.name == rules.name)
+            {
+                return Err(Invalid::new(
+                    "ruleset_name",
+                    format!("{:?} in two rulesets", rules.name),
+                    "different in each",
+                ));
+            }
+            stage.sim.borrow().check_ruleset(rules)
+        });
+        if is_playable.or_report(&this).is_none() {
+            return Error::ERR_INVALID_DATA;
+        }
         (playlist.rulesets, playlist.fighter, playlist.content) =
             (rulesets, fighter, stage.own_content());
         let bytes = stage.sim.borrow().save_level_with(&playlist);

@@ -18,7 +18,7 @@ flank_class! {
     /// Records its world, and plays a recording in it. For the RTS, see [FlankLockstep].
     ///
     /// A recording has all that scripts and players did to the simulation, so while it plays, what they do now has no effect.
-    /// Signals are emitted as they were. Only a machine that decides can record, and only one that is offline can play.
+    /// Signals are emitted as they were. Leaving the tree ends both. Only a machine that decides can record, and only one that is offline can play.
     class FlankReplay: Node {
         #[init(val = 1.0)]
         pace: f32,
@@ -275,8 +275,22 @@ impl INode for FlankReplay {
                 .enter(&this)
                 .inspect(|stage| stage.replays.node.set(Handle::of(Some(&this))));
             self.retuned();
-        } else if what == NodeNotification::EXIT_TREE {
-            self.guest.exit();
+        } else if what == NodeNotification::EXIT_TREE
+            && let Some(stage) = self.guest.exit()
+            && let Ok(mut sim) = stage.sim.try_borrow_mut()
+        {
+            // No node is left that could end them.
+            stage
+                .replays
+                .recorder
+                .take()
+                .map(|recorder| recorder.finish(&mut sim));
+            stage
+                .replays
+                .playback
+                .take()
+                .into_iter()
+                .for_each(|playback| playback.take_over(&mut sim));
         }
     }
 }

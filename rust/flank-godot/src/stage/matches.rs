@@ -128,8 +128,8 @@ impl Stage {
     pub fn seat_everyone(&self) -> Option<()> {
         let node = self.matches.node()?;
         let (count, name) = (node.bind().locals, node.bind().own_name.to_string());
-        let seated = self.local_players(&self.sim.borrow()).count() as u32;
-        for id in (seated + 1..=count).filter(|_| !self.online.is_dedicated()) {
+        let is_short = || self.local_players(&self.sim.borrow()).count() < count as usize;
+        for id in (1..=count).filter(|_| !self.online.is_dedicated() && is_short()) {
             self.seat_person(
                 id.into(),
                 &if id == 1 {

@@ -21,6 +21,9 @@ use crate::peer::{LinkEvent, LinkId, Peer, Sockets};
 use crate::runtime;
 use crate::{Problem, Reason};
 
+/// The usual 208 KiB overflows when hundreds of clients send in one tick.
+const RECEIVE_BYTES: usize = 4 << 20;
+
 struct Quic {
     reports: UnboundedReceiver<Report>,
     links: BTreeMap<LinkId, Outbox>,
@@ -70,6 +73,8 @@ fn endpoint(address: SocketAddr) -> Result<Endpoint, Problem> {
     let socket = UdpSocket::bind(address).map_err(|error| {
         Reason::Network.because(format!("cannot listen on {address} ({error})"))
     })?;
+    // The system may grant less, which only costs packets under load.
+    _ = socket2::SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BYTES);
     Ok(Endpoint::new(
         EndpointConfig::default(),
         None,

@@ -242,6 +242,13 @@ impl Contest {
         }
     }
 
+    /// The part that a team chooses loadouts for: in a break, that of the next round.
+    pub fn next_side(&self, rules: &super::Ruleset, team: i32) -> Side {
+        let swaps =
+            self.phase == Phase::Break && rules.attackers_after(self.round) != self.attackers;
+        self.side(if swaps { 1 - team } else { team })
+    }
+
     /// Whether people can be hurt, and objectives played.
     pub fn is_live(&self) -> bool {
         self.phase == Phase::Play && self.interlude.as_ref().is_none_or(|state| !state.freezes)

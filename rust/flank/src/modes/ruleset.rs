@@ -240,6 +240,14 @@ impl Ruleset {
     /// The most people and bots in a match.
     pub const SEATS: u32 = 128;
 
+    /// The team that attacks once so many rounds have been played.
+    pub(crate) fn attackers_after(&self, rounds: u32) -> i32 {
+        let swaps = rounds
+            .checked_div(self.swap_rounds)
+            .filter(|_| self.objective != Objective::Waves);
+        (swaps.unwrap_or(0) % 2) as i32
+    }
+
     /// The teams that people can join, and the seats of each.
     pub fn seating(&self) -> (u32, u32) {
         match self.team_count {

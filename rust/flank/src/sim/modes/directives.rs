@@ -67,6 +67,10 @@ impl Sim {
                 "given one",
             ));
         }
+        // People stay together only where bots can even the teams out.
+        let keeps_teams = self
+            .ruleset()
+            .is_some_and(|before| before.team_count == rules.team_count);
         let (people, teams) = (
             self.stop_match(),
             vec![Team::default(); rules.seating().0.max(2) as usize],
@@ -81,10 +85,24 @@ impl Sim {
             ..Referee::told(rules, game)
         };
         self.proclaim(NewsKind::PhaseChanged.news());
+        let share = people.len().div_ceil(referee.rules.seating().0 as usize);
         for person in people {
+            let has_room = |team: &i32| {
+                referee.rules.fills_with_bots
+                    || referee
+                        .game
+                        .players
+                        .iter()
+                        .filter(|other| other.team == Some(*team))
+                        .count()
+                        < share
+            };
             // Those for whom the new rules have no seat look on.
             let seats = [
-                person.team.map(Seat::Team),
+                person
+                    .team
+                    .filter(|team| keeps_teams && has_room(team))
+                    .map(Seat::Team),
                 Some(Seat::Any),
                 Some(Seat::Spectator),
             ];
@@ -246,6 +264,10 @@ impl Referee {
         request: Request,
     ) -> Result<(), CommandError> {
         let player = &self.game.players[place];
+        let side = player
+            .team
+            .map(|team| self.game.next_side(&self.rules, team))
+            .unwrap_or_default();
         let (choice, picks) = match request {
             Request::Reward => return Ok(self.use_reward(sim, place)?),
             Request::Seat(seat) if player.kind == PlayerKind::Human => {
@@ -257,13 +279,9 @@ impl Referee {
             }
             Request::Seat(_) | Request::Forfeit => return Err(refusal::NO_ROUND.into()),
             Request::Loadout(name) => {
-                // In a break the sides may be about to swap.
-                let is_open = |side: crate::modes::Side| {
-                    self.game.phase == Phase::Break || side.admits(self.side_of(player))
-                };
                 self.rules
                     .loadout(&name)
-                    .filter(|loadout| is_open(loadout.side))
+                    .filter(|loadout| loadout.side.admits(side))
                     .ok_or(refusal::NOT_OFFERED)?;
                 (!self.is_taken(player, &name))
                     .then_some(())
@@ -272,7 +290,7 @@ impl Referee {
             }
             Request::Picks(picks) => self
                 .rules
-                .assemble(&picks, self.side_of(player))
+                .assemble(&picks, side)
                 .map(|_| (None, Some(picks)))?,
         };
         (

@@ -72,12 +72,7 @@ impl Referee {
 
     fn begin_round(&mut self, sim: &mut Sim) {
         let (rules, game) = (self.rules.clone(), &mut self.game);
-        game.attackers = (game
-            .round
-            .checked_div(rules.swap_rounds)
-            .filter(|_| rules.objective != Objective::Waves)
-            .unwrap_or(0)
-            % 2) as i32;
+        game.attackers = rules.attackers_after(game.round);
         game.round += 1;
         (
             game.outcome,
@@ -92,7 +87,7 @@ impl Referee {
             .for_each(|team| (team.score, team.radar_until) = (0, 0));
         sim.reset_level();
         self.dismiss_extras(sim);
-        self.fill_seats();
+        self.fill_seats(sim);
         self.lay_goals(sim);
         self.call(sim, Hook::RoundStart, None, [None; 2]);
         self.spawn_all(sim);

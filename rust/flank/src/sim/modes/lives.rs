@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::{Fall, Referee, Sim};
 use crate::modes::{GoalKind, Loadout, News, NewsKind, Objective, Phase, Player, PlayerKind, Side};
-use crate::{ActorDefinition, Change, Command};
+use crate::{ActorDefinition, Change, Command, Damage};
 
 const KILL_POINTS: i32 = 100;
 /// The team of the hostage's actor, which is hostile to both sides so that either can kill him.
@@ -16,6 +16,8 @@ const NOBODY: i32 = -1;
 const ELBOW_ROOM: f32 = 1.0;
 /// An enemy further than this from a spawn point counts as no nearer.
 const FAR_ENOUGH: f32 = 25.0;
+/// How far below the level a fall ends.
+const ABYSS: f32 = 10.0;
 
 impl Referee {
     pub(super) fn side_of(&self, player: &Player) -> Side {
@@ -247,6 +249,25 @@ impl Referee {
         for place in places {
             self.find_start(sim, place, true)
                 .and_then(|pose| self.spawn_at(sim, place, pose));
+        }
+    }
+
+    /// Kills whoever has dropped below all of the level.
+    pub(super) fn lose_the_fallen(&self, sim: &mut Sim) {
+        for player in &self.game.players {
+            let is_lost = sim.body_of(player).is_some_and(|(_, actor)| {
+                actor.is_alive()
+                    && actor.velocity().y < -5.0
+                    && sim
+                        .level
+                        .iter()
+                        .all(|(.., body)| actor.position().y < body.bounds().min.y - ABYSS)
+            });
+            if let Some(key) = player.key.clone().filter(|_| is_lost) {
+                let mut damage = Damage::new(1e6);
+                damage.kind = Name::fixed("fall");
+                _ = sim.enact(Command::Actor(key, Change::Damage(damage)));
+            }
         }
     }
 

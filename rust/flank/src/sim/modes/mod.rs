@@ -134,6 +134,7 @@ impl Referee {
         if !matches!(self.game.phase, Phase::Setup | Phase::Play) {
             return;
         }
+        self.lose_the_fallen(sim);
         self.bring_back(sim);
         if self.game.is_live() {
             self.step_loot(sim);

@@ -193,10 +193,19 @@ impl Referee {
     ) -> Option<()> {
         let is_full =
             team.is_some_and(|team| self.members(team).count() >= self.rules.seating().1 as usize);
+        let spent = self.game.player(id)?.spent;
+        let is_out = |spent| {
+            self.rules.lives > 0 && spent >= self.rules.lives && self.game.phase == Phase::Play
+        };
+        // One who is out takes no life from the team. A bot too many goes at the next round.
         let bot = self
             .members(team?)
-            .filter(|member| is_full && member.kind == PlayerKind::Bot)
-            .min_by_key(|bot| bot.points);
+            .filter(|member| {
+                is_full
+                    && member.kind == PlayerKind::Bot
+                    && (is_out(member.spent) || !is_out(spent))
+            })
+            .min_by_key(|bot| (is_out(bot.spent), bot.points));
         let left = bot.map(|bot| self.prospects(sim, bot));
         bot.map(|bot| bot.id).and_then(|bot| self.remove(sim, bot));
         let (place, rules, phase) = (self.place_of(id)?, &self.rules, self.game.phase);
@@ -243,8 +252,9 @@ impl Referee {
     fn vacate(&mut self, sim: &mut Sim, place: usize) -> Option<()> {
         let (spent, respawn) = self.prospects(sim, &self.game.players[place]);
         self.despawn(sim, place);
-        let team = self.game.players[place].team.filter(|_| {
+        let team = self.game.players[place].team.filter(|team| {
             self.rules.fills_with_bots
+                && self.members(*team).count() <= self.rules.seating().1 as usize
                 && matches!(self.game.phase, Phase::Setup | Phase::Play | Phase::Break)
                 && self.game.players.len() < Contest::ROOM - 16
         })?;
@@ -299,8 +309,16 @@ impl Referee {
         Ok(())
     }
 
-    pub(super) fn fill_seats(&mut self) {
+    pub(super) fn fill_seats(&mut self, sim: &mut Sim) {
         let (teams, seats) = self.rules.seating();
+        while let Some(spare) = self.game.players.iter().rfind(|player| {
+            player.kind == PlayerKind::Bot
+                && player
+                    .team
+                    .is_some_and(|team| self.members(team).count() > seats as usize)
+        }) {
+            self.remove(sim, spare.id);
+        }
         for team in 0..if self.rules.fills_with_bots {
             teams as i32
         } else {

@@ -222,7 +222,7 @@ fn a_person_takes_a_bots_seat_and_a_bot_theirs_and_they_get_their_score_back() {
     scene.step(1);
     assert_eq!(count(&scene), (3, 4));
     scene.join(2, Seat::Any).unwrap();
-    scene.step(1);
+    scene.run(4.1);
     assert_eq!(
         (count(&scene), scene.player(2).kills, scene.player(2).team),
         ((2, 4), 1, Some(1))
@@ -381,4 +381,68 @@ fn one_who_looks_on_and_comes_back_waits_as_the_dead_do() {
     assert!(scene.player(1).actor().is_none());
     scene.run(0.2);
     assert!(scene[scene.of(1)].is_alive());
+}
+
+#[test]
+fn one_who_is_out_takes_no_life_from_any_team_by_changing_seats() {
+    let mut scene = started("search_and_destroy", 1, |rules| {
+        (rules.fills_with_bots, rules.team_size) = (true, 2)
+    });
+    scene.kill(1, 1);
+    scene.step(1);
+    for seat in [
+        Seat::Spectator,
+        Seat::Team(0),
+        Seat::Team(1),
+        Seat::Spectator,
+        Seat::Team(1),
+    ] {
+        scene
+            .direct(Directive::Ask(1, Request::Seat(seat)))
+            .unwrap();
+        scene.step(1);
+        assert_eq!(
+            scene
+                .sim
+                .actors()
+                .filter(|(.., actor)| actor.is_alive())
+                .count(),
+            3
+        );
+    }
+    scene
+        .direct(Directive::EndRound(None, "test".into()))
+        .unwrap();
+    scene.run(6.2);
+    assert_eq!(
+        [0, 1].map(|team| scene
+            .game()
+            .players
+            .iter()
+            .filter(|player| player.team == Some(team))
+            .count()),
+        [2, 2]
+    );
+}
+
+#[test]
+fn the_people_of_a_horde_are_shared_out_between_two_teams() {
+    let mut scene = started("horde", 4, |_| {});
+    scene.apply(Directive::Start(rules("team_deathmatch", |_| {}), fighter()).into());
+    assert_eq!(
+        [1, 2, 3, 4].map(|id| scene.player(id).team.unwrap()),
+        [0, 1, 0, 1]
+    );
+}
+
+#[test]
+fn one_who_falls_off_the_map_dies() {
+    let mut scene = docks("team_deathmatch", 1, |rules| {
+        (rules.fills_with_bots, rules.warm_up_seconds) = (false, 0.0)
+    });
+    (1..=2).for_each(|id| scene.join(id, Seat::Any).unwrap());
+    scene.step(1);
+    scene.put(1, Vec3::new(2000.0, 0.0, 0.0));
+    scene.run(3.0);
+    assert_eq!([1, 2].map(|id| scene.player(id).deaths), [1, 0]);
 }

@@ -227,3 +227,27 @@ fn an_air_strike_gives_warning_kills_in_the_open_and_spares_who_has_a_roof() {
         (8, 8, 100.0)
     );
 }
+
+#[test]
+fn the_operator_that_is_chosen_in_a_break_is_for_the_side_of_the_next_round() {
+    let mut scene = docks("siege_bomb", 1, |rules| {
+        (
+            rules.warm_up_seconds,
+            rules.setup_seconds,
+            rules.swap_rounds,
+        ) = (0.0, 0.0, 1)
+    });
+    scene.join(1, Seat::Team(0)).unwrap();
+    scene.step(1);
+    scene
+        .direct(Directive::EndRound(None, "test".into()))
+        .unwrap();
+    let [attacker, defender] = ["spark", "trapper"]
+        .map(|name| scene.direct(Directive::Ask(1, Request::Loadout(name.into()))));
+    assert_eq!(
+        [attacker, defender],
+        [Err(refusal::NOT_OFFERED.into()), Ok(())]
+    );
+    scene.run(6.2);
+    assert_eq!(scene.player(1).loadout, Some("trapper".into()));
+}

@@ -154,16 +154,14 @@ fn nothing_changes_a_replay_until_it_is_taken_over() {
     playback.take_over(&mut scene.sim);
     let bot = scene.game().players[1].id;
     scene.direct(Directive::HandOver(bot, Some(1))).unwrap();
-    scene.run(0.5);
-    let before = [1, bot].map(|id| scene[scene.of(id)].position());
-    scene.run(1.5);
+    scene.run(6.0);
     assert_eq!(
         [1, bot].map(|id| scene.player(id).kind),
         [PlayerKind::Bot, PlayerKind::Human]
     );
-    assert!(
-        scene[scene.of(1)].position().distance(before[0]) > 1.0
-            && scene[scene.of(bot)].position().distance(before[1]) < 1.0
+    assert_eq!(
+        [1, bot].map(|id| scene.shots(scene.of(id)).count() > 0),
+        [true, false]
     );
 }
 
