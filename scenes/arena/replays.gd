@@ -5,7 +5,7 @@ signal chosen(path: String)
 
 const KEPT := 8
 
-static var folder := "user://replays"
+static var folder := "user://match_replays"
 
 
 func _ready() -> void:

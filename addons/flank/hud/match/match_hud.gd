@@ -28,6 +28,11 @@ func _process(_delta: float) -> void:
 		(%Scoreboard as Control).hide()
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PAUSED and get_tree().has_group(&"flank_open_menus"):
+		hide()
+
+
 func _unhandled_input(event: InputEvent) -> void:
 	if visible and event.is_action(&"flank_scoreboard") and not event.is_echo():
 		(%Scoreboard as Control).visible = event.is_pressed()

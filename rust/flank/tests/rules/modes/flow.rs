@@ -437,12 +437,9 @@ fn the_people_of_a_horde_are_shared_out_between_two_teams() {
 
 #[test]
 fn one_who_falls_off_the_map_dies() {
-    let mut scene = docks("team_deathmatch", 1, |rules| {
-        (rules.fills_with_bots, rules.warm_up_seconds) = (false, 0.0)
-    });
-    (1..=2).for_each(|id| scene.join(id, Seat::Any).unwrap());
-    scene.step(1);
-    scene.put(1, Vec3::new(2000.0, 0.0, 0.0));
+    let mut scene = started("team_deathmatch", 2, |_| {});
+    scene.put(1, Vec3::new(600.0, 0.0, 0.0));
+    scene.put(2, Vec3::new(0.0, 12.0, 0.0));
     scene.run(3.0);
     assert_eq!([1, 2].map(|id| scene.player(id).deaths), [1, 0]);
 }
