@@ -55,7 +55,7 @@ func _process(delta: float) -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if stack.top() == null and event.is_action_pressed(&"flank_pause"):
+	if stack.top() == null and event.is_action_pressed(&"flank_menu"):
 		get_viewport().set_input_as_handled()
 		var player := game.get_local_player()
 		var is_seated := player != null and player.team >= 0

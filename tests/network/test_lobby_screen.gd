@@ -51,7 +51,7 @@ func test_quick_match_is_one_click_with_the_stand_ins_in_both_games():
 		await until(func(): return online.lobby.state == FlankLobby.STATE_PLAYING)
 		check(online.lobby.local_member.is_owner and not online.screen.visible)
 		if mode == "arena":
-			await until(func(): return online.stage.game.get_players().size() > 0 and online.stage.game.get_local_player())
+			await until(func(): return online.stage.game.get_local_player() != null)
 		else:
 			await until(func(): return online.stage.lockstep.tick > 5)
 		online.lobby.end_match()

@@ -10,7 +10,7 @@ const ADDED: Dictionary[StringName, Array] = {
 	&"flank_watch": [KEY_U, JOY_BUTTON_MISC1],
 	&"flank_reward": [KEY_5, JOY_BUTTON_DPAD_UP],
 	&"flank_scoreboard": [KEY_TAB, JOY_BUTTON_BACK],
-	&"flank_pause": [KEY_ESCAPE, JOY_BUTTON_START],
+	&"flank_menu": [KEY_ESCAPE, JOY_BUTTON_START],
 }
 const PAD_BUTTONS := "A B X Y Back Guide Start LS RS LB RB Up Down Left Right"
 const PAD_AXES: Array[String] = [

@@ -25,7 +25,7 @@ func _ready() -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	var closes := event.is_action_pressed(&"flank_pause") and not _is_rooted
+	var closes := event.is_action_pressed(&"flank_menu") and not _is_rooted
 	if top() != null and (event.is_action_pressed(&"ui_cancel") or closes):
 		get_viewport().set_input_as_handled()
 		back()

@@ -12,7 +12,7 @@ const PRESSES: Dictionary[StringName, Array] = {
 	&"flank_sneak": [KEY_G, JOY_BUTTON_DPAD_LEFT],
 	&"flank_showdown": [KEY_SPACE, JOY_BUTTON_Y],
 	&"flank_trigger": [KEY_ENTER, JOY_BUTTON_DPAD_UP],
-	&"flank_watch": [KEY_R, JOY_BUTTON_DPAD_DOWN],
+	&"flank_review": [KEY_R, JOY_BUTTON_DPAD_DOWN],
 	&"flank_pass_turn": [KEY_T, JOY_BUTTON_DPAD_RIGHT],
 	&"flank_pause": [KEY_P, JOY_BUTTON_START],
 	&"flank_quick_save": [KEY_F5, JOY_BUTTON_LEFT_STICK],

@@ -58,7 +58,7 @@ func _exit_tree() -> void:
 func _process(_delta: float) -> void:
 	var states := PackedStringArray()
 	if showdown != null and showdown.is_watching:
-		states.append("REPLAY   %s stop" % Actions.key_of(&"flank_watch"))
+		states.append("REPLAY   %s stop" % Actions.key_of(&"flank_review"))
 	elif showdown != null and showdown.active:
 		var counts := [
 			showdown.get_orders().size(), showdown.max_orders, Actions.key_of(&"flank_trigger")
@@ -105,9 +105,9 @@ func _work_showdown(event: InputEvent) -> void:
 	elif event.is_action_pressed(&"flank_trigger") and showdown.active:
 		party.is_paused = false
 		showdown.trigger()
-	elif event.is_action_pressed(&"flank_watch") and showdown.is_watching:
+	elif event.is_action_pressed(&"flank_review") and showdown.is_watching:
 		showdown.stop_watching()
-	elif event.is_action_pressed(&"flank_watch"):
+	elif event.is_action_pressed(&"flank_review"):
 		party.is_paused = false
 		_complain(showdown.watch())
 
