@@ -79,10 +79,11 @@ pub fn open(clients: u32, link: &str) -> Result<()> {
 }
 
 /// Lets a dedicated server and two clients play a scripted match, in real time.
-pub fn autoplay(game: impl Fn() -> Command) -> Result<()> {
+/// `server` is an exported one. Without it, the game is told to serve.
+pub fn autoplay(server: Option<Command>, game: impl Fn() -> Command) -> Result<()> {
     thread::scope(|scope| {
-        let start = |title: &'static str, arguments: &[&str]| {
-            let (mut game, (sender, lines)) = (game(), mpsc::channel());
+        let start = |title: &'static str, mut game: Command, arguments: &[&str]| {
+            let (sender, lines) = mpsc::channel();
             game.args([
                 "--headless",
                 "--max-fps",
@@ -100,14 +101,17 @@ pub fn autoplay(game: impl Fn() -> Command) -> Result<()> {
             };
             (scope.spawn(run), lines)
         };
-        let (server, lines) = start("Server", &["--server", "--port=0"]);
+        let (server, lines) = match server {
+            Some(server) => start("Server", server, &["--port=0"]),
+            None => start("Server", game(), &["--server", "--port=0"]),
+        };
         let port = port_in(&lines)?;
-        let (early, lines) = start("Early", &["--join", &port, "--link=average"]);
+        let (early, lines) = start("Early", game(), &["--join", &port, "--link=average"]);
         lines
             .iter()
             .find(|line| line == "autoplay: it moves")
             .context("the first client never moved")?;
-        let (late, _) = start("Late", &["--join", &port]);
+        let (late, _) = start("Late", game(), &["--join", &port]);
         [late, early, server]
             .into_iter()
             .try_for_each(|run| run.join().ok().context("a thread panicked")?)

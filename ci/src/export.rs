@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::extension::{self, Library, Profile};
 use crate::godot::{self, Godot};
-use crate::{files, install, play};
+use crate::{arena, files, install, play};
 
 pub const RELEASE: &str = "--export-release";
 
-/// Exports the showcase, and plays the build.
+/// Exports the showcase, and on Linux its dedicated server, and plays the builds.
 pub fn showcase(profile: Profile) -> Result<()> {
     let godot = Godot::with_showcase()?;
     extension::build(Library::Template, profile)?;
@@ -38,6 +38,18 @@ pub fn showcase(profile: Profile) -> Result<()> {
         .collect();
     ensure!(missing.is_empty(), "the exported game lacks {missing:?}");
     println!("Exported {}, which plays with no error.", game.display());
+    if OS == "linux" {
+        let server = files::fresh_output("server")?.join("flank_server.x86_64");
+        export_preset(
+            &godot,
+            &files::root(),
+            "Dedicated server",
+            &server,
+            template,
+        )?;
+        arena::autoplay(Some(godot::command(&server)), || godot::command(&game))?;
+        println!("Exported {}, on which two of those play.", server.display());
+    }
     Ok(())
 }
 
@@ -60,11 +72,23 @@ pub fn export(godot: &Godot, project: &Path, folder: &Path, template: &str) -> R
         _ => ("Linux", "flank.x86_64", None),
     };
     let target = folder.join(target);
+    export_preset(godot, project, preset, &target, template)?;
+    Ok(inside.map_or(target.clone(), |program| target.join(program)))
+}
+
+fn export_preset(
+    godot: &Godot,
+    project: &Path,
+    preset: &str,
+    target: &Path,
+    template: &str,
+) -> Result<()> {
     let mut command = godot.headless(project);
     if let Some(data) = install::templates(godot)? {
         command.env("XDG_DATA_HOME", data);
     }
-    command.args([template, preset]).arg(&target);
-    godot::record(command)?.check().context("cannot export")?;
-    Ok(inside.map_or(target.clone(), |program| target.join(program)))
+    command.args([template, preset]).arg(target);
+    godot::record(command)?
+        .check()
+        .with_context(|| format!("cannot export for {preset}"))
 }

@@ -1,7 +1,9 @@
 //! Building the extensions' libraries into the `bin` folders of their addons.
 
-use std::env::consts::{ARCH, DLL_EXTENSION, OS};
+use std::env;
+use std::env::consts::{ARCH, DLL_EXTENSION, EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -24,18 +26,56 @@ pub enum Library {
 
 #[derive(Clone, Copy)]
 pub enum Profile {
+    /// Quick to build. Both libraries are then the editor's.
     Dev,
     Release,
 }
 
-/// Builds both addons' libraries. Named together, they share one build of gdext.
+/// Each addon's folder, and the package of its library.
+pub const ADDONS: [(&str, &str); 2] = [("flank", "flank-godot"), ("flank_steam", "flank-steam")];
+
+/// Builds both addons' libraries into the showcase.
 pub fn build(library: Library, profile: Profile) -> Result<()> {
-    let (messages, root) = (
-        compile(&["flank-godot", "flank-steam"], library, profile)?,
-        files::root(),
-    );
-    install(&messages, "flank-godot", "flank", library, &root)?;
-    install(&messages, "flank-steam", "flank_steam", library, &root)?;
+    build_into(library, profile, &files::root())
+}
+
+pub fn build_into(library: Library, profile: Profile, project: &Path) -> Result<()> {
+    match profile {
+        Profile::Dev => install_addons(&build_workspace()?, library, project),
+        Profile::Release => build_with(cargo("build"), library, project),
+    }
+}
+
+/// Builds optimized libraries, by a command that takes the arguments of `cargo build`.
+pub fn build_with(mut command: Command, library: Library, project: &Path) -> Result<()> {
+    // Named together, the packages share one build of gdext.
+    command
+        .arg("--release")
+        .args(ADDONS.map(|(_, package)| format!("-p={package}")));
+    if let Library::Editor = library {
+        command.arg("--features=editor");
+    }
+    install_addons(&compile(command)?, library, project)
+}
+
+/// The one unoptimized build. It has the features that `cargo test --workspace` has, so nothing is compiled twice.
+fn build_workspace() -> Result<String> {
+    let mut command = cargo("build");
+    // Naming any test brings in the features of all development dependencies, and this one builds the flank program.
+    command.args(["--workspace", "--lib", "--bin=class-docs", "--test=lint"]);
+    compile(command)
+}
+
+/// An unoptimized program of the workspace. Cargo puts it beside this one.
+pub fn program(name: &str) -> Result<PathBuf> {
+    build_workspace()?;
+    Ok(env::current_exe()?.with_file_name(format!("{name}{EXE_SUFFIX}")))
+}
+
+fn install_addons(messages: &str, library: Library, project: &Path) -> Result<()> {
+    for (addon, package) in ADDONS {
+        install(messages, package, addon, library, project)?;
+    }
     // Valve's library comes with the steamworks-sys crate, and is never committed.
     let is_valves = |message: &Value| {
         message["reason"] == "build-script-executed"
@@ -43,7 +83,7 @@ pub fn build(library: Library, profile: Profile) -> Result<()> {
                 .as_str()
                 .is_some_and(|id| id.contains("steamworks-sys"))
     };
-    let folder = parse(&messages)
+    let folder = parse(messages)
         .find(is_valves)
         .and_then(|message| message["out_dir"].as_str().map(PathBuf::from));
     let name = steam_library(OS);
@@ -51,36 +91,23 @@ pub fn build(library: Library, profile: Profile) -> Result<()> {
         &folder
             .context("cargo did not build steamworks-sys")?
             .join(name),
-        &root.join("addons/flank_steam/bin").join(name),
+        &project.join("addons/flank_steam/bin").join(name),
     )
 }
 
-/// Builds a package that has the extension in it, as the library of a project's addon.
-pub fn build_package(
-    package: &str,
-    library: Library,
-    profile: Profile,
-    project: &Path,
-) -> Result<()> {
+/// Builds a package that has the extension in it, as the editor's library of a project's addon.
+pub fn build_package(package: &str, project: &Path) -> Result<()> {
     install(
-        &compile(&[package], library, profile)?,
+        &build_workspace()?,
         package,
         "flank",
-        library,
+        Library::Editor,
         project,
     )
 }
 
-fn compile(packages: &[&str], library: Library, profile: Profile) -> Result<String> {
-    let mut command = cargo("build");
-    command.args(packages.iter().map(|package| format!("-p={package}")));
+fn compile(mut command: Command) -> Result<String> {
     command.arg("--message-format=json-render-diagnostics");
-    if let Library::Editor = library {
-        command.arg("--features=editor");
-    }
-    if let Profile::Release = profile {
-        command.arg("--release");
-    }
     process::stdout(&mut command).context("cannot build the extension")
 }
 
@@ -106,7 +133,7 @@ fn parse(messages: &str) -> impl Iterator<Item = Value> {
         .filter_map(|line| serde_json::from_str(line).ok())
 }
 
-fn steam_library(os: &str) -> &'static str {
+pub fn steam_library(os: &str) -> &'static str {
     match os {
         "windows" => "steam_api64.dll",
         "macos" => "libsteam_api.dylib",

@@ -14,7 +14,7 @@ use crate::{files, install, process};
 /// Any patch release of this series will do.
 const SERIES: &str = "4.6";
 /// Longer than any healthy run.
-pub const TIME_LIMIT: Duration = Duration::from_secs(600);
+pub const TIME_LIMIT: Duration = Duration::from_secs(1200);
 
 pub struct Godot {
     pub program: PathBuf,
@@ -83,6 +83,8 @@ pub fn command(program: &Path) -> Command {
     let mut command = Command::new(program);
     // Containers run as root, and every warning fails a check.
     command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+    // An export with unoptimized libraries has the editor's, with their F1 pages.
+    command.env("GDRUST_SUPPRESSED_WARNINGS", "RegisterDocsInExport");
     command
 }
 

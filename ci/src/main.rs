@@ -14,8 +14,11 @@ mod install;
 mod lobby;
 mod log;
 mod matchmade;
+mod outside;
+mod package;
 mod play;
 mod process;
+mod surface;
 mod test;
 
 use std::process::ExitCode;
@@ -77,9 +80,25 @@ enum Task {
         #[arg(long)]
         debug: bool,
     },
+    /// Write a zip of each addon into build/package
+    Package(package::Arguments),
+    /// Build a Rust game and the flank program from the last commit, through a git URL
+    Outside,
+    /// Load and free every demo many times, and fail if anything is left behind
+    Leaks {
+        /// How often each demo is loaded
+        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(4..))]
+        rounds: u32,
+    },
+    /// Write the lists of all that is public into docs/surface
+    Surface {
+        /// Also when an entry would go, which breaks programs that use a release
+        #[arg(long)]
+        allow_removal: bool,
+    },
     /// Let two processes find each other by broadcast, between network namespaces (Linux, as root)
     Lan,
-    /// Write the class reference into docs/reference
+    /// Write the class reference into docs/reference, and the C# wrappers
     Docs,
     /// Compare Flank with plain Godot, or time one case
     Bench(bench::Arguments),
@@ -116,6 +135,10 @@ fn run(task: Task) -> Result<ExitCode> {
         } else {
             Profile::Release
         })?,
+        Task::Package(arguments) => package::run(&arguments)?,
+        Task::Outside => outside::run()?,
+        Task::Leaks { rounds } => play::leaks(&Godot::with_showcase()?, rounds)?,
+        Task::Surface { allow_removal } => surface::write(&Godot::with_showcase()?, allow_removal)?,
         Task::Lan => lobby::on_a_lan()?,
         Task::Docs => docs::write(&Godot::with_showcase()?)?,
         Task::Bench(arguments) => bench::run(&arguments)?,

@@ -4,13 +4,12 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cargo::cargo;
 use crate::godot::{self, Godot};
-use crate::{arena, files, process};
+use crate::{arena, extension, files};
 
 /// It is ended when this is dropped.
 struct Service(Child);
@@ -25,9 +24,7 @@ impl Drop for Service {
 fn start(folder: &Path, name: &str, settings: &str) -> Result<(Service, String)> {
     let path = folder.join(format!("{name}.toml"));
     fs::write(&path, settings)?;
-    // Cargo puts it beside this program.
-    let program = env::current_exe()?.with_file_name(format!("flank{}", env::consts::EXE_SUFFIX));
-    let mut command = Command::new(program);
+    let mut command = Command::new(extension::program("flank")?);
     command
         .args([name, "--config"])
         .arg(path)
@@ -64,8 +61,6 @@ fn play(godot: &Godot, folder: &Path, url: &str, name: &str) -> Result<u32> {
 }
 
 pub fn run(godot: &Godot) -> Result<()> {
-    // This builds the program as the Rust tests do, so that nothing is compiled twice.
-    process::run(cargo("test").args(["--quiet", "--workspace", "--no-run"]))?;
     let temporary = tempfile::tempdir()?;
     let folder = temporary.path();
     fs::copy(

@@ -41,6 +41,25 @@ pub fn autoplay(mut game: Command) -> Result<()> {
     process::record(game, godot::TIME_LIMIT, show)?.check_reached("autoplay: done")
 }
 
+/// Loads and frees each demo `rounds` times.
+pub fn leaks(godot: &Godot, rounds: u32) -> Result<()> {
+    let mut game = godot.headless(&files::root());
+    game.args([
+        "--fixed-fps",
+        "60",
+        "--script",
+        "res://tests/demo/leaks.gd",
+        "--",
+    ]);
+    game.arg(rounds.to_string());
+    let show = |line: &str| {
+        if line.starts_with("leaks:") {
+            println!("{line}");
+        }
+    };
+    process::record(game, godot::TIME_LIMIT * rounds, show)?.check_reached("leaks: done")
+}
+
 pub fn has_display() -> bool {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")

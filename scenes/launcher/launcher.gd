@@ -1,6 +1,6 @@
 extends Node3D
 ## The showcase's menu. With `-- --autoplay` it goes straight to the range and plays it.
-## With `--server`, `--host` or `--join` it goes to the arena.
+## With `--server`, `--host` or `--join`, or as a dedicated server, it goes to the arena.
 ## With `--battle` it goes to a scripted RTS match.
 ## With `--lobby`, or an invitation from Steam, it goes to the lobby.
 
@@ -23,7 +23,7 @@ func _ready() -> void:
 	if _has_obeyed:
 		return
 	_has_obeyed = true
-	if Array(OS.get_cmdline_user_args()).any(_goes_online):
+	if OS.has_feature("dedicated_server") or Array(OS.get_cmdline_user_args()).any(_goes_online):
 		_open.call_deferred(ARENA)
 	elif "--lobby" in OS.get_cmdline_user_args() or "+connect_lobby" in OS.get_cmdline_args():
 		_open.call_deferred(ONLINE)

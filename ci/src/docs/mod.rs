@@ -1,37 +1,39 @@
-//! The class reference in `docs/reference`, made from the extension's F1 pages.
+//! The class reference in `docs/reference` and the C# wrappers, made from the extension's F1 pages.
 
 mod bbcode;
+mod csharp;
 mod page;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use roxmltree::Document;
+use roxmltree::{Document, Node};
 
 use self::page::Class;
-use crate::cargo::cargo;
 use crate::godot::{self, Godot};
-use crate::{files, process};
+use crate::{extension, files, process};
 
+const FOLDER: &str = "docs/reference";
+const WRAPPERS: &str = "addons/flank/csharp/Flank.cs";
 const NOTICE: &str =
     "<!-- Written by `cargo xtask docs` from the doc comments in rust/flank-godot. -->";
 
 pub fn write(godot: &Godot) -> Result<()> {
     let pages = generate(godot)?;
-    files::remove_folder(&folder())?;
+    files::remove_folder(&files::root().join(FOLDER))?;
     for (name, text) in &pages {
-        files::write(&folder().join(name), text)?;
+        files::write(&files::root().join(name), text)?;
     }
-    println!("Wrote {} pages into {}", pages.len(), folder().display());
+    println!("Wrote {FOLDER} and {WRAPPERS}");
     Ok(())
 }
 
 pub fn check(godot: &Godot) -> Result<()> {
     let pages = generate(godot)?;
-    let mut names = BTreeSet::from_iter(files::sources(&folder(), &[""], "md")?);
+    let mut names = BTreeSet::from_iter(files::sources(&files::root(), &[FOLDER], "md")?);
     names.extend(pages.keys().cloned());
-    names.retain(|name| files::read(&folder().join(name)).ok().as_ref() != pages.get(name));
+    names.retain(|name| files::read(&files::root().join(name)).ok().as_ref() != pages.get(name));
     ensure!(
         names.is_empty(),
         "run `cargo xtask docs`, because these are out of date: {names:?}"
@@ -39,28 +41,17 @@ pub fn check(godot: &Godot) -> Result<()> {
     Ok(())
 }
 
-fn folder() -> PathBuf {
-    files::root().join("docs/reference")
-}
-
-/// The text of each page, by file name.
+/// The text of each file, by its path from the root.
 fn generate(godot: &Godot) -> Result<BTreeMap<String, String>> {
     // Godot knows the signatures and the defaults, and the extension knows the prose.
     let signatures = dump_signatures(godot)?;
     let signatures = parse(signatures.iter().map(String::as_str))?;
-    let prose = process::stdout(cargo("run").args(["--quiet", "-p=class-docs"]))?;
+    let prose = process::stdout(&mut Command::new(extension::program("class-docs")?))?;
     let prose = parse(prose.split_terminator('\0'))?;
 
     let mut classes = Vec::new();
-    for document in &signatures {
-        let signatures = document.root_element();
+    for signatures in for_scripts(&signatures) {
         let name = signatures.attribute("name");
-        // Neither is for scripts.
-        if signatures.attribute("inherits") == Some("EditorPlugin")
-            || name == Some("FlankSteamBackend")
-        {
-            continue;
-        }
         let prose = prose
             .iter()
             .map(Document::root_element)
@@ -78,12 +69,32 @@ fn generate(godot: &Godot) -> Result<BTreeMap<String, String>> {
     for class in &classes {
         index += &class.index_row(&names);
         pages.insert(
-            format!("{}.md", class.name()),
+            format!("{FOLDER}/{}.md", class.name()),
             format!("{NOTICE}\n\n{}", class.page(&names)),
         );
     }
-    pages.insert("README.md".into(), index);
+    pages.insert(format!("{FOLDER}/README.md"), index);
+    pages.insert(WRAPPERS.into(), csharp::wrappers(&classes));
     Ok(pages)
+}
+
+/// Each class and each member, as a line.
+pub fn surface(godot: &Godot) -> Result<BTreeSet<String>> {
+    let texts = dump_signatures(godot)?;
+    let documents = parse(texts.iter().map(String::as_str))?;
+    Ok(for_scripts(&documents)
+        .flat_map(page::declarations)
+        .collect())
+}
+
+fn for_scripts<'a>(documents: &'a [Document]) -> impl Iterator<Item = Node<'a, 'a>> {
+    documents
+        .iter()
+        .map(Document::root_element)
+        .filter(|class| {
+            class.attribute("inherits") != Some("EditorPlugin")
+                && class.attribute("name") != Some("FlankSteamBackend")
+        })
 }
 
 fn dump_signatures(godot: &Godot) -> Result<Vec<String>> {

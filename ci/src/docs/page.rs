@@ -66,7 +66,7 @@ impl<'a> Class<'a> {
         page
     }
 
-    fn text_of(&self, member: Node) -> &'a str {
+    pub fn text_of(&self, member: Node) -> &'a str {
         let twin = self.prose.descendants().find(|node| {
             node.tag_name() == member.tag_name()
                 && node.attribute("name") == member.attribute("name")
@@ -77,6 +77,24 @@ impl<'a> Class<'a> {
             None => "",
         }
     }
+}
+
+/// A line for a class, and one for each of its members.
+pub fn declarations(class: Node) -> Vec<String> {
+    let declare = |node: Node| {
+        let [name, kind, value, base] =
+            ["name", "type", "value", "inherits"].map(|key| attribute(node, key));
+        let text = match node.tag_name().name() {
+            "class" => format!("extends {base}"),
+            "member" => format!("var {name}: {kind}"),
+            "constant" => format!("const {name} = {value}"),
+            "method" => format!("func {}", signature(node)),
+            "signal" => format!("signal {}", signature(node)),
+            _ => return None,
+        };
+        Some(format!("{} {text}", attribute(class, "name")))
+    };
+    class.descendants().filter_map(declare).collect()
 }
 
 /// A method or a signal, as GDScript would declare it.
@@ -104,11 +122,11 @@ fn signature(member: Node) -> String {
     )
 }
 
-fn attribute<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
+pub fn attribute<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
     node.attribute(name).unwrap_or_default()
 }
 
-fn child_text<'a>(node: Node<'a, '_>, tag: &str) -> &'a str {
+pub fn child_text<'a>(node: Node<'a, '_>, tag: &str) -> &'a str {
     let child = node.children().find(|child| child.has_tag_name(tag));
     child.and_then(|child| child.text()).unwrap_or_default()
 }

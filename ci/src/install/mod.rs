@@ -4,6 +4,7 @@ mod debian;
 mod download;
 pub mod gdtoolkit;
 mod official;
+pub mod python;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::godot::Godot;
-use crate::{arena, docs, files, lobby, matchmade, play};
+use crate::{arena, docs, files, lobby, matchmade, play, surface};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Stage {
@@ -32,6 +32,8 @@ pub enum Stage {
     Runner,
     /// Tests of the editor tools, inside the editor
     Editor,
+    /// No method or setter panics at a bad argument
+    Sweep,
     /// The editor opens every scene
     Scenes,
     /// The showcase plays itself
@@ -44,11 +46,11 @@ pub enum Stage {
     Lobby,
     /// With no Steam client, and with no Steam addon, a game starts and says why Steam is off
     Steam,
-    /// godot-project/ runs with a copy of the addon
+    /// The package opens in an empty project, and godot-project/ plays on it
     Starter,
     /// The example crate's library runs in place of Flank's
     Example,
-    /// docs/reference is what `cargo xtask docs` writes
+    /// docs/reference and the C# wrappers are what `cargo xtask docs` writes
     Reference,
     /// Clippy has no warning
     Clippy,
@@ -56,6 +58,8 @@ pub enum Stage {
     Rust,
     /// Two clients queue on `flank matchmaker`, play on `flank serve`, and are rated
     Matchmade,
+    /// docs/surface lists all that is public, and nothing else
+    Surface,
 }
 
 /// A count of tests. A stage that has no tests of its own counts as one.
@@ -157,9 +161,11 @@ fn run_stage(
         Stage::Godot => runner::game_tests(godot()?, filter),
         Stage::Runner => runner::planted_faults(godot()?),
         Stage::Editor => runner::editor_tests(godot()?, filter),
+        Stage::Sweep => single(runner::sweep(godot()?)),
         Stage::Scenes => single(projects::open_scenes(godot()?)),
         Stage::Autoplay => single(play::autoplay(godot()?.windowed(&files::root()))),
         Stage::Online => single(arena::autoplay(
+            None,
             godot().map(|godot| || godot.windowed(&files::root()))?,
         )),
         Stage::Lockstep => single(arena::battle(
@@ -170,6 +176,7 @@ fn run_stage(
         Stage::Steam => single(projects::without_steam(godot()?)),
         Stage::Starter => single(projects::starter(godot()?)),
         Stage::Example => runner::example_tests(godot()?),
+        Stage::Surface => single(surface::check(godot()?)),
         Stage::Reference => single(docs::check(godot()?)),
     }?;
     ensure!(tally != Tally::default(), "no test ran");

@@ -4,43 +4,64 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::files;
+use crate::extension::{Library, Profile};
 use crate::godot::{self, Godot};
-
-const RUNNER: &str = "tests/runner";
-/// Where the starter borrows the parts of the runner that open scenes.
-const BORROWED_RUNNER: &str = "addons/runner";
+use crate::{files, package};
 
 pub fn open_scenes(godot: &Godot) -> Result<()> {
     let root = files::root();
     let scenes = files::sources(&root, &["addons", "scenes"], "tscn")?;
-    open_in_editor(godot, &root, RUNNER, &scenes)
+    open_in_editor(godot, &root, &scenes)
 }
 
-/// Gives the starter a copy of the addon, opens its scenes and runs it for five seconds.
+/// Unzips the package into an empty project outside the checkout, and then opens and plays the starter there.
 pub fn starter(godot: &Godot) -> Result<()> {
-    let root = files::root();
-    let project = root.join("godot-project");
-    ensure!(
-        project.join("project.godot").exists(),
-        "godot-project/ holds no project"
-    );
-    files::copy_folder(&root.join("addons/flank"), &project.join("addons/flank"))?;
-    godot.import(&project)?;
+    let (root, folder) = (files::root(), tempfile::tempdir()?);
+    let (project, starter) = (folder.path(), root.join("godot-project"));
+    package::unzip(
+        &package::make(&[Library::Editor], Profile::Dev)?[0],
+        project,
+    )?;
+    files::write(
+        &project.join("project.godot"),
+        "config_version=5
+",
+    )?;
+    godot.import(project)?;
 
-    let mut scenes = files::sources(&project, &[""], "tscn")?;
-    scenes.retain(|scene| !scene.starts_with("addons/"));
-    let borrowed = project.join(BORROWED_RUNNER);
-    for file in ["launch.tscn", "launch.gd", "open_scenes.gd"] {
-        files::replace(&root.join(RUNNER).join(file), &borrowed.join(file))?;
+    for file in files::under(&starter)? {
+        let path = file.strip_prefix(&starter)?;
+        if !path.starts_with("addons") && !path.ends_with(".gdignore") {
+            files::replace(&file, &project.join(path))?;
+        }
     }
-    let opened = open_in_editor(godot, &project, BORROWED_RUNNER, &scenes);
-    files::remove_folder(&borrowed)?;
-    opened?;
+    let scenes = files::sources(project, &[""], "tscn")?;
+    let scenes: Vec<_> = scenes
+        .into_iter()
+        .filter(|scene| !scene.starts_with("addons/"))
+        .collect();
+    for file in [
+        "runner/launch.tscn",
+        "runner/launch.gd",
+        "runner/open_scenes.gd",
+        "demo/starter.gd",
+    ] {
+        files::replace(
+            &root.join("tests").join(file),
+            &project.join("tests").join(file),
+        )?;
+    }
+    godot.import(project)?;
+    open_in_editor(godot, project, &scenes)?;
 
-    let mut command = godot.headless(&project);
-    command.args(["--fixed-fps", "60", "--quit-after", "300"]);
-    godot::record(command)?.check()
+    let mut command = godot.headless(project);
+    command.args([
+        "--fixed-fps",
+        "60",
+        "--script",
+        "res://tests/demo/starter.gd",
+    ]);
+    godot::record(command)?.check_reached("starter: the target fell, and the door opened")
 }
 
 /// Runs one script in the showcase, which has the Steam addon, and in a project that has only the main one.
@@ -68,10 +89,10 @@ pub fn without_steam(godot: &Godot) -> Result<()> {
     Ok(())
 }
 
-fn open_in_editor(godot: &Godot, project: &Path, runner: &str, scenes: &[String]) -> Result<()> {
+fn open_in_editor(godot: &Godot, project: &Path, scenes: &[String]) -> Result<()> {
     ensure!(!scenes.is_empty(), "{} has no scene", project.display());
     let mut command = godot.headless(project);
-    command.args(["--editor", &format!("res://{runner}/launch.tscn")]);
+    command.args(["--editor", "res://tests/runner/launch.tscn"]);
     command.args(["--", "--launch=open_scenes.gd"]);
     command.args(scenes.iter().map(|scene| format!("res://{scene}")));
     godot::record(command)?.check_reached("editor: done")

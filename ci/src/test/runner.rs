@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::Tally;
-use crate::extension::{self, Library, Profile};
+use crate::extension;
 use crate::godot::{self, Godot};
 use crate::log::{self, Ending, Log};
 use crate::{files, process};
@@ -35,7 +35,7 @@ pub fn example_tests(godot: &Godot) -> Result<Tally> {
         &root.join(extension::MANIFEST),
         &project.join(extension::MANIFEST),
     )?;
-    extension::build_package("example-hill", Library::Editor, Profile::Dev, &project)?;
+    extension::build_package("example-hill", &project)?;
     godot.import(&project)?;
     let mut command = game_runner(godot, &project);
     command.arg("hill");
@@ -73,6 +73,21 @@ pub fn planted_faults(godot: &Godot) -> Result<Tally> {
         }
     }
     Ok(tally)
+}
+
+/// Errors are what bad arguments should get. So only panics count, and what is logged on the way out.
+pub fn sweep(godot: &Godot) -> Result<()> {
+    let mut command = godot.headless(&files::root());
+    command.args(["--fixed-fps", "60", "--script", "res://tests/demo/sweep.gd"]);
+    let mut log = godot::record(command)?;
+    let report = log
+        .lines
+        .iter()
+        .position(|line| line.starts_with("sweep: "));
+    log.lines
+        .drain(..report.unwrap_or(log.lines.len().saturating_sub(40)));
+    log.lines.iter().take(1).for_each(|line| println!("{line}"));
+    log.check_reached("sweep: done")
 }
 
 fn game_runner(godot: &Godot, project: &Path) -> Command {

@@ -4,6 +4,7 @@ mod hosting;
 mod lint;
 mod match_replay;
 mod replay;
+mod soak;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -25,6 +26,9 @@ enum Task {
         after_help = "Exits with 0 when nothing is wrong, 1 when something is, and 2 when the file cannot be read."
     )]
     Lint(lint::Task),
+    /// Play random matches of every genre on simulated links, and check them at every tick
+    #[command(after_help = "Exits with 0 when every invariant held, and with 1 when one did not.")]
+    Soak(soak::Task),
     /// Host the built-in rulesets on a saved level
     #[command(
         after_help = "SIGTERM or Ctrl+C lets running matches finish, and a second one ends them. Exits with 0 then, and with 2 when it cannot start."
@@ -39,6 +43,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Replay(task) => task.run(),
         Task::Lint(task) => task.run(),
+        Task::Soak(task) => Ok(task.run()),
         Task::Serve(task) => task.run().map(|()| (Vec::new(), true)),
         Task::Matchmaker(task) => task.run().map(|()| (Vec::new(), true)),
     };

@@ -45,7 +45,7 @@ pub enum Command {
     /// For a game's own system. [`Command::for_system`] makes one.
     System(Name, Vec<u8>),
     /// Adds or changes a part of a stealth level, or with `None` removes it.
-    SetFixture(Key, Option<crate::stealth::Fixture>),
+    SetFixture(Key, Option<crate::Fixture>),
     /// Locks or unlocks a door.
     LockMover(Key, bool),
     /// Changes the state of stealth.

@@ -1,6 +1,6 @@
 //! Gadgets, projectiles, pickups, breakable panels, revival and custody.
 //!
-//! An actor works them through [`Intent::act`](crate::Intent::act). Panels and pickups are [`Fixture`]s.
+//! An actor works them through [`Intent::act`](crate::Intent::act). Panels and pickups are [`Fixture`](crate::Fixture)s.
 
 use flank_core::{Checked, Key, Name};
 use flank_world::Pose;
@@ -8,7 +8,6 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use crate::sim::{Device, DroppedWeapon};
-pub use crate::stealth::{Act, Fixture};
 pub use flank_combat::{
     Activation, Custody, Delivery, Gadget, GadgetEffect, GadgetEffectKind, GearDefinition,
     Occupant, Occurrence, OccurrenceKind, Panel, Pickup, PickupKind, Revival, Ruin,

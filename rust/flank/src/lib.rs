@@ -65,6 +65,7 @@ pub use flank_core::{
     Key, Modifier, Name, Operation, Random, Refusal, Stacking, TickRate, Validate, Value,
 };
 pub use flank_net::lockstep;
+pub use flank_stealth::{Act, Fixture};
 pub use flank_world::{
     BodyDefinition, Figure, Footsteps, Gait, Hitbox, HitboxRig, HitboxShape, MotorDefinition,
     Mount, MoverDefinition, MoverMode, Part, Pose, RootMotion, Shape, Stance, Surface, Zone,

@@ -6,8 +6,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use flank_stealth::{
-    ALARM, Act, Activity, Alarm, Appointment, Area, Awareness, Brightness, Bystander, Cause, Cloud,
-    Container, CrowdDefinition, Disguise, Duty, Exit, Fixture, Guard, GuardDefinition, Incident,
+    ALARM, Activity, Alarm, Appointment, Area, Awareness, Brightness, Bystander, Cause, Cloud,
+    Container, CrowdDefinition, Disguise, Duty, Exit, Guard, GuardDefinition, Incident,
     InfiltratorDefinition, Light, LightKind, Perception, PerceptionDefinition, ROUTINE, Route,
     Schedule, Sense, Sighting, StealthSettings, Stimulus, Takedown, Task, Tier, Waypoint,
 };

@@ -1,6 +1,7 @@
 //! The node of a wall, a floor or a ceiling that breaks.
 
-use flank::gear::{Directive, Fixture, Panel, Ruin};
+use flank::Fixture;
+use flank::gear::{Directive, Panel, Ruin};
 use flank::{Command, Invalid, Key};
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;

@@ -1,6 +1,7 @@
 //! The node that works gadgets, doors and pickups.
 
-use flank::gear::{Act, Directive, GearDefinition};
+use flank::Act;
+use flank::gear::{Directive, GearDefinition};
 use flank::{Invalid, Name, Validate};
 use godot::prelude::*;
 

@@ -1,6 +1,7 @@
 //! The pickup node.
 
-use flank::gear::{Fixture, Pickup, PickupKind};
+use flank::Fixture;
+use flank::gear::{Pickup, PickupKind};
 use godot::prelude::*;
 
 use super::FlankGearEvent;

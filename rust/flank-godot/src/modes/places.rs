@@ -1,6 +1,6 @@
 //! Sites and spawn points.
 
-use flank::gear::Fixture;
+use flank::Fixture;
 use flank::modes::{Site, SpawnPoint};
 use godot::prelude::*;
 

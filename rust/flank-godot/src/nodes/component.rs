@@ -107,12 +107,12 @@ pub trait Component: WithBaseField + Inherits<Node> {
     }
 
     /// Presses a control for its actor's hands.
-    fn request(&self, act: flank::gear::Act) {
+    fn request(&self, act: flank::Act) {
         self.press(|intent| intent.act(act));
     }
 
     /// Why that would be refused now, or an empty name.
-    fn check_act(&self, act: Result<flank::gear::Act, flank::Invalid>) -> StringName {
+    fn check_act(&self, act: Result<flank::Act, flank::Invalid>) -> StringName {
         let both = self
             .seat()
             .zip(act.or_report(&self.to_gd().upcast::<Node>()));

@@ -362,6 +362,10 @@ impl FlankNetwork {
 
     fn obey_arguments(mut this: Gd<Self>) {
         let (mut start, mut rules) = (None, this.bind().rules.clone());
+        // A build of this kind has no use but to serve.
+        if Os::singleton().has_feature("dedicated_server") {
+            (start, rules.is_dedicated) = (Some(None), true);
+        }
         for argument in Os::singleton()
             .get_cmdline_user_args()
             .as_slice()

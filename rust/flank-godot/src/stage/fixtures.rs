@@ -1,6 +1,6 @@
 //! Keeps the simulation's lamps, zones, routes and crowds in step with their nodes, and shows them.
 
-use flank::stealth::Fixture;
+use flank::Fixture;
 use flank::{Command, Key, Sim};
 use godot::prelude::*;
 

@@ -1,6 +1,7 @@
 //! Stealth's events as signals, and its side of an actor's node.
 
-use flank::stealth::{Directive, Fixture, Incident};
+use flank::Fixture;
+use flank::stealth::{Directive, Incident};
 use flank::{ActorId, Command, Key, Name, Sim, Vec3};
 use godot::prelude::*;
 

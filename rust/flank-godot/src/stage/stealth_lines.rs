@@ -1,6 +1,7 @@
 //! The debug drawing of stealth and gadgets.
 
-use flank::stealth::{Awareness, Fixture};
+use flank::Fixture;
+use flank::stealth::Awareness;
 use flank::{Sim, Vec3};
 use godot::prelude::*;
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use flank::stealth::{Awareness, Brightness, Fixture};
+use flank::Fixture;
+use flank::stealth::{Awareness, Brightness};
 use flank::{ActorId, Sim, Vec3};
 use godot::classes::Camera3D;
 use godot::classes::node::InternalMode;

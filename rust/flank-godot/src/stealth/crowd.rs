@@ -1,6 +1,7 @@
 //! The crowd node, which draws through one MultiMesh.
 
-use flank::stealth::{Activity, Bystander, CrowdDefinition, Fixture};
+use flank::Fixture;
+use flank::stealth::{Activity, Bystander, CrowdDefinition};
 use flank::{Checked, Key, Sim};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode};

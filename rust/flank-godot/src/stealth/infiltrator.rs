@@ -1,6 +1,7 @@
 //! The node with a player's stealth moves.
 
-use flank::stealth::{Act, InfiltratorDefinition};
+use flank::Act;
+use flank::stealth::InfiltratorDefinition;
 use flank::{Actor, Invalid, Name};
 use godot::prelude::*;
 

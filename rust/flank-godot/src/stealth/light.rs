@@ -1,7 +1,8 @@
 //! The lamp node.
 
 use flank::Command;
-use flank::stealth::{Directive, Fixture, Light, LightKind};
+use flank::Fixture;
+use flank::stealth::{Directive, Light, LightKind};
 use godot::classes::light_3d::Param;
 use godot::classes::{DirectionalLight3D, Light3D, SpotLight3D};
 use godot::prelude::*;

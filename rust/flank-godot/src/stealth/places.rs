@@ -1,6 +1,7 @@
 //! Zones, containers and exits.
 
-use flank::stealth::{Area, Container, Exit, Fixture};
+use flank::Fixture;
+use flank::stealth::{Area, Container, Exit};
 use godot::prelude::*;
 
 use super::fixture::Fitting;

@@ -1,7 +1,8 @@
 //! Patrol routes.
 
 use flank::Command;
-use flank::stealth::{Fixture, Route, Waypoint};
+use flank::Fixture;
+use flank::stealth::{Route, Waypoint};
 use godot::prelude::*;
 
 use super::fixture::{Fitting, children};

@@ -1,6 +1,7 @@
 //! Timelines.
 
-use flank::stealth::{Appointment, Fixture, Schedule, Task};
+use flank::Fixture;
+use flank::stealth::{Appointment, Schedule, Task};
 use godot::prelude::*;
 
 use super::fixture::{Fitting, children};

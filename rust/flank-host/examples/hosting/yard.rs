@@ -1,6 +1,6 @@
 //! A level for benchmarks and tests.
 
-use flank::gear::Fixture;
+use flank::Fixture;
 use flank::kit::{Scenario, tuned};
 use flank::modes::{Playlist, SpawnPoint};
 use flank::{Command, Pose, Quat, Sim, Vec3};

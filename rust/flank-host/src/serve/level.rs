@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use flank::gear::Fixture;
+use flank::Fixture;
 use flank::modes::{Directive, Playlist, Ruleset};
 use flank::net::{Content, content_of};
 use flank::{Checked, Command, Sim};

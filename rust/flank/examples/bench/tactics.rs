@@ -1,7 +1,8 @@
 //! The benchmark of the Showdown's preview.
 
+use flank::Fixture;
 use flank::kit::checked;
-use flank::stealth::{Fixture, Route, Waypoint};
+use flank::stealth::{Route, Waypoint};
 use flank::tactics::{Order, OrderKind};
 
 use super::*;

@@ -172,7 +172,7 @@ pub(crate) struct Turn<'a> {
     pub seat: usize,
     pub contacts: &'a mut Contacts,
     pub rounds: &'a mut Vec<Round>,
-    pub acts: &'a mut Vec<(ActorId, crate::stealth::Act)>,
+    pub acts: &'a mut Vec<(ActorId, crate::Act)>,
     pub events: &'a mut Vec<Event>,
     pub calls: &'a mut std::collections::VecDeque<crate::HookCall>,
 }

@@ -57,7 +57,7 @@ pub(crate) struct Presses {
     pub equip: Option<u8>,
     /// Bit `n` activates the ability in slot `n`.
     pub abilities: u64,
-    pub act: Option<crate::stealth::Act>,
+    pub act: Option<crate::Act>,
 }
 
 /// How many ticks a player's picture trails the latest tick by.
@@ -249,7 +249,7 @@ impl Intent {
     }
 
     /// Presses a control for the hands. Of two in one tick, the later counts.
-    pub fn act(&mut self, act: crate::stealth::Act) {
+    pub fn act(&mut self, act: crate::Act) {
         self.presses.act = Some(act);
     }
 

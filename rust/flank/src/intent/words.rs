@@ -6,7 +6,7 @@ use flank_world::{Gait, Stance};
 use glam::{IVec2, IVec3};
 
 use super::{Delays, FIELD_WORDS, Intent, LOOK_STEPS, MOVEMENT_STEPS, Presses};
-use crate::stealth::Act;
+use crate::Act;
 
 /// The words of one intent. Those that change most come first.
 pub(crate) const INTENT_WORDS: usize = 22 + FIELD_WORDS;

@@ -1,6 +1,6 @@
 //! Whole matches: rulesets, players, bots, loadouts and rewards.
 //!
-//! A level needs [`SpawnPoint`]s, and the [`Site`]s of its objective, as [fixtures](crate::gear::Fixture).
+//! A level needs [`SpawnPoint`]s, and the [`Site`]s of its objective, as [fixtures](crate::Fixture).
 //! [`Directive::Start`] opens a match, and [`Sim::contest`](crate::Sim::contest) says how it stands.
 
 mod contest;

@@ -1,8 +1,9 @@
 //! Plan and breach, in two rooms side by side: a hall with two doors, and a cell behind a soft wall.
 
+use flank::Fixture;
 use flank::breach::WaypointKind::*;
 use flank::breach::*;
-use flank::gear::{Custody, Fixture, Occupant, Panel};
+use flank::gear::{Custody, Occupant, Panel};
 use flank::kit::{Match, Scenario, tuned};
 use flank::stealth::Area;
 use flank::*;

@@ -93,7 +93,7 @@ impl World {
             .iter()
             .filter(|_| clock.is_turn(0, clock.interval(flank_stealth::STRIDES_PER_SECOND)))
         {
-            if let Some(crate::stealth::Fixture::Crowd(crowd)) = sim.fixture(key) {
+            if let Some(crate::Fixture::Crowd(crowd)) = sim.fixture(key) {
                 post.set(
                     "a crowd",
                     (facts::CROWD, key.digest()),

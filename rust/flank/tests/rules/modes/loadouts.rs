@@ -78,7 +78,7 @@ fn a_players_own_loadout_spends_at_most_ten_points_and_counts_from_their_next_li
     };
     assert_eq!(held(&scene), ("rifle".into(), 1, 2, 1.0));
     for _ in 0..2 {
-        scene.intent(scene.of(1)).act(gear::Act::DropWeapon);
+        scene.intent(scene.of(1)).act(Act::DropWeapon);
         scene.step(1);
         scene.kill(2, 1);
         scene.step(1);

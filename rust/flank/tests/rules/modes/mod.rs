@@ -8,7 +8,7 @@ mod online;
 mod replays;
 mod telemetry;
 
-use flank::gear::Fixture;
+use flank::Fixture;
 use flank::kit::{Scenario, checked, tuned};
 use flank::modes::*;
 use flank::*;

@@ -5,8 +5,9 @@ mod showdown;
 mod state;
 mod verbs;
 
+use flank::Fixture;
 use flank::kit::{Scenario, checked, tuned};
-use flank::stealth::{Awareness, Duty, Fixture, Incident};
+use flank::stealth::{Awareness, Duty, Incident};
 use flank::tactics::OrderKind::*;
 use flank::tactics::*;
 use flank::*;

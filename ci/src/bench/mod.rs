@@ -1,44 +1,18 @@
 //! The benchmarks: Flank beside plain Godot, on the release template.
 
+mod chart;
+mod suite;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
+use self::suite::BUDGETS;
 use crate::cargo::cargo;
 use crate::extension::{self, Library, Profile};
 use crate::godot::{self, Godot};
 use crate::{export, files, process};
-
-/// What the comparison runs: case, N, variant, and the least ratio that is aimed for.
-const SUITE: [(&str, u32, &str, f64); 13] = [
-    ("ray", 12, "", 3.0),
-    ("ray", 12, "mesh", 3.0),
-    ("movement", 100, "", 3.0),
-    ("movement", 100, "mesh", 3.0),
-    ("movement", 100, "resim", 4.0),
-    ("movement", 100, "resim-mesh", 4.0),
-    ("rewind", 100, "math", 8.0),
-    ("perception", 2000, "100", 4.0),
-    ("crowd", 2000, "", 3.0),
-    ("rts", 10_000, "", 4.0),
-    ("order", 200, "shared", 2.0),
-    ("bandwidth", 12, "60", 5.0),
-    ("bandwidth", 100, "60", 5.0),
-];
-
-/// The cases that have no stock side: case, N, key, and the most that the figure may be. Of timings, that is the 95th percentile.
-const BUDGETS: [(&str, u32, &str, f64); 9] = [
-    ("server", 12, "tick_ms", 0.25),
-    ("server", 100, "tick_ms", 2.0),
-    ("schedules", 400, "tick_ms", 0.06),
-    ("mansion", 400, "frame_ms", 1.0),
-    ("preview", 20, "preview_ms", 8.0),
-    ("save", 400, "save_ms", 8.0),
-    ("save", 400, "load_ms", 8.0),
-    ("matches", 50, "tick_ms", 16.0),
-    ("matchmaking", 10_000, "wait_p99_s", 35.0),
-];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,7 +20,7 @@ pub struct Arguments {
     #[arg(requires = "n")]
     case: Option<String>,
     /// The rays' length in metres, or the number of actors, matches or players
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     n: Option<u32>,
     /// `mesh`, or for movement also `resim` or `resim-mesh`. For perception, the percentage of guards with a target in range
     variant: Option<String>,
@@ -57,6 +31,9 @@ pub struct Arguments {
     #[arg(long, default_value_t = 5, conflicts_with = "case")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100))]
     rounds: u32,
+    /// Run each case at its usual size and at ten times that, and print how Flank's side grows
+    #[arg(long, conflicts_with = "case")]
+    tenfold: bool,
 }
 
 struct Case<'a> {
@@ -225,7 +202,12 @@ impl Bench {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (Some(name), Some(n)) = (&arguments.case, arguments.n) else {
-        return compare(&Bench::export()?, arguments.rounds);
+        let run = if arguments.tenfold {
+            suite::scale
+        } else {
+            suite::compare
+        };
+        return run(&Bench::export()?, arguments.rounds);
     };
     let case = Case::new(name, n, arguments.variant.as_deref().unwrap_or_default())?;
     if case.is_of_hosting() {
@@ -242,62 +224,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn compare(bench: &Bench, rounds: u32) -> Result<()> {
-    let mut table = format!(
-        "{:<24} {:<10} {:>10} {:>10} {:>7} {:>7}",
-        "case", "key", "Godot", "Flank", "ratio", "target"
-    );
-    for (name, n, variant, target) in SUITE {
-        let case = Case::new(name, n, variant)?;
-        let (mut stock, mut flank) = (Vec::new(), Vec::new());
-        // A machine's speed drifts, so the sides take turns.
-        for round in 0..rounds {
-            let (stock_line, flank_line) = (bench.stock(&case)?, bench.flank(&case)?);
-            if round == 0 {
-                println!("Godot {stock_line}\nFlank {flank_line}");
-            }
-            stock.push(case.figure(&stock_line)?);
-            flank.push(case.figure(&flank_line)?);
-        }
-        let (stock, flank) = (median(stock), median(flank));
-        let (title, key, ratio) = (format!("{name} {n} {variant}"), case.key, stock / flank);
-        table += &format!(
-            "\n{title:<24} {key:<10} {stock:>10.4} {flank:>10.4} {ratio:>6.1}x {target:>6.0}x"
-        );
-    }
-    for (name, n, key, budget) in BUDGETS {
-        let case = Case {
-            key,
-            ..Case::new(name, n, "")?
-        };
-        let lines = (0..rounds)
-            .map(|_| bench.flank(&case))
-            .collect::<Result<Vec<_>>>()?;
-        println!("Flank {}", lines[0]);
-        let figures = lines
-            .iter()
-            .map(|line| case.figure(line))
-            .collect::<Result<_>>()?;
-        table += &format!(
-            "\n{:<24} {:<21} {:>10.4} {budget:>15}",
-            format!("{name} {n}"),
-            if key.ends_with("_ms") {
-                format!("{key}, p95")
-            } else {
-                key.into()
-            },
-            median(figures)
-        );
-    }
-    println!("\nMedians of {rounds} runs:\n{table}");
-    Ok(())
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
-}
-
 fn last_object<'a>(mut lines: impl DoubleEndedIterator<Item = &'a str>) -> Result<String> {
     let line = lines.rfind(|line| line.starts_with('{'));
     Ok(line.context("the benchmark printed no result")?.into())
@@ -306,12 +232,6 @@ fn last_object<'a>(mut lines: impl DoubleEndedIterator<Item = &'a str>) -> Resul
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_median_of_an_even_count_lies_between_the_middle_two() {
-        assert_eq!(median(vec![9.0, 1.0, 2.0]), 2.0);
-        assert_eq!(median(vec![9.0, 1.0, 2.0, 4.0]), 3.0);
-    }
 
     #[test]
     fn a_result_without_the_compared_timing_is_an_error() -> Result<()> {

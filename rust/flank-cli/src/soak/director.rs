@@ -1,0 +1,252 @@
+//! Who is in a match of each genre, and what a game's scripts might ask of it.
+
+use flank::breach::{self, Plan, WaypointKind};
+use flank::gear::{self, Gadget, Occupant, Revival};
+use flank::kit::{Scenario, checked, tuned};
+use flank::modes::{self, Request, Ruleset, Seat, Skill};
+use flank::stealth::{self, Appointment, CrowdDefinition, GuardDefinition, Route, Schedule, Task};
+use flank::tactics::{self, Order, OrderKind, Verb, VerbEffect};
+use flank::{ActorDefinition, Change, Command, Damage, Fixture, Key, Pose, Sim, Vec3};
+
+use super::Genre;
+use super::dice::Dice;
+use super::yard::{self, Yard};
+
+pub const CROWD: &str = "crowd";
+
+pub struct Director {
+    pub genre: Genre,
+    pub yard: Yard,
+    /// Those who take orders or follow a plan.
+    squad: Vec<Key>,
+}
+
+impl Director {
+    pub fn stage(genre: Genre, scene: &mut Scenario, dice: &mut Dice) -> Self {
+        let yard = Yard::build(scene, dice);
+        let mut director = Self {
+            genre,
+            yard,
+            squad: Vec::new(),
+        };
+        if genre == Genre::Shooter {
+            scene.apply(start(dice));
+            return director;
+        }
+        director.post_guards(scene, dice);
+        if genre == Genre::Stealth {
+            director.invite_guests(scene, dice);
+            return director;
+        }
+        for _ in 0..2 + dice.below(3) {
+            let id = scene.spawn(director.player(dice), director.yard.spot(dice));
+            director.squad.push(scene.key(id));
+        }
+        director
+    }
+
+    /// The tuning of a player's actor, where no ruleset gives it.
+    pub fn player(&self, dice: &mut Dice) -> ActorDefinition {
+        let mut actor = match self.genre {
+            Genre::Breach => fighter(dice, ActorDefinition::soldier()),
+            _ => fighter(dice, ActorDefinition::spy()),
+        };
+        actor.max_health = dice.pick(&[100.0, 1000.0]);
+        actor
+    }
+
+    fn post_guards(&self, scene: &mut Scenario, dice: &mut Dice) {
+        for number in 0..2 + dice.below(4) {
+            let route = format!("route{number}");
+            let stop =
+                |_| tuned(|stop: &mut stealth::Waypoint| stop.position = self.yard.spot(dice));
+            let waypoints = (0..3).map(stop).collect();
+            yard::place(
+                scene,
+                &route,
+                Fixture::Route(tuned(|route: &mut Route| route.waypoints = waypoints)),
+            );
+            let mut sentry = ActorDefinition::sentry();
+            sentry.guard = Some(tuned(|guard: &mut GuardDefinition| {
+                guard.holds_post = dice.one_in(4);
+                guard.route = (!dice.one_in(3)).then(|| route.into());
+            }));
+            sentry.occupant = (self.genre == Genre::Breach).then(Occupant::default);
+            scene.spawn(sentry, self.yard.spot(dice));
+        }
+        if self.genre == Genre::Breach {
+            let hostage = tuned(|hostage: &mut ActorDefinition| {
+                hostage.team = 1;
+                hostage.occupant =
+                    Some(tuned(|occupant: &mut Occupant| occupant.is_hostage = true));
+            });
+            scene.spawn(hostage, [8.5, 0.0, 2.5]);
+        }
+    }
+
+    fn invite_guests(&self, scene: &mut Scenario, dice: &mut Dice) {
+        let appointment = |task| {
+            tuned(|entry: &mut Appointment| {
+                (entry.task, entry.position) = (task, self.yard.spot(dice));
+                (entry.radius, entry.seconds) = (dice.between(1.0, 6.0), dice.between(2.0, 20.0));
+            })
+        };
+        let appointments = [Task::Walk, Task::Talk, Task::Walk].map(appointment).into();
+        let day = tuned(|day: &mut Schedule| day.appointments = appointments);
+        yard::place(scene, "day", Fixture::Schedule(day));
+        let crowd = tuned(|crowd: &mut CrowdDefinition| {
+            (crowd.count, crowd.schedules) = (5 + dice.below(40) as u32, vec!["day".into()]);
+        });
+        yard::place(scene, CROWD, Fixture::Crowd(checked(crowd)));
+    }
+
+    /// Something that a script might do now. The simulation may well refuse it.
+    pub fn meddle(&self, sim: &Sim, dice: &mut Dice) -> Option<Command> {
+        let at = self.yard.spot(dice);
+        let (_, key, actor) = dice.any(sim.actors())?;
+        let change = |change| Command::Actor(key.clone(), change);
+        Some(match (dice.below(16), self.genre) {
+            (0, _) => Command::SendMover(dice.pick(&["south", "north"]).into(), dice.one_in(2)),
+            (1, _) => change(Change::Damage(Damage::new(dice.between(0.0, 120.0)))),
+            (2, _) => change(Change::Impulse(
+                (at - actor.position()).normalize_or_zero() * 8.0 + Vec3::Y * 3.0,
+            )),
+            (3, _) => Command::Gear(gear::Directive::Place(
+                checked(Gadget::preset(dice.pick(Gadget::PRESETS))?),
+                dice.below(2) as i32,
+                Pose::at(at),
+            )),
+            (_, Genre::Shooter) => referee(sim, dice)?,
+            (4..9, _) if !actor.is_alive() => change(Change::Respawn(at)),
+            (_, Genre::Breach) => Command::Breach(self.command(sim, dice)),
+            (9.., Genre::Tactics) => Command::Tactics(self.order(key, at, sim, dice)),
+            _ => Command::Stealth(disturb(key.clone(), at, dice)),
+        })
+    }
+
+    fn command(&self, sim: &Sim, dice: &mut Dice) -> breach::Directive {
+        use WaypointKind::*;
+
+        if let Some(code) = sim.due_code() {
+            return breach::Directive::Go(code.clone());
+        }
+        let is_running = sim
+            .mission()
+            .is_some_and(|mission| mission.status == breach::Status::Running);
+        if is_running && !dice.one_in(40) {
+            return breach::Directive::Lead(dice.pick(&self.squad), dice.one_in(6));
+        }
+        let (mut plan, (red, gold)) = (Plan::default(), self.squad.split_at(self.squad.len() / 2));
+        for (squad, members, side) in [(&mut plan.red, red, 1.0), (&mut plan.gold, gold, -1.0)] {
+            squad.members = members.to_vec();
+            squad.waypoints = [
+                (Move, self.yard.spot(dice)),
+                (Stack, Vec3::new(1.3, 0.0, 4.7 * side)),
+                (dice.pick(&[GoCode, WaitSeconds, WaitSound]), Vec3::ZERO),
+                (Breach, Vec3::Z * side),
+                (Stack, Vec3::new(3.2, 0.0, side)),
+                (Breach, Vec3::new(6.5, 0.0, side)),
+            ]
+            .map(|(kind, at)| breach::Waypoint::new(kind, at))
+            .into();
+        }
+        match dice.below(4) {
+            0 => breach::Directive::Abort,
+            1 => breach::Directive::Revise(plan),
+            _ => breach::Directive::Start(plan),
+        }
+    }
+
+    fn order(&self, target: &Key, at: Vec3, sim: &Sim, dice: &mut Dice) -> tactics::Directive {
+        use {OrderKind::*, tactics::Directive};
+
+        let (member, kind) = (
+            dice.pick(&self.squad),
+            dice.pick(&[Move, Attack, Takedown, Item, Distraction, Distraction]),
+        );
+        let order = Order::new(member.clone(), kind).at(at);
+        let order = match kind {
+            Move => order,
+            Item => order.verb("drag").on(target.clone()),
+            Distraction => order
+                .verb(Verb::of(dice.pick(&VerbEffect::BUILT_IN)).name)
+                .on(target.clone()),
+            _ => order.on(target.clone()),
+        };
+        match dice.below(12) {
+            0 => Directive::Join(member, 0),
+            1 => Directive::Focus(member),
+            2 => Directive::SetPlanning(!sim.party().is_planning),
+            3 | 4 => Directive::Trigger,
+            5..8 => Directive::Plan(order),
+            _ => Directive::Queue(order),
+        }
+    }
+}
+
+fn fighter(dice: &mut Dice, plain: ActorDefinition) -> ActorDefinition {
+    let mut gadgets: Vec<_> = (0..4).map(|_| dice.pick(Gadget::PRESETS)).collect();
+    gadgets.sort_unstable();
+    gadgets.dedup();
+    let mut actor = plain.clone().with_gadgets(&gadgets).unwrap_or(plain);
+    actor
+        .weapons
+        .insert(dice.below(2), ("other".into(), checked(yard::weapon(dice))));
+    actor.revival = dice.one_in(2).then(Revival::default);
+    actor
+}
+
+fn start(dice: &mut Dice) -> Command {
+    let mut rules = Ruleset::preset(dice.pick(Ruleset::PRESETS)).unwrap_or_default();
+    (rules.team_size, rules.bot_skill) = (2 + dice.below(3) as u32, skill(dice));
+    (rules.warm_up_seconds, rules.setup_seconds) =
+        (dice.between(0.0, 3.0), rules.setup_seconds.min(4.0));
+    rules.round_seconds = rules.round_seconds.min(dice.between(20.0, 120.0));
+    let fighter = fighter(dice, ActorDefinition::soldier());
+    modes::Directive::Start(checked(rules), checked(fighter)).into()
+}
+
+fn skill(dice: &mut Dice) -> Skill {
+    dice.pick(&[Skill::Easy, Skill::Normal, Skill::Hard])
+}
+
+fn referee(sim: &Sim, dice: &mut Dice) -> Option<Command> {
+    use modes::Directive;
+
+    let contest = sim.contest()?;
+    if contest.phase == modes::Phase::Over && dice.one_in(4) {
+        return Some(start(dice));
+    }
+    let player = dice.any(&contest.players)?.id;
+    let seat = dice.pick(&[
+        Seat::Any,
+        Seat::Any,
+        Seat::Team(0),
+        Seat::Team(1),
+        Seat::Spectator,
+    ]);
+    let directive = match dice.below(40) {
+        0 => Directive::AddBot(seat, skill(dice)),
+        1 => Directive::Ask(player, Request::Seat(seat)),
+        2 => Directive::Ask(player, Request::Forfeit),
+        3 => Directive::Begin,
+        _ => Directive::Ask(player, Request::Reward),
+    };
+    Some(directive.into())
+}
+
+fn disturb(key: Key, at: Vec3, dice: &mut Dice) -> stealth::Directive {
+    use stealth::Directive::*;
+
+    match dice.below(16) {
+        0 => MakeSmoke(at, 3.0, 5.0),
+        1 => RaiseAlarm(1, at),
+        2 | 3 => EndAlarm(1),
+        4 => StartPanic(at),
+        5 => KnockOut(key, 8.0),
+        6 => Wake(key),
+        7 => Send(key, Some(at), dice.one_in(2)),
+        8 => Send(key, None, false),
+        _ => Calm(key),
+    }
+}

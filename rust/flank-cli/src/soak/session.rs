@@ -1,0 +1,355 @@
+//! A server and its clients, who come and go while links fail and saves are restored.
+
+use std::time::Duration;
+
+use flank::gear::Device;
+use flank::kit::{Match, Player, Scenario, checked};
+use flank::modes::{Directive, Seat};
+use flank::net::{ClientNotice, Conditions, Farewell, Notice, PeerId};
+use flank::replay::{Playback, Recorder, Replay};
+use flank::{ActorId, Command, FileError, Intent, Key, Pose, SaveLabel, Sim};
+
+use super::dice::Dice;
+use super::director::Director;
+use super::invariant::{Invariant, Verdict};
+use super::watch::Watch;
+use super::{Genre, Trial, hands};
+
+const MOST_CLIENTS: usize = 3;
+/// How long clients have to come to the server's state.
+const CALM_SECONDS: u32 = 20;
+/// A blackout of this long may end a connection.
+const FATAL: Duration = Duration::from_secs(12);
+/// How long a restored copy is played beside the original.
+const TWIN_TICKS: u32 = 20;
+
+pub struct Session {
+    pub game: Match,
+    /// The game as it began.
+    pub level: Sim,
+    pub director: Director,
+    dice: Dice,
+    watch: Watch,
+    recorder: Recorder,
+    save: Option<Vec<u8>>,
+    /// The peers that had cause to be dropped.
+    excused: Vec<PeerId>,
+    /// Until then a link is dark.
+    dark_until: Duration,
+    ticks: u64,
+}
+
+/// `plant` may spoil the session after each tick, whose number it gets, and before the checks.
+pub fn play(trial: Trial, mut plant: impl FnMut(&mut Session, u64)) -> Verdict {
+    let mut session = Session::new(trial);
+    let rate = session.level.settings().tick_rate.per_second();
+    let verdict = (0..trial.seconds * rate).try_for_each(|_| {
+        session.stir(rate as usize)?;
+        session.tick(&mut plant)
+    });
+    let verdict = verdict.and_then(|()| session.calm(rate, &mut plant));
+    let ticks = session.ticks;
+    verdict
+        .and_then(|()| session.replay())
+        .map_err(|failure| failure.at(ticks))
+}
+
+impl Session {
+    fn new(trial: Trial) -> Self {
+        let mut dice = Dice::new(trial.seed, 1);
+        let mut scene = Scenario::at_rate(dice.pick(&[20, 30, 30, 60, 60, 60]));
+        let mut settings = scene.sim.settings().clone();
+        settings.seed = trial.seed as i64;
+        scene.apply(Command::Configure(checked(settings)));
+        let director = Director::stage(trial.genre, &mut scene, &mut dice);
+        let mut game = Match::new(scene);
+        game.connect(dice.link());
+        Self {
+            level: game.scene.sim.clone(),
+            recorder: Recorder::start(&mut game.scene.sim, SaveLabel::default()),
+            game,
+            director,
+            dice,
+            watch: Watch::default(),
+            save: None,
+            excused: Vec::new(),
+            dark_until: Duration::ZERO,
+            ticks: 0,
+        }
+    }
+
+    /// What comes from outside before a tick.
+    fn stir(&mut self, rate: usize) -> Verdict {
+        for Player { client, scene, .. } in &mut self.game.players {
+            for id in client.own_actors() {
+                let mut intent = scene[id].intent().clone();
+                let eye = scene[id].figure().eye();
+                hands::fidget(&mut intent, &mut self.dice, |dice| {
+                    Some(dice.any(scene.sim.actors())?.2.figure().eye() - eye)
+                });
+                *scene.intent(id) = intent;
+            }
+        }
+        if self.dice.one_in(rate / 2)
+            && let Some(command) = self.director.meddle(&self.game.scene.sim, &mut self.dice)
+        {
+            self.ask(command);
+        }
+        if self.dice.one_in(rate) {
+            self.seat_everyone();
+        }
+        if self.dice.one_in(rate * 4) {
+            self.disrupt()?;
+        }
+        Ok(())
+    }
+
+    /// A refusal is as good an answer as any.
+    fn ask(&mut self, command: Command) {
+        _ = self.game.scene.sim.apply(command);
+    }
+
+    fn disrupt(&mut self) -> Verdict {
+        let (now, count) = (self.game.now(), self.game.players.len());
+        let player = &mut self.game.players[self.dice.below(count)];
+        match self.dice.below(10) {
+            0 | 1 if count < MOST_CLIENTS => _ = self.game.connect(self.dice.link()),
+            2 if count > 1 => {
+                self.excused.push(player.peer);
+                player.client.close();
+            }
+            3 | 4 if now > self.dark_until + FATAL => {
+                let is_fatal = self.dice.one_in(6);
+                let dark = Duration::from_secs_f32(self.dice.between(0.1, 3.0));
+                self.dark_until = now + if is_fatal { FATAL } else { dark };
+                self.excused.extend(is_fatal.then_some(player.peer));
+                let ways = self
+                    .dice
+                    .pick(&[[true, true], [true, false], [false, true]]);
+                for (link, is_dark) in [&mut player.up, &mut player.down].into_iter().zip(ways) {
+                    if is_dark {
+                        link.black_out(self.dark_until);
+                    }
+                }
+            }
+            5 => player.set_conditions(self.dice.link()),
+            6 | 7 => return self.check_save(),
+            8 if self.dice.one_in(2) => {
+                if let Some(Err(error)) = self
+                    .save
+                    .as_ref()
+                    .map(|save| self.game.scene.sim.load(save))
+                {
+                    return Invariant::Saves.broken(error);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Gives each client an actor or a seat, which a restored save may have taken away.
+    fn seat_everyone(&mut self) {
+        for peer in self.game.server.peers().collect::<Vec<_>>() {
+            if self.director.genre == Genre::Shooter {
+                self.ask(
+                    Directive::Join(peer.into(), format!("Player {peer}"), Some(peer), Seat::Any)
+                        .into(),
+                );
+                continue;
+            }
+            if self.game.scene.sim.actor_id(&key_of(peer)).is_none() {
+                let (tuning, at) = (
+                    self.director.player(&mut self.dice),
+                    self.director.yard.spot(&mut self.dice),
+                );
+                self.ask(Command::Spawn(key_of(peer), checked(tuning), Pose::at(at)));
+            }
+            if let Some(id) = self.game.scene.sim.actor_id(&key_of(peer)) {
+                _ = self.game.server.set_controller(id, Some(peer));
+            }
+        }
+    }
+
+    fn tick(&mut self, plant: &mut impl FnMut(&mut Self, u64)) -> Verdict {
+        self.watch.note(&self.game.scene.sim);
+        self.game.step(1);
+        self.ticks += 1;
+        plant(self, self.ticks);
+        let scene = &mut self.game.scene;
+        self.recorder.add(&mut scene.sim);
+        self.watch
+            .check(&scene.sim, &scene.events, &self.director.yard)?;
+        scene.events.clear();
+        self.check_connections()
+    }
+
+    fn check_connections(&mut self) -> Verdict {
+        let mut gone = Vec::new();
+        for notice in std::mem::take(&mut self.game.notices) {
+            match notice {
+                Notice::Left(peer, why) | Notice::Refused(peer, why) => gone.push((peer, why)),
+                Notice::Unsent(what) => Invariant::Connections.broken(what)?,
+                _ => {}
+            }
+        }
+        for player in &mut self.game.players {
+            player.scene.events.clear();
+            for notice in player.notices.drain(..) {
+                if let ClientNotice::Ended(why) = notice
+                    && why != Farewell::Closed
+                {
+                    gone.push((player.peer, why));
+                }
+            }
+        }
+        for (peer, why) in gone {
+            let is_excused = self.excused.contains(&peer)
+                && matches!(why, Farewell::Closed | Farewell::TimedOut);
+            Invariant::Connections.check(is_excused, || format!("peer {peer}: {why}"))?;
+            // First, so that no number of a peer is given out twice.
+            if self
+                .game
+                .players
+                .last()
+                .is_some_and(|last| last.peer == peer)
+            {
+                self.game.connect(self.dice.link());
+            }
+            self.game.server.disconnect(peer, why);
+            self.game.players.retain(|player| player.peer != peer);
+            self.ask(Directive::Leave(peer.into()).into());
+            self.ask(Command::Despawn(key_of(peer)));
+        }
+        Ok(())
+    }
+
+    fn check_save(&mut self) -> Verdict {
+        let (mut original, mut copy) = (self.game.scene.sim.clone(), self.level.clone());
+        let save = self.save.insert(original.save());
+        copy.load(save)
+            .or_else(|error| Invariant::Saves.broken(error))?;
+        (0..=TWIN_TICKS).try_for_each(|tick| {
+            let is_alike = copy.state_hash() == original.state_hash();
+            Invariant::Saves.check(is_alike, || format!("they differ after {tick} ticks"))?;
+            _ = (copy.step(), original.step());
+            Ok(())
+        })
+    }
+
+    /// Hands come off the controls and links mend, until each client has had the server's state.
+    fn calm(&mut self, rate: u32, plant: &mut impl FnMut(&mut Self, u64)) -> Verdict {
+        while self.game.now() < self.dark_until + Duration::from_secs(1) {
+            self.tick(plant)?;
+        }
+        let (mut agreed, mut complaint) = (Vec::new(), None);
+        for tick in 0..CALM_SECONDS * rate {
+            for player in &mut self.game.players {
+                player.set_conditions(Conditions::PERFECT);
+                for id in player.client.own_actors() {
+                    *player.scene.intent(id) = Intent::default();
+                }
+            }
+            self.tick(plant)?;
+            if tick < rate * 2 || tick % 8 != 0 {
+                continue;
+            }
+            complaint = None;
+            for player in &self.game.players {
+                match self
+                    .disagreement(player)
+                    .filter(|_| !agreed.contains(&player.peer))
+                {
+                    Some(what) => complaint = Some(format!("peer {}: {what}", player.peer)),
+                    None => agreed.push(player.peer),
+                }
+            }
+            if complaint.is_none() {
+                break;
+            }
+        }
+        complaint.map_or(Ok(()), |what| Invariant::Agreement.broken(what))
+    }
+
+    fn disagreement(&self, player: &Player) -> Option<String> {
+        let server = &self.game.scene.sim;
+        let own: Vec<&Key> = server
+            .actors()
+            .filter(|(id, ..)| self.game.server.controller(*id) == Some(player.peer))
+            .map(|(_, key, _)| key)
+            .collect();
+        let [here, there] = [&player.scene.sim, server].map(|sim| summary(sim, &own));
+        let (here, there) = here
+            .into_iter()
+            .zip(there)
+            .find(|(here, there)| here != there)?;
+        Some(format!("it has {here}, and the server has {there}"))
+    }
+
+    fn replay(mut self) -> Verdict {
+        let (sim, mut copy) = (&mut self.game.scene.sim, self.level);
+        let file = self.recorder.finish(sim).save();
+        let mut play = || -> Result<_, FileError> {
+            let mut playback = Playback::new(Replay::load(&file)?, &mut copy)?;
+            while playback.step(&mut copy)? {
+                copy.drain_events().for_each(drop);
+            }
+            Ok(playback.parted_at())
+        };
+        match play() {
+            Err(error) => Invariant::Replays.broken(error),
+            Ok(Some(tick)) => Invariant::Replays.broken(format!("it parts by its tick {tick}")),
+            Ok(None) => Invariant::Replays.check(copy.state_hash() == sim.state_hash(), || {
+                "its last hash differs".into()
+            }),
+        }
+    }
+}
+
+fn key_of(peer: PeerId) -> Key {
+    format!("player{peer}").into()
+}
+
+/// What a client who controls these actors must know as the server does.
+fn summary(sim: &Sim, own: &[&Key]) -> [String; 6] {
+    let actor = |id: ActorId| {
+        let actor = sim.actor(id)?;
+        let rounds: Vec<_> = actor
+            .weapons()
+            .iter()
+            .map(|weapon| (weapon.name(), weapon.ammo()))
+            .collect();
+        // One who rides a lift is predicted ahead of the server.
+        let place = actor
+            .mount()
+            .is_none()
+            .then(|| (actor.position().with_y(0.0) * 2.0).round() / 2.0);
+        Some((place, actor.health().round(), actor.stance(), rounds))
+    };
+    let own: Vec<_> = own
+        .iter()
+        .map(|key| sim.actor_id(key).and_then(actor))
+        .collect();
+    let keys: Vec<_> = sim.actors().map(|(_, key, _)| key).collect();
+    let mut devices: Vec<_> = sim.devices().map(Device::id).collect();
+    devices.sort_unstable();
+    let scores = sim.contest().map(|contest| {
+        let points: Vec<_> = contest
+            .players
+            .iter()
+            .map(|player| (player.id, player.points))
+            .collect();
+        (contest.phase, contest.round, &contest.teams, points)
+    });
+    [
+        format!("the actors {keys:?}"),
+        format!("its own actors as {own:?}"),
+        format!("the gadgets {devices:?}"),
+        format!(
+            "the soft wall as {:?}",
+            sim.panel(&"panel".into()).map(|panel| panel.1)
+        ),
+        format!("{} dropped weapons", sim.dropped_weapons().len()),
+        format!("the match as {scores:?}"),
+    ]
+}

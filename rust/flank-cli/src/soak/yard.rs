@@ -1,0 +1,188 @@
+//! A random level: a walled yard around a house of two rooms, with something of every kind in it.
+
+use flank::gear::{Panel, Pickup, PickupKind};
+use flank::kit::{Scenario, checked, tuned};
+use flank::modes::{GoalKind, Side, Site, SpawnPoint};
+use flank::stealth::{Area, Container, Exit, Light};
+use flank::{
+    BodyDefinition, Command, Fixture, Mount, MoverDefinition, MoverMode, Pose, Vec3,
+    WeaponDefinition,
+};
+
+use super::dice::Dice;
+
+/// From the middle to each outer wall.
+pub const REACH: f32 = 22.0;
+const WALL_HEIGHT: f32 = 30.0;
+
+/// The boxes that never move or break, each by its least and greatest corner.
+#[derive(Default)]
+pub struct Yard {
+    pub solids: Vec<[Vec3; 2]>,
+    /// Where nothing is to be put, for what moves or breaks there.
+    reserved: Vec<[Vec3; 2]>,
+}
+
+impl Yard {
+    pub fn build(scene: &mut Scenario, dice: &mut Dice) -> Self {
+        let mut yard = Self::default();
+        let (near, far) = (REACH, REACH + 2.0);
+        for (from, to) in [(-far, -near), (near, far)] {
+            yard.wall(scene, [from, 0.0, -far], [to, WALL_HEIGHT, far], "concrete");
+            yard.wall(scene, [-far, 0.0, from], [far, WALL_HEIGHT, to], "concrete");
+        }
+        yard.house(scene, dice);
+        yard.heights(scene, dice);
+        for _ in 0..dice.below(16) {
+            let half = Vec3::new(dice.between(0.2, 1.5), 0.0, dice.between(0.2, 1.5));
+            let (middle, top) = (yard.clearing(dice, 2.5), Vec3::Y * dice.between(0.2, 2.5));
+            let surface = dice.pick(&["wood", "metal", "concrete"]);
+            yard.wall(scene, middle - half, middle + half + top, surface);
+        }
+        scene.sim.settle_level();
+        for (key, anchor) in scene.sim.generate_anchors() {
+            scene.apply(Command::SetAnchor(key, Some(anchor)));
+        }
+        yard.furnish(scene, dice);
+        yard
+    }
+
+    /// A place on the floor with room for an actor.
+    pub fn spot(&self, dice: &mut Dice) -> Vec3 {
+        self.clearing(dice, 0.8)
+    }
+
+    fn clearing(&self, dice: &mut Dice, room: f32) -> Vec3 {
+        loop {
+            let at = Vec3::new(
+                dice.between(-REACH, REACH),
+                0.0,
+                dice.between(-REACH, REACH),
+            );
+            let is_near =
+                |[from, to]: &[Vec3; 2]| at.cmpge(*from - room).all() && at.cmple(*to + room).all();
+            if !self.solids.iter().chain(&self.reserved).any(is_near) {
+                return at;
+            }
+        }
+    }
+
+    fn wall(
+        &mut self,
+        scene: &mut Scenario,
+        from: impl Into<Vec3>,
+        to: impl Into<Vec3>,
+        surface: &str,
+    ) {
+        let corners = [from.into(), to.into()];
+        scene.wall(corners[0], corners[1], surface);
+        self.solids.push(corners);
+    }
+
+    /// A hall from X = -4 to 4 with a door at each end, and a cell from 4 to 10 behind a soft wall.
+    fn house(&mut self, scene: &mut Scenario, dice: &mut Dice) {
+        for (name, z) in [("south", 4.0), ("north", -4.0)] {
+            self.wall(scene, [-4.0, 0.0, z - 0.1], [-0.6, 3.0, z + 0.1], "brick");
+            self.wall(scene, [0.6, 0.0, z - 0.1], [10.0, 3.0, z + 0.1], "brick");
+            let door = tuned(|door: &mut MoverDefinition| {
+                (door.mode, door.origin) = (MoverMode::Door, Pose::at([-0.6, 0.0, z]));
+                (door.travel, door.turn_degrees, door.travel_seconds) = (Vec3::ZERO, 25.0 * z, 0.6);
+            });
+            mover(scene, name, door, [[0.0, 0.0, -0.03], [1.2, 2.4, 0.03]]);
+            self.reserved
+                .push([Vec3::new(-1.0, 0.0, z - 1.2), Vec3::new(1.0, 3.0, z + 1.2)]);
+        }
+        for x in [-4.1, 10.1] {
+            self.wall(scene, [x - 0.1, 0.0, -4.0], [x + 0.1, 3.0, 4.0], "brick");
+        }
+        let panel = tuned(|panel: &mut Panel| {
+            (panel.pose, panel.width) = (Pose::at([4.0, 0.0, 0.0]).turned(90.0), 8.0);
+            panel.surface = dice.pick(&["drywall", "wood"]).into();
+        });
+        place(scene, "panel", Fixture::Panel(panel));
+        self.reserved
+            .push([Vec3::new(4.0, 0.0, -4.0), Vec3::new(4.0, 3.0, 4.0)]);
+        for (name, x, width) in [("hall", 0.0, 8.0), ("cell", 7.0, 6.0)] {
+            let room = tuned(|room: &mut Area| {
+                (room.name, room.pose) = (name.into(), Pose::at([x, 0.0, 0.0]));
+                room.size = Vec3::new(width, 3.0, 8.0);
+            });
+            place(scene, name, Fixture::Area(room));
+        }
+    }
+
+    /// A flight of stairs, and a lift.
+    fn heights(&mut self, scene: &mut Scenario, dice: &mut Dice) {
+        let rise = dice.between(0.12, 0.3);
+        for step in 1..=6_u8 {
+            let (z, top) = (10.0 + 0.35 * f32::from(step), rise * f32::from(step));
+            self.wall(scene, [-16.0, 0.0, z], [-13.0, top, 15.0], "metal");
+        }
+        let lift = tuned(|lift: &mut MoverDefinition| {
+            (lift.origin, lift.turn_degrees) =
+                (Pose::at([14.0, 0.1, -14.0]), dice.between(0.0, 90.0));
+        });
+        mover(scene, "lift", lift, [[-1.5, -0.1, -1.5], [1.5, 0.0, 1.5]]);
+        self.reserved
+            .push([Vec3::new(11.5, 0.0, -16.5), Vec3::new(16.5, 3.0, -11.5)]);
+    }
+
+    fn furnish(&self, scene: &mut Scenario, dice: &mut Dice) {
+        use {GoalKind::*, PickupKind::*};
+
+        let mut fixtures = Vec::new();
+        for side in [Side::Attack, Side::Defence].repeat(4) {
+            fixtures.push(Fixture::Spawn(tuned(|point: &mut SpawnPoint| {
+                (point.pose, point.side) = (Pose::at(self.spot(dice)), side);
+            })));
+        }
+        for kind in [Point, Hill, Bomb, Hostage, Area, Terminal, Exit] {
+            for label in ["A", "B"] {
+                fixtures.push(Fixture::Site(tuned(|site: &mut Site| {
+                    (site.kind, site.label, site.position) = (kind, label.into(), self.spot(dice));
+                })));
+            }
+        }
+        for kind in [Health, Armor, Ammo, Charges, Weapon, Attachment].repeat(2) {
+            fixtures.push(Fixture::Pickup(tuned(|pickup: &mut Pickup| {
+                (pickup.kind, pickup.position) = (kind, self.spot(dice) + Vec3::Y * 0.3);
+                (pickup.weapon, pickup.respawn_seconds) = (weapon(dice), 5.0);
+            })));
+        }
+        for _ in 0..dice.below(4) {
+            let position = self.spot(dice) + Vec3::Y * 3.0;
+            fixtures.push(Fixture::Light(tuned(|lamp: &mut Light| {
+                lamp.position = position
+            })));
+        }
+        fixtures.push(way_out(self.spot(dice)));
+        fixtures.push(Fixture::Container(tuned(|chest: &mut Container| {
+            chest.position = self.spot(dice);
+        })));
+        for (number, fixture) in fixtures.into_iter().enumerate() {
+            place(scene, &format!("fixture{number}"), fixture);
+        }
+    }
+}
+
+fn way_out(position: Vec3) -> Fixture {
+    Fixture::Exit(tuned(|exit: &mut Exit| exit.position = position))
+}
+
+pub fn weapon(dice: &mut Dice) -> WeaponDefinition {
+    WeaponDefinition::preset(dice.pick(WeaponDefinition::PRESETS)).unwrap_or_default()
+}
+
+pub fn place(scene: &mut Scenario, key: &str, fixture: Fixture) {
+    scene.apply(Command::SetFixture(key.into(), Some(fixture)));
+}
+
+fn mover(scene: &mut Scenario, key: &str, definition: MoverDefinition, [from, to]: [[f32; 3]; 2]) {
+    scene.apply(Command::SetMover(key.into(), Some(checked(definition))));
+    let mut body = BodyDefinition::block(from, to);
+    body.mount = Some(Mount {
+        mover: key.into(),
+        offset: body.pose,
+    });
+    scene.body(body);
+}
