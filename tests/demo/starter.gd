@@ -21,7 +21,12 @@ func _initialize():
 	if found == [true, 45, true] and level.door.position.y > 2.0:
 		print("starter: the target fell, and the door opened")
 	else:
-		push_error("Cover, magazine and score are %s, and the door is at %s." % [found, level.door.position])
+		push_error(
+			(
+				"Cover, magazine and score are %s, and the door is at %s."
+				% [found, level.door.position]
+			)
+		)
 	level.queue_free()
 	await create_timer(0.5).timeout
 	quit()

@@ -141,13 +141,18 @@ func _collect(object):
 func _values(parameter, method):
 	var name = method if method.begins_with("set_") else parameter.name
 	for word in CONFINED:
-		if (name == word or name.ends_with("_" + word)) and typeof(CONFINED[word][0]) == parameter.type:
+		if (
+			(name == word or name.ends_with("_" + word))
+			and typeof(CONFINED[word][0]) == parameter.type
+		):
 			return CONFINED[word]
 	if parameter.type == TYPE_OBJECT:
 		return _objects(parameter.class_name)
 	if parameter.type == TYPE_ARRAY and ClassDB.class_exists(parameter.hint_string):
 		var items = _objects(parameter.hint_string)
-		return [[], items, items + items].map(func(list): return Array(list, TYPE_OBJECT, parameter.hint_string, null))
+		return [[], items, items + items].map(
+			func(list): return Array(list, TYPE_OBJECT, parameter.hint_string, null)
+		)
 	var vectors := FLOATS.map(func(x): return Vector3(x, x, x))
 	var by_type := {
 		TYPE_NIL: [1, null, NAN, "a", [], {}, vectors[5], self, Callable()],
@@ -172,5 +177,7 @@ func _values(parameter, method):
 
 
 func _objects(type):
-	var fitting := _specimens.values().filter(func(x): return is_instance_valid(x) and x.is_class(type))
+	var fitting := _specimens.values().filter(
+		func(x): return is_instance_valid(x) and x.is_class(type)
+	)
 	return fitting.slice(0, 2) + [null]

@@ -214,7 +214,7 @@ fn order(world: &World, player: u8, dice: &mut Dice) -> Option<Order> {
             Cell(x + dice.below(9) as i32 - 4, y + dice.below(9) as i32 - 4),
         ),
         (8..12, Some(Item::Unit(kind))) => Train(kind),
-        (8..12, Some(Item::Technology(tech))) => Research(tech),
+        (8..12, Some(Item::Tech(tech))) => Research(tech),
         _ => Gather(other.id()),
     };
     let others = own.filter(|unit| unit.id() != one.id() && dice.one_in(6));

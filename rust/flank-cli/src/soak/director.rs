@@ -191,7 +191,7 @@ fn fighter(dice: &mut Dice, plain: ActorDefinition) -> ActorDefinition {
     let mut actor = plain.clone().with_gadgets(&gadgets).unwrap_or(plain);
     actor
         .weapons
-        .insert(dice.below(2), ("other".into(), checked(yard::weapon(dice))));
+        .insert(dice.below(2), ("other".into(), yard::weapon(dice)));
     actor.revival = dice.one_in(2).then(Revival::default);
     actor
 }

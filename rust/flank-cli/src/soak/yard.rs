@@ -5,8 +5,8 @@ use flank::kit::{Scenario, checked, tuned};
 use flank::modes::{GoalKind, Side, Site, SpawnPoint};
 use flank::stealth::{Area, Container, Exit, Light};
 use flank::{
-    BodyDefinition, Command, Fixture, Mount, MoverDefinition, MoverMode, Pose, Vec3,
-    WeaponDefinition,
+    BodyDefinition, Checked, Command, Fixture, Mount, MoverDefinition, MoverMode, Pose, Vec3,
+    WeaponDefinition, table,
 };
 
 use super::dice::Dice;
@@ -169,8 +169,8 @@ fn way_out(position: Vec3) -> Fixture {
     Fixture::Exit(tuned(|exit: &mut Exit| exit.position = position))
 }
 
-pub fn weapon(dice: &mut Dice) -> WeaponDefinition {
-    WeaponDefinition::preset(dice.pick(WeaponDefinition::PRESETS)).unwrap_or_default()
+pub fn weapon(dice: &mut Dice) -> Checked<WeaponDefinition> {
+    checked(dice.pick(&table::presets()).weapon)
 }
 
 pub fn place(scene: &mut Scenario, key: &str, fixture: Fixture) {
