@@ -291,7 +291,8 @@ impl Session {
         let file = self.recorder.finish(sim).save();
         let mut play = || -> Result<_, FileError> {
             let mut playback = Playback::new(Replay::load(&file)?, &mut copy)?;
-            while playback.step(&mut copy)? {
+            while !playback.is_over() {
+                playback.step(&mut copy)?;
                 copy.drain_events().for_each(drop);
             }
             Ok(playback.parted_at())

@@ -16,6 +16,7 @@ struct Before {
     position: Vec3,
     health: f32,
     is_alive: bool,
+    is_downed: bool,
     /// The weapon in hand, its magazine's size and its rounds.
     weapon: Option<(Name, u32, u32)>,
 }
@@ -32,6 +33,7 @@ impl Watch {
             position: actor.position(),
             health: actor.health(),
             is_alive: actor.is_alive(),
+            is_downed: actor.is_downed(),
             weapon: in_hand(actor),
         }));
     }
@@ -67,9 +69,10 @@ impl Before {
         })?;
 
         let is_hurt = |event: &Event| matches!(event, Event::Damaged(id, _) | Event::Downed(id, _) | Event::Died(id, _) if *id == self.id);
-        let health = actor.health();
+        // One who is revived trades the health of the downed for that of the standing.
+        let (health, is_revived) = (actor.health(), self.is_downed && !actor.is_downed());
         Invariant::Health.check(
-            health >= self.health || (health >= 0.0 && events.iter().any(is_hurt)),
+            health >= self.health || is_revived || (health >= 0.0 && events.iter().any(is_hurt)),
             || format!("{key} went from {} to {health}", self.health),
         )?;
 
