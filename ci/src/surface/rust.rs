@@ -14,6 +14,9 @@ const ENDS: [&str; 4] = [
     "id=\"implementors\"",
 ];
 
+/// glam's types. Their members are glam's to keep.
+const BORROWED: [&str; 4] = ["Affine3A", "Quat", "Vec2", "Vec3"];
+
 /// Read from rustdoc's pages, which alone have what is re-exported from the internal crates.
 pub fn items() -> Result<Lines> {
     let target = files::root().join("rust/target");
@@ -36,9 +39,15 @@ pub fn items() -> Result<Lines> {
             .join("/")
             .replace("//", "/")
             .replace('/', "::");
+        let kept = if BORROWED.contains(&name) {
+            1
+        } else {
+            usize::MAX
+        };
         lines.extend(
             declarations(kind, &html)
                 .iter()
+                .take(kept)
                 .map(|line| format!("{path}: {line}")),
         );
     }

@@ -126,6 +126,7 @@ pub enum Phase {
 
 /// An order that was queued.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Errand {
     /// Its name.
     pub id: OrderId,
@@ -138,6 +139,7 @@ pub struct Errand {
     /// When it began.
     pub since: u64,
     /// The way there.
+    #[doc(hidden)]
     pub walker: Walker,
 }
 

@@ -78,6 +78,7 @@ impl Party {
     }
 
     /// Adds a member, or gives one to another player.
+    #[doc(hidden)]
     pub fn join(&mut self, key: Key, player: u32) -> Result<(), Refusal> {
         match self.members.iter().position(|member| member.key == key) {
             Some(at) => self.members[at].player = player,
@@ -100,6 +101,7 @@ impl Party {
     }
 
     /// The first member of the player whose turn is next.
+    #[doc(hidden)]
     pub fn next_in_turn(&self) -> Option<&Key> {
         let turn = self.player();
         let next = self
@@ -122,6 +124,7 @@ impl Party {
     }
 
     /// Whether someone's queue, and the plan, have room for one more.
+    #[doc(hidden)]
     pub fn check_room(&self, key: &Key, is_planned: bool) -> Result<(), Refusal> {
         let planned = self
             .errands
@@ -139,11 +142,13 @@ impl Party {
     }
 
     /// The id that the next order will get.
+    #[doc(hidden)]
     pub fn next_id(&self) -> OrderId {
         OrderId(self.queued.wrapping_add(1))
     }
 
     /// Queues an order. One that is to run now goes before those that wait for a trigger.
+    #[doc(hidden)]
     pub fn push(&mut self, order: Order, phase: Phase) {
         let is_showdown = phase == Phase::Planned;
         let first_planned = self
@@ -185,6 +190,7 @@ impl Party {
     }
 
     /// Counts a use of a verb.
+    #[doc(hidden)]
     pub fn spend(&mut self, actor: &Key, verb: &Checked<Verb>, ready: u64) {
         let count = self
             .usage(actor, verb)
@@ -201,6 +207,7 @@ impl Party {
     }
 
     /// Checks a party that came from a file.
+    #[doc(hidden)]
     pub fn check_stored(&self) -> Result<(), Invalid> {
         self.rules.validate()?;
         limits::list("members", &self.members)?;

@@ -56,6 +56,7 @@ pub enum WaypointKind {
 
 impl WaypointKind {
     /// Whether the squad stays where it is.
+    #[doc(hidden)]
     pub fn is_wait(self) -> bool {
         !matches!(self, Self::Move | Self::Stack | Self::Breach)
     }
@@ -100,6 +101,7 @@ flank_stealth::tuning! {
 
 impl SquadPlan {
     /// The stack that the waypoint of this index follows, with only waits between.
+    #[doc(hidden)]
     pub fn stack_before(&self, index: usize) -> Option<&Waypoint> {
         self.waypoints
             .iter()

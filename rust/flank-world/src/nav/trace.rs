@@ -84,11 +84,4 @@ impl Ways<'_> {
         ends.find_map(|to| Some(to.with_y(self.trace(from, to)?)))
             .unwrap_or(from)
     }
-
-    /// Whether two can pass each other at a place.
-    pub fn is_roomy(&mut self, at: Vec3) -> bool {
-        [Vec3::X, Vec3::Z].into_iter().all(|axis| {
-            self.trace(at, at + axis * 0.75).is_some() || self.trace(at, at - axis * 0.75).is_some()
-        })
-    }
 }

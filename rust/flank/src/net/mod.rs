@@ -1,6 +1,6 @@
 //! Client-server play, with no I/O and no clock. The caller carries packets and says what time it is.
 //!
-//! A [`Server`] decides everything in its [`Sim`](crate::Sim). A [`Client`] predicts its own actors in a
+//! A [`Server`] decides everything in its [`Sim`]. A [`Client`] predicts its own actors in a
 //! copy of the level, and shows the others a little in the past. [`Match`](crate::kit::Match) joins
 //! them by a simulated [`Link`], for tests.
 

@@ -158,6 +158,7 @@ impl Client {
             self.take_frames(sim);
             self.take_batches(sim);
             self.remove(sim, &removed);
+            self.prediction.forget_the_gone(sim);
             self.reconcile(sim);
         }
         if let Some(reason) = self.link.ended().filter(|_| !self.has_ended) {

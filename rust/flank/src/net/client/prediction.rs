@@ -110,6 +110,15 @@ impl Prediction {
         }
     }
 
+    /// Gives up the seats of actors that are gone, and what was predicted with them.
+    pub fn forget_the_gone(&mut self, sim: &Sim) {
+        let count = self.seats.len();
+        self.seats.retain(|seat| sim.actor(seat.id).is_some());
+        if self.seats.len() < count {
+            self.guesses.clear();
+        }
+    }
+
     pub fn stop(&mut self, sim: &mut Sim) {
         self.resume(sim);
         for seat in self.seats.drain(..) {
