@@ -70,6 +70,11 @@ impl Godot {
     /// Imports a project's assets, so that it can run.
     pub fn import(&self, project: &Path) -> Result<()> {
         register_extension(project)?;
+        self.import_unaided(project)
+    }
+
+    /// Imports a project in which Godot may have yet to discover the extension, as in a user's.
+    pub fn import_unaided(&self, project: &Path) -> Result<()> {
         let mut command = self.headless(project);
         command.arg("--import");
         record(command)?
@@ -93,7 +98,7 @@ pub fn record(command: Command) -> Result<Log> {
     process::record(command, TIME_LIMIT, |_| {})
 }
 
-/// Godot 4.6 aborts at the end of a first import that discovers an extension, so list ours first.
+/// Godot 4.6 aborts if an import that discovers an extension ends before its help has loaded. So list ours first.
 pub fn register_extension(project: &Path) -> Result<()> {
     let list = project.join(".godot/extension_list.cfg");
     for manifest in [extension::STEAM_MANIFEST, extension::MANIFEST] {

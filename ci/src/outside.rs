@@ -33,11 +33,11 @@ pub fn run() -> Result<()> {
         &weapon.join("src/lib.rs"),
         &format!("#[test]\nfn my_weapon() {{\n{test}}}\n"),
     )?;
-    test_project(&weapon, &manifest()?)?;
+    test_project(&weapon, &manifest()?, "")?;
 
     let hill = folder.path().join("hill");
     files::copy_folder(&root.join("rust/example-hill/src"), &hill.join("src"))?;
-    test_project(&hill, &manifest()?)?;
+    test_project(&hill, &manifest()?, "editor")?;
     process::run(in_project(&hill, "build").arg("--features=editor"))?;
 
     let mut install = in_project(folder.path(), "install");
@@ -56,10 +56,11 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn test_project(project: &Path, manifest: &str) -> Result<()> {
+fn test_project(project: &Path, manifest: &str, features: &str) -> Result<()> {
     let head = "[package]\nname = \"game\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n";
     files::write(&project.join("Cargo.toml"), &format!("{head}{manifest}"))?;
-    let report = process::stdout(in_project(project, "test").arg("--lib"))?;
+    let report =
+        process::stdout(in_project(project, "test").args(["--lib", "--features", features]))?;
     print!("{report}");
     ensure!(
         !report.contains(" 0 passed"),

@@ -8,6 +8,7 @@ const Demos := preload("demos.gd")
 const Log := preload("res://tests/runner/log.gd")
 
 const FOLDER := "user://sweep"
+const INTERNAL := ["FlankDriver", "FlankErrorCounter", "FlankSteamBackend", "FlankWatcher"]
 const INTEGERS := [0, 1, 2, -1, 255, 1 << 40, -9223372036854775807 - 1, 9223372036854775807]
 const FLOATS := [1.0, 0.0, -1.0, 1e-30, 1e30, NAN, INF, -INF]
 ## These get other values, so that no packet leaves loopback and no file leaves FOLDER.
@@ -22,7 +23,7 @@ const CONFINED := {
 }
 
 var _log := Log.new()
-var _texts := ["a", "", " ", "[b]%s{0}\n", "../..", "é𝄞‮", "x".repeat(5000)]
+var _texts := ["a", "", " ", "[b]%s{0}\n", "../..", "é𝄞\u202e", "x".repeat(5000)]
 var _specimens := {}
 var _calls := 0
 var _panics := {}
@@ -123,13 +124,13 @@ func _is_alive(value):
 
 func _note(title):
 	for entry in _log.take():
-		if "panic" in entry.text.replace("_panic", ""):
+		if "[panic " in entry.text or "panicked" in entry.text:
 			_panics.get_or_add(entry.text.left(400), title)
 
 
 func _is_ours(type):
 	var is_extension := ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
-	return type.begins_with("Flank") and is_extension and type != "FlankSteamBackend"
+	return type.begins_with("Flank") and is_extension and type not in INTERNAL
 
 
 func _collect(object):

@@ -12,7 +12,7 @@ use self::suite::BUDGETS;
 use crate::cargo::cargo;
 use crate::extension::{self, Library, Profile};
 use crate::godot::{self, Godot};
-use crate::{export, files, process};
+use crate::{export, files, package, process};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -135,7 +135,6 @@ impl Bench {
     fn export() -> Result<Self> {
         let godot = Godot::find()?;
         extension::build(Library::Editor, Profile::Dev)?;
-        extension::build(Library::Template, Profile::Release)?;
         let (root, folder) = (files::root(), files::fresh_output("bench")?);
         let project = folder.join("project");
         for part in [
@@ -145,6 +144,12 @@ impl Bench {
             "scenes/range/art",
         ] {
             files::copy_folder(&root.join(part), &project.join(part))?;
+        }
+        // What is measured is the library that ships.
+        let built = tempfile::tempdir()?;
+        package::portable::build(Library::Template, built.path())?;
+        for library in files::under(&built.path().join("addons/flank"))? {
+            files::replace(&library, &project.join(library.strip_prefix(built.path())?))?;
         }
         files::replace(
             &root.join("tests/bench/project.cfg"),

@@ -1,7 +1,7 @@
 //! `cargo xtask package`: a zip of each addon, in the layout of Godot's Asset Library.
 
 mod licences;
-mod portable;
+pub mod portable;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

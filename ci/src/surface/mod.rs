@@ -1,7 +1,7 @@
 //! Lists of all that programs can rely on, so that nothing is removed by accident.
 
 mod program;
-mod rust;
+pub mod rust;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -1,5 +1,7 @@
 //! The public items of the `flank` crate and of `flank_godot::game`.
 
+use std::process::Command;
+
 use anyhow::{Context, Result};
 
 use super::Lines;
@@ -17,16 +19,19 @@ const ENDS: [&str; 4] = [
 /// glam's types. Their members are glam's to keep.
 const BORROWED: [&str; 4] = ["Affine3A", "Quat", "Vec2", "Vec3"];
 
+pub fn rustdoc() -> Command {
+    let mut command = cargo("doc");
+    command
+        .args(["--quiet", "--no-deps", "-p=flank", "--target-dir"])
+        .arg(files::root().join("rust/target"));
+    command
+}
+
 /// Read from rustdoc's pages, which alone have what is re-exported from the internal crates.
 pub fn items() -> Result<Lines> {
-    let target = files::root().join("rust/target");
-    let folder = target.join("doc/flank");
+    let folder = files::root().join("rust/target/doc/flank");
     files::remove_folder(&folder)?;
-    process::run(
-        cargo("doc")
-            .args(["--quiet", "--no-deps", "-p=flank", "--target-dir"])
-            .arg(&target),
-    )?;
+    process::run(&mut rustdoc())?;
     let mut lines = Lines::new();
     for page in files::sources(&folder, &[""], "html")? {
         let path = page.trim_end_matches(".html");

@@ -22,12 +22,8 @@ pub fn starter(godot: &Godot) -> Result<()> {
         &package::make(&[Library::Editor], Profile::Dev)?[0],
         project,
     )?;
-    files::write(
-        &project.join("project.godot"),
-        "config_version=5
-",
-    )?;
-    godot.import(project)?;
+    files::write(&project.join("project.godot"), "config_version=5\n")?;
+    godot.import_unaided(project)?;
 
     for file in files::under(&starter)? {
         let path = file.strip_prefix(&starter)?;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::Tally;
 use crate::cargo::cargo;
 use crate::log::Ending;
-use crate::process;
+use crate::{process, surface};
 
 /// This includes compiling from cold.
 const TIME_LIMIT: Duration = Duration::from_secs(3600);
@@ -38,7 +38,7 @@ pub fn clippy() -> Result<()> {
 pub fn compile_ahead() {
     let mut tests = cargo("test");
     tests.args(["--workspace", "--no-run"]);
-    for command in [tests, clippy_command()] {
+    for command in [tests, clippy_command(), surface::rust::rustdoc()] {
         let _ = process::politely(&command)
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -21,7 +21,11 @@ fn trial(genre: Genre) -> Trial {
 
 /// Plants a fault once, in the second second.
 fn tripped(fault: impl Fn(&mut Session)) -> Invariant {
-    let plant = |session: &mut Session, tick| (tick == 100).then(|| fault(session)).unwrap_or(());
+    let plant = |session: &mut Session, tick| {
+        if tick == 100 {
+            fault(session)
+        }
+    };
     guarded(|| session::play(trial(Genre::Tactics), plant))
         .unwrap_err()
         .invariant
@@ -178,7 +182,7 @@ fn a_hole_that_only_a_client_has_is_noticed() {
     assert_eq!(verdict.unwrap_err().invariant, Invariant::Agreement);
 }
 
-fn give(war: &mut War, peer: usize, amount: u32) {
+fn give(war: &mut War, peer: usize, amount: i32) {
     let gift = Action::Give(0, "gold".into(), amount);
     war.rig.peers[peer]
         .game_mut()

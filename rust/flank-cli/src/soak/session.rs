@@ -82,7 +82,7 @@ impl Session {
     fn stir(&mut self, rate: usize) -> Verdict {
         for Player { client, scene, .. } in &mut self.game.players {
             for id in client.own_actors() {
-                let mut intent = scene[id].intent().clone();
+                let mut intent = *scene[id].intent();
                 let eye = scene[id].figure().eye();
                 hands::fidget(&mut intent, &mut self.dice, |dice| {
                     Some(dice.any(scene.sim.actors())?.2.figure().eye() - eye)

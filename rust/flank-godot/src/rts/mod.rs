@@ -31,6 +31,7 @@ mod replays;
 pub mod rule;
 mod run;
 mod setup;
+mod starts;
 mod textures;
 mod trigger;
 mod types;

@@ -126,7 +126,7 @@ impl FlankBattleView {
             )?;
             let (from, along) = (
                 camera.project_ray_origin(screen_point),
-                camera.project_ray_normal(screen_point),
+                camera.project_ray_normal(screen_point).try_normalized()?,
             );
             let hits = run.witness.picture.seen().filter_map(|figure| {
                 let body = &layers.bodies[usize::from(figure.kind.0)];

@@ -1,13 +1,14 @@
 //! Gadgets in the level: they fly, come to rest, wait out their window and go off.
 
 use flank_combat::{
-    Activation, Contact, Damage, Delivery, Flight, Gadget, GadgetEffectKind, OccurrenceKind,
+    Activation, Contact, Delivery, Flight, Gadget, GadgetEffectKind, OccurrenceKind,
 };
 use flank_core::{Checked, Invalid, Key, TickRate};
-use flank_world::{BodyDefinition, EXTENT, Mount, Pose, Ray, Shape, check_point};
+use flank_world::{BodyDefinition, EXTENT, Mount, Pose, Shape, check_point};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::foresight::Foresight;
 use super::{ROOM, Sim};
 use crate::actor::gear::Spot;
 use crate::{Actor, ActorId};
@@ -15,14 +16,10 @@ use crate::{Actor, ActorId};
 /// Of the key of a barrier's body.
 pub(super) const PREFIX: &str = "#barrier.";
 const BARRIER_THICKNESS: f32 = 0.08;
-/// A bullet that passes this near hits a gadget.
-const BULK: f32 = 0.16;
 /// How long a flight can last.
 const FLIGHT_SECONDS: f32 = 20.0;
 /// How often in a second one that lasts has its effects.
 const PULSES: f32 = 5.0;
-/// How long a client keeps a throw of its own that the server has not listed.
-const GUESS_SECONDS: f32 = 2.0;
 
 /// A gadget in the level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,21 +34,11 @@ pub struct Device {
     /// When its window ends, once that is known.
     pub(super) due: Option<u64>,
     until: u64,
-    health: f32,
+    pub(super) health: f32,
     pub(super) disabled_until: u64,
     pub(super) is_working: bool,
     #[serde(skip)]
-    foresight: Foresight,
-}
-
-/// What a client has worked out ahead of the server.
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Foresight {
-    /// The first tick that it has not been flown through.
-    flown: u64,
-    /// When it was thrown here, until the server lists it.
-    guessed: Option<u64>,
-    is_spent: bool,
+    pub(super) foresight: Foresight,
 }
 
 impl Device {
@@ -90,11 +77,11 @@ impl Device {
         (self.is_working || self.due.is_some_and(|due| due <= tick)) && !self.is_disabled(tick)
     }
 
-    /// The key of its body, if it is a barrier.
     pub(super) fn set_due(&mut self, due: u64) {
         self.due = Some(due);
     }
 
+    /// The key of its body, if it is a barrier.
     pub(super) fn key(&self) -> Key {
         format!("{PREFIX}{:x}", self.id).into()
     }
@@ -232,10 +219,7 @@ impl Sim {
             health: gadget.health,
             disabled_until: 0,
             is_working: false,
-            foresight: Foresight {
-                guessed,
-                ..Foresight::default()
-            },
+            foresight: Foresight::thrown_at(guessed),
             gadget,
         };
         if flight.is_none() {
@@ -287,7 +271,7 @@ impl Sim {
     }
 
     /// Flies a gadget through a tick, against the level. Says whether it met something.
-    fn fly(&self, device: &mut Device, tick: u64) -> bool {
+    pub(super) fn fly(&self, device: &mut Device, tick: u64) -> bool {
         let (rate, mask) = (self.settings.tick_rate, self.settings.bullet_mask);
         let Some((flight, contact)) = device
             .flight
@@ -425,7 +409,7 @@ impl Sim {
         }
     }
 
-    fn fly_aloud(&mut self, device: &mut Device, tick: u64) {
+    pub(super) fn fly_aloud(&mut self, device: &mut Device, tick: u64) {
         if self.fly(device, tick) && tick == self.tick {
             self.occur(
                 OccurrenceKind::Bounced
@@ -475,155 +459,6 @@ impl Sim {
                 ..Spot::default()
             };
         }
-    }
-
-    /// Hurts the gadget at a place in the list. Says whether it is gone.
-    pub(super) fn hurt_device(&mut self, at: usize, damage: &Damage) -> bool {
-        let device = &mut self.works.devices[at];
-        device.health = (device.health - damage.after_armor(device.gadget.armor)).max(0.0);
-        let is_gone = device.gadget.health > 0.0 && device.health <= 0.0;
-        if is_gone {
-            self.destroy_device(at);
-        }
-        is_gone
-    }
-
-    pub(super) fn destroy_device(&mut self, at: usize) {
-        let device = self.remove_device(at);
-        self.occur(
-            OccurrenceKind::Destroyed
-                .at(self.heart(&device))
-                .by(device.owner)
-                .named(&device.gadget.name),
-        );
-    }
-
-    /// The barrier near a point that kicks of this damage can break, and its middle.
-    pub(in crate::sim) fn barrier_near(
-        &self,
-        point: Vec3,
-        kick_damage: f32,
-    ) -> Option<(Key, Vec3)> {
-        let barriers = self.devices().filter(|device| {
-            device.gadget.has(GadgetEffectKind::Barrier)
-                && device.gadget.health > 0.0
-                && device.gadget.armor < kick_damage
-        });
-        barriers
-            .map(|device| (device.key(), device.spot.pose.position))
-            .find(|(_, place)| place.distance(point) < 1.2)
-    }
-
-    pub(super) fn barrier_at(&self, body: &Key) -> Option<usize> {
-        let id = u64::from_str_radix(body.as_str().strip_prefix(PREFIX)?, 16).ok()?;
-        self.works.devices.iter().position(|device| device.id == id)
-    }
-
-    pub(in crate::sim) fn hurt_barrier(&mut self, body: &Key, damage: impl FnOnce() -> Damage) {
-        self.barrier_at(body)
-            .map(|at| self.hurt_device(at, &damage()));
-    }
-
-    /// Hurts the small gadgets that a bullet passes.
-    pub(in crate::sim) fn graze_devices(
-        &mut self,
-        ray: &Ray,
-        length: f32,
-        amount: impl Fn(f32) -> f32,
-        piercing: f32,
-    ) {
-        for at in (0..self.works.devices.len()).rev() {
-            let device = &self.works.devices[at];
-            let heart = self.heart(device);
-            let along = (heart - ray.at(0.0))
-                .dot(ray.direction())
-                .clamp(0.0, length);
-            let is_small = !device.gadget.has(GadgetEffectKind::Barrier)
-                && device.gadget.delivery != Delivery::Carried;
-            if is_small
-                && ray.at(along).distance(heart) <= BULK
-                && self.level.is_line_clear(
-                    ray.at((along - 0.01).max(0.0)),
-                    heart,
-                    self.settings.bullet_mask,
-                )
-            {
-                let mut damage = Damage::new(amount(along));
-                damage.piercing = piercing;
-                self.hurt_device(at, &damage);
-            }
-        }
-    }
-
-    /// Takes in what the server says of a gadget.
-    pub(crate) fn mimic_device(&mut self, id: u64, told: Option<Device>) {
-        let known = self
-            .works
-            .devices
-            .iter()
-            .position(|device| device.id == id)
-            .map(|at| self.remove_device(at));
-        if let Some(mut device) = told.filter(|_| self.works.devices.len() < 2 * ROOM) {
-            (device.id, device.foresight.is_spent) =
-                (id, known.is_some_and(|known| known.foresight.is_spent));
-            self.catch_up(&mut device);
-            self.works.devices.push(device);
-            self.match_barrier(self.works.devices.len() - 1);
-        }
-    }
-
-    /// Flies a gadget up to the present, without a sound.
-    fn catch_up(&self, device: &mut Device) {
-        let first = device
-            .flight
-            .map_or(u64::MAX, |flight| flight.since.max(device.foresight.flown));
-        for tick in first.max(self.tick.saturating_sub(4096))..self.tick {
-            self.fly(device, tick);
-        }
-        device.foresight.flown = device.foresight.flown.max(self.tick);
-    }
-
-    /// Takes back what a client threw and fired from this tick on, which is about to run again.
-    pub(crate) fn forget_guesses(&mut self) {
-        let tick = self.tick;
-        self.works
-            .devices
-            .retain(|device| device.foresight.guessed.is_none_or(|thrown| thrown < tick));
-        self.works
-            .projectiles
-            .retain(|round| !round.is_guess_from(tick));
-    }
-
-    /// A client flies every gadget on from what it was last told, and shows its own go off.
-    pub(super) fn foresee_devices(&mut self) {
-        let (clock, mut devices) = (self.clock(), std::mem::take(&mut self.works.devices));
-        devices.retain(|device| {
-            device
-                .foresight
-                .guessed
-                .is_none_or(|thrown| clock.since(thrown) < GUESS_SECONDS)
-        });
-        for device in devices
-            .iter_mut()
-            .filter(|device| device.foresight.flown <= clock.tick && !device.foresight.is_spent)
-        {
-            self.catch_up(device);
-            self.fly_aloud(device, clock.tick);
-            device.foresight.flown = clock.tick.saturating_add(1);
-            let is_own = device
-                .owner
-                .as_ref()
-                .and_then(|key| self.find_actor(key))
-                .is_some_and(|(_, owner)| !owner.is_replica());
-            let is_sure = device.gadget.activation == Activation::Fuse
-                && device.gadget.health == 0.0
-                && !device.gadget.is_electronic;
-            if is_own && is_sure && device.due == Some(clock.tick) {
-                device.foresight.is_spent = true;
-                self.announce(device);
-            }
-        }
-        self.works.devices = devices;
     }
 
     pub(super) fn announce(&mut self, device: &Device) {
