@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use flank::kit::Scenario;
 use flank::net::Channel;
 use flank::rts::{Action, Battle, Cell, Map};
-use flank::{Change, Command, Context, Damage, Event, Invalid, Stage, System, Vec3, gear};
+use flank::{Change, Command, Context, Damage, Event, Invalid, Stage, System, Vec3};
 
 use super::battle::War;
 use super::session::Session;
@@ -147,6 +147,9 @@ fn state_that_is_not_saved_spoils_saves_and_else_the_replay() {
                     session.game.scene.sim.add_system(Leak::default()).unwrap();
                     session.level.add_system(Leak::default()).unwrap();
                 }
+                for player in &mut session.game.players {
+                    _ = player.scene.sim.add_system(Leak::default());
+                }
             },
         );
         assert_eq!(verdict.unwrap_err().invariant, invariant);
@@ -164,19 +167,16 @@ fn a_client_that_is_dropped_for_rubbish_is_noticed() {
 }
 
 #[test]
-fn a_hole_that_only_a_client_has_is_noticed() {
+fn an_actor_that_only_a_client_has_is_noticed() {
     let verdict = session::play(
         Trial {
             seconds: 0,
             ..trial(Genre::Tactics)
         },
-        |session, _| {
-            let cut = gear::Directive::Cut("panel".into(), Vec3::new(4.0, 1.0, 0.0), 1.0);
-            session.game.players[0]
-                .scene
-                .sim
-                .apply(Command::Gear(cut))
-                .unwrap();
+        |session, tick| {
+            if tick == 60 {
+                session.game.players[0].scene.shooter(Vec3::ZERO);
+            }
         },
     );
     assert_eq!(verdict.unwrap_err().invariant, Invariant::Agreement);

@@ -207,17 +207,11 @@ impl Session {
             let is_excused = self.excused.contains(&peer)
                 && matches!(why, Farewell::Closed | Farewell::TimedOut);
             Invariant::Connections.check(is_excused, || format!("peer {peer}: {why}"))?;
-            // First, so that no number of a peer is given out twice.
-            if self
-                .game
-                .players
-                .last()
-                .is_some_and(|last| last.peer == peer)
-            {
-                self.game.connect(self.dice.link());
-            }
             self.game.server.disconnect(peer, why);
             self.game.players.retain(|player| player.peer != peer);
+            if self.game.players.is_empty() {
+                self.game.connect(self.dice.link());
+            }
             self.ask(Directive::Leave(peer.into()).into());
             self.ask(Command::Despawn(key_of(peer)));
         }

@@ -90,6 +90,7 @@ pub struct Match {
     pub is_frozen: bool,
     level: Sim,
     ticks: u64,
+    last_peer: PeerId,
 }
 
 impl Match {
@@ -114,6 +115,7 @@ impl Match {
             is_frozen: false,
             level,
             ticks: 0,
+            last_peer: 1,
         }
     }
 
@@ -129,7 +131,8 @@ impl Match {
     /// Adds a client that has no actor. Returns its place in [`Match::players`].
     #[track_caller]
     pub fn connect(&mut self, conditions: Conditions) -> usize {
-        let peer = self.players.last().map_or(2, |last| last.peer + 1);
+        self.last_peer += 1;
+        let peer = self.last_peer;
         let link = |direction: u64| {
             sure(Link::new(
                 conditions,

@@ -107,8 +107,7 @@ impl Sim {
                     if decides {
                         self.step_stealth();
                         self.step_mission();
-                        self.follow_match(unheard);
-                        self.play_match();
+                        self.play_match(unheard);
                     }
                     self.scratch.stealth.is_in_part = false;
                     if decides {

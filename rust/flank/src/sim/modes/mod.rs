@@ -134,7 +134,6 @@ impl Referee {
         if !matches!(self.game.phase, Phase::Setup | Phase::Play) {
             return;
         }
-        self.lose_the_fallen(sim);
         self.bring_back(sim);
         if self.game.is_live() {
             self.step_loot(sim);
@@ -190,7 +189,10 @@ impl Sim {
         });
     }
 
-    pub(super) fn play_match(&mut self) {
+    /// `first` is the index of the first event that the match has not followed.
+    pub(super) fn play_match(&mut self, first: usize) {
+        self.with_referee(|referee, sim| referee.lose_the_fallen(sim));
+        self.follow_match(first);
         self.with_referee(Referee::play);
     }
 

@@ -442,4 +442,6 @@ fn one_who_falls_off_the_map_dies() {
     scene.put(2, Vec3::new(0.0, 12.0, 0.0));
     scene.run(3.0);
     assert_eq!([1, 2].map(|id| scene.player(id).deaths), [1, 0]);
+    scene.run(10.0);
+    assert!(scene[scene.of(1)].is_alive() && scene[scene.of(1)].position().y > -1.0);
 }
