@@ -25,6 +25,7 @@ pub struct War {
     hashes: BTreeMap<u32, u64>,
     /// The peers that left.
     gone: Vec<usize>,
+    returned: Vec<usize>,
     dark_until: Duration,
 }
 
@@ -58,6 +59,7 @@ impl War {
             dice,
             hashes: BTreeMap::new(),
             gone: Vec::new(),
+            returned: Vec::new(),
             dark_until: Duration::ZERO,
         };
         war.join(Wish::Play);
@@ -90,10 +92,13 @@ impl War {
                 self.rig.peers[guest].leave();
                 self.gone.push(guest);
             }
-            2 | 3 if !is_there => self.rig.peers[guest]
-                .token()
-                .into_iter()
-                .for_each(|token| self.join(Wish::Return(token))),
+            // A second return would take the seat from the first.
+            2 | 3 if !is_there && !self.returned.contains(&guest) => {
+                self.returned.push(guest);
+                if let Some(token) = self.rig.peers[guest].token() {
+                    self.join(Wish::Return(token));
+                }
+            }
             4..8 if self.rig.now > self.dark_until + Duration::from_secs(5) => {
                 self.dark_until =
                     self.rig.now + Duration::from_secs_f32(self.dice.between(0.1, 5.0));

@@ -11,6 +11,8 @@ use crate::routine::{Follower, Routine, spot_near, yaw_of};
 use crate::walker::{Paths, Walk, Walker};
 use crate::{Eyes, Perception, Scene, Task, check_perception};
 
+/// In an area of up to this radius, nobody starts beyond a wall with no way round. In a wider one the searches would take too long.
+const ROOM: f32 = 16.0;
 /// How often one who has found no way out tries the exits again.
 const RETRIES_PER_SECOND: f32 = 0.2;
 const TURN_DEGREES_PER_SECOND: f32 = 420.0;
@@ -152,8 +154,14 @@ impl Person {
             });
         // The same choice as their first spot, so that they are already there.
         let mut random = Random::keyed(now.seed.wrapping_add(seat as u64), &[1]);
-        let feet = (0..4)
-            .find_map(|_| spot_near(middle, radius, &mut random, now.paths))
+        let (mut first, mut corners) = (None, Vec::new());
+        let feet = (0..8).find_map(|_| {
+            let spot = spot_near(middle, radius, &mut random, now.paths)?;
+            first.get_or_insert(spot);
+            (radius > ROOM || now.paths.ways.find(middle, spot, &mut corners)).then_some(spot)
+        });
+        let feet = feet
+            .or(first)
             .or_else(|| now.paths.ways.nearest(middle, 4.0, 10.0));
         let place = (feet.unwrap_or(middle), trait_of(seat, 2) * 360.0 - 180.0);
         Self {

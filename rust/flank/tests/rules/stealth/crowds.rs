@@ -69,6 +69,26 @@ fn more_people_than_a_doorway_takes_all_squeeze_through() {
 }
 
 #[test]
+fn nobody_starts_beyond_a_wall_with_no_way_round() {
+    let mut scene = Scenario::new();
+    for (from, to) in [(-5.5, -5.0), (5.0, 5.5)] {
+        scene.wall([from, 0.0, -5.5], [to, 3.0, 5.5], "concrete");
+        scene.wall([-5.5, 0.0, from], [5.5, 3.0, to], "concrete");
+    }
+    crowd(&mut scene, |crowd| (crowd.count, crowd.radius) = (40, 6.5));
+    scene.step(1);
+    let all = people(&scene);
+    assert_eq!(all.len(), 40);
+    for person in all {
+        assert!(
+            person.position.abs().max_element() < 5.0,
+            "{}",
+            person.position
+        );
+    }
+}
+
+#[test]
 fn tiers_follow_distance_and_the_budget() {
     let mut scene = Scenario::new();
     crowd(&mut scene, |crowd| {
