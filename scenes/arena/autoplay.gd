@@ -4,7 +4,6 @@ extends "res://scenes/range/pilot.gd"
 ## A server, a client named Early and then a client named Late each run it in their own process.
 
 const Hunter := preload("hunter.gd")
-const PATIENCE := 120.0
 
 @onready var _network: FlankNetwork = get_node("../Network")
 @onready var _game: FlankMatch = get_node("../Match")
@@ -23,14 +22,6 @@ func _ready() -> void:
 	get_tree().quit()
 
 
-func _expect(what: String, condition: Callable) -> void:
-	if await until(condition, PATIENCE):
-		print("autoplay: ", what)
-	else:
-		push_error("autoplay: expected that ", what)
-		get_tree().quit(1)
-
-
 ## The kills and deaths of the fighter with this name, or -1 of each.
 func _score(title: String) -> Vector2i:
 	for player in _game.get_players():
@@ -40,11 +31,11 @@ func _score(title: String) -> Vector2i:
 
 
 func _expect_score(what: String, title: String, score: Vector2i) -> void:
-	await _expect(what, func() -> bool: return _score(title) == score)
+	await insist(what, func() -> bool: return _score(title) == score)
 
 
 func _join() -> void:
-	await _expect(
+	await insist(
 		"it joins and gets an actor",
 		func() -> bool: return _network.local_actor != null and _network.local_actor.visible
 	)
@@ -56,14 +47,14 @@ func _hunt() -> void:
 	var hunter := Hunter.new()
 	hunter.game = _game
 	actor.add_child(hunter)
-	await _expect(
+	await insist(
 		"it hunts the other down", func() -> bool: return _game.get_local_player().kills == 1
 	)
 	hunter.queue_free()
 
 
 func _serve() -> void:
-	await _expect("a client joins", func() -> bool: return _game.phase == FlankMatch.PHASE_WARM_UP)
+	await insist("a client joins", func() -> bool: return _game.phase == FlankMatch.PHASE_WARM_UP)
 	# The round needs two teams, and a bot keeps it going while Late is away.
 	_game.ruleset.respawn_seconds = 1.0
 	_game.ruleset.team_count = 3
@@ -73,28 +64,26 @@ func _serve() -> void:
 	_game.begin()
 	await _expect_score("Early kills Late", "Late", Vector2i(0, 1))
 	await _expect_score("Late comes back and kills Early", "Early", Vector2i(1, 1))
-	await _expect("both leave", func() -> bool: return _network.get_players().is_empty())
+	await insist("both leave", func() -> bool: return _network.get_players().is_empty())
 
 
 func _play_early() -> void:
 	await _join()
 	var start := actor.simulated_position
 	await hold(&"flank_forward", 0.5)
-	await _expect(
-		"it moves", func() -> bool: return actor.simulated_position.distance_to(start) > 1
-	)
+	await insist("it moves", func() -> bool: return actor.simulated_position.distance_to(start) > 1)
 	await _expect_score("it sees Late join", "Late", Vector2i.ZERO)
 	await _hunt()
 	await _expect_score("it sees Late leave", "Late", -Vector2i.ONE)
 	await _expect_score("it is killed by Late", "Late", Vector2i(1, 1))
-	await _expect("it respawns", actor.is_alive)
+	await insist("it respawns", actor.is_alive)
 
 
 func _play_late() -> void:
 	await _join()
 	await _expect_score("it sees who was there before", "Early", Vector2i.ZERO)
-	await _expect("it is killed", func() -> bool: return not actor.is_alive())
-	await _expect("it respawns", actor.is_alive)
+	await insist("it is killed", func() -> bool: return not actor.is_alive())
+	await insist("it respawns", actor.is_alive)
 	_network.leave()
 	await wait(1.0)
 	_network.join()

@@ -5,7 +5,6 @@ extends "res://scenes/range/pilot.gd"
 ## With `--matchmaker=URL` it queues there instead.
 
 const Hunter := preload("res://scenes/arena/hunter.gd")
-const PATIENCE := 90.0
 
 var _flags: Dictionary[String, String] = {}
 
@@ -29,18 +28,16 @@ func _ready() -> void:
 		await _click("%Browser/%Quick")
 	else:
 		await _meet()
-	await _expect(
+	await insist(
 		"it plays over QUIC",
 		func() -> bool: return multiplayer.multiplayer_peer is FlankQuicPeer and not _screen.visible
 	)
 	var is_host := multiplayer.is_server()
 	print("autoplay: result ", await (_fight if _flags.mode == "arena" else _battle).call())
 	if is_host:
-		await _expect(
-			"the guest is done", func() -> bool: return multiplayer.get_peers().is_empty()
-		)
+		await insist("the guest is done", func() -> bool: return multiplayer.get_peers().is_empty())
 	await press(&"showcase_menu")
-	await _expect(
+	await insist(
 		"it is back in the lobby",
 		func() -> bool: return _screen.visible and _lobby.match_peer == null
 	)
@@ -49,17 +46,9 @@ func _ready() -> void:
 	get_tree().quit()
 
 
-func _expect(what: String, condition: Callable) -> void:
-	if await until(condition, PATIENCE):
-		print("autoplay: ", what)
-	else:
-		push_error("autoplay: expected that ", what)
-		get_tree().quit(1)
-
-
 func _click(path: NodePath) -> void:
 	var button: Button = _screen.get_node(path)
-	await _expect(
+	await insist(
 		"it presses " + button.text,
 		func() -> bool: return button.is_visible_in_tree() and not button.disabled
 	)
@@ -70,8 +59,8 @@ func _meet() -> void:
 	var chat: RichTextLabel = _screen.get_node("%Room/%Chat/%Log")
 	if _flags.player == "Ada":
 		await _click("%Browser/%Host")
-		await _expect("it is greeted", func() -> bool: return "Bo: [b]hi" in chat.get_parsed_text())
-		await _expect("Bo is ready", func() -> bool: return _lobby.members[1].is_ready)
+		await insist("it is greeted", func() -> bool: return "Bo: [b]hi" in chat.get_parsed_text())
+		await insist("Bo is ready", func() -> bool: return _lobby.members[1].is_ready)
 		await _click("%Room/%Start")
 	else:
 		await _click("%Browser/%Join")
@@ -88,14 +77,14 @@ func _queue() -> void:
 	while not await until(func() -> bool: return not page.get_node("%Find").get(&"disabled"), 2.0):
 		await _click("%Queue/%Connect")
 	await _click("%Queue/%Find")
-	await _expect("it is matched", func() -> bool: return not _screen.visible)
+	await insist("it is matched", func() -> bool: return not _screen.visible)
 	print("autoplay: result ", await _fight(_flags.player == "Bo"))
 	var menus: Node = get_parent().get(&"stage").get_node("Menus")
 	var home: Button = menus.get_node("%Home")
-	await _expect("it sees the result", home.is_visible_in_tree)
+	await insist("it sees the result", home.is_visible_in_tree)
 	home.pressed.emit()
 	var rating: Label = page.get_node("%Rating")
-	await _expect("it has a rating", func() -> bool: return rating.text.begins_with("Your"))
+	await insist("it has a rating", func() -> bool: return rating.text.begins_with("Your"))
 	print("autoplay: rating ", rating.text.get_slice(": ", 1))
 	print("autoplay: done")
 	get_tree().quit()
@@ -104,10 +93,10 @@ func _queue() -> void:
 func _fight(hunts := not multiplayer.is_server()) -> String:
 	var arena: Node = get_parent().get(&"stage")
 	var game: FlankMatch = arena.get_node("Match")
-	await _expect("both are in the arena", func() -> bool: return game.get_players().size() == 2)
+	await insist("both are in the arena", func() -> bool: return game.get_players().size() == 2)
 	if multiplayer.is_server():
 		game.begin()
-	await _expect("it spawns", func() -> bool: return game.get_local_player().actor != null)
+	await insist("it spawns", func() -> bool: return game.get_local_player().actor != null)
 	arena.get_node("Menus/Stack").call(&"reset")
 	if hunts:
 		var hunter := Hunter.new()
@@ -115,7 +104,7 @@ func _fight(hunts := not multiplayer.is_server()) -> String:
 		game.get_local_player().actor.add_child(hunter)
 	var has_scored := func(player: FlankMatchPlayer) -> bool:
 		return player.kills + player.deaths == 1
-	await _expect(
+	await insist(
 		"one hunts the other down", func() -> bool: return game.get_players().all(has_scored)
 	)
 	var describe := func(player: FlankMatchPlayer) -> String:
@@ -127,10 +116,10 @@ func _fight(hunts := not multiplayer.is_server()) -> String:
 
 func _battle() -> String:
 	var lockstep: FlankLockstep = get_parent().get(&"stage").get(&"lockstep")
-	await _expect("the match runs", func() -> bool: return lockstep.tick > 0)
+	await insist("the match runs", func() -> bool: return lockstep.tick > 0)
 	var player := lockstep.local_player
 	var base := lockstep.get_unit(lockstep.get_units(player)[0])
-	await _expect(
+	await insist(
 		"it has the faction that it chose",
 		func() -> bool: return base.type_name == (&"core" if _flags.player == "Ada" else &"nest")
 	)
@@ -139,10 +128,10 @@ func _battle() -> String:
 		func(event: FlankBattleEvent) -> void: trained[event.player] = true
 	)
 	lockstep.order_produce([base.id], base.products[0])
-	await _expect("both train a unit", func() -> bool: return trained.size() == 2)
+	await insist("both train a unit", func() -> bool: return trained.size() == 2)
 	if player == 1:
 		lockstep.order_resign()
-	await _expect("the match is over", func() -> bool: return lockstep.is_over)
+	await insist("the match is over", func() -> bool: return lockstep.is_over)
 	lockstep.paused = true
 	await wait(2.0)
 	return (

@@ -25,6 +25,15 @@ func until(condition: Callable, seconds: float) -> bool:
 	return condition.call()
 
 
+## Prints `what` once `condition` holds. If that takes too long, it logs an error and quits.
+func insist(what: String, condition: Callable, seconds := 120.0) -> void:
+	if await until(condition, seconds):
+		print("autoplay: ", what)
+	else:
+		push_error("autoplay: expected that ", what)
+		get_tree().quit(1)
+
+
 func hold(action: StringName, seconds: float) -> void:
 	Input.action_press(action)
 	await wait(seconds)
