@@ -19,6 +19,11 @@ static var _has_obeyed := false
 
 func _ready() -> void:
 	Options.load_once()
+	for button: Button in _play.get_parent().find_children("*", "Button"):
+		button.mouse_entered.connect(button.grab_focus)
+		button.focus_entered.connect(
+			(%About as Label).set_text.bind(button.accessibility_description)
+		)
 	_play.grab_focus()
 	if _has_obeyed:
 		return

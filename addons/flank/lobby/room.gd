@@ -38,7 +38,7 @@ func offer(choices: Dictionary[String, PackedStringArray]) -> void:
 		var menu := OptionButton.new()
 		var pick := func(index: int) -> void: lobby.set_member_data(key, choices[key][index])
 		for value in choices[key]:
-			menu.add_item("%s: %s" % [key.capitalize(), value])
+			menu.add_item("%s: %s" % [key.capitalize(), value.capitalize()])
 		menu.selected = maxi(choices[key].find(lobby.member_data.get(key, "")), 0)
 		menu.item_selected.connect(pick)
 		pick.call(menu.selected)

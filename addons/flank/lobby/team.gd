@@ -12,7 +12,7 @@ func redraw(members: Array, selected: int, keys: Array[String]) -> void:
 	for member: FlankLobbyMember in members:
 		var notes := PackedStringArray(["you"] if member.is_local else [])
 		for key in keys:
-			notes.append(member.data.get(key, "?").left(20).strip_escapes())
+			notes.append(member.data.get(key, "?").left(20).strip_escapes().capitalize())
 		if member.peer_id != 0:
 			notes.append("playing")
 		else:

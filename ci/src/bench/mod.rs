@@ -3,7 +3,9 @@
 mod chart;
 mod suite;
 
+use std::env;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -93,14 +95,7 @@ impl<'a> Case<'a> {
     }
 
     fn run_hosting(&self) -> Result<String> {
-        let mut command = cargo("run");
-        command.args([
-            "--quiet",
-            "--release",
-            "-p=flank-host",
-            "--example=hosting",
-            "--",
-        ]);
+        let mut command = example("hosting")?;
         last_object(process::stdout(command.args([self.name, &self.n.to_string()]))?.lines())
     }
 
@@ -185,8 +180,7 @@ impl Bench {
             },
             &format!("--dump={}", self.workload.display()),
         )?;
-        let mut command = cargo("run");
-        command.args(["--quiet", "--release", "-p=flank", "--example=bench", "--"]);
+        let mut command = example("bench")?;
         last_object(process::stdout(command.args(case.arguments()).arg(&self.workload))?.lines())
     }
 
@@ -227,6 +221,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     println!("{}", side(&Bench::export()?, &case)?);
     Ok(())
+}
+
+/// One of the two programs that need no engine. Built together, they share one build of the simulation.
+fn example(name: &str) -> Result<Command> {
+    process::run(cargo("build").args([
+        "--quiet",
+        "--release",
+        "-p=flank",
+        "-p=flank-host",
+        "--examples",
+    ]))?;
+    let beside = env::current_exe()?.with_file_name("../release/examples");
+    Ok(Command::new(beside.join(name)))
 }
 
 fn last_object<'a>(mut lines: impl DoubleEndedIterator<Item = &'a str>) -> Result<String> {
