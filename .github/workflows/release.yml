@@ -21,7 +21,7 @@ jobs:
       - run: rustup default 1.95.0
       - if: runner.os == 'macOS'
         run: rustup target add aarch64-apple-darwin x86_64-apple-darwin
-      - run: cargo xtask package
+      - run: cargo xtask package --check
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
@@ -41,6 +41,8 @@ jobs:
       - run: cargo xtask outside
       - run: cargo xtask leaks
       - run: cargo run --release -p flank-cli -- soak --hours 100
+        env:
+          CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS: "true"
 
   publish:
     needs: [build, prove]
@@ -55,6 +57,9 @@ jobs:
         with:
           path: build/parts
       - run: cargo xtask package --merge build/parts
+      - name: The tag is the version
+        if: github.ref_type == 'tag'
+        run: test -f "build/package/flank-${GITHUB_REF_NAME#v}.zip"
       - uses: actions/upload-artifact@v4
         with:
           name: packages

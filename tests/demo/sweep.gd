@@ -8,6 +8,7 @@ const Demos := preload("demos.gd")
 const Log := preload("res://tests/runner/log.gd")
 
 const FOLDER := "user://sweep"
+const LEAST_CALLS := 20000
 const INTERNAL := ["FlankDriver", "FlankErrorCounter", "FlankSteamBackend", "FlankWatcher"]
 const INTEGERS := [0, 1, 2, -1, 255, 1 << 40, -9223372036854775807 - 1, 9223372036854775807]
 const FLOATS := [1.0, 0.0, -1.0, 1e-30, 1e30, NAN, INF, -INF]
@@ -52,7 +53,7 @@ func _initialize():
 	for panic in _panics:
 		print("sweep: %s: %s" % [_panics[panic], panic])
 	print("sweep: %d calls, %d panics" % [_calls, _panics.size()])
-	if _panics.is_empty():
+	if _panics.is_empty() and _calls >= LEAST_CALLS:
 		print("sweep: done")
 	quit()
 
@@ -124,7 +125,8 @@ func _is_alive(value):
 
 func _note(title):
 	for entry in _log.take():
-		if "[panic " in entry.text or "panicked" in entry.text:
+		# An error of this script would end a class's calls early.
+		if "[panic " in entry.text or "sweep.gd" in entry.place:
 			_panics.get_or_add(entry.text.left(400), title)
 
 

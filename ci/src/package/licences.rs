@@ -13,7 +13,10 @@ use crate::{files, process};
 
 const PREFACE: &str = "\
 The libraries in bin/ contain the crates below, and Rust's standard library (MIT OR Apache-2.0).
-The source of each is at https://crates.io/crates/NAME/VERSION. Ship this file with your game.
+The source of each is at https://crates.io/crates/NAME/VERSION. Their notices follow the list.
+Where a crate brings none, its licence is at https://spdx.org/licenses/, under the name in the list.
+That goes for the Mozilla Public License 2.0 of the godot crates: https://www.mozilla.org/MPL/2.0/.
+Ship this file with your game.
 ";
 const VALVE: &str = "
 The steam_api library is Valve's. It is under the Steamworks SDK Access Agreement, and no licence here.

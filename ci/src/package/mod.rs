@@ -13,7 +13,8 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use crate::extension::{self, ADDONS, Library, Profile};
-use crate::files;
+use crate::godot::Godot;
+use crate::{files, test};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +24,9 @@ pub struct Arguments {
     /// Build nothing, and join the packages of several systems, which are anywhere in this folder
     #[arg(long, value_name = "FOLDER", conflicts_with = "debug")]
     merge: Option<PathBuf>,
+    /// Then import the main zip into an empty project, and play the starter game on it
+    #[arg(long)]
+    check: bool,
 }
 
 /// The contents of a zip, by path.
@@ -34,9 +38,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         None if arguments.debug => make(&[Library::Editor, Library::Template], Profile::Dev)?,
         None => make(&[Library::Editor, Library::Template], Profile::Release)?,
     };
-    for zip in zips {
-        let megabytes = fs::metadata(&zip)?.len() as f64 / 1e6;
+    for zip in &zips {
+        let megabytes = fs::metadata(zip)?.len() as f64 / 1e6;
         println!("Wrote {} ({megabytes:.1} MB)", zip.display());
+    }
+    if arguments.check {
+        test::try_package(&Godot::find()?, &zips[0])?;
+        println!("It imports with no error, and the starter game plays on it.");
     }
     Ok(())
 }

@@ -5,6 +5,8 @@ mod runner;
 mod rust;
 mod scripts;
 
+pub use projects::try_package;
+
 use std::cell::OnceCell;
 use std::process::ExitCode;
 use std::time::Instant;

@@ -14,14 +14,15 @@ pub fn open_scenes(godot: &Godot) -> Result<()> {
     open_in_editor(godot, &root, &scenes)
 }
 
-/// Unzips the package into an empty project outside the checkout, and then opens and plays the starter there.
 pub fn starter(godot: &Godot) -> Result<()> {
+    try_package(godot, &package::make(&[Library::Editor], Profile::Dev)?[0])
+}
+
+/// Unzips the package into an empty project outside the checkout, and then opens and plays the starter there.
+pub fn try_package(godot: &Godot, zip: &Path) -> Result<()> {
     let (root, folder) = (files::root(), tempfile::tempdir()?);
     let (project, starter) = (folder.path(), root.join("godot-project"));
-    package::unzip(
-        &package::make(&[Library::Editor], Profile::Dev)?[0],
-        project,
-    )?;
+    package::unzip(zip, project)?;
     files::write(&project.join("project.godot"), "config_version=5\n")?;
     godot.import_unaided(project)?;
 

@@ -139,10 +139,6 @@ impl War {
             for (_, notice) in notices.drain(..) {
                 match notice {
                     Notice::Desync(report) => Invariant::Agreement.broken(&report.difference)?,
-                    // A token that has been used may be refused.
-                    Notice::Closed(_) if self.rig.peers[peer].tick() == 0 && peer > 1 => {
-                        self.gone.push(peer)
-                    }
                     Notice::Closed(why) => Invariant::Connections
                         .check(self.gone.contains(&peer), || format!("peer {peer}: {why}"))?,
                     _ => {}
