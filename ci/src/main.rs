@@ -87,7 +87,7 @@ enum Task {
     /// Load and free every demo many times, and fail if anything is left behind
     Leaks {
         /// How often each demo is loaded
-        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(4..))]
+        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(10..))]
         rounds: u32,
     },
     /// Write the lists of all that is public into docs/surface

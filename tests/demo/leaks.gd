@@ -2,13 +2,15 @@
 extends SceneTree
 ## Loads, plays and frees each demo as often as the argument after `--` says.
 ##
-## The first half of the rounds fills caches. In the second, nothing may grow.
+## The first half of the rounds fills caches. The second has five stretches, and the middle one by
+## growth counts. A leak shows in them all. Headless Godot itself has a table that doubles now and
+## then, with every Control that there has been.
 
 const Demos := preload("demos.gd")
 
 const NAMES := ["objects", "orphans", "engine's KB", "process's KB"]
 ## The allocator gives memory back in its own time, so the process has more slack.
-const SLACK := [0, 0, 64, 4096]
+const SLACK := [0, 0, 8, 512]
 
 
 func _initialize():
@@ -18,15 +20,21 @@ func _initialize():
 		for turn in rounds:
 			await Demos.open(self, path)
 			await Demos.close(self)
-			if turn in [rounds / 2 - 1, rounds - 1]:
+			if turn + 1 in range(5, 11).map(func(tenth): return rounds * tenth / 10):
 				marks.append(await _measure())
-		var growth := range(NAMES.size()).map(func(at): return marks[1][at] - marks[0][at])
+		var growth := range(NAMES.size()).map(_usual_growth.bind(marks))
 		print("leaks: %s grew by %s %s" % [path.get_file(), growth, NAMES])
 		for at in NAMES.size():
 			if growth[at] > SLACK[at]:
 				push_error("%s leaves %d %s behind." % [path, growth[at], NAMES[at]])
 	print("leaks: done")
 	quit()
+
+
+func _usual_growth(at, marks):
+	var steps := range(5).map(func(step): return marks[step + 1][at] - marks[step][at])
+	steps.sort()
+	return steps[2]
 
 
 func _measure():

@@ -1,7 +1,7 @@
 //! The chart of `docs/performance.md`.
 
-const LEFT: f64 = 190.0;
-const WIDTH: f64 = 440.0;
+const LEFT: f64 = 205.0;
+const WIDTH: f64 = 425.0;
 const ROW: usize = 24;
 
 /// An SVG with a bar for each title and ratio, and a mark at its target.

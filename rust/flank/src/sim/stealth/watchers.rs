@@ -112,8 +112,10 @@ impl Sim {
                     definition: senses,
                     clock,
                 };
+                // Comparing teams first spares reading the key.
                 let is_enemy = |subject: &Subject| {
-                    settings.is_hostile(team, subject.team) && subject.key != *key
+                    settings.is_hostile(team, subject.team)
+                        && (subject.team != team || subject.key != *key)
                 };
                 mind.look_around(
                     &scene,
@@ -158,9 +160,11 @@ impl Sim {
             senses.tell_radius,
             senses.is_electronic && teller.perception()?.awareness() == Awareness::Hostile,
         );
-        self.tell_allies(team, word, |other, actor| {
-            other != id && actor.position().distance(from) <= radius
-        });
+        if radius > 0.0 {
+            self.tell_allies(team, word, |other, actor| {
+                other != id && actor.position().distance(from) <= radius
+            });
+        }
         alarms.then(|| self.raise_alarm(team, word.position))
     }
 
