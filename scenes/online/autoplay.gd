@@ -13,6 +13,7 @@ var _flags: Dictionary[String, String] = {}
 
 
 func _ready() -> void:
+	patience = 90.0
 	for argument in OS.get_cmdline_user_args():
 		_flags[argument.get_slice("=", 0).trim_prefix("--")] = argument.get_slice("=", 1)
 	_lobby.player_name = _flags.player

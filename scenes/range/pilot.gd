@@ -2,6 +2,8 @@ extends Node
 ## Plays an actor through the Input Map, as a person at the keyboard would.
 
 var actor: FlankActor
+## How many seconds `insist` waits.
+var patience := 120.0
 
 
 func _exit_tree() -> void:
@@ -26,8 +28,8 @@ func until(condition: Callable, seconds: float) -> bool:
 
 
 ## Prints `what` once `condition` holds. If that takes too long, it logs an error and quits.
-func insist(what: String, condition: Callable, seconds := 120.0) -> void:
-	if await until(condition, seconds):
+func insist(what: String, condition: Callable) -> void:
+	if await until(condition, patience):
 		print("autoplay: ", what)
 	else:
 		push_error("autoplay: expected that ", what)

@@ -2,9 +2,9 @@
 extends SceneTree
 ## Loads, plays and frees each demo as often as the argument after `--` says.
 ##
-## The first half of the rounds fills caches. The second has five stretches, and the middle one by
-## growth counts. A leak shows in them all. Headless Godot itself has a table that doubles now and
-## then, with every Control that there has been.
+## The first half of the rounds fills caches. In the second, no object may be left. Its memory is
+## judged by the median of five stretches, since a leak shows in them all. Headless Godot itself has
+## a table that doubles now and then, with every Control that there has been.
 
 const Demos := preload("demos.gd")
 
@@ -22,7 +22,7 @@ func _initialize():
 			await Demos.close(self)
 			if turn + 1 in range(5, 11).map(func(tenth): return rounds * tenth / 10):
 				marks.append(await _measure())
-		var growth := range(NAMES.size()).map(_usual_growth.bind(marks))
+		var growth := range(NAMES.size()).map(_growth.bind(marks))
 		print("leaks: %s grew by %s %s" % [path.get_file(), growth, NAMES])
 		for at in NAMES.size():
 			if growth[at] > SLACK[at]:
@@ -31,7 +31,9 @@ func _initialize():
 	quit()
 
 
-func _usual_growth(at, marks):
+func _growth(at, marks):
+	if SLACK[at] == 0:
+		return marks[-1][at] - marks[0][at]
 	var steps := range(5).map(func(step): return marks[step + 1][at] - marks[step][at])
 	steps.sort()
 	return steps[2]

@@ -254,6 +254,9 @@ impl Referee {
 
     /// Kills whoever has dropped below all of the level.
     pub(super) fn lose_the_fallen(&self, sim: &mut Sim) {
+        if !matches!(self.game.phase, Phase::Setup | Phase::Play) {
+            return;
+        }
         for player in &self.game.players {
             let is_lost = sim.body_of(player).is_some_and(|(_, actor)| {
                 actor.is_alive()
