@@ -54,7 +54,10 @@ func play(title: String, people := 1, seats := 2) -> void:
 	rules.team_size = seats
 	rules.setup_seconds = 0.0
 	rules.bot_skill = FlankRuleset.SKILL_EASY
+	# The arena draws each match's seed, which decides the spawns and what the bots do.
+	seed(1)
 	arena.play(rules, people)
+	randomize()
 	await frames(3)
 	for seat in people:
 		await tap(KEY_ESCAPE)
