@@ -49,8 +49,22 @@ impl Level {
 
     /// The first thing on the layers of `mask` that a ray meets within `reach`.
     pub fn cast(&self, ray: &Ray, reach: f32, mask: u32) -> Option<LevelHit> {
+        self.cast_among(ray, reach, mask, |_| true)
+    }
+
+    /// The same, among the bodies that `counts` accepts.
+    pub fn cast_among(
+        &self,
+        ray: &Ray,
+        reach: f32,
+        mask: u32,
+        counts: impl Fn(BodyId) -> bool,
+    ) -> Option<LevelHit> {
         let mut best = None;
         self.along(ray, reach, mask, |id, body, reach| {
+            if !counts(id) {
+                return;
+            }
             let local = ray.seen_from(&body.pose);
             body.along(&local, reach, |index, solid, reach| {
                 let Some(span) = solid.span(&local) else {
