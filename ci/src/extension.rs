@@ -62,7 +62,13 @@ pub fn build_with(mut command: Command, library: Library, project: &Path) -> Res
 fn build_workspace() -> Result<String> {
     let mut command = cargo("build");
     // Naming any test brings in the features of all development dependencies, and this one builds the flank program.
-    command.args(["--workspace", "--lib", "--bin=class-docs", "--test=lint"]);
+    command.args([
+        "--workspace",
+        "--lib",
+        "--bin=class-docs",
+        "--bin=rough-level",
+        "--test=lint",
+    ]);
     compile(command)
 }
 

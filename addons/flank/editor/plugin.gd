@@ -3,6 +3,7 @@ extends EditorPlugin
 ## Flank's editor tools. The extension loads this script, so there is no plugin to enable.
 
 const AnchorButton := preload("anchor_button.gd")
+const BoxGizmo := preload("gizmos/box.gd")
 const Debugger := preload("debugger/sessions.gd")
 const Gizmo := preload("gizmos/gizmo.gd")
 const Inspector := preload("inspector.gd")
@@ -24,9 +25,11 @@ func _enter_tree() -> void:
 		preload("gizmos/light.gd").new(),
 		preload("gizmos/map.gd").new(),
 		preload("gizmos/mover.gd").new(),
+		preload("gizmos/path_probe.gd").new(),
 		preload("gizmos/perception.gd").new(),
 		preload("gizmos/weapon.gd").new(),
-		preload("gizmos/zone.gd").new(),
+		BoxGizmo.new("FlankPathArea", Color("ffa630")),
+		BoxGizmo.new("FlankZone", Color("ff7a45")),
 		StopsGizmo.new("FlankRoute", "FlankWaypoint", Color("4fb4ff")),
 		StopsGizmo.new("FlankSchedule", "FlankAppointment", Color("f58cd8")),
 		PlaceGizmo.new("FlankWaypoint", Color("4fb4ff")),

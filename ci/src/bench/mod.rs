@@ -18,13 +18,13 @@ use crate::{export, files, package, process};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `ray`, `movement`, `rewind`, `bandwidth`, `transport`, `server`, `perception`, `crowd`, `rts`, `order`, `schedules`, `mansion`, `preview`, `save`, `matches` or `matchmaking`. Prints one JSON line. Without a case, compares both sides of all
+    /// `ray`, `movement`, `rewind`, `bandwidth`, `transport`, `server`, `perception`, `crowd`, `rts`, `order`, `schedules`, `mansion`, `preview`, `save`, `paths`, `load`, `hitches`, `matches` or `matchmaking`. Prints one JSON line. Without a case, compares both sides of all
     #[arg(requires = "n")]
     case: Option<String>,
     /// The rays' length in metres, or the number of actors, matches or players
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     n: Option<u32>,
-    /// `mesh`, or for movement also `resim` or `resim-mesh`. For perception, the percentage of guards with a target in range
+    /// `mesh`, or for movement also `resim` or `resim-mesh`. For perception, the percentage of guards with a target in range. For load, `terrain`, `props`, `bodies` or `grid`
     variant: Option<String>,
     /// Time plain Godot's side of the case
     #[arg(long, requires = "case")]
@@ -60,6 +60,9 @@ impl<'a> Case<'a> {
             ("transport", "") => "server_ms",
             ("preview", "") => "preview_ms",
             ("save", "") => "save_ms",
+            ("paths", "") => "path_us",
+            ("load", "terrain" | "props" | "bodies" | "grid") => "load_ms",
+            ("hitches", "") => "worst_frame_ms",
             ("matchmaking", "") => "wait_p99_s",
             ("perception", _)
                 if variant.is_empty() || variant.parse::<u8>().is_ok_and(|share| share <= 100) =>
@@ -69,7 +72,8 @@ impl<'a> Case<'a> {
             _ => bail!(
                 "there is no benchmark `{name} {n} {variant}`: \
                  use `ray N [mesh]`, `rewind N [math]`, `bandwidth N [60]`, `transport N`, `server N`, \
-                 `perception N [PERCENT]`, `crowd N`, `rts N`, `order N [shared]`, `schedules N`, `mansion N`, `preview N`, `save N`, `matches N`, `matchmaking N` or `movement N [mesh|resim|resim-mesh]`"
+                 `perception N [PERCENT]`, `crowd N`, `rts N`, `order N [shared]`, `schedules N`, `mansion N`, `preview N`, `save N`, \
+                 `paths N`, `load N terrain|props|bodies|grid`, `hitches 1`, `matches N`, `matchmaking N` or `movement N [mesh|resim|resim-mesh]`"
             ),
         };
         Ok(Self {
@@ -167,7 +171,9 @@ impl Bench {
         if case.is_of_hosting() {
             return case.run_hosting();
         }
-        if ["frame_ms", "bytes_per_s", "server_ms"].contains(&case.key) || case.name == "save" {
+        if ["frame_ms", "bytes_per_s", "server_ms"].contains(&case.key)
+            || ["save", "paths", "load", "hitches"].contains(&case.name)
+        {
             return self.in_godot(case, "--flank");
         }
         // These need only the level.

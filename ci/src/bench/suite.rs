@@ -7,7 +7,7 @@ use super::{Bench, Case, chart};
 use crate::files;
 
 /// What the comparison runs: case, N, variant, and the least ratio that is aimed for.
-const SUITE: [(&str, u32, &str, f64); 13] = [
+const SUITE: [(&str, u32, &str, f64); 14] = [
     ("ray", 12, "", 3.0),
     ("ray", 12, "mesh", 3.0),
     ("movement", 100, "", 3.0),
@@ -19,12 +19,21 @@ const SUITE: [(&str, u32, &str, f64); 13] = [
     ("crowd", 2000, "", 3.0),
     ("rts", 10_000, "", 4.0),
     ("order", 200, "shared", 2.0),
+    ("paths", 1000, "", 3.0),
     ("bandwidth", 12, "60", 5.0),
     ("bandwidth", 100, "60", 5.0),
 ];
 
+/// The levels that are loaded with Flank and without. Flank may add half, or 30 ms, to the time, and half to the memory.
+const LOADS: [(u32, &str); 4] = [
+    (2048, "terrain"),
+    (2000, "props"),
+    (20_000, "bodies"),
+    (100_000, "grid"),
+];
+
 /// The cases that have no stock side: case, N, key, and the most that the figure may be. Of timings, that is the 95th percentile.
-pub const BUDGETS: [(&str, u32, &str, f64); 9] = [
+pub const BUDGETS: [(&str, u32, &str, f64); 10] = [
     ("server", 12, "tick_ms", 0.25),
     ("server", 100, "tick_ms", 2.0),
     ("schedules", 400, "tick_ms", 0.06),
@@ -32,6 +41,7 @@ pub const BUDGETS: [(&str, u32, &str, f64); 9] = [
     ("preview", 20, "preview_ms", 8.0),
     ("save", 400, "save_ms", 8.0),
     ("save", 400, "load_ms", 8.0),
+    ("hitches", 1, "worst_frame_ms", 4.0),
     ("matches", 50, "tick_ms", 16.0),
     ("matchmaking", 10_000, "wait_p99_s", 35.0),
 ];
@@ -61,6 +71,28 @@ pub fn compare(bench: &Bench, rounds: u32) -> Result<()> {
             "\n{title:<24} {key:<10} {stock:>10.4} {flank:>10.4} {ratio:>6.1}x {target:>6.0}x"
         );
         bars.push((title, ratio, target));
+    }
+    for (n, variant) in LOADS {
+        let load = Case::new("load", n, variant)?;
+        let lines = (0..rounds).map(|_| Ok([bench.stock(&load)?, bench.flank(&load)?]));
+        let lines = lines.collect::<Result<Vec<_>>>()?;
+        for key in ["load_ms", "peak_rss_mb"] {
+            let figures = |side: usize| {
+                lines
+                    .iter()
+                    .map(|pair| Case { key, ..load }.figure(&pair[side]))
+                    .collect::<Result<_>>()
+            };
+            let (title, stock, flank) = (
+                format!("load {n} {variant}"),
+                median(figures(0)?),
+                median(figures(1)?),
+            );
+            table += &format!(
+                "\n{title:<24} {key:<11}{stock:>10.1} {flank:>10.1} {:>6.2}x as much, of 1.5x",
+                flank / stock
+            );
+        }
     }
     for (name, n, key, budget) in BUDGETS {
         let case = Case {
@@ -103,6 +135,8 @@ pub fn scale(bench: &Bench, rounds: u32) -> Result<()> {
     cases.dedup();
     // These are tenfold sizes of other cases already.
     cases.retain(|(name, n, _)| !matches!((*name, n), ("server" | "bandwidth", 100)));
+    // This has one size.
+    cases.retain(|(name, ..)| *name != "hitches");
     println!(
         "{:<26} {:>10} {:>10} {:>7} {:>8} {:>8} {:>7}",
         "case", "usual", "tenfold", "growth", "MB", "MB", "growth"

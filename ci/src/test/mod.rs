@@ -30,6 +30,8 @@ pub enum Stage {
     Types,
     /// Tests inside Godot
     Godot,
+    /// On generated rough levels, the motor is never stuck where a CharacterBody3D is not
+    Rough,
     /// The runner of those tests catches every planted fault
     Runner,
     /// Tests of the editor tools, inside the editor
@@ -161,6 +163,7 @@ fn run_stage(
         Stage::Types => single(scripts::check_types(godot()?)),
         Stage::Rust => rust::tests(filter),
         Stage::Godot => runner::game_tests(godot()?, filter),
+        Stage::Rough => runner::rough_levels(godot()?),
         Stage::Runner => runner::planted_faults(godot()?),
         Stage::Editor => runner::editor_tests(godot()?, filter),
         Stage::Sweep => single(runner::sweep(godot()?)),

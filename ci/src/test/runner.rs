@@ -12,10 +12,21 @@ use crate::log::{self, Ending, Log};
 use crate::{files, process};
 
 const FAULTS: &str = "tests/runner/faults";
+const ROUGH_LEVELS: u32 = 4;
 
 pub fn game_tests(godot: &Godot, filter: Option<&str>) -> Result<Tally> {
     let mut command = game_runner(godot, &files::root());
     command.args(filter);
+    run(command)
+}
+
+/// Writes generated levels where the tests in `tests/rough` read them, and runs those.
+pub fn rough_levels(godot: &Godot) -> Result<Tally> {
+    let count = std::env::var("FLANK_ROUGH_LEVELS").unwrap_or_else(|_| ROUGH_LEVELS.to_string());
+    let levels = process::stdout(Command::new(extension::program("rough-level")?).arg(count))?;
+    files::write(&files::fresh_output("rough")?.join("levels.json"), &levels)?;
+    let mut command = game_runner(godot, &files::root());
+    command.arg("--dir=res://tests/rough");
     run(command)
 }
 

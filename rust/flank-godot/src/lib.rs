@@ -31,6 +31,7 @@ mod stage;
 mod stealth;
 mod gear;
 mod modes;
+mod paths;
 mod tactics;
 
 use godot::prelude::*;

@@ -78,6 +78,20 @@ pub enum Fixture {
     Site(flank_combat::Site),
     /// Where players begin.
     Spawn(flank_combat::SpawnPoint),
+    /// Where walkers would rather not go, or must not.
+    PathArea(flank_world::PathArea),
+    /// A way for walkers between two places.
+    PathLink(flank_world::PathLink),
+}
+
+impl Fixture {
+    fn is_light(&self) -> bool {
+        matches!(self, Self::Light(_))
+    }
+
+    fn is_path_feature(&self) -> bool {
+        matches!(self, Self::PathArea(_) | Self::PathLink(_))
+    }
 }
 
 impl Validate for Fixture {
@@ -94,6 +108,8 @@ impl Validate for Fixture {
             Self::Pickup(pickup) => pickup.validate(),
             Self::Site(site) => site.validate(),
             Self::Spawn(point) => point.validate(),
+            Self::PathArea(area) => area.validate(),
+            Self::PathLink(link) => link.validate(),
         }
     }
 }
@@ -108,13 +124,16 @@ slotmap::new_key_type! {
 pub struct Fixtures {
     rows: Keyed<FixtureId, (Fixture, Lamp)>,
     lights: Vec<FixtureId>,
+    path_features: Vec<FixtureId>,
 }
 
 impl Fixtures {
     /// Adds, changes or removes one. A lamp that is changed stays as it was switched.
     pub fn set(&mut self, key: Key, fixture: Option<Fixture>) {
-        let was_light = matches!(self.get(&key), Some(Fixture::Light(_)));
-        let is_light = matches!(fixture, Some(Fixture::Light(_)));
+        let kinds = |fixture: Option<&Fixture>| {
+            fixture.map_or([false; 2], |it| [it.is_light(), it.is_path_feature()])
+        };
+        let changes_lists = kinds(self.get(&key)) != kinds(fixture.as_ref());
         let lamp = self
             .lamp_mut(&key)
             .map(|(_, lamp)| *lamp)
@@ -123,17 +142,23 @@ impl Fixtures {
             Some(fixture) => drop(self.rows.insert(key, (fixture, lamp))),
             None => drop(self.rows.remove(&key)),
         }
-        if was_light != is_light {
-            self.list_lights();
+        if changes_lists {
+            self.make_lists();
         }
     }
 
-    fn list_lights(&mut self) {
-        let lights = self
-            .rows
-            .iter()
-            .filter(|(.., row)| matches!(row.0, Fixture::Light(_)));
-        self.lights = lights.map(|(id, ..)| id).collect();
+    fn make_lists(&mut self) {
+        let list = |is_listed: fn(&Fixture) -> bool| {
+            let rows = self.rows.iter().filter(|(.., row)| is_listed(&row.0));
+            rows.map(|(id, ..)| id).collect()
+        };
+        (self.lights, self.path_features) =
+            (list(Fixture::is_light), list(Fixture::is_path_feature));
+    }
+
+    /// The areas and the links that bear on paths.
+    pub fn path_features(&self) -> impl Iterator<Item = &Fixture> {
+        (self.path_features.iter()).filter_map(|id| Some(&self.rows.get(*id)?.0))
     }
 
     /// The table, for saving.
@@ -144,7 +169,7 @@ impl Fixtures {
     /// Takes the rows of a save.
     pub fn replace(&mut self, rows: Vec<(Key, (Fixture, Lamp))>) {
         self.rows.replace(rows);
-        self.list_lights();
+        self.make_lists();
     }
 
     /// One by its key.

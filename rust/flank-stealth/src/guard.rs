@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::routine::{Doing, Follower, Routine, spot_near};
 use crate::tuning::{Any, METRES, SHARE, Sound};
-use crate::walker::{Paths, Walk, Walker};
+use crate::walker::{Goal, Paths, Walk, WalkFailure, Walker};
 use crate::{Awareness, Perception, Scene, Task};
 
 /// How long he stops and turns before he goes to look.
@@ -131,6 +131,9 @@ pub struct Wish {
     pub aims: bool,
     /// Whether he fires once he faces the point.
     pub fires: bool,
+    /// Where he must land, while he leaps.
+    #[serde(default)]
+    pub leap: Option<Vec3>,
 }
 
 /// What a thought leads to, beyond the wish.
@@ -140,6 +143,8 @@ pub struct Outcome {
     pub alarms: bool,
     /// He was sent somewhere, and got there or found no way.
     pub arrived: Option<bool>,
+    /// He has given up on a place, for this reason.
+    pub failure: Option<(Vec3, WalkFailure)>,
 }
 
 impl Guard {
@@ -219,7 +224,7 @@ impl Brain<'_> {
             guard.duty = Duty::Routine;
             return (Wish::default(), outcome);
         }
-        let wish = match guard.duty {
+        let mut wish = match guard.duty {
             Duty::Routine | Duty::Return => guard.keep_routine(now, scene, paths),
             Duty::Investigate | Duty::Search => guard.look_about(now, scene, paths),
             Duty::Alarm => Wish {
@@ -238,6 +243,7 @@ impl Brain<'_> {
                     paths,
                 );
                 if matches!(walk, Walk::Arrived | Walk::NoWay) {
+                    outcome.failure = guard.walker.take_report();
                     outcome.arrived = Some(walk == Walk::Arrived);
                     guard.take_up(
                         if now.definition.is_autonomous {
@@ -251,6 +257,11 @@ impl Brain<'_> {
                 wish
             }
         };
+        outcome.failure = outcome.failure.or(guard.walker.take_report());
+        wish.leap = guard.walker.leap();
+        if guard.walker.is_hurried() {
+            (wish.gait, wish.pace) = (Gait::Run, 1.0);
+        }
         (wish, outcome)
     }
 }
@@ -337,9 +348,13 @@ impl Guard {
         scene: &Scene,
         paths: &mut Paths,
     ) -> (Walk, Wish) {
-        let walk = self
-            .walker
-            .head_for(goal, within, now.feet, 0.25, paths, scene.clock);
+        let walk = self.walker.head_for(
+            Goal::toward(goal, within),
+            now.feet,
+            0.25,
+            paths,
+            scene.clock,
+        );
         (
             walk,
             Wish::walking(walk, if runs { Gait::Run } else { Gait::Walk }, 1.0),
@@ -361,9 +376,9 @@ impl Guard {
             )
         });
         let doing = doing.unwrap_or_else(|| {
-            let walk = self
-                .walker
-                .head_for(post, 0.2, now.feet, 0.25, paths, scene.clock);
+            let walk =
+                self.walker
+                    .head_for(Goal::toward(post, 0.2), now.feet, 0.25, paths, scene.clock);
             Doing {
                 walk,
                 yaw: Some(yaw),

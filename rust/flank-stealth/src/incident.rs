@@ -5,7 +5,7 @@ use flank_world::Pose;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Awareness, Duty};
+use crate::{Awareness, Duty, WalkFailure};
 
 /// An event of stealth. The first key is whom it happened to, or who did it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,10 @@ pub enum Incident {
     LightBroken(Key),
     /// Panic began at a place.
     PanicStarted(Vec3),
+    /// A guard gave up on walking to a place, for this reason.
+    WalkFailed(Key, Vec3, WalkFailure),
+    /// A guard began to leap along a link, to this place.
+    LeapBegan(Key, Vec3),
 }
 
 impl Incident {
@@ -61,6 +65,8 @@ impl Incident {
             | Self::DutyChanged(key, _)
             | Self::AppointmentBegan(key, _)
             | Self::Arrived(key, _)
+            | Self::WalkFailed(key, ..)
+            | Self::LeapBegan(key, _)
             | Self::BodyFound(key, _)
             | Self::KnockedOut(key, _)
             | Self::Woke(key)

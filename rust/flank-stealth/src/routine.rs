@@ -7,7 +7,7 @@ use flank_world::check_point;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::walker::{Paths, Walk, Walker};
+use crate::walker::{Goal, Paths, Walk, Walker};
 use crate::{Appointment, Route, Scene, Schedule, Task};
 
 /// A stroll goes no further than this from where it starts.
@@ -102,9 +102,13 @@ impl Routine {
             .map(|(_, spot)| spot)
             .filter(|_| entry.radius > 0.0)
             .unwrap_or(entry.position);
-        let walk = who
-            .walker
-            .head_for(spot, 0.2, who.feet, who.stride, paths, scene.clock);
+        let walk = who.walker.head_for(
+            Goal::at(spot, 0.2),
+            who.feet,
+            who.stride,
+            paths,
+            scene.clock,
+        );
         let strolls_on = walk == Walk::Arrived && entry.task == Task::Walk;
         if (strolls_on || walk == Walk::NoWay)
             && entry.radius > 0.0
@@ -182,8 +186,7 @@ impl Routine {
             0.5
         };
         let walk = who.walker.head_for(
-            waypoint.position,
-            within,
+            Goal::at(waypoint.position, within),
             who.feet,
             who.stride,
             paths,

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 
 use crate::Pose;
 
@@ -60,6 +60,19 @@ impl Bounds {
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+
+    #[inline]
+    pub(crate) fn transformed(&self, transform: &Affine3A) -> Self {
+        Self::around(
+            transform.transform_point3(self.centre()),
+            Mat3::from(transform.matrix3).abs() * self.half(),
+        )
     }
 
     #[inline]

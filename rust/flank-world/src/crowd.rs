@@ -18,6 +18,31 @@ pub struct Pillar {
     pub height: f32,
 }
 
+impl Pillar {
+    /// Two that overlap by less than this, in metres, only touch.
+    pub(crate) const TOLERANCE: f32 = 0.02;
+
+    /// The centres of its two caps.
+    #[inline]
+    pub(crate) fn axis(&self) -> [Vec3; 2] {
+        [self.radius, (self.height - self.radius).max(self.radius)]
+            .map(|height| self.feet + Vec3::Y * height)
+    }
+
+    fn depth_in(&self, other: &Self) -> f32 {
+        let ([low, high], [other_low, other_high]) = (self.axis(), other.axis());
+        let apart = (low.y - other_high.y).max(other_low.y - high.y).max(0.0);
+        (self.radius + other.radius - (low - other_low).with_y(apart).length()).max(0.0)
+    }
+
+    /// Whether growing to a height would push its head into another.
+    pub fn would_rise_into(&self, height: f32, other: &Self) -> bool {
+        let both_block = self.radius > 0.0 && other.radius > 0.0;
+        both_block
+            && Self { height, ..*self }.depth_in(other) > self.depth_in(other) + Self::TOLERANCE
+    }
+}
+
 /// A hash grid of pillars, each known by its seat: its place in the list.
 #[derive(Clone, Default)]
 pub struct Crowd {
@@ -114,6 +139,16 @@ impl Crowd {
         }
         seats.sort_unstable();
         seats.dedup();
+    }
+
+    /// Whether the pillar of a seat can grow to a height without pushing its head into another.
+    pub fn has_headroom(&self, seat: usize, own: &Pillar, height: f32) -> bool {
+        let mut others = self
+            .pillars
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != seat);
+        height <= own.height || !others.any(|(_, other)| own.would_rise_into(height, other))
     }
 
     pub(crate) fn pillar(&self, seat: u32) -> Pillar {

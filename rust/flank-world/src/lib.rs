@@ -19,12 +19,18 @@ pub mod tuning;
 pub use bounds::Bounds;
 pub use crowd::{Crowd, Pillar};
 pub use hitbox::{Figure, Hitbox, HitboxShape, Zone, cast_hitboxes, cast_human, human_hitboxes};
-pub use level::{Body, BodyDefinition, BodyId, Level, LevelHit, Mount, Part, Shape, WallFace};
+pub use level::{
+    Body, BodyDefinition, BodyEdit, BodyId, HeightField, Level, LevelHit, Mount, Part, Shape,
+    WallFace,
+};
 pub use motor::{
     Contacts, Drive, Footsteps, Gait, Motion, Motor, MotorDefinition, Stance, Surroundings,
 };
 pub use mover::{Mover, MoverDefinition, MoverMode};
-pub use nav::{Carried, Doorway, Navigation, Ways};
+pub use nav::{
+    Agent, Barrier, Carried, Doorway, Features, Gap, Ground, Lift, LiftState, Navigation, Passage,
+    Path, PathArea, PathLink, Preparation, Reach, Ways,
+};
 pub use pose::{EXTENT, Pose, check_point, turn, wrap_degrees, yaw_rotation};
 pub use rig::HitboxRig;
 pub use root_motion::{Playback, RootMotion};

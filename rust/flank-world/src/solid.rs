@@ -1,6 +1,6 @@
 //! The few kinds of solid that every shape is reduced to, and rays against them.
 
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 
 use crate::{Bounds, EXTENT, Pose};
 
@@ -41,6 +41,15 @@ impl Ray {
     #[inline]
     pub fn direction(&self) -> Vec3 {
         self.direction
+    }
+
+    /// The same ray in another space. Distances along it keep their numbers, whatever the scale.
+    #[inline]
+    pub(crate) fn transformed(&self, transform: &Affine3A) -> Self {
+        Self::new(
+            transform.transform_point3(self.origin),
+            transform.transform_vector3(self.direction),
+        )
     }
 
     #[inline]
@@ -108,6 +117,21 @@ pub(crate) struct Span {
     pub leave: f32,
 }
 
+impl Span {
+    /// Where a ray crosses something that has no thickness.
+    #[inline]
+    pub fn at(distance: f32) -> Self {
+        Self {
+            enter: distance,
+            leave: distance,
+        }
+    }
+}
+
+/// Boxes are this much larger than what is in them. That outweighs rounding, so that the shape of a
+/// tree never decides a hit.
+pub(crate) const MARGIN: f32 = 2e-3;
+
 impl Solid {
     pub fn bounds(&self) -> Bounds {
         let exact = match self {
@@ -118,8 +142,25 @@ impl Solid {
             Self::Triangle(corners, _) => Bounds::of(*corners),
             Self::HalfSpace(_) => Bounds::around(Vec3::ZERO, Vec3::splat(4.0 * EXTENT)),
         };
-        // The margin outweighs rounding, so that the shape of a tree never decides a hit.
-        exact.grown(2e-3)
+        exact.grown(MARGIN)
+    }
+
+    /// The six sides of a box, and nothing for another solid.
+    pub fn box_planes(&self) -> impl Iterator<Item = Plane> + Clone {
+        let cuboid = match *self {
+            Self::Aligned { centre, half } => Some((centre, half, Mat3::IDENTITY)),
+            Self::Cuboid { centre, half, axes } => Some((centre, half, axes)),
+            _ => None,
+        };
+        cuboid.into_iter().flat_map(|(centre, half, axes)| {
+            (0..6).map(move |face| {
+                let normal = axes.col(face % 3) * if face < 3 { 1.0 } else { -1.0 };
+                Plane {
+                    normal,
+                    offset: normal.dot(centre) + half[face % 3],
+                }
+            })
+        })
     }
 
     #[inline]
@@ -134,12 +175,7 @@ impl Solid {
             Self::Rod { ends, radius } => rod_span(ray, *ends, *radius)?,
             Self::Hull(hull) => planes_span(ray, &hull.planes)?,
             Self::HalfSpace(plane) => planes_span(ray, &[*plane])?,
-            Self::Triangle(corners, _) => {
-                return triangle_distance(ray, corners).map(|at| Span {
-                    enter: at,
-                    leave: at,
-                });
-            }
+            Self::Triangle(corners, _) => return triangle_distance(ray, corners).map(Span::at),
         };
         (span.enter < span.leave && span.leave > 0.0).then_some(span)
     }
@@ -278,7 +314,7 @@ fn rod_span(ray: &Ray, [a, b]: [Vec3; 2], radius: f32) -> Option<Span> {
 }
 
 #[inline]
-fn triangle_distance(ray: &Ray, [a, b, c]: &[Vec3; 3]) -> Option<f32> {
+pub(crate) fn triangle_distance(ray: &Ray, [a, b, c]: &[Vec3; 3]) -> Option<f32> {
     /// Neighbours overlap by this share, so that no ray slips through their common edge.
     const OVERLAP: f32 = 2e-5;
     let (first, second, offset) = (*b - *a, *c - *a, ray.origin - *a);

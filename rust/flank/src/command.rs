@@ -2,7 +2,7 @@
 
 use flank_combat::{Anchor, Damage};
 use flank_core::{Checked, EffectDefinition, Invalid, Key, Name, Refusal};
-use flank_world::{BodyDefinition, Mount, MoverDefinition, Pose};
+use flank_world::{BodyDefinition, BodyEdit, Mount, MoverDefinition, Pose};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +58,8 @@ pub enum Command {
     Breach(crate::breach::Directive),
     /// Starts or changes a match.
     Match(crate::modes::Directive),
+    /// Changes a little of a body: one part, or some of its heights.
+    EditBody(Key, BodyEdit),
 }
 
 /// A change to one actor.

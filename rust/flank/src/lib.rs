@@ -34,6 +34,7 @@ pub mod kit;
 pub mod modes;
 mod names;
 pub mod net;
+pub mod paths;
 pub mod replay;
 pub mod rts;
 mod settings;
@@ -67,8 +68,9 @@ pub use flank_core::{
 pub use flank_net::lockstep;
 pub use flank_stealth::{Act, Fixture};
 pub use flank_world::{
-    BodyDefinition, Figure, Footsteps, Gait, Hitbox, HitboxRig, HitboxShape, MotorDefinition,
-    Mount, MoverDefinition, MoverMode, Part, Pose, RootMotion, Shape, Stance, Surface, Zone,
+    BodyDefinition, BodyEdit, Figure, Footsteps, Gait, HeightField, Hitbox, HitboxRig, HitboxShape,
+    MotorDefinition, Mount, MoverDefinition, MoverMode, Part, Pose, RootMotion, Shape, Stance,
+    Surface, Zone,
 };
 pub use glam::{Affine3A, Quat, Vec2, Vec3};
 

@@ -34,6 +34,7 @@ impl Director {
             return director;
         }
         director.post_guards(scene, dice);
+        super::walkers::hire(scene, &director.yard, dice);
         if genre == Genre::Stealth {
             director.invite_guests(scene, dice);
             return director;

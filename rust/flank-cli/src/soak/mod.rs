@@ -8,6 +8,7 @@ mod invariant;
 #[cfg(test)]
 mod planted;
 mod session;
+mod walkers;
 mod watch;
 mod yard;
 

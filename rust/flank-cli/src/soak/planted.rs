@@ -63,6 +63,27 @@ fn a_panic_is_a_failure() {
 }
 
 #[test]
+fn a_walker_who_stands_in_silence_is_noticed() {
+    let mut held = None;
+    let plant = |session: &mut Session, _| {
+        let Scenario { sim, events, .. } = &mut session.game.scene;
+        let guard = sim.actors().find(|(.., actor)| actor.guard().is_some());
+        let (key, place) = held.get_or_insert_with(|| {
+            guard
+                .map(|(_, key, actor)| (key.clone(), actor.position()))
+                .unwrap()
+        });
+        let send = flank::stealth::Directive::Send(key.clone(), Some(-*place), false);
+        _ = sim.apply(Command::Actor(key.clone(), Change::Respawn(*place)));
+        _ = sim.apply(Command::Stealth(send));
+        events.retain(|event| !matches!(event, Event::Stealth(_)));
+        events.extend(sim.drain_events());
+    };
+    let failure = session::play(trial(Genre::Stealth), plant).unwrap_err();
+    assert_eq!(failure.invariant, Invariant::Walkers, "{failure}");
+}
+
+#[test]
 fn wrong_places_are_noticed() {
     for (place, invariant) in [
         ([0.0, -5.0, 0.0], Invariant::InBounds),

@@ -13,7 +13,7 @@ use super::dice::Dice;
 use super::director::Director;
 use super::invariant::{Invariant, Verdict};
 use super::watch::Watch;
-use super::{Genre, Trial, hands};
+use super::{Genre, Trial, hands, walkers};
 
 const MOST_CLIENTS: usize = 3;
 /// How long clients have to come to the server's state.
@@ -30,6 +30,7 @@ pub struct Session {
     pub director: Director,
     dice: Dice,
     watch: Watch,
+    progress: walkers::Progress,
     recorder: Recorder,
     save: Option<Vec<u8>>,
     /// The peers that had cause to be dropped.
@@ -71,6 +72,7 @@ impl Session {
             director,
             dice,
             watch: Watch::default(),
+            progress: walkers::Progress::default(),
             save: None,
             excused: Vec::new(),
             dark_until: Duration::ZERO,
@@ -92,6 +94,11 @@ impl Session {
         }
         if self.dice.one_in(rate / 2)
             && let Some(command) = self.director.meddle(&self.game.scene.sim, &mut self.dice)
+        {
+            self.ask(command);
+        }
+        if self.dice.one_in(rate)
+            && let Some(command) = walkers::errand(&self.game.scene.sim, &mut self.dice)
         {
             self.ask(command);
         }
@@ -180,6 +187,7 @@ impl Session {
         self.recorder.add(&mut scene.sim);
         self.watch
             .check(&scene.sim, &scene.events, &self.director.yard)?;
+        self.progress.check(&scene.sim, &scene.events)?;
         scene.events.clear();
         self.check_connections()
     }

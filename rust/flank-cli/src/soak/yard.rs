@@ -1,7 +1,7 @@
 //! A random level: a walled yard around a house of two rooms, with something of every kind in it.
 
 use flank::gear::{Panel, Pickup, PickupKind};
-use flank::kit::{Scenario, checked, tuned};
+use flank::kit::{RoughLevel, Scenario, checked, tuned};
 use flank::modes::{GoalKind, Side, Site, SpawnPoint};
 use flank::stealth::{Area, Container, Exit, Light};
 use flank::{
@@ -39,6 +39,7 @@ impl Yard {
             let surface = dice.pick(&["wood", "metal", "concrete"]);
             yard.wall(scene, middle - half, middle + half + top, surface);
         }
+        yard.roughen(scene, dice);
         scene.sim.settle_level();
         for (key, anchor) in scene.sim.generate_anchors() {
             scene.apply(Command::SetAnchor(key, Some(anchor)));
@@ -125,6 +126,20 @@ impl Yard {
         mover(scene, "lift", lift, [[-1.5, -0.1, -1.5], [1.5, 0.0, 1.5]]);
         self.reserved
             .push([Vec3::new(11.5, 0.0, -16.5), Vec3::new(16.5, 3.0, -11.5)]);
+    }
+
+    /// Up to three plots of mounds, props, mazes and storeys.
+    fn roughen(&mut self, scene: &mut Scenario, dice: &mut Dice) {
+        let mut rough = RoughLevel::new(dice.below(1 << 30) as u64);
+        let (half, height) = (Vec3::new(0.5, 0.0, 0.5) * RoughLevel::PLOT, Vec3::Y * 3.0);
+        let middles = [[-14.0, 0.0, -14.0], [14.0, 0.0, 14.0], [0.0, 0.0, -14.0]].map(Vec3::from);
+        for middle in middles.into_iter().take(dice.below(4)) {
+            rough
+                .plot(middle)
+                .into_iter()
+                .for_each(|body| _ = scene.body(body));
+            self.reserved.push([middle - half, middle + half + height]);
+        }
     }
 
     fn furnish(&self, scene: &mut Scenario, dice: &mut Dice) {

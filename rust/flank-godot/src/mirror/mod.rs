@@ -1,49 +1,37 @@
 //! Keeps the simulation's level the same as Godot's collision.
 //!
 //! Godot signals nodes that come and go, and shapes that change. It has no signal for a pose, a
-//! layer or a disabled shape, so those are polled: lively bodies each tick, and the rest in turns.
+//! layer, a disabled shape or a grid's cell, so those are polled: lively bodies each tick, and the rest in turns.
 
+mod ancestry;
 mod collider;
+mod colliders;
+mod entry;
+mod grid;
+mod heights;
+mod links;
+mod server;
+mod server_body;
 mod shapes;
+mod terrain;
+mod touch;
 mod watcher;
 
-use std::collections::HashMap;
+use std::fmt::Display;
 
-use flank::{BodyDefinition, Command, Key, Mount, Pose, Sim};
+use flank::{Key, Sim};
+use godot::classes::{PhysicsServer3D, Shape3D, SoftBody3D};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
-use crate::convert::split;
-use crate::nodes::{FlankActor, FlankMover};
 use crate::report;
+use crate::stage::MoverLinks;
 use crate::stage::tree::{self, Keys};
-use crate::stage::{Carrier, MoverLinks};
+use ancestry::Ancestry;
 use collider::Collider;
-use watcher::ShapeCache;
-
-/// How many plain still bodies are looked at in each tick.
-const BUDGET: usize = 64;
-
-/// What a body was last mirrored from, its pose aside.
-#[derive(PartialEq)]
-struct Form {
-    layers: u32,
-    fingerprint: u64,
-    mount: Option<Mount>,
-}
-
-struct Entry {
-    collider: Collider,
-    node: Gd<Node3D>,
-    key: Key,
-    carrier: Option<Carrier>,
-    form: Option<Form>,
-    /// The transform that was last seen, and the scale and shear that are baked into the shapes.
-    seen: Transform3D,
-    inner: Transform3D,
-    shapes: Vec<InstanceId>,
-    is_lively: bool,
-    is_mirrored: bool,
-}
+use entry::Look;
+use shapes::{Converted, ShapeCache};
+use terrain::Terrain;
 
 /// What the mirror needs to know of its stage.
 pub struct Context<'a> {
@@ -57,247 +45,207 @@ pub struct Context<'a> {
 
 #[derive(Default)]
 pub struct Mirror {
-    entries: Vec<Entry>,
-    places: HashMap<InstanceId, usize>,
+    colliders: colliders::Colliders,
+    terrains: Vec<Terrain>,
+    server: server::ServerBodies,
+    links: links::Links,
     keys: Keys,
     cache: ShapeCache,
-    /// The still body whose turn is next, and the cost of earlier turns that is not yet paid off.
-    turn: usize,
-    debt: usize,
+}
+
+fn leave_out<T: Inherits<Object>>(blamed: &Gd<T>, what: &str, problem: impl Display) {
+    report::warn(
+        blamed,
+        format!("Flank leaves this {what} out of the level, because {problem}"),
+    );
+}
+
+fn look<'a>(sim: &'a mut Sim, cache: &'a mut ShapeCache, level_root: Option<Gd<Node>>) -> Look<'a> {
+    Look {
+        sim,
+        cache,
+        ancestry: Ancestry::new(level_root),
+        server: PhysicsServer3D::singleton(),
+        attached: Vec::new(),
+    }
 }
 
 impl Mirror {
     /// Follows a tree from now on.
     pub fn watch(&self, tree: &mut Gd<SceneTree>) {
-        tree.connect("node_added", &self.cache.watcher.callable("on_node"));
-        tree.connect(
-            "node_removed",
-            &self.cache.watcher.callable("on_node_removed"),
-        );
+        self.cache.watcher.watch(tree);
     }
 
     /// Has the colliders at and under a node read again.
     pub fn refresh(&self, root: &Gd<Node>) {
-        let watcher = self.cache.watcher.bind();
+        let mut inbox = self.cache.watcher.inbox.borrow_mut();
         tree::walk(root, &mut |node| {
-            watcher.on_node(node.clone());
+            inbox.note(node, true);
             true
         });
     }
 
     pub fn key(&self, node: InstanceId) -> Option<Key> {
-        Some(self.entries[*self.places.get(&node)?].key.clone())
+        self.colliders.key(node)
     }
 
     pub fn node(&self, key: &Key) -> Option<Gd<Node3D>> {
-        self.keys.node(key)
+        let terrain = || self.terrains.iter().find(|terrain| terrain.has(key));
+        let owner = || {
+            terrain()
+                .map(|terrain| terrain.node.instance_id_unchecked())
+                .or_else(|| self.server.owner(key))
+        };
+        (self.keys.node(key)).or_else(|| Gd::try_from_instance_id(owner()?).ok())
+    }
+
+    /// A shape resource as it is now. Bodies that use the same one share it.
+    pub fn shape(&mut self, shape: &Gd<Shape3D>) -> Result<Converted, String> {
+        self.cache.get(shape)
+    }
+
+    pub fn has_news(&self) -> bool {
+        self.cache.watcher.has_news()
     }
 
     /// Takes in what Godot has signalled.
     pub fn take_in(&mut self, context: &mut Context) {
-        let inbox = self.cache.watcher.bind().inbox.take();
-        inbox
-            .shapes
-            .iter()
-            .for_each(|shape| self.cache.forget(*shape));
-        let reshaped = self.entries.iter().filter(|entry| {
-            inbox
-                .shapes
-                .iter()
-                .any(|shape| entry.shapes.contains(shape))
-        });
-        let mut news: Vec<_> = reshaped
-            .map(|entry| (entry.node.instance_id_unchecked(), true))
-            .chain(inbox.nodes)
-            .collect();
-        let mut latest: HashMap<InstanceId, bool> = news.iter().copied().collect();
-        news.retain_mut(|(id, is_there)| latest.remove(id).map(|last| *is_there = last).is_some());
+        let watcher = &self.cache.watcher;
+        let mut nodes = std::mem::take(&mut watcher.inbox.borrow_mut().nodes);
+        let edits = std::mem::take(&mut watcher.inbox.borrow_mut().terrains);
+        let shapes = watcher.take_shapes();
+        shapes.iter().for_each(|shape| self.cache.forget(*shape));
+        let mut latest: FxHashMap<InstanceId, bool> = nodes.iter().copied().collect();
+        nodes.retain_mut(|(id, is_there)| latest.remove(id).map(|last| *is_there = last).is_some());
+        let look = &mut look(context.sim, &mut self.cache, context.level_root.clone());
+
         // Removing first frees the keys of nodes that were replaced.
-        let colliders: Vec<_> = news
-            .into_iter()
-            .filter_map(|(id, is_there)| self.belonging(id, is_there, context))
-            .collect();
-        colliders
-            .into_iter()
-            .for_each(|collider| self.admit(collider, context));
-    }
-
-    /// Takes out the bodies that are made to move.
-    pub fn withdraw_moving(&mut self, sim: &mut Sim) {
-        let moves = |entry: &&mut Entry| {
-            entry.is_lively || tree::above::<FlankMover>(&entry.node.clone().upcast()).is_some()
-        };
-        self.entries
-            .iter_mut()
-            .filter(moves)
-            .for_each(|entry| entry.withdraw(sim));
-    }
-
-    pub fn has_news(&self) -> bool {
-        let watcher = self.cache.watcher.bind();
-        let inbox = watcher.inbox.borrow();
-        !inbox.nodes.is_empty() || !inbox.shapes.is_empty()
-    }
-
-    /// The collider of a node that is part of the level. Any other is removed.
-    fn belonging(
-        &mut self,
-        id: InstanceId,
-        is_there: bool,
-        context: &mut Context,
-    ) -> Option<Collider> {
-        let node = Gd::<Node3D>::try_from_instance_id(id)
-            .ok()
-            .filter(|node| is_there && tree::world_of(node) == Some(context.world))
-            .map(Gd::upcast::<Node>);
-        let node = node.filter(|node| {
-            !context.hosts.contains(&id)
-                && !tree::is_doomed(node)
-                && tree::above::<FlankActor>(node).is_none()
-        });
-        if let Some(soft) = node.as_ref().filter(|node| node.is_class("SoftBody3D")) {
-            report::warn(soft, "Flank leaves soft bodies out of the level");
-        }
-        let collider = node.as_ref().and_then(Collider::of);
-        if collider.is_none()
-            && let Some(place) = self.places.remove(&id)
-        {
-            let mut entry = self.entries.swap_remove(place);
-            entry.withdraw(context.sim);
-            self.keys.release(&entry.key);
-            if let Some(moved) = self.entries.get(place) {
-                self.places
-                    .insert(moved.node.instance_id_unchecked(), place);
-            }
-        }
-        collider
-    }
-
-    fn admit(&mut self, collider: Collider, context: &mut Context) {
-        let node = collider.node();
-        let place = *self
-            .places
-            .entry(node.instance_id())
-            .or_insert(self.entries.len());
-        if place == self.entries.len() {
-            self.entries.push(Entry {
-                key: self.keys.claim(&node, context.level_root.as_ref(), None),
-                is_lively: collider.is_lively(),
-                collider,
-                node,
-                carrier: None,
-                form: None,
-                seen: Transform3D::IDENTITY,
-                inner: Transform3D::IDENTITY,
-                shapes: Vec::new(),
-                is_mirrored: false,
+        let mut present = Vec::with_capacity(nodes.len());
+        for (id, is_there) in nodes {
+            let node = Gd::<Node>::try_from_instance_id(id).ok().filter(|node| {
+                is_there
+                    && node.is_inside_tree()
+                    && !node.is_queued_for_deletion()
+                    && !context.hosts.contains(&id)
+                    && {
+                        let above = look.ancestry.above(node);
+                        above.world == Some(context.world) && !above.is_left_out
+                    }
             });
+            if let Some(node) = node {
+                present.push(node);
+                continue;
+            }
+            self.colliders.remove(id, &mut self.keys, look.sim);
+            self.links.remove(id, &mut self.keys, look.sim);
+            for mut terrain in
+                (self.terrains).extract_if(.., |terrain| terrain.node.instance_id_unchecked() == id)
+            {
+                terrain.withdraw(look.sim);
+                self.keys.release(&terrain.key);
+            }
         }
-        let entry = &mut self.entries[place];
-        entry.carrier = context
-            .movers
-            .carrier(&entry.node)
-            .filter(|_| !entry.collider.is_free());
-        if entry.carrier.is_some() {
-            entry.collider.follow_parent();
+        for node in present {
+            if let Some(collider) = Collider::of(&node) {
+                let rid = if let Collider::Body(_, rid) = collider {
+                    Some(rid)
+                } else {
+                    None
+                };
+                if self
+                    .colliders
+                    .admit(collider, &mut self.keys, context.movers, look)
+                {
+                    let octants = rid
+                        .is_none()
+                        .then(|| self.colliders.octant_points(node.instance_id(), look.sim));
+                    self.server.expect(rid, octants.unwrap_or_default());
+                }
+            } else {
+                admit_other(
+                    node,
+                    &mut self.terrains,
+                    &mut self.links,
+                    &mut self.keys,
+                    look,
+                );
+            }
         }
-        entry.form = None;
-        entry.collider.catch_up();
-        entry.poll(context.sim, &mut self.cache);
+        shapes
+            .into_iter()
+            .for_each(|shape| self.colliders.reshape(shape, look));
+        for terrain in self
+            .terrains
+            .iter_mut()
+            .filter(|terrain| terrain.node.is_instance_valid())
+        {
+            let own = edits
+                .iter()
+                .filter(|(id, _)| *id == terrain.node.instance_id_unchecked());
+            let areas: Vec<Option<Aabb>> = own.map(|(_, area)| *area).collect();
+            // An edit also says that its maps have changed. Only a change that names no area takes reading everything.
+            match areas.iter().flatten().copied().collect::<Vec<_>>()[..] {
+                [] if areas.is_empty() => {}
+                [] => terrain.read(None, look.sim),
+                ref named => named
+                    .iter()
+                    .for_each(|area| terrain.read(Some(*area), look.sim)),
+            }
+        }
     }
 
-    /// Looks for changes that Godot does not signal: in every body, or in those whose turn it is.
-    pub fn poll(&mut self, sim: &mut Sim, all: bool) {
-        for entry in self
-            .entries
+    /// Takes out the bodies that are made to move, and with `with_carried` those on movers too.
+    pub fn withdraw_moving(&mut self, sim: &mut Sim, with_carried: bool) {
+        self.colliders.withdraw_moving(sim, with_carried);
+    }
+
+    /// Looks for changes that Godot does not signal: everywhere, or where it is the turn.
+    pub fn poll(&mut self, sim: &mut Sim, world: InstanceId, all: bool) {
+        let look = &mut look(sim, &mut self.cache, None);
+        self.colliders.poll(look, all);
+        for terrain in self
+            .terrains
             .iter_mut()
-            .filter(|entry| all || entry.is_lively)
+            .filter(|terrain| terrain.node.is_instance_valid())
         {
-            entry.poll(sim, &mut self.cache);
+            terrain.poll(&look.cache.watcher, look.sim);
         }
-        self.debt = self.debt.saturating_sub(BUDGET);
-        for _ in 0..self.entries.len() {
-            if all || self.debt >= BUDGET {
-                break;
-            }
-            self.turn = (self.turn + 1) % self.entries.len();
-            let entry = &mut self.entries[self.turn];
-            if !entry.is_lively {
-                self.debt += entry.poll(sim, &mut self.cache);
-            }
-        }
+        self.links.poll(look.sim, all);
+        self.server.poll(world, &self.colliders, look, all);
+    }
+
+    /// Finds all bodies that have no node.
+    pub fn search(&mut self, sim: &mut Sim, world: InstanceId) {
+        self.server.poll(
+            world,
+            &self.colliders,
+            &mut look(sim, &mut self.cache, None),
+            true,
+        );
     }
 }
 
-impl Entry {
-    /// Returns what looking cost.
-    fn poll(&mut self, sim: &mut Sim, cache: &mut ShapeCache) -> usize {
-        if !self.node.is_instance_valid() {
-            self.withdraw(sim);
-            return 1;
-        }
-        let layers = self.collider.layers();
-        let (fingerprint, cost) = if layers == 0 {
-            (0, 1)
-        } else {
-            self.collider.fingerprint()
-        };
-        let transform = self.carrier.as_ref().map_or_else(
-            || self.node.get_global_transform(),
-            |carrier| carrier.offset_of(&self.node),
-        );
-        let is_same = |form: &Form| form.layers == layers && form.fingerprint == fingerprint;
-        if self.form.as_ref().is_some_and(is_same) && tree::same_bits(transform, self.seen) {
-            return cost;
-        }
-        self.is_lively |= self.form.is_some() && cost < BUDGET;
-        let (pose, inner) = split(transform);
-        let form = Form {
-            layers,
-            fingerprint,
-            mount: self.carrier.as_ref().map(|carrier| carrier.mount(pose)),
-        };
-        let is_rescaled =
-            (0..3).any(|row| (inner.basis.rows[row] - self.inner.basis.rows[row]).length() > 1e-3);
-        let command = if self.is_mirrored && self.form.as_ref() == Some(&form) && !is_rescaled {
-            Some(Command::PlaceBody(self.key.clone(), pose))
-        } else {
-            self.inner = inner;
-            self.rebuild(&form, pose, cache)
-        };
-        let was_refused = !self.is_mirrored && self.form.as_ref() == Some(&form);
-        (self.seen, self.form) = (transform, Some(form));
-        match command.map(|command| sim.apply(command)) {
-            Some(Ok(())) => self.is_mirrored = true,
-            outcome => {
-                if let Some(Err(error)) = outcome.filter(|_| !was_refused) {
-                    report::warn(
-                        &self.node,
-                        format!("Flank leaves this collider out of the level, because {error}"),
-                    );
-                }
-                self.withdraw(sim);
-            }
-        }
-        cost
-    }
-
-    fn rebuild(&mut self, form: &Form, pose: Pose, cache: &mut ShapeCache) -> Option<Command> {
-        let parts = if form.layers == 0 {
-            Vec::new()
-        } else {
-            self.collider.parts(self.inner, cache)
-        };
-        self.shapes = std::mem::take(&mut cache.asked);
-        let mut body = BodyDefinition::of_parts(parts, pose);
-        (body.layers, body.mount) = (form.layers, form.mount.clone());
-        (!body.parts.is_empty()).then(|| Command::SetBody(self.key.clone(), Some(body)))
-    }
-
-    fn withdraw(&mut self, sim: &mut Sim) {
-        if std::mem::take(&mut self.is_mirrored) {
-            // It is there, so this cannot fail.
-            let _ = sim.apply(Command::SetBody(self.key.clone(), None));
-        }
+/// Takes in a node that is no collider.
+fn admit_other(
+    node: Gd<Node>,
+    terrains: &mut Vec<Terrain>,
+    links: &mut links::Links,
+    keys: &mut Keys,
+    look: &mut Look,
+) {
+    match_class! { node.clone(),
+        soft @ SoftBody3D => report::warn(&soft, "Flank leaves soft bodies out of the level"),
+        spatial @ Node3D => if links::is_link(&node) {
+            links.admit(spatial, keys, look.ancestry.level_root(), look.sim);
+        } else if terrain::is_terrain(&node) {
+            let surface = look.ancestry.surface_of(&node);
+            let place = terrains.iter().position(|terrain| terrain.node == spatial).unwrap_or_else(|| {
+                let key = keys.claim(&spatial, look.ancestry.level_root(), None);
+                terrains.push(Terrain::new(spatial, key, surface.clone()));
+                terrains.len() - 1
+            });
+            terrains[place].reread(surface, &look.cache.watcher, look.sim);
+        },
+        _ => {},
     }
 }

@@ -1,66 +1,133 @@
 //! Godot's shapes, as the simulation's.
 
-use flank::{Affine3A, Shape, Vec3};
+use std::sync::{Arc, Weak};
+
+use flank::{Affine3A, HeightField, Shape, Vec3};
+use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::*;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
+use super::watcher::Watcher;
 use crate::convert::ToSim;
 
 /// A shape, and where it lies in the space of Godot's shape.
-pub fn convert(shape: &Gd<Shape3D>) -> Result<(Shape, Affine3A), String> {
-    let mut offset = Vec3::ZERO;
-    let converted = match_class! { shape.clone(),
+pub type Converted = (Arc<Shape>, Affine3A);
+
+fn centred(shape: Shape) -> Converted {
+    (Arc::new(shape), Affine3A::IDENTITY)
+}
+
+fn convert(shape: &Gd<Shape3D>) -> Result<Converted, String> {
+    Ok(centred(match_class! { shape.clone(),
         cuboid @ BoxShape3D => Shape::Box(cuboid.get_size().sim()),
         sphere @ SphereShape3D => Shape::Sphere(sphere.get_radius()),
         capsule @ CapsuleShape3D => Shape::Capsule { radius: capsule.get_radius(), height: capsule.get_height() },
         cylinder @ CylinderShape3D => Shape::Cylinder { radius: cylinder.get_radius(), height: cylinder.get_height() },
-        convex @ ConvexPolygonShape3D => Shape::Convex(convex.get_points().as_slice().iter().map(ToSim::sim).collect()),
+        convex @ ConvexPolygonShape3D => hull(&convex.get_points()),
         concave @ ConcavePolygonShape3D => mesh(&concave.get_faces()),
-        map @ HeightMapShape3D => terrain(&map),
-        boundary @ WorldBoundaryShape3D => {
-            let Plane { normal, d } = boundary.get_plane();
-            offset = normal.sim() * d / normal.length_squared();
-            Shape::HalfSpace(normal.sim())
-        },
+        map @ HeightMapShape3D => field(map.get_map_width(), &map.get_map_data())?,
+        boundary @ WorldBoundaryShape3D => return Ok(half_space(boundary.get_plane())),
         other => return Err(format!("a {} is not solid", other.get_class())),
+    }))
+}
+
+/// The same, from what `PhysicsServer3D` has for a shape.
+pub fn convert_data(kind: ShapeType, data: &Variant) -> Result<Converted, String> {
+    let unreadable = || format!("Flank cannot read a shape of the type {kind:?}");
+    let entries = data.try_to::<VarDictionary>().unwrap_or_default();
+    let entry = |name: &str| entries.get(name).unwrap_or_default();
+    let number = |name: &str| {
+        entry(name)
+            .try_to_relaxed::<f32>()
+            .map_err(|_| unreadable())
     };
-    Ok((converted, Affine3A::from_translation(offset)))
+    Ok(centred(match kind {
+        ShapeType::BOX => {
+            Shape::Box(data.try_to::<Vector3>().map_err(|_| unreadable())?.sim() * 2.0)
+        }
+        ShapeType::SPHERE => Shape::Sphere(data.try_to().map_err(|_| unreadable())?),
+        ShapeType::CAPSULE => Shape::Capsule {
+            radius: number("radius")?,
+            height: number("height")?,
+        },
+        ShapeType::CYLINDER => Shape::Cylinder {
+            radius: number("radius")?,
+            height: number("height")?,
+        },
+        ShapeType::CONVEX_POLYGON => hull(&data.try_to().map_err(|_| unreadable())?),
+        ShapeType::CONCAVE_POLYGON => mesh(&entry("faces").try_to().map_err(|_| unreadable())?),
+        ShapeType::HEIGHTMAP => field(
+            number("width")? as i32,
+            &entry("heights").try_to().map_err(|_| unreadable())?,
+        )?,
+        ShapeType::WORLD_BOUNDARY => {
+            return data.try_to().map(half_space).map_err(|_| unreadable());
+        }
+        _ => return Err(unreadable()),
+    }))
+}
+
+fn hull(points: &PackedVector3Array) -> Shape {
+    Shape::Convex(points.as_slice().iter().map(ToSim::sim).collect())
 }
 
 /// Godot's triangles run clockwise.
 pub fn mesh(faces: &PackedVector3Array) -> Shape {
+    let triangles = faces.as_slice().as_chunks().0.iter();
     Shape::Mesh(
-        faces
-            .as_slice()
-            .as_chunks()
-            .0
-            .iter()
+        triangles
             .map(|[a, b, c]| [a.sim(), c.sim(), b.sim()])
             .collect(),
     )
 }
 
-fn terrain(map: &Gd<HeightMapShape3D>) -> Shape {
-    let (width, depth, heights) = (map.get_map_width(), map.get_map_depth(), map.get_map_data());
-    let corner = |x: i32, z: i32| {
-        let height = heights.get((z * width + x) as usize).unwrap_or(f32::NAN);
-        Vec3::new(
-            x as f32 - (width - 1) as f32 * 0.5,
-            height,
-            z as f32 - (depth - 1) as f32 * 0.5,
-        )
-    };
-    let cells = (1..depth).flat_map(|z| (1..width).map(move |x| (x, z)));
-    let triangles = cells.flat_map(|(x, z)| {
-        [
-            [corner(x - 1, z - 1), corner(x - 1, z), corner(x, z - 1)],
-            [corner(x, z - 1), corner(x - 1, z), corner(x, z)],
-        ]
-    });
-    // A height that is NaN, or the largest float, marks a hole.
-    Shape::Mesh(
-        triangles
-            .filter(|corners| corners.iter().all(|corner| corner.y.abs() < f32::MAX))
-            .collect(),
+fn field(width: i32, heights: &PackedFloat32Array) -> Result<Shape, String> {
+    let field = HeightField::new(width.max(0) as u32, heights.as_slice());
+    field
+        .map(Shape::HeightField)
+        .map_err(|invalid| invalid.to_string())
+}
+
+fn half_space(Plane { normal, d }: Plane) -> Converted {
+    let offset: Vec3 = normal.sim() * d / normal.length_squared();
+    (
+        Arc::new(Shape::HalfSpace(normal.sim())),
+        Affine3A::from_translation(offset),
     )
+}
+
+/// Converts each shape resource once, however many bodies use it, and hears when it changes.
+#[derive(Default)]
+pub struct ShapeCache {
+    pub watcher: Watcher,
+    /// Each shape that is listened to.
+    known: FxHashMap<InstanceId, (Weak<Shape>, Affine3A)>,
+}
+
+impl ShapeCache {
+    pub fn get(&mut self, shape: &Gd<Shape3D>) -> Result<Converted, String> {
+        let id = shape.instance_id_unchecked();
+        if self.known.len() == self.known.capacity() {
+            self.known
+                .retain(|id, (shape, _)| shape.strong_count() > 0 || id.lookup_validity());
+            self.known.reserve(self.known.len());
+        }
+        let known = self.known.entry(id).or_insert_with(|| {
+            self.watcher.watch_shape(shape.clone().upcast_mut(), id);
+            Default::default()
+        });
+        if let Some(converted) = known.0.upgrade() {
+            return Ok((converted, known.1));
+        }
+        let (converted, offset) = convert(shape)?;
+        *known = (Arc::downgrade(&converted), offset);
+        Ok((converted, offset))
+    }
+
+    pub fn forget(&mut self, id: InstanceId) {
+        self.known
+            .entry(id)
+            .and_modify(|known| known.0 = Weak::new());
+    }
 }

@@ -1,114 +1,148 @@
-//! Hears of nodes that come and go, and of shapes that change.
+//! Hears of nodes that come and go, of shapes and terrain that change, and of bodies that wake.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use flank::{Affine3A, Shape};
-use godot::classes::{CollisionPolygon3D, CollisionShape3D, CsgShape3D, Shape3D};
+use godot::classes::{
+    CollisionObject3D, CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, SoftBody3D,
+    VisualInstance3D,
+};
 use godot::prelude::*;
 
-use super::collider::Collider;
-use super::shapes;
+use super::{links, terrain};
+use crate::stage::tree::lineage;
 
 /// What has happened since the mirror last looked.
 #[derive(Default)]
 pub struct Inbox {
-    /// Colliders that came or changed, and with `false` those that went. Godot says that a node
+    /// Nodes that came or changed, and with `false` those that went. Godot says that a node
     /// goes while it is still in the tree, so the tree cannot be asked.
     pub nodes: Vec<(InstanceId, bool)>,
-    pub shapes: Vec<InstanceId>,
+    /// Rigid bodies that fell asleep or woke.
+    pub stirred: Vec<InstanceId>,
+    /// Terrain that was edited: within a box, or anywhere.
+    pub terrains: Vec<(InstanceId, Option<Aabb>)>,
 }
 
-/// Its connections end when it is dropped.
+fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
+    node.clone().try_cast::<T>().is_ok()
+}
+
+impl Inbox {
+    fn is_empty(&self) -> bool {
+        self.nodes.is_empty() && self.terrains.is_empty()
+    }
+
+    /// Notes a node, if it bears on the level. This runs for every node of the game, so the commonest are dismissed first.
+    pub fn note(&mut self, node: &Gd<Node>, is_there: bool) {
+        if !is::<Node3D>(node) {
+            return;
+        }
+        let (whole, counts) = if is::<CollisionShape3D>(node) {
+            (node.get_parent(), false)
+        } else if is::<CollisionObject3D>(node) {
+            (None, true)
+        } else if is::<VisualInstance3D>(node) {
+            let root = lineage(node).take_while(is::<CsgShape3D>).last();
+            let counts = root.is_some() || is::<SoftBody3D>(node);
+            (root, counts)
+        } else if is::<CollisionPolygon3D>(node) {
+            (node.get_parent(), false)
+        } else {
+            (
+                None,
+                is::<GridMap>(node) || links::is_link(node) || terrain::is_terrain(node),
+            )
+        };
+        let whole = whole.map(|whole| (whole.instance_id_unchecked(), true));
+        self.nodes
+            .extend(whole.filter(|whole| self.nodes.last() != Some(whole)));
+        self.nodes
+            .extend(counts.then(|| (node.instance_id_unchecked(), is_there)));
+    }
+}
+
+/// A script may change a shape on any thread.
+type ChangedShapes = Arc<Mutex<Vec<InstanceId>>>;
+
+fn open(shapes: &ChangedShapes) -> MutexGuard<'_, Vec<InstanceId>> {
+    shapes.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 #[derive(GodotClass)]
 #[class(init, tool, internal)]
-pub struct FlankWatcher {
-    pub inbox: RefCell<Inbox>,
+struct FlankWatcher {
+    shapes: ChangedShapes,
 }
 
 #[godot_api]
 impl FlankWatcher {
     #[func]
-    pub fn on_node(&self, node: Gd<Node>) {
-        let is_part = node.clone().try_cast::<CollisionShape3D>().is_ok()
-            || node.clone().try_cast::<CollisionPolygon3D>().is_ok();
-        let csg_root = crate::stage::tree::lineage(&node)
-            .take_while(|node| node.clone().try_cast::<CsgShape3D>().is_ok())
-            .last();
-        let whole = if is_part { node.get_parent() } else { csg_root };
-        let own =
-            Some(node).filter(|node| Collider::of(node).is_some() || node.is_class("SoftBody3D"));
-        self.inbox.borrow_mut().nodes.extend(
-            [own, whole]
-                .iter()
-                .flatten()
-                .map(|node| (node.instance_id(), true)),
-        );
-    }
-
-    #[func]
-    fn on_node_removed(&self, node: Gd<Node>) {
-        self.on_node(node.clone());
-        if Collider::of(&node).is_some() {
-            self.inbox
-                .borrow_mut()
-                .nodes
-                .push((node.instance_id(), false));
-        }
-    }
-
-    #[func]
     fn on_shape(&self, id: InstanceId) {
-        self.inbox.borrow_mut().shapes.push(id);
+        open(&self.shapes).push(id);
     }
 }
 
-/// Converts each shape once, however many bodies use it.
-pub struct ShapeCache {
-    pub watcher: Gd<FlankWatcher>,
-    known: HashMap<InstanceId, (Weak<Shape>, Affine3A)>,
-    /// The shapes that were asked for since this was last taken.
-    pub asked: Vec<InstanceId>,
+/// Its connections end when it is dropped.
+pub struct Watcher {
+    pub inbox: Rc<RefCell<Inbox>>,
+    shapes: ChangedShapes,
+    anchor: Gd<FlankWatcher>,
+    on_shape: Callable,
 }
 
-impl Default for ShapeCache {
+impl Default for Watcher {
     fn default() -> Self {
+        let anchor = FlankWatcher::new_gd();
+        let shapes = anchor.bind().shapes.clone();
         Self {
-            watcher: FlankWatcher::new_gd(),
-            known: HashMap::new(),
-            asked: Vec::new(),
+            inbox: Rc::default(),
+            shapes,
+            on_shape: anchor.callable("on_shape"),
+            anchor,
         }
     }
 }
 
-impl ShapeCache {
-    pub fn get(&mut self, shape: &Gd<Shape3D>) -> Result<(Arc<Shape>, Affine3A), String> {
-        let id = shape.instance_id();
-        if !self.asked.contains(&id) {
-            self.asked.push(id);
-        }
-        if let Some(known) = self
-            .known
-            .get(&id)
-            .and_then(|(shape, offset)| Some((shape.upgrade()?, *offset)))
-        {
-            return Ok(known);
-        }
-        let on_change = self.watcher.callable("on_shape").bind(vslice![id]);
-        if !shape.is_connected("changed", &on_change) {
-            shape.clone().connect("changed", &on_change);
-        }
-        let (converted, offset) = shapes::convert(shape)?;
-        let converted = Arc::new(converted);
-        if self.known.len() == self.known.capacity() {
-            self.known.retain(|_, (shape, _)| shape.strong_count() > 0);
-        }
-        self.known.insert(id, (Arc::downgrade(&converted), offset));
-        Ok((converted, offset))
+impl Watcher {
+    pub fn has_news(&self) -> bool {
+        !self.inbox.borrow().is_empty() || !open(&self.shapes).is_empty()
     }
 
-    pub fn forget(&mut self, id: InstanceId) {
-        self.known.remove(&id);
+    pub fn watch_shape(&self, shape: &mut Object, id: InstanceId) {
+        shape.connect("changed", &self.on_shape.bind(vslice![id]));
+    }
+
+    /// The shapes that have changed since the last call, each once.
+    pub fn take_shapes(&self) -> Vec<InstanceId> {
+        let mut shapes = std::mem::take(&mut *open(&self.shapes));
+        shapes.sort_unstable();
+        shapes.dedup();
+        shapes
+    }
+
+    /// Connects a signal, whose first argument `hear` is given.
+    pub fn listen(
+        &self,
+        source: &mut Object,
+        signal: &str,
+        hear: impl Fn(&mut Inbox, Option<&Variant>) + 'static,
+    ) {
+        let inbox = self.inbox.clone();
+        let callable = Callable::from_linked_fn("flank_mirror", &self.anchor, move |arguments| {
+            hear(&mut inbox.borrow_mut(), arguments.first().copied())
+        });
+        source.connect(signal, &callable);
+    }
+
+    pub fn watch(&self, tree: &mut Gd<SceneTree>) {
+        for (signal, is_there) in [("node_added", true), ("node_removed", false)] {
+            self.listen(tree.upcast_mut(), signal, move |inbox, node| {
+                if let Some(node) = node.and_then(|node| node.try_to().ok()) {
+                    inbox.note(&node, is_there);
+                }
+            });
+        }
     }
 }

@@ -17,6 +17,7 @@ mod prop;
 mod saves;
 mod weapon;
 mod world;
+mod world_level;
 
 pub use actor::FlankActor;
 pub use anchor::FlankCoverAnchor;

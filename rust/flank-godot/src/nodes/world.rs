@@ -140,7 +140,7 @@ flank_class! {
         tick: i64 => |this| this.stage.as_ref().map_or(0, |stage| stage.sim.borrow().tick() as i64);
     }
     signals {
-        /// The level is mirrored. The first tick comes after this.
+        /// The level is mirrored and prepared. The first tick comes after this, which in a large level can take some frames.
         level_ready();
         /// [method load_state] has finished, and every actor has said so too.
         state_loaded();
@@ -296,7 +296,7 @@ impl FlankWorld {
     }
 
     /// Reads the colliders at and under a node again, now. Call it after changing `flank_surface`,
-    /// or when a change to a still body of a large level cannot wait for its turn.
+    /// or when a change to a still body of a large level cannot wait for its turn. It also looks for bodies that have no node.
     #[func(gd_self)]
     fn refresh_colliders(this: Gd<Self>, root: Option<Gd<Node>>) {
         if let Some((stage, root)) = Self::running(&this).zip(
@@ -304,6 +304,7 @@ impl FlankWorld {
                 .or_report(&this),
         ) {
             stage.mirror.borrow().refresh(&root);
+            stage.search_for_bodies();
         }
     }
 

@@ -1,6 +1,7 @@
 //! Stealth's events as signals, and its side of an actor's node.
 
 use flank::Fixture;
+use flank::paths::WalkFailure;
 use flank::stealth::{Directive, Incident};
 use flank::{ActorId, Command, Key, Name, Sim, Vec3};
 use godot::prelude::*;
@@ -88,6 +89,28 @@ impl Stage {
                 "arrived",
                 Details {
                     failed: !found_way,
+                    ..none()
+                },
+            ),
+            Incident::WalkFailed(_, goal, why) => (
+                guard,
+                "walk_failed",
+                Details {
+                    label: Some(Name::fixed(if *why == WalkFailure::Blocked {
+                        "blocked"
+                    } else {
+                        "no_path"
+                    })),
+                    position: Some(*goal),
+                    failed: true,
+                    ..none()
+                },
+            ),
+            Incident::LeapBegan(_, end) => (
+                guard,
+                "leap_began",
+                Details {
+                    position: Some(*end),
                     ..none()
                 },
             ),

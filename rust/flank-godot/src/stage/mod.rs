@@ -14,6 +14,7 @@ mod matches;
 mod movers;
 pub mod online;
 mod pose;
+mod preparation;
 mod props;
 mod proxy;
 mod replays;
@@ -21,6 +22,7 @@ mod screening;
 mod script_errors;
 mod seat;
 mod signals;
+mod snapshot;
 mod stealth_lines;
 mod storage;
 mod tactics;
@@ -87,6 +89,7 @@ pub struct Stage {
     pub matches: matches::Matches,
     pub replays: replays::Replays,
     pub mirror: RefCell<Mirror>,
+    workers: preparation::Workers,
     /// Whether a node has joined or been retuned since the last flush, and whether the world has.
     is_stale: Cell<bool>,
     settings_are_stale: Cell<bool>,
@@ -130,27 +133,6 @@ impl Stage {
             STAGES.with_borrow_mut(|stages| stages.push(Rc::downgrade(&stage)));
             Some(stage)
         })
-    }
-
-    /// The collision at and under a node that stays where it is.
-    pub fn snapshot_of(root: &Gd<Node>) -> Option<Sim> {
-        let (mut sim, mut mirror) = (Sim::default(), Mirror::default());
-        let world = root
-            .is_inside_tree()
-            .then(|| root.get_viewport())??
-            .find_world_3d()?
-            .instance_id();
-        mirror.refresh(root);
-        mirror.take_in(&mut Context {
-            sim: &mut sim,
-            world,
-            level_root: Some(root.clone()),
-            movers: &MoverLinks::default(),
-            hosts: &[],
-        });
-        mirror.withdraw_moving(&mut sim);
-        sim.settle_level();
-        Some(sim)
     }
 
     /// Has the next flush look at the nodes again.
@@ -260,6 +242,15 @@ impl Stage {
         });
         self.props.borrow_mut().take_in(sim, &self.mirror.borrow());
         sim.settle_level();
+    }
+
+    /// Finds the bodies that were made through `PhysicsServer3D`, and looks at all that are known.
+    pub fn search_for_bodies(&self) {
+        if let Some(world) = self.space.filter(|_| !self.tactics.is_away()) {
+            self.mirror
+                .borrow_mut()
+                .search(&mut self.sim.borrow_mut(), world);
+        }
     }
 
     /// Carries out a command, or logs why not against a node. A client runs the same scripts as its

@@ -1,11 +1,15 @@
 //! The debug drawing of stealth and gadgets.
 
 use flank::Fixture;
+use flank::paths::{Agent, Ground};
 use flank::stealth::Awareness;
 use flank::{Sim, Vec3};
 use godot::prelude::*;
 
 use super::debug::{Line, ring};
+
+/// How far around the camera the navigation mesh is drawn, in metres.
+const MESH_RADIUS: f32 = 14.0;
 
 fn circle(centre: Vec3, radius: f32) -> impl Iterator<Item = Line> {
     ring(centre, Vec3::X * radius, Vec3::Z * radius)
@@ -25,12 +29,14 @@ pub fn navigation_lines(sim: &mut Sim, camera: Vec3, draw: &mut impl FnMut(Line,
             .fixtures()
             .any(|(_, fixture)| matches!(fixture, Fixture::Crowd(_)))
     {
-        sim.navigation_outlines(camera, |corners| {
-            chain(
-                corners.into_iter().chain([corners[0]]),
-                Color::DARK_SLATE_GRAY,
-                draw,
-            )
+        sim.navigation_outlines(camera, MESH_RADIUS, Agent::default(), |corners, ground| {
+            let color = match ground {
+                Ground::Costly => Color::DARK_ORANGE,
+                Ground::Low => Color::MEDIUM_PURPLE,
+                Ground::Forbidden => Color::DARK_RED,
+                _ => Color::DARK_SLATE_GRAY,
+            };
+            chain(corners.into_iter().chain([corners[0]]), color, draw)
         });
     }
 }

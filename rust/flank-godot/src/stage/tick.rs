@@ -54,6 +54,7 @@ impl Stage {
             );
         }
         self.gather(true);
+        self.prepare(false);
         self.announce();
         for _ in 0..ticks {
             self.tick(true);
@@ -86,9 +87,11 @@ impl Stage {
         }
         self.flush_level();
         self.show_props();
-        self.mirror
-            .borrow_mut()
-            .poll(&mut self.sim.borrow_mut(), every_body);
+        if let Some(world) = self.space {
+            let sim = &mut self.sim.borrow_mut();
+            self.mirror.borrow_mut().poll(sim, world, every_body);
+            sim.settle_level();
+        }
         self.anchors
             .borrow_mut()
             .take_in(&mut self.sim.borrow_mut(), None);
@@ -208,10 +211,14 @@ impl Stage {
         let running = self.running_world();
         self.flush_level();
         self.pass_time(delta);
-        self.announce();
-        let Some(world) =
-            running.filter(|world| world.is_instance_valid() && !self.sim.borrow().is_client())
-        else {
+        // The first tick waits for the level. Later ones wait for nothing.
+        let is_ready = self.prepare(true) || self.clock.is_ready.get();
+        if is_ready {
+            self.announce();
+        }
+        let Some(world) = running.filter(|world| {
+            is_ready && world.is_instance_valid() && !self.sim.borrow().is_client()
+        }) else {
             self.clock.per_frame.set(0.0);
             return self.deliver();
         };

@@ -121,10 +121,17 @@ impl Keys {
         level_root: Option<&Gd<Node>>,
         wanted: Option<Key>,
     ) -> Key {
-        let path = wanted.map_or_else(
-            || path(&node.clone().upcast(), level_root),
-            |key| key.to_string(),
-        );
+        self.claim_path(node, level_root, wanted.map(|key| key.to_string()))
+    }
+
+    /// The same, for a caller who may know the path already.
+    pub fn claim_path(
+        &mut self,
+        node: &Gd<Node3D>,
+        level_root: Option<&Gd<Node>>,
+        known: Option<String>,
+    ) -> Key {
+        let path = known.unwrap_or_else(|| path(&node.clone().upcast(), level_root));
         let from = if self.latest.0 == path {
             self.latest.1
         } else {
@@ -132,13 +139,24 @@ impl Keys {
         };
         let (key, number) = first_free(&path, from, |key| self.nodes.contains_key(&key.into()));
         self.latest = (path, number);
-        self.nodes.insert(key.as_str().into(), node.instance_id());
-        key.into()
+        let key = Key::from(key);
+        self.nodes.insert(key.clone(), node.instance_id());
+        key
     }
 
     pub fn release(&mut self, key: &Key) {
         self.nodes.remove(key);
-        self.latest = Default::default();
+        // Only a freed number of the latest path lets that path's numbering go back.
+        let (path, next) = &mut self.latest;
+        match key
+            .as_str()
+            .strip_prefix(path.as_str())
+            .map(|rest| (rest, rest.strip_prefix('#').map(str::parse)))
+        {
+            Some(("", _)) => *next = 1,
+            Some((_, Some(Ok(number)))) => *next = (*next).min(number).max(1),
+            _ => {}
+        }
     }
 
     pub fn release_node(&mut self, node: InstanceId) {

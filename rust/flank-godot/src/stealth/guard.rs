@@ -91,8 +91,13 @@ flank_class! {
         duty_changed(change: Gd<FlankStateChange>);
         /// His schedule reached an entry. `other` is the [FlankAppointment], `number` its task and `label` its verb.
         appointment_began(incident: Gd<FlankIncident>);
-        /// A walk of [method move_to] is over. `succeeded` is false when there was no way.
+        /// A walk of [method move_to] is over. `succeeded` is false when he could not get there, and stopped as near as he could.
         arrived(incident: Gd<FlankIncident>);
+        /// He gave up on walking to `position`, in any duty. `label` is `no_path` when no path leads there, and
+        /// `blocked` when something kept him from following one.
+        walk_failed(incident: Gd<FlankIncident>);
+        /// He left the ground to cross a [NavigationLink3D] that ends at `position`.
+        leap_began(incident: Gd<FlankIncident>);
     }
 }
 

@@ -60,7 +60,7 @@ impl FlankRoute {
         Fixture::Route(self.route())
     }
 
-    /// Mirrors the scene to find the waypoints that are cut off. Doors count as open.
+    /// Mirrors the scene to find the waypoints that are cut off.
     fn problems(&self) -> Vec<Option<String>> {
         let (node, route) = (self.node(), self.route());
         if route.waypoints.is_empty() {
@@ -68,7 +68,7 @@ impl FlankRoute {
                 "Give it FlankWaypoint children. As it is, it leads nowhere.".into(),
             )];
         }
-        let level = Stage::snapshot_of(&tree::scene_root(&node.clone().upcast()));
+        let level = Stage::snapshot_for_paths(&tree::scene_root(&node.clone().upcast()));
         let Some(mut sim) = level.filter(|sim| sim.bodies().len() > 0) else {
             return Vec::new();
         };

@@ -17,14 +17,6 @@ impl FlankWorld {
         ask(&this, |sim| sim.light_at(feet.sim(), height))
     }
 
-    /// The corners of a walk, up to the closest place to `to`. It is empty when there is no way.
-    #[func(gd_self)]
-    fn find_path(this: Gd<Self>, from: Vector3, to: Vector3) -> PackedVector3Array {
-        let corners = ask(&this, |sim| Some(sim.find_path(from.sim(), to.sim())))
-            .and_then(|found| found.or_report(&this)?);
-        corners.iter().flatten().map(ToEngine::engine).collect()
-    }
-
     /// Releases a ball of smoke, which blocks sight and light.
     #[func(gd_self)]
     fn make_smoke(this: Gd<Self>, position: Vector3, radius: f32, seconds: f32) {

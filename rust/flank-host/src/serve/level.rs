@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use flank::Fixture;
 use flank::modes::{Directive, Playlist, Ruleset};
 use flank::net::{Content, content_of};
+use flank::paths::Preparation;
 use flank::{Checked, Command, Sim};
 
 use crate::protocol::MOST_MODES;
@@ -19,24 +19,6 @@ pub struct Level {
     pub content: Content,
     template: Sim,
     playlist: Playlist,
-}
-
-/// Walks between the places that bots go to, so that no match has to bake that much of the mesh in a tick.
-fn bake_navigation(sim: &mut Sim) {
-    let places: Vec<_> = sim
-        .fixtures()
-        .filter_map(|(_, fixture)| match fixture {
-            Fixture::Spawn(spawn) => Some(spawn.pose.position),
-            Fixture::Site(site) => Some(site.position),
-            _ => None,
-        })
-        .collect();
-    // Every pair of a few dozen, and otherwise a share of the pairs that has every place in it.
-    for (number, from) in places.iter().enumerate() {
-        for to in places[..number].iter().step_by(places.len().div_ceil(32)) {
-            _ = sim.find_path(*from, *to);
-        }
-    }
 }
 
 impl Level {
@@ -53,7 +35,8 @@ impl Level {
             .fold(content_of(&template), |content, (part, value)| {
                 content.with(part, value)
             });
-        bake_navigation(&mut template);
+        // So that no match has to bake a part of the navigation mesh in a tick.
+        template.preparation().inspect(Preparation::run);
         Ok(Self {
             name: path
                 .file_stem()

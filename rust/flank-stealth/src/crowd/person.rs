@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{CrowdDefinition, Grid};
 use crate::affairs::add;
 use crate::routine::{Follower, Routine, spot_near, yaw_of};
-use crate::walker::{Paths, Walk, Walker};
+use crate::walker::{Goal, Paths, Walk, Walker};
 use crate::{Eyes, Perception, Scene, Task, check_perception};
 
 /// In an area of up to this radius, nobody starts beyond a wall with no way round. In a wider one the searches would take too long.
@@ -154,11 +154,11 @@ impl Person {
             });
         // The same choice as their first spot, so that they are already there.
         let mut random = Random::keyed(now.seed.wrapping_add(seat as u64), &[1]);
-        let (mut first, mut corners) = (None, Vec::new());
+        let mut first = None;
         let feet = (0..8).find_map(|_| {
             let spot = spot_near(middle, radius, &mut random, now.paths)?;
             first.get_or_insert(spot);
-            (radius > ROOM || now.paths.ways.find(middle, spot, &mut corners)).then_some(spot)
+            (radius > ROOM || now.paths.ways.connects(middle, spot)).then_some(spot)
         });
         let feet = feet
             .or(first)
@@ -331,8 +331,7 @@ impl Person {
             return (Walk::Waiting, None, Activity::Cowering);
         };
         match self.walker.head_for(
-            exit.position,
-            exit.radius,
+            Goal::at(exit.position, exit.radius),
             feet,
             stride,
             now.paths,

@@ -2,118 +2,124 @@
 
 use std::sync::Arc;
 
-use flank_core::{Invalid, Key, Name, limits};
-use glam::{Affine3A, Vec3};
-use serde::{Deserialize, Serialize};
+use flank_core::{Invalid, Key, limits};
+use glam::{Mat3, Vec3};
 
-use super::Shape;
-use crate::solid::Solid;
+use super::model::Models;
+use super::piece::Piece;
+use super::{BodyDefinition, BodyEdit, Frame, Shape};
+use crate::solid::{Solid, Span};
 use crate::tree::Tree;
-use crate::{Bounds, Pose, Ray, Surface};
+use crate::{Bounds, Pose, Ray};
 
-/// The most triangles and other solids in one body.
-const SOLIDS: usize = 4_000_000;
-
-/// A shape within a body.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Part {
-    /// The geometry.
-    pub shape: Arc<Shape>,
-    /// From the shape's space to the body's. It can scale and shear.
-    pub transform: Affine3A,
-    /// The name of its [`Surface`].
-    pub surface: Name,
-}
-
-impl Part {
-    /// A concrete part.
-    pub fn new(shape: impl Into<Arc<Shape>>, transform: Affine3A) -> Self {
-        Self {
-            shape: shape.into(),
-            transform,
-            surface: Surface::DEFAULT_NAME,
-        }
-    }
-}
-
-/// Fixes something to a mover.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mount {
-    /// The mover's key.
-    pub mover: Key,
-    /// The pose in the mover's space.
-    pub offset: Pose,
-}
-
-/// Level geometry that moves as one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct BodyDefinition {
-    /// Its shapes.
-    pub parts: Vec<Part>,
-    /// Where it is.
-    pub pose: Pose,
-    /// Its collision layers, which the world's masks select from.
-    pub layers: u32,
-    /// The mover that carries it. While that exists, it decides the pose.
-    pub mount: Option<Mount>,
-}
-
-impl BodyDefinition {
-    /// One concrete shape on layer 1.
-    pub fn new(shape: Shape, pose: Pose) -> Self {
-        Self::of_parts(vec![Part::new(shape, Affine3A::IDENTITY)], pose)
-    }
-
-    /// Several shapes on layer 1.
-    pub fn of_parts(parts: Vec<Part>, pose: Pose) -> Self {
-        Self {
-            parts,
-            pose,
-            layers: 1,
-            mount: None,
-        }
-    }
-
-    /// A concrete box between two opposite corners.
-    pub fn block(from: impl Into<Vec3>, to: impl Into<Vec3>) -> Self {
-        let (from, to) = (from.into(), to.into());
-        Self::new(Shape::Box((to - from).abs()), Pose::at((from + to) * 0.5))
-    }
-
-    /// The same, with every part made of `surface`.
-    pub fn made_of(mut self, surface: impl Into<Name>) -> Self {
-        let surface = surface.into();
-        self.parts
-            .iter_mut()
-            .for_each(|part| part.surface = surface.clone());
-        self
-    }
-}
+/// The most parts in one body.
+const PARTS: usize = 4_000_000;
 
 /// What queries read. Copies of a simulation share it.
-pub(crate) struct Geometry {
-    /// Each solid, with the index of its part.
-    pub solids: Vec<(Solid, u32)>,
-    /// Empty for a single solid.
+#[derive(Clone)]
+struct Geometry {
+    /// One for each part.
+    pieces: Vec<Piece>,
+    /// Of the parts. It is empty while there is only one.
     tree: Tree,
     bounds: Bounds,
     definition: BodyDefinition,
 }
 
+/// A solid of a body, or one of its triangles.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) struct Face {
+    pub part: u32,
+    number: u32,
+}
+
 /// A body in the level.
 #[derive(Clone)]
 pub struct Body {
-    pub(crate) geometry: Arc<Geometry>,
+    geometry: Arc<Geometry>,
     pub(crate) pose: Pose,
     pub(crate) bounds: Bounds,
     pub(crate) layers: u32,
     /// Of its key. Breaks ties, so that no result depends on the order of a tree.
     pub(crate) digest: u64,
+    pub(super) key: Key,
     pub(super) has_moved: bool,
-    /// No tree knows where it is, and queries find it in the level's loose list.
-    pub(super) is_loose: bool,
+    /// Its box in the level's tree. With `None`, queries find it in the level's list of new bodies.
+    pub(super) in_tree: Option<Bounds>,
+}
+
+impl Geometry {
+    fn bounds_of(&self, part: usize) -> Bounds {
+        self.pieces[part].bounds(&self.definition.parts[part])
+    }
+
+    fn build_tree(&mut self) {
+        let boxes = (0..self.pieces.len()).map(|part| (part as u32, self.bounds_of(part)));
+        self.tree = Tree::new(boxes);
+    }
+
+    fn measure(&mut self) {
+        self.bounds = match self.pieces.len() {
+            0 => Bounds::around(Vec3::ZERO, Vec3::ZERO),
+            1 => self.bounds_of(0),
+            _ => self.tree.bounds(),
+        };
+    }
+
+    /// Returns what it touched, in the body's space.
+    fn edit(&mut self, edit: BodyEdit, models: &mut Models) -> Result<Bounds, Invalid> {
+        let count = self.pieces.len();
+        let existing = |part: u32| {
+            let known = (part as usize) < count;
+            let refusal = || Invalid::new("the part", part, format!("below {count}"));
+            known.then_some(part as usize).ok_or_else(refusal)
+        };
+        if self.tree.len() != count {
+            self.build_tree();
+        }
+        match edit {
+            BodyEdit::AddPart(part) => {
+                limits::count("the number of parts", count + 1, 0..=PARTS)?;
+                self.pieces.push(Piece::new(&part, models)?);
+                self.definition.parts.push(part);
+                self.tree.insert(count as u32, self.bounds_of(count));
+                Ok(self.bounds_of(count))
+            }
+            BodyEdit::RemovePart(part) => {
+                let (at, last) = (existing(part)?, count - 1);
+                let (gone, moved) = (self.bounds_of(at), self.bounds_of(last));
+                self.tree.remove(part, &gone);
+                if at != last {
+                    self.tree.remove(last as u32, &moved);
+                    self.tree.insert(part, moved);
+                }
+                self.pieces.swap_remove(at);
+                self.definition.parts.swap_remove(at);
+                Ok(gone)
+            }
+            BodyEdit::Heights { part, first, patch } => {
+                let at = existing(part)?;
+                let (before, own) = (self.bounds_of(at), &mut self.definition.parts[at]);
+                if !matches!(*own.shape, Shape::HeightField(_)) {
+                    return Err(Invalid::new("the part", part, "a height field"));
+                }
+                let mut touched = Bounds::EMPTY;
+                if let Shape::HeightField(field) = Arc::make_mut(&mut own.shape) {
+                    touched = field
+                        .paste(first.into(), &patch)?
+                        .transformed(&own.transform);
+                }
+                let after = self.bounds_of(at);
+                self.tree.remove(part, &before);
+                self.tree.insert(part, after);
+                let whole = before.union(after);
+                Ok(Bounds {
+                    min: touched.min.max(whole.min),
+                    max: touched.max.min(whole.max),
+                })
+            }
+        }
+    }
 }
 
 impl Body {
@@ -122,50 +128,53 @@ impl Body {
         self.has_moved
     }
 
-    pub(super) fn new(key: &Key, definition: BodyDefinition) -> Result<Self, Invalid> {
+    pub(super) fn new(
+        key: Key,
+        definition: BodyDefinition,
+        models: &mut Models,
+    ) -> Result<Self, Invalid> {
         key.validate()?;
         definition.pose.validate()?;
         definition
             .mount
             .iter()
             .try_for_each(|mount| mount.offset.validate())?;
-        let weight = definition
-            .parts
-            .iter()
-            .map(|part| part.shape.weight())
-            .sum();
-        limits::count("the number of triangles and shapes", weight, 0..=SOLIDS)?;
-        let mut solids = Vec::new();
-        for (index, part) in (0..).zip(&definition.parts) {
-            part.surface.validate("surface")?;
-            part.shape
-                .reduce(&part.transform, |solid| solids.push((solid, index)))?;
+        limits::count("the number of parts", definition.parts.len(), 0..=PARTS)?;
+        let mut pieces = Vec::with_capacity(definition.parts.len());
+        for part in &definition.parts {
+            pieces.push(Piece::new(part, models)?);
         }
-        let boxes = solids.iter().map(|(solid, _)| solid.bounds());
-        let bounds = boxes
-            .clone()
-            .reduce(Bounds::union)
-            .unwrap_or(Bounds::around(Vec3::ZERO, Vec3::ZERO));
-        let tree = if solids.len() > 1 {
-            Tree::new(boxes)
-        } else {
-            Tree::default()
-        };
         let (pose, layers) = (definition.pose, definition.layers);
+        let has_moved = definition.mount.is_some();
+        let mut geometry = Geometry {
+            pieces,
+            tree: Tree::default(),
+            bounds: Bounds::EMPTY,
+            definition,
+        };
+        if geometry.pieces.len() > 1 {
+            geometry.build_tree();
+        }
+        geometry.measure();
         Ok(Self {
-            geometry: Arc::new(Geometry {
-                solids,
-                tree,
-                bounds,
-                definition,
-            }),
+            bounds: geometry.bounds.posed(&pose),
+            geometry: Arc::new(geometry),
             pose,
-            bounds: bounds.posed(&pose),
             layers,
             digest: key.digest(),
-            has_moved: false,
-            is_loose: false,
+            key,
+            has_moved,
+            in_tree: None,
         })
+    }
+
+    /// Returns what it touched, in the world.
+    pub(super) fn edit(&mut self, edit: BodyEdit, models: &mut Models) -> Result<Bounds, Invalid> {
+        let geometry = Arc::make_mut(&mut self.geometry);
+        let touched = geometry.edit(edit, models)?;
+        geometry.measure();
+        self.place(self.pose);
+        Ok(touched.posed(&self.pose))
     }
 
     /// Where it is now.
@@ -188,7 +197,7 @@ impl Body {
         self.layers & mask != 0
     }
 
-    /// What it was made from. Its pose there is the first one.
+    /// What it is made from. Its pose there is the first one.
     pub fn definition(&self) -> &BodyDefinition {
         &self.geometry.definition
     }
@@ -198,37 +207,95 @@ impl Body {
         self.bounds = self.geometry.bounds.posed(&pose);
     }
 
-    /// Visits the solids that a ray in the body's space may meet, as [`Tree::along`] does.
+    /// Visits where a ray in the body's space enters it within `reach`, as [`Tree::along`] does.
     #[inline]
     pub(super) fn along(
         &self,
         ray: &Ray,
         reach: &mut f32,
-        mut visit: impl FnMut(usize, &Solid, &mut f32),
+        mut visit: impl FnMut(Face, Span, &mut f32),
     ) {
-        match &self.geometry.solids[..] {
-            [(only, _)] => visit(0, only, reach),
-            solids => self.geometry.tree.along(ray, reach, |index, reach| {
-                visit(index, &solids[index].0, reach)
-            }),
+        if self.geometry.pieces.len() == 1 {
+            self.along_part(0, ray, reach, &mut visit);
+        } else {
+            self.geometry.tree.along(ray, reach, |part, reach| {
+                self.along_part(part as u32, ray, reach, &mut visit)
+            });
         }
     }
 
-    /// Visits the solids that may overlap a region of the world, each with the index of its part.
     #[inline]
-    pub(crate) fn overlapping(&self, region: &Bounds, mut visit: impl FnMut(&Solid, u32)) {
-        match &self.geometry.solids[..] {
-            [(only, part)] => visit(only, *part),
-            solids => {
-                let back = glam::Mat3::from_quat(self.pose.rotation.conjugate());
-                let local = Bounds::around(
-                    back * (region.centre() - self.pose.position),
-                    back.abs() * region.half(),
-                );
-                self.geometry
-                    .tree
-                    .overlapping(&local, |index| visit(&solids[index].0, solids[index].1));
-            }
+    pub(super) fn along_part(
+        &self,
+        part: u32,
+        ray: &Ray,
+        reach: &mut f32,
+        visit: &mut impl FnMut(Face, Span, &mut f32),
+    ) {
+        let own = || &self.definition().parts[part as usize];
+        self.geometry.pieces[part as usize].along(own, ray, reach, |number, span, reach| {
+            visit(Face { part, number }, span, reach)
+        });
+    }
+
+    fn surface(&self, face: Face, ray: &Ray, distance: f32) -> (Vec3, Option<bool>) {
+        let part = face.part as usize;
+        self.geometry.pieces[part].surface(
+            &self.definition().parts[part],
+            face.number,
+            ray,
+            distance,
+        )
+    }
+
+    /// Toward a ray in the body's space, where it enters a face.
+    pub(super) fn normal(&self, face: Face, ray: &Ray, distance: f32) -> Vec3 {
+        self.surface(face, ray, distance).0
+    }
+
+    /// Whether a ray in the body's space meets the back of a triangle. `None` for any other solid.
+    pub(super) fn is_back(&self, face: Face, ray: &Ray) -> Option<bool> {
+        match *self.definition().parts[face.part as usize].shape {
+            Shape::Mesh(_) | Shape::HeightField(_) => self.surface(face, ray, 0.0).1,
+            _ => None,
+        }
+    }
+
+    /// Visits the solids that may overlap a region of the world while the body is at `pose`. Each comes
+    /// with the frame that puts it relative to `origin`, and the index of its part. `parts` is working memory.
+    #[inline]
+    pub(crate) fn overlapping(
+        &self,
+        pose: &Pose,
+        region: &Bounds,
+        origin: Vec3,
+        parts: &mut Vec<u32>,
+        mut visit: impl FnMut(&Frame, &Solid, u32),
+    ) {
+        let (frame, geometry) = (Frame::new(pose, origin), &*self.geometry);
+        if let [Piece::Primitive(only)] = &geometry.pieces[..] {
+            return visit(&frame, only, 0);
+        }
+        let back: Mat3 = frame.axes.transpose();
+        let local = Bounds::around(
+            back * (region.centre() - pose.position),
+            back.abs() * region.half(),
+        );
+        parts.clear();
+        if geometry.pieces.len() == 1 {
+            parts.push(0);
+        } else {
+            geometry
+                .tree
+                .overlapping(&local, |part| parts.push(part as u32));
+            // The order of the tree depends on the edits that it has had.
+            parts.sort_unstable();
+        }
+        for &part in &*parts {
+            let own = &geometry.definition.parts[part as usize];
+            geometry.pieces[part as usize].overlapping(own, &local, &frame, |frame, solid| {
+                visit(frame, solid, part)
+            });
         }
     }
 }

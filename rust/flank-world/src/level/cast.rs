@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
+use super::body::Face;
 use super::{BodyId, Level};
 use crate::Ray;
-use crate::solid::Solid;
 
 /// The thickness of a mesh that has no far side, in metres.
 const SHEET: f32 = 0.01;
@@ -22,7 +22,7 @@ pub struct LevelHit {
     pub body: BodyId,
     /// The index of the part, in the body's definition.
     pub part: u32,
-    solid: usize,
+    face: Face,
 }
 
 impl Level {
@@ -38,11 +38,7 @@ impl Level {
         let mut clear = true;
         self.along(&ray, length - 2.0 * TOUCH, mask, |_, body, reach| {
             let local = ray.seen_from(&body.pose);
-            body.along(&local, reach, |_, solid, reach| {
-                if solid.span(&local).is_some_and(|span| span.enter <= *reach) {
-                    (clear, *reach) = (false, -1.0);
-                }
-            });
+            body.along(&local, reach, |_, _, reach| (clear, *reach) = (false, -1.0));
         });
         clear
     }
@@ -66,35 +62,28 @@ impl Level {
                 return;
             }
             let local = ray.seen_from(&body.pose);
-            body.along(&local, reach, |index, solid, reach| {
-                let Some(span) = solid.span(&local) else {
-                    return;
-                };
-                let rank = (span.enter.max(0.0), body.digest, index);
-                if rank.0 <= *reach && best.is_none_or(|(best, _)| rank < best) {
+            body.along(&local, reach, |face, span, reach| {
+                let rank = (span.enter.max(0.0), body.digest, face);
+                if best.is_none_or(|(best, _)| rank < best) {
                     (best, *reach) = (Some((rank, id)), rank.0);
                 }
             });
         });
-        let ((distance, _, index), id) = best?;
+        let ((distance, _, face), id) = best?;
         let body = self.body(id)?;
-        let (solid, part) = &body.geometry.solids[index];
+        let local = ray.seen_from(&body.pose);
         let normal = if distance > 0.0 {
-            body.pose.rotation * solid.normal(&ray.seen_from(&body.pose), distance)
+            body.pose.rotation * body.normal(face, &local, distance)
         } else {
             -ray.direction
-        };
-        let from_inside = match solid {
-            Solid::Triangle(_, facing) => (body.pose.rotation * *facing).dot(ray.direction) > 0.0,
-            _ => distance == 0.0,
         };
         Some(LevelHit {
             distance,
             normal,
-            from_inside,
+            from_inside: body.is_back(face, &local).unwrap_or(distance == 0.0),
             body: id,
-            part: *part,
-            solid: index,
+            part: face.part,
+            face,
         })
     }
 
@@ -104,22 +93,15 @@ impl Level {
             return 0.0;
         };
         let local = ray.seen_from(&body.pose);
-        let entered = &body.geometry.solids[hit.solid].0;
-        let Solid::Triangle(_, normal) = entered else {
-            return entered
-                .span(&local)
-                .map_or(0.0, |span| span.leave - hit.distance);
-        };
-        // In a closed mesh the next triangle faces the other way, and is the far side.
-        let faces_ray = |normal: &Vec3| normal.dot(local.direction) < 0.0;
-        let (mut reach, mut thickness) = (f32::MAX, SHEET);
-        body.along(&local, &mut reach, |index, solid, reach| {
-            if let (Solid::Triangle(_, next), Some(span)) = (solid, solid.span(&local))
-                && body.geometry.solids[index].1 == hit.part
-                && (hit.distance + 1e-4..*reach).contains(&span.enter)
-            {
+        let entered = body.is_back(hit.face, &local);
+        let (mut reach, mut thickness) = (f32::MAX, entered.map_or(0.0, |_| SHEET));
+        body.along_part(hit.part, &local, &mut reach, &mut |face, span, reach| {
+            if entered.is_none() {
+                thickness = span.leave - hit.distance;
+            } else if (hit.distance + 1e-4..*reach).contains(&span.enter) {
                 *reach = span.enter;
-                thickness = if faces_ray(next) == faces_ray(normal) {
+                // In a closed mesh the next triangle faces the other way, and is the far side.
+                thickness = if body.is_back(face, &local) == entered {
                     SHEET
                 } else {
                     span.enter - hit.distance

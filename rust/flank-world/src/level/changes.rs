@@ -1,39 +1,55 @@
 //! Where the level has changed, for what is cached from it.
 
-use super::{Body, BodyId, Level};
+use super::Level;
 use crate::Bounds;
 
-/// Further changes are merged into the last region, so that the list stays short when nobody reads it.
-const REGIONS: usize = 64;
+/// The longest that the list gets while nobody reads it. A reader who has missed some starts again.
+const REGIONS: usize = 4096;
 
 /// Regions, each with the layers that changed in it.
 #[derive(Clone, Default)]
-pub(super) struct Changes(Vec<(Bounds, u32)>);
+pub(super) struct Changes {
+    /// How many came before those in the list.
+    forgotten: u64,
+    list: Vec<(Bounds, u32)>,
+}
 
 impl Changes {
-    pub fn add(&mut self, body: &Body) {
-        let (is_full, layers) = (self.0.len() == REGIONS, body.definition().layers);
-        match self.0.last_mut() {
-            Some(last) if is_full => *last = (last.0.union(body.bounds), last.1 | layers),
-            _ => self.0.push((body.bounds, layers)),
+    pub fn add(&mut self, region: Bounds, layers: u32) {
+        if self.list.len() == REGIONS {
+            self.forget();
         }
+        self.list.push((region, layers));
+    }
+
+    fn forget(&mut self) {
+        self.forgotten += self.list.len() as u64;
+        self.list.clear();
     }
 }
 
 impl Level {
-    pub(super) fn note(&mut self, id: Option<BodyId>) {
-        if let Some(body) = id.and_then(|id| self.bodies.get(id)) {
-            self.changes.add(body);
-        }
+    /// How many changes there have been. The travel of movers is not among them.
+    #[inline]
+    pub(crate) fn revision(&self) -> u64 {
+        self.changes.forgotten + self.changes.list.len() as u64
     }
 
-    /// Hands over the regions that changed since the last call. The travel of movers is not among them.
-    pub(crate) fn take_changes(&mut self, mask: u32, visit: impl FnMut(Bounds)) {
-        let changes = self
-            .changes
-            .0
-            .drain(..)
-            .filter(|(_, layers)| layers & mask != 0);
-        changes.map(|(region, _)| region).for_each(visit);
+    /// The regions that have changed since a revision, unless some of them are forgotten.
+    pub(crate) fn changes_since(
+        &self,
+        revision: u64,
+        mask: u32,
+    ) -> Option<impl Iterator<Item = Bounds>> {
+        let first = revision.checked_sub(self.changes.forgotten)?;
+        let list = self.changes.list.get(first as usize..)?.iter();
+        Some(
+            list.filter(move |change| change.1 & mask != 0)
+                .map(|change| change.0),
+        )
+    }
+
+    pub(crate) fn forget_changes(&mut self) {
+        self.changes.forget();
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::body::Face;
 use super::{Body, Level};
 use crate::{Ray, Surface};
 
@@ -37,17 +38,14 @@ impl Glance {
         let local = self.ray.seen_from(&body.pose);
         // A pane made of triangles is crossed twice, and counts once.
         let mut crossed = 0_u64;
-        body.along(&local, &mut self.reach, |index, solid, reach| {
-            if solid.span(&local).is_some_and(|span| span.enter <= *reach) {
-                let part = body.geometry.solids[index].1;
-                let name = &body.definition().parts[part as usize].surface;
-                let transparency = Surface::find(surfaces, name).transparency;
-                if transparency <= 0.0 {
-                    *reach = -1.0;
-                } else if crossed & (1 << (part % 64)) == 0 {
-                    crossed |= 1 << (part % 64);
-                    self.loss += (libm::log2f(transparency) * -256.0).round() as u32;
-                }
+        body.along(&local, &mut self.reach, |Face { part, .. }, _, reach| {
+            let name = &body.definition().parts[part as usize].surface;
+            let transparency = Surface::find(surfaces, name).transparency;
+            if transparency <= 0.0 {
+                *reach = -1.0;
+            } else if crossed & (1 << (part % 64)) == 0 {
+                crossed |= 1 << (part % 64);
+                self.loss += (libm::log2f(transparency) * -256.0).round() as u32;
             }
         });
     }

@@ -17,34 +17,40 @@ pub struct WallFace {
 impl Level {
     /// The faces within 10° of upright, of the bodies on `mask` that no mover carries.
     pub fn wall_faces(&self, mask: u32) -> Vec<WallFace> {
-        let mut faces = Vec::new();
+        let (mut faces, mut parts) = (Vec::new(), Vec::new());
         for (_, _, body) in self
             .iter()
             .filter(|(.., body)| body.layers & mask != 0 && body.definition().mount.is_none())
         {
-            let mut add = |corners: [Vec3; 3]| {
-                let corners = corners.map(|corner| body.pose.to_world(corner));
-                let normal = triangle_normal(&corners);
-                if normal.y.abs() < 0.174 {
-                    faces.push(WallFace {
-                        normal: normal.with_y(0.0).normalize(),
-                        corners,
-                    });
-                }
-            };
-            for (solid, _) in &body.geometry.solids {
-                match *solid {
-                    Solid::Aligned { centre, half } => {
-                        box_triangles(centre, half, Mat3::IDENTITY).for_each(&mut add)
+            body.overlapping(
+                &body.pose,
+                &body.bounds,
+                Vec3::ZERO,
+                &mut parts,
+                |frame, solid, _| {
+                    let mut add = |corners: [Vec3; 3]| {
+                        let corners = frame.triangle(&corners);
+                        let normal = triangle_normal(&corners);
+                        if normal.y.abs() < 0.174 {
+                            faces.push(WallFace {
+                                normal: normal.with_y(0.0).normalize(),
+                                corners,
+                            });
+                        }
+                    };
+                    match *solid {
+                        Solid::Aligned { centre, half } => {
+                            box_triangles(centre, half, Mat3::IDENTITY).for_each(&mut add)
+                        }
+                        Solid::Cuboid { centre, half, axes } => {
+                            box_triangles(centre, half, axes).for_each(&mut add)
+                        }
+                        Solid::Hull(ref hull) => hull.triangles.iter().copied().for_each(&mut add),
+                        Solid::Triangle(corners, _) => add(corners),
+                        Solid::Rod { .. } | Solid::HalfSpace(_) => {}
                     }
-                    Solid::Cuboid { centre, half, axes } => {
-                        box_triangles(centre, half, axes).for_each(&mut add)
-                    }
-                    Solid::Hull(ref hull) => hull.triangles.iter().copied().for_each(&mut add),
-                    Solid::Triangle(corners, _) => add(corners),
-                    Solid::Rod { .. } | Solid::HalfSpace(_) => {}
-                }
-            }
+                },
+            );
         }
         faces
     }

@@ -1,85 +1,132 @@
-//! The level: bodies, and the trees that find them.
+//! The level: bodies, and the tree that finds them.
 
 mod body;
 mod cast;
 mod changes;
 mod clarity;
+mod definition;
 mod faces;
+mod frame;
+mod height_field;
+mod model;
+mod piece;
 mod shape;
 
-pub use body::{Body, BodyDefinition, Mount, Part};
+pub use body::Body;
 pub use cast::LevelHit;
+pub use definition::{BodyDefinition, BodyEdit, Mount, Part};
 pub use faces::WallFace;
+pub(crate) use frame::Frame;
+pub use height_field::HeightField;
+pub(crate) use model::Model;
 pub use shape::Shape;
 
-use flank_core::{Invalid, Key, Keyed, Name};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use flank_core::{Invalid, Key, Name};
+use slotmap::{Key as _, SlotMap};
 
 use crate::tree::Tree;
 use crate::{Bounds, Pose, Ray, Surface};
+use rustc_hash::FxHashMap;
 
 slotmap::new_key_type! {
     /// A body in one level. Files and packets use its key instead.
     pub struct BodyId;
 }
 
-/// This many new or changed bodies are searched one by one before a tree is built again.
-const LOOSE: usize = 8;
-
-#[derive(Clone, Default)]
-struct Group {
-    tree: Tree,
-    ids: Vec<BodyId>,
-}
+/// A body that moves has this much room in the tree, in metres, so that most moves leave the tree as it is.
+const LEEWAY: f32 = 0.4;
 
 /// Every body. Queries are right at all times, and [`Level::settle`] keeps them fast.
 #[derive(Clone, Default)]
 pub struct Level {
-    bodies: Keyed<BodyId, Body>,
-    still: Group,
-    /// Bodies that have moved. Their tree is refitted as they move on.
-    moving: Group,
+    bodies: SlotMap<BodyId, Body>,
+    in_key_order: BTreeMap<Key, BodyId>,
+    by_digest: FxHashMap<u64, BodyId>,
+    tree: Tree,
+    /// The body that each item of the tree stands for.
+    items: Vec<BodyId>,
+    /// Bodies that are not in the tree yet. Some may be gone again.
     loose: Vec<BodyId>,
+    /// In the order of their digests.
     mounted: Vec<BodyId>,
+    models: model::Models,
     changes: changes::Changes,
 }
 
+/// The index of a body's slot, which no other body has while it exists.
+fn item_of(id: BodyId) -> u32 {
+    id.data().as_ffi() as u32
+}
+
 impl Level {
-    /// Adds a body, or replaces the one with this key.
+    /// Adds a body, or replaces the one with this key, which keeps its id.
     pub fn insert(&mut self, key: Key, definition: BodyDefinition) -> Result<BodyId, Invalid> {
-        let mut body = Body::new(&key, definition)?;
-        let is_mounted = body.definition().mount.is_some();
-        body.has_moved = is_mounted;
-        body.is_loose = self
-            .id(&key)
-            .is_some_and(|id| self.bodies.get(id).is_some_and(|old| old.is_loose));
-        self.note(self.id(&key));
-        let id = self.bodies.insert(key, body);
-        self.note(Some(id));
-        self.loosen(id);
-        self.mounted.retain(|other| *other != id);
-        self.mounted.extend(is_mounted.then_some(id));
+        let body = Body::new(key.clone(), definition, &mut self.models)?;
+        let (digest, is_mounted) = (body.digest, body.definition().mount.is_some());
+        self.changes.add(body.bounds, body.layers);
+        let id = if let Some(id) = self.id(&key) {
+            let old = std::mem::replace(&mut self.bodies[id], body);
+            self.loose.extend(old.in_tree.map(|_| id));
+            self.withdraw(id, &old);
+            id
+        } else {
+            let id = self.bodies.insert(body);
+            self.in_key_order.insert(key, id);
+            self.by_digest.insert(digest, id);
+            let item = item_of(id) as usize;
+            self.items.resize(self.items.len().max(item + 1), id);
+            self.items[item] = id;
+            self.loose.push(id);
+            id
+        };
+        if is_mounted {
+            let at = (self.mounted).partition_point(|other| self.bodies[*other].digest < digest);
+            self.mounted.insert(at, id);
+        }
         Ok(id)
     }
 
     /// Takes a body out. Returns whether it existed.
     pub fn remove(&mut self, key: &Key) -> bool {
-        let id = self.id(key);
-        self.note(id);
-        self.mounted.retain(|other| Some(*other) != id);
-        self.bodies.remove(key).is_some()
+        let id = self.by_digest.remove(&key.digest());
+        let Some((id, old)) = id.and_then(|id| Some((id, self.bodies.remove(id)?))) else {
+            return false;
+        };
+        self.in_key_order.remove(&old.key);
+        self.withdraw(id, &old);
+        true
+    }
+
+    fn withdraw(&mut self, id: BodyId, old: &Body) {
+        self.changes.add(old.bounds, old.layers);
+        if let Some(bounds) = &old.in_tree {
+            self.tree.remove(item_of(id), bounds);
+        }
+        if old.definition().mount.is_some() {
+            self.mounted.retain(|other| *other != id);
+        }
+    }
+
+    /// Changes a little of a body. After an error nothing has changed.
+    pub fn edit(&mut self, id: BodyId, edit: BodyEdit) -> Result<(), Invalid> {
+        if let Some(body) = self.bodies.get_mut(id) {
+            let touched = body.edit(edit, &mut self.models)?;
+            self.changes.add(touched, body.layers);
+            self.follow(id);
+        }
+        Ok(())
     }
 
     /// Takes a body off its layers, or puts it back on them.
     pub fn set_solid(&mut self, key: &Key, is_solid: bool) {
-        let id = self.id(key);
-        if let Some(body) = id.and_then(|id| self.bodies.get_mut(id)) {
-            let layers = if is_solid {
-                body.definition().layers
-            } else {
-                0
-            };
+        if let Some(body) = self.id(key).and_then(|id| self.bodies.get_mut(id)) {
+            let own = body.definition().layers;
+            let layers = if is_solid { own } else { 0 };
             if std::mem::replace(&mut body.layers, layers) != layers {
-                self.note(id);
+                self.changes.add(body.bounds, own);
             }
         }
     }
@@ -87,15 +134,34 @@ impl Level {
     /// Moves a body.
     pub fn place(&mut self, id: BodyId, pose: Pose) {
         if let Some(body) = self.bodies.get_mut(id).filter(|body| body.pose != pose) {
-            if body.definition().mount.is_none() {
-                self.changes.add(body);
-            }
+            let before = body.bounds;
             body.place(pose);
-            if body.definition().mount.is_none() {
-                self.changes.add(body);
-            }
             body.has_moved = true;
-            self.loosen(id);
+            match body.definition().mount {
+                Some(_) => {}
+                None if before.overlaps(&body.bounds) => {
+                    self.changes.add(before.union(body.bounds), body.layers)
+                }
+                None => {
+                    self.changes.add(before, body.layers);
+                    self.changes.add(body.bounds, body.layers);
+                }
+            }
+            self.follow(id);
+        }
+    }
+
+    /// Gives a body a new place in the tree, if it has left its box there.
+    fn follow(&mut self, id: BodyId) {
+        let body = &mut self.bodies[id];
+        if let Some(room) = body
+            .in_tree
+            .as_mut()
+            .filter(|room| !room.contains(&body.bounds))
+        {
+            self.tree.remove(item_of(id), room);
+            *room = body.bounds.grown(LEEWAY);
+            self.tree.insert(item_of(id), *room);
         }
     }
 
@@ -103,10 +169,7 @@ impl Level {
     pub fn place_mounted(&mut self, pose_of: impl Fn(&Key) -> Option<Pose>) {
         for at in 0..self.mounted.len() {
             let id = self.mounted[at];
-            let mount = self
-                .bodies
-                .get(id)
-                .and_then(|body| body.definition().mount.as_ref());
+            let mount = self.bodies[id].definition().mount.as_ref();
             if let Some(pose) =
                 mount.and_then(|mount| Some(pose_of(&mount.mover)?.then(&mount.offset)))
             {
@@ -117,59 +180,50 @@ impl Level {
 
     /// The bodies that movers carry.
     pub fn mounted(&self) -> impl Iterator<Item = (BodyId, &Body)> {
-        self.mounted
-            .iter()
-            .filter_map(|id| Some((*id, self.bodies.get(*id)?)))
+        self.mounted.iter().map(|id| (*id, &self.bodies[*id]))
     }
 
-    fn loosen(&mut self, id: BodyId) {
-        if let Some(body) = self.bodies.get_mut(id).filter(|body| !body.is_loose) {
-            body.is_loose = true;
-            self.loose.push(id);
-        }
-    }
-
-    /// Brings the trees up to date. It allocates only after bodies were added or first moved.
+    /// Puts new bodies into the tree, at a cost in proportion to their number.
     pub fn settle(&mut self) {
         if self.loose.is_empty() {
             return;
         }
-        let bodies = &mut self.bodies;
-        self.loose.retain(|id| bodies.get(*id).is_some());
-        let has_moved = |id: &&BodyId| bodies.get(**id).is_some_and(|body| body.has_moved);
-        let moved = self.loose.iter().filter(has_moved).count();
-        // `ids` is sorted.
-        let joined = self
-            .loose
-            .iter()
-            .filter(has_moved)
-            .any(|id| self.moving.ids.binary_search(id).is_err());
-        let rebuild_still = self.loose.len() - moved > LOOSE;
-        if joined {
-            self.moving = Group::of(bodies, true);
-        } else if moved > 0 {
-            let Group { tree, ids } = &mut self.moving;
-            tree.refit(|index| bodies.get(ids[index]).map_or(Bounds::EMPTY, Body::bounds));
+        if self.loose.len() > self.tree.len() / 2 {
+            self.loose.clear();
+            let bodies = self.bodies.iter_mut();
+            self.tree = Tree::new(
+                bodies.map(|(id, body)| (item_of(id), *body.in_tree.insert(body.bounds))),
+            );
         }
-        if rebuild_still {
-            self.still = Group::of(bodies, false);
+        for id in self.loose.drain(..) {
+            if let Some(body) = self.bodies.get_mut(id) {
+                self.tree
+                    .insert(item_of(id), *body.in_tree.insert(body.bounds));
+            }
         }
-        self.loose.retain(|id| {
-            bodies.get_mut(*id).is_some_and(|body| {
-                body.is_loose = !body.has_moved && !rebuild_still;
-                body.is_loose
-            })
-        });
+    }
+
+    pub(crate) fn has_unprepared(&self) -> bool {
+        self.models.has_fresh()
+    }
+
+    /// The large meshes that are new since the last call, and that no query has needed yet.
+    pub(crate) fn take_unprepared(&mut self) -> Vec<Arc<Model>> {
+        self.models.take_unprepared()
     }
 
     /// The id for a key.
     pub fn id(&self, key: &Key) -> Option<BodyId> {
-        self.bodies.id(key)
+        self.id_of_digest(key.digest())
+    }
+
+    pub(crate) fn id_of_digest(&self, digest: u64) -> Option<BodyId> {
+        self.by_digest.get(&digest).copied()
     }
 
     /// The key for an id.
     pub fn key(&self, id: BodyId) -> Option<&Key> {
-        self.bodies.key(id)
+        self.bodies.get(id).map(|body| &body.key)
     }
 
     /// The body for an id.
@@ -180,7 +234,8 @@ impl Level {
 
     /// Every body, in key order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (BodyId, &Key, &Body)> {
-        self.bodies.iter()
+        let rows = self.in_key_order.iter();
+        rows.map(|(key, id)| (*id, key, &self.bodies[*id]))
     }
 
     /// What a part of a body is made of.
@@ -191,21 +246,10 @@ impl Level {
         part.map_or(Surface::DEFAULT_NAME, |part| part.surface.clone())
     }
 
-    /// A body of a group, unless it has left that group or is on other layers.
+    /// A body, unless it is gone or on other layers.
     #[inline]
-    fn member(&self, id: BodyId, moving: bool, mask: u32) -> Option<&Body> {
-        self.bodies
-            .get(id)
-            .filter(|body| body.layers & mask != 0 && !body.is_loose && body.has_moved == moving)
-    }
-
-    #[inline]
-    fn loose(&self, mask: u32) -> impl Iterator<Item = (BodyId, &Body)> {
-        let bodies = self
-            .loose
-            .iter()
-            .filter_map(|id| Some((*id, self.bodies.get(*id)?)));
-        bodies.filter(move |(_, body)| body.layers & mask != 0)
+    fn solid_body(&self, id: BodyId, mask: u32) -> Option<(BodyId, &Body)> {
+        Some((id, self.bodies.get(id).filter(|body| body.is_in(mask))?))
     }
 
     /// Visits the bodies whose boxes overlap `region`, in no particular order.
@@ -216,16 +260,30 @@ impl Level {
         mask: u32,
         mut visit: impl FnMut(BodyId, &Body),
     ) {
-        for (group, moving) in [(&self.still, false), (&self.moving, true)] {
-            group.tree.overlapping(region, |index| {
-                if let Some(body) = self.member(group.ids[index], moving, mask) {
-                    visit(group.ids[index], body);
-                }
-            });
-        }
-        self.loose(mask)
-            .filter(|(_, body)| body.bounds.overlaps(region))
-            .for_each(|(id, body)| visit(id, body));
+        let mut test = |id: BodyId| {
+            if let Some((id, body)) = self.solid_body(id, mask)
+                && body.bounds.overlaps(region)
+            {
+                visit(id, body);
+            }
+        };
+        self.tree.overlapping(region, |item| test(self.items[item]));
+        self.loose.iter().copied().for_each(test);
+    }
+
+    /// Whether the box of a body that `counts` accepts overlaps `region`.
+    pub(crate) fn any_in(
+        &self,
+        region: &Bounds,
+        mask: u32,
+        counts: impl Fn(&Body) -> bool,
+    ) -> bool {
+        let test = |id: BodyId| {
+            (self.solid_body(id, mask))
+                .is_some_and(|(_, body)| body.bounds.overlaps(region) && counts(body))
+        };
+        self.tree.any(region, &|item| test(self.items[item]))
+            || self.loose.iter().copied().any(test)
     }
 
     /// Visits the bodies that a ray may meet, as [`Tree::along`] does.
@@ -243,34 +301,20 @@ impl Level {
         mask: u32,
         mut visit: impl FnMut(BodyId, &Body, &mut f32),
     ) {
-        for (group, moving) in [(&self.still, false), (&self.moving, true)] {
-            group
-                .tree
-                .along_band(ray, spread, &mut reach, |index, reach| {
-                    if let Some(body) = self.member(group.ids[index], moving, mask) {
-                        visit(group.ids[index], body, reach);
-                    }
-                });
-        }
-        self.loose(mask)
-            .for_each(|(id, body)| visit(id, body, &mut reach));
-    }
-}
-
-impl Group {
-    fn of(bodies: &Keyed<BodyId, Body>, moving: bool) -> Self {
-        let members = bodies
+        self.tree
+            .along_band(ray, spread, &mut reach, |item, reach| {
+                if let Some((id, body)) = self.solid_body(self.items[item], mask) {
+                    visit(id, body, reach);
+                }
+            });
+        for (id, body) in self
+            .loose
             .iter()
-            .filter(|(_, _, body)| body.has_moved == moving);
-        let mut ids: Vec<BodyId> = members.map(|(id, ..)| id).collect();
-        ids.sort_unstable();
-        Self {
-            tree: Tree::new(
-                ids.iter()
-                    .filter_map(|id| bodies.get(*id))
-                    .map(Body::bounds),
-            ),
-            ids,
+            .filter_map(|id| self.solid_body(*id, mask))
+        {
+            if reach >= 0.0 {
+                visit(id, body, &mut reach);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The shapes that a level is built from, and their reduction to solids.
+//! The shapes that a level is built from, and the solids that stand for them.
 
 use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -8,12 +8,14 @@ use glam::{Affine3A, Mat3, Vec3};
 use rapier3d::parry::transformation::try_convex_hull;
 use serde::{Deserialize, Serialize};
 
+use super::HeightField;
 use crate::solid::{Hull, Plane, Solid, triangle_normal};
 use crate::{Bounds, EXTENT, check_point};
 
 /// The sides of the prism that stands for a cylinder. It is within 0.5% of the radius.
 const SIDES: usize = 32;
 const HULL_POINTS: usize = 16_384;
+const TRIANGLES: usize = 4_000_000;
 
 /// A piece of collision geometry, centred on its own origin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,21 +45,12 @@ pub enum Shape {
     Mesh(Vec<[Vec3; 3]>),
     /// Everything behind the plane through the origin that has this normal.
     HalfSpace(Vec3),
+    /// Terrain.
+    HeightField(HeightField),
 }
 
 impl Shape {
-    /// How many solids it becomes, at most.
-    pub(super) fn weight(&self) -> usize {
-        match self {
-            Self::Mesh(triangles) => triangles.len(),
-            // A hull has about two triangles for each point.
-            Self::Convex(points) => 2 * points.len(),
-            Self::Cylinder { .. } => 4 * SIDES,
-            _ => 1,
-        }
-    }
-
-    fn validate(&self) -> Result<(), Invalid> {
+    pub(super) fn validate(&self) -> Result<(), Invalid> {
         let length = |field, value| limits::range(field, value, 0.0..=EXTENT);
         match self {
             Self::Box(size) => size
@@ -74,116 +67,117 @@ impl Shape {
                     .iter()
                     .try_for_each(|point| check_point("a point", *point))
             }
-            Self::Mesh(triangles) => triangles
-                .iter()
-                .flatten()
-                .try_for_each(|corner| check_point("a vertex", *corner)),
+            Self::Mesh(triangles) => {
+                limits::count("the number of triangles", triangles.len(), 0..=TRIANGLES)?;
+                triangles
+                    .iter()
+                    .flatten()
+                    .try_for_each(|corner| check_point("a vertex", *corner))
+            }
+            // It cannot be made unsound.
+            Self::HeightField(_) => Ok(()),
             Self::HalfSpace(normal) => {
                 limits::range("the length of the normal", normal.length(), 1e-3..=1e3)
             }
         }
     }
 
-    /// Gives the solids of this shape under any transform, scaled and sheared ones included.
-    pub(super) fn reduce(
-        &self,
-        transform: &Affine3A,
-        mut emit: impl FnMut(Solid),
-    ) -> Result<(), Invalid> {
-        self.validate()?;
-        let (linear, centre) = (
-            Mat3::from(transform.matrix3),
-            Vec3::from(transform.translation),
-        );
-        check_point("position", centre)?;
+    /// The one solid that stands for a simple shape under a transform. `None` when that takes a
+    /// hull or triangles.
+    pub(super) fn primitive(&self, transform: &Affine3A, basis: &Basis) -> Option<Solid> {
+        let centre = Vec3::from(transform.translation);
+        let rod = |radius: f32, reach: f32| Solid::Rod {
+            ends: [-reach, reach].map(|y| transform.transform_point3(Vec3::Y * y)),
+            radius: radius * basis.scale.x,
+        };
+        match *self {
+            Self::Box(size) if basis.is_square => {
+                // A box of no thickness would let rays through.
+                let half = (size * basis.scale * 0.5).max(Vec3::splat(5e-4));
+                // A mirrored box is the same box, and right-handed axes keep its faces outward.
+                let axes = basis.axes * basis.axes.determinant().signum();
+                Some(if axes.abs().abs_diff_eq(Mat3::IDENTITY, 1e-7) {
+                    Solid::Aligned { centre, half }
+                } else {
+                    Solid::Cuboid { centre, half, axes }
+                })
+            }
+            Self::Sphere(radius) if basis.is_uniform() => Some(rod(radius, 0.0)),
+            Self::Capsule { radius, height } if basis.is_uniform() => {
+                Some(rod(radius, (height * 0.5 - radius).max(0.0)))
+            }
+            Self::HalfSpace(normal) => {
+                let linear = Mat3::from(transform.matrix3);
+                let normal = (linear.inverse().transpose() * normal).normalize();
+                Some(Solid::HalfSpace(Plane {
+                    normal,
+                    offset: normal.dot(centre),
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    /// A convex shape as a hull, in its own space. `None` for the others.
+    pub(super) fn hull(&self) -> Option<Result<Solid, Invalid>> {
+        let corner =
+            |bits: u32| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }));
+        Some(hull_of(match *self {
+            Self::Box(size) => (0..8).map(|bits| corner(bits) * size).collect(),
+            Self::Sphere(radius) => rounded(radius, 0.0),
+            Self::Capsule { radius, height } => rounded(radius, (height * 0.5 - radius).max(0.0)),
+            Self::Cylinder { radius, height } => [-0.5, 0.5]
+                .into_iter()
+                .flat_map(|end| ring(radius, height * end, SIDES))
+                .collect(),
+            Self::Convex(ref points) => points.clone(),
+            Self::Mesh(_) | Self::HalfSpace(_) | Self::HeightField(_) => return None,
+        }))
+    }
+}
+
+/// The scale and the directions of a transform's axes.
+pub(super) struct Basis {
+    scale: Vec3,
+    axes: Mat3,
+    /// Whether the axes are at right angles.
+    is_square: bool,
+}
+
+impl Basis {
+    pub fn of(transform: &Affine3A) -> Result<Self, Invalid> {
+        let linear = Mat3::from(transform.matrix3);
+        check_point("position", transform.translation.into())?;
         let scale = Vec3::from([0, 1, 2].map(|axis| linear.col(axis).length()));
         scale
             .to_array()
             .into_iter()
             .try_for_each(|factor| limits::range("scale", factor, 1e-4..=1e4))?;
         let axes = linear * Mat3::from_diagonal(scale.recip());
-        limits::range(
-            "the volume of the basis",
-            axes.determinant().abs(),
-            1e-3..=2.0,
-        )?;
-        let square = (axes.transpose() * axes).abs_diff_eq(Mat3::IDENTITY, 1e-4);
-        let uniform = square && scale.max_element() < scale.min_element() * 1.001;
-        let place = |point: Vec3| transform.transform_point3(point);
-        let mut hull =
-            |points: Vec<Vec3>| hull_of(points.into_iter().map(place).collect()).map(&mut emit);
-        match *self {
-            Self::Box(size) if square => {
-                // A box of no thickness would let rays through.
-                let half = (size * scale * 0.5).max(Vec3::splat(5e-4));
-                // A mirrored box is the same box, and right-handed axes keep its faces outward.
-                let axes = axes * axes.determinant().signum();
-                let aligned = axes.abs().abs_diff_eq(Mat3::IDENTITY, 1e-7);
-                emit(if aligned {
-                    Solid::Aligned { centre, half }
-                } else {
-                    Solid::Cuboid { centre, half, axes }
-                });
-            }
-            Self::Box(size) => {
-                let corner = |bits: u32| {
-                    Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }))
-                };
-                hull((0..8).map(|bits| corner(bits) * size).collect())?;
-            }
-            Self::Sphere(radius) if uniform => emit(Solid::Rod {
-                ends: [centre; 2],
-                radius: radius * scale.x,
-            }),
-            Self::Sphere(radius) => hull(rounded(radius, 0.0))?,
-            Self::Capsule { radius, height } => {
-                let reach = (height * 0.5 - radius).max(0.0);
-                if uniform {
-                    emit(Solid::Rod {
-                        ends: [-reach, reach].map(|y| place(Vec3::Y * y)),
-                        radius: radius * scale.x,
-                    });
-                } else {
-                    hull(rounded(radius, reach))?;
-                }
-            }
-            Self::Cylinder { radius, height } => {
-                hull(
-                    [-0.5, 0.5]
-                        .into_iter()
-                        .flat_map(|end| ring(radius, height * end, SIDES))
-                        .collect(),
-                )?;
-            }
-            Self::Convex(ref points) => hull(points.clone())?,
-            Self::Mesh(ref triangles) => {
-                let order = if axes.determinant() < 0.0 {
-                    [0, 2, 1]
-                } else {
-                    [0, 1, 2]
-                };
-                let placed = triangles
-                    .iter()
-                    .map(|corners| order.map(|at| place(corners[at])));
-                placed
-                    .filter(has_area)
-                    .map(|corners| Solid::Triangle(corners, triangle_normal(&corners)))
-                    .for_each(emit);
-            }
-            Self::HalfSpace(normal) => {
-                let normal = (linear.inverse().transpose() * normal).normalize();
-                emit(Solid::HalfSpace(Plane {
-                    normal,
-                    offset: normal.dot(centre),
-                }));
-            }
-        }
-        Ok(())
+        let volume = axes.determinant().abs();
+        limits::range("the volume of the basis", volume, 1e-3..=2.0)?;
+        Ok(Self {
+            scale,
+            axes,
+            is_square: (axes.transpose() * axes).abs_diff_eq(Mat3::IDENTITY, 1e-4),
+        })
+    }
+
+    fn is_uniform(&self) -> bool {
+        self.is_square && self.scale.max_element() < self.scale.min_element() * 1.001
+    }
+
+    /// Whether it only turns.
+    pub fn is_rigid(&self) -> bool {
+        self.is_square && self.scale.abs_diff_eq(Vec3::ONE, 1e-5) && self.axes.determinant() > 0.0
     }
 }
 
-fn has_area([a, b, c]: &[Vec3; 3]) -> bool {
-    (*b - *a).cross(*c - *a).length_squared() > 1e-14
+/// Whether a triangle is more than a line. Its size does not count, since a transform can scale it up.
+pub(super) fn has_area([a, b, c]: &[Vec3; 3]) -> bool {
+    let (first, second) = (*b - *a, *c - *a);
+    let least = 1e-12 * first.length_squared() * second.length_squared();
+    first.cross(second).length_squared() > least.max(1e-24)
 }
 
 fn ring(radius: f32, y: f32, sides: usize) -> impl Iterator<Item = Vec3> {

@@ -1,10 +1,11 @@
 //! The geometry around one actor, gathered once for a whole move.
 
-use glam::{Mat3, Quat, Vec3, Vec3Swizzles};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::obstacle::{Capsule, Obstacle, Overlap, gap_to_segment};
+use crate::level::Frame;
 use crate::solid::{Plane, Solid, box_triangles, triangle_normal};
-use crate::{Body, BodyId, Bounds, Crowd, Level};
+use crate::{BodyId, Bounds, Crowd, Level, Pillar, turn};
 
 /// What a motor moves through.
 #[derive(Clone, Copy)]
@@ -29,7 +30,10 @@ pub(super) struct Nearby {
 pub struct Contacts {
     /// Relative to the feet at the time of gathering, which keeps far places as exact as near ones.
     pub(super) nearby: Vec<Nearby>,
+    /// The way out of the other actors that the capsule is inside of, along the ground.
+    pub(super) crowding: Vec2,
     bodies: Vec<(u64, BodyId)>,
+    parts: Vec<u32>,
     seats: Vec<u32>,
 }
 
@@ -50,6 +54,7 @@ impl Contacts {
         };
         self.nearby.clear();
         self.bodies.clear();
+        self.crowding = Vec2::ZERO;
         around.level.overlapping(&region, around.mask, |id, body| {
             self.bodies.push((body.digest, id))
         });
@@ -58,30 +63,36 @@ impl Contacts {
             let Some(body) = around.level.body(id) else {
                 continue;
             };
-            let frame = Frame::new(body, origin);
-            body.overlapping(&region, |solid, part| {
-                frame.obstacles(solid, capsule, &local, |obstacle| {
-                    self.nearby.push(Nearby {
-                        obstacle,
-                        source: Some((id, part)),
-                    })
-                });
-            });
+            body.overlapping(
+                &body.pose,
+                &region,
+                origin,
+                &mut self.parts,
+                |frame, solid, part| {
+                    frame.obstacles(solid, capsule, &local, |obstacle| {
+                        self.nearby.push(Nearby {
+                            obstacle,
+                            source: Some((id, part)),
+                        })
+                    });
+                },
+            );
         }
         let Some((crowd, seat)) = around.crowd else {
             return;
         };
         crowd.overlapping(&region, seat, &mut self.seats);
         for other in self.seats.iter().map(|seat| crowd.pillar(*seat)) {
-            let heights = [
-                other.radius,
-                (other.height - other.radius).max(other.radius),
-            ];
-            let ends = heights.map(|height| other.feet - origin + Vec3::Y * height);
-            // Actors that were put inside each other can walk apart, but no further in.
-            let radius = other
-                .radius
-                .min(gap_to_segment(capsule, ends).length() - capsule.radius);
+            let ends = other.axis().map(|end| end - origin);
+            let gap = gap_to_segment(capsule, ends);
+            // Actors that were put inside each other are pushed apart, and can walk no further in.
+            let radius = other.radius.min(gap.length() - capsule.radius);
+            if other.radius - radius > Pillar::TOLERANCE {
+                // From the very same spot, each leaves in a direction of its own.
+                let own_way = || turn(Vec3::X, seat as f32 * 137.5).xz();
+                self.crowding +=
+                    gap.xz().try_normalize().unwrap_or_else(own_way) * (other.radius - radius);
+            }
             if radius > 0.0 {
                 self.nearby.push(Nearby {
                     obstacle: Obstacle::Rod { ends, radius },
@@ -106,42 +117,10 @@ impl Contacts {
     }
 }
 
-/// From a body's space to the space of the gathering.
-pub(super) struct Frame {
-    axes: Mat3,
-    offset: Vec3,
-}
-
 impl Frame {
+    /// The obstacles that a solid is to a capsule, within a region.
     #[inline]
-    pub fn new(body: &Body, origin: Vec3) -> Self {
-        let rotation = body.pose.rotation;
-        let axes = if rotation == Quat::IDENTITY {
-            Mat3::IDENTITY
-        } else {
-            Mat3::from_quat(rotation)
-        };
-        Self {
-            axes,
-            offset: body.pose.position - origin,
-        }
-    }
-
-    #[inline]
-    fn point(&self, point: Vec3) -> Vec3 {
-        self.axes * point + self.offset
-    }
-
-    fn plane(&self, plane: &Plane) -> Plane {
-        let normal = self.axes * plane.normal;
-        Plane {
-            normal,
-            offset: plane.offset + normal.dot(self.offset),
-        }
-    }
-
-    #[inline]
-    pub fn obstacles(
+    pub(super) fn obstacles(
         &self,
         solid: &Solid,
         capsule: &Capsule,
@@ -164,16 +143,18 @@ impl Frame {
                 ends: ends.map(|end| self.point(end)),
                 radius,
             }),
-            Solid::Triangle([a, b, c], normal) => emit(Obstacle::Triangle {
-                corners: [self.point(a), self.point(b), self.point(c)],
-                normal: self.axes * normal,
-            }),
+            Solid::Triangle(ref corners, normal) => {
+                let corners = self.triangle(corners);
+                let normal = if self.is_rigid {
+                    self.axes * normal
+                } else {
+                    triangle_normal(&corners)
+                };
+                emit(Obstacle::Triangle { corners, normal })
+            }
             Solid::HalfSpace(ref plane) => emit(Obstacle::HalfSpace(self.plane(plane))),
             Solid::Hull(ref hull) => {
-                let triangles = hull
-                    .triangles
-                    .iter()
-                    .map(|corners| corners.map(|corner| self.point(corner)));
+                let triangles = hull.triangles.iter().map(|corners| self.triangle(corners));
                 convex(
                     hull.planes.iter().map(|plane| self.plane(plane)),
                     triangles,
@@ -204,15 +185,8 @@ fn cuboid(
             across: axes.col(x).xz(),
         });
     }
-    let planes = (0..6).map(|face| {
-        let normal = axes.col(face % 3) * if face < 3 { 1.0 } else { -1.0 };
-        Plane {
-            normal,
-            offset: normal.dot(centre) + half[face % 3],
-        }
-    });
     convex(
-        planes,
+        Solid::Cuboid { centre, half, axes }.box_planes(),
         box_triangles(centre, half, axes),
         capsule,
         region,

@@ -10,15 +10,16 @@ mod walls;
 
 pub use contacts::{Contacts, Surroundings};
 pub use definition::{Footsteps, Gait, MotorDefinition, Stance};
-pub(crate) use terrain::Terrain;
+pub(crate) use obstacle::{Capsule, Obstacle, into_block};
+pub(crate) use sweep::Slope;
+pub(crate) use terrain::{Foothold, Terrain, Trial};
 
 use flank_core::{Invalid, TickRate, Timer, limits};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyId, EXTENT, Level, Pillar, Pose, Ray, check_point, wrap_degrees};
-use obstacle::Capsule;
-use sweep::{STRIDE, Slope, Sweep};
+use crate::{Body, BodyId, EXTENT, Level, Pillar, Pose, Ray, check_point, wrap_degrees};
+use sweep::{STRIDE, Sweep};
 
 /// No motor is faster, in metres a second.
 const TOP_SPEED: f32 = 200.0;
@@ -269,6 +270,9 @@ impl Motor {
             ..Motion::default()
         };
         let outcome = self.slide(travel, carry, definition, around, contacts, &mut motion);
+        if contacts.crowding != Vec2::ZERO {
+            self.separate(definition, around, contacts, dt);
+        }
         if outcome == Outcome::Stuck {
             self.unstick(definition, around, contacts);
         }
@@ -315,22 +319,26 @@ impl Motor {
         self.velocity = Vec3::new(flat.x, self.velocity.y.clamp(-TOP_SPEED, TOP_SPEED), flat.y);
     }
 
+    /// The body that it stands on.
+    #[inline]
+    pub fn floor_body<'a>(&self, level: &'a Level) -> Option<&'a Body> {
+        let ground = self.ground.as_ref()?;
+        let hinted = level
+            .body(ground.hint)
+            .filter(|body| body.digest == ground.body);
+        hinted.or_else(|| level.body(level.id_of_digest(ground.body)?))
+    }
+
     /// How far the floor has moved the actor since the last tick, and how far it has turned it.
     #[inline]
     fn carry(&self, level: &Level, dt: f32) -> (Vec3, f32) {
         let Some(ground) = &self.ground else {
             return (self.drift * dt, 0.0);
         };
-        let hinted = level
-            .body(ground.hint)
-            .filter(|body| body.digest == ground.body);
-        let body = hinted.or_else(|| {
-            level
-                .iter()
-                .map(|(.., body)| body)
-                .find(|body| body.digest == ground.body)
-        });
-        let Some(body) = body.filter(|body| body.pose != ground.pose) else {
+        let Some(body) = self
+            .floor_body(level)
+            .filter(|body| body.pose != ground.pose)
+        else {
             return (Vec3::ZERO, 0.0);
         };
         let carry = if body.pose.rotation == ground.pose.rotation {

@@ -9,7 +9,7 @@ pub(super) const TOUCH: f32 = 1e-4;
 
 /// An upright capsule, by the centres of its two caps.
 #[derive(Clone, Copy)]
-pub(super) struct Capsule {
+pub(crate) struct Capsule {
     pub low: Vec3,
     pub length: f32,
     pub radius: f32,
@@ -23,7 +23,7 @@ impl Capsule {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Obstacle {
+pub(crate) enum Obstacle {
     /// An upright box. `across` is its X axis on the ground plane.
     Block {
         centre: Vec3,
@@ -44,14 +44,14 @@ pub(super) enum Obstacle {
 
 /// The shortest way out of an overlap.
 #[derive(Clone, Copy)]
-pub(super) struct Overlap {
+pub(crate) struct Overlap {
     pub normal: Vec3,
     pub depth: f32,
 }
 
 /// Where a sphere comes to rest when it is lowered from above.
 #[derive(Clone, Copy)]
-pub(super) struct Rest {
+pub(crate) struct Rest {
     /// The height of the sphere's centre.
     pub centre: f32,
     /// The point that it touches.
@@ -130,7 +130,7 @@ impl Obstacle {
 }
 
 #[inline]
-fn into_block(vector: Vec2, across: Vec2) -> Vec2 {
+pub(crate) fn into_block(vector: Vec2, across: Vec2) -> Vec2 {
     Vec2::new(vector.dot(across), vector.dot(across.perp()))
 }
 

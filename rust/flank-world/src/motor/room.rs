@@ -7,6 +7,9 @@ use super::obstacle::Overlap;
 use super::walls::Walls;
 use super::{Contacts, Motion, Motor, MotorDefinition, Outcome, Stance, Surroundings};
 
+/// How fast an actor that is inside another moves out, in metres a second.
+const SEPARATION_SPEED: f32 = 4.0;
+
 impl Motor {
     /// Whether the level leaves room for a stance where the actor is.
     pub fn has_room(
@@ -67,6 +70,37 @@ impl Motor {
             &mut Motion::default(),
         ) == Outcome::Stuck
             && !trial.escape(definition, &around, contacts, definition.radius)
+    }
+
+    /// Moves out of the other actors that it is inside of. Only the level stops that, so that a heap gives way from its edge.
+    #[cold]
+    pub(super) fn separate(
+        &mut self,
+        definition: &MotorDefinition,
+        around: &Surroundings,
+        contacts: &mut Contacts,
+        dt: f32,
+    ) {
+        let push = contacts.crowding.clamp_length_max(SEPARATION_SPEED * dt);
+        let (around, mut trial) = (
+            Surroundings {
+                crowd: None,
+                ..*around
+            },
+            *self,
+        );
+        let travel = Vec3::new(push.x, 0.0, push.y);
+        if trial.slide(
+            travel,
+            Vec3::ZERO,
+            definition,
+            &around,
+            contacts,
+            &mut Motion::default(),
+        ) != Outcome::Stuck
+        {
+            (self.feet, self.ground, self.eye_lag) = (trial.feet, trial.ground, trial.eye_lag);
+        }
     }
 
     /// Pushes the capsule out of the level, by at most `limit`. Changes nothing if that fails.

@@ -27,7 +27,7 @@ pub(super) struct Support {
 
 /// The slope limit, in the forms that the tests need.
 #[derive(Clone, Copy)]
-pub(super) struct Slope {
+pub(crate) struct Slope {
     pub cos: f32,
     pub tan: f32,
 }
@@ -114,23 +114,26 @@ impl Sweep<'_> {
         let mut firm: Option<(Rest, _)> = None;
         for Nearby { obstacle, source } in &self.contacts.nearby {
             let Some(source) = source else { continue };
-            // A steep triangle is a wall, unless all of it is low enough to be a kerb. An upright
-            // one below the footing is the side of the floor.
+            let Some(mut rest) = obstacle.rest(at, radius) else {
+                continue;
+            };
+            // A contact that is gentle holds the capsule, whatever it is on: a lip, a sliver, a ridge.
+            let is_gentle = rest.normal.y >= self.slope.cos;
             if let Obstacle::Triangle {
                 corners: [a, b, c],
                 normal,
             } = obstacle
                 && normal.y.abs() < self.slope.cos
-                && let top = a.y.max(b.y).max(c.y)
-                && (top > step || (top < footing + 1e-3 && normal.y.abs() < 0.02))
             {
-                continue;
+                // Otherwise a steep triangle is a wall, unless all of it is low enough to be a kerb.
+                if !is_gentle && a.y.max(b.y).max(c.y) > step {
+                    continue;
+                }
+                // Where it shares an edge with a floor, the floor is what is stood on.
+                rest.centre -= TOUCH * 0.5;
             }
-            let Some(mut rest) = obstacle.rest(at, radius) else {
-                continue;
-            };
             let feet = rest.centre - radius;
-            let walkable = rest.flatness >= self.slope.cos;
+            let walkable = rest.flatness >= self.slope.cos || is_gentle;
             let reachable =
                 rest.point.y <= step || (rest.normal.y >= self.slope.cos && feet <= highest);
             // Part of the way up something round, the capsule stops climbing, but must not drop.

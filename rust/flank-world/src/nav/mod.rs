@@ -1,197 +1,215 @@
-//! The navigation mesh. It is a cache: tiles are baked when first asked for, and dropped when the level
-//! changes under them, so that an answer depends on the level alone.
+//! Navigation. Each size of walker has a mesh, which is a cache: its parts are made when first asked
+//! for, and dropped when the level changes under them, so that an answer depends on the level alone.
+//!
+//! A mesh has three tiers. Floors are places to stand in the cells of a grid. A region is the connected
+//! floors of one tile of 16 x 16 cells. A district is the connected regions of one block of 8 x 8 tiles.
 
+mod agent;
+mod atlas;
+mod bake;
+mod corners;
+mod districts;
+mod features;
 mod links;
+mod nearest;
+mod outlines;
+mod place;
+mod portals;
+mod preparation;
 mod search;
 mod tile;
 mod trace;
+mod ways;
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+pub use agent::Agent;
+pub use corners::{Passage, Path};
+pub use features::{Carried, Doorway, Features, Lift, LiftState, PathArea, PathLink};
+pub use outlines::{Barrier, Gap, Ground};
+pub use preparation::Preparation;
+pub use ways::{Reach, Ways};
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use std::sync::{Arc, OnceLock};
 
-use crate::{BodyId, Bounds, Level, Pose};
-use search::Search;
-use tile::{Area, AreaId, Floor, Tile};
+use glam::IVec2;
 
-/// The side of a cell, in metres.
-const CELL: f32 = 0.25;
+use crate::{Bounds, EXTENT, Level};
+use agent::Size;
+use atlas::Atlas;
+use districts::Districts;
+use links::Links;
+use portals::Portals;
+use tile::Tile;
+
 /// The cells along a tile.
-const SIDE: i32 = 32;
-/// The walker that routes are made for.
-const RADIUS: f32 = 0.3;
-const HEIGHT: f32 = 1.75;
-const CLIMB: f32 = 0.36;
-/// With more tiles than this, which is a quarter of a square kilometre, the cache starts again.
-const TILES: usize = 4096;
-
-/// A body on a mover, at the pose in which routes should assume it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Carried {
-    /// The body.
-    pub body: BodyId,
-    /// Where it is assumed.
-    pub pose: Pose,
-    /// What it covers there.
-    pub bounds: Bounds,
-}
-
-/// A door that opens for whoever walks up to it.
-#[derive(Clone, Copy, Debug)]
-pub struct Doorway {
-    /// What the door covers when it is shut.
-    pub bounds: Bounds,
-    /// Its owner's number for it.
-    pub mover: usize,
-    /// Whether it is wide open.
-    pub is_open: bool,
-    /// Whether somebody has walked up to it.
-    pub is_wanted: bool,
-}
-
-/// Tiles are only looked up, never listed, and their keys are small numbers.
-#[derive(Clone, Copy, Default)]
-struct TileHasher(u64);
-
-impl Hasher for TileHasher {
-    fn finish(&self) -> u64 {
-        self.0.rotate_left(26)
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes
-            .iter()
-            .for_each(|byte| self.write_i32(i32::from(*byte)));
-    }
-
-    fn write_i32(&mut self, value: i32) {
-        self.0 = (self.0 ^ value as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-}
-
-/// The baked tiles of a level.
-#[derive(Clone, Default)]
-pub struct Navigation {
-    tiles: HashMap<IVec2, Tile, BuildHasherDefault<TileHasher>>,
-    mask: u32,
-    carried: Vec<Carried>,
-    search: Search,
-    /// The doors that walkers may open.
-    pub doorways: Vec<Doorway>,
-}
-
-/// The questions that a walker asks of a level.
-pub struct Ways<'a> {
-    cache: &'a mut Navigation,
-    level: &'a Level,
-}
-
-impl Navigation {
-    /// Drops what the level's changes have outdated. Bodies on movers count only as `carried` lists them.
-    pub fn refresh(&mut self, level: &mut Level, mask: u32, carried: &[Carried]) {
-        if mask != self.mask || self.tiles.len() > TILES {
-            self.mask = mask;
-            self.tiles.clear();
-        }
-        level.take_changes(mask, |region| self.forget(&region));
-        if carried != self.carried {
-            let mut old = std::mem::take(&mut self.carried);
-            let gone = old.iter().filter(|body| !carried.contains(body));
-            let come = carried.iter().filter(|body| !old.contains(body));
-            gone.chain(come).for_each(|body| self.forget(&body.bounds));
-            carried.clone_into(&mut old);
-            self.carried = old;
-        }
-    }
-
-    fn forget(&mut self, region: &Bounds) {
-        self.tiles.retain(|at, tile| {
-            let column = tile::column(*at);
-            // Its links lead into the tiles around it.
-            if column.grown(SIDE as f32 * CELL).overlaps(region) {
-                tile.areas.iter_mut().for_each(|area| area.links = None);
-            }
-            !column.overlaps(region)
-        });
-    }
-
-    /// The mesh of the level that it was last refreshed from.
-    pub fn within<'a>(&'a mut self, level: &'a Level) -> Ways<'a> {
-        Ways { cache: self, level }
-    }
-}
-
-#[inline]
-fn cell_of(point: Vec3) -> IVec2 {
-    (point.xz() * CELL.recip()).floor().as_ivec2()
-}
+const SIDE: i32 = 16;
+/// The tiles along a block.
+const BLOCK: i32 = 8;
+/// A change to this many tiles is worth baking ahead again.
+const LARGE_CHANGE: f32 = 16.0;
+/// The most meshes that are kept. The oldest makes room.
+const MESHES: usize = 16;
 
 #[inline]
 fn tile_of(cell: IVec2) -> IVec2 {
     cell >> SIDE.trailing_zeros()
 }
 
-impl Ways<'_> {
-    #[inline]
-    fn tile(&mut self, at: IVec2) -> &mut Tile {
-        let Navigation {
-            tiles,
-            mask,
-            carried,
-            ..
-        } = &mut *self.cache;
-        tiles
-            .entry(at)
-            .or_insert_with(|| Tile::bake(at, self.level, *mask, carried))
-    }
+#[inline]
+fn block_of(tile: IVec2) -> IVec2 {
+    tile >> BLOCK.trailing_zeros()
+}
 
-    fn area(&mut self, id: AreaId) -> &mut Area {
-        &mut self.tile(id.tile.into()).areas[usize::from(id.index)]
-    }
+/// What has been made for one size of walker. A clone shares it.
+#[derive(Clone)]
+struct Mesh {
+    size: Size,
+    tiles: Atlas<Tile>,
+    /// Between regions, by tile.
+    portals: Atlas<Portals>,
+    districts: Atlas<Districts>,
+    /// Between districts, by block.
+    gates: Atlas<Portals>,
+    links: Arc<OnceLock<Links>>,
+    /// Whether a [`Preparation`] has been handed out for it.
+    is_prepared: bool,
+}
 
-    /// The floor of a cell that is one step from a height.
-    #[inline]
-    fn floor(&mut self, cell: IVec2, height: f32) -> Option<Floor> {
-        let floors = self.tile(tile_of(cell)).floors(cell);
-        floors
-            .iter()
-            .copied()
-            .find(|floor| (floor.height - height).abs() <= CLIMB)
-    }
-
-    /// Asks the doors near a walker to open, and says whether one of them is still in the way of the next step.
-    pub fn knock(&mut self, feet: Vec3, heading: Vec3) -> bool {
-        let body = |at: Vec3, half: f32| Bounds::around(at + Vec3::Y, Vec3::new(half, 0.5, half));
-        let (ahead, next) = (
-            body(feet + heading * 0.8, 0.7),
-            body(feet + heading * 0.6, 0.5),
-        );
-        let mut must_wait = false;
-        for doorway in self
-            .cache
-            .doorways
-            .iter_mut()
-            .filter(|doorway| doorway.bounds.overlaps(&ahead))
-        {
-            doorway.is_wanted = true;
-            must_wait |= !doorway.is_open && doorway.bounds.overlaps(&next);
+impl Mesh {
+    fn new(size: Size) -> Self {
+        Self {
+            size,
+            tiles: Atlas::default(),
+            portals: Atlas::default(),
+            districts: Atlas::default(),
+            gates: Atlas::default(),
+            links: Arc::default(),
+            is_prepared: false,
         }
-        must_wait
     }
 
-    /// The rectangles of the mesh around a point, each as its four corners, for drawing.
-    pub fn outlines(&mut self, around: Vec3, mut visit: impl FnMut([Vec3; 4])) {
-        for offset in (0..25).map(|at| IVec2::new(at % 5 - 2, at / 5 - 2)) {
-            let tile = &*self.tile(tile_of(cell_of(around)) + offset);
-            for (index, Area { min, max, .. }) in (0..).zip(&tile.areas) {
-                visit(
-                    [*min, min.with_x(max.x), *max, min.with_y(max.y)].map(|corner| {
-                        let at = Vec3::new(corner.x as f32, 0.0, corner.y as f32) * CELL;
-                        at.with_y(tile.height(index, at))
-                    }),
-                );
+    /// The first and the last tile that a change of the level within a region can alter.
+    fn tiles_around(&self, region: &Bounds) -> [IVec2; 2] {
+        let region = region.grown(bake::reach(&self.size));
+        let world = glam::Vec3::splat(EXTENT + 100.0);
+        [region.min, region.max]
+            .map(|corner| tile_of(self.size.cell_of(corner.clamp(-world, world))))
+    }
+
+    /// Drops some tiles, and all that was made from them.
+    fn forget(&mut self, [first, last]: [IVec2; 2]) {
+        self.tiles.forget(first, last);
+        self.portals.forget(first - 1, last + 1);
+        let (first, last) = (block_of(first - 1), block_of(last + 1));
+        self.districts.forget(first, last);
+        self.gates.forget(first - 1, last + 1);
+        self.forget_links();
+    }
+
+    fn forget_links(&mut self) {
+        match Arc::get_mut(&mut self.links) {
+            Some(links) => drop(links.take()),
+            None => self.links = Arc::default(),
+        }
+    }
+}
+
+/// A mesh, with what it is made from.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    mesh: &'a Mesh,
+    level: &'a Level,
+    features: &'a Features,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    fn tile(&self, at: IVec2) -> &'a Tile {
+        self.mesh.tiles.get(at, || self.bake(at))
+    }
+}
+
+/// The meshes of a level. A clone shares them, for as long as its own level stays the same.
+#[derive(Clone, Default)]
+pub struct Navigation {
+    meshes: Vec<Mesh>,
+    features: Features,
+    /// That of the level, when its changes were last taken in.
+    revision: u64,
+    buffers: ways::Buffers,
+    /// The doors that walkers may open.
+    pub doorways: Vec<Doorway>,
+    /// The movers that go to and fro.
+    pub lifts: Vec<LiftState>,
+}
+
+impl Navigation {
+    /// Takes in the level's changes, which the level then forgets.
+    pub fn follow(&mut self, level: &mut Level) {
+        self.catch_up(level);
+        level.forget_changes();
+    }
+
+    #[inline]
+    fn catch_up(&mut self, level: &Level) {
+        let revision = std::mem::replace(&mut self.revision, level.revision());
+        if revision == self.revision {
+            return;
+        }
+        match level.changes_since(revision, self.features.mask) {
+            Some(changes) => changes.for_each(|region| forget(&mut self.meshes, &region)),
+            None => self.meshes.clear(),
+        }
+    }
+
+    /// Takes in the doors, lifts, areas and links as they are now.
+    pub fn set_features(&mut self, features: &Features) {
+        if self.features == *features {
+            return;
+        }
+        if features.mask != self.features.mask {
+            self.meshes.clear();
+        }
+        (self.features.differences(features)).for_each(|region| forget(&mut self.meshes, &region));
+        self.meshes.iter_mut().for_each(Mesh::forget_links);
+        self.features.clone_from(features);
+    }
+
+    /// The index of the mesh for a size.
+    #[inline]
+    fn mesh_for(&mut self, size: Size) -> usize {
+        let known = self.meshes.iter().position(|mesh| mesh.size == size);
+        known.unwrap_or_else(|| {
+            if self.meshes.len() == MESHES {
+                self.meshes.remove(0);
             }
+            self.meshes.push(Mesh::new(size));
+            self.meshes.len() - 1
+        })
+    }
+
+    /// The questions that one walker can ask of the level.
+    #[inline]
+    pub fn within<'a>(&'a mut self, level: &'a Level, agent: Agent) -> Ways<'a> {
+        self.catch_up(level);
+        let mesh = self.mesh_for(agent.size);
+        Ways {
+            view: View {
+                mesh: &self.meshes[mesh],
+                level,
+                features: &self.features,
+            },
+            agent,
+            buffers: &mut self.buffers,
+            doorways: &mut self.doorways,
+            lifts: &self.lifts,
         }
+    }
+}
+
+fn forget(meshes: &mut [Mesh], region: &Bounds) {
+    for mesh in meshes {
+        let [first, last] = mesh.tiles_around(region);
+        mesh.is_prepared &= (last - first + 1).as_vec2().element_product() < LARGE_CHANGE;
+        mesh.forget([first, last]);
     }
 }

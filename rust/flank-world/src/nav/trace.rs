@@ -1,77 +1,99 @@
-//! Short questions about the mesh, which need no search.
+//! Straight walks over a mesh, which need no search.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::tile::middle_of;
-use super::{CELL, Ways, cell_of, tile_of};
+use super::View;
+use super::place::Place;
 
-impl Ways<'_> {
-    /// The closest place to stand: within `reach` to the side, a metre above and `drop` below.
-    pub fn nearest(&mut self, point: Vec3, reach: f32, drop: f32) -> Option<Vec3> {
-        let mut best: Option<(f32, Vec3)> = None;
-        for ring in 0..=(reach / CELL) as i32 {
-            if best.is_some_and(|(gap, _)| gap <= (ring - 1).max(0) as f32 * CELL + 1e-3) {
-                break;
-            }
-            for z in -ring..=ring {
-                let stride = if z.abs() == ring {
-                    1
-                } else {
-                    2 * ring as usize
-                };
-                for x in (-ring..=ring).step_by(stride) {
-                    let cell = cell_of(point) + IVec2::new(x, z);
-                    let flat = if ring == 0 {
-                        point.xz()
-                    } else {
-                        middle_of(cell)
-                    };
-                    for floor in self.tile(tile_of(cell)).floors(cell) {
-                        let rise = floor.height - point.y;
-                        // Climbing counts for more than dropping, so that a point beside a table is not put on it.
-                        let gap = flat.distance(point.xz())
-                            + (rise - 0.4).max(0.0) * 8.0
-                            + (-rise - 0.4).max(0.0) * 0.25;
-                        if (-drop..=1.0).contains(&rise) && best.is_none_or(|(best, _)| gap < best)
-                        {
-                            best = Some((gap, Vec3::new(flat.x, floor.height, flat.y)));
-                        }
-                    }
-                }
-            }
-        }
-        best.map(|(_, place)| place)
-    }
+/// How far a straight walk may cut into a wall, in cells. The motor slides along it.
+const GRAZE: f32 = 0.12;
 
-    /// The height at which a straight walk ends, unless it leaves the mesh.
+/// How a straight walk is judged.
+#[derive(Clone, Copy)]
+pub(super) enum Care {
+    /// It keeps off walls and brinks, and off floors that cost more than this.
+    Strict(u8),
+    /// It only goes from floor to floor, upright.
+    Loose,
+}
+
+impl<'a> View<'a> {
+    /// The floor on which a straight walk ends, unless it leaves the mesh. `cells` counts those that it crossed.
     #[inline]
-    fn trace(&mut self, from: Vec3, to: Vec3) -> Option<f32> {
-        let (mut cell, end) = (cell_of(from), cell_of(to));
-        let mut height = from.y;
-        let (step, span) = (
-            (end - cell).signum(),
-            (to - from).xz().abs().max(Vec2::splat(1e-9)),
+    pub(super) fn trace(
+        &self,
+        start: Place<'a>,
+        from: Vec3,
+        to: Vec3,
+        end: IVec2,
+        care: Care,
+        cells: &mut u32,
+    ) -> Option<Place<'a>> {
+        // In cells, from the middle of the present one.
+        let (mut origin, travel) = (
+            self.offset(&start, from),
+            (to - from).xz() / self.mesh.size.cell(),
         );
-        let border = (cell + step.max(IVec2::ZERO)).as_vec2() * CELL;
-        let mut next = (border - from.xz()).abs() / span;
-        while cell != end {
-            let axis = usize::from(cell.x == end.x || (cell.y != end.y && next.y < next.x));
-            cell[axis] += step[axis];
-            next[axis] += CELL / span[axis];
-            height = self.floor(cell, height)?.height;
+        let sign = (end - start.cell).signum();
+        let pace = travel.abs().max(Vec2::splat(1e-9)).recip();
+        let mut next = (0.5 - origin * sign.as_vec2()) * pace;
+        let (mut place, mut entered) = (start, 0.0);
+        // One who stands against a wall may walk along it, or away.
+        let mut allowed = GRAZE
+            + start
+                .outline()
+                .map_or(0.0, |outline| outline.excess(origin));
+        loop {
+            let axis =
+                usize::from(place.cell.x == end.x || (place.cell.y != end.y && next.y < next.x));
+            let left = if place.cell == end {
+                1.0
+            } else {
+                next[axis].clamp(entered, 1.0)
+            };
+            if let (Care::Strict(_), Some(outline)) = (care, place.outline())
+                && [entered, left]
+                    .iter()
+                    .any(|share| outline.excess(origin + travel * *share) > allowed)
+            {
+                return None;
+            }
+            if place.cell == end {
+                return Some(place);
+            }
+            *cells += 1;
+            place = self.step(&place, axis + if sign[axis] < 0 { 2 } else { 0 })?;
+            let is_barred = match care {
+                Care::Strict(cost) => {
+                    place.floor.going.cost > cost || (place.floor.is_narrow && place.cell != end)
+                }
+                Care::Loose => place.floor.going.is_low,
+            };
+            if is_barred {
+                return None;
+            }
+            origin[axis] -= sign[axis] as f32;
+            next[axis] += pace[axis];
+            (entered, allowed) = (left, GRAZE);
         }
-        Some(height)
     }
 
-    /// Whether one can walk from a place to another in a straight line.
-    pub fn is_straight(&mut self, from: Vec3, to: Vec3) -> bool {
-        self.trace(from, to)
-            .is_some_and(|height| (height - to.y).abs() < 1.0)
+    /// Whether one floor can be walked to from another in a straight line, over nothing costlier than the first.
+    #[inline]
+    pub(super) fn sees(
+        &self,
+        from: &(Place<'a>, Vec3),
+        to: &(Place<'a>, Vec3),
+        cells: &mut u32,
+    ) -> bool {
+        let care = Care::Strict(from.0.floor.going.cost);
+        let end = self.trace(from.0, from.1, to.1, to.0.cell, care, cells);
+        end.is_some_and(|end| end.is(&to.0))
     }
 
     /// Where a short step ends for one who keeps to the mesh, and slides along its edges.
     #[inline]
-    pub fn slide(&mut self, from: Vec3, step: Vec2) -> Vec3 {
+    pub(super) fn slide(&self, start: Place<'a>, from: Vec3, step: Vec2) -> Vec3 {
         let (along_x, along_z) = (step.with_y(0.0), step.with_x(0.0));
         let tries = if step.x.abs() > step.y.abs() {
             [step, along_x, along_z]
@@ -81,7 +103,22 @@ impl Ways<'_> {
         let mut ends = tries
             .into_iter()
             .map(|step| from + Vec3::new(step.x, 0.0, step.y));
-        ends.find_map(|to| Some(to.with_y(self.trace(from, to)?)))
-            .unwrap_or(from)
+        let end = ends.find_map(|to| {
+            let place = self.trace(
+                start,
+                from,
+                to,
+                self.mesh.size.cell_of(to),
+                Care::Loose,
+                &mut 0,
+            )?;
+            // On a narrow floor a short step must still count, or he would never leave its point.
+            Some(if place.floor.is_narrow {
+                to.with_y(place.floor.height)
+            } else {
+                self.confine(&place, to)
+            })
+        });
+        end.unwrap_or_else(|| self.confine(&start, from + Vec3::new(step.x, 0.0, step.y)))
     }
 }

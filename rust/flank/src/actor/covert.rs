@@ -30,6 +30,9 @@ pub(crate) struct Covert {
     pub is_held: bool,
     /// A guard who is passing through an ally.
     pub squeezes: bool,
+    /// One who has crouched to pass under something, and will stand up again.
+    #[serde(default)]
+    pub ducks: bool,
 }
 
 /// What other players are told of it. Suspicion is in 64ths.

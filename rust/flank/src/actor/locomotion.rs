@@ -2,7 +2,9 @@
 
 use flank_combat::{CoverHeight, Lean};
 use flank_core::{Name, Refusal, Timer};
-use flank_world::{BodyId, Drive, Gait, Ray, Stance, Surface, Surroundings, wrap_degrees};
+use flank_world::{
+    Body, BodyId, Drive, Gait, Level, Ray, Stance, Surface, Surroundings, wrap_degrees,
+};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Actor, ActorId, Ground, STILL, Turn, tags::gate};
@@ -98,6 +100,23 @@ impl Actor {
         }
     }
 
+    /// Leaves the floor, with this speed upward.
+    pub(crate) fn launch(&mut self, speed: f32) {
+        self.state
+            .motor
+            .add_impulse(Vec3::Y * (speed - self.velocity().y));
+    }
+
+    /// Takes this velocity for its next move, in place of the controls.
+    pub(crate) fn drive_once(&mut self, velocity: Vec2) {
+        self.state.driven = Some(velocity);
+    }
+
+    /// The body that its motor stands on.
+    pub(crate) fn floor_body<'a>(&self, level: &'a Level) -> Option<&'a Body> {
+        self.state.motor.floor_body(level)
+    }
+
     /// The velocity that a rule of the game asks for.
     #[inline]
     fn step_driven(&mut self, turn: &Turn) -> Option<Vec2> {
@@ -143,9 +162,16 @@ impl Actor {
         self.gate().begin(&JUMP)
     }
 
+    /// Whether the level and the other actors leave room for a stance.
+    fn can_take(&self, stance: Stance, turn: &mut Turn) -> bool {
+        let height = self.definition.body().height(stance.posture());
+        self.has_room(stance, Ground::of(turn), turn.contacts)
+            && turn.crowd.has_headroom(turn.seat, &self.pillar(), height)
+    }
+
     fn choose_stance(&mut self, stance: Stance, turn: &mut Turn) -> Result<(), Refusal> {
         self.able()?;
-        if !self.has_room(stance, Ground::of(turn), turn.contacts) {
+        if !self.can_take(stance, turn) {
             return Err(refusal::NO_ROOM);
         }
         if stance != self.state.chosen_stance {
@@ -165,7 +191,7 @@ impl Actor {
             Some(CoverHeight::Low) => Stance::Crouched,
             _ => self.state.chosen_stance,
         };
-        if wanted != self.stance() && self.has_room(wanted, Ground::of(turn), turn.contacts) {
+        if wanted != self.stance() && self.can_take(wanted, turn) {
             self.state.motor.set_stance(wanted);
             turn.events.push(Event::StanceChanged(turn.id, wanted));
         }

@@ -3,8 +3,10 @@
 //! The kit is for tests, so it panics on a mistake, with the reason and the caller's line.
 
 mod online;
+mod rough;
 
 pub use online::{Match, Player};
+pub use rough::RoughLevel;
 
 use std::ops::Index;
 
@@ -122,7 +124,7 @@ impl Scenario {
         let key = sure(
             names
                 .into_iter()
-                .find(|key| self.sim.bodies().all(|(other, ..)| other != key))
+                .find(|key| self.sim.body(key).is_none())
                 .ok_or("no key is left"),
         );
         self.apply(Command::SetBody(key.clone(), Some(body)));

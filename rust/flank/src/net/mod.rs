@@ -45,13 +45,17 @@ impl Aspect {
 /// The words of [`Aspect::Own`] that count the times that the server has turned the look, and hold that look.
 const TURNS: usize = 20;
 
+/// A body whose key begins with this may be on one machine and not on another, as terrain that is
+/// streamed around each player is. [`content_of`] leaves it out.
+pub const LOCAL_PREFIX: &str = "local:";
+
 /// The tick rate and the level as it is now, which a server and its clients must share. Take it before
 /// play has moved or removed anything, and add a game's own parts with [`Content::with`].
 pub fn content_of(sim: &Sim) -> Content {
     // Rounded, since builds for different systems can place a body a hair apart.
     let bodies = sim
         .bodies()
-        .filter(|(key, ..)| !sim.is_made_in_play(key))
+        .filter(|(key, ..)| sim.is_shared_body(key))
         .map(|(key, body, _)| {
             let place = body
                 .mount

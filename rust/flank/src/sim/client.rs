@@ -69,9 +69,10 @@ impl Sim {
 
     /// The size of each body, to 6 cm.
     pub(crate) fn level_sizes(&self) -> Vec<glam::IVec3> {
-        let still = self.level.iter().filter(|(_, key, body)| {
-            body.definition().mount.is_none() && !self.is_made_in_play(key)
-        });
+        let still = self
+            .level
+            .iter()
+            .filter(|(_, key, body)| body.definition().mount.is_none() && self.is_shared_body(key));
         still
             .map(|(.., body)| {
                 ((body.bounds().max - body.bounds().min) * 16.0 + 0.137)
@@ -79,6 +80,11 @@ impl Sim {
                     .as_ivec3()
             })
             .collect()
+    }
+
+    /// Whether a body is one that a server and its clients must both have from the start.
+    pub(crate) fn is_shared_body(&self, key: &Key) -> bool {
+        !self.is_made_in_play(key) && !key.as_str().starts_with(crate::net::LOCAL_PREFIX)
     }
 
     pub(crate) fn set_tick(&mut self, tick: u64) {

@@ -95,6 +95,10 @@ impl Sim {
                 .remove(&key)
                 .then_some(())
                 .ok_or_else(|| unknown("body", key))?,
+            Command::EditBody(key, edit) => {
+                let id = self.level.id(&key).ok_or_else(|| unknown("body", key))?;
+                self.level.edit(id, edit)?;
+            }
             Command::PlaceBody(key, pose) => {
                 pose.validate()?;
                 self.level.place(

@@ -18,7 +18,7 @@ pub(crate) enum Input {
 impl Input {
     /// Whether it changes what a save leaves out.
     pub fn alters_level(&self) -> bool {
-        matches!(self, Self::Command(command) if matches!(**command, Command::SetBody(..) | Command::PlaceBody(..) | Command::SetRig(..)))
+        matches!(self, Self::Command(command) if matches!(**command, Command::SetBody(..) | Command::EditBody(..) | Command::PlaceBody(..) | Command::SetRig(..)))
     }
 }
 

@@ -7,14 +7,17 @@ mod frame;
 mod gear;
 mod history;
 mod journal;
+mod migrations;
 mod modes;
 mod movers;
+mod paths;
 mod props;
 mod shots;
 mod sights;
 mod stealth;
 mod step;
 mod storage;
+mod stored_geometry;
 mod systems;
 mod tactics;
 
@@ -50,6 +53,7 @@ pub struct Sim {
     movers: Movers,
     anchors: Anchors,
     props: props::Props,
+    paths: paths::Pathfinding,
     stealth: stealth::Stealth,
     party: flank_tactics::Party,
     works: Works,
@@ -124,6 +128,7 @@ impl Sim {
             movers: Movers::default(),
             anchors: Anchors::default(),
             props: Keyed::default(),
+            paths: paths::Pathfinding::default(),
             stealth: stealth::Stealth::default(),
             party: Default::default(),
             works: Works::default(),
@@ -241,6 +246,11 @@ impl Sim {
             .map(|(_, key, body): (_, _, &Body)| (key, body.definition(), body.pose()))
     }
 
+    /// What a body of the level is made from.
+    pub fn body(&self, key: &Key) -> Option<&crate::BodyDefinition> {
+        Some(self.level.body(self.level.id(key)?)?.definition())
+    }
+
     /// Whether no part of the level blocks sight between two points. A point that is not
     /// finite, or is far outside the world, sees nothing.
     #[inline]
@@ -273,10 +283,15 @@ impl Sim {
         }
     }
 
-    /// Whether the level leaves an actor room for a stance.
+    /// Whether the level and the other actors leave an actor room for a stance.
     pub fn has_room(&self, id: ActorId, stance: Stance) -> bool {
-        self.actor(id)
-            .is_some_and(|actor| actor.has_room(stance, self.ground(), &mut Contacts::default()))
+        self.actor(id).is_some_and(|actor| {
+            let height = actor.definition().body().height(stance.posture());
+            let mut others = self.actors().filter(|(other, ..)| *other != id);
+            actor.has_room(stance, self.ground(), &mut Contacts::default())
+                && !others
+                    .any(|(.., other)| actor.pillar().would_rise_into(height, &other.pillar()))
+        })
     }
 
     /// Whether an actor has an anchor within reach.

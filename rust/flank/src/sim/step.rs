@@ -79,6 +79,10 @@ impl Sim {
                 Part::Effects => {
                     self.progress.first_event = self.events.len();
                     self.level.settle();
+                    self.paths.navigation.follow(&mut self.level);
+                    if decides {
+                        self.paths.budget.renew();
+                    }
                     self.run_systems(Stage::Start, decides);
                     self.take_turns(only, |key, actor, turn| actor.step_effects(key, turn));
                     Part::Abilities

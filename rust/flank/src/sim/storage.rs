@@ -5,24 +5,25 @@ use flank_core::envelope::{FileError, Format, Reader, Writer, hash};
 use flank_core::{Checked, Invalid, Key, Keyed, Validate, limits};
 use flank_stealth::{Affairs, Fixture, Lamp, Throng};
 use flank_tactics::Party;
-use flank_world::{BodyDefinition, MoverDefinition};
+use flank_world::MoverDefinition;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::commands::ENTITIES;
-use super::{MoverState, Prop, PropDefinition, Sim};
+use super::stored_geometry::StoredGeometry;
+use super::{MoverState, Prop, PropDefinition, Sim, migrations};
 use crate::modes::Playlist;
 use crate::{Actor, Command, Intent, Settings};
 
 const SAVE: Format = Format {
     title: "save",
     kind: *b"SAVE",
-    migrations: &[],
+    migrations: &[migrations::save_to_2],
 };
 pub(crate) const LEVEL: Format = Format {
     title: "level",
     kind: *b"LEVL",
-    migrations: &[],
+    migrations: &[migrations::level_to_2],
 };
 
 /// A game's own part of a save. [`Sim::load`] leaves it to the game.
@@ -98,6 +99,7 @@ impl Sim {
             &self.works,
             &self.mission,
             &self.referee,
+            self.paths.budget,
         ))
     }
 
@@ -130,6 +132,7 @@ impl Sim {
             .section("mission", &self.mission)
             .section("match", &self.referee)
             .section("history", &self.history)
+            .section("searches", &self.paths.budget)
             .section("systems", &self.save_systems())
             .seal(SAVE)
     }
@@ -172,6 +175,7 @@ impl Sim {
         referee
             .iter()
             .try_for_each(|referee| referee.check_stored())?;
+        let searches = file.section("searches")?;
         self.systems = self.read_systems(&file.section("systems")?)?;
 
         (self.tick, self.settings, self.progress) = (tick, settings, Default::default());
@@ -195,6 +199,7 @@ impl Sim {
         self.note_cut();
         self.stealth.affairs = affairs;
         self.party = party;
+        self.paths.budget = searches;
         self.stealth.throngs.replace(throngs);
         self.scratch.stealth.is_needed = None;
         self.history = history;
@@ -220,17 +225,13 @@ impl Sim {
     pub(crate) fn take_level(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         let other = Self::from_level(bytes)?;
         (self.level, self.rigs, self.works) = (other.level, other.rigs, other.works);
-        (self.stealth.fixtures, self.stealth.navigation) =
-            (other.stealth.fixtures, Default::default());
+        (self.stealth.fixtures, self.paths) = (other.stealth.fixtures, other.paths);
         Ok(())
     }
 
     fn write_level(&self, playlist: Option<&Playlist>) -> Vec<u8> {
-        let placed = |(key, body, pose): (_, &BodyDefinition, _)| {
-            let mut body = body.clone();
-            body.pose = pose;
-            (key, body)
-        };
+        let lasting = self.bodies().filter(|(key, ..)| !self.is_made_in_play(key));
+        let geometry = StoredGeometry::of(lasting);
         let movers: Vec<_> = self
             .movers
             .0
@@ -239,14 +240,8 @@ impl Sim {
             .collect();
         Writer::default()
             .section("settings", &self.settings)
-            .section(
-                "bodies",
-                &self
-                    .bodies()
-                    .filter(|(key, ..)| !self.is_made_in_play(key))
-                    .map(placed)
-                    .collect::<Vec<_>>(),
-            )
+            .section("shapes", &geometry.shapes)
+            .section("bodies", &geometry.bodies)
             .section("movers", &movers)
             .section("anchors", &Rows(&self.anchors))
             .section(
@@ -276,7 +271,11 @@ impl Sim {
                 .collect(),
         );
         sim.place_movers();
-        for (key, body) in file.section::<Vec<(Key, BodyDefinition)>>("bodies")? {
+        let geometry = StoredGeometry {
+            shapes: file.section("shapes")?,
+            bodies: file.section("bodies")?,
+        };
+        for (key, body) in geometry.into_bodies()? {
             let damaged = |error| FileError::Damaged(format!("body {key:?}: {error}"));
             sim.apply(Command::SetBody(key.clone(), Some(body)))
                 .map_err(damaged)?;

@@ -141,7 +141,7 @@ impl Sim {
                 .gear_mut()
                 .walker,
         );
-        let outcome = self.walk_with(&mut walker, id, goal, within, gait);
+        let outcome = self.walk_with(&mut walker, id, flank_stealth::Goal::at(goal, within), gait);
         self.actors
             .get_mut(id)
             .ok_or(refusal::NO_ACTOR)?

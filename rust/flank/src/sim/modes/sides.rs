@@ -172,8 +172,10 @@ impl Referee {
         _ = sim.walk_with(
             &mut self.mind_of(mind).walker,
             id,
-            exit.unwrap_or(ahead),
-            if exit.is_some() { 0.0 } else { HEEL },
+            flank_stealth::Goal::toward(
+                exit.unwrap_or(ahead),
+                if exit.is_some() { 0.0 } else { HEEL },
+            ),
             Gait::Run,
         );
         sim.open_doors();

@@ -1,12 +1,10 @@
 //! Runs the crowds, and acts on what their heroes find.
 
-use flank_stealth::{Finding, Fixture, Incident, Paths, Surround, add};
+use flank_stealth::{Finding, Fixture, Incident, Surround, add};
 use glam::Vec3;
 
 use super::{Sim, scene};
 
-/// The routes that one crowd looks for in a tick.
-const SEARCHES: u32 = 8;
 /// A wave of panic has passed after this long.
 const PANIC_SECONDS: f32 = 60.0;
 /// A new wave this near an old one adds nothing.
@@ -64,14 +62,7 @@ impl Sim {
                     departures: &mut departures,
                     findings: &mut work.findings,
                 };
-                throng.step(
-                    &mut around,
-                    &scene,
-                    &mut Paths {
-                        ways: self.stealth.navigation.within(&self.level),
-                        searches: SEARCHES,
-                    },
-                );
+                throng.step(&mut around, &scene, &mut self.paths.for_crowd(&self.level));
             }
             self.stealth.affairs.departures = departures;
             while let Some(finding) = self.scratch.stealth.findings.pop() {

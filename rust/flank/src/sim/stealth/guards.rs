@@ -5,10 +5,9 @@ use flank_world::wrap_degrees;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Sim, scene};
+use crate::sim::paths::pace_toward;
 use crate::{Actor, ActorId, Event, Key, Trigger};
 
-/// The routes that guards look for in one tick.
-const SEARCHES: u32 = 4;
 /// A guard fires when he faces his target within this many degrees.
 const ON_TARGET: f32 = 6.0;
 
@@ -16,7 +15,6 @@ impl Sim {
     pub(super) fn step_guards(&mut self) {
         let clock = self.clock();
         let interval = clock.interval(self.settings.stealth.thoughts_per_second.clamp(10.0, 20.0));
-        let mut searches = SEARCHES;
         for seat in 0..self.actors.ids().len() {
             let (id, _, actor) = self.actors.at_mut(seat);
             if actor.definition().guard.is_none() {
@@ -29,7 +27,7 @@ impl Sim {
                 continue;
             }
             if clock.is_turn(seat, interval) {
-                self.think(id, &mut searches);
+                self.think(id);
             }
             let (.., actor) = self.actors.at_mut(seat);
             obey(actor, clock.rate.dt(), clock.is_turn(seat, interval * 4));
@@ -47,9 +45,9 @@ impl Sim {
             .then(|| self.report(Incident::DutyChanged(key.clone(), Duty::Return)))
     }
 
-    fn think(&mut self, id: ActorId, searches: &mut u32) -> Option<()> {
+    fn think(&mut self, id: ActorId) -> Option<()> {
         let mut guard = std::mem::take(&mut self.actors.get_mut(id)?.covert_mut().guard);
-        let mut navigation = std::mem::take(&mut self.stealth.navigation);
+        let mut pathfinding = std::mem::take(&mut self.paths);
         let (actor, key) = (self.actors.get(id)?, self.actors.key(id)?);
         let (definition, covert) = (actor.definition(), actor.covert()?);
         let (tuning, team, perception) = (
@@ -82,18 +80,16 @@ impl Sim {
             },
         };
         let before = (guard.duty(), guard.appointment());
-        let mut paths = Paths {
-            ways: navigation.within(&self.level),
-            searches: *searches,
-        };
+        let mut paths = pathfinding.for_actor(actor, &self.level);
         let (mut wish, outcome) = Brain(&mut guard).think(&situation, &scene!(self), &mut paths);
         let squeezes = self.give_way(id, actor, &mut wish, &mut paths);
         wish.fires &= wish
             .face
             .is_none_or(|aim| !self.is_ally_in_line(id, actor, aim));
         let (key, known) = (key.clone(), perception.last_known_position());
-        *searches = paths.searches;
-        self.stealth.navigation = navigation;
+        let leap = wish.leap.filter(|_| wish.leap != covert.wish.leap);
+        self.paths = pathfinding;
+        self.duck_if_low(id, wish.toward);
 
         let incidents = [
             (guard.duty() != before.0).then(|| Incident::DutyChanged(key.clone(), guard.duty())),
@@ -101,6 +97,8 @@ impl Sim {
                 .appointment()
                 .filter(|now| Some(*now) != before.1)
                 .map(|index| Incident::AppointmentBegan(key.clone(), index as u8)),
+            leap.map(|to| Incident::LeapBegan(key.clone(), to)),
+            (outcome.failure).map(|(goal, why)| Incident::WalkFailed(key.clone(), goal, why)),
             outcome
                 .arrived
                 .map(|found_way| Incident::Arrived(key.clone(), found_way)),
@@ -108,6 +106,9 @@ impl Sim {
         self.events
             .extend(incidents.into_iter().flatten().map(Event::Stealth));
         let actor = self.actors.get_mut(id)?;
+        if let Some(to) = leap {
+            actor.begin_leap(to);
+        }
         let covert = actor.covert_mut();
         (covert.guard, covert.squeezes) = (guard, squeezes);
         if std::mem::replace(&mut covert.wish, wish) != Wish::default() && wish == Wish::default() {
@@ -141,45 +142,50 @@ impl Sim {
             actor.position(),
             actor.covert().is_some_and(|covert| covert.squeezes),
         );
-        if wish.toward.is_none() && !was_squeezing {
+        if (wish.toward.is_none() && !was_squeezing) || !actor.definition().body().blocks_actors {
             return false;
         }
         let heading = wish.toward.map_or(Vec3::ZERO, |corner| {
             (corner - feet).with_y(0.0).normalize_or_zero()
         });
         let right = heading.cross(Vec3::Y);
+        // Distances are in multiples of the one at which the two touch.
+        let touching =
+            |ally: &Actor| actor.definition().body().radius + ally.definition().body().radius;
         let allies = self.actors.iter().filter(|(other, _, ally)| {
-            ally.position().distance_squared(feet) < 2.6
+            ally.position().distance_squared(feet) < 5.3 * touching(ally) * touching(ally)
                 && *other != id
                 && !ally.is_down()
+                && ally.definition().body().blocks_actors
                 && !self
                     .settings
                     .is_hostile(ally.definition().team, actor.definition().team)
         });
-        let offsets = allies.map(|(.., ally)| ally.position() - feet);
-        if was_squeezing && offsets.clone().any(|offset| offset.length() < 0.72) {
+        let offsets =
+            allies.map(|(.., ally)| ((ally.position() - feet) / touching(ally), touching(ally)));
+        if was_squeezing && offsets.clone().any(|(offset, _)| offset.length() < 1.03) {
             return true;
         }
-        let Some(ahead) = offsets
-            .filter(|offset| offset.dot(heading) > 0.0 && offset.dot(right).abs() < 0.7)
-            .min_by_key(|offset| offset.length().to_bits())
+        let Some((ahead, unit)) = offsets
+            .filter(|(offset, _)| offset.dot(heading) > 0.0 && offset.dot(right).abs() < 1.0)
+            .min_by_key(|(offset, _)| offset.length().to_bits())
         else {
             return false;
         };
-        let sides = if ahead.dot(right) > 0.15 {
-            [-0.85, 0.85]
+        let sides = if ahead.dot(right) > 0.2 {
+            [-1.2, 1.2]
         } else {
-            [0.85, -0.85]
+            [1.2, -1.2]
         };
         let is_goal = wish
             .toward
-            .is_some_and(|corner| corner.distance(feet + ahead) < 0.7);
+            .is_some_and(|corner| corner.distance(feet + ahead * unit) < unit);
         let around = sides
             .into_iter()
-            .map(|side| feet + ahead + right * side)
+            .map(|side| feet + (ahead + right * side) * unit)
             .find(|beside| !is_goal && paths.ways.is_straight(feet, *beside));
         wish.toward = around.or(wish.toward);
-        !is_goal && ahead.length() < 0.9 && (around.is_none() || actor.velocity().length() < 0.3)
+        !is_goal && ahead.length() < 1.3 && (around.is_none() || actor.velocity().length() < 0.3)
     }
 }
 
@@ -200,6 +206,13 @@ fn obey(actor: &mut Actor, dt: f32, pulls_again: bool) -> Option<()> {
         return None;
     }
     let (wish, feet) = (covert.wish, actor.position());
+    if let Some(to) = wish.leap {
+        actor.steer_leap(to, dt);
+    }
+    actor.intent.gait = wish.gait;
+    let most = wish
+        .toward
+        .map_or(1.0, |corner| pace_toward(actor, corner, dt));
     let offset = wish
         .toward
         .map_or(Vec2::ZERO, |corner| (corner - feet).xz());
@@ -240,8 +253,8 @@ fn obey(actor: &mut Actor, dt: f32, pulls_again: bool) -> Option<()> {
     } else {
         1.0
     } * wish.pace;
-    (intent.moves_in_world_space, intent.gait) = (true, wish.gait);
-    intent.set_movement(heading * pace).ok()?;
+    intent.moves_in_world_space = true;
+    intent.set_movement(heading * pace.min(most)).ok()?;
     if wish.takes_cover != is_in_cover && (pulls_again || is_in_cover) {
         intent.presses.cover = Some(wish.takes_cover);
     }

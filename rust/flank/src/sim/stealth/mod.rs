@@ -10,14 +10,12 @@ mod marks;
 mod noises;
 mod queries;
 mod watchers;
-mod ways;
 
 use flank_core::{Key, Keyed};
 use flank_stealth::{
     Act, Affairs, Clock, Finding, Fixture, Fixtures, Grid, Incident, Scene, Stimulus, Subject,
     Throng,
 };
-use flank_world::{Carried, Navigation};
 
 use super::Sim;
 use crate::{Actor, ActorId, Event};
@@ -34,8 +32,6 @@ pub(crate) struct Stealth {
     pub fixtures: Fixtures,
     pub affairs: Affairs,
     pub throngs: Keyed<ThrongId, Throng>,
-    /// A cache, and no part of the state.
-    pub navigation: Navigation,
 }
 
 /// Buffers and caches, which are no part of the state.
@@ -58,7 +54,6 @@ pub(super) struct Work {
     words: Vec<(ActorId, Stimulus)>,
     sighted: Vec<(Key, Option<ActorId>)>,
     findings: Vec<Finding>,
-    carried: Vec<Carried>,
     grid: Grid,
     ranks: Vec<(u32, u32)>,
 }

@@ -2,11 +2,13 @@
 
 use flank_core::{Key, Name};
 use flank_stealth::{Alarm, Bystander, Cloud, Fixture, Sighting, Subject, Task};
+use flank_world::Agent;
 use flank_world::check_point;
 use glam::Vec3;
 
 use super::Sim;
 use crate::ActorId;
+use crate::sim::paths::agent_of;
 use crate::stealth::Concern;
 
 impl Sim {
@@ -176,7 +178,20 @@ impl Sim {
     pub fn review(&mut self) -> Vec<Concern> {
         self.refresh_ways();
         let (fixtures, mut concerns) = (&self.stealth.fixtures, Vec::new());
-        let (mut ways, mut corners) = (self.stealth.navigation.within(&self.level), Vec::new());
+        let (navigation, level) = (&mut self.paths.navigation, &self.level);
+        // A route is judged for the first guard who walks it, and a crowd's people only walk.
+        let walker_of = |route: &Key| {
+            let mut actors = self.actors.iter().map(|(.., actor)| actor);
+            let walks_it = |actor: &&crate::Actor| {
+                actor
+                    .definition()
+                    .guard
+                    .as_ref()
+                    .is_some_and(|guard| guard.route.as_ref() == Some(route))
+            };
+            actors.find(walks_it).map(agent_of).unwrap_or_default()
+        };
+        let person = Agent::default().only_walking();
         let mut note = |key: &Key, entry, problem| {
             concerns.push(Concern {
                 key: key.clone(),
@@ -216,10 +231,11 @@ impl Sim {
                     "The guard has no route, so he stands still. Give him a route with waypoints or a schedule, or have him hold his post.",
                 ),
                 (None, Some(route))
-                    if !route
-                        .waypoints
-                        .iter()
-                        .any(|stop| ways.find(actor.position(), stop.position, &mut corners)) =>
+                    if !route.waypoints.iter().any(|stop| {
+                        navigation
+                            .within(level, agent_of(actor))
+                            .connects(actor.position(), stop.position)
+                    }) =>
                 {
                     note(
                         key,
@@ -233,11 +249,11 @@ impl Sim {
         for (key, fixture) in fixtures.iter() {
             match fixture {
                 Fixture::Route(route) => {
-                    let stops = &route.waypoints;
+                    let (stops, mut ways) =
+                        (&route.waypoints, navigation.within(level, walker_of(key)));
                     // They are measured against the first stop that leads to another.
-                    let mut joins = |a: usize, b: usize| {
-                        ways.find(stops[a].position, stops[b].position, &mut corners)
-                    };
+                    let mut joins =
+                        |a: usize, b: usize| ways.connects(stops[a].position, stops[b].position);
                     let hub = (0..stops.len())
                         .find(|a| (0..stops.len()).any(|b| *a != b && joins(*a, b)))
                         .unwrap_or(0);
@@ -270,7 +286,8 @@ impl Sim {
                                 "The patrol has no route. Give it one with waypoints.",
                             );
                         } else if entry.task != Task::Patrol
-                            && ways
+                            && navigation
+                                .within(level, person)
                                 .nearest(entry.position, entry.radius.clamp(2.0, 8.0), 3.0)
                                 .is_none()
                         {
@@ -284,7 +301,10 @@ impl Sim {
                 }
                 Fixture::Crowd(crowd)
                     if !fixtures.exits().any(|(_, exit)| {
-                        exit.capacity > 0 && ways.find(crowd.position, exit.position, &mut corners)
+                        exit.capacity > 0
+                            && navigation
+                                .within(level, person)
+                                .connects(crowd.position, exit.position)
                     }) =>
                 {
                     note(

@@ -89,7 +89,7 @@ impl Sim {
     /// It bakes the part of the navigation mesh that it needs, which is no change of state.
     pub fn check_order(&mut self, order: &Order, is_planned: bool) -> Result<(), CommandError> {
         order.validate()?;
-        let (_, actor) = self.find_actor(&order.actor).ok_or(refusal::NO_ACTOR)?;
+        let (id, actor) = self.find_actor(&order.actor).ok_or(refusal::NO_ACTOR)?;
         self.party
             .check_command(actor.master().unwrap_or(&order.actor))?;
         self.party.check_room(&order.actor, is_planned)?;
@@ -97,7 +97,7 @@ impl Sim {
         let start = self.start_of(actor, order, None, is_planned);
         if order.kind == OrderKind::Move
             && order.target.is_none()
-            && self.find_path(start, order.position)?.is_none()
+            && !self.has_way(id, start, order.position)?
         {
             return Err(refusal::NO_PATH.into());
         }

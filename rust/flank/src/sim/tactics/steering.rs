@@ -1,11 +1,12 @@
 //! Walks and turns a specialist, through their intent.
 
 use flank_core::Refusal;
-use flank_stealth::{Paths, Takedown, Walk, Walker, Wish};
+use flank_stealth::{Goal, Takedown, Walk, Walker, Wish};
 use flank_world::{Gait, turn, wrap_degrees};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Sim;
+use crate::sim::paths::pace_toward;
 use crate::{Actor, ActorId, refusal};
 
 const TURN_DEGREES_PER_SECOND: f32 = 900.0;
@@ -42,7 +43,8 @@ pub(in crate::sim) fn face(
 pub(super) fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) -> Option<()> {
     let heading = (corner - actor.position()).with_y(0.0).normalize_or_zero();
     (actor.intent.moves_in_world_space, actor.intent.gait) = (true, gait);
-    actor.intent.set_movement(heading.xz()).ok()?;
+    let pace = pace_toward(actor, corner, dt);
+    actor.intent.set_movement(heading.xz() * pace).ok()?;
     face(actor, heading, dt, false)
 }
 
@@ -68,7 +70,7 @@ impl Sim {
         gait: Gait,
     ) -> Result<bool, Refusal> {
         let mut walker = std::mem::take(&mut self.party.errands[at].walker);
-        let outcome = self.walk_with(&mut walker, id, goal, within, gait);
+        let outcome = self.walk_with(&mut walker, id, Goal::at(goal, within), gait);
         self.party.errands[at].walker = walker;
         outcome
     }
@@ -78,18 +80,15 @@ impl Sim {
         &mut self,
         walker: &mut Walker,
         id: ActorId,
-        goal: Vec3,
-        within: f32,
+        goal: Goal,
         gait: Gait,
     ) -> Result<bool, Refusal> {
         let (clock, actor) = (self.clock(), self.actors.get(id).ok_or(refusal::NO_ACTOR)?);
-        let mut navigation = std::mem::take(&mut self.stealth.navigation);
-        let mut paths = Paths {
-            ways: navigation.within(&self.level),
-            searches: 1,
-        };
+        let mut pathfinding = std::mem::take(&mut self.paths);
+        let mut paths = pathfinding.for_actor(actor, &self.level);
+        let earlier_leap = walker.leap();
         let stride = (actor.velocity().length() * clock.rate.dt() * 3.0).max(0.1);
-        let walk = walker.head_for(goal, within, actor.position(), stride, &mut paths, clock);
+        let walk = walker.head_for(goal, actor.position(), stride, &mut paths, clock);
         let mut wish = Wish::default();
         if let Walk::Toward(corner) = walk {
             wish.toward = Some(corner);
@@ -99,18 +98,30 @@ impl Sim {
             && walker.corners().len() > 1
             && self.actors.iter().any(|(other, _, ally)| {
                 other != id
-                    && ally.position().distance(actor.position()) < 0.9
+                    && ally.position().distance(actor.position())
+                        < 1.3 * (actor.definition().body().radius + ally.definition().body().radius)
                     && !self.is_hostile_to(actor.definition().team, ally)
             });
         let squeezes = self.give_way(id, actor, &mut wish, &mut paths) || is_barred;
-        let has_no_way = walk == Walk::NoWay || walker.is_hopeless();
-        self.stealth.navigation = navigation;
+        self.paths = pathfinding;
+        self.duck_if_low(id, wish.toward);
         let actor = self.actors.get_mut(id).ok_or(refusal::NO_ACTOR)?;
         halt(actor);
         actor.covert_mut().squeezes = squeezes;
+        if let Some(to) = walker.leap() {
+            if earlier_leap != Some(to) {
+                actor.begin_leap(to);
+            }
+            actor.steer_leap(to, clock.rate.dt());
+        }
+        let gait = if walker.is_hurried() && gait == Gait::Walk {
+            Gait::Run
+        } else {
+            gait
+        };
         wish.toward
             .and_then(|corner| head_toward(actor, corner, gait, clock.rate.dt()));
-        if has_no_way {
+        if walk == Walk::NoWay {
             Err(refusal::NO_PATH)
         } else {
             Ok(walk == Walk::Arrived)

@@ -90,6 +90,15 @@ fn rules(name: &str, change: impl FnOnce(&mut Ruleset)) -> Checked<Ruleset> {
     checked(rules)
 }
 
+/// A deathmatch of bots that does not end.
+pub fn start_bots(scene: &mut Scenario, team_size: u32) {
+    let rules = rules("team_deathmatch", |rules| {
+        (rules.fills_with_bots, rules.team_size) = (true, team_size);
+        (rules.score_limit, rules.round_seconds) = (0, 0.0);
+    });
+    scene.apply(Directive::Start(rules, fighter()).into());
+}
+
 /// A round that has just begun. The people have the ids from 1, and join the teams in turn.
 fn started(name: &str, people: i64, change: impl FnOnce(&mut Ruleset)) -> Scenario {
     let mut scene = field();

@@ -19,6 +19,7 @@ fn length(scene: &mut Scenario, from: [f32; 3], to: [f32; 3]) -> Option<f32> {
 fn doors_and_holes_change_the_way() {
     let mut scene = Scenario::new();
     partition(&mut scene);
+    crate::paths::yard(&mut scene, Vec3::ZERO, 100.0);
     let (door, from, to) = (door(&mut scene), [6.0, 0.0, 4.0], [6.0, 0.0, -4.0]);
     close(length(&mut scene, from, to).unwrap(), 14.4, 0.6);
     scene.apply(Command::LockMover(door, true));

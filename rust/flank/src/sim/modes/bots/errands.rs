@@ -8,6 +8,7 @@ use glam::Vec3;
 
 use super::{Bot, Errand, Mind, Referee, Sim};
 use crate::modes::{Goal, GoalKind, Objective, PlayerKind};
+use crate::sim::paths::agent_of;
 use crate::{Actor, WeaponPhase};
 
 /// How long it follows up a trace.
@@ -56,11 +57,12 @@ impl Referee {
         let mut whim = self.whim(sim, mind);
         let beside =
             middle + turn(Vec3::X, whim.unit() * 360.0) * (radius * (0.3 + 0.7 * whim.unit()));
-        let floor = sim
-            .stealth
-            .navigation
-            .within(&sim.level)
-            .nearest(beside, 1.0, 1.0);
+        let body = self
+            .game
+            .player(mind.player)
+            .and_then(|player| sim.body_of(player));
+        let agent = body.map(|(_, actor)| agent_of(actor)).unwrap_or_default();
+        let floor = sim.ways(agent).nearest(beside, 1.0, 1.0);
         floor
             .filter(|floor| {
                 floor.distance(middle) <= radius
@@ -327,7 +329,7 @@ impl Referee {
         {
             return None;
         }
-        let feet = actor.position();
+        let (feet, agent) = (actor.position(), agent_of(actor));
         let anchored = actor
             .definition()
             .cover
@@ -336,7 +338,7 @@ impl Referee {
             .map(|spot| spot.position);
         let place = anchored.or_else(|| {
             (1..=20_u8).map(f32::from).find_map(|step| {
-                let mut ways = sim.stealth.navigation.within(&sim.level);
+                let ways = sim.ways(agent);
                 let floor = ways
                     .nearest(
                         feet + turn(Vec3::X, step * 137.5) * (COVER_RADIUS * (step / 20.0).sqrt()),

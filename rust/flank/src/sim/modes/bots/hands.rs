@@ -1,7 +1,7 @@
 //! Turns what a bot has decided into its intent.
 
 use flank_combat::{Activation, Delivery, GRAVITY, Gadget, GadgetEffectKind, Trigger};
-use flank_stealth::Act;
+use flank_stealth::{Act, Goal};
 use flank_world::{Gait, turn, wrap_degrees};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -184,7 +184,8 @@ impl Referee {
                     Gait::Sprint
                 };
                 mind.is_idle =
-                    sim.walk_with(&mut mind.walker, bot.id, place, 0.4, gait) != Ok(false);
+                    sim.walk_with(&mut mind.walker, bot.id, Goal::toward(place, 0.4), gait)
+                        != Ok(false);
             }
             None => {
                 let step = turn(Vec3::X, look.x)
@@ -193,12 +194,8 @@ impl Referee {
                     } else {
                         0.0
                     };
-                let has_room = step != Vec3::ZERO
-                    && sim
-                        .stealth
-                        .navigation
-                        .within(&sim.level)
-                        .is_straight(feet, feet + step);
+                let agent = sim.agent(bot.id)?;
+                let has_room = step != Vec3::ZERO && sim.ways(agent).is_straight(feet, feet + step);
                 let actor = sim.actors.get_mut(bot.id)?;
                 mind.walker.stop();
                 halt(actor);

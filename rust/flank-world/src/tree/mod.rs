@@ -1,5 +1,8 @@
 //! A bounding-volume tree whose nodes test four children at once.
 
+mod build;
+mod edit;
+
 use glam::Vec3;
 use wide::f32x4;
 
@@ -7,9 +10,6 @@ use crate::{Bounds, Ray};
 
 /// Marks a child that is an item, not a node.
 const LEAF: u32 = 1 << 31;
-const BINS: usize = 12;
-/// Below this depth nodes split in the middle, which bounds the recursion for any input.
-const DEEPEST_BY_AREA: u32 = 20;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -17,7 +17,10 @@ struct Node {
     /// Lowest x, y, z and highest x, y, z of the four children.
     sides: [[f32; 4]; 6],
     children: [u32; 4],
-    count: usize,
+    count: u8,
+    /// The items below it, and how many have been inserted since it was built.
+    size: u32,
+    inserted: u32,
 }
 
 impl Node {
@@ -26,6 +29,8 @@ impl Node {
             sides: [[0.0; 4]; 6],
             children: [0; 4],
             count: 0,
+            size: 0,
+            inserted: 0,
         };
         (0..4).for_each(|slot| node.set_bounds(slot, Bounds::EMPTY));
         node
@@ -38,21 +43,39 @@ impl Node {
         }
     }
 
-    fn bounds(&self) -> Bounds {
+    fn slots(&self) -> std::ops::Range<usize> {
+        0..usize::from(self.count)
+    }
+
+    fn bounds_of(&self, slot: usize) -> Bounds {
         let corner =
-            |first: usize, slot| Vec3::from([0, 1, 2].map(|axis| self.sides[first + axis][slot]));
-        let slots = (0..self.count).map(|slot| Bounds {
-            min: corner(0, slot),
-            max: corner(3, slot),
-        });
+            |first: usize| Vec3::from([0, 1, 2].map(|axis| self.sides[first + axis][slot]));
+        Bounds {
+            min: corner(0),
+            max: corner(3),
+        }
+    }
+
+    fn bounds(&self) -> Bounds {
+        let slots = self.slots().map(|slot| self.bounds_of(slot));
         slots.fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    fn push(&mut self, child: u32, bounds: Bounds) {
+        let slot = usize::from(self.count);
+        self.set_bounds(slot, bounds);
+        self.children[slot] = child;
+        self.count += 1;
     }
 }
 
 /// Finds items, which are indices into the caller's list, by their boxes.
 #[derive(Clone, Default)]
 pub(crate) struct Tree {
+    /// The first is the root.
     nodes: Vec<Node>,
+    /// Nodes that are no longer in use.
+    free: Vec<u32>,
 }
 
 /// A ray, laid out for four boxes at a time.
@@ -65,67 +88,14 @@ struct Probe {
 }
 
 impl Tree {
-    pub fn new(boxes: impl Iterator<Item = Bounds>) -> Self {
-        let mut items: Vec<(u32, Bounds)> = (0..).zip(boxes).collect();
-        let mut tree = Self {
-            nodes: Vec::with_capacity(items.len() / 2),
-        };
-        if !items.is_empty() {
-            tree.build(&mut items, 0);
-        }
-        tree
+    /// The number of items.
+    pub fn len(&self) -> usize {
+        self.nodes.first().map_or(0, |root| root.size as usize)
     }
 
-    fn build(&mut self, items: &mut [(u32, Bounds)], depth: u32) -> u32 {
-        let index = self.nodes.len();
-        self.nodes.push(Node::empty());
-        // The ends of up to four groups. The group of the largest area is split until there are four.
-        let mut ends = vec![0, items.len()];
-        while ends.len() < 5 {
-            let splittable = (1..ends.len()).filter(|&at| ends[at] - ends[at - 1] > 1);
-            let weight = |at: usize| match &items[ends[at - 1]..ends[at]] {
-                group if depth > DEEPEST_BY_AREA => group.len() as f32,
-                group => enclose(group).area() * group.len() as f32,
-            };
-            let Some((at, _)) = splittable
-                .map(|at| (at, weight(at)))
-                .max_by(|a, b| a.1.total_cmp(&b.1))
-            else {
-                break;
-            };
-            let group = &mut items[ends[at - 1]..ends[at]];
-            let first = (depth <= DEEPEST_BY_AREA)
-                .then(|| split_by_area(group))
-                .flatten();
-            ends.insert(at, ends[at - 1] + first.unwrap_or(group.len() / 2));
-        }
-        for (slot, range) in ends.windows(2).enumerate() {
-            let group = &mut items[range[0]..range[1]];
-            let child = if let [(item, _)] = group {
-                *item | LEAF
-            } else {
-                self.build(group, depth + 1)
-            };
-            let node = &mut self.nodes[index];
-            node.set_bounds(slot, enclose(group));
-            node.children[slot] = child;
-            node.count += 1;
-        }
-        index as u32
-    }
-
-    /// Takes new boxes for the same items.
-    pub fn refit(&mut self, bounds_of: impl Fn(usize) -> Bounds) {
-        // A child always comes after its parent.
-        for index in (0..self.nodes.len()).rev() {
-            for slot in 0..self.nodes[index].count {
-                let bounds = match self.nodes[index].children[slot] {
-                    child if child & LEAF != 0 => bounds_of((child ^ LEAF) as usize),
-                    child => self.nodes[child as usize].bounds(),
-                };
-                self.nodes[index].set_bounds(slot, bounds);
-            }
-        }
+    /// A box around all items.
+    pub fn bounds(&self) -> Bounds {
+        self.nodes.first().map_or(Bounds::EMPTY, Node::bounds)
     }
 
     /// Visits the items whose boxes overlap `region`.
@@ -136,6 +106,22 @@ impl Tree {
                 [region.min, region.max].map(|corner| corner.to_array().map(f32x4::splat));
             self.overlap_node(0, &corners, &mut visit);
         }
+    }
+
+    /// Whether `test` accepts an item whose box overlaps `region`.
+    pub fn any(&self, region: &Bounds, test: &impl Fn(usize) -> bool) -> bool {
+        !self.nodes.is_empty() && self.any_under(0, region, test)
+    }
+
+    fn any_under(&self, index: u32, region: &Bounds, test: &impl Fn(usize) -> bool) -> bool {
+        let node = &self.nodes[index as usize];
+        let mut slots = node
+            .slots()
+            .filter(|slot| node.bounds_of(*slot).overlaps(region));
+        slots.any(|slot| match node.children[slot] {
+            child if child & LEAF != 0 => test((child ^ LEAF) as usize),
+            child => self.any_under(child, region, test),
+        })
     }
 
     fn overlap_node(&self, index: u32, corners: &[[f32x4; 3]; 2], visit: &mut impl FnMut(usize)) {
@@ -231,52 +217,4 @@ impl Tree {
             hits &= !(1 << slot);
         }
     }
-}
-
-fn enclose(items: &[(u32, Bounds)]) -> Bounds {
-    items
-        .iter()
-        .fold(Bounds::EMPTY, |all, item| all.union(item.1))
-}
-
-/// Reorders the items into the two groups of least area, and returns the size of the first.
-fn split_by_area(items: &mut [(u32, Bounds)]) -> Option<usize> {
-    if items.len() <= 2 {
-        return None;
-    }
-    let centres = Bounds::of(items.iter().map(|item| item.1.centre()));
-    let scale = BINS as f32 / (centres.max - centres.min).max(Vec3::splat(1e-6));
-    let bin_of = |bounds: &Bounds, axis: usize| {
-        (((bounds.centre()[axis] - centres.min[axis]) * scale[axis]) as usize).min(BINS - 1)
-    };
-    let merge = |a: (Bounds, usize), b: (Bounds, usize)| (a.0.union(b.0), a.1 + b.1);
-    let mut best: Option<(f32, usize, usize)> = None;
-    for axis in 0..3 {
-        let mut bins = [(Bounds::EMPTY, 0); BINS];
-        for (_, bounds) in items.iter() {
-            let bin = &mut bins[bin_of(bounds, axis)];
-            *bin = merge(*bin, (*bounds, 1));
-        }
-        let mut above = bins;
-        for bin in (0..BINS - 1).rev() {
-            above[bin] = merge(above[bin], above[bin + 1]);
-        }
-        let mut below = (Bounds::EMPTY, 0);
-        for cut in 1..BINS {
-            below = merge(below, bins[cut - 1]);
-            let cost = below.0.area() * below.1 as f32 + above[cut].0.area() * above[cut].1 as f32;
-            if below.1 > 0 && above[cut].1 > 0 && best.is_none_or(|best| cost < best.0) {
-                best = Some((cost, axis, cut));
-            }
-        }
-    }
-    let (_, axis, cut) = best?;
-    let mut first = 0;
-    for at in 0..items.len() {
-        if bin_of(&items[at].1, axis) < cut {
-            items.swap(at, first);
-            first += 1;
-        }
-    }
-    Some(first)
 }

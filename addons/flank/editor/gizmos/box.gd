@@ -1,19 +1,19 @@
 @tool
 extends "gizmo.gd"
-## A zone's box, with a handle for each axis.
+## The box of a node that has a `size` and stands on its origin, with a handle for each axis.
 
 
-func _init() -> void:
-	super("FlankZone", {"box": Color("ff7a45")})
+func _init(drawn_class: String, color: Color) -> void:
+	super(drawn_class, {"box": color})
 
 
 func lines(node: Node3D) -> Dictionary[String, PackedVector3Array]:
-	var size := (node as FlankZone).size
+	var size: Vector3 = node.get("size")
 	return {"box": Transform3D(Basis.IDENTITY, Vector3.UP * size.y / 2.0) * Outline.box(size)}
 
 
 func handles(node: Node3D) -> PackedVector3Array:
-	var size := (node as FlankZone).size
+	var size: Vector3 = node.get("size")
 	return [Vector3.RIGHT * size.x / 2.0, Vector3.UP * size.y, Vector3.BACK * size.z / 2.0]
 
 
@@ -22,19 +22,21 @@ func _get_handle_name(_gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> 
 
 
 func _get_handle_value(gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> Variant:
-	return (gizmo.get_node_3d() as FlankZone).size
+	return gizmo.get_node_3d().get("size")
 
 
 func _set_handle(
 	gizmo: EditorNode3DGizmo, id: int, _secondary: bool, camera: Camera3D, pointer: Vector2
 ) -> void:
-	var zone: FlankZone = gizmo.get_node_3d()
-	var reach := reach_along(zone, Vector3.ZERO, Basis.IDENTITY[id], camera, pointer)
-	zone.size[id] = reach if id == Vector3.AXIS_Y else reach * 2.0
-	zone.update_gizmos()
+	var node := gizmo.get_node_3d()
+	var size: Vector3 = node.get("size")
+	var reach := reach_along(node, Vector3.ZERO, Basis.IDENTITY[id], camera, pointer)
+	size[id] = reach if id == Vector3.AXIS_Y else reach * 2.0
+	node.set("size", size)
+	node.update_gizmos()
 
 
 func _commit_handle(
 	gizmo: EditorNode3DGizmo, _id: int, _secondary: bool, restore: Variant, cancel: bool
 ) -> void:
-	end_drag("Change Zone Size", gizmo.get_node_3d(), {&"size": restore}, cancel)
+	end_drag("Change Size", gizmo.get_node_3d(), {&"size": restore}, cancel)
