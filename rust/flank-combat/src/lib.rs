@@ -21,7 +21,8 @@ pub use cover::{
 };
 pub use damage::Damage;
 pub use gadget::{
-    Activation, Contact, Delivery, Flight, GRAVITY, Gadget, GadgetEffect, GadgetEffectKind,
+    Activation, CLEARANCE, Contact, Delivery, FLOOR_NORMAL, Flight, GRAVITY, Gadget, GadgetEffect,
+    GadgetEffectKind,
 };
 pub use gear::{Custody, GearDefinition, Occupant, Occurrence, OccurrenceKind, Revival};
 pub use panel::{Panel, Ruin};

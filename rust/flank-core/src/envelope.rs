@@ -206,6 +206,15 @@ impl<'a> Reader<'a> {
         audit(&value).map_err(|finding| damaged(name, &format!("says that {finding}")))?;
         Ok(value)
     }
+
+    /// The same, for a section that older files lack.
+    pub fn optional_section<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+    ) -> Result<Option<T>, FileError> {
+        let exists = self.sections.iter().any(|section| section.0 == name);
+        exists.then(|| self.section(name)).transpose()
+    }
 }
 
 impl Reader<'_> {

@@ -5,6 +5,8 @@ use flank_world::check_point;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::Cloud;
+
 /// The most of each kind of thing at once. The oldest makes room.
 const ROOM: usize = 256;
 
@@ -20,34 +22,6 @@ pub struct Alarm {
     pub raised: u64,
     /// When it ends.
     pub until: u64,
-}
-
-/// A ball of smoke, which blocks sight, or of gas, which puts to sleep.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Cloud {
-    /// Its middle.
-    pub position: Vec3,
-    /// Its size.
-    pub radius: f32,
-    /// When it is gone.
-    pub until: u64,
-    /// Set for gas: how long it knocks out, where 0 is for good.
-    pub knockout_seconds: Option<f32>,
-    /// Who released it.
-    pub source: Option<Key>,
-}
-
-impl Cloud {
-    /// Whether it hides one end of a line from the other.
-    #[inline]
-    pub fn blocks(&self, from: Vec3, to: Vec3) -> bool {
-        let line = to - from;
-        let share =
-            ((self.position - from).dot(line) / line.length_squared().max(1e-9)).clamp(0.0, 1.0);
-        self.knockout_seconds.is_none()
-            && (from + line * share).distance_squared(self.position) < self.radius * self.radius
-    }
 }
 
 /// The shared state of stealth.
@@ -74,27 +48,6 @@ pub fn add<T>(list: &mut Vec<T>, item: T) {
 }
 
 impl Affairs {
-    /// Adds smoke or gas.
-    pub fn release(
-        &mut self,
-        position: Vec3,
-        radius: f32,
-        until: u64,
-        knockout_seconds: Option<f32>,
-        source: Option<Key>,
-    ) {
-        add(
-            &mut self.clouds,
-            Cloud {
-                position,
-                radius,
-                until,
-                knockout_seconds,
-                source,
-            },
-        );
-    }
-
     /// A team's alarm, if it is on.
     pub fn alarm(&self, team: i32) -> Option<&Alarm> {
         self.alarms.iter().find(|alarm| alarm.team == team)
@@ -134,11 +87,11 @@ impl Affairs {
         lengths
             .into_iter()
             .try_for_each(|length| limits::count("the length of a list", length, 0..=ROOM))?;
+        self.clouds.iter().try_for_each(Cloud::check_stored)?;
         let places = self
             .alarms
             .iter()
             .map(|alarm| alarm.position)
-            .chain(self.clouds.iter().map(|cloud| cloud.position))
             .chain(self.panics.iter().map(|panic| panic.0));
         places
             .into_iter()

@@ -1,6 +1,7 @@
 //! Internal to Flank: perception, light, sound, disguise, guards, schedules and crowds. Use the `flank` crate.
 
 mod affairs;
+mod cloud;
 mod crowd;
 mod disguise;
 mod fixture;
@@ -15,7 +16,8 @@ mod settings;
 mod sight;
 mod walker;
 
-pub use affairs::{Affairs, Alarm, Cloud, add};
+pub use affairs::{Affairs, Alarm, add};
+pub use cloud::Cloud;
 pub use crowd::{
     Activity, Bystander, CrowdDefinition, Finding, Grid, PEOPLE, STRIDES_PER_SECOND, Stride,
     Surround, Throng, Tier,

@@ -93,7 +93,7 @@ impl Scene<'_> {
         self.affairs
             .clouds
             .iter()
-            .any(|cloud| cloud.blocks(from, to))
+            .any(|cloud| cloud.hides(self.level, from, to))
     }
 
     /// How much of the view along a line is left by the level and by smoke.

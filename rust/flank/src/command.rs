@@ -60,6 +60,8 @@ pub enum Command {
     Match(crate::modes::Directive),
     /// Changes a little of a body: one part, or some of its heights.
     EditBody(Key, BodyEdit),
+    /// Fixes a panel or a pickup to a mover, which then decides where it is, or with `None` frees it.
+    MountFixture(Key, Option<Mount>),
 }
 
 /// A change to one actor.

@@ -5,6 +5,8 @@ const Speaker := preload("../../sounds/speaker.gd")
 
 ## A gadget that is nearer to the camera than this would fill the view.
 const TOO_CLOSE := 0.4
+## A cloud is asked how far it has spread once in so many frames.
+const SPREAD_FRAMES := 20
 
 @export var world: FlankWorld
 ## Shown for a gadget that has no scene.
@@ -31,22 +33,29 @@ func _ready() -> void:
 
 # Read from the world, and not from its signals, so that a load and a late join show them too.
 func _process(_delta: float) -> void:
-	_show_clouds($Smoke, world.get_clouds())
-	_show_clouds($Gas, world.get_clouds(true))
+	_show_clouds($Smoke, false)
+	_show_clouds($Gas, true)
 	_show_items($Gadgets, world.get_gadgets(), _gadget_scene, _pose_gadget)
 	_show_items($Rounds, world.get_projectiles(), _round_scene)
 	_show_items($Weapons, world.get_dropped_weapons(), _weapon_scene, _pose_weapon)
 
 
-func _show_clouds(pool: Node, clouds: PackedVector4Array) -> void:
+func _show_clouds(pool: Node, of_gas: bool) -> void:
+	var clouds := world.get_clouds(of_gas)
 	while pool.get_child_count() < clouds.size():
 		pool.add_child(pool.get_child(0).duplicate())
 	for i in pool.get_child_count():
 		var puffs: CPUParticles3D = pool.get_child(i)
-		puffs.emitting = i < clouds.size()
-		if i < clouds.size():
-			puffs.global_position = Vector3(clouds[i].x, clouds[i].y, clouds[i].z)
-			puffs.emission_sphere_radius = clouds[i].w * 0.75
+		if i >= clouds.size():
+			puffs.emitting = false
+			continue
+		var middle := Vector3(clouds[i].x, clouds[i].y, clouds[i].z)
+		var is_new := not puffs.emitting or not puffs.global_position.is_equal_approx(middle)
+		if is_new or (Engine.get_process_frames() + i) % SPREAD_FRAMES == 0:
+			puffs.global_position = middle
+			var points := world.get_cloud_points(i, of_gas)
+			puffs.emission_points = puffs.global_transform.affine_inverse() * points
+		puffs.emitting = true
 
 
 func _show_items(
@@ -111,7 +120,7 @@ func _pose_gadget(node: Node3D, item: FlankItem) -> void:
 
 
 func _pose_weapon(node: Node3D, item: FlankItem) -> void:
-	node.rotation = Vector3(0.0, item.id * 2.4, PI / 2.0)
+	node.basis *= Basis.from_euler(Vector3(0.0, item.id * 2.4, PI / 2.0))
 	node.position.y += 0.04
 
 

@@ -1,14 +1,16 @@
 //! A thrown thing's arc. It is worked out from its start, so it changes only at a bounce.
 
 use flank_core::TickRate;
-use flank_world::{BodyId, Level, Ray};
+use flank_world::{BodyId, Ray};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// In metres a second, each second.
 pub const GRAVITY: f32 = 9.8;
 /// How far from a surface a thing stays.
-const CLEARANCE: f32 = 0.04;
+pub const CLEARANCE: f32 = 0.04;
+/// A surface whose normal points up by at least this much is a floor, on which a thing can lie.
+pub const FLOOR_NORMAL: f32 = 0.6;
 /// A slower bounce on a floor is the last.
 const RESTING_SPEED: f32 = 1.0;
 
@@ -52,39 +54,35 @@ impl Flight {
         self.velocity - Vec3::Y * (self.gravity * seconds)
     }
 
+    /// Where it begins and ends a tick.
+    pub fn ends(&self, tick: u64, rate: TickRate) -> [Vec3; 2] {
+        [tick, tick.saturating_add(1)].map(|tick| self.at(self.age(tick, rate)))
+    }
+
     /// The line that it covers in a tick, and its length.
     pub fn stretch(&self, tick: u64, rate: TickRate) -> (Ray, f32) {
-        let [from, to] = [tick, tick.saturating_add(1)].map(|tick| self.at(self.age(tick, rate)));
+        let [from, to] = self.ends(tick, rate);
         (
             Ray::new(from, (to - from).normalize_or(Vec3::NEG_Y)),
             from.distance(to),
         )
     }
 
-    /// What it meets in a tick.
-    pub fn contact(&self, tick: u64, rate: TickRate, level: &Level, mask: u32) -> Option<Contact> {
-        let (ray, length) = self.stretch(tick, rate);
-        level.cast(&ray, length, mask).map(|hit| Contact {
-            point: ray.at(hit.distance),
-            normal: hit.normal,
-            body: hit.body,
-        })
-    }
-
-    /// The arc after a contact in a tick, or `None` if it stays there.
+    /// The arc after a contact in a tick with a surface of some velocity, or `None` if it stays there.
     pub fn rebound(
         &self,
         contact: Contact,
+        surface_velocity: Vec3,
         bounce: f32,
         tick: u64,
         rate: TickRate,
     ) -> Option<Self> {
-        let before = self.velocity_at(self.age(tick, rate));
+        let before = self.velocity_at(self.age(tick, rate)) - surface_velocity;
         let across = contact.normal * before.dot(contact.normal);
-        let velocity = (before - across) * (0.3 + 0.6 * bounce) - across * bounce;
-        (contact.normal.y < 0.6 || velocity.length() > RESTING_SPEED).then_some(Self {
+        let after = (before - across) * (0.3 + 0.6 * bounce) - across * bounce;
+        (contact.normal.y < FLOOR_NORMAL || after.length() > RESTING_SPEED).then_some(Self {
             from: contact.point + contact.normal * CLEARANCE,
-            velocity,
+            velocity: after + surface_velocity,
             since: tick.saturating_add(1),
             gravity: self.gravity,
         })

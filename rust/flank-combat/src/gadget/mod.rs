@@ -3,7 +3,7 @@
 mod flight;
 mod presets;
 
-pub use flight::{Contact, Flight, GRAVITY};
+pub use flight::{CLEARANCE, Contact, FLOOR_NORMAL, Flight, GRAVITY};
 
 use flank_core::limits::SECONDS;
 use flank_core::{Checked, EffectDefinition, Name};

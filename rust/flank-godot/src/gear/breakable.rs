@@ -24,6 +24,7 @@ flank_class! {
     ///
     /// It lies along X and Y, with its origin in the middle of its lower edge. Turn it on its back for a floor. A hole counts at once
     /// for bullets, sight, sound, movement and paths. Children in the group `flank_marks`, such as bullet holes, are freed with their cell.
+    /// Under a [FlankMover] it rides that, and keeps its holes.
     class FlankBreakable: Node3D {
         rules: Panel,
         paint: Option<Gd<Material>>,
@@ -132,10 +133,20 @@ impl FlankBreakable {
         }
     }
 
+    /// Whether its mesh is that of a panel, wherever that is.
     pub fn shows(&self, panel: &Panel, ruin: &Ruin) -> bool {
-        self.shown
-            .as_ref()
-            .is_some_and(|shown| shown.0 == *panel && shown.1 == *ruin)
+        self.shown.as_ref().is_some_and(|(shown, shown_ruin)| {
+            let mut moved = shown.clone();
+            moved.pose = panel.pose;
+            moved == *panel && shown_ruin == ruin
+        })
+    }
+
+    /// Moves its body in Godot's physics.
+    pub fn place_solid(&self, pose: flank::Pose) {
+        if let Some(solid) = &self.solid {
+            solid.place(pose);
+        }
     }
 
     /// Makes its mesh and its body match the simulation's.
@@ -246,9 +257,6 @@ impl INode3D for FlankBreakable {
         report::warnings([
             is_scaled.then(|| {
                 "Set the scale back to 1: Flank ignores it. Change the width and the height.".into()
-            }),
-            tree::above::<crate::nodes::FlankMover>(&self.to_gd().upcast()).map(|_| {
-                "Take it out of the FlankMover. A mover does not carry it smoothly.".into()
             }),
             self.rules
                 .check()

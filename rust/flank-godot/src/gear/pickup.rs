@@ -13,6 +13,8 @@ flank_class! {
     /// Something that an actor with a [FlankGear] can take. Its children are its looks: it is hidden while it is away.
     ///
     /// Health, armor, ammunition and charges go to one who touches it and needs them. A weapon or an attachment takes [method FlankGear.pick_up].
+    ///
+    /// Under a [FlankMover] it rides that. Any other that is within 1 m of a floor rides the floor, and drops to the next when that is gone.
     class FlankPickup: Node3D {
         rules: Pickup,
         gun: Option<Gd<FlankWeaponDefinition>>,

@@ -1,7 +1,9 @@
 //! What is left of a panel, as a mesh and a body in Godot, and the debris of what is not.
 
+use std::cell::Cell;
+
 use flank::gear::{Panel, Ruin};
-use flank::{Vec2, Vec3};
+use flank::{Pose, Vec2, Vec3};
 use godot::classes::cpu_particles_3d::{EmissionShape, Parameter, ParticleFlags};
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
@@ -88,6 +90,7 @@ pub fn debris(
 pub struct Solid {
     body: Rid,
     shapes: Vec<Rid>,
+    pose: Cell<Pose>,
 }
 
 impl Solid {
@@ -116,7 +119,19 @@ impl Solid {
         };
         let shapes = panel.boxes(ruin).into_iter().map(add).collect();
         server.body_set_space(body, space);
-        Some(Self { body, shapes })
+        let pose = Cell::new(panel.pose);
+        Some(Self { body, shapes, pose })
+    }
+
+    pub fn place(&self, pose: Pose) {
+        if self.pose.replace(pose) != pose {
+            let transform = pose.engine().to_variant();
+            PhysicsServer3D::singleton().body_set_state(
+                self.body,
+                BodyState::TRANSFORM,
+                &transform,
+            );
+        }
     }
 }
 

@@ -105,6 +105,7 @@ impl FlankWorld {
     /// The weapons on the floor.
     #[func(gd_self)]
     fn get_dropped_weapons(this: Gd<Self>) -> Array<Gd<FlankItem>> {
+        let delay = view_delay(&this);
         ask(&this, |sim| {
             sim.dropped_weapons()
                 .iter()
@@ -112,7 +113,7 @@ impl FlankWorld {
                     weapon_item(
                         lying.id,
                         &lying.weapon.id,
-                        flank::Pose::at(lying.position).engine(),
+                        sim.dropped_weapon_pose(lying, delay).engine(),
                         false,
                     )
                 })

@@ -4,9 +4,12 @@ use flank::Fixture;
 use flank::{Command, Key, Sim};
 use godot::prelude::*;
 
+use super::movers::{Carrier, MoverLinks};
+use super::riders::{self, Displacement};
 use super::signals::emit;
 use super::tree::{Keys, same_bits};
 use super::{Stage, stages};
+use crate::convert::{ToEngine, split};
 use crate::events::Handle;
 use crate::gear::FlankBreakable;
 use crate::report;
@@ -27,6 +30,43 @@ struct FixtureLink {
     is_lit: Option<bool>,
     /// Why it was last refused, so that this is said once.
     problem: Option<flank::CommandError>,
+    /// The mover that a breakable or a pickup rides.
+    carrier: Option<Carrier>,
+    displacement: Option<Displacement>,
+}
+
+impl FixtureLink {
+    /// Where its node is, in the space of its mover if it has one.
+    fn transform(&self) -> Transform3D {
+        self.carrier.as_ref().map_or_else(
+            || self.node.get_global_transform(),
+            |carrier| carrier.offset_of(&self.node),
+        )
+    }
+
+    fn send(&mut self, mut fixture: Fixture, sim: &mut Sim, movers: &MoverLinks) {
+        self.carrier = riders::can_ride(&fixture)
+            .then(|| movers.carrier(&self.node))
+            .flatten();
+        let transform = self.transform();
+        self.seen = Some(transform);
+        self.displacement = self
+            .displacement
+            .filter(|shown| self.carrier.is_none() && shown.written == transform.origin);
+        if let (Fixture::Pickup(pickup), Some(shown)) = (&mut fixture, self.displacement) {
+            pickup.position = shown.home;
+        }
+        let Some(key) = &self.key else { return };
+        let mount = self
+            .carrier
+            .as_ref()
+            .map(|carrier| carrier.mount(split(transform).0));
+        let problem = riders::send(sim, key, fixture, mount).err();
+        if let Some(new) = problem.as_ref().filter(|_| problem != self.problem) {
+            report::error(&self.node, new);
+        }
+        self.problem = problem;
+    }
 }
 
 #[derive(Default)]
@@ -50,6 +90,8 @@ impl FixtureLinks {
             seen: None,
             is_lit: None,
             problem: None,
+            carrier: None,
+            displacement: None,
         });
     }
 
@@ -81,7 +123,12 @@ impl FixtureLinks {
     }
 
     /// Gives new nodes their keys. Says whether one of them is a route or a schedule, which guards may be waiting for.
-    pub fn take_in(&mut self, sim: &mut Sim, level_root: Option<&Gd<Node>>) -> bool {
+    pub fn take_in(
+        &mut self,
+        sim: &mut Sim,
+        level_root: Option<&Gd<Node>>,
+        movers: &MoverLinks,
+    ) -> bool {
         let mut has_list = false;
         for link in self.links.iter_mut().filter(|link| link.key.is_none()) {
             link.key = Some(self.keys.claim(&link.node, level_root, None));
@@ -93,46 +140,35 @@ impl FixtureLinks {
         if has_list {
             self.touch(None);
         }
-        self.update(sim, false);
+        self.update(sim, false, movers);
         has_list
     }
 
-    pub fn poll(&mut self, sim: &mut Sim, everything: bool) {
+    pub fn poll(&mut self, sim: &mut Sim, everything: bool, movers: &MoverLinks) {
         self.turn = (self.turn + 1) % self.links.len().max(1);
         if everything {
             self.touch(None);
         } else if let Some(link) = self.links.get_mut(self.turn) {
             link.seen = None;
         }
-        self.update(sim, true);
+        self.update(sim, true, movers);
     }
 
-    fn update(&mut self, sim: &mut Sim, looks_for_moves: bool) {
+    fn update(&mut self, sim: &mut Sim, looks_for_moves: bool, movers: &MoverLinks) {
         for place in 0..self.links.len() {
-            let link = &mut self.links[place];
-            if link.seen.is_some() && !looks_for_moves {
-                continue;
-            }
-            let now = link.node.get_global_transform();
-            let had_same = link
-                .seen
-                .replace(now)
-                .is_some_and(|seen| same_bits(seen, now));
             let link = &self.links[place];
-            let Some(key) = link.key.as_ref().filter(|_| !had_same) else {
+            let is_same = |seen| !looks_for_moves || same_bits(seen, link.transform());
+            if link.key.is_none() || link.seen.is_some_and(is_same) {
                 continue;
-            };
-            let fixture = (link.build)(&link.node, &|other| self.key(other));
-            if sim.fixture(key) != Some(&fixture) {
-                let problem = sim
-                    .apply(Command::SetFixture(key.clone(), Some(fixture)))
-                    .err();
-                let link = &mut self.links[place];
-                if let Some(new) = problem.as_ref().filter(|_| problem != link.problem) {
-                    report::error(&link.node, new);
-                }
-                link.problem = problem;
             }
+            let fixture = (link.build)(&link.node, &|other| self.key(other));
+            self.links[place].send(fixture, sim, movers);
+        }
+    }
+
+    fn note_displacement(&mut self, node: &Gd<Node3D>, displacement: Displacement) {
+        if let Some(link) = self.links.iter_mut().find(|link| link.node == *node) {
+            link.displacement = Some(displacement);
         }
     }
 }
@@ -149,10 +185,15 @@ impl Stage {
     pub fn show_fixtures(&self, delay: Option<f32>) {
         let (mut switched, mut canvases) = (Vec::new(), Vec::new());
         let (mut panels, mut pickups) = (Vec::new(), Vec::new());
+        let mut displaced = Vec::new();
         {
             let (sim, mut fixtures) = (self.sim.borrow(), self.fixtures.borrow_mut());
             for FixtureLink {
-                node, key, is_lit, ..
+                node,
+                key,
+                is_lit,
+                displacement,
+                ..
             } in &mut fixtures.links
             {
                 let Some(key) = key else { continue };
@@ -174,13 +215,18 @@ impl Stage {
                             .try_cast::<FlankBreakable>()
                             .ok()
                             .zip(sim.panel(key));
-                        let stale =
-                            both.filter(|(node, (panel, ruin))| !node.bind().shows(panel, ruin));
+                        let stale = both.filter(|(node, (panel, ruin))| {
+                            node.bind().place_solid(panel.pose);
+                            !node.bind().shows(panel, ruin)
+                        });
                         panels.extend(
                             stale.map(|(node, (panel, ruin))| (node, panel.clone(), ruin.clone())),
                         );
                     }
                     (Some(Fixture::Pickup(_)), _) => {
+                        let delay = delay.unwrap_or(self.view_delay());
+                        let next = Displacement::next(*displacement, node, &sim, key, delay);
+                        displaced.extend(next.map(|next| (node.clone(), next)));
                         let is_there = sim.pickup(key).is_some();
                         pickups.extend(
                             (is_lit.replace(is_there).unwrap_or(true) != is_there)
@@ -208,6 +254,16 @@ impl Stage {
             .filter(|(node, _)| node.is_instance_valid())
         {
             node.set_visible(is_there);
+        }
+        for (mut node, mut displacement) in displaced
+            .into_iter()
+            .filter(|(node, _)| node.is_instance_valid() && node.is_inside_tree())
+        {
+            node.set_global_position(displacement.target.engine());
+            displacement.written = node.get_global_position();
+            self.fixtures
+                .borrow_mut()
+                .note_displacement(&node, displacement);
         }
         canvases
             .iter()

@@ -18,6 +18,7 @@ mod preparation;
 mod props;
 mod proxy;
 mod replays;
+mod riders;
 mod screening;
 mod script_errors;
 mod seat;
@@ -191,10 +192,11 @@ impl Stage {
         self.anchors
             .borrow_mut()
             .take_in(&mut self.sim.borrow_mut(), root.as_ref());
-        let has_new_routes = self
-            .fixtures
-            .borrow_mut()
-            .take_in(&mut self.sim.borrow_mut(), root.as_ref());
+        let has_new_routes = self.fixtures.borrow_mut().take_in(
+            &mut self.sim.borrow_mut(),
+            root.as_ref(),
+            &self.movers.borrow(),
+        );
         for link in self.actors.borrow().iter() {
             link.take_in(self, root.as_ref(), everything || has_new_routes);
         }

@@ -95,9 +95,11 @@ impl Stage {
         self.anchors
             .borrow_mut()
             .take_in(&mut self.sim.borrow_mut(), None);
-        self.fixtures
-            .borrow_mut()
-            .poll(&mut self.sim.borrow_mut(), every_body);
+        self.fixtures.borrow_mut().poll(
+            &mut self.sim.borrow_mut(),
+            every_body,
+            &self.movers.borrow(),
+        );
         self.actors
             .borrow()
             .iter()

@@ -17,7 +17,7 @@ impl FlankWorld {
         ask(&this, |sim| sim.light_at(feet.sim(), height))
     }
 
-    /// Releases a ball of smoke, which blocks sight and light.
+    /// Releases smoke, which blocks sight and light. It fills the space that it can reach within the radius.
     #[func(gd_self)]
     fn make_smoke(this: Gd<Self>, position: Vector3, radius: f32, seconds: f32) {
         direct(&this, Directive::MakeSmoke(position.sim(), radius, seconds));
@@ -35,6 +35,27 @@ impl FlankWorld {
                 .map(|cloud| Vector4::from_array(cloud.position.extend(cloud.radius).to_array()))
                 .collect()
         })
+    }
+
+    /// Points in the space that a cloud fills, for emitting particles. They keep away from walls where there is room.
+    /// `index` is the cloud's place in [method get_clouds]. The points change when it spreads, at most four times a second.
+    #[func(gd_self)]
+    fn get_cloud_points(
+        this: Gd<Self>,
+        index: i64,
+        #[opt(default = false)] of_gas: bool,
+    ) -> PackedVector3Array {
+        let points = ask(&this, |sim| {
+            let mut clouds = sim
+                .clouds()
+                .iter()
+                .filter(|cloud| cloud.knockout_seconds.is_some() == of_gas);
+            Some(clouds.nth(usize::try_from(index).ok()?)?.inner_points())
+        });
+        let points = points
+            .ok_or("get_cloud_points needs the index of one of get_clouds()")
+            .or_report(&this);
+        points.iter().flatten().map(ToEngine::engine).collect()
     }
 
     /// Alerts every watcher of a team about a place.
@@ -98,7 +119,7 @@ pub fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Sim) -> R) 
 }
 
 fn direct(world: &Gd<FlankWorld>, directive: Directive) {
-    if let Some(stage) = FlankWorld::running(world).inspect(|stage| stage.flush()) {
+    if let Some(stage) = FlankWorld::running(world).inspect(|stage| stage.flush_level()) {
         stage.apply(world, Command::Stealth(directive));
         stage.deliver();
     }

@@ -273,6 +273,15 @@ impl Actor {
         self.state.motor.teleport(to);
     }
 
+    /// Has its motor slide it along the ground in the next tick. Says whether it has one.
+    pub(crate) fn haul(&mut self, velocity: Vec2) -> bool {
+        let has_motor = self.definition.motor.is_some();
+        if has_motor {
+            self.state.driven = Some(velocity);
+        }
+        has_motor
+    }
+
     /// Turns an attacker into the pose of his takedown, and returns the velocity that takes him there.
     #[inline]
     pub(super) fn step_into_pose(&mut self, dt: f32) -> Option<Vec2> {

@@ -8,6 +8,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Actor, ActorId};
+use crate::sim::Support;
 use crate::{Event, attribute::HEALTH};
 
 /// Where a gadget is put.
@@ -17,16 +18,27 @@ pub(crate) struct Spot {
     pub pose: Pose,
     /// The body that it is on.
     pub host: Option<Key>,
+    /// Only older saves have one. The next tick makes a `support` of it.
     pub mount: Option<Mount>,
+    /// What ties it to `host`.
+    #[serde(default)]
+    pub support: Option<Support>,
     /// The height of the feet of whoever fixed it. A breach reaches down to there.
     pub sill: Option<f32>,
 }
 
 impl Spot {
+    /// Puts it on another body.
+    pub fn rest_on(&mut self, support: Option<Support>) {
+        self.host = support.as_ref().map(|support| support.body.clone());
+        self.support = support;
+    }
+
     pub fn check_stored(&self) -> Result<(), Invalid> {
         self.mount
             .iter()
             .try_for_each(|mount| mount.offset.validate())?;
+        self.support.iter().try_for_each(Support::check_stored)?;
         self.pose.validate()
     }
 }
@@ -54,6 +66,9 @@ pub(crate) struct Chore {
     pub labour: Labour,
     /// Where the actor stood at its start.
     pub feet: Vec3,
+    /// Ties `feet` to the floor, which may move.
+    #[serde(default)]
+    pub support: Option<Support>,
     /// Its first and last tick.
     pub ticks: [u64; 2],
 }
@@ -110,6 +125,8 @@ impl Gear {
         {
             spot.check_stored()?;
         }
+        let support = self.chore.as_ref().and_then(|chore| chore.support.as_ref());
+        support.into_iter().try_for_each(Support::check_stored)?;
         self.walker.check_stored()
     }
 }

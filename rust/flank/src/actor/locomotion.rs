@@ -338,6 +338,11 @@ impl Actor {
             &around,
             turn.contacts,
         );
+        // A body that is hauled keeps no speed, so that it stops with the rope.
+        if drive.at_once && self.is_down() {
+            let slide = self.state.motor.velocity().with_y(0.0);
+            self.state.motor.add_impulse(-slide);
+        }
         self.turn_look(Vec2::X * motion.turned);
         self.state.turned = motion.turned;
         self.state.yaw = if self.able().is_ok() {
@@ -379,7 +384,7 @@ impl Actor {
     #[inline]
     fn step_footsteps(&mut self, floor: Floor, turn: &mut Turn) {
         let speed = self.ground_speed();
-        if floor.is_none() || speed < 0.1 || !self.is_alive() {
+        if floor.is_none() || speed < 0.1 || self.is_down() {
             return;
         }
         self.state.stride += speed * turn.settings.tick_rate.dt();

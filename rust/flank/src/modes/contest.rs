@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Picks, PlayerId, RewardKind, Ruleset, Skill};
 use crate::net::PeerId;
+use crate::sim::Support;
 
 /// Where a match is in its flow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -145,9 +146,18 @@ pub struct Goal {
     pub until: Option<u64>,
     /// Who has had their share of a crate.
     pub(crate) served: Vec<PlayerId>,
+    /// The floor that a tag, a crate or a planted bomb rides.
+    #[serde(default)]
+    pub(crate) support: Option<Support>,
 }
 
 impl Goal {
+    /// Whether it is a thing that lies on the floor, and not a place.
+    pub(crate) fn is_loose(&self) -> bool {
+        matches!(self.kind, GoalKind::Tag | GoalKind::Supply)
+            || (self.kind == GoalKind::Bomb && self.owner.is_some())
+    }
+
     /// Whether someone who stands at a place is in it.
     pub fn contains(&self, feet: Vec3) -> bool {
         feet.xz().distance_squared(self.position.xz()) <= self.radius * self.radius
@@ -286,6 +296,7 @@ impl Contest {
         }
         self.goals.iter().try_for_each(|goal| {
             limits::range("radius", goal.radius, 0.0..=1000.0)?;
+            goal.support.iter().try_for_each(Support::check_stored)?;
             check_point("position", goal.position)
         })
     }

@@ -28,6 +28,14 @@ impl Standings {
         }
         let is_due =
             std::mem::take(&mut self.has_news) || clock.is_turn(0, clock.interval(PER_SECOND));
+        // Clients work out for themselves where a floor takes a goal.
+        if let Some((told, game)) = self.game.as_mut().zip(sim.contest()) {
+            for (told, goal) in told.goals.iter_mut().zip(&game.goals) {
+                if told.support.is_some() && told.support == goal.support {
+                    told.position = goal.position;
+                }
+            }
+        }
         if has_new_rules || (is_due && self.game.as_ref() != sim.contest()) {
             self.game = sim.contest().cloned();
             post(CONTEST, &envelope::encode(&self.game));

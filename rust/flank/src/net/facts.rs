@@ -19,6 +19,8 @@ pub(super) const DEVICE: u8 = 5;
 pub(super) const RUIN: u8 = 6;
 /// A weapon on the floor, by its id.
 pub(super) const DROPPED: u8 = 7;
+/// A pickup that its floor has carried or dropped, by the digest of its key.
+pub(super) const PICKUP: u8 = 8;
 pub(super) const RULES: FactKey = (1, 0);
 pub(super) const MOVERS: FactKey = (1, 1);
 pub(super) const PROPS: FactKey = (1, 2);

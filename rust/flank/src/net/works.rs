@@ -6,10 +6,10 @@ use flank_core::envelope::{self, FileError};
 use flank_net::FactKey;
 use flank_tactics::Mission;
 
-use super::facts::{DEVICE, DROPPED, MISSION, RUIN, WORKS};
+use super::facts::{DEVICE, DROPPED, MISSION, PICKUP, RUIN, WORKS};
 use crate::Sim;
 use crate::gear::{Device, DroppedWeapon};
-use crate::sim::Shared;
+use crate::sim::{LoosePickup, Shared};
 
 /// The most bytes of panels that are sent in a second. Those that do not fit wait, longest waiting first.
 const RUIN_BYTES_PER_SECOND: f32 = 8000.0;
@@ -21,6 +21,7 @@ const HEADER: usize = 12;
 pub(super) struct Ledger {
     devices: Vec<Device>,
     dropped: Vec<DroppedWeapon>,
+    pickups: Vec<LoosePickup>,
     /// The one that was sent last is last.
     ruins: Vec<(Key, Ruin)>,
     shared: Shared,
@@ -29,24 +30,33 @@ pub(super) struct Ledger {
     debt: f32,
 }
 
-/// Keeps one fact for each item of a list.
-fn post_changes<T: Clone + PartialEq + serde::Serialize>(
+/// Keeps one fact for each item of a list. `ride` brings a told item up to date in what clients work out themselves.
+fn post_changes<'a, T: Clone + PartialEq + serde::Serialize + 'a>(
     told: &mut Vec<T>,
-    items: &[T],
+    items: impl Iterator<Item = &'a T> + Clone,
     key: impl Fn(&T) -> FactKey,
+    ride: impl Fn(&mut T, &T),
     post: &mut impl FnMut(FactKey, Option<&[u8]>),
 ) {
-    if told != items {
+    // Items keep their order, so each is mostly found at once.
+    for (at, item) in items.clone().enumerate() {
+        let mut places = (at..told.len()).chain(0..at.min(told.len()));
+        if let Some(place) = places.find(|place| key(&told[*place]) == key(item)) {
+            ride(&mut told[place], item);
+        }
+    }
+    if !items.clone().eq(told.iter()) {
         for gone in told
             .iter()
-            .filter(|old| items.iter().all(|item| key(item) != key(old)))
+            .filter(|old| items.clone().all(|item| key(item) != key(old)))
         {
             post(key(gone), None);
         }
-        for item in items.iter().filter(|item| !told.contains(item)) {
+        for item in items.clone().filter(|item| !told.contains(item)) {
             post(key(item), Some(&envelope::encode(item)));
         }
-        items.clone_into(told);
+        told.clear();
+        told.extend(items.cloned());
     }
 }
 
@@ -55,14 +65,31 @@ impl Ledger {
         let works = sim.works();
         post_changes(
             &mut self.devices,
-            &works.devices,
+            works.devices.iter(),
             |device| (DEVICE, device.id),
+            Device::ride_as,
             &mut post,
         );
         post_changes(
             &mut self.dropped,
-            &works.dropped,
+            works.dropped.iter(),
             |weapon| (DROPPED, weapon.id),
+            |told, weapon| {
+                if told.support.is_some() && told.support == weapon.support {
+                    told.position = weapon.position;
+                }
+            },
+            &mut post,
+        );
+        post_changes(
+            &mut self.pickups,
+            sim.riding().pickups.iter().filter(|row| row.has_moved),
+            |pickup| (PICKUP, pickup.key.digest()),
+            |told, pickup| {
+                if told.support == pickup.support {
+                    told.floor = pickup.floor;
+                }
+            },
             &mut post,
         );
         if self.shared != works.shared {
@@ -112,8 +139,13 @@ pub(super) fn read(sim: &mut Sim, key: FactKey, bytes: &[u8]) -> Result<(), File
         }
         (DROPPED, id) => {
             let weapon: DroppedWeapon = envelope::decode("dropped weapon", bytes)?;
-            flank_world::check_point("position", weapon.position)?;
+            weapon.check_stored()?;
             sim.mimic_dropped(id, Some(DroppedWeapon { id, ..weapon }));
+        }
+        (PICKUP, digest) => {
+            let pickup: LoosePickup = envelope::decode("pickup", bytes)?;
+            pickup.check_stored()?;
+            sim.mimic_pickup(digest, Some(pickup));
         }
         WORKS => {
             let shared: Shared = envelope::decode("works", bytes)?;

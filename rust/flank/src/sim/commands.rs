@@ -101,7 +101,7 @@ impl Sim {
             }
             Command::PlaceBody(key, pose) => {
                 pose.validate()?;
-                self.level.place(
+                self.place_body(
                     self.level.id(&key).ok_or_else(|| unknown("body", key))?,
                     pose,
                 );
@@ -114,7 +114,7 @@ impl Sim {
                     check_room("the number of movers", &key, movers.ids().len())?;
                     movers.insert(key, MoverState::new(definition));
                 }
-                self.place_movers();
+                self.shift_movers();
             }
             Command::SetMover(key, None) => drop(
                 self.movers
@@ -153,6 +153,7 @@ impl Sim {
                 }
                 self.set_fixture(key, fixture);
             }
+            Command::MountFixture(key, mount) => self.mount_fixture(key, mount)?,
             Command::Tactics(directive) => self.direct_party(directive)?,
             Command::Stealth(directive) => self.direct(directive)?,
             Command::Gear(directive) => self.direct_gear(directive)?,

@@ -21,6 +21,7 @@ pub(crate) struct Frame {
     throngs: Keyed<ThrongId, Throng>,
     party: Party,
     works: super::Works,
+    riding: super::riding::Riding,
 }
 
 impl Sim {
@@ -35,6 +36,7 @@ impl Sim {
             throngs: self.stealth.throngs.clone(),
             party: self.party.clone(),
             works: self.works.clone(),
+            riding: self.riding.clone(),
         }
     }
 
@@ -49,6 +51,7 @@ impl Sim {
         );
         (stealth.fixtures, stealth.affairs, stealth.throngs) =
             (frame.fixtures, frame.affairs, frame.throngs);
+        self.riding = frame.riding;
         self.take_works(frame.works);
         self.scratch = Default::default();
         self.events.clear();

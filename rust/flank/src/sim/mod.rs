@@ -12,6 +12,7 @@ mod modes;
 mod movers;
 mod paths;
 mod props;
+mod riding;
 mod shots;
 mod sights;
 mod stealth;
@@ -29,6 +30,7 @@ pub(crate) use modes::Referee;
 pub use movers::MoverState;
 pub(crate) use movers::Movers;
 pub use props::{Prop, PropDefinition};
+pub(crate) use riding::{LoosePickup, Support};
 pub(crate) use storage::LEVEL;
 pub use storage::SaveLabel;
 pub(crate) use systems::SavedSystems;
@@ -57,6 +59,7 @@ pub struct Sim {
     stealth: stealth::Stealth,
     party: flank_tactics::Party,
     works: Works,
+    riding: riding::Riding,
     mission: Option<Box<flank_tactics::Mission>>,
     referee: Option<Box<Referee>>,
     /// What has come from outside, while a replay is recorded.
@@ -132,6 +135,7 @@ impl Sim {
             stealth: stealth::Stealth::default(),
             party: Default::default(),
             works: Works::default(),
+            riding: riding::Riding::default(),
             mission: None,
             referee: None,
             journal: None,

@@ -88,7 +88,7 @@ impl Movers {
         self.0.id(self.0.get(id)?.definition.parent.as_ref()?)
     }
 
-    fn update_poses(&mut self) {
+    pub(super) fn update_poses(&mut self) {
         for place in 0..self.0.ids().len() {
             let chain =
                 std::iter::successors(Some(self.0.ids()[place]), |id| self.parent(*id)).take(DEPTH);
@@ -128,11 +128,12 @@ impl Sim {
         }
     }
 
-    /// Brings the bodies that movers carry to where the movers are.
+    /// Brings the bodies and fixtures that movers carry to where the movers are.
     pub(super) fn place_movers(&mut self) {
         self.movers.update_poses();
         self.level
             .place_mounted(|key| self.movers.find(key).map(MoverState::pose));
+        self.place_mounted_fixtures();
     }
 
     pub(super) fn step_movers(&mut self) {
@@ -158,7 +159,8 @@ impl Sim {
             .map(|(_, body)| body)
             .filter(|body| body.definition().layers & ground.mask != 0)
         {
-            let mut actors = self.actors.iter();
+            // A client has the others where they were some ticks ago, which can be inside a lift's deck.
+            let mut actors = self.actors.iter().filter(|(.., actor)| !actor.is_replica());
             if let Some(mount) = &body.definition().mount
                 && actors.any(|(.., actor)| {
                     actor.is_squeezed(&body.bounds(), rate, ground, &mut self.scratch.contacts)

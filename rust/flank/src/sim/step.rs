@@ -97,7 +97,7 @@ impl Sim {
                     self.resolve_shots(decides);
                     self.run_systems(Stage::AfterShots, decides);
                     if only.is_none() {
-                        self.step_movers();
+                        self.step_moving_level();
                     }
                     self.move_actors(only);
                     self.run_systems(Stage::AfterMovement, decides);

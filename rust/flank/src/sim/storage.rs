@@ -96,7 +96,7 @@ impl Sim {
             &self.stealth.affairs,
             Rows(&self.stealth.throngs),
             &self.party,
-            &self.works,
+            (&self.works, self.riding.hashed()),
             &self.mission,
             &self.referee,
             self.paths.budget,
@@ -134,6 +134,7 @@ impl Sim {
             .section("history", &self.history)
             .section("searches", &self.paths.budget)
             .section("systems", &self.save_systems())
+            .section("riding", &self.riding)
             .seal(SAVE)
     }
 
@@ -167,6 +168,8 @@ impl Sim {
         party.check_stored()?;
         let works: super::Works = file.section("works")?;
         works.check_stored()?;
+        let riding: Option<super::riding::Riding> = file.optional_section("riding")?;
+        riding.iter().try_for_each(|riding| riding.check_stored())?;
         let mission: Option<Box<flank_tactics::Mission>> = file.section("mission")?;
         mission
             .iter()
@@ -193,6 +196,7 @@ impl Sim {
         let mut panels = self.panel_keys();
         self.stealth.fixtures.replace(fixtures);
         panels.extend(self.panel_keys());
+        self.take_riding(riding);
         self.take_works(works);
         panels.iter().for_each(|key| self.match_panel(key));
         (self.mission, self.referee) = (mission, referee);
@@ -225,6 +229,7 @@ impl Sim {
     pub(crate) fn take_level(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         let other = Self::from_level(bytes)?;
         (self.level, self.rigs, self.works) = (other.level, other.rigs, other.works);
+        self.riding = other.riding;
         (self.stealth.fixtures, self.paths) = (other.stealth.fixtures, other.paths);
         Ok(())
     }
@@ -252,8 +257,9 @@ impl Sim {
                     .collect::<Vec<_>>(),
             )
             .section("rigs", &self.rigs)
-            .section("fixtures", &self.fixtures().collect::<Vec<_>>())
+            .section("fixtures", &self.fixtures_as_set())
             .section("playlist", &playlist)
+            .section("mounts", &self.riding.mounts)
             .seal(LEVEL)
     }
 
@@ -290,6 +296,11 @@ impl Sim {
         sim.rigs = file.section("rigs")?;
         for (key, fixture) in read_rows(&file, "fixtures", Fixture::validate)? {
             sim.set_fixture(key, Some(fixture));
+        }
+        let mounts: Option<Vec<super::riding::MountedFixture>> = file.optional_section("mounts")?;
+        for row in mounts.unwrap_or_default() {
+            sim.mount_fixture(row.key, Some(row.mount))
+                .map_err(|error| FileError::Damaged(format!("a mount: {error}")))?;
         }
         sim.settle_level();
         Ok(sim)

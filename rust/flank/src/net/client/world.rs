@@ -60,6 +60,7 @@ impl Client {
                 ((facts::ACTOR, number), None) => removed.push(number as u32),
                 ((facts::DEVICE, id), None) => sim.mimic_device(id, None),
                 ((facts::DROPPED, id), None) => sim.mimic_dropped(id, None),
+                ((facts::PICKUP, digest), None) => sim.mimic_pickup(digest, None),
                 ((facts::VALUE, digest), None) => self.notices.extend(
                     self.world
                         .values
@@ -69,6 +70,7 @@ impl Client {
                 _ => {}
             }
         }
+        sim.follow_supports();
         if is_first {
             let strangers: Vec<_> = sim
                 .actors()

@@ -247,6 +247,9 @@ impl Sim {
         {
             return self.kick_down(crew, place, entry.normal).map(|()| false);
         }
+        if matches!(drill, Drill::Flash | Drill::Avert) && entry.is_door {
+            self.keep_open(&entry.key);
+        }
         let next = match drill {
             Drill::Open | Drill::Await if self.is_passable(&entry) => Some(inside),
             Drill::Open => self.open(crew, &entry)?.then_some(Drill::Await),
@@ -318,6 +321,15 @@ impl Sim {
             };
         }
         Ok(false)
+    }
+
+    /// Keeps a door that a walker has opened from shutting on a throw.
+    fn keep_open(&mut self, key: &crate::Key) {
+        let movers = &mut self.movers.0;
+        let door = movers.id(key).and_then(|id| movers.get_mut(id));
+        if let Some(door) = door.filter(|door| door.now.is_outward()) {
+            door.now.hold_open(&door.definition);
+        }
     }
 
     /// Brings a member before the way in, and says whether they are there.

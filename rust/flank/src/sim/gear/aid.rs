@@ -129,9 +129,12 @@ impl Sim {
                 .filter(|(_, other)| other.custody() == Custody::Surrendered && !other.is_down())
                 .map(|found| found.0),
         };
+        let support = chore.support.as_ref();
+        let carried = support.and_then(|support| self.carried(support));
+        let feet = carried.map_or(chore.feet, |pose| pose.position);
         let is_at_it = actor.can_act()
             && actor.weapon_phase() != WeaponPhase::Firing
-            && actor.position().distance(chore.feet) <= STRAY;
+            && actor.position().distance(feet) <= STRAY;
         let Some(other) = other.filter(|_| is_at_it) else {
             return self.break_off(id);
         };

@@ -18,6 +18,8 @@ pub(super) struct Reach {
     /// Seen from above.
     pub half_angle_degrees: f32,
     pub passes_walls: bool,
+    /// With this it needs a straight line, and does not go round a kerb.
+    pub is_sight: bool,
     /// With this, only its enemies are reached.
     pub spared_team: Option<i32>,
 }
@@ -30,6 +32,7 @@ impl Reach {
             ahead: Vec3::NEG_Z,
             half_angle_degrees: 180.0,
             passes_walls: false,
+            is_sight: false,
             spared_team: None,
         }
     }
@@ -59,10 +62,14 @@ impl Sim {
     }
 
     fn is_open(&self, reach: &Reach, point: Vec3) -> bool {
-        reach.passes_walls
-            || self
-                .level
-                .is_line_clear(reach.middle, point, self.settings.bullet_mask)
+        let mask = self.settings.bullet_mask;
+        match reach {
+            Reach {
+                passes_walls: true, ..
+            } => true,
+            Reach { is_sight: true, .. } => self.level.is_line_clear(reach.middle, point, mask),
+            _ => self.is_exposed(reach.middle, point, mask),
+        }
     }
 
     pub(super) fn reaches_point(&self, reach: &Reach, point: Vec3) -> bool {
@@ -93,15 +100,23 @@ impl Sim {
     pub(super) fn reaches_body(&self, reach: &Reach, key: &Key) -> Option<Vec3> {
         let bounds = self.level.body(self.level.id(key)?)?.bounds();
         let nearest = reach.middle.clamp(bounds.min, bounds.max);
+        let aim = nearest.lerp(bounds.min.midpoint(bounds.max), 0.1);
+        let mask = self.settings.bullet_mask;
+        let is_hit_from = |start: Vec3| {
+            self.cast_ray(start, aim, mask)
+                .is_none_or(|hit| hit.body == *key)
+        };
+        // The foot of a body can be behind a kerb while the rest of it is not.
+        let is_hit_over = |start: Vec3| {
+            let level = aim.with_y(start.y.clamp(bounds.min.y, bounds.max.y));
+            self.cast_ray(start, level, mask)
+                .is_some_and(|hit| hit.body == *key)
+        };
         let is_open = || {
             reach.passes_walls
-                || self
-                    .cast_ray(
-                        reach.middle,
-                        nearest.lerp(bounds.min.midpoint(bounds.max), 0.1),
-                        self.settings.bullet_mask,
-                    )
-                    .is_none_or(|hit| hit.body == *key)
+                || is_hit_from(reach.middle)
+                || (self.detours(reach.middle, aim, mask).into_iter().flatten())
+                    .any(|start| is_hit_from(start) || is_hit_over(start))
         };
         (reach.covers(nearest) && is_open()).then_some(nearest)
     }

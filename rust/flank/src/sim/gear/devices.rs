@@ -4,7 +4,7 @@ use flank_combat::{
     Activation, Contact, Delivery, Flight, Gadget, GadgetEffectKind, OccurrenceKind,
 };
 use flank_core::{Checked, Invalid, Key, TickRate};
-use flank_world::{BodyDefinition, EXTENT, Mount, Pose, Shape, check_point};
+use flank_world::{BodyDefinition, BodyId, EXTENT, Pose, Shape, check_point};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ use crate::{Actor, ActorId};
 
 /// Of the key of a barrier's body.
 pub(super) const PREFIX: &str = "#barrier.";
-const BARRIER_THICKNESS: f32 = 0.08;
+pub(super) const BARRIER_THICKNESS: f32 = 0.08;
 /// How long a flight can last.
 const FLIGHT_SECONDS: f32 = 20.0;
 /// How often in a second one that lasts has its effects.
@@ -33,12 +33,15 @@ pub struct Device {
     pub(super) spot: Spot,
     /// When its window ends, once that is known.
     pub(super) due: Option<u64>,
-    until: u64,
+    pub(super) until: u64,
     pub(super) health: f32,
     pub(super) disabled_until: u64,
     pub(super) is_working: bool,
     #[serde(skip)]
     pub(super) foresight: Foresight,
+    /// The body that it is in this level, if it is a barrier.
+    #[serde(skip)]
+    pub(super) barrier: Option<BodyId>,
 }
 
 impl Device {
@@ -84,6 +87,19 @@ impl Device {
     /// The key of its body, if it is a barrier.
     pub(super) fn key(&self) -> Key {
         format!("{PREFIX}{:x}", self.id).into()
+    }
+
+    /// From a barrier's foot to the middle of its body.
+    pub(super) fn barrier_offset(&self) -> Pose {
+        let wall = self.gadget.effect(GadgetEffectKind::Barrier);
+        Pose::at(Vec3::Y * wall.map_or(0.0, |wall| wall.height * 0.5))
+    }
+
+    /// Takes over what riding has changed in a later state of the same gadget. Clients work that out themselves.
+    pub(crate) fn ride_as(&mut self, later: &Self) {
+        if self.spot.support.is_some() && self.spot.support == later.spot.support {
+            (self.spot.pose, self.spot.sill) = (later.spot.pose, later.spot.sill);
+        }
     }
 
     pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
@@ -146,12 +162,11 @@ impl Sim {
                 let figure = actor.figure_before(ticks_before);
                 Pose::at(figure.feet + Vec3::Y * (figure.height * 0.6)).turned(figure.yaw)
             }
-            _ => device
-                .spot
-                .mount
-                .as_ref()
-                .and_then(|mount| self.movers.carry(mount))
-                .unwrap_or(device.spot.pose),
+            _ => self.pose_before(
+                self.spot_pose(&device.spot),
+                device.spot.host.as_ref(),
+                ticks_before,
+            ),
         }
     }
 
@@ -165,28 +180,12 @@ impl Sim {
     }
 
     pub(super) fn spot_at(&self, contact: Contact, ahead: Vec3) -> Spot {
-        let pose = lying(contact.point, contact.normal, ahead);
-        let mount = self
-            .level
-            .body(contact.body)
-            .and_then(|body| body.definition().mount.as_ref())
-            .and_then(|mount| {
-                let base = self.movers.find(&mount.mover)?.pose();
-                let offset = Pose {
-                    position: base.to_local(pose.position),
-                    rotation: (base.rotation.conjugate() * pose.rotation).normalize(),
-                };
-                Some(Mount {
-                    mover: mount.mover.clone(),
-                    offset,
-                })
-            });
-        Spot {
-            pose,
-            host: self.level.key(contact.body).cloned(),
-            mount,
-            sill: None,
-        }
+        let mut spot = Spot {
+            pose: lying(contact.point, contact.normal, ahead),
+            ..Spot::default()
+        };
+        spot.rest_on(self.support_on(contact.body, spot.pose));
+        spot
     }
 
     /// Adds a gadget that flies, or else is in place. `lit` is the end of a fuse that burns already.
@@ -220,6 +219,7 @@ impl Sim {
             disabled_until: 0,
             is_working: false,
             foresight: Foresight::thrown_at(guessed),
+            barrier: None,
             gadget,
         };
         if flight.is_none() {
@@ -244,16 +244,18 @@ impl Sim {
             .filter(|_| device.is_working)
         {
             let shape = Shape::Box(Vec3::new(wall.width, wall.height, BARRIER_THICKNESS));
-            let mut body = BodyDefinition::new(
-                shape,
-                device
-                    .spot
-                    .pose
-                    .then(&Pose::at(Vec3::Y * (wall.height * 0.5))),
-            );
+            let offset = device.barrier_offset();
+            let mut body = BodyDefinition::new(shape, self.spot_pose(&device.spot).then(&offset));
             body.layers = u32::MAX;
+            let support = device.spot.support.as_ref();
+            body.mount = support.and_then(|support| self.mount_of(support));
+            if let Some(mount) = &mut body.mount {
+                mount.offset = mount.offset.then(&offset);
+                body.pose = self.movers.carry(mount).unwrap_or(body.pose);
+            }
             // Only a pose at the edge of the world is refused.
-            let _ = self.level.insert(device.key(), body.made_of(&wall.surface));
+            let id = self.level.insert(device.key(), body.made_of(&wall.surface));
+            self.works.devices[at].barrier = id.ok();
         }
     }
 
@@ -272,18 +274,23 @@ impl Sim {
 
     /// Flies a gadget through a tick, against the level. Says whether it met something.
     pub(super) fn fly(&self, device: &mut Device, tick: u64) -> bool {
-        let (rate, mask) = (self.settings.tick_rate, self.settings.bullet_mask);
-        let Some((flight, contact)) = device
-            .flight
-            .and_then(|flight| Some((flight, flight.contact(tick, rate, &self.level, mask)?)))
-        else {
+        let rate = self.settings.tick_rate;
+        let Some(flight) = device.flight else {
+            return false;
+        };
+        let [from, to] = flight.ends(tick, rate);
+        let Some(hit) = self.sweep_throw(from, to, tick) else {
             return false;
         };
         device.flight = flight
-            .rebound(contact, device.gadget.bounce, tick, rate)
+            .rebound(hit.contact, hit.velocity, device.gadget.bounce, tick, rate)
             .filter(|_| device.gadget.delivery == Delivery::Throw);
         if device.flight.is_none() {
-            device.spot = self.spot_at(contact, device.spot.pose.rotation * Vec3::NEG_Z);
+            device.spot = self.spot_at(hit.contact, device.spot.pose.rotation * Vec3::NEG_Z);
+            // A client and a preview fly through ticks in which the body was elsewhere.
+            if let Some(support) = device.spot.support.as_mut() {
+                support.body_pose = hit.body_pose;
+            }
             self.come_to_rest(device);
         }
         true
@@ -296,11 +303,10 @@ impl Sim {
             .gadgets()
             .get(index)
             .filter(|gadget| gadget.is_thrown())?;
-        let (rate, mut tick, flight) = (
-            self.settings.tick_rate,
-            self.tick,
-            self.throw_of(actor, gadget),
-        );
+        let (rate, mut tick) = (self.settings.tick_rate, self.tick);
+        let mut flight = self.throw_of(actor, gadget);
+        let drift = self.floor_velocity(actor);
+        flight.velocity += drift;
         let mut device = Device {
             id: 0,
             gadget: gadget.clone(),
@@ -314,6 +320,7 @@ impl Sim {
             disabled_until: 0,
             is_working: false,
             foresight: Foresight::default(),
+            barrier: None,
         };
         Some(std::array::from_fn(|point| {
             let ticks = point as f32 * rate.per_second() as f32 / 10.0;
@@ -321,9 +328,14 @@ impl Sim {
                 self.fly(&mut device, tick);
                 tick += 1;
             }
-            device.flight.map_or(device.spot.pose.position, |flight| {
-                flight.at(age_before(&flight, tick, ticks.ceil() - ticks, rate))
-            })
+            // On a moving floor, the arc is the one that the thrower will see.
+            match device.flight {
+                Some(flight) => {
+                    flight.at(age_before(&flight, tick, ticks.ceil() - ticks, rate))
+                        - drift * (ticks * rate.dt())
+                }
+                None => self.spot_pose(&device.spot).position,
+            }
         }))
     }
 
@@ -356,9 +368,7 @@ impl Sim {
             let victim = self.stick_to_actor(&mut device);
             self.fly_aloud(&mut device, self.tick);
             let is_pulse = self.clock().is_turn(0, self.clock().interval(PULSES));
-            if is_pulse {
-                self.check_footing(&mut device);
-            }
+            let has_new_floor = is_pulse && self.check_footing(&mut device);
             let is_lost = device.gadget.delivery == Delivery::Carried
                 && device.owner.as_ref().is_some_and(|key| {
                     self.find_actor(key)
@@ -388,7 +398,7 @@ impl Sim {
             if is_over || (fires && !stays) {
                 self.remove_device(at);
             } else {
-                if is_news {
+                if is_news || has_new_floor {
                     self.match_barrier(at);
                 }
                 at += 1;
@@ -416,48 +426,6 @@ impl Sim {
                     .at(self.heart(device))
                     .named(&device.gadget.name),
             );
-        }
-    }
-
-    /// Lets a gadget fall whose wall or floor is gone. A barrier falls apart.
-    fn check_footing(&self, device: &mut Device) {
-        let pose = self.device_pose(device, 0.0);
-        let is_held = device.is_flying()
-            || matches!(
-                device.gadget.delivery,
-                Delivery::Carried | Delivery::UnderDoor
-            );
-        let is_barrier = device.gadget.has(GadgetEffectKind::Barrier);
-        // A barrier is felt for on each side of its own body.
-        let sides: &[f32] = if is_barrier {
-            &[-BARRIER_THICKNESS, BARRIER_THICKNESS]
-        } else {
-            &[0.0]
-        };
-        let is_over_nothing = |side: &f32| {
-            let [above, below] =
-                [0.05, -0.15].map(|height| pose.to_world(Vec3::new(0.0, height, *side)));
-            self.level.is_line_clear(
-                above,
-                below,
-                self.settings.bullet_mask | self.settings.movement_mask,
-            )
-        };
-        if !is_held && sides.iter().all(is_over_nothing) {
-            if is_barrier {
-                device.until = self.tick;
-                return;
-            }
-            device.flight = Some(Flight {
-                from: pose.to_world(Vec3::Y * 0.05),
-                velocity: Vec3::ZERO,
-                since: self.tick.saturating_add(1),
-                gravity: flank_combat::GRAVITY,
-            });
-            device.spot = Spot {
-                pose,
-                ..Spot::default()
-            };
         }
     }
 

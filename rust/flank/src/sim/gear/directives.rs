@@ -6,9 +6,11 @@ use flank_core::limits::{self, SECONDS};
 use flank_world::check_point;
 
 use super::Sim;
-use crate::actor::gear::Spot;
 use crate::gear::Directive;
 use crate::{CommandError, Vec3, refusal};
+
+/// A gadget that is put this near to a surface is on it.
+const PLACING_DEPTH: f32 = 0.2;
 
 impl Sim {
     fn next_device(&mut self) -> u64 {
@@ -27,10 +29,7 @@ impl Sim {
     ) {
         let (id, spot) = (
             self.next_device(),
-            Spot {
-                pose: crate::Pose::at(at),
-                ..Spot::default()
-            },
+            self.spot_over(crate::Pose::at(at), PLACING_DEPTH),
         );
         self.add_device(id, gadget, owner, spot, None, None);
         self.works
@@ -55,23 +54,8 @@ impl Sim {
             }
             Directive::Place(gadget, team, pose) => {
                 pose.validate()?;
-                let [above, below] = [0.1, -0.2].map(|height| pose.to_world(Vec3::Y * height));
-                let host = self
-                    .cast_ray(above, below, self.settings.movement_mask)
-                    .map(|hit| hit.body);
-                let id = self.next_device();
-                self.add_device(
-                    id,
-                    gadget,
-                    (None, team),
-                    Spot {
-                        pose,
-                        host,
-                        ..Spot::default()
-                    },
-                    None,
-                    None,
-                );
+                let (id, spot) = (self.next_device(), self.spot_over(pose, PLACING_DEPTH));
+                self.add_device(id, gadget, (None, team), spot, None, None);
             }
             Directive::SetSetup(seconds) => {
                 limits::range("seconds", seconds, SECONDS)?;
@@ -102,6 +86,7 @@ impl Sim {
                 let count = self.works.shared.count;
                 self.take_works(Default::default());
                 self.works.shared.count = count;
+                self.return_pickups();
                 self.stealth.affairs.clouds.clear();
                 self.actors.for_each(|_, _, actor| {
                     if actor.cooking().is_some() {

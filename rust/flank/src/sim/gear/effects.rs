@@ -22,6 +22,7 @@ impl Sim {
             ahead: self.device_pose(device, 0.0).rotation * Vec3::NEG_Z,
             half_angle_degrees: device.gadget.half_angle_degrees,
             passes_walls: false,
+            is_sight: false,
             spared_team: None,
         }
     }
@@ -30,6 +31,7 @@ impl Sim {
     pub(super) fn is_tripped(&self, device: &Device) -> bool {
         let reach = Reach {
             spared_team: Some(device.team),
+            is_sight: true,
             ..self.reach_of(device, device.gadget.radius)
         };
         self.actors.iter().any(|(.., actor)| {
@@ -113,14 +115,14 @@ impl Sim {
                     effect.seconds * (1.0 - 0.5 * distance / radius.max(1e-3)),
                 )
             }),
-            Kind::Smoke if is_news => self.stealth.affairs.release(
-                middle + Vec3::Y * (radius * 0.3),
+            Kind::Smoke if is_news => self.release_cloud(
+                self.risen(middle, radius * 0.3),
                 radius,
                 until,
                 None,
                 by.clone(),
             ),
-            Kind::Gas if is_news => self.stealth.affairs.release(
+            Kind::Gas if is_news => self.release_cloud(
                 middle,
                 radius,
                 until,
@@ -177,7 +179,9 @@ impl Sim {
         let eye = actor.figure().eye();
         let faces = actor.look_direction().with_y(0.0).dot(from - eye) >= 0.0
             || from.with_y(0.0).distance(eye.with_y(0.0)) < 1.5;
-        let until = (self.scene().clarity(from, eye) > 0.0).then(|| {
+        let is_seen = |light: Vec3| self.scene().clarity(light, eye) > 0.0;
+        let detours = || self.detours(from, eye, self.settings.sight_mask);
+        let until = (is_seen(from) || detours().into_iter().flatten().any(is_seen)).then(|| {
             self.clock()
                 .after(seconds * if faces { 1.0 } else { AVERTED })
         })?;

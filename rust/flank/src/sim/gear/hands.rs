@@ -76,7 +76,10 @@ impl Sim {
             ..Spot::default()
         };
         let spot = match gadget.delivery {
-            Delivery::UnderDoor => loose(self.cable_tip(actor, reach).ok_or(refusal::NO_DOOR)?),
+            Delivery::UnderDoor => {
+                let tip = self.cable_tip(actor, reach).ok_or(refusal::NO_DOOR)?;
+                self.spot_over(loose(tip).pose, 2.0 * CLIMB)
+            }
             Delivery::Floor => {
                 let knee = feet + Vec3::Y * 0.5;
                 if self.contact(knee, ahead, STEP).is_some() {
@@ -105,9 +108,9 @@ impl Sim {
     fn check_spot(&self, gadget: &Gadget, spot: &Spot) -> Result<(), Refusal> {
         let panel = spot.host.as_ref().and_then(|key| self.panel(key));
         let door = spot
-            .mount
+            .support
             .as_ref()
-            .and_then(|mount| self.movers.find(&mount.mover))
+            .and_then(|support| self.movers.find(&self.mount_of(support)?.mover))
             .filter(|mover| mover.definition.mode == MoverMode::Door);
         let is_barrier = spot
             .host
@@ -227,20 +230,21 @@ impl Sim {
     }
 
     pub(super) fn begin_chore(&mut self, id: ActorId, labour: Labour, seconds: f32) -> Option<()> {
-        let (ticks, actor) = (
-            [self.tick, self.clock().after(seconds)],
-            self.actors.get_mut(id)?,
-        );
-        actor.gear_mut().chore = Some(Chore {
+        let ticks = [self.tick, self.clock().after(seconds)];
+        let feet = self.actors.get(id)?.position();
+        let support = self.spot_over(Pose::at(feet), 2.0 * CLIMB).support;
+        self.actors.get_mut(id)?.gear_mut().chore = Some(Chore {
             labour,
-            feet: actor.position(),
+            feet,
+            support,
             ticks,
         });
         Some(())
     }
 
     /// `None` if there is no longer room or a charge for it.
-    pub(super) fn place(&mut self, id: ActorId, name: &Name, spot: Spot) -> Option<()> {
+    pub(super) fn place(&mut self, id: ActorId, name: &Name, mut spot: Spot) -> Option<()> {
+        self.carry_spot(&mut spot);
         let actor = self.actors.get(id)?;
         let gadget = actor
             .gadget(name)
@@ -261,12 +265,13 @@ impl Sim {
         lit: Option<u64>,
     ) -> Option<()> {
         let actor = self.actors.get(id)?;
-        let flight = Flight {
-            velocity,
-            ..self.throw_of(actor, &gadget)
-        };
+        // The floor has already carried the thrower through this tick, and the flight has yet to cover it.
+        let drift = self.floor_velocity(actor);
+        let mut flight = self.throw_of(actor, &gadget);
+        flight.from -= drift * self.settings.tick_rate.dt();
+        flight.velocity = velocity + drift;
         let spot = Spot {
-            pose: Pose::at(flight.from).turned(actor.intent().look().x),
+            pose: Pose::at(actor.figure().eye()).turned(actor.intent().look().x),
             ..Spot::default()
         };
         self.release(id, gadget, spot, Some(flight), lit)

@@ -2,6 +2,7 @@
 
 mod aid;
 mod blasts;
+mod detours;
 mod devices;
 mod directives;
 mod effects;
@@ -11,6 +12,7 @@ mod harm;
 mod panels;
 mod pickups;
 mod projectiles;
+mod resting;
 
 pub use devices::Device;
 pub use pickups::DroppedWeapon;
@@ -20,7 +22,6 @@ use std::collections::BTreeMap;
 use flank_combat::{Occurrence, Ruin};
 use flank_core::{Invalid, Key, Refusal, limits};
 use flank_stealth::Act;
-use flank_world::check_point;
 use serde::{Deserialize, Serialize};
 
 use super::Sim;
@@ -110,7 +111,7 @@ impl Works {
         )?;
         self.dropped
             .iter()
-            .try_for_each(|weapon| check_point("position", weapon.position))?;
+            .try_for_each(DroppedWeapon::check_stored)?;
         self.shared.check_stored()
     }
 }

@@ -37,7 +37,15 @@ impl Sim {
     pub(in crate::sim) fn match_panel(&mut self, key: &Key) {
         match self.panel(key).map(|(panel, ruin)| panel.body(ruin)) {
             // A panel that is checked makes a sound body.
-            Some(body) => _ = self.level.insert(key.clone(), body),
+            Some(mut body) => {
+                body.mount = self.fixture_mount(key).cloned();
+                let carried = body
+                    .mount
+                    .as_ref()
+                    .and_then(|mount| self.movers.carry(mount));
+                body.pose = carried.unwrap_or(body.pose);
+                _ = self.level.insert(key.clone(), body);
+            }
             None => _ = self.level.remove(key),
         }
     }
@@ -65,7 +73,7 @@ impl Sim {
         let (mut ruin, place) = (ruin.clone(), panel.nearest(at));
         let lost = Some(panel.cut(&mut ruin, is_in)).filter(|lost| *lost > 0)?;
         self.set_ruin(key, ruin);
-        self.lower_dropped_weapons();
+        self.lower_lying();
         self.occur(
             OccurrenceKind::Breached
                 .at(place)

@@ -1,13 +1,14 @@
 //! Taking pickups, and dropping and swapping weapons.
 
 use flank_combat::{OccurrenceKind, Pickup, PickupKind, WeaponDefinition};
-use flank_core::{Checked, Key, Name, Refusal};
+use flank_core::{Checked, Invalid, Key, Name, Refusal};
 use flank_stealth::{Fixture, add};
-use flank_world::turn;
+use flank_world::{Pose, check_point, turn};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Sim;
+use crate::sim::Support;
 use crate::sim::stealth::Object;
 use crate::{Actor, ActorDefinition, ActorId, attribute, refusal};
 
@@ -31,6 +32,16 @@ pub struct DroppedWeapon {
     pub position: Vec3,
     /// When it is gone.
     pub until: u64,
+    /// The floor that it rides.
+    #[serde(default)]
+    pub(crate) support: Option<Support>,
+}
+
+impl DroppedWeapon {
+    pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
+        self.support.iter().try_for_each(Support::check_stored)?;
+        check_point("position", self.position)
+    }
 }
 
 /// A weapon that is taken, with its magazine and the least reserve that comes with it.
@@ -42,15 +53,15 @@ impl Sim {
         &self.works.dropped
     }
 
-    /// Puts the weapons whose floor is gone on the one below.
-    pub(super) fn lower_dropped_weapons(&mut self) {
-        for at in 0..self.works.dropped.len() {
-            let over = self.works.dropped[at].position + Vec3::Y * 0.05;
-            let floor = self.cast_ray(over, over - Vec3::Y * 100.0, self.settings.movement_mask);
-            if let Some(floor) = floor.filter(|floor| floor.position.y < over.y - 0.1) {
-                self.works.dropped[at].position = floor.position;
-            }
-        }
+    /// Where a dropped weapon was from 0 to 1 tick ago. It turns with the floor that it lies on.
+    pub fn dropped_weapon_pose(&self, weapon: &DroppedWeapon, ticks_before: f32) -> Pose {
+        let support = weapon.support.as_ref();
+        let pose = support.and_then(|support| self.carried(support));
+        self.pose_before(
+            pose.unwrap_or(Pose::at(weapon.position)),
+            support.map(|support| &support.body),
+            ticks_before,
+        )
     }
 
     /// A pickup, while it is there to be taken.
@@ -212,9 +223,10 @@ impl Sim {
                     .is_line_clear(knee, *over + ahead * 0.3, self.settings.movement_mask)
             })
             .unwrap_or(knee);
-        let position = self
-            .cast_ray(over, over - Vec3::Y * 100.0, self.settings.movement_mask)
-            .map_or(actor.position(), |floor| floor.position);
+        let support = self.floor_under(over, 100.0);
+        let position = support
+            .as_ref()
+            .map_or(actor.position(), |floor| floor.pose.position);
         let slot = leaves.unwrap_or(weapons.len());
         let entry = find.as_ref().and_then(|(weapon, ..)| {
             let mut names = std::iter::once(weapon.id.clone())
@@ -251,6 +263,7 @@ impl Sim {
                     ammo,
                     position,
                     until,
+                    support,
                 },
             );
         }

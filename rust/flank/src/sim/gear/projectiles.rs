@@ -155,7 +155,9 @@ impl Sim {
             flying.flight,
         );
         let mode = weapon.mode(flying.is_secondary).unwrap_or(&weapon.primary);
-        let ((ray, length), first) = (flight.stretch(self.tick, rate), self.events.len());
+        let (ray, length) = flight.stretch(self.tick, rate);
+        let (ray, length) = self.stretch_among_motions(ray, length);
+        let first = self.events.len();
         let shot = Shot {
             shooter: self.actors.id(&flying.shooter).unwrap_or_default(),
             weapon: flying.name.clone(),

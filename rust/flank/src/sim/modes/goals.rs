@@ -228,13 +228,8 @@ impl Referee {
                 .position(|goal| goal.label.is_none())
                 .map(|at| self.game.goals.remove(at));
         }
-        let floor = sim
-            .cast_ray(
-                over + Vec3::Y * 0.5,
-                over - Vec3::Y * 50.0,
-                sim.settings.movement_mask,
-            )
-            .map_or(over, |floor| floor.position);
+        let support = sim.floor_under(over + Vec3::Y * 0.45, 50.0);
+        let floor = support.as_ref().map_or(over, |floor| floor.pose.position);
         let (id, until) = (self.number().into(), Some(sim.clock().after(seconds)));
         let position = floor.clamp(
             Vec3::splat(-flank_world::EXTENT),
@@ -249,6 +244,7 @@ impl Referee {
             is_active: true,
             owner,
             until,
+            support,
             ..Goal::default()
         });
     }

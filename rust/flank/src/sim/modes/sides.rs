@@ -17,6 +17,8 @@ const BLAST_RADIUS: f32 = 12.0;
 /// The hostage stays this far behind his escort, and stops for one who is further than `LOST` ahead.
 const HEEL: f32 = 1.5;
 const LOST: f32 = 20.0;
+/// On a slope or an edge, the floor can be this far under the feet of one who plants a bomb.
+const PLANTING_DEPTH: f32 = 0.4;
 
 impl Referee {
     pub(super) fn is_planted(&self) -> bool {
@@ -114,6 +116,7 @@ impl Referee {
             feet.unwrap_or(bomb.position),
             REACH,
         );
+        bomb.support = sim.floor_under(bomb.position, PLANTING_DEPTH);
         self.game.until = Some(sim.clock().after(self.rules.fuse_seconds));
         self.announce(sim, at, "planted", Some(self.game.attackers), Some(worker));
     }

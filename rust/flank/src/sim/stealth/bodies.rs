@@ -3,7 +3,7 @@
 use flank_core::{Checked, Key, Refusal};
 use flank_stealth::{Deed, Disguise, Fixture, Incident, InfiltratorDefinition};
 use flank_world::Pose;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::Sim;
 use super::acts::{Object, is_machine};
@@ -11,6 +11,10 @@ use crate::{Actor, ActorId, WeaponPhase, refusal};
 
 /// How far behind a body is towed.
 const TOW: f32 = 1.0;
+/// A body that the ground holds back this far is pulled free, to the feet of whoever drags it.
+const SNAG: f32 = 2.0;
+/// What a body that has no motor is pulled up or down in one go.
+const HIGHEST_STEP: f32 = 0.5;
 /// A body that is left this far behind slips from the grip.
 const SLIP: f32 = 5.0;
 
@@ -157,21 +161,40 @@ impl Sim {
         let Some((body, slack)) = held.map(|(body, actor)| (body, actor.position() - hand)) else {
             return self.drag(id, None);
         };
-        // Around a corner the rope is shorter, so that the body stays on this side of the wall.
-        let is_open = |to: &Vec3| {
-            self.level.is_line_clear(
-                hand + Vec3::Y * 0.4,
-                *to + Vec3::Y * 0.4,
-                self.settings.movement_mask,
-            )
-        };
-        let to = Some(hand + slack.with_y(0.0).clamp_length_max(TOW))
-            .filter(is_open)
-            .unwrap_or(hand);
-        let body = self.actors.get_mut(body).filter(|_| slack.length() > TOW)?;
-        body.shift(to);
-        body.face(libm::atan2f(slack.x, slack.z).to_degrees());
+        let pull = slack.with_y(0.0).clamp_length_max(TOW) - slack.with_y(0.0);
+        if slack.length() > SNAG {
+            // It is caught on something, or has fallen behind a ledge.
+            self.actors.get_mut(body)?.shift(hand);
+        } else if pull != Vec3::ZERO {
+            self.haul_body(body, pull, hand);
+        } else {
+            return None;
+        }
+        let yaw = libm::atan2f(slack.x, slack.z).to_degrees();
+        self.actors.get_mut(body)?.face(yaw);
         Some(())
+    }
+
+    /// Moves a body by a level step, over stairs and slopes and never through a wall. One that has no motor
+    /// and finds no floor there is put at `fallback`.
+    pub(in crate::sim) fn haul_body(&mut self, id: ActorId, step: Vec3, fallback: Vec3) {
+        let velocity = step.xz() / self.settings.tick_rate.dt();
+        let Some(body) = self.actors.get_mut(id) else {
+            return;
+        };
+        if body.haul(velocity) {
+            return;
+        }
+        let over = body.position() + Vec3::Y * HIGHEST_STEP;
+        let is_open = self
+            .level
+            .is_line_clear(over, over + step, self.settings.movement_mask);
+        let floor = is_open
+            .then(|| self.floor_under(over + step, 2.0 * HIGHEST_STEP))
+            .flatten();
+        if let Some(body) = self.actors.get_mut(id) {
+            body.shift(floor.map_or(fallback, |floor| floor.pose.position));
+        }
     }
 
     /// The bodies in a container.

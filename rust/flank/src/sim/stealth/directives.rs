@@ -44,9 +44,7 @@ impl Sim {
                 check_point("position", position)?;
                 limits::range("radius", radius, 0.0..=1000.0)
                     .and(limits::range("seconds", seconds, SECONDS))?;
-                self.stealth
-                    .affairs
-                    .release(position, radius, clock.after(seconds), None, None);
+                self.release_cloud(position, radius, clock.after(seconds), None, None);
             }
             Directive::RaiseAlarm(team, position) => {
                 check_point("position", position)?;

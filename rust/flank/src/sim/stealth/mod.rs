@@ -56,6 +56,8 @@ pub(super) struct Work {
     findings: Vec<Finding>,
     grid: Grid,
     ranks: Vec<(u32, u32)>,
+    /// The points that a cloud has yet to spread from.
+    flood: Vec<glam::IVec3>,
 }
 
 /// Borrows only what a scene needs, so that actors can be changed meanwhile.
@@ -181,6 +183,9 @@ impl Sim {
     }
 
     pub(super) fn set_fixture(&mut self, key: Key, fixture: Option<Fixture>) {
+        if self.slide_panel(&key, fixture.as_ref()) {
+            return;
+        }
         if !matches!(fixture, Some(Fixture::Container(_)))
             && matches!(self.fixture(&key), Some(Fixture::Container(_)))
         {
@@ -198,6 +203,7 @@ impl Sim {
         }
         let grid = self.panel(&key).map(|(panel, _)| panel.grid());
         self.stealth.fixtures.set(key.clone(), fixture);
+        self.refit_rider(&key);
         self.refit_gear(&key, grid);
     }
 

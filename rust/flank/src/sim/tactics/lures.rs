@@ -61,6 +61,7 @@ impl Sim {
                 lure.until = self.clock().after(lure.verb.seconds);
                 self.take_effect(lure, target);
             } else if self.tick > lure.flight[1] {
+                lure.position = self.ride_floor(lure.position);
                 self.keep_working(lure, target);
             }
             self.tick < lure.until
@@ -224,15 +225,8 @@ impl Sim {
         let pull = rope.clamp_length_max(
             (rope.length() - HAUL_TO).clamp(0.0, HAUL_SPEED * self.settings.tick_rate.dt()),
         );
-        let knee = feet + Vec3::Y * 0.3;
-        if pull != Vec3::ZERO
-            && self.level.is_line_clear(
-                knee,
-                knee + pull + rope.normalize_or_zero() * 0.4,
-                self.settings.movement_mask,
-            )
-        {
-            self.actors.get_mut(catch)?.shift(feet + pull);
+        if pull != Vec3::ZERO {
+            self.haul_body(catch, pull, feet);
         }
         lure.position = feet + pull;
         Some(())

@@ -2,12 +2,15 @@
 
 mod arsenal;
 mod attack;
+mod clouds;
 mod defence;
 mod fairness;
 mod online;
 mod panels;
 mod people;
 mod presets;
+mod reach;
+mod riding;
 mod state;
 
 use flank::gear::*;

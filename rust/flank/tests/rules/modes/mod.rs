@@ -6,6 +6,7 @@ mod loadouts;
 mod objectives;
 mod online;
 mod replays;
+mod riding;
 mod telemetry;
 
 use flank::Fixture;

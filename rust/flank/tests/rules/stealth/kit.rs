@@ -3,14 +3,14 @@
 use super::*;
 
 /// Presses a control, and returns why it was refused.
-fn act(scene: &mut Scenario, id: ActorId, act: Act) -> Option<Refusal> {
+pub(super) fn act(scene: &mut Scenario, id: ActorId, act: Act) -> Option<Refusal> {
     let before = scene.refusals(id).len();
     scene.intent(id).act(act);
     scene.step(1);
     scene.refusals(id).get(before).copied()
 }
 
-fn knock_out(scene: &mut Scenario, id: ActorId) {
+pub(super) fn knock_out(scene: &mut Scenario, id: ActorId) {
     let key = scene.key(id);
     direct(scene, Directive::KnockOut(key, 0.0));
 }

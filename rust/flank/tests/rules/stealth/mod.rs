@@ -1,6 +1,7 @@
 //! The rules of stealth.
 
 mod crowds;
+mod dragging;
 mod guards;
 mod kit;
 mod light;
