@@ -11,6 +11,7 @@ mod pickup;
 mod recoil;
 mod site;
 mod spread;
+mod support;
 pub mod table;
 mod weapon;
 
@@ -30,6 +31,7 @@ pub use pickup::{Pickup, PickupKind};
 pub use recoil::{Recoil, RecoilCurve, RecoilKey};
 pub use site::{GoalKind, Side, Site, SpawnPoint};
 pub use spread::{SpreadDefinition, Steadiness, scatter};
+pub use support::Support;
 pub use weapon::{
     Attachment, AttachmentSlot, Category, FireMode, Hands, Inventory, Trigger, Weapon,
     WeaponDefinition, WeaponEvent, WeaponPhase,

@@ -7,6 +7,8 @@ const Speaker := preload("../../sounds/speaker.gd")
 const TOO_CLOSE := 0.4
 ## A cloud is asked how far it has spread once in so many frames.
 const SPREAD_FRAMES := 20
+## An emitter that moves further in one frame has been given another cloud.
+const LEAP := 1.0
 
 @export var world: FlankWorld
 ## Shown for a gadget that has no scene.
@@ -50,9 +52,9 @@ func _show_clouds(pool: Node, of_gas: bool) -> void:
 			puffs.emitting = false
 			continue
 		var middle := Vector3(clouds[i].x, clouds[i].y, clouds[i].z)
-		var is_new := not puffs.emitting or not puffs.global_position.is_equal_approx(middle)
+		var is_new := not puffs.emitting or puffs.global_position.distance_to(middle) > LEAP
+		puffs.global_position = middle
 		if is_new or (Engine.get_process_frames() + i) % SPREAD_FRAMES == 0:
-			puffs.global_position = middle
 			var points := world.get_cloud_points(i, of_gas)
 			puffs.emission_points = puffs.global_transform.affine_inverse() * points
 		puffs.emitting = true

@@ -2,6 +2,7 @@
 
 mod lattice;
 
+use flank_combat::Support;
 use flank_core::{Invalid, Key, limits};
 use flank_world::{Level, check_point};
 use glam::{IVec3, Vec3};
@@ -30,9 +31,13 @@ pub struct Cloud {
     /// The layers that held it in when it last spread.
     #[serde(default)]
     mask: u32,
-    /// A bit for each point of its lattice that it has reached. It never leaves one, so it stays behind a door that shuts.
+    /// A bit for each point of its lattice that it has reached. It stays behind a door that shuts.
     #[serde(default)]
     filled: Vec<u8>,
+    /// Ties its middle to the floor under it.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub support: Option<Support>,
 }
 
 impl Cloud {
@@ -53,6 +58,7 @@ impl Cloud {
             source,
             mask: 0,
             filled: Vec::new(),
+            support: None,
         }
     }
 
@@ -64,7 +70,15 @@ impl Cloud {
             0..=bytes,
         )?;
         limits::range("radius", self.radius, 0.0..=f32::MAX)?;
+        self.support.iter().try_for_each(Support::check_stored)?;
         check_point("position", self.position)
+    }
+
+    /// Where it was released, if its floor has since carried it away.
+    #[doc(hidden)]
+    pub fn origin(&self) -> Option<Vec3> {
+        let origin = self.support.as_ref()?.pose.position;
+        (origin != self.position).then_some(origin)
     }
 
     fn lattice(&self) -> Lattice {
@@ -82,6 +96,10 @@ impl Cloud {
     pub fn spread(&mut self, level: &Level, mask: u32, stack: &mut Vec<IVec3>) {
         let lattice = self.lattice();
         self.mask = mask;
+        // What it had filled elsewhere says nothing of the walls here.
+        if self.origin().is_some() {
+            self.filled.clear();
+        }
         self.filled.resize(lattice.point_count().div_ceil(8), 0);
         stack.clear();
         for node in lattice.nodes() {

@@ -45,6 +45,10 @@ impl Spot {
 
 /// Work that takes time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "each tick copies it, and a box would allocate"
+)]
 pub(crate) enum Labour {
     Place(Name, Spot),
     Revive(Key),

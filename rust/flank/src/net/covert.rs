@@ -1,5 +1,7 @@
 //! The stealth that belongs to no actor, as facts: lamps and affairs, and each crowd.
 
+use std::borrow::Cow;
+
 use flank_core::envelope::{self, FileError};
 use flank_stealth::{Activity, Affairs, Fixture, Lamp, PEOPLE, Throng};
 use glam::Vec3;
@@ -22,11 +24,18 @@ pub(super) fn write_affairs(sim: &Sim) -> Vec<u8> {
         .rows()
         .iter()
         .filter(|(.., row)| row.1 != Lamp::default());
+    // Clients work out for themselves where a floor takes a cloud.
+    let mut affairs = Cow::Borrowed(&stealth.affairs);
+    for (at, cloud) in stealth.affairs.clouds.iter().enumerate() {
+        if let Some(origin) = cloud.origin() {
+            affairs.to_mut().clouds[at].position = origin;
+        }
+    }
     envelope::encode(&(
         lamps
             .map(|(_, key, row)| (key.digest(), row.1))
             .collect::<Vec<_>>(),
-        &stealth.affairs,
+        &*affairs,
     ))
 }
 

@@ -6,7 +6,7 @@ mod support;
 mod sweep;
 
 pub(crate) use fixtures::{LoosePickup, MountedFixture};
-pub(crate) use support::Support;
+pub(crate) use flank_combat::Support;
 
 use flank_core::{Invalid, limits};
 use serde::{Deserialize, Serialize};
@@ -90,6 +90,7 @@ impl Sim {
     /// Brings everything that rests on a body to where that body is. A client does only this much.
     pub(crate) fn follow_supports(&mut self) {
         self.carry_devices();
+        self.carry_clouds();
         self.for_each_lying(|sim, position, support| {
             if let Some(pose) = support.as_ref().and_then(|support| sim.carried(support)) {
                 *position = pose.position;

@@ -33,7 +33,7 @@ pub(super) struct Motion {
     pub region: Bounds,
 }
 
-pub(super) fn inverse(pose: &Pose) -> Pose {
+fn inverse(pose: &Pose) -> Pose {
     Pose {
         position: pose.to_local(Vec3::ZERO),
         rotation: pose.rotation.conjugate(),

@@ -1,13 +1,11 @@
 //! What a thing rests on, and how it comes to rest on something else.
 
-use flank_combat::{CLEARANCE, FLOOR_NORMAL};
-use flank_core::{Invalid, Key};
+use flank_combat::{CLEARANCE, FLOOR_NORMAL, Support};
+use flank_core::Key;
 use flank_world::{BodyId, EXTENT, Mount, Pose, Ray};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::Sim;
-use super::motion::inverse;
 use super::sweep::Sweep;
 
 /// The height at which a thing that lies feels what comes at it. A lower lip passes under it.
@@ -19,27 +17,6 @@ const BELOW: f32 = 0.1;
 /// A thing that never had a floor takes one that is this near.
 const NEAR: f32 = 0.4;
 const LONGEST_FALL: f32 = 1000.0;
-
-/// Ties a thing to a body. It stays the same while the body moves, so clients are told only once.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Support {
-    pub body: Key,
-    /// Where the body was when the thing came to rest.
-    pub body_pose: Pose,
-    /// Where the thing was then. Both are in the world, so that a thing on a still body is never rounded.
-    pub pose: Pose,
-}
-
-impl Support {
-    pub fn check_stored(&self) -> Result<(), Invalid> {
-        self.body.validate()?;
-        self.body_pose.validate().and(self.pose.validate())
-    }
-
-    fn offset(&self) -> Pose {
-        inverse(&self.body_pose).then(&self.pose)
-    }
-}
 
 /// The same pose, within what a save accepts.
 pub(super) fn bounded(pose: Pose) -> Pose {

@@ -1,8 +1,9 @@
 //! Smoke and gas spread and end, and gas knocks out.
 
+use flank_combat::Support;
 use flank_core::Key;
 use flank_stealth::{Cloud, add};
-use flank_world::Ray;
+use flank_world::{Pose, Ray};
 use glam::Vec3;
 
 use super::Sim;
@@ -48,8 +49,22 @@ impl Sim {
                 self.risen(ray.at(floor.distance - 0.01), MARGIN)
             });
         let mut cloud = Cloud::new(position, radius, until, knockout_seconds, source);
+        cloud.support = self.floor_under(position, radius).map(|floor| Support {
+            pose: Pose::at(position),
+            ..floor
+        });
         cloud.spread(&self.level, mask, &mut self.scratch.stealth.flood);
         add(&mut self.stealth.affairs.clouds, cloud);
+    }
+
+    /// Brings each cloud to where its floor is.
+    pub(in crate::sim) fn carry_clouds(&mut self) {
+        for at in 0..self.stealth.affairs.clouds.len() {
+            let support = self.stealth.affairs.clouds[at].support.as_ref();
+            if let Some(pose) = support.and_then(|support| self.carried(support)) {
+                self.stealth.affairs.clouds[at].position = pose.position;
+            }
+        }
     }
 
     pub(super) fn step_clouds(&mut self) {

@@ -209,6 +209,21 @@ fn a_barrier_a_mine_a_weapon_and_a_pickup_keep_their_places_in_a_moving_cabin() 
 }
 
 #[test]
+fn smoke_stays_in_a_moving_cabin() {
+    for (name, mut cabin) in Cabin::all() {
+        cabin.place();
+        let corner = cabin_pose(&cabin.scene.sim).to_world(Vec3::new(7.0, 0.0, 7.0));
+        plant(&mut cabin.scene, "smoke", 0, corner.into());
+        cabin.step(150);
+        let cloud = &cabin.scene.sim.clouds()[0];
+        assert_near!(cabin.local(cloud.position), [7.0, 1.0, 7.0], 0.01, "{name}");
+        let points = cloud.inner_points();
+        let is_inside = |point: &Vec3| cabin.local(*point).y > 0.0 && cabin.local(*point).x < 8.0;
+        assert!(points.len() > 20 && points.iter().all(is_inside), "{name}");
+    }
+}
+
+#[test]
 fn a_slow_round_never_passes_through_a_floor_that_comes_to_meet_it() {
     for is_placed in [false, true] {
         for wait in 0..8_u8 {
@@ -409,6 +424,7 @@ fn clients_see_things_ride_and_are_sent_nothing_for_it() {
             game.scene
                 .apply(Command::Gear(Directive::Cut(wall, hole, 0.5)));
             plant(&mut game.scene, "shield", 0, floor.into());
+            plant(&mut game.scene, "smoke", 0, (floor + Vec3::Z * 3.0).into());
             game.scene.intent(id).act(Act::DropWeapon);
         }
         game.run(1.0);
@@ -420,6 +436,7 @@ fn clients_see_things_ride_and_are_sent_nothing_for_it() {
             let places = [
                 sim.device_pose(sim.devices().next().unwrap(), 0.0).position,
                 sim.dropped_weapons()[0].position,
+                sim.clouds()[0].position,
                 pickup_place(sim, &loose),
                 pickup_place(sim, &"kit".into()),
             ];
