@@ -27,8 +27,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             .with_context(|| format!("{program} is missing: see docs/development.md"))?;
     }
     let (root, mut expected) = (files::root(), String::new());
-    for run in ["skirmish", "party", "showdown", "battle"] {
-        expected += &files::read(&root.join(format!("tests/formats/v1/{run}.hashes")))?;
+    for run in [
+        "v2/skirmish",
+        "v2/party",
+        "v2/showdown",
+        "v2/rough",
+        "v1/battle",
+    ] {
+        expected += &files::read(&root.join(format!("tests/formats/{run}.hashes")))?;
     }
     let check = |title: &str, command: &mut Command| {
         let hashes = process::stdout(command).context(title.to_owned())?;

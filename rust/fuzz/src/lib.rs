@@ -9,6 +9,12 @@ use flank::{ActorDefinition, Change, EffectDefinition, EffectKind, Sim};
 const LEVEL: &[u8] = include_bytes!("../../../tests/formats/v1/skirmish.level");
 const SAVE: &[u8] = include_bytes!("../../../tests/formats/v1/skirmish.save");
 
+/// Of the newest version, with heights, meshes and walkers under way.
+const ROUGH: [&[u8]; 2] = [
+    include_bytes!("../../../tests/formats/v2/rough.level"),
+    include_bytes!("../../../tests/formats/v2/rough.save"),
+];
+
 thread_local! {
     /// A fight with movers, cover, effects and weapons under way.
     static SKIRMISH: Sim = {
@@ -130,9 +136,11 @@ fn altered(sample: &[u8], patches: &[u8]) -> Vec<u8> {
     bytes
 }
 
-/// Changes to a save and a level.
+/// Changes to a save and a level: of the first version, or after an odd byte of the newest.
 pub fn files(data: &[u8]) {
-    let [level, save] = [LEVEL, SAVE].map(|sample| altered(sample, data));
+    let is_odd = data.first().is_some_and(|first| first % 2 == 1);
+    let samples = if is_odd { ROUGH } else { [LEVEL, SAVE] };
+    let [level, save] = samples.map(|sample| altered(sample, data));
     let mut sim = Sim::from_level(&level).unwrap_or_else(|_| SKIRMISH.with(Sim::clone));
     if sim.load(&save).is_ok() {
         (0..3).for_each(|_| drop(sim.step()));

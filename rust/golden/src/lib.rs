@@ -12,7 +12,7 @@ use flank::{FileError, Sim};
 
 macro_rules! sample {
     ($name:literal) => {
-        include_bytes!(concat!("../../../tests/formats/v1/", $name))
+        include_bytes!(concat!("../../../tests/formats/", $name))
     };
 }
 
@@ -32,30 +32,39 @@ fn play_on(
 }
 
 fn runs() -> Result<Vec<u64>, FileError> {
-    let mut battle = Replay::load(sample!("battle.replay"))?.play(())?;
+    let mut battle = Replay::load(sample!("v1/battle.replay"))?.play(())?;
     while battle.step() {}
     Ok([
         play_on(
-            Sim::from_level(sample!("skirmish.level"))?,
-            sample!("skirmish.save"),
+            Sim::from_level(sample!("v2/skirmish.level"))?,
+            sample!("v2/skirmish.save"),
             20,
             |scene| whims::play(scene, 7, 60),
         )?,
         play_on(
-            Sim::from_level(sample!("party.level"))?,
-            sample!("party.save"),
+            Sim::from_level(sample!("v2/party.level"))?,
+            sample!("v2/party.save"),
             10,
             |scene| scene.run(1.0),
         )?,
-        play_on(Scenario::new().sim, sample!("showdown.save"), 1, |scene| {
-            scene.run(8.0)
-        })?,
+        play_on(
+            Scenario::new().sim,
+            sample!("v2/showdown.save"),
+            1,
+            |scene| scene.run(8.0),
+        )?,
+        play_on(
+            Sim::from_level(sample!("v2/rough.level"))?,
+            sample!("v2/rough.save"),
+            10,
+            |scene| scene.run(1.0),
+        )?,
         vec![state_hash(battle.game())],
     ]
     .concat())
 }
 
-/// What the `.hashes` files of the shooter, the stealth game, the Showdown and the RTS hold, in that order.
+/// What the `.hashes` files of the shooter, the stealth game, the Showdown, the rough level and the RTS hold, in that order.
 pub fn hashes() -> String {
     runs().map_or_else(
         |error| error.to_string(),

@@ -15,8 +15,8 @@ use serde_bytes::ByteBuf;
 
 use crate::SaveLabel;
 
-/// Goes up with every change to what the same inputs lead to, or to how they are written.
-pub const SIMULATION_VERSION: u32 = 1;
+/// Goes up with every release that changes what the same inputs lead to, or adds a kind of input.
+pub const SIMULATION_VERSION: u32 = 2;
 
 const FORMAT: Format = Format {
     title: "replay of a match",
@@ -36,7 +36,7 @@ struct Reel {
     /// Whether the ticks before do not lead to it, because a save was loaded.
     is_cut: bool,
     ticks: u32,
-    /// They are read only by the simulation version that wrote them.
+    /// They are postcard, so a variant of an input is only ever added at the end, and keeps its fields.
     inputs: ByteBuf,
 }
 

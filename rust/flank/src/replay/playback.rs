@@ -54,7 +54,8 @@ impl Playback {
         self.reel + 1 == self.replay.reels.len()
     }
 
-    /// Whether it was recorded under these rules. If not, it shows only its keyframes, each until the next.
+    /// Whether it was recorded under these rules. One of an earlier release is played under today's, and
+    /// set right at each keyframe. One of a later release shows only its keyframes, each until the next.
     pub fn has_same_rules(&self) -> bool {
         self.replay.simulation_version == SIMULATION_VERSION
     }
@@ -65,7 +66,7 @@ impl Playback {
     }
 
     fn read_inputs(&self, reel: usize) -> Result<Vec<Input>, FileError> {
-        let mut inputs = if self.has_same_rules() {
+        let mut inputs = if self.replay.simulation_version <= SIMULATION_VERSION {
             decode_all("inputs", &inflate(&self.replay.reels[reel].inputs)?)?
         } else {
             Vec::new()

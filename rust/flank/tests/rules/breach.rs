@@ -8,8 +8,8 @@ use flank::kit::{Match, Scenario, tuned};
 use flank::stealth::Area;
 use flank::*;
 
-use crate::files::{read, sample};
 use crate::gear::operator;
+use crate::samples::read;
 use crate::stealth::{place, sentry, until};
 use crate::support::mover;
 
@@ -389,15 +389,8 @@ fn a_mission_saves_at_any_second_and_reaches_a_client() {
 }
 
 #[test]
-#[ignore = "writes into the repository"]
-fn rewrite_the_samples() {
-    write_file(&sample("house.plan"), &house().1.save()).unwrap();
-    assert_eq!(Plan::load(&read("house.plan")), Ok(house().1));
-}
-
-#[test]
 fn a_stored_plan_opens_whole_and_a_damaged_one_is_refused() {
-    let bytes = read("house.plan");
+    let bytes = read(1, "house.plan");
     assert_eq!(Plan::load(&bytes), Ok(house().1));
     assert!((0..bytes.len()).all(|length| Plan::load(&bytes[..length]).is_err()));
 }

@@ -1,81 +1,56 @@
 //! Saves and levels: the samples of each format version, and damaged bytes.
-//!
-//! Until the first release the formats can change. After such a change, or one that alters what
-//! the simulation does, rewrite `tests/formats` with
-//! `cargo test -p flank --test rules -- --ignored rewrite_the_samples`.
-
-use std::path::{Path, PathBuf};
 
 use flank::kit::Scenario;
 use flank::*;
 use proptest::prelude::*;
 
+use crate::samples::{GoldenRun, NEWEST, read};
 use crate::skirmish::*;
 
-pub fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../tests/formats/v1")
-        .join(name)
-}
-
-pub fn read(name: &str) -> Vec<u8> {
-    std::fs::read(sample(name)).unwrap()
-}
-
-/// The hash after each of twenty seconds of play.
-fn golden_run(mut scene: Scenario) -> String {
-    let second = |_| {
-        play(&mut scene, 7, 60);
-        format!("{:016x}\n", scene.sim.state_hash())
-    };
-    (0..20).map(second).collect()
-}
+const SKIRMISH: GoldenRun = GoldenRun {
+    name: "skirmish",
+    since: 1,
+    has_level: true,
+    stretches: 20,
+    play: |scene| play(scene, 7, 60),
+};
 
 #[test]
 #[ignore = "writes into the repository"]
 fn rewrite_the_samples() {
-    let files = [
-        ("skirmish.level", level(60).sim.save_level()),
-        ("skirmish.save", started().sim.save()),
-        ("skirmish.hashes", golden_run(started()).into()),
-    ];
-    for (name, bytes) in files {
-        write_file(&sample(name), &bytes).unwrap();
-        assert_eq!(read(name), bytes);
-    }
+    SKIRMISH.rewrite(&level(60).sim, &started().sim.save());
 }
 
 #[test]
-fn the_samples_of_version_1_open_and_play_on_to_the_golden_hashes() {
-    let mut scene = Scenario::from(Sim::from_level(&read("skirmish.level")).unwrap());
-    assert_eq!(
-        (scene.sim.bodies().len(), scene.sim.anchors().len()),
-        (9, 1)
-    );
-    scene.sim.load(&read("skirmish.save")).unwrap();
-    assert_eq!(
-        scene[id(&scene, "shooter")].weapon_phase(),
-        WeaponPhase::Reloading
-    );
-    assert_eq!(
-        golden_run(scene),
-        String::from_utf8(read("skirmish.hashes")).unwrap()
-    );
+fn the_samples_of_each_version_open_and_play_on_to_the_golden_hashes() {
+    SKIRMISH.assert_plays_on(|scene| {
+        assert_eq!(
+            (scene.sim.bodies().len(), scene.sim.anchors().len()),
+            (9, 1)
+        );
+        assert_eq!(
+            scene[id(scene, "shooter")].weapon_phase(),
+            WeaponPhase::Reloading
+        );
+    });
 }
 
 #[test]
 fn a_scripted_run_gives_the_golden_hashes_on_every_machine() {
-    assert_eq!(
-        golden_run(started()),
-        String::from_utf8(read("skirmish.hashes")).unwrap()
-    );
+    assert_eq!(SKIRMISH.hashes(started()), SKIRMISH.golden(NEWEST));
 }
 
 /// A stored type that changes needs a migration, and new samples beside the old ones.
 #[test]
 fn what_is_written_today_has_the_shape_of_the_newest_samples() {
-    for name in ["skirmish.save", "party.save", "showdown.save"] {
-        let (bytes, mut sim) = (read(name), Sim::default());
+    for name in [
+        "skirmish.save",
+        "party.save",
+        "showdown.save",
+        "gear.save",
+        "rough.save",
+    ] {
+        let (bytes, mut sim) = (read(NEWEST, name), Sim::default());
         sim.load(&bytes).unwrap();
         assert!(
             sim.save_with(&SaveLabel::read(&bytes).unwrap()) == bytes,
@@ -83,9 +58,13 @@ fn what_is_written_today_has_the_shape_of_the_newest_samples() {
         );
     }
     // A door that stood open is shut again, so only the lengths are equal.
-    for name in ["skirmish.level", "party.level"] {
+    for name in ["skirmish.level", "party.level", "rough.level"] {
         assert!(
-            Sim::from_level(&read(name)).unwrap().save_level().len() == read(name).len(),
+            Sim::from_level(&read(NEWEST, name))
+                .unwrap()
+                .save_level()
+                .len()
+                == read(NEWEST, name).len(),
             "{name}"
         );
     }
@@ -150,7 +129,7 @@ fn a_cut_or_changed_file_is_refused_with_the_reason() {
         bytes[at] ^= byte;
         scene.sim.load(&bytes).unwrap_err().to_string()
     };
-    assert!(error(8, 3).contains("format version 2"));
+    assert!(error(8, 0x40).contains(&format!("format version {}", NEWEST + 0x40)));
     assert!(error(99, 1).contains("checksum"));
     assert_eq!(scene.sim.load(&level), Err(FileError::WrongKind("save")));
 }
@@ -203,6 +182,20 @@ proptest! {
 
     #[test]
     fn a_damaged_level_with_a_sound_checksum_is_refused_or_harmless(bytes in damaged(level(60).sim.save_level())) {
+        try_level(&bytes);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::support::seeded(300))]
+
+    #[test]
+    fn a_damaged_level_of_version_1_is_refused_or_harmless(bytes in damaged(read(1, "skirmish.level"))) {
+        try_level(&bytes);
+    }
+
+    #[test]
+    fn a_damaged_level_of_heights_and_shared_meshes_is_refused_or_harmless(bytes in damaged(read(NEWEST, "rough.level"))) {
         try_level(&bytes);
     }
 }

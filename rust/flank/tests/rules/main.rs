@@ -23,6 +23,7 @@ mod online;
 mod paths;
 mod props;
 mod rewind;
+mod samples;
 mod skirmish;
 mod state;
 mod stealth;

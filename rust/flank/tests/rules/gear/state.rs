@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::files::{read, sample};
+use crate::samples::GoldenRun;
 use crate::skirmish::{fidget, whim};
 
 fn yard() -> Scenario {
@@ -93,13 +93,13 @@ fn play(scene: &mut Scenario, seed: u64, ticks: u32) {
     }
 }
 
-fn hashes(mut scene: Scenario) -> Vec<u8> {
-    let second = |_| {
-        play(&mut scene, 3, 60);
-        format!("{:016x}\n", scene.sim.state_hash())
-    };
-    (0..10).map(second).collect::<String>().into()
-}
+const GEAR: GoldenRun = GoldenRun {
+    name: "gear",
+    since: 1,
+    has_level: true,
+    stretches: 10,
+    play: |scene| play(scene, 3, 60),
+};
 
 fn midway() -> Scenario {
     let mut scene = populated();
@@ -110,22 +110,12 @@ fn midway() -> Scenario {
 #[test]
 #[ignore = "writes into the repository"]
 fn rewrite_the_samples() {
-    for (name, bytes) in [
-        ("gear.level", yard().sim.save_level()),
-        ("gear.save", midway().sim.save()),
-        ("gear.hashes", hashes(midway())),
-    ] {
-        write_file(&sample(name), &bytes).unwrap();
-        assert_eq!(read(name), bytes);
-    }
+    GEAR.rewrite(&yard().sim, &midway().sim.save());
 }
 
 #[test]
-fn the_sample_opens_and_plays_on_to_the_golden_hashes() {
-    let mut scene = Scenario::from(Sim::from_level(&read("gear.level")).unwrap());
-    scene.sim.load(&read("gear.save")).unwrap();
-    assert!(scene.sim.devices().count() > 2 && scene.sim.save() == read("gear.save"));
-    assert_eq!(hashes(scene), read("gear.hashes"));
+fn the_samples_open_and_play_on_to_the_golden_hashes() {
+    GEAR.assert_plays_on(|scene| assert!(scene.sim.devices().count() > 2));
 }
 
 proptest! {

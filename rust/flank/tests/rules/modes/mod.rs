@@ -98,6 +98,7 @@ pub fn start_bots(scene: &mut Scenario, team_size: u32) {
         (rules.score_limit, rules.round_seconds) = (0, 0.0);
     });
     scene.apply(Directive::Start(rules, fighter()).into());
+    scene.direct(Directive::Begin).unwrap();
 }
 
 /// A round that has just begun. The people have the ids from 1, and join the teams in turn.

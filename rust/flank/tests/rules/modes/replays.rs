@@ -4,7 +4,7 @@ use flank::replay::*;
 use proptest::prelude::*;
 
 use super::*;
-use crate::files::{read, sample};
+use crate::samples::{self, NEWEST, VERSIONS, read};
 
 /// A match with bots, a person, hooks and changes to the level. Returns the hash after each tick too.
 fn record(ticks: u64, mut meddle: impl FnMut(&mut Scenario, u64)) -> (Replay, Vec<u64>) {
@@ -166,7 +166,7 @@ fn nothing_changes_a_replay_until_it_is_taken_over() {
 }
 
 #[test]
-fn under_other_rules_it_goes_from_keyframe_to_keyframe_and_says_so() {
+fn under_later_rules_it_goes_from_keyframe_to_keyframe_and_says_so() {
     let (mut replay, hashes) = record(700, |_, _| {});
     replay.simulation_version += 1;
     let (playback, played) = play(replay);
@@ -230,23 +230,43 @@ fn a_replay_whose_own_system_has_changed_says_where_it_parts_and_ends_as_recorde
 #[ignore = "writes into the repository"]
 fn rewrite_the_samples() {
     let bytes = record(400, |_, _| {}).0.save();
-    write_file(&sample("match.replay"), &bytes)
-        .and_then(|()| write_file(&sample("docks.level"), DOCKS))
-        .unwrap();
-    assert_eq!(read("match.replay"), bytes);
+    samples::add("match.replay", &bytes);
+    assert!(read(NEWEST, "match.replay") == bytes);
 }
 
 /// After a release, a change that makes this part needs a new `SIMULATION_VERSION`.
 #[test]
-fn the_samples_of_version_1_open_and_play_to_their_end() {
-    let replay = Replay::load(&read("match.replay")).unwrap();
-    let (last, (playback, hashes)) = (replay.final_hash(), play(replay));
-    assert_eq!((playback.parted_at(), hashes.len()), (None, 401));
-    assert!(!playback.has_same_rules() || hashes[400] == last);
+fn the_samples_open_and_play_to_their_end() {
+    for version in VERSIONS {
+        let replay = Replay::load(&read(version, "match.replay")).unwrap();
+        let (last, (playback, hashes)) = (replay.final_hash(), play(replay));
+        assert_eq!((playback.parted_at(), hashes.len()), (None, 401));
+        assert!(!playback.has_same_rules() || hashes[400] == last);
+    }
     assert_eq!(
-        Playlist::read(&read("docks.level")).unwrap().rulesets.len(),
+        Playlist::read(&read(1, "docks.level"))
+            .unwrap()
+            .rulesets
+            .len(),
         12
     );
+}
+
+#[test]
+fn a_replay_of_the_first_release_moves_between_its_keyframes_as_it_was_played() {
+    let (mut playback, sim) = open(Replay::load(&read(1, "match.replay")).unwrap());
+    let mut scene = Scenario::from(sim);
+    playback.seek(&mut scene.sim, 100).unwrap();
+    let early = scene[scene.of(1)].position();
+    playback.seek(&mut scene.sim, 299).unwrap();
+    let (late, walls) = (scene[scene.of(1)].position(), scene.sim.bodies().len());
+    assert_eq!(playback.step(&mut scene.sim), Ok(true));
+    let recorded = scene[scene.of(1)].position();
+    assert!(
+        early.distance(late) > 3.0 && late.distance(recorded) < 0.2,
+        "{early} {late} {recorded}"
+    );
+    assert_eq!((walls, playback.has_same_rules()), (2, false));
 }
 
 proptest! {

@@ -6,6 +6,7 @@ mod distance;
 mod failure;
 mod links;
 mod rough;
+mod state;
 
 use flank::kit::{Scenario, checked, tuned};
 use flank::paths::*;

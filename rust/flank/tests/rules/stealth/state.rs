@@ -4,7 +4,7 @@ use flank::kit::Match;
 use flank::net::Conditions;
 
 use super::*;
-use crate::files::{read, sample};
+use crate::samples::GoldenRun;
 
 fn party() -> Scenario {
     let mut scene = Scenario::new();
@@ -91,43 +91,35 @@ fn mishap() -> Scenario {
     scene
 }
 
-fn hashes(mut scene: Scenario) -> Vec<u8> {
-    let second = |_| {
-        scene.run(1.0);
-        format!("{:016x}\n", scene.sim.state_hash())
-    };
-    (0..10).map(second).collect::<String>().into()
-}
+const PARTY: GoldenRun = GoldenRun {
+    name: "party",
+    since: 1,
+    has_level: true,
+    stretches: 10,
+    play: |scene| scene.run(1.0),
+};
 
 #[test]
 #[ignore = "writes into the repository"]
 fn rewrite_the_samples() {
     let sim = mishap().sim;
-    for (name, bytes) in [
-        ("party.level", sim.save_level()),
-        ("party.save", sim.save()),
-        ("party.hashes", hashes(mishap())),
-    ] {
-        write_file(&sample(name), &bytes).unwrap();
-        assert_eq!(read(name), bytes);
-    }
+    PARTY.rewrite(&sim, &sim.save());
 }
 
 #[test]
-fn the_sample_of_version_1_opens_and_plays_on_to_the_golden_hashes() {
-    let mut scene = Scenario::from(Sim::from_level(&read("party.level")).unwrap());
-    scene.sim.load(&read("party.save")).unwrap();
-    assert!(
-        scene
-            .sim
-            .actors()
-            .any(|(.., actor)| actor.dragging().is_some())
-    );
-    assert_eq!(
-        (scene.sim.clouds().len(), scene.sim.alarm(1).is_some()),
-        (1, true)
-    );
-    assert_eq!(hashes(scene), read("party.hashes"));
+fn the_samples_open_and_play_on_to_the_golden_hashes() {
+    PARTY.assert_plays_on(|scene| {
+        assert!(
+            scene
+                .sim
+                .actors()
+                .any(|(.., actor)| actor.dragging().is_some())
+        );
+        assert_eq!(
+            (scene.sim.clouds().len(), scene.sim.alarm(1).is_some()),
+            (1, true)
+        );
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::showdown::{plan, ring};
 use super::*;
-use crate::files::{read, sample};
+use crate::samples::{GoldenRun, VERSIONS, read};
 
 /// A Showdown under way, with a coin in the air, a guard under control and an order that waits.
 fn showdown() -> Scenario {
@@ -26,42 +26,38 @@ fn showdown() -> Scenario {
     scene
 }
 
-fn hash_after_play(mut scene: Scenario) -> Vec<u8> {
-    scene.run(8.0);
-    format!("{:016x}\n", scene.sim.state_hash()).into()
-}
+const SHOWDOWN: GoldenRun = GoldenRun {
+    name: "showdown",
+    since: 1,
+    has_level: false,
+    stretches: 1,
+    play: |scene| scene.run(8.0),
+};
 
 #[test]
 #[ignore = "writes into the repository"]
 fn rewrite_the_samples() {
-    let save = showdown()
-        .sim
-        .save_with(&SaveLabel::new("ring", vec![1, 2]));
-    for (name, bytes) in [
-        ("showdown.save", save),
-        ("showdown.hashes", hash_after_play(showdown())),
-    ] {
-        write_file(&sample(name), &bytes).unwrap();
-        assert_eq!(read(name), bytes);
-    }
+    let sim = showdown().sim;
+    SHOWDOWN.rewrite(&sim, &sim.save_with(&SaveLabel::new("ring", vec![1, 2])));
 }
 
 #[test]
-fn the_sample_of_version_1_opens_and_plays_on_to_the_golden_hash() {
-    let mut scene = Scenario::new();
-    scene.sim.load(&read("showdown.save")).unwrap();
-    assert_eq!(
-        SaveLabel::read(&read("showdown.save")),
-        Ok(SaveLabel::new("ring", vec![1, 2]))
-    );
-    assert_eq!(
-        (
-            scene.sim.party().errands.len(),
-            scene.sim.party().lures.len()
-        ),
-        (3, 2)
-    );
-    assert_eq!(hash_after_play(scene), read("showdown.hashes"));
+fn the_samples_open_and_play_on_to_the_golden_hash() {
+    for version in VERSIONS {
+        assert_eq!(
+            SaveLabel::read(&read(version, "showdown.save")),
+            Ok(SaveLabel::new("ring", vec![1, 2]))
+        );
+    }
+    SHOWDOWN.assert_plays_on(|scene| {
+        assert_eq!(
+            (
+                scene.sim.party().errands.len(),
+                scene.sim.party().lures.len()
+            ),
+            (3, 2)
+        );
+    });
 }
 
 proptest! {
