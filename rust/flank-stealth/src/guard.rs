@@ -261,6 +261,11 @@ impl Brain<'_> {
         wish.leap = guard.walker.leap();
         if guard.walker.is_hurried() {
             (wish.gait, wish.pace) = (Gait::Run, 1.0);
+        } else if wish.gait != Gait::Walk
+            && (guard.walker.is_arriving(now.feet)
+                || guard.walker.must_brake(now.feet, &paths.ways))
+        {
+            wish.gait = Gait::Walk;
         }
         (wish, outcome)
     }

@@ -29,6 +29,8 @@ const PAUSE_SECONDS: f32 = 0.5;
 const PATIENCE_SECONDS: f32 = 15.0;
 /// How far ahead he looks for walls before he cuts a corner, in metres.
 const LOOKAHEAD: f32 = 24.0;
+/// This many metres before a corner at a brink, he slows to a walk.
+const BRAKING: f32 = 1.8;
 /// A path with more corners is cut short, and counts as partial.
 const CORNERS: usize = 65_536;
 
@@ -156,6 +158,22 @@ impl Walker {
     /// Whether he has got nowhere for a while.
     pub fn is_stuck(&self) -> bool {
         self.setbacks > 0
+    }
+
+    /// Whether he must stop running, so as not to be carried past his next corner and over a brink.
+    pub fn must_brake(&self, feet: Vec3, ways: &Ways) -> bool {
+        self.corners.last().is_some_and(|corner| {
+            let heading = (*corner - feet).with_y(0.0).try_normalize();
+            corner.distance_squared(feet) < BRAKING * BRAKING
+                && self.passage(0).or(self.passage(1)).is_none()
+                && heading.is_some_and(|heading| ways.is_brink(*corner, heading))
+        })
+    }
+
+    /// Whether he is so near the end that he would run past it.
+    pub fn is_arriving(&self, feet: Vec3) -> bool {
+        matches!(self.corners[..], [end] if end.distance(feet) < BRAKING * 0.6)
+            && self.passages.is_empty()
     }
 
     /// The goal that he has given up on, and why. Each goal is reported once, though he tries it again now and then.
@@ -294,7 +312,9 @@ impl Walker {
         };
         let (distance, within) = (gap(feet, end, paths), goal.within.max(stride));
         let slack = 0.5 * f32::from(self.setbacks.min(4));
-        distance <= within || (distance <= within + slack && paths.ways.is_straight(feet, end))
+        let is_near = distance <= within
+            || (feet.distance(end) <= within + slack && paths.ways.is_straight(feet, end));
+        is_near && paths.support != Support::Air
     }
 
     fn is_passed(&self, goal: Goal, feet: Vec3, stride: f32, paths: &Paths) -> bool {

@@ -106,8 +106,15 @@ impl Sweep<'_> {
     }
 
     /// Finds the ground under `at`, from `lowest` up to a step above `footing` or a slope's `highest`.
+    /// One who slips is held only by gentle contacts.
     #[inline]
-    fn support(&self, at: Vec2, footing: f32, lowest: f32, highest: f32) -> Option<Support> {
+    fn support(
+        &self,
+        at: Vec2,
+        footing: f32,
+        [lowest, highest]: [f32; 2],
+        slips: bool,
+    ) -> Option<Support> {
         let radius = self.capsule.radius;
         let step = footing + self.definition.step_height + 1e-3;
         let mut top: Option<Rest> = None;
@@ -119,6 +126,9 @@ impl Sweep<'_> {
             };
             // A contact that is gentle holds the capsule, whatever it is on: a lip, a sliver, a ridge.
             let is_gentle = rest.normal.y >= self.slope.cos;
+            if slips && !is_gentle {
+                continue;
+            }
             if let Obstacle::Triangle {
                 corners: [a, b, c],
                 normal,
@@ -178,12 +188,12 @@ impl Sweep<'_> {
     #[inline]
     pub fn walk(&mut self, step: Vec2, footing: f32) -> bool {
         let climb = step.length() * self.slope.tan + 1e-3;
-        let lowest = self.feet.y - self.definition.step_height.max(climb) - 0.02;
+        let mut lowest = self.feet.y - self.definition.step_height.max(climb) - 0.02;
         let target = self.feet.xz() + step;
-        let mut at = target;
+        let (mut at, mut slips) = (target, false);
         let mut walls = Walls::default();
         for _ in 0..PUSHES {
-            let support = self.support(at, footing, lowest, self.feet.y + climb);
+            let support = self.support(at, footing, [lowest, self.feet.y + climb], slips);
             let feet = Vec3::new(
                 at.x,
                 support.map_or(self.feet.y, |support| support.feet),
@@ -211,12 +221,25 @@ impl Sweep<'_> {
                 self.on_edge = support.is_some_and(|support| support.on_edge);
                 return true;
             };
+            let ground = support.map_or(Vec3::Y, |support| support.normal);
+            // It has rolled round a brink onto the steep face below. Held by the brink, it would run along that as on a rail.
+            if ground.y < self.slope.cos
+                && overlap.normal.y > ground.y - 0.05
+                && overlap.normal.xz().dot(ground.xz()) > 0.0
+            {
+                (slips, lowest) = (true, self.feet.y - climb);
+                continue;
+            }
             // Sliding back over sloped ground lowers the capsule too, which is the way out from
             // under a ceiling. So the push follows how the depth changes along the ground.
-            let ground = support.map_or(Vec3::Y, |support| support.normal);
             let gradient =
                 overlap.normal.xz() - ground.xz() * (overlap.normal.y / ground.y.max(0.3));
             let steepness = gradient.length();
+            // A facet that is only just too steep hardly differs from the ground, and gives no way to push.
+            if steepness < 0.1 && ground.y < 1.0 && overlap.normal.y > 0.0 {
+                lowest = f32::MAX;
+                continue;
+            }
             if steepness < 0.02 {
                 return false;
             }
@@ -252,7 +275,7 @@ impl Sweep<'_> {
             };
             let highest = self.feet.y.max(feet.y) + climb;
             let support = self
-                .support(feet.xz(), f32::MIN, feet.y - 2e-3, highest)
+                .support(feet.xz(), f32::MIN, [feet.y - 2e-3, highest], false)
                 .filter(falling);
             feet.y = support.map_or(feet.y, |support| support.feet);
             if !self.covers(feet) || feet.distance(self.feet) > self.capsule.radius * 0.9 {

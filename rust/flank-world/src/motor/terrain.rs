@@ -135,6 +135,16 @@ impl Trial {
         deepest.map_or(0.0, |overlap| overlap.depth)
     }
 
+    /// Whether something lies on a point of the ground, or up to a step above it.
+    pub fn is_covered(&self, ground: Vec3) -> bool {
+        let needle = Capsule {
+            low: ground + Vec3::Y * 0.03,
+            length: self.definition.step_height,
+            radius: 0.005,
+        };
+        self.contacts.deepest(&needle).is_some()
+    }
+
     fn sweep(&self, from: Foothold, height: f32) -> Sweep<'_> {
         Sweep {
             contacts: &self.contacts,

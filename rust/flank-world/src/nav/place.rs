@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::portals::Node;
 use super::tile::{DIRECTIONS, Floor, Outline, Tile};
 use super::{View, tile_of};
+use crate::Ray;
 
 /// Names a floor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -224,6 +225,22 @@ impl<'a> View<'a> {
             below: size.standing.max(3.0),
             takes_forbidden,
         };
-        self.nearest(point, vicinity)
+        let found = self.nearest(point, vicinity)?;
+        let (from, fall) = (point + Vec3::Y * size.step, point.y - found.1.y);
+        // On a slope that is too steep to have floors, the nearest can be one that lies buried under it.
+        let cover = (fall > size.step + size.cell())
+            .then(|| {
+                (self.level).cast(
+                    &Ray::new(from, Vec3::NEG_Y),
+                    fall - size.cell(),
+                    self.features.mask,
+                )
+            })
+            .flatten();
+        let above = cover.and_then(|hit| {
+            let below = hit.distance + size.cell();
+            self.nearest(point, Vicinity { below, ..vicinity })
+        });
+        above.or(Some(found))
     }
 }

@@ -9,6 +9,7 @@ use super::search::{Outcome, Search};
 use super::trace::Care;
 use super::{Agent, Doorway, LiftState, Mesh, Path, SIDE, View, corners, search};
 use crate::Bounds;
+use crate::Ray;
 
 /// The work of finding a path's two ends.
 const OVERHEAD: u32 = 10;
@@ -201,6 +202,21 @@ impl<'a> Ways<'a> {
     pub fn slide(&self, from: Vec3, step: Vec2) -> Vec3 {
         self.footing(from)
             .map_or(from, |start| self.view.slide(start, from, step))
+    }
+
+    /// Whether one who ran past a point would fall, with no wall to stop him.
+    pub fn is_brink(&self, point: Vec3, heading: Vec3) -> bool {
+        let (size, view) = (&self.view.mesh.size, &self.view);
+        let (knee, beyond) = (point + Vec3::Y * (size.step + 0.05), size.radius * 2.5);
+        let is_clear = |from, along, reach| {
+            (view
+                .level
+                .cast(&Ray::new(from, along), reach, view.features.mask))
+            .is_none()
+        };
+        view.under(point + heading * beyond).is_none()
+            && is_clear(knee, heading, beyond)
+            && is_clear(knee + heading * beyond, Vec3::NEG_Y, size.step * 2.0 + 0.05)
     }
 
     /// Whether a walker must crouch where he is, or within his next few steps.

@@ -51,12 +51,13 @@ impl RoughLevel {
     /// One plot, for ground that is near the height of its middle.
     pub fn plot(&mut self, middle: Vec3) -> Vec<BodyDefinition> {
         let pose = Pose::at(middle).turned(self.between(0.0, 360.0));
-        let mut bodies = match self.0.between(0, 5) {
+        let mut bodies = match self.0.between(0, 6) {
             0 => vec![self.mound()],
             1 => self.storey(),
             2 => self.maze(2, 3.6),
             3 => self.maze(4, 1.9),
             4 => self.props(),
+            5 => vec![self.crag()],
             _ => vec![self.bridge()],
         };
         bodies
@@ -135,6 +136,22 @@ impl RoughLevel {
             ]);
         }
         BodyDefinition::new(Shape::Mesh(triangles), Pose::default())
+    }
+
+    /// A hill of large facets, of which about half are too steep to stand on.
+    fn crag(&mut self) -> BodyDefinition {
+        let top = self.between(2.0, 3.4);
+        let mut corners = self.grid(9, 0.95, |this, at| {
+            let share = 1.0 - at.length() / 3.8;
+            match share > 0.0 {
+                true => top * share + this.between(-0.3, 0.3),
+                false => -0.3,
+            }
+        });
+        corners
+            .iter_mut()
+            .for_each(|corner| *corner += self.point([0.3, 0.0, 0.3]));
+        BodyDefinition::new(Shape::Mesh(triangles_of(&corners, 9)), Pose::default())
     }
 
     /// A ramp, a deck and a ramp, with faces that poke through the seams.

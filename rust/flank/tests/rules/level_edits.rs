@@ -77,13 +77,26 @@ fn assert_alike(scenes: [&Scenario; 2], random: &mut Random, reach: f32) {
             .into_iter()
             .flat_map(|axis| [axis, -axis])
             .chain([Vec3::ZERO]);
-        let (found, mut expected) = (
+        let (found, expected) = (
             distance(scenes[0], Vec3::ZERO),
-            asides.map(|aside| distance(scenes[1], aside * 2e-3)),
+            Vec::from_iter(asides.map(|aside| distance(scenes[1], aside * 2e-3))),
         );
+        // A ray that runs along a face meets it anywhere, as long as that is on it and before the rest.
+        let end = from.move_towards(to, found);
+        let touches = |axis: &Vec3| {
+            scenes[1]
+                .sim
+                .cast_ray(end + axis * 2e-3, end - axis * 2e-3, 1)
+                .is_some()
+        };
+        let grazes =
+            Vec3::AXES.iter().any(touches) && expected.iter().any(|expected| found < *expected);
         assert!(
-            expected.any(|expected| (found - expected).abs() < 0.01),
-            "from {from} to {to}: {found}"
+            grazes
+                || expected
+                    .iter()
+                    .any(|expected| (found - expected).abs() < 0.01),
+            "from {from} to {to}: {found}, not {expected:?}"
         );
         if let Some(hit) = scenes[0]
             .sim

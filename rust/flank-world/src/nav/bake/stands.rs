@@ -102,6 +102,8 @@ impl Baker<'_> {
             hold.feet.xz() == ground.xz() && (hold.feet.y - ground.y).abs() < size.radius * 0.5;
         let height = if is_on_it { ground.y } else { hold.feet.y };
         if !is_known(&self.stands, height) {
+            // On something steep that covers the ground, such as a pointed rock, only this very spot is known to hold.
+            let is_narrow = is_narrow || (!is_on_it && self.trial.is_covered(ground));
             self.stands.push(Stand {
                 hold,
                 height,

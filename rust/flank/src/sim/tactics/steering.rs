@@ -103,6 +103,7 @@ impl Sim {
                     && !self.is_hostile_to(actor.definition().team, ally)
             });
         let squeezes = self.give_way(id, actor, &mut wish, &mut paths) || is_barred;
+        let must_brake = gait != Gait::Walk && walker.must_brake(actor.position(), &paths.ways);
         self.paths = pathfinding;
         self.duck_if_low(id, wish.toward);
         let actor = self.actors.get_mut(id).ok_or(refusal::NO_ACTOR)?;
@@ -116,6 +117,8 @@ impl Sim {
         }
         let gait = if walker.is_hurried() && gait == Gait::Walk {
             Gait::Run
+        } else if must_brake {
+            Gait::Walk
         } else {
             gait
         };

@@ -92,12 +92,16 @@ fn fight(link: Conditions) -> (f64, f64) {
     game.run(3.0);
     let (mut truth, mut ledgers) = (Ledger::default(), [(); 12].map(|()| Ledger::default()));
     let (mut bytes, mut peak) = (0, 0);
+    let (mut rewinds, mut ticks) = ([0.0; 12], [0; 12]);
     for tick in 0..(SECONDS + 6) * 60 {
-        let mut rewinds = [0.0; 12];
         for (place, player) in game.players.iter_mut().enumerate() {
-            // Less the tick that it is at, so that a frame which runs two ticks counts the second.
-            rewinds[place] = player.client.stats(&player.scene.sim).rewind
-                - (player.scene.sim.tick() + 1) as f32 / 60.0;
+            // A press keeps the picture of its own frame, also when that frame runs no tick.
+            let now = player.scene.sim.tick();
+            if std::mem::replace(&mut ticks[place], now) != now {
+                // Less the tick that it is at, so that a frame which runs two ticks counts the second.
+                rewinds[place] =
+                    player.client.stats(&player.scene.sim).rewind - (now + 1) as f32 / 60.0;
+            }
             if tick < SECONDS * 60 {
                 bot::play(player, Vec3::ZERO, whim(1, tick.into(), place));
             } else {
