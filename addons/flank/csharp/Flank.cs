@@ -271,6 +271,9 @@ public sealed class FlankActor : FlankWrapper<Node3D>
     /// <summary>Draws one of its weapons, which takes that weapon's equip time.</summary>
     public void Equip(FlankWeapon weapon) => Native.Call(Names.@equip, Unwrap(weapon));
 
+    /// <summary>As FlankWorld.find_path_gap, from where the actor is and for the body of its FlankMotor.</summary>
+    public FlankPathGap FindPathGap(Vector3 to) => FlankPathGap.Of(Native.Call(Names.@find_path_gap, Variant.From(to)).AsGodotObject());
+
     /// <summary>An attribute, under the effects that are active.</summary>
     public float GetAttribute(StringName attribute) => Native.Call(Names.@get_attribute, Variant.From(attribute)).As<float>();
 
@@ -316,6 +319,9 @@ public sealed class FlankActor : FlankWrapper<Node3D>
     /// <summary>Drops the actor unconscious for some seconds, or with 0 until wake_up.</summary>
     public void KnockOut(float seconds) => Native.Call(Names.@knock_out, Variant.From(seconds));
     public void KnockOut() => Native.Call(Names.@knock_out);
+
+    /// <summary>As FlankWorld.plan_path, from where the actor is and for the body of its FlankMotor.</summary>
+    public FlankPath PlanPath(Vector3 to) => FlankPath.Of(Native.Call(Names.@plan_path, Variant.From(to)).AsGodotObject());
 
     /// <summary>Drives its motor along a path, turned this many degrees to the left of its look.</summary>
     public void PlayRootMotion(FlankRootMotion motion, float yawOffsetDegrees) => Native.Call(Names.@play_root_motion, Unwrap(motion), Variant.From(yawOffsetDegrees));
@@ -451,6 +457,7 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         public static readonly StringName @disguise_changed = "disguise_changed";
         public static readonly StringName @equip = "equip";
         public static readonly StringName @eye_transform = "eye_transform";
+        public static readonly StringName @find_path_gap = "find_path_gap";
         public static readonly StringName @gait = "gait";
         public static readonly StringName @genres = "genres";
         public static readonly StringName @get_attribute = "get_attribute";
@@ -477,6 +484,7 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         public static readonly StringName @max_health = "max_health";
         public static readonly StringName @move_input = "move_input";
         public static readonly StringName @moves_in_world_space = "moves_in_world_space";
+        public static readonly StringName @plan_path = "plan_path";
         public static readonly StringName @play_root_motion = "play_root_motion";
         public static readonly StringName @presence = "presence";
         public static readonly StringName @refused = "refused";
@@ -2742,7 +2750,7 @@ public sealed class FlankGuard : FlankWrapper<Node>
         remove => Ignore(Names.@appointment_began, value);
     }
 
-    /// <summary>A walk of move_to is over. succeeded is false when there was no way.</summary>
+    /// <summary>A walk of move_to is over. succeeded is false when he could not get there, and stopped as near as he could.</summary>
     public event Action<FlankIncident> Arrived
     {
         add { var handler = value; Listen(Names.@arrived, handler, Callable.From((Variant incident) => handler(FlankIncident.Of(incident.AsGodotObject())))); }
@@ -2754,6 +2762,20 @@ public sealed class FlankGuard : FlankWrapper<Node>
     {
         add { var handler = value; Listen(Names.@duty_changed, handler, Callable.From((Variant change) => handler(FlankStateChange.Of(change.AsGodotObject())))); }
         remove => Ignore(Names.@duty_changed, value);
+    }
+
+    /// <summary>He left the ground to cross a NavigationLink3D that ends at position.</summary>
+    public event Action<FlankIncident> LeapBegan
+    {
+        add { var handler = value; Listen(Names.@leap_began, handler, Callable.From((Variant incident) => handler(FlankIncident.Of(incident.AsGodotObject())))); }
+        remove => Ignore(Names.@leap_began, value);
+    }
+
+    /// <summary>He gave up on walking to position, in any duty. label is no_path when no path leads there, and blocked when something kept him from following one.</summary>
+    public event Action<FlankIncident> WalkFailed
+    {
+        add { var handler = value; Listen(Names.@walk_failed, handler, Callable.From((Variant incident) => handler(FlankIncident.Of(incident.AsGodotObject())))); }
+        remove => Ignore(Names.@walk_failed, value);
     }
 
     /// <summary>His schedule, patrol or post.</summary>
@@ -2792,6 +2814,7 @@ public sealed class FlankGuard : FlankWrapper<Node>
         public static readonly StringName @holds_post = "holds_post";
         public static readonly StringName @investigate_seconds = "investigate_seconds";
         public static readonly StringName @is_autonomous = "is_autonomous";
+        public static readonly StringName @leap_began = "leap_began";
         public static readonly StringName @move_direction = "move_direction";
         public static readonly StringName @move_to = "move_to";
         public static readonly StringName @patrol_pace = "patrol_pace";
@@ -2803,6 +2826,7 @@ public sealed class FlankGuard : FlankWrapper<Node>
         public static readonly StringName @stop = "stop";
         public static readonly StringName @task = "task";
         public static readonly StringName @turn_degrees_per_second = "turn_degrees_per_second";
+        public static readonly StringName @walk_failed = "walk_failed";
     }
 }
 
@@ -6102,6 +6126,146 @@ public sealed class FlankParty : FlankWrapper<Node3D>
     }
 }
 
+/// <summary>A way through the level, from FlankWorld.plan_path.</summary>
+public sealed class FlankPath : FlankWrapper<RefCounted>
+{
+    private FlankPath(RefCounted native) : base(native) { }
+    public static FlankPath Of(GodotObject native) => Wrap(native, "FlankPath", typed => new FlankPath(typed));
+    public static FlankPath New() => Of(ClassDB.Instantiate("FlankPath").AsGodotObject());
+
+    /// <summary>From its first turn to its end. It is empty when there is no room to stand at the start.</summary>
+    public Vector3[] Corners { get => Native.Get(Names.@corners).As<Vector3[]>(); }
+
+    /// <summary>Whether the goal cannot be reached, so that it ends at the nearest place that can.</summary>
+    public bool IsPartial { get => Native.Get(Names.@is_partial).As<bool>(); }
+
+    /// <summary>In metres, from the start.</summary>
+    public float Length { get => Native.Get(Names.@length).As<float>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @corners = "corners";
+        public static readonly StringName @is_partial = "is_partial";
+        public static readonly StringName @length = "length";
+    }
+}
+
+/// <summary>A box that guards, bots, specialists and crowds keep out of, or cross only when that saves enough.</summary>
+public sealed class FlankPathArea : FlankWrapper<Node3D>
+{
+    private FlankPathArea(Node3D native) : base(native) { }
+    public static FlankPathArea Of(GodotObject native) => Wrap(native, "FlankPathArea", typed => new FlankPathArea(typed));
+    public static FlankPathArea New() => Of(ClassDB.Instantiate("FlankPathArea").AsGodotObject());
+
+    /// <summary>How many metres of walking elsewhere are worth one metre in it.</summary>
+    public float Cost { get => Native.Get(Names.@cost).As<float>(); set => Native.Set(Names.@cost, Variant.From(value)); }
+
+    /// <summary>Whether no path leads into it at all.</summary>
+    public bool IsForbidden { get => Native.Get(Names.@is_forbidden).As<bool>(); set => Native.Set(Names.@is_forbidden, Variant.From(value)); }
+
+    /// <summary>Its sides.</summary>
+    public Vector3 Size { get => Native.Get(Names.@size).As<Vector3>(); set => Native.Set(Names.@size, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @cost = "cost";
+        public static readonly StringName @is_forbidden = "is_forbidden";
+        public static readonly StringName @size = "size";
+    }
+}
+
+/// <summary>Why two places are not connected, from FlankWorld.find_path_gap.</summary>
+public sealed class FlankPathGap : FlankWrapper<RefCounted>
+{
+    private FlankPathGap(RefCounted native) : base(native) { }
+    public static FlankPathGap Of(GodotObject native) => Wrap(native, "FlankPathGap", typed => new FlankPathGap(typed));
+    public static FlankPathGap New() => Of(ClassDB.Instantiate("FlankPathGap").AsGodotObject());
+
+    /// <summary>no_floor_at_start, no_floor_at_goal, forbidden, wall, rise, fall, void or tight.</summary>
+    public StringName Cause { get => Native.Get(Names.@cause).As<StringName>(); }
+
+    /// <summary>The nearest place to that on the goal's side.</summary>
+    public Vector3 FarSide { get => Native.Get(Names.@far_side).As<Vector3>(); }
+
+    /// <summary>The last place that can be reached from the start.</summary>
+    public Vector3 NearSide { get => Native.Get(Names.@near_side).As<Vector3>(); }
+
+    /// <summary>The same as a sentence, with the height or the width where there is one.</summary>
+    public string Text { get => Native.Get(Names.@text).As<string>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @cause = "cause";
+        public static readonly StringName @far_side = "far_side";
+        public static readonly StringName @near_side = "near_side";
+        public static readonly StringName @text = "text";
+    }
+}
+
+/// <summary>Shows in the editor where a walker can go. Select it to see the navigation mesh around it, and the path to its target. When there is no way, it marks the gap and names the cause.</summary>
+public sealed class FlankPathProbe : FlankWrapper<Node3D>
+{
+    private FlankPathProbe(Node3D native) : base(native) { }
+    public static FlankPathProbe Of(GodotObject native) => Wrap(native, "FlankPathProbe", typed => new FlankPathProbe(typed));
+    public static FlankPathProbe New() => Of(ClassDB.Instantiate("FlankPathProbe").AsGodotObject());
+
+    /// <summary>See FlankMotor.crouched_height.</summary>
+    public float CrouchedHeight { get => Native.Get(Names.@crouched_height).As<float>(); set => Native.Set(Names.@crouched_height, Variant.From(value)); }
+
+    /// <summary>How far around the probe the mesh is drawn.</summary>
+    public float DrawRadius { get => Native.Get(Names.@draw_radius).As<float>(); set => Native.Set(Names.@draw_radius, Variant.From(value)); }
+
+    /// <summary>See FlankMotor.max_slope_degrees.</summary>
+    public float MaxSlopeDegrees { get => Native.Get(Names.@max_slope_degrees).As<float>(); set => Native.Set(Names.@max_slope_degrees, Variant.From(value)); }
+
+    /// <summary>See FlankMotor.radius.</summary>
+    public float Radius { get => Native.Get(Names.@radius).As<float>(); set => Native.Set(Names.@radius, Variant.From(value)); }
+
+    /// <summary>See FlankMotor.standing_height.</summary>
+    public float StandingHeight { get => Native.Get(Names.@standing_height).As<float>(); set => Native.Set(Names.@standing_height, Variant.From(value)); }
+
+    /// <summary>See FlankMotor.step_height.</summary>
+    public float StepHeight { get => Native.Get(Names.@step_height).As<float>(); set => Native.Set(Names.@step_height, Variant.From(value)); }
+
+    /// <summary>Where the path leads, in the probe's own space.</summary>
+    public Vector3 Target { get => Native.Get(Names.@target).As<Vector3>(); set => Native.Set(Names.@target, Variant.From(value)); }
+
+    /// <summary>Why there is no way to its target, or null.</summary>
+    public FlankPathGap FindPathGap() => FlankPathGap.Of(Native.Call(Names.@find_path_gap).AsGodotObject());
+
+    /// <summary>The edges of one kind of ground within draw_radius, such as GROUND_PLAIN, as pairs of points in the world.</summary>
+    public Vector3[] GetMeshLines(long ground) => Native.Call(Names.@get_mesh_lines, Variant.From(ground)).As<Vector3[]>();
+
+    /// <summary>The path from the probe to its target, in the world.</summary>
+    public FlankPath PlanPath() => FlankPath.Of(Native.Call(Names.@plan_path).AsGodotObject());
+
+    /// <summary>Nothing slows a walker.</summary>
+    public const long GroundPlain = 0;
+
+    /// <summary>It is in a costly FlankPathArea.</summary>
+    public const long GroundCostly = 1;
+
+    /// <summary>There is room only to crouch.</summary>
+    public const long GroundLow = 2;
+
+    /// <summary>It is in a forbidden FlankPathArea.</summary>
+    public const long GroundForbidden = 3;
+
+    private static class Names
+    {
+        public static readonly StringName @crouched_height = "crouched_height";
+        public static readonly StringName @draw_radius = "draw_radius";
+        public static readonly StringName @find_path_gap = "find_path_gap";
+        public static readonly StringName @get_mesh_lines = "get_mesh_lines";
+        public static readonly StringName @max_slope_degrees = "max_slope_degrees";
+        public static readonly StringName @plan_path = "plan_path";
+        public static readonly StringName @radius = "radius";
+        public static readonly StringName @standing_height = "standing_height";
+        public static readonly StringName @step_height = "step_height";
+        public static readonly StringName @target = "target";
+    }
+}
+
 /// <summary>Something that happened to a player of a FlankNetwork.</summary>
 public sealed class FlankPeerEvent : FlankWrapper<RefCounted>
 {
@@ -9210,11 +9374,21 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Starts the phase in which gadgets that are FlankGadget.setup_only can be used. With 0 seconds it ends.</summary>
     public void BeginSetup(float seconds) => Native.Call(Names.@begin_setup, Variant.From(seconds));
 
+    /// <summary>Writes rows of width heights over a part of a field from set_height_field, from the column and row first. It costs in proportion to the heights that it is given.</summary>
+    public long EditHeightField(StringName shapeName, Vector2I first, long width, float[] heights) => Native.Call(Names.@edit_height_field, Variant.From(shapeName), Variant.From(first), Variant.From(width), Variant.From(heights)).As<long>();
+
     /// <summary>Ends a team's alarm before its time.</summary>
     public void EndAlarm(long team) => Native.Call(Names.@end_alarm, Variant.From(team));
 
-    /// <summary>The corners of a walk, up to the closest place to to. It is empty when there is no way.</summary>
+    /// <summary>The corners of a person's walk, up to the closest place to to. It is empty when there is no way.</summary>
     public Vector3[] FindPath(Vector3 from, Vector3 to) => Native.Call(Names.@find_path, Variant.From(from), Variant.From(to)).As<Vector3[]>();
+
+    /// <summary>Why a person has no way between two places. It is null when there is a way.</summary>
+    public FlankPathGap FindPathGap(Vector3 from, Vector3 to) => FlankPathGap.Of(Native.Call(Names.@find_path_gap, Variant.From(from), Variant.From(to)).AsGodotObject());
+
+    /// <summary>Points in the space that a cloud fills, for emitting particles. They keep away from walls where there is room. index is the cloud's place in get_clouds. The points change when it spreads, at most four times a second.</summary>
+    public Vector3[] GetCloudPoints(long index, bool ofGas) => Native.Call(Names.@get_cloud_points, Variant.From(index), Variant.From(ofGas)).As<Vector3[]>();
+    public Vector3[] GetCloudPoints(long index) => Native.Call(Names.@get_cloud_points, Variant.From(index)).As<Vector3[]>();
 
     /// <summary>Each cloud of smoke, or else of gas: its middle, and its radius as w.</summary>
     public Vector4[] GetClouds(bool ofGas) => Native.Call(Names.@get_clouds, Variant.From(ofGas)).As<Vector4[]>();
@@ -9257,17 +9431,23 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Makes a noise that carries radius metres.</summary>
     public void MakeNoise(Vector3 position, float radius) => Native.Call(Names.@make_noise, Variant.From(position), Variant.From(radius));
 
-    /// <summary>Releases a ball of smoke, which blocks sight and light.</summary>
+    /// <summary>Releases smoke, which blocks sight and light. It fills the space that it can reach within the radius.</summary>
     public void MakeSmoke(Vector3 position, float radius, float seconds) => Native.Call(Names.@make_smoke, Variant.From(position), Variant.From(radius), Variant.From(seconds));
 
     /// <summary>Puts a gadget of a team in place, as if it had been used there. +Y is the normal of its surface.</summary>
     public void PlaceGadget(FlankGadget gadget, Transform3D at, long team) => Native.Call(Names.@place_gadget, Unwrap(gadget), Variant.From(at), Variant.From(team));
 
+    /// <summary>A path for a person. When there is no way, it is partial and leads to the nearest place that can be reached.</summary>
+    public FlankPath PlanPath(Vector3 from, Vector3 to) => FlankPath.Of(Native.Call(Names.@plan_path, Variant.From(from), Variant.From(to)).AsGodotObject());
+
     /// <summary>Alerts every watcher of a team about a place.</summary>
     public void RaiseAlarm(long team, Vector3 position) => Native.Call(Names.@raise_alarm, Variant.From(team), Variant.From(position));
 
-    /// <summary>Reads the colliders at and under a node again, now. Call it after changing flank_surface, or when a change to a still body of a large level cannot wait for its turn.</summary>
+    /// <summary>Reads the colliders at and under a node again, now. Call it after changing flank_surface, or when a change to a still body of a large level cannot wait for its turn. It also looks for bodies that have no node.</summary>
     public void RefreshColliders(Node root) => Native.Call(Names.@refresh_colliders, Variant.From(root));
+
+    /// <summary>Takes out what set_level_shape or set_height_field has added.</summary>
+    public long RemoveLevelShape(StringName shapeName) => Native.Call(Names.@remove_level_shape, Variant.From(shapeName)).As<long>();
 
     /// <summary>For a new round: takes away gadgets, clouds, rounds in flight and dropped weapons, ends setup, mends every FlankBreakable and brings back every FlankPickup.</summary>
     public void ResetGear() => Native.Call(Names.@reset_gear);
@@ -9278,8 +9458,18 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>All state, in the versioned save format. The level's geometry, and what Godot moves, are not part of it.</summary>
     public byte[] SaveState() => Native.Call(Names.@save_state).As<byte[]>();
 
+    /// <summary>Adds terrain to the level, or replaces the shape of this name. heights has rows of width heights, 1 m apart and centred on at, as in a HeightMapShape3D. Scale at for another spacing. NAN makes a hole.</summary>
+    public long SetHeightField(StringName shapeName, long width, float[] heights, Transform3D at, long layers, StringName surface) => Native.Call(Names.@set_height_field, Variant.From(shapeName), Variant.From(width), Variant.From(heights), Variant.From(at), Variant.From(layers), Variant.From(surface)).As<long>();
+    public long SetHeightField(StringName shapeName, long width, float[] heights, Transform3D at, long layers) => Native.Call(Names.@set_height_field, Variant.From(shapeName), Variant.From(width), Variant.From(heights), Variant.From(at), Variant.From(layers)).As<long>();
+    public long SetHeightField(StringName shapeName, long width, float[] heights, Transform3D at) => Native.Call(Names.@set_height_field, Variant.From(shapeName), Variant.From(width), Variant.From(heights), Variant.From(at)).As<long>();
+
     /// <summary>Makes two teams enemies or friends, in both directions.</summary>
     public void SetHostile(long team, long otherTeam, bool hostile) => Native.Call(Names.@set_hostile, Variant.From(team), Variant.From(otherTeam), Variant.From(hostile));
+
+    /// <summary>Adds a shape to the level with no node and no body in Godot's physics, or replaces the one of this name. The shape is read now, and later changes to it are not followed.</summary>
+    public long SetLevelShape(StringName shapeName, Shape3D shape, Transform3D at, long layers, StringName surface) => Native.Call(Names.@set_level_shape, Variant.From(shapeName), Variant.From(shape), Variant.From(at), Variant.From(layers), Variant.From(surface)).As<long>();
+    public long SetLevelShape(StringName shapeName, Shape3D shape, Transform3D at, long layers) => Native.Call(Names.@set_level_shape, Variant.From(shapeName), Variant.From(shape), Variant.From(at), Variant.From(layers)).As<long>();
+    public long SetLevelShape(StringName shapeName, Shape3D shape, Transform3D at) => Native.Call(Names.@set_level_shape, Variant.From(shapeName), Variant.From(shape), Variant.From(at)).As<long>();
 
     /// <summary>Adds an instance of one of the spawnable_scenes to the level, with a key of its own. While the level is still adding its children, as in their _ready, call it deferred. On a client it returns null: the server's actor comes by itself.</summary>
     public FlankActor Spawn(StringName sceneName, Transform3D at) => FlankActor.Of(Native.Call(Names.@spawn, Variant.From(sceneName), Variant.From(at)).AsGodotObject());
@@ -9364,7 +9554,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
         remove => Ignore(Names.@gadget_went_off, value);
     }
 
-    /// <summary>The level is mirrored. The first tick comes after this.</summary>
+    /// <summary>The level is mirrored and prepared. The first tick comes after this, which in a large level can take some frames.</summary>
     public event Action LevelReady
     {
         add { var handler = value; Listen(Names.@level_ready, handler, Callable.From(() => handler())); }
@@ -9412,15 +9602,18 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
         public static readonly StringName @defending_team = "defending_team";
         public static readonly StringName @dim_is_dark = "dim_is_dark";
         public static readonly StringName @distant_thoughts_per_second = "distant_thoughts_per_second";
+        public static readonly StringName @edit_height_field = "edit_height_field";
         public static readonly StringName @effects = "effects";
         public static readonly StringName @end_alarm = "end_alarm";
         public static readonly StringName @exploded = "exploded";
         public static readonly StringName @find_path = "find_path";
+        public static readonly StringName @find_path_gap = "find_path_gap";
         public static readonly StringName @friendly_fire = "friendly_fire";
         public static readonly StringName @gadget_bounced = "gadget_bounced";
         public static readonly StringName @gadget_destroyed = "gadget_destroyed";
         public static readonly StringName @gadget_used = "gadget_used";
         public static readonly StringName @gadget_went_off = "gadget_went_off";
+        public static readonly StringName @get_cloud_points = "get_cloud_points";
         public static readonly StringName @get_clouds = "get_clouds";
         public static readonly StringName @get_dropped_weapons = "get_dropped_weapons";
         public static readonly StringName @get_gadgets = "get_gadgets";
@@ -9443,13 +9636,17 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
         public static readonly StringName @noise_made = "noise_made";
         public static readonly StringName @panic_started = "panic_started";
         public static readonly StringName @place_gadget = "place_gadget";
+        public static readonly StringName @plan_path = "plan_path";
         public static readonly StringName @raise_alarm = "raise_alarm";
         public static readonly StringName @random_seed = "random_seed";
         public static readonly StringName @refresh_colliders = "refresh_colliders";
+        public static readonly StringName @remove_level_shape = "remove_level_shape";
         public static readonly StringName @reset_gear = "reset_gear";
         public static readonly StringName @save_level = "save_level";
         public static readonly StringName @save_state = "save_state";
+        public static readonly StringName @set_height_field = "set_height_field";
         public static readonly StringName @set_hostile = "set_hostile";
+        public static readonly StringName @set_level_shape = "set_level_shape";
         public static readonly StringName @sight_mask = "sight_mask";
         public static readonly StringName @smooth_motion = "smooth_motion";
         public static readonly StringName @spawn = "spawn";

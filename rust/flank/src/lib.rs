@@ -84,4 +84,5 @@ pub use glam::{Affine3A, Quat, Vec2, Vec3};
 #[doc = include_str!("../../../docs/gadgets.md")]
 #[doc = include_str!("../../../docs/planning.md")]
 #[doc = include_str!("../../../docs/matches.md")]
+#[doc = include_str!("../../../docs/paths.md")]
 struct Manual;

@@ -172,8 +172,10 @@ impl Walker {
 
     /// Whether he is so near the end that he would run past it.
     pub fn is_arriving(&self, feet: Vec3) -> bool {
-        matches!(self.corners[..], [end] if end.distance(feet) < BRAKING * 0.6)
+        let legs = self.corners.windows(2).map(|leg| leg[0].distance(leg[1]));
+        matches!(self.corners[..], [.., next] if self.corners.len() <= 4
             && self.passages.is_empty()
+            && feet.distance(next) + legs.sum::<f32>() < BRAKING * 0.75)
     }
 
     /// The goal that he has given up on, and why. Each goal is reported once, though he tries it again now and then.
