@@ -63,7 +63,7 @@ func _step() -> void:
 		var spent := Time.get_ticks_usec() - start
 		total += spent
 		worst = maxi(worst, spent)
-		if not corners.is_empty() and corners[-1].distance_to(_ends[2 * i + 1]) < 2.0:
+		if not corners.is_empty() and _is_beside(corners[-1], _ends[2 * i + 1]):
 			arrivals += 1
 			var last := _ends[2 * i]
 			for corner in corners:
@@ -82,6 +82,11 @@ func _counts() -> Dictionary:
 
 ## The corners of a path to a place, or to the nearest that can be reached.
 @abstract func _find(from: Vector3, to: Vector3) -> PackedVector3Array
+
+
+## Godot's polygons cut through hills, so height does not count.
+func _is_beside(a: Vector3, b: Vector3) -> bool:
+	return Vector2(a.x - b.x, a.z - b.z).length() < 2.0
 
 
 func _ground(at: Vector2) -> Vector3:

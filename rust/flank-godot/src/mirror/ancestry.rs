@@ -93,8 +93,14 @@ impl Ancestry {
 
     /// The path of a node from the level's root, as [`tree::Keys::claim`] makes it.
     pub fn path(&mut self, node: &Gd<Node>) -> Option<String> {
-        let prefix = self.above(node).prefix.clone()?;
-        Some(prefix + tree::steady_name(&node.get_name().to_string()))
+        let name = node.get_name().to_string();
+        Some(
+            [
+                self.above(node).prefix.as_deref()?,
+                tree::steady_name(&name),
+            ]
+            .concat(),
+        )
     }
 
     /// The surface that a node names itself, or else the one that it inherits.

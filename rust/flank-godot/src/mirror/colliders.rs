@@ -96,8 +96,10 @@ impl Colliders {
             let key = keys.claim_path(&node, look.ancestry.level_root(), path);
             self.grids
                 .extend(matches!(collider, Collider::Grid(_)).then_some(id));
-            self.listen(&collider, look);
             let is_lively = collider.is_made_to_move();
+            if is_lively {
+                self.listen(&collider, look);
+            }
             self.entries.push(Entry::new(collider, key));
             self.set_lively(place, is_lively);
         }

@@ -80,8 +80,12 @@ impl Mirror {
     pub fn refresh(&self, root: &Gd<Node>) {
         let mut inbox = self.cache.watcher.inbox.borrow_mut();
         tree::walk(root, &mut |node| {
-            inbox.note(node, true);
-            true
+            // One that has yet to enter is heard of when it does.
+            let is_inside = node.is_inside_tree();
+            if is_inside {
+                inbox.note(node, true);
+            }
+            is_inside
         });
     }
 
@@ -201,6 +205,7 @@ impl Mirror {
 
     /// Looks for changes that Godot does not signal: everywhere, or where it is the turn.
     pub fn poll(&mut self, sim: &mut Sim, world: InstanceId, all: bool) {
+        self.cache.poll(all);
         let look = &mut look(sim, &mut self.cache, None);
         self.colliders.poll(look, all);
         for terrain in self

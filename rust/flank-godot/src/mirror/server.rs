@@ -50,6 +50,8 @@ pub struct ServerBodies {
     resources: i64,
     waited: usize,
     is_due: bool,
+    /// Whether nodes were taken in for this tick, which has then done enough.
+    is_busy: bool,
     turn: usize,
 }
 
@@ -83,7 +85,7 @@ impl ServerBodies {
     pub fn expect(&mut self, body: Option<Rid>, points: Vec<Vec3>) {
         body.inspect(|body| self.ignored.push(*body));
         self.hints.extend(points);
-        self.is_told = false;
+        (self.is_told, self.is_busy) = (false, true);
     }
 
     /// With `all` it finds every new body, and looks at every known one.
@@ -95,7 +97,13 @@ impl ServerBodies {
         // The count has gone up by one for each time that it was asked for.
         self.waited += 1;
         let has_news = resources - self.resources != self.waited as i64;
-        self.is_due |= all || self.waited > if has_news { pause } else { (pause + 1) * IDLE };
+        let is_busy = std::mem::take(&mut self.is_busy) && pause > 0;
+        let pause = if has_news && !is_busy {
+            pause
+        } else {
+            (pause + 1) * IDLE
+        };
+        self.is_due |= all || self.waited > pause;
         if !self.is_due && self.bodies.is_empty() {
             return;
         }

@@ -103,7 +103,13 @@ pub struct ShapeCache {
     pub watcher: Watcher,
     /// Each shape that is listened to.
     known: FxHashMap<InstanceId, (Weak<Shape>, Affine3A)>,
+    /// Those of them that wait to be connected, and how many have been since the last poll.
+    unheard: Vec<InstanceId>,
+    connected: usize,
 }
+
+/// Connecting to a shape costs as much as reading a whole body, so only this many small ones are connected in a tick.
+const CONNECTIONS: usize = 128;
 
 impl ShapeCache {
     pub fn get(&mut self, shape: &Gd<Shape3D>) -> Result<Converted, String> {
@@ -113,16 +119,51 @@ impl ShapeCache {
                 .retain(|id, (shape, _)| shape.strong_count() > 0 || id.lookup_validity());
             self.known.reserve(self.known.len());
         }
+        let mut is_new = false;
         let known = self.known.entry(id).or_insert_with(|| {
-            self.watcher.watch_shape(shape.clone().upcast_mut(), id);
+            is_new = true;
             Default::default()
         });
         if let Some(converted) = known.0.upgrade() {
             return Ok((converted, known.1));
         }
-        let (converted, offset) = convert(shape)?;
-        *known = (Arc::downgrade(&converted), offset);
-        Ok((converted, offset))
+        let outcome = convert(shape);
+        if let Ok((converted, offset)) = &outcome {
+            *known = (Arc::downgrade(converted), *offset);
+        }
+        let is_small = |(shape, _): &Converted| {
+            matches!(
+                **shape,
+                Shape::Box(_) | Shape::Sphere(_) | Shape::Capsule { .. } | Shape::Cylinder { .. }
+            )
+        };
+        if is_new && self.connected >= CONNECTIONS && outcome.as_ref().is_ok_and(is_small) {
+            self.unheard.push(id);
+        } else if is_new {
+            self.connected += 1;
+            self.watcher.watch_shape(shape.clone().upcast_mut(), id);
+        }
+        outcome
+    }
+
+    /// Connects the shapes whose turn it is, or all. One that has changed while it waited is news.
+    pub fn poll(&mut self, all: bool) {
+        let room = CONNECTIONS.saturating_sub(std::mem::take(&mut self.connected));
+        let kept = if all {
+            0
+        } else {
+            self.unheard.len().saturating_sub(room)
+        };
+        for id in self.unheard.drain(kept..) {
+            let Ok(mut shape) = Gd::<Shape3D>::try_from_instance_id(id) else {
+                continue;
+            };
+            self.watcher.watch_shape(shape.upcast_mut(), id);
+            let read = self.known.get(&id).and_then(|known| known.0.upgrade());
+            if read.is_some() && read != convert(&shape).ok().map(|(shape, _)| shape) {
+                self.watcher.note_shape(id);
+            }
+        }
     }
 
     pub fn forget(&mut self, id: InstanceId) {

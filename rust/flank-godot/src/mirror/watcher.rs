@@ -114,6 +114,10 @@ impl Watcher {
         shape.connect("changed", &self.on_shape.bind(vslice![id]));
     }
 
+    pub fn note_shape(&self, id: InstanceId) {
+        open(&self.shapes).push(id);
+    }
+
     /// The shapes that have changed since the last call, each once.
     pub fn take_shapes(&self) -> Vec<InstanceId> {
         let mut shapes = std::mem::take(&mut *open(&self.shapes));

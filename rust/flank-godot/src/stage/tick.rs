@@ -92,6 +92,9 @@ impl Stage {
             self.mirror.borrow_mut().poll(sim, world, every_body);
             sim.settle_level();
         }
+        if every_body {
+            self.flush_level();
+        }
         self.anchors
             .borrow_mut()
             .take_in(&mut self.sim.borrow_mut(), None);

@@ -1,7 +1,5 @@
 //! Finding nodes in the scene tree, and naming them the same way in every run.
 
-use std::collections::HashMap;
-
 use flank::Key;
 use godot::classes::Viewport;
 use godot::prelude::*;
@@ -108,7 +106,7 @@ pub fn first_free(name: &str, from: usize, is_taken: impl Fn(&str) -> bool) -> (
 /// The keys of one kind of entity.
 #[derive(Default)]
 pub struct Keys {
-    nodes: HashMap<Key, InstanceId>,
+    nodes: rustc_hash::FxHashMap<Key, InstanceId>,
     /// The latest path that was numbered, and its number. A run of unnamed siblings goes on from there.
     latest: (String, usize),
 }
@@ -140,7 +138,7 @@ impl Keys {
         let (key, number) = first_free(&path, from, |key| self.nodes.contains_key(&key.into()));
         self.latest = (path, number);
         let key = Key::from(key);
-        self.nodes.insert(key.clone(), node.instance_id());
+        self.nodes.insert(key.clone(), node.instance_id_unchecked());
         key
     }
 

@@ -106,14 +106,14 @@ impl Sweep<'_> {
     }
 
     /// Finds the ground under `at`, from `lowest` up to a step above `footing` or a slope's `highest`.
-    /// One who slips is held only by gentle contacts.
+    /// A contact whose normal points up less than `least` does not hold.
     #[inline]
     fn support(
         &self,
         at: Vec2,
         footing: f32,
         [lowest, highest]: [f32; 2],
-        slips: bool,
+        least: f32,
     ) -> Option<Support> {
         let radius = self.capsule.radius;
         let step = footing + self.definition.step_height + 1e-3;
@@ -126,7 +126,7 @@ impl Sweep<'_> {
             };
             // A contact that is gentle holds the capsule, whatever it is on: a lip, a sliver, a ridge.
             let is_gentle = rest.normal.y >= self.slope.cos;
-            if slips && !is_gentle {
+            if rest.normal.y < least {
                 continue;
             }
             if let Obstacle::Triangle {
@@ -190,10 +190,10 @@ impl Sweep<'_> {
         let climb = step.length() * self.slope.tan + 1e-3;
         let mut lowest = self.feet.y - self.definition.step_height.max(climb) - 0.02;
         let target = self.feet.xz() + step;
-        let (mut at, mut slips) = (target, false);
+        let (mut at, mut least) = (target, f32::MIN);
         let mut walls = Walls::default();
         for _ in 0..PUSHES {
-            let support = self.support(at, footing, [lowest, self.feet.y + climb], slips);
+            let support = self.support(at, footing, [lowest, self.feet.y + climb], least);
             let feet = Vec3::new(
                 at.x,
                 support.map_or(self.feet.y, |support| support.feet),
@@ -222,29 +222,44 @@ impl Sweep<'_> {
                 return true;
             };
             let ground = support.map_or(Vec3::Y, |support| support.normal);
-            // It has rolled round a brink onto the steep face below. Held by the brink, it would run along that as on a rail.
-            if ground.y < self.slope.cos
-                && overlap.normal.y > ground.y - 0.05
-                && overlap.normal.xz().dot(ground.xz()) > 0.0
-            {
-                (slips, lowest) = (true, self.feet.y - climb);
-                continue;
-            }
             // Sliding back over sloped ground lowers the capsule too, which is the way out from
-            // under a ceiling. So the push follows how the depth changes along the ground.
+            // under a ceiling. So that push follows how the depth changes along the ground.
             let gradient =
                 overlap.normal.xz() - ground.xz() * (overlap.normal.y / ground.y.max(0.3));
-            let steepness = gradient.length();
-            // A facet that is only just too steep hardly differs from the ground, and gives no way to push.
-            if steepness < 0.1 && ground.y < 1.0 && overlap.normal.y > 0.0 {
-                lowest = f32::MAX;
+            let is_slope = overlap.normal.y > 0.0 && support.is_some();
+            let way = if is_slope {
+                overlap.normal.xz()
+            } else {
+                gradient
+            }
+            .normalize_or_zero();
+            let steepness = gradient.dot(way);
+            let has_sunk_in =
+                feet.y < self.feet.y - climb && overlap.depth > self.capsule.radius * 0.1;
+            if is_slope && (steepness < 0.1 || has_sunk_in) {
+                // What holds it falls away as fast as the slope does, as a brink does above a steep face.
+                // It lets go of that, or it would run along it as on a rail.
+                lowest = self.feet.y - climb;
+                least = self
+                    .slope
+                    .cos
+                    .max(if has_sunk_in { least } else { ground.y + 0.01 });
                 continue;
             }
             if steepness < 0.02 {
                 return false;
             }
-            let normal = Vec3::new(gradient.x, 0.0, gradient.y) / steepness;
-            let depth = (overlap.depth / steepness).min(self.capsule.radius * STRIDE);
+            let normal = Vec3::new(way.x, 0.0, way.y);
+            // The ground changes on the way back, so a slope first undoes only what went into it.
+            let entered = way.dot(self.feet.xz() - at);
+            let most = if is_slope && entered > TOUCH {
+                entered
+            } else {
+                f32::MAX
+            };
+            let depth = (overlap.depth / steepness)
+                .min(most)
+                .min(self.capsule.radius * STRIDE);
             let shift = Vec3::new(at.x - target.x, 0.0, at.y - target.y);
             at = target + walls.push(shift, normal, depth).xz();
             if at.distance(self.feet.xz()) > self.capsule.radius * 0.9 {
@@ -275,9 +290,15 @@ impl Sweep<'_> {
             };
             let highest = self.feet.y.max(feet.y) + climb;
             let support = self
-                .support(feet.xz(), f32::MIN, [feet.y - 2e-3, highest], false)
+                .support(feet.xz(), f32::MIN, [feet.y - 2e-3, highest], f32::MIN)
                 .filter(falling);
-            feet.y = support.map_or(feet.y, |support| support.feet);
+            // Once something has pushed it up, sinking to the ground would undo that push.
+            let least = if walls.normals().is_empty() {
+                f32::MIN
+            } else {
+                feet.y
+            };
+            feet.y = support.map_or(feet.y, |support| support.feet.max(least));
             if !self.covers(feet) || feet.distance(self.feet) > self.capsule.radius * 0.9 {
                 return false;
             }
