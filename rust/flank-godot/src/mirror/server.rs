@@ -27,8 +27,8 @@ const RESULTS: usize = 32;
 const SEARCH_SHARE: usize = 32;
 /// In a tick, the mirror spends about as much on this as on looking at so many colliders.
 const BUDGET: usize = 32;
-/// While Godot makes no new resources, a new body is unlikely, and searches are this many times as far apart.
-const IDLE: usize = 8;
+/// The ticks from one search to the next, in a small level. They are counted, so that every run finds a body in the same tick.
+const INTERVAL: usize = 4;
 /// The most known bodies that are looked at in a tick, besides those that have moved.
 const TURNS: usize = 8;
 /// The most queries of one search in a running game, times the bodies that each must ignore.
@@ -46,8 +46,7 @@ pub struct ServerBodies {
     probes: Option<(Probe, Probes)>,
     /// Points on the bodies of grids, which are quicker to find one by one.
     hints: Vec<Vec3>,
-    /// Godot's count of resources at the last search, and the ticks since.
-    resources: i64,
+    /// The ticks since the last search.
     waited: usize,
     is_due: bool,
     /// Whether nodes were taken in for this tick, which has then done enough.
@@ -90,20 +89,10 @@ impl ServerBodies {
 
     /// With `all` it finds every new body, and looks at every known one.
     pub fn poll(&mut self, world: InstanceId, colliders: &Colliders, look: &mut Look, all: bool) {
-        let (pause, resources) = (
-            self.ignored.len() / (SEARCH_SHARE * BUDGET),
-            godot::global::rid_allocate_id(),
-        );
-        // The count has gone up by one for each time that it was asked for.
-        self.waited += 1;
-        let has_news = resources - self.resources != self.waited as i64;
+        let pause = self.ignored.len() / (SEARCH_SHARE * BUDGET);
         let is_busy = std::mem::take(&mut self.is_busy) && pause > 0;
-        let pause = if has_news && !is_busy {
-            pause
-        } else {
-            (pause + 1) * IDLE
-        };
-        self.is_due |= all || self.waited > pause;
+        self.waited += 1;
+        self.is_due |= all || self.waited >= (pause + INTERVAL) * if is_busy { 2 } else { 1 };
         if !self.is_due && self.bodies.is_empty() {
             return;
         }
@@ -130,7 +119,7 @@ impl ServerBodies {
                 owned.for_each(|touched| self.note_other(touched));
             }
             self.search(&mut everywhere, &mut probes, &mut space, lost, look, all);
-            (self.resources, self.waited) = (godot::global::rid_allocate_id(), 0);
+            self.waited = 0;
         }
         self.probes = Some((everywhere, probes));
     }
@@ -149,6 +138,7 @@ impl ServerBodies {
         let is_lost = |body: &mut ServerBody| {
             let is_due = turns.next() == Some(true) || body.is_lively;
             let is_there = is_due && body.is_there(probes, space);
+            let is_there = is_there && !body.has_leapt(look);
             if is_there {
                 body.read(&mut self.shapes, probes, space, look);
             }
@@ -177,7 +167,7 @@ impl ServerBodies {
         }
     }
 
-    /// A body that was lost keeps its key if it is found again, and is otherwise gone.
+    /// A body that was lost keeps its key if it is found again nearby, and is otherwise gone.
     fn search(
         &mut self,
         everywhere: &mut Probe,
@@ -202,6 +192,10 @@ impl ServerBodies {
                 if is_accounted_for(touched, look) {
                     self.note_other(touched);
                     continue;
+                }
+                let again = lost.iter().position(|body| body.rid == touched.body);
+                if let Some(at) = again.filter(|at| lost[*at].has_leapt(look)) {
+                    lost.swap_remove(at).withdraw(look.sim);
                 }
                 let again = lost.iter().position(|body| body.rid == touched.body);
                 let mut body =

@@ -16,6 +16,8 @@ use crate::convert::{ToSim, split};
 
 /// The most results of a query at one point.
 const RESULTS: usize = 128;
+/// No body travels this many metres between two looks.
+const LEAP: f32 = 7.5;
 
 /// Spheres that find a body where it was: exactly, or after a tick's move.
 pub struct Probes {
@@ -128,10 +130,6 @@ pub struct ServerBody {
 
 impl ServerBody {
     pub fn new(touched: &Touched, look: &mut Look) -> Self {
-        let node = touched
-            .owner
-            .clone()
-            .and_then(|owner| owner.try_cast::<Node>().ok());
         let place = transform_of(touched.body, &look.server)
             .origin
             .sim()
@@ -141,9 +139,7 @@ impl ServerBody {
             key: super::server::free_key(&format!("{}{place}", flank::net::LOCAL_PREFIX), look.sim),
             owner: touched.owner.as_ref().map(Gd::instance_id),
             is_lively: false,
-            surface: node.map_or(flank::Surface::DEFAULT_NAME, |node| {
-                look.ancestry.surface_of(&node)
-            }),
+            surface: flank::Surface::DEFAULT_NAME,
             slots: Vec::new(),
             layers: 0,
             pose: Pose::default(),
@@ -166,6 +162,13 @@ impl ServerBody {
                 let touched = probe.touch(space, point, RESULTS);
                 touched.iter().any(|touched| touched.body == self.rid)
             })
+    }
+
+    /// Whether it was put somewhere else, as a chunk from a pool is. It is then a new body, named for its
+    /// new place, so that what rested on it stays behind, and a save finds it in a level that was built anew.
+    pub fn has_leapt(&self, look: &Look) -> bool {
+        let place = transform_of(self.rid, &look.server).origin.sim();
+        place.distance(self.pose.position) > LEAP
     }
 
     /// The server does not say whether a shape is disabled, so a query must. Among too many others it counts as on.
@@ -194,6 +197,9 @@ impl ServerBody {
         space: &mut Gd<PhysicsDirectSpaceState3D>,
         look: &mut Look,
     ) {
+        let node = (self.owner).and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
+        let surface = node.map_or(self.surface.clone(), |node| look.ancestry.surface_of(&node));
+        let is_resurfaced = std::mem::replace(&mut self.surface, surface) != self.surface;
         let server = &look.server;
         let ((pose, inner), layers) = (
             split(transform_of(self.rid, server)),
@@ -204,7 +210,8 @@ impl ServerBody {
         let is_rescaled =
             (0..3).any(|row| (inner.basis.rows[row] - self.inner.basis.rows[row]).length() > 1e-3);
         let count = server.body_get_shape_count(self.rid) as usize;
-        let mut is_same = layers == self.layers && count == self.slots.len() && !is_rescaled;
+        let mut is_same =
+            layers == self.layers && count == self.slots.len() && !is_rescaled && !is_resurfaced;
         let (mut part, mut versions) = (0, FxHashMap::default());
         for (index, slot) in (0..).zip(&mut self.slots) {
             is_same = is_same

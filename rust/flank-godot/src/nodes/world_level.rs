@@ -77,8 +77,8 @@ impl FlankWorld {
     ) -> Error {
         let edit = field_of(width, &heights).and_then(|patch| {
             let first = [
-                u32::read("first.x", i64::from(first.x))?,
-                u32::read("first.y", i64::from(first.y))?,
+                heights_in("first.x", first.x.into(), 0)?,
+                heights_in("first.y", first.y.into(), 0)?,
             ];
             Ok(BodyEdit::Heights {
                 part: 0,
@@ -107,6 +107,20 @@ impl FlankWorld {
         let Some(stage) = Self::running(this).inspect(|stage| stage.flush_level()) else {
             return Error::ERR_UNCONFIGURED;
         };
+        let command =
+            command
+                .map_err(|error| error.to_string())
+                .and_then(|command| match &command {
+                    Command::SetBody(key, None) | Command::EditBody(key, _)
+                        if stage.sim.borrow().body(key).is_none() =>
+                    {
+                        let name = key.as_str().split_once(':').unwrap_or_default().1;
+                        Err(format!(
+                            "no shape named {name:?} has been added to the level"
+                        ))
+                    }
+                    _ => Ok(command),
+                });
         if !command
             .or_report(this)
             .is_some_and(|command| stage.apply(this, command))
@@ -118,8 +132,16 @@ impl FlankWorld {
     }
 }
 
+fn heights_in(field: &str, count: i64, least: u32) -> Result<u32, Invalid> {
+    let most = HeightField::LONGEST_SIDE;
+    let count_in_range = u32::try_from(count)
+        .ok()
+        .filter(|count| (least..=most).contains(count));
+    count_in_range.ok_or_else(|| Invalid::new(field, count, format!("from {least} to {most}")))
+}
+
 fn field_of(width: i64, heights: &PackedFloat32Array) -> Result<HeightField, Invalid> {
-    HeightField::new(u32::read("width", width)?, heights.as_slice())
+    HeightField::new(heights_in("width", width, 1)?, heights.as_slice())
 }
 
 fn body_of(

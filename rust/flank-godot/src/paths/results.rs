@@ -24,7 +24,7 @@ event! {
     FlankPathGap {
         /// `no_floor_at_start`, `no_floor_at_goal`, `forbidden`, `wall`, `rise`, `fall`, `void` or `tight`.
         cause: StringName,
-        /// The same as a sentence, with the height or the width where there is one.
+        /// The same as a sentence, with the height of a rise or a fall, or the width of a void.
         text: GString,
         /// The last place that can be reached from the start.
         near_side: Vector3,

@@ -12,7 +12,7 @@ use crate::stealth::world::ask;
 
 #[godot_api(secondary)]
 impl FlankWorld {
-    /// The corners of a person's walk, up to the closest place to `to`. It is empty when there is no way.
+    /// The corners of a person's walk to the floor at `to`. It is empty when there is no way.
     #[func(gd_self)]
     fn find_path(this: Gd<Self>, from: Vector3, to: Vector3) -> PackedVector3Array {
         let corners = ask(&this, |sim| Some(sim.find_path(from.sim(), to.sim())))

@@ -1,6 +1,7 @@
 //! Following a path through the navigation mesh.
 
 mod budget;
+mod lookout;
 mod passages;
 mod recovery;
 
@@ -12,6 +13,7 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::Clock;
+use lookout::Lookout;
 use recovery::{Recovery, Setback};
 
 /// A goal that has moved less than this is the same goal.
@@ -133,6 +135,7 @@ pub struct Walker {
     patience: Option<u64>,
     /// Whether he has left the ground for the next corner.
     is_leaping: bool,
+    lookout: Lookout,
     /// Where he stood when he arrived.
     rest: Vec3,
 }
@@ -209,8 +212,10 @@ impl Walker {
                 (self.setbacks, self.recovery) = (0, Recovery::default());
             }
             (self.goal, self.needs_path) = (Some(goal.position), true);
-            (self.failure, self.is_reported) = (None, false);
+            (self.failure, self.is_reported, self.lookout) = (None, false, Lookout::default());
         }
+        let has_doubts = !self.needs_path && self.look_ahead(feet, paths);
+        self.needs_path |= has_doubts;
         if self.is_stuck()
             && let Some(beside) = self.recovery.sidestep(feet, stride, clock)
             && !self.is_near_enough(goal, feet, stride, paths)
@@ -219,6 +224,9 @@ impl Walker {
         }
         if self.needs_path && !self.plan(goal, feet, paths, clock) {
             return self.failure.map_or(Walk::Waiting, |_| Walk::NoWay);
+        }
+        if has_doubts {
+            self.trust_path(feet, paths);
         }
         self.follow(goal, feet, stride, paths, clock)
     }

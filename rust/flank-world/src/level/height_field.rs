@@ -13,7 +13,6 @@ use crate::{Bounds, EXTENT, Ray};
 /// The cells along a chunk. It also holds the row and the column that it shares with the next ones.
 const CELLS: u32 = 32;
 const STRIDE: usize = CELLS as usize + 1;
-const LONGEST_SIDE: u32 = 8193;
 const HOLE: f32 = f32::MAX;
 /// Neighbouring triangles overlap by this share of a cell, so that no ray slips between them.
 const OVERLAP: f32 = 5e-4;
@@ -103,10 +102,13 @@ impl Chunk {
 }
 
 impl HeightField {
+    /// The most heights along a side.
+    pub const LONGEST_SIDE: u32 = 8193;
+
     /// Takes rows of `width` heights, from -Z to +Z. A height that is NaN, infinite or the largest
     /// float is a hole, which removes the triangles around it.
     pub fn new(width: u32, heights: &[f32]) -> Result<Self, Invalid> {
-        limits::range("the width", width, 1..=LONGEST_SIDE)?;
+        limits::range("the width", width, 1..=Self::LONGEST_SIDE)?;
         if !heights.len().is_multiple_of(width as usize) {
             let whole_rows = format!("a multiple of the width, {width}");
             return Err(Invalid::new(
@@ -116,7 +118,7 @@ impl HeightField {
             ));
         }
         let depth = heights.len() / width as usize;
-        limits::count("the depth", depth, 1..=LONGEST_SIDE as usize)?;
+        limits::count("the depth", depth, 1..=Self::LONGEST_SIDE as usize)?;
         let mut field = Self {
             size: UVec2::new(width, depth as u32),
             is_flipped: false,

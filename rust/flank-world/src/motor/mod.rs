@@ -105,6 +105,11 @@ impl Motor {
         };
     }
 
+    /// Puts the feet at a height, and changes nothing else.
+    pub fn raise_to(&mut self, height: f32) {
+        self.feet.y = height.clamp(-EXTENT, EXTENT);
+    }
+
     /// Takes a position and a velocity from outside, for an actor that something else moves.
     pub fn follow(&mut self, feet: Vec3, velocity: Vec3) {
         self.teleport(feet.clamp(Vec3::splat(-EXTENT), Vec3::splat(EXTENT)));

@@ -236,7 +236,9 @@ impl Sweep<'_> {
             let steepness = gradient.dot(way);
             let has_sunk_in =
                 feet.y < self.feet.y - climb && overlap.depth > self.capsule.radius * 0.1;
-            if is_slope && (steepness < 0.1 || has_sunk_in) {
+            // One who presses into the slope keeps his hold, or he would fall and climb again for ever.
+            let presses = way.dot(step) < -0.2 * step.length();
+            if is_slope && ((steepness < 0.1 && !presses) || has_sunk_in) {
                 // What holds it falls away as fast as the slope does, as a brink does above a steep face.
                 // It lets go of that, or it would run along it as on a rail.
                 lowest = self.feet.y - climb;
@@ -246,19 +248,14 @@ impl Sweep<'_> {
                     .max(if has_sunk_in { least } else { ground.y + 0.01 });
                 continue;
             }
-            if steepness < 0.02 {
+            // The ground changes on the way back, so a slope first undoes only what went into it.
+            let entered = Some(way.dot(self.feet.xz() - at)).filter(|it| is_slope && *it > TOUCH);
+            if steepness < 0.02 && entered.is_none() {
                 return false;
             }
             let normal = Vec3::new(way.x, 0.0, way.y);
-            // The ground changes on the way back, so a slope first undoes only what went into it.
-            let entered = way.dot(self.feet.xz() - at);
-            let most = if is_slope && entered > TOUCH {
-                entered
-            } else {
-                f32::MAX
-            };
-            let depth = (overlap.depth / steepness)
-                .min(most)
+            let depth = (overlap.depth / steepness.max(0.02))
+                .min(entered.unwrap_or(f32::MAX))
                 .min(self.capsule.radius * STRIDE);
             let shift = Vec3::new(at.x - target.x, 0.0, at.y - target.y);
             at = target + walls.push(shift, normal, depth).xz();

@@ -12,8 +12,8 @@ use crate::{Bounds, turn};
 const METRES_A_SECOND: f32 = 3.0;
 /// The metres of walking that a leap is worth, beyond its length.
 const LEAP_COST: f32 = 2.0;
-/// A link that is longer is never tried on foot.
-const LONGEST_WALK: f32 = 30.0;
+/// A link that is longer is not taken: no leap goes so far, and a walk needs no link.
+const LONGEST: f32 = 35.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct End {
@@ -94,6 +94,12 @@ impl Links {
         })
     }
 
+    /// Whether a leap ends at a point.
+    pub fn has_leap_to(&self, point: Vec3) -> bool {
+        (self.0[1].iter())
+            .any(|link| matches!(link.means, Means::Leap) && link.ends[1].point == point)
+    }
+
     /// Those whose start, for `end` 0, or whose end is in a block.
     #[inline]
     pub fn in_block(&self, block: IVec2, end: usize) -> impl Iterator<Item = &Link> {
@@ -142,6 +148,9 @@ impl<'a> View<'a> {
             else {
                 continue;
             };
+            if from.point.xz().distance(to.point.xz()) > LONGEST {
+                continue;
+            }
             let cost = placed.enter_cost + placed.travel_cost * from.point.distance(to.point);
             let ways = [[from, to], [to, from]].into_iter();
             links.extend(ways.take(1 + usize::from(placed.is_two_way)).map(|ends| {
@@ -157,7 +166,7 @@ impl<'a> View<'a> {
 
     fn can_walk(&self, [from, to]: [Vec3; 2]) -> bool {
         let size = &self.mesh.size;
-        from.distance(to) < LONGEST_WALK && {
+        from.distance(to) < LONGEST && {
             let terrain = self.terrain(
                 &Bounds::of([from, to]).grown(size.standing + size.radius),
                 from,

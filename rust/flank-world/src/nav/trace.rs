@@ -15,6 +15,8 @@ pub(super) enum Care {
     Strict(u8),
     /// It only goes from floor to floor, upright.
     Loose,
+    /// It only goes from floor to floor.
+    Careless,
 }
 
 impl<'a> View<'a> {
@@ -68,6 +70,7 @@ impl<'a> View<'a> {
                     place.floor.going.cost > cost || (place.floor.is_narrow && place.cell != end)
                 }
                 Care::Loose => place.floor.going.is_low,
+                Care::Careless => false,
             };
             if is_barred {
                 return None;

@@ -204,6 +204,19 @@ impl<'a> Ways<'a> {
             .map_or(from, |start| self.view.slide(start, from, step))
     }
 
+    /// Whether a straight walk meets a wall, a hole or forbidden ground. From off the mesh that is not known.
+    pub fn is_cut(&self, from: Vec3, to: Vec3) -> bool {
+        let end = self.view.mesh.size.cell_of(to);
+        let walk = |start| (self.view).trace(start, from, to, end, Care::Careless, &mut 0);
+        self.footing(from)
+            .is_some_and(|start| walk(start).is_none())
+    }
+
+    /// Whether a link leads to a point by a leap.
+    pub fn has_leap_to(&self, point: Vec3) -> bool {
+        self.view.links().has_leap_to(point)
+    }
+
     /// Whether one who ran past a point would fall, with no wall to stop him.
     pub fn is_brink(&self, point: Vec3, heading: Vec3) -> bool {
         let (size, view) = (&self.view.mesh.size, &self.view);

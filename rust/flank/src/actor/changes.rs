@@ -201,6 +201,13 @@ impl Actor {
         self.definition = definition;
     }
 
+    /// Lifts it with the ground that it is on, unless the game moves it.
+    pub(crate) fn raise_to(&mut self, height: f32) {
+        if self.definition.motor.is_some() {
+            self.state.motor.raise_to(height);
+        }
+    }
+
     pub(super) fn teleport(&mut self, to: Vec3) {
         self.state.motor.teleport(to);
         self.state.stretch = self.state.stretch.wrapping_add(1);

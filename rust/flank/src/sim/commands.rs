@@ -97,7 +97,7 @@ impl Sim {
                 .ok_or_else(|| unknown("body", key))?,
             Command::EditBody(key, edit) => {
                 let id = self.level.id(&key).ok_or_else(|| unknown("body", key))?;
-                self.level.edit(id, edit)?;
+                self.edit_body(id, edit)?;
             }
             Command::PlaceBody(key, pose) => {
                 pose.validate()?;

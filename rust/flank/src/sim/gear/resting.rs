@@ -69,6 +69,33 @@ impl Sim {
         self.works.devices = devices;
     }
 
+    /// Where each gadget at rest is.
+    pub(in crate::sim) fn resting_places(&self) -> impl Iterator<Item = Vec3> {
+        let resting = self
+            .works
+            .devices
+            .iter()
+            .filter(|device| !device.is_flying());
+        resting.map(|device| device.spot.pose.position)
+    }
+
+    /// Puts those that `lifted` has a place for there, on some ground.
+    pub(in crate::sim) fn lift_devices(
+        &mut self,
+        ground: BodyId,
+        lifted: impl Fn(Vec3) -> Option<Vec3>,
+    ) {
+        for at in 0..self.works.devices.len() {
+            let pose = self.works.devices[at].spot.pose;
+            if let Some(position) = lifted(pose.position) {
+                let support = self.support_on(ground, Pose { position, ..pose });
+                let spot = &mut self.works.devices[at].spot;
+                spot.pose.position = position;
+                spot.rest_on(support);
+            }
+        }
+    }
+
     /// Lets other bodies push and lift the gadgets that only lie there.
     pub(in crate::sim) fn scrape_devices(&mut self) {
         for at in 0..self.works.devices.len() {

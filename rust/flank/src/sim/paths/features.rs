@@ -7,6 +7,8 @@ use crate::Sim;
 
 /// A lift that is this near to its end, in metres, can be stepped on and off.
 const DOCKED: f32 = 0.15;
+/// A lift that waits less than this many seconds leaves no time to step on or off.
+const SHORTEST_STOP: f32 = 0.2;
 
 impl Sim {
     /// A door that can be opened is baked open, and a manual mover at the end that it is sent to.
@@ -50,6 +52,7 @@ impl Sim {
                 });
             } else if definition.mode == MoverMode::PingPong
                 && parent.is_none()
+                && definition.wait_seconds >= SHORTEST_STOP
                 && definition.travel != glam::Vec3::ZERO
             {
                 let round_seconds = 2.0 * (definition.travel_seconds + definition.wait_seconds);

@@ -1,7 +1,7 @@
 //! What an actor on a path does besides walking: crouching under things, and leaping.
 
 use flank_stealth::{Paths, Support};
-use flank_world::{Agent, Level, Stance};
+use flank_world::{Agent, Level, Ray, Stance};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Pathfinding;
@@ -9,6 +9,8 @@ use crate::{Actor, ActorId, Sim};
 
 /// How high a leap goes above the higher of its ends: this many metres, and this share of its length.
 const ARC: (f32, f32) = (0.4, 0.1);
+/// To clear an obstacle, it goes higher by up to this many of the walker's radii.
+const RAISES: u8 = 12;
 /// The fastest that a leap carries anyone sideways, in metres a second.
 const FASTEST_LEAP: f32 = 30.0;
 
@@ -93,12 +95,39 @@ impl Sim {
     }
 }
 
+/// Whether the underside of a body meets nothing on a leap that rises so high.
+fn is_arc_clear([from, to]: [Vec3; 2], height: f32, radius: f32, level: &Level, mask: u32) -> bool {
+    const PIECES: u8 = 12;
+    // Time is in units of the way up.
+    let (travel, flight) = (to - from, 1.0 + (1.0 - (to.y - from.y) / height).sqrt());
+    let feet = |piece: u8| {
+        let share = f32::from(piece) / f32::from(PIECES);
+        let time = share * flight;
+        (from + travel * share).with_y(from.y + height * time * (2.0 - time))
+    };
+    let ahead = travel.with_y(0.0).normalize_or_zero() * radius * 0.9;
+    let edges = [Vec3::ZERO, ahead, -ahead].map(|edge| edge + Vec3::Y * radius * 0.3);
+    (0..PIECES).all(|piece| {
+        let (along, length) = (feet(piece + 1) - feet(piece)).normalize_and_length();
+        let is_clear = |edge: &Vec3| {
+            level
+                .cast(&Ray::new(feet(piece) + edge, along), length, mask)
+                .is_none()
+        };
+        edges.iter().all(is_clear)
+    })
+}
+
 impl Actor {
-    /// Throws it up, high enough to come down on a place.
-    pub(in crate::sim) fn begin_leap(&mut self, to: Vec3) {
-        let (offset, gravity) = (to - self.position(), self.definition().body().gravity);
-        let height = offset.y.max(0.0) + ARC.0 + ARC.1 * offset.xz().length().min(FASTEST_LEAP);
-        self.launch((2.0 * gravity * height).sqrt());
+    /// Throws it up, high enough to clear what is in the way and come down on a place.
+    pub(in crate::sim) fn begin_leap(&mut self, to: Vec3, level: &Level, mask: u32) {
+        let (from, body) = (self.position(), self.definition().body());
+        let least =
+            (to.y - from.y).max(0.0) + ARC.0 + ARC.1 * (to - from).xz().length().min(FASTEST_LEAP);
+        let mut heights = (0..=RAISES).map(|raise| least + f32::from(raise) * body.radius);
+        let clear =
+            heights.find(|height| is_arc_clear([from, to], *height, body.radius, level, mask));
+        self.launch((2.0 * body.gravity * clear.unwrap_or(least)).sqrt());
     }
 
     /// In the air, gives it the pace that brings it down on a place.

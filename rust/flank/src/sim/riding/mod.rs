@@ -4,6 +4,7 @@ mod fixtures;
 mod motion;
 mod support;
 mod sweep;
+mod terrain;
 
 pub(crate) use fixtures::{LoosePickup, MountedFixture};
 pub(crate) use flank_combat::Support;
@@ -121,6 +122,17 @@ impl Sim {
                 *support = Some(floor);
             }
         });
+    }
+
+    fn lying_places(&self) -> impl Iterator<Item = glam::Vec3> {
+        let goals = self.referee.iter().flat_map(|referee| &referee.game.goals);
+        (self.works.dropped.iter().map(|weapon| weapon.position))
+            .chain(
+                goals
+                    .filter(|goal| goal.is_loose())
+                    .map(|goal| goal.position),
+            )
+            .chain(self.riding.pickups.iter().map(|pickup| pickup.floor))
     }
 
     /// Visits what lies on a floor and is only a point: dropped weapons, goals and pickups.

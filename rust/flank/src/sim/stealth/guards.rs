@@ -107,7 +107,7 @@ impl Sim {
             .extend(incidents.into_iter().flatten().map(Event::Stealth));
         let actor = self.actors.get_mut(id)?;
         if let Some(to) = leap {
-            actor.begin_leap(to);
+            actor.begin_leap(to, &self.level, self.settings.movement_mask);
         }
         let covert = actor.covert_mut();
         (covert.guard, covert.squeezes) = (guard, squeezes);

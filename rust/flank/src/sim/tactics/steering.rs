@@ -111,7 +111,7 @@ impl Sim {
         actor.covert_mut().squeezes = squeezes;
         if let Some(to) = walker.leap() {
             if earlier_leap != Some(to) {
-                actor.begin_leap(to);
+                actor.begin_leap(to, &self.level, self.settings.movement_mask);
             }
             actor.steer_leap(to, clock.rate.dt());
         }

@@ -270,6 +270,41 @@ fn things_fall_to_the_floor_below_when_theirs_is_taken_away_and_a_reset_puts_pic
 }
 
 #[test]
+fn terrain_that_is_raised_lifts_all_that_is_on_it_and_nobody_in_the_cave_below() {
+    for (rise, steps) in [(0.002, 200), (0.06, 1), (1.0, 1), (30.0, 1)] {
+        let mut scene = crate::support::void(60);
+        let flat = |height| HeightField::new(33, &[height; 33 * 33]).unwrap();
+        let ground = scene.body(BodyDefinition::new(
+            Shape::HeightField(flat(0.0)),
+            Pose::default(),
+        ));
+        scene.wall([-9.0, -6.0, -9.0], [9.0, -5.0, 9.0], "concrete");
+        let kit = medkit(&mut scene, "kit", Vec3::new(4.0, 0.3, 4.0));
+        plant(&mut scene, "claymore", 0, [-2.0, 0.0, 2.0]);
+        let [id, miner] = [0.0, -5.0].map(|y| enlist(&mut scene, 0, &[], [0.0, y, 0.0]));
+        press(&mut scene, id, Act::DropWeapon);
+        scene.run(1.0);
+        let mut height = 0.0;
+        for _ in 0..steps {
+            height += rise;
+            let edit = BodyEdit::Heights {
+                part: 0,
+                first: [0, 0],
+                patch: flat(height),
+            };
+            scene.apply(Command::EditBody(ground.clone(), edit));
+            scene.step(1);
+        }
+        scene.run(2.0);
+        assert_near!(scene[id].position().y, height, 0.01);
+        assert_near!(scene[miner].position().y, -5.0, 0.01);
+        assert_near!(scene.sim.dropped_weapons()[0].position.y, height, 0.01);
+        assert_near!(device_place(&scene, 0).y, height, 0.01);
+        assert_near!(pickup_place(&scene.sim, &kit).y, height + 0.3, 0.01);
+    }
+}
+
+#[test]
 fn a_deck_picks_up_what_lies_over_it_and_leaves_it_on_the_floor_that_it_sinks_through() {
     let mut scene = Scenario::new();
     let id = enlist(&mut scene, 0, &[], [0.0, 0.0, 1.5]);

@@ -149,3 +149,46 @@ fn a_save_in_a_ride_or_a_leap_plays_on_alike() {
         assert_eq!(verdict(&scene, id), Some(true));
     }
 }
+
+#[test]
+fn a_leap_clears_a_fence_that_is_close_to_its_ends() {
+    for rate in [10, 60] {
+        for height in [0.8, 1.1, 2.0, 3.0] {
+            let mut scene = Scenario::at_rate(rate);
+            yard(&mut scene, Vec3::ZERO, 8.0);
+            scene.wall([-0.15, 0.0, -8.0], [0.15, height, 8.0], "wood");
+            link(&mut scene, [-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], true);
+            let id = runner(&mut scene, [-5.0, 0.0, 0.0]);
+            assert!(
+                walks(&mut scene, id, [5.0, 0.0, 0.0], 4.5),
+                "{height} m at {rate} Hz"
+            );
+        }
+    }
+}
+
+#[test]
+fn nobody_leaps_along_a_link_that_is_too_long_or_has_gone() {
+    let (mut scene, [near, far]) = roofs(60, 45.0, 0.0);
+    assert!(plan(&mut scene, near, far).is_partial);
+
+    let (mut scene, [near, far]) = roofs(60, 4.0, 0.0);
+    let id = runner(&mut scene, near);
+    send(&mut scene, id, far);
+    scene.run(0.3);
+    scene.apply(Command::SetFixture("link".into(), None));
+    until(&mut scene, 5.0, |scene| verdict(scene, id) == Some(false));
+    assert!(scene[id].position().y > 7.9 && scene[id].position().z > -0.5);
+}
+
+#[test]
+fn a_lift_that_never_stops_is_no_way() {
+    let (mut scene, [near, far]) = lift(60, [0.0, 6.0, 0.0]);
+    assert!(!plan(&mut scene, near, far).is_partial);
+    let mover = tuned(|lift: &mut MoverDefinition| {
+        (lift.origin, lift.travel) = (Pose::at([0.0, 0.05, 0.0]), Vec3::Y * 6.0);
+        lift.wait_seconds = 0.0;
+    });
+    scene.apply(Command::SetMover("lift".into(), Some(checked(mover))));
+    assert!(plan(&mut scene, near, far).is_partial);
+}

@@ -2,6 +2,7 @@
 
 mod areas;
 mod bodies;
+mod changes;
 mod distance;
 mod failure;
 mod links;
