@@ -153,3 +153,35 @@ func test_a_rigid_body_is_followed_again_when_it_wakes():
 	crate.apply_central_impulse(Vector3.UP * 20)
 	await frames(5)
 	check(blocks(crate.position) and not blocks(Vector3(0, 0.1, 0)), str(crate.position))
+
+
+func test_a_chunk_from_a_pool_leaves_what_lay_on_it_behind():
+	var chunk := make_body(kept(box(Vector3(8, 1, 8))), SPOT)
+	var pickup := FlankPickup.new()
+	pickup.position = SPOT + Vector3.UP * 0.8
+	add_child(pickup)
+	world.step(2)
+	move(chunk, SPOT + Vector3.RIGHT * 64.0)
+	world.step(60)
+	await frames(2)
+	check(blocks(SPOT + Vector3.RIGHT * 64.0) and not blocks(SPOT))
+	near(pickup.position.x, 0.0, 0.01)
+	near(pickup.position.y, 0.3, 0.01)
+
+
+func test_a_body_is_found_in_the_same_tick_whatever_else_the_game_makes():
+	var waits := []
+	for makes_meshes in [false, true]:
+		world.step()
+		var first: int = world.tick
+		var body := make_body(kept(box(Vector3.ONE)), SPOT)
+		world.auto_step = true
+		while not blocks(SPOT) and world.tick < first + 60:
+			if makes_meshes:
+				RenderingServer.free_rid(RenderingServer.mesh_create())
+			await get_tree().physics_frame
+		world.auto_step = false
+		waits.append(world.tick - first)
+		destroy(body)
+	equal(waits[0], waits[1])
+	check(waits[0] <= 5, str(waits))

@@ -134,3 +134,14 @@ func test_a_large_grid_map_follows_cells_that_are_set_turned_and_cleared():
 		await frames(5)
 		near(Vector2(height_at(-13.5, -5), height_at(-12.5, -5)), Vector2(change[2], change[3]), 0.01)
 		near(height_at(59.5, 49), 5.5, 0.01, "the last cell")
+
+
+func test_a_shape_that_changes_while_it_waits_to_be_connected_is_noticed():
+	var shapes := []
+	for i in 600:
+		shapes.append(box(Vector3.ONE))
+		solid(StaticBody3D.new(), shapes[i], Vector3(i * 3.0, 5, 0))
+	check(blocks(Vector3(900, 5, 0)) and not blocks(Vector3(900, 6.5, 0)))
+	shapes[300].size = Vector3(1, 4, 1)
+	world.step()
+	check(blocks(Vector3(900, 6.5, 0)))

@@ -190,7 +190,7 @@ impl Sweep<'_> {
         let climb = step.length() * self.slope.tan + 1e-3;
         let mut lowest = self.feet.y - self.definition.step_height.max(climb) - 0.02;
         let target = self.feet.xz() + step;
-        let (mut at, mut least) = (target, f32::MIN);
+        let (mut at, mut least, mut presses) = (target, f32::MIN, false);
         let mut walls = Walls::default();
         for _ in 0..PUSHES {
             let support = self.support(at, footing, [lowest, self.feet.y + climb], least);
@@ -237,7 +237,8 @@ impl Sweep<'_> {
             let has_sunk_in =
                 feet.y < self.feet.y - climb && overlap.depth > self.capsule.radius * 0.1;
             // One who presses into the slope keeps his hold, or he would fall and climb again for ever.
-            let presses = way.dot(step) < -0.2 * step.length();
+            let moved = at - self.feet.xz();
+            presses |= is_slope && way.dot(moved) < -0.2 * moved.length();
             if is_slope && ((steepness < 0.1 && !presses) || has_sunk_in) {
                 // What holds it falls away as fast as the slope does, as a brink does above a steep face.
                 // It lets go of that, or it would run along it as on a rail.
@@ -249,7 +250,7 @@ impl Sweep<'_> {
                 continue;
             }
             // The ground changes on the way back, so a slope first undoes only what went into it.
-            let entered = Some(way.dot(self.feet.xz() - at)).filter(|it| is_slope && *it > TOUCH);
+            let entered = Some(-way.dot(moved)).filter(|it| is_slope && *it > TOUCH);
             if steepness < 0.02 && entered.is_none() {
                 return false;
             }
