@@ -24,6 +24,7 @@ impl Walker {
         // A crowd keeps to the mesh, so it falls into nothing.
         let has_doubts = !paths.is_crowd
             && paths.support == Support::Ground
+            && !self.recovery.is_near(feet, &paths.ways)
             && self.lookout.doubts < DOUBTS
             && self.corners.last() != self.lookout.trusted.as_ref()
             && self.is_way_cut(feet, paths);

@@ -225,10 +225,11 @@ impl Walker {
         if self.needs_path && !self.plan(goal, feet, paths, clock) {
             return self.failure.map_or(Walk::Waiting, |_| Walk::NoWay);
         }
+        let walk = self.follow(goal, feet, stride, paths, clock);
         if has_doubts {
             self.trust_path(feet, paths);
         }
-        self.follow(goal, feet, stride, paths, clock)
+        walk
     }
 
     /// The time for headway, or until the next try, is over.

@@ -54,7 +54,7 @@ impl Recovery {
         if self.least_left.is_none_or(|least| left < least - PROGRESS) {
             (self.least_left, self.tries) = (Some(left), 0);
         }
-        if self.place.distance(feet) > radius * SAME_PLACE {
+        if !self.is_near(feet, ways) {
             self.count = 0;
         }
         self.place = feet;
@@ -76,6 +76,11 @@ impl Recovery {
             }
         }
         self.tries <= TRIES
+    }
+
+    /// Whether he is still at the obstacle of his latest setback.
+    pub fn is_near(&self, feet: Vec3, ways: &Ways) -> bool {
+        self.count > 0 && self.place.distance(feet) <= ways.agent().radius() * SAME_PLACE
     }
 
     /// Where he is stepping aside to, until he is there.

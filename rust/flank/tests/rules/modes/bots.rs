@@ -67,7 +67,7 @@ mod finish_a_match_by_its_objective {
         siege_bomb: ["exploded", "defused"], ["planted"];
         siege_ranked: ["exploded", "defused"], ["planted"];
         siege_hostage: ["rescued"], ["escorted"];
-        siege_area: ["secured"], [];
+        siege_area: ["secured", "eliminated"], [];
         spies_and_mercs: ["hacked"], [];
         horde: ["survived"], ["supplied"];
     }
@@ -249,5 +249,37 @@ fn a_match_that_is_saved_and_loaded_goes_on_the_same() {
         loaded.sim.load(&scene.sim.save()).unwrap();
         _ = [&mut scene, &mut loaded].map(|scene| scene.run(12.0));
         assert_eq!(loaded.sim.state_hash(), scene.sim.state_hash(), "{name}");
+    }
+}
+
+/// Among bots the fight is nearly always over before the ten seconds are.
+#[test]
+fn attackers_secure_the_area_when_its_defender_stays_away() {
+    for seed in 1..=4 {
+        let mut scene = docks("siege_area", seed, |rules| {
+            (rules.fills_with_bots, rules.setup_seconds) = (false, 1.0)
+        });
+        let attackers = scene.game().attackers;
+        scene.join(1, Seat::Team(1 - attackers)).unwrap();
+        for _ in 0..3 {
+            scene
+                .direct(Directive::AddBot(Seat::Team(attackers), Skill::Normal))
+                .unwrap();
+        }
+        scene.direct(Directive::Begin).unwrap();
+        scene.run(2.0);
+        let hideout = Vec3::new(400.0, 0.0, 400.0);
+        scene.wall(
+            hideout - Vec3::new(2.0, 1.0, 2.0),
+            hideout + Vec3::new(2.0, 0.0, 2.0),
+            "concrete",
+        );
+        scene.put(1, hideout);
+        scene.run(45.0);
+        assert_eq!(
+            scene.words(NewsKind::RoundEnded).first(),
+            Some(&"secured"),
+            "{seed}"
+        );
     }
 }

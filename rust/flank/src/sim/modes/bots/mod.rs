@@ -150,6 +150,11 @@ impl Referee {
             else {
                 continue;
             };
+            // After a short setup its drone lands, and opens its view, when the round has begun.
+            if self.game.phase == Phase::Play && actor.remote_view().is_some() {
+                sim.watch(id, None);
+                continue;
+            }
             if !actor.can_act() {
                 sim.actors.get_mut(id).into_iter().for_each(let_go);
                 continue;
