@@ -1,8 +1,9 @@
 extends "res://tests/bench/bench.gd"
-## Flank's worst physics frame in the two seconds after each of some large events, in a running game.
+## Flank's worst physics frame in the two seconds after each of some large events, in a running
+## game.
 
 const Parts := preload("res://tests/bench/parts.gd")
-const Tail := preload("res://tests/bench/movement.gd").Tail
+const Movement := preload("res://tests/bench/movement.gd")
 const SETTLING := 150
 
 var _stage: Node3D
@@ -23,7 +24,7 @@ func _load_vectors() -> Dictionary[String, PackedVector3Array]:
 
 
 func _populate() -> void:
-	var tail := Tail.new()
+	var tail := Movement.Tail.new()
 	tail.process_physics_priority = 1 << 30
 	tail.reached.connect(
 		func() -> void: _worst = maxf(_worst, (Time.get_ticks_usec() - _frame_start) / 1000.0)

@@ -1,5 +1,6 @@
 extends "res://tests/bench/load_stock.gd"
-## The same level with a `FlankWorld` and a player's body, until `level_ready` and a ray of Flank's too.
+## The same level with a `FlankWorld` and a player's body, until `level_ready` and a ray of Flank's
+## too.
 
 var _world: FlankWorld
 var _is_prepared := false

@@ -57,6 +57,7 @@ func _step() -> void:
 	var worst := 0
 	var metres := 0.0
 	var arrivals := 0
+	var arriving := 0
 	for i in n:
 		var start := Time.get_ticks_usec()
 		var corners := _find(_ends[2 * i], _ends[2 * i + 1])
@@ -65,11 +66,13 @@ func _step() -> void:
 		worst = maxi(worst, spent)
 		if not corners.is_empty() and _is_beside(corners[-1], _ends[2 * i + 1]):
 			arrivals += 1
+			arriving += spent
 			var last := _ends[2 * i]
 			for corner in corners:
 				metres += Vector2(corner.x - last.x, corner.z - last.z).length()
 				last = corner
 	_results.merge({"path_us": float(total) / n, "worst_us": worst, "arrivals": arrivals})
+	_results.arrival_us = float(arriving) / maxi(arrivals, 1)
 	_results.mean_metres = snappedf(metres / maxi(arrivals, 1), 0.1)
 
 

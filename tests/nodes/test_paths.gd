@@ -34,7 +34,10 @@ func test_a_guard_who_cannot_get_there_says_so():
 	var arrivals := record(guard.arrived)
 	guard.move_to(Vector3(0, 0, -6), true)
 	world.step(180)
-	equal([failures.size(), failures[0].label, failures[0].position], [1, &"no_path", Vector3(0, 0, -6)])
+	equal(
+		[failures.size(), failures[0].label, failures[0].position],
+		[1, &"no_path", Vector3(0, 0, -6)]
+	)
 	check(not arrivals[0].succeeded and guard.get_parent().position.z < 1.5)
 
 

@@ -77,7 +77,10 @@ func test_a_body_is_followed_as_it_moves_and_changes_its_layers_and_shapes():
 		move(body, SPOT + Vector3.RIGHT * x)
 		await frames(1)
 		world.step()
-		check(blocks(SPOT + Vector3.RIGHT * x) and not blocks(SPOT + Vector3.RIGHT * (x - 0.6)), str(x))
+		check(
+			blocks(SPOT + Vector3.RIGHT * x) and not blocks(SPOT + Vector3.RIGHT * (x - 0.6)),
+			str(x)
+		)
 	shape.size.y = 4
 	PhysicsServer3D.body_add_shape(body, shape.get_rid(), Transform3D(Basis(), Vector3.RIGHT * 5))
 	world.step()
@@ -128,7 +131,9 @@ func test_shapes_that_a_script_adds_to_a_node_count():
 	var aside := Transform3D(Basis(), Vector3.RIGHT * 6)
 	PhysicsServer3D.body_add_shape(body.get_rid(), kept(box(Vector3.ONE)), aside)
 	world.step()
-	check(blocks(Vector3(23, 5, 0)) and blocks(Vector3(26, 5, 0)) and not blocks(Vector3(24.5, 5, 0)))
+	check(
+		blocks(Vector3(23, 5, 0)) and blocks(Vector3(26, 5, 0)) and not blocks(Vector3(24.5, 5, 0))
+	)
 
 
 func test_the_bodies_of_actors_grids_and_csg_are_not_taken_twice():

@@ -132,7 +132,9 @@ func test_a_large_grid_map_follows_cells_that_are_set_turned_and_cleared():
 	for change in [[0, 0, 0.5, 5.5], [1, about, 6.0, 0.5], [-1, 0, 0.5, 0.5], [1, 0, 0.5, 6.0]]:
 		grid.set_cell_item(cell, change[0], change[1])
 		await frames(5)
-		near(Vector2(height_at(-13.5, -5), height_at(-12.5, -5)), Vector2(change[2], change[3]), 0.01)
+		near(
+			Vector2(height_at(-13.5, -5), height_at(-12.5, -5)), Vector2(change[2], change[3]), 0.01
+		)
 		near(height_at(59.5, 49), 5.5, 0.01, "the last cell")
 
 

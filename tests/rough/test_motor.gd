@@ -85,7 +85,8 @@ func vectors(numbers: Array) -> PackedVector3Array:
 	return PackedFloat32Array(numbers).to_byte_array().to_vector3_array()
 
 
-## Walks from random places in straight lines. Returns the place and the heading of each walker who is held.
+## Walks from random places in straight lines. Returns the place and the heading of each walker who
+## is held.
 func walk_until_held(rate: int) -> Array:
 	world.tick_rate = rate
 	await frames(1)

@@ -6190,7 +6190,7 @@ public sealed class FlankPathGap : FlankWrapper<RefCounted>
     /// <summary>The last place that can be reached from the start.</summary>
     public Vector3 NearSide { get => Native.Get(Names.@near_side).As<Vector3>(); }
 
-    /// <summary>The same as a sentence, with the height or the width where there is one.</summary>
+    /// <summary>The same as a sentence, with the height of a rise or a fall, or the width of a void.</summary>
     public string Text { get => Native.Get(Names.@text).As<string>(); }
 
     private static class Names
@@ -9380,7 +9380,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Ends a team's alarm before its time.</summary>
     public void EndAlarm(long team) => Native.Call(Names.@end_alarm, Variant.From(team));
 
-    /// <summary>The corners of a person's walk, up to the closest place to to. It is empty when there is no way.</summary>
+    /// <summary>The corners of a person's walk to the floor at to. It is empty when there is no way.</summary>
     public Vector3[] FindPath(Vector3 from, Vector3 to) => Native.Call(Names.@find_path, Variant.From(from), Variant.From(to)).As<Vector3[]>();
 
     /// <summary>Why a person has no way between two places. It is null when there is a way.</summary>

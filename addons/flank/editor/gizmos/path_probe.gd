@@ -1,6 +1,7 @@
 @tool
 extends "gizmo.gd"
-## A probe's walker and target. While it is selected, also the mesh around it, its path and the gap that ends that.
+## A probe's walker and target. While it is selected, also the mesh around it, its path and the gap
+## that ends that.
 
 const GROUNDS: Dictionary[String, int] = {
 	"reach_plain": FlankPathProbe.GROUND_PLAIN,
