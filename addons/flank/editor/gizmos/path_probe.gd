@@ -22,9 +22,9 @@ func _init() -> void:
 			"reach_costly": Color("ffa630"),
 			"reach_low": Color("c58cf5"),
 			"reach_forbidden": Color("b03030"),
-			"reach_path": Color("3ddc84"),
+			"reach_path": Color("d61fd6"),
 			"reach_gap": Color("ff3b30"),
-			"text": Color("ffe066"),
+			"text": Color("ff3b30"),
 		}
 	)
 
@@ -38,7 +38,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	var text := TextMesh.new()
 	text.text = verdict(probe)
 	text.depth = 0.0
-	text.pixel_size = 0.025
+	text.pixel_size = 0.035
 	var paint := get_material("text" + SELECTED, gizmo)
 	paint.billboard_mode = BaseMaterial3D.BILLBOARD_ENABLED
 	var place := probe.target if gap == null else probe.to_local(gap.near_side)
