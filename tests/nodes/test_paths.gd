@@ -106,8 +106,13 @@ func test_no_tick_runs_before_the_level_is_ready():
 	map.update_map_data_from_image(heights, 1.0, 20.0)
 	solid(StaticBody3D.new(), map, Vector3.ZERO)
 	runner(Vector3(0, 25, 0))
+	var ticks := []
+	world.level_ready.connect(func(): ticks.append(world.tick))
 	world.auto_step = true
-	await world.level_ready
-	equal(world.tick, 0)
+	# Headless frames take no time, and would run out before the other threads are done.
+	while ticks.is_empty():
+		OS.delay_msec(10)
+		await frames(1)
+	equal(ticks, [0])
 	await frames(3)
 	check(world.tick >= 3)

@@ -10,10 +10,14 @@ use super::{Paths, Support, Walker};
 const AHEAD: f32 = 2.5;
 /// How often he plans again for what he sees, on the way to one goal. This keeps him from wavering for ever.
 const DOUBTS: u8 = 40;
+/// Two doubts are this many metres apart. In one place, new plans would hide from him that he gets nowhere.
+const APART: f32 = 1.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Lookout {
     doubts: u8,
+    /// Where he had the latest.
+    place: Option<Vec3>,
     /// The corner of a fresh path to which the way only looks cut, as it can on rough ground.
     trusted: Option<Vec3>,
 }
@@ -26,9 +30,13 @@ impl Walker {
             && paths.support == Support::Ground
             && !self.recovery.is_near(feet, &paths.ways)
             && self.lookout.doubts < DOUBTS
+            && (self.lookout.place).is_none_or(|place| place.distance(feet) > APART)
             && self.corners.last() != self.lookout.trusted.as_ref()
             && self.is_way_cut(feet, paths);
-        self.lookout.doubts += u8::from(has_doubts);
+        if has_doubts {
+            self.lookout.doubts += 1;
+            self.lookout.place = Some(feet);
+        }
         has_doubts
     }
 
