@@ -147,3 +147,25 @@ fn no_bot_stalls_for_15_seconds_in_a_match_of_ten_minutes() {
             .all(|player| player.deaths > 3)
     );
 }
+
+#[test]
+fn a_bot_who_is_cut_off_from_every_other_spawn_point_keeps_moving() {
+    let mut scene = Scenario::at_rate(30);
+    for (number, x) in [-40.0, 40.0].into_iter().enumerate() {
+        yard(&mut scene, [x, 0.0, 0.0], 5.0);
+        // At the wall that is nearest to the other, so that every errand ends where it began.
+        let pose = Pose::at([x * 0.89, 0.0, 0.0]);
+        let point = tuned(|point: &mut modes::SpawnPoint| point.pose = pose);
+        place(&mut scene, &format!("spawn{number}"), Fixture::Spawn(point));
+    }
+    crate::modes::start_bots(&mut scene, 1);
+    scene.run(5.0);
+    let ids: Vec<_> = scene.sim.actors().map(|(id, ..)| id).collect();
+    assert_eq!(ids.len(), 2);
+    for _ in 0..8 {
+        let from = scene[ids[0]].position();
+        until(&mut scene, 14.0, |scene| {
+            scene[ids[0]].position().distance(from) > 1.5
+        });
+    }
+}

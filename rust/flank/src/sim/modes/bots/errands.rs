@@ -13,6 +13,9 @@ use crate::{Actor, WeaponPhase};
 
 /// How long it follows up a trace.
 const HUNT_SECONDS: f32 = 7.0;
+/// One who stops this many metres short of a place could not get there, and next strolls so far in any direction.
+const SHORT: f32 = 3.0;
+const DETOUR: f32 = 8.0;
 const COVER_RADIUS: f32 = 6.0;
 const COVER_SECONDS: f32 = 3.0;
 /// The pause before it takes cover again.
@@ -75,6 +78,19 @@ impl Referee {
     fn hunt(&self, sim: &Sim, mind: &mut Mind) -> Option<Errand> {
         if mind.is_idle && mind.enemy.is_none() {
             (mind.whims, mind.trace) = (mind.whims.wrapping_add(1), None);
+            // Cut off from every landmark, it would stand at the same nearest place for ever.
+            let feet = (self.game.player(mind.player))
+                .and_then(|player| Some(sim.body_of(player)?.1.position()));
+            let is_short = |feet: &Vec3| {
+                mind.errand
+                    .is_some_and(|errand| errand.place.distance(*feet) > SHORT)
+            };
+            let aside = turn(Vec3::X, self.whim(sim, mind).unit() * 360.0) * DETOUR;
+            let detour = feet
+                .filter(|feet| mind.detour.is_none() && is_short(feet))
+                .map(|feet| feet + aside);
+            mind.detour =
+                detour.filter(|place| flank_world::check_point("a detour", *place).is_ok());
         }
         let landmarks = || {
             sim.fixtures().filter_map(|(_, fixture)| match fixture {
@@ -91,6 +107,7 @@ impl Referee {
             )
         };
         mind.recent_trace(sim, HUNT_SECONDS)
+            .or(mind.detour)
             .or_else(landmark)
             .map(stroll)
     }

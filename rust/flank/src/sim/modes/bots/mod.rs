@@ -71,6 +71,9 @@ pub(super) struct Mind {
     is_idle: bool,
     /// How many errands it has finished. Its whims are drawn from this.
     whims: u32,
+    /// Where it strolls for a change, after it could not get to a landmark.
+    #[serde(default)]
+    detour: Option<Vec3>,
     /// Its cover, and when it leaves that.
     shelter: Option<(Vec3, u64)>,
     error: Vec2,
@@ -87,6 +90,7 @@ impl Mind {
             self.trace.map(|trace| trace.0),
             self.errand.map(|errand| errand.place),
             self.shelter.map(|shelter| shelter.0),
+            self.detour,
         ];
         places
             .into_iter()
