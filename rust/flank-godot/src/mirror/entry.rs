@@ -126,8 +126,7 @@ impl Entry {
             fingerprint,
             mount: self.carrier.as_ref().map(|carrier| carrier.mount(pose)),
         };
-        let is_rescaled =
-            (0..3).any(|row| (inner.basis.rows[row] - self.inner.basis.rows[row]).length() > 1e-3);
+        let is_rescaled = super::is_rescaled(self.inner, inner);
         let command = if self.is_mirrored && self.form.as_ref() == Some(&form) && !is_rescaled {
             Some(Command::PlaceBody(self.key.clone(), pose))
         } else {

@@ -60,6 +60,11 @@ fn leave_out<T: Inherits<Object>>(blamed: &Gd<T>, what: &str, problem: impl Disp
     );
 }
 
+/// Whether a body's scale or shear has changed, so that its shapes must be made anew.
+fn is_rescaled(old: Transform3D, new: Transform3D) -> bool {
+    (0..3).any(|row| (new.basis.rows[row] - old.basis.rows[row]).length() > 1e-3)
+}
+
 fn look<'a>(sim: &'a mut Sim, cache: &'a mut ShapeCache, level_root: Option<Gd<Node>>) -> Look<'a> {
     Look {
         sim,

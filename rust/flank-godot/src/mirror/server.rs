@@ -137,8 +137,7 @@ impl ServerBodies {
         let mut turns = (self.turn..).map(|at| all || at % count < TURNS);
         let is_lost = |body: &mut ServerBody| {
             let is_due = turns.next() == Some(true) || body.is_lively;
-            let is_there = is_due && body.is_there(probes, space);
-            let is_there = is_there && !body.has_leapt(look);
+            let is_there = is_due && body.is_there(probes, space) && !body.has_teleported(look);
             if is_there {
                 body.read(&mut self.shapes, probes, space, look);
             }
@@ -194,12 +193,11 @@ impl ServerBodies {
                     continue;
                 }
                 let again = lost.iter().position(|body| body.rid == touched.body);
-                if let Some(at) = again.filter(|at| lost[*at].has_leapt(look)) {
-                    lost.swap_remove(at).withdraw(look.sim);
+                let mut known = again.map(|at| lost.swap_remove(at));
+                if let Some(body) = known.take_if(|body| body.has_teleported(look)) {
+                    body.withdraw(look.sim);
                 }
-                let again = lost.iter().position(|body| body.rid == touched.body);
-                let mut body =
-                    again.map_or_else(|| ServerBody::new(touched, look), |at| lost.swap_remove(at));
+                let mut body = known.unwrap_or_else(|| ServerBody::new(touched, look));
                 body.read(&mut self.shapes, probes, space, look);
                 self.ignored.push(body.rid);
                 self.is_told = false;

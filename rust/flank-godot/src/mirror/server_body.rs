@@ -17,7 +17,7 @@ use crate::convert::{ToSim, split};
 /// The most results of a query at one point.
 const RESULTS: usize = 128;
 /// No body travels this many metres between two looks.
-const LEAP: f32 = 7.5;
+const TELEPORT_DISTANCE: f32 = 7.5;
 
 /// Spheres that find a body where it was: exactly, or after a tick's move.
 pub struct Probes {
@@ -166,9 +166,9 @@ impl ServerBody {
 
     /// Whether it was put somewhere else, as a chunk from a pool is. It is then a new body, named for its
     /// new place, so that what rested on it stays behind, and a save finds it in a level that was built anew.
-    pub fn has_leapt(&self, look: &Look) -> bool {
+    pub fn has_teleported(&self, look: &Look) -> bool {
         let place = transform_of(self.rid, &look.server).origin.sim();
-        place.distance(self.pose.position) > LEAP
+        place.distance(self.pose.position) > TELEPORT_DISTANCE
     }
 
     /// The server does not say whether a shape is disabled, so a query must. Among too many others it counts as on.
@@ -207,8 +207,7 @@ impl ServerBody {
         );
         let has_moved = std::mem::replace(&mut self.pose, pose) != pose;
         self.is_lively |= has_moved && !self.slots.is_empty();
-        let is_rescaled =
-            (0..3).any(|row| (inner.basis.rows[row] - self.inner.basis.rows[row]).length() > 1e-3);
+        let is_rescaled = super::is_rescaled(self.inner, inner);
         let count = server.body_get_shape_count(self.rid) as usize;
         let mut is_same =
             layers == self.layers && count == self.slots.len() && !is_rescaled && !is_resurfaced;
