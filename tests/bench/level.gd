@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## As a mesh it is one shape of 27,200 triangles: the same boxes, on rolling ground.
 
+const Parts := preload("res://tests/bench/parts.gd")
 const HALF := 100.0
 const LAYER := 1
 const CELL := 2.0
@@ -29,12 +30,10 @@ func add_colliders(parent: Node) -> void:
 	if _is_mesh:
 		var mesh := ConcavePolygonShape3D.new()
 		mesh.set_faces(_faces())
-		_add_body(parent, mesh, Vector3.ZERO)
+		Parts.body(parent, mesh, Transform3D.IDENTITY)
 		return
 	for box in _boxes_and_floor():
-		var shape := BoxShape3D.new()
-		shape.size = box.size
-		_add_body(parent, shape, box.get_center())
+		Parts.box(parent, box.size, Transform3D(Basis.IDENTITY, box.get_center()))
 
 
 ## `boxes` has a centre and a size each. `faces` has nine numbers a triangle, wound clockwise.
@@ -86,12 +85,3 @@ func _faces() -> PackedVector3Array:
 
 static func _ground(x: float, z: float) -> Vector3:
 	return Vector3(x, DIP * 0.5 * (sin(x * 0.4) * cos(z * 0.3) - 1.0), z)
-
-
-static func _add_body(parent: Node, shape: Shape3D, at: Vector3) -> void:
-	var collider := CollisionShape3D.new()
-	collider.shape = shape
-	var body := StaticBody3D.new()
-	body.position = at
-	body.add_child(collider)
-	parent.add_child(body)

@@ -116,3 +116,17 @@ func test_no_tick_runs_before_the_level_is_ready():
 	equal(ticks, [0])
 	await frames(3)
 	check(world.tick >= 3)
+
+
+func test_a_link_that_no_walker_can_take_gets_a_warning():
+	expect_warning("Chasm: An end of the link has no floor")
+	expect_warning("Zipline: The link is longer than 35 m")
+	add_child(FlankSpawnPoint.new())
+	var ends := {Chasm = Vector3(0, 9, 0), Zipline = Vector3(50, 0, 0), Sound = Vector3(5, 0, 0)}
+	for title in ends:
+		var link := NavigationLink3D.new()
+		link.name = title
+		link.end_position = ends[title]
+		add_child(link)
+	world.step()
+	equal(world.get_stealth_warnings().size(), 2)

@@ -4,8 +4,10 @@ mod budget;
 mod lookout;
 mod passages;
 mod recovery;
+mod surroundings;
 
 pub use budget::SearchBudget;
+pub use surroundings::floors_around;
 
 use flank_core::{Invalid, limits};
 use flank_world::{Passage, Path, Reach, Ways, check_point};
@@ -136,7 +138,7 @@ pub struct Walker {
     /// Whether he has left the ground for the next corner.
     is_leaping: bool,
     lookout: Lookout,
-    /// Where he stood when he arrived.
+    /// Where he stood when he last planned or arrived.
     rest: Vec3,
 }
 
@@ -267,25 +269,7 @@ impl Walker {
         let was_walking = !self.corners.is_empty() && clock.tick < self.progress.1;
         let mut path = Path::default();
         path.corners = std::mem::take(&mut self.corners);
-        let avoided = &mut self.recovery.avoided;
-        if !avoided.is_empty() {
-            paths.budget.spend(paths.ways.find(
-                from,
-                goal.position,
-                Reach::Goal,
-                avoided,
-                &mut path,
-            ));
-            // With no way round, he tries the spot again: whoever stands there may move.
-            avoided.retain(|_| !path.is_partial);
-        }
-        if avoided.is_empty() {
-            paths.budget.spend(
-                paths
-                    .ways
-                    .find(from, goal.position, goal.reach, &[], &mut path),
-            );
-        }
+        self.search(from, goal, paths, &mut path);
         if path.corners.is_empty()
             && paths.support == Support::Air
             && self.wait(PATIENCE_SECONDS, clock)
@@ -314,6 +298,25 @@ impl Walker {
         };
         (self.progress, self.rest, self.needs_path) = ((distance, deadline), feet, false);
         true
+    }
+
+    /// Finds a path that keeps off the spots where he was held up, if that gets him as far.
+    fn search(&mut self, from: Vec3, goal: Goal, paths: &mut Paths, path: &mut Path) {
+        let mut find = |reach, avoided: &[Vec3]| {
+            let work = paths.ways.find(from, goal.position, reach, avoided, path);
+            paths.budget.spend(work);
+            !path.is_partial
+        };
+        let avoided = &mut self.recovery.avoided;
+        if !avoided.is_empty() && find(Reach::Goal, avoided) {
+            return;
+        }
+        if find(goal.reach, &[]) {
+            // With no way round, he tries the spot again: whoever stands there may move.
+            avoided.clear();
+        } else if !avoided.is_empty() && goal.reach == Reach::Nearest {
+            find(Reach::Nearest, avoided);
+        }
     }
 
     /// Whether the last corner is next, and counts as reached. Someone may be standing on it, so each setback makes further do.
@@ -379,12 +382,14 @@ impl Walker {
             self.corners.pop();
             self.passages
                 .pop_if(|(at, _)| *at as usize >= self.corners.len());
-            let seconds = if self.corners.is_empty() {
-                RETRY_SECONDS
-            } else {
-                STUCK_SECONDS
+            (self.progress, self.setbacks) = match self.corners.last() {
+                None => ((1e9, clock.after(RETRY_SECONDS)), 0),
+                // A new path can start with a corner where he already stands, which is no headway.
+                Some(next) if feet.distance(self.rest) < HEADWAY => {
+                    ((gap(feet, *next, paths), self.progress.1), self.setbacks)
+                }
+                Some(_) => ((1e9, clock.after(STUCK_SECONDS)), 0),
             };
-            (self.progress, self.setbacks) = ((1e9, clock.after(seconds)), 0);
             (self.patience, self.is_leaping) = (None, false);
         }
         self.rest = feet;

@@ -35,6 +35,11 @@ crate::tuning! {
     }
 }
 
+impl PathLink {
+    /// One of more metres is not taken: no leap goes so far, and a walk needs no link.
+    pub const LONGEST: f32 = 35.0;
+}
+
 impl PathArea {
     /// Feet may be this far below its floor, since it is often placed on the ground by eye.
     const SLACK: f32 = 0.3;

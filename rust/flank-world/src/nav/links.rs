@@ -12,8 +12,6 @@ use crate::{Bounds, turn};
 const METRES_A_SECOND: f32 = 3.0;
 /// The metres of walking that a leap is worth, beyond its length.
 const LEAP_COST: f32 = 2.0;
-/// A link that is longer is not taken: no leap goes so far, and a walk needs no link.
-const LONGEST: f32 = 35.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct End {
@@ -148,7 +146,7 @@ impl<'a> View<'a> {
             else {
                 continue;
             };
-            if from.point.xz().distance(to.point.xz()) > LONGEST {
+            if from.point.xz().distance(to.point.xz()) > super::PathLink::LONGEST {
                 continue;
             }
             let cost = placed.enter_cost + placed.travel_cost * from.point.distance(to.point);
@@ -166,7 +164,7 @@ impl<'a> View<'a> {
 
     fn can_walk(&self, [from, to]: [Vec3; 2]) -> bool {
         let size = &self.mesh.size;
-        from.distance(to) < LONGEST && {
+        from.distance(to) < super::PathLink::LONGEST && {
             let terrain = self.terrain(
                 &Bounds::of([from, to]).grown(size.standing + size.radius),
                 from,

@@ -220,6 +220,28 @@ impl Sim {
         self.riding.pickups = pickups;
     }
 
+    /// Puts back the pickups that fell, and whose place has ground again, as when a streamed chunk returns.
+    pub(super) fn raise_fallen_pickups(&mut self) {
+        for at in 0..self.riding.pickups.len() {
+            let row = &self.riding.pickups[at];
+            let drop = row.home - Vec3::Y * row.hover - row.floor;
+            let has_fallen = row.has_moved && drop.y > 0.0 && drop.with_y(0.0).length() < 0.01;
+            if has_fallen
+                && let Some(ground) = self.floor_under(row.home, HIGHEST_HOVER)
+                && ground.pose.position.y > row.floor.y + HIGHEST_HOVER
+                && self.is_fixed_ground(&ground.body)
+            {
+                self.return_pickup(at);
+            }
+        }
+    }
+
+    /// A hatch that shuts or a wall that is mended does not bring back what fell through it.
+    fn is_fixed_ground(&self, key: &Key) -> bool {
+        let body = self.level.id(key).and_then(|id| self.level.body(id));
+        !self.is_made_in_play(key) && body.is_some_and(|body| body.definition().mount.is_none())
+    }
+
     /// Puts every pickup that its floor has carried or dropped back where it was set.
     pub(in crate::sim) fn return_pickups(&mut self) {
         (0..self.riding.pickups.len()).for_each(|at| self.return_pickup(at));

@@ -84,7 +84,11 @@ impl Sim {
         if !self.is_client {
             self.scrape_devices();
             let clock = self.clock();
-            self.settle_lying(true, clock.is_turn(0, clock.interval(FLOOR_CHECKS)));
+            let checks_floors = clock.is_turn(0, clock.interval(FLOOR_CHECKS));
+            self.settle_lying(true, checks_floors);
+            if checks_floors {
+                self.raise_fallen_pickups();
+            }
         }
     }
 

@@ -2,8 +2,8 @@
 
 use flank_core::{Key, Name};
 use flank_stealth::{Alarm, Bystander, Cloud, Fixture, Sighting, Subject, Task};
-use flank_world::Agent;
 use flank_world::check_point;
+use flank_world::{Agent, PathLink};
 use glam::Vec3;
 
 use super::Sim;
@@ -192,6 +192,11 @@ impl Sim {
             actors.find(walks_it).map(agent_of).unwrap_or_default()
         };
         let person = Agent::default().only_walking();
+        let has_walkers = (fixtures.iter())
+            .any(|(_, fixture)| matches!(fixture, Fixture::Spawn(_)))
+            || self.actors.iter().any(|(.., actor)| {
+                actor.definition().guard.is_some() || actor.definition().specialist.is_some()
+            });
         let mut note = |key: &Key, entry, problem| {
             concerns.push(Concern {
                 key: key.clone(),
@@ -297,6 +302,23 @@ impl Sim {
                                 "There is no floor to stand on here. Move it onto the floor.",
                             );
                         }
+                    }
+                }
+                Fixture::PathLink(link) if has_walkers => {
+                    let ways = navigation.within(level, Agent::default());
+                    let has_floor = |end| ways.nearest(end, 2.0, 3.0).is_some();
+                    if (link.to - link.from).with_y(0.0).length() > PathLink::LONGEST {
+                        note(
+                            key,
+                            None,
+                            "The link is longer than 35 m, so Flank's walkers do not take it. Shorten it.",
+                        );
+                    } else if !has_floor(link.from) || !has_floor(link.to) {
+                        note(
+                            key,
+                            None,
+                            "An end of the link has no floor within 2 m, so Flank's walkers do not take it. Move it onto the floor.",
+                        );
                     }
                 }
                 Fixture::Crowd(crowd)

@@ -513,3 +513,19 @@ fn a_client_never_sees_a_grenade_under_the_floor_of_a_rising_lift() {
         "{heights:?}"
     );
 }
+
+#[test]
+fn a_pickup_is_back_in_its_place_when_the_ground_that_was_streamed_out_returns() {
+    let mut scene = Scenario::new();
+    let chunk = |scene: &mut Scenario| scene.wall([-5.0, 2.8, -5.0], [5.0, 3.0, 5.0], "concrete");
+    let ground = chunk(&mut scene);
+    let home = Vec3::new(2.0, 3.3, 2.0);
+    let kit = medkit(&mut scene, "kit", home);
+    scene.run(1.0);
+    scene.apply(Command::SetBody(ground, None));
+    scene.run(1.0);
+    assert_near!(pickup_place(&scene.sim, &kit).y, 0.3, 0.01);
+    chunk(&mut scene);
+    scene.run(1.0);
+    assert_eq!(pickup_place(&scene.sim, &kit), home);
+}

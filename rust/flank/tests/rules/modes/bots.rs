@@ -18,10 +18,10 @@ fn play_out(mut scene: Scenario) -> Scenario {
     scene
 }
 
-/// Plays the ruleset as it ships, but for a shorter setup. With one life most rounds end with nobody left standing, so it
-/// takes the first of a few seeds in which one is won by the objective.
-fn finishes(name: &str, won_by: &[&str], deeds: &[&str]) {
-    let is_won = (1..=8).any(|seed| {
+/// Plays the ruleset as it ships, but for a shorter setup. With one life a round can end with nobody left
+/// standing, so the tests below have bots win by the objectives of those.
+fn finishes(name: &str, endings: &[&str], deeds: &[&str]) {
+    for seed in 1..=2 {
         let mut scene = docks(name, seed, |rules| {
             rules.setup_seconds = rules.setup_seconds.min(15.0)
         });
@@ -31,18 +31,19 @@ fn finishes(name: &str, won_by: &[&str], deeds: &[&str]) {
                 .unwrap();
         }
         let scene = play_out(scene);
-        assert!(
-            scene.outcome().unwrap().0.is_some(),
-            "seed {seed} is a draw"
-        );
         let (rounds, done) = (
             scene.words(NewsKind::RoundEnded),
             scene.words(NewsKind::Objective),
         );
-        won_by.iter().any(|reason| rounds.contains(reason))
-            && deeds.iter().all(|deed| done.contains(deed))
-    });
-    assert!(is_won);
+        let case = format!("seed {seed}: {rounds:?}, {done:?}");
+        assert!(scene.outcome().unwrap().0.is_some(), "a draw with {case}");
+        assert!(
+            rounds.iter().all(|reason| endings.contains(reason)),
+            "{case}"
+        );
+        assert!(rounds.iter().any(|reason| *reason != "time"), "{case}");
+        assert!(deeds.iter().all(|deed| done.contains(deed)), "{case}");
+    }
 }
 
 macro_rules! finishes {
@@ -54,7 +55,7 @@ macro_rules! finishes {
     )+};
 }
 
-mod finish_a_match_by_its_objective {
+mod finish_a_match_with_a_winner {
     use super::*;
 
     finishes! {
@@ -63,20 +64,26 @@ mod finish_a_match_by_its_objective {
         kill_confirmed: ["score"], ["confirmed", "denied"];
         domination: ["score"], ["captured"];
         hardpoint: ["score"], ["captured", "moved"];
-        search_and_destroy: ["exploded", "defused"], ["planted"];
-        siege_bomb: ["exploded", "defused"], ["planted"];
-        siege_ranked: ["exploded", "defused"], ["planted"];
-        siege_hostage: ["rescued"], ["escorted"];
-        siege_area: ["secured", "eliminated"], [];
-        spies_and_mercs: ["hacked"], [];
+        search_and_destroy: ["exploded", "defused", "eliminated", "time"], [];
+        siege_bomb: ["exploded", "defused", "eliminated", "time"], [];
+        siege_ranked: ["exploded", "defused", "eliminated", "time"], [];
+        siege_hostage: ["rescued", "eliminated", "time"], [];
+        siege_area: ["secured", "eliminated", "time"], [];
+        spies_and_mercs: ["hacked", "eliminated", "time"], [];
         horde: ["survived"], ["supplied"];
     }
 }
 
 #[test]
 fn with_lives_to_spare_every_round_of_a_siege_is_decided_by_its_objective() {
-    for name in ["siege_bomb", "siege_hostage", "siege_area"] {
-        let scene = play_out(docks(name, 1, |rules| {
+    let names = [
+        "search_and_destroy",
+        "siege_bomb",
+        "siege_hostage",
+        "siege_area",
+    ];
+    for (name, seed) in names.into_iter().flat_map(|name| [(name, 1), (name, 2)]) {
+        let scene = play_out(docks(name, seed, |rules| {
             (
                 rules.lives,
                 rules.respawn_seconds,

@@ -169,3 +169,35 @@ fn a_bot_who_is_cut_off_from_every_other_spawn_point_keeps_moving() {
         });
     }
 }
+
+#[test]
+fn a_bot_keeps_moving_when_the_medkit_that_it_needs_and_the_fight_that_it_hears_are_out_of_reach() {
+    let mut scene = Scenario::at_rate(30);
+    for (number, x) in [-15.0, 15.0].into_iter().enumerate() {
+        yard(&mut scene, [x, 0.0, 0.0], 5.0);
+        let point = tuned(|point: &mut modes::SpawnPoint| point.pose = Pose::at([x, 0.0, 0.0]));
+        place(&mut scene, &format!("spawn{number}"), Fixture::Spawn(point));
+        let kit = tuned(|kit: &mut gear::Pickup| kit.position = Vec3::new(x * 0.55, 0.2, 0.0));
+        place(&mut scene, &format!("kit{number}"), Fixture::Pickup(kit));
+    }
+    crate::modes::start_bots(&mut scene, 1);
+    scene.run(5.0);
+    let gunman = scene.shooter([0.0, 0.0, 0.0]);
+    scene.retune(gunman, |actor| actor.team = 9);
+    scene.aim_at(gunman, [0.0, 50.0, 1.0]);
+    let is_bot = |(id, ..): &(ActorId, &Key, &Actor)| *id != gunman;
+    let bot = scene.sim.actors().find(is_bot).unwrap().0;
+    scene.change(bot, Change::Damage(Damage::new(60.0)));
+    let (mut anchor, mut since) = (scene[bot].position(), 0);
+    for tenth in 0..600 {
+        if tenth % 10 == 0 {
+            crate::support::tap(&mut scene, gunman);
+        }
+        scene.run(0.1);
+        if scene[bot].position().distance(anchor) > 1.5 {
+            (anchor, since) = (scene[bot].position(), tenth);
+        }
+        assert!(tenth - since < 80, "it stands at {anchor}");
+    }
+    assert_eq!(scene[bot].health(), 40.0);
+}

@@ -2,7 +2,7 @@
 
 use flank_combat::PickupKind;
 use flank_core::Random;
-use flank_stealth::Fixture;
+use flank_stealth::{Fixture, floors_around};
 use flank_world::turn;
 use glam::Vec3;
 
@@ -13,9 +13,6 @@ use crate::{Actor, WeaponPhase};
 
 /// How long it follows up a trace.
 const HUNT_SECONDS: f32 = 7.0;
-/// One who stops this many metres short of a place could not get there, and next strolls so far in any direction.
-const SHORT: f32 = 3.0;
-const DETOUR: f32 = 8.0;
 const COVER_RADIUS: f32 = 6.0;
 const COVER_SECONDS: f32 = 3.0;
 /// The pause before it takes cover again.
@@ -78,19 +75,6 @@ impl Referee {
     fn hunt(&self, sim: &Sim, mind: &mut Mind) -> Option<Errand> {
         if mind.is_idle && mind.enemy.is_none() {
             (mind.whims, mind.trace) = (mind.whims.wrapping_add(1), None);
-            // Cut off from every landmark, it would stand at the same nearest place for ever.
-            let feet = (self.game.player(mind.player))
-                .and_then(|player| Some(sim.body_of(player)?.1.position()));
-            let is_short = |feet: &Vec3| {
-                mind.errand
-                    .is_some_and(|errand| errand.place.distance(*feet) > SHORT)
-            };
-            let aside = turn(Vec3::X, self.whim(sim, mind).unit() * 360.0) * DETOUR;
-            let detour = feet
-                .filter(|feet| mind.detour.is_none() && is_short(feet))
-                .map(|feet| feet + aside);
-            mind.detour =
-                detour.filter(|place| flank_world::check_point("a detour", *place).is_ok());
         }
         let landmarks = || {
             sim.fixtures().filter_map(|(_, fixture)| match fixture {
@@ -107,7 +91,6 @@ impl Referee {
             )
         };
         mind.recent_trace(sim, HUNT_SECONDS)
-            .or(mind.detour)
             .or_else(landmark)
             .map(stroll)
     }
@@ -163,13 +146,17 @@ impl Referee {
         let places = pickups
             .chain(crates.map(|goal| goal.position))
             .chain(fallen)
-            .filter(|place| place.distance(actor.position()) < reach);
+            .filter(|place| place.distance(actor.position()) < reach)
+            .filter(|place| !mind.dead_ends.contains(*place));
         places
             .min_by_key(|place| place.distance(actor.position()).to_bits())
             .filter(|_| mind.enemy.is_none() || rounds == 0)
     }
 
     pub(super) fn choose_errand(&self, sim: &mut Sim, bot: Bot, mind: &mut Mind) -> Option<Errand> {
+        if let Some(place) = mind.choose_detour(sim, bot.id) {
+            return Some(stroll(place));
+        }
         let actor = sim.actor(bot.id)?;
         let feet = actor.position();
         let nearest = |places: &mut dyn Iterator<Item = Vec3>| {
@@ -191,10 +178,12 @@ impl Referee {
                     .game
                     .until
                     .is_some_and(|until| sim.clock().until(until) < HURRY_SECONDS));
-        if let Some(place) = self
+        let need = self
             .find_needs(sim, bot, actor, mind)
-            .filter(|_| !is_pressed)
-        {
+            .filter(|_| !is_pressed);
+        let is_waiting = mind.is_idle && actor.work(sim.tick).is_none();
+        mind.dead_ends.note_wait(need.filter(|_| is_waiting));
+        if let Some(place) = need {
             return Some(rush(place));
         }
         match self.rules.objective {
@@ -354,16 +343,11 @@ impl Referee {
             .and_then(|_| sim.best_cover(bot.id, threat, COVER_RADIUS).ok()?)
             .map(|spot| spot.position);
         let place = anchored.or_else(|| {
-            (1..=20_u8).map(f32::from).find_map(|step| {
-                let ways = sim.ways(agent);
-                let floor = ways
-                    .nearest(
-                        feet + turn(Vec3::X, step * 137.5) * (COVER_RADIUS * (step / 20.0).sqrt()),
-                        0.5,
-                        1.0,
-                    )
-                    .filter(|floor| ways.is_straight(feet, *floor))?;
-                (!sim.is_line_clear(threat, floor + Vec3::Y * 1.5)).then_some(floor)
+            let mask = sim.settings.sight_mask;
+            let ways = sim.paths.navigation.within(&sim.level, agent);
+            floors_around(feet, COVER_RADIUS, 0.0, &ways).find(|floor| {
+                !sim.level
+                    .is_line_clear(threat, *floor + Vec3::Y * 1.5, mask)
             })
         })?;
         mind.shelter = Some((place, clock.after(COVER_SECONDS)));

@@ -58,30 +58,15 @@ impl Referee {
                 0.0
             };
         }
-        let loaded = actor
-            .weapons()
-            .iter()
-            .position(|weapon| weapon.ammo() + actor.reserve(weapon) > 0);
-        match actor
-            .weapon()
-            .filter(|_| actor.weapon_phase() == WeaponPhase::Idle)
-        {
-            Some(_)
-                if loaded.is_some()
-                    && loaded != actor.weapon_slot()
-                    && (mind.enemy.is_none() || actor.weapon()?.ammo() == 0) =>
-            {
-                intent.equip(loaded?)
-            }
-            Some(weapon)
-                if actor.reserve(weapon) > 0
-                    && (weapon.ammo() == 0
-                        || (mind.enemy.is_none()
-                            && weapon.ammo() * 2 < weapon.definition().magazine_size)) =>
-            {
-                intent.reload()
-            }
-            _ => {}
+        // It prefers its first weapon, and draws another sooner than reload under fire.
+        let is_fighting = mind.enemy.is_some();
+        let can_switch = actor.weapon_phase() == WeaponPhase::Idle
+            && actor
+                .weapon()
+                .is_some_and(|held| !is_fighting || held.ammo() == 0);
+        match actor.first_usable_weapon() {
+            Some(slot) if can_switch && Some(slot) != actor.weapon_slot() => intent.equip(slot),
+            _ => actor.keep_loaded(is_fighting, &mut intent),
         }
         let is_free = mind.enemy.is_none()
             && actor.work(sim.tick).is_none()
@@ -183,9 +168,9 @@ impl Referee {
                 } else {
                     Gait::Sprint
                 };
-                mind.is_idle =
-                    sim.walk_with(&mut mind.walker, bot.id, Goal::toward(place, 0.4), gait)
-                        != Ok(false);
+                let walk = sim.walk_with(&mut mind.walker, bot.id, Goal::toward(place, 0.4), gait);
+                mind.is_idle = walk != Ok(false);
+                mind.dead_ends.has_no_way = walk.is_err() && shelter.is_none();
             }
             None => {
                 let step = turn(Vec3::X, look.x)

@@ -1,5 +1,6 @@
 //! Bots. Each thinks ten times a second, and fills in an intent in every tick.
 
+mod dead_ends;
 mod errands;
 mod hands;
 mod senses;
@@ -71,9 +72,8 @@ pub(super) struct Mind {
     is_idle: bool,
     /// How many errands it has finished. Its whims are drawn from this.
     whims: u32,
-    /// Where it strolls for a change, after it could not get to a landmark.
     #[serde(default)]
-    detour: Option<Vec3>,
+    dead_ends: dead_ends::DeadEnds,
     /// Its cover, and when it leaves that.
     shelter: Option<(Vec3, u64)>,
     error: Vec2,
@@ -90,12 +90,12 @@ impl Mind {
             self.trace.map(|trace| trace.0),
             self.errand.map(|errand| errand.place),
             self.shelter.map(|shelter| shelter.0),
-            self.detour,
         ];
         places
             .into_iter()
             .flatten()
             .try_for_each(|place| check_point("a bot's goal", place))?;
+        self.dead_ends.check_stored()?;
         self.walker.check_stored()
     }
 

@@ -1,0 +1,94 @@
+//! What a bot does when it cannot get where it wants to go.
+
+use flank_core::{Invalid, limits};
+use flank_stealth::floors_around;
+use flank_world::{check_point, turn};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Mind, Sim};
+use crate::ActorId;
+
+/// One who stops within this many metres of its goal is near enough to stay.
+const NEAR_ENOUGH: f32 = 3.0;
+/// A detour is from this many metres long, to this many.
+const DETOUR: (f32, f32) = (2.5, 8.0);
+/// The most places that it remembers. The oldest makes room.
+const REMEMBERED: usize = 8;
+const SAME_PLACE: f32 = 0.5;
+/// For how many thoughts it stands as near to a thing as it can get, before it does without.
+const PATIENCE: u8 = 30;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct DeadEnds {
+    /// Whether its latest walk ended short of the goal.
+    pub has_no_way: bool,
+    /// The goals that it has not reached in this life.
+    places: Vec<Vec3>,
+    /// Where it strolls before it tries again.
+    detour: Option<Vec3>,
+    /// For how many thoughts it has stood by a thing that it needs.
+    waited: u8,
+}
+
+impl DeadEnds {
+    pub fn contains(&self, place: Vec3) -> bool {
+        self.places
+            .iter()
+            .any(|known| known.distance(place) < SAME_PLACE)
+    }
+
+    /// Call it at each thought, with the thing that it stands idle by and still needs.
+    pub fn note_wait(&mut self, place: Option<Vec3>) {
+        self.waited = place.map_or(0, |_| self.waited.saturating_add(1));
+        if let Some(place) = place.filter(|_| self.waited > PATIENCE) {
+            self.remember(place);
+        }
+    }
+
+    fn remember(&mut self, place: Vec3) {
+        if !self.contains(place) {
+            if self.places.len() == REMEMBERED {
+                self.places.remove(0);
+            }
+            self.places.push(place);
+        }
+    }
+
+    pub fn check_stored(&self) -> Result<(), Invalid> {
+        limits::count("the number of dead ends", self.places.len(), 0..=REMEMBERED)?;
+        self.places
+            .iter()
+            .chain(&self.detour)
+            .try_for_each(|place| check_point("a bot's goal", *place))
+    }
+}
+
+impl Mind {
+    /// Without detours, a bot that is cut off from its goals would stand at the nearest place for ever.
+    pub(super) fn choose_detour(&mut self, sim: &mut Sim, id: ActorId) -> Option<Vec3> {
+        let dead_ends = &mut self.dead_ends;
+        if !self.is_idle {
+            return dead_ends.detour;
+        }
+        let has_failed = std::mem::take(&mut dead_ends.has_no_way);
+        if dead_ends.detour.take().is_some() || !has_failed {
+            return None;
+        }
+        let (goal, feet) = (self.errand?.place, sim.actor(id)?.position());
+        dead_ends.remember(goal);
+        if goal.distance(feet) <= NEAR_ENOUGH {
+            return None;
+        }
+        self.whims = self.whims.wrapping_add(1);
+        self.trace = None;
+        let degrees = sim.dice("detour", self.player).unit() * 360.0;
+        let ways = sim.ways(sim.agent(id)?);
+        let open = floors_around(feet, DETOUR.1, degrees, &ways)
+            .filter(|floor| floor.distance(feet) > DETOUR.0)
+            .last();
+        let place = open.unwrap_or(feet + turn(Vec3::X, degrees) * DETOUR.1);
+        dead_ends.detour = check_point("a detour", place).is_ok().then_some(place);
+        dead_ends.detour
+    }
+}
