@@ -33,6 +33,6 @@ pub use site::{GoalKind, Side, Site, SpawnPoint};
 pub use spread::{SpreadDefinition, Steadiness, scatter};
 pub use support::Support;
 pub use weapon::{
-    Attachment, AttachmentSlot, Category, FireMode, Hands, Inventory, Trigger, Weapon,
+    Attachment, AttachmentSlot, Category, FireMode, FiringState, Hands, Inventory, Trigger, Weapon,
     WeaponDefinition, WeaponEvent, WeaponPhase,
 };

@@ -39,4 +39,4 @@ pub use perception::{
 pub use schedule::{ALARM, Appointment, ROUTINE, Schedule, Task};
 pub use settings::{Brightness, StealthSettings};
 pub use sight::{Eyes, Scene, Sighting, Subject};
-pub use walker::{Goal, Paths, SearchBudget, Support, Walk, WalkFailure, Walker};
+pub use walker::{Goal, Paths, SearchBudget, Support, Walk, WalkFailure, Walker, floors_around};

@@ -85,6 +85,8 @@ pub mod refusal {
     pub const NOT_HIDDEN: Refusal = Refusal::new("not-hidden");
     /// The gadget is used up.
     pub const NO_CHARGES: Refusal = Refusal::new("no-charges");
+    /// The gadget would change nothing, as a medkit at full health.
+    pub const NOT_NEEDED: Refusal = Refusal::new("not-needed");
     /// The actor has no mark to place, or has placed none.
     pub const NO_MARKS: Refusal = Refusal::new("no-marks");
     /// No door is in reach.

@@ -3,7 +3,7 @@
 use flank_core::{Action, Checked, Gate, Name, Refusal, Stats, TickRate, Timer, refusal::COOLDOWN};
 use serde::{Deserialize, Serialize};
 
-use super::{Trigger, Weapon, WeaponDefinition};
+use super::{FiringState, Trigger, Weapon, WeaponDefinition};
 use crate::action::{FIRE, RELOAD, SWITCH, refusal::*};
 
 /// What the equipped weapon is doing.
@@ -232,6 +232,13 @@ impl Inventory {
         weapon
             .map(|weapon| weapon.ammo = ammo.min(weapon.definition.magazine_size))
             .is_some()
+    }
+
+    /// Has the weapon in hand go on from how it was some seconds ago.
+    pub fn resume(&mut self, state: FiringState, seconds: f32) {
+        if let Some(weapon) = self.weapons.get_mut(self.hold.equipped) {
+            weapon.resume(state, seconds);
+        }
     }
 
     /// Drops whatever the hands were doing. A reload that is cut short moves no rounds.

@@ -26,6 +26,15 @@ pub struct Weapon {
     shots: u64,
 }
 
+/// What firing has done to a weapon, beyond its magazine. It stays with a weapon that is dropped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FiringState {
+    cycle: Timer,
+    heat: f32,
+    cooling: Timer,
+    shots: u64,
+}
+
 impl Weapon {
     fn new(name: Name, definition: Checked<WeaponDefinition>) -> Self {
         Self {
@@ -68,6 +77,27 @@ impl Weapon {
     /// How many shots it has fired. Spread is drawn from this number.
     pub fn shots(&self) -> u64 {
         self.shots
+    }
+
+    /// What it takes along when it is dropped.
+    #[doc(hidden)]
+    pub fn firing_state(&self) -> FiringState {
+        FiringState {
+            cycle: self.cycle,
+            heat: self.heat,
+            cooling: self.cooling,
+            shots: self.shots,
+        }
+    }
+
+    fn resume(&mut self, state: FiringState, seconds: f32) {
+        let later = |timer: Timer| Timer::new((timer.left() - seconds).max(0.0));
+        let cooled = (seconds - state.cooling.left()).max(0.0);
+        self.heat =
+            (state.heat - self.definition.spread.cooling_per_second * cooled).clamp(0.0, 1.0);
+        self.cycle = later(state.cycle);
+        self.cooling = later(state.cooling);
+        self.shots = state.shots;
     }
 
     fn step(&mut self, rate: TickRate) {

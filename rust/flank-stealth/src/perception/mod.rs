@@ -136,6 +136,15 @@ impl Perception {
         self.is_secondhand
     }
 
+    /// Where an enemy stood who last wounded him, and when that was.
+    pub(crate) fn latest_attack(&self) -> Option<(Vec3, u64)> {
+        let is_attack = |cause: &&Cause| {
+            cause.stimulus.sense == Sense::Damage && cause.stimulus.source.is_some()
+        };
+        let cause = self.causes.iter().rfind(is_attack)?;
+        Some((cause.stimulus.position, cause.tick))
+    }
+
     /// What has raised his suspicion since it was last 0, oldest first.
     pub fn causes(&self) -> &[Cause] {
         &self.causes
@@ -193,9 +202,11 @@ impl Mind<'_> {
         let state = &mut *self.state;
         let by = by.min(1.0 - state.suspicion);
         state.noticed = self.clock.tick;
-        if by <= 0.0 {
+        // A wound is kept even when he can get no surer, since it says where the fire comes from.
+        if by <= 0.0 && stimulus.sense != Sense::Damage {
             return;
         }
+        let by = by.max(0.0);
         state.suspicion += by;
         state.is_secondhand = stimulus.sense == Sense::Faction;
         let is_same = |cause: &Cause| {

@@ -196,6 +196,31 @@ impl Actor {
         }
     }
 
+    /// The place of its first weapon that has any rounds, in the magazine or in reserve.
+    pub(crate) fn first_usable_weapon(&self) -> Option<usize> {
+        self.weapons()
+            .iter()
+            .position(|weapon| weapon.ammo() + self.reserve(weapon) > 0)
+    }
+
+    /// Asks for what any fighter does unbidden: to reload, or to draw another weapon when this one is spent.
+    pub(crate) fn keep_loaded(&self, is_fighting: bool, intent: &mut crate::Intent) {
+        let is_idle = self.weapon_phase() == crate::WeaponPhase::Idle;
+        let Some(weapon) = self.weapon().filter(|_| is_idle) else {
+            return;
+        };
+        let is_low = !is_fighting && weapon.ammo() * 2 < weapon.definition().magazine_size;
+        if self.reserve(weapon) > 0 {
+            if weapon.ammo() == 0 || is_low {
+                intent.reload();
+            }
+        } else if weapon.ammo() == 0
+            && let Some(slot) = self.first_usable_weapon()
+        {
+            intent.equip(slot);
+        }
+    }
+
     /// Fires one round at a point, at once and with no spread or kick.
     pub(crate) fn fire_at(
         &mut self,

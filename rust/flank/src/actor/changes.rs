@@ -115,6 +115,14 @@ impl Actor {
         Ok(())
     }
 
+    /// Whether an instant effect would change any of its attributes.
+    pub(crate) fn is_changed_by(&self, effect: &Checked<crate::EffectDefinition>) -> bool {
+        let mut after = self.stats.clone();
+        after.apply(effect, None).is_ok()
+            && (effect.modifiers.iter())
+                .any(|change| after.base(&change.attribute) != self.stats.base(&change.attribute))
+    }
+
     fn check_drivable(&self) -> Result<(), flank_core::Refusal> {
         self.definition
             .motor

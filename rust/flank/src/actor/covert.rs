@@ -235,7 +235,7 @@ impl Actor {
                     dazzled_until: 1.., ..
                 }) => DAZZLED,
                 _ => 1.0,
-            },
+            } * self.attribute(crate::attribute::VISION).unwrap_or(1.0),
         }
     }
 

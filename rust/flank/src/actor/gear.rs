@@ -322,6 +322,11 @@ impl Actor {
         Some(())
     }
 
+    /// Has the weapon in hand go on from how it was when it was dropped, some seconds ago.
+    pub(crate) fn resume_weapon(&mut self, state: flank_combat::FiringState, seconds: f32) {
+        self.inventory.resume(state, seconds);
+    }
+
     /// The place of the weapon in hand among its weapons.
     pub(crate) fn weapon_slot(&self) -> Option<usize> {
         self.weapon().map(|_| self.inventory.slot())

@@ -75,13 +75,9 @@ impl Sim {
         let (clock, actor) = (self.clock(), self.actors.get_mut(id)?);
         halt(actor);
         actor.intent.release_trigger();
-        if actor
-            .weapon()
-            .is_some_and(|weapon| weapon.ammo() == 0 && actor.reserve(weapon) > 0)
-            && actor.weapon_phase() == crate::WeaponPhase::Idle
-        {
-            actor.intent.reload();
-        }
+        let mut intent = actor.intent;
+        actor.keep_loaded(true, &mut intent);
+        actor.intent = intent;
         let Some((other, point, is_fighting)) = threat else {
             actor.intent.end_aim();
             actor.gear_mut().facing = 0;

@@ -1,7 +1,7 @@
 //! What a gadget does when it goes off.
 
-use flank_combat::{Damage, GadgetEffect, GadgetEffectKind as Kind};
-use flank_core::Name;
+use flank_combat::{Damage, Delivery, Gadget, GadgetEffect, GadgetEffectKind as Kind};
+use flank_core::{EffectKind, Name};
 use flank_stealth::{LightKind, Sense, Stimulus, add};
 use glam::Vec3;
 
@@ -40,6 +40,28 @@ impl Sim {
                 && self.is_hostile_to(device.team, actor)
                 && self.reaches(&reach, actor).is_some()
         })
+    }
+
+    /// Whether a gadget that acts at once from the hand only changes attributes, and would leave them all as they are.
+    pub(super) fn is_wasted(&self, gadget: &Gadget, at: Vec3) -> bool {
+        let is_idle = |part: &GadgetEffect| {
+            let effect = part.effect.as_ref().filter(|effect| {
+                part.kind == Kind::Apply && effect.kind == EffectKind::Instant && !effect.has_hooks
+            });
+            let reach = Reach {
+                passes_walls: part.passes_walls,
+                ..Reach::ball(at, gadget.radius * part.radius_scale)
+            };
+            effect.is_some_and(|effect| {
+                !self.actors.iter().any(|(.., actor)| {
+                    self.reaches(&reach, actor).is_some() && actor.is_changed_by(effect)
+                })
+            })
+        };
+        gadget.delivery == Delivery::Carried
+            && gadget.activation == flank_combat::Activation::Delay
+            && !gadget.effects.is_empty()
+            && gadget.effects.iter().all(is_idle)
     }
 
     /// With `is_news` it is not just another pulse of one that lasts.

@@ -147,6 +147,7 @@ impl Sim {
         };
         match () {
             () if !fits => Err(refusal::NO_WALL),
+            () if self.is_wasted(gadget, spot.pose.position) => Err(refusal::NOT_NEEDED),
             () if self.actors.iter().any(|(.., actor)| is_in_the_way(actor)) => {
                 Err(refusal::NO_ROOM)
             }

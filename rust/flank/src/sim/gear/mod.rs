@@ -168,7 +168,8 @@ impl Sim {
     }
 
     /// Whether a body follows from the state: it is a panel or a barrier.
-    pub(crate) fn is_made_in_play(&self, key: &Key) -> bool {
+    #[doc(hidden)]
+    pub fn is_made_in_play(&self, key: &Key) -> bool {
         self.panel(key).is_some() || key.as_str().starts_with(devices::PREFIX)
     }
 

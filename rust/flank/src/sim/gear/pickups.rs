@@ -1,6 +1,6 @@
 //! Taking pickups, and dropping and swapping weapons.
 
-use flank_combat::{OccurrenceKind, Pickup, PickupKind, WeaponDefinition};
+use flank_combat::{FiringState, OccurrenceKind, Pickup, PickupKind, WeaponDefinition};
 use flank_core::{Checked, Invalid, Key, Name, Refusal};
 use flank_stealth::{Fixture, add};
 use flank_world::{Pose, check_point, turn};
@@ -35,6 +35,8 @@ pub struct DroppedWeapon {
     /// The floor that it rides.
     #[serde(default)]
     pub(crate) support: Option<Support>,
+    #[serde(default)]
+    pub(crate) firing: FiringState,
 }
 
 impl DroppedWeapon {
@@ -147,7 +149,9 @@ impl Sim {
                     .iter()
                     .position(|weapon| matches!(object, Object::Item(id) if id == weapon.id))?,
             );
+            let lain = LYING_SECONDS - self.clock().until(found.until);
             self.exchange_weapon(id, Some((found.weapon, found.ammo, 0)));
+            self.actors.get_mut(id)?.resume_weapon(found.firing, lain);
             self.occur(
                 OccurrenceKind::PickedUp
                     .at(found.position)
@@ -212,7 +216,7 @@ impl Sim {
         });
         let left = leaves
             .zip(actor.weapon())
-            .map(|(slot, held)| (weapons[slot].1.clone(), held.ammo()));
+            .map(|(slot, held)| (weapons[slot].1.clone(), held.ammo(), held.firing_state()));
         let (knee, ahead) = (
             actor.position() + Vec3::Y * 0.5,
             turn(Vec3::NEG_Z, actor.intent().look().x) * 0.8,
@@ -246,7 +250,7 @@ impl Sim {
         if let Some((_, ammo, reserve)) = find {
             actor.take_up(slot, ammo, pouch.max(reserve));
         }
-        if let Some((weapon, ammo)) = left {
+        if let Some((weapon, ammo, firing)) = left {
             self.occur(
                 OccurrenceKind::Dropped
                     .at(position)
@@ -264,6 +268,7 @@ impl Sim {
                     position,
                     until,
                     support,
+                    firing,
                 },
             );
         }

@@ -67,9 +67,11 @@ impl Sim {
             enemy: target
                 .map(|(_, enemy)| enemy.position() + Vec3::Y * (enemy.figure().height * 0.7)),
             is_alarmed: self.stealth.affairs.alarm(team).is_some(),
-            is_armed: actor
-                .weapon()
-                .is_some_and(|weapon| weapon.ammo() + actor.reserve(weapon) > 0),
+            eye: actor.figure().eye(),
+            weapon_range: actor
+                .first_usable_weapon()
+                .and(actor.weapon())
+                .map(|weapon| weapon.definition().primary.max_range),
             seed: self.settings.seed as u64 ^ key.digest(),
             find_cover: &|threat| {
                 definition
@@ -79,6 +81,7 @@ impl Sim {
                     .map(|spot| spot.position)
             },
         };
+        let is_autonomous = tuning.is_autonomous;
         let before = (guard.duty(), guard.appointment());
         let mut paths = pathfinding.for_actor(actor, &self.level);
         let (mut wish, outcome) = Brain(&mut guard).think(&situation, &scene!(self), &mut paths);
@@ -108,6 +111,11 @@ impl Sim {
         let actor = self.actors.get_mut(id)?;
         if let Some(to) = leap {
             actor.begin_leap(to, &self.level, self.settings.movement_mask);
+        }
+        if is_autonomous {
+            let mut intent = actor.intent;
+            actor.keep_loaded(guard.duty() == Duty::Fight, &mut intent);
+            actor.intent = intent;
         }
         let covert = actor.covert_mut();
         (covert.guard, covert.squeezes) = (guard, squeezes);

@@ -263,3 +263,40 @@ fn pickups_go_to_one_who_needs_them_and_come_back() {
         ([false, true, true, true], [100.0, 50.0, 90.0], Some(2))
     );
 }
+
+#[test]
+fn a_dropped_weapon_keeps_its_delay_its_heat_and_its_count_of_shots() {
+    for (rate, changes_hands) in RATES.into_iter().zip([false, true, false]) {
+        let mut scene = Scenario::at_rate(rate);
+        let first = enlist(&mut scene, 0, &[], [0.0; 3]);
+        let second = enlist(&mut scene, 0, &[], [0.8, 0.0, 0.0]);
+        scene.retune(second, |actor| actor.weapons.clear());
+        tune_weapon(&mut scene, first, |weapon| {
+            (weapon.primary.trigger, weapon.primary.delay_seconds) = (Trigger::Single, 3.0);
+            (
+                weapon.spread.heat_per_shot,
+                weapon.spread.cooling_per_second,
+            ) = (0.5, 0.05);
+        });
+        tap(&mut scene, first);
+        let mut kept = scene.clone();
+        assert_eq!(press(&mut scene, first, Act::DropWeapon), None);
+        scene.run(0.5);
+        let taker = if changes_hands { second } else { first };
+        assert_eq!(press(&mut scene, taker, Act::PickUp), None);
+        let second_shot = |scene: &mut Scenario, id| {
+            scene.events.clear();
+            while scene.shots(id).count() == 0 {
+                tap(scene, id);
+            }
+            let number = scene.shots(id).next().unwrap().number;
+            (scene.sim.tick(), number, scene[id].weapon().unwrap().heat())
+        };
+        let (honest, juggled) = (
+            second_shot(&mut kept, first),
+            second_shot(&mut scene, taker),
+        );
+        assert_eq!((juggled.0, juggled.1), (honest.0, honest.1), "{rate}");
+        assert_near!(juggled.2, honest.2, 0.01);
+    }
+}

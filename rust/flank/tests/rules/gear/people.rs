@@ -131,3 +131,23 @@ fn only_hostiles_are_suppressed_and_only_those_who_gave_up_are_cuffed() {
     );
     assert!(!scene[hostile].can_act() && left[hostile].can_act());
 }
+
+#[test]
+fn a_medkit_is_kept_unless_it_heals() {
+    let mut scene = Scenario::new();
+    let medic = enlist(&mut scene, 0, &["medkit"], [0.0; 3]);
+    let used = |scene: &Scenario| occurred(&scene.events, OccurrenceKind::Used).len();
+    assert_eq!(press(&mut scene, medic, Act::Gadget(0)), Some("not-needed"));
+
+    // Something else heals him while he unpacks it.
+    scene.change(medic, Change::Damage(Damage::new(30.0)));
+    assert_eq!(press(&mut scene, medic, Act::Gadget(0)), None);
+    scene.change(medic, Change::SetAttribute(attribute::HEALTH, 100.0));
+    scene.run(3.0);
+    assert_eq!(used(&scene), 0);
+
+    scene.change(medic, Change::Damage(Damage::new(70.0)));
+    assert_eq!(press(&mut scene, medic, Act::Gadget(0)), None);
+    scene.run(3.0);
+    assert_eq!((used(&scene), scene[medic].health()), (1, 80.0));
+}

@@ -2,6 +2,7 @@
 
 mod crowds;
 mod dragging;
+mod fights;
 mod guards;
 mod kit;
 mod light;

@@ -1,5 +1,7 @@
 //! A guard's duties. He decides what he wishes, and the simulation turns that into an intent like a player's.
 
+mod fight;
+
 use flank_core::limits::SECONDS;
 use flank_core::{Invalid, Key, Random};
 use flank_world::{Gait, check_point, turn};
@@ -15,8 +17,6 @@ use crate::{Awareness, Perception, Scene, Task};
 const PAUSE_SECONDS: f32 = 0.8;
 /// He gives up a walk to a noise after this long.
 const ERRAND_SECONDS: f32 = 40.0;
-/// In cover he hides for the first part of each such period, and fires for the rest.
-const VOLLEY: (f32, f32) = (1.0, 3.0);
 
 crate::tuning! {
     /// How a guard behaves.
@@ -106,8 +106,10 @@ pub struct Situation<'a> {
     pub enemy: Option<Vec3>,
     /// Whether his team's alarm is on.
     pub is_alarmed: bool,
-    /// Whether he has a weapon with rounds for it.
-    pub is_armed: bool,
+    /// Where he sees and shoots from.
+    pub eye: Vec3,
+    /// How far his weapon carries, if he has one with rounds for it.
+    pub weapon_range: Option<f32>,
     /// Keys his random choices.
     pub seed: u64,
     /// Finds cover from a threat.
@@ -475,33 +477,6 @@ impl Guard {
             face: Some(self.focus + Vec3::Y),
             ..Wish::default()
         }
-    }
-
-    fn fight(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
-        let (clock, definition) = (scene.clock, now.definition);
-        self.focus = now.perception.last_known_position().unwrap_or(self.focus);
-        if self.until.is_none_or(|until| clock.tick >= until) {
-            self.until = Some(clock.after(VOLLEY.1 * 2.0));
-            // Cover from which he has seen nothing for a whole period is given up.
-            self.spot = now.enemy.and_then(now.find_cover);
-        }
-        let mut random = Random::keyed(now.seed, &[clock.tick]);
-        let spread = self.focus.distance(now.feet) * definition.aim_error_degrees.to_radians();
-        let error = Vec3::from([(); 3].map(|()| random.unit() * 2.0 - 1.0)) * spread;
-        let (walk, mut wish) = match self.spot {
-            Some(cover) => self.go(cover, 0.4, true, now, scene, paths),
-            None if now.enemy.is_some() => (Walk::Waiting, Wish::default()),
-            None => self.go(self.focus, 1.5, true, now, scene, paths),
-        };
-        wish.takes_cover = self.spot.is_some() && walk == Walk::Arrived;
-        let hides = wish.takes_cover && clock.since(self.since) % VOLLEY.1 < VOLLEY.0;
-        wish.aims = now.is_armed && !hides && wish.toward.is_none();
-        wish.fires = wish.aims && now.enemy.is_some();
-        wish.face = now
-            .enemy
-            .map(|chest| chest + error)
-            .or(wish.toward.is_none().then_some(self.focus + Vec3::Y * 1.2));
-        wish
     }
 }
 
