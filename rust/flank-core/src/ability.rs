@@ -1,13 +1,16 @@
 //! Abilities, and the gate that every action passes through.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Checked, EffectDefinition, Invalid, Name, Stats, Validate, limits};
 
 /// Why an action did not happen. A refused action changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
 pub struct Refusal(&'static str);
 
 impl Refusal {
@@ -19,6 +22,26 @@ impl Refusal {
     /// The reason, such as `no-ammo`.
     pub fn as_str(self) -> &'static str {
         self.0
+    }
+}
+
+/// The text of each distinct reason is kept for the life of the process, so both are bounded.
+impl<'de> Deserialize<'de> for Refusal {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const MOST: usize = 1024;
+        const LONGEST: usize = 256;
+        static KNOWN: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let reason = String::deserialize(deserializer)?;
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(reason) = known.get(reason.as_str()) {
+            return Ok(Self(reason));
+        }
+        if known.len() >= MOST || reason.len() > LONGEST {
+            return Ok(Self("unknown"));
+        }
+        let reason: &str = reason.leak();
+        known.insert(reason);
+        Ok(Self(reason))
     }
 }
 

@@ -6,7 +6,7 @@ use glam::Vec3;
 use crate::OrderId;
 
 /// An event of squad tactics.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Report {
     /// A specialist began an order.

@@ -4,11 +4,12 @@ use flank_combat::{AimPhase, Damage};
 use flank_core::{Key, Name, Refusal};
 use flank_world::{Stance, Zone};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::ActorId;
 
 /// Something that happened, in a tick or because of a command.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// An actor's action, by its name, changed nothing.
@@ -67,8 +68,47 @@ pub enum Event {
     Match(crate::modes::News),
 }
 
+impl Event {
+    /// Visits each actor's id in it.
+    pub(crate) fn for_each_actor(&mut self, mut visit: impl FnMut(&mut ActorId)) {
+        match self {
+            Self::Refused(id, ..)
+            | Self::Vetoed(id, ..)
+            | Self::Damaged(id, _)
+            | Self::Died(id, _)
+            | Self::Downed(id, _)
+            | Self::Respawned(id)
+            | Self::Activated(id, _)
+            | Self::AimChanged(id, _)
+            | Self::StanceChanged(id, _)
+            | Self::CoverChanged(id, _)
+            | Self::Footstep(id, _)
+            | Self::Jumped(id, _)
+            | Self::Landed(id, _)
+            | Self::Weapon(id, ..) => visit(id),
+            Self::Fired(shot) | Self::BulletEnded(shot, _) => visit(&mut shot.shooter),
+            Self::Hit(hit) => {
+                visit(&mut hit.shot.shooter);
+                if let Struck::Actor(id, _) = &mut hit.struck {
+                    visit(id);
+                }
+            }
+            Self::Noise(noise) => noise.source.iter_mut().for_each(visit),
+            Self::MoverArrived(_)
+            | Self::PropDamaged(..)
+            | Self::PropBroken(..)
+            | Self::Cue(_)
+            | Self::Stealth(_)
+            | Self::Tactics(_)
+            | Self::Gear(_)
+            | Self::Breach(_)
+            | Self::Match(_) => {}
+        }
+    }
+}
+
 /// Something for the player to see or hear. It changes no state.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cue {
     /// What it is.
@@ -94,7 +134,7 @@ impl Cue {
 }
 
 /// What a weapon did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum WeaponChange {
     /// A run of shots ended.
@@ -110,7 +150,7 @@ pub enum WeaponChange {
 }
 
 /// One round, however many pellets it has.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shot {
     /// Who fired.
@@ -128,7 +168,7 @@ pub struct Shot {
 }
 
 /// What a bullet met.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Struck {
     /// An actor, in this zone.
@@ -138,7 +178,7 @@ pub enum Struck {
 }
 
 /// One impact.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The round that the bullet came from.
@@ -160,7 +200,7 @@ pub struct Hit {
 }
 
 /// How sure a [`Hit`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Verdict {
     /// It happened, and is reported this once.
@@ -172,7 +212,7 @@ pub enum Verdict {
 }
 
 /// Feet meeting the floor.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Step {
     /// Where.
@@ -184,7 +224,7 @@ pub struct Step {
 }
 
 /// A sound that matters to the game.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Noise {
     /// Where it was made.
@@ -198,7 +238,7 @@ pub struct Noise {
 }
 
 /// What a noise means to a guard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum NoiseKind {
     /// Something thrown, broken or scripted. It makes him curious.

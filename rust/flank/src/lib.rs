@@ -51,7 +51,7 @@ pub use hook::HookCall;
 pub use intent::Intent;
 pub use names::{attribute, genre, refusal};
 pub use settings::Settings;
-pub use sim::{MoverState, Prop, PropDefinition, RayHit, SaveLabel, Sim};
+pub use sim::{MoverState, PlacedActor, Prop, PropDefinition, RayHit, SaveLabel, Sim};
 pub use system::{Context, Stage, Stored, System};
 
 pub use flank_combat::table;
@@ -60,7 +60,8 @@ pub use flank_combat::{
     CoverHeight, CoverSpot, Damage, FireMode, Lean, RecoilCurve, RecoilKey, SpreadDefinition,
     Trigger, Weapon, WeaponDefinition, WeaponPhase,
 };
-pub use flank_core::envelope::{FileError, write_file};
+pub use flank_core::envelope::FileError;
+pub use flank_core::files::write_file;
 pub use flank_core::{
     AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Hook, Invalid,
     Key, Modifier, Name, Operation, Random, Refusal, Stacking, TickRate, Validate, Value,

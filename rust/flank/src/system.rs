@@ -77,6 +77,7 @@ impl Stored<'_> {
 pub struct Context<'a> {
     pub(crate) sim: &'a mut Sim,
     pub(crate) name: &'static str,
+    pub(crate) seen: usize,
 }
 
 impl Deref for Context<'_> {
@@ -98,9 +99,9 @@ impl Context<'_> {
         self.sim.intent_mut(id)
     }
 
-    /// What has happened so far in this tick.
+    /// What has happened since this system's last step began, in ticks and between them. It sees each event once.
     pub fn events(&self) -> &[Event] {
-        self.sim.events_of_tick()
+        self.sim.backlog_from(self.seen)
     }
 
     /// Random numbers that depend only on the seed, the system, the tick and `purpose`.

@@ -54,7 +54,7 @@ impl Sim {
         self.riding = frame.riding;
         self.take_works(frame.works);
         self.scratch = Default::default();
-        self.events.clear();
+        self.hand_out_events();
         self.place_movers();
     }
 }

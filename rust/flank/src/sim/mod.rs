@@ -1,5 +1,6 @@
 //! The simulation: what it holds, and what it can be asked.
 
+mod backlog;
 mod breach;
 mod client;
 mod commands;
@@ -32,7 +33,7 @@ pub(crate) use movers::Movers;
 pub use props::{Prop, PropDefinition};
 pub(crate) use riding::{LoosePickup, Support};
 pub(crate) use storage::LEVEL;
-pub use storage::SaveLabel;
+pub use storage::{PlacedActor, SaveLabel};
 pub(crate) use systems::SavedSystems;
 
 use flank_combat::{Anchor, Anchors, CoverSpot};
@@ -69,6 +70,7 @@ pub struct Sim {
     /// In the order of their names.
     rigs: Vec<(Name, Checked<crate::HitboxRig>)>,
     systems: Vec<systems::Registered>,
+    backlog: backlog::Backlog,
     history: history::History,
     progress: step::Progress,
     events: Vec<Event>,
@@ -142,6 +144,7 @@ impl Sim {
             is_sealed: false,
             rigs: Vec::new(),
             systems: Vec::new(),
+            backlog: Default::default(),
             history: history::History::default(),
             progress: step::Progress::default(),
             events: Vec::new(),
@@ -161,7 +164,7 @@ impl Sim {
 
     /// Takes the events that commands have caused since the last tick.
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> {
-        self.events.drain(..)
+        self.hand_out_events()
     }
 
     /// Every actor, in key order.

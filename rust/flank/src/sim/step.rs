@@ -49,7 +49,7 @@ impl Sim {
         while let Some(call) = self.advance(only) {
             hooks(self, &call);
         }
-        self.events.drain(..)
+        self.hand_out_events()
     }
 
     /// Runs a tick up to the next hook, for a caller who cannot hold a borrow while a hook runs.
@@ -126,6 +126,7 @@ impl Sim {
                     }
                     self.end_part(unheard, decides);
                     if only.is_none() {
+                        self.trim_backlog();
                         self.tick = self.tick.wrapping_add(1);
                         self.record_history();
                     }
@@ -156,6 +157,12 @@ impl Sim {
             actor.hand_over_hooks(key, turn)
         });
         self.progress.calls.drain(..).collect()
+    }
+
+    pub(super) fn events_of_tick(&self) -> &[Event] {
+        self.events
+            .get(self.progress.first_event..)
+            .unwrap_or_default()
     }
 
     /// Whether a tick has stopped for a hook. Its state is then not one to save.

@@ -6,9 +6,11 @@ use flank_core::{Checked, Invalid, Key, Keyed, Validate, limits};
 use flank_stealth::{Affairs, Fixture, Lamp, Throng};
 use flank_tactics::Party;
 use flank_world::MoverDefinition;
+use glam::Vec3;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::backlog::SavedBacklog;
 use super::commands::ENTITIES;
 use super::stored_geometry::StoredGeometry;
 use super::{MoverState, Prop, PropDefinition, Sim, migrations};
@@ -35,6 +37,35 @@ pub struct SaveLabel {
     /// Anything else.
     #[serde(with = "serde_bytes")]
     pub data: Vec<u8>,
+    /// Tells one playthrough from another, so that a new game need not write over the saves of an old one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub playthrough: Option<u64>,
+    /// The actors that the level began with. A later build of the game compares its own with these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roster: Option<Vec<PlacedActor>>,
+}
+
+/// An actor that a level begins with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlacedActor {
+    /// Its key.
+    pub key: Key,
+    /// Where it starts.
+    pub position: Vec3,
+    /// Whether a player controls it.
+    pub is_player: bool,
+}
+
+impl PlacedActor {
+    /// An entry of a roster.
+    pub fn new(key: Key, position: Vec3, is_player: bool) -> Self {
+        Self {
+            key,
+            position,
+            is_player,
+        }
+    }
 }
 
 impl SaveLabel {
@@ -43,6 +74,7 @@ impl SaveLabel {
         Self {
             level: level.into(),
             data,
+            ..Self::default()
         }
     }
 
@@ -135,12 +167,19 @@ impl Sim {
             .section("searches", &self.paths.budget)
             .section("systems", &self.save_systems())
             .section("riding", &self.riding)
+            .section("backlog", &self.save_backlog())
             .seal(SAVE)
     }
 
     /// Takes on a saved state, in the level that it has. Actors that stay keep their ids. After an
     /// error nothing has changed.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        self.load_with(bytes, &[])
+    }
+
+    /// The same, with more actors, such as those that a patch has added to the level since the save.
+    /// Where the save has an actor of the same key, that one counts.
+    pub fn load_with(&mut self, bytes: &[u8], added: &[(Key, Actor)]) -> Result<(), FileError> {
         let file = Reader::open(bytes, SAVE)?;
         let (tick, settings) = (file.section("tick")?, file.section("settings")?);
         let mut actors = read_rows(&file, "actors", Actor::check_stored)?;
@@ -155,6 +194,11 @@ impl Sim {
             .iter_mut()
             .zip(intents)
             .for_each(|((_, actor), intent)| actor.intent = intent);
+        let saved_keys: Vec<Key> = actors.iter().map(|(key, _)| key.clone()).collect();
+        actors.extend_from_slice(added);
+        actors.sort_by(|a, b| a.0.cmp(&b.0));
+        actors.dedup_by(|a, b| a.0 == b.0);
+        limits::count("the number of actors", actors.len(), 0..=ENTITIES)?;
         let movers = read_rows::<MoverState>(&file, "movers", |_| Ok(()))?;
         let anchors = read_rows(&file, "anchors", Anchor::validate)?;
         let props = read_rows(&file, "props", Prop::check_stored)?;
@@ -179,6 +223,8 @@ impl Sim {
             .iter()
             .try_for_each(|referee| referee.check_stored())?;
         let searches = file.section("searches")?;
+        let backlog: SavedBacklog = file.optional_section("backlog")?.unwrap_or_default();
+        backlog.check_stored()?;
         self.systems = self.read_systems(&file.section("systems")?)?;
 
         (self.tick, self.settings, self.progress) = (tick, settings, Default::default());
@@ -209,7 +255,8 @@ impl Sim {
         self.history = history;
         self.history.relink(&self.actors);
         self.link_rigs();
-        self.events.clear();
+        let ids = saved_keys.iter().filter_map(|key| self.actors.id(key));
+        self.take_backlog(backlog, &ids.collect::<Vec<_>>());
         self.scratch.crowd_is_current = false;
         self.place_movers();
         Ok(())

@@ -8,12 +8,14 @@ use flank_core::envelope::FileError;
 
 use super::Sim;
 use crate::system::AnySystem;
-use crate::{CommandError, Context, Event, Stage, System};
+use crate::{CommandError, Context, Stage, System};
 
 #[derive(Clone)]
 pub(super) struct Registered {
-    name: &'static str,
+    pub name: &'static str,
     stage: Stage,
+    /// How many events of the backlog it has seen.
+    pub seen: usize,
     /// Taken out while it runs.
     state: Option<Box<dyn AnySystem>>,
     /// As it was added. A save that lacks it goes back to this.
@@ -33,11 +35,13 @@ impl Sim {
             .err()
             .ok_or(CommandError::SystemExists(T::NAME))?;
         self.note_cut();
+        let seen = self.fill_backlog();
         self.systems.insert(
             place,
             Registered {
                 name: T::NAME,
                 stage: T::STAGE,
+                seen,
                 initial: Arc::new(system.clone()),
                 state: Some(Box::new(system)),
             },
@@ -64,23 +68,24 @@ impl Sim {
         state.downcast_ref()
     }
 
-    pub(crate) fn events_of_tick(&self) -> &[Event] {
-        self.events
-            .get(self.progress.first_event..)
-            .unwrap_or_default()
-    }
-
     #[inline]
     pub(super) fn run_systems(&mut self, stage: Stage, decides: bool) {
-        for place in 0..if decides { self.systems.len() } else { 0 } {
+        if !decides {
+            return;
+        }
+        for place in 0..self.systems.len() {
             let system = &mut self.systems[place];
-            if let Some(mut state) = system.state.take_if(|_| system.stage == stage) {
-                state.step(&mut Context {
-                    name: system.name,
-                    sim: self,
-                });
-                self.systems[place].state = Some(state);
-            }
+            let Some(mut state) = system.state.take_if(|_| system.stage == stage) else {
+                continue;
+            };
+            let (name, count) = (system.name, self.fill_backlog());
+            let seen = std::mem::replace(&mut self.systems[place].seen, count);
+            state.step(&mut Context {
+                name,
+                seen,
+                sim: self,
+            });
+            self.systems[place].state = Some(state);
         }
     }
 

@@ -73,7 +73,7 @@ fn with(system: impl System) -> Sim {
 }
 
 #[test]
-fn a_system_sees_the_events_before_its_stage() {
+fn a_system_sees_the_events_before_and_after_its_stage() {
     let mut scene = Scenario::new();
     scene.sim.add_system(Tally::<1>(0)).unwrap();
     scene.sim.add_system(Tally::<0>(0)).unwrap();
@@ -86,7 +86,7 @@ fn a_system_sees_the_events_before_its_stage() {
             scene.sim.system::<Tally<0>>().unwrap().0,
             scene.sim.system::<Tally<1>>().unwrap().0
         ),
-        (0, 11)
+        (11, 11)
     );
     assert_eq!(
         scene.sim.add_system(Score::default()),
@@ -125,5 +125,56 @@ fn a_state_that_is_unknown_newer_or_wrong_is_refused_and_changes_nothing() {
         let error = sim.load(&other.save()).unwrap_err();
         assert!(error.to_string().contains(complaint), "{error}");
         assert_eq!(sim.state_hash(), before);
+    }
+}
+
+/// Lists who has died, as the manual's counter counts them.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Deaths(Vec<Key>);
+
+impl System for Deaths {
+    const NAME: &'static str = "deaths";
+    const STAGE: Stage = Stage::AfterShots;
+    type Command = ();
+
+    fn step(&mut self, context: &mut Context) {
+        for event in context.events() {
+            if let Event::Died(id, _) = event {
+                self.0.extend(context.actor_key(*id).cloned());
+            }
+        }
+    }
+
+    fn apply(&mut self, (): ()) -> Result<(), Invalid> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_system_sees_each_death_once_whatever_caused_it_and_wherever_a_save_falls() {
+    let mut scene = Scenario::new();
+    scene.sim.add_system(Deaths::default()).unwrap();
+    let scripted = scene.target([50.0, 0.0, 0.0]);
+    let knifed = scene.target([-50.0, 0.0, -1.0]);
+    let spy = scene.spawn(ActorDefinition::spy(), [-50.0, 0.0, 0.0]);
+    let clumsy = crate::gear::enlist(&mut scene, 0, &["frag"], [0.0; 3]);
+    let keys = [scripted, knifed, clumsy].map(|id| scene.key(id));
+    scene.change(scripted, Change::Damage(Damage::new(1000.0)));
+    scene.sim.drain_events().for_each(drop);
+    scene.intent(spy).act(Act::Takedown(2));
+    scene.intent(clumsy).act(Act::Cook(0));
+    let mut resumed = scene.sim.clone();
+    for _ in 0..300 {
+        // A new simulation has other ids for the same actors.
+        let mut fresh = Scenario::new();
+        fresh.target([0.0; 3]);
+        fresh.sim.add_system(Deaths::default()).unwrap();
+        fresh.sim.load(&resumed.save()).unwrap();
+        resumed = fresh.sim;
+        resumed.step().for_each(drop);
+        scene.step(1);
+    }
+    for sim in [&scene.sim, &resumed] {
+        assert_eq!(sim.system::<Deaths>().unwrap().0, keys);
     }
 }
