@@ -85,7 +85,7 @@ func test_it_saves_by_itself_each_minute_of_a_mission_that_has_not_failed() -> v
 	runner.apply_damage(1000)
 	run(61)
 	await frames(1)
-	equal([counts, written.size(), saves.get_slots()], [[0, 0, 1, 1, 2], 2, ["auto"]])
+	equal([counts, written.size(), saves.get_slots()], [[0, 0, 1, 1, 2], 2, ["auto", "auto.2"]])
 
 
 func test_neither_a_failed_mission_nor_a_handler_that_saves_again_replaces_a_save() -> void:
@@ -96,3 +96,88 @@ func test_neither_a_failed_mission_nor_a_handler_that_saves_again_replaces_a_sav
 	runner.apply_damage(1000)
 	run(0.1)
 	equal([saves.quick_save(), saves.quick_load(), party.has_failed], [ERR_SKIP, OK, false])
+
+
+func _autosave() -> void:
+	run(saves.autosave_seconds)
+	await frames(1)
+
+
+## Another FlankSaves is another playthrough, as when the level is opened again.
+func _begin_game(level: String) -> void:
+	saves.free()
+	saves = with(FlankSaves.new(), {folder = _folder.get_current_dir(), level_name = level})
+	saves.autosave_seconds = 1.0
+	await frames(1)
+
+
+func _marks() -> Array:
+	var marks := []
+	for slot in saves.get_slots():
+		if saves.get_level_of(slot) == saves.level_name and saves.load_slot(slot) == OK:
+			marks.append(saves.data.mark)
+	marks.sort()
+	return marks
+
+
+func test_nothing_is_saved_by_itself_or_quickly_while_the_player_is_dead_or_gone() -> void:
+	await _begin_game("yard")
+	var player := actor_with([FlankPlayerInput.new()])
+	var written := record(saves.saved)
+	await _autosave()
+	player.apply_damage(1000)
+	await _autosave()
+	equal([written.size(), saves.quick_save(), saves.save_checkpoint()], [1, ERR_SKIP, ERR_SKIP])
+	equal([saves.load_slot(saves.get_slots()[0]), player.is_alive()], [OK, true])
+	player.free()
+	await _autosave()
+	equal(written.size(), 1)
+
+
+func test_the_latest_autosaves_are_kept() -> void:
+	await _begin_game("yard")
+	for mark in 5:
+		saves.data = {mark = mark}
+		await _autosave()
+	equal([saves.get_slots(), _marks()], [["auto", "auto.2", "auto.3"], [2, 3, 4]])
+
+
+func test_neither_another_level_nor_a_new_game_destroys_a_save() -> void:
+	for row in [["yard", 10], ["cellar", 20], ["yard", 30], ["cellar", 40]]:
+		await _begin_game(row[0])
+		for step in 4:
+			saves.data = {mark = row[1] + step}
+			await _autosave()
+			saves.quick_save()
+	equal(saves.get_level_of(saves.get_slots()[0]), "cellar")
+	await _begin_game("yard")
+	equal([saves.quick_load(), saves.data], [OK, {mark = 33}])
+	equal(_marks(), [13, 13, 33, 33])
+
+
+func test_a_game_that_is_continued_writes_over_its_own_quick_save() -> void:
+	saves.quick_save()
+	await _begin_game("yard")
+	equal([saves.quick_load(), saves.quick_save(), saves.get_slots()], [OK, OK, ["quick"]])
+
+
+func test_a_slot_has_a_name_in_any_language() -> void:
+	for slot in [
+		"บันทึกที่ ๑", "खेल सहेजें", "می\u200cخواهم", "セーブ・１", "Léa's (2)", "😀".repeat(54)
+	]:
+		saves.data = {slot = slot}
+		equal(saves.save_slot(slot), OK, slot)
+		saves.data = {}
+		equal([saves.load_slot(slot), saves.data], [OK, {slot = slot}])
+		check(slot in saves.get_slots(), slot)
+	equal([saves.save_slot("Cafe\u0301"), saves.load_slot("Caf\u00e9")], [OK, OK])
+	expect_error("a slot's name")
+	for slot in ["", "a/b", "a\\b", "..", "auto.2", "a\nb", "NUL", "com1", "x".repeat(65)]:
+		equal(saves.save_slot(slot), ERR_INVALID_PARAMETER, slot)
+
+
+func test_a_file_of_the_game_is_written_whole_or_the_error_is_returned() -> void:
+	var path := saves.folder.path_join("notes")
+	equal(FlankSaves.write_file(path, "one".to_utf8_buffer()), OK)
+	equal(FlankSaves.write_file(path + "/below", "two".to_utf8_buffer()), ERR_FILE_CANT_WRITE)
+	equal([FileAccess.get_file_as_string(path), _folder.get_files()], ["one", ["notes"]])

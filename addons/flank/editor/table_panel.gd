@@ -40,7 +40,7 @@ func export_to(path: String) -> void:
 	if is_in_project and not FileAccess.file_exists(path + ".import"):
 		var settings := ConfigFile.new()
 		settings.set_value("remap", "importer", "skip")
-		settings.save(path + ".import")
+		FlankSaves.write_file(path + ".import", settings.encode_to_text().to_utf8_buffer())
 	_say("Exported %s." % path.get_file())
 
 

@@ -79,11 +79,8 @@ static func load_file() -> void:
 
 static func save() -> Error:
 	var stored := {"version": VERSION, "values": _values, "bindings": Bindings.changed()}
-	var file := FileAccess.open(path + ".tmp", FileAccess.WRITE)
-	var is_written := file != null and file.store_string(JSON.stringify(stored, "\t") + "\n")
-	if file != null:
-		file.close()
-	var error := DirAccess.rename_absolute(path + ".tmp", path) if is_written else FAILED
+	var text := JSON.stringify(stored, "\t") + "\n"
+	var error := FlankSaves.write_file(path, text.to_utf8_buffer())
 	notice = "" if error == OK else "The options could not be saved."
 	return error
 

@@ -5,7 +5,7 @@
 //! is a postcard list of named sections. Each is MessagePack with the names of its fields, so an old
 //! file can be read and migrated without the types that wrote it.
 
-use std::{borrow::Cow, collections::BTreeMap, fs, io, io::Write, path::Path};
+use std::{borrow::Cow, collections::BTreeMap};
 
 use postcard::ser_flavors::Flavor;
 use serde::{Serialize, de::DeserializeOwned};
@@ -333,19 +333,6 @@ impl Flavor for Hasher {
 pub fn hash(value: &impl Serialize) -> u64 {
     postcard::serialize_with_flavor(value, Hasher(Xxh3Default::new()))
         .expect("state is plain data, and hashing cannot fail")
-}
-
-/// Writes beside `path` and then renames, so that a crash leaves the earlier file whole.
-pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    let written = fs::File::create(&temporary)
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
-        .and_then(|()| fs::rename(&temporary, path));
-    if written.is_err() {
-        // The first failure is the one to report.
-        let _ = fs::remove_file(&temporary);
-    }
-    written
 }
 
 #[cfg(test)]

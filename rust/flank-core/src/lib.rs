@@ -9,6 +9,7 @@ mod clock;
 mod difference;
 mod effect;
 pub mod envelope;
+pub mod files;
 mod hook;
 mod keyed;
 pub mod limits;

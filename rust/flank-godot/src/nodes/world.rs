@@ -195,7 +195,7 @@ impl Property<i64> for Option<TickRate> {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankWorld {
     /// Takes in every new node and every change to the level, then runs ticks. Their signals are
     /// emitted before it returns.
@@ -219,10 +219,11 @@ impl FlankWorld {
     /// All state, in the versioned save format. The level's geometry, and what Godot moves, are not part of it.
     #[func(gd_self)]
     pub(crate) fn save_state(this: Gd<Self>) -> PackedByteArray {
-        Self::gathered(&this, Sim::save).into()
+        let saved = Self::between_ticks(&this).map(|stage| stage.save(flank::SaveLabel::default()));
+        saved.unwrap_or_default().into()
     }
 
-    /// Returns to a saved state. Actors that it lacks are freed, and missing ones are made from
+    /// Returns to a saved state. Actors that have come in play since are freed, and missing ones are made from
     /// [member spawnable_scenes]. Tuning stays as the nodes have it. Data that is damaged is refused
     /// with an error, and changes nothing.
     #[func(gd_self)]
@@ -237,7 +238,7 @@ impl FlankWorld {
             .and_then(|_| Self::between_ticks(&this))
             .map(|stage| {
                 stage
-                    .load(&this, bytes.as_slice())
+                    .load(&this, bytes.as_slice(), crate::stage::LevelMatch::Unknown)
                     .inspect_err(|error| report::error(&this, error))
             }) {
             Some(Ok(())) => Error::OK,
@@ -464,7 +465,7 @@ impl Tuned for FlankWorld {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankWorld {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE && !self.is_stand_in {

@@ -19,6 +19,7 @@ mod props;
 mod proxy;
 mod replays;
 mod riders;
+mod roster;
 mod screening;
 mod script_errors;
 mod seat;
@@ -38,7 +39,7 @@ pub use guest::Guest;
 pub use matches::FIGHTER;
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use seat::{INVALID, Seat};
-pub use storage::LoadError;
+pub use storage::{LevelMatch, LoadError};
 pub use tactics::SlowMotion;
 pub use tick::opt_out_of_interpolation;
 
@@ -77,6 +78,8 @@ pub struct Stage {
     seated: RefCell<HashMap<ActorId, Rc<ActorLink>>>,
     has_leavers: Cell<bool>,
     actor_keys: RefCell<Keys>,
+    /// `None` until the first tick, save or load.
+    roster: RefCell<Option<roster::Roster>>,
     /// The bodies that actors live under, once for each actor.
     hosts: RefCell<Vec<InstanceId>>,
     pub movers: RefCell<MoverLinks>,
@@ -118,6 +121,10 @@ fn stages() -> Vec<Rc<Stage>> {
 impl Stage {
     /// The stage of a node that is in a running game's tree.
     pub fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
+        if !godot::init::is_main_thread() {
+            crate::threads::refuses(node.clone().upcast(), "finding its world");
+            return None;
+        }
         let space = tree::world_of(node).filter(|_| !crate::in_editor())?;
         let existing = stages()
             .into_iter()
@@ -128,7 +135,6 @@ impl Stage {
             stage.is_stale.set(true);
             stage.settings_are_stale.set(true);
             stage.mirror.borrow().watch(&mut tree);
-            stage.mirror.borrow().refresh(&tree.get_root()?.upcast());
             driver::ensure(&tree);
             let stage = Rc::new(stage);
             STAGES.with_borrow_mut(|stages| stages.push(Rc::downgrade(&stage)));

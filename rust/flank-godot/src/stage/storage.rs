@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use flank::{Actor, Command, FileError, Key, Name, Sim};
+use flank::{Actor, Command, FileError, Key, Name, SaveLabel, Sim};
 use godot::global::Error;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Stage;
+use super::roster::Patch;
 use crate::convert::inverse;
 use crate::events::Handle;
 use crate::nodes::{FlankActor, FlankWorld};
@@ -34,7 +36,19 @@ impl LoadError {
     }
 }
 
+/// Whether a save is known to be of this level, or its actors have to show that.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LevelMatch {
+    Known,
+    Unknown,
+}
+
 impl Stage {
+    pub fn save(&self, mut label: SaveLabel) -> Vec<u8> {
+        label.roster = Some(self.placed_actors());
+        self.sim.borrow().save_with(&label)
+    }
+
     /// The name under which the scene of a placed actor is registered, so that a load can bring it back.
     pub(super) fn prefab_of(&self, node: &Gd<FlankActor>) -> Option<Name> {
         let file = Some(node.get_scene_file_path()).filter(|file| !file.is_empty())?;
@@ -116,10 +130,24 @@ impl Stage {
     }
 
     /// Loads a state, then frees and makes nodes to match. After an error nothing has changed.
-    pub fn load(self: &Rc<Self>, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<(), LoadError> {
+    pub fn load(
+        self: &Rc<Self>,
+        world: &Gd<FlankWorld>,
+        bytes: &[u8],
+        level: LevelMatch,
+    ) -> Result<(), LoadError> {
         self.evict_doomed();
         self.gather(true);
-        let saved = self.open(world, bytes)?;
+        let patch = self.patch_since(SaveLabel::read(bytes)?.roster.as_deref());
+        let mut saved = self.open(bytes, &patch)?;
+        if level == LevelMatch::Unknown || patch.renamed.is_empty() {
+            self.check_level(world, &saved, &patch)?;
+        }
+        if !patch.renamed.is_empty() {
+            // That gives them new ids, which the copy lacks.
+            self.restore_keys(&patch.renamed);
+            saved = self.open(bytes, &patch)?;
+        }
         let links = self.actors.borrow().clone();
         let keys: Vec<_> = links
             .iter()
@@ -198,11 +226,21 @@ impl Stage {
         }
     }
 
-    /// A copy of the simulation in a saved state. It refuses the save of another level: one whose placed actors are all strangers here.
-    fn open(&self, world: &Gd<FlankWorld>, bytes: &[u8]) -> Result<Sim, LoadError> {
+    /// A copy of the simulation in a saved state.
+    fn open(&self, bytes: &[u8], patch: &Patch) -> Result<Sim, LoadError> {
+        let mut saved = self.sim.borrow().clone();
+        saved.load_with(bytes, &patch.added)?;
+        Ok(saved)
+    }
+
+    /// Refuses the save of another level: one whose placed actors are all strangers here.
+    fn check_level(
+        &self,
+        world: &Gd<FlankWorld>,
+        saved: &Sim,
+        patch: &Patch,
+    ) -> Result<(), LoadError> {
         let sim = self.sim.borrow();
-        let mut saved = sim.clone();
-        saved.load(bytes)?;
         let has_scene = |actor: &Actor| {
             actor
                 .definition()
@@ -210,13 +248,14 @@ impl Stage {
                 .as_ref()
                 .is_some_and(|scene| self.scene(world, scene).is_some())
         };
-        let is_known = saved
-            .actors()
-            .any(|(_, key, actor)| sim.actor_id(key).is_some() || has_scene(actor));
-        let first = saved.actors().next().map(|(_, key, _)| key.clone());
-        match first {
-            Some(key) if !is_known && sim.actors().len() > 0 => Err(LoadError::OtherLevel(key)),
-            _ => Ok(saved),
+        let added: FxHashSet<&Key> = patch.added.iter().map(|(key, _)| key).collect();
+        let own = || saved.actors().filter(|(_, key, _)| !added.contains(key));
+        let is_known = own().any(|(_, key, actor)| sim.actor_id(key).is_some() || has_scene(actor));
+        match own().next() {
+            Some((_, key, _)) if !is_known && sim.actors().len() > 0 => {
+                Err(LoadError::OtherLevel(key.clone()))
+            }
+            _ => Ok(()),
         }
     }
 

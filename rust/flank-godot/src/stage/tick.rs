@@ -128,6 +128,7 @@ impl Stage {
         }
         self.catch_up();
         self.timed(0, || self.take_input());
+        self.close_roster();
         self.timed(1, || {
             self.begin_serving();
             self.simulate();

@@ -50,11 +50,7 @@ impl Spool {
         let path = self
             .folder
             .join(format!("{number:012}-{:08x}.batch", self.run));
-        // So that a crash leaves no half of a batch to be sent.
-        let partial = path.with_extension("partial");
-        fs::write(&partial, batch)
-            .and_then(|()| fs::rename(&partial, &path))
-            .inspect_err(|_| _ = fs::remove_file(&partial))?;
+        flank_core::files::write_file(&path, batch)?;
         self.batches.push_back((number, path, batch.len() as u64));
         let before = self.len();
         while self.len() > SPOOL_BATCHES
