@@ -112,3 +112,32 @@ func test_the_world_is_free_again_when_the_replay_node_goes():
 	replay.open(PATH)
 	replay.free()
 	equal(game.start(), &"")
+
+
+func test_a_recording_that_reaches_its_limit_says_so_and_is_kept_as_far_as_it_got():
+	expect_warning("reached its size_limit")
+	replay.size_limit = 0.0001
+	replay.start_recording()
+	world.step(900)
+	equal([replay.is_recording, replay.stop_recording(PATH)], [false, ERR_OUT_OF_MEMORY])
+	equal([replay.open(PATH), roundi(replay.length)], [OK, 5])
+
+
+func test_after_taking_over_the_collision_is_that_of_the_scene():
+	var moved := block(Vector3(10, 1, 0), Vector3.ONE)
+	var freed := block(Vector3(20, 1, 0), Vector3.ONE)
+	world.set_level_shape("given", box(Vector3.ONE), Transform3D(Basis(), Vector3(50, 1, 0)))
+	var solid_at := func():
+		return [10, 20, 30, 40, 50].filter(func(x): return blocks(Vector3(x, 1, 0)))
+	replay.start_recording()
+	world.step(30)
+	replay.stop_recording(PATH)
+	moved.position.x = 30
+	freed.free()
+	world.step()
+	replay.open(PATH)
+	block(Vector3(40, 1, 0), Vector3.ONE)
+	world.step(5)
+	equal(solid_at.call(), [10, 20, 50])
+	replay.take_over()
+	equal(solid_at.call(), [30, 40, 50])

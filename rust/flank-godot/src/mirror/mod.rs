@@ -19,7 +19,7 @@ mod watcher;
 
 use std::fmt::Display;
 
-use flank::{Key, Sim};
+use flank::{Command, Key, Sim};
 use godot::classes::{PhysicsServer3D, Shape3D, SoftBody3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -32,6 +32,9 @@ use collider::Collider;
 use entry::Look;
 use shapes::{Converted, ShapeCache};
 use terrain::Terrain;
+
+/// How the key of a shape begins that a script has handed over. No node's path has a colon in it.
+pub const SCRIPT_PREFIX: &str = "shape:";
 
 /// What the mirror needs to know of its stage.
 pub struct Context<'a> {
@@ -76,9 +79,26 @@ fn look<'a>(sim: &'a mut Sim, cache: &'a mut ShapeCache, level_root: Option<Gd<N
 }
 
 impl Mirror {
-    /// Follows a tree from now on.
+    /// Takes in all of a tree, and follows it from now on.
     pub fn watch(&self, tree: &mut Gd<SceneTree>) {
         self.cache.watcher.watch(tree);
+        if let Some(root) = tree.get_root() {
+            self.refresh(&root.upcast());
+        }
+    }
+
+    /// A mirror that starts over, in a level from which it has cleared all that mirrors put there.
+    pub fn replacing(sim: &mut Sim, tree: &mut Gd<SceneTree>) -> Self {
+        let keys = sim.bodies().map(|(key, ..)| key);
+        let mirrored = keys
+            .filter(|key| !sim.is_made_in_play(key) && !key.as_str().starts_with(SCRIPT_PREFIX));
+        for key in mirrored.cloned().collect::<Vec<_>>() {
+            // Each is there, so this cannot fail.
+            let _ = sim.apply(Command::SetBody(key, None));
+        }
+        let mirror = Self::default();
+        mirror.watch(tree);
+        mirror
     }
 
     /// Has the colliders at and under a node read again.

@@ -23,6 +23,8 @@ flank_class! {
         #[init(val = 1.0)]
         pace: f32,
         is_held: bool,
+        #[init(val = 256.0)]
+        limit: f32,
         guest: Guest,
     }
     tuning {
@@ -32,17 +34,20 @@ flank_class! {
         /// Whether it stands still.
         #[export]
         paused: bool => is_held;
+        /// The size at which the next recording ends, with a warning. It can be up to 256.
+        #[export(range = (0.0, 256.0, 0.001, suffix = "MiB"))]
+        size_limit: f32 => limit;
     }
     readings {
-        /// Whether it records.
-        is_recording: bool => |this| this.guest.read(|stage, _| stage.replays.recorder.borrow().is_some());
+        /// Whether it records. It stops at [member size_limit].
+        is_recording: bool => |this| this.guest.read(|stage, _| stage.replays.recorder.borrow().as_ref().is_some_and(|recorder| !recorder.is_full()));
         /// Whether the world is that of a recording.
         is_playing: bool => |this| this.playback(|_| true);
         /// How many seconds in it is.
         position: f32 => |this| this.playback(|playback| seconds(playback, playback.position()));
         /// The seconds of the whole.
         length: f32 => |this| this.playback(|playback| seconds(playback, playback.replay().ticks()));
-        /// Whether Flank's rules have changed since it was recorded. It then shows only its keyframes, which are 5 s apart.
+        /// Whether Flank's rules have changed since it was recorded. It is then set right at each keyframe, every 5 s.
         has_other_rules: bool => |this| this.playback(|playback| !playback.has_same_rules());
         /// The seconds of the first keyframe that the play before did not lead to, or -1. It goes on from each such keyframe.
         parted_at: f32 => |this| this.playback(|playback| Some(seconds(playback, playback.parted_at()?))).unwrap_or(-1.0);
@@ -97,7 +102,7 @@ impl FlankReplay {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankReplay {
     /// Begins a recording, in place of any that is under way. `level` is for [method get_level], such as the name of the map.
     #[func(gd_self)]
@@ -113,25 +118,29 @@ impl FlankReplay {
                 "a client or a replay cannot be recorded",
             );
         }
-        stage.replays.recorder.replace(Some(Recorder::start(
-            sim,
-            SaveLabel::new(level.to_string(), Vec::new()),
-        )));
+        let recorder = Recorder::start(sim, SaveLabel::new(level.to_string(), Vec::new()));
+        let bytes = this.bind().limit * 1024.0 * 1024.0;
+        stage
+            .replays
+            .recorder
+            .replace(Some(recorder.with_limit(bytes as usize)));
         Error::OK
     }
 
     /// Ends it, and writes it to a file, or with no path nowhere. After an error it can be called again with another.
+    /// A recording that has ended at [member size_limit] is written as far as it got, and gives `ERR_OUT_OF_MEMORY`.
     #[func(gd_self)]
     fn stop_recording(this: Gd<Self>, #[opt(default = "")] path: GString) -> Error {
         let Some(stage) = Self::stage(&this) else {
             return Error::ERR_UNCONFIGURED;
         };
-        let finished = stage
-            .replays
-            .recorder
-            .take()
-            .map(|recorder| recorder.finish(&mut stage.sim.borrow_mut()));
-        let Some(replay) = finished.or(stage.replays.unsaved.take()) else {
+        let finished = stage.replays.recorder.take().map(|recorder| {
+            (
+                recorder.is_full(),
+                recorder.finish(&mut stage.sim.borrow_mut()),
+            )
+        });
+        let Some((is_cut_short, replay)) = finished.or(stage.replays.unsaved.take()) else {
             return Self::fail(
                 &this,
                 Error::ERR_DOES_NOT_EXIST,
@@ -146,8 +155,11 @@ impl FlankReplay {
         stage
             .replays
             .unsaved
-            .replace((outcome != Error::OK).then_some(replay));
-        outcome
+            .replace((outcome != Error::OK).then_some((is_cut_short, replay)));
+        match outcome {
+            Error::OK if is_cut_short && !path.is_empty() => Error::ERR_OUT_OF_MEMORY,
+            _ => outcome,
+        }
     }
 
     /// What [method start_recording] was given as the level of a file. It is empty if the file is no replay.
@@ -250,6 +262,7 @@ impl FlankReplay {
 
 impl Tuned for FlankReplay {
     fn check(&self) -> Result<(), Invalid> {
+        flank_core::limits::range("size_limit", self.limit, 0.0..=256.0)?;
         (0.05..=16.0)
             .contains(&self.pace)
             .then_some(())
@@ -266,7 +279,7 @@ impl Tuned for FlankReplay {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankReplay {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
@@ -285,12 +298,10 @@ impl INode for FlankReplay {
                 .recorder
                 .take()
                 .map(|recorder| recorder.finish(&mut sim));
-            stage
-                .replays
-                .playback
-                .take()
-                .into_iter()
-                .for_each(|playback| playback.take_over(&mut sim));
+            if let Some(playback) = stage.replays.playback.take() {
+                playback.take_over(&mut sim);
+                stage.mirror_anew(&mut sim);
+            }
         }
     }
 }

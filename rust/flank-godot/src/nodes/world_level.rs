@@ -9,14 +9,10 @@ use godot::prelude::*;
 
 use super::FlankWorld;
 use crate::convert::{Property, ToSim, split};
+use crate::mirror::SCRIPT_PREFIX;
 use crate::report::Report;
 
-/// No node's path has a colon in it.
-fn key_of(name: &StringName) -> Key {
-    format!("shape:{name}").into()
-}
-
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankWorld {
     /// Adds a shape to the level with no node and no body in Godot's physics, or replaces the one of this
     /// name. The shape is read now, and later changes to it are not followed.
@@ -38,10 +34,9 @@ impl FlankWorld {
             body_of(Part::new(shape, offset), at, layers, surface.sim())
                 .map_err(|invalid| invalid.to_string())
         });
-        Self::change_level(
-            &this,
-            body.map(|body| Command::SetBody(key_of(&shape_name), Some(body))),
-        )
+        Self::change_level(&this, &shape_name, |key| {
+            body.map(|body| Command::SetBody(key, Some(body)))
+        })
     }
 
     /// Adds terrain to the level, or replaces the shape of this name. `heights` has rows of `width` heights,
@@ -59,10 +54,9 @@ impl FlankWorld {
         let part = field_of(width, &heights)
             .map(|field| Part::new(Shape::HeightField(field), Affine3A::IDENTITY));
         let body = part.and_then(|part| body_of(part, at, layers, surface.sim()));
-        Self::change_level(
-            &this,
-            body.map(|body| Command::SetBody(key_of(&shape_name), Some(body))),
-        )
+        Self::change_level(&this, &shape_name, |key| {
+            body.map(|body| Command::SetBody(key, Some(body)))
+        })
     }
 
     /// Writes rows of `width` heights over a part of a field from [method set_height_field], from the
@@ -86,41 +80,41 @@ impl FlankWorld {
                 patch,
             })
         });
-        Self::change_level(
-            &this,
-            edit.map(|edit| Command::EditBody(key_of(&shape_name), edit)),
-        )
+        Self::change_level(&this, &shape_name, |key| {
+            edit.map(|edit| Command::EditBody(key, edit))
+        })
     }
 
     /// Takes out what [method set_level_shape] or [method set_height_field] has added.
     #[func(gd_self)]
     fn remove_level_shape(this: Gd<Self>, shape_name: StringName) -> Error {
-        Self::change_level(
-            &this,
-            Ok::<_, Invalid>(Command::SetBody(key_of(&shape_name), None)),
-        )
+        Self::change_level(&this, &shape_name, |key| {
+            Ok::<_, Invalid>(Command::SetBody(key, None))
+        })
     }
 }
 
 impl FlankWorld {
-    fn change_level(this: &Gd<Self>, command: Result<Command, impl std::fmt::Display>) -> Error {
+    fn change_level<E: std::fmt::Display>(
+        this: &Gd<Self>,
+        name: &StringName,
+        command: impl FnOnce(Key) -> Result<Command, E>,
+    ) -> Error {
         let Some(stage) = Self::running(this).inspect(|stage| stage.flush_level()) else {
             return Error::ERR_UNCONFIGURED;
         };
-        let command =
-            command
-                .map_err(|error| error.to_string())
-                .and_then(|command| match &command {
-                    Command::SetBody(key, None) | Command::EditBody(key, _)
-                        if stage.sim.borrow().body(key).is_none() =>
-                    {
-                        let name = key.as_str().split_once(':').unwrap_or_default().1;
-                        Err(format!(
-                            "no shape named {name:?} has been added to the level"
-                        ))
-                    }
-                    _ => Ok(command),
-                });
+        let command = command(format!("{SCRIPT_PREFIX}{name}").into())
+            .map_err(|error| error.to_string())
+            .and_then(|command| match &command {
+                Command::SetBody(key, None) | Command::EditBody(key, _)
+                    if stage.sim.borrow().body(key).is_none() =>
+                {
+                    Err(format!(
+                        "no shape named \"{name}\" has been added to the level"
+                    ))
+                }
+                _ => Ok(command),
+            });
         if !command
             .or_report(this)
             .is_some_and(|command| stage.apply(this, command))

@@ -3,23 +3,24 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use flank::Event;
 use flank::modes::{Directive, PlayerId};
 use flank::replay::{Playback, Recorder, Replay};
+use flank::{Event, Sim};
 use godot::prelude::*;
 
 use super::Stage;
 use super::signals::emit;
 use crate::events::Handle;
+use crate::mirror::Mirror;
 use crate::modes::FlankTelemetry;
-use crate::report::Report;
+use crate::report::{self, Report};
 
 #[derive(Default)]
 pub struct Replays {
     pub node: Cell<Handle>,
     pub recorder: RefCell<Option<Recorder>>,
-    /// A recording whose file could not be written.
-    pub unsaved: RefCell<Option<Replay>>,
+    /// A recording whose file could not be written, after whether it was cut short.
+    pub unsaved: RefCell<Option<(bool, Replay)>>,
     pub playback: RefCell<Option<Playback>>,
     pub speed: Cell<f32>,
     pub telemetry: Cell<Handle>,
@@ -58,11 +59,22 @@ impl Stage {
 
     /// Takes in the tick that has just run.
     pub(super) fn keep_records(&self) {
-        self.replays
+        let has_filled = self
+            .replays
             .recorder
             .borrow_mut()
-            .iter_mut()
-            .for_each(|recorder| recorder.add(&mut self.sim.borrow_mut()));
+            .as_mut()
+            .is_some_and(|recorder| {
+                let had_room = !recorder.is_full();
+                recorder.add(&mut self.sim.borrow_mut());
+                had_room && recorder.is_full()
+            });
+        if let Some(node) = self.replays.node.get().get::<Node>().filter(|_| has_filled) {
+            report::warn(
+                &node,
+                "the recording has reached its size_limit, and ends here",
+            );
+        }
         self.telemetry()
             .into_iter()
             .for_each(|mut node| node.bind_mut().end_tick(&self.sim.borrow()));
@@ -100,7 +112,25 @@ impl Stage {
         self.show_state();
     }
 
+    /// Has the level follow the scene again. A replay leaves it as it was in the recording, and ignores the scene meanwhile.
+    pub fn mirror_anew(&self, sim: &mut Sim) {
+        let Some(mut tree) = self.existing_tree() else {
+            return;
+        };
+        self.mirror.replace(Mirror::replacing(sim, &mut tree));
+        self.props.borrow_mut().touch(None);
+    }
+
+    fn existing_tree(&self) -> Option<Gd<SceneTree>> {
+        self.space?;
+        godot::classes::Engine::singleton()
+            .get_main_loop()?
+            .try_cast()
+            .ok()
+    }
+
     pub fn resume_from_replay(self: &Rc<Self>, player: Option<PlayerId>) {
+        self.mirror_anew(&mut self.sim.borrow_mut());
         player.map(|player| {
             self.direct_match(Directive::HandOver(player, Some(self.online.own_peer())))
         });
@@ -109,5 +139,6 @@ impl Stage {
             self.match_fixtures(&world);
         }
         self.follow_fighters();
+        self.gather(true);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A replay has a save every few seconds, and between those all that reached the simulation from outside.
 
+mod level_changes;
 mod playback;
 mod recorder;
 
@@ -29,8 +30,11 @@ const REEL_TICKS: u32 = 100_000;
 /// A keyframe, and the ticks from it to the next. The bytes are deflated.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Reel {
-    /// A level file, if the level is not as it was at the keyframe before.
+    /// A level file. The first has one, and so has one whose level does not follow from the one before.
     level: Option<ByteBuf>,
+    /// The inputs that make the level of the keyframe before into this one's, if it differs and there is no file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    level_changes: Option<ByteBuf>,
     save: ByteBuf,
     hash: u64,
     /// Whether the ticks before do not lead to it, because a save was loaded.

@@ -2,7 +2,7 @@
 
 use flank_core::envelope::{FileError, decode_all, inflate};
 
-use super::{Replay, SIMULATION_VERSION};
+use super::{Reel, Replay, SIMULATION_VERSION};
 use crate::Sim;
 use crate::sim::Input;
 
@@ -18,6 +18,23 @@ pub struct Playback {
     /// The reel whose level the simulation has, unchanged.
     level: Option<usize>,
     parted_at: Option<u64>,
+}
+
+/// Gives a simulation the level of the last of these keyframes.
+fn build_level(reels: &[Reel], sim: &mut Sim) -> Result<(), FileError> {
+    let whole = reels.iter().rposition(|reel| reel.level.is_some());
+    for reel in &reels[whole.unwrap_or_default()..] {
+        if let Some(bytes) = &reel.level {
+            sim.take_level(&inflate(bytes)?)?;
+        }
+        if let Some(bytes) = &reel.level_changes {
+            let inputs: Vec<Input> = decode_all("level_changes", &inflate(bytes)?)?;
+            for input in inputs.iter().filter(|input| input.alters_level()) {
+                sim.redo(input);
+            }
+        }
+    }
+    Ok(())
 }
 
 impl Playback {
@@ -77,13 +94,11 @@ impl Playback {
 
     fn open(&mut self, sim: &mut Sim, reel: usize) -> Result<(), FileError> {
         let (reels, inputs, mut next) = (&self.replay.reels, self.read_inputs(reel)?, sim.clone());
-        let level = reels[..=reel].iter().rposition(|reel| reel.level.is_some());
+        let differs = |reel: &Reel| reel.level.is_some() || reel.level_changes.is_some();
+        let level = reels[..=reel].iter().rposition(differs);
         next.seal(false);
-        if let Some(bytes) = level
-            .filter(|_| level != self.level)
-            .and_then(|level| reels[level].level.as_ref())
-        {
-            next.take_level(&inflate(bytes)?)?;
+        if level != self.level {
+            build_level(&reels[..=reel], &mut next)?;
         }
         next.load(&inflate(&reels[reel].save)?)?;
         next.seal(true);

@@ -285,3 +285,55 @@ proptest! {
         }
     }
 }
+
+/// Half a minute in a rough level, in which a crate may be moved in each tick. Returns where it was after each.
+fn record_crate(moves: bool, limit: usize) -> (Recorder, Scenario, Key, Vec<Pose>) {
+    let mut scene = Scenario::new();
+    for body in flank::kit::RoughLevel::new(1).level(4) {
+        scene.body(body);
+    }
+    let key = scene.wall([0.0, 30.0, 0.0], [1.0, 31.0, 1.0], "wood");
+    let mut recorder = Recorder::start(&mut scene.sim, SaveLabel::default()).with_limit(limit);
+    let (mut poses, start) = (vec![pose_of(&scene.sim, &key)], scene.sim.save());
+    for tick in 1..=1800 {
+        if moves {
+            let pose = Pose::at([(tick / 10) as f32, 30.0, 0.0]);
+            scene.apply(Command::PlaceBody(key.clone(), pose));
+        }
+        scene.step(1);
+        recorder.add(&mut scene.sim);
+        poses.push(pose_of(&scene.sim, &key));
+        if moves && tick == 1000 {
+            scene.sim.load(&start).unwrap();
+            recorder.add(&mut scene.sim);
+        }
+    }
+    (recorder, scene, key, poses)
+}
+
+fn pose_of(sim: &Sim, key: &Key) -> Pose {
+    sim.bodies().find(|body| body.0 == key).unwrap().2
+}
+
+#[test]
+fn a_body_that_moves_and_a_load_add_no_copy_of_the_level_and_seeking_finds_it_where_it_was() {
+    let (recorder, mut scene, ..) = record_crate(false, usize::MAX);
+    let still = recorder.finish(&mut scene.sim).save().len();
+    let (recorder, mut scene, key, poses) = record_crate(true, usize::MAX);
+    let replay = recorder.finish(&mut scene.sim);
+    let size = replay.save().len();
+    assert!(size < still * 2, "{size} bytes against {still}");
+    let (mut playback, mut sim) = open(replay);
+    for position in [1700, 0, 900, 310, 1200, 1800, 5] {
+        playback.seek(&mut sim, position).unwrap();
+        assert_eq!(pose_of(&sim, &key), poses[position as usize], "{position}");
+    }
+}
+
+#[test]
+fn a_recording_says_when_it_has_reached_its_limit_and_plays_as_far_as_it_got() {
+    let (recorder, mut scene, ..) = record_crate(true, 1);
+    assert!(recorder.is_full());
+    let (playback, hashes) = play(recorder.finish(&mut scene.sim));
+    assert_eq!((hashes.len(), playback.parted_at()), (301, None));
+}
