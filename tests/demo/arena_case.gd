@@ -54,8 +54,8 @@ func play(title: String, people := 1, seats := 2) -> void:
 	rules.team_size = seats
 	rules.setup_seconds = 0.0
 	rules.bot_skill = FlankRuleset.SKILL_EASY
-	# The arena draws each match's seed, which decides the spawns and what the bots do.
-	seed(1)
+	# The arena draws each match's seed. The tests hold for any, and a fixed one lets a failure repeat.
+	seed(OS.get_environment("FLANK_ARENA_SEED").to_int())
 	arena.play(rules, people)
 	randomize()
 	await frames(3)

@@ -17,6 +17,7 @@ func _texts(part: Node) -> String:
 func test_the_level_file_is_that_of_the_scene():
 	await open_arena()
 	var path := "user://test_docks.level"
+	arena.get_node("Docks/Lamps").show()
 	equal(game.save_level(path), OK)
 	var kept := FileAccess.get_sha256("res://scenes/arena/maps/docks.level")
 	equal(FileAccess.get_sha256(path), kept, "run tools/save_docks.gd")
@@ -123,7 +124,10 @@ func test_options_change_the_running_game():
 	check(actor.simulated_position.y > height + 0.2)
 	var foe: FlankActor = game.get_players().filter(func(p): return p.team != actor.team)[0].actor
 	foe.teleport(actor.global_transform * Vector3(2, 0, -2))
-	await frames(150)
+	# Left to itself, a bot fires only if it happens to face the player.
+	for frame in 60:
+		foe.weapon.pull_trigger()
+		await frames(1)
 	check("Gunfire" in _hud("Captions").text)
 
 
@@ -173,9 +177,29 @@ func test_on_a_gamepad_a_reward_needs_its_button_held():
 	game.get_players().filter(func(other): return other.team == 1)[0].actor.apply_hit(blow)
 	await frames(3)
 	var uses := record(game.reward_used)
+	var weapon := game.get_local_player().actor.weapon
 	for count in [1, 40]:
 		equal([uses.size(), game.get_local_player().rewards.size()], [0, 1])
 		await set_button(JOY_BUTTON_DPAD_UP, true)
 		await frames(count)
 		await set_button(JOY_BUTTON_DPAD_UP, false)
-	equal(uses.size(), 1)
+	equal([uses.size(), weapon.use_secondary], [1, true], "only the tap changes the fire mode")
+
+
+func test_options_that_do_not_fit_on_the_disk_are_reported():
+	DirAccess.open("user://").create_link("/dev/full", Options.path)
+	equal(
+		[Options.save(), Options.notice], [ERR_FILE_CANT_WRITE, "The options could not be saved."]
+	)
+
+
+func test_the_kill_feed_is_emptied_when_the_match_jumps_in_time():
+	await play("team_deathmatch")
+	var actor := game.get_local_player().actor
+	var saved := actor.world.save_state()
+	actor.apply_damage(1000.0)
+	await frames(3)
+	var rows := _hud("KillFeed").get_node("%Rows")
+	check(rows.get_child_count() > 0)
+	actor.world.load_state(saved)
+	equal(rows.get_child_count(), 0)

@@ -17,6 +17,7 @@ var _lines: Dictionary[String, float] = {}
 
 func _ready() -> void:
 	if world != null:
+		world.state_loaded.connect(func() -> void: _lines.clear())
 		world.noise_made.connect(_on_noise_made)
 		world.exploded.connect(_on_gear.bind("Explosion"))
 		world.gadget_went_off.connect(_on_gear.bind(""))

@@ -20,7 +20,8 @@ const KEYS: Dictionary[StringName, Key] = {
 
 
 static func install() -> void:
-	Tactics.install()
+	Tactics.install_pointing()
+	Tactics.add_press(&"flank_pause")
 	for action in KEYS:
 		var key := InputEventKey.new()
 		key.physical_keycode = KEYS[action]

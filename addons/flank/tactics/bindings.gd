@@ -34,7 +34,16 @@ const PUSHES: Dictionary[StringName, Array] = {
 
 static func install() -> void:
 	for action in PRESSES:
-		Actions.add(action, PRESSES[action][0], PRESSES[action][1])
+		add_press(action)
+	install_pointing()
+
+
+static func add_press(action: StringName) -> void:
+	Actions.add(action, PRESSES[action][0], PRESSES[action][1])
+
+
+## Only those that move the camera and point at the map, which other genres share.
+static func install_pointing() -> void:
 	for action in PUSHES:
 		var key := InputEventKey.new()
 		key.physical_keycode = PUSHES[action][0]

@@ -21,7 +21,7 @@ var _shown_distance := 0.0
 
 
 func _ready() -> void:
-	Bindings.install()
+	Bindings.install_pointing()
 	_place(1.0)
 
 

@@ -23,6 +23,7 @@ func _ready() -> void:
 		game.reward_earned.connect(_on_reward.bind("%s ready"))
 		game.reward_used.connect(_on_reward.bind("%s called"))
 		game.request_refused.connect(_on_request_refused)
+		on_jump(func() -> void: _news_left = 0.0)
 
 
 func _process(delta: float) -> void:

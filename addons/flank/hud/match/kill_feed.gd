@@ -10,6 +10,12 @@ func _ready() -> void:
 		game.player_killed.connect(_on_player_killed)
 		game.player_joined.connect(_on_came_or_went.bind("joined"))
 		game.player_left.connect(_on_came_or_went.bind("left"))
+		on_jump(_clear)
+
+
+func _clear() -> void:
+	for row in %Rows.get_children():
+		row.free()
 
 
 func _add(first: FlankMatchPlayer, verb: String, second: FlankMatchPlayer) -> void:

@@ -20,6 +20,12 @@ func _enter_tree() -> void:
 	Needs.check(self, [&"game"])
 
 
+## Has a method called when the match jumps to another time, by a load or a seek in a replay.
+func on_jump(method: Callable) -> void:
+	if game.world != null:
+		game.world.state_loaded.connect(method)
+
+
 ## The player whom it is for, or null for an onlooker.
 func viewer() -> FlankMatchPlayer:
 	return game.get_local_player(seat)

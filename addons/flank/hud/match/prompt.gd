@@ -15,6 +15,8 @@ const WORK: Dictionary[int, String] = {
 var _on_gamepad := false
 ## How much longer the button has to be held, or INF.
 var _hold_left := INF
+## The fire mode from before the button went down.
+var _used_secondary := false
 
 @onready var _text: Label = %Text
 @onready var _progress: ProgressBar = %Progress
@@ -33,11 +35,14 @@ func _process(delta: float) -> void:
 		func(kind: int) -> String: return Words.of(REWARDS[kind])
 	)
 	var key := (tr("Hold %s") if _on_gamepad else "%s") % _key_of(&"flank_reward")
+	if _hold_left == INF:
+		_used_secondary = _weapon() != null and _weapon().use_secondary
 	_hold_left -= delta
 	if _hold_left <= 0.0:
 		_hold_left = INF
 		if rewards and Input.is_action_pressed(&"flank_reward"):
 			game.use_reward(player.id)
+			_restore_fire_mode()
 	(%Rewards as Label).text = "%s  %s" % [key, ", ".join(rewards)] if rewards else ""
 
 
@@ -50,6 +55,16 @@ func _unhandled_input(event: InputEvent) -> void:
 		_hold_left = HOLD_SECONDS if event.is_pressed() else INF
 	elif event.is_pressed() and viewer().rewards:
 		game.use_reward(viewer().id)
+
+
+func _weapon() -> FlankWeapon:
+	return viewer().actor.weapon if viewer() != null and viewer().actor != null else null
+
+
+## The press has changed the fire mode, and has turned out to be no tap.
+func _restore_fire_mode() -> void:
+	if _weapon() != null:
+		_weapon().use_secondary = _used_secondary
 
 
 func _key_of(action: StringName) -> String:

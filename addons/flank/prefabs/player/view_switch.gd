@@ -15,7 +15,11 @@ const TOO_CLOSE := 0.45
 ## A scope is looked through from the eye in either view.
 @export var third_person := true
 ## Whether flank_switch_view changes it.
-@export var player_can_switch := true
+@export var player_can_switch := true:
+	set(value):
+		player_can_switch = value
+		if is_node_ready():
+			_add_switch()
 ## Whether other players look at the same world, so that the body must be drawn for them.
 @export var shares_screen := false
 
@@ -28,7 +32,7 @@ const TOO_CLOSE := 0.45
 
 
 func _ready() -> void:
-	Actions.add(&"flank_switch_view", KEY_V, JOY_BUTTON_BACK)
+	_add_switch()
 	Actions.add(&"flank_swap_shoulder", KEY_T, JOY_BUTTON_PADDLE1)
 
 
@@ -62,3 +66,8 @@ func _unhandled_input(event: InputEvent) -> void:
 		third_person = not third_person
 	elif event.is_action_pressed(&"flank_swap_shoulder"):
 		shoulder_camera.left_shoulder = not shoulder_camera.left_shoulder
+
+
+func _add_switch() -> void:
+	if player_can_switch:
+		Actions.add(&"flank_switch_view", KEY_V, JOY_BUTTON_BACK)

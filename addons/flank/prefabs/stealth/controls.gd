@@ -25,10 +25,10 @@ const INTERACTIONS: Dictionary[int, Array] = {
 func _ready() -> void:
 	Actions.add(&"flank_interact", KEY_X, JOY_BUTTON_X)
 	Actions.add(&"flank_kill", KEY_K, JOY_BUTTON_PADDLE2)
-	Actions.add(&"flank_mark", KEY_N, JOY_BUTTON_DPAD_UP)
+	Actions.add(&"flank_mark", KEY_J, JOY_BUTTON_PADDLE4)
 	Actions.add(&"flank_execute", KEY_Y, JOY_BUTTON_PADDLE3)
 	Actions.add(&"flank_holster", KEY_L, JOY_BUTTON_START)
-	Actions.add(&"flank_why", KEY_O, JOY_BUTTON_PADDLE4)
+	Actions.add(&"flank_why", KEY_O, JOY_BUTTON_TOUCHPAD)
 
 
 func _unhandled_input(event: InputEvent) -> void:
