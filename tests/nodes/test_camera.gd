@@ -78,3 +78,25 @@ func test_a_load_does_not_kick_the_view():
 	world.load_state(saved)
 	await frames(2)
 	near(camera.global_rotation_degrees.x, 0.0, 0.01)
+
+
+func test_with_physics_interpolation_the_actor_looks_where_the_picture_does():
+	get_tree().physics_interpolation = true
+	Engine.physics_ticks_per_second = 10
+	var turn := func(): body.rotate_y(0.5)
+	get_tree().physics_frame.connect(turn)
+	await frames(3)
+	var gaps := []
+	for frame in 18:
+		# Timers run last in a frame, just before it is drawn.
+		await get_tree().create_timer(0.0).timeout
+		var drawn := camera.get_global_transform_interpolated().basis.z
+		var controller := head.get_global_transform_interpolated().basis.z
+		var yaw := deg_to_rad(actor.look_angles.x)
+		gaps.append(
+			maxf(drawn.angle_to(controller), drawn.angle_to(Vector3(sin(yaw), 0, cos(yaw))))
+		)
+	get_tree().physics_frame.disconnect(turn)
+	get_tree().physics_interpolation = false
+	Engine.physics_ticks_per_second = 60
+	near(gaps.max(), 0.0, 0.01)

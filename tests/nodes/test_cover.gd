@@ -78,3 +78,13 @@ func test_what_moves_gets_no_anchors():
 	for made in FlankCoverAnchor.generate(self):
 		check(absf(made.position.x) < 2)
 		made.free()
+
+
+func test_a_breakable_wall_gets_anchors():
+	var wall := FlankBreakable.new()
+	wall.position.x = 30
+	add_child(wall)
+	var made := FlankCoverAnchor.generate(self)
+	check(made.any(func(one): return absf(one.position.x - 30) < 3))
+	for one in made:
+		one.free()

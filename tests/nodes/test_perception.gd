@@ -111,3 +111,29 @@ func test_the_heat_map_leaves_out_what_is_lit_or_watched():
 		return Array(map.get_safe_spots()).any(func(spot): return spot.distance_to(at) < 0.4)
 	var places := [Vector3(0, 0, 9), Vector3(-6, 0, 0), Vector3(8, 0, -3)]
 	equal(places.map(is_safe), [true, false, false])
+
+
+func test_a_light_that_is_hidden_in_any_way_lights_nothing():
+	var room := Node3D.new()
+	var source := OmniLight3D.new()
+	var lamp := FlankLight.new()
+	source.position.y = 1.0
+	source.add_child(lamp)
+	room.add_child(source)
+	add_child(room)
+	world.auto_step = true
+	# They take their turns to be looked at.
+	for i in 20:
+		var other := FlankLight.new()
+		other.position.x = 100.0
+		add_child(other)
+	var is_lit := func(): return world.get_light_at(Vector3.ZERO) > 0.65
+	for hidden in [room, source]:
+		for is_visible in [true, false, true]:
+			hidden.visible = is_visible
+			await frames(1)
+			equal([is_lit.call(), lamp.is_on], [is_visible, true])
+	lamp.is_on = false
+	await frames(25)
+	lamp.is_on = true
+	equal([is_lit.call(), source.visible], [true, true])

@@ -128,7 +128,7 @@ impl FlankContext {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankContext {
     /// Whether it lives.
     #[func]

@@ -6,6 +6,9 @@
 //! tree is changed, only while no node is bound and the simulation is not borrowed.
 
 #[macro_use]
+extern crate flank_macros;
+
+#[macro_use]
 mod class;
 mod convert;
 #[cfg(feature = "editor")]
@@ -33,6 +36,7 @@ mod gear;
 mod modes;
 mod paths;
 mod tactics;
+mod threads;
 
 use godot::prelude::*;
 

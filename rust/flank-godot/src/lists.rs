@@ -24,6 +24,18 @@ pub type Table<V> = Lenient<AnyDictionary, Dictionary<StringName, V>>;
 /// A table of any values. GDScript cannot read the type hint that gdext writes for one with typed keys.
 pub type AnyTable = Lenient<AnyDictionary, VarDictionary>;
 
+impl<T: godot::meta::Element> Default for List<T> {
+    fn default() -> Self {
+        Self(Array::<T>::new().upcast_any_array(), PhantomData)
+    }
+}
+
+impl<Typed> Default for Lenient<AnyDictionary, Typed> {
+    fn default() -> Self {
+        Self(VarDictionary::new().upcast_any_dictionary(), PhantomData)
+    }
+}
+
 macro_rules! lenient {
     ($($any:ident),+) => {$(
         impl<Typed> Clone for Lenient<$any, Typed> {

@@ -77,7 +77,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankAnimator {
     /// One of the values that it feeds to the tree.
     ///

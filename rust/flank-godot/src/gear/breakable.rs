@@ -84,7 +84,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankBreakable {
     /// Breaks the cells within a radius of a point in the world, whatever it is made of.
     #[func(gd_self)]
@@ -104,7 +104,7 @@ impl FlankBreakable {
         self.to_gd().upcast()
     }
 
-    fn build(&self) -> Panel {
+    pub fn build(&self) -> Panel {
         let mut panel = self.rules.clone();
         panel.pose = split(tree::placement(&self.node())).0;
         panel
@@ -232,7 +232,7 @@ impl Tuned for FlankBreakable {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankBreakable {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {

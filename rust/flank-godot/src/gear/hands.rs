@@ -99,7 +99,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankGear {
     /// Uses the gadget of this name, or else the first. It throws one that is cooking instead, and during a remote view it ends that.
     #[func]

@@ -155,7 +155,7 @@ impl FlankMissionEvent {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankMission {
     /// What keeps the plan from being started, or from being taken up by a mission under way. Each fault has its `squad`, `waypoint` and `text`.
     #[func(gd_self)]
@@ -419,7 +419,7 @@ impl Tuned for FlankMission {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankMission {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {

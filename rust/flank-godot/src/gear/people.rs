@@ -53,7 +53,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankRevival {
     /// Revives the actor at once, if they are downed.
     #[func(gd_self)]

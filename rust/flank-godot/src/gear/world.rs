@@ -45,7 +45,7 @@ fn weapon_item(
     )
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankWorld {
     /// The gadgets in the level and in the air.
     #[func(gd_self)]

@@ -177,7 +177,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankPlayerInput {
     /// Adds those of its actions that the Input Map lacks, as it does on entering the tree. A screen for rebinding needs them earlier.
     #[func]

@@ -14,7 +14,7 @@ use crate::class::Tuned;
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
 use crate::lists::{List, Resources};
-use crate::nodes::FlankActor;
+use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::{self, Report};
 use crate::resources::Slots;
 use crate::stage::{FIGHTER, Guest, Stage};
@@ -70,6 +70,8 @@ flank_class! {
         screens: List<NodePath> => screen_paths;
     }
     readings {
+        /// The world that it is played in. It is null outside the tree.
+        world: Option<Gd<FlankWorld>> => |this| this.guest.stage()?.world();
         /// Such as [constant PHASE_PLAY].
         phase: i64 => |this| this.game(|game| Some(game.phase.show())).unwrap_or(-1);
         /// The state of the ruleset's own that it is in, or an empty name.
@@ -248,7 +250,7 @@ impl Tuned for FlankMatch {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankMatch {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {

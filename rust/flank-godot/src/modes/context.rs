@@ -83,7 +83,7 @@ impl FlankMatchContext {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankMatchContext {
     /// As [method FlankMatch.get_players].
     #[func]

@@ -50,7 +50,7 @@ impl FlankMatch {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankMatch {
     /// Opens a match under [member ruleset], in place of any that is under way. Its people stay, so set another ruleset and
     /// call this to go on with that.

@@ -194,7 +194,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankRuleset {
     /// What a loadout takes of [member budget].
     #[func]

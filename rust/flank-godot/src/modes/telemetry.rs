@@ -56,7 +56,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankTelemetry {
     /// Adds an event of the game's own, with up to 16 KiB of data as JSON. While it is off, this does nothing.
     #[func]
@@ -143,7 +143,7 @@ impl Tuned for FlankTelemetry {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankTelemetry {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {

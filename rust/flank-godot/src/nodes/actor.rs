@@ -303,7 +303,7 @@ impl Tuned for FlankActor {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankActor {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {

@@ -22,7 +22,7 @@ impl FlankActor {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankActor {
     /// Whether it lives.
     #[func]

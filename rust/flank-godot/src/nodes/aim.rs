@@ -49,7 +49,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankAimComponent {
     /// Raises the sights, and keeps them up. The zoom is clamped to 1..8.
     #[func]

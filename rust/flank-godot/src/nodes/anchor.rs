@@ -47,7 +47,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankCoverAnchor {
     /// New anchors for every fixed wall at and under `level_root` that can hide an actor. They have no
     /// parent, their transforms are global, and their links expect them to become siblings.
@@ -120,7 +120,7 @@ impl Tuned for FlankCoverAnchor {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankCoverAnchor {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {

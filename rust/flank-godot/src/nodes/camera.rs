@@ -10,7 +10,7 @@ use crate::class::Tuned;
 use crate::convert::{ToSim, inverse, split};
 use crate::events::Handle;
 use crate::report;
-use crate::stage::{Seat, tree};
+use crate::stage::{Seat, opt_out_of_interpolation, tree};
 
 /// After the game's own scripts, and before the tick.
 const PRIORITY: i32 = 1000;
@@ -148,7 +148,12 @@ impl FlankCamera {
         };
         seat.link.camera.set(Handle::of(Some(&self.to_gd())));
         self.absorb_recoil(&seat, &mut parent, seconds);
-        let space = parent.get_global_transform();
+        // With physics interpolation, the picture is drawn from between the controller's last two places.
+        let mut this = self.to_gd().upcast();
+        let unbound = self.base_mut();
+        opt_out_of_interpolation(&mut this);
+        drop(unbound);
+        let space = parent.get_global_transform_interpolated();
         seat.try_control(|intent| {
             intent
                 .look_along(-space.basis.col_c().sim())
@@ -158,7 +163,7 @@ impl FlankCamera {
         let (delay, mut local) = (seat.stage.view_delay(), self.base().get_transform());
         self.follow_height(
             &seat,
-            (space * local.origin).y - seat.read(flank::Actor::position).y,
+            (parent.get_global_transform() * local.origin).y - seat.read(flank::Actor::position).y,
         );
         let eye = seat.eye(delay);
         seat.try_control(|intent| {
@@ -201,7 +206,7 @@ impl Tuned for FlankCamera {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl godot::classes::ICamera3D for FlankCamera {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {

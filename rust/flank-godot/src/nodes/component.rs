@@ -147,7 +147,7 @@ pub fn orphan_warning(node: &Gd<Node>) -> Option<String> {
 /// `rules`. Its method `problem` gives a configuration warning of its own.
 macro_rules! component {
     ($class:ident: $interface:ident, $notification:ident $(, $extra:ident => $handle:expr)*) => {
-        #[godot_api]
+        #[flank_api]
         impl $interface for $class {
             fn on_notification(&mut self, what: godot::classes::notify::$notification) {
                 use godot::classes::notify::$notification as Kind;

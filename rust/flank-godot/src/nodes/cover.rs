@@ -63,7 +63,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankCover {
     /// Snaps to the nearest anchor within [member snap_radius] that it can walk straight to. With
     /// none it is refused, as `no-cover`.

@@ -139,7 +139,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankMotor {
     /// Jumps in the next tick. A crouched or prone actor stands up instead.
     #[func]

@@ -61,7 +61,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankMover {
     /// Sends it to its far end.
     #[func]
@@ -133,7 +133,7 @@ impl Tuned for FlankMover {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankMover {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {

@@ -219,7 +219,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankNetwork {
     /// Starts a server over ENet, on [member bind_address] and [member port].
     #[func(gd_self)]
@@ -465,7 +465,7 @@ impl Tuned for FlankNetwork {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankNetwork {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {

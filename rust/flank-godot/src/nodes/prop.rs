@@ -60,7 +60,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankProp {
     /// Whether its health is 0.
     #[func]
@@ -179,7 +179,7 @@ impl Tuned for FlankProp {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankProp {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {

@@ -98,7 +98,7 @@ fn phase(actor: &Actor, weapon: &Weapon) -> WeaponPhase {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankWeapon {
     /// Presses the trigger and holds it. The first shot leaves in the next tick, even if the trigger
     /// is released before that.

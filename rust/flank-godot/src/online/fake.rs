@@ -76,7 +76,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankFakeSteam {
     /// Another player of the same Steam.
     #[func]

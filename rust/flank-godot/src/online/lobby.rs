@@ -466,7 +466,7 @@ impl Tuned for FlankLobby {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankLobby {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {

@@ -30,7 +30,7 @@ fn query(filters: &AnyDictionary) -> Result<Query, Problem> {
     Ok(query)
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankLobby {
     /// Switches to a service, such as [constant SERVICE_LAN], and leaves any lobby of another. It fails if that is Steam and Steam is off.
     #[func]

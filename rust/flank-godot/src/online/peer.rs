@@ -164,7 +164,7 @@ macro_rules! multiplayer_peer {
             }
         }
 
-        #[godot_api]
+        #[flank_api]
         impl godot::classes::IMultiplayerPeerExtension for $class {
             fn poll(&mut self) {
                 let changes = self.state.poll();

@@ -60,7 +60,7 @@ fn identity(key: &PackedByteArray) -> Result<Identity, Problem> {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankQuicPeer {
     /// Starts a server. Port 0 takes a free one. At first only this machine can join: bind to `*` to let in any other over IPv4.
     #[func]

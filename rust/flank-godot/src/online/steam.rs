@@ -77,7 +77,7 @@ pub fn account(fake: Option<&Gd<FlankFakeSteam>>) -> Result<Steam, Problem> {
     )
 }
 
-#[godot_api]
+#[flank_api]
 impl FlankSteam {
     /// The best rows.
     #[constant]

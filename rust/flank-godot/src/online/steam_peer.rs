@@ -31,7 +31,7 @@ flank_class! {
 
 multiplayer_peer!(FlankSteamPeer);
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankSteamPeer {
     /// Starts a server. Virtual ports, from 0 to 999, tell the servers of one player apart. Lobbies use 777. Another player can be connected to only
     /// one of them at a time, since Steam checks one ticket for each player.

@@ -64,7 +64,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankPathProbe {
     /// The path from the probe to its target, in the world.
     #[func]
@@ -160,7 +160,7 @@ impl Tuned for FlankPathProbe {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankPathProbe {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         report::warnings([(self.goal == Vec3::ZERO)

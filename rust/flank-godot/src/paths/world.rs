@@ -10,7 +10,7 @@ use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::Report;
 use crate::stealth::world::ask;
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankWorld {
     /// The corners of a person's walk to the floor at `to`. It is empty when there is no way.
     #[func(gd_self)]
@@ -39,7 +39,7 @@ impl FlankWorld {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankActor {
     /// As [method FlankWorld.plan_path], from where the actor is and for the body of its [FlankMotor].
     #[func(gd_self)]

@@ -194,7 +194,7 @@ impl FlankAbility {
 tuned_resource!(FlankAttribute, FlankAbility);
 
 // Declared for the editor's help and completion. The stage calls a script's own by name.
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 #[allow(dead_code, unused_variables)]
 impl FlankAbility {
     /// It was asked for and meets its terms, and nothing is paid yet. Return a reason to refuse it, or

@@ -128,7 +128,7 @@ impl FlankEffect {
 tuned_resource!(FlankModifier, FlankEffect);
 
 // Declared for the editor's help and completion. The stage calls a script's own by name.
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 #[allow(dead_code, unused_variables)]
 impl FlankEffect {
     /// It was applied, other than to refresh or extend itself. Applied between ticks, this runs in the next one.

@@ -63,7 +63,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankPlan {
     /// Writes it in the versioned plan format. Use this for players' plans, since a resource file can carry scripts.
     #[func]

@@ -59,7 +59,7 @@ impl Property<PackedVector3Array> for Vec<RecoilKey> {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankRecoilCurve {
     /// Adds a key, or replaces the one at that time.
     #[func]

@@ -25,7 +25,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankWeaponTable {
     /// Writes the weapons as CSV. A name that a spreadsheet would take for a formula is written as text.
     #[func]

@@ -79,7 +79,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankVerb {
     /// A new verb with the usual tuning of an effect, such as [constant EFFECT_COIN].
     #[func]

@@ -61,7 +61,7 @@ impl Tuned for FlankMapMarker {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankMapMarker {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         report::warnings([
@@ -103,7 +103,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankMapBaker {
     /// A new map, named after this node. It is null after an error, such as a start inside a cliff. It leaves [member map] as it is.
     #[func]
@@ -203,7 +203,7 @@ impl Tuned for FlankMapBaker {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankMapBaker {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         report::warnings([self

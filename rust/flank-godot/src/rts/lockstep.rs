@@ -189,7 +189,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankLockstep {
     /// On the host, ends the wait. Players who are missing can join later.
     #[func]
@@ -454,7 +454,7 @@ impl Tuned for FlankLockstep {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankLockstep {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {

@@ -11,7 +11,7 @@ use crate::report::Report;
 /// So many ids fit one input.
 const IDS: usize = 12_000;
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankLockstep {
     /// Go there, and ignore enemies. With `queued`, an order comes after their others and not in place of them.
     #[func]

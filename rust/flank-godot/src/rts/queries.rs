@@ -17,7 +17,7 @@ fn name_of(world: &World, item: Item) -> GString {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankLockstep {
     /// The ids of a player's units and buildings, or with -1 of nobody's, such as deposits. With a name, only those of that type.
     #[func]

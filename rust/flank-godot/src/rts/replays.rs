@@ -24,7 +24,7 @@ pub fn write(path: &str, bytes: &[u8]) -> std::io::Result<()> {
         .and_then(|()| flank::write_file(path, bytes))
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankLockstep {
     /// Writes the match so far, from when this machine came into it. A crash while it writes leaves an earlier file whole.
     #[func]

@@ -18,7 +18,7 @@ use super::{FlankLockstep, within};
 use crate::convert::{bind_address, choose};
 use crate::report::{self, Report};
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankLockstep {
     /// Starts a match on this machine, in place of whatever runs. With null, two computers play the built-in game.
     /// A setup that is not sound is logged, and changes nothing.

@@ -69,7 +69,7 @@ fn opaque(rgb: u32) -> Color {
     Color::from_u32_rgba(rgb << 8 | 0xff, ColorChannelOrder::RGBA)
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankBattleView {
     /// The [FlankLockstep] that it draws, or null.
     #[func]
@@ -315,7 +315,7 @@ impl Tuned for FlankBattleView {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankBattleView {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {

@@ -28,6 +28,8 @@ struct FixtureLink {
     seen: Option<Transform3D>,
     /// Whether a lamp was last shown to shine, or a pickup to be there.
     is_lit: Option<bool>,
+    /// Whether a lamp's light was visible when it was last built.
+    is_shown: Option<bool>,
     /// Why it was last refused, so that this is said once.
     problem: Option<flank::CommandError>,
     /// The mover that a breakable or a pickup rides.
@@ -44,7 +46,19 @@ impl FixtureLink {
         )
     }
 
+    fn lamp_is_shown(&self) -> Option<bool> {
+        Some(
+            self.node
+                .clone()
+                .try_cast::<FlankLight>()
+                .ok()?
+                .bind()
+                .is_shown(),
+        )
+    }
+
     fn send(&mut self, mut fixture: Fixture, sim: &mut Sim, movers: &MoverLinks) {
+        self.is_shown = self.lamp_is_shown();
         self.carrier = riders::can_ride(&fixture)
             .then(|| movers.carrier(&self.node))
             .flatten();
@@ -89,6 +103,7 @@ impl FixtureLinks {
             key: None,
             seen: None,
             is_lit: None,
+            is_shown: None,
             problem: None,
             carrier: None,
             displacement: None,
@@ -157,7 +172,13 @@ impl FixtureLinks {
     fn update(&mut self, sim: &mut Sim, looks_for_moves: bool, movers: &MoverLinks) {
         for place in 0..self.links.len() {
             let link = &self.links[place];
-            let is_same = |seen| !looks_for_moves || same_bits(seen, link.transform());
+            let is_same = |seen| {
+                !looks_for_moves
+                    || (same_bits(seen, link.transform())
+                        && link
+                            .is_shown
+                            .is_none_or(|was| link.lamp_is_shown() == Some(was)))
+            };
             if link.key.is_none() || link.seen.is_some_and(is_same) {
                 continue;
             }
@@ -269,13 +290,9 @@ impl Stage {
             .iter()
             .for_each(|(crowd, canvas)| FlankCrowd::attach(crowd, canvas));
         for (lamp, is_on, is_news) in switched {
-            let source = lamp
-                .get::<FlankLight>()
-                .and_then(|lamp| lamp.bind().source());
-            source
-                .into_iter()
-                .filter(|_| is_news || !is_on)
-                .for_each(|mut source| source.set_visible(is_on));
+            if let Some(lamp) = lamp.get().filter(|_| is_news || !is_on) {
+                FlankLight::show_source(&lamp, is_on);
+            }
             if let Some(node) = lamp
                 .get::<Node3D>()
                 .filter(|node| is_news && node.is_inside_tree())
@@ -299,7 +316,8 @@ impl Stage {
                 .fixtures
                 .borrow()
                 .node(&concern.key)
-                .or_else(|| self.keyed_actor(Some(&concern.key)).get())?;
+                .or_else(|| self.keyed_actor(Some(&concern.key)).get())
+                .or_else(|| self.mirror.borrow().node(&concern.key))?;
             Some((
                 concern
                     .entry

@@ -1,9 +1,10 @@
 //! Copies of a scene's level, for tools that run no game.
 
-use flank::{Command, Sim};
+use flank::{Command, Fixture, Sim};
 use godot::prelude::*;
 
 use super::{MoverLinks, Stage, tree};
+use crate::gear::FlankBreakable;
 use crate::mirror::{Context, Mirror};
 use crate::nodes::{FlankMover, FlankWorld};
 use crate::paths::FlankPathArea;
@@ -60,6 +61,19 @@ fn snapshot(root: &Gd<Node>, with_movers: bool) -> Option<Sim> {
         hosts: &[],
     });
     mirror.withdraw_moving(&mut sim, !with_movers);
+    let mut count = 0;
+    tree::walk(root, &mut |node| {
+        if let Ok(wall) = node.clone().try_cast::<FlankBreakable>() {
+            count += 1;
+            let panel = Fixture::Panel(wall.bind().build());
+            // What is refused has a warning of its own.
+            let _ = sim.apply(Command::SetFixture(
+                format!("breakable:{count}").into(),
+                Some(panel),
+            ));
+        }
+        with_movers || node.clone().try_cast::<FlankMover>().is_err()
+    });
     sim.settle_level();
     Some(sim)
 }

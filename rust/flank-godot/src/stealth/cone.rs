@@ -206,7 +206,7 @@ impl Tuned for FlankSightCone {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankSightCone {
     fn enter_tree(&mut self) {
         self.actor = Handle::of(tree::above::<FlankActor>(&self.to_gd().upcast()).as_ref());

@@ -124,7 +124,7 @@ struct Canvas {
     look: Option<Look>,
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankCrowd {
     /// Everyone's feet. The people appear in the first tick.
     #[func]

@@ -55,7 +55,7 @@ impl Fitting {
 /// Implements the interface of a class that has `rules`, `fitting`, `build` and `problems`.
 macro_rules! fixture {
     ($($class:ident),+) => {$(
-        #[godot_api]
+        #[flank_api]
         impl INode3D for $class {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
                 use godot::classes::notify::Node3DNotification as Kind;
@@ -98,7 +98,7 @@ macro_rules! fixture {
 /// Implements the interface of a child that is an entry of its parent's list.
 macro_rules! entry {
     ($class:ident of $parent:ident) => {
-        #[godot_api]
+        #[flank_api]
         impl INode3D for $class {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
                 use godot::classes::notify::Node3DNotification as Kind;

@@ -101,7 +101,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankGuard {
     /// Sends him to a place, around walls and through doors. It ends with [signal arrived].
     #[func]

@@ -57,7 +57,7 @@ struct Sample {
     watched: f32,
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankHeatMap {
     /// The painted cells that are dark and unwatched.
     #[func]
@@ -245,7 +245,7 @@ impl Tuned for FlankHeatMap {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankHeatMap {
     fn ready(&mut self) {
         if std::mem::take(&mut self.is_wanted) && crate::in_editor() {

@@ -111,7 +111,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankInfiltrator {
     /// Begins the takedown of this name, or else the first, on the nearest enemy in front. It earns a mark.
     #[func]

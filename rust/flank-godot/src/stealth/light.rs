@@ -1,5 +1,7 @@
 //! The lamp node.
 
+use std::cell::Cell;
+
 use flank::Command;
 use flank::Fixture;
 use flank::stealth::{Directive, Light, LightKind};
@@ -15,9 +17,14 @@ use crate::stage::{FixtureKeys, tree};
 flank_class! {
     /// Makes one of Godot's lights count for stealth. Put it under, or directly above, an omni, spot or directional light.
     ///
-    /// It takes that light's place, range, angle and energy, and hides it while it is out. Light falls with the square of the
+    /// It takes that light's place, range, angle and energy, and hides it while it is out. A light that the game hides lights nothing. Light falls with the square of the
     /// share of the range that is left. A level with no [FlankLight] is lit everywhere.
-    class FlankLight: Node3D { rules: Light, fitting: Fitting, }
+    class FlankLight: Node3D {
+        rules: Light,
+        fitting: Fitting,
+        /// Whether Flank has hidden the light, because the lamp is out.
+        is_put_out: Cell<bool>,
+    }
     live {
         /// Whether it shines. Switching it on also mends it.
         is_on: bool => |this| this.fitting.read(&this.node(), flank::Sim::is_light_on).flatten().unwrap_or(this.rules.starts_on), Self::switch;
@@ -59,6 +66,26 @@ impl FlankLight {
             .or_else(|| children(&self.node()).next())
     }
 
+    /// Shows or hides its light, as the lamp comes on or goes out.
+    pub fn show_source(this: &Gd<Self>, is_on: bool) {
+        this.bind().is_put_out.set(!is_on);
+        let source = this.bind().source();
+        source
+            .into_iter()
+            .for_each(|mut source| source.set_visible(is_on));
+    }
+
+    /// Whether a player would see its light while the lamp is on.
+    pub fn is_shown(&self) -> bool {
+        let Some(source) = self.source() else {
+            return self.base().is_visible_in_tree();
+        };
+        let holder = source.get_parent_node_3d();
+        !source.is_editor_only()
+            && (source.is_visible() || self.is_put_out.get())
+            && holder.is_none_or(|holder| holder.is_visible_in_tree())
+    }
+
     fn switch(mut this: Gd<Self>, is_on: bool) {
         let seat = this
             .bind()
@@ -93,6 +120,9 @@ impl FlankLight {
             } else if source.try_cast::<DirectionalLight3D>().is_ok() {
                 light.kind = LightKind::Directional;
             }
+        }
+        if !self.is_shown() {
+            (light.intensity, light.is_breakable) = (0.0, false);
         }
         Fixture::Light(light)
     }

@@ -122,7 +122,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankPerception {
     /// Whether any of an actor is in view now, in enough light. Their team and clothes do not matter.
     #[func]

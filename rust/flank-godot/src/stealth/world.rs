@@ -9,7 +9,7 @@ use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::Report;
 use crate::resources::FlankDisguise;
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankWorld {
     /// The light on someone of a height with their feet at a point, from 0 to 1.
     #[func(gd_self)]
@@ -125,7 +125,7 @@ fn direct(world: &Gd<FlankWorld>, directive: Directive) {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankActor {
     /// Drops the actor unconscious for some seconds, or with 0 until [method wake_up].
     #[func(gd_self)]

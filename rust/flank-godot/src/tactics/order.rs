@@ -109,7 +109,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankOrder {
     /// Makes it wait until another order is done, and fail if that fails. The other can be queued after it, until the
     /// trigger or else the next tick.

@@ -63,7 +63,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankParty {
     /// Adds a member for a hot-seat player, or hands one over to that player.
     #[func(gd_self)]
@@ -247,7 +247,7 @@ impl Tuned for FlankParty {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode3D for FlankParty {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {

@@ -52,7 +52,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankPreview {
     /// Plays some more ticks.
     #[func(gd_self)]

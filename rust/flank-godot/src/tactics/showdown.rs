@@ -60,7 +60,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankShowdown {
     /// Adds an order to the plan. It is checked for range, line of sight and stock, from where the specialist's earlier orders end.
     /// A plan can also be made while it is not [member active].
@@ -154,7 +154,7 @@ impl Tuned for FlankShowdown {
     }
 }
 
-#[godot_api]
+#[flank_api]
 impl INode for FlankShowdown {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {

@@ -54,7 +54,7 @@ flank_class! {
     }
 }
 
-#[godot_api(secondary)]
+#[flank_api(secondary)]
 impl FlankSpecialist {
     /// The verbs that they have: [member verbs], or new copies of the eight presets.
     #[func]
