@@ -68,7 +68,11 @@ impl Mind {
     /// Without detours, a bot that is cut off from its goals would stand at the nearest place for ever.
     pub(super) fn choose_detour(&mut self, sim: &mut Sim, id: ActorId) -> Option<Vec3> {
         let dead_ends = &mut self.dead_ends;
-        if !self.is_idle {
+        // In a match there is no time to try the same things again, as a guard does.
+        if self.walker.is_held_up() {
+            self.walker.stop();
+            (dead_ends.has_no_way, dead_ends.detour) = (true, None);
+        } else if !self.is_idle {
             return dead_ends.detour;
         }
         let has_failed = std::mem::take(&mut dead_ends.has_no_way);
