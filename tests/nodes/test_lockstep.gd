@@ -58,6 +58,26 @@ func test_the_built_in_field_has_a_designers_deposits_and_owners_are_sorted_apar
 	setup.players = [null, FlankBattlePlayer.new()]
 
 
+func test_under_fog_an_outline_shows_the_buildings_that_are_remembered_and_no_others():
+	var spot := Vector3(30, 0, 30)
+	for was_seen in [true, false]:
+		var setup := game()
+		setup.rules.unit_types[0].attack = 0
+		var spawn := {subject = &"hut", player = 1, cell = Vector2i(30, 30), amount = 1}
+		var trigger := {
+			start_seconds = 1.0 if was_seen else 45.0, actions = [made("FlankTriggerAction", spawn)]
+		}
+		setup.triggers = [made("FlankTrigger", trigger)]
+		var lockstep := started(setup)
+		var scout := lockstep.get_units(0, &"hand").slice(0, 1)
+		for goal in [spot - Vector3(4, 0, 0), Vector3(10, 0, 14)]:
+			lockstep.order_move(scout, goal)
+			lockstep.step(25 * 25)
+		equal(lockstep.get_units(1, &"hut").size(), 2)
+		equal(lockstep.get_sight(spot), FlankLockstep.SIGHT_EXPLORED)
+		equal(lockstep.has_room(&"hut", spot), not was_seen)
+
+
 func test_the_guides_foreman_puts_a_new_worker_to_work():
 	var lockstep := started(game())
 	var foreman := preload("foreman.gd").new()

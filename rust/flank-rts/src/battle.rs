@@ -37,7 +37,11 @@ impl Battle {
 impl<R: Rule> Battle<R> {
     /// The same with a rule of the game's own.
     pub fn with_rule(setup: Setup, rule: R) -> Result<Self, Invalid> {
-        World::new(setup).map(|world| Self { world, rule })
+        World::new(setup).map(|world| Self::of(world, rule))
+    }
+
+    pub(crate) fn of(world: World, rule: R) -> Self {
+        Self { world, rule }
     }
 
     /// Its state.
@@ -113,6 +117,7 @@ impl<R: Rule> Battle<R> {
                     is_revealed,
                 )),
             ),
+            ("the built-in rules".into(), digest(&self.world.revision)),
             (
                 "the version of Flank".into(),
                 env!("CARGO_PKG_VERSION").into(),

@@ -4,7 +4,8 @@ use flank_core::envelope::{FileError, Format, Reader, Writer};
 use flank_net::lockstep::{Playback, Session, Tape};
 use serde_bytes::ByteBuf;
 
-use crate::{Battle, Rule, Setup};
+use crate::world::Revision;
+use crate::{Battle, Rule, Setup, World};
 
 const REPLAY: Format = Format {
     title: "replay",
@@ -20,6 +21,7 @@ pub struct Replay {
     pub setup: Setup,
     /// The orders, and a hash for each 100 ticks.
     pub tape: Tape,
+    revision: Revision,
 }
 
 impl Replay {
@@ -28,6 +30,7 @@ impl Replay {
         Self {
             setup: session.game().world().setup().clone(),
             tape: session.tape().clone(),
+            revision: session.game().world().revision,
         }
     }
 
@@ -36,6 +39,7 @@ impl Replay {
         Writer::default()
             .section("setup", &self.setup)
             .section("tape", &ByteBuf::from(self.tape.pack()))
+            .section("revision", &self.revision)
             .seal(REPLAY)
     }
 
@@ -45,11 +49,15 @@ impl Replay {
         Ok(Self {
             setup: file.section("setup")?,
             tape: Tape::unpack(&file.section::<ByteBuf>("tape")?)?,
+            revision: file
+                .optional_section("revision")?
+                .unwrap_or(Revision::First),
         })
     }
 
     /// At its start, with the game's own rule as it was then, or with `()`.
     pub fn play<R: Rule>(self, rule: R) -> Result<Playback<Battle<R>>, FileError> {
-        Playback::new(Battle::with_rule(self.setup, rule)?, self.tape)
+        let world = World::with_revision(self.setup, self.revision)?;
+        Playback::new(Battle::of(world, rule), self.tape)
     }
 }

@@ -31,6 +31,10 @@ pub struct Figure {
 }
 
 impl Figure {
+    fn cell(&self) -> Cell {
+        Cell(self.places[1].x as i32, self.places[1].z as i32)
+    }
+
     #[inline]
     pub fn place(&self, fraction: f32) -> Vector3 {
         self.places[0].lerp(self.places[1], fraction)
@@ -117,12 +121,7 @@ impl Picture {
         if let Some(viewer) = self.viewer {
             self.remembered.retain(|id, figure| match world.unit(*id) {
                 Some(unit) => !world.can_see(viewer, unit),
-                None => {
-                    world.sight(
-                        viewer,
-                        Cell(figure.places[1].x as i32, figure.places[1].z as i32),
-                    ) != Sight::Visible
-                }
+                None => world.sight(viewer, figure.cell()) != Sight::Visible,
             });
         }
         for unit in world.units() {
@@ -212,6 +211,15 @@ impl Picture {
             .iter()
             .flatten()
             .filter(|figure| figure.is_seen)
+    }
+
+    /// Whether a building that is remembered under the fog stands on a cell. It may be gone by now.
+    pub fn remembers_building_on(&self, world: &World, cell: Cell) -> bool {
+        self.remembered.values().any(|figure| {
+            world
+                .footprint(figure.kind, figure.cell())
+                .any(|own| own == cell)
+        })
     }
 
     /// What is seen, and what is remembered.

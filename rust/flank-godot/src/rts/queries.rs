@@ -225,13 +225,19 @@ impl FlankLockstep {
             })
     }
 
-    /// Whether this machine's player has explored the ground for a building there, and it is free.
+    /// Whether this machine's player has explored the ground for a building there, and knows of nothing on it. It tells
+    /// nothing of what the fog hides, so [method order_build] can still be refused.
     #[func]
     fn has_room(&self, type_name: StringName, at: Vector3) -> bool {
-        let player = self.shown().and_then(|run| run.player());
-        self.site(&type_name, at)
-            .zip(player)
-            .is_some_and(|((world, kind, middle), player)| world.has_room(player, kind, middle))
+        let Some((run, (world, kind, middle))) = self.shown().zip(self.site(&type_name, at)) else {
+            return false;
+        };
+        let picture = &run.witness.picture;
+        let is_remembered =
+            |cell| picture.viewer == run.player() && picture.remembers_building_on(world, cell);
+        run.player()
+            .is_some_and(|player| world.has_room(player, kind, middle))
+            && !world.footprint(kind, middle).any(is_remembered)
     }
 
     /// What [member viewing_player] knows of a place, such as [constant SIGHT_VISIBLE].

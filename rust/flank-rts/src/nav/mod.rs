@@ -14,6 +14,8 @@ struct Regions {
     labels: Vec<u32>,
     /// The first and last corner of each, from label 1 on.
     bounds: Vec<[Cell; 2]>,
+    /// The number of cells of each, likewise.
+    sizes: Vec<u32>,
 }
 
 /// Follows from the map and the buildings, so it is no part of the state.
@@ -111,12 +113,20 @@ impl Grid {
 
     /// Finds the regions again, if a building has come or gone.
     pub fn settle(&mut self) {
-        let (Regions { labels, bounds }, width) = (&mut self.regions, self.width as usize);
+        let (
+            Regions {
+                labels,
+                bounds,
+                sizes,
+            },
+            width,
+        ) = (&mut self.regions, self.width as usize);
         if !labels.is_empty() {
             return;
         }
         labels.resize(self.blocked.len(), 0);
         bounds.clear();
+        sizes.clear();
         let mut open = Vec::new();
         for seed in 0..self.blocked.len() {
             if self.blocked[seed] || labels[seed] != 0 {
@@ -127,6 +137,7 @@ impl Grid {
                 Cell(i32::MAX, i32::MAX),
                 Cell(0, 0),
             );
+            let mut size = 0;
             open.push(seed);
             // Fills a whole run of a row at a time.
             while let Some(at) = open.pop() {
@@ -145,6 +156,7 @@ impl Grid {
                         .take_while(|blocked| !**blocked)
                         .count();
                 labels[left..right].fill(label);
+                size += (right - left) as u32;
                 let (x, y) = ((left % width) as i32, (left / width) as i32);
                 (first, last) = (
                     Cell(first.0.min(x), first.1.min(y)),
@@ -160,6 +172,7 @@ impl Grid {
                 }
             }
             bounds.push([first, last]);
+            sizes.push(size);
         }
     }
 
@@ -170,6 +183,12 @@ impl Grid {
         } else {
             0
         }
+    }
+
+    /// After [`Grid::settle`]. How many cells can be reached from one.
+    pub fn region_size(&self, cell: Cell) -> u32 {
+        let index = self.region(cell).checked_sub(1);
+        index.map_or(0, |index| self.regions.sizes[index as usize])
     }
 
     /// The cell nearest to `goal` that can be reached from `from`, and the cells looked at.

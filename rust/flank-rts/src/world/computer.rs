@@ -1,5 +1,7 @@
 //! The computer player. It knows only what its fog allows and where players start, keeps no state, and gives ordinary orders.
 
+use std::collections::BTreeMap;
+
 use flank_core::Random;
 
 use super::unit::{Activity, Item, NOBODY, Task, Unit};
@@ -37,6 +39,7 @@ impl World {
                 && !side.is_waves
                 && self.is_turn(usize::from(player) * 3, TICK_RATE)
             {
+                self.grid.settle();
                 let mut census = self.count(player);
                 self.prospect(&census);
                 self.employ(&census);
@@ -111,11 +114,15 @@ impl World {
             .rows
             .iter()
             .filter_map(|row| Some(row.deposit?.0));
+        let is_in_reach = |deposit: &Unit| {
+            self.listed(&census.workers)
+                .any(|worker| self.can_reach(worker.position.cell(), deposit))
+        };
         resources.find(|resource| {
-            self.nearest_deposit(player, home, Some(*resource))
-                .is_none()
+            let is_wanted = |deposit: &Unit| deposit.load.0 == *resource && is_in_reach(deposit);
+            self.nearest_deposit(player, home, is_wanted).is_none()
         })?;
-        let is_poor = self.nearest_deposit(player, home, None).is_none();
+        let is_poor = self.nearest_deposit(player, home, is_in_reach).is_none();
         let miners = self
             .listed(&census.workers)
             .filter(|worker| self.stats(worker).carry > 0);
@@ -128,7 +135,6 @@ impl World {
             .max_by_key(|worker| worker.position.to(census.home).squared())
             .filter(|_| is_poor || census.workers.len() > 2)?;
         let (scout, from) = (scout.id, scout.position);
-        self.grid.settle();
         let is_new = |cell: &Cell| {
             self.grid.region(*cell) == self.grid.region(from.cell())
                 && self.sight(player, *cell) == Sight::Unexplored
@@ -153,8 +159,13 @@ impl World {
                     .clone()
                     .all(|worker| worker.target() != Some(site.id))
         });
-        let builder =
-            site.and_then(|site| Some((site.id, self.spare_worker(census, site.position, None)?)));
+        let builder = site.and_then(|site| {
+            let can_reach = |worker: &Unit| self.can_reach(worker.position.cell(), site);
+            Some((
+                site.id,
+                self.spare_worker(census, site.position, can_reach)?,
+            ))
+        });
         let mut hands = [0; RESOURCES];
         workers
             .clone()
@@ -164,32 +175,51 @@ impl World {
         let plenty = |resource: u8| {
             hands[usize::from(resource)] * 60 + u64::from(stock[usize::from(resource)])
         };
-        let deposits = (0..RESOURCES as u8).filter_map(|resource| {
-            self.nearest_deposit(census.player, census.home.cell(), Some(resource))
-        });
-        let wanted = deposits.min_by_key(|deposit| plenty(deposit.load.0));
+        let shortest_from = |from: Cell| {
+            let deposits = (0..RESOURCES as u8).filter_map(|resource| {
+                let is_wanted =
+                    |deposit: &Unit| deposit.load.0 == resource && self.can_reach(from, deposit);
+                self.nearest_deposit(census.player, census.home.cell(), is_wanted)
+            });
+            deposits.min_by_key(|deposit| plenty(deposit.load.0))
+        };
+        let mut by_region = BTreeMap::new();
+        let mut wanted = |worker: &Unit| {
+            let from = worker.position.cell();
+            *by_region
+                .entry(self.grid.region(from))
+                .or_insert_with(|| shortest_from(from))
+        };
         let idle = workers
             .clone()
-            .find(|worker| worker.task == Task::Idle && self.stats(worker).carry > 0);
-        let spare = || {
-            workers.clone().find(|worker| {
-                worker.activity() == Activity::Gathering
-                    && wanted
-                        .is_some_and(|deposit| plenty(worker.load.0) > plenty(deposit.load.0) + 400)
+            .filter(|worker| worker.task == Task::Idle && self.stats(worker).carry > 0)
+            .find_map(|worker| Some((worker.id, wanted(worker)?.id)));
+        let miner = idle.or_else(|| {
+            let mut gathering = workers
+                .clone()
+                .filter(|worker| worker.activity() == Activity::Gathering);
+            gathering.find_map(|worker| {
+                let deposit = wanted(worker)?;
+                (plenty(worker.load.0) > plenty(deposit.load.0) + 400)
+                    .then_some((worker.id, deposit.id))
             })
-        };
-        let miner = idle.or_else(spare).map(Unit::id).zip(wanted.map(Unit::id));
+        });
         drop(workers);
         miner.map(|(worker, deposit)| self.tell(census, [worker], OrderKind::Gather(deposit)));
         builder.map(|(site, worker)| self.tell(census, [worker], OrderKind::Construct(site)));
     }
 
-    fn spare_worker(&self, census: &Census, near: Point, builds: Option<Kind>) -> Option<UnitId> {
+    fn spare_worker(
+        &self,
+        census: &Census,
+        near: Point,
+        suits: impl Fn(&Unit) -> bool,
+    ) -> Option<UnitId> {
         let is_free = |worker: &&Unit| {
             worker.activity() != Activity::Building
                 && !self.tables.row(worker.kind).makes.is_empty()
                 && worker.later.is_empty()
-                && builds.is_none_or(|kind| self.tables.row(worker.kind).makes.contains(&kind))
+                && suits(worker)
         };
         self.listed(&census.workers)
             .filter(is_free)
@@ -300,7 +330,11 @@ impl World {
     fn build(&mut self, census: &mut Census, kind: Kind) -> Option<bool> {
         let side = self.tables.unit(kind).footprint as i32;
         self.grid.settle();
-        let worker = self.spare_worker(census, census.home, Some(kind))?;
+        let suits = |worker: &Unit| {
+            self.tables.row(worker.kind).makes.contains(&kind)
+                && !self.is_in_gap(worker.position.cell())
+        };
+        let worker = self.spare_worker(census, census.home, suits)?;
         let region = self.grid.region(self.units[worker.slot()].position.cell());
         let mut tries = (0..48).map(|turn| {
             census.home.cell().by(
@@ -314,7 +348,7 @@ impl World {
                 .by(-2, -2)
                 .square(side + 4)
                 .all(|cell| self.grid.region(cell) == region)
-                && self.has_room(census.player, kind, *middle)
+                && self.can_lay_out(census.player, kind, *middle)
         })?;
         Some(self.tell(census, [worker], OrderKind::Build(kind, middle)))
     }

@@ -3,11 +3,12 @@
 use flank_core::Refusal;
 
 use super::motion::Walk;
+use super::reachability::is_in_square;
 use super::unit::{Item, March, NOBODY, Task, Unit};
 use super::{Event, Sight, World};
 use crate::number::GRAIN;
 use crate::tables::{Stock, Terms};
-use crate::{Cell, Kind, Stats, TICK_RATE, Tech, UnitId, refusal};
+use crate::{Cell, Kind, Map, Stats, TICK_RATE, Tech, UnitId, refusal};
 
 /// The gap across which a worker works.
 const ARM: i32 = GRAIN * 3 / 4;
@@ -143,8 +144,29 @@ impl World {
         Ok(())
     }
 
-    /// Whether a player has explored the ground for a building, and it is free of buildings and of enemies.
+    /// Whether a player has explored the ground for a building, and sees no building and no enemy on it.
+    ///
+    /// It tells nothing of what their fog hides, so an order to build there can still be refused.
     pub fn has_room(&self, player: u8, kind: Kind, middle: Cell) -> bool {
+        self.is_clear(player, kind, middle, |unit| self.can_see(player, unit))
+    }
+
+    /// The same, whatever the player sees.
+    pub(super) fn can_lay_out(&self, player: u8, kind: Kind, middle: Cell) -> bool {
+        // A building that has fallen in this tick still holds its ground.
+        self.is_clear(player, kind, middle, |_| true)
+            && self
+                .footprint(kind, middle)
+                .all(|cell| self.grid.is_open(cell))
+    }
+
+    fn is_clear(
+        &self,
+        player: u8,
+        kind: Kind,
+        middle: Cell,
+        counts: impl Fn(&Unit) -> bool,
+    ) -> bool {
         let Some(side) = self
             .players
             .get(usize::from(player))
@@ -153,20 +175,22 @@ impl World {
             return false;
         };
         let (corner, width) = self.corner(kind, middle);
-        let is_on_it = |unit: &Unit| {
-            let Cell(x, y) = unit.position.cell();
-            (corner.0..corner.0 + width).contains(&x)
-                && (corner.1..corner.1 + width).contains(&y)
-                && ![side.team, NOBODY].contains(&self.team(unit))
+        let is_in_the_way = |unit: &Unit| match unit.site {
+            Some(_) => corner.square(width).any(|cell| self.covers(unit, cell)),
+            None => {
+                is_in_square(unit.position.cell(), corner, width)
+                    && ![side.team, NOBODY].contains(&self.team(unit))
+            }
         };
         width > 0
             && corner.square(width).all(|cell| {
-                self.is_buildable(cell) && self.sight(player, cell) != Sight::Unexplored
+                self.tables.setup.map.terrain_at(cell) == Map::OPEN
+                    && self.sight(player, cell) != Sight::Unexplored
             })
-            && !self.units().any(is_on_it)
+            && !self.units().any(|unit| is_in_the_way(unit) && counts(unit))
     }
 
-    /// Walks up to a building. Returns whether it is there, and gives up its task when there is no way.
+    /// Walks up to a building. Returns whether it is there, and gives up when there is no way.
     fn reach(&mut self, slot: usize, building: usize, stats: &Stats) -> bool {
         let (unit, other) = (&self.units[slot], &self.units[building]);
         if self.is_within(unit, other, ARM) {
@@ -176,7 +200,14 @@ impl World {
         if self.approach(slot, self.nearest_point(other, unit.position), stats) == Walk::Halted
             && !self.find_other_side(slot, building)
         {
-            self.units[slot].finish();
+            let unit = &self.units[slot];
+            let is_returning = matches!(unit.task, Task::Gather(..)) && unit.load.1 > 0;
+            if is_returning && self.knows_regions() {
+                // Any other depot will do.
+                self.units[slot].depot = None;
+            } else {
+                self.units[slot].finish();
+            }
         }
         false
     }
@@ -199,17 +230,16 @@ impl World {
         true
     }
 
-    /// The nearest deposit that a player has explored, of a resource if one is given.
+    /// The nearest of some deposits that a player has explored.
     pub(super) fn nearest_deposit(
         &self,
         player: u8,
         place: Cell,
-        resource: Option<u8>,
+        is_wanted: impl Fn(&Unit) -> bool,
     ) -> Option<&Unit> {
-        let deposits = self.units().filter(|unit| {
-            self.tables.row(unit.kind).deposit.is_some()
-                && resource.is_none_or(|wanted| wanted == unit.load.0)
-        });
+        let deposits = self
+            .units()
+            .filter(|unit| self.tables.row(unit.kind).deposit.is_some() && is_wanted(unit));
         deposits
             .filter(|unit| self.can_see(player, unit))
             .min_by_key(|unit| place.centre().to(unit.position).squared())
@@ -221,8 +251,12 @@ impl World {
             return self.bring_home(slot, stats);
         }
         if self.unit(deposit).is_none() {
+            self.grid.settle();
+            let is_wanted = |next: &Unit| {
+                next.load.0 == unit.load.0 && self.can_reach(unit.position.cell(), next)
+            };
             let next = self
-                .nearest_deposit(unit.owner, place, Some(unit.load.0))
+                .nearest_deposit(unit.owner, place, is_wanted)
                 .filter(|next| {
                     next.position.cell().steps_to(place) <= NEXT_DEPOSIT && unit.later.is_empty()
                 });
@@ -250,8 +284,9 @@ impl World {
         }
     }
 
-    /// With no depot it waits.
+    /// With no depot that it can reach, it waits.
     fn bring_home(&mut self, slot: usize, stats: &Stats) {
+        self.grid.settle();
         let unit = &self.units[slot];
         let is_depot = |other: &&Unit| {
             other.health > 0
@@ -266,6 +301,7 @@ impl World {
             self.units
                 .iter()
                 .filter(is_depot)
+                .filter(|depot| self.can_reach(unit.position.cell(), depot))
                 .min_by_key(|depot| unit.position.to(depot.position).squared())
         };
         let depot = known.or_else(|| looks.then(nearest)?).map(Unit::id);
@@ -352,19 +388,14 @@ impl World {
             Item::Unit(kind) => kind,
             Item::Tech(tech) => return self.learn(owner, tech),
         };
-        let (corner, side) = self.corner(building.kind, middle.cell());
+        let side = self.tables.unit(building.kind).footprint as i32;
         let toward = rally.unwrap_or(middle.cell().by(0, side).centre());
-        let doors = corner
-            .by(-1, -1)
-            .square(side + 2)
-            .filter(|cell| self.grid.is_open(*cell));
-        let door = doors
-            .min_by_key(|cell| toward.to(cell.centre()).squared())
-            .or_else(|| self.grid.nearest_open(middle.cell()))?;
+        self.grid.settle();
+        let door = self.door(&self.units[slot], toward)?;
         let id = self.spawn(kind, owner, door.centre())?;
         self.events.push(Event::Completed(id));
         let deposit = self
-            .nearest_deposit(owner, toward.cell(), None)
+            .nearest_deposit(owner, toward.cell(), |_| true)
             .filter(|deposit| {
                 self.stats_for(owner, kind).carry > 0
                     && toward

@@ -9,6 +9,7 @@ mod groups;
 mod motion;
 mod orders;
 mod population;
+mod reachability;
 mod storage;
 mod triggers;
 mod unit;
@@ -89,10 +90,23 @@ struct Course {
     fired: Vec<(u32, u32)>,
 }
 
+/// An edition of the built-in rules. A replay is played by those that it was recorded with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Revision {
+    First,
+    /// Depots, deposits and doors are chosen by what can be reached.
+    Regions,
+}
+
+impl Revision {
+    pub const LATEST: Self = Self::Regions;
+}
+
 /// The built-in rules of a match. A clone is a snapshot.
 #[derive(Clone)]
 pub struct World {
     tables: Arc<Tables>,
+    pub(crate) revision: Revision,
     course: Course,
     players: Vec<Player>,
     units: Vec<Unit>,
@@ -113,6 +127,10 @@ pub struct World {
 impl World {
     /// The start of a match, if the setup is sound.
     pub fn new(setup: Setup) -> Result<Self, Invalid> {
+        Self::with_revision(setup, Revision::LATEST)
+    }
+
+    pub(crate) fn with_revision(setup: Setup, revision: Revision) -> Result<Self, Invalid> {
         let tables = Arc::new(Tables::new(setup)?);
         let (setup, rules) = (&tables.setup, &tables.setup.rules);
         let mut players = Vec::new();
@@ -151,6 +169,7 @@ impl World {
             fallen: Vec::new(),
             events: Vec::new(),
             tables: tables.clone(),
+            revision,
         };
         world.derive_stats();
         let mut placements = setup.map.placements.clone();

@@ -139,7 +139,7 @@ impl World {
 
     fn found(&mut self, player: u8, kind: Kind, middle: Cell) -> Result<UnitId, Refusal> {
         self.check_item(player, Item::Unit(kind))?;
-        (self.has_room(player, kind, middle) && self.has_space())
+        (self.can_lay_out(player, kind, middle) && self.has_space())
             .then_some(())
             .ok_or(refusal::NO_ROOM)?;
         self.pay(player, Item::Unit(kind))?;

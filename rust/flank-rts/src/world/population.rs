@@ -6,7 +6,7 @@ use super::unit::{NOBODY, Site, Task, Unit};
 use super::{Event, World};
 use crate::number::{GRAIN, Offset};
 use crate::tables::UNITS;
-use crate::{Cell, Kind, Map, Placement, Point, UnitId};
+use crate::{Cell, Kind, Placement, Point, UnitId};
 
 impl World {
     /// The first corner of a building that has its middle at a cell. One with an even side has its middle at that cell's own corner.
@@ -21,10 +21,6 @@ impl World {
         corner.square(side)
     }
 
-    pub(super) fn is_buildable(&self, cell: Cell) -> bool {
-        self.grid.is_open(cell) && self.tables.setup.map.terrain_at(cell) == Map::OPEN
-    }
-
     /// Adds as many as there is room for.
     pub(super) fn place(&mut self, placed: &Placement) -> Result<Vec<UnitId>, Invalid> {
         let (kind, owner) = (
@@ -32,8 +28,9 @@ impl World {
             placed.player.unwrap_or(NOBODY),
         );
         if self.tables.unit(kind).footprint == 0 {
+            self.grid.settle();
             let places = self.formation(
-                placed.cell.centre(),
+                self.spawn_cell(placed.cell).centre(),
                 placed.count as usize,
                 self.stats_for(owner, kind).half,
             );
@@ -123,21 +120,19 @@ impl World {
             .into_iter()
             .for_each(|player| player.has_built = true);
         self.grid.set_blocked(corner.square(side), true);
-        for unit in self
-            .units
-            .iter_mut()
-            .filter(|unit| unit.health > 0 && unit.site.is_none())
-        {
-            if !self.grid.is_open(unit.position.cell()) {
-                // What borders on the building is on the unit's side of any cliff.
-                unit.position = corner
-                    .border(side)
-                    .filter(|cell| self.grid.is_open(*cell))
-                    .min_by_key(|cell| unit.position.to(cell.centre()).squared())
-                    .or_else(|| self.grid.nearest_open(unit.position.cell()))
-                    .map_or(unit.position, Cell::centre);
-                unit.way.restart();
+        for slot in 0..self.units.len() {
+            let unit = &self.units[slot];
+            let from = unit.position;
+            if unit.health == 0 || unit.site.is_some() || self.grid.is_open(from.cell()) {
+                continue;
             }
+            self.grid.settle();
+            let exit = self
+                .exit(&self.units[id.slot()], from)
+                .or_else(|| self.grid.nearest_open(from.cell()));
+            let unit = &mut self.units[slot];
+            unit.position = exit.map_or(from, Cell::centre);
+            unit.way.restart();
         }
         Some(id)
     }

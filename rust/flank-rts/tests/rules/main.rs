@@ -3,9 +3,11 @@
 mod bad_input;
 mod economy;
 mod fighting;
+mod fog;
 mod lockstep;
 mod matches;
 mod movement;
+mod reachability;
 
 use flank_rts::OrderKind::*;
 use flank_rts::*;
