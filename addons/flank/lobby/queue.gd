@@ -53,6 +53,7 @@ func cancel() -> void:
 
 func _ask(method: HTTPClient.Method, route: String, body: Dictionary = {}) -> Dictionary:
 	var answer := await matchmaker.ask(method, route, body)
+	(%NewAccount as Button).visible = matchmaker.is_locked_out
 	noted.emit(sentence(matchmaker.last_error) if answer.is_empty() else "")
 	return answer
 
@@ -106,6 +107,13 @@ func _on_find_pressed() -> void:
 		var wish := {"mode": _modes[_mode.selected].name, "region": _region.text}
 		answer = await _ask(HTTPClient.METHOD_POST, "/v1/queue", wish)
 	_take(answer, true)
+
+
+func _on_new_account_pressed() -> void:
+	if await matchmaker.create_account():
+		refresh()
+	else:
+		noted.emit(sentence(matchmaker.last_error))
 
 
 func _on_party_pressed() -> void:

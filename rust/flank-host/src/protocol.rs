@@ -125,7 +125,7 @@ pub enum Attendance {
     Left,
     /// They did not come in time.
     Absent,
-    /// It was over before they had to be there, or they gave up waiting for someone who never came.
+    /// It was over before they had to be there, they gave up waiting for someone who never came, or an outage of the server dropped them.
     Excused,
 }
 

@@ -1,7 +1,9 @@
 //! From the queue, through a match, to the ratings.
 
+use std::path::PathBuf;
+
 use flank::modes::{Phase, Request, Seat};
-use flank_host::protocol::Ticket;
+use flank_host::protocol::{Report, Ticket};
 use flank_host::signed::{self, Signer};
 use flank_online::Reason;
 use serde_json::{Value, json};
@@ -79,6 +81,15 @@ impl Duel {
         let mut players = [0, 1].map(|who| self.dial(&self.ticket(who)));
         until_all_in(&mut players, Phase::Play);
         players
+    }
+
+    /// Waits until the server has ended the match and delivered its result.
+    #[cfg(unix)]
+    fn final_standings(mut self, players: &mut [Player]) -> [(Option<i64>, i64); 2] {
+        self.server.program.terminate();
+        assert_eq!(self.server.program.exit_code(players), Some(0));
+        assert_eq!(self.studio.files("results"), [] as [PathBuf; 0]);
+        standings(&self.matchmaker, &self.tokens)
     }
 }
 
@@ -259,4 +270,59 @@ fn sigterm_lets_the_match_finish_and_delivers_its_result() {
     drop(players);
     assert_eq!(duel.server.program.exit_code(&mut []), Some(0));
     assert_eq!(standings(&duel.matchmaker, &duel.tokens), ADA_WON);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_stalls_until_its_players_give_up_costs_them_nothing() {
+    let duel = Duel::new("");
+    let mut players = duel.begin();
+    duel.server.program.signal("STOP");
+    until(&mut players, |players| {
+        players.iter().all(|player| player.peer.ending().is_some())
+    });
+    duel.server.program.signal("CONT");
+    for (rating, trust) in duel.final_standings(&mut players) {
+        assert!(rating.is_none() && trust >= 70, "{rating:?}, {trust}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_loses_all_its_players_at_once_costs_them_nothing() {
+    let duel = Duel::new("");
+    let _silent = duel.begin();
+    for (rating, trust) in duel.final_standings(&mut []) {
+        assert!(rating.is_none() && trust >= 70, "{rating:?}, {trust}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_player_who_alone_falls_silent_has_left() {
+    let duel = Duel::new("");
+    let [ada, _silent] = duel.begin();
+    assert_eq!(
+        duel.final_standings(&mut [ada]),
+        [(Some(1658), 72), (Some(1342), 55)]
+    );
+}
+
+#[test]
+fn a_result_that_the_matchmaker_refuses_is_kept() {
+    let studio = Studio::new();
+    let kept: PathBuf = studio.path("results/7.refused");
+    let result = Signer::new("server").unwrap().sign(&Report {
+        match_id: 7,
+        ranks: None,
+        players: Vec::new(),
+    });
+    std::fs::create_dir(studio.path("results")).unwrap();
+    std::fs::write(studio.path("results/7.result"), &result).unwrap();
+    let matchmaker = studio.matchmaker(None, "");
+    let _server = serve(&studio, &matchmaker.url, "");
+    poll(&mut [], || {
+        (!studio.path("results/7.result").exists()).then_some(())
+    });
+    assert_eq!(std::fs::read_to_string(kept).ok(), Some(result));
 }

@@ -78,6 +78,12 @@ fn a_mistake_is_told_with_its_line_and_its_key() {
             "http://",
         ),
         (
+            &format!("{table}\nurl = 'http://192.0.2.1:24690'"),
+            5,
+            "matchmaker.url",
+            "use https://",
+        ),
+        (
             &format!("{table}\nurl = 'http://127.0.0.1:1'"),
             4,
             "matchmaker.secret_file",
@@ -145,4 +151,14 @@ fn a_port_that_is_taken_is_named() {
             &[&format!("cannot listen on {address}")],
         );
     }
+}
+
+#[test]
+fn a_matchmaker_listens_beyond_loopback_only_behind_a_proxy() {
+    assert_refused(
+        &Studio::new(),
+        "matchmaker",
+        "port = 0\nbind = '192.0.2.1'",
+        &["line 2, key `bind`", "behind_proxy"],
+    );
 }

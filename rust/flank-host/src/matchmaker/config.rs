@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
+use toml::Spanned;
 
 use super::queue::Patience;
 use crate::config::{Source, Within};
@@ -13,7 +14,7 @@ use crate::config::{Source, Within};
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct File {
-    bind: IpAddr,
+    bind: Option<Spanned<IpAddr>>,
     port: Within<0, 65_535>,
     database: PathBuf,
     key_file: PathBuf,
@@ -32,7 +33,7 @@ impl Default for File {
     fn default() -> Self {
         let patience = Patience::default();
         Self {
-            bind: Ipv4Addr::LOCALHOST.into(),
+            bind: None,
             port: Within(24_690),
             database: "matchmaker.sqlite".into(),
             key_file: "matchmaker.key".into(),
@@ -71,8 +72,18 @@ impl Config {
     pub fn read(path: Option<&Path>) -> Result<Self> {
         let source = Source::open(path)?;
         let file: File = source.parse()?;
+        if let Some(bind) = &file.bind
+            && !bind.get_ref().is_loopback()
+            && !file.behind_proxy
+        {
+            let mistake = "tokens and the servers' secret would reach this address unencrypted: put a TLS proxy in front, and set `behind_proxy`";
+            return Err(source.blame(bind.span().start, "bind", mistake));
+        }
+        let bind = file
+            .bind
+            .map_or(Ipv4Addr::LOCALHOST.into(), Spanned::into_inner);
         Ok(Self {
-            address: (file.bind, file.port.0 as u16).into(),
+            address: (bind, file.port.0 as u16).into(),
             database: source.locate(file.database),
             key_file: source.locate(file.key_file),
             secret_file: source.locate(file.secret_file),

@@ -1,9 +1,10 @@
 //! What outlasts the process, in SQLite. A call that has returned is on disk.
 
+use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, bail, ensure};
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 use skillratings::weng_lin::WengLinRating;
 
@@ -66,7 +67,24 @@ fn standing(row: &Row) -> Result<Standing> {
     row.try_into()
 }
 
-pub struct Store(Connection);
+/// Keeps other matchmakers off a database until the file is closed, which a crash does too.
+///
+/// It is a file of its own, because a lock on the database would keep backups out as well.
+fn lock(database: &Path) -> anyhow::Result<File> {
+    let path = database.canonicalize()?.with_added_extension("lock");
+    let failure = || format!("cannot lock {}", path.display());
+    let file = File::create(&path).with_context(failure)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => bail!("another matchmaker is using it"),
+        Err(TryLockError::Error(error)) => Err(error).with_context(failure),
+    }
+}
+
+pub struct Store {
+    base: Connection,
+    _lock: File,
+}
 
 impl Store {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
@@ -83,6 +101,7 @@ impl Store {
             version <= latest,
             "it has schema version {version}, and this Flank reads up to version {latest}"
         );
+        let _lock = lock(path)?;
         base.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")?;
         let change = base.transaction()?;
         MIGRATIONS[version..]
@@ -93,22 +112,22 @@ impl Store {
         ))?;
         change.commit()?;
         base.set_prepared_statement_cache_capacity(32);
-        Ok(Self(base))
+        Ok(Self { base, _lock })
     }
 
     pub fn count_players(&self) -> Result<u32> {
-        self.0
+        self.base
             .query_row("SELECT count(*) FROM players", [], |row| row.get(0))
     }
 
     pub fn add_player(&self, token_hash: [u8; 32], name: &str) -> Result<PlayerId> {
-        self.0
+        self.base
             .prepare_cached("INSERT INTO players (token_hash, name, trust) VALUES (?, ?, ?)")?
             .insert(params![token_hash, name, FIRST_TRUST])
     }
 
     pub fn find_player(&self, token_hash: [u8; 32]) -> Result<Option<PlayerId>> {
-        self.0
+        self.base
             .prepare_cached("SELECT id FROM players WHERE token_hash = ?")?
             .query_row([token_hash], |row| row.get(0))
             .optional()
@@ -116,13 +135,13 @@ impl Store {
 
     /// The name and the trust.
     pub fn player(&self, id: PlayerId) -> Result<(String, i64)> {
-        self.0
+        self.base
             .prepare_cached("SELECT name, trust FROM players WHERE id = ?")?
             .query_row([id], |row| row.try_into())
     }
 
     pub fn rename(&self, id: PlayerId, name: &str) -> Result<()> {
-        self.0
+        self.base
             .execute(
                 "UPDATE players SET name = ? WHERE id = ?",
                 params![name, id],
@@ -132,7 +151,7 @@ impl Store {
 
     pub fn rating(&self, id: PlayerId, mode: &str) -> Result<WengLinRating> {
         let pair: Option<(f64, f64)> = self
-            .0
+            .base
             .prepare_cached(
                 "SELECT rating, uncertainty FROM ratings WHERE player = ? AND mode = ?",
             )?
@@ -147,14 +166,14 @@ impl Store {
     }
 
     pub fn standings(&self, id: PlayerId) -> Result<Vec<Standing>> {
-        self.0
+        self.base
             .prepare_cached("SELECT mode, rating, matches FROM ratings WHERE player = ?")?
             .query_map([id], standing)?
             .collect()
     }
 
     pub fn leaders(&self, mode: &str, most: u32) -> Result<Vec<Standing>> {
-        self.0
+        self.base
             .prepare_cached(
                 "SELECT name, rating, matches FROM ratings JOIN players ON id = player
                  WHERE mode = ? ORDER BY rating DESC, player LIMIT ?",
@@ -164,7 +183,7 @@ impl Store {
     }
 
     pub fn add_matches(&mut self, sittings: &[Sitting]) -> Result<()> {
-        let change = self.0.transaction()?;
+        let change = self.base.transaction()?;
         for Sitting {
             id,
             run,
@@ -200,7 +219,7 @@ impl Store {
     /// A match and whether it is settled. It has all its places, or only those that players still hold.
     pub fn sitting(&self, id: MatchId, only_held: bool) -> Result<Option<(Sitting, bool)>> {
         let places = self
-            .0
+            .base
             .prepare_cached("SELECT player, team FROM places WHERE match_id = ? AND is_held >= ?")?
             .query_map(params![id.cast_signed(), only_held], |row| row.try_into())?
             .collect::<Result<_>>()?;
@@ -217,7 +236,7 @@ impl Store {
             };
             Ok((sitting, row.get("is_settled")?))
         };
-        self.0
+        self.base
             .prepare_cached("SELECT * FROM matches WHERE id = ?")?
             .query_row([id.cast_signed()], read)
             .optional()
@@ -225,14 +244,14 @@ impl Store {
 
     /// The matches in which players still hold places.
     pub fn running(&self) -> Result<Vec<MatchId>> {
-        self.0
+        self.base
             .prepare("SELECT DISTINCT match_id FROM places WHERE is_held")?
             .query_map([], |row| row.get(0))?
             .collect()
     }
 
     pub fn give_up(&self, id: MatchId, player: PlayerId) -> Result<()> {
-        self.0
+        self.base
             .execute(
                 "UPDATE places SET is_held = 0 WHERE match_id = ? AND player = ?",
                 params![id, player],
@@ -241,7 +260,7 @@ impl Store {
     }
 
     pub fn release(&mut self, ids: &[MatchId]) -> Result<()> {
-        let change = self.0.transaction()?;
+        let change = self.base.transaction()?;
         for id in ids {
             change.execute("UPDATE places SET is_held = 0 WHERE match_id = ?", [id])?;
         }
@@ -250,7 +269,7 @@ impl Store {
 
     /// All of it happens, or none.
     pub fn settle(&mut self, sitting: &Sitting, settlements: &[Settlement]) -> Result<()> {
-        let change = self.0.transaction()?;
+        let change = self.base.transaction()?;
         change.execute(
             "UPDATE matches SET is_settled = 1 WHERE id = ?",
             [sitting.id],
@@ -284,7 +303,7 @@ impl Store {
     }
 
     pub fn forget_matches(&self, expired_before: Duration) -> Result<()> {
-        self.0
+        self.base
             .execute(
                 "DELETE FROM matches WHERE expires < ?",
                 [expired_before.as_secs()],

@@ -139,6 +139,7 @@ pub struct Matchmaker {
 impl MatchmakerTable {
     fn check(self, source: &Source) -> Result<Matchmaker> {
         let site = Site::new(self.url.get_ref().trim_end_matches('/'))
+            .and_then(|site| site.ensure_private("the servers' secret").map(|()| site))
             .map_err(|error| source.blame(self.url.span().start, "matchmaker.url", error))?;
         if let Some(region) = self
             .region

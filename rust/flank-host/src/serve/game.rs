@@ -142,7 +142,10 @@ impl Game {
     }
 
     pub fn receive(&mut self, peer: PeerId, now: Duration, packet: &[u8]) {
-        if self.guests.contains_key(&peer) {
+        if let Some(guest) = self.guests.get(&peer) {
+            self.roll
+                .iter_mut()
+                .for_each(|roll| roll.hear(guest.player, now));
             self.server.receive(peer, now, packet);
         }
     }
@@ -164,6 +167,9 @@ impl Game {
         let Some(guest) = self.guests.remove(&peer) else {
             return;
         };
+        self.roll
+            .iter_mut()
+            .for_each(|roll| roll.lose(guest.player));
         if guest.has_joined {
             _ = self.sim.apply(Directive::Leave(guest.player).into());
         }

@@ -299,6 +299,12 @@ impl Host {
     /// Runs one tick of every match.
     pub fn tick(&mut self, now: Duration) {
         let start = Instant::now();
+        let rolls = self
+            .floor
+            .games
+            .values_mut()
+            .filter_map(|game| game.roll.as_mut());
+        rolls.for_each(|roll| roll.watch_for_outage(now));
         self.take_bookings(now);
         self.take_packets(now);
         let mut games = std::mem::take(&mut self.floor.games);

@@ -98,17 +98,19 @@ impl Line {
             };
             match self.post("/v1/servers/results", text) {
                 Err(refusal) if FINAL.contains(&refusal.error.as_str()) => {
+                    // The server may only have been pointed at the wrong matchmaker.
+                    let kept = path.with_extension("refused");
+                    _ = fs::rename(path, &kept);
                     tracing::warn!(
                         "the matchmaker refused {}: {:?}",
-                        path.display(),
+                        kept.display(),
                         refusal.message
                     );
                 }
                 // `reused` says that an earlier try arrived, and its answer did not.
                 Err(refusal) if refusal.error != "reused" => break,
-                _ => {}
+                _ => _ = fs::remove_file(path),
             }
-            _ = fs::remove_file(path);
             self.results.pop_front();
         }
         self.metrics.results_waiting.set(self.results.len() as i64);

@@ -8,11 +8,20 @@ use flank_online::Problem;
 use super::door::refuse;
 use crate::protocol::{Attendance, Booking, MatchId, Place, PlayerId, Report, Ticket};
 
+/// A server that misses its ticks, or hears none of its players, for this long has an outage. It is half of their time-out.
+const OUTAGE: Duration = Duration::from_secs(5);
+/// Packets that waited through an outage are read within this time of its end. Only later ones show that a player is still there.
+const BACKLOG: Duration = Duration::from_secs(2);
+
 struct Line {
     place: Place,
     /// When the last ticket that they used was issued.
     spent: u64,
     has_come: bool,
+    /// When their latest packet came, while they are in the match.
+    heard: Option<Duration>,
+    /// Whether an outage of the server put them out of the match.
+    was_dropped: bool,
 }
 
 pub struct Roll {
@@ -23,6 +32,9 @@ pub struct Roll {
     pub due: Duration,
     /// How long the match stays open with nobody in it.
     pub grace: Duration,
+    last_tick: Duration,
+    /// When the latest outage ended.
+    outage: Option<Duration>,
 }
 
 impl Roll {
@@ -31,6 +43,8 @@ impl Roll {
             place,
             spent: 0,
             has_come: false,
+            heard: None,
+            was_dropped: false,
         };
         Self {
             id: booking.id,
@@ -38,6 +52,8 @@ impl Roll {
             lines: booking.places.into_iter().map(line).collect(),
             due: now + arrival,
             grace: arrival,
+            last_tick: now,
+            outage: None,
         }
     }
 
@@ -62,9 +78,42 @@ impl Roll {
     }
 
     pub fn tick_off(&mut self, player: PlayerId) {
-        self.line(player)
-            .into_iter()
-            .for_each(|line| line.has_come = true);
+        let now = self.last_tick;
+        if let Some(line) = self.line(player) {
+            line.has_come = true;
+            line.heard = Some(now);
+        }
+    }
+
+    /// Call it at the start of each tick, before any player can be found to have gone.
+    pub fn watch_for_outage(&mut self, now: Duration) {
+        let last_tick = std::mem::replace(&mut self.last_tick, now);
+        let has_stalled = now >= last_tick + OUTAGE;
+        let mut heard = self.lines.iter().filter_map(|line| line.heard);
+        // The silence of a single player says nothing about the server.
+        let is_cut_off = heard.clone().count() > 1 && heard.all(|heard| now >= heard + OUTAGE);
+        if has_stalled || is_cut_off {
+            self.outage = Some(now);
+            if last_tick < self.due {
+                self.due = now + self.grace;
+            }
+        }
+    }
+
+    pub fn hear(&mut self, player: PlayerId, now: Duration) {
+        if let Some(heard) = self.line(player).and_then(|line| line.heard.as_mut()) {
+            *heard = now;
+        }
+    }
+
+    /// A player is out of the match, for whatever reason.
+    pub fn lose(&mut self, player: PlayerId) {
+        let outage = self.outage;
+        if let Some(line) = self.line(player)
+            && let Some(heard) = line.heard.take()
+        {
+            line.was_dropped = outage.is_some_and(|end| heard < end + BACKLOG);
+        }
     }
 
     /// The winner first, and the rest by their rounds and then their score. In a draw with two teams, both are first.
@@ -98,7 +147,7 @@ impl Roll {
         let was_stood_up = played.is_none() && self.lines.iter().any(|line| !line.has_come);
         let attendance = |line: &Line| match line.has_come {
             true if is_here(line.place.player) => Attendance::Stayed,
-            true if was_stood_up => Attendance::Excused,
+            true if was_stood_up || line.was_dropped => Attendance::Excused,
             true => Attendance::Left,
             false if was_missed => Attendance::Absent,
             false => Attendance::Excused,
@@ -112,5 +161,63 @@ impl Roll {
                 .map(|line| (line.place.player, attendance(line)))
                 .collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ARRIVAL: Duration = Duration::from_secs(45);
+
+    /// A duel that player 1 has come to.
+    fn duel() -> Roll {
+        let place = |team| Place {
+            player: team as PlayerId + 1,
+            name: String::new(),
+            team,
+        };
+        let booking = Booking {
+            id: 1,
+            mode: String::new(),
+            places: vec![place(0), place(1)],
+        };
+        let mut roll = Roll::new(booking, 2, ARRIVAL, Duration::ZERO);
+        roll.tick_off(1);
+        roll
+    }
+
+    /// Runs a tick in each of these seconds, and hears everyone who is there.
+    fn run(roll: &mut Roll, seconds: std::ops::RangeInclusive<u64>) {
+        for now in seconds.map(Duration::from_secs) {
+            roll.watch_for_outage(now);
+            [1, 2].into_iter().for_each(|player| roll.hear(player, now));
+        }
+    }
+
+    fn attendance_of_second(roll: &Roll) -> Attendance {
+        roll.report(None, |player| player == 1, roll.last_tick)
+            .players[1]
+            .1
+    }
+
+    #[test]
+    fn a_stall_excuses_only_a_player_who_is_not_heard_after_it() {
+        for (last_heard, expected) in [(13, Attendance::Excused), (20, Attendance::Left)] {
+            let mut roll = duel();
+            roll.tick_off(2);
+            run(&mut roll, 13..=last_heard);
+            roll.lose(2);
+            assert_eq!(attendance_of_second(&roll), expected);
+        }
+    }
+
+    #[test]
+    fn after_a_stall_a_player_has_the_whole_time_to_arrive_again() {
+        let mut roll = duel();
+        run(&mut roll, 50..=94);
+        assert_eq!(attendance_of_second(&roll), Attendance::Excused);
+        run(&mut roll, 95..=95);
+        assert_eq!(attendance_of_second(&roll), Attendance::Absent);
     }
 }

@@ -114,6 +114,9 @@ impl Scene {
     }
 
     fn restart(&mut self) {
+        // The old desk has to let go of the database first.
+        let elsewhere = tempfile::tempdir().unwrap();
+        self.desk = open(elsewhere.path(), self.now).unwrap();
         self.desk = open(self.folder.path(), self.now).unwrap();
     }
 
@@ -403,6 +406,28 @@ fn a_database_that_is_newer_or_not_ours_is_refused_and_left_alone() {
             Ok("P1".to_owned())
         );
     }
+}
+
+#[test]
+fn a_database_in_use_is_refused_to_a_second_matchmaker_but_can_be_backed_up() {
+    let scene = Scene::new(1, 1);
+    let (folder, other) = (scene.folder.path(), tempfile::tempdir().unwrap());
+    let complaint = |folder| format!("{:#}", open(folder, START).err().expect("it started"));
+    assert!(complaint(folder).contains("another matchmaker is using it"));
+    #[cfg(unix)]
+    {
+        let name = "matchmaker.sqlite";
+        std::os::unix::fs::symlink(folder.join(name), other.path().join(name)).unwrap();
+        assert!(complaint(other.path()).contains("another matchmaker is using it"));
+    }
+    let reader = rusqlite::Connection::open(folder.join("matchmaker.sqlite")).unwrap();
+    let copy = other.path().join("copy.sqlite");
+    reader.execute("VACUUM INTO ?", [copy.to_str()]).unwrap();
+    drop(scene.desk);
+    assert_eq!(
+        open(folder, START).unwrap().profile(1).unwrap()["name"],
+        "P1"
+    );
 }
 
 #[test]

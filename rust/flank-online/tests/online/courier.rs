@@ -129,3 +129,50 @@ fn a_url_of_another_kind_is_refused_at_the_start() {
         assert!(refusal.unwrap().message.contains("http://"), "{url}");
     }
 }
+
+#[test]
+fn a_url_with_a_key_in_it_is_never_sent_in_the_clear_to_another_machine() {
+    let folder = tempfile::tempdir().unwrap();
+    // No batch is sent, so nothing connects.
+    let start = |url: &str| Courier::start(Destination::Url(url.into()), folder.path().into());
+    for url in [
+        "http://192.0.2.1/events?key=hush",
+        "http://game:hush@192.0.2.1/events",
+        "http://127.0.0.1:hush@192.0.2.1/events",
+        "HTTP://localhost.invalid/events?key=hush",
+    ] {
+        let message = start(url).err().expect(url).message;
+        assert!(
+            message.contains("use https://") && !message.contains("hush"),
+            "{message}"
+        );
+    }
+    for url in [
+        "http://192.0.2.1/events",
+        "https://192.0.2.1/events?key=hush",
+        "http://localhost:1/events?key=hush",
+        "http://[::1]:1/events?key=hush",
+    ] {
+        assert!(start(url).is_ok(), "{url}");
+    }
+}
+
+#[test]
+fn a_failure_is_reported_without_the_key_in_the_url() {
+    let folder = tempfile::tempdir().unwrap();
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/events?key=hush", listener.local_addr().unwrap());
+    let courier = Courier::start(Destination::Url(url), folder.path().into()).unwrap();
+    courier.send(b"{}\n".into());
+    drop(listener.accept());
+    let problem = loop {
+        match courier.take_problem() {
+            Some(problem) => break problem,
+            None => std::thread::sleep(std::time::Duration::from_millis(5)),
+        }
+    };
+    assert!(
+        problem.contains("did not answer") && !problem.contains("hush"),
+        "{problem}"
+    );
+}
