@@ -62,7 +62,10 @@ func import_from(path: String) -> void:
 			history.add_undo_property(resource, row[1], row[2])
 			EditorInterface.set_object_edited(resource, true)
 	history.commit_action()
-	_say("Imported %s. New weapons: %d." % [path.get_file(), table.weapons.size() - count])
+	var news := "Imported %s. New weapons: %d." % [path.get_file(), table.weapons.size() - count]
+	if table.ignored_columns:
+		news += " Columns not read: %s." % ", ".join(table.ignored_columns)
+	_say(news)
 
 
 ## A resource, a property and its value, for all that an import can change.

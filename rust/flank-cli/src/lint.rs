@@ -38,16 +38,18 @@ fn amount(text: &str) -> Result<f32, &'static str> {
 impl Task {
     /// What to print, and whether nothing is wrong.
     pub fn run(&self) -> anyhow::Result<(Vec<String>, bool)> {
-        let entries = match &self.table {
+        let (entries, headings) = match &self.table {
             Some(path) => {
                 let mut bytes = Vec::new();
                 // A longer file is refused.
                 let read = std::fs::File::open(path)
                     .and_then(|file| file.take(9 << 20).read_to_end(&mut bytes));
                 read.with_context(|| format!("cannot read {}", path.display()))?;
-                table::read(&bytes, &[]).with_context(|| path.display().to_string())?
+                let entries =
+                    table::read(&bytes, &[]).with_context(|| path.display().to_string())?;
+                (entries, table::headings(&bytes)?)
             }
-            None => table::presets(),
+            None => (table::presets(), table::Headings::default()),
         };
         if let Some(path) = &self.export {
             flank::write_file(path, &table::write(&entries))
@@ -58,6 +60,17 @@ impl Task {
             .into_iter()
             .flat_map(|zone| self.chart(&entries, zone))
             .collect();
+        for (what, columns) in [
+            ("not read", headings.ignored),
+            (
+                "missing, so the default rifle's values were used",
+                headings.missing,
+            ),
+        ] {
+            if !columns.is_empty() {
+                lines.push(format!("columns {what}: {columns:?}"));
+            }
+        }
         lines.extend(findings.iter().map(|finding| format!("problem: {finding}")));
         lines.push(format!(
             "weapons: {}, problems: {}",

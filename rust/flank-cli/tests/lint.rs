@@ -36,6 +36,13 @@ fn the_presets_are_exported_edited_and_checked() {
             1,
             "problem: rifle: another weapon has this id",
         ),
+        (",damage,", ",Hurt,", 0, "columns not read: [\"Hurt\"]"),
+        (
+            ",damage,",
+            ",Hurt,",
+            0,
+            "rifle's values were used: [\"damage\"]",
+        ),
         (",650,", ",fast,", 2, "weapons.csv: row 2, column U"),
     ] {
         std::fs::write(file, text.replace(old, new)).unwrap();

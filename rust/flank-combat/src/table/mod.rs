@@ -3,8 +3,11 @@
 mod columns;
 mod lint;
 mod sheet;
+mod spelling;
 
 pub use lint::{Finding, lint, time_to_kill};
+
+use std::collections::BTreeMap;
 
 use flank_core::{Checked, Validate};
 
@@ -14,6 +17,10 @@ use sheet::Sheet;
 
 /// The most weapons in a table.
 const ROWS: usize = 4096;
+/// The most columns that are not ours. Each heading is compared with all of ours.
+const OWN_COLUMNS: usize = 1024;
+/// What a spreadsheet calls the row that sums up the others.
+const TOTALS: [&str; 5] = ["total", "totals", "grandtotal", "sum", "average"];
 
 /// One row of a table.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -99,30 +106,74 @@ fn title((is_second, column): (bool, &Column)) -> String {
     )
 }
 
+/// How the columns of a file differ from those that [`write()`] gives.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Headings {
+    /// The designer's own, which are not read.
+    pub ignored: Vec<String>,
+    /// Those that the file lacks, apart from the secondary fire mode's.
+    pub missing: Vec<String>,
+}
+
+/// Which columns of a file [`read`] passes over, and which it does not find.
+pub fn headings(bytes: &[u8]) -> Result<Headings, TableError> {
+    match_headings(&Sheet::read(bytes)?).map(|(_, headings)| headings)
+}
+
+/// Each column of ours that a sheet has, with its place there.
+type Layout = Vec<(usize, (bool, &'static Column))>;
+
+fn match_headings(sheet: &Sheet) -> Result<(Layout, Headings), TableError> {
+    let by_name: BTreeMap<_, _> = columns()
+        .map(|column| (sheet::plain(&title(column)), column))
+        .collect();
+    let (mut layout, mut unknown) = (Layout::new(), Vec::new());
+    let has =
+        |layout: &Layout, wanted: &str| layout.iter().any(|(_, column)| title(*column) == wanted);
+    for (place, heading) in sheet.headings() {
+        match by_name.get(&sheet::plain(heading)) {
+            Some(column) if has(&layout, &title(*column)) => {
+                return Err(sheet.heading_error(place, "it is there twice"));
+            }
+            Some(column) => layout.push((place, *column)),
+            None if unknown.len() == OWN_COLUMNS => {
+                let problem = format!("a table has at most {OWN_COLUMNS} columns of your own");
+                return Err(sheet.heading_error(place, &problem));
+            }
+            None => unknown.push((place, heading)),
+        }
+    }
+    let titles: Vec<_> = columns().map(title).collect();
+    for (place, heading) in &unknown {
+        if !sheet::plain(heading).starts_with("note")
+            && let Some(meant) =
+                spelling::meant_title(heading, &titles, |title| !has(&layout, title))
+        {
+            let problem = format!(
+                "no weapon has this; write {meant:?}, or for a column of your own start the heading with \"note\""
+            );
+            return Err(sheet.heading_error(*place, &problem));
+        }
+    }
+    let first_mode = columns().filter(|(is_second, _)| !is_second).map(title);
+    let headings = Headings {
+        ignored: unknown
+            .iter()
+            .map(|(_, heading)| heading.to_string())
+            .collect(),
+        missing: first_mode.filter(|title| !has(&layout, title)).collect(),
+    };
+    Ok((layout, headings))
+}
+
 /// Reads CSV as spreadsheets save it. A column that is left out, or a cell that is empty, keeps what
 /// the weapon of that id has in `known`, or else the default.
+///
+/// A column that no weapon has is the designer's own, unless its heading looks like a misspelling of one of ours.
 pub fn read(bytes: &[u8], known: &[Entry]) -> Result<Vec<Entry>, TableError> {
     let sheet = Sheet::read(bytes)?;
-    let mut layout = Vec::new();
-    for (place, heading) in sheet
-        .headings()
-        .filter(|(_, heading)| !sheet::plain(heading).starts_with("note"))
-    {
-        let found = columns().find(|column| sheet::plain(&title(*column)) == sheet::plain(heading));
-        let column = found.ok_or_else(|| {
-            sheet.heading_error(
-                place,
-                "no weapon has this; a column of your own must start with \"note\"",
-            )
-        })?;
-        if layout
-            .iter()
-            .any(|(_, other)| title(*other) == title(column))
-        {
-            return Err(sheet.heading_error(place, "it is there twice"));
-        }
-        layout.push((place, column));
-    }
+    let (layout, _) = match_headings(&sheet)?;
     let (mut entries, mut blank) = (Vec::new(), Entry::default());
     let numeric = layout.iter().filter(|(_, (_, column))| {
         matches!(
@@ -145,6 +196,13 @@ pub fn read(bytes: &[u8], known: &[Entry]) -> Result<Vec<Entry>, TableError> {
         let old = known
             .iter()
             .find(|entry| entry.weapon.id.as_str().eq_ignore_ascii_case(id));
+        let is_text = |(place, (_, column)): &(usize, (bool, &Column))| {
+            ["name", "category"].contains(&column.name) && !row.cell(*place).is_empty()
+        };
+        if old.is_none() && TOTALS.contains(&&*sheet::plain(id)) && !layout.iter().any(is_text) {
+            let problem = "this looks like a row of totals; remove it, or give the weapon a name";
+            return Err(sheet.error(row, sheet.id, problem));
+        }
         let mut entry = old
             .cloned()
             .unwrap_or_else(|| Entry::new(id, WeaponDefinition::default()));

@@ -1,5 +1,9 @@
 //! Cells and numbers, from a file as a spreadsheet or a person saved it.
 
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use super::TableError;
 
 const BYTES: usize = 8 << 20;
@@ -52,31 +56,13 @@ pub fn unquote(cell: &str) -> &str {
         .unwrap_or(cell)
 }
 
-fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &rest
-                .as_chunks()
-                .0
-                .iter()
-                .map(|pair| unit(*pair))
-                .collect::<Vec<_>>(),
-        )
-    };
-    // Windows-1252 differs from Latin-1 in these 32.
-    let legacy = |byte: &u8| {
-        "€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ"
-            .chars()
-            .nth(usize::from(byte.wrapping_sub(0x80)))
-            .unwrap_or(char::from(*byte))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| rest.iter().map(legacy).collect(), String::from)
-        }
-    }
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A table has few words to go by, so a Western domain makes Windows-1252 win where it is plausible.
+    let encoding = detector.guess(Some(b"fr"), Utf8Detection::Allow);
+    // A byte-order mark overrides the guess.
+    encoding.decode(bytes).0
 }
 
 fn split(text: &str, delimiter: u8) -> Vec<Row> {

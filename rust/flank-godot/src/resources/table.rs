@@ -13,7 +13,7 @@ use crate::report::{self, Report};
 
 flank_class! {
     /// Weapons that are balanced together. Its inspector exports and imports CSV, lists faults and charts the time to kill.
-    class FlankWeaponTable: Resource { slots: Slots<FlankWeaponDefinition>, error: GString, }
+    class FlankWeaponTable: Resource { slots: Slots<FlankWeaponDefinition>, error: GString, ignored: PackedStringArray, }
     tuning {
         /// One for each row.
         #[export]
@@ -22,6 +22,8 @@ flank_class! {
     readings {
         /// Why the latest import was refused, with the row and the column.
         last_error: GString => |this| this.error.clone();
+        /// The headings of your own columns, which the latest import did not read.
+        ignored_columns: PackedStringArray => |this| this.ignored.clone();
     }
 }
 
@@ -41,9 +43,11 @@ impl FlankWeaponTable {
     /// Reads CSV. Each row changes the weapon of its id in place, or adds one. After an error nothing has changed, and [member last_error] says why.
     #[func]
     fn import_csv(&mut self, path: GString) -> Error {
+        let mut ignored = Vec::new();
         let read = |known: Vec<Entry>| {
-            let rows = table::read(&report::read_file(&path)?, &known)
-                .map_err(|error| error.to_string())?;
+            let bytes = report::read_file(&path)?;
+            let rows = table::read(&bytes, &known).map_err(|error| error.to_string())?;
+            ignored = table::headings(&bytes).unwrap_or_default().ignored;
             let twin = rows.iter().enumerate().find(|(at, row)| {
                 rows[..*at]
                     .iter()
@@ -56,6 +60,7 @@ impl FlankWeaponTable {
             .entries()
             .map_err(|error| error.to_string())
             .and_then(read);
+        self.ignored = ignored.iter().map(GString::from).collect();
         self.error = outcome
             .as_ref()
             .err()

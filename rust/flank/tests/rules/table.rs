@@ -102,6 +102,11 @@ fn an_error_names_the_row_and_the_column() {
             "2,25",
             "row 4, column I (\"\"): this cell is under no heading",
         ),
+        (
+            "short,Kurz,pistol",
+            "Total,,",
+            "row 5, column A (\"id\"): this looks like a row of totals",
+        ),
         ("short", "", "row 5, column A (\"id\"): it is empty"),
         (
             "0 0 1",
@@ -128,6 +133,87 @@ fn an_error_names_the_row_and_the_column() {
             .unwrap_err()
             .contains("could be a decimal or thousands")
     );
+}
+
+#[test]
+fn a_column_of_the_designers_own_is_passed_over() {
+    for heading in [
+        "Remarks",
+        "Comment",
+        "Game",
+        "Date",
+        "Image",
+        "Ability",
+        "Stability",
+        "DPS",
+        "#",
+        "Cost",
+        "Tier",
+        "Owner",
+        "Damage per second",
+        "Damage (old)",
+        "Note: damge",
+        "Bemerkung",
+        "備考",
+        "Is",
+        "Rarity",
+    ] {
+        let text = format!("id,{heading},damage\nrifle,7,20");
+        assert_eq!(read(&text), read("id,damage\nrifle,20"), "{heading}");
+        assert_eq!(table::headings(text.as_bytes()).unwrap().ignored, [heading]);
+    }
+}
+
+#[test]
+fn a_misspelt_heading_is_refused_with_the_right_one() {
+    for (heading, meant) in [
+        ("damge", "damage"),
+        ("Damages", "damage"),
+        ("famage", "damage"),
+        ("Damage (HP)", "damage"),
+        ("nmae", "name"),
+        ("armour piercing", "armor_piercing"),
+        ("Magazine", "magazine_size"),
+        ("reload secs", "reload_seconds"),
+        ("Range max", "max_range"),
+        ("max range [m]", "max_range"),
+        ("secundary damage", "secondary_damage"),
+    ] {
+        let error = read(&format!("id,{heading}\nrifle,7")).unwrap_err();
+        assert!(error.contains(&format!("write {meant:?}")), "{error}");
+    }
+}
+
+#[test]
+fn a_single_word_reads_in_each_documented_encoding() {
+    // Each of these has the same code in Windows-1252 as in Unicode, but for the last two.
+    let latin = [
+        "Épée",
+        "Cañón",
+        "naïve",
+        "µ",
+        "£",
+        "Þór",
+        "Canhão",
+        "Haglgevær",
+        "90°",
+    ];
+    let words = latin.map(|word| (word, word.chars().map(|letter| letter as u8).collect()));
+    let more = [("Œil", Vec::from(b"\x8cil")), ("5 €", Vec::from(b"5 \x80"))];
+    for (word, legacy) in words.into_iter().chain(more) {
+        let text = format!("\u{feff}id,name\nrifle,{word}");
+        let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        let files: [Vec<u8>; 5] = [
+            [b"id,name\nrifle,", &legacy[..]].concat(),
+            text.clone().into(),
+            text.trim_start_matches('\u{feff}').into(),
+            wide(u16::to_le_bytes),
+            wide(u16::to_be_bytes),
+        ];
+        for file in files {
+            assert_eq!(table::read(&file, &[]).unwrap()[0].name, word);
+        }
+    }
 }
 
 #[test]
