@@ -92,12 +92,11 @@ fn install_addons(messages: &str, library: Library, project: &Path) -> Result<()
     let folder = parse(messages)
         .find(is_valves)
         .and_then(|message| message["out_dir"].as_str().map(PathBuf::from));
-    let name = steam_library(OS);
     files::replace(
         &folder
             .context("cargo did not build steamworks-sys")?
-            .join(name),
-        &project.join("addons/flank_steam/bin").join(name),
+            .join(steam_library(OS)),
+        &project.join(steam_library_path(OS, architecture())),
     )
 }
 
@@ -147,6 +146,15 @@ pub fn steam_library(os: &str) -> &'static str {
     }
 }
 
+/// Where Valve's library goes, from a project's root. Those of Linux have one name for every CPU, so each has a folder.
+pub fn steam_library_path(os: &str, architecture: &str) -> String {
+    let name = steam_library(os);
+    match os {
+        "linux" => format!("addons/flank_steam/bin/{architecture}/{name}"),
+        _ => format!("addons/flank_steam/bin/{name}"),
+    }
+}
+
 /// Godot's name for this machine's CPU.
 pub fn architecture() -> &'static str {
     if ARCH == "aarch64" { "arm64" } else { ARCH }
@@ -189,7 +197,7 @@ mod tests {
                     let name = file_name("flank_steam", library, os, "x86_64");
                     assert!(
                         steam.contains(&format!("/bin/{name}\""))
-                            && steam.contains(steam_library(os)),
+                            && steam.contains(&steam_library_path(os, architecture)),
                         "{name}"
                     );
                 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::cargo::cargo;
-use crate::{files, process};
+use crate::{extension, files, process};
 
 const PREFACE: &str = "\
 The libraries in bin/ contain the crates below, and Rust's standard library (MIT OR Apache-2.0).
@@ -25,13 +25,21 @@ The steam_api library is Valve's. It is under the Steamworks SDK Access Agreemen
 /// The files of licences for the addon that `package` is built for, by name.
 pub fn of(package: &str) -> Result<Vec<(String, String)>> {
     let mut texts = vec![(
-        format!("licenses/third-party-{OS}.txt"),
+        third_party_path(OS, extension::architecture()),
         third_party(package)?,
     )];
     for name in ["LICENSE-APACHE", "LICENSE-MIT"] {
         texts.push((name.into(), files::read(&files::root().join(name))?));
     }
     Ok(texts)
+}
+
+/// The crates can differ by CPU. On macOS one library has both.
+pub fn third_party_path(os: &str, architecture: &str) -> String {
+    match os {
+        "macos" => "licenses/third-party-macos.txt".into(),
+        _ => format!("licenses/third-party-{os}-{architecture}.txt"),
+    }
 }
 
 fn third_party(package: &str) -> Result<String> {

@@ -173,6 +173,20 @@ mod tests {
     }
 
     #[test]
+    fn packages_for_two_cpus_of_one_system_join() -> Result<()> {
+        let mut entries = Entries::new();
+        for cpu in ["x86_64", "arm64"] {
+            let paths = [
+                extension::steam_library_path("linux", cpu),
+                licences::third_party_path("linux", cpu),
+            ];
+            add(&mut entries, paths.map(|path| (path, cpu.into())).into())?;
+        }
+        assert_eq!(entries.len(), 4);
+        Ok(())
+    }
+
+    #[test]
     fn packages_of_two_systems_join_unless_their_scripts_differ() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let mut entries = read(&write(

@@ -48,8 +48,10 @@ mod entry_point {
     struct Extension;
 
     // SAFETY: gdext marks the entry point unsafe because it cannot vouch for the engine that loads it.
-    #[gdextension]
+    #[gdextension(entry_symbol = flank_start)]
     unsafe impl ExtensionLibrary for Extension {}
+
+    flank_entry::entry_point!(flank_start);
 }
 
 fn in_editor() -> bool {

@@ -18,8 +18,10 @@ use godot::prelude::*;
 struct Extension;
 
 // SAFETY: gdext marks the entry point unsafe because it cannot vouch for the engine that loads it.
-#[gdextension]
+#[gdextension(entry_symbol = flank_steam_start)]
 unsafe impl ExtensionLibrary for Extension {}
+
+flank_entry::entry_point!(flank_steam_start);
 
 /// Internal to Flank: what [FlankSteam] reaches the Steam client through. Its methods can change in any release.
 #[derive(GodotClass)]
