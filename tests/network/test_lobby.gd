@@ -1,5 +1,7 @@
 extends "online_case.gd"
 
+const StandIns := preload("res://addons/flank/lobby/stand_ins.gd")
+
 
 func _exit_tree():
 	super()
@@ -71,6 +73,47 @@ func test_presence_achievements_and_leaderboards_reach_steam():
 		source.disconnect(source.get_connections()[0].callable)
 
 
+func test_a_strangers_name_a_burst_of_scores_and_the_status_all_show():
+	var stranger := steam.add_player("Stranger")
+	stranger.is_stranger = true
+	FlankSteam.start_fake(stranger)
+	for board in ["lap", "kills"]:
+		FlankSteam.upload_score(board, 5)
+	equal(FlankSteam.waiting_scores, 2)
+	for board in ["lap", "kills"]:
+		var upload: FlankSteamEvent = await FlankSteam.score_uploaded
+		equal([upload.leaderboard, upload.error], [board, ""])
+	equal(FlankSteam.waiting_scores, 0)
+	FlankSteam.start_fake(steam)
+	FlankSteam.fetch_leaderboard("kills")
+	equal((await FlankSteam.leaderboard_fetched).rows[0].player_name, "Stranger")
+	FlankSteam.set_rich_presence("status", "In the yard")
+	equal([steam.friends_list_text, FlankSteam.get_friends()], ["In the yard", []])
+
+
+func test_a_guest_who_loses_steam_for_a_moment_is_back_in_the_lobby():
+	var lobbies := ["Ada", "Bo"].map(steam_lobby)
+	await gather(lobbies)
+	lobbies[1].fake_steam.is_offline = true
+	await until(func(): return lobbies[0].members.size() == 1)
+	lobbies[1].fake_steam.is_offline = false
+	await until(func(): return lobbies[0].members.size() == 2)
+
+
+func test_stand_ins_that_were_left_in_a_scene_leave_steam_alone_in_a_release():
+	FlankSteam.start_fake(steam.add_player("Real"))
+	var level := Node.new()
+	var stand_ins: Node = StandIns.new()
+	stand_ins.lobby = steam_lobby("Ada")
+	stand_ins.set("_is_release", true)
+	level.add_child(stand_ins)
+	stand_ins.owner = level
+	add_child(level)
+	equal([FlankSteam.player_name, stand_ins.get_child_count()], ["Real", 0])
+	level.free()
+	check(FlankSteam.is_running())
+
+
 func test_refusals_say_why_and_mistakes_are_logged():
 	var lobby := FlankLobby.new()
 	equal(lobby.open(FlankLobby.SERVICE_LOOPBACK), ERR_UNAVAILABLE)
@@ -138,7 +181,9 @@ func _play_through(host: FlankLobby, guest: FlankLobby, peer_class: String):
 	await gather([host])
 	host.title = "Night shift"
 	host.set_lobby_data("level", "12")
-	await pause(200)
+	while guest.listings.is_empty():
+		guest.search_where({level = 12})
+		await guest.search_finished
 	for filter in [[Vector2i(0, 5), 0], [Vector2i(10, 20), 1], [12, 1]]:
 		guest.search_where({level = filter[0]})
 		await guest.search_finished
@@ -180,7 +225,7 @@ func test_stand_ins_who_host_still_start_a_quick_match_on_a_second_visit():
 	var lobby: FlankLobby = machine(FlankLobby.new())
 	lobby.fill_seconds = 0.5
 	for visit in 2:
-		var stand_ins: Node = load("res://addons/flank/lobby/stand_ins.gd").new()
+		var stand_ins: Node = StandIns.new()
 		stand_ins.lobby = lobby
 		stand_ins.fake.delay_seconds = 0.05
 		lobby.add_child(stand_ins)

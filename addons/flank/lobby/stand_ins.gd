@@ -3,6 +3,7 @@ extends Node
 ##
 ## They host, accept invitations, get ready, chat and answer a quick match. They never play,
 ## so they hand their lobby to the player. Each has `stand_in` in their member data.
+## One that was left in a scene does nothing in a release build, so that players get the real Steam.
 
 const NAMES: Array[String] = ["Flint", "Moss", "Slate", "Reed", "Ash", "Wren", "Fern", "Brook"]
 const GREETINGS: Array[String] = ["Hello!", "Good to see you.", "Ready when you are."]
@@ -25,13 +26,19 @@ const COPIED: Array[StringName] = [
 var fake := FlankFakeSteam.new()
 
 var _others: Array[FlankLobby] = []
+var _is_release := not OS.is_debug_build()
+var _is_active := false
 
 
 func _enter_tree() -> void:
-	FlankSteam.start_fake(fake)
+	_is_active = owner == null or not _is_release
+	if _is_active:
+		FlankSteam.start_fake(fake)
 
 
 func _ready() -> void:
+	if not _is_active:
+		return
 	# An autoload is still on the Steam of the last visit.
 	if lobby.service == FlankLobby.SERVICE_STEAM:
 		lobby.open(FlankLobby.SERVICE_NONE)
@@ -55,7 +62,8 @@ func _ready() -> void:
 
 
 func _exit_tree() -> void:
-	FlankSteam.stop()
+	if _is_active:
+		FlankSteam.stop()
 
 
 ## The first third host, unless the player is in a quick match. The others come to the player.

@@ -14,6 +14,7 @@ pub mod lobby;
 pub mod peer;
 mod problem;
 pub mod quic;
+mod rate_limit;
 pub mod rooms;
 mod runtime;
 pub mod steam;

@@ -25,6 +25,14 @@ pub const MOST_RESULTS: usize = 50;
 /// Our own limit on a room's keys.
 pub const MOST_KEYS: usize = 80;
 
+/// What a key and its value count toward the limit on a room's data. Each has a NUL at its end.
+pub fn entry_bytes(key: &str, value: &str) -> usize {
+    match value {
+        "" => 0,
+        _ => key.len() + value.len() + 2,
+    }
+}
+
 /// Who can find a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Visibility {
@@ -219,10 +227,30 @@ pub enum News {
     Said(RoomId, PlayerId, String),
 }
 
+/// Where services differ.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The least time between two rounds of writes to a room.
+    pub write_interval: Duration,
+    /// The most data of a room, by [`entry_bytes`].
+    pub data_bytes: usize,
+    /// Whether a room goes on while a player has lost the service, so that they can join it again.
+    pub can_rejoin: bool,
+}
+
 /// Steam or the LAN, for one player.
 pub trait Service {
     /// The player.
     fn me(&self) -> PlayerId;
+
+    /// By default, those of a service that passes on each write at once.
+    fn limits(&self) -> Limits {
+        Limits {
+            write_interval: Duration::from_millis(10),
+            data_bytes: usize::MAX,
+            can_rejoin: false,
+        }
+    }
 
     /// Sends a request. One that fails here has no answer.
     fn ask(&mut self, request: Request) -> Result<(), Problem>;

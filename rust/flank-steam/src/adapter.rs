@@ -40,6 +40,13 @@ pub fn failure(error: impl std::fmt::Display) -> Problem {
     Reason::Steam.because(format!("Steam failed: {error}"))
 }
 
+/// It is empty until Steam has fetched it.
+pub fn name_of(player: &Friend) -> String {
+    Some(player.name())
+        .filter(|name| name != "[unknown]")
+        .unwrap_or_default()
+}
+
 impl Adapter {
     pub fn start(app_id: u32) -> Result<Self, String> {
         if IS_RUNNING.load(Ordering::Relaxed) {
@@ -82,7 +89,7 @@ impl Adapter {
         let is_online = state != sys::EPersonaState::k_EPersonaStateOffline;
         Person {
             id: friend.id().raw(),
-            name: friend.name(),
+            name: name_of(friend),
             is_online,
             room: game
                 .map(|game| game.lobby.raw())
@@ -161,6 +168,13 @@ impl Api for Adapter {
                         .map(|friend| Self::person(client, friend))
                         .collect(),
                 ));
+            }
+            Call::Name(player) => {
+                let (friends, player) = (client.friends(), SteamId::from_raw(player));
+                return Ok(match friends.request_user_information(player, true) {
+                    true => Reply::No,
+                    false => Reply::Text(name_of(&friends.get_friend(player))),
+                });
             }
             Call::LaunchArguments => return Ok(Reply::Text(client.apps().launch_command_line())),
             Call::Lobby(request) => return lobbies::ask(client, &self.queue, request),

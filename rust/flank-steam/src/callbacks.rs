@@ -13,7 +13,8 @@ use parking_lot::Mutex;
 use steamworks::{
     AuthSessionTicketResponse, AuthTicket, Callback, CallbackHandle, ChatEntryType,
     ChatRoomEnterResponse, Client, GameLobbyJoinRequested, Leaderboard, LobbyChatMsg,
-    LobbyDataUpdate, LobbyEnter, NewUrlLaunchParameters, ValidateAuthTicketResponse, sys,
+    LobbyDataUpdate, LobbyEnter, NewUrlLaunchParameters, PersonaStateChange,
+    ValidateAuthTicketResponse, sys,
 };
 
 use crate::stats::Errand;
@@ -167,6 +168,9 @@ pub fn register(client: &Client, queue: &Queue) -> Vec<CallbackHandle> {
             Some(Heard::Notice(Notice::Invited(steam::invitation([
                 connect.as_str(),
             ])?)))
+        }),
+        on(client, queue, |change: PersonaStateChange| {
+            Some(Heard::Notice(Notice::Named(change.steam_id.raw())))
         }),
         on(client, queue, |_: NewUrlLaunchParameters| {
             Some(Heard::Launched)

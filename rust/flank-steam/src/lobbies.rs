@@ -13,7 +13,7 @@ use steamworks::{
     NearFilter, NumberFilter, SteamId, StringFilter, StringFilterKind, sys,
 };
 
-use crate::adapter::{done, failure};
+use crate::adapter::{done, failure, name_of};
 use crate::callbacks::{Heard, Queue, news};
 
 /// The key of the one value that each member writes.
@@ -198,16 +198,14 @@ fn card(lobby: u64, member: SteamId) -> String {
 /// A lobby that the player is in. Steam names the owner of no other.
 pub fn read(client: &Client, id: u64) -> Option<Room> {
     let (lobbies, lobby) = (client.matchmaking(), LobbyId::from_raw(id));
+    // A player who has lost Steam's servers is out of every lobby, whatever the client still has of it.
+    client.user().logged_on().then_some(())?;
     let owner = Some(lobbies.lobby_owner(lobby).raw()).filter(|owner| *owner != 0)?;
-    let occupant = |member: SteamId| {
+    let occupant = |member: SteamId| Occupant {
+        id: member.raw(),
         // Until Steam has fetched a name, the card's is used.
-        let name =
-            Some(client.friends().get_friend(member).name()).filter(|name| name != "[unknown]");
-        Occupant {
-            id: member.raw(),
-            name: name.unwrap_or_default(),
-            card: card(id, member),
-        }
+        name: name_of(&client.friends().get_friend(member)),
+        card: card(id, member),
     };
     Some(Room {
         owner,

@@ -38,7 +38,7 @@ flank_class! {
     /// One player of a Steam that lives in memory, for building and testing lobby screens without a Steam client.
     ///
     /// It keeps Steam's limits, answers late and out of order, and can fail. A new one has a Steam of its own, and
-    /// [method add_player] puts more players into that, who are all friends. Pass one to [method FlankSteam.start_fake],
+    /// [method add_player] puts more players into that, who are friends unless [member is_stranger] is set. Pass one to [method FlankSteam.start_fake],
     /// or set it as [member FlankLobby.fake_steam].
     class FlankFakeSteam: RefCounted {
         #[init(val = Account::of(FakeSteam::new(0, "Player")))]
@@ -57,6 +57,10 @@ flank_class! {
         is_banned: bool => |this| this.fake().profile(|profile| profile.is_banned), |this, is_banned| this.bind().fake().profile(|profile| profile.is_banned = is_banned);
         /// Whether the player has lost Steam, with their lobbies and connections.
         is_cut_off: bool => |this| this.fake().is_cut_off(), |this, is_cut_off| this.bind().fake().set_cut_off(is_cut_off);
+        /// Whether the player has lost Steam's servers. They are then out of their lobbies, and their connections stay up.
+        is_offline: bool => |this| this.fake().is_offline(), |this, is_offline| this.bind().fake().set_offline(is_offline);
+        /// Whether the player is nobody's friend.
+        is_stranger: bool => |this| this.fake().profile(|profile| profile.is_stranger), |this, is_stranger| this.bind().fake().profile(|profile| profile.is_stranger = is_stranger);
         /// For all players, the usual time of a trip to Steam or to each other. Each takes from half of it to one and a half times.
         delay_seconds: f32 => |this| this.fake().conditions(|conditions| conditions.delay.as_secs_f32()), |this, seconds| {
             if let Some(seconds) = number(&this, "delay_seconds", seconds, 60.0) {
@@ -73,6 +77,8 @@ flank_class! {
     readings {
         /// The player's Steam id.
         steam_id: i64 => |this| this.fake().id() as i64;
+        /// What friends would read beside the player's name. A token of the game's own is given as it is.
+        friends_list_text: GString => |this| GString::from(&this.fake().friends_list_text());
     }
 }
 

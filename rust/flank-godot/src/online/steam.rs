@@ -1,10 +1,11 @@
 //! The Steam singleton.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flank_online::steam::{self, Call, MOST_ROWS, Notice, Reply, Row, Rows, Steam};
 use flank_online::{Problem, Reason};
-use godot::classes::{Engine, Os, SceneTree};
+use godot::classes::{Engine, Os, ProjectSettings, SceneTree};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -67,6 +68,9 @@ pub struct FlankSteam {
     /// A [FlankLobby] that [member FlankLobby.follows_invites] takes it. So while this is not empty, open a scene that has one.
     #[var(get, no_set)]
     pending_invite: PhantomVar<GString>,
+    /// How many calls of [method upload_score] have no answer yet.
+    #[var(get, no_set)]
+    waiting_scores: PhantomVar<i64>,
 }
 
 /// The Steam of a fake player, or else the singleton's.
@@ -75,6 +79,21 @@ pub fn account(fake: Option<&Gd<FlankFakeSteam>>) -> Result<Steam, Problem> {
         || FlankSteam::singleton().bind().running(),
         |fake| fake.bind().steam(),
     )
+}
+
+fn keep_scores_on_disk(steam: &Steam) {
+    let path = format!("user://steam_scores_{}.bin", steam.player().id);
+    let file = PathBuf::from(
+        ProjectSettings::singleton()
+            .globalize_path(&path)
+            .to_string(),
+    );
+    let stored = std::fs::read(&file).unwrap_or_default();
+    steam.keep_scores(&stored, move |bytes| {
+        if let Err(error) = flank::write_file(&file, bytes) {
+            godot_warn!("FlankSteam: cannot write {path}, so scores wait in memory only ({error})");
+        }
+    });
 }
 
 #[flank_api]
@@ -120,6 +139,11 @@ impl FlankSteam {
             .unwrap_or_default()
     }
 
+    #[func]
+    fn get_waiting_scores(&self) -> i64 {
+        self.steam.as_ref().map_or(0, Steam::waiting_scores) as i64
+    }
+
     /// Connects to the Steam client, as your game's app. Valve's 480 is for tests. It gives `ERR_UNAVAILABLE` without
     /// the second addon, and `ERR_CANT_CONNECT` without a client. It does nothing while Steam is running.
     #[func]
@@ -130,7 +154,8 @@ impl FlankSteam {
         self.begin(
             within("app_id", app_id, 1, u32::MAX.into())
                 .and_then(Backend::start)
-                .and_then(Steam::new),
+                .and_then(Steam::new)
+                .inspect(keep_scores_on_disk),
         )
     }
 
@@ -175,6 +200,9 @@ impl FlankSteam {
     }
 
     /// Sets one of at most 30 keys that friends can see. A key has up to 63 bytes and a value 255, and an empty value removes it.
+    ///
+    /// The friends list shows the key `status`, once Steamworks has `addons/flank_steam/rich_presence.vdf`. To show a token
+    /// of your own instead, set `steam_display`.
     #[func]
     fn set_rich_presence(&mut self, key: GString, value: GString) -> Error {
         self.ask(Ok(Call::Presence(key.to_string(), value.to_string())))
@@ -201,6 +229,8 @@ impl FlankSteam {
     }
 
     /// Sends a score, of which Steam keeps the player's best. A leaderboard that is missing is made. [signal score_uploaded] follows.
+    ///
+    /// Steam takes 10 scores in 10 minutes, so a score may have to wait. One that waits or has failed is kept on disk, and sent later.
     #[func]
     fn upload_score(
         &mut self,

@@ -7,7 +7,7 @@ use super::quick::{SEARCH_PATIENCE, Search};
 use super::stay::Stay;
 use super::{Event, Lobby, State, keys};
 use crate::problem::ensure;
-use crate::rooms::{Edit, KEY_BYTES, Query, Request, VALUE_BYTES, Visibility};
+use crate::rooms::{Edit, KEY_BYTES, Query, Request, VALUE_BYTES, Visibility, entry_bytes};
 use crate::{PlayerId, Problem, Reason, text};
 
 /// The most keys of a game's own in a lobby.
@@ -192,6 +192,7 @@ impl Lobby {
     /// The owner sets something about the lobby. An empty value removes it.
     pub fn set_data(&mut self, key: &str, value: &str) -> Result<(), Problem> {
         check_entry(key, value)?;
+        let limit = self.service.limits().data_bytes;
         let stay = self.owned()?;
         let others = stay
             .data()
@@ -201,6 +202,13 @@ impl Lobby {
         ensure(
             others < MOST_DATA_KEYS || value.is_empty(),
             Reason::Invalid.because(format!("a lobby has at most {MOST_DATA_KEYS} keys")),
+        )?;
+        let (bytes, left) = (entry_bytes(key, value), stay.bytes_left_for(key, limit));
+        ensure(
+            bytes <= left,
+            Reason::Invalid.because(format!(
+                "the key and the value take {bytes} bytes, and the lobby has room for {left}"
+            )),
         )?;
         stay.set_data(key, value);
         Ok(())
@@ -265,16 +273,13 @@ impl Lobby {
 
     /// The owner hands the lobby to another member.
     pub fn hand_over(&mut self, player: PlayerId) -> Result<(), Problem> {
-        let stay = self.other_member(player)?;
+        let (now, stay) = (self.now, self.other_member(player)?);
         ensure(
             !stay.plan.is_playing(),
             Reason::Busy.because("the owner serves the match"),
         )?;
-        let id = stay.id;
-        let mut stays = [&mut self.away, &mut self.home].into_iter().flatten();
-        stays.find(|stay| stay.id == id).map_or(Ok(()), |stay| {
-            stay.hand_over(&mut *self.service, player, self.now)
-        })
+        stay.hand_over(player, now);
+        Ok(())
     }
 
     /// The owner starts the match, once everyone is ready.

@@ -33,6 +33,14 @@ impl Lobby {
         else {
             return;
         };
+        stay.connected = match self.game.as_ref().map(|peer| peer.borrow()) {
+            Some(peer) if peer.id() == SERVER => {
+                peer.others().map(|(_, player, _)| player).collect()
+            }
+            // Only the host can tell who has left the match.
+            Some(_) => stay.plan.seats.iter().map(|seat| seat.player).collect(),
+            None => Default::default(),
+        };
         let opened = match (&self.game, &stay.plan.phase) {
             (Some(peer), Phase::Playing(host, _)) if *host == me => {
                 peer.borrow_mut().guests =
@@ -46,19 +54,17 @@ impl Lobby {
                 self.service.serve().map(|(mut peer, address)| {
                     (stay.plan.phase, stay.plan.is_gathering) =
                         (Phase::Playing(me, address), false);
+                    stay.serving = Some(stay.plan.phase.clone());
                     peer.guests = Some(stay.plan.seats.iter().map(|seat| seat.player).collect());
                     peer
                 })
             }
-            (Some(_), phase) => {
-                let Some((host, seen)) = stay
-                    .hosted
-                    .as_mut()
-                    .filter(|(host, _)| *host == stay.room.owner)
-                else {
+            (Some(_), _) => {
+                let Some((host, seen)) = &mut stay.hosted else {
                     return;
                 };
-                if matches!(phase, Phase::Playing(now_host, _) if now_host == host) {
+                // Only the host's own plan can say that the match is over.
+                if stay.room.owner != *host || stay.plan.host() == Some(*host) {
                     *seen = now;
                 } else if now > *seen + LAG {
                     self.finish(Reason::Closed.because("the host ended the match"));
@@ -108,6 +114,7 @@ impl Lobby {
         peer.close();
         if let Some(stay) = self.away.as_mut().or(self.home.as_mut()) {
             (stay.card.is_ready, stay.card.peer, stay.card.answer) = (false, 0, 0);
+            stay.serving = None;
             let is_over = stay.hosted.take().is_some()
                 && why.reason == Reason::Closed
                 && stay.plan.is_playing();

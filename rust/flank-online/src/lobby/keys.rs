@@ -24,3 +24,6 @@ pub const UNLISTED: &str = "flank.unlisted";
 pub const PLAYING: &str = "flank.playing";
 /// The owner's whole plan, in one value so that it changes at one stroke.
 pub const PLAN: &str = "flank.plan";
+
+/// No fewer than all of these keys and their longest values take, without the value of the plan.
+pub const MOST_BYTES: usize = 512;

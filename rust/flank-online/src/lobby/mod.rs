@@ -3,6 +3,7 @@
 //! A service only lets people into a room. Its owner gives out the seats, and only those with a seat are members.
 
 mod actions;
+mod backoff;
 mod game;
 pub(crate) mod keys;
 mod manners;
@@ -26,6 +27,7 @@ use stay::Stay;
 pub use view::{Event, Listing, Member, State, View};
 
 use crate::peer::Peer;
+use crate::rate_limit::RateLimit;
 use crate::rooms::{News, Request, RoomId, Service};
 use crate::{PlayerId, Problem, Reason, text};
 
@@ -45,7 +47,10 @@ pub struct Lobby {
     search: Option<quick::Search>,
     /// A lobby that they have left, while their leader is still there.
     declined: Option<RoomId>,
-    next_follow: Duration,
+    /// The lobby of the party's leader that the player has failed to get into.
+    failed_follow: Option<(RoomId, backoff::Backoff)>,
+    /// Steam limits joins, so those that Flank decides on must leave some for the player's own.
+    joins: RateLimit<6, 30>,
     game: Option<Rc<RefCell<Peer>>>,
     /// The number of a search, and when it is given up.
     browsing: Option<(u32, Duration)>,
@@ -73,7 +78,8 @@ impl Lobby {
             away: None,
             search: None,
             declined: None,
-            next_follow: now,
+            failed_follow: None,
+            joins: RateLimit::default(),
             game: None,
             browsing: None,
             first_request: LOBBIES.fetch_add(1 << 20, Ordering::Relaxed),
@@ -204,7 +210,8 @@ impl Lobby {
                 }
             }
             News::Barred(room, why) => {
-                if let Some((is_home, _)) = self.find(|stay| stay.id == room) {
+                let is_final = |stay: &Stay| !stay.is_rejoining() || why.reason == Reason::Gone;
+                if let Some((is_home, _)) = self.find(|stay| stay.id == room && is_final(stay)) {
                     self.end_stay(is_home, why);
                 }
             }
@@ -263,6 +270,9 @@ impl Lobby {
             return;
         };
         let (room, had_seat) = (stay.id, stay.has_seat);
+        if stay.card.is_following {
+            self.retry_following(room, why.clone());
+        }
         self.quit(Some(stay));
         if why.reason == Reason::Kicked && (!is_home || self.away.is_none()) {
             self.finish(why.clone());
@@ -289,7 +299,11 @@ impl Lobby {
     fn look(&mut self) {
         let mut view = self
             .seated()
-            .map(|stay| View::of(stay, &*self.service, &self.settings))
+            .map(|stay| match stay.plan.seat(self.me()) {
+                // The player has rejoined, and the owner has yet to seat them again.
+                None if stay.id == self.view.id => self.view.clone(),
+                _ => View::of(stay, &*self.service, &self.settings),
+            })
             .unwrap_or_default();
         view.state = self.state();
         if let Some(peer) = self.game.as_ref().map(|peer| peer.borrow()) {
@@ -345,11 +359,14 @@ impl Lobby {
 
     fn enter(&mut self, room: RoomId, card: Card) -> Result<Stay, Problem> {
         self.abandoned.retain(|other| *other != room);
+        self.joins.record(self.now);
         Stay::join(&mut *self.service, room, card, self.now)
     }
 
     fn quit(&mut self, stay: Option<Stay>) {
-        if let Some(room) = stay.map(|stay| stay.id).filter(|room| *room != 0) {
+        if let Some(mut stay) = stay.filter(|stay| stay.id != 0) {
+            let room = stay.id;
+            stay.complete_handover(&mut *self.service);
             // It fails only where the service has lost the room already.
             let _ = self.service.ask(Request::Leave(room));
             self.abandoned.truncate(MOST_ABANDONED);

@@ -27,6 +27,8 @@ pub struct Card {
     pub is_following: bool,
     /// In a party's own lobby, whether they are in another.
     pub is_away: bool,
+    /// Whether they have read a plan that names them as the next owner.
+    pub is_heir: bool,
     /// The latest roll call that they answered.
     pub answer: u32,
     /// Their id in the match, or 0.
@@ -85,6 +87,8 @@ pub struct Plan {
     /// The number of the latest roll call.
     pub round: u32,
     pub errand: Errand,
+    /// The member whom the lobby is being handed to.
+    pub heir: Option<PlayerId>,
 }
 
 impl Plan {
@@ -114,6 +118,33 @@ impl Plan {
 
     pub fn is_playing(&self) -> bool {
         matches!(self.phase, Phase::Playing(..))
+    }
+
+    pub fn host(&self) -> Option<PlayerId> {
+        match self.phase {
+            Phase::Playing(host, _) => Some(host),
+            _ => None,
+        }
+    }
+
+    /// The most bytes that it can come to as text, with Steam's ids.
+    pub fn most_bytes(&self) -> usize {
+        let player = u64::MAX >> 1;
+        let seat = Seat {
+            player,
+            leader: player,
+            team: 63,
+        };
+        let largest = Self {
+            seats: vec![seat; self.size.into()],
+            refused: vec![(player, Reason::Kicked); MOST_REFUSED],
+            phase: Phase::Playing(player, vec![0; 19]),
+            round: u32::MAX,
+            errand: Errand::Follow("X".repeat(80)),
+            heir: Some(player),
+            ..Self::default()
+        };
+        crate::text::pack(&largest).len()
     }
 
     pub fn seat(&self, player: PlayerId) -> Option<&Seat> {
@@ -280,19 +311,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_largest_plan_fits_one_value() {
-        let seat = Seat {
-            player: u64::MAX >> 1,
-            leader: u64::MAX >> 1,
-            team: 63,
-        };
+    fn the_largest_plan_fits_a_steam_lobby_with_our_other_keys() {
         let plan = Plan {
-            seats: vec![seat; MOST_MEMBERS],
-            refused: vec![(seat.player, Reason::Kicked); MOST_REFUSED],
-            phase: Phase::Playing(seat.player, vec![0; 19]),
-            errand: Errand::Follow("X".repeat(80)),
+            size: MOST_MEMBERS as u8,
             ..Plan::default()
         };
-        assert!(crate::text::pack(&plan).len() <= crate::rooms::VALUE_BYTES);
+        let bytes = plan.most_bytes() + crate::lobby::keys::MOST_BYTES;
+        assert!(bytes < crate::steam::LOBBY_DATA_BYTES, "{bytes}");
     }
 }

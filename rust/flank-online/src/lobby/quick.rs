@@ -3,8 +3,10 @@
 //! A move is only ever to a lobby that ranks higher, so two lobbies that find each other merge and never swap.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::backoff::Backoff;
 use super::plan::{Card, Errand, Phase, Plan, card_of};
 use super::stay::Stay;
 use super::{Event, Lobby, keys};
@@ -15,8 +17,10 @@ use crate::{PlayerId, Problem, Reason};
 const PACE: Duration = Duration::from_millis(1000);
 /// How long an unanswered search is waited for.
 pub const SEARCH_PATIENCE: Duration = Duration::from_secs(20);
-/// How long a lobby that had no seat is passed over.
+/// How long a lobby that had no seat is passed over at first.
 const SHUNNING: Duration = Duration::from_secs(6);
+/// How often a player tries to get into one lobby, by their own search or after their leader.
+const MOST_JOINS: u32 = 5;
 /// Lobbies whose skill differs from ours by the same multiple of this count as equally close.
 const SKILL_STEP: u32 = 50;
 /// Quick match gives up after so many failures of the service in a row.
@@ -28,7 +32,7 @@ pub struct Search {
     since: Duration,
     next: Duration,
     pub request: u32,
-    shunned: Vec<(RoomId, Duration)>,
+    shunned: BTreeMap<RoomId, Backoff>,
     failures: u32,
 }
 
@@ -111,6 +115,9 @@ impl Lobby {
                     .retain(|follower| followers.contains(follower) && !away.room.has(*follower));
             }
         }
+        if let (Some(home), Some(away)) = (&mut self.home, &self.away) {
+            home.connected = away.room.members.iter().map(|member| member.id).collect();
+        }
         let seated = self.away.as_ref().filter(|away| away.has_seat);
         if let Some(home) = self.home.as_mut().filter(|home| home.is_owner()) {
             home.plan.errand = match seated {
@@ -171,6 +178,7 @@ impl Lobby {
 
     fn move_on(&mut self, rooms: &[Room]) -> Result<(), Problem> {
         let ((followers, skill), best) = (self.party(), self.choose(rooms));
+        let best = best.filter(|_| self.joins.allows(self.now));
         if let Some(search) = self.search.as_mut().filter(|_| self.away.is_some()) {
             search.failures = 0;
             if best.is_none() {
@@ -214,8 +222,8 @@ impl Lobby {
                 .any(|stay| stay.id == room.id);
             let is_shunned = search
                 .shunned
-                .iter()
-                .any(|(id, until)| *id == room.id && self.now < *until);
+                .get(&room.id)
+                .is_some_and(|joins| !joins.is_due(self.now));
             let fits = taken + size <= seats && room.get(keys::MODE) == self.settings.mode;
             (fits && is_better && !is_own && !is_shunned).then_some((
                 room.number(keys::SKILL)?.abs_diff(skill) / SKILL_STEP,
@@ -235,15 +243,11 @@ impl Lobby {
         let Some(search) = &mut self.search else {
             return;
         };
-        search.shunned.retain(|(_, until)| now < *until);
-        search.shunned.push((
-            room,
-            if why.reason == Reason::Kicked {
-                Duration::MAX
-            } else {
-                now + SHUNNING
-            },
-        ));
+        let joins = search.shunned.entry(room).or_default();
+        joins.record(now, SHUNNING);
+        if why.reason == Reason::Kicked || joins.attempts() >= MOST_JOINS {
+            joins.give_up();
+        }
         if !matches!(why.reason, Reason::Steam | Reason::Network) {
             search.next = search.next.min(soon);
             return;
@@ -274,18 +278,35 @@ impl Lobby {
             return;
         }
         self.quit_away();
-        if let Some(room) = wanted.filter(|_| self.now >= self.next_follow) {
-            self.next_follow = self.now + PACE / 2;
-            self.away = self
-                .enter(
-                    room,
-                    Card {
-                        is_ready: true,
-                        is_following: true,
-                        ..self.new_card()
-                    },
-                )
-                .ok();
+        if let Some(room) = wanted.filter(|room| self.may_follow(*room)) {
+            let card = Card {
+                is_ready: true,
+                is_following: true,
+                ..self.new_card()
+            };
+            match self.enter(room, card) {
+                Ok(stay) => self.away = Some(stay),
+                Err(why) => self.retry_following(room, why),
+            }
+        }
+    }
+
+    fn may_follow(&self, room: RoomId) -> bool {
+        let failed = self
+            .failed_follow
+            .as_ref()
+            .filter(|(other, _)| *other == room);
+        failed.is_none_or(|(_, joins)| joins.is_due(self.now) && self.joins.allows(self.now))
+    }
+
+    /// The leader's lobby did not take the player, who tries again or stays at home.
+    pub(super) fn retry_following(&mut self, room: RoomId, why: Problem) {
+        self.failed_follow.take_if(|(other, _)| *other != room);
+        let (_, joins) = self.failed_follow.get_or_insert((room, Backoff::default()));
+        joins.record(self.now, PACE / 2);
+        if joins.attempts() >= MOST_JOINS {
+            self.declined = Some(room);
+            self.events.push(Event::Failed(why));
         }
     }
 

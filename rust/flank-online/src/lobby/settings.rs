@@ -6,7 +6,7 @@ use crate::rooms::{Distance, MOST_MEMBERS, Query, Room, Visibility};
 use crate::{Problem, Reason, text};
 
 /// Changes when plans or cards do.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 /// Those about a lobby's shape count when this player makes one. A guest takes the owner's.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,17 +4,29 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::rate_limit::RateLimit;
 use crate::rooms::{News, Request, Room, RoomId};
 use crate::{PlayerId, Problem, Reason, text};
 
 /// Changes whenever a message here does. The two addons must have the same.
-pub const PROTOCOL: i64 = 1;
+pub const PROTOCOL: i64 = 2;
 /// Steam's limit on one message over a connection, and on those that wait to be sent.
 pub const SEND_BYTES: usize = 512 * 1024;
 /// Steam's limit on a player's rich presence keys.
 pub const PRESENCE_KEYS: usize = 30;
+/// Steam's limit on all the keys and values of a lobby, by [`crate::rooms::entry_bytes`].
+pub const LOBBY_DATA_BYTES: usize = 8192;
+/// The key of rich presence that names the text in the friends list.
+pub const DISPLAY_KEY: &str = "steam_display";
+/// The key of rich presence that has a game's own text.
+pub const STATUS_KEY: &str = "status";
+/// The token of `addons/flank_steam/rich_presence.vdf`, which stands for the value of [`STATUS_KEY`].
+pub const STATUS_TOKEN: &str = "#Status";
 /// The most rows of a leaderboard in one request.
 pub const MOST_ROWS: u32 = 100;
+
+/// Steam takes 10 scores from a player in 10 minutes.
+pub(super) type UploadLimit = RateLimit<10, 600>;
 
 /// Steam's handle of a connection.
 pub type Connection = u32;
@@ -35,7 +47,7 @@ pub enum Rows {
 pub struct Person {
     /// Their Steam id.
     pub id: PlayerId,
-    /// As Steam has it.
+    /// As Steam has it. It is empty for a stranger, until [`Call::Name`] has fetched it.
     pub name: String,
     /// Whether they are signed in.
     pub is_online: bool,
@@ -61,6 +73,8 @@ pub enum Call {
     Me,
     /// Gives [`Reply::People`].
     Friends,
+    /// Gives [`Reply::Text`] if the client knows a player's name. Otherwise it gives [`Reply::No`], and [`Notice::Named`] should follow.
+    Name(PlayerId),
     /// Gives [`Reply::Text`]: the arguments of a `steam://run` link.
     LaunchArguments,
     /// Anything about lobbies.
@@ -105,6 +119,13 @@ impl Call {
             Self::Lobby(Request::Create(_, door)) => crate::rooms::Edit::Door(*door).check(),
             Self::Lobby(Request::Search(_, query)) => query.check(),
             Self::Send(_, _, bytes) if bytes.len() > SEND_BYTES => Err(Reason::Invalid.into()),
+            Self::Presence(key, value)
+                if key == DISPLAY_KEY && !value.is_empty() && !value.starts_with('#') =>
+            {
+                Err(Reason::Invalid.because(format!(
+                    "{DISPLAY_KEY} must be a token such as {STATUS_TOKEN}, so put plain text under the key {STATUS_KEY}"
+                )))
+            }
             Self::Presence(key, value) => {
                 text::exact("key", key, 1, 63).and(text::exact("value", value, 0, 255))
             }
@@ -158,6 +179,8 @@ pub enum Notice {
     TicketReady(u32, bool),
     /// A player's ticket is good, or is not, or is no longer.
     Verdict(PlayerId, Result<(), Problem>),
+    /// The client has learnt something about a player, which may be their name.
+    Named(PlayerId),
     /// The answer to [`Call::Score`], with the player's rank.
     Scored(String, Result<i32, Problem>),
     /// The answer to [`Call::Leaderboard`].

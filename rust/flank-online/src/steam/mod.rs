@@ -3,6 +3,9 @@
 mod api;
 pub mod fake;
 mod lines;
+mod names;
+mod presence;
+mod scores;
 
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
@@ -10,19 +13,33 @@ use std::time::Duration;
 
 pub use api::*;
 use lines::{Lines, Socket};
+use names::NameLookups;
+use presence::Presence;
+use scores::Scores;
 
 use crate::peer::Peer;
-use crate::rooms::{MOST_MEMBERS, News, Request, Room, RoomId, Service};
+use crate::rooms::{Limits, MOST_MEMBERS, News, Request, Room, RoomId, Service};
 use crate::{PlayerId, Problem, Reason};
 
 /// The virtual port of the matches that lobbies start.
 const MATCH_PORT: u16 = 777;
 /// The most notices that are kept for nobody in particular.
 const MOST_UNREAD: usize = 256;
+const LIMITS: Limits = Limits {
+    // Steam sends a batch only after a pause in the writes.
+    write_interval: Duration::from_millis(250),
+    data_bytes: LOBBY_DATA_BYTES,
+    can_rejoin: true,
+};
 
 struct Client {
     api: Box<dyn Api>,
+    /// When the callbacks last ran.
+    now: Duration,
     lines: Lines,
+    scores: Scores,
+    names: NameLookups,
+    presence: Presence,
     /// There is an inbox while a lobby is open.
     news: Option<Vec<News>>,
     others: Vec<Notice>,
@@ -30,7 +47,13 @@ struct Client {
 }
 
 impl Client {
+    fn send_score(&mut self) {
+        let failures = self.scores.send(&mut *self.api, self.now);
+        self.others.extend(failures);
+    }
+
     fn pump(&mut self, now: Duration) {
+        self.now = now;
         for notice in self.api.notices(now) {
             if let Notice::Invited(room) = notice {
                 self.invitation = Some(room);
@@ -44,10 +67,18 @@ impl Client {
                     }
                     (None, _) => {}
                 },
+                Some(Notice::Scored(_, rank)) => self.others.extend(self.scores.finish(rank, now)),
+                Some(Notice::Rows(board, Ok(rows))) => {
+                    self.names.add(&mut *self.api, board, rows, now)
+                }
+                Some(Notice::Named(player)) => self.names.refresh(&mut *self.api, player),
                 Some(other) if self.others.len() < MOST_UNREAD => self.others.push(other),
                 _ => {}
             }
         }
+        self.send_score();
+        self.others
+            .extend(std::iter::from_fn(|| self.names.take_ready(now)));
         self.lines.flush(&mut *self.api);
     }
 }
@@ -64,7 +95,11 @@ impl Steam {
     pub fn new(api: impl Api + 'static) -> Result<Self, Problem> {
         let client = Client {
             api: Box::new(api),
+            now: Duration::ZERO,
             lines: Lines::default(),
+            scores: Scores::default(),
+            names: NameLookups::default(),
+            presence: Presence::default(),
             news: None,
             others: Vec::new(),
             invitation: None,
@@ -82,10 +117,32 @@ impl Steam {
         &self.me
     }
 
-    /// Checks a call, and makes it.
+    /// Checks a call, and makes it. A score waits until Steam would take it.
     pub fn call(&self, call: Call) -> Result<Reply, Problem> {
         call.check()?;
-        self.client.borrow_mut().api.call(call)
+        let client = &mut *self.client.borrow_mut();
+        match call {
+            Call::Score(board, score, is_less_better) => {
+                client.scores.add(board, score, is_less_better)?;
+                client.send_score();
+                Ok(Reply::Done)
+            }
+            Call::Presence(key, value) => client.presence.set(&mut *client.api, key, value),
+            call => client.api.call(call),
+        }
+    }
+
+    /// How many scores have no answer yet.
+    pub fn waiting_scores(&self) -> usize {
+        self.client.borrow().scores.unanswered()
+    }
+
+    /// Lets the scores that Steam has yet to take outlast the run. `stored` is what `store` was last given for this player.
+    pub fn keep_scores(&self, stored: &[u8], store: impl FnMut(&[u8]) + 'static) {
+        self.client
+            .borrow_mut()
+            .scores
+            .keep(stored, Box::new(store));
     }
 
     /// Makes a call that gives people, and tidies their names.
@@ -154,6 +211,10 @@ pub struct Rooms(Steam);
 impl Service for Rooms {
     fn me(&self) -> PlayerId {
         self.0.me.id
+    }
+
+    fn limits(&self) -> Limits {
+        LIMITS
     }
 
     fn ask(&mut self, request: Request) -> Result<(), Problem> {

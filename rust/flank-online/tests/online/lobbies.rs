@@ -8,7 +8,7 @@ use flank_online::steam::Steam;
 use crate::crowd::{Crowd, refused};
 
 /// Runs a test under several orders of callbacks.
-fn shuffled(count: usize, test: impl Fn(&mut Crowd)) {
+pub fn shuffled(count: usize, test: impl Fn(&mut Crowd)) {
     (0..12).for_each(|seed| {
         test(&mut Crowd::new(
             seed,
@@ -406,7 +406,7 @@ fn hostile_names_data_and_chat_are_harmless() {
             );
         }
         crowd[0]
-            .set_data(&"k".repeat(254), &"v".repeat(8191))
+            .set_data(&"k".repeat(254), &"v".repeat(6000))
             .unwrap();
         crowd[1]
             .say(&format!("\0hi\r\n{}", "!".repeat(9000)))
@@ -421,7 +421,7 @@ fn hostile_names_data_and_chat_are_harmless() {
                 .values()
                 .map(String::len)
                 .sum::<usize>(),
-            8191
+            6000
         );
         assert_eq!((0..20).filter(|_| crowd[1].say("again").is_ok()).count(), 5);
     });

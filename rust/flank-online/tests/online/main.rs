@@ -7,4 +7,7 @@ mod lobbies;
 mod peers;
 mod quic;
 mod quick_match;
+mod rejoining;
+mod steam_limits;
+mod steam_stats;
 mod text;

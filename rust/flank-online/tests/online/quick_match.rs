@@ -196,13 +196,14 @@ fn parties_stay_together_on_one_team_and_come_back_together() {
     for seed in 0..10 {
         let mut crowd = Crowd::new(
             seed,
-            24,
+            25,
             &Settings {
                 min_players: 2,
                 fill_seconds: 30.0,
                 ..of_size(6)
             },
         );
+        let latecomer = crowd.lobbies.pop();
         let parties = [
             vec![0, 1, 2],
             vec![3, 4, 5],
@@ -217,6 +218,16 @@ fn parties_stay_together_on_one_team_and_come_back_together() {
             .into_iter()
             .chain(12..24)
             .for_each(|player| crowd[player].quick_match().unwrap());
+        crowd.wait(60);
+        // Matches can start short-handed in a way that leaves one party with nobody to play against.
+        if !everyone_plays(&crowd) {
+            let waiting = (0..24).filter(|player| !crowd.is_connected(*player));
+            let party_of = |player| parties.iter().find(|party| party.contains(&player));
+            let leaders = waiting.map(|player| party_of(player).map_or(player, |party| party[0]));
+            assert_eq!(leaders.collect::<BTreeSet<_>>().len(), 1);
+            crowd.lobbies.extend(latecomer);
+            crowd[24].quick_match().unwrap();
+        }
         crowd.until(everyone_plays);
         matches(&mut crowd, 2..=6);
         for party in &parties {

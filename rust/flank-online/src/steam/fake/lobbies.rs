@@ -1,13 +1,22 @@
 //! The fake's lobbies. Each client reads its own copy of a room, which trails the servers'.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::{FIRST_ROOM, Notice, World, no_connection};
 use crate::problem::ensure;
+use crate::rate_limit::RateLimit;
 use crate::rooms::{
     Distance, Door, Edit, News, Occupant, Query, Record, Request, Room, RoomId, Visibility,
+    entry_bytes,
 };
+use crate::steam::LOBBY_DATA_BYTES;
 use crate::{PlayerId, Problem, Reason};
+
+/// Valve does not publish its limit on joins, so this one is our guess.
+pub type JoinLimit = RateLimit<20, 60>;
+/// The client sends a room's data and cards once it has had no new write for this long. The length is our guess.
+const BATCH_DELAY: Duration = Duration::from_millis(100);
 
 impl World {
     pub(super) fn ask(&mut self, me: PlayerId, request: Request) -> Result<(), Problem> {
@@ -26,11 +35,19 @@ impl World {
                     }
                 });
             }
-            Request::Join(room) => self.on_servers(me, move |world| {
-                if let Err(why) = outcome.and_then(|()| world.join(me, room)) {
-                    world.report(me, News::Barred(room, why));
-                }
-            }),
+            Request::Join(room) => {
+                let (now, player) = (self.now, self.player(me));
+                player.join_count += 1;
+                let outcome = outcome.and(ensure(
+                    player.joins.admit(now),
+                    Reason::Steam.because("you have joined too many lobbies in a short time"),
+                ));
+                self.on_servers(me, move |world| {
+                    if let Err(why) = outcome.and_then(|()| world.join(me, room)) {
+                        world.report(me, News::Barred(room, why));
+                    }
+                });
+            }
             Request::Leave(room) => self.leave(me, room),
             Request::Edit(room, edit) => {
                 // Steam's call for a member's data returns nothing, so it is the one that cannot fail.
@@ -45,7 +62,10 @@ impl World {
                     owner == me || matches!(edit, Edit::Card(_) | Edit::Say(_)),
                     Reason::NotOwner,
                 )?;
-                self.on_servers(me, move |world| world.edit(me, room, edit));
+                match edit {
+                    Edit::Data(..) | Edit::Card(_) => self.batch(me, room, edit),
+                    _ => self.on_servers(me, move |world| world.edit(me, room, vec![edit])),
+                }
             }
             Request::Invite(room, friend) => {
                 outcome?;
@@ -57,6 +77,24 @@ impl World {
             }
         }
         Ok(())
+    }
+
+    /// Each write puts off the whole batch. Other calls overtake it, and it is lost if the player leaves first.
+    fn batch(&mut self, me: PlayerId, room: RoomId, edit: Edit) {
+        let serial = self.next_serial();
+        let (edits, latest) = self.player(me).unsent.entry(room).or_default();
+        edits.push(edit);
+        *latest = serial;
+        self.at(self.now + BATCH_DELAY, move |world| {
+            let unsent = &mut world.player(me).unsent;
+            if unsent
+                .get(&room)
+                .is_some_and(|(_, latest)| *latest == serial)
+                && let Some((edits, _)) = unsent.remove(&room)
+            {
+                world.on_servers(me, move |world| world.edit(me, room, edits));
+            }
+        });
     }
 
     fn report(&mut self, id: PlayerId, news: News) {
@@ -83,7 +121,7 @@ impl World {
             alike.count() < 1 + usize::from(is_unlisted(door)),
             Reason::NotAllowed.because("you are in too many lobbies"),
         )?;
-        ensure(!self.player(me).is_cut_off, no_connection())?;
+        ensure(self.player(me).reaches_servers(), no_connection())?;
         Ok(Occupant {
             id: me,
             name: self.player(me).profile.name.clone(),
@@ -114,6 +152,7 @@ impl World {
 
     fn leave(&mut self, me: PlayerId, room: RoomId) {
         self.player(me).rooms.remove(&room);
+        self.player(me).unsent.remove(&room);
         self.player(me).leaves.entry(room).or_default().0 += 1;
         self.on_servers(me, move |world| {
             world.player(me).leaves.entry(room).or_default().1 += 1;
@@ -138,25 +177,28 @@ impl World {
         }
     }
 
-    fn edit(&mut self, me: PlayerId, room: RoomId, edit: Edit) {
-        let Some(record) = self.rooms.get_mut(&room) else {
-            return;
-        };
-        match (record.edit(me, &edit), edit) {
-            (Err(_), _) => {}
-            (Ok(()), Edit::Say(line)) => {
-                for id in record
-                    .room
-                    .members
-                    .iter()
-                    .map(|member| member.id)
-                    .collect::<Vec<_>>()
-                {
-                    let said = Notice::Lobby(News::Said(room, me, line.clone()));
-                    self.on_client(id, move |world| world.player(id).inbox.push(said));
-                }
+    /// An edit that the servers refuse is dropped, and nobody is told.
+    fn edit(&mut self, me: PlayerId, room: RoomId, edits: Vec<Edit>) {
+        let mut has_changed = false;
+        for edit in edits {
+            let Some(record) = self.rooms.get_mut(&room) else {
+                return;
+            };
+            if !fits(&record.room, &edit) || record.edit(me, &edit).is_err() {
+                continue;
             }
-            (Ok(()), _) => self.spread(room),
+            let Edit::Say(line) = edit else {
+                has_changed = true;
+                continue;
+            };
+            let members: Vec<_> = record.room.members.iter().map(|member| member.id).collect();
+            for id in members {
+                let said = Notice::Lobby(News::Said(room, me, line.clone()));
+                self.on_client(id, move |world| world.player(id).inbox.push(said));
+            }
+        }
+        if has_changed {
+            self.spread(room);
         }
     }
 
@@ -177,6 +219,9 @@ impl World {
             self.on_client(member, move |world| {
                 let player = world.player(member);
                 if player.leaves.entry(id).or_default().0 == heard {
+                    player
+                        .known_names
+                        .extend(copy.members.iter().map(|member| member.id));
                     player.rooms.insert(id, copy);
                 }
             });
@@ -207,4 +252,14 @@ impl World {
         query.sift(&mut rooms);
         rooms
     }
+}
+
+/// Whether a room's data stays within Steam's limit after an edit.
+fn fits(room: &Room, edit: &Edit) -> bool {
+    let Edit::Data(key, value) = edit else {
+        return true;
+    };
+    let others = room.data.iter().filter(|(other, _)| *other != key);
+    let bytes: usize = others.map(|(key, value)| entry_bytes(key, value)).sum();
+    bytes + entry_bytes(key, value) <= LOBBY_DATA_BYTES
 }

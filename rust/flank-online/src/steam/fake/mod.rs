@@ -12,8 +12,8 @@ use std::time::Duration;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::{Api, Call, Notice, Person, Reply};
-use crate::rooms::{Record, Room, RoomId, Visibility};
+use super::{Api, Call, Notice, Person, Reply, UploadLimit};
+use crate::rooms::{Edit, Record, Room, RoomId, Visibility};
 use crate::{PlayerId, Problem, Reason};
 
 /// As long as real ids, so that a game that cuts them short finds out.
@@ -47,12 +47,24 @@ pub struct Profile {
     pub region: i32,
     /// Whether hosts are told that their tickets are no good.
     pub is_banned: bool,
+    /// Whether they are nobody's friend. Others then learn their name only in a lobby, or by asking for it.
+    pub is_stranger: bool,
 }
 
 #[derive(Default)]
 struct Player {
     profile: Profile,
     is_cut_off: bool,
+    /// Whether they have lost Steam's servers, but not other players.
+    is_offline: bool,
+    /// The strangers whose names the client has.
+    known_names: BTreeSet<PlayerId>,
+    /// For each room, the writes that the client has yet to send, and the serial number of the latest.
+    unsent: BTreeMap<RoomId, (Vec<Edit>, u32)>,
+    joins: lobbies::JoinLimit,
+    join_count: u32,
+    uploads: UploadLimit,
+    is_uploading: bool,
     inbox: Vec<Notice>,
     /// When the latest message to Steam's servers, and from them, arrives. Neither kind overtakes.
     up: Duration,
@@ -68,6 +80,12 @@ struct Player {
     checks: BTreeMap<PlayerId, u32>,
     presence: BTreeMap<String, String>,
     achievements: BTreeSet<String>,
+}
+
+impl Player {
+    fn reaches_servers(&self) -> bool {
+        !self.is_cut_off && !self.is_offline
+    }
 }
 
 type Task = Box<dyn FnOnce(&mut World)>;
@@ -133,7 +151,46 @@ impl World {
         });
     }
 
-    fn person(&self, id: PlayerId) -> Person {
+    fn are_friends(&self, pair: [PlayerId; 2]) -> bool {
+        let has_friends = |id| {
+            self.players
+                .get(id)
+                .is_some_and(|player| !player.profile.is_stranger)
+        };
+        pair[0] != pair[1] && pair.iter().all(has_friends)
+    }
+
+    /// A player's name, if the client of `me` has it.
+    fn name(&self, me: PlayerId, id: PlayerId) -> Option<String> {
+        let is_known = me == id
+            || self.are_friends([me, id])
+            || self.players.get(&me)?.known_names.contains(&id);
+        Some(
+            self.players
+                .get(&id)
+                .filter(|_| is_known)?
+                .profile
+                .name
+                .clone(),
+        )
+    }
+
+    fn request_name(&mut self, me: PlayerId, id: PlayerId) -> Reply {
+        if let Some(name) = self.name(me, id) {
+            return Reply::Text(name);
+        }
+        // Steam reports no failure of this call. The answer just never comes.
+        if self.player(me).reaches_servers() && !self.fails() {
+            self.on_servers(me, move |world| {
+                world.on_client(me, move |world| _ = world.player(me).known_names.insert(id));
+                world.tell(me, Notice::Named(id));
+            });
+        }
+        Reply::No
+    }
+
+    /// A player, as the client of `me` knows them.
+    fn person(&self, me: PlayerId, id: PlayerId) -> Person {
         let player = self.players.get(&id);
         let is_shown = |record: &&Record| {
             record.room.has(id)
@@ -144,10 +201,8 @@ impl World {
         };
         Person {
             id,
-            name: player
-                .map(|player| player.profile.name.clone())
-                .unwrap_or_default(),
-            is_online: player.is_some_and(|player| !player.is_cut_off),
+            name: self.name(me, id).unwrap_or_default(),
+            is_online: player.is_some_and(Player::reaches_servers),
             room: self
                 .rooms
                 .values()
@@ -157,7 +212,7 @@ impl World {
     }
 }
 
-/// One player's client. Every other player of its Steam is their friend.
+/// One player's client. Every other player of its Steam is their friend, unless one of the two is a stranger.
 #[derive(Clone)]
 pub struct FakeSteam {
     world: Rc<RefCell<World>>,
@@ -238,6 +293,34 @@ impl FakeSteam {
         self.world.borrow_mut().player(self.id).is_cut_off
     }
 
+    /// Takes Steam's servers away from the player, or gives them back. They lose their lobbies, and keep their connections.
+    pub fn set_offline(&self, is_offline: bool) {
+        let mut world = self.world.borrow_mut();
+        world.player(self.id).is_offline = is_offline;
+        if is_offline {
+            world.lose_rooms(self.id);
+        }
+    }
+
+    /// Whether the player is without Steam's servers.
+    pub fn is_offline(&self) -> bool {
+        self.world.borrow_mut().player(self.id).is_offline
+    }
+
+    /// How often the player has asked to join a lobby.
+    pub fn join_count(&self) -> u32 {
+        self.world.borrow_mut().player(self.id).join_count
+    }
+
+    /// What friends read beside the player's name. A token of the game's own is given as it is.
+    pub fn friends_list_text(&self) -> String {
+        match self.presence(super::DISPLAY_KEY) {
+            token if token == super::STATUS_TOKEN => self.presence(super::STATUS_KEY),
+            token if token.starts_with('#') => token,
+            _ => String::new(),
+        }
+    }
+
     /// A value of the player's rich presence.
     pub fn presence(&self, key: &str) -> String {
         self.world
@@ -264,17 +347,18 @@ impl Api for FakeSteam {
         call.check()?;
         let (world, me) = (&mut *self.world.borrow_mut(), self.id);
         match call {
-            Call::Me => return Ok(Reply::People(vec![world.person(me)])),
+            Call::Me => return Ok(Reply::People(vec![world.person(me, me)])),
             Call::Friends => {
                 return Ok(Reply::People(
                     world
                         .players
                         .keys()
-                        .filter(|id| **id != me)
-                        .map(|id| world.person(*id))
+                        .filter(|id| world.are_friends([me, **id]))
+                        .map(|id| world.person(me, *id))
                         .collect(),
                 ));
             }
+            Call::Name(player) => return Ok(world.request_name(me, player)),
             Call::LaunchArguments => return Ok(Reply::Text(String::new())),
             Call::Read(room) => {
                 return Ok(world
@@ -297,6 +381,11 @@ impl Api for FakeSteam {
                 crate::problem::ensure(world.player(me).ports.insert(port), Reason::Steam)?
             }
             _ if world.player(me).is_cut_off => return Err(no_connection()),
+            Call::Lobby(_) | Call::Ticket(_) | Call::Score(..) | Call::Leaderboard(..)
+                if world.player(me).is_offline =>
+            {
+                return Err(no_connection());
+            }
             Call::Lobby(request) => world.ask(me, request)?,
             Call::Connect(host, port) => return Ok(Reply::Handle(world.connect(me, host, port))),
             Call::Accept(connection) => world.accept(connection)?,

@@ -49,17 +49,26 @@ impl World {
     }
 
     pub(super) fn score(&mut self, me: PlayerId, name: String, score: i32, is_less_better: bool) {
+        let is_alone = !std::mem::replace(&mut self.player(me).is_uploading, true);
         self.on_servers(me, move |world| {
-            let rank = ensure(!world.fails(), no_connection()).map(|()| {
-                world
-                    .boards
-                    .entry(name.clone())
-                    .or_insert(Board {
-                        is_less_better,
-                        scores: Vec::new(),
-                    })
-                    .enter(me, score)
-            });
+            let now = world.now;
+            let allowed = ensure(
+                is_alone && world.player(me).uploads.admit(now),
+                Reason::Steam,
+            );
+            let rank = allowed
+                .and(ensure(!world.fails(), no_connection()))
+                .map(|()| {
+                    world
+                        .boards
+                        .entry(name.clone())
+                        .or_insert(Board {
+                            is_less_better,
+                            scores: Vec::new(),
+                        })
+                        .enter(me, score)
+                });
+            world.on_client(me, move |world| world.player(me).is_uploading &= !is_alone);
             world.tell(me, Notice::Scored(name, rank));
         });
     }
@@ -78,10 +87,16 @@ impl World {
                         .min(board.scores.len().saturating_sub(count)),
                     _ => 0,
                 };
-                let ranked = board.scores.iter().zip(1..).skip(first).take(count);
+                let is_wanted =
+                    |id| rows != Rows::Friends || id == me || world.are_friends([me, id]);
+                let ranked = board.scores.iter().zip(1..);
+                let ranked = ranked
+                    .filter(|((id, _), _)| is_wanted(*id))
+                    .skip(first)
+                    .take(count);
                 Ok(ranked
                     .map(|(&(id, score), rank)| Row {
-                        person: world.person(id),
+                        person: world.person(me, id),
                         rank,
                         score,
                     })

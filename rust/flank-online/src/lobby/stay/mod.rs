@@ -1,12 +1,15 @@
 //! A player's time in one room: getting in, reading it, and as its owner keeping its plan.
 
-use std::collections::BTreeMap;
+mod handover;
+mod rejoin;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::plan::{Card, Cards, Errand, Phase, Plan, card_of};
+use super::plan::{Card, Cards, Phase, Plan, card_of};
 use super::{Settings, keys};
 use crate::problem::ensure;
-use crate::rooms::{Door, Edit, Request, Room, RoomId, Service, Visibility};
+use crate::rooms::{Door, Edit, Request, Room, RoomId, Service, Visibility, entry_bytes};
 use crate::{PlayerId, Problem, Reason, text};
 
 /// How long getting a seat may take.
@@ -15,8 +18,6 @@ const ENTRY_PATIENCE: Duration = Duration::from_secs(15);
 const CALL_PATIENCE: Duration = Duration::from_secs(8);
 /// A room is read this often even without news, since names arrive without any.
 const REREAD: Duration = Duration::from_secs(1);
-/// The least time between two writes of the player's card.
-const CARD_PACE: Duration = Duration::from_millis(10);
 /// How soon a write that failed is tried again.
 const RETRY: Duration = Duration::from_millis(250);
 
@@ -35,6 +36,9 @@ struct Office {
     seen: (usize, Phase),
     /// Until then the room is on its way to a new owner.
     handover: Duration,
+    has_handed_over: bool,
+    /// Who served a match when this player inherited the room.
+    lost_host: Option<PlayerId>,
 }
 
 #[derive(Default)]
@@ -57,6 +61,13 @@ pub struct Stay {
     pub hosted: Option<(PlayerId, Duration)>,
     /// The round that its host has ended, and until when the plan may still show it.
     pub ended: Option<(u32, Duration)>,
+    /// The plan's phase, while this player serves the match.
+    pub serving: Option<Phase>,
+    /// Those who are still in the match, as far as this player knows.
+    pub connected: BTreeSet<PlayerId>,
+    /// Those in `room` whom the service no longer has in it.
+    absent: BTreeSet<PlayerId>,
+    rejoin: Option<rejoin::Rejoin>,
     /// How often in a row a value of the game's own was refused.
     refusals: u32,
     me: PlayerId,
@@ -133,6 +144,14 @@ impl Stay {
             .map_or(&self.room.data, |office| &office.data)
     }
 
+    /// The bytes that are left for one key of the game's own and its value, if the room's data can have `limit`.
+    pub fn bytes_left_for(&self, key: &str, limit: usize) -> usize {
+        let is_other = |other: &str| other != key && !other.starts_with(keys::PREFIX);
+        let others = self.data().iter().filter(|(other, _)| is_other(other));
+        let taken: usize = others.map(|(key, value)| entry_bytes(key, value)).sum();
+        limit.saturating_sub(taken + keys::MOST_BYTES + self.plan.most_bytes())
+    }
+
     pub fn set_data(&mut self, key: &str, value: &str) {
         match &mut self.office {
             Some(office) if value.is_empty() => _ = office.data.remove(key),
@@ -167,21 +186,6 @@ impl Stay {
         (skills.iter().sum::<i64>() / skills.len().max(1) as i64) as i32
     }
 
-    pub fn hand_over(
-        &mut self,
-        service: &mut dyn Service,
-        heir: PlayerId,
-        now: Duration,
-    ) -> Result<(), Problem> {
-        // The heir goes on from what is written.
-        self.write(service)?;
-        service.ask(Request::Edit(self.id, Edit::Owner(heir)))?;
-        self.office
-            .iter_mut()
-            .for_each(|office| office.handover = now + CALL_PATIENCE);
-        Ok(())
-    }
-
     /// Fails when the stay is over.
     pub fn update(
         &mut self,
@@ -197,9 +201,10 @@ impl Stay {
             self.next_read = now + REREAD;
             self.read(service, settings, now)?;
         }
-        if self.room.id == 0 {
+        if self.room.id == 0 || self.is_rejoining() {
             return Ok(());
         }
+        self.update_handover(service, now);
         if self.plan.phase == Phase::Calling
             && (self.card.is_ready || self.plan.is_gathering || self.is_owner())
         {
@@ -219,10 +224,9 @@ impl Stay {
         }
         self.has_seat |= self.plan.seat(self.me).is_some();
         if now >= self.next_write {
-            let has_news = self.written_card.as_ref() != Some(&self.card);
             match self.write(service) {
-                Ok(()) if has_news => self.next_write = now + CARD_PACE,
-                Ok(()) => {}
+                Ok(true) => self.next_write = now + service.limits().write_interval,
+                Ok(false) => {}
                 Err(_) => self.next_write = now + RETRY,
             }
         }
@@ -235,12 +239,13 @@ impl Stay {
         settings: &Settings,
         now: Duration,
     ) -> Result<(), Problem> {
-        let Some(room) = service.read(self.id).filter(|room| room.has(self.me)) else {
-            return ensure(
-                self.room.id == 0,
-                Reason::Gone.because("the connection to the lobby was lost"),
-            );
+        let Some(mut room) = service.read(self.id).filter(|room| room.has(self.me)) else {
+            return match self.room.id {
+                0 => Ok(()),
+                _ => self.try_to_rejoin(service, now),
+            };
         };
+        self.rejoin = None;
         let plan = text::unpack(room.get(keys::PLAN)).filter(Plan::is_sound);
         if room.owner != self.me {
             self.office = None;
@@ -256,15 +261,10 @@ impl Stay {
             }
             self.plan = plan.ok_or(Reason::Version)?;
             if room.owner == self.me {
-                (self.plan.phase, self.plan.errand) = (Phase::Waiting, Errand::None);
-                self.office = Some(Office {
-                    data: room.data.clone(),
-                    written: room.data.clone(),
-                    changed: now,
-                    ..Office::default()
-                });
+                self.inherit(&room, now);
             }
         }
+        self.keep_absent(&mut room);
         self.cards = room
             .members
             .iter()
@@ -276,6 +276,7 @@ impl Stay {
 
     /// Seats people, starts the roll call of a quick match, and gives up on one that is not answered.
     fn preside(&mut self, settings: &Settings, now: Duration) {
+        self.release_absent();
         let (Some(office), plan, cards) = (&mut self.office, &mut self.plan, &self.cards) else {
             return;
         };
@@ -312,16 +313,17 @@ impl Stay {
         }
     }
 
-    /// Writes whatever differs from what was written.
-    fn write(&mut self, service: &mut dyn Service) -> Result<(), Problem> {
+    /// Writes whatever differs from what was written, and says whether anything did.
+    fn write(&mut self, service: &mut dyn Service) -> Result<bool, Problem> {
         let (id, plan, skill, name) = (self.id, &self.plan, self.skill(), self.name_of(self.me));
         let mut edit = |edit| service.ask(Request::Edit(id, edit));
-        if self.written_card.as_ref() != Some(&self.card) {
+        let is_card_new = self.written_card.as_ref() != Some(&self.card);
+        if is_card_new {
             edit(Edit::Card(text::pack(&self.card)))?;
             self.written_card = Some(self.card.clone());
         }
         let Some(office) = &mut self.office else {
-            return Ok(());
+            return Ok(is_card_new);
         };
         let flag = |is_set| if is_set { "1" } else { "" }.to_string();
         let title = office
@@ -366,8 +368,12 @@ impl Stay {
             .filter(|(key, value)| office.written.get(*key) != Some(value))
             .map(|(key, value)| (key.clone(), value.clone()));
         let mut changes: Vec<_> = removed.chain(changed).collect();
-        // Searches ask for the game, so they find no room that is half set up.
-        changes.sort_by_key(|(key, _)| (key == keys::PLAN, key == keys::GAME));
+        let has_written = is_card_new || !changes.is_empty();
+        // Searches ask for the game, so they find no room that is half set up. What shrinks makes room for what grows.
+        changes.sort_by_key(|(key, value)| {
+            let grows = value.len() > office.written.get(key).map_or(0, String::len);
+            (key == keys::PLAN, key == keys::GAME, grows)
+        });
         for (key, value) in changes {
             let change = Edit::Data(key.clone(), value.clone());
             // A former owner may have left a value that cannot be written again.
@@ -396,10 +402,15 @@ impl Stay {
                 office.written.insert(key, value);
             }
         }
-        if office.door != Some(plan.door()) {
-            edit(Edit::Door(plan.door()))?;
-            office.door = Some(plan.door());
+        // Those whose seats are held must be able to come back. The plan still turns anyone else away.
+        let door = Door {
+            is_shut: plan.door().is_shut && self.absent.is_empty(),
+            ..plan.door()
+        };
+        if office.door != Some(door) {
+            edit(Edit::Door(door))?;
+            office.door = Some(door);
         }
-        Ok(())
+        Ok(has_written)
     }
 }
