@@ -50,7 +50,7 @@ pub struct Lobby {
     /// The lobby of the party's leader that the player has failed to get into.
     failed_follow: Option<(RoomId, backoff::Backoff)>,
     /// Steam limits joins, so those that Flank decides on must leave some for the player's own.
-    joins: RateLimit<6, 30>,
+    joins: RateLimit<15, 60>,
     game: Option<Rc<RefCell<Peer>>>,
     /// The number of a search, and when it is given up.
     browsing: Option<(u32, Duration)>,
