@@ -1910,11 +1910,20 @@ public sealed class FlankFakeSteam : FlankWrapper<RefCounted>
     /// <summary>For all players, the share of lobby and leaderboard calls that fail, and of unreliable packets that are lost.</summary>
     public float FailureRate { get => Native.Get(Names.@failure_rate).As<float>(); set => Native.Set(Names.@failure_rate, Variant.From(value)); }
 
+    /// <summary>What friends would read beside the player's name. A token of the game's own is given as it is.</summary>
+    public string FriendsListText { get => Native.Get(Names.@friends_list_text).As<string>(); }
+
     /// <summary>Whether hosts are told that the player's auth ticket is no good.</summary>
     public bool IsBanned { get => Native.Get(Names.@is_banned).As<bool>(); set => Native.Set(Names.@is_banned, Variant.From(value)); }
 
     /// <summary>Whether the player has lost Steam, with their lobbies and connections.</summary>
     public bool IsCutOff { get => Native.Get(Names.@is_cut_off).As<bool>(); set => Native.Set(Names.@is_cut_off, Variant.From(value)); }
+
+    /// <summary>Whether the player has lost Steam's servers. They are then out of their lobbies, and their connections stay up.</summary>
+    public bool IsOffline { get => Native.Get(Names.@is_offline).As<bool>(); set => Native.Set(Names.@is_offline, Variant.From(value)); }
+
+    /// <summary>Whether the player is nobody's friend.</summary>
+    public bool IsStranger { get => Native.Get(Names.@is_stranger).As<bool>(); set => Native.Set(Names.@is_stranger, Variant.From(value)); }
 
     /// <summary>The player's name.</summary>
     public string PlayerName { get => Native.Get(Names.@player_name).As<string>(); set => Native.Set(Names.@player_name, Variant.From(value)); }
@@ -1940,9 +1949,12 @@ public sealed class FlankFakeSteam : FlankWrapper<RefCounted>
         public static readonly StringName @add_player = "add_player";
         public static readonly StringName @delay_seconds = "delay_seconds";
         public static readonly StringName @failure_rate = "failure_rate";
+        public static readonly StringName @friends_list_text = "friends_list_text";
         public static readonly StringName @get_rich_presence = "get_rich_presence";
         public static readonly StringName @is_banned = "is_banned";
         public static readonly StringName @is_cut_off = "is_cut_off";
+        public static readonly StringName @is_offline = "is_offline";
+        public static readonly StringName @is_stranger = "is_stranger";
         public static readonly StringName @player_name = "player_name";
         public static readonly StringName @region = "region";
         public static readonly StringName @steam_id = "steam_id";
@@ -3994,7 +4006,7 @@ public sealed class FlankLockstep : FlankWrapper<Node>
     public int[] GetUnits(long player, StringName typeName) => Native.Call(Names.@get_units, Variant.From(player), Variant.From(typeName)).As<int[]>();
     public int[] GetUnits(long player) => Native.Call(Names.@get_units, Variant.From(player)).As<int[]>();
 
-    /// <summary>Whether this machine's player has explored the ground for a building there, and it is free.</summary>
+    /// <summary>Whether this machine's player has explored the ground for a building there, and knows of nothing on it. It tells nothing of what the fog hides, so order_build can still be refused.</summary>
     public bool HasRoom(StringName typeName, Vector3 at) => Native.Call(Names.@has_room, Variant.From(typeName), Variant.From(at)).As<bool>();
 
     /// <summary>Waits for guests to a match of setup, until start_match. It uses MultiplayerAPI.multiplayer_peer if that is open, and otherwise listens over ENet.</summary>
@@ -8018,6 +8030,9 @@ public sealed class FlankSteam : FlankWrapper<GodotObject>
     /// <summary>The player's Steam id, or 0.</summary>
     public long SteamId { get => Native.Get(Names.@steam_id).As<long>(); }
 
+    /// <summary>How many calls of upload_score have no answer yet.</summary>
+    public long WaitingScores { get => Native.Get(Names.@waiting_scores).As<long>(); }
+
     /// <summary>Asks for up to 100 rows, such as ROWS_TOP. leaderboard_fetched follows.</summary>
     public long FetchLeaderboard(string leaderboard, long rows, long count) => Native.Call(Names.@fetch_leaderboard, Variant.From(leaderboard), Variant.From(rows), Variant.From(count)).As<long>();
     public long FetchLeaderboard(string leaderboard, long rows) => Native.Call(Names.@fetch_leaderboard, Variant.From(leaderboard), Variant.From(rows)).As<long>();
@@ -8093,6 +8108,7 @@ public sealed class FlankSteam : FlankWrapper<GodotObject>
         public static readonly StringName @steam_id = "steam_id";
         public static readonly StringName @stop = "stop";
         public static readonly StringName @upload_score = "upload_score";
+        public static readonly StringName @waiting_scores = "waiting_scores";
     }
 }
 
@@ -9242,6 +9258,9 @@ public sealed class FlankWeaponTable : FlankWrapper<Resource>
     public static FlankWeaponTable Of(GodotObject native) => Wrap(native, "FlankWeaponTable", typed => new FlankWeaponTable(typed));
     public static FlankWeaponTable New() => Of(ClassDB.Instantiate("FlankWeaponTable").AsGodotObject());
 
+    /// <summary>The headings of your own columns, which the latest import did not read.</summary>
+    public string[] IgnoredColumns { get => Native.Get(Names.@ignored_columns).As<string[]>(); }
+
     /// <summary>Why the latest import was refused, with the row and the column.</summary>
     public string LastError { get => Native.Get(Names.@last_error).As<string>(); }
 
@@ -9267,6 +9286,7 @@ public sealed class FlankWeaponTable : FlankWrapper<Resource>
     {
         public static readonly StringName @export_csv = "export_csv";
         public static readonly StringName @get_times_to_kill = "get_times_to_kill";
+        public static readonly StringName @ignored_columns = "ignored_columns";
         public static readonly StringName @import_csv = "import_csv";
         public static readonly StringName @last_error = "last_error";
         public static readonly StringName @lint = "lint";
