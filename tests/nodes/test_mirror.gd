@@ -195,3 +195,13 @@ func test_a_floor_stays_solid_under_an_actor_that_hangs_from_it():
 	var actor := soldier()
 	world.step(30)
 	equal(actor.position, Vector3.ZERO)
+
+
+func test_a_surface_that_looks_misspelt_gets_a_warning():
+	expect_warning('no surface "Metl", so it counts as concrete. Did you mean "metal"?')
+	for surface in ["Metl", "metal", "lava"]:
+		var body := StaticBody3D.new()
+		body.set_meta("flank_surface", surface)
+		solid(body, box(Vector3.ONE), Vector3.UP)
+	world.step()
+	check(blocks(Vector3.UP))

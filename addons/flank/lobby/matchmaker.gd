@@ -132,10 +132,7 @@ func _accounts() -> Dictionary:
 
 func _keep(changes: Dictionary) -> void:
 	var accounts := _accounts().merged(changes, true)
-	var file := FileAccess.open(accounts_path + ".tmp", FileAccess.WRITE)
-	if file != null and file.store_string(JSON.stringify(accounts)):
-		file.close()
-		DirAccess.rename_absolute(accounts_path + ".tmp", accounts_path)
+	FlankSaves.write_file(accounts_path, JSON.stringify(accounts).to_utf8_buffer(), true)
 
 
 ## It is empty if that is no URL.

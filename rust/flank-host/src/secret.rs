@@ -1,8 +1,7 @@
 //! Secrets, and the files that hold them.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use data_encoding::HEXLOWER;
@@ -38,13 +37,7 @@ pub fn read(path: &Path) -> Result<String> {
 
 fn create(path: &Path, secret: &str) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.write(true).create_new(true).open(path)?;
-    writeln!(file, "{secret}")
-        .and_then(|()| file.sync_all())
-        .inspect_err(|_| _ = fs::remove_file(path))
+    flank_core::files::write_private_file(path, format!("{secret}\n").as_bytes())
 }
 
 /// A new file is for its owner's eyes only.

@@ -27,6 +27,7 @@ mod signals;
 mod snapshot;
 mod stealth_lines;
 mod storage;
+mod surfaces;
 mod tactics;
 mod tick;
 pub mod tree;

@@ -68,6 +68,7 @@ impl Stage {
             .filter(|_| !self.clock.is_ready.replace(true))
         {
             self.warn_of_concerns();
+            self.warn_of_misspelt_surfaces();
             world.emit_signal("level_ready", &[]);
         }
         self.open_match();
