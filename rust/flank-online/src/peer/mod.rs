@@ -19,8 +19,8 @@ pub const SERVER: i32 = 1;
 pub const PACKET_BYTES: usize = 16 << 20;
 /// Changes when frames do.
 const PROTOCOL: u32 = 1;
-/// How long a link may take from opening to being let in.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// How long a link may take from opening to being let in. A client that dials and then loads its level says hello only after that.
+const PATIENCE: Duration = Duration::from_secs(60);
 /// So that a flood cannot hold up a frame of the game for long.
 const EVENTS_PER_POLL: usize = 4096;
 
@@ -143,6 +143,11 @@ impl Peer {
             .values()
             .filter(|link| link.is_in)
             .filter_map(|link| Some((link.id?, link.player, link.address)))
+    }
+
+    /// How many links are open, and have yet to be let in.
+    pub fn newcomers(&self) -> usize {
+        self.links.len() - self.admitted.len()
     }
 
     /// The packets that wait, oldest first.

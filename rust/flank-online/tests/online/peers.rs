@@ -132,7 +132,7 @@ proptest! {
         for frame in frames {
             stranger.call(Call::Send(connection, true, frame)).unwrap();
         }
-        pair.run(2100);
+        pair.run(6100);
         prop_assert!(stranger.notices(pair.now).iter().any(|notice| matches!(notice, Notice::Disconnected(..))));
         prop_assert!(pair.heard[0].is_empty() && pair.changes[0].len() == 1 && pair.peers[1].is_connected());
     }

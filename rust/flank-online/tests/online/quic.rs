@@ -200,3 +200,21 @@ fn a_server_that_judges_tickets_lets_in_only_the_good_ones() {
         [server, _] = peers;
     }
 }
+
+#[test]
+fn a_client_that_dials_and_then_loads_for_a_minute_is_let_in_and_a_slower_one_is_not() {
+    for (seconds, is_in_time) in [(59, true), (61, false)] {
+        let (host, code) = server();
+        let (mut peers, start) = ([host, dial(code)], Instant::now());
+        while peers[0].newcomers() == 0 {
+            assert!(start.elapsed().as_secs() < 60, "it never connected");
+            std::thread::sleep(Duration::from_millis(1));
+            peers[0].poll(Duration::ZERO);
+        }
+        peers[0].poll(Duration::from_secs(seconds));
+        until(&mut peers, |peers| {
+            peers[1].is_connected() || peers[1].ending().is_some()
+        });
+        assert_eq!(peers[1].is_connected(), is_in_time);
+    }
+}
