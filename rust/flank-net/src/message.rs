@@ -21,6 +21,9 @@ pub(crate) const SNAPSHOT: u8 = 0xfd;
 pub(crate) const INPUT: u8 = 0xfe;
 pub(crate) const LOCKSTEP: u8 = 0xff;
 
+/// A secret that a client shows each time that it joins, so that the server knows the player again.
+pub type Token = [u8; 16];
+
 /// The longest name of a player.
 pub const PLAYER_NAME_BYTES: usize = 64;
 const HELLO_BYTES: usize = 16 << 10;
@@ -147,6 +150,7 @@ impl From<Malformed> for Farewell {
 pub(crate) struct Hello {
     pub content: Content,
     pub name: String,
+    pub token: Option<Token>,
 }
 
 impl Hello {

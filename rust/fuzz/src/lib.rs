@@ -3,6 +3,7 @@
 pub mod rts;
 
 use flank::kit::{Match, Scenario, checked};
+use flank::modes::Playlist;
 use flank::net::Conditions;
 use flank::{ActorDefinition, Change, EffectDefinition, EffectKind, Sim};
 
@@ -136,8 +137,21 @@ fn altered(sample: &[u8], patches: &[u8]) -> Vec<u8> {
     bytes
 }
 
+/// The options of a playlist, which only `flank serve` reads.
+fn playlist(data: &[u8]) {
+    let mut playlist = Playlist::default();
+    playlist.network = Some(Default::default());
+    let level = altered(&Sim::default().save_level_with(&playlist), data);
+    if let Some(network) = Playlist::read(&level).ok().and_then(|read| read.network) {
+        let mut game = joined();
+        game.server.set_options(checked(network.server.clone()));
+        play_on(game);
+    }
+}
+
 /// Changes to a save and a level: of the first version, or after an odd byte of the newest.
 pub fn files(data: &[u8]) {
+    playlist(data);
     let is_odd = data.first().is_some_and(|first| first % 2 == 1);
     let samples = if is_odd { ROUGH } else { [LEVEL, SAVE] };
     let [level, save] = samples.map(|sample| altered(sample, data));

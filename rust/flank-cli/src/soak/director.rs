@@ -231,6 +231,7 @@ fn referee(sim: &Sim, dice: &mut Dice) -> Option<Command> {
         1 => Directive::Ask(player, Request::Seat(seat)),
         2 => Directive::Ask(player, Request::Forfeit),
         3 => Directive::Begin,
+        4 => Directive::Rename(player, "Renamed".into()),
         _ => Directive::Ask(player, Request::Reward),
     };
     Some(directive.into())

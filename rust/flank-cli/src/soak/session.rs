@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use flank::gear::Device;
-use flank::kit::{Match, Player, Scenario, checked};
+use flank::kit::{Match, Player, Scenario, checked, tuned};
 use flank::modes::{Directive, Seat};
-use flank::net::{ClientNotice, Conditions, Farewell, Notice, PeerId};
+use flank::net::{ClientNotice, Conditions, Farewell, Notice, PeerId, ServerOptions};
 use flank::replay::{Playback, Recorder, Replay};
 use flank::{ActorId, Command, FileError, Intent, Key, Pose, SaveLabel, Sim};
 
@@ -29,6 +29,7 @@ pub struct Session {
     pub level: Sim,
     pub director: Director,
     dice: Dice,
+    hides_unseen: bool,
     watch: Watch,
     progress: walkers::Progress,
     recorder: Recorder,
@@ -64,8 +65,12 @@ impl Session {
         scene.apply(Command::Configure(checked(settings)));
         let director = Director::stage(trial.genre, &mut scene, &mut dice);
         let mut game = Match::new(scene);
+        let hides_unseen = !trial.seed.is_multiple_of(3);
+        let options = tuned(|options: &mut ServerOptions| options.hides_unseen = hides_unseen);
+        game.server.set_options(checked(options));
         game.connect(dice.link());
         Self {
+            hides_unseen,
             level: game.scene.sim.clone(),
             recorder: Recorder::start(&mut game.scene.sim, SaveLabel::default()),
             game,
@@ -280,7 +285,20 @@ impl Session {
             .filter(|(id, ..)| self.game.server.controller(*id) == Some(player.peer))
             .map(|(_, key, _)| key)
             .collect();
-        let [here, there] = [&player.scene.sim, server].map(|sim| summary(sim, &own));
+        let client = &player.scene.sim;
+        let team = own
+            .first()
+            .and_then(|key| server.actor(server.actor_id(key)?));
+        let team = team.map(|actor| actor.definition().team);
+        // The rest may be out of its sight.
+        let is_due = |device: &Device| {
+            !self.hides_unseen
+                || Some(device.team()) == team
+                || client.devices().any(|known| known.id() == device.id())
+        };
+        let has_weapon =
+            |id| !self.hides_unseen || client.dropped_weapons().iter().any(|known| known.id == id);
+        let [here, there] = [client, server].map(|sim| summary(sim, &own, is_due, has_weapon));
         let (here, there) = here
             .into_iter()
             .zip(there)
@@ -314,7 +332,12 @@ fn key_of(peer: PeerId) -> Key {
 }
 
 /// What a client who controls these actors must know as the server does.
-fn summary(sim: &Sim, own: &[&Key]) -> [String; 6] {
+fn summary(
+    sim: &Sim,
+    own: &[&Key],
+    is_due: impl Fn(&Device) -> bool,
+    has_weapon: impl Fn(u64) -> bool,
+) -> [String; 6] {
     let actor = |id: ActorId| {
         let actor = sim.actor(id)?;
         let rounds: Vec<_> = actor
@@ -334,7 +357,15 @@ fn summary(sim: &Sim, own: &[&Key]) -> [String; 6] {
         .map(|key| sim.actor_id(key).and_then(actor))
         .collect();
     let keys: Vec<_> = sim.actors().map(|(_, key, _)| key).collect();
-    let mut devices: Vec<_> = sim.devices().map(Device::id).collect();
+    let mut devices: Vec<_> = sim
+        .devices()
+        .filter(|device| is_due(device))
+        .map(Device::id)
+        .collect();
+    let dropped = sim
+        .dropped_weapons()
+        .iter()
+        .filter(|weapon| has_weapon(weapon.id));
     devices.sort_unstable();
     let scores = sim.contest().map(|contest| {
         let points: Vec<_> = contest
@@ -352,7 +383,7 @@ fn summary(sim: &Sim, own: &[&Key]) -> [String; 6] {
             "the soft wall as {:?}",
             sim.panel(&"panel".into()).map(|panel| panel.1)
         ),
-        format!("{} dropped weapons", sim.dropped_weapons().len()),
+        format!("{} dropped weapons", dropped.count()),
         format!("the match as {scores:?}"),
     ]
 }

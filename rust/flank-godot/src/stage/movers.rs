@@ -213,7 +213,10 @@ impl MoverLinks {
         let moved = self.links.iter_mut().filter_map(|link| {
             let carrier = link.carrier.as_ref()?;
             let transform = inverse(link.space)
-                * sim.mover(&carrier.key)?.local_pose_before(delay).engine()
+                * sim
+                    .mover(&carrier.key)?
+                    .local_pose_on_screen(delay)
+                    .engine()
                 * carrier.inner;
             (std::mem::replace(&mut link.written, transform) != transform)
                 .then(|| (link.node.clone(), transform))

@@ -16,7 +16,7 @@ use crate::facts::{FactKey, Facts};
 use crate::input::{Acks, InputHeader};
 use crate::message::{self, BATCH, FACTS, FAREWELL, Hello, SNAPSHOT, WELCOME, Welcome};
 use crate::snapshot::Coder;
-use crate::{Channel, Content, DATAGRAM_BYTES, Farewell, Frame, Layout};
+use crate::{Channel, Content, DATAGRAM_BYTES, Farewell, Frame, Layout, Token};
 use pace::Pace;
 use sender::Sender;
 
@@ -60,7 +60,7 @@ pub struct Client {
     came: Duration,
     batches: batches::Batches,
     /// Its hello, and when that was last sent.
-    hello: (Vec<u8>, Duration),
+    hello: (Hello, Duration),
     pace: Pace,
     sender: Sender,
     stats: ClientStats,
@@ -77,7 +77,12 @@ impl Client {
         now: Duration,
     ) -> Self {
         let name = name[..name.floor_char_boundary(crate::PLAYER_NAME_BYTES)].into();
-        let (rate, hello) = (rate.per_second(), Hello { content, name }.write());
+        let hello = Hello {
+            content,
+            name,
+            token: None,
+        };
+        let (rate, bytes) = (rate.per_second(), hello.write());
         Self {
             timeout: Duration::from_secs(10),
             is_patient: false,
@@ -95,15 +100,23 @@ impl Client {
             acks: None,
             came: now,
             batches: Default::default(),
-            hello: (hello.clone(), now),
+            hello: (hello, now),
             pace: Pace::new(rate, now),
             sender: Sender::new(rate),
             stats: ClientStats {
-                bytes_sent: hello.len() as u64,
+                bytes_sent: bytes.len() as u64,
                 ..ClientStats::default()
             },
-            packets: vec![(Channel::Reliable, hello)],
+            packets: vec![(Channel::Reliable, bytes)],
         }
+    }
+
+    /// Puts a token into the hello that has yet to be sent.
+    #[must_use]
+    pub fn with_token(mut self, token: Token) -> Self {
+        self.hello.0.token = Some(token);
+        self.packets = vec![(Channel::Reliable, self.hello.0.write())];
+        self
     }
 
     /// Why the connection is over, if it is.
@@ -296,7 +309,7 @@ impl Client {
             && now.saturating_sub(self.hello.1) > Duration::from_secs(1)
         {
             (self.hello.1, self.came) = (now, now);
-            self.packets.push((Channel::Reliable, self.hello.0.clone()));
+            self.packets.push((Channel::Reliable, self.hello.0.write()));
         }
         let Some(newest) = self.newest().map(|frame| frame.tick) else {
             return;

@@ -13,7 +13,7 @@ use flank_core::TickRate;
 use crate::bits::Malformed;
 use crate::facts::{FactKey, Facts};
 use crate::message::{self, FAREWELL, HELLO, Hello, INPUT, REQUEST, WELCOME, Welcome};
-use crate::{Channel, Content, Farewell, Layout, Wanted};
+use crate::{Channel, Content, Farewell, Layout, Token, Wanted};
 use inbox::Inbox;
 use outbox::Outbox;
 
@@ -94,6 +94,9 @@ struct Peer {
     /// The packets that it may still send.
     allowance: f64,
     has_facts: bool,
+    /// The facts that only it has.
+    private_facts: Facts,
+    token: Option<Token>,
     stats: PeerStats,
 }
 
@@ -148,6 +151,11 @@ impl Server {
     /// How a client's connection is doing.
     pub fn stats(&self, peer: PeerId) -> Option<PeerStats> {
         self.peers.get(&peer).map(|peer| peer.stats)
+    }
+
+    /// The token that a client has shown.
+    pub fn token(&self, peer: PeerId) -> Option<Token> {
+        self.peers.get(&peer)?.token
     }
 
     /// The transport has a new connection, which must say hello before the time-out.
@@ -209,6 +217,11 @@ impl Server {
         if let Some(difference) = self.content.difference(&hello.content) {
             return Err(Farewell::Mismatch(difference));
         }
+        // After a crash, a player can be back before their old connection has timed out.
+        let is_same = |(_, peer): &(_, &Peer)| peer.token.is_some() && peer.token == hello.token;
+        if let Some((&old, _)) = self.peers.iter().find(is_same) {
+            self.dismiss(old, Farewell::Kicked("you connected again".into()));
+        }
         if self.peers.len() >= self.limits.clients {
             return Err(Farewell::Full);
         }
@@ -219,6 +232,8 @@ impl Server {
             heard: now,
             allowance: self.full_allowance(),
             has_facts: false,
+            private_facts: Facts::default(),
+            token: hello.token,
             stats: PeerStats::default(),
         };
         let welcome = Welcome {
@@ -281,6 +296,17 @@ impl Server {
         self.facts.set(key, value)
     }
 
+    /// Sets or removes a fact for one client, under a key that no shared fact has. It goes with the next [`Server::send`].
+    pub fn set_private_fact(
+        &mut self,
+        peer: PeerId,
+        key: FactKey,
+        value: Option<&[u8]>,
+    ) -> Result<(), Malformed> {
+        let peer = self.peers.get_mut(&peer);
+        peer.map_or(Ok(()), |peer| peer.private_facts.set(key, value))
+    }
+
     /// The game has run a tick and set its facts. Sends them, and drops clients that have gone silent.
     pub fn advance(&mut self, now: Duration) {
         self.tick += 1;
@@ -331,8 +357,10 @@ impl Server {
         };
         let message = peer.outbox.queue(&post, batch);
         let snapshot = peer.outbox.snapshot(&post, &mut peer.inbox, wanted);
-        for (channel, bytes) in snapshot
-            .into_iter()
+        let facts = peer.private_facts.write_changes().into_iter();
+        for (channel, bytes) in facts
+            .map(|bytes| (Channel::Reliable, bytes))
+            .chain(snapshot)
             .chain(message.map(|bytes| (Channel::Reliable, bytes)))
         {
             peer.stats.bytes_sent += bytes.len() as u64;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::body::Face;
-use super::{Body, Level};
+use super::{Body, BodyId, Level};
 use crate::{Ray, Surface};
 
 /// What touches an end of a line does not block it.
@@ -63,11 +63,26 @@ impl Glance {
 impl Level {
     /// The share of the view along a line that the surfaces on the layers of `mask` leave.
     pub fn clarity(&self, from: Vec3, to: Vec3, mask: u32, surfaces: &[Surface]) -> f32 {
+        self.clarity_among(from, to, mask, surfaces, |_| true)
+    }
+
+    /// The same, among the bodies that `counts` accepts.
+    #[inline]
+    pub fn clarity_among(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        mask: u32,
+        surfaces: &[Surface],
+        counts: impl Fn(BodyId) -> bool,
+    ) -> f32 {
         let mut glance = Glance::new(from, to);
         let ray = glance.ray;
-        self.along(&ray, glance.reach, mask, |_, body, reach| {
-            glance.pass(body, surfaces);
-            *reach = glance.reach;
+        self.along(&ray, glance.reach, mask, |id, body, reach| {
+            if counts(id) {
+                glance.pass(body, surfaces);
+                *reach = glance.reach;
+            }
         });
         glance.clarity()
     }

@@ -87,6 +87,8 @@ pub enum Directive {
     EndRound(Option<i32>, Name),
     /// Ends the whole match likewise.
     End(Option<i32>, Name),
+    /// Gives a player another name.
+    Rename(PlayerId, String),
 }
 
 /// What some [`News`] is of.

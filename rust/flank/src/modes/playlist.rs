@@ -4,6 +4,7 @@ use flank_core::envelope::{FileError, Reader};
 use serde::{Deserialize, Serialize};
 
 use super::Ruleset;
+use crate::net::NetworkOptions;
 use crate::{ActorDefinition, Checked};
 
 /// The matches that a level offers. See [`Sim::save_level_with`](crate::Sim::save_level_with).
@@ -16,6 +17,9 @@ pub struct Playlist {
     pub rulesets: Vec<Checked<Ruleset>>,
     /// What a client must have alike, beside the level. See [`Content::with`](crate::net::Content::with).
     pub content: Vec<(String, String)>,
+    /// How it is served, if the level says.
+    #[serde(default)]
+    pub network: Option<Checked<NetworkOptions>>,
 }
 
 /// Soldiers, and no rulesets.
@@ -25,6 +29,7 @@ impl Default for Playlist {
             fighter: Checked::new(ActorDefinition::soldier()).unwrap_or_default(),
             rulesets: Vec::new(),
             content: Vec::new(),
+            network: None,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What every client is told, whatever it can see.
+//! What clients are told in reliable messages. Only gadgets and dropped weapons differ from one client to the next.
 
 use flank_core::{Checked, Key};
 use flank_net::{FactKey, PeerId};

@@ -15,10 +15,10 @@ mod works;
 
 pub use client::{Client, ClientNotice, ClientStats};
 pub use flank_net::{
-    Channel, Conditions, Content, DATAGRAM_BYTES, Farewell, Link, Packet, PeerId, PeerStats,
+    Channel, Conditions, Content, DATAGRAM_BYTES, Farewell, Link, Packet, PeerId, PeerStats, Token,
     Traffic, is_flank_packet,
 };
-pub use server::{Notice, Server, ServerOptions, Suspicion};
+pub use server::{NetworkOptions, Notice, Server, ServerOptions, Suspicion};
 pub use told::ShotView;
 
 use crate::Sim;
@@ -44,6 +44,8 @@ impl Aspect {
 
 /// The words of [`Aspect::Own`] that count the times that the server has turned the look, and hold that look.
 const TURNS: usize = 20;
+/// The word of [`Aspect::Own`] that holds the tick of the latest fact about the movers, which the snapshot can overtake.
+const FORECAST: usize = 19;
 
 /// A body whose key begins with this may be on one machine and not on another, as terrain that is
 /// streamed around each player is. [`content_of`] leaves it out.

@@ -6,6 +6,7 @@ use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::gear::{Occurrence, OccurrenceKind};
+use crate::modes::{News, NewsKind, RewardKind};
 use crate::stealth::Incident;
 use crate::{
     ActorId, AimPhase, Cue, Damage, Event, Hit, Noise, Shot, Stance, Step, Struck, Verdict,
@@ -112,7 +113,7 @@ pub(super) enum Told {
     Downed(u32, Harm),
     Gear(Occurrence),
     Breach(crate::breach::Bulletin),
-    Match(crate::modes::News),
+    Match(News),
 }
 
 /// The hitboxes that one side traced a shot against. See [`ServerOptions::traces_shots`](super::ServerOptions::traces_shots).
@@ -135,6 +136,10 @@ impl<F: Fn(Result<ActorId, &Key>) -> Option<u32>> Numbers for F {}
 
 pub(super) fn short(key: &Key) -> [u8; 4] {
     (key.digest() as u32).to_le_bytes()
+}
+
+fn is_use_of_radar(news: &News) -> bool {
+    news.kind == NewsKind::RewardUsed && news.label == Some(RewardKind::Radar.name())
 }
 
 impl Told {
@@ -190,8 +195,8 @@ impl Told {
             Event::Gear(occurrence) if occurrence.kind == OccurrenceKind::Bounced => return None,
             Event::Gear(occurrence) => Self::Gear(occurrence.clone()),
             Event::Breach(bulletin) => Self::Breach(bulletin.clone()),
-            // Where an enemy has spawned is not for everyone to know.
-            Event::Match(news) if news.kind == crate::modes::NewsKind::Spawned => {
+            // Where an enemy has spawned, or stands with a radar, is not for everyone to know.
+            Event::Match(news) if news.kind == NewsKind::Spawned || is_use_of_radar(news) => {
                 let mut news = news.clone();
                 news.position = Vec3::ZERO;
                 Self::Match(news)
@@ -255,8 +260,26 @@ impl Told {
         ) || matches!(self, Self::Gear(occurrence) if matches!(occurrence.kind, OccurrenceKind::Revived | OccurrenceKind::CustodyChanged))
     }
 
-    /// Who hears of it.
-    pub fn audience(&self, numbers: &impl Numbers) -> Audience {
+    /// Of news that everyone gets about an actor: takes out where it happened, and returns who may know that.
+    pub fn strip_place(&mut self, numbers: &impl Numbers) -> Option<(u32, Option<u32>)> {
+        let is_lasting = self.is_lasting();
+        match self {
+            Self::Died(number, harm) | Self::Downed(number, harm) => {
+                (harm.position, harm.direction) = (Point::of(Vec3::ZERO), Heading::of(Vec3::ZERO));
+                Some((*number, harm.source))
+            }
+            Self::Gear(occurrence) if is_lasting => {
+                let number = |key: &Option<Key>| numbers(Err(key.as_ref()?));
+                let actor = number(&occurrence.actor)?;
+                occurrence.position = Vec3::ZERO;
+                Some((actor, number(&occurrence.other)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Who hears of it. `earshot` says how far the tick's noise at a place carries.
+    pub fn audience(&self, numbers: &impl Numbers, earshot: impl Fn(Vec3) -> f32) -> Audience {
         let watchers = |number: &u32| Audience::Watchers(*number, None);
         match self {
             Self::Died(..)
@@ -277,10 +300,14 @@ impl Told {
                     kind,
                     OccurrenceKind::WentOff | OccurrenceKind::Exploded | OccurrenceKind::Destroyed
                 );
-                actor
-                    .as_ref()
-                    .filter(|_| is_at_hand)
-                    .map_or(Audience::Near(*position, actor), watchers)
+                match actor {
+                    Some(actor) if is_at_hand => watchers(&actor),
+                    _ => Audience::Witnesses {
+                        position: *position,
+                        earshot: earshot(*position),
+                        actor,
+                    },
+                }
             }
             Self::Refused(number, ..) | Self::Trace(number, ..) => Audience::Player(*number),
             Self::Damaged(number, harm) => Audience::Watchers(*number, harm.source),
@@ -456,6 +483,14 @@ pub(super) enum Audience {
     /// Those who are sent an actor and are within earshot. Its own player predicts these two.
     Footstep(u32, Vec3),
     Noise(Option<u32>, Vec3, f32),
+    /// All but those [watchers](Self::Watchers).
+    Unaware(u32, Option<u32>),
+    /// Those who can see a place or are within earshot of it, and the player of an actor.
+    Witnesses {
+        position: Vec3,
+        earshot: f32,
+        actor: Option<u32>,
+    },
     /// Those near a point, and the player of an actor.
     Near(Vec3, Option<u32>),
 }

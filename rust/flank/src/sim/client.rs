@@ -4,7 +4,7 @@ use flank_core::envelope::FileError;
 use flank_core::{Checked, Key};
 use flank_world::Mover;
 
-use super::{SavedSystems, Sim};
+use super::{MoverState, SavedSystems, Sim};
 use crate::{Actor, ActorDefinition, ActorId, Change, Command, Refusal, Settings, refusal};
 
 impl Sim {
@@ -65,6 +65,10 @@ impl Sim {
     pub(crate) fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
         self.scratch.crowd_is_current = false;
         self.actors.get_mut(id)
+    }
+
+    pub(crate) fn level(&self) -> &flank_world::Level {
+        &self.level
     }
 
     /// The size of each body, to 6 cm.
@@ -129,6 +133,10 @@ impl Sim {
             .0
             .for_each(|_, key, mover| mover.now = state(key).unwrap_or(mover.now));
         self.place_movers();
+    }
+
+    pub(crate) fn for_each_mover(&mut self, mut visit: impl FnMut(&Key, &mut MoverState)) {
+        self.movers.0.for_each(|_, key, mover| visit(key, mover));
     }
 
     pub(crate) fn set_systems(&mut self, saved: &SavedSystems) -> Result<(), FileError> {

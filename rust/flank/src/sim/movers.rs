@@ -28,6 +28,9 @@ pub struct MoverState {
     arrived: bool,
     #[serde(skip)]
     blocked: bool,
+    /// On a client, how far from its place it is drawn while a correction fades. Its position and its rotation count apart.
+    #[serde(skip)]
+    pub(crate) smoothing: Pose,
 }
 
 impl MoverState {
@@ -39,6 +42,7 @@ impl MoverState {
             pose: Pose::default(),
             arrived: false,
             blocked: false,
+            smoothing: Pose::default(),
         }
     }
 
@@ -58,6 +62,23 @@ impl MoverState {
             position: now.position + (before.position - now.position) * share,
             rotation: now.rotation.lerp(before.rotation, share),
         }
+    }
+
+    /// [`MoverState::local_pose_before`], for drawing. On a client this hides the jump of a correction.
+    pub fn local_pose_on_screen(&self, ticks: f32) -> Pose {
+        let pose = self.local_pose_before(ticks);
+        if self.smoothing == Pose::default() {
+            return pose;
+        }
+        Pose {
+            position: pose.position + self.smoothing.position,
+            rotation: self.smoothing.rotation * pose.rotation,
+        }
+    }
+
+    /// Whether it moved in the latest tick.
+    pub(crate) fn is_moving(&self) -> bool {
+        self.now.progress() != self.before.progress()
     }
 
     /// From 0 at the near end to 1 at the far end. For a spinning mover, the share of a full turn.

@@ -1,5 +1,6 @@
 //! Follows a server, and predicts the local player.
 
+mod bumps;
 mod cues;
 mod prediction;
 mod replicas;
@@ -8,7 +9,7 @@ mod world;
 use std::time::Duration;
 
 use flank_core::{Catalog, Key};
-use flank_net::{Channel, Content, Farewell, PeerId, View};
+use flank_net::{Channel, Content, Farewell, PeerId, Token, View};
 
 use super::ShotView;
 use crate::actor::likeness::LAYOUT;
@@ -111,6 +112,14 @@ impl Client {
             has_ended: false,
             notices: Vec::new(),
         }
+    }
+
+    /// Has it show a secret on joining, by which a server [knows the player again](super::Server::token).
+    /// Show each server another, or one could pose as the player to the next.
+    #[must_use]
+    pub fn with_token(mut self, token: Token) -> Self {
+        self.link = self.link.with_token(token);
+        self
     }
 
     /// Sets how long the server may be silent. That is 10 s at first.

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use flank_net::{Entry, View};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::{Client, ClientNotice, ClientStats};
 use crate::intent::{Delays, INTENT_WORDS};
 use crate::net::facts::Forecast;
-use crate::net::{Aspect, SEATS, ShotView, TURNS};
-use crate::{Actor, ActorId, Event, Intent, Sim, WeaponPhase};
+use crate::net::{Aspect, FORECAST, SEATS, ShotView, TURNS};
+use crate::{Actor, ActorId, Event, Intent, Key, Pose, Sim, WeaponPhase};
 
 /// How many seconds of predictions it keeps, and can run again.
 const HISTORY: u64 = 2;
@@ -51,6 +51,10 @@ pub(super) struct Prediction {
     /// The ticks that are yet to run again. The first may be running.
     replay: Option<Range<u64>>,
     interrupted: Vec<Interrupted>,
+    /// Where each mover was drawn before the correction that is being replayed.
+    drawn_movers: Vec<(Key, Pose)>,
+    /// Whether the replay is run only because someone is near. It is a correction if it moves an actor.
+    is_refresh: bool,
     words: Vec<i32>,
     pub stats: ClientStats,
 }
@@ -79,9 +83,18 @@ impl Prediction {
 
     pub fn show(&self, sim: &mut Sim, view: View, delay: f32, seconds: f32) {
         self.stamp(sim, view);
+        let kept = libm::expf(-seconds / FADE);
+        sim.for_each_mover(|_, mover| {
+            let left = Pose {
+                position: mover.smoothing.position * kept,
+                rotation: Quat::IDENTITY.lerp(mover.smoothing.rotation, kept),
+            };
+            let is_visible = left.position.length().max(left.rotation.xyz().length()) > 1e-4;
+            mover.smoothing = if is_visible { left } else { Pose::default() };
+        });
         for seat in &self.seats {
             if let Some(actor) = sim.actor_mut(seat.id) {
-                let left = actor.smoothing * libm::expf(-seconds / FADE);
+                let left = actor.smoothing * kept;
                 actor.smoothing = if left.length() > 1e-4 {
                     left
                 } else {
@@ -92,9 +105,17 @@ impl Prediction {
         }
     }
 
-    /// Gives the player their controls back, and hides the jump from where each actor was drawn.
+    /// Gives the player their controls back, and hides the jump from where each actor and mover was drawn.
     fn resume(&mut self, sim: &mut Sim) {
         self.replay = None;
+        if !self.drawn_movers.is_empty() {
+            let mut drawn = self.drawn_movers.drain(..).peekable();
+            sim.for_each_mover(|key, mover| {
+                if let Some((_, drawn)) = drawn.next_if(|(other, _)| other == key) {
+                    mover.smoothing = error_to_hide(drawn, mover.local_pose_before(0.0));
+                }
+            });
+        }
         for Interrupted { id, intent, drawn } in self.interrupted.drain(..) {
             let Some(actor) = sim.actor_mut(id) else {
                 continue;
@@ -102,7 +123,11 @@ impl Prediction {
             let jump = drawn
                 .filter(|(_, stretch)| *stretch == actor.stretch())
                 .map(|(feet, _)| feet - actor.position());
-            self.stats.correction_distance = jump.map_or(0.0, Vec3::length);
+            let distance = jump.map_or(0.0, Vec3::length);
+            if !self.is_refresh || distance > 0.0 {
+                self.stats.correction_distance = distance;
+                self.stats.corrections += u64::from(std::mem::take(&mut self.is_refresh));
+            }
             let hidden = jump
                 .map(|jump| actor.smoothing + jump)
                 .filter(|error| error.length() <= LARGEST_HIDDEN);
@@ -121,11 +146,25 @@ impl Prediction {
 
     pub fn stop(&mut self, sim: &mut Sim) {
         self.resume(sim);
+        sim.for_each_mover(|_, mover| mover.smoothing = Pose::default());
         for seat in self.seats.drain(..) {
             sim.intent_mut(seat.id)
                 .into_iter()
                 .for_each(|intent| intent.delays = Delays::default());
         }
+    }
+}
+
+/// What to add to a mover's corrected pose, so that it is still drawn where it was.
+fn error_to_hide(drawn: Pose, corrected: Pose) -> Pose {
+    let error = Pose {
+        position: drawn.position - corrected.position,
+        rotation: (drawn.rotation * corrected.rotation.conjugate()).normalize(),
+    };
+    if drawn != corrected && error.position.length() <= LARGEST_HIDDEN {
+        error
+    } else {
+        Pose::default()
     }
 }
 
@@ -176,9 +215,7 @@ impl Client {
             })
             .take(SEATS)
             .collect();
-        let (movers, is_predicted) = (self.world.movers_at(frame.tick, sim), |id| {
-            sim.actor(id).is_some_and(|actor| !actor.is_replica())
-        });
+        let is_predicted = |id| sim.actor(id).is_some_and(|actor| !actor.is_replica());
         prediction
             .guesses
             .retain(|guess| guess.movers.tick >= frame.tick);
@@ -193,13 +230,25 @@ impl Client {
             .guesses
             .front()
             .filter(|guess| guess.movers.tick == frame.tick && has_same_seats);
+        // While the server's word on the movers is on its way, the prediction of them stands.
+        let told = self.world.movers_at(frame.tick, sim);
+        let is_current = |(made, _): &&(u64, Forecast)| {
+            own.iter()
+                .all(|(.., entry)| entry.sample.words[FORECAST] == *made as i32)
+        };
+        let movers = match (told.filter(is_current), guess) {
+            (None, Some(guess)) => Some(&guess.movers),
+            _ => told.map(|(_, forecast)| forecast),
+        };
         let is_right = guess.map(|guess| {
             let rest = own.iter().try_fold(&guess.actors[..], |rest, (.., entry)| {
                 rest.strip_prefix(&*entry.sample.blob)
             });
             rest == Some(&[]) && movers.is_none_or(|movers| movers.agrees_with(&guess.movers))
         });
-        if is_right != Some(true) {
+        // News of someone near is taken in at once. Waiting for it to show would add up to one large correction.
+        let is_crowded = self.replicas.may_bump(sim, &prediction.seats);
+        if is_right != Some(true) || is_crowded {
             let read = |(.., entry): &(u32, ActorId, &Entry)| {
                 self.catalog
                     .decode::<Actor>(&entry.sample.blob)
@@ -221,10 +270,15 @@ impl Client {
                     });
                 });
             }
+            let drawn = sim
+                .movers()
+                .map(|(key, mover)| (key.clone(), mover.local_pose_on_screen(0.0)));
+            prediction.drawn_movers = drawn.collect();
             movers.inspect(|movers| sim.set_movers(|key| movers.find(key)));
             prediction.guesses.clear();
             prediction.replay = Some(frame.tick..prediction.tick);
-            prediction.stats.corrections += u64::from(is_right.is_some());
+            prediction.stats.corrections += u64::from(is_right == Some(false));
+            prediction.is_refresh = is_right == Some(true);
         }
         let seat = |(number, id, entry): &(u32, ActorId, &Entry)| {
             let [turns, yaw, pitch] = [0, 1, 2].map(|word| entry.sample.words[TURNS + word]);
@@ -256,7 +310,7 @@ impl Client {
     fn prepare(&mut self, sim: &mut Sim, tick: u64) {
         sim.set_tick(tick.wrapping_add(self.world.tick_offset));
         sim.forget_guesses();
-        self.replicas.foresee(sim, tick + 1);
+        self.replicas.foresee(sim, tick, &self.prediction.seats);
     }
 
     /// Readies the simulation to run a tick again, after a correction. Returns false when none is left.

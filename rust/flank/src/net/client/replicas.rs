@@ -10,14 +10,13 @@ use crate::actor::likeness;
 use crate::net::{Aspect, pings};
 use crate::{ActorId, Presence, Sim};
 
-/// The most seconds by which another's movement is foreseen, for bumping into them.
-const FORESIGHT: f32 = 0.25;
-
 pub(super) struct Row {
     pub id: ActorId,
     pub controller: Option<PeerId>,
     /// By tick, for the last second.
-    track: VecDeque<(u64, Arc<Sample>)>,
+    pub track: VecDeque<(u64, Arc<Sample>)>,
+    /// How far it has been foreseen, while it is near.
+    pub bulk: Option<super::bumps::Bulk>,
     /// The details that the actor has.
     details: Option<Arc<[u8]>>,
     /// As the game was last told.
@@ -30,6 +29,7 @@ impl Row {
             id,
             controller: None,
             track: VecDeque::new(),
+            bulk: None,
             details: None,
             presence: None,
         }
@@ -99,20 +99,6 @@ impl Replicas {
 
     pub fn pose(&self, sim: &mut Sim, view: View) {
         self.rows.values().for_each(|row| _ = row.pose(sim, view));
-    }
-
-    /// Puts the bulk of each where it is likely to be in a tick.
-    pub fn foresee(&self, sim: &mut Sim, tick: u64) {
-        let dt = sim.settings().tick_rate.dt();
-        for row in self.rows.values() {
-            if let Some(((at, sample), actor)) = row.track.back().zip(sim.actor_mut(row.id)) {
-                let seconds = (tick.saturating_sub(*at) as f32 * dt).min(FORESIGHT);
-                actor.set_bulk(
-                    likeness::figure(&sample.words).feet
-                        + likeness::velocity(&sample.words).with_y(0.0) * seconds,
-                );
-            }
-        }
     }
 }
 

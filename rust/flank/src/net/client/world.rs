@@ -17,21 +17,21 @@ pub(super) struct World {
     pub has_joined: bool,
     /// From the connection's tick to the simulation's.
     pub tick_offset: u64,
-    /// Oldest first. One can come before the snapshot of its tick.
-    forecasts: VecDeque<Forecast>,
+    /// Oldest first, each with the tick that the server made it in. One can come before the snapshot of that tick.
+    forecasts: VecDeque<(u64, Forecast)>,
     pub values: BTreeMap<u64, (Key, Vec<u8>)>,
     standings: crate::net::contest::Standings,
 }
 
 impl World {
-    /// The server's movers at a tick that is no earlier than the last one asked for.
-    pub fn movers_at(&mut self, tick: u64, sim: &Sim) -> Option<&Forecast> {
+    /// The server's movers at a tick that is no earlier than the last one asked for, and the tick that they were run on from.
+    pub fn movers_at(&mut self, tick: u64, sim: &Sim) -> Option<&(u64, Forecast)> {
         let due = self
             .forecasts
             .iter()
-            .rposition(|forecast| forecast.tick <= tick)?;
+            .rposition(|(_, forecast)| forecast.tick <= tick)?;
         self.forecasts.drain(..due);
-        self.forecasts[0].run_to(tick, sim);
+        self.forecasts[0].1.run_to(tick, sim);
         self.forecasts.front()
     }
 }
@@ -104,7 +104,8 @@ impl Client {
             }
             facts::MOVERS => {
                 self.world.forecasts.truncate(256);
-                self.world.forecasts.push_back(decode("movers", &bytes)?);
+                let forecast: Forecast = decode("movers", &bytes)?;
+                self.world.forecasts.push_back((forecast.tick, forecast));
             }
             facts::PROPS => {
                 let hurt: BTreeMap<_, _> = decode::<facts::Props>("props", &bytes)?

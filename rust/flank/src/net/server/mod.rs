@@ -1,20 +1,23 @@
 //! Serves a simulation to clients.
 
 mod controls;
+mod hiding;
+mod items;
 mod news;
 mod options;
 mod relevance;
 mod roster;
+mod sight;
 mod world;
 
 pub use controls::Suspicion;
-pub use options::ServerOptions;
+pub use options::{NetworkOptions, ServerOptions};
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use flank_core::{Checked, Invalid, Key, TickRate, envelope, limits};
-use flank_net::{Arrival, Content, Farewell, Packet, PeerId, PeerStats};
+use flank_net::{Arrival, Content, Farewell, Packet, PeerId, PeerStats, Token};
 
 use super::{SEATS, facts};
 use crate::actor::likeness::LAYOUT;
@@ -127,6 +130,11 @@ impl Server {
     /// How a client's connection is doing.
     pub fn stats(&self, peer: PeerId) -> Option<PeerStats> {
         self.link.stats(peer)
+    }
+
+    /// The token that a client has [shown](super::Client::with_token). No two clients have the same: the newer replaces the older.
+    pub fn token(&self, peer: PeerId) -> Option<Token> {
+        self.link.token(peer)
     }
 
     /// Gives an actor to a player, who can have four, or takes it away. One whose player never joins,
@@ -256,14 +264,16 @@ impl Server {
             notices: &mut self.notices,
             tick,
         };
+        self.world.publish(sim, &mut post);
         self.roster.enlist(
             sim,
             &mut post,
             |peer| self.viewers.contains_key(&peer),
             !self.viewers.is_empty(),
+            self.world.told,
         );
-        self.world.publish(sim, &mut post);
-        self.news
+        let clues = self
+            .news
             .write(sim, &self.roster, self.options.traces_shots);
         self.roster.strike_off(
             sim,
@@ -280,12 +290,24 @@ impl Server {
                 sim,
                 roster: &self.roster,
                 options: &self.options,
+                clues: &clues,
                 tick,
             },
             Vec::new(),
         );
         for (peer, viewer) in &mut self.viewers {
-            viewer.look(*peer, &scene, self.news.audiences());
+            viewer.look(*peer, &scene);
+            for (key, is_known) in viewer.items.changes() {
+                let fact = self.world.items.get(&key).filter(|_| is_known);
+                if let Err(problem) =
+                    self.link
+                        .set_private_fact(*peer, key, fact.map(Vec::as_slice))
+                {
+                    self.notices.push(Notice::Unsent(format!(
+                        "a gadget cannot be sent: {problem}"
+                    )));
+                }
+            }
             viewer.list(&self.roster, &mut wanted);
             let batch = self.news.batch(
                 |audience| viewer.hears(audience, &scene),

@@ -4,10 +4,78 @@ use std::ops::Range;
 
 use flank_core::{Key, envelope};
 use flank_net::Batch;
+use glam::Vec3;
 
 use super::roster::Roster;
+use crate::gear::OccurrenceKind;
 use crate::net::told::{Audience, Told};
-use crate::{ActorId, Event, Sim};
+use crate::{ActorId, Event, Sim, Struck};
+
+/// A noise that is further from its maker, as that of something thrown is, does not give them away.
+const OWN_NOISE: f32 = 3.0;
+/// How far the path of a shot is followed, in metres.
+const SHOT_LENGTH: f32 = 300.0;
+
+/// Something in a tick that bears on what clients can notice. Actors go by their numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Clue {
+    Noise {
+        source: u32,
+        position: Vec3,
+        radius: f32,
+    },
+    Shot {
+        shooter: u32,
+        from: Vec3,
+        to: Vec3,
+        victim: Option<u32>,
+    },
+    /// A part of the level is gone, and there may be a view through it.
+    Opening,
+}
+
+impl Clue {
+    fn of(event: &Event, sim: &Sim, roster: &Roster) -> Option<Self> {
+        match event {
+            Event::Noise(noise) => {
+                let row = roster.row(noise.source?)?;
+                (row.position.distance(noise.position) <= OWN_NOISE).then_some(Self::Noise {
+                    source: row.number,
+                    position: noise.position,
+                    radius: noise.radius,
+                })
+            }
+            Event::Fired(shot) => {
+                let end = shot.origin + shot.direction * SHOT_LENGTH;
+                let wall = sim.cast_ray(shot.origin, end, sim.settings().bullet_mask);
+                Some(Self::Shot {
+                    shooter: roster.number(shot.shooter)?,
+                    from: shot.origin,
+                    to: wall.map_or(end, |wall| wall.position),
+                    victim: None,
+                })
+            }
+            Event::Hit(hit) => {
+                let Struck::Actor(victim, _) = hit.struck else {
+                    return None;
+                };
+                Some(Self::Shot {
+                    shooter: roster.number(hit.shot.shooter)?,
+                    from: hit.shot.origin,
+                    to: hit.position,
+                    victim: roster.number(victim),
+                })
+            }
+            Event::PropBroken(..) => Some(Self::Opening),
+            Event::Gear(news) => matches!(
+                news.kind,
+                OccurrenceKind::Breached | OccurrenceKind::Destroyed
+            )
+            .then_some(Self::Opening),
+            _ => None,
+        }
+    }
+}
 
 struct Item {
     bytes: Range<usize>,
@@ -26,13 +94,13 @@ pub(super) struct News {
 }
 
 impl News {
-    pub fn write(&mut self, sim: &Sim, roster: &Roster, traces_shots: bool) {
+    pub fn write(&mut self, sim: &Sim, roster: &Roster, traces_shots: bool) -> Vec<Clue> {
         let numbers = |actor: Result<ActorId, &Key>| {
             roster.number(actor.map_or_else(|key| sim.actor_id(key), Some)?)
         };
-        for event in self.events.drain(..) {
-            Told::add(&mut self.told, &event, &numbers);
-            if let Event::Fired(shot) = &event
+        for event in &self.events {
+            Told::add(&mut self.told, event, &numbers);
+            if let Event::Fired(shot) = event
                 && traces_shots
                 && let Some(row) = roster.row(shot.shooter)
             {
@@ -45,19 +113,39 @@ impl News {
         }
         self.bytes.clear();
         self.items.clear();
-        for told in self.told.drain(..) {
+        let earshot = |place: Vec3| {
+            let radii = self.events.iter().filter_map(|event| match event {
+                Event::Noise(noise) if noise.position.distance(place) < 1.0 => Some(noise.radius),
+                _ => None,
+            });
+            radii.fold(0.0, f32::max)
+        };
+        let mut append = |told: &Told| {
             let start = self.bytes.len();
-            envelope::append(&told, &mut self.bytes);
+            envelope::append(told, &mut self.bytes);
+            start..self.bytes.len()
+        };
+        for mut told in self.told.drain(..) {
+            let (bytes, is_lasting) = (append(&told), told.is_lasting());
+            let mut audience = told.audience(&numbers, earshot);
+            if let Some((actor, other)) = told.strip_place(&numbers) {
+                audience = Audience::Watchers(actor, other);
+                self.items.push(Item {
+                    bytes: append(&told),
+                    audience: Audience::Unaware(actor, other),
+                    is_lasting,
+                });
+            }
             self.items.push(Item {
-                bytes: start..self.bytes.len(),
-                audience: told.audience(&numbers),
-                is_lasting: told.is_lasting(),
+                bytes,
+                audience,
+                is_lasting,
             });
         }
-    }
-
-    pub fn audiences(&self) -> impl Iterator<Item = Audience> {
-        self.items.iter().map(|item| item.audience)
+        let events = self.events.drain(..);
+        events
+            .filter_map(|event| Clue::of(&event, sim, roster))
+            .collect()
     }
 
     /// The events of one client. Footsteps and noises are left out once it has `room` bytes.

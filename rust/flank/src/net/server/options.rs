@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use flank_core::{Invalid, TickRate, Validate, check_fields};
 use flank_net::{DATAGRAM_BYTES, Limits};
+use serde::{Deserialize, Serialize};
 
 /// Tuning of a [`Server`](super::Server). Lengths are in metres.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct ServerOptions {
     /// The most clients at one time.
@@ -21,8 +23,12 @@ pub struct ServerOptions {
     pub player_range: f32,
     /// Up to here, a client is told roughly where each player is.
     pub ping_range: f32,
-    /// Whether an enemy is left out while a client can neither see nor hear them, nor is about to.
+    /// Whether enemies, their gadgets and dropped weapons are left out while a client can neither see nor hear them, nor is about to.
     pub hides_unseen: bool,
+    /// How far from the eye a player's camera can swing, for [`hides_unseen`](Self::hides_unseen). With 0 more is hidden, which suits a game that is first person only.
+    pub camera_orbit: f32,
+    /// Whether a client who looks on is sent everything: a spectator of a match, or without a match one that never had an actor.
+    pub spectators_see_all: bool,
     /// A shot after a turn of more degrees than this in one tick is flagged.
     pub max_snap_degrees: f32,
     /// A shot that is aimed from a camera further than this from the eye is flagged.
@@ -43,7 +49,9 @@ impl Default for ServerOptions {
             actor_range: 200.0,
             player_range: 500.0,
             ping_range: 1500.0,
-            hides_unseen: false,
+            hides_unseen: true,
+            camera_orbit: 2.7,
+            spectators_see_all: true,
             max_snap_degrees: 90.0,
             max_camera_distance: 6.0,
             traces_shots: false,
@@ -58,6 +66,7 @@ impl Validate for ServerOptions {
         check_fields!(self, 1.0..=120.0 => timeout_seconds);
         check_fields!(self, 4000..=2_000_000 => bytes_per_second);
         check_fields!(self, 0.0..=1e6 => actor_range, player_range, ping_range, max_camera_distance);
+        check_fields!(self, 0.0..=50.0 => camera_orbit);
         check_fields!(self, 1.0..=360.0 => max_snap_degrees);
         Ok(())
     }
@@ -71,5 +80,31 @@ impl ServerOptions {
                 .clamp(64, DATAGRAM_BYTES),
             timeout: Duration::from_secs_f32(self.timeout_seconds),
         }
+    }
+}
+
+/// How a level asks to be served. See [`Playlist::network`](crate::modes::Playlist::network).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NetworkOptions {
+    /// For its [`Server`](super::Server).
+    pub server: ServerOptions,
+    /// For its [`Settings::rewind_seconds`](crate::Settings::rewind_seconds).
+    pub rewind_seconds: f32,
+}
+
+impl Default for NetworkOptions {
+    fn default() -> Self {
+        Self {
+            server: ServerOptions::default(),
+            rewind_seconds: 0.3,
+        }
+    }
+}
+
+impl Validate for NetworkOptions {
+    fn validate(&self) -> Result<(), Invalid> {
+        check_fields!(self, 0.0..=1.0 => rewind_seconds);
+        self.server.validate()
     }
 }

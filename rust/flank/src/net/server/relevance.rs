@@ -1,6 +1,5 @@
 //! Which actors and events one client is sent.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use flank_net::{ENTITIES, PeerId, Sample, Wanted};
@@ -8,20 +7,17 @@ use glam::Vec3;
 
 use super::ServerOptions;
 use super::controls::Record;
+use super::hiding::Senses;
+use super::items::Items;
+use super::news::Clue;
 use super::roster::{Roster, Row, refresh};
+use super::sight::Target;
 use crate::net::told::Audience;
 use crate::net::{Aspect, SEATS, pings};
-use crate::{Actor, ActorId, Sim};
+use crate::{ActorId, Key, Sim};
 
-/// An enemy this near is always sent, since they can be bumped into.
-const TOUCHING: f32 = 4.0;
-/// A corner is looked around by this many metres, and by this many seconds of movement.
-const PEEK: f32 = 1.2;
-const FORESIGHT: f32 = 0.4;
-/// An enemy is still sent for this many seconds after they could be seen or heard.
-const LINGERING: f32 = 1.0;
-/// How often in a second the lines to a hidden enemy are tested.
-const LOOKS_PER_SECOND: u32 = 15;
+/// How far the burst of a gadget or a rocket reaches, for being seen.
+const BURST_RADIUS: f32 = 2.0;
 
 /// The claim of the pings to a full packet: that of a player 400 m away.
 const PING_PRIORITY: f32 = 0.01;
@@ -31,6 +27,7 @@ pub(super) struct Scene<'a> {
     pub sim: &'a Sim,
     pub roster: &'a Roster,
     pub options: &'a ServerOptions,
+    pub clues: &'a [Clue],
     pub tick: u64,
 }
 
@@ -40,49 +37,22 @@ pub(super) struct Viewer {
     /// Its actors, and where they are or last were.
     own: Vec<(u32, ActorId)>,
     places: Vec<Vec3>,
-    team: Option<i32>,
+    senses: Senses,
+    pub items: Items,
     /// The numbers of the others that it is sent, in order.
     here: Vec<u32>,
     /// The places in the roster of those and its own, each with its priority.
     sent: Vec<(usize, f32)>,
     pings: Arc<Sample>,
-    /// The tick in which each enemy could last be seen or heard.
-    noticed: BTreeMap<u32, u64>,
 }
 
-/// Whether a viewer could see a target now, or after either has taken a few steps.
-fn may_see(sim: &Sim, viewer: &Actor, target: &Actor) -> bool {
-    let (eye, head) = (viewer.figure().eye(), target.figure().eye());
-    let side = (head - eye).cross(Vec3::Y).normalize_or_zero() * PEEK;
-    let (look, offset) = (viewer.look_direction(), viewer.intent().view_offset());
-    let camera =
-        look.cross(Vec3::Y).normalize_or_zero() * offset.x + Vec3::Y * offset.y - look * offset.z;
-    // A point beyond a wall is one that nobody steps to, so it is brought back.
-    let reach = |from: Vec3, by: Vec3| {
-        let wall = sim.cast_ray(from, from + by, sim.settings().sight_mask);
-        wall.map_or(from + by, |wall| from.lerp(wall.position, 0.9))
-    };
-    if sim.is_line_clear(eye, head) {
-        return true;
-    }
-    let around = |actor: &Actor, from: Vec3, last: Vec3| {
-        [
-            side,
-            -side,
-            Vec3::Y * PEEK,
-            actor.velocity() * FORESIGHT,
-            last,
-        ]
-        .map(|by| reach(from, by))
-    };
-    let targets = around(target, head, (target.position() - head) * 0.8);
-    around(viewer, eye, camera)
-        .iter()
-        .any(|from| targets.iter().any(|to| sim.is_line_clear(*from, *to)))
+/// Whether an actor is among a client's own or the others that it is sent.
+fn has(own: &[(u32, ActorId)], here: &[u32], number: u32) -> bool {
+    own.iter().any(|(own, _)| *own == number) || here.binary_search(&number).is_ok()
 }
 
 impl Viewer {
-    /// From the nearest of its actors. A client that never had one is near everything.
+    /// From the nearest of its actors. A client that never had one, or that flies, is near everything.
     #[inline]
     fn distance_squared(&self, to: Vec3) -> f32 {
         match &self.places[..] {
@@ -99,13 +69,6 @@ impl Viewer {
         self.distance_squared(to).sqrt()
     }
 
-    /// To a client that never had an actor, every player is an enemy.
-    fn is_enemy(&self, row: &Row, sim: &Sim) -> bool {
-        self.team.map_or(row.controller.is_some(), |team| {
-            sim.settings().is_hostile(team, row.team)
-        })
-    }
-
     fn is_own(&self, number: Option<u32>) -> bool {
         self.own.iter().any(|(own, _)| Some(*own) == number)
     }
@@ -114,50 +77,8 @@ impl Viewer {
         self.here.binary_search(&number).is_ok()
     }
 
-    /// Whether an enemy is out of sight and hearing.
-    fn is_hidden(&mut self, row: &Row, distance: f32, scene: &Scene) -> bool {
-        let (sim, rate) = (scene.sim, scene.sim.settings().tick_rate.per_second());
-        let is_revealed = self
-            .team
-            .zip(sim.actor_key(row.id))
-            .is_some_and(|(team, key)| sim.is_revealed(key, team));
-        if is_revealed || !self.is_enemy(row, sim) {
-            return false;
-        }
-        let age = self
-            .noticed
-            .get(&row.number)
-            .map_or(f32::MAX, |tick| (scene.tick - tick) as f32 / rate as f32);
-        let looks = age > LINGERING / 2.0
-            && (scene.tick + u64::from(row.number))
-                .is_multiple_of((rate / LOOKS_PER_SECOND).max(1).into());
-        let sees = |(_, id): &(u32, ActorId)| {
-            sim.actor(*id)
-                .zip(sim.actor(row.id))
-                .is_some_and(|(viewer, target)| may_see(sim, viewer, target))
-        };
-        if (distance < TOUCHING && !self.own.is_empty()) || (looks && self.own.iter().any(sees)) {
-            self.noticed.insert(row.number, scene.tick);
-            return false;
-        }
-        age > LINGERING
-    }
-
-    fn listen(&mut self, scene: &Scene, news: impl Iterator<Item = Audience>) {
-        let oldest = scene.tick - 2 * u64::from(scene.sim.settings().tick_rate.per_second());
-        self.noticed.retain(|_, tick| *tick > oldest);
-        for audience in news {
-            if let Audience::Noise(Some(source), position, radius) = audience
-                && !self.own.is_empty()
-                && self.distance(position) <= radius
-            {
-                self.noticed.insert(source, scene.tick);
-            }
-        }
-    }
-
-    /// Works out which actors the client is sent.
-    pub fn look(&mut self, peer: PeerId, scene: &Scene, news: impl Iterator<Item = Audience>) {
+    /// Works out which actors and items the client is sent.
+    pub fn look(&mut self, peer: PeerId, scene: &Scene) {
         let (rows, options) = (&scene.roster.rows, scene.options);
         self.own.clear();
         for row in rows
@@ -168,10 +89,18 @@ impl Viewer {
             self.places.truncate(self.own.len());
             self.places.push(row.position);
             self.own.push((row.number, row.id));
-            self.team = Some(row.team);
         }
-        if options.hides_unseen {
-            self.listen(scene, news);
+        self.senses.update(peer, &self.own, scene);
+        if self.senses.is_flying {
+            self.places.clear();
+        } else if self.senses.lookouts.len() > self.own.len() {
+            self.places.truncate(self.own.len());
+            self.places
+                .extend(self.senses.lookouts.iter().map(|lookout| lookout.eye));
+        }
+        if !self.senses.sees_all {
+            let is_sent = |number| has(&self.own, &self.here, number);
+            self.senses.listen(scene, is_sent);
         }
         let before = self.here.len();
         self.here.clear();
@@ -191,7 +120,7 @@ impl Viewer {
             }
             if self.is_own(Some(row.number)) {
                 self.sent.push((place, f32::INFINITY));
-            } else if !options.hides_unseen || !self.is_hidden(row, square.sqrt(), scene) {
+            } else if self.senses.knows_actor(row, &self.own, scene) {
                 self.here.push(row.number);
                 self.sent.push((
                     place,
@@ -199,6 +128,14 @@ impl Viewer {
                 ));
             }
         }
+        let has_actor = |key: &Key| {
+            let number = scene
+                .sim
+                .actor_id(key)
+                .and_then(|id| scene.roster.number(id));
+            number.is_some_and(|number| has(&self.own, &self.here, number))
+        };
+        self.items.update(&mut self.senses, scene, has_actor);
         let period = scene.sim.settings().tick_rate.per_second() / pings::PER_SECOND;
         if self.here.len() < before || (scene.tick + u64::from(peer)).is_multiple_of(period.into())
         {
@@ -212,7 +149,7 @@ impl Viewer {
         };
         let is_told = |row: &&Row| {
             self.distance(row.position) <= scene.options.ping_range
-                && !(scene.options.hides_unseen && self.is_enemy(row, scene.sim))
+                && (self.senses.sees_all || !self.senses.is_hostile(row.team, scene))
         };
         let mut rows: Vec<_> = scene
             .roster
@@ -268,14 +205,34 @@ impl Viewer {
             Audience::All => true,
             Audience::Player(number) => self.is_own(Some(number)),
             Audience::Watchers(number, other) => {
-                self.is_here(number) || self.is_own(Some(number)) || self.is_own(other)
+                has(&self.own, &self.here, number) || self.is_own(other)
+            }
+            Audience::Unaware(number, other) => {
+                !self.hears(Audience::Watchers(number, other), scene)
+            }
+            Audience::Witnesses {
+                position,
+                earshot,
+                actor,
+            } => {
+                let is_noticed = || {
+                    self.senses.sees_all
+                        || self.senses.is_within(position, earshot)
+                        || self.items.had_one_at(position)
+                        || self
+                            .senses
+                            .may_see(&Target::ball(position, BURST_RADIUS), scene)
+                };
+                self.is_own(actor)
+                    || (self.hears(Audience::Near(position, None), scene) && is_noticed())
             }
             Audience::Footstep(number, position) => {
                 self.is_here(number) && self.distance(position) <= Audience::FOOTSTEPS
             }
             Audience::Noise(source, position, radius) => {
-                source.is_none_or(|source| self.is_here(source))
+                !self.is_own(source)
                     && self.distance(position) <= radius
+                    && (!self.places.is_empty() || self.senses.sees_all)
             }
             Audience::Near(position, other) => {
                 self.is_own(other) || self.distance(position) <= scene.options.actor_range

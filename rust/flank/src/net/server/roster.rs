@@ -10,7 +10,7 @@ use slotmap::SecondaryMap;
 use super::controls::Controls;
 use super::world::Post;
 use crate::actor::likeness::Words;
-use crate::net::{TURNS, facts};
+use crate::net::{FORECAST, TURNS, facts};
 use crate::{ActorDefinition, ActorId, Sim};
 
 /// Tuning that nothing has used for this many seconds is withdrawn.
@@ -24,6 +24,9 @@ pub(super) struct Row {
     pub controller: Option<PeerId>,
     definition: Option<Checked<ActorDefinition>>,
     pub position: Vec3,
+    /// Whether it is new, or was teleported, in this tick.
+    pub has_jumped: bool,
+    stretch: Option<u32>,
     pub team: i32,
     pub likeness: Arc<Sample>,
     pub own: Arc<Sample>,
@@ -78,6 +81,7 @@ impl Roster {
         post: &mut Post,
         has_joined: impl Fn(PeerId) -> bool,
         is_watched: bool,
+        forecast_tick: u64,
     ) {
         for (id, ..) in sim.actors() {
             if !self.numbers.contains_key(id) {
@@ -90,6 +94,8 @@ impl Roster {
                     controller: None,
                     definition: None,
                     position: Vec3::ZERO,
+                    has_jumped: true,
+                    stretch: None,
                     team: 0,
                     likeness,
                     own,
@@ -121,6 +127,7 @@ impl Roster {
                 (row.controller, row.definition) = (controller, Some(enlisted.1));
             }
             row.controls.note_look(actor);
+            row.has_jumped = row.stretch.replace(actor.stretch()) != Some(actor.stretch());
             if is_watched {
                 (row.position, row.team) = (actor.position(), actor.definition().team);
                 self.bytes.clear();
@@ -132,6 +139,7 @@ impl Roster {
                 self.catalog.encode(actor, &mut self.bytes);
                 let mut words = Words::default();
                 words[TURNS..TURNS + 3].copy_from_slice(&row.controls.turns);
+                words[FORECAST] = forecast_tick as i32;
                 refresh(&mut row.own, words, &self.bytes);
             }
         }

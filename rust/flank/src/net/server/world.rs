@@ -1,5 +1,7 @@
 //! Keeps the facts about the settings, the movers, the props and a game's own systems up to date.
 
+use std::collections::BTreeMap;
+
 use flank_core::{Checked, Key, envelope};
 use flank_net::FactKey;
 use serde::Serialize;
@@ -34,9 +36,11 @@ pub(super) struct World {
     rules: Option<(Settings, u64)>,
     /// What clients expect of the movers, and when they were told.
     forecast: Forecast,
-    told: u64,
+    pub told: u64,
     /// The props that the level began with. A late joiner has those that are gone too.
     props: Option<Vec<Key>>,
+    /// The facts about gadgets and dropped weapons, of which each client gets those that it may know.
+    pub items: BTreeMap<FactKey, Vec<u8>>,
     works: crate::net::works::Ledger,
     pub standings: crate::net::contest::Standings,
 }
@@ -81,8 +85,12 @@ impl World {
             facts::AFFAIRS,
             Some(&covert::write_affairs(sim)),
         );
-        self.works.publish(sim, |key, bytes| {
-            post.set("the state of gadgets and panels", key, bytes)
+        self.works.publish(sim, |key, bytes| match (key.0, bytes) {
+            (facts::DEVICE | facts::DROPPED, Some(bytes)) => {
+                _ = self.items.insert(key, bytes.into())
+            }
+            (facts::DEVICE | facts::DROPPED, None) => _ = self.items.remove(&key),
+            _ => post.set("the state of pickups and panels", key, bytes),
         });
         self.standings
             .publish(sim, |key, bytes| post.set("the match", key, Some(bytes)));

@@ -28,7 +28,7 @@ pub struct Device {
     pub(super) gadget: Checked<Gadget>,
     pub(super) owner: Option<Key>,
     pub(super) team: i32,
-    pub(super) flight: Option<Flight>,
+    pub(crate) flight: Option<Flight>,
     /// Where it rests, or else which way it faces.
     pub(super) spot: Spot,
     /// When its window ends, once that is known.
@@ -41,7 +41,7 @@ pub struct Device {
     pub(super) foresight: Foresight,
     /// The body that it is in this level, if it is a barrier.
     #[serde(skip)]
-    pub(super) barrier: Option<BodyId>,
+    pub(crate) barrier: Option<BodyId>,
 }
 
 impl Device {
@@ -171,7 +171,7 @@ impl Sim {
     }
 
     /// Where its effects start, a little off its surface.
-    pub(super) fn heart(&self, device: &Device) -> Vec3 {
+    pub(crate) fn heart(&self, device: &Device) -> Vec3 {
         let (pose, is_loose) = (
             self.device_pose(device, 0.0),
             device.is_flying() || device.gadget.delivery == Delivery::Carried,

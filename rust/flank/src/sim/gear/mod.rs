@@ -130,6 +130,8 @@ impl Sim {
         self.works.dropped.retain(|weapon| weapon.id != id);
         told.into_iter()
             .for_each(|weapon| flank_stealth::add(&mut self.works.dropped, weapon));
+        // They come in the order in which the player sees them.
+        self.works.dropped.sort_by_key(|weapon| weapon.id);
     }
 
     /// Makes the state fit a fixture that was just set or removed. `grid` is what it had as a panel before.

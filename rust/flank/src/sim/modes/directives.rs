@@ -180,6 +180,9 @@ impl Referee {
             Directive::Leave(id) => self
                 .leave(sim, id)
                 .ok_or_else(|| CommandError::unknown("player", id))?,
+            Directive::Rename(id, name) => self
+                .rename(id, &name)
+                .ok_or_else(|| CommandError::unknown("player", id))?,
             Directive::HandOver(id, peer) => {
                 let place = self.find(id)?;
                 let player = Some(&mut self.game.players[place])

@@ -123,6 +123,12 @@ impl Referee {
         Ok(())
     }
 
+    pub(super) fn rename(&mut self, id: PlayerId, name: &str) -> Option<()> {
+        let place = self.place_of(id)?;
+        self.game.players[place].name = tidy(name);
+        Some(())
+    }
+
     pub(super) fn add_bot(
         &mut self,
         sim: &mut Sim,

@@ -66,11 +66,11 @@ pub(in crate::sim) enum Object {
 }
 
 impl Sim {
-    /// Where the game is not decided, only throws are.
+    /// Where the game is not decided, only throws are, and on a client the use of doors.
     pub(in crate::sim) fn carry_out_acts(&mut self, decides: bool) {
         let mut acts = std::mem::take(&mut self.scratch.stealth.acts);
         for (id, act) in acts.drain(..) {
-            if !decides && !self.is_throw(id, act) {
+            if !decides && !self.is_throw(id, act) && !self.moves_predicted_door(id, act) {
                 continue;
             }
             match self.plan_intended(id, act) {
@@ -79,6 +79,12 @@ impl Sim {
             }
         }
         self.scratch.stealth.acts = acts;
+    }
+
+    fn moves_predicted_door(&self, id: ActorId, act: Act) -> bool {
+        self.is_client
+            && matches!(act, Act::UseDoor | Act::Kick)
+            && matches!(self.plan_intended(id, act), Ok(Object::Thing(key)) if self.mover(&key).is_some())
     }
 
     /// Whether an act would be accepted now, and the key of the actor, container or door that it would be done to.

@@ -17,7 +17,7 @@ use flank::*;
 const DOCKS: &[u8] = include_bytes!("../../../../../scenes/arena/maps/docks.level");
 
 /// The showcase's map, with one of its rulesets started and nobody in it.
-fn docks(name: &str, seed: i64, change: impl FnOnce(&mut Ruleset)) -> Scenario {
+pub fn docks(name: &str, seed: i64, change: impl FnOnce(&mut Ruleset)) -> Scenario {
     let (mut scene, playlist) = (
         Scenario::from(Sim::from_level(DOCKS).unwrap()),
         Playlist::read(DOCKS).unwrap(),

@@ -158,3 +158,24 @@ fn clients_follow_a_server_that_loads_a_save() {
             < 10
     );
 }
+
+#[test]
+fn a_client_that_shows_a_token_again_replaces_its_old_connection_on_a_full_server() {
+    let mut game = Match::new(Scenario::new());
+    configure(&mut game, |options| options.max_clients = 2);
+    for token in [[1; 16], [2; 16], [3; 16], [1; 16]] {
+        let (place, now) = (game.connect(Conditions::GOOD), game.now());
+        let player = &mut game.players[place];
+        let content = flank::net::content_of(&player.scene.sim);
+        player.client =
+            flank::net::Client::new(&player.scene.sim, content, "Player", now).with_token(token);
+        game.run(0.5);
+    }
+    let tokens: Vec<_> = game
+        .server
+        .peers()
+        .map(|peer| (peer, game.server.token(peer)))
+        .collect();
+    assert_eq!(tokens, [(3, Some([2; 16])), (5, Some([1; 16]))]);
+    assert!(!game.players[0].client.is_joined());
+}

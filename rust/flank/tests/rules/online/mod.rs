@@ -1,10 +1,13 @@
 //! Play over the simulated link.
 
 pub mod bot;
+mod bumps;
 mod cases;
 mod fight;
 mod guards;
+mod hiding;
 mod joining;
+mod movers;
 mod relevance;
 mod state;
 

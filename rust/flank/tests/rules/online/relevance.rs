@@ -5,6 +5,7 @@ use super::*;
 #[test]
 fn distance_decides_between_everything_a_ping_and_nothing() {
     let mut game = Match::new(Scenario::new());
+    configure(&mut game, |options| options.hides_unseen = false);
     game.join(Conditions::GOOD, marksman(0), [0.0; 3]);
     let cases = [
         (190.0, false, Presence::Here),
@@ -39,7 +40,6 @@ fn a_hidden_enemy_is_sent_before_they_come_into_sight_and_while_they_are_heard()
     let mut scene = Scenario::new();
     scene.wall([-20.0, 0.0, -15.0], [10.0, 5.0, -15.5], "concrete");
     let mut game = Match::new(scene);
-    configure(&mut game, |options| options.hides_unseen = true);
     let me = game.join(Conditions::AVERAGE, marksman(0), [0.0; 3]);
     let [friend, enemy] = [0, 1].map(|team| {
         game.scene

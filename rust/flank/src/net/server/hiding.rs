@@ -1,0 +1,229 @@
+//! What one client has seen or heard of late, and so may be sent.
+
+use std::collections::BTreeMap;
+
+use flank_net::{FactKey, PeerId};
+use glam::Vec3;
+
+use super::news::Clue;
+use super::relevance::Scene;
+use super::roster::Row;
+use super::sight::{self, Lookout, Target};
+use crate::modes::Phase;
+use crate::{Actor, ActorId};
+
+/// An enemy this near is always sent, since they can be bumped into. A bullet this near is heard.
+const TOUCHING: f32 = 4.0;
+/// Something is still sent for this many seconds after it could be seen or heard.
+const LINGERING: f32 = 1.0;
+/// How often in a second the lines to something hidden are tested.
+const LOOKS_PER_SECOND: u32 = 15;
+/// How far from a body the death camera goes.
+const DEATH_ORBIT: f32 = 4.0;
+/// A lookout that goes further in one tick has been replaced or teleported.
+const LEAP: f32 = 1.5;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    /// By its number.
+    Actor(u32),
+    Item(FactKey),
+}
+
+#[derive(Default)]
+pub(super) struct Senses {
+    /// Whether nothing is hidden from it.
+    pub sees_all: bool,
+    /// Whether its camera flies where it likes.
+    pub is_flying: bool,
+    pub team: Option<i32>,
+    pub lookouts: Vec<Lookout>,
+    /// Whether the view has changed at a stroke, so that nothing can wait for its turn to be looked at.
+    is_new_view: bool,
+    /// The tick in which each could last be seen or heard.
+    noticed: BTreeMap<Subject, u64>,
+}
+
+impl Senses {
+    /// Finds the places that a client with these actors can look from.
+    pub fn update(&mut self, peer: PeerId, own: &[(u32, ActorId)], scene: &Scene) {
+        let (sim, options) = (scene.sim, scene.options);
+        let actors = || own.iter().filter_map(|(_, id)| sim.actor(*id));
+        let player = sim
+            .contest()
+            .and_then(|game| game.players.iter().find(|player| player.peer == Some(peer)));
+        let team = actors().next_back().map(|actor| actor.definition().team);
+        let is_out = !actors().any(Actor::is_alive);
+        self.is_flying = match (sim.contest(), player) {
+            (Some(game), Some(player)) => {
+                self.team = team.or(player.team);
+                let is_round = matches!(game.phase, Phase::Setup | Phase::Play);
+                is_out && (!is_round || (player.team.is_none() && options.spectators_see_all))
+            }
+            (game, _) => {
+                self.team = team.or(self.team);
+                game.is_none() && self.team.is_none() && options.spectators_see_all
+            }
+        };
+        let is_overhead = actors().any(|actor| actor.definition().specialist.is_some());
+        self.sees_all = !options.hides_unseen || self.is_flying || is_overhead;
+
+        let mut lookouts = Vec::with_capacity(self.lookouts.len());
+        let lookout = |actor| Lookout::of(actor, options.camera_orbit, options.max_camera_distance);
+        for actor in actors() {
+            lookouts.push(match actor.is_alive() {
+                true => lookout(actor),
+                false => Lookout::at(actor.position() + Vec3::Y, DEATH_ORBIT),
+            });
+            lookouts.extend(actor.remote_view().map(|eye| Lookout::at(eye, 0.0)));
+        }
+        // One who is out of a match follows their allies, and can switch between them at any moment.
+        if is_out
+            && let Some((game, team)) = sim.contest().zip(player.and_then(|player| player.team))
+        {
+            let allies = game.players.iter().filter(|ally| ally.team == Some(team));
+            let allies = allies.filter_map(|ally| sim.actor(sim.actor_id(ally.actor()?)?));
+            lookouts.extend(allies.filter(|ally| ally.is_alive()).map(lookout));
+        }
+        let is_new = |new: &Lookout| {
+            self.lookouts
+                .iter()
+                .all(|old| old.eye.distance(new.eye) > LEAP)
+        };
+        self.is_new_view = lookouts.iter().any(is_new) || scene.clues.contains(&Clue::Opening);
+        self.lookouts = lookouts;
+
+        let lingering = (LINGERING * sim.settings().tick_rate.per_second() as f32) as u64;
+        self.noticed
+            .retain(|_, tick| scene.tick - *tick <= lingering);
+    }
+
+    pub fn is_hostile(&self, team: i32, scene: &Scene) -> bool {
+        self.team
+            .is_none_or(|own| scene.sim.settings().is_hostile(own, team))
+    }
+
+    pub fn is_within(&self, point: Vec3, radius: f32) -> bool {
+        self.lookouts
+            .iter()
+            .any(|lookout| lookout.eye.distance(point) <= radius)
+    }
+
+    /// Notices those who have given themselves away. `is_sent` says whether the client has an actor already.
+    pub fn listen(&mut self, scene: &Scene, is_sent: impl Fn(u32) -> bool) {
+        for clue in scene.clues {
+            let source = match *clue {
+                // An eye is above the feet that a noise is measured to.
+                Clue::Noise {
+                    source,
+                    position,
+                    radius,
+                } if self.is_within(position, radius + 2.0) => source,
+                Clue::Shot {
+                    shooter,
+                    from,
+                    to,
+                    victim,
+                } if victim.is_some_and(&is_sent) || self.notices_bullet(from, to, scene) => {
+                    shooter
+                }
+                _ => continue,
+            };
+            self.noticed.insert(Subject::Actor(source), scene.tick);
+        }
+    }
+
+    fn notices_bullet(&self, from: Vec3, to: Vec3, scene: &Scene) -> bool {
+        let direction = (to - from).normalize_or_zero();
+        // Just short of what it hit.
+        let length = (from.distance(to) - 0.1).max(0.0);
+        self.lookouts.iter().any(|lookout| {
+            let along = (lookout.eye - from).dot(direction).clamp(0.0, length);
+            let points = [along, length * 0.5, length].map(|along| from + direction * along);
+            points[0].distance(lookout.eye) < TOUCHING
+                || points
+                    .iter()
+                    .any(|point| sight::sees_point(scene.sim, lookout, *point))
+        })
+    }
+
+    pub fn may_see(&self, target: &Target, scene: &Scene) -> bool {
+        let sees = |lookout| sight::may_see(scene.sim, lookout, target, scene.tick);
+        self.lookouts.iter().any(sees)
+    }
+
+    /// Whether something was in sight of late. `looks` is asked in its turn, or at once if it `is_new` at its place.
+    pub fn knows(
+        &mut self,
+        subject: Subject,
+        is_new: bool,
+        scene: &Scene,
+        looks: impl FnOnce(&Self) -> bool,
+    ) -> bool {
+        let rate = scene.sim.settings().tick_rate.per_second();
+        let age = self
+            .noticed
+            .get(&subject)
+            .map(|tick| (scene.tick - tick) as f32 / rate as f32);
+        let turn = match subject {
+            Subject::Actor(number) => number.into(),
+            Subject::Item((_, id)) => id,
+        };
+        let is_turn = scene
+            .tick
+            .wrapping_add(turn)
+            .is_multiple_of((rate / LOOKS_PER_SECOND).max(1).into());
+        let is_due = is_new || self.is_new_view || is_turn;
+        if is_due && age.is_none_or(|age| age > LINGERING / 3.0) && looks(self) {
+            self.noticed.insert(subject, scene.tick);
+            return true;
+        }
+        age.is_some()
+    }
+
+    /// Whether a client with these actors is sent another.
+    pub fn knows_actor(&mut self, row: &Row, own: &[(u32, ActorId)], scene: &Scene) -> bool {
+        let (sim, subject) = (scene.sim, Subject::Actor(row.number));
+        if self.sees_all || !self.is_hostile(row.team, scene) {
+            return true;
+        }
+        let Some((key, actor)) = sim.actor_key(row.id).zip(sim.actor(row.id)) else {
+            return false;
+        };
+        // The HUD shows through walls those whom a player has marked, and watchers who are after them.
+        let is_on_hud = |(_, id): &(u32, ActorId)| {
+            let quarry = actor.perception().and_then(|mind| mind.target());
+            sim.actor(*id).is_some_and(|own| own.marked().contains(key))
+                || quarry.is_some_and(|quarry| Some(quarry) == sim.actor_key(*id))
+        };
+        if self.team.is_some_and(|team| sim.is_revealed(key, team))
+            || own.iter().any(is_on_hud)
+            || self.is_within(actor.figure().eye(), TOUCHING)
+        {
+            self.noticed.insert(subject, scene.tick);
+            return true;
+        }
+        // Having seen someone die says nothing of where they come back.
+        if row.has_jumped {
+            self.noticed.remove(&subject);
+        }
+        self.knows(subject, row.has_jumped, scene, |senses| {
+            let torch = sim
+                .contest()
+                .and_then(|game| game.player_of(key))
+                .map_or(0.0, |player| player.torch_range);
+            senses.may_see(&Target::of(actor), scene)
+                || (torch > 0.0 && senses.may_see(&torch_spot(actor, torch, scene), scene))
+        })
+    }
+}
+
+/// Where an actor's torch lights the level.
+fn torch_spot(actor: &Actor, range: f32, scene: &Scene) -> Target {
+    let (eye, look) = (actor.figure().eye(), actor.look_direction());
+    let wall = scene
+        .sim
+        .cast_ray(eye, eye + look * range, scene.sim.settings().sight_mask);
+    let distance = wall.map_or(range, |wall| wall.position.distance(eye));
+    Target::ball(eye + look * (distance * 0.9), distance * 0.4)
+}
