@@ -4,7 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use flank::modes::Phase;
+use flank::Presence;
+use flank::kit::{checked, tuned};
+use flank::modes::{Phase, Playlist};
+use flank::net::NetworkOptions;
 use flank::replay::Replay;
 use flank_online::Reason;
 use flank_online::peer::{Mode, SERVER};
@@ -53,6 +56,36 @@ fn newcomers_fill_one_match_after_another_and_empty_matches_close() {
     server.until_metric(&mut players, "flank_players 4");
     players.clear();
     server.until_metric(&mut [], "flank_matches 0");
+}
+
+#[test]
+fn the_levels_network_options_count() {
+    let studio = Studio::new();
+    let playlist = tuned(|playlist: &mut Playlist| {
+        playlist.content = vec![("the game".into(), "1.2".into())];
+        playlist.network = Some(checked(tuned(|network: &mut NetworkOptions| {
+            network.rewind_seconds = 0.1;
+            network.server.max_clients = 2;
+            network.server.actor_range = 0.0;
+        })));
+    });
+    fs::write(studio.path("yard.level"), yard::level(20.0, 0, &playlist)).unwrap();
+    let server = studio.serve("max_matches = 1\n[overrides.team_deathmatch]\nwarm_up_seconds = 0");
+    let mut players: Vec<_> = (0..2).map(|_| studio.dial(&server.code, "")).collect();
+    until_all_in(&mut players, Phase::Play);
+    let sim = &players[0].sim;
+    let sent = sim
+        .actors()
+        .filter(|(.., actor)| actor.presence() == Presence::Here);
+    assert!(
+        sim.actors().len() > 2 && sent.count() <= 2,
+        "no bot is in range"
+    );
+    assert_eq!(sim.settings().rewind_seconds, 0.1);
+    assert_eq!(
+        refusal(&mut players, studio.dial(&server.code, "")).reason,
+        Reason::Full
+    );
 }
 
 #[test]

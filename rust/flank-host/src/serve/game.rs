@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use flank::modes::{Directive, Phase, Ruleset, Seat};
-use flank::net::{Farewell, Notice, Packet, PeerId, Server, ServerOptions};
+use flank::net::{Farewell, Notice, Packet, PeerId, Server};
 use flank::replay::{Recorder, Replay};
 use flank::{Checked, Name, SaveLabel, Sim};
 
@@ -71,8 +71,11 @@ impl Game {
         metrics: &Metrics,
         now: Duration,
     ) -> Result<Self> {
-        let (sim, mut options) = (config.level.stage(), ServerOptions::default());
-        (options.max_clients, options.locks_teams) = (Ruleset::SEATS, roll.is_some());
+        let (sim, mut options) = (config.level.stage(), config.level.network().server);
+        // A booking has its own teams, and nobody in it may be turned away.
+        if roll.is_some() {
+            (options.max_clients, options.locks_teams) = (Ruleset::SEATS, true);
+        }
         let mut game = Self {
             server: Server::new(&sim, config.level.content.clone(), Checked::new(options)?),
             sim,
@@ -96,7 +99,8 @@ impl Game {
         let turn = turn % config.rulesets.len();
         let (teams, team_size) = config.rulesets[turn].seating();
         config.level.start(&mut self.sim, &config.rulesets[turn])?;
-        (self.turn, self.seats, self.ended) = (turn, (teams * team_size) as usize, None);
+        let seats = (teams * team_size).min(config.level.network().server.max_clients);
+        (self.turn, self.seats, self.ended) = (turn, seats as usize, None);
         let label = || SaveLabel::new(&config.level.name, Vec::new());
         self.recorder = config
             .replays

@@ -5,13 +5,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use flank::modes::{Directive, Playlist, Ruleset};
-use flank::net::{Content, content_of};
+use flank::net::{Content, NetworkOptions, content_of};
 use flank::paths::Preparation;
 use flank::{Checked, Command, Sim};
 
 use crate::protocol::MOST_MODES;
-
-const REWIND_SECONDS: f32 = 0.3;
 
 pub struct Level {
     /// The stem of its file.
@@ -51,6 +49,19 @@ impl Level {
 
     pub fn tick_length(&self) -> Duration {
         Duration::from_secs(1) / self.template.settings().tick_rate.per_second()
+    }
+
+    /// Those of the level's `FlankNetwork`. Without one, only the seats limit the clients.
+    pub fn network(&self) -> NetworkOptions {
+        self.playlist
+            .network
+            .as_deref()
+            .cloned()
+            .unwrap_or_else(|| {
+                let mut options = NetworkOptions::default();
+                options.server.max_clients = Ruleset::SEATS;
+                options
+            })
     }
 
     /// The level's own ruleset of a name, or else the preset.
@@ -121,8 +132,10 @@ impl Level {
     /// Opens a match in it, with luck of its own.
     pub fn start(&self, sim: &mut Sim, rules: &Checked<Ruleset>) -> Result<()> {
         let mut settings = sim.settings().clone();
-        (settings.rewind_seconds, settings.seed) =
-            (REWIND_SECONDS, i64::from_le_bytes(flank_online::random()?));
+        (settings.rewind_seconds, settings.seed) = (
+            self.network().rewind_seconds,
+            i64::from_le_bytes(flank_online::random()?),
+        );
         // A level whose designer wants spread kept from clients gets a secret that is not in its file.
         if settings.spread_secret != 0 {
             settings.spread_secret = i64::from_le_bytes(flank_online::random()?);
