@@ -110,9 +110,10 @@ func test_a_kick_and_a_server_that_is_not_there_are_told_apart():
 
 
 func test_rubbish_drops_its_sender_and_a_client_cannot_speak_for_the_server():
-	await host()
-	var honest := await join()
-	var rude := await join()
+	var relay := func(root): root.ready.connect(func(): root.multiplayer.server_relay = true)
+	await host(relay)
+	var honest := await join(relay)
+	var rude := await join(relay)
 	var leaves := record(server.peer_left)
 	rude.multiplayer.send_bytes(PackedByteArray([0xF9, 2]), honest.multiplayer.get_unique_id())
 	await frames(5)

@@ -314,10 +314,27 @@ event! {
 }
 
 event! {
+    /// A change that a client has asked for, and that only its server can make.
+    FlankRefusedChange {
+        /// What it was to: `gear`, `stealth`, `mission`, `mover` or `prop`.
+        action: StringName,
+        /// Why not: `not-authority`.
+        reason: StringName,
+    }
+    nodes {
+        /// The node that was called.
+        node: Node,
+    }
+}
+
+event! {
     /// Something that happened to a player of a [FlankNetwork].
     FlankPeerEvent {
         /// The player's multiplayer peer. A host is 1.
         peer_id: i64,
+        /// On the server, what tells the player from all others, and is the same when they come back on another connection.
+        /// It is their [member FlankMatchPlayer.id] in a match. A host is 1. It is 0 on a client, and for one who was refused.
+        player_id: i64,
         /// The name that they gave. It is their own text: show it in a [Label], and never as markup.
         player_name: GString,
         /// A word for why. A connection ends as `closed`, `timed-out`, `mismatch`, `full`, `kicked`,

@@ -51,3 +51,9 @@ pub fn random<const N: usize>() -> Result<[u8; N], Problem> {
         .map_err(|_| std::io::Error::other("the system has no random numbers"))?;
     Ok(bytes)
 }
+
+/// The SHA-256 of some bytes.
+pub fn sha256(bytes: &[u8]) -> [u8; 32] {
+    let digest = ring::digest::digest(&ring::digest::SHA256, bytes);
+    std::array::from_fn(|i| digest.as_ref()[i])
+}

@@ -36,7 +36,7 @@ flank_class! {
         pub(crate) seats_peers: bool,
         #[init(val = 1)]
         pub(crate) locals: u32,
-        #[init(val = "Player".into())]
+        #[init(val = crate::stage::online::NAMELESS.into())]
         pub(crate) own_name: GString,
         pub(crate) screen_paths: Array<NodePath>,
         pub(super) guest: Guest,
@@ -55,14 +55,14 @@ flank_class! {
         /// Whether it starts with the level, unless this machine is a client.
         #[export]
         auto_start: bool => starts;
-        /// Whether each peer of a [FlankNetwork] gets a seat, or with none free looks on. One who returns under the same name has their score again.
+        /// Whether each peer of a [FlankNetwork] gets a seat, or with none free looks on. One who returns, also after a crash, has their team and their score again.
         #[export_group(name = "Players")]
         #[export]
         seats_peers_itself: bool => seats_peers;
         /// The people at this machine whom [method start] seats, if it decides and is no dedicated server. Their ids are 1 to 4.
         #[export(range = (0.0, 4.0, 1.0))]
         local_players: i64 => locals;
-        /// The name of the first of them.
+        /// The name of the first of them. Left as it is, a host has their name of the [FlankNetwork] or the [FlankLobby].
         #[export]
         player_name: GString => own_name;
         /// For a shared screen: the node under which the actor of each of them goes, such as a [SubViewport].

@@ -290,7 +290,7 @@ impl FlankMatch {
             .unwrap_or_default()
     }
 
-    /// Writes the level, the player scene's tuning and the rulesets to a file for `flank serve`. Call it before any play.
+    /// Writes the level, the player scene's tuning, the rulesets and the [FlankNetwork]'s options to a file for `flank serve`. Call it before any play.
     #[func(gd_self)]
     fn save_level(this: Gd<Self>, path: GString) -> Error {
         let (stage, known, mut playlist) = (
@@ -327,6 +327,7 @@ impl FlankMatch {
         }
         (playlist.rulesets, playlist.fighter, playlist.content) =
             (rulesets, fighter, stage.own_content());
+        playlist.network = stage.online.options();
         let bytes = stage.sim.borrow().save_level_with(&playlist);
         report::write_file(&this, &path, &bytes)
     }

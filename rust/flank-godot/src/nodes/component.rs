@@ -108,7 +108,13 @@ pub trait Component: WithBaseField + Inherits<Node> {
 
     /// Presses a control for its actor's hands.
     fn request(&self, act: flank::Act) {
-        self.press(|intent| intent.act(act));
+        match self.seat_or_report() {
+            Some(seat) if seat.read(flank::Actor::is_replica) => {
+                seat.refuse("act", flank::refusal::NOT_AUTHORITY)
+            }
+            Some(seat) => seat.control(|intent| intent.act(act)),
+            None => {}
+        }
     }
 
     /// Why that would be refused now, or an empty name.

@@ -12,7 +12,7 @@ use godot::prelude::*;
 use super::FlankActor;
 use crate::class::Tuned;
 use crate::convert::{bind_address, choose};
-use crate::events::{FlankNetworkStats, FlankPeerEvent, Handle};
+use crate::events::{FlankNetworkStats, FlankPeerEvent, FlankRefusedChange, Handle};
 use crate::lists::List;
 use crate::report::{self, Report};
 use crate::stage::{Stage, tree};
@@ -55,7 +55,7 @@ impl Default for NetworkTuning {
             is_dedicated: false,
             player_scene: None,
             spawn_points: Handle::default(),
-            player_name: "Player".into(),
+            player_name: crate::stage::online::NAMELESS.into(),
             version: GString::new(),
             properties: Array::new(),
             shows_overlay: false,
@@ -81,7 +81,8 @@ flank_class! {
     /// is. [method host] and [method join] make an ENet peer, or you can set any other yourself. Each
     /// player gets an actor, which their machine predicts, and shots are traced against what the
     /// shooter saw. Your own RPCs work beside it, and so do your own
-    /// [method SceneMultiplayer.send_bytes] packets whose first byte is below 248.
+    /// [method SceneMultiplayer.send_bytes] packets whose first byte is below 248. It turns
+    /// [member SceneMultiplayer.server_relay] off as it enters the tree, so clients cannot send to each other.
     ///
     /// It can be anywhere in the level's scene, and must be there from the start.
     class FlankNetwork: Node {
@@ -89,7 +90,7 @@ flank_class! {
         stage: Option<(Rc<Stage>, Rc<Handle>)>,
     }
     tuning {
-        /// The name that the server gets, in up to 64 bytes.
+        /// The name that the server gets, in up to 64 bytes. Left as it is, a player who comes from a [FlankLobby] has their name of that.
         #[export]
         player_name: GString => rules.player_name;
         /// Whether each player gets an actor on joining, which is freed when they leave. Without it, spawn one in
@@ -149,10 +150,16 @@ flank_class! {
         /// Up to here, other players are [constant FlankActor.PRESENCE_PING].
         #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "m"))]
         ping_range: f32 => rules.server.ping_range;
-        /// Whether an enemy is left out while a player can neither see nor hear them, nor is about to.
-        /// A cheat then has nothing to show through walls.
+        /// Whether enemies, their gadgets and dropped weapons are left out while a player can neither see nor hear them, nor is about to.
+        /// A cheat then has little to show through walls. Turn it off for a camera of your own that is not tied to the player's eye.
         #[export]
         hides_unseen: bool => rules.server.hides_unseen;
+        /// How far from the eye a player's camera can swing. The default covers the prefabs. With 0 more is hidden, which suits a game that is first person only.
+        #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]
+        camera_orbit: f32 => rules.server.camera_orbit;
+        /// Whether one who looks on is sent everything, as a flying camera needs: a spectator of a match, or without a match a player who never had an actor.
+        #[export]
+        spectators_see_all: bool => rules.server.spectators_see_all;
         /// How far back a shot can be traced. A player whose view is older has to lead their targets.
         #[export_group(name = "Fairness")]
         #[export(range = (0.0, 1.0, 0.01, suffix = "s"))]
@@ -216,6 +223,8 @@ flank_class! {
         peer_refused(player: Gd<FlankPeerEvent>);
         /// On the server, a player did what an honest one seldom does. It proves nothing by itself.
         peer_flagged(player: Gd<FlankPeerEvent>);
+        /// On a client, a call such as [method FlankWorld.place_gadget] or [method FlankMover.open] has changed nothing, since the server decides. It comes at the end of the frame.
+        change_refused(change: Gd<FlankRefusedChange>);
     }
 }
 

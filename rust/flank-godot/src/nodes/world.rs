@@ -20,6 +20,17 @@ use crate::stage::{Stage, tree};
 /// The most ticks in one call of `step`: an hour at the highest rate.
 const MOST_TICKS: i64 = 3_600_000;
 
+/// A number that counts only as 0 or not.
+impl Property<bool> for i64 {
+    fn show(&self) -> bool {
+        *self != 0
+    }
+
+    fn read(_: &str, is_on: bool) -> Result<Self, Invalid> {
+        Ok(is_on.into())
+    }
+}
+
 flank_class! {
     /// Runs the simulation of one [World3D], and mirrors its collision.
     ///
@@ -63,8 +74,10 @@ flank_class! {
         #[export_group(name = "Rules")]
         #[export]
         random_seed: i64 => rules.seed;
-        /// Mixed into spread. A server that keeps it to itself stops clients from foreseeing spread.
+        /// Whether a server mixes a secret into spread, which it makes up for each session. Clients then cannot foresee spread, and their tracers are a guess.
         #[export]
+        hides_spread: bool => rules.spread_secret;
+        /// Mixed into spread, and never stored in a scene. Any but 0 turns [member hides_spread] on, and a server then uses a secret of its own instead.
         spread_secret: i64 => rules.spread_secret;
         /// Whether an actor's damage hurts actors that are not hostile to it.
         #[export]
@@ -373,8 +386,15 @@ impl FlankWorld {
             .or_report(&self.to_gd())
     }
 
-    pub fn build(&self, rewind_seconds: f32) -> Result<Checked<Settings>, Invalid> {
+    pub fn build(
+        &self,
+        rewind_seconds: f32,
+        spread_secret: Option<i64>,
+    ) -> Result<Checked<Settings>, Invalid> {
         let mut settings = self.rules.clone();
+        if let Some(secret) = spread_secret.filter(|_| settings.spread_secret != 0) {
+            settings.spread_secret = secret;
+        }
         settings.rewind_seconds = rewind_seconds;
         settings.tick_rate = self.rate.unwrap_or_else(project_rate);
         settings.surfaces = build_all(&self.surface_slots, FlankSurface::build)?;
@@ -482,7 +502,7 @@ impl INode3D for FlankWorld {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         report::warnings([
-            self.build(0.0).err().map(|error| error.to_string()),
+            self.build(0.0, None).err().map(|error| error.to_string()),
             self.is_second().then(|| {
                 "Remove this one, or the scene's other FlankWorld. Only the first counts.".into()
             }),

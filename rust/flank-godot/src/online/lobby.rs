@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use flank::Invalid;
 use flank_online::lan::{DISCOVERY_PORT, Lan, Reach};
 use flank_online::lobby::{Event, Lobby, Settings, State, View};
+use flank_online::quic::Identity;
 use flank_online::rooms::{Distance, Visibility};
 use flank_online::{Problem, Reason};
 use godot::classes::notify::NodeNotification;
@@ -12,14 +13,16 @@ use godot::classes::{MultiplayerPeer, OfflineMultiplayerPeer, ProjectSettings};
 use godot::prelude::*;
 
 use super::fake::FlankFakeSteam;
+use super::player_key::PlayerKey;
 use super::quic_peer::FlankQuicPeer;
 use super::results::{self, FlankLobbyEvent, FlankLobbyListing, FlankLobbyMember, Texts};
 use super::steam::{self, FlankSteam};
 use super::steam_peer::FlankSteamPeer;
-use super::{Ticker, now};
+use super::{LOBBY_NAME, Ticker, now};
 use crate::class::Tuned;
 use crate::convert::{Property, choose};
 use crate::report;
+use crate::stage::online::wire;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Service {
@@ -97,6 +100,8 @@ flank_class! {
         /// What a lobby that has closed still had to say.
         unsaid: Vec<Event>,
         ticker: Option<Ticker>,
+        /// Who the player is on a LAN.
+        lan_key: Option<PlayerKey>,
     }
     live {
         /// Whether the player is ready. It goes back to false after each match. Setting it during a match that the player is not in joins that.
@@ -265,6 +270,11 @@ impl FlankLobby {
         self.lobby.as_ref().map_or(0, Lobby::me)
     }
 
+    fn own_name(&self) -> Option<&str> {
+        let mut members = self.view()?.members.iter();
+        Some(&members.find(|member| member.id == self.me())?.name)
+    }
+
     pub(super) fn members_where(
         &self,
         is_wanted: impl Fn(&flank_online::lobby::Member) -> bool,
@@ -289,6 +299,15 @@ impl FlankLobby {
         }
     }
 
+    fn lan(&mut self, reach: Reach) -> Result<Lan, Problem> {
+        let key = self
+            .lan_key
+            .take()
+            .map_or_else(|| PlayerKey::claim("lan"), Ok)?;
+        let identity = Identity::from_seed(self.lan_key.insert(key).secret_for(&[]))?;
+        Ok(Lan::with_identity(reach, self.port as u16, identity))
+    }
+
     pub(super) fn switch_to(&mut self, service: Service) -> Result<(), Problem> {
         if service == self.chosen {
             return Ok(());
@@ -305,16 +324,8 @@ impl FlankLobby {
                 settings,
                 now(),
             )),
-            Service::Lan => Some(Lobby::new(
-                Lan::new(Reach::Network, self.port as u16)?,
-                settings,
-                now(),
-            )),
-            Service::Loopback => Some(Lobby::new(
-                Lan::new(Reach::Loopback, self.port as u16)?,
-                settings,
-                now(),
-            )),
+            Service::Lan => Some(Lobby::new(self.lan(Reach::Network)?, settings, now())),
+            Service::Loopback => Some(Lobby::new(self.lan(Reach::Loopback)?, settings, now())),
         };
         if let Some(lobby) = &mut lobby {
             self.own_data
@@ -392,14 +403,15 @@ impl FlankLobby {
                 );
                 // A handler of an earlier signal has ended it already.
                 let Some(shared) = shared else { return };
-                Self::use_peer(
-                    this,
-                    Some(if service == Service::Steam {
-                        FlankSteamPeer::around(shared)
-                    } else {
-                        FlankQuicPeer::around(shared)
-                    }),
-                );
+                let mut peer = if service == Service::Steam {
+                    FlankSteamPeer::around(shared)
+                } else {
+                    FlankQuicPeer::around(shared)
+                };
+                if let Some(name) = this.bind().own_name() {
+                    peer.set_meta(LOBBY_NAME, &name.to_variant());
+                }
+                Self::use_peer(this, Some(peer));
                 ("match_started", None, None, "")
             }
             Event::MatchEnded(why) => {
@@ -471,6 +483,7 @@ impl INode for FlankLobby {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE if !crate::in_editor() => {
+                wire::stop_relaying(self.base().get_multiplayer());
                 self.ticker = Some(Ticker::start(
                     self.base().get_tree(),
                     &self.to_gd(),
@@ -483,6 +496,7 @@ impl INode for FlankLobby {
             NodeNotification::EXIT_TREE => {
                 (self.lobby, self.chosen, self.ticker, self.unsaid) =
                     (None, Service::None, None, Vec::new());
+                self.lan_key = None;
                 let mut this = self.to_gd();
                 let _unbound = self.base_mut();
                 Self::use_peer(&mut this, None);

@@ -6,6 +6,7 @@ mod lobby;
 mod lobby_methods;
 #[macro_use]
 mod peer;
+pub mod player_key;
 mod quic_peer;
 mod results;
 mod steam;
@@ -16,9 +17,21 @@ use std::time::{Duration, Instant};
 
 use flank::Invalid;
 use flank_online::{Problem, Reason};
-use godot::classes::SceneTree;
+use godot::classes::{MultiplayerPeer, SceneTree};
 use godot::global::Error;
 use godot::prelude::*;
+
+/// Metadata of a lobby's peer: the name that this machine's player has in the lobby.
+pub const LOBBY_NAME: &str = "_flank_player_name";
+
+/// Who is behind a connection, on a transport that has them prove it: a Steam id, or the fingerprint of a QUIC key.
+pub fn proven_player(transport: &Gd<MultiplayerPeer>, peer: i32) -> Option<u64> {
+    match_class! { transport.clone(),
+        quic @ quic_peer::FlankQuicPeer => quic.bind().player_behind(peer),
+        steam @ steam_peer::FlankSteamPeer => steam.bind().player_behind(peer),
+        _ => None,
+    }
+}
 
 /// Real time, since other machines do not slow down with this one's game.
 fn now() -> Duration {

@@ -8,6 +8,7 @@ use flank_online::peer::{Change, Mode, Packet, Peer};
 use flank_online::{Problem, Reason};
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
 
+use super::player_key::PlayerKey;
 use super::{now, within};
 
 pub type Shared = Rc<RefCell<Peer>>;
@@ -22,6 +23,8 @@ pub struct PeerState {
     peer: Option<Shared>,
     /// The peers that Godot has been told of. It can hear of one that left a moment after it did.
     known: BTreeSet<i32>,
+    /// The stored key that a client has dialled with. The next client can have it once this one has closed.
+    pub key: Option<PlayerKey>,
     pub target: i32,
     pub channel: i32,
     pub mode: TransferMode,
@@ -33,6 +36,7 @@ impl Default for PeerState {
         Self {
             peer: None,
             known: BTreeSet::new(),
+            key: None,
             target: 0,
             channel: 0,
             mode: TransferMode::RELIABLE,
@@ -61,6 +65,7 @@ impl PeerState {
         if self.status() != ConnectionStatus::DISCONNECTED {
             return Err(Reason::Busy.because("it is open already. Call close first"));
         }
+        self.key = None;
         (self.peer, self.known) = (Some(Rc::new(make()?.into())), BTreeSet::new());
         Ok(())
     }
@@ -100,10 +105,23 @@ impl PeerState {
     }
 
     pub fn poll(&mut self) -> Vec<Change> {
-        self.with(|peer| {
+        let changes = self.with(|peer| {
             peer.is_refusing = self.is_refusing;
             peer.poll(now())
-        })
+        });
+        self.release_key();
+        changes
+    }
+
+    pub fn close(&mut self) {
+        self.with(Peer::close);
+        self.release_key();
+    }
+
+    fn release_key(&mut self) {
+        if self.status() == ConnectionStatus::DISCONNECTED {
+            self.key = None;
+        }
     }
 
     /// Notes a change, and gives its signal.
@@ -154,6 +172,11 @@ macro_rules! multiplayer_peer {
                     },
                     |()| godot::global::Error::OK,
                 )
+            }
+
+            pub fn player_behind(&self, id: i32) -> Option<u64> {
+                self.state
+                    .with(|peer| Some(peer.others().find(|other| other.0 == id)?.1))
             }
 
             /// One that a lobby has opened.
@@ -237,7 +260,7 @@ macro_rules! multiplayer_peer {
             }
 
             fn close(&mut self) {
-                self.state.with(flank_online::peer::Peer::close);
+                self.state.close();
             }
 
             fn disconnect_peer(&mut self, peer: i32, force: bool) {

@@ -10,6 +10,7 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::peer::PeerState;
+use super::player_key::PlayerKey;
 use super::{invalid, within};
 use crate::report::Report;
 
@@ -25,8 +26,8 @@ flank_class! {
     }
     tuning {
         /// Empty, or 32 bytes from [method Crypto.generate_random_bytes] that you keep secret. A server with the same key, address and port
-        /// has the same join code. Without a key, each start makes up another. Clients are told apart by their keys too, so give
-        /// no two the same.
+        /// has the same join code. Without a key, a server makes up another at each start. Clients are told apart by their keys too, so give
+        /// no two the same. A client without one uses a key that Flank keeps in `user://`, so a server knows the player again.
         private_key: PackedByteArray => seed;
     }
     readings {
@@ -92,12 +93,23 @@ impl FlankQuicPeer {
     /// `ticket` is what a matchmaker gave, for a server that asks for one.
     #[func]
     fn create_client(&mut self, join_code: GString, #[opt(default = "")] ticket: GString) -> Error {
+        let mut stored = None;
         let outcome = self.state.open(|| {
             self.code = None;
-            let mut peer = quic::dial(join_code.to_string().parse()?, &identity(&self.seed)?)?;
+            let code: JoinCode = join_code.to_string().parse()?;
+            let identity = if self.seed.is_empty() {
+                let key = stored.insert(PlayerKey::claim("quic")?);
+                Identity::from_seed(key.secret_for(&code.fingerprint.0))?
+            } else {
+                identity(&self.seed)?
+            };
+            let mut peer = quic::dial(code, &identity)?;
             peer.ticket = ticket.to_string().into_bytes();
             Ok(peer)
         });
+        if outcome.is_ok() {
+            self.state.key = stored;
+        }
         self.outcome(outcome)
     }
 

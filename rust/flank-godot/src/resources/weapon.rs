@@ -14,7 +14,7 @@ flank_class! {
     ///
     /// Spread is drawn from [member FlankWorld.random_seed], [member spread_seed] and the number of
     /// the shot, so it cannot be rolled again. It can be foreseen by anyone who knows those:
-    /// see [member FlankWorld.spread_secret].
+    /// see [member FlankWorld.hides_spread].
     class FlankWeaponDefinition: Resource {
         rules: WeaponDefinition,
         #[init(val = "Rifle".into())]

@@ -1,19 +1,12 @@
 //! A lockstep session over Godot's multiplayer.
 
-use std::time::{Duration, Instant};
-
 use flank::lockstep::{Game, HOST, Session};
 use flank::net::{Channel, PeerId};
-use godot::classes::enet_packet_peer::PeerState;
-use godot::classes::multiplayer_peer::ConnectionStatus;
-use godot::classes::{ENetMultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer};
+use godot::classes::{ENetMultiplayerPeer, SceneMultiplayer};
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::stage::online::wire::Wire;
-
-/// The longest that closing waits for the others to take the last packets.
-const LINGER: Duration = Duration::from_millis(250);
+use crate::stage::online::wire::{self, Wire};
 
 /// Dropping it closes a peer that it made, which can emit signals. So no node may be bound then.
 pub struct Connection {
@@ -119,38 +112,10 @@ impl Connection {
     }
 }
 
-/// By itself ENet hangs up at once, and the other side then throws away what it has not read.
-fn part(transport: &Gd<ENetMultiplayerPeer>) -> Option<()> {
-    let is_open = transport.get_connection_status() == ConnectionStatus::CONNECTED;
-    let (mut host, start) = (is_open.then(|| transport.get_host())??, Instant::now());
-    let mut peers: Vec<_> = host
-        .get_peers()
-        .iter_shared()
-        .filter(|peer| peer.get_state() == PeerState::CONNECTED)
-        .collect();
-    peers
-        .iter_mut()
-        .for_each(|peer| peer.peer_disconnect_later());
-    while start.elapsed() < LINGER
-        && peers
-            .iter()
-            .any(|peer| peer.get_state() == PeerState::DISCONNECT_LATER)
-    {
-        host.service_ex().timeout(5).done();
-    }
-    Some(())
-}
-
 impl Drop for Connection {
     fn drop(&mut self) {
-        if let Some(mut peer) = self.made.take() {
-            part(&peer);
-            peer.close();
-            if self.wire.api().get_multiplayer_peer() == Some(peer.upcast()) {
-                self.wire
-                    .api()
-                    .set_multiplayer_peer(&OfflineMultiplayerPeer::new_gd());
-            }
+        if let Some(peer) = self.made.take() {
+            wire::close(self.wire.api(), peer.upcast());
         }
     }
 }

@@ -129,10 +129,14 @@ impl Stage {
 
     /// Frees, makes and retunes an actor's weapon nodes and its gadgets, once pickups or a match have changed its weapons or a load has taken that back.
     pub(super) fn match_weapons(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
-        let (mut actor, link) = (actor.clone(), actor.bind().link());
-        if !actor.bind_mut().note_trade(definition.is_rearmed) {
-            return;
+        if actor.clone().bind_mut().note_trade(definition.is_rearmed) {
+            self.rearm(actor, definition);
         }
+    }
+
+    /// Makes an actor's weapon nodes and its gadgets those of some tuning.
+    pub(super) fn rearm(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
+        let (mut actor, link) = (actor.clone(), actor.bind().link());
         if let Some((mut gear, wanted)) = assembly::components::<crate::gear::FlankGear>(&actor)
             .into_iter()
             .next()

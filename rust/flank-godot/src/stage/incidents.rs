@@ -304,7 +304,9 @@ impl Seat {
             .node()
             .zip(self.query(|sim, id| sim.actor_key(id).cloned()))
         {
-            self.stage.apply(node, command(key));
+            if !self.stage.apply(node, command(key)) && self.stage.sim.borrow().is_client() {
+                self.refuse("change", flank::refusal::NOT_AUTHORITY);
+            }
             self.stage.deliver();
         }
     }

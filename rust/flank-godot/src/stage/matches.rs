@@ -8,6 +8,7 @@ use flank::net::PeerId;
 use flank::{Actor, CommandError, HookCall, Key, Name, Sim, refusal};
 use godot::prelude::*;
 
+use super::online::{Member, NAMELESS};
 use super::signals::emit;
 use super::{ActorLink, Stage, pose::upright};
 use crate::events::Handle;
@@ -127,7 +128,7 @@ impl Stage {
 
     pub fn seat_everyone(&self) -> Option<()> {
         let node = self.matches.node()?;
-        let (count, name) = (node.bind().locals, node.bind().own_name.to_string());
+        let (count, name) = (node.bind().locals, self.host_name()?);
         let is_short = || self.local_players(&self.sim.borrow()).count() < count as usize;
         for id in (1..=count).filter(|_| !self.online.is_dedicated() && is_short()) {
             self.seat_person(
@@ -141,50 +142,53 @@ impl Stage {
             );
         }
         self.online
-            .guests()
+            .members()
             .iter()
-            .for_each(|(peer, name)| _ = self.seat_peer(*peer, name));
+            .for_each(|(peer, member)| _ = self.seat_peer(*peer, member));
         Some(())
     }
 
-    pub(super) fn seat_peer(&self, peer: PeerId, name: &str) -> Option<()> {
+    /// The name of the first person at this machine: the match's, or if that has none the network's.
+    fn host_name(&self) -> Option<String> {
+        let given = self.matches.node()?.bind().own_name.to_string();
+        Some(if given == NAMELESS && self.online.is_serving() {
+            self.online.own_name()
+        } else {
+            given
+        })
+    }
+
+    /// A match can have started before its machine began to serve.
+    pub(super) fn name_host(&self) -> Option<()> {
+        let (name, sim) = (self.host_name()?, &mut *self.sim.borrow_mut());
+        sim.contest()?
+            .player(1)
+            .filter(|host| host.name == NAMELESS && name != NAMELESS)?;
+        sim.apply(Directive::Rename(1, name).into()).ok()
+    }
+
+    pub(super) fn seat_peer(&self, peer: PeerId, member: &Member) -> Option<()> {
         self.matches
             .node()
             .filter(|node| node.bind().seats_peers && peer != self.online.own_peer())?;
-        let former = {
-            let sim = self.sim.borrow();
-            let mut players = sim
-                .contest()
-                .filter(|game| game.players.iter().all(|player| player.peer != Some(peer)))?
-                .players
-                .iter();
-            players
-                .find(|player| player.has_left && player.name == name)
-                .map(|player| player.id)
-        };
-        // The ids from 1 to 4 are those of the host's own people.
-        self.seat_person(
-            former.unwrap_or(i64::from(peer) + if peer <= 4 { 1 << 32 } else { 0 }),
-            name,
-            peer,
-        );
-        Some(())
+        let is_new = self
+            .sim
+            .borrow()
+            .contest()?
+            .players
+            .iter()
+            .all(|player| player.peer != Some(peer));
+        is_new.then(|| self.seat_person(member.id, &member.name, peer))
     }
 
-    /// With `None`, all who are not at this machine.
-    pub(super) fn unseat_peer(&self, peer: Option<PeerId>) {
+    /// Has the people of some peers leave.
+    pub(super) fn unseat_where(&self, is_gone: impl Fn(PeerId) -> bool) {
         let sim = &mut *self.sim.borrow_mut();
-        let is_gone = |player: &&Player| {
-            player.kind == PlayerKind::Human
-                && player.peer.is_some_and(|own| {
-                    peer.map_or(own != self.online.own_peer(), |peer| own == peer)
-                })
-        };
         let gone: Vec<_> = sim
             .contest()
             .into_iter()
             .flat_map(|game| &game.players)
-            .filter(is_gone)
+            .filter(|player| player.kind == PlayerKind::Human && player.peer.is_some_and(&is_gone))
             .map(|player| player.id)
             .collect();
         gone.into_iter()

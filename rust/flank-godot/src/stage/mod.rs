@@ -177,7 +177,7 @@ impl Stage {
             && let Some(world) = self.existing_world()
             && let Some(settings) = world
                 .bind()
-                .build(self.online.rewind_seconds())
+                .build(self.online.rewind_seconds(), self.online.spread_secret())
                 .or_report(&world)
         {
             self.apply(&world, Command::Configure(settings));
@@ -263,8 +263,12 @@ impl Stage {
     }
 
     /// Carries out a command, or logs why not against a node. A client runs the same scripts as its
-    /// server, so what only the server may do is no error there.
+    /// server, so what only the server may do is no error there, and the network tells of it.
     pub fn apply<T: Inherits<Object>>(&self, blamed: &Gd<T>, command: Command) -> bool {
+        if self.sim.borrow().is_client() && !self.sim.borrow().is_mid_tick() {
+            self.online
+                .refuse_change(Handle::of(Some(blamed)), &command);
+        }
         let outcome = self.sim.borrow_mut().apply(command);
         outcome != Err(flank::refusal::NOT_AUTHORITY.into()) && outcome.or_report(blamed).is_some()
     }

@@ -23,7 +23,7 @@ impl Stage {
             let key = format!("area{}", commands.len()).into();
             commands.extend(match_class! { node.clone(),
                 area @ FlankPathArea => Some(Command::SetFixture(key, Some(area.bind().build(&|_| None)))),
-                world @ FlankWorld => world.bind().build(0.0).ok().map(Command::Configure),
+                world @ FlankWorld => world.bind().build(0.0, None).ok().map(Command::Configure),
                 _ => None,
             });
             true

@@ -148,6 +148,7 @@ impl Stage {
             self.restore_keys(&patch.renamed);
             saved = self.open(bytes, &patch)?;
         }
+        let players = self.set_players_aside(&mut saved);
         let links = self.actors.borrow().clone();
         let keys: Vec<_> = links
             .iter()
@@ -196,6 +197,7 @@ impl Stage {
         }
         self.follow_fighters();
         self.recreate_actors(world);
+        self.bring_players_back(players);
         self.match_fixtures(world);
         self.flush_level();
         self.restart_tactics();

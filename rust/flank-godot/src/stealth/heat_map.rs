@@ -110,7 +110,7 @@ fn survey(node: &Gd<Node>) -> Option<(Sim, Vec<Vec<ActorId>>)> {
     let mut sim = Stage::snapshot_of(&tree::scene_root(node))?;
     if let Some(settings) = in_scene::<FlankWorld>(node)
         .first()
-        .and_then(|world| world.bind().build(0.0).ok())
+        .and_then(|world| world.bind().build(0.0, None).ok())
     {
         sim.apply(Command::Configure(settings)).ok()?;
     }

@@ -91,16 +91,25 @@ pub struct Lan {
 impl Lan {
     /// Makes up a key for the player. It opens no socket.
     pub fn new(reach: Reach, discovery_port: u16) -> Result<Self, Problem> {
-        Ok(Self {
+        Ok(Self::with_identity(
             reach,
             discovery_port,
-            identity: Identity::random()?,
+            Identity::random()?,
+        ))
+    }
+
+    /// The same for a player who has a key, and so is known again when they come back.
+    pub fn with_identity(reach: Reach, discovery_port: u16, identity: Identity) -> Self {
+        Self {
+            reach,
+            discovery_port,
+            identity,
             kept: BTreeMap::new(),
             visits: BTreeMap::new(),
             known: BTreeMap::new(),
             search: None,
             news: Vec::new(),
-        })
+        }
     }
 
     fn connect(&self, code: JoinCode) -> Result<Peer, Problem> {

@@ -26,8 +26,8 @@ pub struct Fingerprint(pub [u8; 16]);
 impl Fingerprint {
     pub(super) fn of(certificate: &CertificateDer) -> Result<Self, Error> {
         let key = ParsedCertificate::try_from(certificate)?.subject_public_key_info();
-        let digest = ring::digest::digest(&ring::digest::SHA256, &key);
-        Ok(Self(std::array::from_fn(|i| digest.as_ref()[i])))
+        let digest = runtime::sha256(&key);
+        Ok(Self(std::array::from_fn(|i| digest[i])))
     }
 
     /// Who has that key. It is positive as a signed number.

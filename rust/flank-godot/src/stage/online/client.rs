@@ -96,9 +96,10 @@ impl Stage {
         });
         if let Some(delay) = delay {
             self.timed(2, || self.draw_client(delay));
-            self.apply_properties(&notices);
-            self.timed(3, || self.deliver());
         }
+        // Also when the server's last word has come with its farewell.
+        self.apply_properties(&notices);
+        self.timed(3, || self.deliver());
         notices.into_iter().for_each(|notice| self.conclude(notice));
     }
 
@@ -173,7 +174,8 @@ impl Stage {
             return;
         };
         let adopt = |node: &mut Gd<crate::nodes::FlankActor>| {
-            self.match_weapons(node, actor.definition());
+            node.bind_mut().note_trade(actor.definition().is_rearmed);
+            self.rearm(node, actor.definition());
             let mut node = node.bind_mut();
             node.adopt(actor.definition());
             node.peer = controller.unwrap_or(SERVER);

@@ -1,27 +1,32 @@
 //! Runs a stage as a server or a client, over Godot's multiplayer.
 
+mod checkpoint;
 mod client;
 mod gauges;
+mod identity;
 mod players;
 mod properties;
 mod server;
 pub mod wire;
 
 pub use gauges::MONITORS;
+pub use identity::{Member, NAMELESS};
 pub use players::PLAYER;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use flank::net::{Client, Content, Farewell, PeerId, content_of};
+use flank::net::{Client, Content, Farewell, NetworkOptions, PeerId, content_of};
+use flank::{Checked, Command};
 use godot::classes::multiplayer_peer::ConnectionStatus;
-use godot::classes::{Engine, MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer};
+use godot::classes::{Engine, MultiplayerPeer, SceneMultiplayer};
 use godot::prelude::*;
 
 use super::{Stage, signals::emit};
-use crate::events::{FlankPeerEvent, Handle};
+use crate::events::{FlankPeerEvent, FlankRefusedChange, Handle};
 use crate::nodes::{FlankNetwork, NetworkTuning};
+use crate::online::player_key::PlayerKey;
 use crate::report;
 use wire::{SERVER, Wire};
 
@@ -50,6 +55,8 @@ pub struct Online {
     /// The transport that the node made, and so closes.
     made: Cell<Handle>,
     own_peer: Cell<Option<PeerId>>,
+    /// What this machine's player is known by, from the first time that a transport needs it.
+    key: RefCell<Option<PlayerKey>>,
     wants_to_leave: Cell<bool>,
     /// Whether it is asking a server that has closed to let it in again. Failing at that is no news.
     is_returning: Cell<bool>,
@@ -147,6 +154,40 @@ impl Online {
             .map_or(0.0, |tuning| tuning.rewind_seconds)
     }
 
+    /// On a server, the secret that takes the place of any that a scene or a script has.
+    pub fn spread_secret(&self) -> Option<i64> {
+        match &*self.role.borrow() {
+            Role::Server(hosting) => Some(hosting.spread_secret),
+            _ => None,
+        }
+    }
+
+    /// What a level file says of the network, if the level has one.
+    pub fn options(&self) -> Option<Checked<NetworkOptions>> {
+        let (tuning, mut options) = (self.tuning()?, NetworkOptions::default());
+        (options.server, options.rewind_seconds) = (tuning.server.clone(), tuning.rewind_seconds);
+        Checked::new(options).ok()
+    }
+
+    /// Tells the game that a node has asked for something that only the server may do.
+    pub fn refuse_change(&self, node: Handle, command: &Command) {
+        let action = match command {
+            Command::Gear(_) => "gear",
+            Command::Stealth(_) => "stealth",
+            Command::Breach(_) => "mission",
+            Command::SendMover(..) | Command::LockMover(..) => "mover",
+            Command::DamageProp(..) | Command::SetPropHealth(..) => "prop",
+            // A world offers its settings by itself.
+            _ => return,
+        };
+        if let Some(mut network) = self.node.get().get::<Node>() {
+            let reason = flank::refusal::NOT_AUTHORITY.as_str();
+            let event = FlankRefusedChange::of((action.into(), reason.into()), (node,));
+            // The node that asked may be bound.
+            network.call_deferred("emit_signal", vslice!["change_refused", event]);
+        }
+    }
+
     pub fn adopt(&self, transport: Gd<MultiplayerPeer>) {
         self.made.set(Handle::of(Some(&transport)));
         self.wants_to_leave.set(false);
@@ -188,16 +229,13 @@ impl Online {
         });
         self.own_peer.take();
         stage.retune();
-        if let Some((mut transport, mut api)) = self
+        if let Some((transport, api)) = self
             .made
             .take()
             .get::<MultiplayerPeer>()
             .zip(self.with_wire(|wire| Some(wire.api())))
         {
-            transport.close();
-            if api.get_multiplayer_peer() == Some(transport) {
-                api.set_multiplayer_peer(&OfflineMultiplayerPeer::new_gd());
-            }
+            wire::close(api, transport);
         }
     }
 }
@@ -208,15 +246,23 @@ impl Stage {
         self.online.node.take();
         self.online.wire.take();
         self.online.tuning.take();
+        self.online.key.take();
         self.online.transport.take();
         self.online.is_returning.take();
     }
 
-    fn tell(self: &Rc<Self>, signal: &str, peer: PeerId, name: &str, (reason, message): Reason) {
+    fn tell(
+        self: &Rc<Self>,
+        signal: &str,
+        peer: PeerId,
+        member: &Member,
+        (reason, message): Reason,
+    ) {
         emit(self.online.node.get(), signal, || {
             let fields = (
                 peer.into(),
-                name.into(),
+                member.id,
+                member.name.as_str().into(),
                 reason.into(),
                 message.as_str().into(),
             );
@@ -228,11 +274,11 @@ impl Stage {
     }
 
     fn tell_of_self(self: &Rc<Self>, signal: &str, peer: PeerId, reason: Reason) {
-        let name = self
-            .online
-            .tuning()
-            .map(|tuning| tuning.player_name.to_string());
-        self.tell(signal, peer, &name.unwrap_or_default(), reason);
+        let member = Member {
+            id: if peer == SERVER { identity::HOST } else { 0 },
+            name: self.online.own_name(),
+        };
+        self.tell(signal, peer, &member, reason);
     }
 
     /// What a server and its clients must have alike, beside the level.
@@ -317,6 +363,8 @@ impl Stage {
         };
         let is_lost = online.is_active() && !is_same;
         if online.wants_to_leave.take() || (is_lost && dialled.is_none()) {
+            // What has changed since the last tick, such as the final score, goes out before the farewell.
+            self.end_serving();
             online.transport.set(if is_lost {
                 Handle::default()
             } else {
@@ -347,12 +395,11 @@ impl Stage {
             self.start_serving(&tuning);
         } else if online.with_wire(|wire| wire.peers().contains(&SERVER)) {
             online.with_wire(|wire| wire.steady(SERVER, tuning.server.timeout_seconds));
-            let mut client = Client::new(
-                &self.sim.borrow(),
-                self.content(),
-                &tuning.player_name.to_string(),
-                now,
-            );
+            let mut client =
+                Client::new(&self.sim.borrow(), self.content(), &online.own_name(), now);
+            if let Some(token) = online.token_for(&transport) {
+                client = client.with_token(token);
+            }
             if transport.has_meta(USED) {
                 client.wait_for_level();
             }
@@ -377,7 +424,7 @@ impl Stage {
         let peer = self.online.own_peer();
         self.online.hang_up(self);
         self.dismiss_players();
-        self.unseat_peer(None);
+        self.unseat_where(|peer| peer != SERVER);
         self.online.properties.clear();
         self.online.gauges.clear();
         if !self.online.is_returning.take() {

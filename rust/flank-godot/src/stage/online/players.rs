@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use flank::modes::PlayerId;
 use flank::net::PeerId;
-use flank::{Actor, ActorId, Name, Presence, Vec3};
+use flank::{Actor, ActorId, Key, Name, Presence, Vec3};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
@@ -35,6 +36,11 @@ const COPIED: [&str; 11] = [
 ];
 /// How long a game has to add the node of an actor that came without a scene.
 const PATIENCE: Duration = Duration::from_secs(3);
+
+/// The key of the actor that a session makes for a player. A save finds them by it, whatever their peer is by then.
+pub fn key_of(player: PlayerId) -> Key {
+    format!("Player{player}").into()
+}
 
 /// The player that is placed in the level, as it was at the start.
 #[derive(Clone)]
@@ -274,7 +280,7 @@ impl Stage {
         })
     }
 
-    pub(super) fn welcome_player(self: &Rc<Self>, peer: PeerId) {
+    pub(super) fn welcome_player(self: &Rc<Self>, peer: PeerId, player: PlayerId) {
         let Some((tuning, world)) = self
             .online
             .tuning()
@@ -291,6 +297,15 @@ impl Stage {
             };
             self.online.players.seats.borrow_mut().insert(peer, seat);
         };
+        let key = key_of(player);
+        let loaded = self.keyed_actor(Some(&key)).get::<FlankActor>();
+        if let Some(mut loaded) =
+            loaded.filter(|node| *node.bind().link().prefab.borrow() == Some(PLAYER))
+        {
+            loaded.bind_mut().peer = peer;
+            loaded.bind().link().touch();
+            return seat(&loaded, true);
+        }
         if let Some(placed) = self.player_of(peer) {
             return seat(&placed, false);
         }
@@ -299,10 +314,7 @@ impl Stage {
                 "players get no actor: set player_scene, or turn spawns_players off".into(),
             );
         }
-        let (at, key) = (
-            split(self.start_for(&tuning)).0,
-            format!("Player{peer}").into(),
-        );
+        let at = split(self.start_for(&tuning)).0;
         match self.spawn(
             &world,
             &PLAYER,

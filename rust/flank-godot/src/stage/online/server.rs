@@ -9,7 +9,7 @@ use flank::{Checked, Event};
 use godot::prelude::*;
 
 use super::wire::{SERVER, Wire};
-use super::{Online, Role, Stage, reason_of};
+use super::{Member, Online, Role, Stage, reason_of};
 use crate::nodes::NetworkTuning;
 use crate::report;
 
@@ -18,7 +18,8 @@ const PARTING: Duration = Duration::from_secs(1);
 
 pub struct Hosting {
     pub server: Server,
-    pub names: BTreeMap<PeerId, String>,
+    members: BTreeMap<PeerId, Member>,
+    pub spread_secret: i64,
     /// The transport's peers.
     connected: BTreeSet<PeerId>,
     /// Those who are being sent away, and when their connection closes.
@@ -46,7 +47,7 @@ impl Hosting {
     }
 
     pub fn close(&mut self, wire: &mut Wire) {
-        self.names
+        self.members
             .keys()
             .for_each(|peer| self.server.disconnect(*peer, Farewell::Closed));
         self.flush(wire);
@@ -61,6 +62,10 @@ impl Hosting {
                 self.server.connect(*peer, now);
             }
         }
+        // First, since a player who is back may have replaced their old connection.
+        self.connected
+            .difference(&peers)
+            .for_each(|peer| self.server.disconnect(*peer, Farewell::Closed));
         for (peer, bytes) in wire
             .take()
             .iter()
@@ -68,9 +73,6 @@ impl Hosting {
         {
             self.server.receive(*peer, now, bytes.as_slice());
         }
-        self.connected
-            .difference(&peers)
-            .for_each(|peer| self.server.disconnect(*peer, Farewell::Closed));
         self.parting.retain(|peer, _| peers.contains(peer));
         self.connected = peers;
         self.flush(wire);
@@ -106,14 +108,14 @@ impl Online {
         self.is_serving() && self.tuning().is_some_and(|tuning| tuning.is_dedicated)
     }
 
-    /// The players who have joined, with their names.
-    pub fn guests(&self) -> BTreeMap<PeerId, String> {
-        self.hosting(|hosting| hosting.names.clone())
+    /// The players who have joined, a host too.
+    pub fn members(&self) -> BTreeMap<PeerId, Member> {
+        self.hosting(|hosting| hosting.members.clone())
             .unwrap_or_default()
     }
 
     pub fn players(&self) -> Vec<PeerId> {
-        self.hosting(|hosting| hosting.names.keys().copied().collect())
+        self.hosting(|hosting| hosting.members.keys().copied().collect())
             .unwrap_or_default()
     }
 
@@ -142,10 +144,15 @@ impl Online {
 
 impl Stage {
     pub(super) fn start_serving(self: &Rc<Self>, tuning: &NetworkTuning) {
+        let spread_secret = match flank_online::random() {
+            Ok(bytes) => i64::from_le_bytes(bytes) | 1,
+            Err(problem) => return self.end_session(("closed", problem.to_string())),
+        };
         let server = Server::new(&self.sim.borrow(), self.content(), Checked::default());
         let mut hosting = Hosting {
             server,
-            names: BTreeMap::new(),
+            members: BTreeMap::new(),
+            spread_secret,
             connected: BTreeSet::new(),
             parting: BTreeMap::new(),
             logged: BTreeSet::new(),
@@ -153,9 +160,10 @@ impl Stage {
         hosting.retune(tuning);
         self.online.role.replace(Role::Server(Box::new(hosting)));
         self.retune();
+        self.name_host();
         self.tell_of_self("session_started", SERVER, Default::default());
         if !tuning.is_dedicated {
-            self.hear(Notice::Joined(SERVER, tuning.player_name.to_string()));
+            self.hear(Notice::Joined(SERVER, self.online.own_name()));
         }
     }
 
@@ -195,25 +203,27 @@ impl Stage {
                 || online.made.get().id().is_some();
             online.hosting(|hosting| {
                 hosting.parting.extend(closes.then_some((peer, due)));
-                hosting.names.remove(&peer)
+                hosting.members.remove(&peer)
             })
         };
         match notice {
             Notice::Joined(peer, name) => {
-                online.hosting(|hosting| hosting.names.insert(peer, name.clone()));
-                self.welcome_player(peer);
-                self.seat_peer(peer, &name);
-                self.tell("peer_joined", peer, &name, Default::default());
+                let id = online.identify(peer);
+                let member = Member { id, name };
+                online.hosting(|hosting| hosting.members.insert(peer, member.clone()));
+                self.welcome_player(peer, id);
+                self.seat_peer(peer, &member);
+                self.tell("peer_joined", peer, &member, Default::default());
             }
             Notice::Left(peer, reason) => {
-                let name = part(peer, &reason).flatten().unwrap_or_default();
-                self.tell("peer_left", peer, &name, reason_of(&reason));
+                let member = part(peer, &reason).flatten().unwrap_or_default();
+                self.tell("peer_left", peer, &member, reason_of(&reason));
                 self.dismiss_player(peer);
-                self.unseat_peer(Some(peer));
+                self.unseat_where(|other| other == peer);
             }
             Notice::Refused(peer, reason) => {
                 part(peer, &reason);
-                self.tell("peer_refused", peer, "", reason_of(&reason));
+                self.tell("peer_refused", peer, &Member::default(), reason_of(&reason));
             }
             Notice::Flagged(peer, suspicion) => {
                 let reason = match suspicion {
@@ -230,11 +240,11 @@ impl Stage {
                         "they sent input for an actor that is not theirs".into(),
                     ),
                 };
-                let name = online.hosting(|hosting| hosting.names.get(&peer).cloned());
+                let member = online.hosting(|hosting| hosting.members.get(&peer).cloned());
                 self.tell(
                     "peer_flagged",
                     peer,
-                    &name.flatten().unwrap_or_default(),
+                    &member.flatten().unwrap_or_default(),
                     reason,
                 );
             }

@@ -2,16 +2,65 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use flank::net::{Channel, Conditions, Link, PeerId, is_flank_packet};
+use godot::classes::enet_packet_peer::PeerState;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
 use godot::classes::{
-    ENetMultiplayerPeer, MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer,
+    ENetMultiplayerPeer, MultiplayerApi, MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer,
 };
 use godot::prelude::*;
 
 pub const SERVER: PeerId = 1;
+
+/// The longest that closing waits for the others to take the last packets.
+const LINGER: Duration = Duration::from_millis(250);
+/// Metadata of a multiplayer whose relay Flank has turned off.
+const RELAY_STOPPED: &str = "_flank_relay_stopped";
+
+/// Godot passes packets from one client to another, past all of Flank's limits. This turns that off, but only
+/// once, so that a game can turn it on again.
+pub fn stop_relaying(api: Option<Gd<MultiplayerApi>>) {
+    let api = api.and_then(|api| api.try_cast::<SceneMultiplayer>().ok());
+    if let Some(mut api) = api.filter(|api| !api.has_meta(RELAY_STOPPED)) {
+        api.set_meta(RELAY_STOPPED, &true.to_variant());
+        api.set_server_relay_enabled(false);
+    }
+}
+
+/// By itself ENet hangs up at once, and the other side then throws away what it has not read.
+fn linger(transport: &Gd<ENetMultiplayerPeer>) -> Option<()> {
+    let is_open = transport.get_connection_status() == ConnectionStatus::CONNECTED;
+    let (mut host, start) = (is_open.then(|| transport.get_host())??, Instant::now());
+    let mut peers: Vec<_> = host
+        .get_peers()
+        .iter_shared()
+        .filter(|peer| peer.get_state() == PeerState::CONNECTED)
+        .collect();
+    peers
+        .iter_mut()
+        .for_each(|peer| peer.peer_disconnect_later());
+    while start.elapsed() < LINGER
+        && peers
+            .iter()
+            .any(|peer| peer.get_state() == PeerState::DISCONNECT_LATER)
+    {
+        host.service_ex().timeout(5).done();
+    }
+    Some(())
+}
+
+/// Closes a transport that Flank made, once its last packets are out. That can emit signals.
+pub fn close(mut api: Gd<SceneMultiplayer>, mut transport: Gd<MultiplayerPeer>) {
+    if let Ok(enet) = transport.clone().try_cast() {
+        linger(&enet);
+    }
+    transport.close();
+    if api.get_multiplayer_peer() == Some(transport) {
+        api.set_multiplayer_peer(&OfflineMultiplayerPeer::new_gd());
+    }
+}
 
 type Inbox = Vec<(PeerId, PackedByteArray)>;
 
@@ -25,6 +74,7 @@ pub struct Wire {
 
 impl Wire {
     pub fn new(mut api: Gd<SceneMultiplayer>) -> Self {
+        stop_relaying(Some(api.clone().upcast()));
         let inbox = Rc::<RefCell<Inbox>>::default();
         let target = inbox.clone();
         let listener = Callable::from_fn("take_flank_packet", move |arguments| {
@@ -121,7 +171,7 @@ impl Wire {
             .for_each(|link| _ = link.set_conditions(conditions.unwrap_or_default()));
     }
 
-    /// What a client has from its server. Other clients can send to it too, and are not heard.
+    /// What a client has from its server. Where a game relays, other clients can send to it too, and are not heard.
     pub fn take_from_server(&mut self, now: Duration) -> Vec<Vec<u8>> {
         let packets = self
             .take()
