@@ -124,13 +124,33 @@ impl Senses {
                     from,
                     to,
                     victim,
-                } if victim.is_some_and(&is_sent) || self.notices_bullet(from, to, scene) => {
+                } if self.may_lose(shooter, scene)
+                    && (victim.is_some_and(&is_sent) || self.notices_bullet(from, to, scene)) =>
+                {
                     shooter
                 }
                 _ => continue,
             };
             self.noticed.insert(Subject::Actor(source), scene.tick);
         }
+    }
+
+    /// Whether something has not been noticed so lately that there is no need to look.
+    fn is_stale(&self, subject: Subject, scene: &Scene) -> bool {
+        let fresh = LINGERING / 3.0 * scene.sim.settings().tick_rate.per_second() as f32;
+        self.noticed
+            .get(&subject)
+            .is_none_or(|tick| (scene.tick - tick) as f32 > fresh)
+    }
+
+    /// Whether an actor is an enemy who is hidden, or soon will be.
+    fn may_lose(&self, number: u32, scene: &Scene) -> bool {
+        let row = scene
+            .roster
+            .place(number)
+            .map(|place| &scene.roster.rows[place]);
+        row.is_some_and(|row| self.is_hostile(row.team, scene))
+            && self.is_stale(Subject::Actor(number), scene)
     }
 
     fn notices_bullet(&self, from: Vec3, to: Vec3, scene: &Scene) -> bool {
@@ -161,10 +181,6 @@ impl Senses {
         looks: impl FnOnce(&Self) -> bool,
     ) -> bool {
         let rate = scene.sim.settings().tick_rate.per_second();
-        let age = self
-            .noticed
-            .get(&subject)
-            .map(|tick| (scene.tick - tick) as f32 / rate as f32);
         let turn = match subject {
             Subject::Actor(number) => number.into(),
             Subject::Item((_, id)) => id,
@@ -174,11 +190,10 @@ impl Senses {
             .wrapping_add(turn)
             .is_multiple_of((rate / LOOKS_PER_SECOND).max(1).into());
         let is_due = is_new || self.is_new_view || is_turn;
-        if is_due && age.is_none_or(|age| age > LINGERING / 3.0) && looks(self) {
+        if is_due && self.is_stale(subject, scene) && looks(self) {
             self.noticed.insert(subject, scene.tick);
-            return true;
         }
-        age.is_some()
+        self.noticed.contains_key(&subject)
     }
 
     /// Whether a client with these actors is sent another.

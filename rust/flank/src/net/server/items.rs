@@ -34,7 +34,6 @@ fn target_of(device: &Device, sim: &Sim) -> Target {
     } else if let Some(wall) = device.gadget().effect(GadgetEffectKind::Barrier) {
         target.middle.y += wall.height * 0.5;
         (target.radius, target.half_height) = (wall.width * 0.5, wall.height * 0.5);
-        target.body = device.barrier;
     }
     target
 }

@@ -58,8 +58,6 @@ pub(super) struct Target {
     pub radius: f32,
     pub half_height: f32,
     pub velocity: Vec3,
-    /// The body of the level that it is, which does not hide it.
-    pub body: Option<BodyId>,
 }
 
 impl Target {
@@ -69,7 +67,6 @@ impl Target {
             radius,
             half_height: radius,
             velocity: Vec3::ZERO,
-            body: None,
         }
     }
 
@@ -81,7 +78,6 @@ impl Target {
             radius: BODY_RADIUS * figure.posture.max(1.0),
             half_height: figure.height * 0.5 + 0.3,
             velocity: actor.velocity(),
-            body: None,
         }
     }
 }
@@ -90,7 +86,8 @@ impl Target {
 struct Sightlines<'a> {
     sim: &'a Sim,
     eye: Vec3,
-    own_body: Option<BodyId>,
+    /// The bodies that either is inside of, as a barrier is in its own. Those hide nothing.
+    enclosing: [Option<BodyId>; 2],
 }
 
 impl Sightlines<'_> {
@@ -100,7 +97,7 @@ impl Sightlines<'_> {
             .sim
             .level()
             .body(id)
-            .filter(|_| Some(id) != self.own_body)
+            .filter(|_| !self.enclosing.contains(&Some(id)))
         else {
             return false;
         };
@@ -148,7 +145,7 @@ pub(super) fn sees_point(sim: &Sim, lookout: &Lookout, point: Vec3) -> bool {
     let lines = Sightlines {
         sim,
         eye: lookout.eye,
-        own_body: None,
+        enclosing: [None; 2],
     };
     lines.is_clear(lookout.eye, point)
 }
@@ -157,14 +154,20 @@ pub(super) fn sees_point(sim: &Sim, lookout: &Lookout, point: Vec3) -> bool {
 /// others for each `attempt`, which finds narrow gaps.
 pub(super) fn may_see(sim: &Sim, lookout: &Lookout, target: &Target, attempt: u64) -> bool {
     let (eye, middle) = (lookout.eye, target.middle);
+    if sees_point(sim, lookout, middle) {
+        return true;
+    }
+    let enclosing = [eye, middle].map(|point| {
+        let hit = sim
+            .level()
+            .cast(&Ray::new(point, Vec3::Y), 1e-3, sim.settings().sight_mask)?;
+        (hit.distance == 0.0).then_some(hit.body)
+    });
     let lines = Sightlines {
         sim,
         eye,
-        own_body: target.body,
+        enclosing,
     };
-    if lines.is_clear(eye, middle) {
-        return true;
-    }
     let back = (eye - middle).with_y(0.0).normalize_or(Vec3::Z);
     let side = back.cross(Vec3::Y);
 

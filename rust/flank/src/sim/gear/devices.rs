@@ -41,7 +41,7 @@ pub struct Device {
     pub(super) foresight: Foresight,
     /// The body that it is in this level, if it is a barrier.
     #[serde(skip)]
-    pub(crate) barrier: Option<BodyId>,
+    pub(super) barrier: Option<BodyId>,
 }
 
 impl Device {

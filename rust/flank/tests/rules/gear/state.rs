@@ -138,6 +138,7 @@ proptest! {
     #[test]
     fn clients_end_with_the_servers_gadgets_holes_and_weapons(seed: u64) {
         let mut game = flank::kit::Match::new(yard());
+        game.server.set_options(checked(tuned(|options: &mut flank::net::ServerOptions| options.hides_unseen = false)));
         let ids = [0, 1].map(|team| game.join(flank::net::Conditions::POOR, tuned(|actor: &mut ActorDefinition| { *actor = operator(team, Gadget::PRESETS); actor.max_health = 1e4 }), [team as f32, 0.0, 1.5]));
         game.run(4.0);
         for tick in 0..900 {

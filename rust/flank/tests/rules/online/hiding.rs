@@ -58,6 +58,21 @@ fn an_enemy_and_their_gadgets_and_dropped_weapons_are_sent_only_while_in_sight()
 }
 
 #[test]
+fn a_barrier_or_an_actor_is_not_hidden_by_the_body_that_it_is_in() {
+    let mut scene = Scenario::new();
+    scene.wall([8.0, 0.0, -29.0], [12.0, 1.5, -33.0], "metal");
+    let mut game = Match::new(scene);
+    game.join(Conditions::GOOD, marksman(0), [0.0; 3]);
+    let turret = game.scene.target([10.0, 0.0, -31.0]);
+    plant(&mut game.scene, "shield", 1, BEHIND);
+    game.run(8.0);
+    assert_eq!(
+        (is_sent(&game, turret), gadget_teams(&game)),
+        (true, vec![1])
+    );
+}
+
+#[test]
 fn glass_and_foliage_hide_nobody() {
     for (surface, is_seen) in [("glass", true), ("foliage", true), ("wood", false)] {
         let mut game = Match::new(walled(surface));

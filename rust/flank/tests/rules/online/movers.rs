@@ -85,10 +85,10 @@ fn a_door_opens_at_once_for_the_player_who_uses_or_kicks_it_and_never_swings_bac
         game.players[0].intent().act(act);
         let first = steps(&mut game, "door", Vec3::X, 4);
         assert!(longest(&first) > 0.01, "{act:?} waits for the server");
-        // The message about the door is lost, so that snapshots overtake it.
-        game.step(seed as u32);
-        let until = game.now() + std::time::Duration::from_millis(40);
-        game.players[0].down.black_out(until);
+        // When the message about the door is lost, snapshots overtake it.
+        let mut lossy = steady(0.2);
+        lossy.loss = 0.3;
+        game.players[0].down.set_conditions(lossy).unwrap();
         let rest = steps(&mut game, "door", Vec3::X, 180);
         assert!(rest.iter().all(|step| *step > -1e-4), "{seed} {rest:?}");
         let player = &game.players[0];
