@@ -83,15 +83,17 @@ func test_a_load_does_not_kick_the_view():
 func test_with_physics_interpolation_the_actor_looks_where_the_picture_does():
 	get_tree().physics_interpolation = true
 	Engine.physics_ticks_per_second = 10
-	var turn := func(): body.rotate_y(0.5)
+	var turn := func(): [body.rotate_y(0.5), body.translate(Vector3.RIGHT)]
 	get_tree().physics_frame.connect(turn)
 	await frames(3)
 	var gaps := []
 	for frame in 18:
 		# Timers run last in a frame, just before it is drawn.
 		await get_tree().create_timer(0.0).timeout
-		var drawn := camera.get_global_transform_interpolated().basis.z
+		var drawn := camera.get_camera_transform().basis.z
 		var controller := head.get_global_transform_interpolated().basis.z
+		var eye := head.get_global_transform_interpolated().origin
+		gaps.append(camera.get_camera_transform().origin.distance_to(eye))
 		var yaw := deg_to_rad(actor.look_angles.x)
 		gaps.append(
 			maxf(drawn.angle_to(controller), drawn.angle_to(Vector3(sin(yaw), 0, cos(yaw))))

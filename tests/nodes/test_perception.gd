@@ -137,3 +137,14 @@ func test_a_light_that_is_hidden_in_any_way_lights_nothing():
 	await frames(25)
 	lamp.is_on = true
 	equal([is_lit.call(), source.visible], [true, true])
+	source.hide()
+	lamp.is_on = false
+	lamp.is_on = true
+	await frames(1)
+	equal([is_lit.call(), source.visible], [false, false])
+	source.show()
+	lamp.is_on = false
+	remove_child(room)
+	add_child(room)
+	await frames(2)
+	equal(is_lit.call(), source.visible)

@@ -181,3 +181,28 @@ func test_a_file_of_the_game_is_written_whole_or_the_error_is_returned() -> void
 	equal(FlankSaves.write_file(path, "one".to_utf8_buffer()), OK)
 	equal(FlankSaves.write_file(path + "/below", "two".to_utf8_buffer()), ERR_FILE_CANT_WRITE)
 	equal([FileAccess.get_file_as_string(path), _folder.get_files()], ["one", ["notes"]])
+
+
+func test_many_short_tries_do_not_push_out_a_long_game() -> void:
+	var start := world.save_state()
+	run(5.0)
+	saves.data = {mark = 1}
+	saves.save_checkpoint()
+	for again in 20:
+		await _begin_game("yard")
+		world.load_state(start)
+		saves.data = {mark = 2}
+		saves.save_checkpoint()
+	equal([saves.get_slots().size(), _marks().count(1)], [17, 1])
+
+
+func test_a_replay_is_neither_saved_nor_replaced_by_a_save() -> void:
+	expect_error("take it over first")
+	var replay: FlankReplay = with(FlankReplay.new(), {})
+	var path := saves.folder.path_join("replay")
+	replay.start_recording()
+	run(1.0)
+	equal([replay.stop_recording(path), saves.quick_save(), replay.open(path)], [OK, OK, OK])
+	equal([saves.quick_save(), saves.quick_load()], [ERR_SKIP, ERR_UNAVAILABLE])
+	replay.take_over()
+	equal([saves.quick_load(), world.tick], [OK, 60])

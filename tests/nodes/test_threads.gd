@@ -56,3 +56,15 @@ func test_scenes_and_resources_are_made_on_a_thread_and_then_played():
 	add_child(guard)
 	world.step(2)
 	equal([guard.health, guard.weapon.ammo], [250.0, 7])
+
+
+func test_a_thread_that_keeps_reading_does_not_disturb_the_main_one():
+	expect_error("works only on the main thread")
+	var actor := soldier()
+	var thread := Thread.new()
+	thread.start(func(): return range(300).map(func(_i): return actor.health).max())
+	var writes := 0
+	while thread.is_alive() or writes == 0:
+		writes += 1
+		actor.view_offset = Vector3.UP * (writes % 2)
+	equal([thread.wait_to_finish(), actor.health], [0.0, 100.0])

@@ -40,7 +40,7 @@ macro_rules! flank_class {
                 $($($(#[$($read_attr)*])* #[var(get, no_set)] $read: PhantomVar<$read_ty>,)*)?
             }
 
-            #[flank_api]
+            #[flank_api($base)]
             impl $class {
                 $($($(#[$($const_attr)*])* #[constant] const $constant: i64 = $value;)*)?
                 $($($(#[$($signal_attr)*])* #[signal] fn $signal $arguments;)*)?

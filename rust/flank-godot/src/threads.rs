@@ -8,6 +8,12 @@ use godot::prelude::*;
 /// What a call returns that answers with a reason.
 pub const WRONG_THREAD: &str = "wrong-thread";
 
+/// Whether a check applies, and this is not the main thread.
+#[inline]
+pub fn is_elsewhere(applies: bool) -> bool {
+    applies && !godot::init::is_main_thread()
+}
+
 /// Whether a notification is one of those that a thread group gets on its own thread.
 pub fn is_frame(what: i32) -> bool {
     [NodeNotification::PROCESS, NodeNotification::PHYSICS_PROCESS].contains(&what.into())

@@ -1,54 +1,118 @@
 //! The attribute that declares the methods of Flank's Godot classes.
 
 use proc_macro::TokenStream;
-use quote::{ToTokens, quote};
-use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, ReturnType, Stmt, Type, parse_quote};
+use quote::{ToTokens, format_ident, quote};
+use syn::{
+    Expr, FnArg, Ident, ImplItem, ImplItemFn, ItemImpl, Pat, ReturnType, Signature, Stmt, Type,
+    parse_quote,
+};
 
 /// The callbacks that Godot runs on a worker thread, for a node in a thread group.
 const CALLBACKS: [&str; 3] = ["on_notification", "process", "physics_process"];
 
 /// Stands for gdext's `godot_api`. It also begins each method with a check that refuses a call from the wrong thread.
+///
+/// It takes `secondary`, as gdext's does, or the class's base. A `Resource` can be used on any thread, and gets no checks.
 #[proc_macro_attribute]
-pub fn flank_api(options: TokenStream, block: TokenStream) -> TokenStream {
+pub fn flank_api(option: TokenStream, block: TokenStream) -> TokenStream {
     let mut block = syn::parse_macro_input!(block as ItemImpl);
-    for item in &mut block.items {
-        if let ImplItem::Fn(method) = item
-            && let Some(check) = thread_check(method)
-        {
+    let option = syn::parse::<Ident>(option).ok();
+    let is = |word: &str| option.as_ref().is_some_and(|option| option == word);
+    let (mut wrappers, mut wrapped) = (Vec::new(), Vec::new());
+    for item in block.items.iter_mut().filter(|_| !is("Resource")) {
+        let ImplItem::Fn(method) = item else { continue };
+        if let Some(wrapper) = wrap(method) {
+            wrapped.push(method.clone());
+            wrappers.push(method.sig.ident.clone());
+            *method = wrapper;
+        } else if let Some(check) = check_in_body(method) {
             method.block.stmts.insert(0, check);
         }
     }
-    let options = syn::parse::<syn::Ident>(options)
-        .ok()
-        .map(|option| quote!((#option)));
-    quote!(#[::godot::prelude::godot_api #options] #block).into()
+    let class = &block.self_ty;
+    // gdext finds the accessors of a property in this list, under their names in Rust.
+    let list = format_ident!("__godot_{}_Funcs", class.to_token_stream().to_string());
+    let accessors = (!is("secondary") && !wrappers.is_empty()).then(|| {
+        let names = wrappers.iter().map(Ident::to_string);
+        quote! {
+            #[allow(non_upper_case_globals, dead_code)]
+            impl #list { #(const #wrappers: &str = #names;)* }
+        }
+    });
+    let methods = (!wrapped.is_empty()).then(|| quote!(impl #class { #(#wrapped)* }));
+    let secondary = is("secondary").then(|| quote!((secondary)));
+    quote!(#[::godot::prelude::godot_api #secondary] #block #methods #accessors).into()
 }
 
-/// `None` for a function that scripts cannot call, or that has no object.
-fn thread_check(method: &ImplItemFn) -> Option<Stmt> {
-    let name = method.sig.ident.to_string();
-    let func = method
-        .attrs
-        .iter()
-        .find(|attr| attr.path().is_ident("func"));
-    if func.is_none() && !CALLBACKS.contains(&name.as_str()) {
-        return None;
-    }
-    let object = match method.sig.inputs.first()? {
-        FnArg::Receiver(receiver) => {
-            let this = receiver.self_token;
-            quote!(::godot::obj::WithBaseField::to_gd(&*#this))
+/// Makes a plain `#[func]` an ordinary method, and returns the one that scripts call in its place.
+///
+/// That checks the thread before it borrows the object. A borrow by another thread could make the main one's fail.
+fn wrap(method: &mut ImplItemFn) -> Option<ImplItemFn> {
+    let is_func = |attribute: &syn::Attribute| attribute.meta == parse_quote!(func);
+    let place = method.attrs.iter().position(is_func)?;
+    let bind = match method.sig.receiver()?.mutability {
+        Some(_) => quote!(bind_mut),
+        None => quote!(bind),
+    };
+    method.attrs.remove(place);
+    let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
+    for input in &mut method.sig.inputs {
+        if let FnArg::Typed(input) = input
+            && let Pat::Ident(pattern) = &*input.pat
+        {
+            let (attributes, name, kind) =
+                (std::mem::take(&mut input.attrs), &pattern.ident, &input.ty);
+            parameters.push(quote!(#(#attributes)* #name: #kind));
+            arguments.push(name.clone());
         }
-        FnArg::Typed(first) => {
-            let options = func?.to_token_stream().to_string();
-            let syn::Pat::Ident(this) = &*first.pat else {
+    }
+    let (name, output, attributes) = (&method.sig.ident, &method.sig.output, &method.attrs);
+    let wrapper = format_ident!("checked_{name}");
+    let check = check(&method.sig, parse_quote!(this.clone()), parse_quote!(true));
+    Some(parse_quote! {
+        #(#attributes)*
+        #[func(gd_self, rename = #name)]
+        fn #wrapper(this: ::godot::obj::Gd<Self>, #(#parameters),*) #output {
+            #check
+            #[allow(unused_mut)]
+            let mut this = this;
+            this.#bind().#name(#(#arguments),*)
+        }
+    })
+}
+
+/// For a method that is given its object unborrowed, and for a callback.
+fn check_in_body(method: &ImplItemFn) -> Option<Stmt> {
+    let mut inputs = method.sig.inputs.iter();
+    let takes_gd = |attribute: &syn::Attribute| attribute.meta == parse_quote!(func(gd_self));
+    let object = match inputs.next()? {
+        FnArg::Typed(first) if method.attrs.iter().any(takes_gd) => {
+            let Pat::Ident(this) = &*first.pat else {
                 return None;
             };
-            let this = options.contains("gd_self").then_some(&this.ident)?;
-            quote!(#this.clone())
+            let this = &this.ident;
+            parse_quote!(#this.clone())
         }
+        FnArg::Receiver(receiver) if CALLBACKS.iter().any(|name| method.sig.ident == name) => {
+            let this = receiver.self_token;
+            parse_quote!(::godot::obj::WithBaseField::to_gd(&*#this))
+        }
+        _ => return None,
     };
-    let returns = |wanted: &str| match &method.sig.output {
+    // The other notifications come on the main thread, or while the node is still being made.
+    let applies = match inputs.next() {
+        Some(FnArg::Typed(what)) if method.sig.ident == "on_notification" => {
+            let what = &what.pat;
+            parse_quote!(crate::threads::is_frame(#what.into()))
+        }
+        _ => parse_quote!(true),
+    };
+    Some(check(&method.sig, object, applies))
+}
+
+fn check(method: &Signature, object: Expr, applies: Expr) -> Stmt {
+    let name = method.ident.to_string();
+    let returns = |wanted: &str| match &method.output {
         ReturnType::Type(_, output) => matches!(&**output, Type::Path(output)
             if output.path.segments.last().is_some_and(|last| last.ident == wanted)),
         ReturnType::Default => false,
@@ -62,17 +126,9 @@ fn thread_check(method: &ImplItemFn) -> Option<Stmt> {
     } else {
         quote!(::std::default::Default::default())
     };
-    // The other notifications come on the main thread, or while the node is still being made.
-    let is_frame = match method.sig.inputs.get(1) {
-        Some(FnArg::Typed(what)) if name == "on_notification" => {
-            let what = &what.pat;
-            quote!(crate::threads::is_frame(#what.into()) &&)
-        }
-        _ => quote!(),
-    };
-    Some(parse_quote! {
-        if #is_frame !::godot::init::is_main_thread() && crate::threads::refuses(#object.upcast(), #name) {
+    parse_quote! {
+        if crate::threads::is_elsewhere(#applies) && crate::threads::refuses(#object.upcast(), #name) {
             return #answer;
         }
-    })
+    }
 }

@@ -217,9 +217,10 @@ impl FlankActor {
             (saved.team, saved.max_health, saved.armor);
     }
 
-    /// Notes whether pickups have changed its weapons. Says whether they have now, or had before.
+    /// Notes whether play has changed its weapons. Says whether they have now, or had before.
     pub fn note_trade(&mut self, is_rearmed: bool) -> bool {
-        std::mem::replace(&mut self.rules.is_rearmed, is_rearmed) || is_rearmed
+        let by_script = self.link.is_rearmed_by_script.take();
+        std::mem::replace(&mut self.rules.is_rearmed, is_rearmed) || is_rearmed || by_script
     }
 
     fn is_playing(&self) -> bool {

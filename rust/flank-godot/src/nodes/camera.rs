@@ -38,6 +38,8 @@ flank_class! {
         /// How many states the stage had loaded in the last frame.
         loads: u32,
         found: Handle,
+        /// While it is top level: its place in its parent, and the one in the world that was last set here.
+        detached: Option<(Vector3, Vector3)>,
     }
     tuning {
         /// The actor. When empty, the nearest one under a node above this.
@@ -135,6 +137,37 @@ impl FlankCamera {
         }
     }
 
+    fn local_transform(&self) -> Transform3D {
+        let mut local = self.base().get_transform();
+        if let Some((offset, _)) = self
+            .detached
+            .filter(|(_, written)| *written == local.origin)
+        {
+            local.origin = offset;
+        }
+        local
+    }
+
+    /// Under physics interpolation it follows its parent by itself, as that is drawn. Godot would smooth recoil a
+    /// second time, and for a camera that only opts out, it projects points from where the parent is not drawn yet.
+    fn place(&mut self, space: Transform3D, local: Transform3D) {
+        let mut this = self.to_gd().upcast::<Node3D>();
+        if self.detached.is_none() && !this.is_physics_interpolated_and_enabled() {
+            return self.base_mut().set_transform(local);
+        }
+        let global = space * local;
+        let is_new = self
+            .detached
+            .replace((local.origin, global.origin))
+            .is_none();
+        let _unbound = self.base_mut();
+        if is_new {
+            opt_out_of_interpolation(&mut this);
+            this.set_as_top_level(true);
+        }
+        this.set_transform(global);
+    }
+
     fn follow(&mut self, seconds: f32) {
         if self.found.get::<FlankActor>().is_none() {
             (self.found, self.kept) = (Handle::of(self.find_actor().as_ref()), None);
@@ -148,11 +181,6 @@ impl FlankCamera {
         };
         seat.link.camera.set(Handle::of(Some(&self.to_gd())));
         self.absorb_recoil(&seat, &mut parent, seconds);
-        // With physics interpolation, the picture is drawn from between the controller's last two places.
-        let mut this = self.to_gd().upcast();
-        let unbound = self.base_mut();
-        opt_out_of_interpolation(&mut this);
-        drop(unbound);
         let space = parent.get_global_transform_interpolated();
         seat.try_control(|intent| {
             intent
@@ -160,7 +188,7 @@ impl FlankCamera {
                 .and_then(|()| intent.set_look(intent.look() + self.drift))
         });
 
-        let (delay, mut local) = (seat.stage.view_delay(), self.base().get_transform());
+        let (delay, mut local) = (seat.stage.view_delay(), self.local_transform());
         self.follow_height(
             &seat,
             (parent.get_global_transform() * local.origin).y - seat.read(flank::Actor::position).y,
@@ -179,7 +207,7 @@ impl FlankCamera {
                 0.0,
             ),
         );
-        self.base_mut().set_transform(local);
+        self.place(space, local);
 
         let own = Some(self.base().get_fov())
             .filter(|fov| *fov != self.fovs[1])

@@ -39,6 +39,11 @@ pub struct Components {
 }
 
 impl Components {
+    fn has_weapons_of(&self, other: &Self) -> bool {
+        let others = other.weapons.iter().map(|(name, _)| name);
+        self.weapons.iter().map(|(name, _)| name).eq(others)
+    }
+
     /// The node of a weapon, or an empty handle.
     pub fn weapon(&self, name: &Name) -> Handle {
         self.weapons
@@ -64,6 +69,8 @@ pub struct ActorLink {
     pub(super) prefab: RefCell<Option<Name>>,
     is_stale: Cell<bool>,
     pub(super) is_being_rearmed: Cell<bool>,
+    /// Whether a script has given it a weapon in play, or taken one. A load then brings back those of the save.
+    pub is_rearmed_by_script: Cell<bool>,
     /// The tuning that a match or a replay last gave its nodes.
     pub(super) worn: RefCell<Option<Checked<flank::ActorDefinition>>>,
     /// The node's lists, which a script can change in place, and their hashes as they were last read.
@@ -142,6 +149,14 @@ impl ActorLink {
         }
     }
 
+    /// Leaves, and has its node freed, or the body that it lives under.
+    pub(super) fn dismiss(&self) {
+        let body = self.host.get().get::<Node>();
+        self.leave();
+        let node = body.or_else(|| Some(self.node()?.clone().upcast()));
+        node.into_iter().for_each(|mut node| node.queue_free());
+    }
+
     /// Its place in a simulation. Outside a running game's tree that is one of its own.
     pub fn seat(self: &Rc<Self>) -> Option<Seat> {
         if self.stage.borrow().is_none() {
@@ -198,6 +213,11 @@ impl ActorLink {
             .borrow()
             .clone()
             .or_else(|| stage.prefab_of(node));
+        let is_in_play = self.id.get().is_some() && stage.roster.borrow().is_some();
+        if is_in_play && !self.components.borrow().has_weapons_of(&components) {
+            self.is_rearmed_by_script.set(true);
+        }
+        definition.is_rearmed |= self.is_rearmed_by_script.get();
         let has_motor = definition.motor.is_some();
         if let Some((name, rig)) = definition
             .rig

@@ -290,8 +290,8 @@ impl Stage {
             .iter()
             .for_each(|(crowd, canvas)| FlankCrowd::attach(crowd, canvas));
         for (lamp, is_on, is_news) in switched {
-            if let Some(lamp) = lamp.get().filter(|_| is_news || !is_on) {
-                FlankLight::show_source(&lamp, is_on);
+            if let Some(lamp) = lamp.get() {
+                FlankLight::show_source(&lamp, is_on, is_news);
             }
             if let Some(node) = lamp
                 .get::<Node3D>()

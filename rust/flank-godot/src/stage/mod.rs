@@ -13,6 +13,7 @@ mod incidents;
 mod matches;
 mod movers;
 pub mod online;
+mod players;
 mod pose;
 mod preparation;
 mod props;

@@ -148,6 +148,10 @@ impl Stage {
             self.restore_keys(&patch.renamed);
             saved = self.open(bytes, &patch)?;
         }
+        for key in &patch.removed {
+            // It is not there if it had been freed in play.
+            let _ = saved.apply(Command::Despawn(key.clone()));
+        }
         let players = self.set_players_aside(&mut saved);
         let links = self.actors.borrow().clone();
         let keys: Vec<_> = links
@@ -191,12 +195,12 @@ impl Stage {
                 .for_each(|id| drop(self.seated.borrow_mut().remove(id)));
             key.iter()
                 .for_each(|key| self.actor_keys.borrow_mut().release(key));
-            let body = link.host.get().get::<Node>();
-            link.leave();
-            body.unwrap_or_else(|| node.upcast()).queue_free();
+            link.dismiss();
         }
         self.follow_fighters();
+        let states = self.states_of_absent(&patch);
         self.recreate_actors(world);
+        self.note_load(patch, states);
         self.bring_players_back(players);
         self.match_fixtures(world);
         self.flush_level();

@@ -66,13 +66,20 @@ impl FlankLight {
             .or_else(|| children(&self.node()).next())
     }
 
-    /// Shows or hides its light, as the lamp comes on or goes out.
-    pub fn show_source(this: &Gd<Self>, is_on: bool) {
-        this.bind().is_put_out.set(!is_on);
-        let source = this.bind().source();
-        source
-            .into_iter()
-            .for_each(|mut source| source.set_visible(is_on));
+    /// Hides its light as the lamp goes out, and shows it again unless the game had hidden it.
+    /// A lamp that is out from the start may have been saved with its light hidden.
+    pub fn show_source(this: &Gd<Self>, is_on: bool, was_switched: bool) {
+        let Some(mut source) = this.bind().source() else {
+            return;
+        };
+        let was_put_out = this.bind().is_put_out.take();
+        if !is_on {
+            let is_ours = was_put_out || source.is_visible() || !was_switched;
+            this.bind().is_put_out.set(is_ours);
+            source.hide();
+        } else if was_put_out {
+            source.show();
+        }
     }
 
     /// Whether a player would see its light while the lamp is on.

@@ -45,6 +45,9 @@ impl Guard {
             |point: &Vec3| (now.weapon_range).is_some_and(|range| point.distance(now.eye) <= range);
         let target = now.enemy.or(attacker.filter(is_in_range));
         let unanswered = attacker.filter(|_| !target.as_ref().is_some_and(is_in_range));
+        if now.weapon_range.is_none() {
+            return self.keep_out_of_harm(attacker, now, scene, paths);
+        }
         if self.until.is_none_or(|until| clock.tick >= until) {
             self.until = Some(clock.after(VOLLEY.1 * 2.0));
             // Cover from which he has seen nothing for a whole period is given up.
@@ -63,12 +66,45 @@ impl Guard {
         };
         wish.takes_cover = self.spot.is_some() && walk == Walk::Arrived;
         let hides = wish.takes_cover && clock.since(self.since) % VOLLEY.1 < VOLLEY.0;
-        wish.aims = now.weapon_range.is_some() && !hides && wish.toward.is_none();
+        wish.aims = !hides && wish.toward.is_none();
         wish.fires = wish.aims && target.is_some();
         let watched = self.focus + Vec3::Y * CHEST;
         wish.face = target
             .map(|chest| chest + error)
             .or(wish.toward.is_none().then_some(watched));
+        wish
+    }
+
+    /// With nothing to shoot, he hides or runs from whoever wounds him. Otherwise he keeps his enemy in view.
+    fn keep_out_of_harm(
+        &mut self,
+        attacker: Option<Vec3>,
+        now: &Situation,
+        scene: &Scene,
+        paths: &mut Paths,
+    ) -> Wish {
+        if self.until.is_none_or(|until| scene.clock.tick >= until) {
+            self.until = Some(scene.clock.after(VOLLEY.0));
+            let farthest = |threat: Vec3| {
+                floors_around(now.feet, now.definition.cover_radius, 0.0, &paths.ways)
+                    .max_by_key(|floor| floor.distance(threat).to_bits())
+            };
+            let refuge = attacker.and_then(|threat| {
+                find_shelter(threat, now, scene, paths).or_else(|| farthest(threat))
+            });
+            self.spot = refuge
+                .or(self.spot)
+                .or_else(|| now.enemy.and_then(now.find_cover));
+        }
+        let is_hurt = now.perception.latest_attack().is_some();
+        let (walk, mut wish) = match self.spot {
+            Some(refuge) => self.go(refuge, 0.4, true, now, scene, paths),
+            None if now.enemy.is_some() || is_hurt => (Walk::Waiting, Wish::default()),
+            None => self.go(self.focus, 1.5, true, now, scene, paths),
+        };
+        wish.takes_cover = self.spot.is_some() && walk == Walk::Arrived;
+        let watched = now.enemy.unwrap_or(self.focus + Vec3::Y * CHEST);
+        wish.face = Some(watched).filter(|_| wish.toward.is_none());
         wish
     }
 }

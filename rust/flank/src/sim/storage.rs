@@ -40,6 +40,9 @@ pub struct SaveLabel {
     /// Tells one playthrough from another, so that a new game need not write over the saves of an old one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub playthrough: Option<u64>,
+    /// How many ticks that playthrough had run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticks: Option<u64>,
     /// The actors that the level began with. A later build of the game compares its own with these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roster: Option<Vec<PlacedActor>>,
@@ -53,17 +56,26 @@ pub struct PlacedActor {
     pub key: Key,
     /// Where it starts.
     pub position: Vec3,
+    /// Its side.
+    pub team: i32,
+    /// The file of the scene that it is an instance of, or nothing. It is only ever compared.
+    pub scene: String,
     /// Whether a player controls it.
     pub is_player: bool,
+    /// Whether a script has added it, so that it may come a little later, or under another name.
+    pub is_scripted: bool,
 }
 
 impl PlacedActor {
-    /// An entry of a roster.
-    pub fn new(key: Key, position: Vec3, is_player: bool) -> Self {
+    /// The entry for an actor as it is now.
+    pub fn of(key: Key, actor: &Actor) -> Self {
         Self {
             key,
-            position,
-            is_player,
+            position: actor.position(),
+            team: actor.definition().team,
+            scene: String::new(),
+            is_player: false,
+            is_scripted: false,
         }
     }
 }

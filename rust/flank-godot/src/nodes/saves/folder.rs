@@ -23,7 +23,10 @@ const PLAYTHROUGHS: usize = 16;
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 pub fn is_shared(slot: &str) -> bool {
-    [QUICK, CHECKPOINT, AUTO].contains(&slot)
+    // Windows and macOS take `Quick` for the same file.
+    [QUICK, CHECKPOINT, AUTO]
+        .iter()
+        .any(|shared| shared.eq_ignore_ascii_case(slot))
 }
 
 /// Checks that a slot is one file's name on every system. Only Flank makes slots with a dot.
@@ -158,9 +161,17 @@ impl Folder {
             .first()
             .map_or(1, |(latest, _)| latest.saturating_add(1));
         self.rename(slot, &format!("{}{number}", prefix_of(slot, level)))?;
-        let is_same_level =
-            |(_, slot): &&(u64, String)| self.label(slot).is_some_and(|label| label.level == level);
-        for (_, slot) in earlier.iter().filter(is_same_level).skip(PLAYTHROUGHS - 1) {
+        // Many short tries at a level must not push out a long game.
+        let ticks_of = |slot: &str| {
+            self.label(slot)
+                .filter(|label| label.level == level)
+                .map(|label| label.ticks)
+        };
+        let mut longest: Vec<_> = (earlier.iter())
+            .filter_map(|(_, slot)| Some((ticks_of(slot)?, slot)))
+            .collect();
+        longest.sort_by_key(|(ticks, _)| Reverse(ticks.unwrap_or(u64::MAX)));
+        for (_, slot) in longest.into_iter().skip(PLAYTHROUGHS - 1) {
             // One that stays does no harm.
             let _ = fs::remove_file(self.file(slot));
         }

@@ -93,7 +93,7 @@ flank_class! {
 #[flank_api(secondary)]
 impl FlankSaves {
     /// Writes a save. A slot's name has up to 64 characters of any language, with no dot and none that a file's name cannot have.
-    /// A failed mission gives `ERR_SKIP`, and logs nothing. So do the slots `quick`, `checkpoint` and `auto` while every player is down.
+    /// A failed mission or a replay gives `ERR_SKIP`, and logs nothing. So do the slots `quick`, `checkpoint` and `auto` while every player is down.
     #[func(gd_self)]
     fn save_slot(this: Gd<Self>, slot: GString) -> Error {
         Self::attempt(this, Self::write, "saved", &slot)
@@ -222,7 +222,13 @@ impl FlankSaves {
         let (mut slot, files, level) = (check_slot(slot, false)?, self.files(), self.own_level());
         let is_foreign = |slot: &str| files.label(slot).is_some_and(|label| label.level != level);
         if folder::is_shared(&slot) && (!files.file(&slot).exists() || is_foreign(&slot)) {
-            slot = files.find_displaced(&slot, &level).unwrap_or(slot);
+            let none = || {
+                Failure(
+                    Error::ERR_FILE_NOT_FOUND,
+                    "this level has no such save".into(),
+                )
+            };
+            slot = files.find_displaced(&slot, &level).ok_or_else(none)?;
         }
         let file = files.file(&slot);
         files.read(&slot).map_err(|error| match error.kind() {
@@ -258,6 +264,9 @@ impl FlankSaves {
                 .filter(|this| this.is_instance_valid())
                 .ok_or_else(gone)?,
         )?;
+        if stage.sim.borrow().is_replaying() {
+            return Err(Failure(Error::ERR_SKIP, "a replay is playing".into()));
+        }
         if stage.has_failed() {
             return Err(Failure(Error::ERR_SKIP, "the mission has failed".into()));
         }
@@ -271,6 +280,7 @@ impl FlankSaves {
         let this = this.bind();
         let mut label = SaveLabel::new(this.own_level(), var_to_bytes(&data).to_vec());
         label.playthrough = this.playthrough;
+        label.ticks = Some(stage.sim.borrow().tick());
         let bytes = stage.save(label.clone());
         let count = if name == folder::AUTO { this.kept } else { 1 };
         let files = this.files();
@@ -309,6 +319,10 @@ impl FlankSaves {
             )
         })?;
         let stage = Self::offline(this)?;
+        if stage.sim.borrow().is_replaying() {
+            let problem = "a replay cannot load a save: take it over first";
+            return Err(Failure(Error::ERR_UNAVAILABLE, problem.into()));
+        }
         let world = stage
             .world()
             .ok_or_else(|| Failure(Error::ERR_UNAVAILABLE, "the level has no world".into()))?;

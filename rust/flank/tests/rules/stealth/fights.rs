@@ -105,3 +105,12 @@ fn a_guard_who_cannot_fire_back_gets_out_of_the_line_of_fire() {
         assert!((1..=4).contains(&scene.hits(sniper).filter(is_wound).count()));
     }
 }
+
+#[test]
+fn an_unarmed_guard_with_nowhere_to_hide_runs_away() {
+    let mut scene = Scenario::new();
+    let guard = sentry(&mut scene, [0.0; 3], |guard| guard.holds_post = true);
+    scene.retune(guard, |actor| actor.weapons.clear());
+    snipe(&mut scene, guard, 30.0);
+    assert!(scene[guard].position().z > 5.0);
+}
