@@ -4470,7 +4470,7 @@ public sealed class FlankMatch : FlankWrapper<Node>
     /// <summary>Such as PHASE_PLAY.</summary>
     public long Phase { get => Native.Get(Names.@phase).As<long>(); }
 
-    /// <summary>The name of the first of them.</summary>
+    /// <summary>The name of the first of them. Left as it is, a host has their name of the FlankNetwork or the FlankLobby.</summary>
     public string PlayerName { get => Native.Get(Names.@player_name).As<string>(); set => Native.Set(Names.@player_name, Variant.From(value)); }
 
     /// <summary>A scene whose root is a FlankActor with a motor. People, bots, waves and the hostage are all made from it.</summary>
@@ -4488,7 +4488,7 @@ public sealed class FlankMatch : FlankWrapper<Node>
     /// <summary>For a shared screen: the node under which the actor of each of them goes, such as a SubViewport.</summary>
     public Collections.Array<NodePath> Screens { get => Native.Get(Names.@screens).As<Collections.Array<NodePath>>(); set => Native.Set(Names.@screens, Variant.From(value)); }
 
-    /// <summary>Whether each peer of a FlankNetwork gets a seat, or with none free looks on. One who returns under the same name has their score again.</summary>
+    /// <summary>Whether each peer of a FlankNetwork gets a seat, or with none free looks on. One who returns, also after a crash, has their team and their score again.</summary>
     public bool SeatsPeersItself { get => Native.Get(Names.@seats_peers_itself).As<bool>(); set => Native.Set(Names.@seats_peers_itself, Variant.From(value)); }
 
     /// <summary>The clock: that of the phase, a state, the next wave or a planted bomb. It is -1 while there is none.</summary>
@@ -4574,7 +4574,7 @@ public sealed class FlankMatch : FlankWrapper<Node>
     /// <summary>Takes a person or a bot out.</summary>
     public StringName RemovePlayer(long playerId) => Native.Call(Names.@remove_player, Variant.From(playerId)).As<StringName>();
 
-    /// <summary>Writes the level, the player scene's tuning and the rulesets to a file for flank serve. Call it before any play.</summary>
+    /// <summary>Writes the level, the player scene's tuning, the rulesets and the FlankNetwork's options to a file for flank serve. Call it before any play.</summary>
     public long SaveLevel(string path) => Native.Call(Names.@save_level, Variant.From(path)).As<long>();
 
     /// <summary>Opens a match under ruleset, in place of any that is under way. Its people stay, so set another ruleset and call this to go on with that.</summary>
@@ -5542,6 +5542,9 @@ public sealed class FlankNetwork : FlankWrapper<Node>
     /// <summary>What snapshots to one client may take. Past it, far actors are updated less often.</summary>
     public long BytesPerSecond { get => Native.Get(Names.@bytes_per_second).As<long>(); set => Native.Set(Names.@bytes_per_second, Variant.From(value)); }
 
+    /// <summary>How far from the eye a player's camera can swing. The default covers the prefabs. With 0 more is hidden, which suits a game that is first person only.</summary>
+    public float CameraOrbit { get => Native.Get(Names.@camera_orbit).As<float>(); set => Native.Set(Names.@camera_orbit, Variant.From(value)); }
+
     /// <summary>Whether the server has no player of its own.</summary>
     public bool Dedicated { get => Native.Get(Names.@dedicated).As<bool>(); set => Native.Set(Names.@dedicated, Variant.From(value)); }
 
@@ -5551,7 +5554,7 @@ public sealed class FlankNetwork : FlankWrapper<Node>
     /// <summary>A client with another is refused. So is one with another level, tick rate or list of spawnable scenes.</summary>
     public string GameVersion { get => Native.Get(Names.@game_version).As<string>(); set => Native.Set(Names.@game_version, Variant.From(value)); }
 
-    /// <summary>Whether an enemy is left out while a player can neither see nor hear them, nor is about to. A cheat then has nothing to show through walls.</summary>
+    /// <summary>Whether enemies, their gadgets and dropped weapons are left out while a player can neither see nor hear them, nor is about to. A cheat then has little to show through walls. Turn it off for a camera of your own that is not tied to the player's eye.</summary>
     public bool HidesUnseen { get => Native.Get(Names.@hides_unseen).As<bool>(); set => Native.Set(Names.@hides_unseen, Variant.From(value)); }
 
     /// <summary>The first actor of this machine's player, or null.</summary>
@@ -5572,7 +5575,7 @@ public sealed class FlankNetwork : FlankWrapper<Node>
     /// <summary>Up to here, other players are FlankActor.PRESENCE_PING.</summary>
     public float PingRange { get => Native.Get(Names.@ping_range).As<float>(); set => Native.Set(Names.@ping_range, Variant.From(value)); }
 
-    /// <summary>The name that the server gets, in up to 64 bytes.</summary>
+    /// <summary>The name that the server gets, in up to 64 bytes. Left as it is, a player who comes from a FlankLobby has their name of that.</summary>
     public string PlayerName { get => Native.Get(Names.@player_name).As<string>(); set => Native.Set(Names.@player_name, Variant.From(value)); }
 
     /// <summary>Every other player within this is sent.</summary>
@@ -5611,6 +5614,9 @@ public sealed class FlankNetwork : FlankWrapper<Node>
     /// <summary>Whether each player gets an actor on joining, which is freed when they leave. Without it, spawn one in peer_joined and set its FlankActor.controller_peer. Beside a FlankMatch, that makes the actors.</summary>
     public bool SpawnsPlayers { get => Native.Get(Names.@spawns_players).As<bool>(); set => Native.Set(Names.@spawns_players, Variant.From(value)); }
 
+    /// <summary>Whether one who looks on is sent everything, as a flying camera needs: a spectator of a match, or without a match a player who never had an actor.</summary>
+    public bool SpectatorsSeeAll { get => Native.Get(Names.@spectators_see_all).As<bool>(); set => Native.Set(Names.@spectators_see_all, Variant.From(value)); }
+
     /// <summary>The silence after which either side gives up.</summary>
     public float TimeoutSeconds { get => Native.Get(Names.@timeout_seconds).As<float>(); set => Native.Set(Names.@timeout_seconds, Variant.From(value)); }
 
@@ -5640,6 +5646,13 @@ public sealed class FlankNetwork : FlankWrapper<Node>
 
     /// <summary>Ends the session. A peer that host or join made is closed, and one of your own stays open.</summary>
     public void Leave() => Native.Call(Names.@leave);
+
+    /// <summary>On a client, a call such as FlankWorld.place_gadget or FlankMover.open has changed nothing, since the server decides. It comes at the end of the frame.</summary>
+    public event Action<FlankRefusedChange> ChangeRefused
+    {
+        add { var handler = value; Listen(Names.@change_refused, handler, Callable.From((Variant change) => handler(FlankRefusedChange.Of(change.AsGodotObject())))); }
+        remove => Ignore(Names.@change_refused, value);
+    }
 
     /// <summary>On the server, a player did what an honest one seldom does. It proves nothing by itself.</summary>
     public event Action<FlankPeerEvent> PeerFlagged
@@ -5712,6 +5725,8 @@ public sealed class FlankNetwork : FlankWrapper<Node>
         public static readonly StringName @actor_range = "actor_range";
         public static readonly StringName @bind_address = "bind_address";
         public static readonly StringName @bytes_per_second = "bytes_per_second";
+        public static readonly StringName @camera_orbit = "camera_orbit";
+        public static readonly StringName @change_refused = "change_refused";
         public static readonly StringName @dedicated = "dedicated";
         public static readonly StringName @draws_shots = "draws_shots";
         public static readonly StringName @find_spawn_point = "find_spawn_point";
@@ -5749,6 +5764,7 @@ public sealed class FlankNetwork : FlankWrapper<Node>
         public static readonly StringName @simulated_link = "simulated_link";
         public static readonly StringName @spawn_points = "spawn_points";
         public static readonly StringName @spawns_players = "spawns_players";
+        public static readonly StringName @spectators_see_all = "spectators_see_all";
         public static readonly StringName @timeout_seconds = "timeout_seconds";
     }
 }
@@ -6294,6 +6310,9 @@ public sealed class FlankPeerEvent : FlankWrapper<RefCounted>
     /// <summary>The player's multiplayer peer. A host is 1.</summary>
     public long PeerId { get => Native.Get(Names.@peer_id).As<long>(); }
 
+    /// <summary>On the server, what tells the player from all others, and is the same when they come back on another connection. It is their FlankMatchPlayer.id in a match. A host is 1. It is 0 on a client, and for one who was refused.</summary>
+    public long PlayerId { get => Native.Get(Names.@player_id).As<long>(); }
+
     /// <summary>The name that they gave. It is their own text: show it in a Label, and never as markup.</summary>
     public string PlayerName { get => Native.Get(Names.@player_name).As<string>(); }
 
@@ -6305,6 +6324,7 @@ public sealed class FlankPeerEvent : FlankWrapper<RefCounted>
         public static readonly StringName @actor = "actor";
         public static readonly StringName @message = "message";
         public static readonly StringName @peer_id = "peer_id";
+        public static readonly StringName @player_id = "player_id";
         public static readonly StringName @player_name = "player_name";
         public static readonly StringName @reason = "reason";
     }
@@ -6967,7 +6987,7 @@ public sealed class FlankQuicPeer : FlankWrapper<MultiplayerPeerExtension>
     /// <summary>The UDP port that the server listens on, or 0.</summary>
     public long Port { get => Native.Get(Names.@port).As<long>(); }
 
-    /// <summary>Empty, or 32 bytes from Crypto.generate_random_bytes that you keep secret. A server with the same key, address and port has the same join code. Without a key, each start makes up another. Clients are told apart by their keys too, so give no two the same.</summary>
+    /// <summary>Empty, or 32 bytes from Crypto.generate_random_bytes that you keep secret. A server with the same key, address and port has the same join code. Without a key, a server makes up another at each start. Clients are told apart by their keys too, so give no two the same. A client without one uses a key that Flank keeps in user://, so a server knows the player again.</summary>
     public byte[] PrivateKey { get => Native.Get(Names.@private_key).As<byte[]>(); set => Native.Set(Names.@private_key, Variant.From(value)); }
 
     /// <summary>Starts to connect to the server of a join code. Letter case, spaces and dashes do not matter. ticket is what a matchmaker gave, for a server that asks for one.</summary>
@@ -7040,6 +7060,30 @@ public sealed class FlankRecoilCurve : FlankWrapper<Resource>
         public static readonly StringName @recovery_delay = "recovery_delay";
         public static readonly StringName @recovery_speed = "recovery_speed";
         public static readonly StringName @sample = "sample";
+    }
+}
+
+/// <summary>A change that a client has asked for, and that only its server can make.</summary>
+public sealed class FlankRefusedChange : FlankWrapper<RefCounted>
+{
+    private FlankRefusedChange(RefCounted native) : base(native) { }
+    public static FlankRefusedChange Of(GodotObject native) => Wrap(native, "FlankRefusedChange", typed => new FlankRefusedChange(typed));
+    public static FlankRefusedChange New() => Of(ClassDB.Instantiate("FlankRefusedChange").AsGodotObject());
+
+    /// <summary>What it was to: gear, stealth, mission, mover or prop.</summary>
+    public StringName Action { get => Native.Get(Names.@action).As<StringName>(); }
+
+    /// <summary>The node that was called.</summary>
+    public Node Node { get => Native.Get(Names.@node).As<Node>(); }
+
+    /// <summary>Why not: not-authority.</summary>
+    public StringName Reason { get => Native.Get(Names.@reason).As<StringName>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @action = "action";
+        public static readonly StringName @node = "node";
+        public static readonly StringName @reason = "reason";
     }
 }
 
@@ -9340,6 +9384,9 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Whether an actor's damage hurts actors that are not hostile to it.</summary>
     public bool FriendlyFire { get => Native.Get(Names.@friendly_fire).As<bool>(); set => Native.Set(Names.@friendly_fire, Variant.From(value)); }
 
+    /// <summary>Whether a server mixes a secret into spread, which it makes up for each session. Clients then cannot foresee spread, and their tracers are a guess.</summary>
+    public bool HidesSpread { get => Native.Get(Names.@hides_spread).As<bool>(); set => Native.Set(Names.@hides_spread, Variant.From(value)); }
+
     /// <summary>Whether a level without lamps scales all sight by low_light_scale.</summary>
     public bool IsLowLight { get => Native.Get(Names.@is_low_light).As<bool>(); set => Native.Set(Names.@is_low_light, Variant.From(value)); }
 
@@ -9364,7 +9411,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>The scenes that spawn and load_state can make, by name. The root of each is a FlankActor.</summary>
     public Collections.Dictionary<StringName, PackedScene> SpawnableScenes { get => Native.Get(Names.@spawnable_scenes).As<Collections.Dictionary<StringName, PackedScene>>(); set => Native.Set(Names.@spawnable_scenes, Variant.From(value)); }
 
-    /// <summary>Mixed into spread. A server that keeps it to itself stops clients from foreseeing spread.</summary>
+    /// <summary>Mixed into spread, and never stored in a scene. Any but 0 turns hides_spread on, and a server then uses a secret of its own instead.</summary>
     public long SpreadSecret { get => Native.Get(Names.@spread_secret).As<long>(); set => Native.Set(Names.@spread_secret, Variant.From(value)); }
 
     /// <summary>Your own surfaces, beside the built-in ones.</summary>
@@ -9642,6 +9689,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
         public static readonly StringName @get_revealed = "get_revealed";
         public static readonly StringName @get_setup_seconds = "get_setup_seconds";
         public static readonly StringName @get_stealth_warnings = "get_stealth_warnings";
+        public static readonly StringName @hides_spread = "hides_spread";
         public static readonly StringName @is_alarm_on = "is_alarm_on";
         public static readonly StringName @is_hostile = "is_hostile";
         public static readonly StringName @is_line_clear = "is_line_clear";
