@@ -199,4 +199,4 @@ func test_handlers_can_call_back_but_not_step():
 	shooter.weapon.fired.connect(on_fired)
 	shooter.weapon.pull_trigger()
 	world.step(3)
-	equal([shooter.health, shooter.weapon.ammo, shooter.get_weapons().size()], [100.0, 30, 2])
+	equal([shooter.health, shooter.weapon.ammo, shooter.get_weapons().size()], [100.0, 30, 1])

@@ -83,7 +83,7 @@ func test_a_load_does_not_kick_the_view():
 func test_with_physics_interpolation_the_actor_looks_where_the_picture_does():
 	get_tree().physics_interpolation = true
 	Engine.physics_ticks_per_second = 10
-	var turn := func(): [body.rotate_y(0.5), body.translate(Vector3.RIGHT)]
+	var turn := func(): body.transform *= Transform3D(Basis(Vector3.UP, 0.5), Vector3.RIGHT)
 	get_tree().physics_frame.connect(turn)
 	await frames(3)
 	var gaps := []

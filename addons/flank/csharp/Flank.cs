@@ -4506,6 +4506,9 @@ public sealed class FlankMatch : FlankWrapper<Node>
     /// <summary>The team that won the latest round, or once it is over the match. It is -1 for none.</summary>
     public long Winner { get => Native.Get(Names.@winner).As<long>(); }
 
+    /// <summary>The world that it is played in. It is null outside the tree.</summary>
+    public FlankWorld World { get => FlankWorld.Of(Native.Get(Names.@world).AsGodotObject()); }
+
     /// <summary>Seats a bot, of a skill such as FlankRuleset.SKILL_HARD.</summary>
     public StringName AddBot(long team, long skill) => Native.Call(Names.@add_bot, Variant.From(team), Variant.From(skill)).As<StringName>();
     public StringName AddBot(long team) => Native.Call(Names.@add_bot, Variant.From(team)).As<StringName>();
@@ -4760,6 +4763,7 @@ public sealed class FlankMatch : FlankWrapper<Node>
         public static readonly StringName @use_reward = "use_reward";
         public static readonly StringName @wave = "wave";
         public static readonly StringName @winner = "winner";
+        public static readonly StringName @world = "world";
     }
 }
 
@@ -7094,13 +7098,13 @@ public sealed class FlankReplay : FlankWrapper<Node>
     public static FlankReplay Of(GodotObject native) => Wrap(native, "FlankReplay", typed => new FlankReplay(typed));
     public static FlankReplay New() => Of(ClassDB.Instantiate("FlankReplay").AsGodotObject());
 
-    /// <summary>Whether Flank's rules have changed since it was recorded. It then shows only its keyframes, which are 5 s apart.</summary>
+    /// <summary>Whether Flank's rules have changed since it was recorded. It is then set right at each keyframe, every 5 s.</summary>
     public bool HasOtherRules { get => Native.Get(Names.@has_other_rules).As<bool>(); }
 
     /// <summary>Whether the world is that of a recording.</summary>
     public bool IsPlaying { get => Native.Get(Names.@is_playing).As<bool>(); }
 
-    /// <summary>Whether it records.</summary>
+    /// <summary>Whether it records. It stops at size_limit.</summary>
     public bool IsRecording { get => Native.Get(Names.@is_recording).As<bool>(); }
 
     /// <summary>The seconds of the whole.</summary>
@@ -7114,6 +7118,9 @@ public sealed class FlankReplay : FlankWrapper<Node>
 
     /// <summary>How many seconds in it is.</summary>
     public float Position { get => Native.Get(Names.@position).As<float>(); }
+
+    /// <summary>The size at which the next recording ends, with a warning. It can be up to 256.</summary>
+    public float SizeLimit { get => Native.Get(Names.@size_limit).As<float>(); set => Native.Set(Names.@size_limit, Variant.From(value)); }
 
     /// <summary>How fast it plays, from 0.05 to 16.</summary>
     public float Speed { get => Native.Get(Names.@speed).As<float>(); set => Native.Set(Names.@speed, Variant.From(value)); }
@@ -7131,7 +7138,7 @@ public sealed class FlankReplay : FlankWrapper<Node>
     public long StartRecording(string level) => Native.Call(Names.@start_recording, Variant.From(level)).As<long>();
     public long StartRecording() => Native.Call(Names.@start_recording).As<long>();
 
-    /// <summary>Ends it, and writes it to a file, or with no path nowhere. After an error it can be called again with another.</summary>
+    /// <summary>Ends it, and writes it to a file, or with no path nowhere. After an error it can be called again with another. A recording that has ended at size_limit is written as far as it got, and gives ERR_OUT_OF_MEMORY.</summary>
     public long StopRecording(string path) => Native.Call(Names.@stop_recording, Variant.From(path)).As<long>();
     public long StopRecording() => Native.Call(Names.@stop_recording).As<long>();
 
@@ -7159,6 +7166,7 @@ public sealed class FlankReplay : FlankWrapper<Node>
         public static readonly StringName @paused = "paused";
         public static readonly StringName @position = "position";
         public static readonly StringName @seek = "seek";
+        public static readonly StringName @size_limit = "size_limit";
         public static readonly StringName @speed = "speed";
         public static readonly StringName @start_recording = "start_recording";
         public static readonly StringName @stop_recording = "stop_recording";
@@ -7582,7 +7590,10 @@ public sealed class FlankSaves : FlankWrapper<Node>
     public static FlankSaves Of(GodotObject native) => Wrap(native, "FlankSaves", typed => new FlankSaves(typed));
     public static FlankSaves New() => Of(ClassDB.Instantiate("FlankSaves").AsGodotObject());
 
-    /// <summary>The game time from one save or load to the next save in the slot auto. With 0 there is none.</summary>
+    /// <summary>How many autosaves are kept. The newest is auto, and the earlier ones are auto.2, auto.3 and so on.</summary>
+    public long AutosaveCount { get => Native.Get(Names.@autosave_count).As<long>(); set => Native.Set(Names.@autosave_count, Variant.From(value)); }
+
+    /// <summary>The game time from one save or load to the next save in the slot auto. With 0 there is none. It waits while every player is down.</summary>
     public float AutosaveSeconds { get => Native.Get(Names.@autosave_seconds).As<float>(); set => Native.Set(Names.@autosave_seconds, Variant.From(value)); }
 
     /// <summary>Your own state: any values but objects, callables and signals. A load replaces it.</summary>
@@ -7603,7 +7614,7 @@ public sealed class FlankSaves : FlankWrapper<Node>
     /// <summary>The slots that have a file, newest first.</summary>
     public string[] GetSlots() => Native.Call(Names.@get_slots).As<string[]>();
 
-    /// <summary>Returns to a save, as FlankWorld.load_state does. A slot that is empty gives ERR_FILE_NOT_FOUND, and logs nothing.</summary>
+    /// <summary>Returns to a save, as FlankWorld.load_state does. A slot that is empty gives ERR_FILE_NOT_FOUND, and logs nothing. When another level has taken over quick, checkpoint or auto, it loads the save that this level last had there.</summary>
     public long LoadSlot(string slot) => Native.Call(Names.@load_slot, Variant.From(slot)).As<long>();
 
     /// <summary>Loads the slot quick.</summary>
@@ -7615,8 +7626,12 @@ public sealed class FlankSaves : FlankWrapper<Node>
     /// <summary>Saves in the slot checkpoint.</summary>
     public long SaveCheckpoint() => Native.Call(Names.@save_checkpoint).As<long>();
 
-    /// <summary>Writes a save. A slot's name has up to 64 letters, digits, spaces, - and _. A failed mission gives ERR_SKIP, and logs nothing.</summary>
+    /// <summary>Writes a save. A slot's name has up to 64 characters of any language, with no dot and none that a file's name cannot have. A failed mission or a replay gives ERR_SKIP, and logs nothing. So do the slots quick, checkpoint and auto while every player is down.</summary>
     public long SaveSlot(string slot) => Native.Call(Names.@save_slot, Variant.From(slot)).As<long>();
+
+    /// <summary>Writes any file of your game's as a save is written: whole or not at all, so that neither a crash nor a full disk costs the earlier one. The folder must exist. With is_private, on Linux and macOS, only its owner can read a new file. It logs nothing.</summary>
+    public static long WriteFile(string path, byte[] bytes, bool isPrivate) => ClassDB.ClassCallStatic("FlankSaves", Names.@write_file, Variant.From(path), Variant.From(bytes), Variant.From(isPrivate)).As<long>();
+    public static long WriteFile(string path, byte[] bytes) => ClassDB.ClassCallStatic("FlankSaves", Names.@write_file, Variant.From(path), Variant.From(bytes)).As<long>();
 
     /// <summary>A save was loaded, and data is its data.</summary>
     public event Action<FlankSaveEvent> Loaded
@@ -7641,6 +7656,7 @@ public sealed class FlankSaves : FlankWrapper<Node>
 
     private static class Names
     {
+        public static readonly StringName @autosave_count = "autosave_count";
         public static readonly StringName @autosave_seconds = "autosave_seconds";
         public static readonly StringName @data = "data";
         public static readonly StringName @folder = "folder";
@@ -7656,6 +7672,7 @@ public sealed class FlankSaves : FlankWrapper<Node>
         public static readonly StringName @save_slot = "save_slot";
         public static readonly StringName @saved = "saved";
         public static readonly StringName @saving = "saving";
+        public static readonly StringName @write_file = "write_file";
     }
 }
 
@@ -9492,7 +9509,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Whether no collider on sight_mask lies between two points. Actors do not block it.</summary>
     public bool IsLineClear(Vector3 from, Vector3 to) => Native.Call(Names.@is_line_clear, Variant.From(from), Variant.From(to)).As<bool>();
 
-    /// <summary>Returns to a saved state. Actors that it lacks are freed, and missing ones are made from spawnable_scenes. Tuning stays as the nodes have it. Data that is damaged is refused with an error, and changes nothing.</summary>
+    /// <summary>Returns to a saved state. Actors that have come in play since are freed, and missing ones are made from spawnable_scenes. Tuning stays as the nodes have it. Data that is damaged is refused with an error, and changes nothing.</summary>
     public long LoadState(byte[] bytes) => Native.Call(Names.@load_state, Variant.From(bytes)).As<long>();
 
     /// <summary>Makes a noise that carries radius metres.</summary>

@@ -25,6 +25,7 @@ flank_class! {
     /// lens of the camera above it. The actor looks where its parent points,
     /// shots go to the middle of its picture, and recoil and zoom are added on top. When the
     /// controller lowers it below 80% of its greatest height the actor crouches, and below 40% lies down.
+    /// Under physics interpolation it makes itself top level, and follows its parent as that is drawn.
     class FlankCamera: Camera3D {
         chosen: Handle,
         turns_parent: bool,
@@ -176,7 +177,11 @@ impl FlankCamera {
             .found
             .get()
             .and_then(|actor| FlankActor::seat_of(&actor));
-        let Some((seat, mut parent)) = seat.zip(self.base().get_parent_node_3d()) else {
+        let parent = self
+            .base()
+            .get_parent()
+            .and_then(|parent| parent.try_cast::<Node3D>().ok());
+        let Some((seat, mut parent)) = seat.zip(parent) else {
             return;
         };
         seat.link.camera.set(Handle::of(Some(&self.to_gd())));

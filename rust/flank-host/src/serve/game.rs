@@ -309,6 +309,11 @@ impl Game {
                 .recorder
                 .take()
                 .filter(|_| self.has_begun())
+                .inspect(|recorder| {
+                    if recorder.is_full() {
+                        tracing::warn!("the replay has reached 256 MiB, and lacks the match's end");
+                    }
+                })
                 .map(|recorder| recorder.finish(&mut self.sim)),
         })
     }
