@@ -165,11 +165,6 @@ impl Walker {
         self.setbacks > 0
     }
 
-    /// Whether he has stepped to both sides of an obstacle and planned without it, all in vain.
-    pub fn is_held_up(&self) -> bool {
-        self.is_stuck() && self.recovery.has_tried_everything()
-    }
-
     /// Whether he must stop running, so as not to be carried past his next corner and over a brink.
     pub fn must_brake(&self, feet: Vec3, ways: &Ways) -> bool {
         self.corners.last().is_some_and(|corner| {

@@ -78,10 +78,6 @@ impl Recovery {
         self.tries <= TRIES
     }
 
-    pub fn has_tried_everything(&self) -> bool {
-        self.count > SIDESTEPS + 1
-    }
-
     /// Whether he is still at the obstacle of his latest setback.
     pub fn is_near(&self, feet: Vec3, ways: &Ways) -> bool {
         self.count > 0 && self.place.distance(feet) <= ways.agent().radius() * SAME_PLACE

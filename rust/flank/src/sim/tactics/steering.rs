@@ -40,7 +40,12 @@ pub(in crate::sim) fn face(
     Some(())
 }
 
-pub(super) fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) -> Option<()> {
+pub(in crate::sim) fn head_toward(
+    actor: &mut Actor,
+    corner: Vec3,
+    gait: Gait,
+    dt: f32,
+) -> Option<()> {
     let heading = (corner - actor.position()).with_y(0.0).normalize_or_zero();
     (actor.intent.moves_in_world_space, actor.intent.gait) = (true, gait);
     let pace = pace_toward(actor, corner, dt);

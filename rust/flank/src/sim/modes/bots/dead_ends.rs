@@ -3,21 +3,25 @@
 use flank_core::{Invalid, limits};
 use flank_stealth::floors_around;
 use flank_world::{check_point, turn};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Mind, Sim};
 use crate::ActorId;
 
-/// One who stops within this many metres of its goal is near enough to stay.
+/// One who stops within this many metres of its goal is near enough to stay, unless that is an enemy.
 const NEAR_ENOUGH: f32 = 3.0;
 /// A detour is from this many metres long, to this many.
 const DETOUR: (f32, f32) = (2.5, 8.0);
 /// The most places that it remembers. The oldest makes room.
 const REMEMBERED: usize = 8;
+const RETREAT: u8 = 12;
+const TRAIL: usize = 4;
 const SAME_PLACE: f32 = 0.5;
 /// For how many thoughts it stands as near to a thing as it can get, before it does without.
 const PATIENCE: u8 = 30;
+/// One who walks for this many thoughts, and stays within this many metres, is held up.
+const HELD_UP: (u8, f32) = (55, 1.5);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct DeadEnds {
@@ -29,6 +33,11 @@ pub(super) struct DeadEnds {
     detour: Option<Vec3>,
     /// For how many thoughts it has stood by a thing that it needs.
     waited: u8,
+    /// The last places that it got to, the latest first, and for how many thoughts it has walked since.
+    trail: Vec<Vec3>,
+    pushed: u8,
+    /// For how many more thoughts it backs out of a spot that has held it up.
+    retreating: u8,
 }
 
 impl DeadEnds {
@@ -46,6 +55,30 @@ impl DeadEnds {
         }
     }
 
+    /// Where it walks straight to while it backs out. A path could lead over the same spot again.
+    pub fn retreat(&self) -> Option<Vec3> {
+        self.trail.last().copied().filter(|_| self.retreating > 0)
+    }
+
+    /// Call it at each thought. It says so once.
+    fn is_held_up(&mut self, feet: Vec3, is_pushing: bool) -> bool {
+        if self.retreating > 0 {
+            self.retreating -= 1;
+            return false;
+        }
+        self.pushed = self.pushed.saturating_add(is_pushing.into());
+        let is_held_up = self.pushed >= HELD_UP.0;
+        let has_moved = (self.trail.first()).is_none_or(|last| last.distance(feet) > HELD_UP.1);
+        if has_moved {
+            self.trail.insert(0, feet);
+            self.trail.truncate(TRAIL);
+        }
+        if has_moved || is_held_up {
+            self.pushed = 0;
+        }
+        is_held_up
+    }
+
     fn remember(&mut self, place: Vec3) {
         if !self.contains(place) {
             if self.places.len() == REMEMBERED {
@@ -57,9 +90,11 @@ impl DeadEnds {
 
     pub fn check_stored(&self) -> Result<(), Invalid> {
         limits::count("the number of dead ends", self.places.len(), 0..=REMEMBERED)?;
+        limits::count("the length of a trail", self.trail.len(), 0..=TRAIL)?;
         self.places
             .iter()
             .chain(&self.detour)
+            .chain(&self.trail)
             .try_for_each(|place| check_point("a bot's goal", *place))
     }
 }
@@ -69,9 +104,12 @@ impl Mind {
     pub(super) fn choose_detour(&mut self, sim: &mut Sim, id: ActorId) -> Option<Vec3> {
         let dead_ends = &mut self.dead_ends;
         // In a match there is no time to try the same things again, as a guard does.
-        if self.walker.is_held_up() {
-            self.walker.stop();
+        let actor = sim.actor(id)?;
+        let is_pushing =
+            !self.walker.corners().is_empty() && actor.intent().movement() != Vec2::ZERO;
+        if dead_ends.is_held_up(actor.position(), is_pushing) {
             (dead_ends.has_no_way, dead_ends.detour) = (true, None);
+            dead_ends.retreating = RETREAT;
         } else if !self.is_idle {
             return dead_ends.detour;
         }
@@ -81,7 +119,10 @@ impl Mind {
         }
         let (goal, feet) = (self.errand?.place, sim.actor(id)?.position());
         dead_ends.remember(goal);
-        if goal.distance(feet) <= NEAR_ENOUGH {
+        let is_chase = self
+            .trace
+            .is_some_and(|(place, _)| place.distance(goal) < NEAR_ENOUGH);
+        if goal.distance(feet) <= NEAR_ENOUGH && !is_chase {
             return None;
         }
         self.whims = self.whims.wrapping_add(1);
@@ -91,7 +132,12 @@ impl Mind {
         let open = floors_around(feet, DETOUR.1, degrees, &ways)
             .filter(|floor| floor.distance(feet) > DETOUR.0)
             .last();
-        let place = open.unwrap_or(feet + turn(Vec3::X, degrees) * DETOUR.1);
+        // On ground too rough for a straight walk, it goes back the way that it came.
+        let back =
+            (dead_ends.trail.last().copied()).filter(|place| place.distance(feet) > DETOUR.0);
+        let place = open
+            .or(back)
+            .unwrap_or(feet + turn(Vec3::X, degrees) * DETOUR.1);
         dead_ends.detour = check_point("a detour", place).is_ok().then_some(place);
         dead_ends.detour
     }

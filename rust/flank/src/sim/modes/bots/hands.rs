@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Bot, Knack, Mind, Referee, Sim};
 use crate::modes::{Objective, Phase, PlayerKind};
-use crate::sim::tactics::steering::halt;
+use crate::sim::tactics::steering::{halt, head_toward};
 use crate::{Actor, Intent, WeaponPhase};
 
 /// It fires when it is within this many degrees of where it means to aim.
@@ -162,6 +162,15 @@ impl Referee {
                 .recent_trace(sim, WARY_SECONDS)
                 .is_some_and(|place| place.distance(feet) < 25.0);
         match destination {
+            Some(_) if mind.dead_ends.retreat().is_some() => {
+                let dt = sim.clock().rate.dt();
+                head_toward(
+                    sim.actors.get_mut(bot.id)?,
+                    mind.dead_ends.retreat()?,
+                    Gait::Run,
+                    dt,
+                );
+            }
             Some(place) => {
                 let gait = if (is_wary && shelter.is_none()) || self.rules.is_night {
                     Gait::Run
