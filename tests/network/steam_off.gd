@@ -3,6 +3,8 @@ extends SceneTree
 
 
 func _initialize():
+	# The singleton outlives GDScript, and the game must still quit cleanly.
+	FlankSteam.score_uploaded.connect(func(event): print(event))
 	var lobby := FlankLobby.new()
 	lobby.steam_app_id = 480
 	var screen: Control = load("res://addons/flank/lobby/screen.tscn").instantiate()

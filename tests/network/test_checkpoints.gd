@@ -35,6 +35,7 @@ func test_a_later_player_plays_on_a_returning_one_is_as_saved_and_an_absent_one_
 	await _walks(later)
 	await _walks(returning)
 	equal([returning.local_actor.health, later.local_actor.health, _actors()], [42, 100, 3])
+	equal(twin(later.local_actor, server).name, later.local_actor.name, "an RPC needs one path")
 	later.leave()
 	await until(func(): return _actors() == 2)
 

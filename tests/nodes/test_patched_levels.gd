@@ -135,7 +135,10 @@ func test_continuing_neither_doubles_nor_revives_what_the_levels_script_adds():
 		added[1].free()
 		for again in 3:
 			var saved := world.save_state()
-			await _open({Kept = -9}, func(): [[3, 6].map(way), world.load_state(saved)])
+			var resume := func():
+				[3, 6].map(way)
+				equal(world.load_state(saved), OK)
+			await _open({Kept = -9}, resume)
 			var healths: Array = (await _healths()).values()
 			healths.sort()
 			equal(healths, [70, 100], "way %d" % ways.find(way))

@@ -9328,7 +9328,7 @@ public sealed class FlankWeaponTable : FlankWrapper<Resource>
     /// <summary>One for each row.</summary>
     public FlankWeaponDefinition[] Weapons { get => WrapAll(Native.Get(Names.@weapons), FlankWeaponDefinition.Of); set => Native.Set(Names.@weapons, UnwrapAll(value, "FlankWeaponDefinition")); }
 
-    /// <summary>Writes the weapons as CSV. A name that a spreadsheet would take for a formula is written as text.</summary>
+    /// <summary>Writes the weapons as CSV. A name that a spreadsheet would take for a formula is written as text. It does not write over a file that has columns of your own.</summary>
     public long ExportCsv(string path) => Native.Call(Names.@export_csv, Variant.From(path)).As<long>();
 
     /// <summary>For each weapon, the seconds from the first shot to the kill if every pellet hits a zone such as FlankHitbox.ZONE_CHEST. It is INF where the weapon cannot kill.</summary>

@@ -52,7 +52,9 @@ impl Task {
             None => (table::presets(), table::Headings::default()),
         };
         if let Some(path) = &self.export {
-            flank::write_file(path, &table::write(&entries))
+            table::check_overwrite(&std::fs::read(path).unwrap_or_default())
+                .map_err(std::io::Error::other)
+                .and_then(|()| flank::write_file(path, &table::write(&entries)))
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         let findings = table::lint(&entries);

@@ -49,7 +49,13 @@ mod entry_point {
 
     // SAFETY: gdext marks the entry point unsafe because it cannot vouch for the engine that loads it.
     #[gdextension(entry_symbol = flank_start)]
-    unsafe impl ExtensionLibrary for Extension {}
+    unsafe impl ExtensionLibrary for Extension {
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::MainLoop {
+                crate::online::release_steam_handlers();
+            }
+        }
+    }
 
     flank_entry::entry_point!(flank_start);
 }

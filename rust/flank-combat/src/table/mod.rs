@@ -121,6 +121,16 @@ pub fn headings(bytes: &[u8]) -> Result<Headings, TableError> {
     match_headings(&Sheet::read(bytes)?).map(|(_, headings)| headings)
 }
 
+/// Checks that writing a table over a file loses no column of the designer's own.
+pub fn check_overwrite(old: &[u8]) -> Result<(), String> {
+    match headings(old).unwrap_or_default().ignored.first() {
+        Some(heading) => Err(format!(
+            "it has columns of your own, such as {heading:?}, which would be lost. Export to another file"
+        )),
+        None => Ok(()),
+    }
+}
+
 /// Each column of ours that a sheet has, with its place there.
 type Layout = Vec<(usize, (bool, &'static Column))>;
 

@@ -12,6 +12,9 @@ mod results;
 mod steam;
 mod steam_peer;
 
+#[cfg(feature = "entry-point")]
+pub use steam::release_steam_handlers;
+
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 

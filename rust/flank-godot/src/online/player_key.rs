@@ -55,7 +55,7 @@ impl PlayerKey {
                 Ok(Ok(secret)) => secret,
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
                 // It is new, or damaged.
-                _ => flank::write_file(&path, &fresh).map(|()| fresh)?,
+                _ => flank_core::files::write_private_file(&path, &fresh).map(|()| fresh)?,
             };
             return Ok(Self {
                 secret,

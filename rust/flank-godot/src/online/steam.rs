@@ -73,6 +73,20 @@ pub struct FlankSteam {
     waiting_scores: PhantomVar<i64>,
 }
 
+/// The singleton outlives GDScript, and freeing a lambda after that corrupts memory.
+#[cfg(feature = "entry-point")]
+pub fn release_steam_handlers() {
+    let mut steam = FlankSteam::singleton().upcast::<Object>();
+    for signal in steam.get_signal_list().iter_shared() {
+        let name = StringName::from(&signal.get_or_nil("name").to_string());
+        for connection in steam.get_signal_connection_list(&name).iter_shared() {
+            if let Ok(handler) = connection.get_or_nil("callable").try_to::<Callable>() {
+                steam.disconnect(&name, &handler);
+            }
+        }
+    }
+}
+
 /// The Steam of a fake player, or else the singleton's.
 pub fn account(fake: Option<&Gd<FlankFakeSteam>>) -> Result<Steam, Problem> {
     fake.map_or_else(

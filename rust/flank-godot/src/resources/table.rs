@@ -30,9 +30,15 @@ flank_class! {
 #[flank_api(secondary)]
 impl FlankWeaponTable {
     /// Writes the weapons as CSV. A name that a spreadsheet would take for a formula is written as text.
+    /// It does not write over a file that has columns of your own.
     #[func]
     fn export_csv(&self, path: GString) -> Error {
         let this = self.to_gd();
+        if let Err(problem) = table::check_overwrite(&report::read_file(&path).unwrap_or_default())
+        {
+            report::error(&this, format!("cannot write {path}: {problem}"));
+            return Error::ERR_ALREADY_EXISTS;
+        }
         self.entries()
             .or_report(&this)
             .map_or(Error::ERR_INVALID_DATA, |entries| {

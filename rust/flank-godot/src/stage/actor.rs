@@ -149,14 +149,6 @@ impl ActorLink {
         }
     }
 
-    /// Leaves, and has its node freed, or the body that it lives under.
-    pub(super) fn dismiss(&self) {
-        let body = self.host.get().get::<Node>();
-        self.leave();
-        let node = body.or_else(|| Some(self.node()?.clone().upcast()));
-        node.into_iter().for_each(|mut node| node.queue_free());
-    }
-
     /// Its place in a simulation. Outside a running game's tree that is one of its own.
     pub fn seat(self: &Rc<Self>) -> Option<Seat> {
         if self.stage.borrow().is_none() {

@@ -259,7 +259,7 @@ impl Stage {
                     link.touch();
                     link.snap(self);
                 }
-                None => link.dismiss(),
+                None => link.discard(),
             }
         }
     }

@@ -195,7 +195,7 @@ impl Stage {
                 .for_each(|id| drop(self.seated.borrow_mut().remove(id)));
             key.iter()
                 .for_each(|key| self.actor_keys.borrow_mut().release(key));
-            link.dismiss();
+            link.discard();
         }
         self.follow_fighters();
         let states = self.states_of_absent(&patch);

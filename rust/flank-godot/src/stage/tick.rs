@@ -219,7 +219,7 @@ impl Stage {
         self.flush_level();
         self.pass_time(delta);
         // The first tick waits for the level. Later ones wait for nothing.
-        let is_ready = self.prepare(true) || self.clock.is_ready.get();
+        let is_ready = self.prepare(true) || self.clock.is_ready.get() || self.online.is_overdue();
         if is_ready {
             self.announce();
         }

@@ -26,6 +26,8 @@ pub struct Hosting {
     parting: BTreeMap<PeerId, Option<Duration>>,
     /// The complaints that were logged, so that each is said once.
     logged: BTreeSet<String>,
+    /// When a client first connected.
+    awaited_since: Option<Duration>,
 }
 
 impl Hosting {
@@ -57,6 +59,7 @@ impl Hosting {
     fn listen(&mut self, wire: &mut Wire, now: Duration, tuning: &NetworkTuning, is_ours: bool) {
         let peers = BTreeSet::from_iter(wire.peers());
         for peer in peers.difference(&self.connected) {
+            self.awaited_since.get_or_insert(now);
             wire.steady(*peer, tuning.server.timeout_seconds);
             if is_ours {
                 self.server.connect(*peer, now);
@@ -102,6 +105,14 @@ impl Online {
 
     pub fn is_serving(&self) -> bool {
         self.hosting(|_| ()).is_some()
+    }
+
+    /// Whether a client has waited so long for the server's first tick that it will soon give up.
+    pub fn is_overdue(&self) -> bool {
+        let since = self.hosting(|hosting| hosting.awaited_since).flatten();
+        since.zip(self.tuning()).is_some_and(|(since, tuning)| {
+            self.now.get().saturating_sub(since).as_secs_f32() > tuning.server.timeout_seconds / 3.0
+        })
     }
 
     pub fn is_dedicated(&self) -> bool {
@@ -156,6 +167,7 @@ impl Stage {
             connected: BTreeSet::new(),
             parting: BTreeMap::new(),
             logged: BTreeSet::new(),
+            awaited_since: None,
         };
         hosting.retune(tuning);
         self.online.role.replace(Role::Server(Box::new(hosting)));

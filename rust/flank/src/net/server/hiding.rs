@@ -22,6 +22,8 @@ const LOOKS_PER_SECOND: u32 = 15;
 const DEATH_ORBIT: f32 = 4.0;
 /// A lookout that goes further in one tick has been replaced or teleported.
 const LEAP: f32 = 1.5;
+/// One who leaves a team in a round sees only what it sees for this many seconds, so that a peek costs more than it gains.
+const ONLOOKERS_WAIT: f32 = 20.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Subject {
@@ -37,6 +39,8 @@ pub(super) struct Senses {
     /// Whether its camera flies where it likes.
     pub is_flying: bool,
     pub team: Option<i32>,
+    /// The last tick in which it had a team of a match.
+    seated: Option<u64>,
     pub lookouts: Vec<Lookout>,
     /// Whether the view has changed at a stroke, so that nothing can wait for its turn to be looked at.
     is_new_view: bool,
@@ -56,9 +60,14 @@ impl Senses {
         let is_out = !actors().any(Actor::is_alive);
         self.is_flying = match (sim.contest(), player) {
             (Some(game), Some(player)) => {
-                self.team = team.or(player.team);
+                let wait = ONLOOKERS_WAIT * sim.settings().tick_rate.per_second() as f32;
+                self.seated = player.team.map(|_| scene.tick).or(self.seated);
+                let was_seated = self
+                    .seated
+                    .is_some_and(|tick| ((scene.tick - tick) as f32) < wait);
+                self.team = team.or(player.team).or(self.team.filter(|_| was_seated));
                 let is_round = matches!(game.phase, Phase::Setup | Phase::Play);
-                is_out && (!is_round || (player.team.is_none() && options.spectators_see_all))
+                is_out && (!is_round || (!was_seated && options.spectators_see_all))
             }
             (game, _) => {
                 self.team = team.or(self.team);
@@ -78,9 +87,7 @@ impl Senses {
             lookouts.extend(actor.remote_view().map(|eye| Lookout::at(eye, 0.0)));
         }
         // One who is out of a match follows their allies, and can switch between them at any moment.
-        if is_out
-            && let Some((game, team)) = sim.contest().zip(player.and_then(|player| player.team))
-        {
+        if is_out && let Some((game, team)) = sim.contest().zip(player.and(self.team)) {
             let allies = game.players.iter().filter(|ally| ally.team == Some(team));
             let allies = allies.filter_map(|ally| sim.actor(sim.actor_id(ally.actor()?)?));
             lookouts.extend(allies.filter(|ally| ally.is_alive()).map(lookout));

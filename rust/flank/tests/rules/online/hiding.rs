@@ -396,3 +396,24 @@ fn enemies_are_sent_in_time_for_the_eye_the_shoulder_camera_and_the_camera_that_
         assert!(!is_silent || tally.hidden > tally.out_of_sight / 4);
     }
 }
+
+#[test]
+fn a_player_who_turns_spectator_in_a_round_is_sent_the_hidden_only_after_a_wait() {
+    let mut game = arena(1, Conditions::GOOD, &[Seat::Team(0)], false);
+    let absent = |game: &Match| {
+        let actors = game.players[0].scene.sim.actors();
+        actors
+            .filter(|(.., actor)| actor.presence() == Presence::Absent)
+            .count()
+    };
+    game.scene
+        .apply(Directive::Ask(1, Request::Seat(Seat::Spectator)).into());
+    game.run(0.5);
+    assert_eq!(
+        game.scene.sim.contest().unwrap().player(1).unwrap().team,
+        None
+    );
+    assert!(absent(&game) > 0);
+    game.run(21.0);
+    assert_eq!(absent(&game), 0);
+}
