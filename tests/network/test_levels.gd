@@ -81,15 +81,20 @@ func test_the_arena_is_hosted_from_its_menu_and_a_visitor_sees_the_match_to_its_
 	rules.team_size = 3
 	arena.play(rules)
 	arena.game.begin()
-	var kills := record(seen.player_killed)
 	var ends := record(seen.ended)
 	await settle(visitor.network)
+	# Not every death scores: one can be the player's own doing, or come after the end.
+	var deaths := func():
+		return seen.get_players().reduce(func(sum, one): return sum + one.deaths, 0)
+	var earlier: int = deaths.call()
+	var kills := record(seen.player_killed)
 	equal(seen.get_players().size(), 6)
 	for second in 120:
 		await frames(60)
 		if ends:
 			break
 	equal([ends[0].team, ends[0].what], [arena.game.winner, &"score"])
-	equal(kills.size(), seen.get_score(0) + seen.get_score(1))
+	equal([0, 1].map(seen.get_score), [0, 1].map(arena.game.get_score))
+	await until(func(): return kills and kills.size() == deaths.call() - earlier)
 	await until(visitor.get_node("Menus/%Home").is_visible_in_tree)
 	check(not visitor.get_node("Menus/%Again").visible)
