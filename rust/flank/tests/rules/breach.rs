@@ -14,7 +14,7 @@ use crate::stealth::{place, sentry, until};
 use crate::support::mover;
 
 /// The hall is from X = -4 to 4 and the cell from 4 to 10, both from Z = -4 to 4.
-fn house() -> (Scenario, Plan) {
+pub fn house() -> (Scenario, Plan) {
     let mut scene = Scenario::new();
     for (name, z) in [("south", 4.0), ("north", -4.0)] {
         scene.wall([-4.0, 0.0, z - 0.1], [-0.6, 3.0, z + 0.1], "brick");

@@ -31,5 +31,7 @@ mod systems;
 mod table;
 mod tactics;
 mod terrain;
+mod trace;
+mod traces;
 mod weapons;
 mod whims;
