@@ -1,6 +1,7 @@
 //! `flank replay`, for the replay of a match.
 
-use flank::modes::{Contest, Phase, Player, PlayerKind};
+use flank::modes::{MatchState, Phase, Player, PlayerKind};
+use flank::prelude::*;
 use flank::replay::{Playback, Replay, SIMULATION_VERSION};
 use flank::{FileError, Sim};
 
@@ -12,7 +13,7 @@ pub struct Viewing {
     sim: Sim,
 }
 
-fn outcome(game: &Contest) -> String {
+fn outcome(game: &MatchState) -> String {
     match game.outcome.as_ref().filter(|_| game.phase == Phase::Over) {
         None => "not finished".into(),
         Some(outcome) => {

@@ -161,22 +161,22 @@ pub struct Repertoire<'a> {
 
 /// Tags that follow from other state, such as being crouched, and so are never stored.
 #[derive(Clone, Copy)]
-pub struct Status {
+pub struct DerivedTags {
     /// Every such tag.
     pub table: &'static [Name],
     /// Bit `n` says that the actor has `table[n]`.
-    pub bits: u32,
+    pub bits: u128,
 }
 
-impl Status {
+impl DerivedTags {
     /// The tags that hold.
     pub fn tags(self) -> impl Iterator<Item = &'static Name> {
-        let held = self
-            .table
-            .iter()
-            .enumerate()
-            .filter(move |(bit, _)| self.bits >> bit & 1 == 1);
-        held.map(|(_, tag)| tag)
+        let mut bits = self.bits;
+        std::iter::from_fn(move || {
+            let tag = self.table.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(tag)
+        })
     }
 }
 
@@ -195,7 +195,7 @@ pub struct Gate<'a> {
     /// Its genres and abilities.
     pub repertoire: Repertoire<'a>,
     /// Its derived tags.
-    pub status: Status,
+    pub status: DerivedTags,
 }
 
 impl Gate<'_> {

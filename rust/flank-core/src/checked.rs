@@ -82,3 +82,9 @@ where
             .ok_or_else(|| de::Error::custom("the catalog lacks this tuning"))
     }
 }
+
+impl<T> Validate for Checked<T> {
+    fn validate(&self) -> Result<(), Invalid> {
+        Ok(())
+    }
+}

@@ -98,17 +98,40 @@ pub fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
     postcard::to_io(value, bytes).expect("state is plain data, and a Vec never fills up");
 }
 
+/// A value in the form of a file's sections, which has the names of its fields.
+pub fn encode_named(value: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec_named(value).expect("state is plain data, and a Vec never fills up")
+}
+
+/// Decodes that form, and refuses it if any number in it is NaN or absurd.
+pub fn decode_named<T: Serialize + DeserializeOwned>(
+    section: &str,
+    bytes: &[u8],
+) -> Result<T, FileError> {
+    let mut decoder = rmp_serde::Deserializer::from_read_ref(bytes);
+    decoder.set_max_depth(DEPTH);
+    let value = T::deserialize(&mut decoder).map_err(|error| {
+        let cause: String = error.to_string().escape_debug().take(200).collect();
+        damaged(section, &format!("cannot be read: {cause}"))
+    })?;
+    audit(&value).map_err(|finding| damaged(section, &format!("says that {finding}")))?;
+    Ok(value)
+}
+
 /// Builds a file.
 #[derive(Default)]
 pub struct Writer {
-    sections: Vec<(&'static str, ByteBuf)>,
+    sections: Vec<(String, ByteBuf)>,
 }
 
 impl Writer {
     /// Adds a section.
-    pub fn section(mut self, name: &'static str, value: &impl Serialize) -> Self {
-        let bytes =
-            rmp_serde::to_vec_named(value).expect("state is plain data, and a Vec never fills up");
+    pub fn section(self, name: &str, value: &impl Serialize) -> Self {
+        self.encoded_section(name.into(), encode_named(value))
+    }
+
+    /// Adds a section that [`encode_named`] has made.
+    pub fn encoded_section(mut self, name: String, bytes: Vec<u8>) -> Self {
         self.sections.push((name, bytes.into()));
         self
     }
@@ -195,16 +218,14 @@ impl<'a> Reader<'a> {
     /// Decodes a section, and refuses it if any number in it is NaN or absurd.
     pub fn section<T: Serialize + DeserializeOwned>(&self, name: &str) -> Result<T, FileError> {
         let found = self.sections.iter().find(|section| section.0 == name);
-        let mut decoder = rmp_serde::Deserializer::from_read_ref(
-            &found.ok_or_else(|| damaged(name, "is missing"))?.1,
-        );
-        decoder.set_max_depth(DEPTH);
-        let value = T::deserialize(&mut decoder).map_err(|error| {
-            let cause: String = error.to_string().escape_debug().take(200).collect();
-            damaged(name, &format!("cannot be read: {cause}"))
-        })?;
-        audit(&value).map_err(|finding| damaged(name, &format!("says that {finding}")))?;
-        Ok(value)
+        decode_named(name, &found.ok_or_else(|| damaged(name, "is missing"))?.1)
+    }
+
+    /// The name and the bytes of every section.
+    pub fn sections(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.sections
+            .iter()
+            .map(|(name, bytes)| (&**name, &**bytes))
     }
 
     /// The same, for a section that older files lack.
@@ -296,7 +317,8 @@ pub fn decode_all<T: Serialize + DeserializeOwned>(
     Ok(values)
 }
 
-fn take<'a, T: Serialize + DeserializeOwned>(
+/// Decodes the first value in some bytes. Returns it, and the bytes after it.
+pub fn take<'a, T: Serialize + DeserializeOwned>(
     section: &str,
     bytes: &'a [u8],
 ) -> Result<(T, &'a [u8]), FileError> {

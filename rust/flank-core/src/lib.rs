@@ -19,7 +19,7 @@ mod stats;
 mod time;
 mod value;
 
-pub use ability::{AbilityDefinition, Action, Gate, Refusal, Repertoire, Status, refusal};
+pub use ability::{AbilityDefinition, Action, DerivedTags, Gate, Refusal, Repertoire, refusal};
 pub use attribute::AttributeDefinition;
 pub use catalog::Catalog;
 pub use checked::Checked;

@@ -110,6 +110,23 @@ pub trait Validate {
     fn validate(&self) -> Result<(), Invalid>;
 }
 
+impl Validate for () {
+    fn validate(&self) -> Result<(), Invalid> {
+        Ok(())
+    }
+}
+
+/// The most entries in a list that [`push_bounded`] adds to.
+pub const BOUNDED: usize = 256;
+
+/// Appends to a list. When that is full, its oldest entry makes room.
+pub fn push_bounded<T>(list: &mut Vec<T>, item: T) {
+    if list.len() >= BOUNDED {
+        list.remove(0);
+    }
+    list.push(item);
+}
+
 /// Returns early, naming the field, unless each field of a struct lies in a range.
 #[macro_export]
 macro_rules! check_fields {

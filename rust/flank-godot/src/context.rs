@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use flank::prelude::*;
 use flank::{Actor, ActorId, Change, Command, Cue, Damage, HookCall, Random, Vec3};
 use godot::prelude::*;
 
@@ -316,9 +317,7 @@ impl FlankContext {
     #[func]
     fn knock_out(&self, seconds: f32) {
         if let Some(key) = self.seat().and_then(|seat| seat.key()) {
-            self.command(|_, _| {
-                Command::Stealth(flank::stealth::Directive::KnockOut(key, seconds))
-            });
+            self.command(|_, _| Command::from(flank::stealth::Directive::KnockOut(key, seconds)));
         }
     }
 

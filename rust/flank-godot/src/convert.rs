@@ -1,17 +1,18 @@
 //! Between Godot's values and the simulation's.
 
+use flank::ai::{Brightness, Sense};
 use flank::breach::{HazardKind, Mark, RoomPhase, Squad, Status, WaypointKind};
 use flank::gear::{Activation, Custody, Delivery, GadgetEffectKind, PickupKind};
 use flank::modes::{GoalKind, Objective, Phase, PlayerKind, RewardKind, Side, Skill};
-use flank::stealth::{Activity, Awareness, Brightness, Duty, Sense, Task, Tier};
+use flank::stealth::{Activity, Awareness, Duty, Task, Tier};
 use flank::tactics::VerbEffect;
 use flank::*;
 use godot::prelude::*;
 
 /// A Godot value that the simulation has its own type for.
 pub trait ToSim {
-    type Sim;
-    fn sim(&self) -> Self::Sim;
+    type Kernel;
+    fn sim(&self) -> Self::Kernel;
 }
 
 /// A value of the simulation that Godot has its own type for.
@@ -23,7 +24,7 @@ pub trait ToEngine {
 macro_rules! twins {
     ($($engine:ty, $sim:ty: $to_sim:expr, $to_engine:expr;)+) => {$(
         impl ToSim for $engine {
-            type Sim = $sim;
+            type Kernel = $sim;
             #[inline]
             fn sim(&self) -> $sim {
                 let convert: fn(&$engine) -> $sim = $to_sim;

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use flank::rts::{Rule, World};
-use flank::{ActorId, Command, CommandError, Sim, System};
+use flank::{ActorId, Command, CommandError, Kernel, System};
 use godot::prelude::*;
 
 use crate::events::Handle;
@@ -51,7 +51,7 @@ impl Simulation {
     }
 
     /// Reads the state, with every new node taken in. `read` must not call into Flank's nodes.
-    pub fn read<R>(&self, read: impl FnOnce(&Sim) -> R) -> R {
+    pub fn read<R>(&self, read: impl FnOnce(&Kernel) -> R) -> R {
         self.stage.flush_level();
         read(&self.stage.sim.borrow())
     }

@@ -1,4 +1,4 @@
-//! Flank's Godot extension: nodes and resources that are thin handles on a [`flank::Sim`].
+//! Flank's Godot extension: nodes and resources that are thin handles on a [`flank::Kernel`].
 //!
 //! A Rust game builds on it through [`game`].
 //!

@@ -1,14 +1,16 @@
-//! What a designer places, other than actors.
+//! What a designer places for stealth.
 
+use easy_ext::ext;
 use flank_core::limits::SECONDS;
-use flank_core::{Checked, Invalid, Key, Keyed, Validate};
+use flank_core::{Key, Name};
+use flank_sim::{CustomFixture, Fixtures, register};
+use flank_world::Pose;
+use flank_world::tuning::{Any, DEGREES, METRES, Sound};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, DEGREES, METRES, Sound};
-use crate::{Area, CrowdDefinition, Lamp, Light, Schedule};
+use crate::{CrowdDefinition, Schedule};
 
-crate::tuning! {
+flank_world::tuning! {
     /// A place that hides bodies.
     Container {
         /// Where it stands.
@@ -18,7 +20,7 @@ crate::tuning! {
     }
 }
 
-crate::tuning! {
+flank_world::tuning! {
     /// A stop on a patrol.
     Waypoint {
         /// Where it is.
@@ -30,7 +32,7 @@ crate::tuning! {
     }
 }
 
-crate::tuning! {
+flank_world::tuning! {
     /// A patrol.
     Route {
         /// Its stops, in order.
@@ -40,7 +42,7 @@ crate::tuning! {
     }
 }
 
-crate::tuning! {
+flank_world::tuning! {
     /// A way out for a crowd in panic.
     Exit {
         /// Where it is.
@@ -52,199 +54,65 @@ crate::tuning! {
     }
 }
 
-/// A part of a level that is neither an actor nor plain geometry.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Fixture {
-    /// A lamp.
-    Light(Light),
-    /// A zone that disguises refer to.
-    Area(Area),
-    /// A place for bodies.
-    Container(Container),
-    /// A patrol.
-    Route(Route),
-    /// A timeline.
-    Schedule(Schedule),
-    /// A way out.
-    Exit(Exit),
-    /// People who are not actors.
-    Crowd(Checked<CrowdDefinition>),
-    /// A wall, a floor or a ceiling that breaks.
-    Panel(flank_combat::Panel),
-    /// Something to take.
-    Pickup(flank_combat::Pickup),
-    /// A place of an objective.
-    Site(flank_combat::Site),
-    /// Where players begin.
-    Spawn(flank_combat::SpawnPoint),
-    /// Where walkers would rather not go, or must not.
-    PathArea(flank_world::PathArea),
-    /// A way for walkers between two places.
-    PathLink(flank_world::PathLink),
-}
-
-impl Fixture {
-    fn is_light(&self) -> bool {
-        matches!(self, Self::Light(_))
-    }
-
-    fn is_path_feature(&self) -> bool {
-        matches!(self, Self::PathArea(_) | Self::PathLink(_))
+flank_world::tuning! {
+    /// A box that only some disguises may enter. Everywhere else is open to all of them.
+    Area {
+        /// What disguises call it. Several boxes can share a name.
+        name: Name = Name::fixed("restricted"), Sound;
+        /// The middle of its floor.
+        pose: Pose = Pose::default(), Sound;
+        /// Its sides.
+        size: Vec3 = Vec3::new(6.0, 3.0, 6.0), Sound;
     }
 }
 
-impl Validate for Fixture {
-    fn validate(&self) -> Result<(), Invalid> {
-        match self {
-            Self::Light(light) => light.validate(),
-            Self::Area(area) => area.validate(),
-            Self::Container(container) => container.validate(),
-            Self::Route(route) => route.validate(),
-            Self::Schedule(schedule) => schedule.validate(),
-            Self::Exit(exit) => exit.validate(),
-            Self::Crowd(_) => Ok(()),
-            Self::Panel(panel) => panel.check(),
-            Self::Pickup(pickup) => pickup.validate(),
-            Self::Site(site) => site.validate(),
-            Self::Spawn(point) => point.validate(),
-            Self::PathArea(area) => area.validate(),
-            Self::PathLink(link) => link.validate(),
+impl Area {
+    /// Whether feet are inside.
+    pub fn contains(&self, feet: Vec3) -> bool {
+        let local = self.pose.to_local(feet + Vec3::Y * 0.25) - Vec3::Y * (self.size.y * 0.5);
+        local.abs().cmple(self.size * 0.5).all()
+    }
+}
+
+macro_rules! fixtures {
+    ($($kind:ident = $name:literal,)+) => {$(
+        impl CustomFixture for $kind {
+            const NAME: &'static str = $name;
         }
-    }
+
+        register!(fixture $kind);
+    )+};
 }
 
-slotmap::new_key_type! {
-    /// A row of `Fixtures`.
-    pub struct FixtureId;
+fixtures! {
+    Area = "area",
+    Container = "container",
+    CrowdDefinition = "crowd",
+    Exit = "exit",
+    Route = "route",
+    Schedule = "schedule",
 }
 
-/// Every fixture, with the state of those that are lamps.
-#[derive(Clone, Default)]
-pub struct Fixtures {
-    rows: Keyed<FixtureId, (Fixture, Lamp)>,
-    lights: Vec<FixtureId>,
-    path_features: Vec<FixtureId>,
-}
-
-impl Fixtures {
-    /// Adds, changes or removes one. A lamp that is changed stays as it was switched.
-    pub fn set(&mut self, key: Key, fixture: Option<Fixture>) {
-        let kinds = |fixture: Option<&Fixture>| {
-            fixture.map_or([false; 2], |it| [it.is_light(), it.is_path_feature()])
-        };
-        let changes_lists = kinds(self.get(&key)) != kinds(fixture.as_ref());
-        let lamp = self
-            .lamp_mut(&key)
-            .map(|(_, lamp)| *lamp)
-            .unwrap_or_default();
-        match fixture {
-            Some(fixture) => drop(self.rows.insert(key, (fixture, lamp))),
-            None => drop(self.rows.remove(&key)),
-        }
-        if changes_lists {
-            self.make_lists();
-        }
-    }
-
-    fn make_lists(&mut self) {
-        let list = |is_listed: fn(&Fixture) -> bool| {
-            let rows = self.rows.iter().filter(|(.., row)| is_listed(&row.0));
-            rows.map(|(id, ..)| id).collect()
-        };
-        (self.lights, self.path_features) =
-            (list(Fixture::is_light), list(Fixture::is_path_feature));
-    }
-
-    /// The areas and the links that bear on paths.
-    pub fn path_features(&self) -> impl Iterator<Item = &Fixture> {
-        (self.path_features.iter()).filter_map(|id| Some(&self.rows.get(*id)?.0))
-    }
-
-    /// The table, for saving.
-    pub fn rows(&self) -> &Keyed<FixtureId, (Fixture, Lamp)> {
-        &self.rows
-    }
-
-    /// Takes the rows of a save.
-    pub fn replace(&mut self, rows: Vec<(Key, (Fixture, Lamp))>) {
-        self.rows.replace(rows);
-        self.make_lists();
-    }
-
-    /// One by its key.
-    pub fn get(&self, key: &Key) -> Option<&Fixture> {
-        Some(&self.rows.get(self.rows.id(key)?)?.0)
-    }
-
-    /// All, in the order of their keys.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Key, &Fixture)> + Clone {
-        self.rows.iter().map(|(_, key, row)| (key, &row.0))
-    }
-
-    /// Whether the level has a lamp, on or off.
-    #[inline]
-    pub fn has_lights(&self) -> bool {
-        !self.lights.is_empty()
-    }
-
-    /// The lamps.
-    #[inline]
-    pub fn lights(&self) -> impl Iterator<Item = (FixtureId, &Light, &Lamp)> {
-        self.lights
-            .iter()
-            .filter_map(|id| match self.rows.get(*id)? {
-                (Fixture::Light(light), lamp) => Some((*id, light, lamp)),
-                _ => None,
-            })
-    }
-
-    /// A lamp, to change its state.
-    pub fn lamp_mut(&mut self, key: &Key) -> Option<(&Light, &mut Lamp)> {
-        match self.rows.get_mut(self.rows.id(key)?)? {
-            (Fixture::Light(light), lamp) => Some((light, lamp)),
-            _ => None,
-        }
-    }
-
-    /// Visits the lamps, to change their state.
-    pub fn for_each_lamp(&mut self, mut visit: impl FnMut(&Key, &Light, &mut Lamp)) {
-        self.rows.for_each(|_, key, (fixture, lamp)| {
-            if let Fixture::Light(light) = fixture {
-                visit(key, light, lamp);
-            }
-        });
-    }
-
+/// Finds stealth's fixtures among all.
+#[ext(Places)]
+pub(crate) impl Fixtures {
     /// The zones that feet are in.
-    pub fn areas_at(&self, feet: Vec3) -> impl Iterator<Item = &Area> {
-        self.iter().filter_map(move |(_, fixture)| match fixture {
-            Fixture::Area(area) if area.contains(feet) => Some(area),
-            _ => None,
-        })
+    fn areas_at(&self, feet: Vec3) -> impl Iterator<Item = &Area> {
+        let areas = self.all::<Area>().map(|(_, area)| area);
+        areas.filter(move |area| area.contains(feet))
     }
 
     /// A route that has a waypoint.
-    pub fn route(&self, key: Option<&Key>) -> Option<&Route> {
-        match self.get(key?)? {
-            Fixture::Route(route) if !route.waypoints.is_empty() => Some(route),
-            _ => None,
-        }
+    fn route(&self, key: Option<&Key>) -> Option<&Route> {
+        self.find(key?)
+            .filter(|route: &&Route| !route.waypoints.is_empty())
     }
 
-    /// A schedule.
-    pub fn schedule(&self, key: Option<&Key>) -> Option<&Schedule> {
-        match self.get(key?)? {
-            Fixture::Schedule(schedule) => Some(schedule),
-            _ => None,
-        }
+    fn schedule(&self, key: Option<&Key>) -> Option<&Schedule> {
+        self.find(key?)
     }
 
-    /// The exits.
-    pub fn exits(&self) -> impl Iterator<Item = (&Key, &Exit)> {
-        self.iter().filter_map(|(key, fixture)| match fixture {
-            Fixture::Exit(exit) => Some((key, exit)),
-            _ => None,
-        })
+    fn exits(&self) -> impl Iterator<Item = (&Key, &Exit)> {
+        self.all()
     }
 }

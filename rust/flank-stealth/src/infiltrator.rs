@@ -1,19 +1,20 @@
-//! What a player can do in stealth, and what can be done to a body.
+//! What a player can do in stealth.
 
 use flank_core::limits::{self, SECONDS};
-use flank_core::{Checked, Invalid, Key, Name};
+use flank_core::{Invalid, Key, Name};
+use flank_sim::{Act, Component, Movement, MovementMode, Status, Tag, Turn, TurnWorld, register};
+use flank_world::tuning::{Any, METRES, SHARE, Sound};
 use flank_world::{Pose, turn};
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::Disguise;
+use crate::InfiltratorQueries;
 use crate::routine::yaw_of;
-use crate::tuning::{Any, METRES, SHARE, Sound};
 
 /// Between the feet of the two in a takedown.
 const EMBRACE: f32 = 0.72;
 
-crate::tuning! {
+flank_world::tuning! {
     /// A way to bring someone down at arm's length. The default is a choke.
     Takedown {
         /// What the game calls it.
@@ -76,7 +77,7 @@ pub fn embrace(
     })
 }
 
-crate::tuning! {
+flank_world::tuning! {
     /// What an actor can do in stealth.
     InfiltratorDefinition {
         /// Their takedowns.
@@ -100,54 +101,6 @@ crate::tuning! {
     }
 }
 
-/// A press of a control for the hands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Act {
-    /// The takedown of this index, on the nearest enemy in front.
-    Takedown(u8),
-    /// Uses the gadget of this index, throws the one that is cooking, or ends a remote view.
-    Gadget(u8),
-    /// Takes hold of the nearest body.
-    Drag,
-    /// Lets go of it.
-    Drop,
-    /// Puts it in the nearest container.
-    Hide,
-    /// Takes the clothes of the nearest body.
-    TakeDisguise,
-    /// Marks or unmarks the enemy nearest to the middle of the view.
-    Mark,
-    /// Fires at each marked enemy in sight.
-    Execute,
-    /// Puts the weapon away.
-    Holster,
-    /// Takes it out. So does aiming or firing.
-    Draw,
-    /// Opens or shuts the nearest door.
-    UseDoor,
-    /// Starts the fuse of the gadget of this index, and keeps it in hand.
-    Cook(u8),
-    /// Looks through the team's next camera or drone.
-    Watch,
-    /// Kicks the nearest door open, or a barrier.
-    Kick,
-    /// Takes the nearest weapon or attachment.
-    PickUp,
-    /// Puts the weapon in hand on the floor.
-    DropWeapon,
-    /// Revives the nearest ally who is downed.
-    Revive,
-    /// Shouts at the hostile in the middle of the view to give up.
-    Suppress,
-    /// Cuffs the nearest one who gave up.
-    Cuff,
-    /// Secures the nearest hostage.
-    Secure,
-    /// Breaks off placing, reviving or cuffing.
-    Cancel,
-}
-
 /// Something that holds an infiltrator still for a while.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deed {
@@ -161,65 +114,106 @@ pub struct Deed {
     pub ticks: [u64; 2],
 }
 
-/// An infiltrator's state.
+/// An actor's takedowns and marks, and the body that it has in tow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Kit {
+#[serde(default)]
+pub struct Infiltrator {
     /// The body in tow.
-    pub dragging: Option<Key>,
+    pub(crate) dragging: Option<Key>,
     /// What holds them still.
-    pub deed: Option<Deed>,
+    pub(crate) deed: Option<Deed>,
     /// The marks that they hold, once that has changed.
-    pub marks: Option<u32>,
+    pub(crate) marks: Option<u32>,
     /// Whom they have marked.
-    pub marked: Vec<Key>,
+    pub(crate) marked: Vec<Key>,
     /// Set once the weapon has been drawn or put away.
+    #[doc(hidden)]
     pub holstered: Option<bool>,
 }
 
-/// What has been done to an actor.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Condition {
-    /// Set while unconscious.
-    pub wakes: Option<u64>,
-    /// In the grip of a takedown, or jammed, before this tick.
-    pub helpless_until: u64,
-    /// Whether the body has been dragged.
-    pub was_dragged: bool,
-    /// The container that the body is in.
-    pub hidden_in: Option<Key>,
-    /// Whether the body has been found.
-    pub is_found: bool,
-    /// What they wear, once that has changed.
-    #[serde(with = "change")]
-    pub worn: Option<Option<Checked<Disguise>>>,
-    /// Can hardly see before this tick.
-    pub dazzled_until: u64,
-    /// Who has taken over their mind, and until which tick.
-    pub master: Option<(Key, u64)>,
-}
+/// How fast an attacker steps into the pose of a takedown, in metres a second.
+const STEP_IN_SPEED: f32 = 4.0;
 
-impl Kit {
-    /// Checks a kit that came from a file or a packet.
-    pub fn check_stored(&self) -> Result<(), Invalid> {
+impl Component for Infiltrator {
+    const NAME: &'static str = "infiltrator";
+    const TAGS: &'static [Tag<Self>] = &[
+        ("state.dragging", |it, _| it.dragging.is_some()),
+        ("state.takedown", |it, _| it.deed.is_some()),
+        ("state.holstered", |_, actor| actor.is_holstered()),
+    ];
+    const OUTLIVES_TUNING: bool = true;
+
+    type Tuning = InfiltratorDefinition;
+    type Visible = Self;
+
+    /// A body in tow slows them, and a takedown takes them to its pose.
+    fn movement(
+        &mut self,
+        tuning: &InfiltratorDefinition,
+        turn: &mut Turn,
+        world: TurnWorld,
+    ) -> Movement {
+        let actor = &mut *turn.actor;
+        match &self.deed {
+            Some(Deed {
+                takedown: Some(_),
+                pose,
+                ..
+            }) if actor.definition().motor.is_some() => {
+                actor.face(pose.yaw());
+                let velocity = (pose.position - actor.position()).xz() / world.clock.rate.dt();
+                Movement::taken_over(MovementMode::Slide(
+                    velocity.clamp_length_max(STEP_IN_SPEED),
+                ))
+            }
+            _ if self.dragging.is_some() => Movement::scaled(tuning.drag_speed_scale),
+            _ => Movement::FREE,
+        }
+    }
+
+    fn status(&self, _: &InfiltratorDefinition) -> Status {
+        if self.deed.is_some() {
+            Status::BUSY
+        } else {
+            Status::empty()
+        }
+    }
+
+    fn allows(&self, act: Act) -> bool {
+        let takes_one_hand = matches!(
+            act,
+            Act::Drop | Act::Hide | Act::UseDoor | Act::Holster | Act::Mark | Act::TakeDisguise
+        );
+        self.deed.is_none() && (self.dragging.is_none() || takes_one_hand)
+    }
+
+    fn visible(&self) -> Self {
+        Self {
+            marks: None,
+            ..self.clone()
+        }
+    }
+
+    fn mimic(&mut self, visible: Self) {
+        *self = visible;
+    }
+
+    fn validate(&self) -> Result<(), Invalid> {
         limits::list("marked", &self.marked)?;
         self.deed.iter().try_for_each(|deed| deed.pose.validate())
     }
 }
 
-/// Stores a change to nothing apart from no change.
-mod change {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+register!(component Infiltrator);
 
-    pub fn serialize<T: Serialize, S: Serializer>(
-        value: &Option<T>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        value.as_ref().map(|value| (value,)).serialize(to)
-    }
-
-    pub fn deserialize<'a, T: Deserialize<'a>, D: Deserializer<'a>>(
-        from: D,
-    ) -> Result<Option<T>, D::Error> {
-        Ok(Option::<(T,)>::deserialize(from)?.map(|(value,)| value))
-    }
+/// A takedown or a change of clothes that is under way.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Struggle<'a> {
+    /// Who it is done to.
+    pub victim: &'a Key,
+    /// The takedown. With `None` it is a change of clothes.
+    pub takedown: Option<&'a Takedown>,
+    /// From 0 to 1.
+    pub progress: f32,
 }

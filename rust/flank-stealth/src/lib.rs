@@ -1,42 +1,39 @@
-//! Internal to Flank: perception, light, sound, disguise, guards, schedules and crowds. Use the `flank` crate.
+//! Internal to Flank: guards, takedowns, disguises, schedules and crowds. Games use the `flank` crate.
 
-mod affairs;
-mod cloud;
+mod actor;
+mod acts;
+mod alerts;
+pub mod attribute;
+mod bodies;
 mod crowd;
-mod disguise;
+mod directive;
+mod directives;
+mod event;
 mod fixture;
 mod guard;
-mod incident;
 mod infiltrator;
-mod light;
-mod perception;
+mod marks;
+mod net;
+mod noises;
+mod plugin;
+mod queries;
+pub mod refusal;
+mod review;
 mod routine;
 mod schedule;
-mod settings;
-mod sight;
-mod walker;
+mod takedowns;
+mod watchers;
 
-pub use affairs::{Affairs, Alarm, add};
-pub use cloud::Cloud;
-pub use crowd::{
-    Activity, Bystander, CrowdDefinition, Finding, Grid, PEOPLE, STRIDES_PER_SECOND, Stride,
-    Surround, Throng, Tier,
-};
-pub use disguise::{Area, Conduct, Disguise};
-pub use fixture::{Container, Exit, Fixture, Fixtures, Route, Waypoint};
-pub use flank_core::Clock;
-pub use flank_world::tuning;
-pub use guard::{
-    Brain, Duty, Guard, GuardDefinition, Outcome, Situation, Wish, check_guard, mimic_guard,
-};
-pub use incident::Incident;
-pub use infiltrator::{Act, Condition, Deed, InfiltratorDefinition, Kit, Takedown, embrace};
-pub use light::{Lamp, Light, LightKind};
-pub use perception::{
-    Awareness, Cause, Mind, Perception, PerceptionDefinition, Sense, Stimulus, check_perception,
-    mimic_perception,
-};
+pub use actor::{Clothes, InfiltratorQueries};
+pub use alerts::Alarm;
+pub use bodies::haul_body;
+pub use crowd::{Activity, Bystander, CrowdDefinition, Tier};
+pub use directive::Directive;
+pub use event::StealthEvent;
+pub use fixture::{Area, Container, Exit, Route, Waypoint};
+pub use guard::{Brain, Duty, Guard, GuardDefinition};
+pub use infiltrator::{Infiltrator, InfiltratorDefinition, Struggle, Takedown};
+pub use plugin::StealthState;
+pub use queries::StealthQueries;
+pub use review::Concern;
 pub use schedule::{ALARM, Appointment, ROUTINE, Schedule, Task};
-pub use settings::{Brightness, StealthSettings};
-pub use sight::{Eyes, Scene, Sighting, Subject};
-pub use walker::{Goal, Paths, SearchBudget, Support, Walk, WalkFailure, Walker, floors_around};

@@ -2,13 +2,15 @@
 
 use std::f32::consts::TAU;
 
+use flank_ai::{Goal, Paths, Walk, Walker};
 use flank_core::{Invalid, Random};
 use flank_world::check_point;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::walker::{Goal, Paths, Walk, Walker};
-use crate::{Appointment, Route, Scene, Schedule, Task};
+use crate::fixture::Places;
+use crate::plugin::Surroundings;
+use crate::{Appointment, Route, Schedule, Task};
 
 /// A stroll goes no further than this from where it starts.
 const STROLL: f32 = 40.0;
@@ -79,10 +81,10 @@ impl Routine {
         &mut self,
         schedule: &Schedule,
         who: Follower,
-        scene: &Scene,
+        scene: &Surroundings,
         paths: &mut Paths,
     ) -> Option<Doing> {
-        let Some(index) = schedule.now(scene.clock, scene.affairs, who.ahead) else {
+        let Some(index) = schedule.now(scene.clock, scene.alerts, who.ahead) else {
             self.appointment = None;
             return None;
         };
@@ -159,7 +161,7 @@ impl Routine {
         &mut self,
         route: &Route,
         who: Follower,
-        scene: &Scene,
+        scene: &Surroundings,
         paths: &mut Paths,
     ) -> Doing {
         let count = route.waypoints.len() as u32;

@@ -1,12 +1,12 @@
 //! Timelines. Where one stands is a function of the tick and of what was announced, so it survives any interruption.
 
 use flank_core::limits::SECONDS;
-use flank_core::{Key, Name};
+use flank_core::{Clock, Key, Name};
+use flank_world::tuning::{Any, DEGREES, METRES, Sound};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, DEGREES, METRES, Sound};
-use crate::{Affairs, Clock};
+use crate::alerts::Alerts;
 
 /// The event that sends every schedule back to its main timeline.
 pub const ROUTINE: Name = Name::fixed("routine");
@@ -33,7 +33,7 @@ pub enum Task {
     Custom,
 }
 
-crate::tuning! {
+flank_world::tuning! {
     /// One entry of a timeline.
     Appointment {
         /// The event whose branch it belongs to. With `None` it is on the main timeline.
@@ -55,7 +55,7 @@ crate::tuning! {
     }
 }
 
-crate::tuning! {
+flank_world::tuning! {
     /// A timeline that repeats, with branches that run once.
     Schedule {
         /// The entries of every branch, each branch in order.
@@ -80,7 +80,7 @@ impl Schedule {
     }
 
     /// The index of the present entry, for one who is a share of the main timeline ahead.
-    pub(crate) fn now(&self, clock: Clock, affairs: &Affairs, ahead: f32) -> Option<usize> {
+    pub(crate) fn now(&self, clock: Clock, alerts: &Alerts, ahead: f32) -> Option<usize> {
         let at = |name, mut seconds: f64| {
             self.branch(name).find_map(|(index, entry)| {
                 seconds -= f64::from(entry.seconds);
@@ -90,7 +90,7 @@ impl Schedule {
         let elapsed = |since: u64| {
             clock.tick.saturating_sub(since) as f64 / f64::from(clock.rate.per_second())
         };
-        let event = affairs
+        let event = alerts
             .announced
             .iter()
             .rev()

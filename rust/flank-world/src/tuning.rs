@@ -97,6 +97,7 @@ macro_rules! tuning {
     } ) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default)]
         #[non_exhaustive]
         pub struct $name {
             $($(#[$field_doc])* pub $field: $kind,)+

@@ -20,39 +20,20 @@
 //! assert!(!scene[target].is_alive(), "a plank does not stop a rifle");
 //! ```
 //!
+//! Each genre is a Cargo feature: `stealth`, `tactics` and `rts`. The [`prelude`] has the methods that
+//! Flank's plug-ins add to a simulation and to an actor.
+//!
 //! Lengths are metres and times are seconds. Y is up, forward is -Z, and an actor's position is at
 //! its feet. Angles are degrees: a look is `(yaw, pitch)`, positive to the left and up.
 
-mod actor;
-pub mod breach;
-mod command;
-mod event;
-pub mod gear;
-mod hook;
-mod intent;
+mod first_version;
 pub mod kit;
-pub mod modes;
-mod names;
-pub mod net;
 pub mod paths;
-pub mod replay;
+#[cfg(feature = "rts")]
 pub mod rts;
-mod settings;
 mod sim;
-pub mod stealth;
-mod system;
-pub mod tactics;
-pub mod telemetry;
 
-pub use actor::{Actor, ActorDefinition, ActorId, Presence};
-pub use command::{Change, Command, CommandError};
-pub use event::{Cue, Event, Hit, Noise, NoiseKind, Shot, Step, Struck, Verdict, WeaponChange};
-pub use hook::HookCall;
-pub use intent::Intent;
-pub use names::{attribute, genre, refusal};
-pub use settings::Settings;
-pub use sim::{MoverState, PlacedActor, Prop, PropDefinition, RayHit, SaveLabel, Sim};
-pub use system::{Context, Stage, Stored, System};
+pub use sim::Sim;
 
 pub use flank_combat::table;
 pub use flank_combat::{
@@ -63,11 +44,17 @@ pub use flank_combat::{
 pub use flank_core::envelope::FileError;
 pub use flank_core::files::write_file;
 pub use flank_core::{
-    AbilityDefinition, AttributeDefinition, Checked, EffectDefinition, EffectKind, Hook, Invalid,
-    Key, Modifier, Name, Operation, Random, Refusal, Stacking, TickRate, Validate, Value,
+    AbilityDefinition, AttributeDefinition, Checked, Clock, EffectDefinition, EffectKind, Hook,
+    Invalid, Key, Modifier, Name, Operation, Random, Refusal, Stacking, TickRate, Validate, Value,
 };
+pub use flank_modes::telemetry;
 pub use flank_net::lockstep;
-pub use flank_stealth::{Act, Fixture};
+pub use flank_sim::{
+    Act, Actor, ActorDefinition, ActorId, AnyEvent, Change, Command, CommandError, Context, Cue,
+    Event, Fixture, Hit, HookCall, Intent, Kernel, MoverState, Noise, NoiseKind, PlacedActor,
+    Presence, Prop, PropDefinition, RayHit, SaveLabel, Settings, Shot, Stage, Step, Stored, Struck,
+    System, Verdict, WeaponChange, register, replay,
+};
 pub use flank_world::{
     BodyDefinition, BodyEdit, Figure, Footsteps, Gait, HeightField, Hitbox, HitboxRig, HitboxShape,
     MotorDefinition, Mount, MoverDefinition, MoverMode, Part, Pose, RootMotion, Shape, Stance,
@@ -75,8 +62,123 @@ pub use flank_world::{
 };
 pub use glam::{Affine3A, Quat, Vec2, Vec3};
 
+/// The methods that Flank's plug-ins add to a [`Sim`] and to an [`Actor`].
+pub mod prelude {
+    pub use flank_ai::{AiQueries, ConditionQueries, WatcherQueries};
+    pub use flank_gear::{DeviceQueries, GearQueries, PeopleQueries};
+    pub use flank_modes::MatchQueries;
+    #[cfg(feature = "stealth")]
+    pub use flank_stealth::{InfiltratorQueries, StealthQueries};
+    #[cfg(feature = "tactics")]
+    pub use flank_tactics::{breach::BreachQueries, party::PartyQueries};
+}
+
+/// The two ways into the kernel, which Flank's own genres use too: a [`Plugin`](plugin::Plugin) has state of its own, and a
+/// [`Component`](plugin::Component) lives in an actor.
+pub mod plugin {
+    pub use flank_core::envelope::{decode, encode};
+    pub use flank_sim::net::{
+        ClientRequest, Fact, Item, Memory, Onlooker, PlayerSeat, Publisher, Request, Target,
+        Viewpoint,
+    };
+    pub use flank_sim::{
+        ActRequest, Audience, Authority, Callbacks, Component, CustomEvent, CustomFixture,
+        CustomSettings, Guarding, Movement, MovementMode, Payload, Plugin, Rules, Scratch, Status,
+        Tag, TickStep, Turn, TurnWorld,
+    };
+}
+
+/// Client-server play, with no I/O and no clock. The caller carries packets and says what time it is.
+///
+/// A [`Server`](net::Server) decides everything in its [`Sim`]. A [`Client`](net::Client) predicts its own actors in a
+/// copy of the level, and shows the others a little in the past. [`Match`](kit::Match) joins them by a simulated link, for tests.
+pub mod net {
+    pub use flank_sim::net::{
+        Channel, Client, ClientNotice, ClientStats, Conditions, Content, DATAGRAM_BYTES, Farewell,
+        LOCAL_PREFIX, Link, NetworkOptions, Notice, Packet, PeerId, PeerStats, Server,
+        ServerOptions, ShotView, Suspicion, Token, Traffic, content_of, is_flank_packet,
+    };
+}
+
+/// Perception, and the light, smoke and disguises that bear on it.
+pub mod ai {
+    pub use flank_ai::{
+        AiEvent, Awareness, Brightness, Cause, Cloud, Disguise, Light, LightKind, Perception,
+        PerceptionDefinition, PerceptionSettings, Sense, Sighting, Stimulus,
+    };
+}
+
+/// Gadgets, projectiles, pickups, breakable panels, revival and custody.
+///
+/// An actor works them through [`Intent::act`]. Panels and pickups are [`Fixture`]s.
+pub mod gear {
+    pub use flank_combat::{
+        Activation, Delivery, Gadget, GadgetEffect, GadgetEffectKind, GearDefinition,
+    };
+    pub use flank_gear::{
+        Captive, Custody, Device, Directive, DroppedWeapon, Gear, GearEvent, GearEventKind,
+        Occupant, Panel, Pickup, PickupKind, Revivable, Revival, Ruin,
+    };
+}
+
+/// Whole matches: rulesets, players, bots, loadouts and rewards.
+///
+/// A level needs [`SpawnPoint`](modes::SpawnPoint)s, and the [`Site`](modes::Site)s of its objective, as [fixtures](Fixture).
+/// [`Directive::Start`](modes::Directive::Start) opens a match, and [`Sim::contest`] says how it stands.
+pub mod modes {
+    pub use flank_modes::{
+        Directive, Goal, GoalKind, Interlude, Loadout, MatchEvent, MatchEventKind, MatchState,
+        Objective, Outcome, Perk, Phase, Picks, Player, PlayerKind, Playlist, Request, Reward,
+        RewardKind, Ruleset, Seat, Site, Skill, Team,
+    };
+    pub use flank_sim::{PlayerId, Side, SpawnPoint};
+}
+
+/// Guards, takedowns, clothes, schedules and crowds.
+#[cfg(feature = "stealth")]
+pub mod stealth {
+    #[doc(no_inline)]
+    pub use crate::ai::Awareness;
+    pub use flank_stealth::{
+        ALARM, Activity, Alarm, Appointment, Area, Bystander, Clothes, Concern, Container,
+        CrowdDefinition, Directive, Duty, Exit, Guard, GuardDefinition, Infiltrator,
+        InfiltratorDefinition, ROUTINE, Route, Schedule, StealthEvent, Struggle, Takedown, Task,
+        Tier, Waypoint,
+    };
+}
+
+#[cfg(feature = "tactics")]
+pub use flank_tactics::{breach, party as tactics};
+
+/// The genres that come with a set of attributes.
+pub mod genre {
+    pub use flank_sim::genre::*;
+    #[cfg(feature = "stealth")]
+    pub use flank_stealth::attribute::STEALTH;
+    #[cfg(feature = "tactics")]
+    pub use flank_tactics::attribute::TACTICS;
+}
+
+/// The built-in attributes. Reserve ammunition is `ammo.<type>`.
+pub mod attribute {
+    pub use flank_sim::attribute::*;
+    #[cfg(feature = "stealth")]
+    pub use flank_stealth::attribute::{DETECTION, DISGUISE};
+    #[cfg(feature = "tactics")]
+    pub use flank_tactics::attribute::ACTION_POINTS;
+}
+
+/// Why an action did not happen.
+pub mod refusal {
+    pub use flank_modes::refusal::*;
+    #[cfg(feature = "stealth")]
+    pub use flank_stealth::refusal::*;
+    #[cfg(feature = "tactics")]
+    pub use flank_tactics::refusal::*;
+}
+
 /// Runs the examples of the manual.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "tactics", feature = "rts"))]
 #[doc = include_str!("../../../docs/rust.md")]
 #[doc = include_str!("../../../docs/netcode.md")]
 #[doc = include_str!("../../../docs/stealth.md")]

@@ -4,15 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use flank::*;
-
-#[path = "rules/skirmish.rs"]
-mod skirmish;
-#[path = "rules/support.rs"]
-#[expect(dead_code, unused_macros)]
-mod support;
-#[path = "rules/whims.rs"]
-#[expect(dead_code)]
-mod whims;
+use flank_testing::skirmish;
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };

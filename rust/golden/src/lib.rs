@@ -1,6 +1,6 @@
 //! Plays on from the samples in `tests/formats`, with no I/O, so that `cargo xtask cross` can run it on any CPU.
 
-#[path = "../../flank/tests/rules/whims.rs"]
+#[path = "../../flank-testing/src/whims.rs"]
 mod whims;
 
 use std::ffi::{CString, c_char};

@@ -1,10 +1,13 @@
 //! Who is in a match of each genre, and what a game's scripts might ask of it.
 
 use flank::breach::{self, Plan, WaypointKind};
-use flank::gear::{self, Gadget, Occupant, Revival};
+use flank::gear::{self, Captive, Gadget, Occupant, Revivable, Revival};
 use flank::kit::{Scenario, checked, tuned};
 use flank::modes::{self, Request, Ruleset, Seat, Skill};
-use flank::stealth::{self, Appointment, CrowdDefinition, GuardDefinition, Route, Schedule, Task};
+use flank::prelude::*;
+use flank::stealth::{
+    self, Appointment, CrowdDefinition, Guard, GuardDefinition, Route, Schedule, Task,
+};
 use flank::tactics::{self, Order, OrderKind, Verb, VerbEffect};
 use flank::{ActorDefinition, Change, Command, Damage, Fixture, Key, Pose, Sim, Vec3};
 
@@ -65,21 +68,22 @@ impl Director {
             yard::place(
                 scene,
                 &route,
-                Fixture::Route(tuned(|route: &mut Route| route.waypoints = waypoints)),
+                Fixture::new(tuned(|route: &mut Route| route.waypoints = waypoints)),
             );
             let mut sentry = ActorDefinition::sentry();
-            sentry.guard = Some(tuned(|guard: &mut GuardDefinition| {
+            sentry.set::<Guard>(Some(tuned(|guard: &mut GuardDefinition| {
                 guard.holds_post = dice.one_in(4);
                 guard.route = (!dice.one_in(3)).then(|| route.into());
-            }));
-            sentry.occupant = (self.genre == Genre::Breach).then(Occupant::default);
+            })));
+            sentry.set::<Captive>((self.genre == Genre::Breach).then(Occupant::default));
             scene.spawn(sentry, self.yard.spot(dice));
         }
         if self.genre == Genre::Breach {
             let hostage = tuned(|hostage: &mut ActorDefinition| {
                 hostage.team = 1;
-                hostage.occupant =
-                    Some(tuned(|occupant: &mut Occupant| occupant.is_hostage = true));
+                hostage.set::<Captive>(Some(tuned(|occupant: &mut Occupant| {
+                    occupant.is_hostage = true
+                })));
             });
             scene.spawn(hostage, [8.5, 0.0, 2.5]);
         }
@@ -94,11 +98,11 @@ impl Director {
         };
         let appointments = [Task::Walk, Task::Talk, Task::Walk].map(appointment).into();
         let day = tuned(|day: &mut Schedule| day.appointments = appointments);
-        yard::place(scene, "day", Fixture::Schedule(day));
+        yard::place(scene, "day", Fixture::new(day));
         let crowd = tuned(|crowd: &mut CrowdDefinition| {
             (crowd.count, crowd.schedules) = (5 + dice.below(40) as u32, vec!["day".into()]);
         });
-        yard::place(scene, CROWD, Fixture::Crowd(checked(crowd)));
+        yard::place(scene, CROWD, Fixture::new(crowd));
     }
 
     /// Something that a script might do now. The simulation may well refuse it.
@@ -112,16 +116,16 @@ impl Director {
             (2, _) => change(Change::Impulse(
                 (at - actor.position()).normalize_or_zero() * 8.0 + Vec3::Y * 3.0,
             )),
-            (3, _) => Command::Gear(gear::Directive::Place(
+            (3, _) => Command::from(gear::Directive::Place(
                 checked(Gadget::preset(dice.pick(Gadget::PRESETS))?),
                 dice.below(2) as i32,
                 Pose::at(at),
             )),
             (_, Genre::Shooter) => referee(sim, dice)?,
             (4..9, _) if !actor.is_alive() => change(Change::Respawn(at)),
-            (_, Genre::Breach) => Command::Breach(self.command(sim, dice)),
-            (9.., Genre::Tactics) => Command::Tactics(self.order(key, at, sim, dice)),
-            _ => Command::Stealth(disturb(key.clone(), at, dice)),
+            (_, Genre::Breach) => Command::from(self.command(sim, dice)),
+            (9.., Genre::Tactics) => Command::from(self.order(key, at, sim, dice)),
+            _ => Command::from(disturb(key.clone(), at, dice)),
         })
     }
 
@@ -193,7 +197,7 @@ fn fighter(dice: &mut Dice, plain: ActorDefinition) -> ActorDefinition {
     actor
         .weapons
         .insert(dice.below(2), ("other".into(), yard::weapon(dice)));
-    actor.revival = dice.one_in(2).then(Revival::default);
+    actor.set::<Revivable>(dice.one_in(2).then(Revival::default));
     actor
 }
 

@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use flank::kit::Scenario;
 use flank::net::Channel;
+use flank::prelude::*;
 use flank::rts::{Action, Battle, Cell, Map};
+use flank::stealth::StealthEvent;
 use flank::{Change, Command, Context, Damage, Event, Invalid, Stage, System, Vec3};
 
 use super::battle::War;
@@ -75,8 +77,8 @@ fn a_walker_who_stands_in_silence_is_noticed() {
         });
         let send = flank::stealth::Directive::Send(key.clone(), Some(-*place), false);
         _ = sim.apply(Command::Actor(key.clone(), Change::Respawn(*place)));
-        _ = sim.apply(Command::Stealth(send));
-        events.retain(|event| !matches!(event, Event::Stealth(_)));
+        _ = sim.apply(Command::from(send));
+        events.retain(|event| !matches!(event.get::<StealthEvent>(), Some(_)));
         events.extend(sim.drain_events());
     };
     let failure = session::play(trial(Genre::Stealth), plant).unwrap_err();

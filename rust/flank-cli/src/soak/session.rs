@@ -6,6 +6,7 @@ use flank::gear::Device;
 use flank::kit::{Match, Player, Scenario, checked, tuned};
 use flank::modes::{Directive, Seat};
 use flank::net::{ClientNotice, Conditions, Farewell, Notice, PeerId, ServerOptions};
+use flank::prelude::*;
 use flank::replay::{Playback, Recorder, Replay};
 use flank::{ActorId, Command, FileError, Intent, Key, Pose, SaveLabel, Sim};
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use flank::kit::{Scenario, tuned};
-use flank::stealth::{Directive, Duty, GuardDefinition, Incident};
+use flank::prelude::*;
+use flank::stealth::{Directive, Duty, Guard, GuardDefinition, StealthEvent};
 use flank::{Actor, ActorDefinition, Command, Event, Key, Sim, Vec3};
 
 use super::dice::Dice;
@@ -19,9 +20,9 @@ const STALL_METRES: f32 = 1.5;
 pub fn hire(scene: &mut Scenario, yard: &Yard, dice: &mut Dice) {
     for radius in [0.35, dice.between(0.2, 0.6)] {
         let mut messenger = ActorDefinition::sentry();
-        messenger.guard = Some(tuned(|guard: &mut GuardDefinition| {
+        messenger.set::<Guard>(Some(tuned(|guard: &mut GuardDefinition| {
             guard.is_autonomous = false
-        }));
+        })));
         messenger
             .motor
             .iter_mut()
@@ -35,8 +36,7 @@ pub fn errand(sim: &Sim, dice: &mut Dice) -> Option<Command> {
     let is_idle = |actor: &Actor| {
         let is_messenger = actor
             .definition()
-            .guard
-            .as_ref()
+            .tuning::<Guard>()
             .is_some_and(|guard| !guard.is_autonomous);
         is_messenger
             && actor
@@ -46,7 +46,7 @@ pub fn errand(sim: &Sim, dice: &mut Dice) -> Option<Command> {
     let (_, key, _) = sim.actors().find(|(.., actor)| is_idle(actor))?;
     let [x, z] = [(); 2].map(|()| dice.between(-REACH, REACH));
     let goal = Vec3::new(x, dice.pick(&[0.0, 0.0, 1.5, 3.0]), z);
-    Some(Command::Stealth(Directive::Send(
+    Some(Command::from(Directive::Send(
         key.clone(),
         Some(goal),
         dice.one_in(2),
@@ -74,7 +74,8 @@ impl Progress {
     /// Call it after each tick, with its events.
     pub fn check(&mut self, sim: &Sim, events: &[Event]) -> Verdict {
         for event in events {
-            if let Event::Stealth(Incident::WalkFailed(key, ..) | Incident::Arrived(key, _)) = event
+            if let Some(StealthEvent::WalkFailed(key, ..) | StealthEvent::Arrived(key, _)) =
+                event.get::<StealthEvent>()
             {
                 self.0.remove(key);
             }

@@ -1,5 +1,6 @@
 //! The invariants that compare one tick of a simulation with the one before.
 
+use flank::prelude::*;
 use flank::{Actor, ActorId, Event, Key, Name, Sim, Vec3};
 
 use super::director::CROWD;

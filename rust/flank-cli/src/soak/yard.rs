@@ -1,9 +1,10 @@
 //! A random level: a walled yard around a house of two rooms, with something of every kind in it.
 
+use flank::ai::Light;
 use flank::gear::{Panel, Pickup, PickupKind};
 use flank::kit::{RoughLevel, Scenario, checked, tuned};
 use flank::modes::{GoalKind, Side, Site, SpawnPoint};
-use flank::stealth::{Area, Container, Exit, Light};
+use flank::stealth::{Area, Container, Exit};
 use flank::{
     BodyDefinition, Checked, Command, Fixture, Mount, MoverDefinition, MoverMode, Pose, Vec3,
     WeaponDefinition, table,
@@ -100,7 +101,7 @@ impl Yard {
             (panel.pose, panel.width) = (Pose::at([4.0, 0.0, 0.0]).turned(90.0), 8.0);
             panel.surface = dice.pick(&["drywall", "wood"]).into();
         });
-        place(scene, "panel", Fixture::Panel(panel));
+        place(scene, "panel", Fixture::new(panel));
         self.reserved
             .push([Vec3::new(4.0, 0.0, -4.0), Vec3::new(4.0, 3.0, 4.0)]);
         for (name, x, width) in [("hall", 0.0, 8.0), ("cell", 7.0, 6.0)] {
@@ -108,7 +109,7 @@ impl Yard {
                 (room.name, room.pose) = (name.into(), Pose::at([x, 0.0, 0.0]));
                 room.size = Vec3::new(width, 3.0, 8.0);
             });
-            place(scene, name, Fixture::Area(room));
+            place(scene, name, Fixture::new(room));
         }
     }
 
@@ -153,25 +154,25 @@ impl Yard {
         }
         for kind in [Point, Hill, Bomb, Hostage, Area, Terminal, Exit] {
             for label in ["A", "B"] {
-                fixtures.push(Fixture::Site(tuned(|site: &mut Site| {
+                fixtures.push(Fixture::new(tuned(|site: &mut Site| {
                     (site.kind, site.label, site.position) = (kind, label.into(), self.spot(dice));
                 })));
             }
         }
         for kind in [Health, Armor, Ammo, Charges, Weapon, Attachment].repeat(2) {
-            fixtures.push(Fixture::Pickup(tuned(|pickup: &mut Pickup| {
+            fixtures.push(Fixture::new(tuned(|pickup: &mut Pickup| {
                 (pickup.kind, pickup.position) = (kind, self.spot(dice) + Vec3::Y * 0.3);
                 (pickup.weapon, pickup.respawn_seconds) = (weapon(dice), 5.0);
             })));
         }
         for _ in 0..dice.below(4) {
             let position = self.spot(dice) + Vec3::Y * 3.0;
-            fixtures.push(Fixture::Light(tuned(|lamp: &mut Light| {
+            fixtures.push(Fixture::new(tuned(|lamp: &mut Light| {
                 lamp.position = position
             })));
         }
         fixtures.push(way_out(self.spot(dice)));
-        fixtures.push(Fixture::Container(tuned(|chest: &mut Container| {
+        fixtures.push(Fixture::new(tuned(|chest: &mut Container| {
             chest.position = self.spot(dice);
         })));
         for (number, fixture) in fixtures.into_iter().enumerate() {
@@ -181,7 +182,7 @@ impl Yard {
 }
 
 fn way_out(position: Vec3) -> Fixture {
-    Fixture::Exit(tuned(|exit: &mut Exit| exit.position = position))
+    Fixture::new(tuned(|exit: &mut Exit| exit.position = position))
 }
 
 pub fn weapon(dice: &mut Dice) -> Checked<WeaponDefinition> {

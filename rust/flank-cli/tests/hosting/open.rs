@@ -8,6 +8,7 @@ use flank::Presence;
 use flank::kit::{checked, tuned};
 use flank::modes::{Phase, Playlist};
 use flank::net::NetworkOptions;
+use flank::prelude::*;
 use flank::replay::Replay;
 use flank_online::Reason;
 use flank_online::peer::{Mode, SERVER};

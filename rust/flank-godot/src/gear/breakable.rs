@@ -1,8 +1,8 @@
 //! The node of a wall, a floor or a ceiling that breaks.
 
-use flank::Fixture;
 use flank::gear::{Directive, Panel, Ruin};
-use flank::{Command, Invalid, Key};
+use flank::prelude::*;
+use flank::{Command, Fixture, Invalid, Key};
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, Mesh, MeshInstance3D};
@@ -127,7 +127,7 @@ impl FlankBreakable {
             .ok_or("it breaks only inside the scene tree of a running game")
             .or_report(this)
         {
-            stage.apply(this, Command::Gear(directive(key)));
+            stage.apply(this, Command::from(directive(key)));
             stage.show_fixtures(None);
             stage.deliver();
         }
@@ -237,7 +237,7 @@ impl INode3D for FlankBreakable {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_TREE => self.fitting.enter(self.node(), |node, _| {
-                Fixture::Panel(node.clone().cast::<Self>().bind().build())
+                Fixture::new(node.clone().cast::<Self>().bind().build())
             }),
             Node3DNotification::READY => self.redraw(),
             Node3DNotification::EXIT_TREE => {

@@ -1,8 +1,8 @@
 //! The node that works gadgets, doors and pickups.
 
-use flank::Act;
 use flank::gear::{Directive, GearDefinition};
-use flank::{Invalid, Name, Validate};
+use flank::prelude::*;
+use flank::{Act, Invalid, Name, Validate};
 use godot::prelude::*;
 
 use super::FlankGearEvent;
@@ -236,7 +236,7 @@ impl FlankGear {
             .zip(u32::read("charges", charges).or_report(&self.to_gd()))
         {
             seat.command(|key| {
-                flank::Command::Gear(Directive::SetCharges(key, gadget_name.sim(), charges))
+                flank::Command::from(Directive::SetCharges(key, gadget_name.sim(), charges))
             });
         }
     }

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use flank::breach::{Directive, Hazard, Mission, Plan, Squad, Tile};
-use flank::{Command, Sim};
+use flank::prelude::*;
+use flank::{Command, Kernel};
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::classes::notify::NodeNotification;
@@ -359,7 +360,7 @@ impl FlankMission {
         stage.settle().or_report(this).map(|()| stage)
     }
 
-    fn read<R>(&self, read: impl FnOnce(&Sim, &Mission) -> R) -> Option<R> {
+    fn read<R>(&self, read: impl FnOnce(&Kernel, &Mission) -> R) -> Option<R> {
         self.guest.read(|_, sim| Some(read(sim, sim.mission()?)))
     }
 
@@ -400,7 +401,7 @@ impl FlankMission {
                 flank::refusal::NOT_AUTHORITY.as_str().into()
             }
             Some((stage, directive)) => {
-                if stage.apply(this, Command::Breach(directive)) {
+                if stage.apply(this, Command::from(directive)) {
                     StringName::default()
                 } else {
                     INVALID.as_str().into()

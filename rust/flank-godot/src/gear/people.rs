@@ -1,6 +1,7 @@
 //! The nodes of those who can be revived, and those who can be taken into custody.
 
 use flank::gear::{Directive, Occupant, Revival};
+use flank::prelude::*;
 use flank::{Actor, Command};
 use godot::prelude::*;
 
@@ -62,7 +63,7 @@ impl FlankRevival {
             .bind()
             .seat_or_report()
             .filter(|seat| seat.read(Actor::is_downed));
-        seat.inspect(|seat| seat.command(|key| Command::Gear(Directive::Revive(key))));
+        seat.inspect(|seat| seat.command(|key| Command::from(Directive::Revive(key))));
     }
 }
 

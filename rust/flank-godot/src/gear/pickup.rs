@@ -2,6 +2,7 @@
 
 use flank::Fixture;
 use flank::gear::{Pickup, PickupKind};
+use flank::prelude::*;
 use godot::prelude::*;
 
 use super::FlankGearEvent;
@@ -81,7 +82,7 @@ impl FlankPickup {
             .part
             .as_ref()
             .map_or(pickup.attachment, |part| part.bind().build());
-        Fixture::Pickup(pickup)
+        Fixture::new(pickup)
     }
 
     fn problems(&self) -> [Option<String>; 2] {

@@ -2,6 +2,7 @@
 
 use flank::Command;
 use flank::gear::Directive;
+use flank::prelude::*;
 use godot::prelude::*;
 
 use super::events::FlankItem;
@@ -13,7 +14,7 @@ use crate::stealth::world::ask;
 
 fn direct(world: &Gd<FlankWorld>, directive: Directive) {
     if let Some(stage) = FlankWorld::running(world).inspect(|stage| stage.flush_level()) {
-        stage.apply(world, Command::Gear(directive));
+        stage.apply(world, Command::from(directive));
         stage.show_fixtures(None);
         stage.deliver();
     }

@@ -1,6 +1,6 @@
 //! Shapes what a gamepad's sticks give, and helps them aim.
 
-use flank::{ActorId, Intent, Sim, Vec2, Vec3};
+use flank::{ActorId, Intent, Kernel, Vec2, Vec3};
 
 /// How far off the view a target still slows and pulls it, in metres at the target and at most in degrees.
 const ASSIST_METRES: f32 = 1.0;
@@ -19,7 +19,7 @@ pub fn shape(stick: Vec2, dead_zone: f32, exponent: f32) -> Vec2 {
 }
 
 /// A turn of the look, slowed near a visible enemy and drawn toward it.
-pub fn assist(sim: &Sim, id: ActorId, turn: Vec2, strength: f32, seconds: f32) -> Vec2 {
+pub fn assist(sim: &Kernel, id: ActorId, turn: Vec2, strength: f32, seconds: f32) -> Vec2 {
     let Some(player) = sim.actor(id) else {
         return turn;
     };

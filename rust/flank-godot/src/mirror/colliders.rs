@@ -1,6 +1,6 @@
 //! The collider nodes of a level, and whose turn it is to be looked at.
 
-use flank::{Key, Sim};
+use flank::{Kernel, Key};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -51,7 +51,7 @@ impl Colliders {
     }
 
     /// For a node that is a grid, a point on each of its octants.
-    pub fn octant_points(&self, node: InstanceId, sim: &Sim) -> Vec<flank::Vec3> {
+    pub fn octant_points(&self, node: InstanceId, sim: &Kernel) -> Vec<flank::Vec3> {
         let entry = self.places.get(&node).map(|place| &self.entries[*place]);
         let points = entry.and_then(|entry| {
             let (Collider::Grid(grid), body) = (&entry.collider, sim.body(&entry.key)?) else {
@@ -64,7 +64,7 @@ impl Colliders {
         points.unwrap_or_default()
     }
 
-    pub fn remove(&mut self, id: InstanceId, keys: &mut Keys, sim: &mut Sim) {
+    pub fn remove(&mut self, id: InstanceId, keys: &mut Keys, sim: &mut Kernel) {
         let Some(place) = self.places.remove(&id) else {
             return;
         };
@@ -146,7 +146,7 @@ impl Colliders {
     }
 
     /// Takes out the bodies that are made to move, and with `with_carried` those on movers too.
-    pub fn withdraw_moving(&mut self, sim: &mut Sim, with_carried: bool) {
+    pub fn withdraw_moving(&mut self, sim: &mut Kernel, with_carried: bool) {
         let moves =
             |entry: &&mut Entry| match tree::above::<FlankMover>(&entry.node.clone().upcast()) {
                 Some(_) if !entry.collider.is_free() => with_carried,

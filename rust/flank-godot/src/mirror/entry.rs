@@ -1,6 +1,6 @@
 //! One collider node, and the body that stands for it.
 
-use flank::{BodyDefinition, Command, Key, Mount, Name, Pose, Sim};
+use flank::{BodyDefinition, Command, Kernel, Key, Mount, Name, Pose};
 use godot::classes::{HeightMapShape3D, PhysicsServer3D};
 use godot::prelude::*;
 
@@ -22,7 +22,7 @@ struct Form {
 
 /// What looking at colliders takes.
 pub struct Look<'a> {
-    pub sim: &'a mut Sim,
+    pub sim: &'a mut Kernel,
     pub cache: &'a mut ShapeCache,
     pub ancestry: Ancestry,
     pub server: Gd<PhysicsServer3D>,
@@ -218,7 +218,7 @@ impl Entry {
         (!body.parts.is_empty()).then(|| Command::SetBody(self.key.clone(), Some(body)))
     }
 
-    pub fn withdraw(&mut self, sim: &mut Sim) {
+    pub fn withdraw(&mut self, sim: &mut Kernel) {
         if std::mem::take(&mut self.is_mirrored) {
             // It is there, so this cannot fail.
             let _ = sim.apply(Command::SetBody(self.key.clone(), None));

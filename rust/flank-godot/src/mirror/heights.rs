@@ -1,9 +1,9 @@
 //! Passes new heights on as edits of the height field that the simulation has.
 
-use flank::{BodyEdit, Command, Key, Shape, Sim};
+use flank::{BodyEdit, Command, Kernel, Key, Shape};
 
 /// Makes a part of a body have these heights. Says whether that was possible: the part must be a height field of their size.
-pub fn update(sim: &mut Sim, key: &Key, part: usize, width: i32, heights: &[f32]) -> bool {
+pub fn update(sim: &mut Kernel, key: &Key, part: usize, width: i32, heights: &[f32]) -> bool {
     let own = sim.body(key).and_then(|body| body.parts.get(part));
     let patches = match own.map(|part| &*part.shape) {
         Some(Shape::HeightField(field)) if field.width() as i32 == width => {

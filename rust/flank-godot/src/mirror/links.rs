@@ -1,7 +1,7 @@
 //! Follows Godot's `NavigationLink3D`s.
 
 use flank::paths::PathLink;
-use flank::{Command, Fixture, Key, Sim};
+use flank::{Command, Fixture, Kernel, Key};
 use godot::prelude::*;
 
 use crate::convert::ToSim;
@@ -28,7 +28,7 @@ pub struct Links {
 }
 
 impl Link {
-    fn poll(&mut self, sim: &mut Sim) {
+    fn poll(&mut self, sim: &mut Kernel) {
         let node = Some(&self.node).filter(|node| {
             node.is_instance_valid() && node.is_inside_tree() && node.get("enabled").booleanize()
         });
@@ -64,7 +64,7 @@ impl Links {
         node: Gd<Node3D>,
         keys: &mut Keys,
         level_root: Option<&Gd<Node>>,
-        sim: &mut Sim,
+        sim: &mut Kernel,
     ) {
         let place = self
             .links
@@ -81,7 +81,7 @@ impl Links {
         self.links[place].poll(sim);
     }
 
-    pub fn remove(&mut self, id: InstanceId, keys: &mut Keys, sim: &mut Sim) {
+    pub fn remove(&mut self, id: InstanceId, keys: &mut Keys, sim: &mut Kernel) {
         for link in self
             .links
             .extract_if(.., |link| link.node.instance_id_unchecked() == id)
@@ -92,7 +92,7 @@ impl Links {
         }
     }
 
-    pub fn poll(&mut self, sim: &mut Sim, all: bool) {
+    pub fn poll(&mut self, sim: &mut Kernel, all: bool) {
         for _ in 0..self.links.len().min(if all { usize::MAX } else { TURNS }) {
             self.turn = (self.turn + 1) % self.links.len();
             self.links[self.turn].poll(sim);

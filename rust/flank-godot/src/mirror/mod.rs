@@ -19,7 +19,7 @@ mod watcher;
 
 use std::fmt::Display;
 
-use flank::{Command, Key, Sim};
+use flank::{Command, Kernel, Key};
 use godot::classes::{PhysicsServer3D, Shape3D, SoftBody3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -38,7 +38,7 @@ pub const SCRIPT_PREFIX: &str = "shape:";
 
 /// What the mirror needs to know of its stage.
 pub struct Context<'a> {
-    pub sim: &'a mut Sim,
+    pub sim: &'a mut Kernel,
     pub world: InstanceId,
     pub level_root: Option<Gd<Node>>,
     pub movers: &'a MoverLinks,
@@ -68,7 +68,11 @@ fn is_rescaled(old: Transform3D, new: Transform3D) -> bool {
     (0..3).any(|row| (new.basis.rows[row] - old.basis.rows[row]).length() > 1e-3)
 }
 
-fn look<'a>(sim: &'a mut Sim, cache: &'a mut ShapeCache, level_root: Option<Gd<Node>>) -> Look<'a> {
+fn look<'a>(
+    sim: &'a mut Kernel,
+    cache: &'a mut ShapeCache,
+    level_root: Option<Gd<Node>>,
+) -> Look<'a> {
     Look {
         sim,
         cache,
@@ -88,7 +92,7 @@ impl Mirror {
     }
 
     /// A mirror that starts over, in a level from which it has cleared all that mirrors put there.
-    pub fn replacing(sim: &mut Sim, tree: &mut Gd<SceneTree>) -> Self {
+    pub fn replacing(sim: &mut Kernel, tree: &mut Gd<SceneTree>) -> Self {
         let keys = sim.bodies().map(|(key, ..)| key);
         let mirrored = keys
             .filter(|key| !sim.is_made_in_play(key) && !key.as_str().starts_with(SCRIPT_PREFIX));
@@ -224,12 +228,12 @@ impl Mirror {
     }
 
     /// Takes out the bodies that are made to move, and with `with_carried` those on movers too.
-    pub fn withdraw_moving(&mut self, sim: &mut Sim, with_carried: bool) {
+    pub fn withdraw_moving(&mut self, sim: &mut Kernel, with_carried: bool) {
         self.colliders.withdraw_moving(sim, with_carried);
     }
 
     /// Looks for changes that Godot does not signal: everywhere, or where it is the turn.
-    pub fn poll(&mut self, sim: &mut Sim, world: InstanceId, all: bool) {
+    pub fn poll(&mut self, sim: &mut Kernel, world: InstanceId, all: bool) {
         self.cache.poll(all);
         let look = &mut look(sim, &mut self.cache, None);
         self.colliders.poll(look, all);
@@ -245,7 +249,7 @@ impl Mirror {
     }
 
     /// Finds all bodies that have no node.
-    pub fn search(&mut self, sim: &mut Sim, world: InstanceId) {
+    pub fn search(&mut self, sim: &mut Kernel, world: InstanceId) {
         self.server.poll(
             world,
             &self.colliders,

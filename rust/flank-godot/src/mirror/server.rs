@@ -4,7 +4,7 @@
 //! found by a query that covers the world and ignores the known ones, and a known one is only read just
 //! after a query has met it.
 
-use flank::{Key, Sim, Vec3};
+use flank::{Kernel, Key, Vec3};
 use godot::classes::{
     CollisionObject3D, CsgShape3D, GridMap, PhysicsDirectSpaceState3D, SoftBody3D,
 };
@@ -210,7 +210,7 @@ impl ServerBodies {
 }
 
 /// A key that no body has.
-pub fn free_key(name: &str, sim: &Sim) -> Key {
+pub fn free_key(name: &str, sim: &Kernel) -> Key {
     crate::stage::tree::first_free(name, 1, |key| sim.body(&key.into()).is_some())
         .0
         .into()

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use flank::{Affine3A, BodyDefinition, Command, Key, Name, Part, Pose, Shape, Sim, Vec3};
+use flank::{Affine3A, BodyDefinition, Command, Kernel, Key, Name, Part, Pose, Shape, Vec3};
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D};
 use godot::prelude::*;
@@ -308,7 +308,7 @@ impl ServerBody {
         }
     }
 
-    pub fn withdraw(&self, sim: &mut Sim) {
+    pub fn withdraw(&self, sim: &mut Kernel) {
         // It is not there if it was refused.
         let _ = sim.apply(Command::SetBody(self.key.clone(), None));
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use flank::{
-    Affine3A, BodyDefinition, BodyEdit, Command, HeightField, Key, Name, Part, Pose, Shape, Sim,
+    Affine3A, BodyDefinition, BodyEdit, Command, HeightField, Kernel, Key, Name, Part, Pose, Shape,
     Vec3,
 };
 use godot::classes::image::Format;
@@ -161,7 +161,7 @@ impl Terrain {
         if is_off { 0 } else { layers }
     }
 
-    pub fn reread(&mut self, surface: Name, watcher: &Watcher, sim: &mut Sim) {
+    pub fn reread(&mut self, surface: Name, watcher: &Watcher, sim: &mut Kernel) {
         if std::mem::replace(&mut self.surface, surface) != self.surface {
             self.withdraw(sim);
         }
@@ -173,7 +173,7 @@ impl Terrain {
     }
 
     /// Reads it anew if it has other data, layers or spacing.
-    pub fn poll(&mut self, watcher: &Watcher, sim: &mut Sim) {
+    pub fn poll(&mut self, watcher: &Watcher, sim: &mut Kernel) {
         let mut data = self.data();
         let now = (
             data.as_ref().map(Gd::instance_id),
@@ -204,7 +204,7 @@ impl Terrain {
     }
 
     /// Takes in the heights within a box, or all of them.
-    pub fn read(&mut self, area: Option<Aabb>, sim: &mut Sim) {
+    pub fn read(&mut self, area: Option<Aabb>, sim: &mut Kernel) {
         let Some(mut data) = self.data().filter(|_| self.layers() != 0) else {
             return;
         };
@@ -221,7 +221,7 @@ impl Terrain {
         }
     }
 
-    fn read_all(&mut self, maps: &Maps, sim: &mut Sim) -> Result<(), String> {
+    fn read_all(&mut self, maps: &Maps, sim: &mut Kernel) -> Result<(), String> {
         for (_, key) in self
             .regions
             .extract_if(.., |at, _| !maps.regions.contains_key(at))
@@ -257,7 +257,7 @@ impl Terrain {
         Ok(())
     }
 
-    fn read_area(&self, maps: &Maps, area: Aabb, sim: &mut Sim) -> Result<(), String> {
+    fn read_area(&self, maps: &Maps, area: Aabb, sim: &mut Kernel) -> Result<(), String> {
         let area = area.abs();
         for (&(x, z), key) in &self.regions {
             let corner = Vector2::new(x as f32, z as f32) * maps.side as f32;
@@ -285,7 +285,7 @@ impl Terrain {
         Ok(())
     }
 
-    pub fn withdraw(&mut self, sim: &mut Sim) {
+    pub fn withdraw(&mut self, sim: &mut Kernel) {
         for key in std::mem::take(&mut self.regions).into_values() {
             // It is not there if it was refused.
             let _ = sim.apply(Command::SetBody(key, None));

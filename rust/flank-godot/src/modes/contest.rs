@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use flank::modes::{Contest, Ruleset};
+use flank::modes::{MatchState, Ruleset};
+use flank::prelude::*;
 use flank::{ActorDefinition, Checked, Command, Invalid, Name};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -152,7 +153,7 @@ flank_class! {
 }
 
 impl FlankMatch {
-    fn game<R>(&self, read: impl FnOnce(&Contest) -> Option<R>) -> Option<R> {
+    fn game<R>(&self, read: impl FnOnce(&MatchState) -> Option<R>) -> Option<R> {
         self.guest.read(|_, sim| read(sim.contest()?))
     }
 

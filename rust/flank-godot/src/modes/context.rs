@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use flank::modes::Directive;
-use flank::{Command, Cue, Invalid, Sim};
+use flank::prelude::*;
+use flank::{Command, Cue, Invalid, Kernel};
 use godot::prelude::*;
 
 use super::readings::{self, FlankGoal, FlankMatchPlayer};
@@ -55,7 +56,7 @@ impl FlankMatchContext {
             .or_report(&self.to_gd())
     }
 
-    fn read<R: Default>(&self, read: impl FnOnce(&Stage, &Sim) -> R) -> R {
+    fn read<R: Default>(&self, read: impl FnOnce(&Stage, &Kernel) -> R) -> R {
         self.visit()
             .and_then(|visit| visit.stage.upgrade())
             .map(|stage| read(&stage, &stage.sim.borrow()))

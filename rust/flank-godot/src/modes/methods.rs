@@ -1,6 +1,7 @@
 //! The methods of the match node.
 
 use flank::modes::{Directive, Playlist, Request, Seat, Side, Skill};
+use flank::prelude::*;
 use flank::{Checked, CommandError, Invalid};
 use godot::global::Error;
 use godot::prelude::*;

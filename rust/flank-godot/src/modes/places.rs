@@ -55,7 +55,7 @@ impl FlankSite {
     fn build(&self, _: FixtureKeys) -> Fixture {
         let mut site = self.rules.clone();
         site.position = self.pose().position;
-        Fixture::Site(site)
+        Fixture::new(site)
     }
 
     fn problems(&self) -> [Option<String>; 1] {

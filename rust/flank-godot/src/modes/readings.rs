@@ -1,7 +1,8 @@
 //! The objects that the signals and queries of a match carry.
 
-use flank::Sim;
-use flank::modes::{Goal, News, Player, PlayerId};
+use flank::Kernel;
+use flank::modes::{Goal, MatchEvent, Player, PlayerId};
+use flank::prelude::*;
 use godot::prelude::*;
 
 use crate::convert::{Property, ToEngine};
@@ -105,14 +106,14 @@ pub fn team(team: Option<i32>) -> i64 {
     team.map_or(-1, i64::from)
 }
 
-fn seconds_to(sim: &Sim, tick: Option<u64>) -> f32 {
+fn seconds_to(sim: &Kernel, tick: Option<u64>) -> f32 {
     tick.map_or(-1.0, |tick| {
         tick.saturating_sub(sim.tick()) as f32 * sim.settings().tick_rate.dt()
     })
 }
 
 impl FlankMatchPlayer {
-    pub fn read(stage: &Stage, sim: &Sim, player: &Player) -> Gd<Self> {
+    pub fn read(stage: &Stage, sim: &Kernel, player: &Player) -> Gd<Self> {
         let choice = player
             .picks
             .as_ref()
@@ -142,11 +143,11 @@ impl FlankMatchPlayer {
         Self::of(fields, (stage.keyed_actor(player.actor()),))
     }
 
-    pub fn find(stage: &Stage, sim: &Sim, id: PlayerId) -> Option<Gd<Self>> {
+    pub fn find(stage: &Stage, sim: &Kernel, id: PlayerId) -> Option<Gd<Self>> {
         Some(Self::read(stage, sim, sim.contest()?.player(id)?))
     }
 
-    pub fn all(stage: &Stage, sim: &Sim) -> Array<Gd<Self>> {
+    pub fn all(stage: &Stage, sim: &Kernel) -> Array<Gd<Self>> {
         sim.contest()
             .into_iter()
             .flat_map(|game| &game.players)
@@ -156,7 +157,7 @@ impl FlankMatchPlayer {
 }
 
 impl FlankGoal {
-    pub fn read(sim: &Sim, goal: &Goal) -> Gd<Self> {
+    pub fn read(sim: &Kernel, goal: &Goal) -> Gd<Self> {
         let fields = (
             goal.id as i64,
             goal.kind.show(),
@@ -174,7 +175,7 @@ impl FlankGoal {
         Self::of(fields, ())
     }
 
-    pub fn all(sim: &Sim) -> Array<Gd<Self>> {
+    pub fn all(sim: &Kernel) -> Array<Gd<Self>> {
         sim.contest()
             .into_iter()
             .flat_map(|game| &game.goals)
@@ -184,7 +185,7 @@ impl FlankGoal {
 }
 
 impl FlankMatchEvent {
-    pub fn read(stage: &Stage, sim: &Sim, news: &News) -> Gd<Self> {
+    pub fn read(stage: &Stage, sim: &Kernel, news: &MatchEvent) -> Gd<Self> {
         let [player, other] =
             [news.player, news.other].map(|id| FlankMatchPlayer::find(stage, sim, id?));
         Self::of(
@@ -202,7 +203,7 @@ impl FlankMatchEvent {
 }
 
 /// The score of a team, or 0.
-pub fn standing(sim: &Sim, team: i64) -> flank::modes::Team {
+pub fn standing(sim: &Kernel, team: i64) -> flank::modes::Team {
     i32::try_from(team)
         .ok()
         .and_then(|team| sim.contest()?.team(team).cloned())
@@ -210,7 +211,7 @@ pub fn standing(sim: &Sim, team: i64) -> flank::modes::Team {
 }
 
 /// The value of a ruleset's slot.
-pub fn slot(sim: &Sim, name: &StringName) -> Result<Variant, String> {
+pub fn slot(sim: &Kernel, name: &StringName) -> Result<Variant, String> {
     let mut slots = sim.contest().into_iter().flat_map(|game| &game.slots);
     slots
         .find(|slot| slot.0.engine() == *name)

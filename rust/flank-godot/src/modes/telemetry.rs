@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use flank::telemetry::Telemetry;
-use flank::{Event, Sim};
+use flank::{Event, Kernel};
 use flank_online::courier::{Courier, Destination};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Crypto, Json, ProjectSettings};
@@ -84,13 +84,13 @@ impl FlankTelemetry {
 }
 
 impl FlankTelemetry {
-    pub fn note(&mut self, sim: &Sim, event: &Event) {
+    pub fn note(&mut self, sim: &Kernel, event: &Event) {
         self.line
             .iter_mut()
             .for_each(|line| line.log.note(sim, event));
     }
 
-    pub fn end_tick(&mut self, sim: &Sim) {
+    pub fn end_tick(&mut self, sim: &Kernel) {
         self.line
             .iter_mut()
             .for_each(|line| line.log.note_moves(sim));

@@ -1,5 +1,9 @@
 //! Reads an actor's tuning from its node and its components.
 
+use flank::ai::Perception;
+use flank::gear::{Captive, Gear, Revivable};
+use flank::stealth::{Clothes, Guard, Infiltrator};
+use flank::tactics::Specialist;
 use flank::{ActorDefinition, Name};
 use godot::prelude::*;
 
@@ -65,13 +69,13 @@ impl FlankActor {
         );
         let nodes = components::<Node>(&this);
         let specialist = single::<FlankSpecialist>(&nodes, &mut problems);
-        definition.specialist = keep(
+        definition.set::<Specialist>(keep(
             specialist
                 .as_ref()
                 .map(|skills| skills.bind().build())
                 .transpose(),
             &mut problems,
-        );
+        ));
         let (mut abilities, mut listed): (_, Vec<_>) = (
             Vec::new(),
             self.ability_slots.iter_shared().flatten().collect(),
@@ -116,27 +120,28 @@ impl FlankActor {
         let gear = single::<FlankGear>(&nodes, &mut problems);
         let revival = single::<FlankRevival>(&nodes, &mut problems);
         let occupant = single::<FlankOccupant>(&nodes, &mut problems);
-        definition.gear = gear
-            .as_ref()
-            .map(|gear| keep(gear.bind().build(), &mut problems));
-        definition.revival = revival.as_ref().map(|revival| revival.bind().build());
-        definition.occupant = occupant.as_ref().map(|occupant| occupant.bind().build());
-        definition.perception = perception.as_ref().map(|senses| senses.bind().build());
-        definition.guard = guard.as_ref().map(|guard| guard.bind().build());
-        definition.infiltrator = keep(
+        definition.set::<Gear>(
+            gear.as_ref()
+                .map(|gear| keep(gear.bind().build(), &mut problems)),
+        );
+        definition.set::<Revivable>(revival.as_ref().map(|revival| revival.bind().build()));
+        definition.set::<Captive>(occupant.as_ref().map(|occupant| occupant.bind().build()));
+        definition.set::<Perception>(perception.as_ref().map(|senses| senses.bind().build()));
+        definition.set::<Guard>(guard.as_ref().map(|guard| guard.bind().build()));
+        definition.set::<Infiltrator>(keep(
             infiltrator
                 .as_ref()
                 .map(|kit| kit.bind().build())
                 .transpose(),
             &mut problems,
-        );
-        definition.disguise = keep(
+        ));
+        definition.set::<Clothes>(keep(
             self.clothes
                 .as_ref()
                 .map(|clothes| clothes.bind().build())
                 .transpose(),
             &mut problems,
-        );
+        ));
         definition.rig = rig.as_ref().map(|rig| rig.name());
         definition.motor = motor.as_ref().map(|motor| motor.bind().build());
         definition.aim = aim.as_ref().map(|aim| aim.bind().build());

@@ -45,7 +45,7 @@ flank_class! {
         /// The anchor that the actor is at, or null.
         anchor: Option<Gd<FlankCoverAnchor>> => Self::read_anchor;
         /// The point on the floor under the eye, once the lean is complete.
-        peek_position: Vector3 => |this| this.seat().and_then(|seat| seat.query(flank::Sim::peek_position)).unwrap_or_default().engine();
+        peek_position: Vector3 => |this| this.seat().and_then(|seat| seat.query(flank::Kernel::peek_position)).unwrap_or_default().engine();
         /// How far it leans, from -1 on the left to 1 on the right.
         lean_amount: f32 => |this| this.read(Actor::lean_amount);
     }
@@ -95,7 +95,7 @@ impl FlankCover {
     #[func]
     fn can_enter(&self) -> bool {
         self.seat()
-            .is_some_and(|seat| seat.query(flank::Sim::can_enter_cover))
+            .is_some_and(|seat| seat.query(flank::Kernel::can_enter_cover))
     }
 
     /// The best free place within `radius` that hides the actor from an eye at `threat`, or null.

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use flank::{Checked, Command, Invalid, Name, Settings, Sim, TickRate, Validate};
+use flank::ai::PerceptionSettings;
+use flank::{Checked, Command, Invalid, Kernel, Name, Settings, TickRate, Validate};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, ProjectSettings};
 use godot::global::Error;
@@ -39,6 +40,7 @@ flank_class! {
     /// when the tree is paused, unless a [FlankNetwork] has it online.
     class FlankWorld: Node3D {
         rules: Settings,
+        perception: PerceptionSettings,
         rate: Option<TickRate>,
         #[init(val = true)]
         is_automatic: bool,
@@ -109,44 +111,44 @@ flank_class! {
         /// The light that reaches everywhere, once the level has a lamp.
         #[export_group(name = "Light")]
         #[export(range = (0.0, 1.0, 0.01))]
-        ambient_light: f32 => rules.stealth.ambient_light;
+        ambient_light: f32 => perception.ambient_light;
         /// Less light than this is dark.
         #[export(range = (0.0, 1.0, 0.01))]
-        dark_below: f32 => rules.stealth.dark_below;
+        dark_below: f32 => perception.dark_below;
         /// This much light and more is lit.
         #[export(range = (0.0, 1.0, 0.01))]
-        lit_from: f32 => rules.stealth.lit_from;
+        lit_from: f32 => perception.lit_from;
         /// Whether dim light hides as darkness does.
         #[export]
-        dim_is_dark: bool => rules.stealth.dim_is_dark;
+        dim_is_dark: bool => perception.dim_is_dark;
         /// How close one must be to see someone in the dark.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-        dark_range: f32 => rules.stealth.dark_range;
+        dark_range: f32 => perception.dark_range;
         /// Whether a level without lamps scales all sight by [member low_light_scale].
         #[export]
-        is_low_light: bool => rules.stealth.is_low_light;
+        is_low_light: bool => perception.is_low_light;
         /// See [member is_low_light].
         #[export(range = (0.0, 1.0, 0.01))]
-        low_light_scale: f32 => rules.stealth.low_light_scale;
+        low_light_scale: f32 => perception.low_light_scale;
         /// What the weather does to the range of sight. Heavy fog is 0.9.
         #[export_group(name = "Senses")]
         #[export(range = (0.0, 4.0, 0.01, or_greater))]
-        weather_sight_scale: f32 => rules.stealth.weather_sight_scale;
+        weather_sight_scale: f32 => perception.weather_sight_scale;
         /// What the weather does to the radius of noises.
         #[export(range = (0.0, 4.0, 0.01, or_greater))]
-        weather_noise_scale: f32 => rules.stealth.weather_noise_scale;
+        weather_noise_scale: f32 => perception.weather_noise_scale;
         /// The share of a noise's radius that is left behind a wall.
         #[export(range = (0.0, 1.0, 0.01))]
-        wall_muffling: f32 => rules.stealth.wall_muffling;
+        wall_muffling: f32 => perception.wall_muffling;
         /// How long an alarm lasts after the last sighting.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-        alarm_seconds: f32 => rules.stealth.alarm_seconds;
+        alarm_seconds: f32 => perception.alarm_seconds;
         /// How often a watcher thinks.
         #[export(range = (1.0, 60.0, 0.01, or_greater, suffix = "/s"))]
-        thoughts_per_second: f32 => rules.stealth.thoughts_per_second;
+        thoughts_per_second: f32 => perception.thoughts_per_second;
         /// How often one thinks who is calm and far from everyone he watches.
         #[export(range = (0.5, 60.0, 0.01, or_greater, suffix = "/s"))]
-        distant_thoughts_per_second: f32 => rules.stealth.distant_thoughts_per_second;
+        distant_thoughts_per_second: f32 => perception.distant_thoughts_per_second;
     }
     readings {
         /// How many ticks have run.
@@ -226,7 +228,7 @@ impl FlankWorld {
     /// A hash of all state. Two runs with the same scene, seed and input have the same one.
     #[func(gd_self)]
     fn state_hash(this: Gd<Self>) -> i64 {
-        Self::gathered(&this, Sim::state_hash) as i64
+        Self::gathered(&this, Kernel::state_hash) as i64
     }
 
     /// All state, in the versioned save format. The level's geometry, and what Godot moves, are not part of it.
@@ -260,7 +262,7 @@ impl FlankWorld {
         }
     }
 
-    /// Writes the mirrored level, with its movers and anchors, to a file that Rust opens with `Sim::from_level`.
+    /// Writes the mirrored level, with its movers and anchors, to a file that Rust opens with `flank::Sim::from_level`.
     #[func(gd_self)]
     fn save_level(this: Gd<Self>, path: GString) -> Error {
         let Some(stage) = Self::running(&this) else {
@@ -374,7 +376,7 @@ impl FlankWorld {
         stage.settle().or_report(this).map(|()| stage)
     }
 
-    fn gathered<R: Default>(this: &Gd<Self>, read: fn(&Sim) -> R) -> R {
+    fn gathered<R: Default>(this: &Gd<Self>, read: fn(&Kernel) -> R) -> R {
         Self::between_ticks(this)
             .map(|stage| read(&stage.sim.borrow()))
             .unwrap_or_default()
@@ -392,6 +394,7 @@ impl FlankWorld {
         spread_secret: Option<i64>,
     ) -> Result<Checked<Settings>, Invalid> {
         let mut settings = self.rules.clone();
+        *settings.custom_mut() = self.perception.clone();
         if let Some(secret) = spread_secret.filter(|_| settings.spread_secret != 0) {
             settings.spread_secret = secret;
         }
@@ -404,6 +407,7 @@ impl FlankWorld {
     /// Takes the settings of a loaded state.
     pub fn adopt(&mut self, saved: &Settings) {
         (self.rules, self.rate) = (saved.clone(), Some(saved.tick_rate));
+        self.perception = saved.custom::<PerceptionSettings>().clone();
     }
 
     /// Takes a server's settings, which come without its secret.
@@ -473,7 +477,7 @@ impl FlankWorld {
 
 impl Tuned for FlankWorld {
     fn check(&self) -> Result<(), Invalid> {
-        self.rules.validate()
+        self.rules.validate().and(self.perception.validate())
     }
 
     fn retuned(&mut self) {

@@ -1,7 +1,7 @@
 //! The node with which a designer inspects navigation.
 
 use flank::paths::{Agent, Ground};
-use flank::{MotorDefinition, Sim, Validate, Vec3};
+use flank::{Kernel, MotorDefinition, Validate, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -26,7 +26,7 @@ flank_class! {
         #[init(val = 12.0)]
         reach: f32,
         /// The scene as it was in a frame.
-        level: Option<(u64, Sim)>,
+        level: Option<(u64, Kernel)>,
     }
     tuning {
         /// Where the path leads, in the probe's own space.
@@ -114,7 +114,7 @@ impl FlankPathProbe {
 
 impl FlankPathProbe {
     /// Asks a copy of the scene, which is made once in a frame.
-    fn ask<R>(&mut self, ask: impl FnOnce(&mut Sim, Agent, [Vec3; 2]) -> R) -> Option<R> {
+    fn ask<R>(&mut self, ask: impl FnOnce(&mut Kernel, Agent, [Vec3; 2]) -> R) -> Option<R> {
         let (node, frame) = (
             self.to_gd().upcast::<Node3D>(),
             Engine::singleton().get_process_frames(),

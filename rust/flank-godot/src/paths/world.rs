@@ -1,7 +1,7 @@
 //! The methods of worlds and actors that belong to navigation.
 
 use flank::paths::Agent;
-use flank::{Invalid, Sim, Vec3};
+use flank::{Invalid, Kernel, Vec3};
 use godot::prelude::*;
 
 use super::results::{FlankPath, FlankPathGap};
@@ -64,7 +64,7 @@ impl FlankActor {
 
 fn ask_for<R>(
     actor: &Gd<FlankActor>,
-    ask: impl FnOnce(&mut Sim, Vec3, Agent) -> Result<R, Invalid>,
+    ask: impl FnOnce(&mut Kernel, Vec3, Agent) -> Result<R, Invalid>,
 ) -> Option<R> {
     let seat = FlankActor::seat_of(actor)?;
     seat.stage.flush_level();

@@ -1,6 +1,7 @@
 //! Disguises and takedowns.
 
-use flank::stealth::{Disguise, Takedown};
+use flank::ai::Disguise;
+use flank::stealth::Takedown;
 use flank::{Checked, Invalid};
 use godot::prelude::*;
 

@@ -1,7 +1,7 @@
 //! From a scene to an RTS map.
 
 use flank::rts::{Cell, Map, Placement};
-use flank::{Invalid, Sim, Vec3};
+use flank::{Invalid, Kernel, Vec3};
 use godot::classes::INode3D;
 use godot::prelude::*;
 
@@ -115,7 +115,7 @@ impl FlankMapBaker {
 }
 
 /// The middle says what the ground is, and the diagonals find thin walls.
-fn terrain(level: &Sim, Cell(x, z): Cell, flatness: f32) -> u8 {
+fn terrain(level: &Kernel, Cell(x, z): Cell, flatness: f32) -> u8 {
     let middle = Vec3::new(x as f32 + 0.5, flatness, z as f32 + 0.5);
     let cast = |from: Vec3, to: Vec3| level.cast_ray(middle + from, middle + to, u32::MAX);
     let is_walled = [0.499, -0.499]

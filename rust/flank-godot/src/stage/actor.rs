@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-use flank::{Actor, ActorId, Change, Checked, Command, Key, Name, Sim};
+use flank::{Actor, ActorId, Change, Checked, Command, Kernel, Key, Name};
 use godot::classes::{PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
 
@@ -345,7 +345,7 @@ impl ActorLink {
     }
 
     /// Gives each weapon node that is new to the actor the rounds that it came with, or a full magazine.
-    fn load_new_weapons(&self, sim: &mut Sim, earlier: &Components) {
+    fn load_new_weapons(&self, sim: &mut Kernel, earlier: &Components) {
         for (name, node) in self
             .components
             .borrow()
@@ -373,7 +373,7 @@ impl ActorLink {
     }
 }
 
-fn retune(sim: &mut Sim, id: ActorId, definition: Checked<flank::ActorDefinition>) {
+fn retune(sim: &mut Kernel, id: ActorId, definition: Checked<flank::ActorDefinition>) {
     let is_new = sim
         .actor(id)
         .is_some_and(|actor| *actor.definition() != definition);

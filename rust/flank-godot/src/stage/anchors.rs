@@ -1,6 +1,6 @@
 //! Ties anchor nodes to the anchors in a simulation.
 
-use flank::{Command, Key, Sim};
+use flank::{Command, Kernel, Key};
 use godot::prelude::*;
 
 use super::tree::{Keys, same_bits};
@@ -33,7 +33,7 @@ impl AnchorLinks {
         });
     }
 
-    pub fn remove(&mut self, node: &Gd<FlankCoverAnchor>, sim: &mut Sim) {
+    pub fn remove(&mut self, node: &Gd<FlankCoverAnchor>, sim: &mut Kernel) {
         let place = self.links.iter().position(|link| link.node == *node);
         if let Some(key) = place.and_then(|place| self.links.remove(place).key) {
             self.keys.release(&key);
@@ -55,7 +55,7 @@ impl AnchorLinks {
     }
 
     /// Tells the simulation of anchors that are new, retuned or moved.
-    pub fn take_in(&mut self, sim: &mut Sim, level_root: Option<&Gd<Node>>) {
+    pub fn take_in(&mut self, sim: &mut Kernel, level_root: Option<&Gd<Node>>) {
         if self.links.iter().any(|link| link.key.is_none()) {
             for link in &mut self.links {
                 link.key.get_or_insert_with(|| {

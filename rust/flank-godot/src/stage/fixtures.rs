@@ -1,7 +1,10 @@
 //! Keeps the simulation's lamps, zones, routes and crowds in step with their nodes, and shows them.
 
-use flank::Fixture;
-use flank::{Command, Key, Sim};
+use flank::ai::Light;
+use flank::gear::{Panel, Pickup};
+use flank::prelude::*;
+use flank::stealth::{CrowdDefinition, Route, Schedule};
+use flank::{Command, Fixture, Kernel, Key};
 use godot::prelude::*;
 
 use super::movers::{Carrier, MoverLinks};
@@ -57,7 +60,7 @@ impl FixtureLink {
         )
     }
 
-    fn send(&mut self, mut fixture: Fixture, sim: &mut Sim, movers: &MoverLinks) {
+    fn send(&mut self, mut fixture: Fixture, sim: &mut Kernel, movers: &MoverLinks) {
         self.is_shown = self.lamp_is_shown();
         self.carrier = riders::can_ride(&fixture)
             .then(|| movers.carrier(&self.node))
@@ -67,7 +70,7 @@ impl FixtureLink {
         self.displacement = self
             .displacement
             .filter(|shown| self.carrier.is_none() && shown.written == transform.origin);
-        if let (Fixture::Pickup(pickup), Some(shown)) = (&mut fixture, self.displacement) {
+        if let Some((pickup, shown)) = fixture.get_mut::<Pickup>().zip(self.displacement) {
             pickup.position = shown.home;
         }
         let Some(key) = &self.key else { return };
@@ -110,7 +113,7 @@ impl FixtureLinks {
         });
     }
 
-    pub fn remove(&mut self, node: &Gd<Node3D>, sim: &mut Sim) {
+    pub fn remove(&mut self, node: &Gd<Node3D>, sim: &mut Kernel) {
         let place = self.links.iter().position(|link| link.node == *node);
         if let Some(key) = place.and_then(|place| self.links.remove(place).key) {
             self.keys.release(&key);
@@ -140,17 +143,15 @@ impl FixtureLinks {
     /// Gives new nodes their keys. Says whether one of them is a route or a schedule, which guards may be waiting for.
     pub fn take_in(
         &mut self,
-        sim: &mut Sim,
+        sim: &mut Kernel,
         level_root: Option<&Gd<Node>>,
         movers: &MoverLinks,
     ) -> bool {
         let mut has_list = false;
         for link in self.links.iter_mut().filter(|link| link.key.is_none()) {
             link.key = Some(self.keys.claim(&link.node, level_root, None));
-            has_list |= matches!(
-                (link.build)(&link.node, &|_| None),
-                Fixture::Route(_) | Fixture::Schedule(_)
-            );
+            let fixture = (link.build)(&link.node, &|_| None);
+            has_list |= fixture.is::<Route>() || fixture.is::<Schedule>();
         }
         if has_list {
             self.touch(None);
@@ -159,7 +160,7 @@ impl FixtureLinks {
         has_list
     }
 
-    pub fn poll(&mut self, sim: &mut Sim, everything: bool, movers: &MoverLinks) {
+    pub fn poll(&mut self, sim: &mut Kernel, everything: bool, movers: &MoverLinks) {
         self.turn = (self.turn + 1) % self.links.len().max(1);
         if everything {
             self.touch(None);
@@ -169,7 +170,7 @@ impl FixtureLinks {
         self.update(sim, true, movers);
     }
 
-    fn update(&mut self, sim: &mut Sim, looks_for_moves: bool, movers: &MoverLinks) {
+    fn update(&mut self, sim: &mut Kernel, looks_for_moves: bool, movers: &MoverLinks) {
         for place in 0..self.links.len() {
             let link = &self.links[place];
             let is_same = |seen| {
@@ -219,7 +220,7 @@ impl Stage {
             {
                 let Some(key) = key else { continue };
                 match (sim.fixture(key), delay) {
-                    (Some(Fixture::Light(_)), _) => {
+                    (Some(fixture), _) if fixture.is::<Light>() => {
                         let now = sim.is_light_on(key);
                         let before = std::mem::replace(is_lit, now);
                         switched.extend((before != now).then(|| {
@@ -230,7 +231,7 @@ impl Stage {
                             )
                         }));
                     }
-                    (Some(Fixture::Panel(_)), _) => {
+                    (Some(fixture), _) if fixture.is::<Panel>() => {
                         let both = node
                             .clone()
                             .try_cast::<FlankBreakable>()
@@ -244,7 +245,7 @@ impl Stage {
                             stale.map(|(node, (panel, ruin))| (node, panel.clone(), ruin.clone())),
                         );
                     }
-                    (Some(Fixture::Pickup(_)), _) => {
+                    (Some(fixture), _) if fixture.is::<Pickup>() => {
                         let delay = delay.unwrap_or(self.view_delay());
                         let next = Displacement::next(*displacement, node, &sim, key, delay);
                         displaced.extend(next.map(|next| (node.clone(), next)));
@@ -254,7 +255,7 @@ impl Stage {
                                 .then(|| (node.clone(), is_there)),
                         );
                     }
-                    (Some(Fixture::Crowd(_)), Some(delay)) => {
+                    (Some(fixture), Some(delay)) if fixture.is::<CrowdDefinition>() => {
                         let crowd = node.clone().try_cast::<FlankCrowd>().ok();
                         canvases.extend(crowd.and_then(|crowd| {
                             Some((crowd.clone(), crowd.bind().draw(&sim, key, delay)?))

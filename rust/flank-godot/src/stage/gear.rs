@@ -1,7 +1,7 @@
 //! The events of gear and missions as signals, and weapon nodes that follow what pickups have done.
 
-use flank::breach::Bulletin;
-use flank::gear::{Occurrence, OccurrenceKind as Kind};
+use flank::breach::BreachEvent;
+use flank::gear::{Gear, GearEvent, GearEventKind as Kind};
 use flank::{ActorDefinition, Key};
 use godot::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::nodes::{FlankActor, FlankWeapon, assembly};
 use crate::resources::FlankGadget;
 
 impl Stage {
-    pub(super) fn gear_signal(&self, occurrence: &Occurrence, world: Handle) {
+    pub(super) fn gear_signal(&self, occurrence: &GearEvent, world: Handle) {
         let id = occurrence
             .actor
             .as_ref()
@@ -77,7 +77,7 @@ impl Stage {
         }
     }
 
-    pub(super) fn mission_signal(&self, bulletin: &Bulletin) {
+    pub(super) fn mission_signal(&self, bulletin: &BreachEvent) {
         let event = |squad, waypoint, state, text: &str, key| {
             FlankMissionEvent::of(
                 (
@@ -91,21 +91,21 @@ impl Stage {
             )
         };
         let (signal, event) = match bulletin {
-            Bulletin::Passed(squad, at) => (
+            BreachEvent::Passed(squad, at) => (
                 "waypoint_passed",
                 event(squad.show(), *at as i64, 0, "", None),
             ),
-            Bulletin::Stuck(squad, at, reason) => (
+            BreachEvent::Stuck(squad, at, reason) => (
                 "squad_stuck",
                 event(squad.show(), *at as i64, 0, reason.as_str(), None),
             ),
-            Bulletin::Room(room, phase) => (
+            BreachEvent::Room(room, phase) => (
                 "room_changed",
                 event(-1, -1, phase.show(), room.as_str(), None),
             ),
-            Bulletin::Marked(key, mark) => ("marked", event(-1, -1, mark.show(), "", Some(key))),
-            Bulletin::Hazard(hazard) => ("hazard_found", FlankMissionEvent::hazard(hazard)),
-            Bulletin::Ended(status) => ("ended", event(-1, -1, status.show(), "", None)),
+            BreachEvent::Marked(key, mark) => ("marked", event(-1, -1, mark.show(), "", Some(key))),
+            BreachEvent::Hazard(hazard) => ("hazard_found", FlankMissionEvent::hazard(hazard)),
+            BreachEvent::Ended(status) => ("ended", event(-1, -1, status.show(), "", None)),
             _ => return,
         };
         emit(self.tactics.mission.get(), signal, || [event.to_variant()]);
@@ -140,7 +140,7 @@ impl Stage {
         if let Some((mut gear, wanted)) = assembly::components::<crate::gear::FlankGear>(&actor)
             .into_iter()
             .next()
-            .zip(definition.gear.as_ref())
+            .zip(definition.tuning::<Gear>())
         {
             gear.bind_mut().adopt(wanted);
         }

@@ -33,7 +33,7 @@ impl Guest {
     }
 
     /// Reads the simulation, or outside a game gives the default.
-    pub fn read<R: Default>(&self, read: impl FnOnce(&Stage, &flank::Sim) -> R) -> R {
+    pub fn read<R: Default>(&self, read: impl FnOnce(&Stage, &flank::Kernel) -> R) -> R {
         self.0
             .as_ref()
             .map(|(stage, _)| read(stage, &stage.sim.borrow()))

@@ -1,9 +1,10 @@
 //! Stealth's events as signals, and its side of an actor's node.
 
-use flank::Fixture;
+use flank::ai::{AiEvent, Light};
 use flank::paths::WalkFailure;
-use flank::stealth::{Directive, Incident};
-use flank::{ActorId, Command, Key, Name, Sim, Vec3};
+use flank::prelude::*;
+use flank::stealth::{Directive, Guard, Infiltrator, Schedule, StealthEvent};
+use flank::{ActorId, Command, Kernel, Key, Name, Vec3};
 use godot::prelude::*;
 
 use super::signals::emit;
@@ -24,7 +25,7 @@ struct Details {
 }
 
 impl Stage {
-    pub(super) fn incident_signal(&self, incident: &Incident, world: Handle) {
+    pub(super) fn incident_signal(&self, incident: &StealthEvent, world: Handle) {
         let id = incident
             .actor()
             .and_then(|key| self.sim.borrow().actor_id(key));
@@ -39,7 +40,7 @@ impl Stage {
         };
         let none = Details::default;
         let (node, signal, details) = match incident {
-            Incident::AwarenessChanged(_, before, now) => {
+            StealthEvent::AwarenessChanged(_, before, now) => {
                 let target = self.read(id, |actor| actor.perception()?.target().cloned());
                 return emit(part(|parts| parts.perception), "awareness_changed", || {
                     [FlankAwarenessChange::of(
@@ -49,18 +50,17 @@ impl Stage {
                     .to_variant()]
                 });
             }
-            Incident::DutyChanged(_, duty) => {
+            StealthEvent::DutyChanged(_, duty) => {
                 return emit(guard, "duty_changed", || {
                     [FlankStateChange::of((duty.show(),), (actor,)).to_variant()]
                 });
             }
-            Incident::TakedownBegan(_, victim, name, [first, second]) => {
+            StealthEvent::TakedownBegan(_, victim, name, [first, second]) => {
                 let seconds = self.read(id, |actor| {
                     Some(
                         actor
                             .definition()
-                            .infiltrator
-                            .as_ref()?
+                            .tuning::<Infiltrator>()?
                             .takedowns
                             .iter()
                             .find(|takedown| takedown.name == *name)?
@@ -78,13 +78,13 @@ impl Stage {
                 );
                 return emit(kit, "takedown_started", || [start.to_variant()]);
             }
-            Incident::AppointmentBegan(_, index) => (
+            StealthEvent::AppointmentBegan(_, index) => (
                 guard,
                 "appointment_began",
                 self.appointment(id, usize::from(*index))
                     .unwrap_or_default(),
             ),
-            Incident::Arrived(_, found_way) => (
+            StealthEvent::Arrived(_, found_way) => (
                 guard,
                 "arrived",
                 Details {
@@ -92,7 +92,7 @@ impl Stage {
                     ..none()
                 },
             ),
-            Incident::WalkFailed(_, goal, why) => (
+            StealthEvent::WalkFailed(_, goal, why) => (
                 guard,
                 "walk_failed",
                 Details {
@@ -106,7 +106,7 @@ impl Stage {
                     ..none()
                 },
             ),
-            Incident::LeapBegan(_, end) => (
+            StealthEvent::LeapBegan(_, end) => (
                 guard,
                 "leap_began",
                 Details {
@@ -114,7 +114,7 @@ impl Stage {
                     ..none()
                 },
             ),
-            Incident::AlarmRaised(team, place) => (
+            StealthEvent::AlarmRaised(team, place) => (
                 world,
                 "alarm_raised",
                 Details {
@@ -123,7 +123,7 @@ impl Stage {
                     ..none()
                 },
             ),
-            Incident::AlarmEnded(team) => (
+            StealthEvent::AlarmEnded(team) => (
                 world,
                 "alarm_ended",
                 Details {
@@ -131,7 +131,7 @@ impl Stage {
                     ..none()
                 },
             ),
-            Incident::PanicStarted(place) => (
+            StealthEvent::PanicStarted(place) => (
                 world,
                 "panic_started",
                 Details {
@@ -139,10 +139,9 @@ impl Stage {
                     ..none()
                 },
             ),
-            Incident::BodyFound(_, finder) => (world, "body_found", with(finder.as_ref())),
-            Incident::KnockedOut(_, by) => (actor, "knocked_out", with(by.as_ref())),
-            Incident::Woke(_) => (actor, "woke_up", none()),
-            Incident::DisguiseChanged(_, name) => (
+            StealthEvent::BodyFound(_, finder) => (world, "body_found", with(finder.as_ref())),
+
+            StealthEvent::DisguiseChanged(_, name) => (
                 actor,
                 "disguise_changed",
                 Details {
@@ -150,7 +149,7 @@ impl Stage {
                     ..none()
                 },
             ),
-            Incident::TakedownEnded(_, victim, is_done) => (
+            StealthEvent::TakedownEnded(_, victim, is_done) => (
                 kit,
                 "takedown_ended",
                 Details {
@@ -158,10 +157,10 @@ impl Stage {
                     ..with(Some(victim))
                 },
             ),
-            Incident::DragChanged(_, body) => (kit, "drag_changed", with(body.as_ref())),
-            Incident::BodyHidden(_, body, _) => (kit, "body_hidden", with(Some(body))),
-            Incident::MarksChanged(_) => (kit, "marks_changed", none()),
-            Incident::Executed(_, count) => (
+            StealthEvent::DragChanged(_, body) => (kit, "drag_changed", with(body.as_ref())),
+            StealthEvent::BodyHidden(_, body, _) => (kit, "body_hidden", with(Some(body))),
+            StealthEvent::MarksChanged(_) => (kit, "marks_changed", none()),
+            StealthEvent::Executed(_, count) => (
                 kit,
                 "executed",
                 Details {
@@ -169,26 +168,51 @@ impl Stage {
                     ..none()
                 },
             ),
-            Incident::LightBroken(key) => {
-                let lamp = Handle::of(self.fixtures.borrow().node(key).as_ref());
-                let position = if let Some(Fixture::Light(light)) = self.sim.borrow().fixture(key) {
-                    Some(light.position)
-                } else {
-                    None
-                };
-                (
-                    lamp,
-                    "broken",
-                    Details {
-                        position,
-                        other: lamp,
-                        ..none()
-                    },
-                )
-            }
             _ => return,
         };
+        self.emit_incident(node, signal, incident.actor(), details);
+    }
+
+    pub(super) fn ai_signal(&self, event: &AiEvent) {
+        let mut details = Details::default();
+        match event {
+            AiEvent::KnockedOut(key, by) => {
+                details.other = self.keyed_actor(by.as_ref());
+                self.emit_incident(
+                    self.keyed_actor(Some(key)),
+                    "knocked_out",
+                    Some(key),
+                    details,
+                );
+            }
+            AiEvent::Woke(key) => {
+                self.emit_incident(self.keyed_actor(Some(key)), "woke_up", Some(key), details)
+            }
+            AiEvent::LightBroken(key) => {
+                let lamp = Handle::of(self.fixtures.borrow().node(key).as_ref());
+                details.position = self
+                    .sim
+                    .borrow()
+                    .fixtures
+                    .find::<Light>(key)
+                    .map(|light| light.position);
+                details.other = lamp;
+                self.emit_incident(lamp, "broken", None, details);
+            }
+            _ => {}
+        }
+    }
+
+    fn emit_incident(
+        &self,
+        node: Handle,
+        signal: &'static str,
+        actor: Option<&Key>,
+        details: Details,
+    ) {
         emit(node, signal, || {
+            let id = actor.and_then(|key| self.sim.borrow().actor_id(key));
+            let actor = self.keyed_actor(actor);
             let position = details
                 .position
                 .or_else(|| self.read(id, |actor| Some(actor.position())))
@@ -213,13 +237,11 @@ impl Stage {
     fn appointment(&self, id: Option<ActorId>, index: usize) -> Option<Details> {
         let (key, sim) = (
             self.read(id, |actor| {
-                actor.definition().guard.as_ref()?.schedule.clone()
+                actor.definition().tuning::<Guard>()?.schedule.clone()
             })?,
             self.sim.borrow(),
         );
-        let Fixture::Schedule(schedule) = sim.fixture(&key)? else {
-            return None;
-        };
+        let schedule = sim.fixture(&key)?.get::<Schedule>()?;
         let (entry, node) = (
             schedule.appointments.get(index)?,
             entry_of(&self.fixtures.borrow().node(&key)?, index),
@@ -245,7 +267,7 @@ impl ActorLink {
             .id
             .get()
             .filter(|id| sim.actor(*id).is_some_and(|actor| actor.eye_pose() != pose))?;
-        sim.apply(Command::Stealth(Directive::PlaceEyes(
+        sim.apply(Command::from(Directive::PlaceEyes(
             sim.actor_key(id)?.clone(),
             pose,
         )))
@@ -294,7 +316,7 @@ impl ActorLink {
 impl Seat {
     /// Changes the stealth of this actor.
     pub fn direct(&self, directive: impl FnOnce(Key) -> Directive) {
-        self.command(|key| Command::Stealth(directive(key)));
+        self.command(|key| Command::from(directive(key)));
     }
 
     /// Carries out a command about this actor, and emits what follows.
@@ -312,7 +334,7 @@ impl Seat {
     }
 
     /// A query that depends on the level, its lamps and this actor's eyes.
-    pub fn look<R>(&self, look: impl FnOnce(&Sim, ActorId) -> R) -> R {
+    pub fn look<R>(&self, look: impl FnOnce(&Kernel, ActorId) -> R) -> R {
         self.stage.flush_level();
         self.link.gather_eyes(&self.stage);
         look(&self.stage.sim.borrow(), self.id)

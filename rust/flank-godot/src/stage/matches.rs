@@ -3,14 +3,16 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use flank::modes::{Directive, News, NewsKind, Player, PlayerKind, Seat};
+use flank::modes::{Directive, MatchEvent, MatchEventKind, Player, PlayerKind, Seat};
 use flank::net::PeerId;
-use flank::{Actor, CommandError, HookCall, Key, Name, Sim, refusal};
+use flank::prelude::*;
+use flank::{Actor, CommandError, HookCall, Kernel, Key, Name, refusal};
 use godot::prelude::*;
 
 use super::online::{Member, NAMELESS};
+use super::pose::upright;
 use super::signals::emit;
-use super::{ActorLink, Stage, pose::upright};
+use super::{ActorLink, Stage};
 use crate::events::Handle;
 use crate::modes::{FlankMatch, FlankMatchEvent, FlankRuleset};
 use crate::report::Report;
@@ -50,7 +52,7 @@ impl Matches {
     }
 
     /// After a load, the ruleset is the one of its name.
-    pub(super) fn script_of(&self, sim: &Sim) -> Option<Gd<FlankRuleset>> {
+    pub(super) fn script_of(&self, sim: &Kernel) -> Option<Gd<FlankRuleset>> {
         let name = &sim.ruleset()?.name;
         self.script
             .borrow()
@@ -88,7 +90,7 @@ impl Stage {
         outcome
     }
 
-    pub fn local_players<'a>(&self, sim: &'a Sim) -> impl Iterator<Item = &'a Player> {
+    pub fn local_players<'a>(&self, sim: &'a Kernel) -> impl Iterator<Item = &'a Player> {
         let own = Some(self.online.own_peer()).filter(|_| !sim.is_replaying());
         sim.contest()
             .into_iter()
@@ -205,19 +207,19 @@ impl Stage {
         node.get_node_or_null(&path)
     }
 
-    pub(super) fn news_signal(&self, news: &News) {
+    pub(super) fn news_signal(&self, news: &MatchEvent) {
         let signal = match news.kind {
-            NewsKind::PhaseChanged => "phase_changed",
-            NewsKind::Joined => "player_joined",
-            NewsKind::Left => "player_left",
-            NewsKind::Spawned => "player_spawned",
-            NewsKind::Killed => "player_killed",
-            NewsKind::Objective => "objective_changed",
-            NewsKind::RewardEarned => "reward_earned",
-            NewsKind::RewardUsed => "reward_used",
-            NewsKind::RoundEnded => "round_ended",
-            NewsKind::Ended => "ended",
-            NewsKind::Refused => "request_refused",
+            MatchEventKind::PhaseChanged => "phase_changed",
+            MatchEventKind::Joined => "player_joined",
+            MatchEventKind::Left => "player_left",
+            MatchEventKind::Spawned => "player_spawned",
+            MatchEventKind::Killed => "player_killed",
+            MatchEventKind::Objective => "objective_changed",
+            MatchEventKind::RewardEarned => "reward_earned",
+            MatchEventKind::RewardUsed => "reward_used",
+            MatchEventKind::RoundEnded => "round_ended",
+            MatchEventKind::Ended => "ended",
+            MatchEventKind::Refused => "request_refused",
             _ => return,
         };
         emit(self.matches.node.get(), signal, || {

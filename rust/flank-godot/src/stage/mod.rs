@@ -49,15 +49,15 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::rc::{Rc, Weak};
 
-use flank::{ActorId, Command, Event, Sim};
+use anchors::AnchorLinks;
+use flank::{ActorId, Command, Event};
 use godot::prelude::*;
+use tree::Keys;
 
 use crate::events::Handle;
 use crate::mirror::{Context, Mirror};
 use crate::report::Report;
 use crate::resources;
-use anchors::AnchorLinks;
-use tree::Keys;
 
 thread_local! {
     static STAGES: RefCell<Vec<Weak<Stage>>> = RefCell::default();
@@ -67,7 +67,7 @@ thread_local! {
 /// and never across a call that can run a script.
 #[derive(Default)]
 pub struct Stage {
-    pub sim: RefCell<Sim>,
+    pub sim: RefCell<flank::Sim>,
     /// The `World3D`. A node outside the tree, or in the editor, has a stage of its own with none.
     space: Option<InstanceId>,
     /// The worlds that the designer placed. The first one counts.

@@ -1,6 +1,6 @@
 //! Ties mover nodes to the movers in a simulation.
 
-use flank::{Checked, Command, Key, Mount, MoverState, Pose, Sim};
+use flank::{Checked, Command, Kernel, Key, Mount, MoverState, Pose};
 use godot::prelude::*;
 
 use super::tree::{self, Keys, same_bits};
@@ -93,7 +93,7 @@ impl MoverLinks {
         });
     }
 
-    pub fn remove(&mut self, node: &Gd<FlankMover>, sim: &mut Sim) -> Option<Parked> {
+    pub fn remove(&mut self, node: &Gd<FlankMover>, sim: &mut Kernel) -> Option<Parked> {
         let link = self
             .links
             .remove(self.links.iter().position(|link| link.node == *node)?);
@@ -165,7 +165,7 @@ impl MoverLinks {
         self.links.iter().any(|link| link.is_stale)
     }
 
-    pub fn take_in(&mut self, sim: &mut Sim, level_root: Option<&Gd<Node>>, mirror: &Mirror) {
+    pub fn take_in(&mut self, sim: &mut Kernel, level_root: Option<&Gd<Node>>, mirror: &Mirror) {
         if !self.poll() {
             return;
         }
@@ -209,7 +209,7 @@ impl MoverLinks {
     }
 
     /// The nodes that have to move to show the movers `delay` ticks ago, each with its new transform.
-    pub fn moves(&mut self, sim: &Sim, delay: f32) -> Vec<(Gd<FlankMover>, Transform3D)> {
+    pub fn moves(&mut self, sim: &Kernel, delay: f32) -> Vec<(Gd<FlankMover>, Transform3D)> {
         let moved = self.links.iter_mut().filter_map(|link| {
             let carrier = link.carrier.as_ref()?;
             let transform = inverse(link.space)

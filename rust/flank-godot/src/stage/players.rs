@@ -2,6 +2,7 @@
 
 use flank::Actor;
 use flank::breach::Status;
+use flank::prelude::*;
 use godot::prelude::*;
 
 use super::{ActorLink, Stage};

@@ -1,5 +1,6 @@
 //! Keeps an actor's node and the simulated actor in the same place.
 
+use flank::prelude::*;
 use flank::{Actor, Change, Command, Pose, Vec3};
 use godot::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Ties prop nodes to the props in a simulation.
 
-use flank::{Checked, Command, Key, Sim};
+use flank::{Checked, Command, Kernel, Key};
 use godot::prelude::*;
 
 use crate::mirror::Mirror;
@@ -36,7 +36,7 @@ impl PropLinks {
     }
 
     /// Returns its health.
-    pub fn remove(&mut self, node: &Gd<FlankProp>, sim: &mut Sim) -> Option<f32> {
+    pub fn remove(&mut self, node: &Gd<FlankProp>, sim: &mut Kernel) -> Option<f32> {
         let link = self
             .0
             .remove(self.0.iter().position(|link| link.node == *node)?);
@@ -75,7 +75,7 @@ impl PropLinks {
         )
     }
 
-    pub fn take_in(&mut self, sim: &mut Sim, mirror: &Mirror) {
+    pub fn take_in(&mut self, sim: &mut Kernel, mirror: &Mirror) {
         for place in 0..self.0.len() {
             if !std::mem::take(&mut self.0[place].is_stale) {
                 continue;

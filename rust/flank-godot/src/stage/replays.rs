@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use flank::modes::{Directive, PlayerId};
 use flank::replay::{Playback, Recorder, Replay};
-use flank::{Event, Sim};
+use flank::{Event, Kernel};
 use godot::prelude::*;
 
 use super::Stage;
@@ -113,7 +113,7 @@ impl Stage {
     }
 
     /// Has the level follow the scene again. A replay leaves it as it was in the recording, and ignores the scene meanwhile.
-    pub fn mirror_anew(&self, sim: &mut Sim) {
+    pub fn mirror_anew(&self, sim: &mut Kernel) {
         let Some(mut tree) = self.existing_tree() else {
             return;
         };

@@ -1,6 +1,8 @@
 //! Breakables and pickups, whose place the simulation can decide: a mover carries them, or a pickup's floor does.
 
-use flank::{Command, CommandError, Fixture, Key, Mount, Sim, Vec3};
+use flank::gear::{Panel, Pickup};
+use flank::prelude::*;
+use flank::{Command, CommandError, Fixture, Kernel, Key, Mount, Vec3};
 use godot::prelude::*;
 
 use crate::convert::ToEngine;
@@ -21,7 +23,7 @@ impl Displacement {
     pub fn next(
         last: Option<Self>,
         node: &Gd<Node3D>,
-        sim: &Sim,
+        sim: &Kernel,
         key: &Key,
         delay: f32,
     ) -> Option<Self> {
@@ -42,33 +44,36 @@ impl Displacement {
 }
 
 pub fn can_ride(fixture: &Fixture) -> bool {
-    matches!(fixture, Fixture::Panel(_) | Fixture::Pickup(_))
+    fixture.is::<Panel>() || fixture.is::<Pickup>()
 }
 
 /// Whether the simulation has a fixture as it was built, apart from where riding has taken it.
-fn is_known(sim: &Sim, key: &Key, built: &Fixture, is_mounted: bool) -> bool {
-    match (built, sim.fixture(key)) {
-        (Fixture::Panel(built), Some(Fixture::Panel(known))) if is_mounted => {
-            let mut built = built.clone();
-            built.pose = known.pose;
-            built == *known
-        }
-        (Fixture::Pickup(built), Some(Fixture::Pickup(known))) => {
-            let mut known = known.clone();
-            known.position = if is_mounted {
-                built.position
-            } else {
-                sim.pickup_home(key).unwrap_or(known.position)
-            };
-            *built == known
-        }
-        (built, known) => Some(built) == known,
+fn is_known(sim: &Kernel, key: &Key, built: &Fixture, is_mounted: bool) -> bool {
+    let Some(known) = sim.fixture(key) else {
+        return false;
+    };
+    if let Some((built, known)) = built.get::<Panel>().zip(known.get::<Panel>())
+        && is_mounted
+    {
+        let mut built = built.clone();
+        built.pose = known.pose;
+        built == *known
+    } else if let Some((built, known)) = built.get::<Pickup>().zip(known.get::<Pickup>()) {
+        let mut known = known.clone();
+        known.position = if is_mounted {
+            built.position
+        } else {
+            sim.pickup_home(key).unwrap_or(known.position)
+        };
+        *built == known
+    } else {
+        built == known
     }
 }
 
 /// Gives the simulation whatever it lacks of a fixture and its mount.
 pub fn send(
-    sim: &mut Sim,
+    sim: &mut Kernel,
     key: &Key,
     fixture: Fixture,
     mount: Option<Mount>,

@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use flank::gear::{Occurrence, OccurrenceKind};
-use flank::stealth::Incident;
-use flank::tactics::{Recording, Report};
-use flank::{ActorId, Event, Refusal, Sim, Vec3, Verdict};
+use flank::gear::{GearEvent, GearEventKind};
+use flank::stealth::StealthEvent;
+use flank::tactics::{Recording, TacticsEvent};
+use flank::{ActorId, Event, Kernel, Refusal, Vec3, Verdict};
 
 use super::signals::emit;
 use super::tactics::{ONLINE, Tactics};
@@ -17,7 +17,7 @@ use crate::events::Handle;
 pub struct Screening {
     recording: RefCell<Option<Recording>>,
     /// The game, while the stage shows the recording.
-    game: RefCell<Option<Box<Sim>>>,
+    game: RefCell<Option<Box<Kernel>>>,
     /// The tick of the recording that is shown.
     shown: Cell<usize>,
     /// Whether the game is back, and the nodes have yet to show it.
@@ -67,20 +67,22 @@ fn echo(event: &Event) -> Option<Event> {
         | Event::Footstep(..)
         | Event::Jumped(..)
         | Event::Landed(..)
-        | Event::Cue(_)
-        | Event::Stealth(Incident::TakedownBegan(..))
-        | Event::Gear(Occurrence {
-            kind: OccurrenceKind::WentOff | OccurrenceKind::Exploded,
-            ..
-        })
-        | Event::Tactics(Report::VerbLanded(..)) => Some(event.clone()),
-        _ => None,
+        | Event::Cue(_) => Some(event.clone()),
+        _ => {
+            let is_blast = |gear: &GearEvent| {
+                matches!(gear.kind, GearEventKind::WentOff | GearEventKind::Exploded)
+            };
+            let is_shown = matches!(event.get(), Some(StealthEvent::TakedownBegan(..)))
+                || matches!(event.get(), Some(TacticsEvent::VerbLanded(..)))
+                || event.get().is_some_and(is_blast);
+            is_shown.then(|| event.clone())
+        }
     }
 }
 
 impl Stage {
     /// Runs one tick of a preview's copy, with the hooks of this stage's nodes and none of its signals.
-    pub fn rehearse(self: &Rc<Self>, copy: &mut Sim) {
+    pub fn rehearse(self: &Rc<Self>, copy: &mut Kernel) {
         let (queued, was_delivering) =
             (self.queue.borrow().len(), self.is_delivering.replace(true));
         self.tactics.screening.is_rehearsing.set(true);
@@ -126,7 +128,7 @@ impl Stage {
             .show(0, &mut copy);
         screening
             .game
-            .replace(Some(Box::new(self.sim.replace(copy))));
+            .replace(Some(Box::new(self.sim.replace(copy).into())));
         screening.shown.set(0);
         screening.is_watching.set(true);
         self.match_time();
@@ -179,7 +181,7 @@ impl Stage {
             .then(|| screening.game.take())
             .flatten()
         {
-            self.sim.replace(*game);
+            self.sim.replace((*game).into());
             screening.is_watching.set(false);
             screening.is_back.set(true);
         }

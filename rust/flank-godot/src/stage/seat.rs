@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use flank::refusal::NOT_AUTHORITY;
-use flank::{Actor, ActorId, Change, Command, CommandError, Intent, Key, Name, Refusal, Sim};
+use flank::{Actor, ActorId, Change, Command, CommandError, Intent, Kernel, Key, Name, Refusal};
 use godot::prelude::*;
 
 use super::{ActorLink, Stage};
@@ -31,7 +31,7 @@ impl Seat {
     }
 
     /// Asks about the actor in its level.
-    pub fn query<R>(&self, ask: impl FnOnce(&Sim, ActorId) -> R) -> R {
+    pub fn query<R>(&self, ask: impl FnOnce(&Kernel, ActorId) -> R) -> R {
         self.stage.flush_level();
         ask(&self.stage.sim.borrow(), self.id)
     }

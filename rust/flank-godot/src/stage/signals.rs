@@ -1,6 +1,6 @@
 //! Turns the simulation's events into signals.
 
-use flank::gear::OccurrenceKind;
+use flank::gear::{GearEvent, GearEventKind};
 use flank::{ActorId, Damage, Event, Hit, Key, Name, Shot, Step, Struck, Verdict, WeaponChange};
 use godot::prelude::*;
 
@@ -35,7 +35,7 @@ impl Stage {
                 sim.drain_events()
                     .inspect(|event| {
                         self.online.report(event);
-                        if matches!(event, Event::Gear(occurrence) if matches!(occurrence.kind, OccurrenceKind::PickedUp | OccurrenceKind::Dropped)) {
+                        if matches!(event.get::<GearEvent>(), Some(occurrence) if matches!(occurrence.kind, GearEventKind::PickedUp | GearEventKind::Dropped)) {
                             self.has_trade.set(true);
                         }
                     }),
@@ -131,16 +131,27 @@ impl Stage {
                 let source = noise.source.map(|id| self.actor(id)).unwrap_or_default();
                 [FlankNoise::of((noise.position.engine(), noise.radius), (source,)).to_variant()]
             }),
-            Event::Stealth(incident) => self.incident_signal(&incident, world()),
+
             Event::Downed(id, damage) => {
                 emit(self.component(id, |parts| parts.revival), "downed", || {
                     [self.damage(&damage, false)]
                 })
             }
-            Event::Gear(occurrence) => self.gear_signal(&occurrence, world()),
-            Event::Breach(bulletin) => self.mission_signal(&bulletin),
-            Event::Match(news) => self.news_signal(&news),
-            Event::Tactics(report) => self.report_signal(&report),
+            Event::Plugin(event) => {
+                if let Some(event) = event.get() {
+                    self.ai_signal(event)
+                } else if let Some(event) = event.get() {
+                    self.incident_signal(event, world())
+                } else if let Some(event) = event.get() {
+                    self.gear_signal(event, world())
+                } else if let Some(event) = event.get() {
+                    self.mission_signal(event)
+                } else if let Some(event) = event.get() {
+                    self.news_signal(event)
+                } else if let Some(event) = event.get() {
+                    self.report_signal(event)
+                }
+            }
             Event::MoverArrived(key) => self.mover_signal(&key),
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! Copies of a scene's level, for tools that run no game.
 
-use flank::{Command, Fixture, Sim};
+use flank::{Command, Fixture, Kernel};
 use godot::prelude::*;
 
 use super::{MoverLinks, Stage, tree};
@@ -11,12 +11,12 @@ use crate::paths::FlankPathArea;
 
 impl Stage {
     /// The collision at and under a node that stays where it is.
-    pub fn snapshot_of(root: &Gd<Node>) -> Option<Sim> {
+    pub fn snapshot_of(root: &Gd<Node>) -> Option<Kernel> {
         snapshot(root, false)
     }
 
     /// The same, with all else that bears on paths: doors, lifts, areas and the world's masks.
-    pub fn snapshot_for_paths(root: &Gd<Node>) -> Option<Sim> {
+    pub fn snapshot_for_paths(root: &Gd<Node>) -> Option<Kernel> {
         let mut sim = snapshot(root, true)?;
         let mut commands = Vec::new();
         tree::walk(root, &mut |node| {
@@ -36,9 +36,12 @@ impl Stage {
     }
 }
 
-fn snapshot(root: &Gd<Node>, with_movers: bool) -> Option<Sim> {
-    let (mut sim, mut mirror, mut movers) =
-        (Sim::default(), Mirror::default(), MoverLinks::default());
+fn snapshot(root: &Gd<Node>, with_movers: bool) -> Option<Kernel> {
+    let (mut sim, mut mirror, mut movers) = (
+        Kernel::from(flank::Sim::default()),
+        Mirror::default(),
+        MoverLinks::default(),
+    );
     let world = tree::world_of(root)?;
     tree::walk(root, &mut |node| {
         if let Some(mover) = node
@@ -65,7 +68,7 @@ fn snapshot(root: &Gd<Node>, with_movers: bool) -> Option<Sim> {
     tree::walk(root, &mut |node| {
         if let Ok(wall) = node.clone().try_cast::<FlankBreakable>() {
             count += 1;
-            let panel = Fixture::Panel(wall.bind().build());
+            let panel = Fixture::new(wall.bind().build());
             // What is refused has a warning of its own.
             let _ = sim.apply(Command::SetFixture(
                 format!("breakable:{count}").into(),

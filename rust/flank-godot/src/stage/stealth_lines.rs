@@ -1,9 +1,12 @@
 //! The debug drawing of stealth and gadgets.
 
-use flank::Fixture;
+use flank::ai::Light;
+use flank::gear::Pickup;
+use flank::modes::Site;
 use flank::paths::{Agent, Ground};
-use flank::stealth::Awareness;
-use flank::{Sim, Vec3};
+use flank::prelude::*;
+use flank::stealth::{Area, Awareness, Container, CrowdDefinition, Exit, Route};
+use flank::{Fixture, Kernel, Vec3};
 use godot::prelude::*;
 
 use super::debug::{Line, ring};
@@ -23,11 +26,11 @@ fn chain(points: impl IntoIterator<Item = Vec3>, color: Color, draw: &mut impl F
 }
 
 /// The mesh near the camera, in a level that has somebody to walk on it.
-pub fn navigation_lines(sim: &mut Sim, camera: Vec3, draw: &mut impl FnMut(Line, Color)) {
+pub fn navigation_lines(sim: &mut Kernel, camera: Vec3, draw: &mut impl FnMut(Line, Color)) {
     if sim.actors().any(|(.., actor)| actor.guard().is_some())
         || sim
             .fixtures()
-            .any(|(_, fixture)| matches!(fixture, Fixture::Crowd(_)))
+            .any(|(_, fixture)| fixture.is::<CrowdDefinition>())
     {
         sim.navigation_outlines(camera, MESH_RADIUS, Agent::default(), |corners, ground| {
             let color = match ground {
@@ -41,7 +44,7 @@ pub fn navigation_lines(sim: &mut Sim, camera: Vec3, draw: &mut impl FnMut(Line,
     }
 }
 
-pub fn stealth_lines(sim: &Sim, draw: &mut impl FnMut(Line, Color)) {
+pub fn stealth_lines(sim: &Kernel, draw: &mut impl FnMut(Line, Color)) {
     for (id, _, actor) in sim.actors() {
         let feet = actor.position();
         if let Some(mind) = actor.perception() {
@@ -64,8 +67,8 @@ pub fn stealth_lines(sim: &Sim, draw: &mut impl FnMut(Line, Color)) {
             .inspect(|guard| chain([feet].into_iter().chain(guard.path()), Color::CYAN, draw));
     }
     for (key, fixture) in sim.fixtures() {
-        let (centre, radius, color) = match fixture {
-            Fixture::Light(light) => (
+        let (centre, radius, color) = if let Some(light) = fixture.get::<Light>() {
+            (
                 light.position,
                 light.bulb_radius,
                 if sim.is_light_on(key) == Some(true) {
@@ -73,36 +76,40 @@ pub fn stealth_lines(sim: &Sim, draw: &mut impl FnMut(Line, Color)) {
                 } else {
                     Color::DIM_GRAY
                 },
-            ),
-            Fixture::Exit(exit) => (exit.position, exit.radius, Color::SPRING_GREEN),
-            Fixture::Site(site) => (site.position, site.radius, Color::ORANGE),
-            Fixture::Spawn(point) => (point.pose.position, 0.4, Color::SKY_BLUE),
-            Fixture::Pickup(pickup) => (pickup.position, pickup.radius, Color::AQUAMARINE),
-            Fixture::Container(container) => (container.position, 0.5, Color::SADDLE_BROWN),
-            Fixture::Route(route) => {
-                chain(
-                    route.waypoints.iter().map(|stop| stop.position),
-                    Color::STEEL_BLUE,
-                    draw,
-                );
-                continue;
-            }
-            Fixture::Area(area) => {
-                let corners = [
-                    [-0.5, -0.5],
-                    [0.5, -0.5],
-                    [0.5, 0.5],
-                    [-0.5, 0.5],
-                    [-0.5, -0.5],
-                ];
-                chain(
-                    corners.map(|[x, z]| area.pose.to_world(Vec3::new(x, 0.0, z) * area.size)),
-                    Color::ORANGE_RED,
-                    draw,
-                );
-                continue;
-            }
-            _ => continue,
+            )
+        } else if let Some(exit) = fixture.get::<Exit>() {
+            (exit.position, exit.radius, Color::SPRING_GREEN)
+        } else if let Some(site) = fixture.get::<Site>() {
+            (site.position, site.radius, Color::ORANGE)
+        } else if let Fixture::Spawn(point) = fixture {
+            (point.pose.position, 0.4, Color::SKY_BLUE)
+        } else if let Some(pickup) = fixture.get::<Pickup>() {
+            (pickup.position, pickup.radius, Color::AQUAMARINE)
+        } else if let Some(container) = fixture.get::<Container>() {
+            (container.position, 0.5, Color::SADDLE_BROWN)
+        } else if let Some(route) = fixture.get::<Route>() {
+            chain(
+                route.waypoints.iter().map(|stop| stop.position),
+                Color::STEEL_BLUE,
+                draw,
+            );
+            continue;
+        } else if let Some(area) = fixture.get::<Area>() {
+            let corners = [
+                [-0.5, -0.5],
+                [0.5, -0.5],
+                [0.5, 0.5],
+                [-0.5, 0.5],
+                [-0.5, -0.5],
+            ];
+            chain(
+                corners.map(|[x, z]| area.pose.to_world(Vec3::new(x, 0.0, z) * area.size)),
+                Color::ORANGE_RED,
+                draw,
+            );
+            continue;
+        } else {
+            continue;
         };
         circle(centre, radius).for_each(|line| draw(line, color));
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use flank::{Actor, Command, FileError, Key, Name, SaveLabel, Sim};
+use flank::{Actor, Command, FileError, Kernel, Key, Name, SaveLabel};
 use godot::global::Error;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -158,7 +158,7 @@ impl Stage {
             .iter()
             .map(|link| self.sim.borrow().actor_key(link.id.get()?).cloned())
             .collect();
-        let before = self.sim.replace(saved);
+        let before = self.sim.replace(saved.into());
         self.queue.borrow_mut().clear();
         self.loads.set(self.loads.get().wrapping_add(1));
         world.clone().bind_mut().adopt(self.sim.borrow().settings());
@@ -233,17 +233,17 @@ impl Stage {
     }
 
     /// A copy of the simulation in a saved state.
-    fn open(&self, bytes: &[u8], patch: &Patch) -> Result<Sim, LoadError> {
+    fn open(&self, bytes: &[u8], patch: &Patch) -> Result<Kernel, LoadError> {
         let mut saved = self.sim.borrow().clone();
         saved.load_with(bytes, &patch.added)?;
-        Ok(saved)
+        Ok(saved.into())
     }
 
     /// Refuses the save of another level: one whose placed actors are all strangers here.
     fn check_level(
         &self,
         world: &Gd<FlankWorld>,
-        saved: &Sim,
+        saved: &Kernel,
         patch: &Patch,
     ) -> Result<(), LoadError> {
         let sim = self.sim.borrow();

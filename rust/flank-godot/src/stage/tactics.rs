@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use flank::tactics::{Directive, Errand, OrderId, Report};
+use flank::prelude::*;
+use flank::tactics::{Directive, OrderId, QueuedOrder, TacticsEvent};
 use flank::{Command, CommandError, Key, Name, Refusal, refusal};
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -115,7 +116,7 @@ impl Stage {
             let _ = self
                 .sim
                 .borrow_mut()
-                .apply(Command::Tactics(Directive::SetPlanning(false)));
+                .apply(Command::from(Directive::SetPlanning(false)));
             self.match_time();
             self.unseat_tactician(&self.tactics.showdown, node);
         }
@@ -137,7 +138,7 @@ impl Stage {
         let _ = self
             .sim
             .borrow_mut()
-            .apply(Command::Tactics(Directive::SetRules(rules)));
+            .apply(Command::from(Directive::SetRules(rules)));
     }
 
     /// Slows or restores time, as the state asks.
@@ -148,7 +149,7 @@ impl Stage {
             let _ = self
                 .sim
                 .borrow_mut()
-                .apply(Command::Tactics(Directive::SetPlanning(false)));
+                .apply(Command::from(Directive::SetPlanning(false)));
             return self.match_time();
         }
         let wanted = is_planning
@@ -201,7 +202,7 @@ impl Stage {
         }
         let records =
             directive == Directive::Trigger && !self.sim.borrow().resolve_plan().ordered.is_empty();
-        let outcome = self.sim.borrow_mut().apply(Command::Tactics(directive));
+        let outcome = self.sim.borrow_mut().apply(Command::from(directive));
         if records {
             self.start_recording();
         }
@@ -293,7 +294,7 @@ impl Stage {
         table.clone()
     }
 
-    pub fn orders(self: &Rc<Self>, test: impl Fn(&Errand) -> bool) -> Array<Gd<FlankOrder>> {
+    pub fn orders(self: &Rc<Self>, test: impl Fn(&QueuedOrder) -> bool) -> Array<Gd<FlankOrder>> {
         let (table, sim) = (self.order_table(), self.sim.borrow());
         sim.party()
             .errands
@@ -316,7 +317,7 @@ impl Stage {
         self.match_time();
     }
 
-    pub(super) fn report_signal(&self, report: &Report) {
+    pub(super) fn report_signal(&self, report: &TacticsEvent) {
         let (tactics, party) = (&self.tactics, self.tactics.party.get());
         let order_signal = |signal, order: Option<Gd<FlankOrder>>, reason: Option<&Name>| {
             if let Some(order) = order {
@@ -341,32 +342,32 @@ impl Stage {
             });
         };
         match report {
-            Report::OrderStarted(id) => {
+            TacticsEvent::OrderStarted(id) => {
                 order_signal("order_started", tactics.known_order(*id), None)
             }
-            Report::OrderEnded(id, reason) => {
+            TacticsEvent::OrderEnded(id, reason) => {
                 let order = tactics.orders.borrow_mut().remove(id);
                 order
                     .iter()
                     .for_each(|order| order.bind().mark_ended(reason.clone()));
                 order_signal("order_ended", order, reason.as_ref());
             }
-            Report::VerbLanded(key, verb, place) => {
+            TacticsEvent::VerbLanded(key, verb, place) => {
                 incident("verb_landed", Some(key), verb.engine(), place.engine())
             }
-            Report::FocusChanged(key) => incident(
+            TacticsEvent::FocusChanged(key) => incident(
                 "focus_changed",
                 key.as_ref(),
                 Default::default(),
                 Vector3::ZERO,
             ),
-            Report::MissionFailed(key) => incident(
+            TacticsEvent::MissionFailed(key) => incident(
                 "mission_failed",
                 Some(key),
                 Default::default(),
                 Vector3::ZERO,
             ),
-            Report::ShowdownFinished => emit(tactics.showdown.get(), "finished", || []),
+            TacticsEvent::ShowdownFinished => emit(tactics.showdown.get(), "finished", || []),
             _ => {}
         }
     }

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use flank::Fixture;
-use flank::stealth::{Awareness, Brightness};
-use flank::{ActorId, Sim, Vec3};
+use flank::ai::{Brightness, Light, Perception, PerceptionSettings};
+use flank::prelude::*;
+use flank::stealth::Awareness;
+use flank::{ActorId, Kernel, Vec3};
 use godot::classes::Camera3D;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
@@ -14,7 +15,8 @@ use super::paint::{ground_paint, paint};
 use crate::class::Tuned;
 use crate::convert::ToSim;
 use crate::events::Handle;
-use crate::nodes::{FlankActor, assembly, component::orphan_warning};
+use crate::nodes::component::orphan_warning;
+use crate::nodes::{FlankActor, assembly};
 use crate::stage::tree;
 
 const RAYS: usize = 32;
@@ -82,10 +84,10 @@ struct Shade {
 }
 
 impl Shade {
-    fn forget_what_is_old(&mut self, sim: &Sim) {
-        let lamps = sim.fixtures().filter(|(key, fixture)| {
-            matches!(fixture, Fixture::Light(_)) && sim.is_light_on(key) == Some(true)
-        });
+    fn forget_what_is_old(&mut self, sim: &Kernel) {
+        let lamps = sim
+            .fixtures()
+            .filter(|(key, fixture)| fixture.is::<Light>() && sim.is_light_on(key) == Some(true));
         let counts = [lamps.count(), sim.clouds().len()];
         let is_same = std::mem::replace(&mut self.counts, counts) == counts;
         // Patches differ in their span, so that they are not all due at once.
@@ -96,10 +98,13 @@ impl Shade {
         });
     }
 
-    fn is_dark(&mut self, sim: &Sim, feet: Vec3) -> bool {
+    fn is_dark(&mut self, sim: &Kernel, feet: Vec3) -> bool {
         let find = || {
             (
-                sim.settings().stealth.brightness(sim.light_at(feet, 1.8)) == Brightness::Dark,
+                sim.settings()
+                    .custom::<PerceptionSettings>()
+                    .brightness(sim.light_at(feet, 1.8))
+                    == Brightness::Dark,
                 sim.tick(),
             )
         };
@@ -111,7 +116,7 @@ impl Shade {
 }
 
 impl FlankSightCone {
-    fn points(&mut self, sim: &Sim, id: ActorId) -> Option<Vec<(Vec3, Color)>> {
+    fn points(&mut self, sim: &Kernel, id: ActorId) -> Option<Vec<(Vec3, Color)>> {
         let actor = sim.actor(id)?;
         let apex = actor.eyes().0.with_y(actor.position().y - self.drop);
         let color = match actor.perception()?.awareness() {
@@ -121,8 +126,8 @@ impl FlankSightCone {
         };
         let rings =
             |end: Vec3| (0..=RINGS).map(move |ring| apex.lerp(end, ring as f32 / RINGS as f32));
-        let settings = &sim.settings().stealth;
-        let needs_light = !actor.definition().perception.as_ref()?.sees_in_dark;
+        let settings = sim.settings().custom::<PerceptionSettings>();
+        let needs_light = !actor.definition().tuning::<Perception>()?.sees_in_dark;
         self.shade.forget_what_is_old(sim);
         let mut is_hidden = |point: Vec3| {
             needs_light
@@ -161,7 +166,7 @@ impl FlankSightCone {
             Some((
                 sim.tick(),
                 actor.eyes(),
-                actor.definition().perception.as_ref()?.sight_range,
+                actor.definition().tuning::<Perception>()?.sight_range,
             ))
         })?;
         // Cones take turns.

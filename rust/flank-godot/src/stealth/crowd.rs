@@ -1,8 +1,8 @@
 //! The crowd node, which draws through one MultiMesh.
 
-use flank::Fixture;
+use flank::prelude::*;
 use flank::stealth::{Activity, Bystander, CrowdDefinition};
-use flank::{Checked, Key, Sim};
+use flank::{Fixture, Kernel, Key};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{Material, Mesh, MultiMesh, MultiMeshInstance3D};
@@ -170,7 +170,11 @@ impl FlankCrowd {
             .filter_map(|schedule| keys(&schedule.upcast()))
             .take(64)
             .collect();
-        Fixture::Crowd(Checked::new(crowd).unwrap_or_default())
+        Fixture::new(
+            Some(crowd)
+                .filter(|crowd| flank::Validate::validate(crowd).is_ok())
+                .unwrap_or_default(),
+        )
     }
 
     fn problems(&self) -> Vec<Option<String>> {
@@ -193,7 +197,7 @@ impl FlankCrowd {
     }
 
     /// Returns the node that draws, when it has yet to be added as a child.
-    pub fn draw(&self, sim: &Sim, key: &Key, delay: f32) -> Option<Gd<MultiMeshInstance3D>> {
+    pub fn draw(&self, sim: &Kernel, key: &Key, delay: f32) -> Option<Gd<MultiMeshInstance3D>> {
         let canvas = &mut *self.canvas.borrow_mut();
         let existing = canvas.node.get::<MultiMeshInstance3D>();
         let mut node = existing.clone().unwrap_or_else(new_canvas);

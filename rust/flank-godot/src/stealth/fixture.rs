@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use flank::{Key, Sim};
+use flank::{Kernel, Key};
 use godot::prelude::*;
 
 use crate::stage::{Build, Stage};
@@ -46,7 +46,7 @@ impl Fitting {
         Some((stage, stage.fixtures.borrow().key(node)?))
     }
 
-    pub fn read<R>(&self, node: &Gd<Node3D>, read: impl FnOnce(&Sim, &Key) -> R) -> Option<R> {
+    pub fn read<R>(&self, node: &Gd<Node3D>, read: impl FnOnce(&Kernel, &Key) -> R) -> Option<R> {
         self.seat(node)
             .map(|(stage, key)| read(&stage.sim.borrow(), &key))
     }

@@ -1,5 +1,6 @@
 //! The guard node.
 
+use flank::prelude::*;
 use flank::stealth::{Directive, Guard, GuardDefinition};
 use godot::prelude::*;
 

@@ -1,7 +1,9 @@
 //! Where a level is dark and unwatched.
 
-use flank::stealth::{Brightness, Directive};
-use flank::{ActorDefinition, ActorId, Checked, Command, Invalid, Key, Pose, Sim, Vec3};
+use flank::ai::{Brightness, Perception, PerceptionSettings};
+use flank::prelude::*;
+use flank::stealth::Directive;
+use flank::{ActorDefinition, ActorId, Checked, Command, Invalid, Kernel, Key, Pose, Vec3};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
@@ -72,7 +74,7 @@ impl FlankHeatMap {
 }
 
 /// The poses from which an actor looks: along his route, or where he stands.
-fn lookouts(actor: &Gd<FlankActor>, sim: &mut Sim) -> Vec<Pose> {
+fn lookouts(actor: &Gd<FlankActor>, sim: &mut Kernel) -> Vec<Pose> {
     let route = assembly::components::<FlankGuard>(actor)
         .first()
         .and_then(|guard| guard.bind().patrol())
@@ -106,7 +108,7 @@ fn lookouts(actor: &Gd<FlankActor>, sim: &mut Sim) -> Vec<Pose> {
 }
 
 /// A simulation of a scene with its lamps, and a copy of each watcher at each of his lookouts.
-fn survey(node: &Gd<Node>) -> Option<(Sim, Vec<Vec<ActorId>>)> {
+fn survey(node: &Gd<Node>) -> Option<(Kernel, Vec<Vec<ActorId>>)> {
     let mut sim = Stage::snapshot_of(&tree::scene_root(node))?;
     if let Some(settings) = in_scene::<FlankWorld>(node)
         .first()
@@ -126,7 +128,7 @@ fn survey(node: &Gd<Node>) -> Option<(Sim, Vec<Vec<ActorId>>)> {
             continue;
         };
         let mut definition = ActorDefinition::default();
-        definition.perception = Some(senses.bind().build());
+        definition.set::<Perception>(Some(senses.bind().build()));
         let (definition, eyes) = (
             Checked::new(definition).ok()?,
             eyes_of(Handle::of(Some(&senses)), actor.instance_id()),
@@ -135,7 +137,7 @@ fn survey(node: &Gd<Node>) -> Option<(Sim, Vec<Vec<ActorId>>)> {
             let key = Key::from(sim.actors().len().to_string());
             sim.apply(Command::Spawn(key.clone(), definition.clone(), pose))
                 .ok()?;
-            sim.apply(Command::Stealth(Directive::PlaceEyes(key.clone(), eyes)))
+            sim.apply(Command::from(Directive::PlaceEyes(key.clone(), eyes)))
                 .ok()?;
             sim.actor_id(&key)
         });
@@ -182,7 +184,10 @@ impl FlankHeatMap {
             };
             Some(Sample {
                 feet,
-                is_dark: sim.settings().stealth.brightness(sim.light_at(feet, 1.8))
+                is_dark: sim
+                    .settings()
+                    .custom::<PerceptionSettings>()
+                    .brightness(sim.light_at(feet, 1.8))
                     == Brightness::Dark,
                 watched: watchers.iter().map(share).fold(0.0, f32::max),
             })

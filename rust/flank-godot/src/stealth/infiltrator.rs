@@ -1,8 +1,9 @@
 //! The node with a player's stealth moves.
 
-use flank::Act;
-use flank::stealth::InfiltratorDefinition;
-use flank::{Actor, Invalid, Name};
+use flank::ai::PerceptionSettings;
+use flank::prelude::*;
+use flank::stealth::{Infiltrator, InfiltratorDefinition};
+use flank::{Act, Actor, Invalid, Name};
 use godot::prelude::*;
 
 use super::events::{FlankIncident, FlankTakedownStart};
@@ -55,13 +56,13 @@ flank_class! {
     }
     readings {
         /// The light on the actor, from 0 to 1.
-        light: f32 => |this| this.seat().and_then(|seat| seat.look(flank::Sim::light_on)).unwrap_or(1.0);
+        light: f32 => |this| this.seat().and_then(|seat| seat.look(flank::Kernel::light_on)).unwrap_or(1.0);
         /// The class of the light on its actor, such as [constant BRIGHTNESS_DARK].
-        brightness: i64 => |this| this.seat().and_then(|seat| seat.look(|sim, id| Some(sim.settings().stealth.brightness(sim.light_on(id)?).show()))).unwrap_or(2);
+        brightness: i64 => |this| this.seat().and_then(|seat| seat.look(|sim, id| Some(sim.settings().custom::<PerceptionSettings>().brightness(sim.light_on(id)?).show()))).unwrap_or(2);
         /// How fast suspicion of the actor grows for their clothes and conduct. It is 1 without a disguise.
-        suspicion_scale: f32 => |this| this.seat().map_or(1.0, |seat| seat.look(flank::Sim::suspicion_scale));
+        suspicion_scale: f32 => |this| this.seat().map_or(1.0, |seat| seat.look(flank::Kernel::suspicion_scale));
         /// Whether the actor is in a [FlankZone] that their clothes do not allow.
-        is_trespassing: bool => |this| this.seat().is_some_and(|seat| seat.look(flank::Sim::is_trespassing));
+        is_trespassing: bool => |this| this.seat().is_some_and(|seat| seat.look(flank::Kernel::is_trespassing));
         /// Whether the weapon is out of sight.
         is_holstered: bool => |this| this.read(Actor::is_holstered);
         /// The body in tow, or null.
@@ -201,7 +202,7 @@ impl FlankInfiltrator {
         };
         let watchers: Vec<_> = seat.query(|sim, id| {
             let key = sim.actor_key(id);
-            let suspects = |mind: &flank::stealth::Perception| {
+            let suspects = |mind: &flank::ai::Perception| {
                 mind.suspicion() > 0.0
                     && (mind.target() == key
                         || mind
@@ -237,7 +238,7 @@ impl FlankInfiltrator {
     fn index(&self, name: &StringName) -> u8 {
         let wanted: Name = name.sim();
         let found = self.read(|actor| {
-            let kit = actor.definition().infiltrator.as_ref()?;
+            let kit = actor.definition().tuning::<Infiltrator>()?;
 
             kit.takedowns
                 .iter()

@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
-use flank::Command;
-use flank::Fixture;
-use flank::stealth::{Directive, Light, LightKind};
+use flank::ai::{Light, LightKind};
+use flank::prelude::*;
+use flank::stealth::Directive;
+use flank::{Command, Fixture};
 use godot::classes::light_3d::Param;
 use godot::classes::{DirectionalLight3D, Light3D, SpotLight3D};
 use godot::prelude::*;
@@ -27,7 +28,7 @@ flank_class! {
     }
     live {
         /// Whether it shines. Switching it on also mends it.
-        is_on: bool => |this| this.fitting.read(&this.node(), flank::Sim::is_light_on).flatten().unwrap_or(this.rules.starts_on), Self::switch;
+        is_on: bool => |this| this.fitting.read(&this.node(), flank::Kernel::is_light_on).flatten().unwrap_or(this.rules.starts_on), Self::switch;
     }
     tuning {
         /// Scales the light's energy, for stealth only.
@@ -101,7 +102,7 @@ impl FlankLight {
             .map(|(stage, key)| (stage.clone(), key));
         match seat {
             Some((stage, key)) => {
-                stage.apply(&this, Command::Stealth(Directive::SwitchLight(key, is_on)));
+                stage.apply(&this, Command::from(Directive::SwitchLight(key, is_on)));
                 stage.show_fixtures(None);
             }
             None => this.bind_mut().rules.starts_on = is_on,
@@ -131,7 +132,7 @@ impl FlankLight {
         if !self.is_shown() {
             (light.intensity, light.is_breakable) = (0.0, false);
         }
-        Fixture::Light(light)
+        Fixture::new(light)
     }
 
     fn problems(&self) -> [Option<String>; 1] {

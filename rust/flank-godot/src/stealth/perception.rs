@@ -1,7 +1,9 @@
 //! The senses of an actor.
 
 use flank::Pose;
-use flank::stealth::{Directive, Perception, PerceptionDefinition, Sense, Stimulus};
+use flank::ai::{Perception, PerceptionDefinition, Sense, Stimulus};
+use flank::prelude::*;
+use flank::stealth::Directive;
 use godot::prelude::*;
 
 use super::events::{FlankAwarenessChange, FlankCause};

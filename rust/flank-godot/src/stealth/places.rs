@@ -1,6 +1,7 @@
 //! Zones, containers and exits.
 
 use flank::Fixture;
+use flank::prelude::*;
 use flank::stealth::{Area, Container, Exit};
 use godot::prelude::*;
 
@@ -26,7 +27,7 @@ impl FlankZone {
         let mut area = self.rules.clone();
         area.pose = self.pose();
         area.size *= tree::placement(&self.node()).basis.get_scale().abs().sim();
-        Fixture::Area(area)
+        Fixture::new(area)
     }
 
     fn problems(&self) -> [Option<String>; 1] {
@@ -56,7 +57,7 @@ impl FlankHidingPlace {
     fn build(&self, _: FixtureKeys) -> Fixture {
         let mut container = self.rules.clone();
         container.position = self.pose().position;
-        Fixture::Container(container)
+        Fixture::new(container)
     }
 
     fn problems(&self) -> [Option<String>; 1] {
@@ -78,7 +79,7 @@ flank_class! {
     }
     readings {
         /// How many people have left by it, or are running to it.
-        departures: i64 => |this| this.fitting.read(&this.node(), flank::Sim::departures).unwrap_or_default().into();
+        departures: i64 => |this| this.fitting.read(&this.node(), flank::Kernel::departures).unwrap_or_default().into();
     }
 }
 
@@ -86,7 +87,7 @@ impl FlankExit {
     fn build(&self, _: FixtureKeys) -> Fixture {
         let mut exit = self.rules.clone();
         exit.position = self.pose().position;
-        Fixture::Exit(exit)
+        Fixture::new(exit)
     }
 
     fn problems(&self) -> [Option<String>; 1] {

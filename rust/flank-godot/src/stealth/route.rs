@@ -1,8 +1,8 @@
 //! Patrol routes.
 
-use flank::Command;
-use flank::Fixture;
+use flank::prelude::*;
 use flank::stealth::{Route, Waypoint};
+use flank::{Command, Fixture};
 use godot::prelude::*;
 
 use super::fixture::{Fitting, children};
@@ -57,7 +57,7 @@ impl FlankRoute {
     }
 
     fn build(&self, _: FixtureKeys) -> Fixture {
-        Fixture::Route(self.route())
+        Fixture::new(self.route())
     }
 
     /// Mirrors the scene to find the waypoints that are cut off.
@@ -75,7 +75,7 @@ impl FlankRoute {
         let refused = sim
             .apply(Command::SetFixture(
                 "route".into(),
-                Some(Fixture::Route(route)),
+                Some(Fixture::new(route)),
             ))
             .err();
         let concerns = sim.review().into_iter().map(|concern| {

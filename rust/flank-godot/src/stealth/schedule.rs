@@ -74,7 +74,7 @@ impl FlankSchedule {
                 );
                 entry
             }));
-        Fixture::Schedule(schedule)
+        Fixture::new(schedule)
     }
 
     fn problems(&self) -> Vec<Option<String>> {

@@ -1,7 +1,8 @@
 //! The methods of worlds and actors that belong to stealth.
 
+use flank::prelude::*;
 use flank::stealth::Directive;
-use flank::{Command, Sim};
+use flank::{Command, Kernel};
 use godot::prelude::*;
 
 use crate::convert::{Property, ToEngine, ToSim};
@@ -111,7 +112,7 @@ impl FlankWorld {
     }
 }
 
-pub fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Sim) -> R) -> R {
+pub fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Kernel) -> R) -> R {
     FlankWorld::running(world)
         .inspect(|stage| stage.flush_level())
         .map(|stage| ask(&mut stage.sim.borrow_mut()))
@@ -120,7 +121,7 @@ pub fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Sim) -> R) 
 
 fn direct(world: &Gd<FlankWorld>, directive: Directive) {
     if let Some(stage) = FlankWorld::running(world).inspect(|stage| stage.flush_level()) {
-        stage.apply(world, Command::Stealth(directive));
+        stage.apply(world, Command::from(directive));
         stage.deliver();
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+use flank::prelude::*;
 use flank::tactics::{Directive, Order, OrderId, OrderKind, Phase};
 use flank::{Invalid, Name, Refusal, Validate, refusal};
 use godot::prelude::*;
@@ -249,7 +250,7 @@ impl FlankOrder {
     fn pass_on_dependencies(&self) {
         if let Some((stage, id)) = self.place() {
             let command =
-                flank::Command::Tactics(Directive::SetDependencies(id, self.dependencies(&stage)));
+                flank::Command::from(Directive::SetDependencies(id, self.dependencies(&stage)));
             // One that has begun has nothing left to wait for.
             let outcome = stage.sim.borrow_mut().apply(command);
             if let Err(flank::CommandError::Invalid(invalid)) = outcome {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use flank::prelude::*;
 use flank::tactics::{Directive, PartyRules};
 use flank::{Invalid, Key, Validate, refusal};
 use godot::classes::notify::Node3DNotification;

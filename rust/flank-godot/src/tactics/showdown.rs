@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use flank::prelude::*;
 use flank::tactics::{Directive, PartyRules, Phase};
 use flank::{Invalid, Validate};
 use godot::classes::notify::NodeNotification;

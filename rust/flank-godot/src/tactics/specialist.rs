@@ -1,6 +1,7 @@
 //! The node that says how an actor carries out orders.
 
-use flank::tactics::{SpecialistDefinition, VerbEffect};
+use flank::prelude::*;
+use flank::tactics::{Specialist, SpecialistDefinition, VerbEffect};
 use flank::{Checked, Invalid};
 use godot::classes::Texture2D;
 use godot::prelude::*;
@@ -111,7 +112,11 @@ impl FlankSpecialist {
     fn stock(&self, name: &StringName) -> Option<(Option<u32>, f32)> {
         let (seat, wanted) = (self.seat_or_report()?, name.sim());
         let sim = seat.stage.sim.borrow();
-        let verbs = &sim.actor(seat.id)?.definition().specialist.as_ref()?.verbs;
+        let verbs = &sim
+            .actor(seat.id)?
+            .definition()
+            .tuning::<Specialist>()?
+            .verbs;
         let verb = verbs
             .iter()
             .find(|verb| verb.name == wanted)

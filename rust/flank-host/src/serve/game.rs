@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use flank::modes::{Directive, Phase, Ruleset, Seat};
 use flank::net::{Farewell, Notice, Packet, PeerId, Server};
+use flank::prelude::*;
 use flank::replay::{Recorder, Replay};
 use flank::{Checked, Name, SaveLabel, Sim};
 

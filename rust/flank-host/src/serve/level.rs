@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use flank::modes::{Directive, Playlist, Ruleset};
 use flank::net::{Content, NetworkOptions, content_of};
 use flank::paths::Preparation;
+use flank::prelude::*;
 use flank::{Checked, Command, Sim};
 
 use crate::protocol::MOST_MODES;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use flank::modes::Contest;
+use flank::modes::MatchState;
 use flank_online::Problem;
 
 use super::door::refuse;
@@ -117,7 +117,7 @@ impl Roll {
     }
 
     /// The winner first, and the rest by their rounds and then their score. In a draw with two teams, both are first.
-    fn ranks(&self, game: &Contest) -> Vec<usize> {
+    fn ranks(&self, game: &MatchState) -> Vec<usize> {
         let winner = game.outcome.as_ref().and_then(|outcome| outcome.winner);
         let merit = |team: usize| {
             let standing = game.teams.get(team).filter(|_| self.teams > 2);
@@ -138,7 +138,7 @@ impl Roll {
     /// `played` is how the match stands, unless it was cancelled.
     pub fn report(
         &self,
-        played: Option<&Contest>,
+        played: Option<&MatchState>,
         is_here: impl Fn(PlayerId) -> bool,
         now: Duration,
     ) -> Report {

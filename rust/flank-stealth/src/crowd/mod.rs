@@ -1,19 +1,21 @@
 //! Hundreds of people who are not actors. Each decides ten times a second, and glides in between.
 
 mod grid;
-mod person;
+pub(crate) mod person;
+pub(crate) mod step;
 
 pub use grid::Grid;
 pub use person::{Activity, Stride, Tier};
 
-use flank_core::{Invalid, Key, Name, limits};
+use flank_ai::{Awareness, Mind, Paths, PerceptionDefinition, Sense, Stimulus, Subject};
+use flank_core::{Clock, Invalid, Key, Name, limits};
+use flank_world::tuning::{Any, METRES, Sound};
 use flank_world::wrap_degrees;
 use glam::Vec3;
+use person::{Person, Turn};
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{Any, METRES, Sound};
-use crate::{Awareness, Clock, Mind, Paths, PerceptionDefinition, Scene, Sense, Stimulus, Subject};
-use person::{Person, Turn};
+use crate::plugin::Surroundings;
 
 /// The most people in one crowd.
 pub const PEOPLE: usize = 20_000;
@@ -23,7 +25,7 @@ pub const STRIDES_PER_SECOND: f32 = 10.0;
 const HERO_WORK: u32 = 10;
 const STARE_SECONDS: f32 = 2.0;
 
-crate::tuning! {
+flank_world::tuning! {
     /// A crowd.
     CrowdDefinition {
         /// How many people it has.
@@ -51,13 +53,13 @@ crate::tuning! {
         /// The nearest people are promoted until this is spent: 10 for a hero, on up to half of it, and 1 for the medium tier.
         work_budget: u32 = 1000, 0..=1_000_000;
         /// The senses of a hero.
-        perception: PerceptionDefinition = PerceptionDefinition { kind: Name::fixed("civilian"), detection_seconds: 6.0, sight_range: 8.0, touch_weight: 0.0, ..Default::default() }, Sound;
+        perception: PerceptionDefinition = civilian_senses(), Sound;
     }
 }
 
 /// The state of a crowd.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Throng {
+pub struct CrowdState {
     people: Vec<Person>,
 }
 
@@ -108,7 +110,7 @@ pub struct Surround<'a> {
     pub findings: &'a mut Vec<Finding>,
 }
 
-impl Throng {
+impl CrowdState {
     /// Everyone, as they were some ticks before a tick began.
     pub fn people(
         &self,
@@ -183,7 +185,7 @@ impl Throng {
     }
 
     /// Runs a tick.
-    pub fn step(&mut self, around: &mut Surround, scene: &Scene, paths: &mut Paths) {
+    pub fn step(&mut self, around: &mut Surround, scene: &Surroundings, paths: &mut Paths) {
         let (clock, definition) = (scene.clock, around.definition);
         let interval = clock.interval(STRIDES_PER_SECOND);
         let seconds = interval as f32 * clock.rate.dt();
@@ -318,7 +320,7 @@ impl Throng {
         definition: &CrowdDefinition,
         noise: &Stimulus,
         radius: f32,
-        scene: &Scene,
+        scene: &Surroundings,
     ) -> Option<Vec3> {
         let mut nearest: Option<Vec3> = None;
         let distance = |feet: Vec3| feet.distance(noise.position);
@@ -342,11 +344,9 @@ impl Throng {
                     .filter(|other| distance(*other) <= distance(person.feet()))
                     .or(Some(person.feet()));
                 if person.tier == Tier::Hero {
-                    let heard = Stimulus {
-                        strength: noise.strength * loudness,
-                        sense: Sense::Hearing,
-                        ..noise.clone()
-                    };
+                    let mut heard = noise.clone();
+                    heard.strength *= loudness;
+                    heard.sense = Sense::Hearing;
                     Mind {
                         state: &mut person.perception,
                         definition: &definition.perception,
@@ -372,4 +372,13 @@ impl Throng {
         limits::count("the number of people", self.people.len(), 0..=PEOPLE)?;
         self.people.iter().try_for_each(Person::check_stored)
     }
+}
+
+fn civilian_senses() -> PerceptionDefinition {
+    let mut senses = PerceptionDefinition::default();
+    senses.kind = Name::fixed("civilian");
+    senses.detection_seconds = 6.0;
+    senses.sight_range = 8.0;
+    senses.touch_weight = 0.0;
+    senses
 }

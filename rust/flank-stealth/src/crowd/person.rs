@@ -1,15 +1,17 @@
 //! One member of a crowd.
 
+use flank_ai::{Eyes, Goal, Paths, Perception, Walk, Walker, check_perception};
+use flank_core::limits::push_bounded;
 use flank_core::{Invalid, Key, Random};
 use flank_world::{check_point, turn, wrap_degrees};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{CrowdDefinition, Grid};
-use crate::affairs::add;
+use crate::Task;
+use crate::fixture::Places;
+use crate::plugin::Surroundings;
 use crate::routine::{Follower, Routine, spot_near, yaw_of};
-use crate::walker::{Goal, Paths, Walk, Walker};
-use crate::{Eyes, Perception, Scene, Task, check_perception};
 
 /// In an area of up to this radius, nobody starts beyond a wall with no way round. In a wider one the searches would take too long.
 const ROOM: f32 = 16.0;
@@ -104,9 +106,9 @@ pub(super) struct Person {
 }
 
 /// What a person's turn needs.
-pub(super) struct Turn<'a, 'b> {
+pub(crate) struct Turn<'a, 'b> {
     pub definition: &'a CrowdDefinition,
-    pub scene: &'a Scene<'a>,
+    pub scene: &'a Surroundings<'a>,
     pub paths: &'a mut Paths<'b>,
     pub grid: &'a Grid,
     pub departures: &'a mut Vec<(Key, u32)>,
@@ -145,7 +147,7 @@ impl Person {
         let entry = schedule.and_then(|schedule| {
             schedule
                 .appointments
-                .get(schedule.now(scene.clock, scene.affairs, now.ahead(seat))?)
+                .get(schedule.now(scene.clock, scene.alerts, now.ahead(seat))?)
         });
         let (middle, radius) = entry
             .filter(|entry| entry.radius > 0.0)
@@ -199,7 +201,7 @@ impl Person {
         let is_reached = |(origin, since): &(Vec3, u64)| {
             origin.distance(feet) <= clock.since(*since) * definition.panic_spread_speed
         };
-        if self.flight.is_none() && now.scene.affairs.panics.iter().any(is_reached) {
+        if self.flight.is_none() && now.scene.alerts.panics.iter().any(is_reached) {
             self.flight = Some(Flight::default());
         }
         let speed = if self.flight.is_some() {
@@ -325,7 +327,7 @@ impl Person {
             {
                 flight.blocked = 0;
             }
-            if scene.affairs.panics.is_empty() {
+            if scene.alerts.panics.is_empty() {
                 self.flight = None;
             }
             return (Walk::Waiting, None, Activity::Cowering);
@@ -364,6 +366,6 @@ impl Person {
 fn book(departures: &mut Vec<(Key, u32)>, exit: &Key, people: i32) {
     match departures.iter_mut().find(|row| row.0 == *exit) {
         Some(row) => row.1 = row.1.saturating_add_signed(people),
-        None => add(departures, (exit.clone(), people.max(0) as u32)),
+        None => push_bounded(departures, (exit.clone(), people.max(0) as u32)),
     }
 }

@@ -1,11 +1,11 @@
 //! How a guard fights.
 
+use flank_ai::{Paths, Walk, floors_around};
 use flank_core::Random;
 use glam::Vec3;
 
 use super::{Guard, Situation, Wish};
-use crate::Scene;
-use crate::walker::{Paths, Walk, floors_around};
+use crate::plugin::Surroundings;
 
 /// In cover he hides for the first part of each such period, and fires for the rest.
 const VOLLEY: (f32, f32) = (1.0, 3.0);
@@ -16,7 +16,7 @@ const CHEST: f32 = 1.2;
 const HEAD: f32 = 1.6;
 
 /// Where on an attacker he has a clear line to, while he is under fire. He need not see that far.
-fn source_of_fire(now: &Situation, scene: &Scene) -> Option<Vec3> {
+fn source_of_fire(now: &Situation, scene: &Surroundings) -> Option<Vec3> {
     let (feet, tick) = now.perception.latest_attack()?;
     [CHEST, HEAD]
         .map(|height| feet + Vec3::Y * height)
@@ -26,7 +26,12 @@ fn source_of_fire(now: &Situation, scene: &Scene) -> Option<Vec3> {
 }
 
 /// Cover from a threat, or failing that any place out of its sight.
-fn find_shelter(threat: Vec3, now: &Situation, scene: &Scene, paths: &Paths) -> Option<Vec3> {
+fn find_shelter(
+    threat: Vec3,
+    now: &Situation,
+    scene: &Surroundings,
+    paths: &Paths,
+) -> Option<Vec3> {
     let is_hidden = |floor: &Vec3| {
         let head = *floor + (now.eye - now.feet);
         !scene.level.is_line_clear(threat, head, scene.mask)
@@ -37,7 +42,12 @@ fn find_shelter(threat: Vec3, now: &Situation, scene: &Scene, paths: &Paths) -> 
 }
 
 impl Guard {
-    pub(super) fn fight(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
+    pub(super) fn fight(
+        &mut self,
+        now: &Situation,
+        scene: &Surroundings,
+        paths: &mut Paths,
+    ) -> Wish {
         let (clock, definition) = (scene.clock, now.definition);
         self.focus = now.perception.last_known_position().unwrap_or(self.focus);
         let attacker = source_of_fire(now, scene);
@@ -80,7 +90,7 @@ impl Guard {
         &mut self,
         attacker: Option<Vec3>,
         now: &Situation,
-        scene: &Scene,
+        scene: &Surroundings,
         paths: &mut Paths,
     ) -> Wish {
         if self.until.is_none_or(|until| scene.clock.tick >= until) {

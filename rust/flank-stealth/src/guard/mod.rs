@@ -1,24 +1,28 @@
 //! A guard's duties. He decides what he wishes, and the simulation turns that into an intent like a player's.
 
 mod fight;
+pub(crate) mod step;
 
-use flank_core::limits::SECONDS;
+use flank_ai::{Awareness, Goal, Paths, Perception, Walk, WalkFailure, Walker};
+use flank_core::limits::{self, SECONDS};
 use flank_core::{Invalid, Key, Random};
+use flank_sim::{Component, register};
+use flank_world::tuning::{Any, METRES, SHARE, Sound};
 use flank_world::{Gait, check_point, turn};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::Task;
+use crate::fixture::Places;
+use crate::plugin::Surroundings;
 use crate::routine::{Doing, Follower, Routine, spot_near};
-use crate::tuning::{Any, METRES, SHARE, Sound};
-use crate::walker::{Goal, Paths, Walk, WalkFailure, Walker};
-use crate::{Awareness, Perception, Scene, Task};
 
 /// How long he stops and turns before he goes to look.
 const PAUSE_SECONDS: f32 = 0.8;
 /// He gives up a walk to a noise after this long.
 const ERRAND_SECONDS: f32 = 40.0;
 
-crate::tuning! {
+flank_world::tuning! {
     /// How a guard behaves.
     GuardDefinition {
         /// Whether he decides for himself. If not, he only goes where he is sent.
@@ -73,6 +77,7 @@ pub enum Duty {
 
 /// A guard's state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Guard {
     duty: Duty,
     since: u64,
@@ -90,7 +95,41 @@ pub struct Guard {
     task: Task,
     walker: Walker,
     routine: Routine,
+    /// What he made up his mind to when he last thought.
+    wish: Wish,
 }
+
+impl Component for Guard {
+    const NAME: &'static str = "guard";
+    const IS_PASSIVE: bool = true;
+    const OUTLIVES_TUNING: bool = true;
+
+    type Tuning = GuardDefinition;
+    type Visible = (Duty, Task);
+
+    fn visible(&self) -> (Duty, Task) {
+        (self.duty(), self.task())
+    }
+
+    fn mimic(&mut self, (duty, task): (Duty, Task)) {
+        *self = Self {
+            duty,
+            task,
+            ..Self::default()
+        };
+    }
+
+    fn validate(&self) -> Result<(), Invalid> {
+        check_guard(self)?;
+        limits::range("pace", self.wish.pace, 0.0..=1.0)?;
+        self.wish
+            .toward
+            .iter()
+            .try_for_each(|corner| check_point("a corner", *corner))
+    }
+}
+
+register!(component Guard);
 
 /// What a guard knows when he thinks.
 pub struct Situation<'a> {
@@ -216,7 +255,12 @@ impl Brain<'_> {
     }
 
     /// Chooses a duty, and the wish that serves it.
-    pub fn think(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> (Wish, Outcome) {
+    pub fn think(
+        &mut self,
+        now: &Situation,
+        scene: &Surroundings,
+        paths: &mut Paths,
+    ) -> (Wish, Outcome) {
         let guard = &mut *self.0;
         let mut outcome = Outcome::default();
         guard.post.get_or_insert((now.feet, now.yaw));
@@ -273,17 +317,8 @@ impl Brain<'_> {
     }
 }
 
-/// As much of a guard as a client is told.
-pub fn mimic_guard(duty: Duty, task: Task) -> Guard {
-    Guard {
-        duty,
-        task,
-        ..Guard::default()
-    }
-}
-
 /// Checks a guard that came from a file or a packet.
-pub fn check_guard(guard: &Guard) -> Result<(), Invalid> {
+fn check_guard(guard: &Guard) -> Result<(), Invalid> {
     guard.walker.check_stored()?;
     guard.routine.check_stored()?;
     flank_core::limits::range("lingers", guard.lingers, SECONDS)?;
@@ -300,7 +335,7 @@ impl Guard {
         self.walker.stop();
     }
 
-    fn choose_duty(&mut self, now: &Situation, scene: &Scene, outcome: &mut Outcome) {
+    fn choose_duty(&mut self, now: &Situation, scene: &Surroundings, outcome: &mut Outcome) {
         let (mind, clock, definition) = (now.perception, scene.clock, now.definition);
         let known = mind.last_known_position().unwrap_or(now.feet);
         let (spent, is_news) = (clock.since(self.since), known.distance(self.focus) > 1.5);
@@ -352,7 +387,7 @@ impl Guard {
         within: f32,
         runs: bool,
         now: &Situation,
-        scene: &Scene,
+        scene: &Surroundings,
         paths: &mut Paths,
     ) -> (Walk, Wish) {
         let walk = self.walker.head_for(
@@ -368,7 +403,7 @@ impl Guard {
         )
     }
 
-    fn keep_routine(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
+    fn keep_routine(&mut self, now: &Situation, scene: &Surroundings, paths: &mut Paths) -> Wish {
         let (definition, (post, yaw)) = (now.definition, self.post.unwrap_or_default());
         let schedule = scene.fixtures.schedule(definition.schedule.as_ref());
         let doing = schedule.and_then(|schedule| {
@@ -418,7 +453,7 @@ impl Guard {
     }
 
     /// Walks to the focus, or to one spot after another around it, and looks left and right there.
-    fn look_about(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
+    fn look_about(&mut self, now: &Situation, scene: &Surroundings, paths: &mut Paths) -> Wish {
         let (clock, searches) = (scene.clock, self.duty == Duty::Search);
         if !searches && clock.since(self.since) < PAUSE_SECONDS {
             return Wish {
@@ -461,7 +496,7 @@ impl Guard {
         wish
     }
 
-    fn gape(&mut self, now: &Situation, scene: &Scene, paths: &mut Paths) -> Wish {
+    fn gape(&mut self, now: &Situation, scene: &Surroundings, paths: &mut Paths) -> Wish {
         let walk = self
             .spot
             .map(|spot| self.go(spot, 1.2, false, now, scene, paths));
@@ -481,7 +516,7 @@ impl Guard {
 }
 
 /// Whether his schedule says where he belongs in the present alarm.
-fn has_station(now: &Situation, scene: &Scene) -> bool {
+fn has_station(now: &Situation, scene: &Surroundings) -> bool {
     let schedule = scene
         .fixtures
         .schedule(now.definition.schedule.as_ref())
@@ -489,7 +524,7 @@ fn has_station(now: &Situation, scene: &Scene) -> bool {
     let entry = schedule.and_then(|schedule| {
         schedule
             .appointments
-            .get(schedule.now(scene.clock, scene.affairs, 0.0)?)
+            .get(schedule.now(scene.clock, scene.alerts, 0.0)?)
     });
     entry.is_some_and(|entry| entry.branch == Some(crate::ALARM))
 }

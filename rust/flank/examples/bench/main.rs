@@ -1,13 +1,12 @@
 //! Flank's side of the benchmarks that need no engine. `cargo xtask bench` runs it as
 //! `bench CASE N VARIANT|- FILE`, where the file is the level and the load that `tests/bench` dumps.
 
-#[path = "../../tests/rules/online/bot.rs"]
-mod bot;
 mod rts;
 mod server;
 mod stealth;
 mod tactics;
 
+use flank_testing::bot;
 use std::collections::VecDeque;
 use std::error::Error;
 use std::hint::black_box;

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
+use flank::ai::{Perception, PerceptionDefinition, PerceptionSettings};
 use flank::kit::checked;
+use flank::prelude::*;
 use flank::stealth::*;
 use serde::Serialize;
 
@@ -35,19 +37,23 @@ pub fn perception(load: &Workload) -> Result<Value, CommandError> {
     scene.apply(Command::Configure(checked(tuned(
         |settings: &mut Settings| {
             settings.rewind_seconds = 0.0;
-            settings.stealth.thoughts_per_second = 60.0;
-            settings.stealth.distant_thoughts_per_second = 60.0;
+            settings
+                .custom_mut::<PerceptionSettings>()
+                .thoughts_per_second = 60.0;
+            settings
+                .custom_mut::<PerceptionSettings>()
+                .distant_thoughts_per_second = 60.0;
         },
     ))));
     // Godot's side neither hears, nor touches, nor tells allies.
     let watcher = tuned(|watcher: &mut ActorDefinition| {
-        watcher.perception = Some(tuned(|senses: &mut PerceptionDefinition| {
+        watcher.set::<Perception>(Some(tuned(|senses: &mut PerceptionDefinition| {
             (
                 senses.hearing_weight,
                 senses.touch_weight,
                 senses.tell_radius,
             ) = (0.0, 0.0, 0.0);
-        }));
+        })));
     });
     let guards: Vec<_> = load
         .starts
@@ -105,22 +111,20 @@ pub fn schedules(load: &Workload, count: u32) -> Value {
             })
         });
         let day = tuned(|day: &mut Schedule| day.appointments = entries.collect());
-        scene.apply(Command::SetFixture(
-            key.clone(),
-            Some(Fixture::Schedule(day)),
-        ));
+        scene.apply(Command::SetFixture(key.clone(), Some(Fixture::new(day))));
     }
     let crowd = tuned(|crowd: &mut CrowdDefinition| (crowd.count, crowd.schedules) = (count, keys));
     scene.apply(Command::SetFixture(
         "crowd".into(),
-        Some(Fixture::Crowd(checked(crowd))),
+        Some(Fixture::new(crowd)),
     ));
     // By the end of the first half minute, everyone has set out for a new place.
     let mut ticks = Vec::new();
     for _ in 0..1800 + TICKS {
         timed(&mut ticks, || drop(black_box(scene.sim.step())));
     }
-    let people = scene.sim.people(&"crowd".into(), 0.0);
+    let crowd = "crowd".into();
+    let people = scene.sim.people(&crowd, 0.0);
     let walking = people
         .filter(|person| person.activity == Activity::Walking)
         .count();

@@ -2,7 +2,7 @@
 
 use flank::Fixture;
 use flank::kit::checked;
-use flank::stealth::{Route, Waypoint};
+use flank::stealth::{Guard, Route, Waypoint};
 use flank::tactics::{Order, OrderKind};
 
 use super::*;
@@ -29,13 +29,10 @@ pub fn preview(load: &Workload, count: u32) -> Result<Value, Box<dyn Error>> {
     }
     scene.apply(Command::SetFixture(
         "beat".into(),
-        Some(Fixture::Route(route)),
+        Some(Fixture::new(route)),
     ));
     let mut sentry = ActorDefinition::sentry();
-    sentry
-        .guard
-        .iter_mut()
-        .for_each(|guard| guard.route = Some("beat".into()));
+    sentry.tuning_mut::<Guard>().route = Some("beat".into());
     let mut guards = Vec::new();
     for number in 0..count {
         let at = place(&mut scene, number as f32 / count as f32, 22.0)?;

@@ -8,7 +8,10 @@ mod rough;
 pub use online::{Match, Player};
 pub use rough::RoughLevel;
 
-use std::ops::Index;
+use std::ops::{Deref, Index};
+
+use flank_ai::{Perception, WatcherQueries};
+use ref_cast::RefCast;
 
 use crate::{
     Actor, ActorDefinition, ActorId, BodyDefinition, Change, Checked, Command, Event, Hit, Intent,
@@ -158,13 +161,7 @@ impl Scenario {
     /// Adds an actor of team 1 who stands still.
     #[track_caller]
     pub fn target(&mut self, at: impl Into<Vec3>) -> ActorId {
-        self.spawn(
-            ActorDefinition {
-                team: 1,
-                ..ActorDefinition::default()
-            },
-            at,
-        )
+        self.spawn(tuned(|target: &mut ActorDefinition| target.team = 1), at)
     }
 
     /// The controls of an actor.
@@ -225,10 +222,30 @@ impl Scenario {
 }
 
 impl Index<ActorId> for Scenario {
-    type Output = Actor;
+    type Output = ActorView;
 
     #[track_caller]
-    fn index(&self, id: ActorId) -> &Actor {
-        sure(self.sim.actor(id).ok_or("the actor was removed"))
+    fn index(&self, id: ActorId) -> &ActorView {
+        ActorView::ref_cast(sure(self.sim.actor(id).ok_or("the actor was removed")))
+    }
+}
+
+/// An actor of a [`Scenario`]. It reads as an [`Actor`].
+#[derive(Debug, RefCast)]
+#[repr(transparent)]
+pub struct ActorView(Actor);
+
+impl ActorView {
+    /// See [`WatcherQueries::perception`]. This needs no [`prelude`](crate::prelude).
+    pub fn perception(&self) -> Option<&Perception> {
+        self.0.perception()
+    }
+}
+
+impl Deref for ActorView {
+    type Target = Actor;
+
+    fn deref(&self) -> &Actor {
+        &self.0
     }
 }

@@ -3,7 +3,7 @@
 use flank::kit::{Scenario, checked};
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 fn actor(rate: u32) -> (Scenario, ActorId) {
     let mut scene = Scenario::at_rate(rate);

@@ -3,7 +3,7 @@
 use flank::kit::Scenario;
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 fn curve() -> RecoilCurve {
     let mut curve = RecoilCurve::default();

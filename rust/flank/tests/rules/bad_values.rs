@@ -4,8 +4,8 @@ use flank::kit::{checked, tuned};
 use flank::*;
 use serde_json::Value;
 
-use crate::skirmish::*;
-use crate::support::*;
+use flank_testing::skirmish::*;
+use flank_testing::support::*;
 
 const ABSURD: [f32; 4] = [f32::NAN, f32::INFINITY, 1e20, -1e20];
 

@@ -3,7 +3,7 @@
 use flank::kit::Scenario;
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 const CHEST: [f32; 3] = [0.0, 1.1, -10.0];
 

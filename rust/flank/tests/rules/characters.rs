@@ -3,7 +3,7 @@
 use flank::kit::{Scenario, checked};
 use flank::*;
 
-use crate::support::{face, settled, take_stance, tap};
+use flank_testing::support::{face, settled, take_stance, tap};
 
 /// A head that is 2 m up when standing, sinks 0.5 m with each stance, and moves with the lean and the pitch.
 fn tall_rig() -> HitboxRig {

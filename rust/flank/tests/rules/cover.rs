@@ -3,7 +3,7 @@
 use flank::kit::{Scenario, tuned};
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 /// A wall 2.8 m wide whose face is at z = 0, with an anchor of 2.4 m on that face.
 fn add_cover(scene: &mut Scenario, key: &str, x: f32, change: impl FnOnce(&mut Anchor)) {

@@ -3,7 +3,7 @@
 use flank::kit::Scenario;
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 /// How deep the two actors that overlap most are in each other.
 fn deepest(scene: &Scenario) -> f32 {

@@ -2,10 +2,11 @@
 
 use flank::kit::Scenario;
 use flank::*;
+use flank_testing::samples::{damaged, reseal};
 use proptest::prelude::*;
 
-use crate::samples::{GoldenRun, NEWEST, read};
-use crate::skirmish::*;
+use flank_testing::samples::{GoldenRun, NEWEST, read};
+use flank_testing::skirmish::*;
 
 const SKIRMISH: GoldenRun = GoldenRun {
     name: "skirmish",
@@ -68,11 +69,6 @@ fn what_is_written_today_has_the_shape_of_the_newest_samples() {
             "{name}"
         );
     }
-}
-
-fn reseal(bytes: &mut [u8]) {
-    let (content, checksum) = bytes.split_at_mut(bytes.len() - 8);
-    checksum.copy_from_slice(&xxhash_rust::xxh3::xxh3_64(content).to_le_bytes());
 }
 
 /// It plays on, stays finite and can be saved again.
@@ -155,25 +151,8 @@ fn an_extreme_number_anywhere_in_a_resealed_file_is_refused_or_harmless() {
     assert!(accepted(&level, &try_level) > 10);
 }
 
-pub fn damaged(bytes: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
-    // Damage to the name of a field is refused at once, so the rest gets it.
-    let places: Vec<_> = (8..bytes.len() - 8)
-        .filter(|at| !bytes[*at].is_ascii_lowercase())
-        .collect();
-    let byte = prop_oneof![
-        any::<u8>(),
-        prop::sample::select(vec![0, 1, 2, 0x47, 0x4e, 0xce, 0x7f, 0x80, 0xff])
-    ];
-    prop::collection::vec((prop::sample::select(places), byte), 1..4).prop_map(move |changes| {
-        let mut bytes = bytes.clone();
-        changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
-        reseal(&mut bytes);
-        bytes
-    })
-}
-
 proptest! {
-    #![proptest_config(crate::support::seeded(1000))]
+    #![proptest_config(flank_testing::support::seeded(1000))]
 
     #[test]
     fn a_damaged_save_with_a_sound_checksum_is_refused_or_harmless(bytes in damaged(started().sim.save())) {
@@ -187,7 +166,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(crate::support::seeded(300))]
+    #![proptest_config(flank_testing::support::seeded(300))]
 
     #[test]
     fn a_damaged_level_of_version_1_is_refused_or_harmless(bytes in damaged(read(1, "skirmish.level"))) {

@@ -8,7 +8,7 @@ use rapier3d::parry::math::Pose as ParryPose;
 use rapier3d::parry::query::{self, Ray};
 use rapier3d::parry::shape::{Capsule, SharedShape};
 
-use crate::support::*;
+use flank_testing::support::*;
 
 /// Half the width of the closed room, and its height.
 const ROOM: f32 = 4.0;

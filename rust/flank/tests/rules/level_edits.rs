@@ -6,7 +6,7 @@ use flank::kit::Scenario;
 use flank::*;
 use proptest::prelude::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 fn hills(width: u32, depth: u32, random: &mut Random) -> Vec<f32> {
     let height = |at: u32| match random.unit() {

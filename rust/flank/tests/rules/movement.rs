@@ -3,7 +3,7 @@
 use flank::kit::Scenario;
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 fn stamina(scene: &Scenario, id: ActorId) -> f32 {
     scene[id].attribute(attribute::STAMINA).unwrap()

@@ -3,7 +3,7 @@
 use flank::kit::{Scenario, checked, tuned};
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 const DECK: [[f32; 3]; 2] = [[-3.0, -0.2, -3.0], [3.0, 0.0, 3.0]];
 

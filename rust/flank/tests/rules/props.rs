@@ -3,7 +3,7 @@
 use flank::kit::{Scenario, checked, tuned};
 use flank::*;
 
-use crate::support::tap;
+use flank_testing::support::tap;
 
 #[test]
 fn a_prop_shields_until_it_breaks_and_a_load_mends_it() {

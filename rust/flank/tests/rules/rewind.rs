@@ -3,7 +3,7 @@
 use flank::kit::Scenario;
 use flank::*;
 
-use crate::support::{configure, face, settled, tap};
+use flank_testing::support::{configure, face, settled, tap};
 
 /// A runner who sprints along X, 10 m in front of a shooter, and where his head was after each tick.
 fn sprint_past(rate: u32) -> (Scenario, ActorId, ActorId, Vec<Vec3>) {

@@ -4,10 +4,10 @@ use flank::kit::Scenario;
 use flank::*;
 use proptest::prelude::*;
 
-use crate::skirmish::*;
+use flank_testing::skirmish::*;
 
 fn rate() -> impl Strategy<Value = u32> {
-    prop::sample::select(crate::support::RATES.to_vec())
+    prop::sample::select(flank_testing::support::RATES.to_vec())
 }
 
 fn hashes(scene: &mut Scenario, seed: u64) -> Vec<u64> {
@@ -33,7 +33,7 @@ fn the_opening_has_every_kind_of_state_in_motion() {
 }
 
 proptest! {
-    #![proptest_config(crate::support::seeded(48))]
+    #![proptest_config(flank_testing::support::seeded(48))]
 
     #[test]
     fn a_clone_and_a_loaded_save_go_on_as_the_original_does(rate in rate(), seed: u64, ticks in prop_oneof![Just(0), 0..400_u32]) {

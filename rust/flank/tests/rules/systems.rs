@@ -157,7 +157,7 @@ fn a_system_sees_each_death_once_whatever_caused_it_and_wherever_a_save_falls() 
     let scripted = scene.target([50.0, 0.0, 0.0]);
     let knifed = scene.target([-50.0, 0.0, -1.0]);
     let spy = scene.spawn(ActorDefinition::spy(), [-50.0, 0.0, 0.0]);
-    let clumsy = crate::gear::enlist(&mut scene, 0, &["frag"], [0.0; 3]);
+    let clumsy = flank_testing::gear::enlist(&mut scene, 0, &["frag"], [0.0; 3]);
     let keys = [scripted, knifed, clumsy].map(|id| scene.key(id));
     scene.change(scripted, Change::Damage(Damage::new(1000.0)));
     scene.sim.drain_events().for_each(drop);

@@ -4,7 +4,7 @@ use flank::table::{self, Entry};
 use flank::*;
 use proptest::prelude::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 const CLEAN: &str = "id,name,category,damage,max_range,reload_seconds,auto_reload,recoil\nlong,Büchse,sniper rifle,80.5,1200,2.25,yes,0 0 0 | 0.1 -1.5 4\nshort,Kurz,pistol,20,50,1,no,0 0 1\n";
 

@@ -3,7 +3,7 @@
 use flank::kit::Scenario;
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 const PACES: [(Stance, Gait); 7] = [
     (Stance::Standing, Gait::Walk),

@@ -3,7 +3,7 @@
 use flank::kit::{Scenario, checked, tuned};
 use flank::*;
 
-use crate::support::*;
+use flank_testing::support::*;
 
 fn rounds(scene: &Scenario, id: ActorId) -> (u32, u32) {
     let weapon = scene[id].weapon().unwrap();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use flank::net::PeerId;
-use flank::{Command, Key, Sim};
+use flank::{Command, Kernel, Key};
 
 use super::identity::HOST;
 use super::players::key_of;
@@ -13,7 +13,7 @@ use crate::stage::{ActorLink, FIGHTER};
 impl Stage {
     /// Before a state is taken on: removes the players from it who are not here. Returns the actors that the game
     /// made for those who are and have none in it, which leave the stage for the time of the load.
-    pub(in crate::stage) fn set_players_aside(&self, saved: &mut Sim) -> Vec<Rc<ActorLink>> {
+    pub(in crate::stage) fn set_players_aside(&self, saved: &mut Kernel) -> Vec<Rc<ActorLink>> {
         let members = self.online.members();
         let ids = members.values().map(|member| member.id).chain([HOST]);
         let here: Vec<Key> = ids.map(key_of).collect();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use flank::net::{Client, ClientNotice};
-use flank::{Actor, ActorId, Presence, Sim};
+use flank::{Actor, ActorId, Kernel, Presence};
 use godot::prelude::*;
 
 use super::wire::SERVER;
@@ -47,7 +47,7 @@ impl ActorLink {
 }
 
 impl Stage {
-    fn with_client<R: Default>(&self, work: impl FnOnce(&mut Client, &mut Sim) -> R) -> R {
+    fn with_client<R: Default>(&self, work: impl FnOnce(&mut Client, &mut Kernel) -> R) -> R {
         self.online
             .client(|client| work(client, &mut self.sim.borrow_mut()))
             .unwrap_or_default()

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use flank::Sim;
+use flank::Kernel;
 use flank::net::{PeerId, ShotView};
 use godot::builtin::Side;
 use godot::classes::control::{GrowDirection, LayoutPreset};
@@ -101,7 +101,7 @@ impl Gauges {
         self.shots.take();
     }
 
-    pub fn keep_shot(&self, sim: &Sim, view: &ShotView, now: Duration) {
+    pub fn keep_shot(&self, sim: &Kernel, view: &ShotView, now: Duration) {
         // The server's are a little larger, or the two would hide each other whenever they agree.
         let (color, margin) = if view.is_servers {
             (Color::RED, 0.03)

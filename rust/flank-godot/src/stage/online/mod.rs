@@ -172,9 +172,10 @@ impl Online {
     /// Tells the game that a node has asked for something that only the server may do.
     pub fn refuse_change(&self, node: Handle, command: &Command) {
         let action = match command {
-            Command::Gear(_) => "gear",
-            Command::Stealth(_) => "stealth",
-            Command::Breach(_) => "mission",
+            Command::System(name, _) if matches!(name.as_str(), "gear" | "stealth") => {
+                name.as_str()
+            }
+            Command::System(name, _) if name.as_str() == "breach" => "mission",
             Command::SendMover(..) | Command::LockMover(..) => "mover",
             Command::DamageProp(..) | Command::SetPropHealth(..) => "prop",
             // A world offers its settings by itself.

@@ -1,7 +1,7 @@
 //! Players who jostle each other.
 
 use super::*;
-use crate::skirmish::whim;
+use flank_testing::skirmish::whim;
 
 /// How far each correction moved a player, in metres and in order, while eight push toward one spot for a minute.
 fn corrections_in_a_crowd(seed: u64, link: Conditions) -> Vec<f32> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
-use crate::skirmish::whim;
+use flank_testing::skirmish::whim;
 
 const SECONDS: u32 = 600;
 

@@ -152,26 +152,26 @@ fn mangle(mut bytes: Vec<u8>, whim: u64, rarity: u64) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(crate::support::seeded(96))]
+    #![proptest_config(flank_testing::support::seeded(96))]
 
     #[test]
     fn mangled_input_disturbs_nobody_else(seed: u64) {
         static CALM: std::sync::OnceLock<Vec<Vec<u8>>> = std::sync::OnceLock::new();
         let mut count = 0..;
-        let (game, states) = bystander(|bytes| vec![mangle(bytes, crate::skirmish::whim(seed, count.next().unwrap(), 0), 8)]);
+        let (game, states) = bystander(|bytes| vec![mangle(bytes, flank_testing::skirmish::whim(seed, count.next().unwrap(), 0), 8)]);
         prop_assert!(states == *CALM.get_or_init(|| bystander(|bytes| vec![bytes]).1));
         prop_assert_eq!(game.scene.sim.clone().load(&game.scene.sim.save()), Ok(()));
     }
 
     #[test]
     fn a_client_plays_on_or_says_why_not_when_the_servers_packets_are_mangled(seed: u64) {
-        let mut game = Match::new(crate::skirmish::started());
-        game.join(steady(0.0), crate::skirmish::soldier(), [0.0, 0.0, -4.0]);
+        let mut game = Match::new(flank_testing::skirmish::started());
+        game.join(steady(0.0), flank_testing::skirmish::soldier(), [0.0, 0.0, -4.0]);
         for tick in 0..120 {
             game.step_server();
             let (now, player) = (game.now(), &mut game.players[0]);
             for (place, (_, bytes)) in std::iter::from_fn(|| player.down.receive(now)).enumerate() {
-                player.client.receive(now, &mangle(bytes, crate::skirmish::whim(seed, tick, place), 12));
+                player.client.receive(now, &mangle(bytes, flank_testing::skirmish::whim(seed, tick, place), 12));
             }
             game.step_clients();
         }

@@ -2,14 +2,16 @@
 
 use std::collections::VecDeque;
 
-use flank::gear::OccurrenceKind;
-use flank::modes::{Directive, NewsKind, Request, RewardKind, Seat};
+use flank::gear::{GearEvent, GearEventKind, Revivable};
+use flank::modes::{Directive, MatchEvent, MatchEventKind, Request, RewardKind, Seat};
+use flank::prelude::*;
+use flank::tactics::Specialist;
+use flank_testing::gear::{operator, plant};
+use flank_testing::modes::docks;
+use flank_testing::skirmish::whim;
+use flank_testing::support::mover;
 
 use super::*;
-use crate::gear::{operator, plant};
-use crate::modes::docks;
-use crate::skirmish::whim;
-use crate::support::mover;
 
 const BEHIND: [f32; 3] = [0.0, 0.0, -30.0];
 
@@ -46,7 +48,7 @@ fn an_enemy_and_their_gadgets_and_dropped_weapons_are_sent_only_while_in_sight()
     };
     assert_eq!(known(&mut game), (false, 1, 0));
     assert_eq!(gadget_teams(&game), [0]);
-    let is_of_gear = |event: &Event| matches!(event, Event::Gear(_));
+    let is_of_gear = |event: &Event| matches!(event.get::<GearEvent>(), Some(_));
     assert!(count(&game.scene.events, is_of_gear) >= 2);
     assert_eq!(count(&game.players[0].scene.events, is_of_gear), 0);
 
@@ -147,7 +149,7 @@ fn an_enemy_behind_a_door_is_there_when_the_player_opens_it() {
 fn a_player_who_leads_specialists_from_above_is_sent_everyone() {
     let mut game = Match::new(walled("concrete"));
     let mut leader = marksman(0);
-    leader.specialist = Some(Checked::default());
+    leader.set::<Specialist>(Some(Checked::default()));
     game.join(Conditions::GOOD, leader, [0.0; 3]);
     let enemy = game.scene.spawn(marksman(1), BEHIND);
     game.run(1.0);
@@ -176,7 +178,7 @@ fn the_news_that_a_hidden_enemy_is_down_or_up_again_does_not_say_where() {
     let mut game = Match::new(walled("concrete"));
     game.join(Conditions::GOOD, marksman(0), [0.0; 3]);
     let mut soldier = marksman(1);
-    soldier.revival = Some(Default::default());
+    soldier.set::<Revivable>(Some(Default::default()));
     let enemy = game.scene.spawn(soldier, BEHIND);
     game.run(1.0);
     let mut blow = Damage::new(500.0);
@@ -184,12 +186,14 @@ fn the_news_that_a_hidden_enemy_is_down_or_up_again_does_not_say_where() {
     game.scene.change(enemy, Change::Damage(blow));
     game.run(0.5);
     let revive = flank::gear::Directive::Revive(game.scene.key(enemy));
-    game.scene.apply(Command::Gear(revive));
+    game.scene.apply(Command::from(revive));
     game.run(0.5);
     let place = |event: &Event| match event {
         Event::Downed(_, damage) => Some(damage.position),
-        Event::Gear(news) if news.kind == OccurrenceKind::Revived => Some(news.position),
-        _ => None,
+        _ => event
+            .get::<GearEvent>()
+            .filter(|news| news.kind == GearEventKind::Revived)
+            .map(|news| news.position),
     };
     let places: Vec<_> = game.players[0]
         .scene
@@ -251,8 +255,8 @@ fn a_radar_does_not_give_its_user_away() {
     assert_eq!(rewards[0], RewardKind::Radar);
     game.players[1].client.ask(2, &Request::Reward);
     game.run(0.5);
-    let place = |event: &Event| match event {
-        Event::Match(news) if news.kind == NewsKind::RewardUsed && news.player == Some(2) => {
+    let place = |event: &Event| match event.get::<MatchEvent>() {
+        Some(news) if news.kind == MatchEventKind::RewardUsed && news.player == Some(2) => {
             Some(news.position)
         }
         _ => None,
@@ -295,7 +299,7 @@ struct Tally {
 /// Empties every magazine and muffles every step, so that only sight gives anyone away.
 fn silence(scene: &mut Scenario) {
     if scene.sim.settings().surfaces.is_empty() {
-        crate::support::configure(scene, |settings| {
+        flank_testing::support::configure(scene, |settings| {
             settings.surfaces = Surface::built_in().into();
             settings
                 .surfaces

@@ -1,6 +1,6 @@
 //! Play over the simulated link.
 
-pub mod bot;
+use flank_testing::bot;
 mod bumps;
 mod cases;
 mod fight;

@@ -1,10 +1,11 @@
 //! Lifts and doors on a client's screen.
 
+use flank::gear::GearEvent;
 use flank::kit::Player;
+use flank_testing::gear::operator;
+use flank_testing::support::mover;
 
 use super::*;
-use crate::gear::operator;
-use crate::support::mover;
 
 fn drawn(player: &Player, key: &str) -> Vec3 {
     let mover = player.scene.sim.mover(&key.into()).unwrap();
@@ -73,7 +74,7 @@ fn a_lift_that_the_server_sends_catches_up_on_screen_with_its_rider() {
 fn a_door_opens_at_once_for_the_player_who_uses_or_kicks_it_and_never_swings_back() {
     for (seed, act) in (0..12).flat_map(|seed| [(seed, Act::UseDoor), (seed, Act::Kick)]) {
         let mut scene = Scenario::new();
-        crate::support::configure(&mut scene, |settings| settings.seed = seed);
+        flank_testing::support::configure(&mut scene, |settings| settings.seed = seed);
         let door = tuned(|door: &mut MoverDefinition| {
             (door.mode, door.travel, door.travel_seconds) = (MoverMode::Door, Vec3::X * 2.0, 2.0)
         });
@@ -95,7 +96,7 @@ fn a_door_opens_at_once_for_the_player_who_uses_or_kicks_it_and_never_swings_bac
         assert_eq!(drawn(player, "door").x, 2.0);
         assert_eq!(player.client.stats(&player.scene.sim).corrections, 0);
         let kicks = count(&player.scene.events, |event| {
-            matches!(event, Event::Gear(_))
+            matches!(event.get::<GearEvent>(), Some(_))
         });
         assert_eq!(kicks, usize::from(act == Act::Kick));
     }

@@ -4,8 +4,8 @@ use flank::net::ClientNotice;
 use serde::{Deserialize, Serialize};
 
 use super::*;
-use crate::skirmish;
-use crate::support::{effect, mover};
+use flank_testing::skirmish;
+use flank_testing::support::{effect, mover};
 
 #[test]
 fn a_busy_player_alone_in_a_level_with_a_lift_is_never_corrected() {
@@ -161,7 +161,7 @@ fn a_state_that_is_larger_than_a_datagram_arrives() {
 #[test]
 fn a_client_cannot_change_the_servers_state_and_is_not_told_the_spread_secret() {
     let mut scene = Scenario::new();
-    crate::support::configure(&mut scene, |settings| settings.spread_secret = 99);
+    flank_testing::support::configure(&mut scene, |settings| settings.spread_secret = 99);
     let (mut game, ids) = duel(scene, steady(0.05));
     assert_eq!(game.players[0].scene.sim.settings().spread_secret, 0);
     for key in ids.map(|id| game.scene.key(id)) {

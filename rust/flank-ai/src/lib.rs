@@ -1,0 +1,38 @@
+//! Internal to Flank: what all whom the computer controls have in common. Games use the `flank` crate.
+//!
+//! It has the senses and what bears on them (light, smoke and disguises), the conditions that an actor can be
+//! put in, and walking along a path.
+
+mod cloud;
+mod condition;
+mod detours;
+mod disguise;
+mod event;
+mod light;
+mod perception;
+mod plugin;
+mod queries;
+mod settings;
+mod sight;
+mod steering;
+mod walker;
+
+pub use cloud::Cloud;
+pub use cloud::step::{Sedation, knock_out_around, release_cloud, risen};
+pub use condition::{Condition, ConditionQueries, KnockedOut, knock_out, wake};
+pub use detours::{detours, is_exposed};
+pub use disguise::{Conduct, Disguise};
+pub use event::AiEvent;
+pub use light::{Lamp, Light, LightKind, Lights};
+pub use perception::check_perception;
+pub use perception::watcher::{PlacedEyes, Watcher, WatcherQueries, is_hostile_to, is_machine};
+pub use perception::{Awareness, Cause, Mind, Perception, PerceptionDefinition, Sense, Stimulus};
+pub use plugin::{AiState, LightQuestion, scene};
+pub use queries::AiQueries;
+pub use settings::{Brightness, PerceptionSettings};
+pub use sight::{Eyes, Scene, Sighting, Subject, head_of};
+pub use steering::passages::{
+    begin_leap, duck_if_low, pace_toward, paths_for, paths_for_crowd, steer_leap,
+};
+pub use steering::{Walking, face, give_way, halt, head_toward, is_ally_in_line, walk_with};
+pub use walker::{Footing, Goal, Paths, Walk, WalkFailure, Walker, floors_around};

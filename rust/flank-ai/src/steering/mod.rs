@@ -1,0 +1,213 @@
+//! Walks and turns an actor, through its intent.
+
+pub(crate) mod passages;
+
+use flank_core::Refusal;
+use flank_sim::{Actor, ActorId, Component, Kernel, Status, refusal, register};
+use flank_world::{Gait, wrap_degrees};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Goal, Paths, Walk, Walker, begin_leap, is_hostile_to, pace_toward, paths_for, steer_leap,
+};
+
+const TURN_DEGREES_PER_SECOND: f32 = 900.0;
+
+/// How an actor whom the computer steers is getting past what is in its way.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Walking {
+    /// It is passing through an ally.
+    squeezes: bool,
+    /// It has crouched to pass under something, and will stand up again.
+    ducks: bool,
+}
+
+impl Walking {
+    /// Lets an actor pass through others, or ends that.
+    pub fn set_squeezing(actor: &mut Actor, squeezes: bool) {
+        if Self::is_squeezing(actor) != squeezes {
+            actor.component_mut::<Self>().squeezes = squeezes;
+        }
+    }
+
+    fn is_squeezing(actor: &Actor) -> bool {
+        actor
+            .component::<Self>()
+            .is_some_and(|walking| walking.squeezes)
+    }
+}
+
+impl Component for Walking {
+    const NAME: &'static str = "walking";
+
+    type Tuning = ();
+    type Visible = ();
+
+    fn status(&self, (): &()) -> Status {
+        if self.squeezes {
+            Status::PASSABLE
+        } else {
+            Status::empty()
+        }
+    }
+
+    fn visible(&self) {}
+
+    fn mimic(&mut self, (): ()) {}
+}
+
+register!(component Walking);
+
+/// Lets go of an actor's stick.
+pub fn halt(actor: &mut Actor) {
+    // Zero is a sound movement.
+    let _ = actor.intent.set_movement(Vec2::ZERO);
+    Walking::set_squeezing(actor, false);
+}
+
+/// Turns toward a direction, all the way if `at_once`.
+pub fn face(actor: &mut Actor, direction: Vec3, dt: f32, at_once: bool) -> Option<()> {
+    let mut wanted = actor.intent;
+    wanted.look_along(direction).ok()?;
+    let gap = wanted.look() - actor.intent.look();
+    let most = if at_once {
+        360.0
+    } else {
+        TURN_DEGREES_PER_SECOND * dt
+    };
+    actor
+        .intent
+        .turn(gap.with_x(wrap_degrees(gap.x)).clamp_length_max(most));
+    Some(())
+}
+
+/// Sets the stick and the look toward the next corner of a path.
+pub fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) -> Option<()> {
+    let heading = (corner - actor.position()).with_y(0.0).normalize_or_zero();
+    (actor.intent.moves_in_world_space, actor.intent.gait) = (true, gait);
+    let pace = pace_toward(actor, corner, dt);
+    actor.intent.set_movement(heading.xz() * pace).ok()?;
+    face(actor, heading, dt, false)
+}
+
+/// Whether the first actor on the line to a point is not hostile.
+pub fn is_ally_in_line(sim: &Kernel, id: ActorId, actor: &Actor, aim: Vec3) -> bool {
+    let first = sim
+        .actor_in_line(id, actor.figure().eye(), aim, 0.0)
+        .and_then(|(other, _)| sim.actors.get(other));
+    first.is_some_and(|other| {
+        !sim.settings
+            .is_hostile(other.definition().team, actor.definition().team)
+    })
+}
+
+/// Bears right around an ally who is in the way. Says whether there is no room, so that he must squeeze through.
+pub fn give_way(
+    sim: &Kernel,
+    id: ActorId,
+    actor: &Actor,
+    toward: &mut Option<Vec3>,
+    paths: &mut Paths,
+) -> bool {
+    let (feet, was_squeezing) = (actor.position(), Walking::is_squeezing(actor));
+    if (toward.is_none() && !was_squeezing) || !actor.definition().body().blocks_actors {
+        return false;
+    }
+    let heading = toward.map_or(Vec3::ZERO, |corner| {
+        (corner - feet).with_y(0.0).normalize_or_zero()
+    });
+    let right = heading.cross(Vec3::Y);
+    // Distances are in multiples of the one at which the two touch.
+    let touching =
+        |ally: &Actor| actor.definition().body().radius + ally.definition().body().radius;
+    let allies = sim.actors.iter().filter(|(other, _, ally)| {
+        ally.position().distance_squared(feet) < 5.3 * touching(ally) * touching(ally)
+            && *other != id
+            && !ally.is_down()
+            && ally.definition().body().blocks_actors
+            && !sim
+                .settings
+                .is_hostile(ally.definition().team, actor.definition().team)
+    });
+    let offsets =
+        allies.map(|(.., ally)| ((ally.position() - feet) / touching(ally), touching(ally)));
+    if was_squeezing && offsets.clone().any(|(offset, _)| offset.length() < 1.03) {
+        return true;
+    }
+    let Some((ahead, unit)) = offsets
+        .filter(|(offset, _)| offset.dot(heading) > 0.0 && offset.dot(right).abs() < 1.0)
+        .min_by_key(|(offset, _)| offset.length().to_bits())
+    else {
+        return false;
+    };
+    let sides = if ahead.dot(right) > 0.2 {
+        [-1.2, 1.2]
+    } else {
+        [1.2, -1.2]
+    };
+    let is_goal = toward.is_some_and(|corner| corner.distance(feet + ahead * unit) < unit);
+    let around = sides
+        .into_iter()
+        .map(|side| feet + (ahead + right * side) * unit)
+        .find(|beside| !is_goal && paths.ways.is_straight(feet, *beside));
+    *toward = around.or(*toward);
+    !is_goal && ahead.length() < 1.3 && (around.is_none() || actor.velocity().length() < 0.3)
+}
+
+/// One tick of a walk. Returns whether it is over.
+pub fn walk_with(
+    sim: &mut Kernel,
+    walker: &mut Walker,
+    id: ActorId,
+    goal: Goal,
+    gait: Gait,
+) -> Result<bool, Refusal> {
+    let (clock, actor) = (sim.clock(), sim.actors.get(id).ok_or(refusal::NO_ACTOR)?);
+    let mut pathfinding = std::mem::take(&mut sim.paths);
+    let mut paths = paths_for(&mut pathfinding, actor, &sim.level);
+    let earlier_leap = walker.leap();
+    let stride = (actor.velocity().length() * clock.rate.dt() * 3.0).max(0.1);
+    let walk = walker.head_for(goal, actor.position(), stride, &mut paths, clock);
+    let mut toward = if let Walk::Toward(corner) = walk {
+        Some(corner)
+    } else {
+        None
+    };
+    // An ally may be standing on a corner of the route, with no way round.
+    let is_barred = walker.is_stuck()
+        && walker.corners().len() > 1
+        && sim.actors.iter().any(|(other, _, ally)| {
+            other != id
+                && ally.position().distance(actor.position())
+                    < 1.3 * (actor.definition().body().radius + ally.definition().body().radius)
+                && !is_hostile_to(sim, actor.definition().team, ally)
+        });
+    let squeezes = give_way(sim, id, actor, &mut toward, &mut paths) || is_barred;
+    let must_brake = gait != Gait::Walk && walker.must_brake(actor.position(), &paths.ways);
+    sim.paths = pathfinding;
+    passages::duck_if_low(sim, id, toward);
+    let actor = sim.actors.get_mut(id).ok_or(refusal::NO_ACTOR)?;
+    halt(actor);
+    Walking::set_squeezing(actor, squeezes);
+    if let Some(to) = walker.leap() {
+        if earlier_leap != Some(to) {
+            begin_leap(actor, to, &sim.level, sim.settings.movement_mask);
+        }
+        steer_leap(actor, to, clock.rate.dt());
+    }
+    let gait = if walker.is_hurried() && gait == Gait::Walk {
+        Gait::Run
+    } else if must_brake {
+        Gait::Walk
+    } else {
+        gait
+    };
+    toward.and_then(|corner| head_toward(actor, corner, gait, clock.rate.dt()));
+    if walk == Walk::NoWay {
+        Err(refusal::NO_PATH)
+    } else {
+        Ok(walk == Walk::Arrived)
+    }
+}

@@ -1,0 +1,137 @@
+//! The presses of the controls for the hands that gear answers.
+
+use flank_core::{Key, Refusal};
+use flank_sim::{Act, ActRequest, Actor, ActorId, Authority, Kernel};
+
+use crate::actor::Spot;
+use crate::{Gear, GearQueries, aid, hands, pickups, refusal};
+
+fn is_of_gear(act: Act) -> bool {
+    matches!(
+        act,
+        Act::Gadget(_)
+            | Act::Cook(_)
+            | Act::Watch
+            | Act::Kick
+            | Act::PickUp
+            | Act::DropWeapon
+            | Act::Revive
+            | Act::Suppress
+            | Act::Cuff
+            | Act::Secure
+            | Act::Cancel
+    )
+}
+
+/// What an act would be done to.
+pub(crate) enum Object {
+    Nothing,
+    Actor(ActorId),
+    /// A door, a barrier or a pickup.
+    Thing(Key),
+    /// The id of a gadget in the level, or of a dropped weapon.
+    Item(u64),
+    /// Where a gadget would be put.
+    Spot(Spot),
+}
+
+/// `None` for an act that is not one of gear's.
+fn plan(sim: &Kernel, request: ActRequest) -> Option<Result<Object, Refusal>> {
+    let ActRequest { actor: id, act, .. } = request;
+    let actor = sim.actors.get(id)?;
+    let tuning = actor.definition().tuning::<Gear>();
+    let is_known = match act {
+        Act::UseDoor => tuning.is_some(),
+        _ => is_of_gear(act) && (tuning.is_some() || request.is_ordered),
+    };
+    is_known.then(|| {
+        actor.check_hands(act)?;
+        match tuning.filter(|_| act == Act::UseDoor) {
+            Some(gear) => sim.find_door(actor, gear.reach).map(Object::Thing),
+            None => plan_gear(sim, id, actor, act, request.target),
+        }
+    })
+}
+
+pub(crate) fn check_act(sim: &Kernel, request: ActRequest) -> Option<Result<Option<Key>, Refusal>> {
+    Some(plan(sim, request)?.map(|object| match object {
+        Object::Nothing | Object::Item(_) => None,
+        Object::Spot(spot) => spot.host,
+        Object::Actor(other) => Some(sim.key_of(other)),
+        Object::Thing(key) => Some(key),
+    }))
+}
+
+/// Only throws are predicted, and on a client the use of doors.
+pub(crate) fn act(sim: &mut Kernel, request: ActRequest) -> Option<Result<(), Refusal>> {
+    let ActRequest { actor: id, act, .. } = request;
+    let planned = plan(sim, request)?;
+    let moves_door = || {
+        sim.is_client
+            && matches!(act, Act::UseDoor | Act::Kick)
+            && matches!(&planned, Ok(Object::Thing(key)) if sim.mover(key).is_some())
+    };
+    if request.authority == Authority::Predicted && !hands::is_throw(sim, id, act) && !moves_door()
+    {
+        return Some(Ok(()));
+    }
+    Some(planned.map(|object| _ = carry_out_gear(sim, id, act, object)))
+}
+
+pub(crate) fn plan_gear(
+    sim: &Kernel,
+    id: ActorId,
+    actor: &Actor,
+    act: Act,
+    only: Option<ActorId>,
+) -> Result<Object, Refusal> {
+    match act {
+        Act::Gadget(index) | Act::Cook(index) => {
+            hands::plan_gadget(sim, actor, index, act != Act::Gadget(index))
+        }
+        Act::Watch => hands::plan_watch(sim, actor),
+        Act::Kick => hands::plan_kick(sim, actor),
+        Act::PickUp | Act::DropWeapon
+            if actor
+                .component::<Gear>()
+                .is_some_and(|gear| sim.tick < gear.rested) =>
+        {
+            Err(refusal::COOLDOWN)
+        }
+        Act::PickUp => pickups::plan_pickup(sim, actor),
+        Act::DropWeapon => actor
+            .weapon()
+            .map(|_| Object::Nothing)
+            .ok_or(refusal::NO_WEAPON),
+        Act::Suppress => aid::plan_shout(sim, id, actor, only),
+        Act::Cancel => actor
+            .work(sim.tick)
+            .map(|_| Object::Nothing)
+            .ok_or(refusal::IDLE),
+        _ => aid::plan_aid(sim, id, actor, act, only),
+    }
+}
+
+pub(crate) fn carry_out_gear(
+    sim: &mut Kernel,
+    id: ActorId,
+    act: Act,
+    object: Object,
+) -> Option<()> {
+    match (act, object) {
+        (Act::Gadget(index), object) => hands::use_gadget(sim, id, index, object),
+        (Act::Cook(index), _) => hands::cook(sim, id, index),
+        (Act::Watch, Object::Item(device)) => hands::watch(sim, id, Some(device)),
+        (Act::Watch, _) => hands::watch(sim, id, None),
+        (Act::UseDoor, Object::Thing(key)) => {
+            sim.toggle_door(&key);
+            Some(())
+        }
+        (Act::Kick, Object::Thing(key)) => hands::kick(sim, id, key),
+        (Act::PickUp, object) => pickups::pick_up(sim, id, object),
+        (Act::DropWeapon, _) => pickups::exchange_weapon(sim, id, None),
+        (Act::Suppress, Object::Actor(other)) => aid::shout(sim, id, other),
+        (_, Object::Actor(other)) => aid::begin_aid(sim, id, act, other),
+        _ => aid::break_off(sim, id),
+    }
+}

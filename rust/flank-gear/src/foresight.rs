@@ -1,0 +1,104 @@
+//! Gadgets on a client, which flies them ahead of what the server has told it.
+
+use flank_combat::Activation;
+use flank_sim::Kernel;
+
+use super::Device;
+use crate::projectiles::ROOM;
+use crate::{GearState, devices};
+
+/// How long a client keeps a throw of its own that the server has not listed.
+const GUESS_SECONDS: f32 = 2.0;
+
+/// What a client has worked out ahead of the server.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Foresight {
+    /// The first tick that it has not been flown through.
+    flown: u64,
+    /// When it was thrown here, until the server lists it.
+    guessed: Option<u64>,
+    pub is_spent: bool,
+}
+
+impl Foresight {
+    pub fn thrown_at(guessed: Option<u64>) -> Self {
+        Self {
+            guessed,
+            ..Self::default()
+        }
+    }
+}
+
+/// Takes in what the server says of a gadget.
+pub(crate) fn mimic_device(sim: &mut Kernel, id: u64, told: Option<Device>) {
+    let known = sim
+        .state::<GearState>()
+        .devices
+        .iter()
+        .position(|device| device.id == id)
+        .map(|at| devices::remove_device(sim, at));
+    if let Some(mut device) = told.filter(|_| sim.state::<GearState>().devices.len() < 2 * ROOM) {
+        (device.id, device.foresight.is_spent) =
+            (id, known.is_some_and(|known| known.foresight.is_spent));
+        catch_up(sim, &mut device);
+        sim.state_mut::<GearState>().devices.push(device);
+        devices::match_barrier(sim, sim.state::<GearState>().devices.len() - 1);
+    }
+}
+
+/// Flies a gadget up to the present, without a sound.
+fn catch_up(sim: &Kernel, device: &mut Device) {
+    let first = device
+        .flight
+        .map_or(u64::MAX, |flight| flight.since.max(device.foresight.flown));
+    for tick in first.max(sim.tick.saturating_sub(4096))..sim.tick {
+        devices::fly(sim, device, tick);
+    }
+    device.foresight.flown = device.foresight.flown.max(sim.tick);
+}
+
+/// Takes back what a client threw and fired from this tick on, which is about to run again.
+pub(crate) fn forget_guesses(sim: &mut Kernel) {
+    let tick = sim.tick;
+    sim.state_mut::<GearState>()
+        .devices
+        .retain(|device| device.foresight.guessed.is_none_or(|thrown| thrown < tick));
+    sim.state_mut::<GearState>()
+        .projectiles
+        .retain(|round| !round.is_guess_from(tick));
+}
+
+/// A client flies every gadget on from what it was last told, and shows its own go off.
+pub(crate) fn foresee_devices(sim: &mut Kernel) {
+    let (clock, mut devices) = (
+        sim.clock(),
+        std::mem::take(&mut sim.state_mut::<GearState>().devices),
+    );
+    devices.retain(|device| {
+        device
+            .foresight
+            .guessed
+            .is_none_or(|thrown| clock.since(thrown) < GUESS_SECONDS)
+    });
+    for device in devices
+        .iter_mut()
+        .filter(|device| device.foresight.flown <= clock.tick && !device.foresight.is_spent)
+    {
+        catch_up(sim, device);
+        devices::fly_aloud(sim, device, clock.tick);
+        device.foresight.flown = clock.tick.saturating_add(1);
+        let is_own = device
+            .owner
+            .as_ref()
+            .and_then(|key| sim.find_actor(key))
+            .is_some_and(|(_, owner)| !owner.is_replica());
+        let is_sure = device.gadget.activation == Activation::Fuse
+            && device.gadget.health == 0.0
+            && !device.gadget.is_electronic;
+        if is_own && is_sure && device.due == Some(clock.tick) {
+            device.foresight.is_spent = true;
+            devices::announce(sim, device);
+        }
+    }
+    sim.state_mut::<GearState>().devices = devices;
+}

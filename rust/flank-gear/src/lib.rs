@@ -1,0 +1,46 @@
+//! Internal to Flank: gadgets, projectiles, pickups, breakable panels, revival and custody. Games use the `flank` crate.
+
+mod actor;
+mod acts;
+mod aid;
+mod blasts;
+mod devices;
+mod directive;
+mod directives;
+mod effects;
+mod event;
+mod foresight;
+mod hands;
+mod harm;
+mod loose_pickups;
+mod net;
+mod panel;
+mod panels;
+mod people;
+mod pickup;
+mod pickups;
+mod plugin;
+mod projectiles;
+mod queries;
+pub mod refusal;
+mod resting;
+
+pub use actor::{Gear, GearAccess, GearQueries};
+pub use devices::Device;
+pub use directive::Directive;
+pub use directives::drop_gadget;
+pub use effects::Blinded;
+pub use event::{GearEvent, GearEventKind};
+pub use hands::spend;
+pub use hands::throw_gadget;
+pub use hands::watch;
+pub use harm::barrier_near;
+pub use harm::hurt_barrier;
+pub use panel::{Panel, Ruin};
+pub use panels::cut_panel;
+pub use people::{Captive, Custody, Occupant, PeopleQueries, Revivable, Revival};
+pub use pickup::{Pickup, PickupKind};
+pub use pickups::DroppedWeapon;
+pub use pickups::resupply;
+pub use plugin::GearState;
+pub use queries::DeviceQueries;

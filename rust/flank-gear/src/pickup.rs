@@ -1,0 +1,65 @@
+//! Things that lie in a level to be taken.
+
+use flank_combat::{Attachment, WeaponDefinition};
+use flank_core::limits::SECONDS;
+use flank_core::{Checked, Name};
+use flank_sim::{CustomFixture, register};
+use flank_world::Pose;
+use flank_world::tuning::{Any, METRES, Sound};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// What a pickup gives. Weapons and attachments take a press, and the others a touch by one who needs them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PickupKind {
+    /// Health, up to the maximum.
+    #[default]
+    Health,
+    /// Armor, up to the amount.
+    Armor,
+    /// Rounds, up to a weapon's starting reserve.
+    Ammo,
+    /// All the charges of every gadget.
+    Charges,
+    /// A weapon.
+    Weapon,
+    /// An attachment, which is fitted to the weapon in hand.
+    Attachment,
+}
+
+impl PickupKind {
+    /// Its name in events.
+    pub fn name(self) -> Name {
+        Name::fixed(["health", "armor", "ammo", "charges", "weapon", "attachment"][self as usize])
+    }
+}
+
+flank_world::tuning! {
+    /// Something to take, which comes back.
+    Pickup {
+        /// Where it lies.
+        position: Vec3 = Vec3::ZERO, Sound;
+        /// What it gives.
+        kind: PickupKind = PickupKind::Health, Any;
+        /// The health, armor or rounds.
+        amount: f32 = 50.0, 0.0..=1e6;
+        /// The only type of rounds that it has. With `None` it serves every weapon.
+        ammo_type: Option<Name> = None, Sound;
+        /// The weapon.
+        weapon: Checked<WeaponDefinition> = Checked::default(), Sound;
+        /// The attachment.
+        attachment: Attachment = Attachment::default(), Sound;
+        /// How near a touch is.
+        radius: f32 = 0.8, METRES;
+        /// When it is back. With 0 it never is.
+        respawn_seconds: f32 = 20.0, SECONDS;
+    }
+}
+
+impl CustomFixture for Pickup {
+    const NAME: &'static str = "pickup";
+    const PLACE: Option<fn(&mut Self, Pose)> = Some(|pickup, pose| pickup.position = pose.position);
+}
+
+register!(fixture Pickup);

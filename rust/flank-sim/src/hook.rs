@@ -1,0 +1,51 @@
+//! A call for a game's own code, in the middle of a tick.
+
+use flank_core::{Hook, Key, Name, Random};
+
+use crate::ActorId;
+
+/// What tells a player from the others. Those of people are positive, and a match numbers the rest from -1 down.
+pub type PlayerId = i64;
+
+/// A hook that is due, for an ability, an effect or a ruleset whose tuning says that it `has_hooks`.
+///
+/// The code that answers it reads the [`Kernel`](crate::Kernel) and applies commands. It keeps nothing of
+/// its own, so that it does the same when a tick runs again.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HookCall {
+    /// Who has the ability or the effect.
+    pub actor: ActorId,
+    /// The moment.
+    pub hook: Hook,
+    /// The name of the ability or the effect.
+    pub name: Name,
+    /// The effect's [`variant`](crate::EffectDefinition::variant).
+    pub variant: u64,
+    /// The key of the actor who applied the effect.
+    pub source: Option<Key>,
+    /// For a ruleset: the player who spawned or died, and the killer.
+    pub players: [Option<PlayerId>; 2],
+    pub(crate) seed: u64,
+    pub(crate) purpose: [u64; 2],
+}
+
+impl HookCall {
+    /// Whether it is an effect's, and not an ability's.
+    pub fn is_of_effect(&self) -> bool {
+        matches!(
+            self.hook,
+            Hook::EffectStart | Hook::EffectPeriod | Hook::EffectEnd
+        )
+    }
+
+    /// Whether it is a ruleset's. It then has no actor.
+    pub fn is_of_ruleset(&self) -> bool {
+        self.hook as u8 >= Hook::RoundStart as u8
+    }
+
+    /// The random numbers of this call.
+    pub fn random(&self) -> Random {
+        Random::keyed(self.seed, &self.purpose)
+    }
+}

@@ -1,0 +1,153 @@
+//! What lies under a crosshair.
+
+use flank_world::{Ray, Zone};
+use glam::{Quat, Vec3};
+
+use super::{Kernel, can_trace};
+use crate::actor::Round;
+use crate::intent::Delays;
+use crate::{Actor, ActorId, Event};
+
+/// An actor that a ray met, with the distance, the normal and the zone.
+pub(super) type Victim = (ActorId, f32, Vec3, Zone);
+
+/// How far a crosshair reaches, and how near to the eye it can pull a shot, in metres.
+const FARTHEST: f32 = 10_000.0;
+const NEAREST: f32 = 0.75;
+
+impl Kernel {
+    /// The first actor that a ray meets, as a player with these delays saw them.
+    #[doc(hidden)]
+    pub fn first_actor(
+        &self,
+        may_hit: impl Fn(ActorId, &Actor) -> bool,
+        ray: &Ray,
+        mut reach: f32,
+        delays: Delays,
+    ) -> Option<Victim> {
+        let past = (delays.others > 0.0)
+            .then(|| self.first_past_actor(&may_hit, ray, reach, delays))
+            .flatten();
+        let mut first = past.flatten();
+        if past.is_some() && !self.history.has_riders() {
+            return first;
+        }
+        reach = first.map_or(reach, |(_, distance, ..)| distance);
+        // A client predicts movers, and so sees what is fixed to them in the present.
+        let is_present =
+            |actor: &Actor| (past.is_none() || actor.mount().is_some()) && actor.is_target();
+        for (id, _, actor) in self
+            .actors
+            .iter()
+            .filter(|(id, _, actor)| is_present(actor) && may_hit(*id, actor))
+        {
+            let figure = actor.figure_before(delays.own);
+            let along = (figure.feet - ray.at(0.0))
+                .dot(ray.direction())
+                .clamp(0.0, reach);
+            if ray.at(along).distance(figure.feet) > actor.extent() + figure.lean.length() {
+                continue;
+            }
+            if let Some((distance, normal, zone)) = actor.cast(ray, reach, &figure) {
+                (reach, first) = (distance, Some((id, distance, normal, zone)));
+            }
+        }
+        first
+    }
+
+    /// How far a ray gets, and the actor that stops it if the level does not.
+    fn sight(
+        &self,
+        ray: &Ray,
+        reach: f32,
+        viewer: ActorId,
+        delays: Delays,
+    ) -> Option<(f32, Option<(ActorId, Zone)>)> {
+        let wall = self
+            .level
+            .cast(ray, reach, self.settings.bullet_mask)
+            .map(|hit| hit.distance);
+        let actor = self.first_actor(
+            |id, actor| id != viewer && actor.is_alive(),
+            ray,
+            wall.unwrap_or(reach),
+            delays,
+        );
+        actor
+            .map(|(id, distance, _, zone)| (distance, Some((id, zone))))
+            .or(wall.map(|wall| (wall, None)))
+    }
+
+    /// The actor, and the zone, that a line from `from` to `to` met `delay` ticks ago, unless the
+    /// level stops it first. This is the trace of a shot, without piercing or damage.
+    pub fn actor_in_line(
+        &self,
+        viewer: ActorId,
+        from: Vec3,
+        to: Vec3,
+        delay: f32,
+    ) -> Option<(ActorId, Zone)> {
+        let ray = Ray::new(
+            from,
+            (to - from)
+                .try_normalize()
+                .filter(|_| can_trace(from, to))?,
+        );
+        self.sight(
+            &ray,
+            from.distance(to),
+            viewer,
+            Delays {
+                others: delay,
+                ..Delays::default()
+            },
+        )?
+        .1
+    }
+
+    /// The actor that another has in its sights within `reach`, as its player saw them. With this, a
+    /// hook's blow is compensated for lag as a shot is.
+    pub fn actor_in_sights(&self, viewer: ActorId, reach: f32) -> Option<(ActorId, Zone)> {
+        let actor = self
+            .actor(viewer)
+            .filter(|_| (0.0..=FARTHEST).contains(&reach))?;
+        let (look, delays) = actor.intent().sighting();
+        let ray = Ray::new(
+            actor.figure_before(delays.own).eye(),
+            crate::intent::direction(look + actor.recoil()),
+        );
+        self.sight(&ray, reach, viewer, delays)?.1
+    }
+
+    /// The first point of the level, or of a living actor other than `viewer`, along a camera's ray.
+    pub fn point_under(&self, viewer: ActorId, origin: Vec3, direction: Vec3) -> Option<Vec3> {
+        let ray = Ray::new(
+            origin,
+            direction
+                .try_normalize()
+                .filter(|_| can_trace(origin, origin))?,
+        );
+        self.sight(&ray, FARTHEST, viewer, Delays::default())
+            .map(|(distance, _)| ray.at(distance))
+    }
+
+    /// Turns a shot from the eye toward what a camera elsewhere has in its middle.
+    pub(super) fn converge(&mut self, round: &mut Round) {
+        let Some((camera, view)) = round.camera else {
+            return;
+        };
+        // What lies between the camera and the actor is behind the gun.
+        let eye = round.shot.origin;
+        let ray = Ray::new(camera + view * (eye - camera).dot(view).max(0.0), view);
+        let distance = self
+            .sight(&ray, FARTHEST, round.shot.shooter, round.delays)
+            .map_or(FARTHEST, |(distance, _)| distance);
+        // A little inside the surface, so that rounding cannot make it a miss.
+        let toward = (ray.at(distance.max(NEAREST) + 0.02) - eye).normalize_or(view);
+        round.shot.direction =
+            (Quat::from_rotation_arc(view, toward) * round.shot.direction).normalize();
+        if let Some(Event::Fired(shot)) = self.events.get_mut(round.event) {
+            shot.direction = round.shot.direction;
+        }
+    }
+}

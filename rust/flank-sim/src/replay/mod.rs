@@ -1,0 +1,91 @@
+//! Recording any [`Kernel`](crate::Kernel), and playing it again.
+//!
+//! A replay has a save every few seconds, and between those all that reached the simulation from outside.
+
+mod level_changes;
+mod playback;
+mod recorder;
+
+pub use playback::Playback;
+pub use recorder::Recorder;
+
+use flank_core::envelope::{FileError, Format, Reader, Writer};
+use flank_core::{TickRate, limits};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::SaveLabel;
+
+/// Goes up with every release that changes what the same inputs lead to, or adds a kind of input.
+pub const SIMULATION_VERSION: u32 = 2;
+
+const FORMAT: Format = Format {
+    title: "replay of a match",
+    kind: *b"MTCH",
+    migrations: &[],
+};
+/// The most ticks between two keyframes that a file may have.
+const REEL_TICKS: u32 = 100_000;
+
+/// A keyframe, and the ticks from it to the next. The bytes are deflated.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Reel {
+    /// A level file. The first has one, and so has one whose level does not follow from the one before.
+    level: Option<ByteBuf>,
+    /// The inputs that make the level of the keyframe before into this one's, if it differs and there is no file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    level_changes: Option<ByteBuf>,
+    save: ByteBuf,
+    hash: u64,
+    /// Whether the ticks before do not lead to it, because a save was loaded.
+    is_cut: bool,
+    ticks: u32,
+    /// They are postcard, so a variant of an input is only ever added at the end, and keeps its fields.
+    inputs: ByteBuf,
+}
+
+/// A recording.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    /// A game's own part, such as the name of the level.
+    pub label: SaveLabel,
+    /// The [`SIMULATION_VERSION`] that made it.
+    pub simulation_version: u32,
+    rate: TickRate,
+    /// The last has no ticks.
+    reels: Vec<Reel>,
+}
+
+impl Replay {
+    /// How many ticks it has.
+    pub fn ticks(&self) -> u64 {
+        self.reels.iter().map(|reel| u64::from(reel.ticks)).sum()
+    }
+
+    /// The rate at which they ran.
+    pub fn tick_rate(&self) -> TickRate {
+        self.rate
+    }
+
+    /// The hash of the state that it ends in.
+    pub fn final_hash(&self) -> u64 {
+        self.reels.last().map_or(0, |reel| reel.hash)
+    }
+
+    /// The file.
+    pub fn save(&self) -> Vec<u8> {
+        Writer::default().section("replay", self).seal(FORMAT)
+    }
+
+    /// Reads a file.
+    pub fn load(bytes: &[u8]) -> Result<Self, FileError> {
+        let replay: Self = Reader::open(bytes, FORMAT)?.section("replay")?;
+        replay.reels.iter().try_for_each(|reel| {
+            limits::range("the ticks between keyframes", reel.ticks, 0..=REEL_TICKS)
+        })?;
+        match replay.reels.first().zip(replay.reels.last()) {
+            Some((Reel { level: Some(_), .. }, Reel { ticks: 0, .. })) => Ok(replay),
+            _ => Err(FileError::Damaged("it has no level or no end".into())),
+        }
+    }
+}

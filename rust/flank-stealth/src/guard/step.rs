@@ -1,0 +1,245 @@
+//! Guards think, and their wishes become intents.
+
+use flank_ai::{
+    Perception, PerceptionSettings, Walking, Watcher, begin_leap, pace_toward, paths_for,
+    steer_leap,
+};
+use flank_combat::{Lean, Trigger};
+use flank_core::Key;
+use flank_sim::{Actor, ActorId, Kernel};
+use flank_world::{Stance, wrap_degrees};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Situation, Wish};
+use crate::plugin::Surroundings;
+use crate::{
+    Brain, Duty, Guard, GuardDefinition, InfiltratorQueries, StealthEvent, StealthState, watchers,
+};
+
+/// A guard fires when he faces his target within this many degrees.
+const ON_TARGET: f32 = 6.0;
+
+pub(crate) fn step_guards(sim: &mut Kernel) {
+    if !sim.state::<StealthState>().work.cast.has_guards {
+        return;
+    }
+    sim.begin_decisions();
+    let clock = sim.clock();
+    let interval = clock.interval(
+        sim.settings
+            .custom::<PerceptionSettings>()
+            .thoughts_per_second
+            .clamp(10.0, 20.0),
+    );
+    for seat in 0..sim.actors.ids().len() {
+        let (id, _, actor) = sim.actors.at_mut(seat);
+        if !actor.definition().has::<Guard>() {
+            continue;
+        }
+        if actor.is_senseless() {
+            if std::mem::take(&mut actor.component_mut::<Guard>().wish) != Wish::default() {
+                release(actor);
+            }
+            continue;
+        }
+        if clock.is_turn(seat, interval) {
+            think(sim, id);
+        }
+        let (.., actor) = sim.actors.at_mut(seat);
+        obey(actor, clock.rate.dt(), clock.is_turn(seat, interval * 4));
+    }
+}
+
+/// Sends a guard back to his routine.
+pub(crate) fn stand_down(sim: &mut Kernel, key: &Key) -> Option<()> {
+    let actor = sim
+        .actors
+        .get_mut(sim.actors.id(key)?)
+        .filter(|actor| actor.guard().is_some())?;
+    Brain(actor.component_mut::<Guard>())
+        .stand_down(sim.tick)
+        .then(|| sim.raise(StealthEvent::DutyChanged(key.clone(), Duty::Return)))
+}
+
+fn think(sim: &mut Kernel, id: ActorId) -> Option<()> {
+    let mut guard = std::mem::take(sim.actors.get_mut(id)?.component_mut::<Guard>());
+    let mut pathfinding = std::mem::take(&mut sim.paths);
+    let (actor, key) = (sim.actors.get(id)?, sim.actors.key(id)?);
+    let definition = actor.definition();
+    let tuning = definition.tuning::<Guard>()?;
+    let team = definition.team;
+    let unaware = Perception::default();
+    let perception = actor.component().unwrap_or(&unaware);
+    let last_wish = guard.wish;
+    let target = perception
+        .target()
+        .filter(|_| perception.has_contact())
+        .and_then(|key| sim.find_actor(key));
+    let situation = Situation {
+        definition: tuning,
+        perception,
+        feet: actor.position(),
+        yaw: actor.figure().yaw,
+        enemy: target.map(|(_, enemy)| enemy.position() + Vec3::Y * (enemy.figure().height * 0.7)),
+        is_alarmed: sim.state::<StealthState>().alerts.alarm(team).is_some(),
+        eye: actor.figure().eye(),
+        weapon_range: actor
+            .first_usable_weapon()
+            .and(actor.weapon())
+            .map(|weapon| weapon.definition().primary.max_range),
+        seed: sim.settings.seed as u64 ^ key.digest(),
+        find_cover: &|threat| {
+            definition
+                .cover
+                .as_ref()
+                .and(sim.best_cover(id, threat, tuning.cover_radius).ok()?)
+                .map(|spot| spot.position)
+        },
+    };
+    let is_autonomous = tuning.is_autonomous;
+    let before = (guard.duty(), guard.appointment());
+    let mut paths = paths_for(&mut pathfinding, actor, &sim.level);
+    let (mut wish, outcome) =
+        Brain(&mut guard).think(&situation, &Surroundings::of(sim), &mut paths);
+    let squeezes = flank_ai::give_way(sim, id, actor, &mut wish.toward, &mut paths);
+    wish.fires &= wish
+        .face
+        .is_none_or(|aim| !flank_ai::is_ally_in_line(sim, id, actor, aim));
+    let (key, known) = (key.clone(), perception.last_known_position());
+    let leap = wish.leap.filter(|_| wish.leap != last_wish.leap);
+    sim.paths = pathfinding;
+    flank_ai::duck_if_low(sim, id, wish.toward);
+
+    let incidents = [
+        (guard.duty() != before.0).then(|| StealthEvent::DutyChanged(key.clone(), guard.duty())),
+        guard
+            .appointment()
+            .filter(|now| Some(*now) != before.1)
+            .map(|index| StealthEvent::AppointmentBegan(key.clone(), index as u8)),
+        leap.map(|to| StealthEvent::LeapBegan(key.clone(), to)),
+        (outcome.failure).map(|(goal, why)| StealthEvent::WalkFailed(key.clone(), goal, why)),
+        outcome
+            .arrived
+            .map(|found_way| StealthEvent::Arrived(key.clone(), found_way)),
+    ];
+    incidents
+        .into_iter()
+        .flatten()
+        .for_each(|event| sim.raise(event));
+    let actor = sim.actors.get_mut(id)?;
+    if let Some(to) = leap {
+        begin_leap(actor, to, &sim.level, sim.settings.movement_mask);
+    }
+    if is_autonomous {
+        let mut intent = actor.intent;
+        actor.keep_loaded(guard.duty() == Duty::Fight, &mut intent);
+        actor.intent = intent;
+    }
+    guard.wish = wish;
+    *actor.component_mut() = guard;
+    Walking::set_squeezing(actor, squeezes);
+    if last_wish != Wish::default() && wish == Wish::default() {
+        release(actor);
+    }
+    outcome
+        .alarms
+        .then(|| known.map(|place| watchers::raise_alarm(sim, team, place)))?
+}
+
+fn release(actor: &mut Actor) {
+    actor.intent.let_go();
+    actor.intent.end_aim();
+}
+
+/// Turns a wish into this tick's intent. One who does not decide for himself is left alone unless he was sent.
+fn obey(actor: &mut Actor, dt: f32, pulls_again: bool) -> Option<()> {
+    let guard = actor.component::<Guard>()?;
+    let &GuardDefinition {
+        is_autonomous,
+        turn_degrees_per_second,
+        ..
+    } = actor.definition().tuning::<Guard>()?;
+    if !is_autonomous && !matches!(guard.duty(), Duty::Sent | Duty::Distracted) {
+        return None;
+    }
+    let (wish, feet) = (guard.wish, actor.position());
+    if let Some(to) = wish.leap {
+        steer_leap(actor, to, dt);
+    }
+    actor.intent.gait = wish.gait;
+    let most = wish
+        .toward
+        .map_or(1.0, |corner| pace_toward(actor, corner, dt));
+    let offset = wish
+        .toward
+        .map_or(Vec2::ZERO, |corner| (corner - feet).xz());
+    let heading = if offset.length() > 0.08 {
+        offset.normalize()
+    } else {
+        Vec2::ZERO
+    };
+    let direction = wish
+        .face
+        .map_or(Vec3::new(heading.x, 0.0, heading.y), |point| {
+            point - actor.figure().eye()
+        });
+    let (recoil, is_in_cover, has_sights) = (
+        actor.recoil(),
+        actor.anchor().is_some(),
+        actor.definition().aim.is_some(),
+    );
+    let is_automatic = actor
+        .weapon()
+        .is_some_and(|weapon| weapon.definition().primary.trigger == Trigger::Auto);
+    let peeks = wish.aims && is_in_cover && actor.stance() == Stance::Standing && !wish.fires;
+    let intent = &mut actor.intent;
+
+    let mut wanted = *intent;
+    wanted.look_along(direction).ok()?;
+    let gap = if direction == Vec3::ZERO {
+        Vec2::ZERO
+    } else {
+        wanted.look() - recoil - intent.look()
+    };
+    let gap = gap.with_x(wrap_degrees(gap.x));
+    intent.turn(gap.clamp_length_max(turn_degrees_per_second * dt));
+    // He turns before he walks, unless he has his eyes on something.
+    let pace = if wish.face.is_none() && gap.x.abs() > 100.0 {
+        0.25
+    } else {
+        1.0
+    } * wish.pace;
+    intent.moves_in_world_space = true;
+    intent.set_movement(heading * pace.min(most)).ok()?;
+    if wish.takes_cover != is_in_cover && (pulls_again || is_in_cover) {
+        intent.request_cover(wish.takes_cover);
+    }
+    if wish.aims && has_sights {
+        intent.begin_aim(1.0).ok()?
+    } else {
+        intent.end_aim()
+    }
+    intent.lean = if !wish.aims || !is_in_cover {
+        Lean::None
+    } else if peeks && pulls_again {
+        if intent.lean == Lean::Right {
+            Lean::Left
+        } else {
+            Lean::Right
+        }
+    } else {
+        intent.lean
+    };
+    // Short bursts, or one pull for each period.
+    if wish.fires && gap.length() < ON_TARGET && pulls_again {
+        if is_automatic && intent.is_trigger_held() {
+            intent.release_trigger()
+        } else {
+            intent.release_trigger();
+            intent.pull_trigger()
+        }
+    } else if !wish.fires {
+        intent.release_trigger();
+    }
+    Some(())
+}
