@@ -417,7 +417,16 @@ fn a_player_who_turns_spectator_in_a_round_is_sent_the_hidden_only_after_a_wait(
         game.scene.sim.contest().unwrap().player(1).unwrap().team,
         None
     );
-    assert!(absent(&game) > 0);
-    game.run(21.0);
-    assert_eq!(absent(&game), 0);
+    // The old team may have every enemy in sight for a while, but not those who have just come back.
+    let mut most_hidden_in = |seconds| {
+        let counts = (0..seconds * 10).map(|_| {
+            game.run(0.1);
+            absent(&game)
+        });
+        counts.max().unwrap()
+    };
+    most_hidden_in(2);
+    assert!(most_hidden_in(17) > 0);
+    most_hidden_in(2);
+    assert_eq!(most_hidden_in(17), 0);
 }
