@@ -58,6 +58,18 @@ pub fn items() -> Result<Lines> {
     }
     let game = files::read(&files::root().join("rust/flank-godot/src/game.rs"))?;
     for rest in game.split("pub ").skip(1) {
+        if let Some(path) = rest.strip_prefix("use ") {
+            let names = path
+                .split(';')
+                .next()
+                .and_then(|path| path.rsplit("::").next());
+            let names = names
+                .unwrap_or_default()
+                .trim_matches(['{', '}'])
+                .split(", ");
+            lines.extend(names.map(|name| format!("flank_godot::game: {name}")));
+            continue;
+        }
         let (head, _) = rest
             .split_once(" {\n")
             .context("game.rs has an item of an unknown form")?;

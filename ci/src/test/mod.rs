@@ -56,7 +56,7 @@ pub enum Stage {
     Example,
     /// docs/reference and the C# wrappers are what `cargo xtask docs` writes
     Reference,
-    /// Clippy has no warning
+    /// Clippy has no warning, also in `flank` with no genre and with each one alone
     Clippy,
     /// Rust tests and doctests
     Rust,

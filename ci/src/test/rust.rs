@@ -30,15 +30,28 @@ fn clippy_command() -> Command {
     command
 }
 
+/// Checks `flank` with no genre, and with each one alone.
+fn genre_commands() -> [Command; 4] {
+    ["", "rts", "stealth", "tactics"].map(|genre| {
+        let mut command = cargo("clippy");
+        command
+            .args(["-p=flank", "--no-default-features", "--features", genre])
+            .args(["--", "-D", "warnings"]);
+        command
+    })
+}
+
 pub fn clippy() -> Result<()> {
-    process::run(&mut clippy_command())
+    process::run(&mut clippy_command())?;
+    genre_commands().iter_mut().try_for_each(process::run)
 }
 
 /// Compiles for the last stages while those in Godot, which use one core, run. The stages report any error themselves.
 pub fn compile_ahead() {
     let mut tests = cargo("test");
     tests.args(["--workspace", "--no-run"]);
-    for command in [tests, clippy_command(), surface::rust::rustdoc()] {
+    let commands = [tests, clippy_command(), surface::rust::rustdoc()];
+    for command in commands.into_iter().chain(genre_commands()) {
         let _ = process::politely(&command)
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -1,7 +1,7 @@
 //! The node that a designer places: a thin handle on the rule.
 
-use flank::{Command, Vec3};
-use flank_godot::game::Simulation;
+use flank::{Command, Event, Value, Vec3};
+use flank_godot::game::{Listener, Simulation};
 use godot::prelude::*;
 
 use crate::{Hill, HillCommand};
@@ -16,10 +16,15 @@ struct ExampleHill {
     #[init(val = 3.0)]
     radius: f32,
     simulation: Option<Simulation>,
+    listener: Option<Listener>,
 }
 
 #[godot_api]
 impl ExampleHill {
+    /// A team got a point.
+    #[signal]
+    fn scored(team: i64);
+
     /// A team's points.
     #[func]
     fn get_score(&self, team: i32) -> u32 {
@@ -38,6 +43,14 @@ impl INode3D for ExampleHill {
         let Some(simulation) = Simulation::of(&self.base()) else {
             return;
         };
+        let this = self.to_gd();
+        self.listener = Some(simulation.listen(move |event| {
+            if let Event::Cue(cue) = event
+                && let ("hill.scored", Some(Value::Int(team))) = (cue.name.as_str(), &cue.value)
+            {
+                this.signals().scored().emit(*team);
+            }
+        }));
         match simulation
             .add_system(Hill::default())
             .and_then(|()| simulation.apply(place))
@@ -48,6 +61,7 @@ impl INode3D for ExampleHill {
     }
 
     fn exit_tree(&mut self) {
+        self.listener = None;
         if let Some(simulation) = self.simulation.take() {
             simulation.remove_system::<Hill>();
         }

@@ -6,7 +6,7 @@ use flank_core::{Key, limits};
 use flank_sim::{Actor, Kernel};
 use glam::Vec3;
 
-use crate::{GearState, devices, effects, harm};
+use crate::{GearState, device_damage, devices, effects};
 
 /// The suppression that a blast adds for each point of damage.
 const SUPPRESSION: f32 = 1.0;
@@ -186,6 +186,6 @@ pub(crate) fn blast(
         .for_each(|(key, damage)| _ = sim.hurt_prop(&key, || damage));
     for (at, mut damage) in devices {
         damage.piercing = *limits::AMOUNT.end();
-        harm::hurt_device(sim, at, &damage);
+        device_damage::hurt_device(sim, at, &damage);
     }
 }

@@ -7,7 +7,7 @@ use flank_world::{BodyDefinition, BodyId, EXTENT, Pose, Shape, check_point};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::foresight::Foresight;
+use super::prediction::Prediction;
 use crate::actor::Spot;
 use crate::projectiles::ROOM;
 use crate::{DeviceQueries, GearEventKind, GearQueries, GearState, effects, hands, resting};
@@ -37,7 +37,7 @@ pub struct Device {
     pub(crate) disabled_until: u64,
     pub(crate) is_working: bool,
     #[serde(skip)]
-    pub(crate) foresight: Foresight,
+    pub(crate) prediction: Prediction,
     /// The body that it is in this level, if it is a barrier.
     #[serde(skip)]
     pub(crate) barrier: Option<BodyId>,
@@ -212,7 +212,7 @@ pub(crate) fn add_device(
         health: gadget.health,
         disabled_until: 0,
         is_working: false,
-        foresight: Foresight::thrown_at(guessed),
+        prediction: Prediction::thrown_at(guessed),
         barrier: None,
         gadget,
     };
@@ -313,7 +313,7 @@ pub(crate) fn throw_preview(sim: &Kernel, id: ActorId, index: usize) -> Option<[
         health: 0.0,
         disabled_until: 0,
         is_working: false,
-        foresight: Foresight::default(),
+        prediction: Prediction::default(),
         barrier: None,
     };
     Some(std::array::from_fn(|point| {

@@ -12,8 +12,8 @@ use crate::actor::{Chore, Labour, Spot};
 use crate::acts::Object;
 use crate::devices::{self, spot_at};
 use crate::{
-    DeviceQueries, Gear, GearAccess, GearEventKind, GearQueries, GearState, Panel, Ruin, effects,
-    harm, refusal, resting,
+    DeviceQueries, Gear, GearAccess, GearEventKind, GearQueries, GearState, Panel, Ruin,
+    device_damage, effects, refusal, resting,
 };
 
 /// A cable goes under nothing thicker.
@@ -119,7 +119,7 @@ fn check_spot(sim: &Kernel, gadget: &Gadget, spot: &Spot) -> Result<(), Refusal>
     let is_barrier = spot
         .host
         .as_ref()
-        .is_some_and(|key| harm::barrier_at(sim, key).is_some());
+        .is_some_and(|key| device_damage::barrier_at(sim, key).is_some());
     let is_fixed = gadget.delivery == Delivery::Surface;
     let fits = match () {
         () if gadget.has(Kind::Reinforce) => {
@@ -447,7 +447,7 @@ pub(crate) fn plan_kick(sim: &Kernel, actor: &Actor) -> Result<Object, Refusal> 
     let reach = actor.definition().tuning_or_default::<Gear>().reach;
     let ahead = contact(sim, actor.position() + Vec3::Y * 0.8, facing(actor), reach)
         .and_then(|wall| sim.level.key(wall.body));
-    match ahead.filter(|key| harm::barrier_at(sim, key).is_some()) {
+    match ahead.filter(|key| device_damage::barrier_at(sim, key).is_some()) {
         _ if actor
             .component::<Gear>()
             .is_some_and(|gear| sim.tick < gear.rested) =>
@@ -473,7 +473,7 @@ pub(crate) fn kick(sim: &mut Kernel, id: ActorId, key: Key) -> Option<()> {
             .to(key.clone()),
     );
     sim.make_noise(place, KICK_NOISE, Some(id));
-    harm::hurt_barrier(sim, &key, || Damage::new(damage));
+    device_damage::hurt_barrier(sim, &key, || Damage::new(damage));
     sim.movers.0.get_mut(sim.movers.0.id(&key)?)?.now.fling();
     Some(())
 }

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::loose_pickups::{self, LoosePickup};
 use crate::plugin::{self, Shared};
 use crate::{
-    Device, DeviceQueries, DroppedWeapon, GearQueries, GearState, Ruin, devices, foresight, panels,
+    Device, DeviceQueries, DroppedWeapon, GearQueries, GearState, Ruin, devices, panels, prediction,
 };
 
 /// The kinds of fact, in the order in which a client takes them in.
@@ -168,7 +168,7 @@ pub(crate) fn receive(sim: &mut Kernel, fact: Fact) -> Result<(), FileError> {
             sim.state_mut::<GearState>().shared =
                 read("gear", fact, Shared::check_stored)?.unwrap_or_default()
         }
-        DEVICE => foresight::mimic_device(sim, id, read("gadget", fact, Device::check_stored)?),
+        DEVICE => prediction::mimic_device(sim, id, read("gadget", fact, Device::check_stored)?),
         RUIN => panels::mimic_ruin(
             sim,
             id,

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::blasts::Reach;
 use crate::actor::Spot;
-use crate::{DeviceQueries, GearEventKind, GearState, Panel, Ruin, blasts, harm};
+use crate::{DeviceQueries, GearEventKind, GearState, Panel, Ruin, blasts, device_damage};
 
 /// How high the hole of a charge on a wall is.
 const DOORWAY: f32 = 2.15;
@@ -155,8 +155,8 @@ pub(crate) fn breach(
     let barrier = spot
         .and_then(|spot| spot.host.as_ref())
         .filter(|_| is_hard && fixed.is_some());
-    if let Some(at) = barrier.and_then(|key| harm::barrier_at(sim, key)) {
-        harm::destroy_device(sim, at);
+    if let Some(at) = barrier.and_then(|key| device_damage::barrier_at(sim, key)) {
+        device_damage::destroy_device(sim, at);
     }
     let reach = Reach::ball(middle, radius);
     let doors = sim

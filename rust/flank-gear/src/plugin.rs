@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use crate::loose_pickups::{self, LoosePickup};
 use crate::{
     Captive, Device, DeviceQueries, Directive, DroppedWeapon, Gear, Panel, Revivable, Ruin, acts,
-    aid, devices, directives, foresight, hands, harm, net, panels, pickups, projectiles, resting,
+    aid, device_damage, devices, directives, hands, net, panels, pickups, prediction, projectiles,
+    resting,
 };
 
 /// The most gadgets in a level, and the most of each other list. The oldest makes room.
@@ -91,8 +92,8 @@ impl Plugin for GearState {
         check_act: Some(acts::check_act),
         act: Some(acts::act),
         launch_round: Some(projectiles::launch_round),
-        bullet_hit_body: Some(harm::bullet_hit_body),
-        bullet_ended: Some(harm::graze_devices),
+        bullet_hit_body: Some(device_damage::bullet_hit_body),
+        bullet_ended: Some(device_damage::graze_devices),
         fixture_changed: Some(fixture_changed),
         fixture_as_placed: Some(loose_pickups::as_placed),
         owns_body: Some(|sim, key| {
@@ -112,7 +113,7 @@ impl Plugin for GearState {
             }
         }),
         receive: Some(net::receive),
-        forget_guesses: Some(foresight::forget_guesses),
+        forget_guesses: Some(prediction::forget_guesses),
         told_round: Some(|sim, shot| _ = projectiles::mimic_round(sim, shot)),
         ..Callbacks::NONE
     };
@@ -157,7 +158,7 @@ fn step_users(sim: &mut Kernel) {
 /// A client only flies what is in the air.
 fn step_things(sim: &mut Kernel) {
     if sim.is_client {
-        return foresight::foresee_devices(sim);
+        return prediction::foresee_devices(sim);
     }
     devices::step_devices(sim);
     let tick = sim.tick;

@@ -17,7 +17,7 @@ pub impl Kernel {
         self.state::<GearState>()
             .devices
             .iter()
-            .filter(|device| !device.foresight.is_spent)
+            .filter(|device| !device.prediction.is_spent)
     }
 
     /// Where a gadget was from 0 to 1 tick ago. Its Y is the normal of what it rests on.

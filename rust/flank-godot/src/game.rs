@@ -5,8 +5,9 @@
 
 use std::rc::Rc;
 
+use flank::plugin::Plugin;
 use flank::rts::{Rule, World};
-use flank::{ActorId, Command, CommandError, Kernel, System};
+use flank::{ActorId, Command, CommandError, Event, Kernel, System};
 use godot::prelude::*;
 
 use crate::events::Handle;
@@ -14,6 +15,10 @@ use crate::nodes::FlankActor;
 use crate::rts::FlankLockstep;
 use crate::rts::rule::AnyRule;
 use crate::stage::Stage;
+
+pub use crate::nodes::component::Membership;
+pub use crate::nodes::component_table::{ComponentClass, ComponentNode};
+pub use crate::stage::Listener;
 
 /// Gives every RTS match and replay that starts from now on a rule of the game's own, in this first state. `()` is no rule.
 ///
@@ -70,6 +75,22 @@ impl Simulation {
     /// Takes a system out.
     pub fn remove_system<T: System>(&self) -> Option<T> {
         self.stage.sim.borrow_mut().remove_system()
+    }
+
+    /// Adds a plug-in, unless one of its name is there. Remove it as its node leaves the tree.
+    pub fn add_plugin<P: Plugin>(&self, state: P) -> Result<(), CommandError> {
+        self.stage.sim.borrow_mut().add_plugin(state)
+    }
+
+    /// Takes a plug-in out.
+    pub fn remove_plugin<P: Plugin>(&self) -> Option<P> {
+        self.stage.sim.borrow_mut().remove_plugin()
+    }
+
+    /// Gives each event to a function, just before Flank's own signals of it. The simulation is not
+    /// borrowed then, so the function can emit a signal.
+    pub fn listen(&self, callback: impl Fn(&Event) + 'static) -> Listener {
+        self.stage.listeners.add(Rc::new(callback))
     }
 
     /// The id of a `FlankActor` in this simulation.

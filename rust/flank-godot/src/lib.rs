@@ -29,6 +29,7 @@ mod report;
 mod resources;
 mod rts;
 mod script;
+#[macro_use]
 mod stage;
 #[macro_use]
 mod stealth;
@@ -39,6 +40,8 @@ mod tactics;
 mod threads;
 
 use godot::prelude::*;
+#[doc(hidden)]
+pub use inventory;
 
 /// A game that has an entry point of its own turns this feature off.
 #[cfg(feature = "entry-point")]

@@ -4,11 +4,10 @@
 //! - [`peer`] is what a Godot `MultiplayerPeer` does, over any [`peer::Sockets`].
 //! - [`steam`] provides both over a [`steam::Api`], which is the real client or [`steam::fake`].
 //! - [`lan`] and [`quic`] provide them over UDP, on a thread of their own.
-//! - [`courier`] carries telemetry to a file or a URL.
+//! - [`telemetry`] carries telemetry to a file or a URL.
 //!
-//! No call blocks but [`shut_down`], dropping a courier, and those of [`web`]. The caller passes the time, so that tests can run on a virtual clock.
+//! No call blocks but [`shut_down`], dropping a uploader, and those of [`web`]. The caller passes the time, so that tests can run on a virtual clock.
 
-pub mod courier;
 pub mod lan;
 pub mod lobby;
 pub mod peer;
@@ -18,6 +17,7 @@ mod rate_limit;
 pub mod rooms;
 mod runtime;
 pub mod steam;
+pub mod telemetry;
 pub mod text;
 pub mod web;
 

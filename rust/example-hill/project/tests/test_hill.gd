@@ -8,11 +8,13 @@ func test_the_hill_scores_and_its_state_is_saved_and_hashed():
 	for node in [hill, world, FlankActor.new()]:
 		add_child(node)
 	var cues := record(world.cue_raised)
+	var scores := record(hill.scored)
 	world.step(90)
 	var saved := world.save_state()
 	world.step(60)
 	var later := world.state_hash()
 	equal([hill.get_score(0), cues.size(), cues[0].cue_name], [2, 2, &"hill.scored"])
+	equal(scores, [0, 0])
 	equal(world.load_state(saved), OK)
 	equal(hill.get_score(0), 1)
 	world.step(60)

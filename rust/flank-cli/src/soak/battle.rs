@@ -10,8 +10,8 @@ use flank::rts::{
 };
 
 use super::Trial;
-use super::dice::Dice;
 use super::invariant::{Invariant, Verdict};
+use super::rng::Rng;
 
 const MOST_PEERS: usize = 8;
 const STIR: Duration = Duration::from_millis(500);
@@ -20,7 +20,7 @@ pub struct War {
     pub rig: Rig<Battle>,
     /// The battle as it began.
     pub first: Battle,
-    dice: Dice,
+    rng: Rng,
     /// Of the latest ticks, as the first peer to run each had it.
     hashes: BTreeMap<u32, u64>,
     /// The peers that left.
@@ -44,8 +44,8 @@ pub fn play(trial: Trial, mut plant: impl FnMut(&mut War, u64)) -> Verdict {
 
 impl War {
     fn new(seed: u64) -> Self {
-        let mut dice = Dice::new(seed, 1);
-        let first = battle(seed, &mut dice);
+        let mut rng = Rng::new(seed, 1);
+        let first = battle(seed, &mut rng);
         let seats = (0..first.world().players().len() as u8).collect();
         let host = Session::host(
             first.clone(),
@@ -56,7 +56,7 @@ impl War {
         let mut war = Self {
             rig: Rig::new(host),
             first,
-            dice,
+            rng,
             hashes: BTreeMap::new(),
             gone: Vec::new(),
             returned: Vec::new(),
@@ -71,7 +71,7 @@ impl War {
     fn join(&mut self, wish: Wish) {
         if self.rig.peers.len() < MOST_PEERS {
             let guest = Session::join(self.first.clone(), self.first.content(), "Guest", wish);
-            _ = self.rig.add(guest, self.dice.link());
+            _ = self.rig.add(guest, self.rng.link());
         }
     }
 
@@ -79,14 +79,14 @@ impl War {
         for peer in &mut self.rig.peers {
             let order = peer
                 .player()
-                .and_then(|player| order(peer.game().world(), player, &mut self.dice));
-            if let Some(order) = order.filter(|_| self.dice.one_in(3)) {
+                .and_then(|player| order(peer.game().world(), player, &mut self.rng));
+            if let Some(order) = order.filter(|_| self.rng.one_in(3)) {
                 _ = peer.submit(order.encode());
             }
         }
-        let guest = 1 + self.dice.below(self.rig.links.len());
+        let guest = 1 + self.rng.below(self.rig.links.len());
         let is_there = !self.gone.contains(&guest);
-        match self.dice.below(160) {
+        match self.rng.below(160) {
             0 if self.rig.peers.len() - self.gone.len() < 4 => self.join(Wish::Watch),
             1 if is_there => {
                 self.rig.peers[guest].leave();
@@ -101,8 +101,8 @@ impl War {
             }
             4..8 if self.rig.now > self.dark_until + Duration::from_secs(5) => {
                 self.dark_until =
-                    self.rig.now + Duration::from_secs_f32(self.dice.between(0.1, 5.0));
-                self.rig.links[guest - 1][self.dice.below(2)].black_out(self.dark_until);
+                    self.rig.now + Duration::from_secs_f32(self.rng.between(0.1, 5.0));
+                self.rig.links[guest - 1][self.rng.below(2)].black_out(self.dark_until);
             }
             8 => self.rig.peers[0].pause(true),
             9..60 => self.rig.peers[0].pause(false),
@@ -175,15 +175,15 @@ impl War {
 }
 
 /// The sample game, with random cliffs that leave room for every town.
-fn battle(seed: u64, dice: &mut Dice) -> Battle {
+fn battle(seed: u64, rng: &mut Rng) -> Battle {
     loop {
-        let mut setup = Setup::skirmish(2 + dice.below(3));
-        (setup.seed, setup.rules.supply_limit) = (seed, 20 + dice.below(40) as u32);
-        for _ in 0..dice.below(8) {
-            let Cell(x, y) = cell(dice);
+        let mut setup = Setup::skirmish(2 + rng.below(3));
+        (setup.seed, setup.rules.supply_limit) = (seed, 20 + rng.below(40) as u32);
+        for _ in 0..rng.below(8) {
+            let Cell(x, y) = cell(rng);
             setup.map.fill(
                 Cell(x, y),
-                Cell(x + dice.below(6) as i32, y + dice.below(6) as i32),
+                Cell(x + rng.below(6) as i32, y + rng.below(6) as i32),
                 Map::CLIFF,
             );
         }
@@ -193,38 +193,34 @@ fn battle(seed: u64, dice: &mut Dice) -> Battle {
     }
 }
 
-fn cell(dice: &mut Dice) -> Cell {
-    Cell(dice.below(96) as i32, dice.below(96) as i32)
+fn cell(rng: &mut Rng) -> Cell {
+    Cell(rng.below(96) as i32, rng.below(96) as i32)
 }
 
-fn order(world: &World, player: u8, dice: &mut Dice) -> Option<Order> {
+fn order(world: &World, player: u8, rng: &mut Rng) -> Option<Order> {
     use OrderKind::*;
 
     let own = world.units().filter(|unit| unit.owner() == Some(player));
-    let (one, other, place) = (dice.any(own.clone())?, dice.any(world.units())?, cell(dice));
+    let (one, other, place) = (rng.any(own.clone())?, rng.any(world.units())?, cell(rng));
     let Cell(x, y) = one.position().cell();
-    let kind = match (dice.below(14), dice.any(world.products(one))) {
+    let kind = match (rng.below(14), rng.any(world.products(one))) {
         (0, _) => Move(place.centre()),
         (1, _) => AttackMove(other.position()),
         (2, _) => Attack(other.id()),
         (3, _) => Patrol(place.centre()),
-        (4, _) => dice.pick(&[Stop, Hold, Cancel(0), Rally(place.centre())]),
+        (4, _) => rng.pick(&[Stop, Hold, Cancel(0), Rally(place.centre())]),
         (5, _) => Construct(other.id()),
         (6 | 7, _) => Build(
-            dice.any(own.clone())?.kind(),
-            Cell(x + dice.below(9) as i32 - 4, y + dice.below(9) as i32 - 4),
+            rng.any(own.clone())?.kind(),
+            Cell(x + rng.below(9) as i32 - 4, y + rng.below(9) as i32 - 4),
         ),
         (8..12, Some(Item::Unit(kind))) => Train(kind),
         (8..12, Some(Item::Tech(tech))) => Research(tech),
         _ => Gather(other.id()),
     };
-    let others = own.filter(|unit| unit.id() != one.id() && dice.one_in(6));
+    let others = own.filter(|unit| unit.id() != one.id() && rng.one_in(6));
     let order = Order::new([one].into_iter().chain(others).map(Unit::id), kind);
-    Some(if dice.one_in(4) {
-        order.queued()
-    } else {
-        order
-    })
+    Some(if rng.one_in(4) { order.queued() } else { order })
 }
 
 fn check(world: &World, first: &World) -> Verdict {

@@ -12,7 +12,7 @@ use flank::tactics::{self, Order, OrderKind, Verb, VerbEffect};
 use flank::{ActorDefinition, Change, Command, Damage, Fixture, Key, Pose, Sim, Vec3};
 
 use super::Genre;
-use super::dice::Dice;
+use super::rng::Rng;
 use super::yard::{self, Yard};
 
 pub const CROWD: &str = "crowd";
@@ -25,45 +25,45 @@ pub struct Director {
 }
 
 impl Director {
-    pub fn stage(genre: Genre, scene: &mut Scenario, dice: &mut Dice) -> Self {
-        let yard = Yard::build(scene, dice);
+    pub fn stage(genre: Genre, scene: &mut Scenario, rng: &mut Rng) -> Self {
+        let yard = Yard::build(scene, rng);
         let mut director = Self {
             genre,
             yard,
             squad: Vec::new(),
         };
         if genre == Genre::Shooter {
-            scene.apply(start(dice));
+            scene.apply(start(rng));
             return director;
         }
-        director.post_guards(scene, dice);
-        super::walkers::hire(scene, &director.yard, dice);
+        director.post_guards(scene, rng);
+        super::walkers::hire(scene, &director.yard, rng);
         if genre == Genre::Stealth {
-            director.invite_guests(scene, dice);
+            director.invite_guests(scene, rng);
             return director;
         }
-        for _ in 0..2 + dice.below(3) {
-            let id = scene.spawn(director.player(dice), director.yard.spot(dice));
+        for _ in 0..2 + rng.below(3) {
+            let id = scene.spawn(director.player(rng), director.yard.spot(rng));
             director.squad.push(scene.key(id));
         }
         director
     }
 
     /// The tuning of a player's actor, where no ruleset gives it.
-    pub fn player(&self, dice: &mut Dice) -> ActorDefinition {
+    pub fn player(&self, rng: &mut Rng) -> ActorDefinition {
         let mut actor = match self.genre {
-            Genre::Breach => fighter(dice, ActorDefinition::soldier()),
-            _ => fighter(dice, ActorDefinition::spy()),
+            Genre::Breach => fighter(rng, ActorDefinition::soldier()),
+            _ => fighter(rng, ActorDefinition::spy()),
         };
-        actor.max_health = dice.pick(&[100.0, 1000.0]);
+        actor.max_health = rng.pick(&[100.0, 1000.0]);
         actor
     }
 
-    fn post_guards(&self, scene: &mut Scenario, dice: &mut Dice) {
-        for number in 0..2 + dice.below(4) {
+    fn post_guards(&self, scene: &mut Scenario, rng: &mut Rng) {
+        for number in 0..2 + rng.below(4) {
             let route = format!("route{number}");
             let stop =
-                |_| tuned(|stop: &mut stealth::Waypoint| stop.position = self.yard.spot(dice));
+                |_| tuned(|stop: &mut stealth::Waypoint| stop.position = self.yard.spot(rng));
             let waypoints = (0..3).map(stop).collect();
             yard::place(
                 scene,
@@ -72,11 +72,11 @@ impl Director {
             );
             let mut sentry = ActorDefinition::sentry();
             sentry.set::<Guard>(Some(tuned(|guard: &mut GuardDefinition| {
-                guard.holds_post = dice.one_in(4);
-                guard.route = (!dice.one_in(3)).then(|| route.into());
+                guard.holds_post = rng.one_in(4);
+                guard.route = (!rng.one_in(3)).then(|| route.into());
             })));
             sentry.set::<Captive>((self.genre == Genre::Breach).then(Occupant::default));
-            scene.spawn(sentry, self.yard.spot(dice));
+            scene.spawn(sentry, self.yard.spot(rng));
         }
         if self.genre == Genre::Breach {
             let hostage = tuned(|hostage: &mut ActorDefinition| {
@@ -89,47 +89,47 @@ impl Director {
         }
     }
 
-    fn invite_guests(&self, scene: &mut Scenario, dice: &mut Dice) {
+    fn invite_guests(&self, scene: &mut Scenario, rng: &mut Rng) {
         let appointment = |task| {
             tuned(|entry: &mut Appointment| {
-                (entry.task, entry.position) = (task, self.yard.spot(dice));
-                (entry.radius, entry.seconds) = (dice.between(1.0, 6.0), dice.between(2.0, 20.0));
+                (entry.task, entry.position) = (task, self.yard.spot(rng));
+                (entry.radius, entry.seconds) = (rng.between(1.0, 6.0), rng.between(2.0, 20.0));
             })
         };
         let appointments = [Task::Walk, Task::Talk, Task::Walk].map(appointment).into();
         let day = tuned(|day: &mut Schedule| day.appointments = appointments);
         yard::place(scene, "day", Fixture::new(day));
         let crowd = tuned(|crowd: &mut CrowdDefinition| {
-            (crowd.count, crowd.schedules) = (5 + dice.below(40) as u32, vec!["day".into()]);
+            (crowd.count, crowd.schedules) = (5 + rng.below(40) as u32, vec!["day".into()]);
         });
         yard::place(scene, CROWD, Fixture::new(crowd));
     }
 
     /// Something that a script might do now. The simulation may well refuse it.
-    pub fn meddle(&self, sim: &Sim, dice: &mut Dice) -> Option<Command> {
-        let at = self.yard.spot(dice);
-        let (_, key, actor) = dice.any(sim.actors())?;
+    pub fn meddle(&self, sim: &Sim, rng: &mut Rng) -> Option<Command> {
+        let at = self.yard.spot(rng);
+        let (_, key, actor) = rng.any(sim.actors())?;
         let change = |change| Command::Actor(key.clone(), change);
-        Some(match (dice.below(16), self.genre) {
-            (0, _) => Command::SendMover(dice.pick(&["south", "north"]).into(), dice.one_in(2)),
-            (1, _) => change(Change::Damage(Damage::new(dice.between(0.0, 120.0)))),
+        Some(match (rng.below(16), self.genre) {
+            (0, _) => Command::SendMover(rng.pick(&["south", "north"]).into(), rng.one_in(2)),
+            (1, _) => change(Change::Damage(Damage::new(rng.between(0.0, 120.0)))),
             (2, _) => change(Change::Impulse(
                 (at - actor.position()).normalize_or_zero() * 8.0 + Vec3::Y * 3.0,
             )),
             (3, _) => Command::from(gear::Directive::Place(
-                checked(Gadget::preset(dice.pick(Gadget::PRESETS))?),
-                dice.below(2) as i32,
+                checked(Gadget::preset(rng.pick(Gadget::PRESETS))?),
+                rng.below(2) as i32,
                 Pose::at(at),
             )),
-            (_, Genre::Shooter) => referee(sim, dice)?,
+            (_, Genre::Shooter) => referee(sim, rng)?,
             (4..9, _) if !actor.is_alive() => change(Change::Respawn(at)),
-            (_, Genre::Breach) => Command::from(self.command(sim, dice)),
-            (9.., Genre::Tactics) => Command::from(self.order(key, at, sim, dice)),
-            _ => Command::from(disturb(key.clone(), at, dice)),
+            (_, Genre::Breach) => Command::from(self.command(sim, rng)),
+            (9.., Genre::Tactics) => Command::from(self.order(key, at, sim, rng)),
+            _ => Command::from(disturb(key.clone(), at, rng)),
         })
     }
 
-    fn command(&self, sim: &Sim, dice: &mut Dice) -> breach::Directive {
+    fn command(&self, sim: &Sim, rng: &mut Rng) -> breach::Directive {
         use WaypointKind::*;
 
         if let Some(code) = sim.due_code() {
@@ -138,16 +138,16 @@ impl Director {
         let is_running = sim
             .mission()
             .is_some_and(|mission| mission.status == breach::Status::Running);
-        if is_running && !dice.one_in(40) {
-            return breach::Directive::Lead(dice.pick(&self.squad), dice.one_in(6));
+        if is_running && !rng.one_in(40) {
+            return breach::Directive::Lead(rng.pick(&self.squad), rng.one_in(6));
         }
         let (mut plan, (red, gold)) = (Plan::default(), self.squad.split_at(self.squad.len() / 2));
         for (squad, members, side) in [(&mut plan.red, red, 1.0), (&mut plan.gold, gold, -1.0)] {
             squad.members = members.to_vec();
             squad.waypoints = [
-                (Move, self.yard.spot(dice)),
+                (Move, self.yard.spot(rng)),
                 (Stack, Vec3::new(1.3, 0.0, 4.7 * side)),
-                (dice.pick(&[GoCode, WaitSeconds, WaitSound]), Vec3::ZERO),
+                (rng.pick(&[GoCode, WaitSeconds, WaitSound]), Vec3::ZERO),
                 (Breach, Vec3::Z * side),
                 (Stack, Vec3::new(3.2, 0.0, side)),
                 (Breach, Vec3::new(6.5, 0.0, side)),
@@ -155,30 +155,30 @@ impl Director {
             .map(|(kind, at)| breach::Waypoint::new(kind, at))
             .into();
         }
-        match dice.below(4) {
+        match rng.below(4) {
             0 => breach::Directive::Abort,
             1 => breach::Directive::Revise(plan),
             _ => breach::Directive::Start(plan),
         }
     }
 
-    fn order(&self, target: &Key, at: Vec3, sim: &Sim, dice: &mut Dice) -> tactics::Directive {
+    fn order(&self, target: &Key, at: Vec3, sim: &Sim, rng: &mut Rng) -> tactics::Directive {
         use {OrderKind::*, tactics::Directive};
 
         let (member, kind) = (
-            dice.pick(&self.squad),
-            dice.pick(&[Move, Attack, Takedown, Item, Distraction, Distraction]),
+            rng.pick(&self.squad),
+            rng.pick(&[Move, Attack, Takedown, Item, Distraction, Distraction]),
         );
         let order = Order::new(member.clone(), kind).at(at);
         let order = match kind {
             Move => order,
             Item => order.verb("drag").on(target.clone()),
             Distraction => order
-                .verb(Verb::of(dice.pick(&VerbEffect::BUILT_IN)).name)
+                .verb(Verb::of(rng.pick(&VerbEffect::BUILT_IN)).name)
                 .on(target.clone()),
             _ => order.on(target.clone()),
         };
-        match dice.below(12) {
+        match rng.below(12) {
             0 => Directive::Join(member, 0),
             1 => Directive::Focus(member),
             2 => Directive::SetPlanning(!sim.party().is_planning),
@@ -189,49 +189,49 @@ impl Director {
     }
 }
 
-fn fighter(dice: &mut Dice, plain: ActorDefinition) -> ActorDefinition {
-    let mut gadgets: Vec<_> = (0..4).map(|_| dice.pick(Gadget::PRESETS)).collect();
+fn fighter(rng: &mut Rng, plain: ActorDefinition) -> ActorDefinition {
+    let mut gadgets: Vec<_> = (0..4).map(|_| rng.pick(Gadget::PRESETS)).collect();
     gadgets.sort_unstable();
     gadgets.dedup();
     let mut actor = plain.clone().with_gadgets(&gadgets).unwrap_or(plain);
     actor
         .weapons
-        .insert(dice.below(2), ("other".into(), yard::weapon(dice)));
-    actor.set::<Revivable>(dice.one_in(2).then(Revival::default));
+        .insert(rng.below(2), ("other".into(), yard::weapon(rng)));
+    actor.set::<Revivable>(rng.one_in(2).then(Revival::default));
     actor
 }
 
-fn start(dice: &mut Dice) -> Command {
-    let mut rules = Ruleset::preset(dice.pick(Ruleset::PRESETS)).unwrap_or_default();
-    (rules.team_size, rules.bot_skill) = (2 + dice.below(3) as u32, skill(dice));
+fn start(rng: &mut Rng) -> Command {
+    let mut rules = Ruleset::preset(rng.pick(Ruleset::PRESETS)).unwrap_or_default();
+    (rules.team_size, rules.bot_skill) = (2 + rng.below(3) as u32, skill(rng));
     (rules.warm_up_seconds, rules.setup_seconds) =
-        (dice.between(0.0, 3.0), rules.setup_seconds.min(4.0));
-    rules.round_seconds = rules.round_seconds.min(dice.between(20.0, 120.0));
-    let fighter = fighter(dice, ActorDefinition::soldier());
+        (rng.between(0.0, 3.0), rules.setup_seconds.min(4.0));
+    rules.round_seconds = rules.round_seconds.min(rng.between(20.0, 120.0));
+    let fighter = fighter(rng, ActorDefinition::soldier());
     modes::Directive::Start(checked(rules), checked(fighter)).into()
 }
 
-fn skill(dice: &mut Dice) -> Skill {
-    dice.pick(&[Skill::Easy, Skill::Normal, Skill::Hard])
+fn skill(rng: &mut Rng) -> Skill {
+    rng.pick(&[Skill::Easy, Skill::Normal, Skill::Hard])
 }
 
-fn referee(sim: &Sim, dice: &mut Dice) -> Option<Command> {
+fn referee(sim: &Sim, rng: &mut Rng) -> Option<Command> {
     use modes::Directive;
 
     let contest = sim.contest()?;
-    if contest.phase == modes::Phase::Over && dice.one_in(4) {
-        return Some(start(dice));
+    if contest.phase == modes::Phase::Over && rng.one_in(4) {
+        return Some(start(rng));
     }
-    let player = dice.any(&contest.players)?.id;
-    let seat = dice.pick(&[
+    let player = rng.any(&contest.players)?.id;
+    let seat = rng.pick(&[
         Seat::Any,
         Seat::Any,
         Seat::Team(0),
         Seat::Team(1),
         Seat::Spectator,
     ]);
-    let directive = match dice.below(40) {
-        0 => Directive::AddBot(seat, skill(dice)),
+    let directive = match rng.below(40) {
+        0 => Directive::AddBot(seat, skill(rng)),
         1 => Directive::Ask(player, Request::Seat(seat)),
         2 => Directive::Ask(player, Request::Forfeit),
         3 => Directive::Begin,
@@ -241,17 +241,17 @@ fn referee(sim: &Sim, dice: &mut Dice) -> Option<Command> {
     Some(directive.into())
 }
 
-fn disturb(key: Key, at: Vec3, dice: &mut Dice) -> stealth::Directive {
+fn disturb(key: Key, at: Vec3, rng: &mut Rng) -> stealth::Directive {
     use stealth::Directive::*;
 
-    match dice.below(16) {
+    match rng.below(16) {
         0 => MakeSmoke(at, 3.0, 5.0),
         1 => RaiseAlarm(1, at),
         2 | 3 => EndAlarm(1),
         4 => StartPanic(at),
         5 => KnockOut(key, 8.0),
         6 => Wake(key),
-        7 => Send(key, Some(at), dice.one_in(2)),
+        7 => Send(key, Some(at), rng.one_in(2)),
         8 => Send(key, None, false),
         _ => Calm(key),
     }

@@ -2,44 +2,44 @@
 
 use flank::{Act, Gait, Intent, Lean, Stance, Vec3};
 
-use super::dice::Dice;
+use super::rng::Rng;
 
 /// One tick of it. `prey` is the way to somebody, at whom it aims now and then.
-pub fn fidget(intent: &mut Intent, dice: &mut Dice, prey: impl FnOnce(&mut Dice) -> Option<Vec3>) {
-    let share = dice.between(-1.0, 1.0);
-    match dice.below(160) {
+pub fn fidget(intent: &mut Intent, rng: &mut Rng, prey: impl FnOnce(&mut Rng) -> Option<Vec3>) {
+    let share = rng.between(-1.0, 1.0);
+    match rng.below(160) {
         0..3 => _ = intent.set_movement([share, -1.0]),
         3 => _ = intent.set_movement([0.0, 0.0]),
-        4..8 => _ = intent.set_look([intent.look().x + share * 60.0, dice.between(-40.0, 20.0)]),
-        8..14 => _ = prey(dice).map(|way| intent.look_along(way)),
+        4..8 => _ = intent.set_look([intent.look().x + share * 60.0, rng.between(-40.0, 20.0)]),
+        8..14 => _ = prey(rng).map(|way| intent.look_along(way)),
         14 => intent.jump(),
-        15 => intent.request_stance(dice.pick(&[
+        15 => intent.request_stance(rng.pick(&[
             Stance::Standing,
             Stance::Standing,
             Stance::Crouched,
             Stance::Prone,
         ])),
-        16 => intent.gait = dice.pick(&[Gait::Walk, Gait::Run, Gait::Sprint]),
+        16 => intent.gait = rng.pick(&[Gait::Walk, Gait::Run, Gait::Sprint]),
         17 | 18 => intent.pull_trigger_as_seen(),
         19..24 => intent.release_trigger(),
         24 if share > 0.6 => intent.reload(),
-        24 if share < -0.6 => intent.equip(dice.below(3)),
+        24 if share < -0.6 => intent.equip(rng.below(3)),
         25 if share > 0.0 => _ = intent.begin_aim(2.0),
         25 => intent.end_aim(),
         26 if share > 0.0 => intent.enter_cover(),
         26 => intent.leave_cover(),
-        27 => intent.lean = dice.pick(&[Lean::None, Lean::None, Lean::Left, Lean::Right]),
+        27 => intent.lean = rng.pick(&[Lean::None, Lean::None, Lean::Left, Lean::Right]),
         28 => intent.interacts = share > 0.0,
-        29..32 => intent.act(act(dice)),
+        29..32 => intent.act(act(rng)),
         _ => {}
     }
 }
 
-fn act(dice: &mut Dice) -> Act {
+fn act(rng: &mut Rng) -> Act {
     use Act::*;
 
-    let index = dice.below(4) as u8;
-    dice.pick(&[
+    let index = rng.below(4) as u8;
+    rng.pick(&[
         Takedown(index),
         Gadget(index),
         Gadget(index),

@@ -1,12 +1,12 @@
 //! `flank soak`: plays seeded random matches on simulated links, and checks invariants at every tick.
 
 mod battle;
-mod dice;
 mod director;
 mod hands;
 mod invariant;
 #[cfg(test)]
 mod planted;
+mod rng;
 mod session;
 mod walkers;
 mod watch;
@@ -20,8 +20,8 @@ use std::thread;
 
 use clap::ValueEnum;
 
-use self::dice::Dice;
 use self::invariant::{Invariant, Verdict};
+use self::rng::Rng;
 
 #[derive(clap::Args)]
 pub struct Task {
@@ -87,7 +87,7 @@ impl Trial {
         Self {
             genre,
             seed,
-            seconds: 30 + Dice::new(seed, 0).below(longest) as u32,
+            seconds: 30 + Rng::new(seed, 0).below(longest) as u32,
         }
     }
 

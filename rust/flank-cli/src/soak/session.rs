@@ -10,9 +10,9 @@ use flank::prelude::*;
 use flank::replay::{Playback, Recorder, Replay};
 use flank::{ActorId, Command, FileError, Intent, Key, Pose, SaveLabel, Sim};
 
-use super::dice::Dice;
 use super::director::Director;
 use super::invariant::{Invariant, Verdict};
+use super::rng::Rng;
 use super::watch::Watch;
 use super::{Genre, Trial, hands, walkers};
 
@@ -29,7 +29,7 @@ pub struct Session {
     /// The game as it began.
     pub level: Sim,
     pub director: Director,
-    dice: Dice,
+    rng: Rng,
     hides_unseen: bool,
     watch: Watch,
     progress: walkers::Progress,
@@ -59,24 +59,24 @@ pub fn play(trial: Trial, mut plant: impl FnMut(&mut Session, u64)) -> Verdict {
 
 impl Session {
     fn new(trial: Trial) -> Self {
-        let mut dice = Dice::new(trial.seed, 1);
-        let mut scene = Scenario::at_rate(dice.pick(&[20, 30, 30, 60, 60, 60]));
+        let mut rng = Rng::new(trial.seed, 1);
+        let mut scene = Scenario::at_rate(rng.pick(&[20, 30, 30, 60, 60, 60]));
         let mut settings = scene.sim.settings().clone();
         settings.seed = trial.seed as i64;
         scene.apply(Command::Configure(checked(settings)));
-        let director = Director::stage(trial.genre, &mut scene, &mut dice);
+        let director = Director::stage(trial.genre, &mut scene, &mut rng);
         let mut game = Match::new(scene);
         let hides_unseen = !trial.seed.is_multiple_of(3);
         let options = tuned(|options: &mut ServerOptions| options.hides_unseen = hides_unseen);
         game.server.set_options(checked(options));
-        game.connect(dice.link());
+        game.connect(rng.link());
         Self {
             hides_unseen,
             level: game.scene.sim.clone(),
             recorder: Recorder::start(&mut game.scene.sim, SaveLabel::default()),
             game,
             director,
-            dice,
+            rng,
             watch: Watch::default(),
             progress: walkers::Progress::default(),
             save: None,
@@ -92,26 +92,26 @@ impl Session {
             for id in client.own_actors() {
                 let mut intent = *scene[id].intent();
                 let eye = scene[id].figure().eye();
-                hands::fidget(&mut intent, &mut self.dice, |dice| {
-                    Some(dice.any(scene.sim.actors())?.2.figure().eye() - eye)
+                hands::fidget(&mut intent, &mut self.rng, |rng| {
+                    Some(rng.any(scene.sim.actors())?.2.figure().eye() - eye)
                 });
                 *scene.intent(id) = intent;
             }
         }
-        if self.dice.one_in(rate / 2)
-            && let Some(command) = self.director.meddle(&self.game.scene.sim, &mut self.dice)
+        if self.rng.one_in(rate / 2)
+            && let Some(command) = self.director.meddle(&self.game.scene.sim, &mut self.rng)
         {
             self.ask(command);
         }
-        if self.dice.one_in(rate)
-            && let Some(command) = walkers::errand(&self.game.scene.sim, &mut self.dice)
+        if self.rng.one_in(rate)
+            && let Some(command) = walkers::errand(&self.game.scene.sim, &mut self.rng)
         {
             self.ask(command);
         }
-        if self.dice.one_in(rate) {
+        if self.rng.one_in(rate) {
             self.seat_everyone();
         }
-        if self.dice.one_in(rate * 4) {
+        if self.rng.one_in(rate * 4) {
             self.disrupt()?;
         }
         Ok(())
@@ -124,30 +124,28 @@ impl Session {
 
     fn disrupt(&mut self) -> Verdict {
         let (now, count) = (self.game.now(), self.game.players.len());
-        let player = &mut self.game.players[self.dice.below(count)];
-        match self.dice.below(10) {
-            0 | 1 if count < MOST_CLIENTS => _ = self.game.connect(self.dice.link()),
+        let player = &mut self.game.players[self.rng.below(count)];
+        match self.rng.below(10) {
+            0 | 1 if count < MOST_CLIENTS => _ = self.game.connect(self.rng.link()),
             2 if count > 1 => {
                 self.excused.push(player.peer);
                 player.client.close();
             }
             3 | 4 if now > self.dark_until + FATAL => {
-                let is_fatal = self.dice.one_in(6);
-                let dark = Duration::from_secs_f32(self.dice.between(0.1, 3.0));
+                let is_fatal = self.rng.one_in(6);
+                let dark = Duration::from_secs_f32(self.rng.between(0.1, 3.0));
                 self.dark_until = now + if is_fatal { FATAL } else { dark };
                 self.excused.extend(is_fatal.then_some(player.peer));
-                let ways = self
-                    .dice
-                    .pick(&[[true, true], [true, false], [false, true]]);
+                let ways = self.rng.pick(&[[true, true], [true, false], [false, true]]);
                 for (link, is_dark) in [&mut player.up, &mut player.down].into_iter().zip(ways) {
                     if is_dark {
                         link.black_out(self.dark_until);
                     }
                 }
             }
-            5 => player.set_conditions(self.dice.link()),
+            5 => player.set_conditions(self.rng.link()),
             6 | 7 => return self.check_save(),
-            8 if self.dice.one_in(2) => {
+            8 if self.rng.one_in(2) => {
                 if let Some(Err(error)) = self
                     .save
                     .as_ref()
@@ -173,8 +171,8 @@ impl Session {
             }
             if self.game.scene.sim.actor_id(&key_of(peer)).is_none() {
                 let (tuning, at) = (
-                    self.director.player(&mut self.dice),
-                    self.director.yard.spot(&mut self.dice),
+                    self.director.player(&mut self.rng),
+                    self.director.yard.spot(&mut self.rng),
                 );
                 self.ask(Command::Spawn(key_of(peer), checked(tuning), Pose::at(at)));
             }
@@ -224,7 +222,7 @@ impl Session {
             self.game.server.disconnect(peer, why);
             self.game.players.retain(|player| player.peer != peer);
             if self.game.players.is_empty() {
-                self.game.connect(self.dice.link());
+                self.game.connect(self.rng.link());
             }
             self.ask(Directive::Leave(peer.into()).into());
             self.ask(Command::Despawn(key_of(peer)));

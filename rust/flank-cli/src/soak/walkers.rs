@@ -7,8 +7,8 @@ use flank::prelude::*;
 use flank::stealth::{Directive, Duty, Guard, GuardDefinition, StealthEvent};
 use flank::{Actor, ActorDefinition, Command, Event, Key, Sim, Vec3};
 
-use super::dice::Dice;
 use super::invariant::{Invariant, Verdict};
+use super::rng::Rng;
 use super::yard::{REACH, Yard};
 
 /// Longer than a walker waits for a door or the lift, and then tries all that he can.
@@ -17,8 +17,8 @@ const STALL_SECONDS: u32 = 35;
 const STALL_METRES: f32 = 1.5;
 
 /// Adds two guards who go only where they are sent.
-pub fn hire(scene: &mut Scenario, yard: &Yard, dice: &mut Dice) {
-    for radius in [0.35, dice.between(0.2, 0.6)] {
+pub fn hire(scene: &mut Scenario, yard: &Yard, rng: &mut Rng) {
+    for radius in [0.35, rng.between(0.2, 0.6)] {
         let mut messenger = ActorDefinition::sentry();
         messenger.set::<Guard>(Some(tuned(|guard: &mut GuardDefinition| {
             guard.is_autonomous = false
@@ -27,12 +27,12 @@ pub fn hire(scene: &mut Scenario, yard: &Yard, dice: &mut Dice) {
             .motor
             .iter_mut()
             .for_each(|motor| motor.radius = radius);
-        scene.spawn(messenger, yard.spot(dice));
+        scene.spawn(messenger, yard.spot(rng));
     }
 }
 
 /// Sends an idle messenger to any point at all: on the floor, in a maze, in a wall or in the air.
-pub fn errand(sim: &Sim, dice: &mut Dice) -> Option<Command> {
+pub fn errand(sim: &Sim, rng: &mut Rng) -> Option<Command> {
     let is_idle = |actor: &Actor| {
         let is_messenger = actor
             .definition()
@@ -44,12 +44,12 @@ pub fn errand(sim: &Sim, dice: &mut Dice) -> Option<Command> {
                 .is_some_and(|guard| guard.duty() == Duty::Routine)
     };
     let (_, key, _) = sim.actors().find(|(.., actor)| is_idle(actor))?;
-    let [x, z] = [(); 2].map(|()| dice.between(-REACH, REACH));
-    let goal = Vec3::new(x, dice.pick(&[0.0, 0.0, 1.5, 3.0]), z);
+    let [x, z] = [(); 2].map(|()| rng.between(-REACH, REACH));
+    let goal = Vec3::new(x, rng.pick(&[0.0, 0.0, 1.5, 3.0]), z);
     Some(Command::from(Directive::Send(
         key.clone(),
         Some(goal),
-        dice.one_in(2),
+        rng.one_in(2),
     )))
 }
 

@@ -10,7 +10,7 @@ use flank::{
     WeaponDefinition, table,
 };
 
-use super::dice::Dice;
+use super::rng::Rng;
 
 /// From the middle to each outer wall.
 pub const REACH: f32 = 22.0;
@@ -25,42 +25,38 @@ pub struct Yard {
 }
 
 impl Yard {
-    pub fn build(scene: &mut Scenario, dice: &mut Dice) -> Self {
+    pub fn build(scene: &mut Scenario, rng: &mut Rng) -> Self {
         let mut yard = Self::default();
         let (near, far) = (REACH, REACH + 2.0);
         for (from, to) in [(-far, -near), (near, far)] {
             yard.wall(scene, [from, 0.0, -far], [to, WALL_HEIGHT, far], "concrete");
             yard.wall(scene, [-far, 0.0, from], [far, WALL_HEIGHT, to], "concrete");
         }
-        yard.house(scene, dice);
-        yard.heights(scene, dice);
-        for _ in 0..dice.below(16) {
-            let half = Vec3::new(dice.between(0.2, 1.5), 0.0, dice.between(0.2, 1.5));
-            let (middle, top) = (yard.clearing(dice, 2.5), Vec3::Y * dice.between(0.2, 2.5));
-            let surface = dice.pick(&["wood", "metal", "concrete"]);
+        yard.house(scene, rng);
+        yard.heights(scene, rng);
+        for _ in 0..rng.below(16) {
+            let half = Vec3::new(rng.between(0.2, 1.5), 0.0, rng.between(0.2, 1.5));
+            let (middle, top) = (yard.clearing(rng, 2.5), Vec3::Y * rng.between(0.2, 2.5));
+            let surface = rng.pick(&["wood", "metal", "concrete"]);
             yard.wall(scene, middle - half, middle + half + top, surface);
         }
-        yard.roughen(scene, dice);
+        yard.roughen(scene, rng);
         scene.sim.settle_level();
         for (key, anchor) in scene.sim.generate_anchors() {
             scene.apply(Command::SetAnchor(key, Some(anchor)));
         }
-        yard.furnish(scene, dice);
+        yard.furnish(scene, rng);
         yard
     }
 
     /// A place on the floor with room for an actor.
-    pub fn spot(&self, dice: &mut Dice) -> Vec3 {
-        self.clearing(dice, 0.8)
+    pub fn spot(&self, rng: &mut Rng) -> Vec3 {
+        self.clearing(rng, 0.8)
     }
 
-    fn clearing(&self, dice: &mut Dice, room: f32) -> Vec3 {
+    fn clearing(&self, rng: &mut Rng, room: f32) -> Vec3 {
         loop {
-            let at = Vec3::new(
-                dice.between(-REACH, REACH),
-                0.0,
-                dice.between(-REACH, REACH),
-            );
+            let at = Vec3::new(rng.between(-REACH, REACH), 0.0, rng.between(-REACH, REACH));
             let is_near =
                 |[from, to]: &[Vec3; 2]| at.cmpge(*from - room).all() && at.cmple(*to + room).all();
             if !self.solids.iter().chain(&self.reserved).any(is_near) {
@@ -82,7 +78,7 @@ impl Yard {
     }
 
     /// A hall from X = -4 to 4 with a door at each end, and a cell from 4 to 10 behind a soft wall.
-    fn house(&mut self, scene: &mut Scenario, dice: &mut Dice) {
+    fn house(&mut self, scene: &mut Scenario, rng: &mut Rng) {
         for (name, z) in [("south", 4.0), ("north", -4.0)] {
             self.wall(scene, [-4.0, 0.0, z - 0.1], [-0.6, 3.0, z + 0.1], "brick");
             self.wall(scene, [0.6, 0.0, z - 0.1], [10.0, 3.0, z + 0.1], "brick");
@@ -99,7 +95,7 @@ impl Yard {
         }
         let panel = tuned(|panel: &mut Panel| {
             (panel.pose, panel.width) = (Pose::at([4.0, 0.0, 0.0]).turned(90.0), 8.0);
-            panel.surface = dice.pick(&["drywall", "wood"]).into();
+            panel.surface = rng.pick(&["drywall", "wood"]).into();
         });
         place(scene, "panel", Fixture::new(panel));
         self.reserved
@@ -114,15 +110,15 @@ impl Yard {
     }
 
     /// A flight of stairs, and a lift.
-    fn heights(&mut self, scene: &mut Scenario, dice: &mut Dice) {
-        let rise = dice.between(0.12, 0.3);
+    fn heights(&mut self, scene: &mut Scenario, rng: &mut Rng) {
+        let rise = rng.between(0.12, 0.3);
         for step in 1..=6_u8 {
             let (z, top) = (10.0 + 0.35 * f32::from(step), rise * f32::from(step));
             self.wall(scene, [-16.0, 0.0, z], [-13.0, top, 15.0], "metal");
         }
         let lift = tuned(|lift: &mut MoverDefinition| {
             (lift.origin, lift.turn_degrees) =
-                (Pose::at([14.0, 0.1, -14.0]), dice.between(0.0, 90.0));
+                (Pose::at([14.0, 0.1, -14.0]), rng.between(0.0, 90.0));
         });
         mover(scene, "lift", lift, [[-1.5, -0.1, -1.5], [1.5, 0.0, 1.5]]);
         self.reserved
@@ -130,11 +126,11 @@ impl Yard {
     }
 
     /// Up to three plots of mounds, props, mazes and storeys.
-    fn roughen(&mut self, scene: &mut Scenario, dice: &mut Dice) {
-        let mut rough = RoughLevel::new(dice.below(1 << 30) as u64);
+    fn roughen(&mut self, scene: &mut Scenario, rng: &mut Rng) {
+        let mut rough = RoughLevel::new(rng.below(1 << 30) as u64);
         let (half, height) = (Vec3::new(0.5, 0.0, 0.5) * RoughLevel::PLOT, Vec3::Y * 3.0);
         let middles = [[-14.0, 0.0, -14.0], [14.0, 0.0, 14.0], [0.0, 0.0, -14.0]].map(Vec3::from);
-        for middle in middles.into_iter().take(dice.below(4)) {
+        for middle in middles.into_iter().take(rng.below(4)) {
             rough
                 .plot(middle)
                 .into_iter()
@@ -143,37 +139,37 @@ impl Yard {
         }
     }
 
-    fn furnish(&self, scene: &mut Scenario, dice: &mut Dice) {
+    fn furnish(&self, scene: &mut Scenario, rng: &mut Rng) {
         use {GoalKind::*, PickupKind::*};
 
         let mut fixtures = Vec::new();
         for side in [Side::Attack, Side::Defence].repeat(4) {
             fixtures.push(Fixture::Spawn(tuned(|point: &mut SpawnPoint| {
-                (point.pose, point.side) = (Pose::at(self.spot(dice)), side);
+                (point.pose, point.side) = (Pose::at(self.spot(rng)), side);
             })));
         }
         for kind in [Point, Hill, Bomb, Hostage, Area, Terminal, Exit] {
             for label in ["A", "B"] {
                 fixtures.push(Fixture::new(tuned(|site: &mut Site| {
-                    (site.kind, site.label, site.position) = (kind, label.into(), self.spot(dice));
+                    (site.kind, site.label, site.position) = (kind, label.into(), self.spot(rng));
                 })));
             }
         }
         for kind in [Health, Armor, Ammo, Charges, Weapon, Attachment].repeat(2) {
             fixtures.push(Fixture::new(tuned(|pickup: &mut Pickup| {
-                (pickup.kind, pickup.position) = (kind, self.spot(dice) + Vec3::Y * 0.3);
-                (pickup.weapon, pickup.respawn_seconds) = (weapon(dice), 5.0);
+                (pickup.kind, pickup.position) = (kind, self.spot(rng) + Vec3::Y * 0.3);
+                (pickup.weapon, pickup.respawn_seconds) = (weapon(rng), 5.0);
             })));
         }
-        for _ in 0..dice.below(4) {
-            let position = self.spot(dice) + Vec3::Y * 3.0;
+        for _ in 0..rng.below(4) {
+            let position = self.spot(rng) + Vec3::Y * 3.0;
             fixtures.push(Fixture::new(tuned(|lamp: &mut Light| {
                 lamp.position = position
             })));
         }
-        fixtures.push(way_out(self.spot(dice)));
+        fixtures.push(way_out(self.spot(rng)));
         fixtures.push(Fixture::new(tuned(|chest: &mut Container| {
-            chest.position = self.spot(dice);
+            chest.position = self.spot(rng);
         })));
         for (number, fixture) in fixtures.into_iter().enumerate() {
             place(scene, &format!("fixture{number}"), fixture);
@@ -185,8 +181,8 @@ fn way_out(position: Vec3) -> Fixture {
     Fixture::new(tuned(|exit: &mut Exit| exit.position = position))
 }
 
-pub fn weapon(dice: &mut Dice) -> Checked<WeaponDefinition> {
-    checked(dice.pick(&table::presets()).weapon)
+pub fn weapon(rng: &mut Rng) -> Checked<WeaponDefinition> {
+    checked(rng.pick(&table::presets()).weapon)
 }
 
 pub fn place(scene: &mut Scenario, key: &str, fixture: Fixture) {

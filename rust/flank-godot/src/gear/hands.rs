@@ -2,13 +2,14 @@
 
 use flank::gear::{Directive, GearDefinition};
 use flank::prelude::*;
-use flank::{Act, Invalid, Name, Validate};
+use flank::{Act, Name, Validate};
 use godot::prelude::*;
 
 use super::FlankGearEvent;
 use crate::convert::{Property, ToEngine, ToSim, choose};
 use crate::lists::Resources;
 use crate::nodes::component::{Component, Membership};
+use crate::nodes::component_table::ComponentNode;
 use crate::report::Report;
 use crate::resources::{FlankGadget, Slots, build_all};
 
@@ -243,15 +244,9 @@ impl FlankGear {
 }
 
 impl FlankGear {
-    pub fn build(&self) -> Result<GearDefinition, Invalid> {
-        let mut gear = self.rules.clone();
-        gear.gadgets = build_all(&self.gadget_slots, FlankGadget::build)?;
-        gear.validate().and(gear.check_budget()).map(|()| gear)
-    }
-
     /// Takes on the loaded resources of the gadgets that the simulation has.
     pub fn adopt(&mut self, gear: &GearDefinition) {
-        if self.build().as_ref() != Ok(gear) {
+        if self.tuning().as_ref() != Ok(gear) {
             self.rules.budget = gear.budget;
             self.gadget_slots = gear
                 .gadgets
@@ -284,10 +279,21 @@ impl FlankGear {
     }
 
     fn problem(&self) -> Option<String> {
-        self.build()
+        self.tuning()
             .err()
             .map(|error| format!("Change its gadgets: {error}."))
     }
 }
 
+impl ComponentNode for FlankGear {
+    type Component = flank::gear::Gear;
+
+    fn tuning(&self) -> Result<GearDefinition, flank::Invalid> {
+        let mut gear = self.rules.clone();
+        gear.gadgets = build_all(&self.gadget_slots, FlankGadget::build)?;
+        gear.validate().and(gear.check_budget()).map(|()| gear)
+    }
+}
+
+crate::register_component_node!(FlankGear);
 component!(FlankGear: INode, NodeNotification);

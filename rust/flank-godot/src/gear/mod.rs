@@ -6,10 +6,10 @@ mod hands;
 mod mission;
 mod people;
 mod pickup;
+mod signals;
 mod slab;
 mod world;
 
 pub use breakable::FlankBreakable;
 pub use events::{FlankGearEvent, FlankMissionEvent};
 pub use hands::FlankGear;
-pub use people::{FlankOccupant, FlankRevival};

@@ -1,6 +1,6 @@
 //! The nodes of those who can be revived, and those who can be taken into custody.
 
-use flank::gear::{Directive, Occupant, Revival};
+use flank::gear::{Captive, Directive, Occupant, Revivable, Revival};
 use flank::prelude::*;
 use flank::{Actor, Command};
 use godot::prelude::*;
@@ -9,6 +9,7 @@ use super::FlankGearEvent;
 use crate::convert::Property;
 use crate::events::FlankDamage;
 use crate::nodes::component::{Component, Membership};
+use crate::nodes::component_table::ComponentNode;
 
 flank_class! {
     /// Has a [FlankActor] go down in place of dying. They bleed out unless an ally with a [FlankGear] revives them, and can be dragged.
@@ -68,10 +69,6 @@ impl FlankRevival {
 }
 
 impl FlankRevival {
-    pub fn build(&self) -> Revival {
-        self.rules.clone()
-    }
-
     fn problem(&self) -> Option<String> {
         (self.rules.max_downs == 0)
             .then(|| "Raise max_downs. As it is, the actor dies at once.".into())
@@ -115,10 +112,6 @@ flank_class! {
 }
 
 impl FlankOccupant {
-    pub fn build(&self) -> Occupant {
-        self.rules.clone()
-    }
-
     fn problem(&self) -> Option<String> {
         let gives_up = !self.rules.is_hostage && self.rules.nerve <= 200.0;
         (gives_up && self.rules.patience_seconds == 0.0).then(|| {
@@ -127,5 +120,23 @@ impl FlankOccupant {
     }
 }
 
+impl ComponentNode for FlankRevival {
+    type Component = Revivable;
+
+    fn tuning(&self) -> Result<Revival, flank::Invalid> {
+        Ok(self.rules.clone())
+    }
+}
+
+crate::register_component_node!(FlankRevival);
 component!(FlankRevival: INode, NodeNotification);
+impl ComponentNode for FlankOccupant {
+    type Component = Captive;
+
+    fn tuning(&self) -> Result<Occupant, flank::Invalid> {
+        Ok(self.rules.clone())
+    }
+}
+
+crate::register_component_node!(FlankOccupant);
 component!(FlankOccupant: INode, NodeNotification);

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use flank::telemetry::Telemetry;
 use flank::{Event, Kernel};
-use flank_online::courier::{Courier, Destination};
+use flank_online::telemetry::{Destination, Uploader};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Crypto, Json, ProjectSettings};
 use godot::prelude::*;
@@ -17,7 +17,7 @@ use crate::stage::Guest;
 
 struct Line {
     log: Telemetry,
-    courier: Courier,
+    uploader: Uploader,
     since: Instant,
 }
 
@@ -26,7 +26,7 @@ impl Drop for Line {
         self.log
             .take_all()
             .into_iter()
-            .for_each(|batch| self.courier.send(batch));
+            .for_each(|batch| self.uploader.send(batch));
     }
 }
 
@@ -52,7 +52,7 @@ flank_class! {
     }
     readings {
         /// How many batches wait on disk.
-        waiting_batches: i64 => |this| this.line.as_ref().map_or(0, |line| line.courier.waiting() as i64);
+        waiting_batches: i64 => |this| this.line.as_ref().map_or(0, |line| line.uploader.waiting() as i64);
     }
 }
 
@@ -78,7 +78,7 @@ impl FlankTelemetry {
             line.log
                 .take_all()
                 .into_iter()
-                .for_each(|batch| line.courier.send(batch))
+                .for_each(|batch| line.uploader.send(batch))
         });
     }
 }
@@ -102,8 +102,8 @@ impl FlankTelemetry {
             line.log
                 .take_due(line.since.elapsed())
                 .into_iter()
-                .for_each(|batch| line.courier.send(batch));
-            line.courier
+                .for_each(|batch| line.uploader.send(batch));
+            line.uploader
                 .take_problem()
                 .inspect(|problem| report::warn(&this, problem));
         }
@@ -132,10 +132,10 @@ impl Tuned for FlankTelemetry {
             .generate_random_bytes(8)
             .hex_encode()
             .to_string();
-        let courier = Courier::start(destination, path(&self.spool)).or_report(&this);
-        self.line = courier.map(|courier| Line {
+        let uploader = Uploader::start(destination, path(&self.spool)).or_report(&this);
+        self.line = uploader.map(|uploader| Line {
             log: Telemetry::new(&session, Default::default()),
-            courier,
+            uploader,
             since: Instant::now(),
         });
         stage.replays.telemetry.set(Handle::of(Some(&this)));

@@ -1,23 +1,22 @@
 //! Reads an actor's tuning from its node and its components.
 
-use flank::ai::Perception;
-use flank::gear::{Captive, Gear, Revivable};
-use flank::stealth::{Clothes, Guard, Infiltrator};
+use flank::stealth::Clothes;
 use flank::tactics::Specialist;
 use flank::{ActorDefinition, Name};
 use godot::prelude::*;
 
 use super::aim::FlankAimComponent;
+use super::component_table::ComponentNodes;
 use super::cover::FlankCover;
 use super::hitbox::FlankHitbox;
 use super::motor::FlankMotor;
 use super::{FlankActor, FlankWeapon};
 use crate::convert::names;
 use crate::events::Handle;
-use crate::gear::{FlankGear, FlankOccupant, FlankRevival};
+
 use crate::resources::{FlankAttribute, build_all};
 use crate::stage::{Components, tree};
-use crate::stealth::{FlankGuard, FlankInfiltrator, FlankPerception};
+
 use crate::tactics::FlankSpecialist;
 
 /// The nodes of a class under an actor, in the order of the tree. Those of another actor under it do not count.
@@ -31,7 +30,10 @@ pub fn components<T: Inherits<Node>>(actor: &Gd<impl Inherits<Node>>) -> Vec<Gd<
 }
 
 /// The one component of a class that an actor can have.
-fn single<T: Inherits<Node>>(nodes: &[Gd<Node>], problems: &mut Vec<String>) -> Option<Gd<T>> {
+pub(super) fn single<T: Inherits<Node>>(
+    nodes: &[Gd<Node>],
+    problems: &mut Vec<String>,
+) -> Option<Gd<T>> {
     let mut all = nodes
         .iter()
         .filter(|node| (*node).clone().try_cast::<T>().is_ok());
@@ -114,27 +116,7 @@ impl FlankActor {
             animator.map_or(Ok(None), |animator| animator.bind().build()),
             &mut problems,
         );
-        let perception = single::<FlankPerception>(&nodes, &mut problems);
-        let guard = single::<FlankGuard>(&nodes, &mut problems);
-        let infiltrator = single::<FlankInfiltrator>(&nodes, &mut problems);
-        let gear = single::<FlankGear>(&nodes, &mut problems);
-        let revival = single::<FlankRevival>(&nodes, &mut problems);
-        let occupant = single::<FlankOccupant>(&nodes, &mut problems);
-        definition.set::<Gear>(
-            gear.as_ref()
-                .map(|gear| keep(gear.bind().build(), &mut problems)),
-        );
-        definition.set::<Revivable>(revival.as_ref().map(|revival| revival.bind().build()));
-        definition.set::<Captive>(occupant.as_ref().map(|occupant| occupant.bind().build()));
-        definition.set::<Perception>(perception.as_ref().map(|senses| senses.bind().build()));
-        definition.set::<Guard>(guard.as_ref().map(|guard| guard.bind().build()));
-        definition.set::<Infiltrator>(keep(
-            infiltrator
-                .as_ref()
-                .map(|kit| kit.bind().build())
-                .transpose(),
-            &mut problems,
-        ));
+        let others = ComponentNodes::attach(&nodes, &mut definition, &mut problems);
         definition.set::<Clothes>(keep(
             self.clothes
                 .as_ref()
@@ -163,12 +145,7 @@ impl FlankActor {
             motor: Handle::of(motor.as_ref()),
             aim: Handle::of(aim.as_ref()),
             cover: Handle::of(cover.as_ref()),
-            perception: Handle::of(perception.as_ref()),
-            guard: Handle::of(guard.as_ref()),
-            infiltrator: Handle::of(infiltrator.as_ref()),
-            gear: Handle::of(gear.as_ref()),
-            revival: Handle::of(revival.as_ref()),
-            occupant: Handle::of(occupant.as_ref()),
+            nodes: others,
             layers: motor.map_or(0, |motor| motor.bind().layers()),
             has_input: nodes.iter().any(|node| {
                 node.clone()

@@ -2,6 +2,7 @@
 
 use std::rc::{Rc, Weak};
 
+use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
@@ -11,9 +12,13 @@ use crate::stage::{ActorLink, Seat, tree};
 
 const NO_ACTOR: &str = "it does nothing here: make it a child of a FlankActor";
 
-/// The actor that a component last belonged to, who has to hear when it leaves.
+/// The tie of a component's node to the `FlankActor` above it.
 #[derive(Default)]
-pub struct Membership(Weak<ActorLink>, bool);
+pub struct Membership {
+    /// The actor that it last belonged to, who has to hear when it leaves.
+    actor: Weak<ActorLink>,
+    has_changed: bool,
+}
 
 /// The tuning of a component that has no numbers of its own.
 #[derive(Default)]
@@ -30,16 +35,48 @@ fn link_above(node: &Gd<Node>) -> Option<Rc<ActorLink>> {
 }
 
 impl Membership {
-    /// Has the old actor and the new one read their components again.
+    /// Follows the node through the tree. Give it every notification.
+    pub fn notify<T: WithBaseField + Inherits<Node>>(
+        owner: &mut T,
+        membership: fn(&mut T) -> &mut Self,
+        what: i32,
+    ) {
+        let follow = match NodeNotification::from(what) {
+            NodeNotification::READY => Self::entered,
+            NodeNotification::EXIT_TREE => |this: &mut Self, _: &Gd<Node>| this.exited(),
+            NodeNotification::ENTER_TREE
+            | NodeNotification::PARENTED
+            | NodeNotification::UNPARENTED => Self::changed,
+            _ => return,
+        };
+        let node = owner.to_gd().upcast();
+        follow(membership(owner), &node);
+    }
+
+    /// Reads the actor, or without one gives the default. The node must not be bound mutably.
+    pub fn read<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
+        let seat = self.link().and_then(|link| link.seat());
+        seat.map(|seat| seat.read(read)).unwrap_or_default()
+    }
+
+    /// Works one of the actor's [inputs](flank::plugin::Component::inputs). A bad name or value is logged.
+    /// The node must not be bound mutably.
+    pub fn set_input(&self, name: flank::Name, value: flank::Value) {
+        if let Some(seat) = self.link().and_then(|link| link.seat()) {
+            seat.set_input(name, value);
+        }
+    }
+
+    /// Has the old actor and the new one read their components again. Call it when a property has changed.
     pub fn changed(&mut self, node: &Gd<Node>) {
         let new = link_above(node);
-        self.1 = true;
-        self.0
+        self.has_changed = true;
+        self.actor
             .upgrade()
             .iter()
             .chain(&new)
             .for_each(|link| link.touch());
-        self.0 = new.as_ref().map(Rc::downgrade).unwrap_or_default();
+        self.actor = new.as_ref().map(Rc::downgrade).unwrap_or_default();
         if crate::in_editor() && node.is_inside_tree() {
             node.clone()
                 .call_deferred("update_configuration_warnings", &[]);
@@ -47,24 +84,24 @@ impl Membership {
     }
 
     /// Forgets its actor, since the node is about to be taken away, perhaps with a branch above it.
-    pub fn exited(&mut self) {
-        std::mem::take(&mut self.0)
+    fn exited(&mut self) {
+        std::mem::take(&mut self.actor)
             .upgrade()
             .inspect(|link| link.touch());
     }
 
     /// Whether the component was retuned or moved since this was last asked.
-    pub fn take_change(&mut self) -> bool {
-        std::mem::take(&mut self.1)
+    pub(crate) fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
     }
 
-    pub fn link(&self) -> Option<Rc<ActorLink>> {
-        self.0.upgrade()
+    pub(crate) fn link(&self) -> Option<Rc<ActorLink>> {
+        self.actor.upgrade()
     }
 
-    pub fn entered(&mut self, node: &Gd<Node>) {
+    fn entered(&mut self, node: &Gd<Node>) {
         self.changed(node);
-        if self.0.strong_count() == 0 && !crate::in_editor() {
+        if self.actor.strong_count() == 0 && !crate::in_editor() {
             report::warn(node, NO_ACTOR);
         }
     }
@@ -79,7 +116,7 @@ pub trait Component: WithBaseField + Inherits<Node> {
         // Outside the tree nothing says when a node above it has moved.
         let known = self
             .membership()
-            .0
+            .actor
             .upgrade()
             .filter(|link| link.is_playing());
         known.or_else(|| link_above(&self.to_gd().upcast()))?.seat()
@@ -156,20 +193,11 @@ macro_rules! component {
         #[flank_api]
         impl $interface for $class {
             fn on_notification(&mut self, what: godot::classes::notify::$notification) {
-                use godot::classes::notify::$notification as Kind;
-                if [Kind::READY, Kind::ENTER_TREE, Kind::PARENTED, Kind::UNPARENTED, Kind::EXIT_TREE $(, Kind::$extra)*].contains(&what) {
-                    let node = self.to_gd().upcast();
-                    $(if what == Kind::$extra {
-                        let handle: fn(&mut Self) = $handle;
-                        handle(self);
-                    })*
-                    match what {
-                        Kind::READY => self.membership.entered(&node),
-                        Kind::EXIT_TREE => self.membership.exited(),
-                        Kind::ENTER_TREE | Kind::PARENTED | Kind::UNPARENTED => self.membership.changed(&node),
-                        _ => {}
-                    }
-                }
+                $(if what == godot::classes::notify::$notification::$extra {
+                    let handle: fn(&mut Self) = $handle;
+                    handle(self);
+                })*
+                Membership::notify(self, |this| &mut this.membership, what.into());
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {

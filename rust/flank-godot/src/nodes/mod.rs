@@ -8,6 +8,7 @@ mod aim;
 mod anchor;
 pub mod assembly;
 mod camera;
+pub mod component_table;
 mod cover;
 mod hitbox;
 mod motor;

@@ -11,6 +11,7 @@ use super::pose::Placement;
 use super::{Seat, Stage, tree};
 use crate::convert::split;
 use crate::events::Handle;
+use crate::nodes::component_table::ComponentNodes;
 use crate::nodes::{FlankActor, FlankWeapon};
 use crate::report::{self, Report};
 
@@ -20,12 +21,7 @@ pub struct Components {
     pub motor: Handle,
     pub aim: Handle,
     pub cover: Handle,
-    pub perception: Handle,
-    pub guard: Handle,
-    pub infiltrator: Handle,
-    pub gear: Handle,
-    pub revival: Handle,
-    pub occupant: Handle,
+    pub nodes: ComponentNodes,
     pub weapons: Vec<(Name, Handle)>,
     /// Those that were taken away stay, so that their last hooks still run.
     pub abilities: Vec<(Name, Gd<crate::resources::FlankAbility>)>,
@@ -59,7 +55,7 @@ impl Components {
 pub struct ActorLink {
     node: OnceCell<Gd<FlankActor>>,
     stage: RefCell<Option<Rc<Stage>>>,
-    pub(super) id: Cell<Option<ActorId>>,
+    pub id: Cell<Option<ActorId>>,
     /// The actor as it left its last stage, so that reparenting loses nothing.
     carried: RefCell<Option<Actor>>,
     /// The key that it had in the stage that it left, where it keeps it when it is only reparented.
@@ -68,7 +64,7 @@ pub struct ActorLink {
     pub(super) given_key: RefCell<Option<Key>>,
     pub(super) prefab: RefCell<Option<Name>>,
     is_stale: Cell<bool>,
-    pub(super) is_being_rearmed: Cell<bool>,
+    pub is_being_rearmed: Cell<bool>,
     /// Whether a script has given it a weapon in play, or taken one. A load then brings back those of the save.
     pub is_rearmed_by_script: Cell<bool>,
     /// The tuning that a match or a replay last gave its nodes.
@@ -77,11 +73,11 @@ pub struct ActorLink {
     lists: RefCell<Vec<(AnyArray, u32)>>,
     pub components: RefCell<Components>,
     pub(super) placement: RefCell<Placement>,
-    pub(super) host: Cell<Handle>,
+    pub host: Cell<Handle>,
     /// The `FlankCamera` that decides where it looks, if any.
     pub camera: Cell<Handle>,
     /// Whether its node was hidden along with its body.
-    pub(super) is_hidden: Cell<bool>,
+    pub is_hidden: Cell<bool>,
     /// The peer whose player it is, if it is any player's.
     pub(super) controller: Cell<Option<u32>>,
     /// On a client, how much of it the node shows.

@@ -207,7 +207,7 @@ impl Stage {
         node.get_node_or_null(&path)
     }
 
-    pub(super) fn news_signal(&self, news: &MatchEvent) {
+    fn match_signal(&self, news: &MatchEvent) {
         let signal = match news.kind {
             MatchEventKind::PhaseChanged => "phase_changed",
             MatchEventKind::Joined => "player_joined",
@@ -321,3 +321,5 @@ impl Stage {
             .map(drop)
     }
 }
+
+route_events!(MatchEvent => Stage::match_signal);

@@ -1,15 +1,17 @@
 //! A stage is one simulation, with the nodes that take part in it. Each `World3D` has one.
 
+#[macro_use]
+mod listeners;
+
 mod actor;
 mod anchors;
 mod debug;
 mod debugger;
 mod driver;
 mod fixtures;
-mod gear;
+
 mod guest;
 mod hooks;
-mod incidents;
 mod matches;
 mod movers;
 pub mod online;
@@ -38,9 +40,11 @@ pub use actor::{ActorLink, Components};
 pub use debug::hitbox_lines;
 pub use fixtures::{Build, FixtureKeys};
 pub use guest::Guest;
+pub use listeners::{EventRoute, Listener};
 pub use matches::FIGHTER;
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use seat::{INVALID, Seat};
+pub use signals::emit;
 pub use storage::{LevelMatch, LoadError};
 pub use tactics::SlowMotion;
 pub use tick::opt_out_of_interpolation;
@@ -75,7 +79,7 @@ pub struct Stage {
     /// The world that stands in when there is none.
     made: Cell<Handle>,
     /// The actors, in the order in which they joined.
-    actors: RefCell<Vec<Rc<ActorLink>>>,
+    pub actors: RefCell<Vec<Rc<ActorLink>>>,
     /// An actor that has left stays here until its last signals are out.
     seated: RefCell<HashMap<ActorId, Rc<ActorLink>>>,
     has_leavers: Cell<bool>,
@@ -90,6 +94,7 @@ pub struct Stage {
     pub fixtures: RefCell<fixtures::FixtureLinks>,
     guests: RefCell<Vec<Weak<Handle>>>,
     hooks: hooks::Hooks,
+    pub listeners: listeners::Listeners,
     pub online: online::Online,
     pub tactics: tactics::Tactics,
     pub matches: matches::Matches,
@@ -108,7 +113,7 @@ pub struct Stage {
     /// Whether a pickup or a drop may have changed an actor's weapons.
     has_trade: Cell<bool>,
     /// Weapons and attachments that may lie on the floor, whose nodes are gone.
-    armoury: RefCell<Vec<Gd<Resource>>>,
+    pub armoury: RefCell<Vec<Gd<Resource>>>,
     clock: tick::Clock,
     drawing: debug::Drawing,
 }

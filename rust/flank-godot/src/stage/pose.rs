@@ -269,7 +269,7 @@ impl ActorLink {
     }
 
     /// Moves a node that normally leads, and the body that it lives under, to the simulated actor.
-    pub(super) fn bring_along(&self, stage: &Stage) {
+    pub fn bring_along(&self, stage: &Stage) {
         let figure = self
             .id
             .get()

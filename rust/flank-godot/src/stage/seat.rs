@@ -152,13 +152,17 @@ impl Seat {
 
     pub fn set_intent_field(&self, name: &StringName, variant: &Variant) {
         if let Some(value) = self.or_report(value::from_variant(&name.to_string(), variant)) {
-            let outcome = self
-                .stage
-                .sim
-                .borrow_mut()
-                .set_intent_field(self.id, name.sim(), value);
-            self.or_report(outcome);
+            self.set_input(name.sim(), value);
         }
+    }
+
+    pub fn set_input(&self, name: Name, value: flank::Value) {
+        let outcome = self
+            .stage
+            .sim
+            .borrow_mut()
+            .set_intent_field(self.id, name, value);
+        self.or_report(outcome);
     }
 
     /// Returns why not, or an empty name.

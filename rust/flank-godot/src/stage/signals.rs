@@ -1,6 +1,6 @@
 //! Turns the simulation's events into signals.
 
-use flank::gear::{GearEvent, GearEventKind};
+use flank::gear::{GearEvent, GearEventKind, Revivable};
 use flank::{ActorId, Damage, Event, Hit, Key, Name, Shot, Step, Struck, Verdict, WeaponChange};
 use godot::prelude::*;
 
@@ -11,11 +11,7 @@ use crate::events::*;
 const PROP_METHOD: &str = "_on_flank_hit";
 
 /// Emits a signal, if the node is still there and anyone listens.
-pub(super) fn emit<const N: usize>(
-    node: Handle,
-    signal: &str,
-    arguments: impl FnOnce() -> [Variant; N],
-) {
+pub fn emit<const N: usize>(node: Handle, signal: &str, arguments: impl FnOnce() -> [Variant; N]) {
     let Some(mut node) = node.get::<Object>() else {
         return;
     };
@@ -31,15 +27,13 @@ impl Stage {
         let (mut sim, mut queue) = (self.sim.borrow_mut(), self.queue.borrow_mut());
         // In a hook, a client's events are not yet known to be new.
         if !(sim.is_client() && sim.is_mid_tick()) {
-            queue.extend(
-                sim.drain_events()
-                    .inspect(|event| {
-                        self.online.report(event);
-                        if matches!(event.get::<GearEvent>(), Some(occurrence) if matches!(occurrence.kind, GearEventKind::PickedUp | GearEventKind::Dropped)) {
-                            self.has_trade.set(true);
-                        }
-                    }),
-            );
+            queue.extend(sim.drain_events().inspect(|event| {
+                self.online.report(event);
+                let kind = event.get::<GearEvent>().map(|event| event.kind);
+                if matches!(kind, Some(GearEventKind::PickedUp | GearEventKind::Dropped)) {
+                    self.has_trade.set(true);
+                }
+            }));
         }
     }
 
@@ -59,6 +53,7 @@ impl Stage {
             };
             self.trace(&event);
             self.tell_telemetry(&event);
+            self.listeners.tell(&event);
             self.signal(event);
         }
         if self.has_leavers.take() {
@@ -132,25 +127,17 @@ impl Stage {
                 [FlankNoise::of((noise.position.engine(), noise.radius), (source,)).to_variant()]
             }),
 
-            Event::Downed(id, damage) => {
-                emit(self.component(id, |parts| parts.revival), "downed", || {
-                    [self.damage(&damage, false)]
-                })
-            }
-            Event::Plugin(event) => {
-                if let Some(event) = event.get() {
-                    self.ai_signal(event)
-                } else if let Some(event) = event.get() {
-                    self.incident_signal(event, world())
-                } else if let Some(event) = event.get() {
-                    self.gear_signal(event, world())
-                } else if let Some(event) = event.get() {
-                    self.mission_signal(event)
-                } else if let Some(event) = event.get() {
-                    self.news_signal(event)
-                } else if let Some(event) = event.get() {
-                    self.report_signal(event)
-                }
+            Event::Downed(id, damage) => emit(
+                self.component(id, |parts| parts.nodes.of::<Revivable>()),
+                "downed",
+                || [self.damage(&damage, false)],
+            ),
+            Event::Plugin(event) => self.route(&event),
+            Event::Component(id, event) => {
+                let nodes = self
+                    .link(id)
+                    .map(|link| link.components.borrow().nodes.clone());
+                nodes.unwrap_or_default().tell(&event);
             }
             Event::MoverArrived(key) => self.mover_signal(&key),
             _ => {}

@@ -317,7 +317,7 @@ impl Stage {
         self.match_time();
     }
 
-    pub(super) fn report_signal(&self, report: &TacticsEvent) {
+    fn tactics_signal(&self, report: &TacticsEvent) {
         let (tactics, party) = (&self.tactics, self.tactics.party.get());
         let order_signal = |signal, order: Option<Gd<FlankOrder>>, reason: Option<&Name>| {
             if let Some(order) = order {
@@ -372,3 +372,5 @@ impl Stage {
         }
     }
 }
+
+route_events!(TacticsEvent => Stage::tactics_signal);

@@ -85,7 +85,7 @@ impl Stage {
         self.placed.borrow().first()?.get()
     }
 
-    pub(super) fn existing_world(&self) -> Option<Gd<FlankWorld>> {
+    pub fn existing_world(&self) -> Option<Gd<FlankWorld>> {
         self.placed_world().or_else(|| self.made.get().get())
     }
 

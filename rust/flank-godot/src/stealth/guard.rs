@@ -11,6 +11,7 @@ use super::schedule::FlankSchedule;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankStateChange, Handle};
 use crate::nodes::component::{Component, Membership};
+use crate::nodes::component_table::ComponentNode;
 use crate::nodes::{FlankActor, assembly};
 use crate::stage::{Stage, tree};
 
@@ -126,13 +127,6 @@ impl FlankGuard {
 }
 
 impl FlankGuard {
-    pub fn build(&self) -> GuardDefinition {
-        let mut guard = self.rules.clone();
-        [guard.route, guard.schedule] =
-            [self.patrol, self.timeline].map(|list| Stage::fixture_key(&list.get()?));
-        guard
-    }
-
     pub(super) fn patrol(&self) -> Option<Gd<FlankRoute>> {
         self.patrol.get()
     }
@@ -154,4 +148,16 @@ impl FlankGuard {
     }
 }
 
+impl ComponentNode for FlankGuard {
+    type Component = Guard;
+
+    fn tuning(&self) -> Result<GuardDefinition, flank::Invalid> {
+        let mut guard = self.rules.clone();
+        [guard.route, guard.schedule] =
+            [self.patrol, self.timeline].map(|list| Stage::fixture_key(&list.get()?));
+        Ok(guard)
+    }
+}
+
+crate::register_component_node!(FlankGuard);
 component!(FlankGuard: INode, NodeNotification);

@@ -13,6 +13,7 @@ use super::{FlankGuard, FlankLight, FlankPerception, eyes_of};
 use crate::class::Tuned;
 use crate::convert::{ToSim, split};
 use crate::events::Handle;
+use crate::nodes::component_table::ComponentNode;
 use crate::nodes::{FlankActor, FlankWorld, assembly};
 use crate::stage::{Stage, tree};
 
@@ -128,7 +129,7 @@ fn survey(node: &Gd<Node>) -> Option<(Kernel, Vec<Vec<ActorId>>)> {
             continue;
         };
         let mut definition = ActorDefinition::default();
-        definition.set::<Perception>(Some(senses.bind().build()));
+        definition.set::<Perception>(senses.bind().tuning().ok());
         let (definition, eyes) = (
             Checked::new(definition).ok()?,
             eyes_of(Handle::of(Some(&senses)), actor.instance_id()),

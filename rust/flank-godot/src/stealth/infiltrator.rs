@@ -3,7 +3,7 @@
 use flank::ai::PerceptionSettings;
 use flank::prelude::*;
 use flank::stealth::{Infiltrator, InfiltratorDefinition};
-use flank::{Act, Actor, Invalid, Name};
+use flank::{Act, Actor, Name};
 use godot::prelude::*;
 
 use super::events::{FlankIncident, FlankTakedownStart};
@@ -11,6 +11,7 @@ use crate::convert::{Property, ToSim, choose};
 use crate::lists::Resources;
 use crate::nodes::FlankActor;
 use crate::nodes::component::{Component, Membership};
+use crate::nodes::component_table::ComponentNode;
 use crate::resources::{FlankTakedown, Slots, build_all};
 
 flank_class! {
@@ -217,23 +218,16 @@ impl FlankInfiltrator {
         });
         watchers
             .into_iter()
-            .filter_map(|id| seat.stage.component(id, |parts| parts.perception).get())
+            .filter_map(|id| {
+                seat.stage
+                    .component(id, |parts| parts.nodes.of::<flank::ai::Perception>())
+                    .get()
+            })
             .collect()
     }
 }
 
 impl FlankInfiltrator {
-    pub fn build(&self) -> Result<InfiltratorDefinition, Invalid> {
-        let (mut kit, takedowns) = (
-            self.rules.clone(),
-            build_all(&self.takedown_slots, FlankTakedown::build)?,
-        );
-        if !takedowns.is_empty() {
-            kit.takedowns = takedowns;
-        }
-        Ok(kit)
-    }
-
     /// An unknown name gets an index that is refused.
     fn index(&self, name: &StringName) -> u8 {
         let wanted: Name = name.sim();
@@ -250,10 +244,26 @@ impl FlankInfiltrator {
     }
 
     fn problem(&self) -> Option<String> {
-        self.build()
+        self.tuning()
             .err()
             .map(|error| format!("In the takedowns, {error}."))
     }
 }
 
+impl ComponentNode for FlankInfiltrator {
+    type Component = flank::stealth::Infiltrator;
+
+    fn tuning(&self) -> Result<InfiltratorDefinition, flank::Invalid> {
+        let (mut kit, takedowns) = (
+            self.rules.clone(),
+            build_all(&self.takedown_slots, FlankTakedown::build)?,
+        );
+        if !takedowns.is_empty() {
+            kit.takedowns = takedowns;
+        }
+        Ok(kit)
+    }
+}
+
+crate::register_component_node!(FlankInfiltrator);
 component!(FlankInfiltrator: INode, NodeNotification);

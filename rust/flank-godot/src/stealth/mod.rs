@@ -15,11 +15,11 @@ mod perception;
 mod places;
 mod route;
 mod schedule;
+mod signals;
 pub mod world;
 
 pub use crowd::FlankCrowd;
 pub use guard::FlankGuard;
-pub use infiltrator::FlankInfiltrator;
 pub use light::FlankLight;
 pub use perception::{FlankPerception, eyes_of};
 pub use route::entry_of;

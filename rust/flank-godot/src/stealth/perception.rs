@@ -11,6 +11,7 @@ use crate::convert::{Property, ToEngine, ToSim, split};
 use crate::events::Handle;
 use crate::nodes::FlankActor;
 use crate::nodes::component::{Component, Membership};
+use crate::nodes::component_table::ComponentNode;
 use crate::report::Report;
 use crate::stage::tree;
 
@@ -232,10 +233,6 @@ pub fn eyes_of(eyes: Handle, actor: InstanceId) -> Option<Pose> {
 }
 
 impl FlankPerception {
-    pub fn build(&self) -> PerceptionDefinition {
-        self.rules.clone()
-    }
-
     fn mind<R: Default>(&self, read: impl FnOnce(&Perception) -> R) -> R {
         self.read(|actor| actor.perception().map(read).unwrap_or_default())
     }
@@ -250,4 +247,13 @@ impl FlankPerception {
     }
 }
 
+impl ComponentNode for FlankPerception {
+    type Component = Perception;
+
+    fn tuning(&self) -> Result<PerceptionDefinition, flank::Invalid> {
+        Ok(self.rules.clone())
+    }
+}
+
+crate::register_component_node!(FlankPerception);
 component!(FlankPerception: INode3D, Node3DNotification);

@@ -36,9 +36,9 @@ const SPAN: [Duration; 2] = [Duration::from_secs(720), Duration::from_secs(720 +
 /// What a wait has beside the queue: a heartbeat until the server opens the match, and a poll until the player hears.
 const HANDOVER_SECONDS: f64 = 1.5;
 
-struct Dice(Pcg64);
+struct Rng(Pcg64);
 
-impl Dice {
+impl Rng {
     fn unit(&mut self) -> f64 {
         f64::from(self.0.next_u32()) / 2_f64.powi(32)
     }
@@ -57,16 +57,16 @@ impl Dice {
     }
 }
 
-fn population(players: usize, dice: &mut Dice) -> BTreeMap<i64, Entry> {
+fn population(players: usize, rng: &mut Rng) -> BTreeMap<i64, Entry> {
     let (mut parties, mut count) = (BTreeMap::new(), 0);
     while count < players {
-        let size = dice.pick(&PARTIES).min(players - count);
+        let size = rng.pick(&PARTIES).min(players - count);
         let entry = Entry {
             members: (count..count + size).map(|id| id as i64).collect(),
             mode: String::new(),
-            region: dice.pick(&REGIONS).into(),
-            rating: 1500.0 + 300.0 * dice.normal(),
-            trust: dice.pick(&TRUST),
+            region: rng.pick(&REGIONS).into(),
+            rating: 1500.0 + 300.0 * rng.normal(),
+            trust: rng.pick(&TRUST),
             since: Duration::ZERO,
         };
         parties.insert(count as i64, entry);
@@ -88,7 +88,7 @@ fn mean_rating(team: &[Entry]) -> f64 {
 }
 
 pub fn simulate(players: usize) -> Value {
-    let mut dice = Dice(Pcg64::seed_from_u64(1));
+    let mut rng = Rng(Pcg64::seed_from_u64(1));
     let modes = MODES.map(|((name, teams, team_size), _)| Mode {
         name: name.into(),
         teams,
@@ -96,13 +96,13 @@ pub fn simulate(players: usize) -> Value {
         fills_with_bots: false,
     });
     let (parties, mut queue, mut now) = (
-        population(players, &mut dice),
+        population(players, &mut rng),
         Queue::default(),
         Duration::ZERO,
     );
     let mut due: BTreeSet<_> = parties
         .keys()
-        .map(|first| (SPAN[0].mul_f64(dice.unit()), *first))
+        .map(|first| (SPAN[0].mul_f64(rng.unit()), *first))
         .collect();
     let [mut waits, mut gaps, mut ranges, mut rounds] = [const { Vec::new() }; 4];
     let mut abroad = 0;
@@ -111,7 +111,7 @@ pub fn simulate(players: usize) -> Value {
         while let Some(&(since, first)) = due.first().filter(|(since, _)| *since <= now) {
             due.pop_first();
             let mode = loop {
-                let (name, _, team_size) = dice.pick(&MODES);
+                let (name, _, team_size) = rng.pick(&MODES);
                 if team_size >= parties[&first].members.len() {
                     break name.into();
                 }
@@ -134,10 +134,10 @@ pub fn simulate(players: usize) -> Value {
         let lineups = queue.form(&mut venues, Patience::default(), now);
         rounds.push(start.elapsed().as_secs_f64() * 1e3);
         for lineup in lineups {
-            let (entries, length) = (lineup.teams.iter().flatten(), 420.0 + 300.0 * dice.unit());
+            let (entries, length) = (lineup.teams.iter().flatten(), 420.0 + 300.0 * rng.unit());
             for entry in entries.clone() {
                 due.insert((
-                    now + Duration::from_secs_f64(length + 90.0 * dice.unit()),
+                    now + Duration::from_secs_f64(length + 90.0 * rng.unit()),
                     entry.members[0],
                 ));
             }

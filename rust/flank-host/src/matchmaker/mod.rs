@@ -1,10 +1,10 @@
 //! `flank matchmaker`.
 //!
-//! The [`Desk`] decides everything, over a [`queue::Queue`], the parties, the fleet of servers and the database.
+//! The [`Matchmaker`] decides everything, over a [`queue::Queue`], the parties, the fleet of servers and the database.
 //! The routes only carry requests to it.
 
 mod config;
-mod desk;
+mod decisions;
 mod fleet;
 mod parties;
 pub mod queue;
@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 pub use config::Config;
-pub use desk::Desk;
+pub use decisions::Matchmaker;
 pub use refusal::Refusal;
 use routes::Service;
 
@@ -36,13 +36,13 @@ async fn run_rounds(service: Arc<Service>) {
     loop {
         tokio::time::sleep(ROUND).await;
         // The database's troubles are logged where they arise, and the next round tries again.
-        _ = service.at_desk(|desk, now| desk.tick(now)).await;
+        _ = service.decide(|matchmaker, now| matchmaker.tick(now)).await;
     }
 }
 
 /// Serves until the process is asked to stop.
 pub fn run(config: &Config) -> Result<()> {
-    // The desk takes one request at a time, so more threads would only wait for it.
+    // The matchmaker takes one request at a time, so more threads would only wait for it.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_blocking_threads(1)
         .enable_all()

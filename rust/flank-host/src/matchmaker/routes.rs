@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::throttle::Throttle;
-use super::{Config, Desk, Refusal};
+use super::{Config, Matchmaker, Refusal};
 use crate::protocol::PlayerId;
 use crate::{http, secret};
 
@@ -26,7 +26,7 @@ const SERVER_BODY_BYTES: usize = 64 << 10;
 
 /// What all requests share.
 pub struct Service {
-    desk: Mutex<Desk>,
+    matchmaker: Mutex<Matchmaker>,
     /// A moment, and its time since 1970. Counting on from it keeps a change of the system's clock from ending anything.
     started: (Instant, Duration),
     servers_secret: [u8; 32],
@@ -42,7 +42,7 @@ impl Service {
             Mutex::new(Throttle::new(Duration::from_secs(seconds) / count, burst))
         };
         Ok(Self {
-            desk: Desk::open(config, started.1)?.into(),
+            matchmaker: Matchmaker::open(config, started.1)?.into(),
             started,
             servers_secret: secret::hash("servers", &secret::read_or_make(&config.secret_file)?),
             behind_proxy: config.behind_proxy,
@@ -63,14 +63,15 @@ impl Service {
         self.started.1 + self.started.0.elapsed()
     }
 
-    /// The desk waits for the disk, so it works on another thread than the sockets.
-    pub async fn at_desk<T: Send + 'static>(
+    /// The matchmaker waits for the disk, so it works on another thread than the sockets.
+    pub async fn decide<T: Send + 'static>(
         self: &Arc<Self>,
-        work: impl FnOnce(&mut Desk, Duration) -> Result<T, Refusal> + Send + 'static,
+        work: impl FnOnce(&mut Matchmaker, Duration) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         let service = self.clone();
-        let work =
-            tokio::task::spawn_blocking(move || work(&mut service.desk.lock(), service.now()));
+        let work = tokio::task::spawn_blocking(move || {
+            work(&mut service.matchmaker.lock(), service.now())
+        });
         work.await.map_err(Refusal::internal)?
     }
 
@@ -203,32 +204,32 @@ fn segment(path: Result<Path<String>, PathRejection>) -> Result<String, Refusal>
 impl Call {
     async fn by_anyone(
         self,
-        work: impl FnOnce(&mut Desk, &[u8], Duration) -> Result<Value, Refusal> + Send + 'static,
+        work: impl FnOnce(&mut Matchmaker, &[u8], Duration) -> Result<Value, Refusal> + Send + 'static,
     ) -> Reply {
         let body = self.body;
         self.service
-            .at_desk(move |desk, now| work(desk, &body, now))
+            .decide(move |matchmaker, now| work(matchmaker, &body, now))
             .await
             .map(Json)
     }
 
     async fn by_player(
         mut self,
-        work: impl FnOnce(&mut Desk, PlayerId, &[u8], Duration) -> Result<Value, Refusal>
+        work: impl FnOnce(&mut Matchmaker, PlayerId, &[u8], Duration) -> Result<Value, Refusal>
         + Send
         + 'static,
     ) -> Reply {
         let token = std::mem::take(&mut self.token);
-        self.by_anyone(move |desk, body, now| {
-            let player = desk.identify(&token, now)?;
-            work(desk, player, body, now)
+        self.by_anyone(move |matchmaker, body, now| {
+            let player = matchmaker.identify(&token, now)?;
+            work(matchmaker, player, body, now)
         })
         .await
     }
 
     async fn by_server(
         self,
-        work: fn(&mut Desk, &[u8], Duration) -> Result<Value, Refusal>,
+        work: fn(&mut Matchmaker, &[u8], Duration) -> Result<Value, Refusal>,
     ) -> Reply {
         match self.is_from_server {
             true => self.by_anyone(work).await,
@@ -266,73 +267,77 @@ async fn register(call: Call) -> Reply {
             "this address has made too many players",
         ));
     }
-    call.by_anyone(move |desk, _, _| desk.register(&name)).await
+    call.by_anyone(move |matchmaker, _, _| matchmaker.register(&name))
+        .await
 }
 
 async fn profile(call: Call) -> Reply {
-    call.by_player(|desk, player, _, _| desk.profile(player))
+    call.by_player(|matchmaker, player, _, _| matchmaker.profile(player))
         .await
 }
 
 async fn rename(call: Call) -> Reply {
-    call.by_player(|desk, player, body, _| desk.rename(player, &read::<Naming>(body)?.name))
-        .await
+    call.by_player(|matchmaker, player, body, _| {
+        matchmaker.rename(player, &read::<Naming>(body)?.name)
+    })
+    .await
 }
 
 async fn modes(call: Call) -> Reply {
-    call.by_anyone(|desk, _, _| Ok(desk.modes())).await
+    call.by_anyone(|matchmaker, _, _| Ok(matchmaker.modes()))
+        .await
 }
 
 async fn leaderboard(mode: Result<Path<String>, PathRejection>, call: Call) -> Reply {
-    call.by_anyone(|desk, _, _| desk.leaderboard(&segment(mode)?))
+    call.by_anyone(|matchmaker, _, _| matchmaker.leaderboard(&segment(mode)?))
         .await
 }
 
 async fn enqueue(call: Call) -> Reply {
-    call.by_player(|desk, player, body, now| {
+    call.by_player(|matchmaker, player, body, now| {
         let Wish { mode, region } = read(body)?;
-        desk.enqueue(player, &mode, &region, now)
+        matchmaker.enqueue(player, &mode, &region, now)
     })
     .await
 }
 
 async fn state(call: Call) -> Reply {
-    call.by_player(|desk, player, _, now| Ok(desk.state(player, now)))
+    call.by_player(|matchmaker, player, _, now| Ok(matchmaker.state(player, now)))
         .await
 }
 
 async fn dequeue(call: Call) -> Reply {
-    call.by_player(|desk, player, _, now| desk.dequeue(player, now))
+    call.by_player(|matchmaker, player, _, now| matchmaker.dequeue(player, now))
         .await
 }
 
 async fn found_party(call: Call) -> Reply {
-    call.by_player(|desk, player, _, now| desk.found_party(player, now))
+    call.by_player(|matchmaker, player, _, now| matchmaker.found_party(player, now))
         .await
 }
 
 async fn join_party(code: Result<Path<String>, PathRejection>, call: Call) -> Reply {
-    call.by_player(|desk, player, _, now| desk.join_party(player, &segment(code)?, now))
+    call.by_player(|matchmaker, player, _, now| matchmaker.join_party(player, &segment(code)?, now))
         .await
 }
 
 async fn party(call: Call) -> Reply {
-    call.by_player(|desk, player, _, now| desk.party(player, now))
+    call.by_player(|matchmaker, player, _, now| matchmaker.party(player, now))
         .await
 }
 
 async fn leave_party(call: Call) -> Reply {
-    call.by_player(|desk, player, _, now| desk.leave_party(player, now))
+    call.by_player(|matchmaker, player, _, now| matchmaker.leave_party(player, now))
         .await
 }
 
 async fn heartbeat(call: Call) -> Reply {
-    call.by_server(|desk, body, now| Ok(json!(desk.heartbeat(body, now)?)))
+    call.by_server(|matchmaker, body, now| Ok(json!(matchmaker.heartbeat(body, now)?)))
         .await
 }
 
 async fn report(call: Call) -> Reply {
-    call.by_server(Desk::report).await
+    call.by_server(Matchmaker::report).await
 }
 
 pub fn all(service: Arc<Service>) -> Router {

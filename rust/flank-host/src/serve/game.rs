@@ -12,7 +12,7 @@ use flank::{Checked, Name, SaveLabel, Sim};
 
 use super::Config;
 use super::metrics::Metrics;
-use super::roll::Roll;
+use super::roster::Roster;
 use crate::protocol::{Place, PlayerId, Report};
 
 /// How long a client may take from connecting to joining, in which it may be loading the level.
@@ -48,7 +48,7 @@ pub struct Game {
     server: Server,
     guests: BTreeMap<PeerId, Guest>,
     /// With a matchmaker.
-    pub roll: Option<Roll>,
+    pub roster: Option<Roster>,
     /// The place of its ruleset in the server's list.
     pub turn: usize,
     seats: usize,
@@ -68,20 +68,20 @@ impl Game {
     pub fn open(
         config: &Config,
         turn: usize,
-        roll: Option<Roll>,
+        roster: Option<Roster>,
         metrics: &Metrics,
         now: Duration,
     ) -> Result<Self> {
         let (sim, mut options) = (config.level.stage(), config.level.network().server);
         // A booking has its own teams, and nobody in it may be turned away.
-        if roll.is_some() {
+        if roster.is_some() {
             (options.max_clients, options.locks_teams) = (Ruleset::SEATS, true);
         }
         let mut game = Self {
             server: Server::new(&sim, config.level.content.clone(), Checked::new(options)?),
             sim,
             guests: BTreeMap::new(),
-            roll,
+            roster,
             turn,
             seats: 0,
             recorder: None,
@@ -148,9 +148,9 @@ impl Game {
 
     pub fn receive(&mut self, peer: PeerId, now: Duration, packet: &[u8]) {
         if let Some(guest) = self.guests.get(&peer) {
-            self.roll
+            self.roster
                 .iter_mut()
-                .for_each(|roll| roll.hear(guest.player, now));
+                .for_each(|roster| roster.hear(guest.player, now));
             self.server.receive(peer, now, packet);
         }
     }
@@ -172,9 +172,9 @@ impl Game {
         let Some(guest) = self.guests.remove(&peer) else {
             return;
         };
-        self.roll
+        self.roster
             .iter_mut()
-            .for_each(|roll| roll.lose(guest.player));
+            .for_each(|roster| roster.lose(guest.player));
         if guest.has_joined {
             _ = self.sim.apply(Directive::Leave(guest.player).into());
         }
@@ -206,9 +206,9 @@ impl Game {
         };
         guest.has_joined = seats.into_iter().any(join);
         if guest.has_joined {
-            self.roll
+            self.roster
                 .iter_mut()
-                .for_each(|roll| roll.tick_off(guest.player));
+                .for_each(|roster| roster.tick_off(guest.player));
         } else {
             self.dismiss(peer, Farewell::Full);
         }
@@ -257,7 +257,7 @@ impl Game {
 
     /// Whether a booked match that has no bots still lacks a second team, after everyone had to be there.
     fn is_stood_up(&self, now: Duration) -> bool {
-        let is_late = self.roll.as_ref().is_some_and(|roll| now >= roll.due);
+        let is_late = self.roster.as_ref().is_some_and(|roster| now >= roster.due);
         let (Some(game), Some(rules), true) = (
             self.sim.contest(),
             self.sim.ruleset(),
@@ -303,9 +303,9 @@ impl Game {
             ruleset: self.sim.ruleset()?.name.clone(),
             reason: game.outcome.as_ref()?.reason.clone(),
             report: self
-                .roll
+                .roster
                 .as_ref()
-                .map(|roll| roll.report(played, is_here, now)),
+                .map(|roster| roster.report(played, is_here, now)),
             replay: self
                 .recorder
                 .take()
@@ -321,10 +321,10 @@ impl Game {
 
     pub fn fate(&self, result_pause: Duration, now: Duration) -> Fate {
         let grace = self
-            .roll
+            .roster
             .as_ref()
             .filter(|_| !self.has_ended())
-            .map_or(Duration::ZERO, |roll| roll.grace);
+            .map_or(Duration::ZERO, |roster| roster.grace);
         match self.ended {
             _ if self.guests.is_empty() && now >= self.attended + grace => Fate::Deserted,
             Some(ended) if now >= ended + result_pause => Fate::Finished,

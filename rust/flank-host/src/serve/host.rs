@@ -14,12 +14,12 @@ use flank_online::quic::{self, Identity, JoinCode};
 use flank_online::{Problem, Reason};
 use parking_lot::Mutex;
 
-use super::door::{Door, refuse};
+use super::file_writer::FileWriter;
 use super::game::{Fate, Game};
-use super::liaison::Liaison;
+use super::matchmaker_client::MatchmakerClient;
 use super::metrics::Metrics;
-use super::roll::Roll;
-use super::scribe::Scribe;
+use super::roster::Roster;
+use super::ticket_checker::{TicketChecker, refuse};
 use super::{Config, wire};
 use crate::protocol::{Booking, Heartbeat, MatchId, Mode, PlayerId};
 use crate::secret;
@@ -55,7 +55,7 @@ struct Floor {
     games: BTreeMap<MatchId, Game>,
     homes: HashMap<PeerId, MatchId>,
     /// With a matchmaker.
-    door: Option<Door>,
+    ticket_checker: Option<TicketChecker>,
     /// When the matches that still run are cut short.
     deadline: Option<Duration>,
     metrics: Metrics,
@@ -69,10 +69,16 @@ impl Floor {
         }
     }
 
-    fn open(&mut self, id: MatchId, turn: usize, roll: Option<Roll>, now: Duration) -> Result<()> {
+    fn open(
+        &mut self,
+        id: MatchId,
+        turn: usize,
+        roster: Option<Roster>,
+        now: Duration,
+    ) -> Result<()> {
         self.games.insert(
             id,
-            Game::open(&self.config, turn, roll, &self.metrics, now)?,
+            Game::open(&self.config, turn, roster, &self.metrics, now)?,
         );
         tracing::info!(
             "match {id} has opened, with {}",
@@ -88,8 +94,8 @@ impl Floor {
             .iter()
             .position(|rules| rules.name.as_str() == booking.mode);
         if let Some(turn) = turn.filter(|_| self.room() > 0 && !self.games.contains_key(&id)) {
-            let roll = Roll::new(booking, rulesets[turn].seating().0 as usize, arrival, now);
-            if let Err(error) = self.open(id, turn, Some(roll), now) {
+            let roster = Roster::new(booking, rulesets[turn].seating().0 as usize, arrival, now);
+            if let Err(error) = self.open(id, turn, Some(roster), now) {
                 tracing::error!("cannot open a match ({error:#})");
             }
         }
@@ -123,9 +129,9 @@ impl Floor {
         now: Duration,
     ) -> Result<(), Problem> {
         let ticket = self
-            .door
+            .ticket_checker
             .as_ref()
-            .map(|door| door.check(shown, now))
+            .map(|ticket_checker| ticket_checker.check(shown, now))
             .transpose()?;
         let player = ticket
             .as_ref()
@@ -142,10 +148,10 @@ impl Floor {
             return refuse("the ticket's match is over");
         };
         let place = game
-            .roll
+            .roster
             .as_mut()
             .zip(ticket)
-            .map(|(roll, ticket)| roll.punch(&ticket))
+            .map(|(roster, ticket)| roster.punch(&ticket))
             .transpose()?;
         game.admit(peer, player, place, now);
         self.homes.insert(peer, id);
@@ -164,7 +170,7 @@ impl Floor {
         let work = || {
             for game in std::iter::from_fn(|| left.lock().next()) {
                 // Nobody else will come to a match that is still waiting for newcomers.
-                if is_cut || (is_draining && game.roll.is_none() && !game.has_begun()) {
+                if is_cut || (is_draining && game.roster.is_none() && !game.has_begun()) {
                     game.cancel("shutdown");
                 }
                 game.has_failed = guarded(|| game.step(now)).is_none();
@@ -189,8 +195,8 @@ pub struct Host {
     /// Where it listens, which behind NAT is not where the code leads.
     pub(super) address: SocketAddr,
     floor: Floor,
-    liaison: Option<Liaison>,
-    scribe: Scribe,
+    matchmaker_client: Option<MatchmakerClient>,
+    file_writer: FileWriter,
 }
 
 impl Host {
@@ -224,7 +230,7 @@ impl Host {
         }
         let (run, metrics) = (secret::number()?, Metrics::new()?);
         metrics.max_matches.set(config.max_matches as i64);
-        let liaison = config.matchmaker.take().map(|matchmaker| {
+        let matchmaker_client = config.matchmaker.take().map(|matchmaker| {
             let beat = Heartbeat {
                 run,
                 join_code: code.to_string(),
@@ -234,13 +240,13 @@ impl Host {
                 free: config.max_matches,
                 ..Heartbeat::default()
             };
-            Liaison::start(matchmaker, Signer::new(&key)?, beat, metrics.clone())
+            MatchmakerClient::start(matchmaker, Signer::new(&key)?, beat, metrics.clone())
         });
         let floor = Floor {
             config,
             games: BTreeMap::new(),
             homes: HashMap::new(),
-            door: liaison.as_ref().map(|_| Door::new(run)),
+            ticket_checker: matchmaker_client.as_ref().map(|_| TicketChecker::new(run)),
             deadline: None,
             metrics,
         };
@@ -249,8 +255,8 @@ impl Host {
             code,
             address,
             floor,
-            liaison: liaison.transpose()?,
-            scribe: Scribe::start()?,
+            matchmaker_client: matchmaker_client.transpose()?,
+            file_writer: FileWriter::start()?,
         })
     }
 
@@ -292,8 +298,10 @@ impl Host {
     /// Waits for the files to be written, and for a few seconds for the results to be delivered.
     pub fn close(mut self) {
         self.peer.close();
-        self.scribe.finish();
-        self.liaison.into_iter().for_each(Liaison::finish);
+        self.file_writer.finish();
+        self.matchmaker_client
+            .into_iter()
+            .for_each(MatchmakerClient::finish);
     }
 
     /// Runs one tick of every match.
@@ -303,8 +311,8 @@ impl Host {
             .floor
             .games
             .values_mut()
-            .filter_map(|game| game.roll.as_mut());
-        rolls.for_each(|roll| roll.watch_for_outage(now));
+            .filter_map(|game| game.roster.as_mut());
+        rolls.for_each(|roster| roster.watch_for_outage(now));
         self.take_bookings(now);
         self.take_packets(now);
         let mut games = std::mem::take(&mut self.floor.games);
@@ -312,8 +320,8 @@ impl Host {
         games.retain(|id, game| self.run_game(*id, game, now));
         self.floor.games = games;
         let floor = &self.floor;
-        if let Some(liaison) = &self.liaison {
-            liaison.tell(
+        if let Some(matchmaker_client) = &self.matchmaker_client {
+            matchmaker_client.tell(
                 floor.games.keys().copied().collect(),
                 floor.room(),
                 floor.deadline.is_some(),
@@ -328,17 +336,17 @@ impl Host {
     }
 
     fn take_bookings(&mut self, now: Duration) {
-        while let Some(liaison) = &self.liaison
-            && let Some(answer) = liaison.next_answer()
+        while let Some(matchmaker_client) = &self.matchmaker_client
+            && let Some(answer) = matchmaker_client.next_answer()
         {
             self.floor
-                .door
+                .ticket_checker
                 .iter_mut()
-                .for_each(|door| door.learn(&answer, now));
+                .for_each(|ticket_checker| ticket_checker.learn(&answer, now));
             answer
                 .bookings
                 .into_iter()
-                .for_each(|booking| self.floor.book(booking, liaison.arrival, now));
+                .for_each(|booking| self.floor.book(booking, matchmaker_client.arrival, now));
         }
     }
 
@@ -411,7 +419,7 @@ impl Host {
     }
 
     fn follow_up(&mut self, id: MatchId, game: &mut Game, now: Duration) -> bool {
-        let (is_draining, is_booked) = (self.floor.deadline.is_some(), game.roll.is_some());
+        let (is_draining, is_booked) = (self.floor.deadline.is_some(), game.roster.is_some());
         let pause = if self.floor.is_cut(now) {
             PARTING
         } else {
@@ -456,8 +464,10 @@ impl Host {
             .ended
             .with_label_values(&[ending.reason.as_str()])
             .inc();
-        if let Some((liaison, report)) = self.liaison.as_ref().zip(ending.report) {
-            liaison.report(report, &self.scribe);
+        if let Some((matchmaker_client, report)) =
+            self.matchmaker_client.as_ref().zip(ending.report)
+        {
+            matchmaker_client.report(report, &self.file_writer);
         }
         if let Some((folder, replay)) = self.floor.config.replays.as_ref().zip(ending.replay) {
             let time = SystemTime::UNIX_EPOCH
@@ -465,7 +475,7 @@ impl Host {
                 .unwrap_or_default()
                 .as_millis();
             let path = folder.join(format!("{time}-{}-{id}.replay", ending.ruleset));
-            self.scribe.add(move || {
+            self.file_writer.add(move || {
                 if let Err(error) = flank::write_file(&path, &replay.save()) {
                     tracing::error!("cannot write {} ({error})", path.display());
                 }

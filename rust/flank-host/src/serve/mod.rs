@@ -3,14 +3,14 @@
 //! A [`Host`] runs every match, on as many threads as they need. QUIC, the disk, the matchmaker and the metrics each have another.
 
 mod config;
-mod door;
+mod file_writer;
 mod game;
 mod host;
 mod level;
-mod liaison;
+mod matchmaker_client;
 mod metrics;
-mod roll;
-mod scribe;
+mod roster;
+mod ticket_checker;
 mod wire;
 
 use std::io::Write;

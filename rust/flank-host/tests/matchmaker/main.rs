@@ -1,4 +1,4 @@
 //! The matchmaker on a virtual clock. `flank-cli` has the tests of the real programs.
 
-mod desk;
+mod decisions;
 mod queue;

@@ -24,7 +24,7 @@ fn record(ticks: u64, mut meddle: impl FnMut(&mut Scenario, u64)) -> (Replay, Ve
     );
     scene.join(1, Seat::Any).unwrap();
     for tick in 1..=ticks {
-        let mut dice = Random::keyed(1, &[tick / 20]);
+        let mut rng = Random::keyed(1, &[tick / 20]);
         if let Some(intent) = scene
             .player(1)
             .actor()
@@ -32,10 +32,10 @@ fn record(ticks: u64, mut meddle: impl FnMut(&mut Scenario, u64)) -> (Replay, Ve
             .and_then(|id| scene.sim.intent_mut(id))
         {
             intent
-                .set_look([dice.unit() * 90.0 - 135.0 + tick as f32 * 0.01, 0.0])
+                .set_look([rng.unit() * 90.0 - 135.0 + tick as f32 * 0.01, 0.0])
                 .and(intent.set_movement([0.0, -1.0]))
                 .unwrap();
-            if dice.unit() < 0.3 {
+            if rng.unit() < 0.3 {
                 intent.pull_trigger()
             } else {
                 intent.release_trigger()
@@ -114,10 +114,10 @@ fn a_whole_match_on_the_map_replays_to_the_same_final_hash() {
 #[test]
 fn seeking_in_any_order_gives_the_state_of_playing_through() {
     let (replay, hashes) = record(1000, |_, _| {});
-    let ((mut playback, mut sim), mut dice) = (open(replay), Random::keyed(2, &[]));
+    let ((mut playback, mut sim), mut rng) = (open(replay), Random::keyed(2, &[]));
     for tick in [1000, 0, 300, 299, 301, 5000]
         .into_iter()
-        .chain((0..20).map(|_| dice.between(0, 999) as u64))
+        .chain((0..20).map(|_| rng.between(0, 999) as u64))
     {
         playback.seek(&mut sim, tick).unwrap();
         let at = tick.min(1000);

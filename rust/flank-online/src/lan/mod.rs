@@ -1,14 +1,14 @@
 //! Rooms on a local network, with no backend. Nothing is sent before the first request.
 
 mod discovery;
-mod keeper;
+mod room_host;
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 use discovery::Sighting;
-use keeper::{Keeper, Update};
+use room_host::{RoomHost, Update};
 use tokio::sync::oneshot;
 
 use crate::peer::{Mode, Peer, SERVER};
@@ -81,7 +81,7 @@ pub struct Lan {
     reach: Reach,
     discovery_port: u16,
     identity: Identity,
-    kept: BTreeMap<RoomId, Keeper>,
+    kept: BTreeMap<RoomId, RoomHost>,
     visits: BTreeMap<RoomId, Visit>,
     known: BTreeMap<RoomId, JoinCode>,
     search: Option<(u32, Query, oneshot::Receiver<Vec<Sighting>>)>,
@@ -145,10 +145,10 @@ impl Service for Lan {
         let me = self.me();
         match request {
             Request::Create(number, door) => {
-                let keeper = Keeper::open(self.reach, self.discovery_port, door, me)?;
+                let room_host = RoomHost::open(self.reach, self.discovery_port, door, me)?;
                 self.news
-                    .push(News::Created(number, Ok(keeper.record.room.id)));
-                self.kept.insert(keeper.record.room.id, keeper);
+                    .push(News::Created(number, Ok(room_host.record.room.id)));
+                self.kept.insert(room_host.record.room.id, room_host);
             }
             Request::Search(number, query) => {
                 self.search = Some((
@@ -174,7 +174,7 @@ impl Service for Lan {
                 self.visits.remove(&room);
             }
             Request::Edit(room, edit) => match self.kept.get_mut(&room) {
-                Some(keeper) => keeper.edit(me, edit, &mut self.news)?,
+                Some(room_host) => room_host.edit(me, edit, &mut self.news)?,
                 None => self
                     .visits
                     .get_mut(&room)
@@ -193,7 +193,7 @@ impl Service for Lan {
     fn read(&mut self, room: RoomId) -> Option<Room> {
         self.kept
             .get(&room)
-            .map(|keeper| keeper.record.room.clone())
+            .map(|room_host| room_host.record.room.clone())
             .or_else(|| self.visits.get(&room)?.room.clone())
     }
 
@@ -201,7 +201,7 @@ impl Service for Lan {
         let mut news = std::mem::take(&mut self.news);
         self.kept
             .values_mut()
-            .for_each(|keeper| keeper.update(now, &mut news));
+            .for_each(|room_host| room_host.update(now, &mut news));
         self.visits
             .retain(|id, visit| visit.update(*id, now, &mut news));
         news.extend(self.finish_search());
@@ -212,7 +212,7 @@ impl Service for Lan {
         let own = self
             .kept
             .get(&room)
-            .map(|keeper| &keeper.code)
+            .map(|room_host| &room_host.code)
             .or_else(|| Some(&self.visits.get(&room)?.code));
         own.or(self.known.get(&room))
             .map(JoinCode::to_string)
@@ -237,15 +237,15 @@ impl Service for Lan {
     fn dial(&mut self, room: RoomId, host: PlayerId, address: &[u8]) -> Result<Peer, Problem> {
         let (port, fingerprint): (u16, Fingerprint) =
             text::decode(address).ok_or(Reason::Version)?;
-        let (addresses, keeper) = match (self.kept.get(&room), self.visits.get(&room)) {
-            (Some(keeper), _) => (keeper.addresses(), Ipv4Addr::LOCALHOST.into()),
+        let (addresses, room_host) = match (self.kept.get(&room), self.visits.get(&room)) {
+            (Some(room_host), _) => (room_host.addresses(), Ipv4Addr::LOCALHOST.into()),
             (_, Some(visit)) => (visit.addresses.clone(), visit.code.address.ip()),
             _ => return Err(Reason::Gone.into()),
         };
         let ip = addresses
             .iter()
             .find(|(player, _)| *player == host)
-            .map_or(keeper, |(_, ip)| *ip);
+            .map_or(room_host, |(_, ip)| *ip);
         self.connect(JoinCode {
             address: (ip, port).into(),
             fingerprint,

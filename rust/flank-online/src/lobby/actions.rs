@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::membership::Membership;
 use super::plan::{Phase, Plan};
 use super::quick::{SEARCH_PATIENCE, Search};
-use super::stay::Stay;
 use super::{Event, Lobby, State, keys};
 use crate::problem::ensure;
 use crate::rooms::{Edit, KEY_BYTES, Query, Request, VALUE_BYTES, Visibility, entry_bytes};
@@ -54,16 +54,16 @@ pub fn edit_member_data(
 }
 
 impl Lobby {
-    fn current(&mut self) -> Result<&mut Stay, Problem> {
+    fn current(&mut self) -> Result<&mut Membership, Problem> {
         let mut stays = [&mut self.away, &mut self.home].into_iter().flatten();
         stays
-            .find(|stay| stay.has_seat)
+            .find(|membership| membership.has_seat)
             .ok_or_else(|| Reason::NoLobby.into())
     }
 
-    fn owned(&mut self) -> Result<&mut Stay, Problem> {
-        let (now, stay) = (self.now, self.current()?);
-        ensure(stay.can_decide(now), Reason::NotOwner).map(|()| stay)
+    fn owned(&mut self) -> Result<&mut Membership, Problem> {
+        let (now, membership) = (self.now, self.current()?);
+        ensure(membership.can_decide(now), Reason::NotOwner).map(|()| membership)
     }
 
     fn ensure_idle(&self) -> Result<(), Problem> {
@@ -101,7 +101,7 @@ impl Lobby {
         if [&self.home, &self.away]
             .into_iter()
             .flatten()
-            .all(|stay| stay.id != room)
+            .all(|membership| membership.id != room)
         {
             self.leave_all();
             self.home = Some(self.enter(room, self.new_card())?);
@@ -156,13 +156,14 @@ impl Lobby {
 
     /// Says whether the player is ready. During a match that allows it, that joins the match.
     pub fn set_ready(&mut self, is_ready: bool) -> Result<(), Problem> {
-        self.current().map(|stay| stay.card.is_ready = is_ready)
+        self.current()
+            .map(|membership| membership.card.is_ready = is_ready)
     }
 
     /// Asks for a place on a team.
     pub fn choose_team(&mut self, team: i64) -> Result<(), Problem> {
-        let (me, stay) = (self.me(), self.current()?);
-        let teams = stay.plan.teams;
+        let (me, membership) = (self.me(), self.current()?);
+        let teams = membership.plan.teams;
         let team = u8::try_from(team)
             .ok()
             .filter(|team| *team < teams)
@@ -173,14 +174,18 @@ impl Lobby {
                 ))
             })?;
         ensure(
-            stay.plan.phase == Phase::Waiting && !stay.plan.is_gathering,
+            membership.plan.phase == Phase::Waiting && !membership.plan.is_gathering,
             Reason::Busy.because("the teams are fixed right now"),
         )?;
         ensure(
-            stay.plan.has_room_on(team) || stay.plan.seat(me).is_some_and(|seat| seat.team == team),
+            membership.plan.has_room_on(team)
+                || membership
+                    .plan
+                    .seat(me)
+                    .is_some_and(|seat| seat.team == team),
             Reason::Full.because("that team is full"),
         )?;
-        stay.card.team = Some(team);
+        membership.card.team = Some(team);
         Ok(())
     }
 
@@ -193,8 +198,8 @@ impl Lobby {
     pub fn set_data(&mut self, key: &str, value: &str) -> Result<(), Problem> {
         check_entry(key, value)?;
         let limit = self.service.limits().data_bytes;
-        let stay = self.owned()?;
-        let others = stay
+        let membership = self.owned()?;
+        let others = membership
             .data()
             .keys()
             .filter(|other| *other != key && !other.starts_with(keys::PREFIX))
@@ -203,24 +208,27 @@ impl Lobby {
             others < MOST_DATA_KEYS || value.is_empty(),
             Reason::Invalid.because(format!("a lobby has at most {MOST_DATA_KEYS} keys")),
         )?;
-        let (bytes, left) = (entry_bytes(key, value), stay.bytes_left_for(key, limit));
+        let (bytes, left) = (
+            entry_bytes(key, value),
+            membership.bytes_left_for(key, limit),
+        );
         ensure(
             bytes <= left,
             Reason::Invalid.because(format!(
                 "the key and the value take {bytes} bytes, and the lobby has room for {left}"
             )),
         )?;
-        stay.set_data(key, value);
+        membership.set_data(key, value);
         Ok(())
     }
 
     /// The owner changes the title, and who finds a lobby that quick match did not make.
     pub fn present(&mut self, visibility: Visibility, title: &str) -> Result<(), Problem> {
-        let stay = self.owned()?;
-        if stay.plan.visibility != Visibility::Unlisted {
-            stay.plan.visibility = visibility;
+        let membership = self.owned()?;
+        if membership.plan.visibility != Visibility::Unlisted {
+            membership.plan.visibility = visibility;
         }
-        stay.set_data(keys::TITLE, &text::line(title, text::NAME_BYTES));
+        membership.set_data(keys::TITLE, &text::line(title, text::NAME_BYTES));
         Ok(())
     }
 
@@ -231,7 +239,7 @@ impl Lobby {
             return Ok(());
         }
         ensure(
-            self.manners.allows(None, self.now),
+            self.chat_limit.allows(None, self.now),
             Reason::Busy.because("you are writing too fast"),
         )?;
         self.service.ask(Request::Edit(room, Edit::Say(line)))
@@ -243,13 +251,13 @@ impl Lobby {
         self.service.ask(Request::Invite(room, friend))
     }
 
-    fn other_member(&mut self, player: PlayerId) -> Result<&mut Stay, Problem> {
-        let (me, stay) = (self.me(), self.owned()?);
+    fn other_member(&mut self, player: PlayerId) -> Result<&mut Membership, Problem> {
+        let (me, membership) = (self.me(), self.owned()?);
         ensure(
-            player != me && stay.plan.seat(player).is_some(),
+            player != me && membership.plan.seat(player).is_some(),
             Reason::Invalid.because(format!("{player} is no other member of the lobby")),
         )
-        .map(|()| stay)
+        .map(|()| membership)
     }
 
     /// The owner sends a member away, from the match too, and keeps them out.
@@ -273,12 +281,12 @@ impl Lobby {
 
     /// The owner hands the lobby to another member.
     pub fn hand_over(&mut self, player: PlayerId) -> Result<(), Problem> {
-        let (now, stay) = (self.now, self.other_member(player)?);
+        let (now, membership) = (self.now, self.other_member(player)?);
         ensure(
-            !stay.plan.is_playing(),
+            !membership.plan.is_playing(),
             Reason::Busy.because("the owner serves the match"),
         )?;
-        stay.hand_over(player, now);
+        membership.hand_over(player, now);
         Ok(())
     }
 
@@ -286,21 +294,25 @@ impl Lobby {
     pub fn start_match(&mut self) -> Result<(), Problem> {
         self.owned()?;
         ensure(self.state() == State::InLobby, Reason::Busy)?;
-        let (me, stay) = (self.me(), self.owned()?);
+        let (me, membership) = (self.me(), self.owned()?);
         ensure(
-            stay.plan.has_enough(),
-            Reason::TooFew.because(format!("a match needs {} players", stay.plan.least)),
+            membership.plan.has_enough(),
+            Reason::TooFew.because(format!("a match needs {} players", membership.plan.least)),
         )?;
         let is_ready = |player| {
             player == me
-                || super::plan::card_of(&stay.cards, player)
+                || super::plan::card_of(&membership.cards, player)
                     .is_some_and(|card| card.is_ready && card.peer == 0)
         };
         ensure(
-            stay.plan.seats.iter().all(|seat| is_ready(seat.player)),
+            membership
+                .plan
+                .seats
+                .iter()
+                .all(|seat| is_ready(seat.player)),
             Reason::NotReady,
         )?;
-        stay.plan.call_roll();
+        membership.plan.call_roll();
         Ok(())
     }
 
@@ -316,7 +328,7 @@ impl Lobby {
             .as_ref()
             .filter(|away| away.has_seat && !away.plan.is_gathering)
             .or(self.home.as_ref())
-            .map(|stay| stay.id);
+            .map(|membership| membership.id);
         if self
             .announced
             .take_if(|room| Some(*room) != is_still_in)

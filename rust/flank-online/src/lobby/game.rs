@@ -25,46 +25,65 @@ impl Lobby {
             self.finish(why);
         }
         let (me, now) = (self.me(), self.now);
-        let Some(stay) = self
+        let Some(membership) = self
             .away
             .as_mut()
             .or(self.home.as_mut())
-            .filter(|stay| stay.plan.seat(me).is_some())
+            .filter(|membership| membership.plan.seat(me).is_some())
         else {
             return;
         };
-        stay.connected = match self.game.as_ref().map(|peer| peer.borrow()) {
+        membership.connected = match self.game.as_ref().map(|peer| peer.borrow()) {
             Some(peer) if peer.id() == SERVER => {
                 peer.others().map(|(_, player, _)| player).collect()
             }
             // Only the host can tell who has left the match.
-            Some(_) => stay.plan.seats.iter().map(|seat| seat.player).collect(),
+            Some(_) => membership
+                .plan
+                .seats
+                .iter()
+                .map(|seat| seat.player)
+                .collect(),
             None => Default::default(),
         };
-        let opened = match (&self.game, &stay.plan.phase) {
+        let opened = match (&self.game, &membership.plan.phase) {
             (Some(peer), Phase::Playing(host, _)) if *host == me => {
-                peer.borrow_mut().guests =
-                    Some(stay.plan.seats.iter().map(|seat| seat.player).collect());
+                peer.borrow_mut().guests = Some(
+                    membership
+                        .plan
+                        .seats
+                        .iter()
+                        .map(|seat| seat.player)
+                        .collect(),
+                );
                 return;
             }
             (None, Phase::Calling)
-                if stay.can_decide(now) && stay.plan.silent(&stay.cards).is_empty() =>
+                if membership.can_decide(now)
+                    && membership.plan.silent(&membership.cards).is_empty() =>
             {
-                stay.plan.phase = Phase::Waiting;
+                membership.plan.phase = Phase::Waiting;
                 self.service.serve().map(|(mut peer, address)| {
-                    (stay.plan.phase, stay.plan.is_gathering) =
+                    (membership.plan.phase, membership.plan.is_gathering) =
                         (Phase::Playing(me, address), false);
-                    stay.serving = Some(stay.plan.phase.clone());
-                    peer.guests = Some(stay.plan.seats.iter().map(|seat| seat.player).collect());
+                    membership.serving = Some(membership.plan.phase.clone());
+                    peer.guests = Some(
+                        membership
+                            .plan
+                            .seats
+                            .iter()
+                            .map(|seat| seat.player)
+                            .collect(),
+                    );
                     peer
                 })
             }
             (Some(_), _) => {
-                let Some((host, seen)) = &mut stay.hosted else {
+                let Some((host, seen)) = &mut membership.hosted else {
                     return;
                 };
                 // Only the host's own plan can say that the match is over.
-                if stay.room.owner != *host || stay.plan.host() == Some(*host) {
+                if membership.room.owner != *host || membership.plan.host() == Some(*host) {
                     *seen = now;
                 } else if now > *seen + LAG {
                     self.finish(Reason::Closed.because("the host ended the match"));
@@ -72,25 +91,27 @@ impl Lobby {
                 return;
             }
             (None, Phase::Playing(..))
-                if stay
-                    .ended
-                    .is_some_and(|(round, until)| round == stay.plan.round && now < until) =>
+                if membership.ended.is_some_and(|(round, until)| {
+                    round == membership.plan.round && now < until
+                }) =>
             {
                 return;
             }
             // The host hears of their own lobby like anyone else, and must not dial themselves.
             (None, Phase::Playing(host, address))
-                if *host != me && (stay.card.is_ready || stay.card.answer == stay.plan.round) =>
+                if *host != me
+                    && (membership.card.is_ready
+                        || membership.card.answer == membership.plan.round) =>
             {
-                (stay.card.answer, stay.hosted) = (0, Some((*host, now)));
-                self.service.dial(stay.id, *host, address)
+                (membership.card.answer, membership.hosted) = (0, Some((*host, now)));
+                self.service.dial(membership.id, *host, address)
             }
             _ => return,
         };
-        stay.card.is_ready = opened.is_ok();
+        membership.card.is_ready = opened.is_ok();
         match opened {
             Ok(peer) => {
-                stay.card.peer = peer.id();
+                membership.card.peer = peer.id();
                 self.game = Some(Rc::new(RefCell::new(peer)));
                 self.events.push(Event::MatchStarted);
             }
@@ -112,15 +133,19 @@ impl Lobby {
             }
         }
         peer.close();
-        if let Some(stay) = self.away.as_mut().or(self.home.as_mut()) {
-            (stay.card.is_ready, stay.card.peer, stay.card.answer) = (false, 0, 0);
-            stay.serving = None;
-            let is_over = stay.hosted.take().is_some()
+        if let Some(membership) = self.away.as_mut().or(self.home.as_mut()) {
+            (
+                membership.card.is_ready,
+                membership.card.peer,
+                membership.card.answer,
+            ) = (false, 0, 0);
+            membership.serving = None;
+            let is_over = membership.hosted.take().is_some()
                 && why.reason == Reason::Closed
-                && stay.plan.is_playing();
-            stay.ended = is_over.then_some((stay.plan.round, self.now + LAG));
-            if stay.is_owner() {
-                stay.plan.phase = Phase::Waiting;
+                && membership.plan.is_playing();
+            membership.ended = is_over.then_some((membership.plan.round, self.now + LAG));
+            if membership.is_owner() {
+                membership.plan.phase = Phase::Waiting;
             }
         }
         self.events.push(Event::MatchEnded(why));

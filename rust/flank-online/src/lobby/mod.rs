@@ -4,13 +4,13 @@
 
 mod actions;
 mod backoff;
+mod chat_limit;
 mod game;
 pub(crate) mod keys;
-mod manners;
+mod membership;
 mod plan;
 mod quick;
 mod settings;
-mod stay;
 mod teams;
 mod view;
 
@@ -21,9 +21,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 pub use actions::edit_member_data;
+use membership::Membership;
 use plan::{Card, Errand, Plan};
 pub use settings::Settings;
-use stay::Stay;
 pub use view::{Event, Listing, Member, State, View};
 
 use crate::peer::Peer;
@@ -41,9 +41,9 @@ pub struct Lobby {
     service: Box<dyn Service>,
     now: Duration,
     /// The lobby that the player made or joined. During a quick match it is their party.
-    home: Option<Stay>,
+    home: Option<Membership>,
     /// The lobby that quick match has put them in.
-    away: Option<Stay>,
+    away: Option<Membership>,
     search: Option<quick::Search>,
     /// A lobby that they have left, while their leader is still there.
     declined: Option<RoomId>,
@@ -58,7 +58,7 @@ pub struct Lobby {
     requests: u32,
     abandoned: VecDeque<RoomId>,
     member_data: BTreeMap<String, String>,
-    manners: manners::Manners,
+    chat_limit: chat_limit::ChatLimit,
     /// The lobby that the game was last told that it entered.
     announced: Option<RoomId>,
     view: View,
@@ -86,7 +86,7 @@ impl Lobby {
             requests: 0,
             abandoned: VecDeque::new(),
             member_data: BTreeMap::new(),
-            manners: manners::Manners::default(),
+            chat_limit: chat_limit::ChatLimit::default(),
             announced: None,
             view: View::default(),
             events: Vec::new(),
@@ -110,14 +110,15 @@ impl Lobby {
 
     /// Whether the player has said that they are ready.
     pub fn is_ready(&self) -> bool {
-        self.seated().is_some_and(|stay| stay.card.is_ready)
+        self.seated()
+            .is_some_and(|membership| membership.card.is_ready)
     }
 
-    fn seated(&self) -> Option<&Stay> {
+    fn seated(&self) -> Option<&Membership> {
         [&self.away, &self.home]
             .into_iter()
             .flatten()
-            .find(|stay| stay.has_seat)
+            .find(|membership| membership.has_seat)
     }
 
     /// What the player is doing.
@@ -130,9 +131,9 @@ impl Lobby {
         let is_out = self.away.as_ref().is_some_and(|away| away.has_seat);
         match self.seated() {
             _ if self.game.is_some() => State::Playing,
-            Some(stay) if stay.plan.is_gathering => State::Searching,
+            Some(membership) if membership.plan.is_gathering => State::Searching,
             _ if !is_out && (self.search.is_some() || is_led) => State::Searching,
-            Some(stay) if stay.plan.phase == plan::Phase::Calling => State::Starting,
+            Some(membership) if membership.plan.phase == plan::Phase::Calling => State::Starting,
             Some(_) => State::InLobby,
             None if self.home.is_some() => State::Joining,
             None => State::Idle,
@@ -173,8 +174,8 @@ impl Lobby {
                 text::line(&line, text::CHAT_BYTES),
                 self.view.member(player).filter(|_| room == self.view.id),
             );
-            if let Some(member) =
-                member.filter(|_| !line.is_empty() && self.manners.allows(Some(player), self.now))
+            if let Some(member) = member
+                .filter(|_| !line.is_empty() && self.chat_limit.allows(Some(player), self.now))
             {
                 self.events.push(Event::Said(member.clone(), line));
             }
@@ -183,19 +184,27 @@ impl Lobby {
     }
 
     /// A stay, and whether it is the one at home.
-    fn find(&mut self, is_wanted: impl Fn(&Stay) -> bool) -> Option<(bool, &mut Stay)> {
+    fn find(&mut self, is_wanted: impl Fn(&Membership) -> bool) -> Option<(bool, &mut Membership)> {
         [(true, &mut self.home), (false, &mut self.away)]
             .into_iter()
-            .find_map(|(is_home, stay)| {
-                Some((is_home, stay.as_mut().filter(|stay| is_wanted(stay))?))
+            .find_map(|(is_home, membership)| {
+                Some((
+                    is_home,
+                    membership
+                        .as_mut()
+                        .filter(|membership| is_wanted(membership))?,
+                ))
             })
     }
 
     fn take_in(&mut self, news: News) {
         match news {
             News::Created(request, created) => {
-                match (self.find(|stay| stay.request == request), created) {
-                    (Some((_, stay)), Ok(room)) => stay.id = room,
+                match (
+                    self.find(|membership| membership.request == request),
+                    created,
+                ) {
+                    (Some((_, membership)), Ok(room)) => membership.id = room,
                     (Some((is_home, _)), Err(why)) => self.end_stay(is_home, why),
                     (None, Ok(room)) => _ = self.service.ask(Request::Leave(room)),
                     (None, Err(_)) => {}
@@ -205,13 +214,17 @@ impl Lobby {
                 _ = self.service.ask(Request::Leave(room))
             }
             News::Entered(room) | News::Changed(room) => {
-                if let Some((_, stay)) = self.find(|stay| stay.id == room) {
-                    stay.next_read = Duration::ZERO;
+                if let Some((_, membership)) = self.find(|membership| membership.id == room) {
+                    membership.next_read = Duration::ZERO;
                 }
             }
             News::Barred(room, why) => {
-                let is_final = |stay: &Stay| !stay.is_rejoining() || why.reason == Reason::Gone;
-                if let Some((is_home, _)) = self.find(|stay| stay.id == room && is_final(stay)) {
+                let is_final = |membership: &Membership| {
+                    !membership.is_rejoining() || why.reason == Reason::Gone
+                };
+                if let Some((is_home, _)) =
+                    self.find(|membership| membership.id == room && is_final(membership))
+                {
                     self.end_stay(is_home, why);
                 }
             }
@@ -241,27 +254,28 @@ impl Lobby {
     }
 
     fn update_stay(&mut self, is_home: bool) {
-        let Some(stay) = (if is_home {
+        let Some(membership) = (if is_home {
             &mut self.home
         } else {
             &mut self.away
         }) else {
             return;
         };
-        stay.card.name = text::name(&self.settings.player_name);
-        stay.card.data.clone_from(&self.member_data);
-        if stay.card.followers.is_empty() {
-            stay.card.skill = self.settings.skill;
+        membership.card.name = text::name(&self.settings.player_name);
+        membership.card.data.clone_from(&self.member_data);
+        if membership.card.followers.is_empty() {
+            membership.card.skill = self.settings.skill;
         }
-        let outcome = stay.update(&mut *self.service, &self.settings, self.now);
-        self.events.extend(stay.failure.take().map(Event::Failed));
+        let outcome = membership.update(&mut *self.service, &self.settings, self.now);
+        self.events
+            .extend(membership.failure.take().map(Event::Failed));
         if let Err(why) = outcome {
             self.end_stay(is_home, why);
         }
     }
 
     fn end_stay(&mut self, is_home: bool, why: Problem) {
-        let Some(stay) = (if is_home {
+        let Some(membership) = (if is_home {
             &mut self.home
         } else {
             &mut self.away
@@ -269,11 +283,11 @@ impl Lobby {
         .take() else {
             return;
         };
-        let (room, had_seat) = (stay.id, stay.has_seat);
-        if stay.card.is_following {
+        let (room, had_seat) = (membership.id, membership.has_seat);
+        if membership.card.is_following {
             self.retry_following(room, why.clone());
         }
-        self.quit(Some(stay));
+        self.quit(Some(membership));
         if why.reason == Reason::Kicked && (!is_home || self.away.is_none()) {
             self.finish(why.clone());
             self.declined = Some(room);
@@ -299,10 +313,10 @@ impl Lobby {
     fn look(&mut self) {
         let mut view = self
             .seated()
-            .map(|stay| match stay.plan.seat(self.me()) {
+            .map(|membership| match membership.plan.seat(self.me()) {
                 // The player has rejoined, and the owner has yet to seat them again.
-                None if stay.id == self.view.id => self.view.clone(),
-                _ => View::of(stay, &*self.service, &self.settings),
+                None if membership.id == self.view.id => self.view.clone(),
+                _ => View::of(membership, &*self.service, &self.settings),
             })
             .unwrap_or_default();
         view.state = self.state();
@@ -345,9 +359,9 @@ impl Lobby {
         }
     }
 
-    fn create(&mut self, plan: Plan, card: Card) -> Result<Stay, Problem> {
+    fn create(&mut self, plan: Plan, card: Card) -> Result<Membership, Problem> {
         let request = self.next_request();
-        Stay::create(
+        Membership::create(
             &mut *self.service,
             request,
             plan,
@@ -357,16 +371,16 @@ impl Lobby {
         )
     }
 
-    fn enter(&mut self, room: RoomId, card: Card) -> Result<Stay, Problem> {
+    fn enter(&mut self, room: RoomId, card: Card) -> Result<Membership, Problem> {
         self.abandoned.retain(|other| *other != room);
         self.joins.record(self.now);
-        Stay::join(&mut *self.service, room, card, self.now)
+        Membership::join(&mut *self.service, room, card, self.now)
     }
 
-    fn quit(&mut self, stay: Option<Stay>) {
-        if let Some(mut stay) = stay.filter(|stay| stay.id != 0) {
-            let room = stay.id;
-            stay.complete_handover(&mut *self.service);
+    fn quit(&mut self, membership: Option<Membership>) {
+        if let Some(mut membership) = membership.filter(|membership| membership.id != 0) {
+            let room = membership.id;
+            membership.complete_handover(&mut *self.service);
             // It fails only where the service has lost the room already.
             let _ = self.service.ask(Request::Leave(room));
             self.abandoned.truncate(MOST_ABANDONED);

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::backoff::Backoff;
+use super::membership::Membership;
 use super::plan::{Card, Errand, Phase, Plan, card_of};
-use super::stay::Stay;
 use super::{Event, Lobby, keys};
 use crate::rooms::{Distance, Query, Request, Room, RoomId};
 use crate::{PlayerId, Problem, Reason};
@@ -48,7 +48,7 @@ impl Search {
 impl Lobby {
     /// Who searches with this player, and the mean skill of all.
     fn party(&self) -> (Vec<PlayerId>, i32) {
-        let others = |home: &Stay| {
+        let others = |home: &Membership| {
             home.plan
                 .seats
                 .iter()
@@ -219,7 +219,7 @@ impl Lobby {
             let is_own = [&self.home, &self.away]
                 .into_iter()
                 .flatten()
-                .any(|stay| stay.id == room.id);
+                .any(|membership| membership.id == room.id);
             let is_shunned = search
                 .shunned
                 .get(&room.id)
@@ -285,7 +285,7 @@ impl Lobby {
                 ..self.new_card()
             };
             match self.enter(room, card) {
-                Ok(stay) => self.away = Some(stay),
+                Ok(membership) => self.away = Some(membership),
                 Err(why) => self.retry_following(room, why),
             }
         }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::membership::Membership;
 use super::plan::{Seat, card_of};
-use super::stay::Stay;
 use super::{Settings, keys};
 use crate::rooms::{MOST_MEMBERS, Room, RoomId, Service};
 use crate::{PlayerId, Problem, text};
@@ -111,13 +111,13 @@ pub struct View {
 }
 
 impl View {
-    pub(super) fn of(stay: &Stay, service: &dyn Service, settings: &Settings) -> Self {
+    pub(super) fn of(membership: &Membership, service: &dyn Service, settings: &Settings) -> Self {
         let member = |seat: &Seat| {
             let (card, is_owner) = (
-                card_of(&stay.cards, seat.player)?,
-                seat.player == stay.room.owner,
+                card_of(&membership.cards, seat.player)?,
+                seat.player == membership.room.owner,
             );
-            let (name, data) = (stay.name_of(seat.player), own_data(&card.data));
+            let (name, data) = (membership.name_of(seat.player), own_data(&card.data));
             Some(Member {
                 id: seat.player,
                 name,
@@ -130,20 +130,20 @@ impl View {
             })
         };
         let room = Room {
-            id: stay.id,
-            data: stay.data().clone(),
+            id: membership.id,
+            data: membership.data().clone(),
             ..Room::default()
         };
         Self {
             state: State::InLobby,
-            id: stay.id,
+            id: membership.id,
             listing: Listing {
-                is_playing: stay.plan.is_playing(),
-                max_players: stay.plan.size.into(),
+                is_playing: membership.plan.is_playing(),
+                max_players: membership.plan.size.into(),
                 ..Listing::of(&room, service, settings)
             },
-            teams: stay.plan.teams,
-            members: stay.plan.seats.iter().filter_map(member).collect(),
+            teams: membership.plan.teams,
+            members: membership.plan.seats.iter().filter_map(member).collect(),
         }
     }
 

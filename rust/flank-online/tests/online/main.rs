@@ -1,6 +1,5 @@
 //! Lobbies and peers, over the fake Steam on a virtual clock and over QUIC on loopback.
 
-mod courier;
 mod crowd;
 mod lan;
 mod lobbies;
@@ -10,4 +9,5 @@ mod quick_match;
 mod rejoining;
 mod steam_limits;
 mod steam_stats;
+mod telemetry;
 mod text;

@@ -1,8 +1,8 @@
 //! The party, its orders, and the Showdown that fires several at once.
 
 mod directives;
-mod errands;
 mod event;
+mod execution;
 mod jobs;
 mod lures;
 mod order;

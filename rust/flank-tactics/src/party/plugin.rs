@@ -7,7 +7,7 @@ use flank_stealth::Guard;
 use flank_world::Agent;
 use glam::Vec3;
 
-use super::{Directive, directives, errands, jobs, lures};
+use super::{Directive, directives, execution, jobs, lures};
 use crate::party::resolve::resolve;
 use crate::party::{OrderId, Party, Phase, QueuedOrder, Resolution, Specialist, TacticsEvent};
 use crate::refusal;
@@ -119,7 +119,7 @@ pub(super) fn watch_party(sim: &mut Kernel) {
 pub(super) fn step_tactics(sim: &mut Kernel) {
     if has_tactics(sim) {
         sim.begin_decisions();
-        errands::step_errands(sim);
+        execution::step_errands(sim);
         lures::step_lures(sim);
     }
 }

@@ -1,9 +1,9 @@
 //! Bots. Each thinks ten times a second, and fills in an intent in every tick.
 
 mod dead_ends;
-mod errands;
 mod hands;
 mod senses;
+mod tasks;
 
 pub(super) use hands::let_go;
 

@@ -42,7 +42,7 @@ struct Office {
 }
 
 #[derive(Default)]
-pub struct Stay {
+pub struct Membership {
     /// It is 0 while the room is being made.
     pub id: RoomId,
     /// The number of the request that makes it.
@@ -76,7 +76,7 @@ pub struct Stay {
     office: Option<Office>,
 }
 
-impl Stay {
+impl Membership {
     pub fn join(
         service: &mut dyn Service,
         id: RoomId,

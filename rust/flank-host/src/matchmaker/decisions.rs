@@ -46,7 +46,7 @@ fn open<T: Message>(text: &[u8]) -> Reply<(String, T)> {
 }
 
 /// The matchmaker without its HTTP. What it returns as JSON is the body of a route's answer.
-pub struct Desk {
+pub struct Matchmaker {
     config: Config,
     signer: Signer,
     store: Store,
@@ -59,7 +59,7 @@ pub struct Desk {
     cleaned: Duration,
 }
 
-impl Desk {
+impl Matchmaker {
     /// Opens or makes the key and the database, and takes up the matches that were running.
     pub fn open(config: &Config, now: Duration) -> anyhow::Result<Self> {
         let restore = || {

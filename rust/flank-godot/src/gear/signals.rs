@@ -1,26 +1,31 @@
 //! The events of gear and missions as signals, and weapon nodes that follow what pickups have done.
 
 use flank::breach::BreachEvent;
-use flank::gear::{Gear, GearEvent, GearEventKind as Kind};
+use flank::gear::{Captive, Gear, GearEvent, GearEventKind as Kind, Revivable};
 use flank::{ActorDefinition, Key};
 use godot::prelude::*;
 
-use super::signals::emit;
-use super::{Components, Stage, tree};
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
 use crate::gear::{FlankGearEvent, FlankMissionEvent};
+use crate::nodes::component_table::ComponentNodes;
 use crate::nodes::{FlankActor, FlankWeapon, assembly};
 use crate::resources::FlankGadget;
+use crate::stage::{Stage, emit, tree};
+
+route_events!(GearEvent => Stage::gear_signal);
+route_events!(BreachEvent => Stage::mission_signal);
 
 impl Stage {
-    pub(super) fn gear_signal(&self, occurrence: &GearEvent, world: Handle) {
-        let id = occurrence
+    fn gear_signal(&self, event: &GearEvent) {
+        let world = Handle::of(self.existing_world().as_ref());
+        let id = event
             .actor
             .as_ref()
             .and_then(|key| self.sim.borrow().actor_id(key));
-        let part = |pick: fn(&Components) -> Handle| {
-            id.map(|id| self.component(id, pick)).unwrap_or_default()
+        let part = |pick: fn(&ComponentNodes) -> Handle| {
+            id.map(|id| self.component(id, |parts| pick(&parts.nodes)))
+                .unwrap_or_default()
         };
         let thing = |key: &Key| {
             self.fixtures
@@ -28,14 +33,14 @@ impl Stage {
                 .node(key)
                 .or_else(|| Some(self.movers.borrow().node(key)?.upcast()))
         };
-        let other = match occurrence.kind {
+        let other = match event.kind {
             Kind::Breached | Kind::Reinforced | Kind::PickedUp | Kind::Kicked => {
-                Handle::of(occurrence.other.as_ref().and_then(thing).as_ref())
+                Handle::of(event.other.as_ref().and_then(thing).as_ref())
             }
-            _ => self.keyed_actor(occurrence.other.as_ref()),
+            _ => self.keyed_actor(event.other.as_ref()),
         };
-        let gear = part(|parts| parts.gear);
-        let targets: &[(Handle, &str)] = match occurrence.kind {
+        let gear = part(ComponentNodes::of::<Gear>);
+        let targets: &[(Handle, &str)] = match event.kind {
             Kind::Used => &[(gear, "gadget_used"), (world, "gadget_used")],
             Kind::Bounced => &[(world, "gadget_bounced")],
             Kind::WentOff => &[(world, "gadget_went_off")],
@@ -46,39 +51,39 @@ impl Stage {
             Kind::Kicked => &[(gear, "kicked")],
             Kind::PickedUp => &[(gear, "picked_up"), (other, "taken")],
             Kind::Dropped => &[(gear, "weapon_dropped")],
-            Kind::Revived => &[(part(|parts| parts.revival), "revived")],
+            Kind::Revived => &[(part(ComponentNodes::of::<Revivable>), "revived")],
             Kind::Shouted => &[(gear, "shouted")],
-            Kind::CustodyChanged => &[(part(|parts| parts.occupant), "custody_changed")],
+            Kind::CustodyChanged => &[(part(ComponentNodes::of::<Captive>), "custody_changed")],
             Kind::Interrupted => &[(gear, "interrupted")],
             _ => &[],
         };
         let names_gadget = matches!(
-            occurrence.kind,
+            event.kind,
             Kind::Used | Kind::Bounced | Kind::WentOff | Kind::Destroyed
         );
         for (node, signal) in targets {
             emit(*node, signal, || {
-                let gadget = occurrence
+                let gadget = event
                     .label
                     .as_ref()
                     .filter(|_| names_gadget)
                     .and_then(FlankGadget::named);
                 [FlankGearEvent::of(
                     (
-                        occurrence.label.show(),
-                        occurrence.position.engine(),
-                        occurrence.amount,
+                        event.label.show(),
+                        event.position.engine(),
+                        event.amount,
                         gadget,
                     ),
-                    (self.keyed_actor(occurrence.actor.as_ref()), other),
+                    (self.keyed_actor(event.actor.as_ref()), other),
                 )
                 .to_variant()]
             });
         }
     }
 
-    pub(super) fn mission_signal(&self, bulletin: &BreachEvent) {
-        let event = |squad, waypoint, state, text: &str, key| {
+    fn mission_signal(&self, event: &BreachEvent) {
+        let describe = |squad, waypoint, state, text: &str, key| {
             FlankMissionEvent::of(
                 (
                     squad,
@@ -90,28 +95,30 @@ impl Stage {
                 (self.keyed_actor(key),),
             )
         };
-        let (signal, event) = match bulletin {
+        let (signal, event) = match event {
             BreachEvent::Passed(squad, at) => (
                 "waypoint_passed",
-                event(squad.show(), *at as i64, 0, "", None),
+                describe(squad.show(), *at as i64, 0, "", None),
             ),
             BreachEvent::Stuck(squad, at, reason) => (
                 "squad_stuck",
-                event(squad.show(), *at as i64, 0, reason.as_str(), None),
+                describe(squad.show(), *at as i64, 0, reason.as_str(), None),
             ),
             BreachEvent::Room(room, phase) => (
                 "room_changed",
-                event(-1, -1, phase.show(), room.as_str(), None),
+                describe(-1, -1, phase.show(), room.as_str(), None),
             ),
-            BreachEvent::Marked(key, mark) => ("marked", event(-1, -1, mark.show(), "", Some(key))),
+            BreachEvent::Marked(key, mark) => {
+                ("marked", describe(-1, -1, mark.show(), "", Some(key)))
+            }
             BreachEvent::Hazard(hazard) => ("hazard_found", FlankMissionEvent::hazard(hazard)),
-            BreachEvent::Ended(status) => ("ended", event(-1, -1, status.show(), "", None)),
+            BreachEvent::Ended(status) => ("ended", describe(-1, -1, status.show(), "", None)),
             _ => return,
         };
         emit(self.tactics.mission.get(), signal, || [event.to_variant()]);
     }
 
-    pub(super) fn follow_trades(&self) {
+    pub fn follow_trades(&self) {
         let links = self.actors.borrow().clone();
         for link in links {
             let definition = link
@@ -128,14 +135,14 @@ impl Stage {
     }
 
     /// Frees, makes and retunes an actor's weapon nodes and its gadgets, once pickups or a match have changed its weapons or a load has taken that back.
-    pub(super) fn match_weapons(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
+    pub fn match_weapons(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
         if actor.clone().bind_mut().note_trade(definition.is_rearmed) {
             self.rearm(actor, definition);
         }
     }
 
     /// Makes an actor's weapon nodes and its gadgets those of some tuning.
-    pub(super) fn rearm(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
+    pub fn rearm(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
         let (mut actor, link) = (actor.clone(), actor.bind().link());
         if let Some((mut gear, wanted)) = assembly::components::<crate::gear::FlankGear>(&actor)
             .into_iter()

@@ -3,9 +3,9 @@
 use flank::Random;
 use flank::net::Conditions;
 
-pub struct Dice(Random);
+pub struct Rng(Random);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64, purpose: u64) -> Self {
         Self(Random::keyed(seed, &[purpose]))
     }

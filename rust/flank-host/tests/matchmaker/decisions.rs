@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use flank_host::matchmaker::{Config, Desk, Refusal};
+use flank_host::matchmaker::{Config, Matchmaker, Refusal};
 use flank_host::protocol::Attendance::{self, *};
 use flank_host::protocol::{Booking, Heartbeat, Mode, PlayerId, Report, Ticket};
 use flank_host::signed::{self, Signer};
@@ -20,18 +20,18 @@ fn sample(name: &str) -> PathBuf {
         .join(name)
 }
 
-fn open(folder: &Path, now: Duration) -> anyhow::Result<Desk> {
+fn open(folder: &Path, now: Duration) -> anyhow::Result<Matchmaker> {
     fs::write(folder.join("m.toml"), "max_players = 30")?;
-    Desk::open(&Config::read(Some(&folder.join("m.toml")))?, now)
+    Matchmaker::open(&Config::read(Some(&folder.join("m.toml")))?, now)
 }
 
 fn word<T: std::fmt::Debug>(outcome: Result<T, Refusal>) -> &'static str {
     outcome.unwrap_err().error
 }
 
-/// A desk, and a server that has registered.
+/// A matchmaker, and a server that has registered.
 struct Scene {
-    desk: Desk,
+    matchmaker: Matchmaker,
     folder: TempDir,
     now: Duration,
     server: Signer,
@@ -55,22 +55,26 @@ impl Scene {
             free: 4,
             ..Heartbeat::default()
         };
-        let desk = open(folder.path(), START).unwrap();
+        let matchmaker = open(folder.path(), START).unwrap();
         let mut scene = Self {
-            desk,
+            matchmaker,
             folder,
             now: START,
             server: Signer::new("server").unwrap(),
             beat,
         };
-        (1..=players)
-            .for_each(|id| assert_eq!(scene.desk.register(&format!("P{id}")).unwrap()["id"], id));
+        (1..=players).for_each(|id| {
+            assert_eq!(
+                scene.matchmaker.register(&format!("P{id}")).unwrap()["id"],
+                id
+            )
+        });
         scene.beat();
         scene
     }
 
     fn beat(&mut self) -> Vec<Booking> {
-        self.desk
+        self.matchmaker
             .heartbeat(self.server.sign(&self.beat).as_bytes(), self.now)
             .unwrap()
             .bookings
@@ -78,15 +82,15 @@ impl Scene {
 
     fn pass(&mut self, seconds: u64) {
         self.now += Duration::from_secs(seconds);
-        self.desk.tick(self.now).unwrap();
+        self.matchmaker.tick(self.now).unwrap();
     }
 
     fn state(&mut self, player: PlayerId) -> Value {
-        self.desk.state(player, self.now)["state"].clone()
+        self.matchmaker.state(player, self.now)["state"].clone()
     }
 
     fn queue(&mut self, player: PlayerId) -> Result<Value, Refusal> {
-        self.desk.enqueue(player, "duel", "east", self.now)
+        self.matchmaker.enqueue(player, "duel", "east", self.now)
     }
 
     /// Queues some players until the server has opened their match.
@@ -109,20 +113,20 @@ impl Scene {
     }
 
     fn deliver(&mut self, report: &Report) -> Result<Value, Refusal> {
-        self.desk
+        self.matchmaker
             .report(self.server.sign(report).as_bytes(), self.now)
     }
 
     fn restart(&mut self) {
-        // The old desk has to let go of the database first.
+        // The old matchmaker has to let go of the database first.
         let elsewhere = tempfile::tempdir().unwrap();
-        self.desk = open(elsewhere.path(), self.now).unwrap();
-        self.desk = open(self.folder.path(), self.now).unwrap();
+        self.matchmaker = open(elsewhere.path(), self.now).unwrap();
+        self.matchmaker = open(self.folder.path(), self.now).unwrap();
     }
 
     /// The rating, if there is one, and the trust.
     fn standing(&self, player: PlayerId) -> (Option<i64>, i64) {
-        let profile = self.desk.profile(player).unwrap();
+        let profile = self.matchmaker.profile(player).unwrap();
         (
             profile["ratings"]["duel"]["rating"].as_i64(),
             profile["trust"].as_i64().unwrap(),
@@ -170,7 +174,10 @@ fn a_win_moves_both_ratings_and_frees_the_players() {
     );
     assert_eq!(scene.state(1), "idle");
     let leaders = json!([{"name": "P1", "rating": 1500 + step, "matches": 1}, {"name": "P2", "rating": 1500 - step, "matches": 1}]);
-    assert_eq!(scene.desk.leaderboard("duel").unwrap()["players"], leaders);
+    assert_eq!(
+        scene.matchmaker.leaderboard("duel").unwrap()["players"],
+        leaders
+    );
 }
 
 #[test]
@@ -194,7 +201,7 @@ fn forged_expired_and_reused_results_are_refused() {
         String::new(),
     ] {
         assert_eq!(
-            word(scene.desk.report(forgery.as_bytes(), scene.now)),
+            word(scene.matchmaker.report(forgery.as_bytes(), scene.now)),
             "forged"
         );
     }
@@ -222,7 +229,7 @@ fn forged_expired_and_reused_results_are_refused() {
     assert_eq!(
         word(
             scene
-                .desk
+                .matchmaker
                 .report(signed.as_bytes(), scene.now + Duration::from_secs(86_401))
         ),
         "expired"
@@ -278,14 +285,14 @@ fn a_match_outlasts_a_restart_for_those_who_have_not_given_it_up() {
     let mut scene = Scene::new(1, 2);
     let booking = scene.book(&[1, 2]);
     assert_eq!(
-        scene.desk.dequeue(2, scene.now).unwrap(),
+        scene.matchmaker.dequeue(2, scene.now).unwrap(),
         json!({"state": "idle"})
     );
     scene.restart();
     assert_eq!([scene.state(1), scene.state(2)], ["matched", "idle"]);
     assert_ne!(
-        scene.desk.state(1, scene.now)["ticket"],
-        scene.desk.state(1, scene.now)["ticket"]
+        scene.matchmaker.state(1, scene.now)["ticket"],
+        scene.matchmaker.state(1, scene.now)["ticket"]
     );
     scene.deliver(&won(&booking, &[(2, Left)])).unwrap();
     assert!(matches!(scene.standing(2), (Some(..1500), 55)));
@@ -297,7 +304,7 @@ fn a_silent_server_frees_its_players_and_its_late_result_still_counts() {
     let booking = scene.book(&[1, 2]);
     scene.pass(16);
     assert_eq!(
-        (scene.state(1), scene.desk.modes()),
+        (scene.state(1), scene.matchmaker.modes()),
         (json!("idle"), json!({"modes": []}))
     );
     scene.beat.matches.clear();
@@ -318,7 +325,7 @@ fn players_keep_their_turn_when_a_server_never_opens_their_match() {
     scene.pass(6);
     assert_eq!(scene.beat(), []);
     assert_eq!(
-        scene.desk.state(1, scene.now),
+        scene.matchmaker.state(1, scene.now),
         json!({"state": "waiting", "seconds": 6})
     );
 }
@@ -334,22 +341,22 @@ fn a_player_who_stops_asking_leaves_the_queue() {
 #[test]
 fn a_party_queues_by_its_leader_and_plays_in_one_team() {
     let mut scene = Scene::new(2, 4);
-    let code = scene.desk.found_party(1, START).unwrap()["code"]
+    let code = scene.matchmaker.found_party(1, START).unwrap()["code"]
         .as_str()
         .unwrap()
         .to_lowercase();
     assert_eq!(
-        scene.desk.join_party(3, &code, START).unwrap()["members"],
+        scene.matchmaker.join_party(3, &code, START).unwrap()["members"],
         json!(["P1", "P3"])
     );
     assert_eq!(word(scene.queue(3)), "not-leader");
     scene.queue(1).unwrap();
     assert_eq!(scene.state(3), "waiting");
-    scene.desk.join_party(4, &code, START).unwrap();
+    scene.matchmaker.join_party(4, &code, START).unwrap();
     assert_eq!(scene.state(3), "idle");
     assert_eq!(word(scene.queue(1)), "party-too-large");
     assert_eq!(
-        scene.desk.leave_party(4, START).unwrap(),
+        scene.matchmaker.leave_party(4, START).unwrap(),
         json!({"code": null, "members": []})
     );
     let places = scene.book(&[1, 2, 4]).places;
@@ -361,30 +368,33 @@ fn a_party_queues_by_its_leader_and_plays_in_one_team() {
             .team
     };
     assert!(team(1) == team(3) && team(2) == team(4) && team(1) != team(2));
-    scene.desk.dequeue(1, scene.now).unwrap();
+    scene.matchmaker.dequeue(1, scene.now).unwrap();
     assert_eq!(word(scene.queue(1)), "in-match");
 }
 
 #[test]
 fn parties_players_and_heartbeats_have_limits() {
     let mut scene = Scene::new(1, 30);
-    assert_eq!(word(scene.desk.register("One more")), "full");
-    let code = scene.desk.found_party(1, START).unwrap()["code"]
+    assert_eq!(word(scene.matchmaker.register("One more")), "full");
+    let code = scene.matchmaker.found_party(1, START).unwrap()["code"]
         .as_str()
         .unwrap()
         .to_owned();
     assert_eq!(
         (2..=30)
-            .filter(|player| scene.desk.join_party(*player, &code, START).is_ok())
+            .filter(|player| scene.matchmaker.join_party(*player, &code, START).is_ok())
             .count(),
         15
     );
-    assert_eq!(word(scene.desk.join_party(30, "NOPE", START)), "no-party");
+    assert_eq!(
+        word(scene.matchmaker.join_party(30, "NOPE", START)),
+        "no-party"
+    );
     scene.beat.modes[0].team_size = usize::MAX;
     assert_eq!(
         word(
             scene
-                .desk
+                .matchmaker
                 .heartbeat(scene.server.sign(&scene.beat).as_bytes(), START)
         ),
         "invalid"
@@ -423,7 +433,7 @@ fn a_database_in_use_is_refused_to_a_second_matchmaker_but_can_be_backed_up() {
     let reader = rusqlite::Connection::open(folder.join("matchmaker.sqlite")).unwrap();
     let copy = other.path().join("copy.sqlite");
     reader.execute("VACUUM INTO ?", [copy.to_str()]).unwrap();
-    drop(scene.desk);
+    drop(scene.matchmaker);
     assert_eq!(
         open(folder, START).unwrap().profile(1).unwrap()["name"],
         "P1"
@@ -438,15 +448,19 @@ fn the_stored_database_ticket_and_result_of_version_1_still_work() {
         folder.path().join("matchmaker.sqlite"),
     )
     .unwrap();
-    let mut desk = open(folder.path(), START).unwrap();
+    let mut matchmaker = open(folder.path(), START).unwrap();
     assert_eq!(
-        desk.profile(1).unwrap(),
+        matchmaker.profile(1).unwrap(),
         json!({"id": 1, "name": "P1", "trust": 72, "ratings": {"duel": {"rating": 1658, "matches": 1}}})
     );
-    assert_eq!(desk.state(2, START)["level"], "docks");
-    desk.report(&fs::read(sample("duel.result")).unwrap(), START)
+    assert_eq!(matchmaker.state(2, START)["level"], "docks");
+    matchmaker
+        .report(&fs::read(sample("duel.result")).unwrap(), START)
         .unwrap();
-    assert_eq!(desk.profile(2).unwrap()["ratings"]["duel"]["matches"], 2);
+    assert_eq!(
+        matchmaker.profile(2).unwrap()["ratings"]["duel"]["matches"],
+        2
+    );
     let (_, ticket) = signed::open::<Ticket>(&fs::read(sample("duel.ticket")).unwrap()).unwrap();
     assert_eq!(
         (ticket.run, ticket.player, ticket.expires - ticket.issued),
@@ -464,10 +478,12 @@ fn write_the_samples() {
     fs::write(sample("duel.result"), scene.server.sign(&second)).unwrap();
     fs::write(
         sample("duel.ticket"),
-        scene.desk.state(1, scene.now)["ticket"].as_str().unwrap(),
+        scene.matchmaker.state(1, scene.now)["ticket"]
+            .as_str()
+            .unwrap(),
     )
     .unwrap();
-    drop(scene.desk);
+    drop(scene.matchmaker);
     fs::copy(
         scene.folder.path().join("matchmaker.sqlite"),
         sample("matchmaker.sqlite"),

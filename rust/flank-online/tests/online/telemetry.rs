@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use flank_online::courier::{Courier, Destination, SPOOL_BATCHES};
+use flank_online::telemetry::{Destination, SPOOL_BATCHES, Uploader};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -63,9 +63,9 @@ fn a_file_has_every_batch_once_the_courier_is_dropped() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("new/events.ndjson");
     for run in ["a", "b"] {
-        let courier =
-            Courier::start(Destination::File(file.clone()), folder.path().join("spool")).unwrap();
-        (0..2).for_each(|number| courier.send(format!("{run}{number}\n").into()));
+        let uploader =
+            Uploader::start(Destination::File(file.clone()), folder.path().join("spool")).unwrap();
+        (0..2).for_each(|number| uploader.send(format!("{run}{number}\n").into()));
     }
     assert_eq!(fs::read_to_string(file).unwrap(), "a0\na1\nb0\nb1\n");
 }
@@ -73,34 +73,34 @@ fn a_file_has_every_batch_once_the_courier_is_dropped() {
 #[test]
 fn batches_outlast_an_outage_and_a_restart_in_order() {
     let (folder, (url, status, taken)) = (tempfile::tempdir().unwrap(), collector(503));
-    let courier = Courier::start(url.clone(), folder.path().into()).unwrap();
-    courier.send("1\n".into());
+    let uploader = Uploader::start(url.clone(), folder.path().into()).unwrap();
+    uploader.send("1\n".into());
     until(|| {
-        courier
+        uploader
             .take_problem()
             .is_some_and(|problem| problem.contains("503"))
     });
-    courier.send("2\n".into());
-    drop(courier);
-    let courier = Courier::start(url, folder.path().into()).unwrap();
-    assert_eq!(courier.waiting(), 2);
-    courier.send("3\n".into());
+    uploader.send("2\n".into());
+    drop(uploader);
+    let uploader = Uploader::start(url, folder.path().into()).unwrap();
+    assert_eq!(uploader.waiting(), 2);
+    uploader.send("3\n".into());
     status.store(200, Ordering::SeqCst);
     assert_eq!(
         [(); 3].map(|()| taken.recv_timeout(MINUTE).unwrap()),
         ["1\n", "2\n", "3\n"]
     );
-    until(|| courier.waiting() == 0);
+    until(|| uploader.waiting() == 0);
 }
 
 #[test]
 fn a_batch_that_is_refused_for_good_does_not_hold_up_the_rest() {
     let (folder, (url, _, taken)) = (tempfile::tempdir().unwrap(), collector(200));
-    let courier = Courier::start(url, folder.path().into()).unwrap();
-    courier.send("bad\n".into());
-    courier.send("good\n".into());
+    let uploader = Uploader::start(url, folder.path().into()).unwrap();
+    uploader.send("bad\n".into());
+    uploader.send("good\n".into());
     assert_eq!(taken.recv_timeout(MINUTE).unwrap(), "good\n");
-    assert!(courier.take_problem().unwrap().contains("400"));
+    assert!(uploader.take_problem().unwrap().contains("400"));
 }
 
 #[test]
@@ -109,10 +109,10 @@ fn a_full_spool_drops_its_oldest_batches() {
     let (file, spool) = (folder.path().join("events"), folder.path().join("spool"));
     // A folder in the file's place makes every delivery fail.
     fs::create_dir(&file).unwrap();
-    let start = || Courier::start(Destination::File(file.clone()), spool.clone()).unwrap();
-    let (courier, line) = (start(), |number| format!("{number}\n"));
-    (0..SPOOL_BATCHES + 5).for_each(|number| courier.send(line(number).into()));
-    drop(courier);
+    let start = || Uploader::start(Destination::File(file.clone()), spool.clone()).unwrap();
+    let (uploader, line) = (start(), |number| format!("{number}\n"));
+    (0..SPOOL_BATCHES + 5).for_each(|number| uploader.send(line(number).into()));
+    drop(uploader);
     fs::remove_dir(&file).unwrap();
     drop(start());
     assert_eq!(
@@ -125,7 +125,7 @@ fn a_full_spool_drops_its_oldest_batches() {
 fn a_url_of_another_kind_is_refused_at_the_start() {
     let folder = tempfile::tempdir().unwrap();
     for url in ["", "ftp://127.0.0.1/", "events", "http://"] {
-        let refusal = Courier::start(Destination::Url(url.into()), folder.path().into()).err();
+        let refusal = Uploader::start(Destination::Url(url.into()), folder.path().into()).err();
         assert!(refusal.unwrap().message.contains("http://"), "{url}");
     }
 }
@@ -134,7 +134,7 @@ fn a_url_of_another_kind_is_refused_at_the_start() {
 fn a_url_with_a_key_in_it_is_never_sent_in_the_clear_to_another_machine() {
     let folder = tempfile::tempdir().unwrap();
     // No batch is sent, so nothing connects.
-    let start = |url: &str| Courier::start(Destination::Url(url.into()), folder.path().into());
+    let start = |url: &str| Uploader::start(Destination::Url(url.into()), folder.path().into());
     for url in [
         "http://192.0.2.1/events?key=hush",
         "http://game:hush@192.0.2.1/events",
@@ -162,11 +162,11 @@ fn a_failure_is_reported_without_the_key_in_the_url() {
     let folder = tempfile::tempdir().unwrap();
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/events?key=hush", listener.local_addr().unwrap());
-    let courier = Courier::start(Destination::Url(url), folder.path().into()).unwrap();
-    courier.send(b"{}\n".into());
+    let uploader = Uploader::start(Destination::Url(url), folder.path().into()).unwrap();
+    uploader.send(b"{}\n".into());
     drop(listener.accept());
     let problem = loop {
-        match courier.take_problem() {
+        match uploader.take_problem() {
             Some(problem) => break problem,
             None => std::thread::sleep(std::time::Duration::from_millis(5)),
         }

@@ -12,7 +12,7 @@ const GUESS_SECONDS: f32 = 2.0;
 
 /// What a client has worked out ahead of the server.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Foresight {
+pub(crate) struct Prediction {
     /// The first tick that it has not been flown through.
     flown: u64,
     /// When it was thrown here, until the server lists it.
@@ -20,7 +20,7 @@ pub(crate) struct Foresight {
     pub is_spent: bool,
 }
 
-impl Foresight {
+impl Prediction {
     pub fn thrown_at(guessed: Option<u64>) -> Self {
         Self {
             guessed,
@@ -38,8 +38,8 @@ pub(crate) fn mimic_device(sim: &mut Kernel, id: u64, told: Option<Device>) {
         .position(|device| device.id == id)
         .map(|at| devices::remove_device(sim, at));
     if let Some(mut device) = told.filter(|_| sim.state::<GearState>().devices.len() < 2 * ROOM) {
-        (device.id, device.foresight.is_spent) =
-            (id, known.is_some_and(|known| known.foresight.is_spent));
+        (device.id, device.prediction.is_spent) =
+            (id, known.is_some_and(|known| known.prediction.is_spent));
         catch_up(sim, &mut device);
         sim.state_mut::<GearState>().devices.push(device);
         devices::match_barrier(sim, sim.state::<GearState>().devices.len() - 1);
@@ -50,11 +50,11 @@ pub(crate) fn mimic_device(sim: &mut Kernel, id: u64, told: Option<Device>) {
 fn catch_up(sim: &Kernel, device: &mut Device) {
     let first = device
         .flight
-        .map_or(u64::MAX, |flight| flight.since.max(device.foresight.flown));
+        .map_or(u64::MAX, |flight| flight.since.max(device.prediction.flown));
     for tick in first.max(sim.tick.saturating_sub(4096))..sim.tick {
         devices::fly(sim, device, tick);
     }
-    device.foresight.flown = device.foresight.flown.max(sim.tick);
+    device.prediction.flown = device.prediction.flown.max(sim.tick);
 }
 
 /// Takes back what a client threw and fired from this tick on, which is about to run again.
@@ -62,7 +62,7 @@ pub(crate) fn forget_guesses(sim: &mut Kernel) {
     let tick = sim.tick;
     sim.state_mut::<GearState>()
         .devices
-        .retain(|device| device.foresight.guessed.is_none_or(|thrown| thrown < tick));
+        .retain(|device| device.prediction.guessed.is_none_or(|thrown| thrown < tick));
     sim.state_mut::<GearState>()
         .projectiles
         .retain(|round| !round.is_guess_from(tick));
@@ -76,17 +76,17 @@ pub(crate) fn foresee_devices(sim: &mut Kernel) {
     );
     devices.retain(|device| {
         device
-            .foresight
+            .prediction
             .guessed
             .is_none_or(|thrown| clock.since(thrown) < GUESS_SECONDS)
     });
     for device in devices
         .iter_mut()
-        .filter(|device| device.foresight.flown <= clock.tick && !device.foresight.is_spent)
+        .filter(|device| device.prediction.flown <= clock.tick && !device.prediction.is_spent)
     {
         catch_up(sim, device);
         devices::fly_aloud(sim, device, clock.tick);
-        device.foresight.flown = clock.tick.saturating_add(1);
+        device.prediction.flown = clock.tick.saturating_add(1);
         let is_own = device
             .owner
             .as_ref()
@@ -96,7 +96,7 @@ pub(crate) fn foresee_devices(sim: &mut Kernel) {
             && device.gadget.health == 0.0
             && !device.gadget.is_electronic;
         if is_own && is_sure && device.due == Some(clock.tick) {
-            device.foresight.is_spent = true;
+            device.prediction.is_spent = true;
             devices::announce(sim, device);
         }
     }

@@ -18,7 +18,7 @@ const EDITS_PER_SECOND: u32 = 500;
 /// The least time between two copies of the room.
 const PACE: Duration = Duration::from_millis(30);
 
-/// From the keeper to a guest. A guest sends [`Edit`]s.
+/// From the host to a guest. A guest sends [`Edit`]s.
 #[derive(Serialize, Deserialize)]
 pub enum Update {
     /// The room, and where its guests are.
@@ -26,7 +26,7 @@ pub enum Update {
     Said(PlayerId, String),
 }
 
-pub struct Keeper {
+pub struct RoomHost {
     pub record: Record,
     pub code: JoinCode,
     pub peer: Peer,
@@ -38,7 +38,7 @@ pub struct Keeper {
     next_copy: Duration,
 }
 
-impl Keeper {
+impl RoomHost {
     pub fn open(
         reach: Reach,
         discovery_port: u16,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use flank::modes::MatchState;
 use flank_online::Problem;
 
-use super::door::refuse;
+use super::ticket_checker::refuse;
 use crate::protocol::{Attendance, Booking, MatchId, Place, PlayerId, Report, Ticket};
 
 /// A server that misses its ticks, or hears none of its players, for this long has an outage. It is half of their time-out.
@@ -24,7 +24,7 @@ struct Line {
     was_dropped: bool,
 }
 
-pub struct Roll {
+pub struct Roster {
     id: MatchId,
     teams: usize,
     lines: Vec<Line>,
@@ -37,7 +37,7 @@ pub struct Roll {
     outage: Option<Duration>,
 }
 
-impl Roll {
+impl Roster {
     pub fn new(booking: Booking, teams: usize, arrival: Duration, now: Duration) -> Self {
         let line = |place| Line {
             place,
@@ -171,7 +171,7 @@ mod tests {
     const ARRIVAL: Duration = Duration::from_secs(45);
 
     /// A duel that player 1 has come to.
-    fn duel() -> Roll {
+    fn duel() -> Roster {
         let place = |team| Place {
             player: team as PlayerId + 1,
             name: String::new(),
@@ -182,21 +182,24 @@ mod tests {
             mode: String::new(),
             places: vec![place(0), place(1)],
         };
-        let mut roll = Roll::new(booking, 2, ARRIVAL, Duration::ZERO);
-        roll.tick_off(1);
-        roll
+        let mut roster = Roster::new(booking, 2, ARRIVAL, Duration::ZERO);
+        roster.tick_off(1);
+        roster
     }
 
     /// Runs a tick in each of these seconds, and hears everyone who is there.
-    fn run(roll: &mut Roll, seconds: std::ops::RangeInclusive<u64>) {
+    fn run(roster: &mut Roster, seconds: std::ops::RangeInclusive<u64>) {
         for now in seconds.map(Duration::from_secs) {
-            roll.watch_for_outage(now);
-            [1, 2].into_iter().for_each(|player| roll.hear(player, now));
+            roster.watch_for_outage(now);
+            [1, 2]
+                .into_iter()
+                .for_each(|player| roster.hear(player, now));
         }
     }
 
-    fn attendance_of_second(roll: &Roll) -> Attendance {
-        roll.report(None, |player| player == 1, roll.last_tick)
+    fn attendance_of_second(roster: &Roster) -> Attendance {
+        roster
+            .report(None, |player| player == 1, roster.last_tick)
             .players[1]
             .1
     }
@@ -204,20 +207,20 @@ mod tests {
     #[test]
     fn a_stall_excuses_only_a_player_who_is_not_heard_after_it() {
         for (last_heard, expected) in [(13, Attendance::Excused), (20, Attendance::Left)] {
-            let mut roll = duel();
-            roll.tick_off(2);
-            run(&mut roll, 13..=last_heard);
-            roll.lose(2);
-            assert_eq!(attendance_of_second(&roll), expected);
+            let mut roster = duel();
+            roster.tick_off(2);
+            run(&mut roster, 13..=last_heard);
+            roster.lose(2);
+            assert_eq!(attendance_of_second(&roster), expected);
         }
     }
 
     #[test]
     fn after_a_stall_a_player_has_the_whole_time_to_arrive_again() {
-        let mut roll = duel();
-        run(&mut roll, 50..=94);
-        assert_eq!(attendance_of_second(&roll), Attendance::Excused);
-        run(&mut roll, 95..=95);
-        assert_eq!(attendance_of_second(&roll), Attendance::Absent);
+        let mut roster = duel();
+        run(&mut roster, 50..=94);
+        assert_eq!(attendance_of_second(&roster), Attendance::Excused);
+        run(&mut roster, 95..=95);
+        assert_eq!(attendance_of_second(&roster), Attendance::Absent);
     }
 }

@@ -10,9 +10,9 @@ const LINE: Duration = Duration::from_millis(500);
 const DEBT: Duration = Duration::from_millis(2000);
 
 #[derive(Default)]
-pub struct Manners(BTreeMap<Option<PlayerId>, Duration>);
+pub struct ChatLimit(BTreeMap<Option<PlayerId>, Duration>);
 
-impl Manners {
+impl ChatLimit {
     /// Whether a line may be shown, or with no speaker, sent. Lines bunch up on their way, so showing is more lenient.
     pub fn allows(&mut self, speaker: Option<PlayerId>, now: Duration) -> bool {
         self.0.retain(|_, paid| *paid > now);

@@ -20,9 +20,9 @@ use crate::{Problem, Reason, runtime};
 pub const SPOOL_BATCHES: usize = 256;
 /// The most bytes that wait on disk, and likewise in memory on their way there.
 pub const SPOOL_BYTES: usize = 16 << 20;
-/// The longest that a request takes, and so the longest that dropping a courier waits.
+/// The longest that a request takes, and so the longest that dropping a uploader waits.
 const PATIENCE: Duration = Duration::from_secs(4);
-/// How long a courier that is being dropped goes on posting.
+/// How long a uploader that is being dropped goes on posting.
 const LAST_CALL: Duration = Duration::from_millis(500);
 /// The wait after a failure doubles from the first of these to the second.
 const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(60)];
@@ -106,7 +106,7 @@ impl Round {
         tray.problem = problem.or(tray.problem.take());
     }
 
-    /// Waits until there is something to do. Returns new batches, and when the courier was dropped.
+    /// Waits until there is something to do. Returns new batches, and when the uploader was dropped.
     fn wait(&self) -> (VecDeque<Vec<u8>>, Option<Instant>) {
         let (mut tray, bell) = (self.shared.0.lock(), &self.shared.1);
         if tray.batches.is_empty() && tray.closed.is_none() {
@@ -177,12 +177,12 @@ impl Round {
 /// Delivers batches in order, each at least once. Those that cannot go yet wait on disk, also across runs.
 ///
 /// Dropping it stores what is left, posts for half a second more, and joins its thread.
-pub struct Courier {
+pub struct Uploader {
     shared: Shared,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Courier {
+impl Uploader {
     /// Starts with what an earlier run left in the folder `spool`, which it makes if need be.
     pub fn start(destination: Destination, spool: PathBuf) -> Result<Self, Problem> {
         let route = match destination {
@@ -205,7 +205,7 @@ impl Courier {
         };
         round.report(None);
         let thread = thread::Builder::new()
-            .name("flank-courier".into())
+            .name("flank-uploader".into())
             .spawn(|| round.run())?;
         Ok(Self {
             shared,
@@ -241,7 +241,7 @@ impl Courier {
     }
 }
 
-impl Drop for Courier {
+impl Drop for Uploader {
     fn drop(&mut self) {
         self.shared.0.lock().closed = Some(Instant::now());
         self.shared.1.notify_one();

@@ -1,16 +1,16 @@
 //! Stealth's events as signals, and its side of an actor's node.
 
-use flank::ai::{AiEvent, Light};
+use flank::ai::{AiEvent, Light, Perception};
 use flank::paths::WalkFailure;
 use flank::prelude::*;
 use flank::stealth::{Directive, Guard, Infiltrator, Schedule, StealthEvent};
 use flank::{ActorId, Command, Kernel, Key, Name, Vec3};
 use godot::prelude::*;
 
-use super::signals::emit;
-use super::{ActorLink, Components, Seat, Stage};
 use crate::convert::{Property, ToEngine};
 use crate::events::{FlankStateChange, Handle};
+use crate::nodes::component_table::ComponentNodes;
+use crate::stage::{ActorLink, Seat, Stage, emit};
 use crate::stealth::events::{FlankAwarenessChange, FlankIncident, FlankTakedownStart};
 use crate::stealth::{entry_of, eyes_of};
 
@@ -24,16 +24,24 @@ struct Details {
     other: Handle,
 }
 
+route_events!(AiEvent => Stage::ai_signal);
+route_events!(StealthEvent => Stage::stealth_signal);
+
 impl Stage {
-    pub(super) fn incident_signal(&self, incident: &StealthEvent, world: Handle) {
+    fn stealth_signal(&self, incident: &StealthEvent) {
+        let world = Handle::of(self.existing_world().as_ref());
         let id = incident
             .actor()
             .and_then(|key| self.sim.borrow().actor_id(key));
         let actor = self.keyed_actor(incident.actor());
-        let part = |pick: fn(&Components) -> Handle| {
-            id.map(|id| self.component(id, pick)).unwrap_or_default()
+        let part = |pick: fn(&ComponentNodes) -> Handle| {
+            id.map(|id| self.component(id, |parts| pick(&parts.nodes)))
+                .unwrap_or_default()
         };
-        let (guard, kit) = (part(|parts| parts.guard), part(|parts| parts.infiltrator));
+        let (guard, kit) = (
+            part(ComponentNodes::of::<Guard>),
+            part(ComponentNodes::of::<Infiltrator>),
+        );
         let with = |other: Option<&Key>| Details {
             other: self.keyed_actor(other),
             ..Details::default()
@@ -42,13 +50,17 @@ impl Stage {
         let (node, signal, details) = match incident {
             StealthEvent::AwarenessChanged(_, before, now) => {
                 let target = self.read(id, |actor| actor.perception()?.target().cloned());
-                return emit(part(|parts| parts.perception), "awareness_changed", || {
-                    [FlankAwarenessChange::of(
-                        (now.show(), before.show()),
-                        (actor, self.keyed_actor(target.as_ref())),
-                    )
-                    .to_variant()]
-                });
+                return emit(
+                    part(ComponentNodes::of::<Perception>),
+                    "awareness_changed",
+                    || {
+                        [FlankAwarenessChange::of(
+                            (now.show(), before.show()),
+                            (actor, self.keyed_actor(target.as_ref())),
+                        )
+                        .to_variant()]
+                    },
+                );
             }
             StealthEvent::DutyChanged(_, duty) => {
                 return emit(guard, "duty_changed", || {
@@ -173,7 +185,7 @@ impl Stage {
         self.emit_incident(node, signal, incident.actor(), details);
     }
 
-    pub(super) fn ai_signal(&self, event: &AiEvent) {
+    fn ai_signal(&self, event: &AiEvent) {
         let mut details = Details::default();
         match event {
             AiEvent::KnockedOut(key, by) => {
@@ -259,8 +271,9 @@ impl Stage {
 impl ActorLink {
     /// Tells the simulation where the eyes are, when they have moved.
     #[inline]
-    pub(super) fn gather_eyes(&self, stage: &Stage) -> Option<()> {
-        let eyes = Some(self.components.borrow().perception).filter(|eyes| eyes.id().is_some())?;
+    pub fn gather_eyes(&self, stage: &Stage) -> Option<()> {
+        let eyes = Some(self.components.borrow().nodes.of::<Perception>())
+            .filter(|eyes| eyes.id().is_some())?;
         let pose = eyes_of(eyes, self.node()?.instance_id());
         let sim = &mut *stage.sim.borrow_mut();
         let id = self
@@ -276,7 +289,7 @@ impl ActorLink {
 
     /// Hides a hidden body, and has a node that Flank does not move go where its body is taken.
     #[inline]
-    pub(super) fn show_condition(&self, stage: &Stage) -> Option<()> {
+    pub fn show_condition(&self, stage: &Stage) -> Option<()> {
         let (is_hidden, is_carried) = stage.read(self.id.get(), |actor| {
             Some((
                 actor.hidden_in().is_some(),

@@ -14,13 +14,13 @@ pub fn refuse<T>(why: &str) -> Result<T, Problem> {
     Err(Reason::Ticket.because(why))
 }
 
-pub struct Door {
+pub struct TicketChecker {
     run: u64,
     /// The matchmaker's key, and a reading of its clock with ours at that moment.
     matchmaker: Option<(String, u64, Duration)>,
 }
 
-impl Door {
+impl TicketChecker {
     pub fn new(run: u64) -> Self {
         Self {
             run,
@@ -32,7 +32,7 @@ impl Door {
         self.matchmaker = Some((answer.ticket_key.clone(), answer.now, now));
     }
 
-    /// Whether it was used before is for the match's [`Roll`](super::roll::Roll) to say.
+    /// Whether it was used before is for the match's [`Roster`](super::roll::Roster) to say.
     pub fn check(&self, shown: &[u8], now: Duration) -> Result<Ticket, Problem> {
         if shown.is_empty() {
             return refuse("this server takes only players with a ticket from its matchmaker");

@@ -6,16 +6,16 @@ use std::thread::{self, JoinHandle};
 
 type Job = Box<dyn FnOnce() + Send>;
 
-pub struct Scribe {
+pub struct FileWriter {
     jobs: Sender<Job>,
     thread: JoinHandle<()>,
 }
 
-impl Scribe {
+impl FileWriter {
     pub fn start() -> io::Result<Self> {
         let (jobs, waiting) = mpsc::channel::<Job>();
         let thread = thread::Builder::new()
-            .name("flank-scribe".into())
+            .name("flank-file_writer".into())
             .spawn(|| waiting.into_iter().for_each(|job| job()))?;
         Ok(Self { jobs, thread })
     }

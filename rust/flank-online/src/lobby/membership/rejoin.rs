@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use super::Stay;
+use super::Membership;
 use crate::lobby::backoff::Backoff;
 use crate::lobby::plan::Errand;
 use crate::problem::ensure;
@@ -20,7 +20,7 @@ pub struct Rejoin {
     joins: Backoff,
 }
 
-impl Stay {
+impl Membership {
     pub fn is_rejoining(&self) -> bool {
         self.rejoin.is_some()
     }

@@ -5,13 +5,13 @@
 
 use std::time::Duration;
 
-use super::{CALL_PATIENCE, Office, Stay};
+use super::{CALL_PATIENCE, Membership, Office};
 use crate::lobby::plan::{Errand, Phase, card_of};
 use crate::peer::SERVER;
 use crate::rooms::{Edit, Request, Room, Service};
 use crate::{PlayerId, Reason};
 
-impl Stay {
+impl Membership {
     pub fn hand_over(&mut self, heir: PlayerId, now: Duration) {
         if let Some(office) = &mut self.office {
             office.handover = now + CALL_PATIENCE;

@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 
 use super::config::Matchmaker;
+use super::file_writer::FileWriter;
 use super::metrics::Metrics;
-use super::scribe::Scribe;
 use crate::protocol::{Answer, Heartbeat, MatchId, Report};
 use crate::signed::Signer;
 
@@ -27,7 +27,7 @@ const RESULTS: usize = 16;
 /// The matchmaker's words for a result that it will never take.
 const FINAL: [&str; 4] = ["forged", "expired", "no-match", "invalid"];
 
-enum Errand {
+enum Request {
     /// The heartbeat has changed.
     Beat,
     /// A signed report, and its file.
@@ -116,17 +116,17 @@ impl Line {
         self.metrics.results_waiting.set(self.results.len() as i64);
     }
 
-    fn run(mut self, errands: Receiver<Errand>) {
+    fn run(mut self, requests: Receiver<Request>) {
         loop {
             // Results go first, so that a player whom a heartbeat frees has their new rating.
             self.deliver();
             self.send_beat();
-            let first = errands.recv_timeout(BEAT);
+            let first = requests.recv_timeout(BEAT);
             if matches!(first, Err(RecvTimeoutError::Disconnected)) {
                 break;
             }
-            for errand in first.into_iter().chain(errands.try_iter()) {
-                if let Errand::Deliver(text, path) = errand {
+            for request in first.into_iter().chain(requests.try_iter()) {
+                if let Request::Deliver(text, path) = request {
                     self.results.push_back((text, path));
                 }
             }
@@ -160,18 +160,18 @@ fn leftovers(folder: &Path) -> std::io::Result<VecDeque<(Vec<u8>, PathBuf)>> {
         .collect())
 }
 
-/// The tick's end of that thread. No call waits for it but [`Liaison::finish`].
-pub struct Liaison {
+/// The tick's end of that thread. No call waits for it but [`MatchmakerClient::finish`].
+pub struct MatchmakerClient {
     pub arrival: Duration,
     folder: PathBuf,
     signer: Arc<Signer>,
     beat: Arc<Mutex<Heartbeat>>,
-    errands: Sender<Errand>,
+    requests: Sender<Request>,
     answers: Receiver<Answer>,
     thread: JoinHandle<()>,
 }
 
-impl Liaison {
+impl MatchmakerClient {
     pub fn start(
         matchmaker: Matchmaker,
         signer: Signer,
@@ -182,7 +182,7 @@ impl Liaison {
         let results = leftovers(&folder)
             .with_context(|| format!("cannot use the folder {}", folder.display()))?;
         let (signer, beat) = (Arc::new(signer), Arc::new(Mutex::new(beat)));
-        let ((errands, waiting), (answerer, answers)) = (mpsc::channel(), mpsc::channel());
+        let ((requests, waiting), (answerer, answers)) = (mpsc::channel(), mpsc::channel());
         let line = Line {
             matchmaker,
             signer: signer.clone(),
@@ -193,14 +193,14 @@ impl Liaison {
             condition: None,
         };
         let thread = thread::Builder::new()
-            .name("flank-liaison".into())
+            .name("flank-matchmaker_client".into())
             .spawn(|| line.run(waiting))?;
         Ok(Self {
             arrival,
             folder,
             signer,
             beat,
-            errands,
+            requests,
             answers,
             thread,
         })
@@ -215,15 +215,15 @@ impl Liaison {
         let mut beat = self.beat.lock();
         if (&beat.matches, beat.free, beat.is_draining) != (&matches, free, is_draining) {
             (beat.matches, beat.free, beat.is_draining) = (matches, free, is_draining);
-            _ = self.errands.send(Errand::Beat);
+            _ = self.requests.send(Request::Beat);
         }
     }
 
     /// Signs a report, keeps it on disk, and then sends it.
-    pub fn report(&self, report: Report, scribe: &Scribe) {
-        let (signer, errands) = (self.signer.clone(), self.errands.clone());
+    pub fn report(&self, report: Report, file_writer: &FileWriter) {
+        let (signer, requests) = (self.signer.clone(), self.requests.clone());
         let path = self.folder.join(format!("{}.result", report.match_id));
-        scribe.add(move || {
+        file_writer.add(move || {
             let text = signer.sign(&report).into_bytes();
             if let Err(error) = flank::write_file(&path, &text) {
                 tracing::error!(
@@ -231,13 +231,13 @@ impl Liaison {
                     path.display()
                 );
             }
-            _ = errands.send(Errand::Deliver(text, path));
+            _ = requests.send(Request::Deliver(text, path));
         });
     }
 
-    /// Call it once the scribe has finished.
+    /// Call it once the file writer has finished.
     pub fn finish(self) {
-        drop(self.errands);
+        drop(self.requests);
         _ = self.thread.join();
     }
 }
