@@ -49,7 +49,7 @@ pub fn example_tests(godot: &Godot) -> Result<Tally> {
     extension::build_package("example-hill", &project)?;
     godot.import(&project)?;
     let mut command = game_runner(godot, &project);
-    command.arg("hill");
+    command.arg("--dir=res://tests/example");
     run(command)
 }
 

@@ -1,18 +1,12 @@
 //! Between Godot's values and the simulation's.
 
-use flank::ai::{Brightness, Sense};
-use flank::breach::{HazardKind, Mark, RoomPhase, Squad, Status, WaypointKind};
-use flank::gear::{Activation, Custody, Delivery, GadgetEffectKind, PickupKind};
-use flank::modes::{GoalKind, Objective, Phase, PlayerKind, RewardKind, Side, Skill};
-use flank::stealth::{Activity, Awareness, Duty, Task, Tier};
-use flank::tactics::VerbEffect;
 use flank::*;
 use godot::prelude::*;
 
 /// A Godot value that the simulation has its own type for.
 pub trait ToSim {
-    type Kernel;
-    fn sim(&self) -> Self::Kernel;
+    type Sim;
+    fn sim(&self) -> Self::Sim;
 }
 
 /// A value of the simulation that Godot has its own type for.
@@ -24,7 +18,7 @@ pub trait ToEngine {
 macro_rules! twins {
     ($($engine:ty, $sim:ty: $to_sim:expr, $to_engine:expr;)+) => {$(
         impl ToSim for $engine {
-            type Kernel = $sim;
+            type Sim = $sim;
             #[inline]
             fn sim(&self) -> $sim {
                 let convert: fn(&$engine) -> $sim = $to_sim;
@@ -162,13 +156,13 @@ integers!(u32, i32);
 /// The variants of each enum, in the order of the constants that scripts use.
 macro_rules! enums {
     ($($name:ident: $($variant:ident)+;)+) => {$(
-        impl Property<i64> for $name {
+        impl $crate::convert::Property<i64> for $name {
             fn show(&self) -> i64 {
                 [$($name::$variant),+].iter().position(|variant| variant == self).unwrap_or(0) as i64
             }
 
-            fn read(field: &str, value: i64) -> Result<Self, Invalid> {
-                choose(field, value, &[$($name::$variant),+])
+            fn read(field: &str, value: i64) -> Result<Self, flank::Invalid> {
+                $crate::convert::choose(field, value, &[$($name::$variant),+])
             }
         }
     )+};
@@ -200,34 +194,8 @@ enums! {
     Trigger: Auto Burst Single;
     WeaponPhase: Idle Firing Reloading Equipping;
     Zone: Head Chest Limb;
-    Activity: Standing Walking Sitting Talking Custom Fleeing Cowering Asleep Gone;
-    Awareness: Calm Curious Alert Hostile;
-    Brightness: Dark Dim Lit;
-    Duty: Routine Investigate Search Alarm Fight Return Sent Distracted;
-    VerbEffect: None Lasso Coin Perfume MindControl Whistle Stone DecoyBoot BodyDecoy;
-    Delivery: Throw Stick Floor Surface Carried UnderDoor;
-    Activation: Fuse Delay Proximity Lasting;
-    GadgetEffectKind: Blast SoftBreach HardBreach Blind Smoke Gas Shock Disable Reveal View Barrier Reinforce Apply;
-    Custody: Free Surrendered Cuffed Secured;
-    PickupKind: Health Armor Ammo Charges Weapon Attachment;
     AttachmentSlot: Sight Barrel Underbarrel Magazine Grip Stock;
     Category: AssaultRifle Carbine BattleRifle SubmachineGun LightMachineGun Shotgun MarksmanRifle SniperRifle Pistol Launcher;
-    GoalKind: Point Hill Bomb Hostage Exit Area Terminal Tag Supply;
-    Objective: Kills Tags Points Hill Bomb Hostage Area Terminals Waves;
-    Phase: Waiting WarmUp Setup Play Break Over;
-    PlayerKind: Human Bot Invader Hostage;
-    RewardKind: Radar SupplyDrop AirStrike;
-    Side: Any Attack Defence;
-    Skill: Easy Normal Hard;
-    Squad: Red Gold;
-    WaypointKind: Move Stack Breach WaitSeconds WaitSound WaitHostage GoCode;
-    Status: Running Cleared Failed;
-    Mark: Unknown Friendly Hostile Hostage;
-    RoomPhase: Breach Assess Secure Cuff Cleared;
-    HazardKind: Crossfire FriendlyFire;
-    Sense: Sight Hearing Damage Touch Faction Disguise;
-    Task: Walk Stand Sit Talk Patrol Custom;
-    Tier: Background Medium Hero;
 }
 
 impl Property<PackedStringArray> for Vec<Name> {

@@ -10,6 +10,7 @@ extern crate flank_macros;
 
 #[macro_use]
 mod class;
+#[macro_use]
 mod convert;
 #[cfg(feature = "editor")]
 mod editor;
@@ -31,11 +32,10 @@ mod rts;
 mod script;
 #[macro_use]
 mod stage;
-#[macro_use]
-mod stealth;
 mod gear;
 mod modes;
 mod paths;
+mod stealth;
 mod tactics;
 mod threads;
 

@@ -1,7 +1,7 @@
 //! The sample files of each format version, in `tests/formats`, and their golden hashes.
 //!
 //! After a change to what the simulation does, rewrite the hashes with
-//! `cargo test -p flank --test rules -- --ignored rewrite_the_samples`. That never replaces a
+//! `cargo test --workspace --test rules -- --ignored rewrite_the_samples`. That never replaces a
 //! sample, since a released one must go on opening. Delete one that is not released yet to renew it.
 
 use proptest::prelude::*;

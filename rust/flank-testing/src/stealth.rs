@@ -61,13 +61,7 @@ pub fn mind(scene: &Scenario, id: ActorId) -> Perception {
 }
 
 pub fn incidents(scene: &Scenario) -> impl Iterator<Item = &StealthEvent> {
-    scene.events.iter().filter_map(|event| {
-        if let Some(incident) = event.get::<StealthEvent>() {
-            Some(incident)
-        } else {
-            None
-        }
-    })
+    scene.events.iter().filter_map(Event::get::<StealthEvent>)
 }
 
 /// The seconds until something holds, which it must within a limit.

@@ -1,8 +1,8 @@
 //! Flank's simulation, which needs no engine.
 //!
 //! A [`Sim`] holds a level and its actors. [`Intent`]s drive the actors, [`Command`]s make every
-//! other change, and [`Sim::step`] runs one tick and reports [`Event`]s. The same inputs give the
-//! same [`Sim::state_hash`].
+//! other change, and [`step`](Kernel::step) runs one tick and reports [`Event`]s. The same inputs give the
+//! same [`state_hash`](Kernel::state_hash).
 //!
 //! The [`kit`] sets up a test in a few lines:
 //!

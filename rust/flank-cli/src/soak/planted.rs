@@ -78,7 +78,7 @@ fn a_walker_who_stands_in_silence_is_noticed() {
         let send = flank::stealth::Directive::Send(key.clone(), Some(-*place), false);
         _ = sim.apply(Command::Actor(key.clone(), Change::Respawn(*place)));
         _ = sim.apply(Command::from(send));
-        events.retain(|event| !matches!(event.get::<StealthEvent>(), Some(_)));
+        events.retain(|event| event.get::<StealthEvent>().is_none());
         events.extend(sim.drain_events());
     };
     let failure = session::play(trial(Genre::Stealth), plant).unwrap_err();

@@ -61,13 +61,7 @@ fn lost(scene: &Scenario) -> u32 {
 fn occurred(events: &[Event], kind: GearEventKind) -> Vec<&GearEvent> {
     events
         .iter()
-        .filter_map(|event| {
-            if let Some(occurrence) = event.get::<GearEvent>() {
-                Some(occurrence)
-            } else {
-                None
-            }
-        })
+        .filter_map(Event::get::<GearEvent>)
         .filter(|occurrence| occurrence.kind == kind)
         .collect()
 }

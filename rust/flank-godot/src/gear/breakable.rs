@@ -12,9 +12,9 @@ use super::{FlankGearEvent, slab};
 use crate::class::Tuned;
 use crate::convert::{ToSim, split};
 use crate::events::Handle;
+use crate::nodes::fixture::Fitting;
 use crate::report::{self, Report};
 use crate::stage::tree;
-use crate::stealth::fixture::Fitting;
 
 /// Children in this group go with the cell that they are on.
 const MARKS: &str = "flank_marks";
@@ -183,7 +183,7 @@ impl FlankBreakable {
                     .all()
             })
         };
-        crate::stealth::fixture::children::<Node3D>(&node)
+        crate::nodes::fixture::children::<Node3D>(&node)
             .filter(|child| child.is_in_group(MARKS) && is_lost(child))
             .for_each(|mut mark| mark.queue_free());
         if this.bind().scatters && !lost.is_empty() {

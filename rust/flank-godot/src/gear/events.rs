@@ -3,8 +3,9 @@
 use godot::prelude::*;
 
 use crate::events::Handle;
+use crate::gear::FlankGadget;
 use crate::nodes::FlankActor;
-use crate::resources::{FlankGadget, FlankWeaponDefinition};
+use crate::resources::FlankWeaponDefinition;
 
 event! {
     /// Something that happened with a gadget, a pickup, a wall or a captive. Each signal says which members it fills in.

@@ -7,11 +7,12 @@ use godot::prelude::*;
 
 use super::FlankGearEvent;
 use crate::convert::{Property, ToEngine, ToSim, choose};
+use crate::gear::FlankGadget;
 use crate::lists::Resources;
 use crate::nodes::component::{Component, Membership};
 use crate::nodes::component_table::ComponentNode;
 use crate::report::Report;
-use crate::resources::{FlankGadget, Slots, build_all};
+use crate::resources::{Slots, build_all};
 
 /// Blindness fades over this many seconds.
 const FADE: f32 = 1.5;

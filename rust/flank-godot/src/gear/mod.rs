@@ -1,9 +1,10 @@
-//! The nodes of gadgets, pickups, breakable walls, revival and missions.
+//! The nodes of gadgets, pickups, breakable walls and revival.
 
 mod breakable;
+mod enums;
 mod events;
+mod gadget;
 mod hands;
-mod mission;
 mod people;
 mod pickup;
 mod signals;
@@ -12,4 +13,5 @@ mod world;
 
 pub use breakable::FlankBreakable;
 pub use events::{FlankGearEvent, FlankMissionEvent};
+pub use gadget::FlankGadget;
 pub use hands::FlankGear;

@@ -6,9 +6,9 @@ use flank::prelude::*;
 use godot::prelude::*;
 
 use super::FlankGearEvent;
+use crate::nodes::fixture::Fitting;
 use crate::resources::{FlankAttachment, FlankWeaponDefinition};
 use crate::stage::FixtureKeys;
-use crate::stealth::fixture::Fitting;
 
 flank_class! {
     /// Something that an actor with a [FlankGear] can take. Its children are its looks: it is hidden while it is away.

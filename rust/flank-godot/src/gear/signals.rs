@@ -7,10 +7,10 @@ use godot::prelude::*;
 
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
+use crate::gear::FlankGadget;
 use crate::gear::{FlankGearEvent, FlankMissionEvent};
 use crate::nodes::component_table::ComponentNodes;
 use crate::nodes::{FlankActor, FlankWeapon, assembly};
-use crate::resources::FlankGadget;
 use crate::stage::{Stage, emit, tree};
 
 route_events!(GearEvent => Stage::gear_signal);

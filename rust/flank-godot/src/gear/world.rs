@@ -7,9 +7,10 @@ use godot::prelude::*;
 
 use super::events::FlankItem;
 use crate::convert::{Property, ToEngine, split};
+use crate::gear::FlankGadget;
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::Report;
-use crate::resources::{FlankGadget, FlankWeaponDefinition};
+use crate::resources::FlankWeaponDefinition;
 use crate::stealth::world::ask;
 
 fn direct(world: &Gd<FlankWorld>, directive: Directive) {

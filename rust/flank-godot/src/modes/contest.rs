@@ -15,11 +15,12 @@ use crate::class::Tuned;
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
 use crate::lists::{List, Resources};
+use crate::modes::FIGHTER;
+use crate::nodes::fixture::in_scene;
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::{self, Report};
 use crate::resources::Slots;
-use crate::stage::{FIGHTER, Guest, Stage};
-use crate::stealth::fixture::in_scene;
+use crate::stage::{Guest, Stage};
 
 flank_class! {
     /// Runs a match in its level: the flow, the teams, the objective, spawning and bots.

@@ -4,9 +4,10 @@ use flank::modes::{Loadout, Perk, Picks, Reward};
 use flank::{Checked, Invalid, Name, WeaponDefinition};
 use godot::prelude::*;
 
+use crate::gear::FlankGadget;
 use crate::lists::Resources;
 use crate::resources::{
-    FlankAttachment, FlankEffect, FlankGadget, FlankWeaponDefinition, Slots, Usage, build_all,
+    FlankAttachment, FlankEffect, FlankWeaponDefinition, Slots, Usage, build_all,
 };
 
 flank_class! {

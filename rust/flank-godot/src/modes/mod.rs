@@ -2,6 +2,8 @@
 
 mod contest;
 mod context;
+mod enums;
+mod link;
 mod loadout;
 mod methods;
 mod places;
@@ -12,6 +14,7 @@ mod telemetry;
 
 pub use contest::FlankMatch;
 pub use context::FlankMatchContext;
+pub use link::{FIGHTER, Matches, arguments};
 pub use readings::FlankMatchEvent;
 pub use ruleset::FlankRuleset;
 pub use telemetry::FlankTelemetry;

@@ -4,8 +4,8 @@ use flank::Fixture;
 use flank::modes::{Site, SpawnPoint};
 use godot::prelude::*;
 
+use crate::nodes::fixture::Fitting;
 use crate::stage::FixtureKeys;
-use crate::stealth::fixture::Fitting;
 
 flank_class! {
     /// An upright cylinder that the objective of a [FlankRuleset] is about. Its origin is the middle of its floor.

@@ -6,9 +6,10 @@ use godot::prelude::*;
 
 use super::loadout::{FlankLoadout, FlankReward};
 use crate::class::Tuned;
+use crate::gear::FlankGadget;
 use crate::lists::{AnyTable, Resources};
 use crate::report::Report;
-use crate::resources::{FlankGadget, Slots, build_all, has_hooks};
+use crate::resources::{Slots, build_all, has_hooks};
 
 const HOOKS: [(Hook, &str); 6] = [
     (Hook::RoundStart, "_round_started"),

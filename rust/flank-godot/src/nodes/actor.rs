@@ -32,7 +32,7 @@ flank_class! {
         pub(super) attribute_slots: Slots<FlankAttribute>,
         pub(super) ability_slots: Slots<FlankAbility>,
         pub(super) declared: Dictionary<StringName, Variant>,
-        pub(super) clothes: Option<Gd<crate::resources::FlankDisguise>>,
+        pub(super) clothes: Option<Gd<crate::stealth::FlankDisguise>>,
         wanted: GString,
         #[init(val = 1)]
         pub(crate) peer: u32,
@@ -85,7 +85,7 @@ pub(super) replicated: PackedStringArray,
         team: i64 => rules.team;
         /// What it wears at first. It scales the suspicion of its enemies, and they can take it.
         #[export]
-        disguise: Option<Gd<crate::resources::FlankDisguise>> => clothes;
+        disguise: Option<Gd<crate::stealth::FlankDisguise>> => clothes;
         /// The genres whose attributes it has and whose abilities it can use. Weapons, aim, cover
         /// and sprinting need `tactical`.
         #[export_group(name = "Rules")]

@@ -2,6 +2,9 @@
 
 #[macro_use]
 pub mod component;
+#[macro_use]
+pub mod fixture;
+
 mod actor;
 mod actor_methods;
 mod aim;

@@ -5,8 +5,8 @@ use flank::paths::PathArea;
 use godot::prelude::*;
 
 use crate::convert::ToSim;
+use crate::nodes::fixture::Fitting;
 use crate::stage::{FixtureKeys, tree};
-use crate::stealth::fixture::Fitting;
 
 flank_class! {
     /// A box that guards, bots, specialists and crowds keep out of, or cross only when that saves enough.

@@ -9,7 +9,7 @@ use godot::prelude::*;
 /// Resources are loaded on any thread.
 static TUNED: Mutex<BTreeSet<i64>> = Mutex::new(BTreeSet::new());
 
-pub(super) fn note(resource: InstanceId) {
+pub fn note(resource: InstanceId) {
     TUNED
         .lock()
         .unwrap_or_else(PoisonError::into_inner)

@@ -26,27 +26,19 @@ mod attachment;
 mod effect;
 mod fire_mode;
 mod footing;
-mod gadget;
 pub mod known;
-mod plan;
 mod recoil;
 mod rig;
 mod root_motion;
-mod stealth;
 mod table;
-mod verb;
 mod weapon;
 
 pub use ability::{FlankAbility, FlankAttribute};
 pub use attachment::FlankAttachment;
 pub use effect::FlankEffect;
 pub use footing::{FlankFootsteps, FlankSurface};
-pub use gadget::FlankGadget;
-pub use plan::FlankPlan;
 pub use rig::FlankHitboxRig;
 pub use root_motion::FlankRootMotion;
-pub use stealth::{FlankDisguise, FlankTakedown};
-pub use verb::FlankVerb;
 pub use weapon::FlankWeaponDefinition;
 
 /// A list in the inspector, which can have empty slots.

@@ -62,13 +62,13 @@ pub struct ActorLink {
     former: RefCell<Option<(Weak<Stage>, Key)>>,
     /// The key that a spawn or a load gave it.
     pub(super) given_key: RefCell<Option<Key>>,
-    pub(super) prefab: RefCell<Option<Name>>,
+    pub prefab: RefCell<Option<Name>>,
     is_stale: Cell<bool>,
     pub is_being_rearmed: Cell<bool>,
     /// Whether a script has given it a weapon in play, or taken one. A load then brings back those of the save.
     pub is_rearmed_by_script: Cell<bool>,
     /// The tuning that a match or a replay last gave its nodes.
-    pub(super) worn: RefCell<Option<Checked<flank::ActorDefinition>>>,
+    pub worn: RefCell<Option<Checked<flank::ActorDefinition>>>,
     /// The node's lists, which a script can change in place, and their hashes as they were last read.
     lists: RefCell<Vec<(AnyArray, u32)>>,
     pub components: RefCell<Components>,

@@ -12,11 +12,11 @@ use godot::classes::{ImmediateMesh, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
 use super::Stage;
-use super::stealth_lines::{navigation_lines, stealth_lines};
 use crate::convert::{ToEngine, ToSim};
 use crate::events::Handle;
+use crate::stealth::debug_lines::{navigation_lines, stealth_lines};
 
-pub(super) type Line = [Vec3; 2];
+pub type Line = [Vec3; 2];
 
 /// How many lines of recent shots and noises stay on screen, and for how many seconds.
 const TRAIL_LINES: usize = 2048;
@@ -28,7 +28,7 @@ pub struct Drawing {
     trail: RefCell<VecDeque<(u64, Line, Color)>>,
 }
 
-pub(super) fn ring(centre: Vec3, u: Vec3, v: Vec3) -> impl Iterator<Item = Line> {
+pub fn ring(centre: Vec3, u: Vec3, v: Vec3) -> impl Iterator<Item = Line> {
     let point = move |step: u8| {
         centre + u * (f32::from(step) * TAU / 16.0).cos() + v * (f32::from(step) * TAU / 16.0).sin()
     };

@@ -141,7 +141,7 @@ impl Stage {
         }
         if self
             .existing_world()
-            .is_some_and(|world| world.bind().checks_hooks() && !self.tactics.is_rehearsing())
+            .is_some_and(|world| world.bind().checks_hooks() && !self.screening.is_rehearsing())
         {
             self.run_checked(call, &script, method);
         } else {
@@ -162,7 +162,7 @@ impl Stage {
                 .clone()
                 .try_call(
                     method,
-                    &[vec![context], super::matches::arguments(call)].concat(),
+                    &[vec![context], crate::modes::arguments(call)].concat(),
                 )
                 .or_report(script)
         };

@@ -5,18 +5,17 @@ mod listeners;
 
 mod actor;
 mod anchors;
-mod debug;
+pub mod debug;
 mod debugger;
 mod driver;
 mod fixtures;
 
 mod guest;
 mod hooks;
-mod matches;
 mod movers;
 pub mod online;
 mod players;
-mod pose;
+pub mod pose;
 mod preparation;
 mod props;
 mod proxy;
@@ -28,10 +27,8 @@ mod script_errors;
 mod seat;
 mod signals;
 mod snapshot;
-mod stealth_lines;
 mod storage;
 mod surfaces;
-mod tactics;
 mod tick;
 pub mod tree;
 mod worlds;
@@ -41,12 +38,10 @@ pub use debug::hitbox_lines;
 pub use fixtures::{Build, FixtureKeys};
 pub use guest::Guest;
 pub use listeners::{EventRoute, Listener};
-pub use matches::FIGHTER;
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use seat::{INVALID, Seat};
 pub use signals::emit;
 pub use storage::{LevelMatch, LoadError};
-pub use tactics::SlowMotion;
 pub use tick::opt_out_of_interpolation;
 
 use std::cell::{Cell, RefCell};
@@ -83,7 +78,7 @@ pub struct Stage {
     /// An actor that has left stays here until its last signals are out.
     seated: RefCell<HashMap<ActorId, Rc<ActorLink>>>,
     has_leavers: Cell<bool>,
-    actor_keys: RefCell<Keys>,
+    pub actor_keys: RefCell<Keys>,
     /// `None` until the first tick, save or load.
     roster: RefCell<Option<roster::Roster>>,
     /// The bodies that actors live under, once for each actor.
@@ -96,8 +91,9 @@ pub struct Stage {
     hooks: hooks::Hooks,
     pub listeners: listeners::Listeners,
     pub online: online::Online,
-    pub tactics: tactics::Tactics,
-    pub matches: matches::Matches,
+    pub tactics: crate::tactics::Tactics,
+    pub matches: crate::modes::Matches,
+    pub screening: screening::Screening,
     pub replays: replays::Replays,
     pub mirror: RefCell<Mirror>,
     workers: preparation::Workers,
@@ -169,7 +165,7 @@ impl Stage {
     }
 
     fn flush_now(self: &Rc<Self>) {
-        if self.tactics.is_away() {
+        if self.screening.is_away() {
             return;
         }
         self.is_stale.set(false);
@@ -238,7 +234,7 @@ impl Stage {
         self.flush();
         let Some(world) = self
             .space
-            .filter(|_| !self.tactics.is_away())
+            .filter(|_| !self.screening.is_away())
             .filter(|_| self.mirror.borrow().has_news() || self.props.borrow().is_stale())
         else {
             return;
@@ -261,7 +257,7 @@ impl Stage {
 
     /// Finds the bodies that were made through `PhysicsServer3D`, and looks at all that are known.
     pub fn search_for_bodies(&self) {
-        if let Some(world) = self.space.filter(|_| !self.tactics.is_away()) {
+        if let Some(world) = self.space.filter(|_| !self.screening.is_away()) {
             self.mirror
                 .borrow_mut()
                 .search(&mut self.sim.borrow_mut(), world);
@@ -288,7 +284,7 @@ impl Stage {
         })
     }
 
-    fn link(&self, id: ActorId) -> Option<Rc<ActorLink>> {
+    pub fn link(&self, id: ActorId) -> Option<Rc<ActorLink>> {
         self.seated.borrow().get(&id).cloned()
     }
 }

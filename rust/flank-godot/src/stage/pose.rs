@@ -311,7 +311,7 @@ impl ActorLink {
 impl Seat {
     /// Teleports or respawns the actor, and brings its node along.
     pub fn relocate(&self, change: Change) {
-        if self.change(change).is_empty() && !self.stage.tactics.is_rehearsing() {
+        if self.change(change).is_empty() && !self.stage.screening.is_rehearsing() {
             self.link.snap(&self.stage);
         }
     }

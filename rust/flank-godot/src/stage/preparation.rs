@@ -59,7 +59,7 @@ impl Stage {
     pub(super) fn prepare(&self, may_wait: bool) -> bool {
         let mut crew = self.workers.crew.borrow_mut();
         crew.take_if(|crew| crew.is_done());
-        if crew.is_some() || self.tactics.is_away() {
+        if crew.is_some() || self.screening.is_away() {
             return crew.is_none();
         }
         let is_first = !self.workers.has_begun.replace(true);

@@ -48,7 +48,7 @@ impl Stage {
             .telemetry
             .get()
             .get()
-            .filter(|_| !self.sim.borrow().is_replaying() && !self.tactics.is_away())
+            .filter(|_| !self.sim.borrow().is_replaying() && !self.screening.is_away())
     }
 
     pub(super) fn tell_telemetry(&self, event: &Event) {

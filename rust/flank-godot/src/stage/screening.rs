@@ -9,9 +9,9 @@ use flank::tactics::{Recording, TacticsEvent};
 use flank::{ActorId, Event, Kernel, Refusal, Vec3, Verdict};
 
 use super::signals::emit;
-use super::tactics::{ONLINE, Tactics};
 use super::{INVALID, Stage};
 use crate::events::Handle;
+use crate::tactics::ONLINE;
 
 #[derive(Default)]
 pub struct Screening {
@@ -31,25 +31,23 @@ impl Screening {
     pub fn forget(&self) {
         self.recording.take();
     }
-}
 
-impl Tactics {
     pub fn has_recording(&self) -> bool {
-        self.screening.recording.borrow().is_some()
+        self.recording.borrow().is_some()
     }
 
     pub fn is_watching(&self) -> bool {
-        self.screening.is_watching.get()
+        self.is_watching.get()
     }
 
     pub fn is_rehearsing(&self) -> bool {
-        self.screening.is_rehearsing.get()
+        self.is_rehearsing.get()
     }
 
     /// While this holds, changes to the nodes wait for the game to be back.
     #[inline]
     pub fn is_away(&self) -> bool {
-        self.screening.is_watching.get() || self.screening.is_rehearsing.get()
+        self.is_watching.get() || self.is_rehearsing.get()
     }
 }
 
@@ -85,32 +83,31 @@ impl Stage {
     pub fn rehearse(self: &Rc<Self>, copy: &mut Kernel) {
         let (queued, was_delivering) =
             (self.queue.borrow().len(), self.is_delivering.replace(true));
-        self.tactics.screening.is_rehearsing.set(true);
+        self.screening.is_rehearsing.set(true);
         std::mem::swap(copy, &mut self.sim.borrow_mut());
         self.simulate();
         std::mem::swap(copy, &mut self.sim.borrow_mut());
-        self.tactics.screening.is_rehearsing.set(false);
+        self.screening.is_rehearsing.set(false);
         self.queue.borrow_mut().truncate(queued);
         self.is_delivering.set(was_delivering);
     }
 
-    pub(super) fn start_recording(&self) {
-        self.tactics
-            .screening
+    pub fn start_recording(&self) {
+        self.screening
             .recording
             .replace(Some(Recording::start(&self.sim.borrow())));
     }
 
     /// Adds the tick that has just run.
     pub(super) fn record(&self) {
-        if let Some(recording) = self.tactics.screening.recording.borrow_mut().as_mut() {
+        if let Some(recording) = self.screening.recording.borrow_mut().as_mut() {
             self.collect_events();
             recording.add(&self.sim.borrow(), self.queue.borrow().iter());
         }
     }
 
     pub fn watch(self: &Rc<Self>) -> Result<(), Refusal> {
-        let screening = &self.tactics.screening;
+        let screening = &self.screening;
         if screening.is_barred.get() {
             return Err(flank::refusal::BUSY);
         }
@@ -138,7 +135,7 @@ impl Stage {
 
     /// Shows the next tick of the recording, in place of a tick of the game.
     pub(super) fn show_next(self: &Rc<Self>) {
-        let screening = &self.tactics.screening;
+        let screening = &self.screening;
         let fallen = || -> Vec<ActorId> {
             self.sim
                 .borrow()
@@ -175,8 +172,8 @@ impl Stage {
     }
 
     /// Puts the game's simulation back. It changes no node and emits nothing.
-    pub(super) fn end_screening(&self) {
-        let screening = &self.tactics.screening;
+    pub fn end_screening(&self) {
+        let screening = &self.screening;
         if let Some(game) = (!screening.is_rehearsing.get())
             .then(|| screening.game.take())
             .flatten()
@@ -194,14 +191,14 @@ impl Stage {
     }
 
     /// The same, for a caller who needs the game: no handler can start the recording again meanwhile.
-    pub(super) fn insist_on_game(self: &Rc<Self>) {
-        let before = self.tactics.screening.is_barred.replace(true);
+    pub fn insist_on_game(self: &Rc<Self>) {
+        let before = self.screening.is_barred.replace(true);
         self.return_to_game();
-        self.tactics.screening.is_barred.set(before);
+        self.screening.is_barred.set(before);
     }
 
     pub(super) fn catch_up(self: &Rc<Self>) {
-        if self.tactics.screening.is_back.take() {
+        if self.screening.is_back.take() {
             self.existing_world()
                 .inspect(|world| self.match_fixtures(world));
             self.match_time();

@@ -365,7 +365,7 @@ impl Stage {
             .borrow()
             .actor(hit.shot.shooter)
             .is_some_and(flank::Actor::is_replica);
-        if is_news && !is_remote && !self.tactics.is_watching() {
+        if is_news && !is_remote && !self.screening.is_watching() {
             emit(shooter, "hit_predicted", || arguments.clone());
         }
         if let Some(mut prop) = prop.get::<Object>().filter(|_| counts_now) {

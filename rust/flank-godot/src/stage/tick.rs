@@ -47,7 +47,7 @@ impl Stage {
 
     /// Runs ticks for a script. The nodes then show the last of them exactly.
     pub fn step(self: &Rc<Self>, world: &Gd<FlankWorld>, ticks: u64) {
-        if self.clock.is_stepping.get() || self.tactics.is_rehearsing() {
+        if self.clock.is_stepping.get() || self.screening.is_rehearsing() {
             return report::error(
                 world,
                 "step() cannot be called from a signal or a hook of a tick: use call_deferred",
@@ -76,7 +76,7 @@ impl Stage {
 
     /// Takes in everything that has changed on Godot's side.
     pub fn gather(self: &Rc<Self>, every_body: bool) {
-        if self.tactics.is_away() {
+        if self.screening.is_away() {
             return;
         }
         self.actors
@@ -116,7 +116,7 @@ impl Stage {
 
     fn tick(self: &Rc<Self>, exactly: bool) {
         self.clock.is_stepping.set(true);
-        if self.tactics.is_watching() {
+        if self.screening.is_watching() {
             self.show_next();
             return self.finish_tick(exactly);
         }

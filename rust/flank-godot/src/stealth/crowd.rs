@@ -8,11 +8,11 @@ use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{Material, Mesh, MultiMesh, MultiMeshInstance3D};
 use godot::prelude::*;
 
-use super::fixture::{Fitting, in_scene};
 use super::places::FlankExit;
 use super::schedule::FlankSchedule;
 use crate::convert::{Property, ToEngine};
 use crate::lists::List;
+use crate::nodes::fixture::{Fitting, in_scene};
 use crate::stage::FixtureKeys;
 
 const FIGURE: &str = "res://addons/flank/art/models/person.obj";

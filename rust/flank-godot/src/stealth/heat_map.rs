@@ -7,13 +7,13 @@ use flank::{ActorDefinition, ActorId, Checked, Command, Invalid, Kernel, Key, Po
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
-use super::fixture::in_scene;
 use super::paint::{ground_paint, paint};
 use super::{FlankGuard, FlankLight, FlankPerception, eyes_of};
 use crate::class::Tuned;
 use crate::convert::{ToSim, split};
 use crate::events::Handle;
 use crate::nodes::component_table::ComponentNode;
+use crate::nodes::fixture::in_scene;
 use crate::nodes::{FlankActor, FlankWorld, assembly};
 use crate::stage::{Stage, tree};
 

@@ -12,7 +12,8 @@ use crate::lists::Resources;
 use crate::nodes::FlankActor;
 use crate::nodes::component::{Component, Membership};
 use crate::nodes::component_table::ComponentNode;
-use crate::resources::{FlankTakedown, Slots, build_all};
+use crate::resources::{Slots, build_all};
+use crate::stealth::FlankTakedown;
 
 flank_class! {
     /// Lets a [FlankActor] take enemies down, drag and hide bodies, take clothes, use doors, and mark and execute.

@@ -11,8 +11,8 @@ use godot::classes::{DirectionalLight3D, Light3D, SpotLight3D};
 use godot::prelude::*;
 
 use super::events::FlankIncident;
-use super::fixture::{Fitting, children};
 use crate::convert::split;
+use crate::nodes::fixture::{Fitting, children};
 use crate::stage::{FixtureKeys, tree};
 
 flank_class! {

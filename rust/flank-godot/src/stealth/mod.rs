@@ -1,10 +1,9 @@
 //! The nodes of stealth.
 
-#[macro_use]
-pub mod fixture;
-
 mod cone;
 mod crowd;
+pub mod debug_lines;
+mod enums;
 pub mod events;
 mod guard;
 mod heat_map;
@@ -13,6 +12,7 @@ mod light;
 mod paint;
 mod perception;
 mod places;
+mod resources;
 mod route;
 mod schedule;
 mod signals;
@@ -22,4 +22,5 @@ pub use crowd::FlankCrowd;
 pub use guard::FlankGuard;
 pub use light::FlankLight;
 pub use perception::{FlankPerception, eyes_of};
+pub use resources::{FlankDisguise, FlankTakedown};
 pub use route::entry_of;

@@ -5,8 +5,8 @@ use flank::prelude::*;
 use flank::stealth::{Area, Container, Exit};
 use godot::prelude::*;
 
-use super::fixture::Fitting;
 use crate::convert::ToSim;
+use crate::nodes::fixture::Fitting;
 use crate::stage::{FixtureKeys, tree};
 
 flank_class! {

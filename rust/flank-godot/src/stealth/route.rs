@@ -5,9 +5,9 @@ use flank::stealth::{Route, Waypoint};
 use flank::{Command, Fixture};
 use godot::prelude::*;
 
-use super::fixture::{Fitting, children};
 use super::schedule::FlankAppointment;
 use crate::convert::split;
+use crate::nodes::fixture::{Fitting, children};
 use crate::stage::{FixtureKeys, Stage, tree};
 
 flank_class! {

@@ -4,10 +4,10 @@ use flank::Fixture;
 use flank::stealth::{Appointment, Schedule, Task};
 use godot::prelude::*;
 
-use super::fixture::{Fitting, children};
 use super::route::FlankRoute;
 use crate::convert::split;
 use crate::events::Handle;
+use crate::nodes::fixture::{Fitting, children};
 use crate::stage::{FixtureKeys, tree};
 
 flank_class! {

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::Report;
-use crate::resources::FlankDisguise;
+use crate::stealth::FlankDisguise;
 
 #[flank_api(secondary)]
 impl FlankWorld {

@@ -1,13 +1,21 @@
-//! The nodes of squad tactics.
+//! The nodes of squad tactics and breach missions.
 
+mod enums;
 pub mod events;
+mod link;
+mod mission;
 mod order;
 mod party;
+mod plan;
 mod preview;
 mod showdown;
 mod specialist;
+mod verb;
 
+pub use link::{ONLINE, SlowMotion, Tactics};
 pub use order::FlankOrder;
 pub use party::FlankParty;
+pub use plan::FlankPlan;
 pub use showdown::FlankShowdown;
 pub use specialist::FlankSpecialist;
+pub use verb::FlankVerb;

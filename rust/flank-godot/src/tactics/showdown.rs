@@ -29,7 +29,7 @@ flank_class! {
         /// While it is on, [member Engine.time_scale] is slowed. Turning it off discards the plan. So does losing a specialist,
         /// or this node leaving the tree.
         active: bool =>
-            |this| this.guest.read(|stage, sim| sim.party().is_planning && !stage.tactics.is_watching()),
+            |this| this.guest.read(|stage, sim| sim.party().is_planning && !stage.screening.is_watching()),
             |this, is_on| {
                 let reason = Self::running(&this).map(|stage| stage.direct_party(&this, Directive::SetPlanning(is_on)));
                 reason.filter(|reason| !reason.is_empty()).inspect(|reason| report::error(&this, format!("a Showdown is refused: {reason}")));
@@ -47,9 +47,9 @@ flank_class! {
         /// Whether the orders of a trigger are being carried out.
         is_firing: bool => |this| this.guest.read(|_, sim| sim.party().is_firing);
         /// Whether there is a Showdown to [method watch].
-        has_recording: bool => |this| this.guest.read(|stage, _| stage.tactics.has_recording());
+        has_recording: bool => |this| this.guest.read(|stage, _| stage.screening.has_recording());
         /// Whether the nodes show the recording, and not the game.
-        is_watching: bool => |this| this.guest.read(|stage, _| stage.tactics.is_watching());
+        is_watching: bool => |this| this.guest.read(|stage, _| stage.screening.is_watching());
     }
     signals {
         /// Time was slowed or restored, by any route. Bend your audio here.

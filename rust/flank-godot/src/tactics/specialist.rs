@@ -10,7 +10,8 @@ use crate::convert::ToSim;
 use crate::lists::Resources;
 use crate::nodes::component::{Component, Membership};
 use crate::report::Report;
-use crate::resources::{FlankAbility, FlankVerb, Slots, build_all};
+use crate::resources::{FlankAbility, Slots, build_all};
+use crate::tactics::FlankVerb;
 
 flank_class! {
     /// Gives a [FlankActor] their own verbs, their skill with orders, and their look in the interface.

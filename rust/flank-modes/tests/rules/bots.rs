@@ -11,7 +11,7 @@ fn play_out(mut scene: Scenario) -> Scenario {
             scene
                 .sim
                 .step()
-                .filter(|event| matches!(event.get::<MatchEvent>(), Some(_))),
+                .filter(|event| event.get::<MatchEvent>().is_some()),
         );
         assert!(scene.sim.tick() < 60 * 3600, "an hour has passed");
     }

@@ -133,13 +133,7 @@ impl Refereed for Scenario {
     }
 
     fn words(&self, kind: MatchEventKind) -> Vec<&str> {
-        let news = self.events.iter().filter_map(|event| {
-            if let Some(news) = event.get::<MatchEvent>() {
-                Some(news)
-            } else {
-                None
-            }
-        });
+        let news = self.events.iter().filter_map(Event::get::<MatchEvent>);
         news.filter(|news| news.kind == kind)
             .map(|news| news.what.as_ref().map_or("", Name::as_str))
             .collect()

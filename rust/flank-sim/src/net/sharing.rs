@@ -30,8 +30,10 @@ pub struct Publisher<'a> {
     /// The events since the last call, while any client is there.
     pub events: &'a [Event],
     pub(super) first_kind: u8,
-    pub(super) post: &'a mut dyn FnMut(FactKey, Option<&[u8]>, Privacy),
+    pub(super) post: Post<'a>,
 }
+
+type Post<'a> = &'a mut dyn FnMut(FactKey, Option<&[u8]>, Privacy);
 
 pub(super) enum Privacy {
     Public,

@@ -34,7 +34,7 @@ pub impl Kernel {
 
     /// The party, its orders and their lures.
     fn party(&self) -> &Party {
-        &self.state::<Party>()
+        self.state::<Party>()
     }
 
     /// Applies [`Directive::Queue`], and returns the order's id.

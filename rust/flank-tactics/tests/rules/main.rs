@@ -56,13 +56,7 @@ fn refusal_of(scene: &mut Scenario, directive: Directive) -> &'static str {
 }
 
 fn reports(scene: &Scenario) -> impl Iterator<Item = &TacticsEvent> {
-    scene.events.iter().filter_map(|event| {
-        if let Some(report) = event.get::<TacticsEvent>() {
-            Some(report)
-        } else {
-            None
-        }
-    })
+    scene.events.iter().filter_map(Event::get::<TacticsEvent>)
 }
 
 /// Why an order ended, which is empty when it is done.

@@ -402,7 +402,7 @@ impl FlankSaves {
         let Some(stage) = self
             .guest
             .stage()
-            .filter(|stage| !stage.online.is_active() && !stage.tactics.is_away())
+            .filter(|stage| !stage.online.is_active() && !stage.screening.is_away())
         else {
             return false;
         };

@@ -8,7 +8,8 @@ use flank::{Command, Kernel, Key};
 use super::identity::HOST;
 use super::players::key_of;
 use super::{PLAYER, Stage};
-use crate::stage::{ActorLink, FIGHTER};
+use crate::modes::FIGHTER;
+use crate::stage::ActorLink;
 
 impl Stage {
     /// Before a state is taken on: removes the players from it who are not here. Returns the actors that the game

@@ -48,7 +48,7 @@ fn an_enemy_and_their_gadgets_and_dropped_weapons_are_sent_only_while_in_sight()
     };
     assert_eq!(known(&mut game), (false, 1, 0));
     assert_eq!(gadget_teams(&game), [0]);
-    let is_of_gear = |event: &Event| matches!(event.get::<GearEvent>(), Some(_));
+    let is_of_gear = |event: &Event| event.get::<GearEvent>().is_some();
     assert!(count(&game.scene.events, is_of_gear) >= 2);
     assert_eq!(count(&game.players[0].scene.events, is_of_gear), 0);
 

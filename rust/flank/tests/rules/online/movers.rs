@@ -96,7 +96,7 @@ fn a_door_opens_at_once_for_the_player_who_uses_or_kicks_it_and_never_swings_bac
         assert_eq!(drawn(player, "door").x, 2.0);
         assert_eq!(player.client.stats(&player.scene.sim).corrections, 0);
         let kicks = count(&player.scene.events, |event| {
-            matches!(event.get::<GearEvent>(), Some(_))
+            event.get::<GearEvent>().is_some()
         });
         assert_eq!(kicks, usize::from(act == Act::Kick));
     }

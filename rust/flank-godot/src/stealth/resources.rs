@@ -5,7 +5,7 @@ use flank::stealth::Takedown;
 use flank::{Checked, Invalid};
 use godot::prelude::*;
 
-use super::Usage;
+use crate::resources::Usage;
 
 flank_class! {
     /// A class of clothes, for [member FlankActor.disguise].

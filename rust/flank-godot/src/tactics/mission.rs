@@ -10,15 +10,16 @@ use godot::classes::image::Format;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::FlankMissionEvent;
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::Handle;
+use crate::gear::FlankMissionEvent;
 use crate::lists::List;
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::{self, Report};
-use crate::resources::FlankPlan;
-use crate::stage::{Guest, INVALID, SlowMotion, Stage};
+use crate::stage::{Guest, INVALID, Stage};
+use crate::tactics::FlankPlan;
+use crate::tactics::SlowMotion;
 
 const REHEARSAL_SPEED: f32 = 0.25;
 /// In the order of the constants.

@@ -5,10 +5,10 @@ use flank::breach::{Plan, Waypoint};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::{Slots, Usage, build_all};
 use crate::class::Tuned;
 use crate::lists::Resources;
 use crate::report::{self, Report};
+use crate::resources::{Slots, Usage, build_all};
 
 flank_class! {
     /// One waypoint of a squad in a [FlankPlan].

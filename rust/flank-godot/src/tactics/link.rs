@@ -10,12 +10,12 @@ use flank::{Command, CommandError, Key, Name, Refusal, refusal};
 use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::signals::emit;
-use super::{INVALID, Stage, screening, tree};
 use crate::convert::ToEngine;
 use crate::events::Handle;
 use crate::nodes::FlankActor;
 use crate::report;
+use crate::stage::emit;
+use crate::stage::{INVALID, Stage, tree};
 use crate::stealth::events::FlankIncident;
 use crate::tactics::events::{FlankOrderEvent, FlankShowdownChange};
 use crate::tactics::{FlankOrder, FlankParty, FlankShowdown};
@@ -60,7 +60,6 @@ pub struct Tactics {
     /// The objects of the orders that are queued.
     orders: RefCell<BTreeMap<OrderId, Gd<FlankOrder>>>,
     slow: RefCell<Option<(SlowMotion, f32)>>,
-    pub(super) screening: screening::Screening,
 }
 
 impl Tactics {
@@ -123,7 +122,7 @@ impl Stage {
     }
 
     /// Gives the party the limits that the nodes have.
-    pub(super) fn limit_party(&self) {
+    pub fn limit_party(&self) {
         let mut rules = self
             .tactics
             .party
@@ -142,9 +141,9 @@ impl Stage {
     }
 
     /// Slows or restores time, as the state asks.
-    pub(super) fn match_time(&self) {
+    pub fn match_time(&self) {
         let tactics = &self.tactics;
-        let is_planning = self.sim.borrow().party().is_planning && !tactics.is_away();
+        let is_planning = self.sim.borrow().party().is_planning && !self.screening.is_away();
         if is_planning && self.online.is_active() {
             let _ = self
                 .sim
@@ -270,7 +269,7 @@ impl Stage {
             .party()
             .errands
             .iter()
-            .filter(|_| !self.tactics.is_away());
+            .filter(|_| !self.screening.is_away());
         let new: Vec<_> = errands
             .filter(|errand| !table.contains_key(&errand.id))
             .collect();
@@ -305,14 +304,14 @@ impl Stage {
     }
 
     /// A state was loaded, so the orders that scripts hold are of another game.
-    pub(super) fn restart_tactics(self: &Rc<Self>) {
+    pub fn restart_tactics(self: &Rc<Self>) {
         let cancelled = Name::fixed(refusal::CANCELLED.as_str());
         self.tactics
             .orders
             .take()
             .values()
             .for_each(|order| order.bind().mark_ended(Some(cancelled.clone())));
-        self.tactics.screening.forget();
+        self.screening.forget();
         self.order_table();
         self.match_time();
     }

@@ -4,9 +4,9 @@ use flank::tactics::{OrderKind, Verb, VerbEffect};
 use flank::{Checked, Invalid};
 use godot::prelude::*;
 
-use super::{FlankAbility, Usage};
 use crate::convert::Property;
 use crate::report::Report;
+use crate::resources::{FlankAbility, Usage};
 
 flank_class! {
     /// Something that a specialist can be ordered to do, for [member FlankSpecialist.verbs]. There is a preset of each effect.

@@ -4,8 +4,8 @@ use flank::gear::{Gadget, GadgetEffect};
 use flank::{Checked, Invalid, Name};
 use godot::prelude::*;
 
-use super::{FlankEffect, Slots, Usage, build_all, known};
 use crate::lists::Resources;
+use crate::resources::{FlankEffect, Slots, Usage, build_all, known};
 
 flank_class! {
     /// One of the things that a [FlankGadget] does. Its kind says which of the other properties count.

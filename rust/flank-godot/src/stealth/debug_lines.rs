@@ -9,7 +9,7 @@ use flank::stealth::{Area, Awareness, Container, CrowdDefinition, Exit, Route};
 use flank::{Fixture, Kernel, Vec3};
 use godot::prelude::*;
 
-use super::debug::{Line, ring};
+use crate::stage::debug::{Line, ring};
 
 /// How far around the camera the navigation mesh is drawn, in metres.
 const MESH_RADIUS: f32 = 14.0;

@@ -9,13 +9,13 @@ use flank::prelude::*;
 use flank::{Actor, CommandError, HookCall, Kernel, Key, Name, refusal};
 use godot::prelude::*;
 
-use super::online::{Member, NAMELESS};
-use super::pose::upright;
-use super::signals::emit;
-use super::{ActorLink, Stage};
 use crate::events::Handle;
 use crate::modes::{FlankMatch, FlankMatchEvent, FlankRuleset};
 use crate::report::Report;
+use crate::stage::emit;
+use crate::stage::online::{Member, NAMELESS};
+use crate::stage::pose::upright;
+use crate::stage::{ActorLink, Stage};
 
 /// What saves and packets call a match's player scene.
 pub const FIGHTER: Name = Name::fixed("@fighter");
@@ -52,7 +52,7 @@ impl Matches {
     }
 
     /// After a load, the ruleset is the one of its name.
-    pub(super) fn script_of(&self, sim: &Kernel) -> Option<Gd<FlankRuleset>> {
+    pub fn script_of(&self, sim: &Kernel) -> Option<Gd<FlankRuleset>> {
         let name = &sim.ruleset()?.name;
         self.script
             .borrow()
@@ -63,7 +63,7 @@ impl Matches {
 }
 
 /// The arguments of a ruleset's hook, after its context.
-pub(super) fn arguments(call: &HookCall) -> Vec<Variant> {
+pub fn arguments(call: &HookCall) -> Vec<Variant> {
     let [first, second] = call.players.map(|player| player.unwrap_or(0).to_variant());
     match call.hook {
         flank::Hook::PlayerSpawn => vec![first],
@@ -99,7 +99,7 @@ impl Stage {
     }
 
     /// Starts the match with the level.
-    pub(super) fn open_match(&self) {
+    pub fn open_match(&self) {
         let Some(node) = self
             .matches
             .node()
@@ -161,7 +161,7 @@ impl Stage {
     }
 
     /// A match can have started before its machine began to serve.
-    pub(super) fn name_host(&self) -> Option<()> {
+    pub fn name_host(&self) -> Option<()> {
         let (name, sim) = (self.host_name()?, &mut *self.sim.borrow_mut());
         sim.contest()?
             .player(1)
@@ -169,7 +169,7 @@ impl Stage {
         sim.apply(Directive::Rename(1, name).into()).ok()
     }
 
-    pub(super) fn seat_peer(&self, peer: PeerId, member: &Member) -> Option<()> {
+    pub fn seat_peer(&self, peer: PeerId, member: &Member) -> Option<()> {
         self.matches
             .node()
             .filter(|node| node.bind().seats_peers && peer != self.online.own_peer())?;
@@ -184,7 +184,7 @@ impl Stage {
     }
 
     /// Has the people of some peers leave.
-    pub(super) fn unseat_where(&self, is_gone: impl Fn(PeerId) -> bool) {
+    pub fn unseat_where(&self, is_gone: impl Fn(PeerId) -> bool) {
         let sim = &mut *self.sim.borrow_mut();
         let gone: Vec<_> = sim
             .contest()
@@ -198,7 +198,7 @@ impl Stage {
     }
 
     /// Where the actor of one who shares the screen goes.
-    pub(super) fn screen_for(&self, key: &Key) -> Option<Gd<Node>> {
+    pub fn screen_for(&self, key: &Key) -> Option<Gd<Node>> {
         let node = self.matches.node()?;
         let place = self
             .local_players(&self.sim.borrow())
@@ -228,11 +228,11 @@ impl Stage {
     }
 
     /// Frees, makes and dresses nodes for the actors of a match, and in a replay for all actors.
-    pub(super) fn follow_fighters(self: &Rc<Self>) {
+    pub fn follow_fighters(self: &Rc<Self>) {
         let is_replaying = self.sim.borrow().is_replaying();
         if (self.matches.node.get().id().is_none() && !is_replaying)
             || self.sim.borrow().is_client()
-            || self.tactics.is_away()
+            || self.screening.is_away()
             || self.matches.is_following.replace(true)
         {
             return;
