@@ -9536,7 +9536,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>For a new round: takes away gadgets, clouds, rounds in flight and dropped weapons, ends setup, mends every FlankBreakable and brings back every FlankPickup.</summary>
     public void ResetGear() => Native.Call(Names.@reset_gear);
 
-    /// <summary>Writes the mirrored level, with its movers and anchors, to a file that Rust opens with Sim::from_level.</summary>
+    /// <summary>Writes the mirrored level, with its movers and anchors, to a file that Rust opens with flank::Sim::from_level.</summary>
     public long SaveLevel(string path) => Native.Call(Names.@save_level, Variant.From(path)).As<long>();
 
     /// <summary>All state, in the versioned save format. The level's geometry, and what Godot moves, are not part of it.</summary>

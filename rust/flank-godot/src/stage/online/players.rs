@@ -154,7 +154,7 @@ impl FlankActor {
 
 impl ActorLink {
     /// Takes the actor out at once, and frees its node with the body that it lives under.
-    pub(in crate::stage) fn discard(&self) {
+    pub fn discard(&self) {
         let node = self
             .host
             .get()
