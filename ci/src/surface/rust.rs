@@ -9,7 +9,8 @@ use crate::cargo::cargo;
 use crate::{files, process};
 
 /// Where rustdoc's pages turn from what the crate declares to what follows from that.
-const ENDS: [&str; 4] = [
+const ENDS: [&str; 5] = [
+    "id=\"foreign-impls\"",
     "id=\"synthetic-implementations\"",
     "id=\"blanket-implementations\"",
     "id=\"deref-methods",

@@ -4,6 +4,7 @@ pub(crate) mod passages;
 
 use flank_core::Refusal;
 use flank_sim::{Actor, ActorId, Component, Kernel, Status, refusal, register};
+use flank_world::MotorDefinition;
 use flank_world::{Gait, wrap_degrees};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -103,6 +104,9 @@ pub fn is_ally_in_line(sim: &Kernel, id: ActorId, actor: &Actor, aim: Vec3) -> b
     })
 }
 
+/// An ally is near within the root of this, in multiples of the distance at which the two touch.
+const NEAR_SQUARED: f32 = 5.3;
+
 /// Bears right around an ally who is in the way. Says whether there is no room, so that he must squeeze through.
 pub fn give_way(
     sim: &Kernel,
@@ -122,8 +126,17 @@ pub fn give_way(
     // Distances are in multiples of the one at which the two touch.
     let touching =
         |ally: &Actor| actor.definition().body().radius + ally.definition().body().radius;
-    let allies = sim.actors.iter().filter(|(other, _, ally)| {
-        ally.position().distance_squared(feet) < 5.3 * touching(ally) * touching(ally)
+    let is_within = |ally: &Actor, unit: f32| {
+        ally.position().distance_squared(feet) < NEAR_SQUARED * unit * unit
+    };
+    // Most are too far for any size of body, which spares reading their tuning.
+    let widest = actor.definition().body().radius + MotorDefinition::LARGEST_RADIUS;
+    let near = sim
+        .actors
+        .iter()
+        .filter(|(.., ally)| is_within(ally, widest));
+    let allies = near.filter(|(other, _, ally)| {
+        is_within(ally, touching(ally))
             && *other != id
             && !ally.is_down()
             && ally.definition().body().blocks_actors

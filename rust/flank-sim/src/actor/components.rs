@@ -267,11 +267,16 @@ impl States {
         if !C::IS_PASSIVE {
             self.status = None;
         }
-        let place = find::<C, _>(&self.slots);
-        let place = place.unwrap_or_else(|| insert(&mut self.slots, AnyState::new(C::default())));
+        let place = find::<C, _>(&self.slots).unwrap_or_else(|| self.add::<C>());
         (&mut *self.slots[place].value as &mut dyn Any)
             .downcast_mut()
             .expect("a slot has the type of its id")
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add<C: Component>(&mut self) -> usize {
+        insert(&mut self.slots, AnyState::new(C::default()))
     }
 
     /// Fits the states to a change of tuning.
@@ -362,6 +367,8 @@ impl Actor {
         known.unwrap_or_else(|| self.work_out_status())
     }
 
+    #[cold]
+    #[inline(never)]
     fn work_out_status(&self) -> Status {
         let slots = self.components.slots.iter();
         let active = slots.filter(|slot| !slot.kind.is_passive);
@@ -395,27 +402,23 @@ impl Actor {
         events: &mut Vec<Event>,
         mut run: impl FnMut(&'static ComponentType, &mut Turn) -> bool,
     ) -> bool {
-        let mut place = 0;
+        let is_active = |slot: &AnyState| !slot.kind.is_passive;
+        let mut next = self.components.slots.iter().position(is_active);
         let mut is_settled = false;
-        while let Some(kind) = self.components.slots.get(place).map(|slot| slot.kind) {
-            if !kind.is_passive {
-                let mut turn = Turn {
-                    id,
-                    actor: self,
-                    events,
-                };
-                is_settled = run(kind, &mut turn);
-                if is_settled {
-                    break;
-                }
-            }
+        while let Some(place) = next.filter(|_| !is_settled) {
+            let kind = self.components.slots[place].kind;
+            let mut turn = Turn {
+                id,
+                actor: self,
+                events,
+            };
+            is_settled = run(kind, &mut turn);
             // The turn may have added a component before this one.
-            let slots = &self.components.slots;
-            place += slots[place..]
-                .iter()
-                .take_while(|slot| slot.id != kind.id)
-                .count()
-                + 1;
+            let slots = self.components.slots.iter().enumerate().skip(place);
+            let mut later = slots.skip_while(|(_, slot)| slot.id != kind.id).skip(1);
+            next = later
+                .find(|(_, slot)| is_active(slot))
+                .map(|(place, _)| place);
         }
         self.components.status = Some(self.status());
         is_settled

@@ -6,6 +6,7 @@ use flank_world::{
 };
 
 use super::Actor;
+use crate::Status;
 
 /// At this speed a body has the pose of a moving one, in metres a second.
 const FULL_PACE: f32 = 2.0;
@@ -112,20 +113,12 @@ impl Actor {
     }
 
     /// The space in which it blocks other actors.
-    #[inline]
+    #[inline(always)]
     #[doc(hidden)]
     pub fn pillar(&self) -> Pillar {
-        let blocks = self.definition.motor.as_ref().map_or(
-            self.definition.hitboxes.is_empty() || self.definition.rig.is_some(),
-            |motor| motor.blocks_actors,
-        );
         let pillar = self.state.motor.pillar(self.definition.body());
         Pillar {
-            radius: if blocks
-                && !self.is_down()
-                && !self.status().contains(crate::Status::PASSABLE)
-                && self.presence() == super::Presence::Here
-            {
+            radius: if self.is_obstacle() {
                 pillar.radius
             } else {
                 0.0
@@ -133,6 +126,20 @@ impl Actor {
             feet: self.bulk().unwrap_or(pillar.feet),
             ..pillar
         }
+    }
+
+    /// Whether other actors have to go round it.
+    #[inline]
+    pub(super) fn is_obstacle(&self) -> bool {
+        let blocks = match &self.definition.motor {
+            Some(motor) => motor.blocks_actors,
+            None => self.definition.hitboxes.is_empty() || self.definition.rig.is_some(),
+        };
+        let out_of_the_way = Status::UNCONSCIOUS | Status::DOWNED | Status::PASSABLE;
+        blocks
+            && self.is_alive()
+            && !self.status().intersects(out_of_the_way)
+            && self.presence() == super::Presence::Here
     }
 
     pub(crate) fn lacks_rig(&self) -> bool {

@@ -354,7 +354,7 @@ impl Actor {
             let step = self.footfall(self.floor_below(turn), self.ground_speed(), turn);
             turn.events.push(Event::Jumped(turn.id, step));
         }
-        let crowd = (self.pillar().radius > 0.0).then_some((&*turn.crowd, turn.seat));
+        let crowd = self.is_obstacle().then_some((&*turn.crowd, turn.seat));
         let around = Surroundings {
             crowd,
             ..Ground::of(turn).surroundings()

@@ -147,6 +147,10 @@ pub struct MotorDefinition {
 }
 
 impl MotorDefinition {
+    /// The limit of `radius`.
+    #[doc(hidden)]
+    pub const LARGEST_RADIUS: f32 = 2.0;
+
     /// The defaults. An actor without a motor has this body too.
     pub const HUMAN: Self = Self {
         walk_speed: 2.2,
@@ -225,7 +229,7 @@ impl Validate for MotorDefinition {
         check_fields!(self, 0.0..=200.0 => gravity);
         check_fields!(self, 0.0..=2.0 => step_height);
         check_fields!(self, 0.0..=75.0 => max_slope_degrees);
-        check_fields!(self, 0.1..=2.0 => radius);
+        check_fields!(self, 0.1..=Self::LARGEST_RADIUS => radius);
         check_fields!(self, 0.2..=10.0 => standing_height, crouched_height, prone_height);
         check_fields!(self, 0.0..=60.0 => stance_seconds, stamina_delay_seconds);
         check_fields!(self, 0.0..=*limits::AMOUNT.end() => stamina_drain, stamina_recovery);
