@@ -56,7 +56,10 @@ impl INode3D for ExampleHill {
             .and_then(|()| simulation.apply(place))
         {
             Ok(()) => self.simulation = Some(simulation),
-            Err(error) => godot_error!("{}: {error}", self.base().get_path()),
+            Err(error) => {
+                self.listener = None;
+                godot_error!("{}: {error}", self.base().get_path());
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! A component of the game's own: a shield that blocks all damage while it is held up. It knows no engine.
+//! A component of the game's own: a shield that blocks every hit while it is held up. It knows no engine.
 
 use flank::plugin::{Component, CustomEvent, Guarding, Movement, Turn, TurnWorld};
 use flank::{Damage, Invalid, Name, Validate, Value};

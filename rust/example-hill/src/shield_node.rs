@@ -1,7 +1,7 @@
 //! The node that gives an actor the shield.
 
 use flank::{AnyEvent, Invalid, Value};
-use flank_godot::game::{ComponentNode, Membership};
+use flank_godot::game::{ActorChild, ComponentNode, Membership};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::shield::{RAISE, Shield, ShieldEvent, ShieldTuning};
 
 /// Make it a child of a `FlankActor`.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(tool, init, base = Node)]
 struct ExampleShield {
     base: Base<Node>,
     /// How long it can be held up.
@@ -33,27 +33,33 @@ impl ExampleShield {
     #[func]
     fn set_seconds(&mut self, seconds: f32) {
         self.seconds = seconds;
-        self.membership.changed(&self.to_gd().upcast());
+        self.retune();
     }
 
     /// Holds the shield up, or lets it down.
     #[func]
-    fn hold(&self, is_held: bool) {
-        self.membership.set_input(RAISE, Value::Bool(is_held));
+    fn hold(&mut self, is_held: bool) {
+        self.set_input(RAISE, Value::Bool(is_held));
     }
 
     /// Whether it blocks now.
     #[func]
-    fn is_up(&self) -> bool {
+    fn is_up(&mut self) -> bool {
         let is_up = |actor: &flank::Actor| actor.component().is_some_and(Shield::is_up);
-        self.membership.read(is_up)
+        self.read_actor(is_up)
     }
 }
 
 #[godot_api]
 impl INode for ExampleShield {
     fn on_notification(&mut self, what: NodeNotification) {
-        Membership::notify(self, |this| &mut this.membership, what.into());
+        self.follow_tree(what);
+    }
+}
+
+impl ActorChild for ExampleShield {
+    fn membership(&mut self) -> &mut Membership {
+        &mut self.membership
     }
 }
 

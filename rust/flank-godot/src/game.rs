@@ -16,7 +16,7 @@ use crate::rts::FlankLockstep;
 use crate::rts::rule::AnyRule;
 use crate::stage::Stage;
 
-pub use crate::nodes::component::Membership;
+pub use crate::nodes::component::{ActorChild, Membership};
 pub use crate::nodes::component_table::{ComponentClass, ComponentNode};
 pub use crate::stage::Listener;
 

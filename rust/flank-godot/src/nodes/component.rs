@@ -35,8 +35,8 @@ fn link_above(node: &Gd<Node>) -> Option<Rc<ActorLink>> {
 }
 
 impl Membership {
-    /// Follows the node through the tree. Give it every notification.
-    pub fn notify<T: WithBaseField + Inherits<Node>>(
+    /// Follows the node through the tree.
+    pub(crate) fn notify<T: WithBaseField + Inherits<Node>>(
         owner: &mut T,
         membership: fn(&mut T) -> &mut Self,
         what: i32,
@@ -53,22 +53,14 @@ impl Membership {
         follow(membership(owner), &node);
     }
 
-    /// Reads the actor, or without one gives the default. The node must not be bound mutably.
-    pub fn read<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
-        let seat = self.link().and_then(|link| link.seat());
-        seat.map(|seat| seat.read(read)).unwrap_or_default()
+    fn find_link(&self, node: impl FnOnce() -> Gd<Node>) -> Option<Rc<ActorLink>> {
+        // Outside the tree nothing says when a node above it has moved.
+        let known = self.actor.upgrade().filter(|link| link.is_playing());
+        known.or_else(|| link_above(&node()))
     }
 
-    /// Works one of the actor's [inputs](flank::plugin::Component::inputs). A bad name or value is logged.
-    /// The node must not be bound mutably.
-    pub fn set_input(&self, name: flank::Name, value: flank::Value) {
-        if let Some(seat) = self.link().and_then(|link| link.seat()) {
-            seat.set_input(name, value);
-        }
-    }
-
-    /// Has the old actor and the new one read their components again. Call it when a property has changed.
-    pub fn changed(&mut self, node: &Gd<Node>) {
+    /// Has the old actor and the new one read their components again.
+    pub(crate) fn changed(&mut self, node: &Gd<Node>) {
         let new = link_above(node);
         self.has_changed = true;
         self.actor
@@ -107,19 +99,57 @@ impl Membership {
     }
 }
 
+/// What a game's own node does with the `FlankActor` above it. Write only `membership`.
+///
+/// The methods take `&mut self` so that they can lend the node to the actor, who may read its tuning first.
+pub trait ActorChild: WithBaseField + Inherits<Node> {
+    /// A field of the node.
+    fn membership(&mut self) -> &mut Membership;
+
+    /// Follows the node through the tree. Give it every notification.
+    fn follow_tree(&mut self, notification: impl Into<i32>) {
+        Membership::notify(self, Self::membership, notification.into());
+    }
+
+    /// Has the actor read the node's tuning again. Call it when a property has changed.
+    fn retune(&mut self) {
+        let node = self.to_gd().upcast();
+        self.membership().changed(&node);
+    }
+
+    /// Reads the actor, or without one gives the default.
+    fn read_actor<R: Default>(&mut self, read: impl FnOnce(&flank::Actor) -> R) -> R {
+        seat_of(self)
+            .map(|seat| seat.read(read))
+            .unwrap_or_default()
+    }
+
+    /// Works one of the actor's [inputs](flank::plugin::Component::inputs). A bad name or value is logged, as is having no actor.
+    fn set_input(&mut self, name: flank::Name, value: flank::Value) {
+        match seat_of(self) {
+            Some(seat) => seat.set_input(name, value),
+            None => report::error(&self.to_gd().upcast::<Node>(), NO_ACTOR),
+        }
+    }
+}
+
+fn seat_of(child: &mut impl ActorChild) -> Option<Seat> {
+    let node = child.to_gd().upcast();
+    let link = child.membership().find_link(|| node)?;
+    // While this lasts, the node can be bound again.
+    let _lent = child.base_mut();
+    link.seat()
+}
+
 /// A node that belongs to an actor. It must not be bound mutably while these run.
 pub trait Component: WithBaseField + Inherits<Node> {
     fn membership(&self) -> &Membership;
 
     /// Its actor, for reading. Without one, readings are their defaults.
     fn seat(&self) -> Option<Seat> {
-        // Outside the tree nothing says when a node above it has moved.
-        let known = self
-            .membership()
-            .actor
-            .upgrade()
-            .filter(|link| link.is_playing());
-        known.or_else(|| link_above(&self.to_gd().upcast()))?.seat()
+        self.membership()
+            .find_link(|| self.to_gd().upcast())?
+            .seat()
     }
 
     /// Its actor, for a request. Without one there is an error.

@@ -12,9 +12,9 @@ use super::assembly::single;
 use crate::events::Handle;
 
 /// A node that gives the `FlankActor` above it a [`Component`]. Give the class to
-/// [`register_component_node!`](crate::register_component_node), and keep a [`Membership`](super::component::Membership) in it.
+/// [`register_component_node!`](crate::register_component_node), and implement [`ActorChild`](crate::game::ActorChild) too.
 ///
-/// An actor uses the first node of each such class under it.
+/// The class must be a `tool`, since an actor also reads its tuning in the editor. An actor uses one node for each component.
 #[allow(unused_variables)]
 pub trait ComponentNode: Inherits<Node> + Bounds<Declarer = bounds::DeclUser> {
     /// What it gives the actor.
@@ -39,8 +39,10 @@ macro_rules! register_component_node {
 #[doc(hidden)]
 pub struct ComponentClass {
     name: &'static str,
+    class: fn() -> &'static str,
     component: TypeId,
-    attach: fn(&[Gd<Node>], &mut ActorDefinition, &mut Vec<String>) -> Handle,
+    find: fn(&[Gd<Node>], &mut Vec<String>) -> Handle,
+    tune: fn(Handle, &mut ActorDefinition, &mut Vec<String>),
     on_event: fn(Handle, &AnyEvent),
 }
 
@@ -49,7 +51,7 @@ inventory::collect!(ComponentClass);
 /// In the order of the names, since that of the linker differs between builds.
 static CLASSES: LazyLock<Vec<&ComponentClass>> = LazyLock::new(|| {
     let mut classes: Vec<_> = inventory::iter::<ComponentClass>().collect();
-    classes.sort_by_key(|class| class.name);
+    classes.sort_by_key(|row| (row.name, (row.class)()));
     classes
 });
 
@@ -58,7 +60,9 @@ impl ComponentClass {
         Self {
             name: N::Component::NAME,
             component: TypeId::of::<N::Component>(),
-            attach: attach::<N>,
+            class: std::any::type_name::<N>,
+            find: |nodes, problems| Handle::of(single::<N>(nodes, problems).as_ref()),
+            tune: tune::<N>,
             on_event: |node, event| {
                 if let Some(node) = node.get() {
                     N::on_event(node, event);
@@ -68,13 +72,12 @@ impl ComponentClass {
     }
 }
 
-fn attach<N: ComponentNode>(
-    nodes: &[Gd<Node>],
+fn tune<N: ComponentNode>(
+    node: Handle,
     definition: &mut ActorDefinition,
     problems: &mut Vec<String>,
-) -> Handle {
-    let node = single::<N>(nodes, problems);
-    let tuning = node.as_ref().map(|node| {
+) {
+    let tuning = node.get::<N>().map(|node| {
         let tuning = node.bind().tuning();
         let checked = tuning.and_then(|tuning| tuning.validate().map(|()| tuning));
         checked.unwrap_or_else(|error| {
@@ -83,7 +86,6 @@ fn attach<N: ComponentNode>(
         })
     });
     definition.set::<N::Component>(tuning);
-    Handle::of(node.as_ref())
 }
 
 /// The nodes of the table's classes that one actor has.
@@ -97,11 +99,23 @@ impl ComponentNodes {
         definition: &mut ActorDefinition,
         problems: &mut Vec<String>,
     ) -> Self {
-        let attach = |class: &&'static ComponentClass| {
-            let node = (class.attach)(nodes, definition, problems);
-            node.id().map(|_| (*class, node))
-        };
-        Self(CLASSES.iter().filter_map(attach).collect())
+        let mut found: Vec<(&ComponentClass, Handle)> = Vec::new();
+        for &class in CLASSES.iter() {
+            let node = (class.find)(nodes, problems);
+            if found
+                .iter()
+                .all(|(other, _)| other.component != class.component)
+            {
+                (class.tune)(node, definition, problems);
+                found.extend(node.id().map(|_| (class, node)));
+            } else if let Some(extra) = node.get::<Node>() {
+                let (extra, component) = (extra.get_name(), class.name);
+                problems.push(format!(
+                    "remove {extra}: another node gives the actor its {component}"
+                ));
+            }
+        }
+        Self(found)
     }
 
     /// The node of a component, or an empty handle.

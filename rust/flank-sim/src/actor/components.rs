@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 
 use flank_combat::Damage;
 use flank_core::envelope::{self, FileError};
-use flank_core::{Invalid, limits};
+use flank_core::{Invalid, Name, Value, limits};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::component_types::{ComponentType, REGISTRY, ShortName, StateData, TuningData};
@@ -194,7 +194,11 @@ impl ActorDefinition {
         let Some(tuning) = tuning else {
             if let Some(place) = find::<C, _>(slots) {
                 slots.remove(place);
-                fields.retain(|(name, _)| inputs.iter().all(|(input, _)| input != name));
+                let needed: Vec<_> = slots.iter().flat_map(|slot| (slot.kind.inputs)()).collect();
+                let lists = |list: &[(Name, Value)], name: &Name| {
+                    list.iter().any(|(input, _)| input == name)
+                };
+                fields.retain(|(name, _)| !lists(&inputs, name) || lists(&needed, name));
             }
             return;
         };

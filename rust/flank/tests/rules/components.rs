@@ -183,3 +183,32 @@ fn a_component_and_its_control_go_with_its_tuning() {
     scene.change(id, Change::Damage(Damage::new(10.0)));
     assert_eq!(scene[id].health(), 90.0);
 }
+
+/// Reads the same control as a stunt.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Fanfare;
+
+impl Component for Fanfare {
+    const NAME: &'static str = "fanfare";
+    type Tuning = ();
+    type Visible = ();
+
+    fn inputs() -> Vec<(Name, Value)> {
+        Stunt::inputs()
+    }
+
+    fn visible(&self) {}
+
+    fn mimic(&mut self, (): ()) {}
+}
+
+flank::register!(component Fanfare);
+
+#[test]
+fn a_control_stays_while_another_component_has_it() {
+    let mut definition = performer(Trick::Fly).with::<Fanfare>(());
+    definition.set::<Stunt>(None);
+    assert_eq!(definition.intent_fields, Stunt::inputs());
+    definition.set::<Fanfare>(None);
+    assert_eq!(definition.intent_fields, []);
+}

@@ -55,3 +55,16 @@ func test_tuning_that_is_wrong_is_named_and_the_actor_has_the_default():
 	shield.hold(true)
 	world.step(100)
 	check(shield.is_up())
+
+
+
+func test_the_shield_can_be_let_down_while_its_actor_is_outside_the_tree():
+	_arm()
+	shield.hold(true)
+	world.step(1)
+	remove_child(actor)
+	check(shield.is_up())
+	shield.hold(false)
+	add_child(actor)
+	world.step(1)
+	check(not shield.is_up())
