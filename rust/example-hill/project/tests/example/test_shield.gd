@@ -57,7 +57,6 @@ func test_tuning_that_is_wrong_is_named_and_the_actor_has_the_default():
 	check(shield.is_up())
 
 
-
 func test_the_shield_can_be_let_down_while_its_actor_is_outside_the_tree():
 	_arm()
 	shield.hold(true)
