@@ -300,17 +300,3 @@ fn an_enforcer_sees_through_a_disguise_in_half_the_time_and_only_from_near() {
     close(time("guard", 6.0), 4.0 / 0.825 / 0.1725, 0.2);
     assert!(time("captain", 7.0) > 25.0);
 }
-
-#[test]
-fn the_attribute_vision_scales_how_far_a_watcher_sees() {
-    let notices = [1.0, 2.0].map(|vision| {
-        let mut scene = Scenario::new();
-        let guard = watcher(&mut scene, [0.0; 3]);
-        scene.retune(guard, |actor| actor.genres.push(genre::TACTICS));
-        scene.change(guard, Change::SetAttribute(attribute::VISION, vision));
-        spy(&mut scene, [0.0, 0.0, -18.0]);
-        scene.run(1.0);
-        scene[guard].perception().unwrap().has_contact()
-    });
-    assert_eq!(notices, [false, true]);
-}

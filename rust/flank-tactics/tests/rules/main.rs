@@ -3,6 +3,7 @@
 #[macro_use]
 extern crate flank_testing;
 
+mod attributes;
 mod breach;
 mod orders;
 mod showdown;
