@@ -30,15 +30,18 @@ fn clippy_command() -> Command {
     command
 }
 
-/// Checks `flank` with no genre, and with each one alone.
-fn genre_commands() -> [Command; 4] {
-    ["", "rts", "stealth", "tactics"].map(|genre| {
+/// Checks `flank` with no genre and with each one alone, and each plug-in's tests with only the genres that they ask for.
+fn genre_commands() -> Vec<Command> {
+    let check = |arguments: &[&str]| {
         let mut command = cargo("clippy");
+        command.args(arguments).args(["--", "-D", "warnings"]);
         command
-            .args(["-p=flank", "--no-default-features", "--features", genre])
-            .args(["--", "-D", "warnings"]);
-        command
-    })
+    };
+    let builds = ["", "rts", "stealth", "tactics"]
+        .map(|genre| check(&["-p=flank", "--no-default-features", "--features", genre]));
+    let tests = ["ai", "gear", "modes", "stealth", "tactics"]
+        .map(|plugin| check(&[&format!("-p=flank-{plugin}"), "--tests"]));
+    builds.into_iter().chain(tests).collect()
 }
 
 pub fn clippy() -> Result<()> {
