@@ -18,6 +18,8 @@ pub trait Tuned {
 /// - `live` properties have a getter, and a setter that runs with the object unbound.
 /// - `tuning` properties name the field that holds them, and go through [`Tuned`].
 /// - `readings` have a getter only.
+/// - `enums` give each variant its constant and its number. A [`Choice`](crate::enums::Choice) of one is a list in the inspector.
+///   `#[declare]` makes the enum too.
 macro_rules! flank_class {
     (
         $(#[$($class_attr:tt)*])*
@@ -26,8 +28,15 @@ macro_rules! flank_class {
         $(tuning { $($(#[$($attr:tt)*])* $name:ident: $ty:ty => $($path:ident).+;)* })?
         $(readings { $($(#[$($read_attr:tt)*])* $read:ident: $read_ty:ty => $read_get:expr;)* })?
         $(constants { $($(#[$($const_attr:tt)*])* $constant:ident = $value:expr;)* })?
+        $(enums { $(
+            $(#[$declare:ident])? $enum:ident {
+                $($(#[$($variant_attr:tt)*])* $variant_constant:ident = $number:literal => $variant:ident;)+
+            }
+        )* })?
         $(signals { $($(#[$($signal_attr:tt)*])* $signal:ident $arguments:tt;)* })?
     ) => {
+        $($(numbered!([$($declare)?] $enum { $($number => $variant;)+ });)*)?
+
         pastey::paste! {
             $(#[$($class_attr)*])*
             #[derive(GodotClass)]
@@ -43,6 +52,7 @@ macro_rules! flank_class {
             #[flank_api($base)]
             impl $class {
                 $($($(#[$($const_attr)*])* #[constant] const $constant: i64 = $value;)*)?
+                $($($($(#[$($variant_attr)*])* #[constant] const $variant_constant: i64 = $number;)+)*)?
                 $($($(#[$($signal_attr)*])* #[signal] fn $signal $arguments;)*)?
                 $($(
                     #[func]

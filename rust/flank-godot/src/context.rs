@@ -3,18 +3,17 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use flank::prelude::*;
 use flank::{Actor, ActorId, Change, Command, Cue, Damage, HookCall, Random, Vec3};
 use godot::prelude::*;
 
+use crate::bridge::{Bridge, Seat};
 use crate::convert::{ToEngine, ToSim, value};
 use crate::report::Report;
 use crate::resources::{FlankEffect, FlankRootMotion};
-use crate::stage::{Seat, Stage};
 
 /// One call of a hook. Every context that is made during it shares this.
 pub struct Visit {
-    pub stage: Weak<Stage>,
+    pub bridge: Weak<Bridge>,
     holder: ActorId,
     /// Who applied the effect, and whether the hook is an effect's.
     source: Option<flank::Key>,
@@ -24,9 +23,9 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub fn new(stage: &Rc<Stage>, call: &HookCall) -> Rc<Self> {
+    pub fn new(bridge: &Rc<Bridge>, call: &HookCall) -> Rc<Self> {
         Rc::new(Self {
-            stage: Rc::downgrade(stage),
+            bridge: Rc::downgrade(bridge),
             holder: call.actor,
             source: call.source.clone(),
             is_of_effect: call.is_of_effect(),
@@ -59,9 +58,9 @@ flank_class! {
         /// Its side.
         team: i64 => |this| this.read(|actor| actor.definition().team.into());
         /// How many ticks have run before this one.
-        tick: i64 => |this| this.seat().map_or(0, |seat| seat.stage.sim.borrow().tick() as i64);
+        tick: i64 => |this| this.seat().map_or(0, |seat| seat.bridge.sim.borrow().tick() as i64);
         /// The length of a tick, in seconds.
-        delta: f32 => |this| this.seat().map_or(0.0, |seat| seat.stage.sim.borrow().settings().tick_rate.dt());
+        delta: f32 => |this| this.seat().map_or(0.0, |seat| seat.bridge.sim.borrow().settings().tick_rate.dt());
         /// Where its feet are.
         position: Vector3 => |this| this.read(Actor::position).engine();
         /// Its velocity.
@@ -74,16 +73,15 @@ flank_class! {
         move_direction: Vector3 => |this| this.read(Actor::move_direction).engine();
         /// Where the order that it is carrying out is aimed: at its target's feet, or else at its position. With no order, its own feet.
         order_position: Vector3 => |this| this.with(|seat| {
-            let sim = seat.stage.sim.borrow();
-            let feet = |id| sim.actor(id).map(Actor::position);
-            let aim = sim.running_order(seat.id).map(|order| order.target.as_ref().and_then(|key| feet(sim.actor_id(key)?)).unwrap_or(order.position));
-            aim.or(feet(seat.id)).unwrap_or_default()
+            let sim = seat.bridge.sim.borrow();
+            let aim = seat.bridge.plugins().find_map(|plugin| plugin.order_position(&sim, seat.id));
+            aim.unwrap_or_else(|| seat.read(Actor::position))
         }).engine();
     }
 }
 
 impl FlankContext {
-    fn visit(&self) -> Option<&Rc<Visit>> {
+    pub(crate) fn visit(&self) -> Option<&Rc<Visit>> {
         let visit = self
             .visit
             .as_ref()
@@ -94,9 +92,9 @@ impl FlankContext {
         })
     }
 
-    fn seat(&self) -> Option<Seat> {
+    pub(crate) fn seat(&self) -> Option<Seat> {
         self.visit()?
-            .stage
+            .bridge
             .upgrade()?
             .seat_at(self.visit.as_ref()?.1)
     }
@@ -113,7 +111,7 @@ impl FlankContext {
     fn culprit(&self, seat: &Seat) -> Option<flank::Key> {
         let visit = self.visit()?;
         let holder = || {
-            seat.stage
+            seat.bridge
                 .seat_at(visit.holder)
                 .filter(|holder| !visit.is_of_effect || holder.id != seat.id)?
                 .key()
@@ -121,9 +119,9 @@ impl FlankContext {
         visit.source.clone().or_else(holder)
     }
 
-    fn command(&self, make: impl FnOnce(&Seat, Vec3) -> Command) {
+    pub(crate) fn command(&self, make: impl FnOnce(&Seat, Vec3) -> Command) {
         self.with(|seat| {
-            seat.stage
+            seat.bridge
                 .apply(&self.to_gd(), make(seat, seat.read(Actor::position)))
         });
     }
@@ -202,7 +200,7 @@ impl FlankContext {
     #[func]
     fn get_actor_in_sights(&self, reach: f32) -> Option<Gd<FlankContext>> {
         let seat = self.seat()?;
-        let (id, _) = seat.stage.sim.borrow().actor_in_sights(seat.id, reach)?;
+        let (id, _) = seat.bridge.sim.borrow().actor_in_sights(seat.id, reach)?;
         Some(self.visit()?.context(id))
     }
 
@@ -225,7 +223,7 @@ impl FlankContext {
             let (mut damage, holder) = (
                 Damage::new(amount),
                 self.visit()
-                    .and_then(|visit| seat.stage.seat_at(visit.holder)),
+                    .and_then(|visit| seat.bridge.seat_at(visit.holder)),
             );
             (damage.kind, damage.source) = (damage_type.sim(), self.culprit(seat));
             damage.position = seat.read(|actor| actor.position().midpoint(actor.figure().eye()));
@@ -274,7 +272,7 @@ impl FlankContext {
     /// As [method FlankWorld.is_line_clear].
     #[func]
     fn is_line_clear(&self, from: Vector3, to: Vector3) -> bool {
-        self.with(|seat| seat.stage.sim.borrow().is_line_clear(from.sim(), to.sim()))
+        self.with(|seat| seat.bridge.sim.borrow().is_line_clear(from.sim(), to.sim()))
     }
 
     /// The other living actors whose feet are within `radius` of a point, in the order of their keys.
@@ -283,7 +281,7 @@ impl FlankContext {
         let Some((visit, seat)) = self.visit().and_then(|visit| Some((visit, self.seat()?))) else {
             return Array::new();
         };
-        let sim = seat.stage.sim.borrow();
+        let sim = seat.bridge.sim.borrow();
         let near = sim.actors().filter(|(id, _, actor)| {
             *id != seat.id && actor.is_alive() && actor.position().distance(centre.sim()) <= radius
         });
@@ -295,30 +293,11 @@ impl FlankContext {
     fn get_actor(&self, key: StringName) -> Option<Gd<FlankContext>> {
         let id = self
             .seat()?
-            .stage
+            .bridge
             .sim
             .borrow()
             .actor_id(&key.to_string().into())?;
         Some(self.visit()?.context(id))
-    }
-
-    /// The target of the order that it is carrying out, or null.
-    #[func]
-    fn get_order_target(&self) -> Option<Gd<FlankContext>> {
-        let seat = self.seat()?;
-        let sim = seat.stage.sim.borrow();
-        Some(
-            self.visit()?
-                .context(sim.actor_id(sim.running_order(seat.id)?.target.as_ref()?)?),
-        )
-    }
-
-    /// Knocks it out for some seconds, or with 0 for good.
-    #[func]
-    fn knock_out(&self, seconds: f32) {
-        if let Some(key) = self.seat().and_then(|seat| seat.key()) {
-            self.command(|_, _| Command::from(flank::stealth::Directive::KnockOut(key, seconds)));
-        }
     }
 
     /// Makes a noise somewhere else, which nobody is blamed for.
@@ -333,7 +312,7 @@ impl FlankContext {
         let team = |context: &Self| context.read(|actor| actor.definition().team);
         other.is_some_and(|other| {
             self.with(|seat| {
-                seat.stage
+                seat.bridge
                     .sim
                     .borrow()
                     .settings()

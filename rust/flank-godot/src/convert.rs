@@ -153,21 +153,6 @@ macro_rules! integers {
 
 integers!(u32, i32);
 
-/// The variants of each enum, in the order of the constants that scripts use.
-macro_rules! enums {
-    ($($name:ident: $($variant:ident)+;)+) => {$(
-        impl $crate::convert::Property<i64> for $name {
-            fn show(&self) -> i64 {
-                [$($name::$variant),+].iter().position(|variant| variant == self).unwrap_or(0) as i64
-            }
-
-            fn read(field: &str, value: i64) -> Result<Self, flank::Invalid> {
-                $crate::convert::choose(field, value, &[$($name::$variant),+])
-            }
-        }
-    )+};
-}
-
 pub fn choose<T: Copy>(field: &str, value: i64, all: &[T]) -> Result<T, Invalid> {
     let found = usize::try_from(value).ok().and_then(|index| all.get(index));
     found.copied().ok_or_else(|| {
@@ -177,25 +162,6 @@ pub fn choose<T: Copy>(field: &str, value: i64, all: &[T]) -> Result<T, Invalid>
             format!("one of its constants, from 0 to {}", all.len() - 1),
         )
     })
-}
-
-enums! {
-    AimPhase: Hip Entering Aimed Exiting;
-    CoverHeight: Low High;
-    EffectKind: Instant Timed Periodic;
-    Gait: Walk Run Sprint;
-    HitboxShape: Box Sphere Capsule;
-    Lean: None Left Right;
-    MoverMode: PingPong Spin Manual Door;
-    Operation: Add Multiply Override;
-    Presence: Here Ping Absent;
-    Stacking: Refresh Stack Extend Ignore;
-    Stance: Standing Crouched Prone;
-    Trigger: Auto Burst Single;
-    WeaponPhase: Idle Firing Reloading Equipping;
-    Zone: Head Chest Limb;
-    AttachmentSlot: Sight Barrel Underbarrel Magazine Grip Stock;
-    Category: AssaultRifle Carbine BattleRifle SubmachineGun LightMachineGun Shotgun MarksmanRifle SniperRifle Pistol Launcher;
 }
 
 impl Property<PackedStringArray> for Vec<Name> {

@@ -10,8 +10,9 @@ extern crate flank_macros;
 
 #[macro_use]
 mod class;
-#[macro_use]
 mod convert;
+#[macro_use]
+mod enums;
 #[cfg(feature = "editor")]
 mod editor;
 #[macro_use]
@@ -31,7 +32,7 @@ mod resources;
 mod rts;
 mod script;
 #[macro_use]
-mod stage;
+mod bridge;
 mod gear;
 mod modes;
 mod paths;
@@ -53,8 +54,8 @@ mod entry_point {
     // SAFETY: gdext marks the entry point unsafe because it cannot vouch for the engine that loads it.
     #[gdextension(entry_symbol = flank_start)]
     unsafe impl ExtensionLibrary for Extension {
-        fn on_stage_deinit(stage: InitStage) {
-            if stage == InitStage::MainLoop {
+        fn on_stage_deinit(bridge: InitStage) {
+            if bridge == InitStage::MainLoop {
                 crate::online::release_steam_handlers();
             }
         }

@@ -5,8 +5,8 @@ use godot::classes::Skeleton3D;
 use godot::prelude::*;
 
 use super::values::Values;
+use crate::bridge::tree;
 use crate::convert::{ToEngine, ToSim, inverse, split};
-use crate::stage::tree;
 
 const SPINE: [&str; 3] = ["Spine", "Chest", "UpperChest"];
 const ARMS: [[&str; 2]; 2] = [

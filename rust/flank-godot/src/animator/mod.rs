@@ -11,13 +11,13 @@ use flank::{Change, Checked, HitboxRig, Invalid};
 use godot::classes::{AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
+use crate::bridge::tree;
 use crate::events::Handle;
 use crate::lists::Table;
 use crate::nodes::component::{Component, Membership, Unchecked};
 use crate::nodes::{FlankActor, assembly};
 use crate::report::{self, Report};
 use crate::resources::FlankHitboxRig;
-use crate::stage::tree;
 use body::{Bent, Body};
 use values::Values;
 
@@ -250,7 +250,7 @@ impl FlankAnimator {
         let (Some(seat), mut values) = (this.seat(), this.values.get()) else {
             return;
         };
-        seat.read(|actor| values.follow(actor, seat.stage.view_delay(), seconds));
+        seat.read(|actor| values.follow(actor, seat.bridge.view_delay(), seconds));
         this.values.set(values);
         this.tree().iter_mut().for_each(|tree| this.feed(tree));
     }

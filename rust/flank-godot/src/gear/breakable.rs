@@ -1,5 +1,7 @@
 //! The node of a wall, a floor or a ceiling that breaks.
 
+use crate::bridge::{Bridge, FixtureKeys, FixtureNode};
+use flank::Kernel;
 use flank::gear::{Directive, Panel, Ruin};
 use flank::prelude::*;
 use flank::{Command, Fixture, Invalid, Key};
@@ -9,12 +11,12 @@ use godot::classes::{Material, Mesh, MeshInstance3D};
 use godot::prelude::*;
 
 use super::{FlankGearEvent, slab};
+use crate::bridge::tree;
 use crate::class::Tuned;
 use crate::convert::{ToSim, split};
 use crate::events::Handle;
 use crate::nodes::fixture::Fitting;
 use crate::report::{self, Report};
-use crate::stage::tree;
 
 /// Children in this group go with the cell that they are on.
 const MARKS: &str = "flank_marks";
@@ -122,19 +124,19 @@ impl FlankBreakable {
             .bind()
             .fitting
             .seat(&this.clone().upcast())
-            .map(|(stage, key)| (stage.clone(), key));
-        if let Some((stage, key)) = seat
+            .map(|(bridge, key)| (bridge.clone(), key));
+        if let Some((bridge, key)) = seat
             .ok_or("it breaks only inside the scene tree of a running game")
             .or_report(this)
         {
-            stage.apply(this, Command::from(directive(key)));
-            stage.show_fixtures(None);
-            stage.deliver();
+            bridge.apply(this, Command::from(directive(key)));
+            bridge.show_fixtures(None);
+            bridge.deliver();
         }
     }
 
     /// Whether its mesh is that of a panel, wherever that is.
-    pub fn shows(&self, panel: &Panel, ruin: &Ruin) -> bool {
+    fn shows(&self, panel: &Panel, ruin: &Ruin) -> bool {
         self.shown.as_ref().is_some_and(|(shown, shown_ruin)| {
             let mut moved = shown.clone();
             moved.pose = panel.pose;
@@ -142,15 +144,8 @@ impl FlankBreakable {
         })
     }
 
-    /// Moves its body in Godot's physics.
-    pub fn place_solid(&self, pose: flank::Pose) {
-        if let Some(solid) = &self.solid {
-            solid.place(pose);
-        }
-    }
-
     /// Makes its mesh and its body match the simulation's.
-    pub fn show(mut this: Gd<Self>, panel: Panel, ruin: Ruin) {
+    fn show_ruin(mut this: Gd<Self>, panel: Panel, ruin: Ruin) {
         let node = this.clone().upcast::<Node3D>();
         let before = this.bind_mut().shown.replace((panel.clone(), ruin.clone()));
         let material = this.bind().material(ruin.is_reinforced());
@@ -211,8 +206,52 @@ impl FlankBreakable {
             .unwrap_or_default();
         if self.base().is_inside_tree() && panel.check().is_ok() {
             let _unbound = self.base_mut();
-            Self::show(this, panel, ruin);
+            Self::show_ruin(this, panel, ruin);
         }
+    }
+}
+
+impl FixtureNode for FlankBreakable {
+    const CAN_RIDE: bool = true;
+    const IS_SHOWN: bool = true;
+
+    fn fixture(&self, _: FixtureKeys) -> Fixture {
+        Fixture::new(self.build())
+    }
+
+    fn is_known(sim: &Kernel, key: &Key, built: &Fixture, is_mounted: bool) -> bool {
+        let known = sim.fixture(key).and_then(Fixture::get::<Panel>);
+        built
+            .get::<Panel>()
+            .zip(known)
+            .is_some_and(|(built, known)| {
+                let mut built = built.clone();
+                if is_mounted {
+                    built.pose = known.pose;
+                }
+                built == *known
+            })
+    }
+
+    fn show(this: Gd<Self>, bridge: &Bridge, key: &Key, _: Option<f32>) {
+        let sim = bridge.sim.borrow();
+        let Some((panel, ruin)) = sim.panel(key) else {
+            return;
+        };
+        let node = this.bind();
+        if let Some(solid) = &node.solid {
+            solid.place(panel.pose);
+        }
+        if !node.shows(panel, ruin) {
+            let (panel, ruin) = (panel.clone(), ruin.clone());
+            drop((node, sim));
+            Self::show_ruin(this, panel, ruin);
+        }
+    }
+
+    fn forget(&mut self) {
+        self.shown = None;
+        self.solid = None;
     }
 }
 
@@ -235,16 +274,9 @@ impl Tuned for FlankBreakable {
 #[flank_api]
 impl INode3D for FlankBreakable {
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => self.fitting.enter(self.node(), |node, _| {
-                Fixture::new(node.clone().cast::<Self>().bind().build())
-            }),
-            Node3DNotification::READY => self.redraw(),
-            Node3DNotification::EXIT_TREE => {
-                self.fitting.exit(&self.node());
-                (self.shown, self.solid) = (None, None);
-            }
-            _ => {}
+        Fitting::notify(self, |this| &mut this.fitting, what);
+        if what == Node3DNotification::READY {
+            self.redraw();
         }
     }
 

@@ -1,4 +1,4 @@
-//! The objects that the signals and queries of gear and missions carry.
+//! The objects that the signals and queries of gear carry.
 
 use godot::prelude::*;
 
@@ -50,24 +50,4 @@ event! {
         weapon: Option<Gd<FlankWeaponDefinition>>,
     }
     nodes {}
-}
-
-event! {
-    /// Something about a [FlankMission]: an event, a fault of its plan or a dangerous lane. Each use says which members it fills in.
-    FlankMissionEvent {
-        /// Such as [constant FlankMission.SQUAD_RED], or -1.
-        squad: i64,
-        /// The index of the squad's waypoint, or -1.
-        waypoint: i64,
-        /// A status, a mark, a room's phase or a kind of hazard.
-        state: i64,
-        /// The name of a room, a reason, or a fault in a sentence.
-        text: GString,
-        /// For a hazard: the two ends of the lane, and the place of the danger.
-        points: PackedVector3Array,
-    }
-    nodes {
-        /// Whom it is about, or null.
-        actor: FlankActor,
-    }
 }

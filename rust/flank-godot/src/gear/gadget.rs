@@ -1,5 +1,9 @@
 //! Gadgets and their effects.
 
+use crate::enums::Choice;
+use flank::gear::Activation;
+use flank::gear::Delivery;
+use flank::gear::GadgetEffectKind;
 use flank::gear::{Gadget, GadgetEffect};
 use flank::{Checked, Invalid, Name};
 use godot::prelude::*;
@@ -12,8 +16,8 @@ flank_class! {
     class FlankGadgetEffect: Resource { rules: GadgetEffect, applied: Option<Gd<FlankEffect>>, usage: Usage, }
     tuning {
         /// What it does.
-        #[export(enum = (Blast, SoftBreach, HardBreach, Blind, Smoke, Gas, Shock, Disable, Reveal, View, Barrier, Reinforce, Apply))]
-        kind: i64 => rules.kind;
+        #[export]
+        kind: Choice<GadgetEffectKind> => rules.kind;
         /// How much, as its kind says.
         #[export(range = (0.0, 500.0, 0.1, or_greater))]
         amount: f32 => rules.amount;
@@ -43,33 +47,35 @@ flank_class! {
         #[export]
         surface: StringName => rules.surface;
     }
-    constants {
-        /// Deals `amount` of damage, falling to nothing at the radius, and blows smoke away.
-        KIND_BLAST = 0;
-        /// Opens walls that bullets can pierce.
-        KIND_SOFT_BREACH = 1;
-        /// Opens any wall that breaks, and locked doors.
-        KIND_HARD_BREACH = 2;
-        /// Blinds for `seconds`, and for a fifth of that one who looks away.
-        KIND_BLIND = 3;
-        /// Leaves a cloud that blocks sight.
-        KIND_SMOKE = 4;
-        /// Leaves a cloud that knocks out for `amount` seconds, or with 0 for good.
-        KIND_GAS = 5;
-        /// Knocks out whom it hit, or on water everyone in reach, for `seconds`.
-        KIND_SHOCK = 6;
-        /// Stops electronic gadgets and watchers for `seconds`. Lamps go out too, unless it spares allies.
-        KIND_DISABLE = 7;
-        /// Shows enemies to its team for `seconds`.
-        KIND_REVEAL = 8;
-        /// Can be looked through.
-        KIND_VIEW = 9;
-        /// Is a solid wall of `width`, `height` and `surface`.
-        KIND_BARRIER = 10;
-        /// Mends the wall that it is fixed to, and makes it metal.
-        KIND_REINFORCE = 11;
-        /// Applies `effect` to everyone in reach.
-        KIND_APPLY = 12;
+    enums {
+        GadgetEffectKind {
+            /// Deals `amount` of damage, falling to nothing at the radius, and blows smoke away.
+            KIND_BLAST = 0 => Blast;
+            /// Opens walls that bullets can pierce.
+            KIND_SOFT_BREACH = 1 => SoftBreach;
+            /// Opens any wall that breaks, and locked doors.
+            KIND_HARD_BREACH = 2 => HardBreach;
+            /// Blinds for `seconds`, and for a fifth of that one who looks away.
+            KIND_BLIND = 3 => Blind;
+            /// Leaves a cloud that blocks sight.
+            KIND_SMOKE = 4 => Smoke;
+            /// Leaves a cloud that knocks out for `amount` seconds, or with 0 for good.
+            KIND_GAS = 5 => Gas;
+            /// Knocks out whom it hit, or on water everyone in reach, for `seconds`.
+            KIND_SHOCK = 6 => Shock;
+            /// Stops electronic gadgets and watchers for `seconds`. Lamps go out too, unless it spares allies.
+            KIND_DISABLE = 7 => Disable;
+            /// Shows enemies to its team for `seconds`.
+            KIND_REVEAL = 8 => Reveal;
+            /// Can be looked through.
+            KIND_VIEW = 9 => View;
+            /// Is a solid wall of `width`, `height` and `surface`.
+            KIND_BARRIER = 10 => Barrier;
+            /// Mends the wall that it is fixed to, and makes it metal.
+            KIND_REINFORCE = 11 => Reinforce;
+            /// Applies `effect` to everyone in reach.
+            KIND_APPLY = 12 => Apply;
+        }
     }
 }
 
@@ -130,8 +136,8 @@ flank_class! {
         setup_only: bool => rules.setup_only;
         /// How it gets to where it works.
         #[export_group(name = "Delivery")]
-        #[export(enum = (Throw, Stick, Floor, Surface, Carried, UnderDoor))]
-        delivery: i64 => rules.delivery;
+        #[export]
+        delivery: Choice<Delivery> => rules.delivery;
         /// The speed of a throw.
         #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m/s"))]
         throw_speed: f32 => rules.throw_speed;
@@ -143,8 +149,8 @@ flank_class! {
         place_seconds: f32 => rules.place_seconds;
         /// What sets it off.
         #[export_group(name = "Activation")]
-        #[export(enum = (Fuse, Delay, Proximity, Lasting))]
-        activation: i64 => rules.activation;
+        #[export]
+        activation: Choice<Activation> => rules.activation;
         /// The time in which it does nothing yet, and can be fled, shot or jammed.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         counterplay_seconds: f32 => rules.counterplay_seconds;
@@ -178,27 +184,31 @@ flank_class! {
         #[export]
         burst_scene: Option<Gd<PackedScene>> => burst;
     }
-    constants {
-        /// It is thrown, and bounces until it lies still.
-        DELIVERY_THROW = 0;
-        /// It is thrown, and stays at the first thing or person that it meets.
-        DELIVERY_STICK = 1;
-        /// It is put on the floor, a step ahead.
-        DELIVERY_FLOOR = 2;
-        /// It is fixed to the surface under the crosshair.
-        DELIVERY_SURFACE = 3;
-        /// It stays with its user.
-        DELIVERY_CARRIED = 4;
-        /// It is pushed under a door.
-        DELIVERY_UNDER_DOOR = 5;
-        /// The end of the window, which starts in the hand. So it can be cooked.
-        ACTIVATION_FUSE = 0;
-        /// The end of the window, which starts when it is in place.
-        ACTIVATION_DELAY = 1;
-        /// An enemy within its radius and angle, in plain view.
-        ACTIVATION_PROXIMITY = 2;
-        /// It works from the end of the window for as long as it lasts.
-        ACTIVATION_LASTING = 3;
+    enums {
+        Delivery {
+            /// It is thrown, and bounces until it lies still.
+            DELIVERY_THROW = 0 => Throw;
+            /// It is thrown, and stays at the first thing or person that it meets.
+            DELIVERY_STICK = 1 => Stick;
+            /// It is put on the floor, a step ahead.
+            DELIVERY_FLOOR = 2 => Floor;
+            /// It is fixed to the surface under the crosshair.
+            DELIVERY_SURFACE = 3 => Surface;
+            /// It stays with its user.
+            DELIVERY_CARRIED = 4 => Carried;
+            /// It is pushed under a door.
+            DELIVERY_UNDER_DOOR = 5 => UnderDoor;
+        }
+        Activation {
+            /// The end of the window, which starts in the hand. So it can be cooked.
+            ACTIVATION_FUSE = 0 => Fuse;
+            /// The end of the window, which starts when it is in place.
+            ACTIVATION_DELAY = 1 => Delay;
+            /// An enemy within its radius and angle, in plain view.
+            ACTIVATION_PROXIMITY = 2 => Proximity;
+            /// It works from the end of the window for as long as it lasts.
+            ACTIVATION_LASTING = 3 => Lasting;
+        }
     }
 }
 

@@ -1,17 +1,17 @@
 //! The nodes of gadgets, pickups, breakable walls and revival.
 
 mod breakable;
-mod enums;
 mod events;
 mod gadget;
 mod hands;
 mod people;
 mod pickup;
+mod plugin;
 mod signals;
 mod slab;
 mod world;
 
 pub use breakable::FlankBreakable;
-pub use events::{FlankGearEvent, FlankMissionEvent};
+pub use events::FlankGearEvent;
 pub use gadget::FlankGadget;
 pub use hands::FlankGear;

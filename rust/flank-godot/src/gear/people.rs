@@ -1,5 +1,6 @@
 //! The nodes of those who can be revived, and those who can be taken into custody.
 
+use flank::gear::Custody;
 use flank::gear::{Captive, Directive, Occupant, Revivable, Revival};
 use flank::prelude::*;
 use flank::{Actor, Command};
@@ -95,15 +96,17 @@ flank_class! {
         /// Such as [constant CUSTODY_CUFFED].
         custody: i64 => |this| this.read(Actor::custody).show();
     }
-    constants {
-        /// Nothing yet.
-        CUSTODY_FREE = 0;
-        /// A hostile has given up.
-        CUSTODY_SURRENDERED = 1;
-        /// A hostile is cuffed.
-        CUSTODY_CUFFED = 2;
-        /// A hostage is safe.
-        CUSTODY_SECURED = 3;
+    enums {
+        Custody {
+            /// Nothing yet.
+            CUSTODY_FREE = 0 => Free;
+            /// A hostile has given up.
+            CUSTODY_SURRENDERED = 1 => Surrendered;
+            /// A hostile is cuffed.
+            CUSTODY_CUFFED = 2 => Cuffed;
+            /// A hostage is safe.
+            CUSTODY_SECURED = 3 => Secured;
+        }
     }
     signals {
         /// [member custody] is now `amount`, at the hands of `other` if that is not null.

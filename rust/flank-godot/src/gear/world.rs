@@ -1,6 +1,5 @@
 //! The methods of worlds that belong to gadgets and projectiles.
 
-use flank::Command;
 use flank::gear::Directive;
 use flank::prelude::*;
 use godot::prelude::*;
@@ -11,18 +10,9 @@ use crate::gear::FlankGadget;
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::Report;
 use crate::resources::FlankWeaponDefinition;
-use crate::stealth::world::ask;
-
-fn direct(world: &Gd<FlankWorld>, directive: Directive) {
-    if let Some(stage) = FlankWorld::running(world).inspect(|stage| stage.flush_level()) {
-        stage.apply(world, Command::from(directive));
-        stage.show_fixtures(None);
-        stage.deliver();
-    }
-}
 
 fn view_delay(world: &Gd<FlankWorld>) -> f32 {
-    FlankWorld::running(world).map_or(0.0, |stage| stage.view_delay())
+    FlankWorld::running(world).map_or(0.0, |bridge| bridge.view_delay())
 }
 
 fn weapon_item(
@@ -53,7 +43,7 @@ impl FlankWorld {
     #[func(gd_self)]
     fn get_gadgets(this: Gd<Self>) -> Array<Gd<FlankItem>> {
         let delay = view_delay(&this);
-        ask(&this, |sim| {
+        Self::ask(&this, |sim| {
             let items = sim.devices().map(|device| {
                 let (name, transform, tick) = (
                     &device.gadget().name,
@@ -83,7 +73,7 @@ impl FlankWorld {
     #[func(gd_self)]
     fn get_projectiles(this: Gd<Self>) -> Array<Gd<FlankItem>> {
         let delay = view_delay(&this);
-        ask(&this, |sim| {
+        Self::ask(&this, |sim| {
             let items = sim.projectiles(delay).map(|(id, weapon, place, velocity)| {
                 let rotation = flank::Quat::from_rotation_arc(
                     flank::Vec3::NEG_Z,
@@ -108,7 +98,7 @@ impl FlankWorld {
     #[func(gd_self)]
     fn get_dropped_weapons(this: Gd<Self>) -> Array<Gd<FlankItem>> {
         let delay = view_delay(&this);
-        ask(&this, |sim| {
+        Self::ask(&this, |sim| {
             sim.dropped_weapons()
                 .iter()
                 .map(|lying| {
@@ -131,43 +121,43 @@ impl FlankWorld {
             .or_report(&this)
             .and_then(|gadget| gadget.bind().build().or_report(&gadget));
         if let Some((gadget, team)) = gadget.zip(i32::read("team", team).or_report(&this)) {
-            direct(&this, Directive::Place(gadget, team, split(at).0));
+            Self::command(&this, Directive::Place(gadget, team, split(at).0));
         }
     }
 
     /// Starts the phase in which gadgets that are [member FlankGadget.setup_only] can be used. With 0 seconds it ends.
     #[func(gd_self)]
     fn begin_setup(this: Gd<Self>, seconds: f32) {
-        direct(&this, Directive::SetSetup(seconds));
+        Self::command(&this, Directive::SetSetup(seconds));
     }
 
     /// The seconds of setup that are left.
     #[func(gd_self)]
     fn get_setup_seconds(this: Gd<Self>) -> f32 {
-        ask(&this, |sim| sim.setup_seconds())
+        Self::ask(&this, |sim| sim.setup_seconds())
     }
 
     /// The actors whom a team's cameras, drones, alarms and scanners show it.
     #[func(gd_self)]
     fn get_revealed(this: Gd<Self>, team: i64) -> Array<Gd<FlankActor>> {
-        let keys: Vec<_> = ask(&this, |sim| {
+        let keys: Vec<_> = Self::ask(&this, |sim| {
             sim.actors()
                 .map(|(_, key, _)| key)
                 .filter(|key| i32::try_from(team).is_ok_and(|team| sim.is_revealed(key, team)))
                 .cloned()
                 .collect()
         });
-        let stage = Some(&this)
+        let bridge = Some(&this)
             .filter(|_| !keys.is_empty())
             .and_then(Self::running);
         keys.iter()
-            .filter_map(|key| stage.as_ref()?.keyed_actor(Some(key)).get())
+            .filter_map(|key| bridge.as_ref()?.keyed_actor(Some(key)).get())
             .collect()
     }
 
     /// For a new round: takes away gadgets, clouds, rounds in flight and dropped weapons, ends setup, mends every [FlankBreakable] and brings back every [FlankPickup].
     #[func(gd_self)]
     fn reset_gear(this: Gd<Self>) {
-        direct(&this, Directive::Reset);
+        Self::command(&this, Directive::Reset);
     }
 }

@@ -4,7 +4,7 @@ use flank::{Actor, Gait, Lean, Stance, Vec2};
 
 use super::bindings::{Action, COUNT};
 use super::{Options, stick};
-use crate::stage::Seat;
+use crate::bridge::Seat;
 
 /// A trigger goes down past the first of these, and comes up below the second, so it never flutters.
 const PRESS: f32 = 0.4;
@@ -208,7 +208,7 @@ impl Controls {
             if self.pressed(Action::Reload) {
                 intent.reload();
             }
-            intent.set_view_delay(seat.stage.view_delay())?;
+            intent.set_view_delay(seat.bridge.view_delay())?;
             if self.pressed(Action::Fire) {
                 intent.pull_trigger_as_seen();
             } else if self.changed(Action::Fire) {

@@ -4,6 +4,7 @@ mod bindings;
 mod controls;
 mod stick;
 
+use crate::enums::Choice;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -15,11 +16,11 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::convert::{Property, ToSim, choose};
+use crate::bridge::{Bridge, Seat};
+use crate::convert::ToSim;
 use crate::events::Handle;
 use crate::nodes::component::{Component, Membership};
 use crate::report;
-use crate::stage::{Seat, Stage};
 use bindings::{COUNT, Devices};
 use controls::Controls;
 
@@ -87,20 +88,6 @@ impl Validate for Options {
     }
 }
 
-impl Property<i64> for Devices {
-    fn show(&self) -> i64 {
-        *self as i64
-    }
-
-    fn read(field: &str, value: i64) -> Result<Self, Invalid> {
-        choose(
-            field,
-            value,
-            &[Self::All, Self::KeyboardAndMouse, Self::Gamepad],
-        )
-    }
-}
-
 flank_class! {
     /// Drives a [FlankActor] from the Input Map, with mouse and keyboard or a gamepad.
     ///
@@ -123,8 +110,8 @@ flank_class! {
     }
     tuning {
         /// Where input comes from. For a shared screen, give each player their own.
-        #[export(enum = (All, KeyboardAndMouse, Gamepad))]
-        devices: i64 => rules.devices;
+        #[export]
+        devices: Choice<Devices> => rules.devices;
         /// Whether a press raises the sights until the next one.
         #[export]
         toggle_aim: bool => rules.toggle_aim;
@@ -167,13 +154,15 @@ flank_class! {
         /// The name of the latest context, or an empty name.
         context: StringName => |this| this.contexts.last().map(|(name, _)| name.clone()).unwrap_or_default();
     }
-    constants {
-        /// The mouse, the keyboard, every gamepad and [method Input.action_press].
-        DEVICES_ALL = 0;
-        /// The mouse and the keyboard only.
-        DEVICES_KEYBOARD_AND_MOUSE = 1;
-        /// The one [member gamepad] only.
-        DEVICES_GAMEPAD = 2;
+    enums {
+        Devices {
+            /// The mouse, the keyboard, every gamepad and [method Input.action_press].
+            DEVICES_ALL = 0 => All;
+            /// The mouse and the keyboard only.
+            DEVICES_KEYBOARD_AND_MOUSE = 1 => KeyboardAndMouse;
+            /// The one [member gamepad] only.
+            DEVICES_GAMEPAD = 2 => Gamepad;
+        }
     }
 }
 
@@ -319,10 +308,10 @@ fn each_player(mut visit: impl FnMut(&FlankPlayerInput, &Seat)) {
     }
 }
 
-/// Reads the actions of a stage's players, before a tick.
-pub fn poll_all(stage: &Rc<Stage>) {
+/// Reads the actions of a bridge's players, before a tick.
+pub fn poll_all(bridge: &Rc<Bridge>) {
     each_player(|player, seat| {
-        if Rc::ptr_eq(&seat.stage, stage) {
+        if Rc::ptr_eq(&seat.bridge, bridge) {
             player.poll(seat);
         }
     });

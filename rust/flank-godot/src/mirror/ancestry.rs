@@ -7,9 +7,9 @@ use godot::classes::Viewport;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::bridge::tree;
 use crate::nodes::FlankActor;
 use crate::report;
-use crate::stage::tree;
 
 const SURFACE: &str = "flank_surface";
 

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::collider::Collider;
 use super::entry::{Entry, Look};
 use super::touch;
+use crate::bridge::MoverLinks;
+use crate::bridge::tree::{self, Keys};
 use crate::nodes::FlankMover;
-use crate::stage::MoverLinks;
-use crate::stage::tree::{self, Keys};
 
 /// How many plain still bodies are looked at in each tick.
 const BUDGET: usize = 64;

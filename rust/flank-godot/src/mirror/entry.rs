@@ -9,8 +9,8 @@ use super::collider::{self, Attached, Collider};
 use super::grid::{Cells, Reader};
 use super::shapes::ShapeCache;
 use super::{heights, leave_out};
+use crate::bridge::{Carrier, tree};
 use crate::convert::split;
-use crate::stage::{Carrier, tree};
 
 /// What a body was last mirrored from, its pose aside.
 #[derive(PartialEq)]

@@ -4,8 +4,8 @@ use flank::paths::PathLink;
 use flank::{Command, Fixture, Kernel, Key};
 use godot::prelude::*;
 
+use crate::bridge::tree::Keys;
 use crate::convert::ToSim;
-use crate::stage::tree::Keys;
 
 /// How many are looked at in each tick.
 const TURNS: usize = 8;

@@ -24,9 +24,9 @@ use godot::classes::{PhysicsServer3D, Shape3D, SoftBody3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::bridge::MoverLinks;
+use crate::bridge::tree::{self, Keys};
 use crate::report;
-use crate::stage::MoverLinks;
-use crate::stage::tree::{self, Keys};
 use ancestry::Ancestry;
 use collider::Collider;
 use entry::Look;
@@ -36,7 +36,7 @@ use terrain::Terrain;
 /// How the key of a shape begins that a script has handed over. No node's path has a colon in it.
 pub const SCRIPT_PREFIX: &str = "shape:";
 
-/// What the mirror needs to know of its stage.
+/// What the mirror needs to know of its bridge.
 pub struct Context<'a> {
     pub sim: &'a mut Kernel,
     pub world: InstanceId,

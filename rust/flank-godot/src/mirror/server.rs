@@ -16,7 +16,7 @@ use super::entry::Look;
 use super::server_body::{Probes, ServerBody, ServerShapes};
 use super::terrain;
 use super::touch::{Probe, Touched};
-use crate::gear::FlankBreakable;
+use crate::bridge::plugins::solid_fixture;
 use crate::nodes::FlankActor;
 
 /// It holds the whole world, from its middle.
@@ -69,8 +69,8 @@ fn is_accounted_for(touched: &Touched, look: &mut Look) -> bool {
         _ @ CsgShape3D => true,
         _ @ SoftBody3D => true,
         _ @ FlankActor => true,
-        _ @ FlankBreakable => true,
-        _ => terrain::is_terrain(&node) || (node.is_inside_tree() && look.ancestry.above(&node).is_left_out),
+
+        _ => terrain::is_terrain(&node) || solid_fixture(&node).is_some() || (node.is_inside_tree() && look.ancestry.above(&node).is_left_out),
     }
 }
 
@@ -211,7 +211,7 @@ impl ServerBodies {
 
 /// A key that no body has.
 pub fn free_key(name: &str, sim: &Kernel) -> Key {
-    crate::stage::tree::first_free(name, 1, |key| sim.body(&key.into()).is_some())
+    crate::bridge::tree::first_free(name, 1, |key| sim.body(&key.into()).is_some())
         .0
         .into()
 }

@@ -11,7 +11,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::{links, terrain};
-use crate::stage::tree::lineage;
+use crate::bridge::tree::lineage;
 
 /// What has happened since the mirror last looked.
 #[derive(Default)]

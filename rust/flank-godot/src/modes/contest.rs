@@ -1,5 +1,7 @@
 //! The match node: its properties and its life in the tree.
 
+use flank::modes::Phase;
+use flank::modes::PlayerKind;
 use std::cell::RefCell;
 
 use flank::modes::{MatchState, Ruleset};
@@ -11,6 +13,7 @@ use godot::prelude::*;
 use super::places::FlankSpawnPoint;
 use super::readings::team;
 use super::{FlankMatchEvent, FlankRuleset};
+use crate::bridge::{Bridge, Guest};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
@@ -20,7 +23,6 @@ use crate::nodes::fixture::in_scene;
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::{self, Report};
 use crate::resources::Slots;
-use crate::stage::{Guest, Stage};
 
 flank_class! {
     /// Runs a match in its level: the flow, the teams, the objective, spawning and bots.
@@ -38,7 +40,7 @@ flank_class! {
         pub(crate) seats_peers: bool,
         #[init(val = 1)]
         pub(crate) locals: u32,
-        #[init(val = crate::stage::online::NAMELESS.into())]
+        #[init(val = crate::bridge::online::NAMELESS.into())]
         pub(crate) own_name: GString,
         pub(crate) screen_paths: Array<NodePath>,
         pub(super) guest: Guest,
@@ -73,7 +75,7 @@ flank_class! {
     }
     readings {
         /// The world that it is played in. It is null outside the tree.
-        world: Option<Gd<FlankWorld>> => |this| this.guest.stage()?.world();
+        world: Option<Gd<FlankWorld>> => |this| this.guest.bridge()?.world();
         /// Such as [constant PHASE_PLAY].
         phase: i64 => |this| this.game(|game| Some(game.phase.show())).unwrap_or(-1);
         /// The state of the ruleset's own that it is in, or an empty name.
@@ -102,30 +104,36 @@ flank_class! {
     constants {
         /// No match has been started.
         PHASE_NONE = -1;
-        /// For the first player.
-        PHASE_WAITING = 0;
-        /// For the others. Nobody has an actor yet.
-        PHASE_WARM_UP = 1;
-        /// A round has begun, and nobody can be hurt.
-        PHASE_SETUP = 2;
-        /// The round itself.
-        PHASE_PLAY = 3;
-        /// Between rounds. Everyone is frozen.
-        PHASE_BREAK = 4;
-        /// For good. Everyone is frozen.
-        PHASE_OVER = 5;
-        /// A person.
-        PLAYER_HUMAN = 0;
-        /// A bot in a person's seat.
-        PLAYER_BOT = 1;
-        /// One of a wave.
-        PLAYER_INVADER = 2;
-        /// The hostage.
-        PLAYER_HOSTAGE = 3;
         /// No team.
         TEAM_SPECTATORS = -2;
         /// The team with the fewest people.
         TEAM_ANY = -1;
+    }
+    enums {
+        Phase {
+            /// For the first player.
+            PHASE_WAITING = 0 => Waiting;
+            /// For the others. Nobody has an actor yet.
+            PHASE_WARM_UP = 1 => WarmUp;
+            /// A round has begun, and nobody can be hurt.
+            PHASE_SETUP = 2 => Setup;
+            /// The round itself.
+            PHASE_PLAY = 3 => Play;
+            /// Between rounds. Everyone is frozen.
+            PHASE_BREAK = 4 => Break;
+            /// For good. Everyone is frozen.
+            PHASE_OVER = 5 => Over;
+        }
+        PlayerKind {
+            /// A person.
+            PLAYER_HUMAN = 0 => Human;
+            /// A bot in a person's seat.
+            PLAYER_BOT = 1 => Bot;
+            /// One of a wave.
+            PLAYER_INVADER = 2 => Invader;
+            /// The hostage.
+            PLAYER_HOSTAGE = 3 => Hostage;
+        }
     }
     signals {
         /// Another phase has begun, or with a `label` a state of the ruleset's own.
@@ -205,7 +213,7 @@ impl FlankMatch {
     }
 
     /// The tuning of the player scene, whose rig it adds to the level.
-    pub(super) fn fighter(this: &Gd<Self>, stage: &Stage) -> Option<Checked<ActorDefinition>> {
+    pub(super) fn fighter(this: &Gd<Self>, bridge: &Bridge) -> Option<Checked<ActorDefinition>> {
         let actor = this.bind().instantiate().or_report(this)?;
         let (mut definition, components, _) = actor.bind().assemble(&Default::default());
         actor.free();
@@ -213,9 +221,9 @@ impl FlankMatch {
         if let Some(name) = definition
             .rig
             .clone()
-            .filter(|name| !stage.sim.borrow().has_rig(name))
+            .filter(|name| !bridge.sim.borrow().has_rig(name))
         {
-            stage.apply(this, Command::SetRig(name, components.rig));
+            bridge.apply(this, Command::SetRig(name, components.rig));
         }
         Checked::new(definition).or_report(this)
     }
@@ -259,21 +267,21 @@ impl INode for FlankMatch {
             NodeNotification::ENTER_TREE => {
                 let this = self.to_gd();
                 match self.guest.enter(&this.clone().upcast()) {
-                    Some(stage) if stage.matches.node().is_some() => report::warn(
+                    Some(bridge) if bridge.matches().node().is_some() => report::warn(
                         &this,
                         "another FlankMatch runs this world, so this one only reads it",
                     ),
-                    Some(stage) => stage.matches.attach(Handle::of(Some(&this))),
+                    Some(bridge) => bridge.matches().attach(Handle::of(Some(&this))),
                     None => {}
                 }
             }
             NodeNotification::EXIT_TREE => {
-                if let Some(stage) = self
+                if let Some(bridge) = self
                     .guest
                     .exit()
-                    .filter(|stage| stage.matches.node() == Some(self.to_gd()))
+                    .filter(|bridge| bridge.matches().node() == Some(self.to_gd()))
                 {
-                    stage.matches.attach(Handle::default());
+                    bridge.matches().attach(Handle::default());
                 }
             }
             _ => {}

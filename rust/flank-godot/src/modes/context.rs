@@ -8,10 +8,10 @@ use flank::{Command, Cue, Invalid, Kernel};
 use godot::prelude::*;
 
 use super::readings::{self, FlankGoal, FlankMatchPlayer};
+use crate::bridge::Bridge;
 use crate::context::{FlankContext, Visit};
 use crate::convert::{Property, ToEngine, ToSim, value};
 use crate::report::Report;
-use crate::stage::Stage;
 
 flank_class! {
     /// The match, as a hook of a [FlankRuleset] sees it.
@@ -56,21 +56,21 @@ impl FlankMatchContext {
             .or_report(&self.to_gd())
     }
 
-    fn read<R: Default>(&self, read: impl FnOnce(&Stage, &Kernel) -> R) -> R {
+    fn read<R: Default>(&self, read: impl FnOnce(&Bridge, &Kernel) -> R) -> R {
         self.visit()
-            .and_then(|visit| visit.stage.upgrade())
-            .map(|stage| read(&stage, &stage.sim.borrow()))
+            .and_then(|visit| visit.bridge.upgrade())
+            .map(|bridge| read(&bridge, &bridge.sim.borrow()))
             .unwrap_or_default()
     }
 
     /// An earlier hook of the tick may have ended the round, which is no mistake.
     fn command(&self, command: Result<impl Into<Command>, Invalid>) {
-        if let Some((stage, command)) = self
+        if let Some((bridge, command)) = self
             .visit()
-            .and_then(|visit| visit.stage.upgrade())
+            .and_then(|visit| visit.bridge.upgrade())
             .zip(command.or_report(&self.to_gd()))
         {
-            let outcome = stage.sim.borrow_mut().apply(command.into());
+            let outcome = bridge.sim.borrow_mut().apply(command.into());
             outcome
                 .or_else(|error| {
                     if error == flank::refusal::NO_ROUND.into() {
@@ -95,7 +95,7 @@ impl FlankMatchContext {
     /// As [method FlankMatch.get_player].
     #[func]
     fn get_player(&self, player_id: i64) -> Option<Gd<FlankMatchPlayer>> {
-        self.read(|stage, sim| FlankMatchPlayer::find(stage, sim, player_id))
+        self.read(|bridge, sim| FlankMatchPlayer::find(bridge, sim, player_id))
     }
 
     /// A player's actor, to read, heal, hurt or move it. It is null while they have none.

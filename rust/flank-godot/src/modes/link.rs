@@ -1,4 +1,4 @@
-//! A stage's match: its people, its signals, and nodes for the actors that the simulation makes.
+//! A bridge's match: its people and its signals.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -6,21 +6,17 @@ use std::rc::Rc;
 use flank::modes::{Directive, MatchEvent, MatchEventKind, Player, PlayerKind, Seat};
 use flank::net::PeerId;
 use flank::prelude::*;
-use flank::{Actor, CommandError, HookCall, Kernel, Key, Name, refusal};
+use flank::{CommandError, HookCall, Kernel, Key, Name, refusal};
 use godot::prelude::*;
 
+use crate::bridge::Bridge;
+use crate::bridge::emit;
+use crate::bridge::online::{Member, NAMELESS};
 use crate::events::Handle;
 use crate::modes::{FlankMatch, FlankMatchEvent, FlankRuleset};
-use crate::report::Report;
-use crate::stage::emit;
-use crate::stage::online::{Member, NAMELESS};
-use crate::stage::pose::upright;
-use crate::stage::{ActorLink, Stage};
 
 /// What saves and packets call a match's player scene.
 pub const FIGHTER: Name = Name::fixed("@fighter");
-/// The peer of an actor whom no machine drives.
-const NOBODY: PeerId = 0;
 
 #[derive(Default)]
 pub struct Matches {
@@ -28,9 +24,7 @@ pub struct Matches {
     /// The resource that the match was started from, for its hooks.
     pub script: RefCell<Option<Gd<FlankRuleset>>>,
     pub has_started: Cell<bool>,
-    is_following: Cell<bool>,
-    /// The actors that could not be given a node, so that this is said once.
-    faceless: RefCell<Vec<Key>>,
+    pub(super) telemetry: Cell<Handle>,
 }
 
 impl Matches {
@@ -41,14 +35,6 @@ impl Matches {
     pub fn attach(&self, node: Handle) {
         self.node.set(node);
         self.script.take();
-    }
-
-    pub fn scene(&self, name: &Name) -> Option<Gd<PackedScene>> {
-        self.node()
-            .filter(|_| *name == FIGHTER)?
-            .bind()
-            .scene
-            .clone()
     }
 
     /// After a load, the ruleset is the one of its name.
@@ -73,7 +59,7 @@ pub fn arguments(call: &HookCall) -> Vec<Variant> {
     }
 }
 
-impl Stage {
+impl Bridge {
     /// On a client, a request goes to the server.
     pub fn direct_match(self: &Rc<Self>, directive: Directive) -> Result<(), CommandError> {
         if self.sim.borrow().is_replaying() {
@@ -86,7 +72,7 @@ impl Stage {
         }
         self.flush_level();
         let outcome = self.sim.borrow_mut().apply(directive.into());
-        self.follow_fighters();
+        self.follow_spawned();
         outcome
     }
 
@@ -101,17 +87,17 @@ impl Stage {
     /// Starts the match with the level.
     pub fn open_match(&self) {
         let Some(node) = self
-            .matches
+            .matches()
             .node()
-            .filter(|node| node.bind().starts && !self.matches.has_started.get())
+            .filter(|node| node.bind().starts && !self.matches().has_started.get())
         else {
             return;
         };
         if self.online.is_free() || self.online.is_serving() {
             FlankMatch::start(node);
         }
-        self.matches.has_started.set(
-            self.matches.has_started.get()
+        self.matches().has_started.set(
+            self.matches().has_started.get()
                 || self.online.is_free()
                 || self.online.is_serving()
                 || self.sim.borrow().is_client(),
@@ -129,7 +115,7 @@ impl Stage {
     }
 
     pub fn seat_everyone(&self) -> Option<()> {
-        let node = self.matches.node()?;
+        let node = self.matches().node()?;
         let (count, name) = (node.bind().locals, self.host_name()?);
         let is_short = || self.local_players(&self.sim.borrow()).count() < count as usize;
         for id in (1..=count).filter(|_| !self.online.is_dedicated() && is_short()) {
@@ -152,7 +138,7 @@ impl Stage {
 
     /// The name of the first person at this machine: the match's, or if that has none the network's.
     fn host_name(&self) -> Option<String> {
-        let given = self.matches.node()?.bind().own_name.to_string();
+        let given = self.matches().node()?.bind().own_name.to_string();
         Some(if given == NAMELESS && self.online.is_serving() {
             self.online.own_name()
         } else {
@@ -170,7 +156,7 @@ impl Stage {
     }
 
     pub fn seat_peer(&self, peer: PeerId, member: &Member) -> Option<()> {
-        self.matches
+        self.matches()
             .node()
             .filter(|node| node.bind().seats_peers && peer != self.online.own_peer())?;
         let is_new = self
@@ -199,7 +185,7 @@ impl Stage {
 
     /// Where the actor of one who shares the screen goes.
     pub fn screen_for(&self, key: &Key) -> Option<Gd<Node>> {
-        let node = self.matches.node()?;
+        let node = self.matches().node()?;
         let place = self
             .local_players(&self.sim.borrow())
             .position(|player| player.actor() == Some(key))?;
@@ -207,7 +193,7 @@ impl Stage {
         node.get_node_or_null(&path)
     }
 
-    fn match_signal(&self, news: &MatchEvent) {
+    pub(super) fn match_signal(&self, news: &MatchEvent) {
         let signal = match news.kind {
             MatchEventKind::PhaseChanged => "phase_changed",
             MatchEventKind::Joined => "player_joined",
@@ -222,104 +208,8 @@ impl Stage {
             MatchEventKind::Refused => "request_refused",
             _ => return,
         };
-        emit(self.matches.node.get(), signal, || {
+        emit(self.matches().node.get(), signal, || {
             [FlankMatchEvent::read(self, &self.sim.borrow(), news).to_variant()]
         });
     }
-
-    /// Frees, makes and dresses nodes for the actors of a match, and in a replay for all actors.
-    pub fn follow_fighters(self: &Rc<Self>) {
-        let is_replaying = self.sim.borrow().is_replaying();
-        if (self.matches.node.get().id().is_none() && !is_replaying)
-            || self.sim.borrow().is_client()
-            || self.screening.is_away()
-            || self.matches.is_following.replace(true)
-        {
-            return;
-        }
-        let links = self.actors.borrow().clone();
-        for link in links
-            .iter()
-            .filter(|link| is_replaying || *link.prefab.borrow() == Some(FIGHTER))
-        {
-            if link
-                .id
-                .get()
-                .is_some_and(|id| self.sim.borrow().actor(id).is_none())
-            {
-                link.node().inspect(|node| {
-                    self.actor_keys
-                        .borrow_mut()
-                        .release_node(node.instance_id())
-                });
-                link.discard();
-            }
-        }
-        let is_followed =
-            |actor: &Actor| is_replaying || actor.definition().prefab == Some(FIGHTER);
-        let followed: Vec<_> = self
-            .sim
-            .borrow()
-            .actors()
-            .filter(|(.., actor)| is_followed(actor))
-            .map(|(id, key, _)| (id, key.clone()))
-            .collect();
-        for (id, key) in followed {
-            match self.link(id) {
-                Some(link) => _ = self.dress(&link, &key),
-                None => _ = self.embody(key),
-            }
-        }
-        self.matches.is_following.set(false);
-    }
-
-    fn dress(&self, link: &ActorLink, key: &Key) -> Option<()> {
-        let (definition, peer) = {
-            let sim = self.sim.borrow();
-            let peer = sim
-                .contest()
-                .and_then(|game| game.player_of(key))
-                .map(|player| {
-                    player
-                        .peer
-                        .filter(|_| !sim.is_replaying())
-                        .unwrap_or(NOBODY)
-                });
-            (sim.actor(sim.actor_id(key)?)?.definition().clone(), peer)
-        };
-        let mut node = link.node()?.clone();
-        if let Some(peer) = peer.filter(|peer| *peer != node.bind().peer) {
-            node.bind_mut().peer = peer;
-            link.touch();
-        }
-        if link.worn.replace(Some(definition.clone())).as_ref() != Some(&definition) {
-            node.bind_mut().adopt(&definition);
-            self.match_weapons(&node, &definition);
-            link.touch();
-        }
-        Some(())
-    }
-
-    fn embody(self: &Rc<Self>, key: Key) -> Option<()> {
-        let (world, (scene, pose)) = (self.world()?, {
-            let sim = self.sim.borrow();
-            let actor = sim.actor(
-                sim.actor_id(&key)
-                    .filter(|_| !self.matches.faceless.borrow().contains(&key))?,
-            )?;
-            (
-                actor.definition().prefab.clone()?,
-                upright(actor.position(), actor.figure().yaw),
-            )
-        });
-        let made = self.spawn(&world, &scene, Some(key.clone()), pose, |node| {
-            let link = node.bind().link();
-            self.dress(&link, &key);
-        });
-        made.inspect_err(|_| self.matches.faceless.borrow_mut().push(key))
-            .or_report(&world)
-            .map(drop)
-    }
 }
-
-route_events!(MatchEvent => Stage::match_signal);

@@ -1,5 +1,8 @@
 //! Loadouts, perks and rewards.
 
+use crate::enums::Choice;
+use flank::modes::RewardKind;
+use flank::modes::Side;
 use flank::modes::{Loadout, Perk, Picks, Reward};
 use flank::{Checked, Invalid, Name, WeaponDefinition};
 use godot::prelude::*;
@@ -59,8 +62,8 @@ flank_class! {
         #[export]
         loadout_name: StringName => rules.name;
         /// Who can take it. Waves take those for defence.
-        #[export(enum = (Any, Attack, Defence))]
-        side: i64 => rules.side;
+        #[export]
+        side: Choice<Side> => rules.side;
         /// The weapon in hand at first. When empty it is the default rifle.
         #[export]
         primary: Option<Gd<FlankWeaponDefinition>> => first;
@@ -83,13 +86,15 @@ flank_class! {
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
         torch_range: f32 => rules.torch_range;
     }
-    constants {
-        /// Either side.
-        FOR_ANY = 0;
-        /// Those who plant, rescue, secure or hack, and the players against waves. Team 0 attacks first.
-        FOR_ATTACK = 1;
-        /// Those who stop them, and the waves.
-        FOR_DEFENCE = 2;
+    enums {
+        Side {
+            /// Either side.
+            FOR_ANY = 0 => Any;
+            /// Those who plant, rescue, secure or hack, and the players against waves. Team 0 attacks first.
+            FOR_ATTACK = 1 => Attack;
+            /// Those who stop them, and the waves.
+            FOR_DEFENCE = 2 => Defence;
+        }
     }
 }
 
@@ -156,8 +161,8 @@ flank_class! {
     }
     tuning {
         /// What it does.
-        #[export(enum = (Radar, SupplyDrop, AirStrike))]
-        kind: i64 => rules.kind;
+        #[export]
+        kind: Choice<RewardKind> => rules.kind;
         /// The kills.
         #[export(range = (0.0, 20.0, 1.0, or_greater))]
         kills: i64 => rules.kills;
@@ -168,13 +173,15 @@ flank_class! {
         #[export]
         gadget: Option<Gd<FlankGadget>> => shell;
     }
-    constants {
-        /// Shows the team all its enemies.
-        KIND_RADAR = 0;
-        /// Drops a crate of health, rounds and charges where the player looks, for whoever gets there first.
-        KIND_SUPPLY_DROP = 1;
-        /// Drops five of a gadget in a row across where the player looks. A roof is shelter.
-        KIND_AIR_STRIKE = 2;
+    enums {
+        RewardKind {
+            /// Shows the team all its enemies.
+            KIND_RADAR = 0 => Radar;
+            /// Drops a crate of health, rounds and charges where the player looks, for whoever gets there first.
+            KIND_SUPPLY_DROP = 1 => SupplyDrop;
+            /// Drops five of a gadget in a row across where the player looks. A roof is shelter.
+            KIND_AIR_STRIKE = 2 => AirStrike;
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The methods of the match node.
 
+use crate::bridge::Scan;
 use flank::modes::{Directive, Playlist, Request, Seat, Side, Skill};
 use flank::prelude::*;
 use flank::{Checked, CommandError, Invalid};
@@ -9,10 +10,10 @@ use godot::prelude::*;
 use super::loadout::FlankLoadout;
 use super::readings::{self, FlankGoal, FlankMatchPlayer};
 use super::{FlankMatch, FlankRuleset};
+use crate::bridge::INVALID;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::nodes::FlankActor;
 use crate::report::{self, Report};
-use crate::stage::INVALID;
 
 fn seat(team: i64) -> Result<Seat, Invalid> {
     Ok(match team {
@@ -25,13 +26,13 @@ fn seat(team: i64) -> Result<Seat, Invalid> {
 impl FlankMatch {
     /// A bad value is logged, and refused as `invalid`.
     fn direct(this: &Gd<Self>, directive: Result<Directive, Invalid>) -> StringName {
-        let stage = this.bind().guest.stage_or_report(this);
-        let Some(stage) = stage else {
+        let bridge = this.bind().guest.bridge_or_report(this);
+        let Some(bridge) = bridge else {
             return INVALID.as_str().into();
         };
         match directive
             .map_err(CommandError::from)
-            .and_then(|directive| stage.direct_match(directive))
+            .and_then(|directive| bridge.direct_match(directive))
         {
             Ok(()) => StringName::default(),
             Err(CommandError::Refused(reason)) => reason.as_str().into(),
@@ -57,8 +58,8 @@ impl FlankMatch {
     /// call this to go on with that.
     #[func(gd_self)]
     pub(crate) fn start(this: Gd<Self>) -> StringName {
-        let (stage, ruleset) = (
-            this.bind().guest.stage_or_report(&this),
+        let (bridge, ruleset) = (
+            this.bind().guest.bridge_or_report(&this),
             this.bind()
                 .first
                 .clone()
@@ -68,17 +69,16 @@ impl FlankMatch {
             || Some(Checked::default()),
             |ruleset| ruleset.bind().build().or_report(ruleset),
         );
-        let Some((stage, rules, fighter)) = stage
-            .zip(rules)
-            .and_then(|(stage, rules)| Some((stage.clone(), rules, Self::fighter(&this, &stage)?)))
-        else {
+        let Some((bridge, rules, fighter)) = bridge.zip(rules).and_then(|(bridge, rules)| {
+            Some((bridge.clone(), rules, Self::fighter(&this, &bridge)?))
+        }) else {
             return INVALID.as_str().into();
         };
-        stage.matches.has_started.set(true);
+        bridge.matches().has_started.set(true);
         let refusal = Self::direct(&this, Ok(Directive::Start(rules, fighter)));
         if refusal.is_empty() {
-            stage.matches.script.replace(ruleset);
-            stage.seat_everyone();
+            bridge.matches().script.replace(ruleset);
+            bridge.seat_everyone();
         }
         refusal
     }
@@ -187,16 +187,16 @@ impl FlankMatch {
     #[func]
     fn get_player(&self, player_id: i64) -> Option<Gd<FlankMatchPlayer>> {
         self.guest
-            .read(|stage, sim| FlankMatchPlayer::find(stage, sim, player_id))
+            .read(|bridge, sim| FlankMatchPlayer::find(bridge, sim, player_id))
     }
 
     /// The player of an actor, or null.
     #[func]
     fn get_player_of(&self, actor: Option<Gd<FlankActor>>) -> Option<Gd<FlankMatchPlayer>> {
         let key = Self::key_of(actor)?;
-        self.guest.read(|stage, sim| {
+        self.guest.read(|bridge, sim| {
             Some(FlankMatchPlayer::read(
-                stage,
+                bridge,
                 sim,
                 sim.contest()?.player_of(&key)?,
             ))
@@ -206,11 +206,13 @@ impl FlankMatch {
     /// One of the people at this machine, or null. A replay has none.
     #[func]
     fn get_local_player(&self, #[opt(default = 0)] index: i64) -> Option<Gd<FlankMatchPlayer>> {
-        self.guest.read(|stage, sim| {
+        self.guest.read(|bridge, sim| {
             Some(FlankMatchPlayer::read(
-                stage,
+                bridge,
                 sim,
-                stage.local_players(sim).nth(usize::try_from(index).ok()?)?,
+                bridge
+                    .local_players(sim)
+                    .nth(usize::try_from(index).ok()?)?,
             ))
         })
     }
@@ -294,20 +296,20 @@ impl FlankMatch {
     /// Writes the level, the player scene's tuning, the rulesets and the [FlankNetwork]'s options to a file for `flank serve`. Call it before any play.
     #[func(gd_self)]
     fn save_level(this: Gd<Self>, path: GString) -> Error {
-        let (stage, known, mut playlist) = (
-            this.bind().guest.stage_or_report(&this),
+        let (bridge, known, mut playlist) = (
+            this.bind().guest.bridge_or_report(&this),
             this.bind().known(),
             Playlist::default(),
         );
-        let Some(stage) = stage else {
+        let Some(bridge) = bridge else {
             return Error::ERR_UNCONFIGURED;
         };
-        stage.gather(true);
+        bridge.gather(Scan::Everything);
         let rulesets: Option<Vec<_>> = known
             .iter()
             .map(|ruleset: &Gd<FlankRuleset>| ruleset.bind().build().or_report(ruleset))
             .collect();
-        let Some((rulesets, fighter)) = rulesets.zip(Self::fighter(&this, &stage)) else {
+        let Some((rulesets, fighter)) = rulesets.zip(Self::fighter(&this, &bridge)) else {
             return Error::ERR_INVALID_DATA;
         };
         let is_playable = rulesets.iter().enumerate().try_for_each(|(place, rules)| {
@@ -321,15 +323,15 @@ impl FlankMatch {
                     "different in each",
                 ));
             }
-            stage.sim.borrow().check_ruleset(rules)
+            bridge.sim.borrow().check_ruleset(rules)
         });
         if is_playable.or_report(&this).is_none() {
             return Error::ERR_INVALID_DATA;
         }
         (playlist.rulesets, playlist.fighter, playlist.content) =
-            (rulesets, fighter, stage.own_content());
-        playlist.network = stage.online.options();
-        let bytes = stage.sim.borrow().save_level_with(&playlist);
+            (rulesets, fighter, bridge.own_content());
+        playlist.network = bridge.online.options();
+        let bytes = bridge.sim.borrow().save_level_with(&playlist);
         report::write_file(&this, &path, &bytes)
     }
 }

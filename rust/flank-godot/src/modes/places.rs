@@ -1,11 +1,14 @@
 //! Sites and spawn points.
 
+use crate::enums::Choice;
 use flank::Fixture;
+use flank::modes::GoalKind;
+use flank::modes::Side;
 use flank::modes::{Site, SpawnPoint};
 use godot::prelude::*;
 
+use crate::bridge::FixtureKeys;
 use crate::nodes::fixture::Fitting;
-use crate::stage::FixtureKeys;
 
 flank_class! {
     /// An upright cylinder that the objective of a [FlankRuleset] is about. Its origin is the middle of its floor.
@@ -17,8 +20,8 @@ flank_class! {
     }
     tuning {
         /// What it is for.
-        #[export(enum = (Point, Hill, Bomb, Hostage, Exit, Area, Terminal))]
-        kind: i64 => rules.kind;
+        #[export]
+        kind: Choice<GoalKind, 7> => rules.kind;
         /// What players call it. The hill, the hostage and the area take their sites in the order of these.
         #[export]
         label: StringName => rules.label;
@@ -29,25 +32,27 @@ flank_class! {
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
         height: f32 => rules.height;
     }
-    constants {
-        /// A point that is captured, and then kept.
-        KIND_POINT = 0;
-        /// One of the stops of the zone that moves.
-        KIND_HILL = 1;
-        /// Where a bomb can be planted.
-        KIND_BOMB = 2;
-        /// Where the hostage is held.
-        KIND_HOSTAGE = 3;
-        /// Where the hostage is safe.
-        KIND_EXIT = 4;
-        /// An area to secure.
-        KIND_AREA = 5;
-        /// A terminal, which is hacked from within the radius and in plain view of the origin.
-        KIND_TERMINAL = 6;
-        /// What a kill leaves. Only a [FlankGoal] has this kind.
-        KIND_TAG = 7;
-        /// A crate. Only a [FlankGoal] has this kind.
-        KIND_SUPPLY = 8;
+    enums {
+        GoalKind {
+            /// A point that is captured, and then kept.
+            KIND_POINT = 0 => Point;
+            /// One of the stops of the zone that moves.
+            KIND_HILL = 1 => Hill;
+            /// Where a bomb can be planted.
+            KIND_BOMB = 2 => Bomb;
+            /// Where the hostage is held.
+            KIND_HOSTAGE = 3 => Hostage;
+            /// Where the hostage is safe.
+            KIND_EXIT = 4 => Exit;
+            /// An area to secure.
+            KIND_AREA = 5 => Area;
+            /// A terminal, which is hacked from within the radius and in plain view of the origin.
+            KIND_TERMINAL = 6 => Terminal;
+            /// What a kill leaves. Only a [FlankGoal] has this kind.
+            KIND_TAG = 7 => Tag;
+            /// A crate. Only a [FlankGoal] has this kind.
+            KIND_SUPPLY = 8 => Supply;
+        }
     }
 }
 
@@ -74,8 +79,8 @@ flank_class! {
     }
     tuning {
         /// Whose it is, such as [constant FlankLoadout.FOR_ATTACK]. Without attack and defence, that counts only at the start of a round.
-        #[export(enum = (Any, Attack, Defence))]
-        side: i64 => rules.side;
+        #[export]
+        side: Choice<Side> => rules.side;
     }
 }
 

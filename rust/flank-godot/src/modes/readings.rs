@@ -5,10 +5,10 @@ use flank::modes::{Goal, MatchEvent, Player, PlayerId};
 use flank::prelude::*;
 use godot::prelude::*;
 
+use crate::bridge::Bridge;
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
 use crate::nodes::FlankActor;
-use crate::stage::Stage;
 
 event! {
     /// Someone in a [FlankMatch], as they were when this was asked for. They outlast their lives and their connection.
@@ -113,7 +113,7 @@ fn seconds_to(sim: &Kernel, tick: Option<u64>) -> f32 {
 }
 
 impl FlankMatchPlayer {
-    pub fn read(stage: &Stage, sim: &Kernel, player: &Player) -> Gd<Self> {
+    pub fn read(bridge: &Bridge, sim: &Kernel, player: &Player) -> Gd<Self> {
         let choice = player
             .picks
             .as_ref()
@@ -140,18 +140,18 @@ impl FlankMatchPlayer {
             player.torch_range,
             player.wants_out,
         );
-        Self::of(fields, (stage.keyed_actor(player.actor()),))
+        Self::of(fields, (bridge.keyed_actor(player.actor()),))
     }
 
-    pub fn find(stage: &Stage, sim: &Kernel, id: PlayerId) -> Option<Gd<Self>> {
-        Some(Self::read(stage, sim, sim.contest()?.player(id)?))
+    pub fn find(bridge: &Bridge, sim: &Kernel, id: PlayerId) -> Option<Gd<Self>> {
+        Some(Self::read(bridge, sim, sim.contest()?.player(id)?))
     }
 
-    pub fn all(stage: &Stage, sim: &Kernel) -> Array<Gd<Self>> {
+    pub fn all(bridge: &Bridge, sim: &Kernel) -> Array<Gd<Self>> {
         sim.contest()
             .into_iter()
             .flat_map(|game| &game.players)
-            .map(|player| Self::read(stage, sim, player))
+            .map(|player| Self::read(bridge, sim, player))
             .collect()
     }
 }
@@ -185,9 +185,9 @@ impl FlankGoal {
 }
 
 impl FlankMatchEvent {
-    pub fn read(stage: &Stage, sim: &Kernel, news: &MatchEvent) -> Gd<Self> {
+    pub fn read(bridge: &Bridge, sim: &Kernel, news: &MatchEvent) -> Gd<Self> {
         let [player, other] =
-            [news.player, news.other].map(|id| FlankMatchPlayer::find(stage, sim, id?));
+            [news.player, news.other].map(|id| FlankMatchPlayer::find(bridge, sim, id?));
         Self::of(
             (
                 news.what.show(),

@@ -9,10 +9,10 @@ use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 
+use crate::bridge::{Bridge, Guest};
 use crate::class::Tuned;
 use crate::events::Handle;
 use crate::report::{self, Report};
-use crate::stage::{Guest, Stage};
 
 flank_class! {
     /// Records its world, and plays a recording in it. For the RTS, see [FlankLockstep].
@@ -40,7 +40,7 @@ flank_class! {
     }
     readings {
         /// Whether it records. It stops at [member size_limit].
-        is_recording: bool => |this| this.guest.read(|stage, _| stage.replays.recorder.borrow().as_ref().is_some_and(|recorder| !recorder.is_full()));
+        is_recording: bool => |this| this.guest.read(|bridge, _| bridge.replays.recorder.borrow().as_ref().is_some_and(|recorder| !recorder.is_full()));
         /// Whether the world is that of a recording.
         is_playing: bool => |this| this.playback(|_| true);
         /// How many seconds in it is.
@@ -79,8 +79,8 @@ fn read(path: &GString) -> Result<Replay, (Error, String)> {
 
 impl FlankReplay {
     fn playback<R: Default>(&self, read: impl FnOnce(&Playback) -> R) -> R {
-        self.guest.read(|stage, _| {
-            stage
+        self.guest.read(|bridge, _| {
+            bridge
                 .replays
                 .playback
                 .borrow()
@@ -90,10 +90,10 @@ impl FlankReplay {
         })
     }
 
-    /// The stage, between two ticks.
-    fn stage(this: &Gd<Self>) -> Option<Rc<Stage>> {
-        let stage = this.bind().guest.stage_or_report(this)?;
-        stage.settle().or_report(this).map(|()| stage)
+    /// The bridge, between two ticks.
+    fn bridge(this: &Gd<Self>) -> Option<Rc<Bridge>> {
+        let bridge = this.bind().guest.bridge_or_report(this)?;
+        bridge.settle().or_report(this).map(|()| bridge)
     }
 
     fn fail(this: &Gd<Self>, code: Error, problem: impl std::fmt::Display) -> Error {
@@ -107,10 +107,10 @@ impl FlankReplay {
     /// Begins a recording, in place of any that is under way. `level` is for [method get_level], such as the name of the map.
     #[func(gd_self)]
     fn start_recording(this: Gd<Self>, #[opt(default = "")] level: GString) -> Error {
-        let Some(stage) = Self::stage(&this) else {
+        let Some(bridge) = Self::bridge(&this) else {
             return Error::ERR_UNCONFIGURED;
         };
-        let sim = &mut *stage.sim.borrow_mut();
+        let sim = &mut *bridge.sim.borrow_mut();
         if sim.is_client() || sim.is_replaying() {
             return Self::fail(
                 &this,
@@ -120,7 +120,7 @@ impl FlankReplay {
         }
         let recorder = Recorder::start(sim, SaveLabel::new(level.to_string(), Vec::new()));
         let bytes = this.bind().limit * 1024.0 * 1024.0;
-        stage
+        bridge
             .replays
             .recorder
             .replace(Some(recorder.with_limit(bytes as usize)));
@@ -131,16 +131,16 @@ impl FlankReplay {
     /// A recording that has ended at [member size_limit] is written as far as it got, and gives `ERR_OUT_OF_MEMORY`.
     #[func(gd_self)]
     fn stop_recording(this: Gd<Self>, #[opt(default = "")] path: GString) -> Error {
-        let Some(stage) = Self::stage(&this) else {
+        let Some(bridge) = Self::bridge(&this) else {
             return Error::ERR_UNCONFIGURED;
         };
-        let finished = stage.replays.recorder.take().map(|recorder| {
+        let finished = bridge.replays.recorder.take().map(|recorder| {
             (
                 recorder.is_full(),
-                recorder.finish(&mut stage.sim.borrow_mut()),
+                recorder.finish(&mut bridge.sim.borrow_mut()),
             )
         });
-        let Some((is_cut_short, replay)) = finished.or(stage.replays.unsaved.take()) else {
+        let Some((is_cut_short, replay)) = finished.or(bridge.replays.unsaved.take()) else {
             return Self::fail(
                 &this,
                 Error::ERR_DOES_NOT_EXIST,
@@ -152,7 +152,7 @@ impl FlankReplay {
         } else {
             report::write_file(&this, &path, &replay.save())
         };
-        stage
+        bridge
             .replays
             .unsaved
             .replace((outcome != Error::OK).then_some((is_cut_short, replay)));
@@ -173,10 +173,10 @@ impl FlankReplay {
     /// Plays a file from its start. The scene should be the level that it was recorded in. After an error nothing has changed.
     #[func(gd_self)]
     fn open(this: Gd<Self>, path: GString) -> Error {
-        let Some(stage) = Self::stage(&this) else {
+        let Some(bridge) = Self::bridge(&this) else {
             return Error::ERR_UNCONFIGURED;
         };
-        if stage.online.is_active() || stage.replays.recorder.borrow().is_some() {
+        if bridge.online.is_active() || bridge.replays.recorder.borrow().is_some() {
             return Self::fail(
                 &this,
                 Error::ERR_BUSY,
@@ -184,7 +184,7 @@ impl FlankReplay {
             );
         }
         let opened = read(&path).and_then(|replay| {
-            Playback::new(replay, &mut stage.sim.borrow_mut()).map_err(|error| {
+            Playback::new(replay, &mut bridge.sim.borrow_mut()).map_err(|error| {
                 (
                     Error::ERR_FILE_CORRUPT,
                     format!("cannot play {path}: {error}"),
@@ -193,9 +193,9 @@ impl FlankReplay {
         });
         match opened {
             Ok(playback) => {
-                stage.replays.playback.replace(Some(playback));
-                stage.matches.has_started.set(true);
-                stage.follow_jump();
+                bridge.replays.playback.replace(Some(playback));
+                bridge.matches().has_started.set(true);
+                bridge.follow_jump();
                 Error::OK
             }
             Err((code, problem)) => Self::fail(&this, code, problem),
@@ -205,10 +205,10 @@ impl FlankReplay {
     /// Goes to so many seconds in, or to either end. The state is the one that playing through gives.
     #[func(gd_self)]
     fn seek(this: Gd<Self>, seconds: f32) {
-        let Some(stage) = Self::stage(&this) else {
+        let Some(bridge) = Self::bridge(&this) else {
             return;
         };
-        let outcome = stage
+        let outcome = bridge
             .replays
             .playback
             .borrow_mut()
@@ -216,7 +216,7 @@ impl FlankReplay {
             .map(|playback| {
                 let ticks = (seconds * playback.replay().tick_rate().per_second() as f32).round();
                 playback
-                    .seek(&mut stage.sim.borrow_mut(), ticks as u64)
+                    .seek(&mut bridge.sim.borrow_mut(), ticks as u64)
                     .map_err(|error| error.to_string())
             });
         if outcome
@@ -224,17 +224,17 @@ impl FlankReplay {
             .or_report(&this)
             .is_some()
         {
-            stage.follow_jump();
+            bridge.follow_jump();
         }
     }
 
     /// Ends the replay, and lets the game go on from here. In a match this machine takes the player of this id, and bots all the others.
     #[func(gd_self)]
     fn take_over(this: Gd<Self>, #[opt(default = 0)] player_id: i64) -> Error {
-        let Some(stage) = Self::stage(&this) else {
+        let Some(bridge) = Self::bridge(&this) else {
             return Error::ERR_UNCONFIGURED;
         };
-        let is_seated = stage
+        let is_seated = bridge
             .sim
             .borrow()
             .contest()
@@ -247,15 +247,22 @@ impl FlankReplay {
                 format!("no player of a team has the id {player_id}"),
             );
         }
-        let Some(playback) = stage.replays.playback.take() else {
+        let Some(playback) = bridge.replays.playback.take() else {
             return Self::fail(
                 &this,
                 Error::ERR_DOES_NOT_EXIST,
                 "there is no replay to take over: call open first",
             );
         };
-        playback.take_over(&mut stage.sim.borrow_mut());
-        stage.resume_from_replay(is_seated.then_some(player_id));
+        playback.take_over(&mut bridge.sim.borrow_mut());
+        bridge.resume_from_replay(|| {
+            if is_seated {
+                let own = Some(bridge.online.own_peer());
+                bridge
+                    .direct_match(flank::modes::Directive::HandOver(player_id, own))
+                    .or_report(&this);
+            }
+        });
         Error::OK
     }
 }
@@ -270,8 +277,8 @@ impl Tuned for FlankReplay {
     }
 
     fn retuned(&mut self) {
-        self.guest.stage().inspect(|stage| {
-            stage
+        self.guest.bridge().inspect(|bridge| {
+            bridge
                 .replays
                 .speed
                 .set(if self.is_held { 0.0 } else { self.pace })
@@ -286,21 +293,21 @@ impl INode for FlankReplay {
             let this = self.to_gd().upcast();
             self.guest
                 .enter(&this)
-                .inspect(|stage| stage.replays.node.set(Handle::of(Some(&this))));
+                .inspect(|bridge| bridge.replays.node.set(Handle::of(Some(&this))));
             self.retuned();
         } else if what == NodeNotification::EXIT_TREE
-            && let Some(stage) = self.guest.exit()
-            && let Ok(mut sim) = stage.sim.try_borrow_mut()
+            && let Some(bridge) = self.guest.exit()
+            && let Ok(mut sim) = bridge.sim.try_borrow_mut()
         {
             // No node is left that could end them.
-            stage
+            bridge
                 .replays
                 .recorder
                 .take()
                 .map(|recorder| recorder.finish(&mut sim));
-            if let Some(playback) = stage.replays.playback.take() {
+            if let Some(playback) = bridge.replays.playback.take() {
                 playback.take_over(&mut sim);
-                stage.mirror_anew(&mut sim);
+                bridge.mirror_anew(&mut sim);
             }
         }
     }

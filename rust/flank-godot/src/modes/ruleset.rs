@@ -1,6 +1,9 @@
 //! The ruleset resource.
 
+use crate::enums::Choice;
+use flank::modes::Objective;
 use flank::modes::Ruleset;
+use flank::modes::Skill;
 use flank::{Checked, Hook, Invalid, Validate};
 use godot::prelude::*;
 
@@ -45,8 +48,8 @@ flank_class! {
         #[export(multiline)]
         description: GString => blurb;
         /// What a round is won by.
-        #[export(enum = (Kills, Tags, Points, Hill, Bomb, Hostage, Area, Terminals, Waves))]
-        objective: i64 => rules.objective;
+        #[export]
+        objective: Choice<Objective> => rules.objective;
         /// Whether only lamps and torches give light. Bots then see nobody in the dark.
         #[export]
         is_night: bool => rules.is_night;
@@ -64,8 +67,8 @@ flank_class! {
         #[export]
         fills_with_bots: bool => rules.fills_with_bots;
         /// How well those play, and the waves.
-        #[export(enum = (Easy, Normal, Hard))]
-        bot_skill: i64 => rules.bot_skill;
+        #[export]
+        bot_skill: Choice<Skill> => rules.bot_skill;
         /// From the first player to the first round.
         #[export_group(name = "Rounds")]
         #[export(range = (0.0, 600.0, 0.1, or_greater, suffix = "s"))]
@@ -167,31 +170,35 @@ flank_class! {
         #[export]
         slots: AnyTable => declared;
     }
-    constants {
-        /// Kills alone, or whatever hooks give points for.
-        OBJECTIVE_KILLS = 0;
-        /// A kill leaves a tag. An enemy of the fallen scores it, and a friend denies it.
-        OBJECTIVE_TAGS = 1;
-        /// Points are captured, and pay for as long as they are owned.
-        OBJECTIVE_POINTS = 2;
-        /// One zone moves on a timer, and pays the team that has it alone.
-        OBJECTIVE_HILL = 3;
-        /// Attackers plant a bomb, and defenders defuse it.
-        OBJECTIVE_BOMB = 4;
-        /// Attackers free a hostage and lead him to an exit.
-        OBJECTIVE_HOSTAGE = 5;
-        /// Attackers hold an area with no defender in it.
-        OBJECTIVE_AREA = 6;
-        /// Attackers hack terminals.
-        OBJECTIVE_TERMINALS = 7;
-        /// One team outlasts waves.
-        OBJECTIVE_WAVES = 8;
-        /// Slow and wide of the mark. It fires from the hip and stands still.
-        SKILL_EASY = 0;
-        /// It uses its sights, side-steps and throws grenades.
-        SKILL_NORMAL = 1;
-        /// Quick and exact.
-        SKILL_HARD = 2;
+    enums {
+        Objective {
+            /// Kills alone, or whatever hooks give points for.
+            OBJECTIVE_KILLS = 0 => Kills;
+            /// A kill leaves a tag. An enemy of the fallen scores it, and a friend denies it.
+            OBJECTIVE_TAGS = 1 => Tags;
+            /// Points are captured, and pay for as long as they are owned.
+            OBJECTIVE_POINTS = 2 => Points;
+            /// One zone moves on a timer, and pays the team that has it alone.
+            OBJECTIVE_HILL = 3 => Hill;
+            /// Attackers plant a bomb, and defenders defuse it.
+            OBJECTIVE_BOMB = 4 => Bomb;
+            /// Attackers free a hostage and lead him to an exit.
+            OBJECTIVE_HOSTAGE = 5 => Hostage;
+            /// Attackers hold an area with no defender in it.
+            OBJECTIVE_AREA = 6 => Area;
+            /// Attackers hack terminals.
+            OBJECTIVE_TERMINALS = 7 => Terminals;
+            /// One team outlasts waves.
+            OBJECTIVE_WAVES = 8 => Waves;
+        }
+        Skill {
+            /// Slow and wide of the mark. It fires from the hip and stands still.
+            SKILL_EASY = 0 => Easy;
+            /// It uses its sights, side-steps and throws grenades.
+            SKILL_NORMAL = 1 => Normal;
+            /// Quick and exact.
+            SKILL_HARD = 2 => Hard;
+        }
     }
 }
 

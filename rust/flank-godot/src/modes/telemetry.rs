@@ -9,11 +9,11 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{Crypto, Json, ProjectSettings};
 use godot::prelude::*;
 
+use crate::bridge::Guest;
 use crate::class::Tuned;
 use crate::convert::ToSim;
 use crate::events::Handle;
 use crate::report::{self, Report};
-use crate::stage::Guest;
 
 struct Line {
     log: Telemetry,
@@ -114,7 +114,7 @@ impl Tuned for FlankTelemetry {
     fn retuned(&mut self) {
         self.line = None;
         let (this, text) = (self.to_gd(), self.target.to_string());
-        let Some(stage) = self.guest.stage().filter(|_| !text.is_empty()) else {
+        let Some(bridge) = self.guest.bridge().filter(|_| !text.is_empty()) else {
             return;
         };
         let path = |path: &GString| {
@@ -138,7 +138,7 @@ impl Tuned for FlankTelemetry {
             uploader,
             since: Instant::now(),
         });
-        stage.replays.telemetry.set(Handle::of(Some(&this)));
+        bridge.matches().telemetry.set(Handle::of(Some(&this)));
         self.base_mut().set_process(true);
     }
 }

@@ -1,5 +1,6 @@
 //! The actor node: its properties and its life in the tree.
 
+use flank::Presence;
 use std::rc::Rc;
 
 use flank::{Actor, ActorDefinition, Gait, Invalid, Key, Stance, Validate, attribute};
@@ -7,13 +8,13 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::{FlankWeapon, FlankWorld};
+use crate::bridge::{ActorLink, Bridge, Seat};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankActivation, FlankDamage, FlankRespawn};
 use crate::lists::{AnyTable, Resources};
 use crate::report::{self, Report};
 use crate::resources::{FlankAbility, FlankAttribute, Slots};
-use crate::stage::{ActorLink, Seat, Stage};
 
 flank_class! {
     /// Someone who can be seen, hit and killed. Its components are its children.
@@ -32,7 +33,7 @@ flank_class! {
         pub(super) attribute_slots: Slots<FlankAttribute>,
         pub(super) ability_slots: Slots<FlankAbility>,
         pub(super) declared: Dictionary<StringName, Variant>,
-        pub(super) clothes: Option<Gd<crate::stealth::FlankDisguise>>,
+        pub(crate) clothes: Option<Gd<crate::resources::FlankDisguise>>,
         wanted: GString,
         #[init(val = 1)]
         pub(crate) peer: u32,
@@ -85,7 +86,7 @@ pub(super) replicated: PackedStringArray,
         team: i64 => rules.team;
         /// What it wears at first. It scales the suspicion of its enemies, and they can take it.
         #[export]
-        disguise: Option<Gd<crate::stealth::FlankDisguise>> => clothes;
+        disguise: Option<Gd<crate::resources::FlankDisguise>> => clothes;
         /// The genres whose attributes it has and whose abilities it can use. Weapons, aim, cover
         /// and sprinting need `tactical`.
         #[export_group(name = "Rules")]
@@ -131,17 +132,19 @@ pub(super) replicated: PackedStringArray,
         /// The weapon in hand, or being drawn.
         weapon: Option<Gd<FlankWeapon>> => Self::read_weapon;
         /// The world that simulates it. It is null outside the tree.
-        world: Option<Gd<FlankWorld>> => |this| this.seat()?.stage.world();
+        world: Option<Gd<FlankWorld>> => |this| this.seat()?.bridge.world();
         /// How much a client is told of it, such as [constant PRESENCE_PING]. Its node is hidden unless it is here.
         presence: i64 => |this| this.read(|actor| actor.presence().show());
     }
-    constants {
-        /// All that can be seen of it is known. Outside a client, every actor is here.
-        PRESENCE_HERE = 0;
-        /// Only its position is known, to 4 m.
-        PRESENCE_PING = 1;
-        /// Nothing is known. Its state is as it was last told.
-        PRESENCE_ABSENT = 2;
+    enums {
+        Presence {
+            /// All that can be seen of it is known. Outside a client, every actor is here.
+            PRESENCE_HERE = 0 => Here;
+            /// Only its position is known, to 4 m.
+            PRESENCE_PING = 1 => Ping;
+            /// Nothing is known. Its state is as it was last told.
+            PRESENCE_ABSENT = 2 => Absent;
+        }
     }
     signals {
         /// It was hit, or an effect took health. The amount is 0 if its armor stopped the hit.
@@ -162,11 +165,11 @@ pub(super) replicated: PackedStringArray,
         /// It used one of its own [member abilities].
         ability_activated(activation: Gd<FlankActivation>);
         /// It lost consciousness, at the hands of `other` if that is not null.
-        knocked_out(incident: Gd<crate::stealth::events::FlankIncident>);
+        knocked_out(incident: Gd<crate::events::FlankIncident>);
         /// It came round.
-        woke_up(incident: Gd<crate::stealth::events::FlankIncident>);
+        woke_up(incident: Gd<crate::events::FlankIncident>);
         /// It now wears the disguise named `label`, or none when that is empty.
-        disguise_changed(incident: Gd<crate::stealth::events::FlankIncident>);
+        disguise_changed(incident: Gd<crate::events::FlankIncident>);
     }
 }
 
@@ -283,7 +286,7 @@ impl FlankActor {
     }
 }
 
-/// A link and its stage own each other until the link leaves.
+/// A link and its bridge own each other until the link leaves.
 impl Drop for FlankActor {
     fn drop(&mut self) {
         self.link.leave();
@@ -308,8 +311,8 @@ impl Tuned for FlankActor {
 impl INode3D for FlankActor {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_TREE => match Stage::of(&self.to_gd().upcast()) {
-                Some(stage) => self.link().join(stage),
+            Node3DNotification::ENTER_TREE => match Bridge::of(&self.to_gd().upcast()) {
+                Some(bridge) => self.link().join(bridge),
                 None => self.link.leave(),
             },
             Node3DNotification::EXIT_TREE => self.link.leave(),

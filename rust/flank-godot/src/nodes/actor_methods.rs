@@ -4,11 +4,11 @@ use flank::{Change, Damage, Invalid};
 use godot::prelude::*;
 
 use super::{FlankActor, FlankWeapon, assembly};
+use crate::bridge::{Seat, hitbox_lines};
 use crate::convert::{ToEngine, ToSim};
 use crate::events::FlankDamage;
 use crate::report::{self, Report};
 use crate::resources::FlankEffect;
-use crate::stage::{Seat, hitbox_lines};
 
 impl FlankActor {
     /// Does something to the actor, then emits the signals that it causes.
@@ -17,7 +17,7 @@ impl FlankActor {
             return R::default();
         };
         let outcome = action(&seat);
-        seat.stage.deliver();
+        seat.bridge.deliver();
         outcome
     }
 }
@@ -120,7 +120,7 @@ impl FlankActor {
             // The old life's hooks end on the old life, with its slots.
             if flank::Pose::at(at.sim()).validate().is_ok() {
                 seat.change(Change::EndEffects);
-                seat.stage.run_due_hooks(seat.id);
+                seat.bridge.run_due_hooks(seat.id);
             }
             seat.relocate(Change::Respawn(at.sim()));
         });

@@ -1,5 +1,6 @@
 //! The aim node.
 
+use flank::AimPhase;
 use flank::{Actor, AimDefinition};
 use godot::prelude::*;
 
@@ -29,19 +30,21 @@ flank_class! {
         /// From 0 at the hip to 1 with the sights up, after the latest tick.
         ads_alpha: f32 => |this| this.read(Actor::aim_alpha);
         /// [member ads_alpha] for this frame, smooth between ticks. Use it for the camera and the weapon.
-        view_alpha: f32 => |this| this.seat().map_or(0.0, |seat| seat.read(|actor| actor.aim_alpha_before(seat.stage.view_delay())));
+        view_alpha: f32 => |this| this.seat().map_or(0.0, |seat| seat.read(|actor| actor.aim_alpha_before(seat.bridge.view_delay())));
         /// The magnification with the sights up. It is 1 at the hip.
         zoom: f32 => |this| this.read(Actor::zoom).max(1.0);
     }
-    constants {
-        /// The sights are down.
-        STATE_HIP = 0;
-        /// They are on their way up.
-        STATE_ENTERING = 1;
-        /// They are up.
-        STATE_ADS = 2;
-        /// They are on their way down.
-        STATE_EXITING = 3;
+    enums {
+        AimPhase {
+            /// The sights are down.
+            STATE_HIP = 0 => Hip;
+            /// They are on their way up.
+            STATE_ENTERING = 1 => Entering;
+            /// They are up.
+            STATE_ADS = 2 => Aimed;
+            /// They are on their way down.
+            STATE_EXITING = 3 => Exiting;
+        }
     }
     signals {
         /// The sights set off or arrived.

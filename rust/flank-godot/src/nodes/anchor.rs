@@ -1,16 +1,19 @@
 //! The cover anchor node.
 
+use crate::bridge::tree;
+use crate::enums::Choice;
+use flank::CoverHeight;
 use std::rc::Rc;
 
 use flank::{Anchor, Invalid, Key, Pose, Validate};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
+use crate::bridge::Bridge;
 use crate::class::Tuned;
 use crate::convert::{ToEngine, split};
 use crate::lists::List;
 use crate::report;
-use crate::stage::Stage;
 
 flank_class! {
     /// A stretch of wall to take cover at, for a [FlankCover].
@@ -20,15 +23,15 @@ flank_class! {
     class FlankCoverAnchor: Node3D {
         rules: Anchor,
         paths: Array<NodePath>,
-        stage: Option<Rc<Stage>>,
+        bridge: Option<Rc<Bridge>>,
     }
     tuning {
         /// How far an actor can slide along it.
         #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
         width: f32 => rules.width;
         /// How much of an actor it hides.
-        #[export(enum = (Low, High))]
-        height: i64 => rules.height;
+        #[export]
+        height: Choice<CoverHeight> => rules.height;
         /// Whether an actor who faces the wall can lean to the left.
         #[export]
         peek_left: bool => rules.peek_left;
@@ -39,11 +42,13 @@ flank_class! {
         #[export]
         links: List<NodePath> => paths;
     }
-    constants {
-        /// Hides a crouched actor, who stands up to aim.
-        HEIGHT_LOW = 0;
-        /// Hides a standing actor.
-        HEIGHT_HIGH = 1;
+    enums {
+        CoverHeight {
+            /// Hides a crouched actor, who stands up to aim.
+            HEIGHT_LOW = 0 => Low;
+            /// Hides a standing actor.
+            HEIGHT_HIGH = 1 => High;
+        }
     }
 }
 
@@ -53,7 +58,7 @@ impl FlankCoverAnchor {
     /// parent, their transforms are global, and their links expect them to become siblings.
     #[func]
     fn generate(level_root: Option<Gd<Node>>) -> Array<Gd<FlankCoverAnchor>> {
-        let Some(level) = level_root.as_ref().and_then(Stage::snapshot_of) else {
+        let Some(level) = level_root.as_ref().and_then(Bridge::snapshot_of) else {
             godot_error!("FlankCoverAnchor.generate needs a node that is inside the scene tree");
             return Array::new();
         };
@@ -111,9 +116,9 @@ impl Tuned for FlankCoverAnchor {
     }
 
     fn retuned(&mut self) {
-        if let Some(stage) = &self.stage {
-            stage.anchors.borrow_mut().touch(Some(&self.to_gd()));
-            stage.touch();
+        if let Some(bridge) = &self.bridge {
+            bridge.anchors.borrow_mut().touch(&self.to_gd());
+            bridge.touch();
         } else if crate::in_editor() {
             self.base_mut().update_configuration_warnings();
         }
@@ -124,18 +129,23 @@ impl Tuned for FlankCoverAnchor {
 impl INode3D for FlankCoverAnchor {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
-            self.stage = Stage::of(&self.to_gd().upcast()).inspect(|stage| {
-                stage.anchors.borrow_mut().add(self.to_gd());
-                stage.touch();
+            self.bridge = Bridge::of(&self.to_gd().upcast()).inspect(|bridge| {
+                bridge.anchors.borrow_mut().insert(self.to_gd(), ());
+                bridge.touch();
             });
-        } else if let Some(stage) = self
-            .stage
+            if self.bridge.is_some() {
+                tree::notify_of_moves(&mut self.base_mut());
+            }
+        } else if let Some(bridge) = self.bridge.as_ref().filter(|_| tree::is_move(what)) {
+            bridge.anchors.borrow_mut().note_move(&self.to_gd());
+        } else if let Some(bridge) = self
+            .bridge
             .take_if(|_| what == Node3DNotification::EXIT_TREE)
         {
-            stage
+            bridge
                 .anchors
                 .borrow_mut()
-                .remove(&self.to_gd(), &mut stage.sim.borrow_mut());
+                .remove(&self.to_gd(), &mut bridge.sim.borrow_mut());
         }
     }
 
@@ -144,7 +154,7 @@ impl INode3D for FlankCoverAnchor {
             link.err()
                 .map(|path| format!("Point the link {path} at a FlankCoverAnchor, or remove it."))
         });
-        let is_tilted = crate::stage::tree::placement(&self.to_gd().upcast())
+        let is_tilted = tree::placement(&self.to_gd().upcast())
             .basis
             .col_b()
             .normalized_or_zero()

@@ -1,7 +1,6 @@
 //! Reads an actor's tuning from its node and its components.
 
-use flank::stealth::Clothes;
-use flank::tactics::Specialist;
+use crate::bridge::{ActorTuning, plugins};
 use flank::{ActorDefinition, Name};
 use godot::prelude::*;
 
@@ -14,10 +13,8 @@ use super::{FlankActor, FlankWeapon};
 use crate::convert::names;
 use crate::events::Handle;
 
+use crate::bridge::{Components, tree};
 use crate::resources::{FlankAttribute, build_all};
-use crate::stage::{Components, tree};
-
-use crate::tactics::FlankSpecialist;
 
 /// The nodes of a class under an actor, in the order of the tree. Those of another actor under it do not count.
 pub fn components<T: Inherits<Node>>(actor: &Gd<impl Inherits<Node>>) -> Vec<Gd<T>> {
@@ -30,10 +27,7 @@ pub fn components<T: Inherits<Node>>(actor: &Gd<impl Inherits<Node>>) -> Vec<Gd<
 }
 
 /// The one component of a class that an actor can have.
-pub(super) fn single<T: Inherits<Node>>(
-    nodes: &[Gd<Node>],
-    problems: &mut Vec<String>,
-) -> Option<Gd<T>> {
+pub fn single<T: Inherits<Node>>(nodes: &[Gd<Node>], problems: &mut Vec<String>) -> Option<Gd<T>> {
     let mut all = nodes
         .iter()
         .filter(|node| (*node).clone().try_cast::<T>().is_ok());
@@ -48,7 +42,8 @@ pub(super) fn single<T: Inherits<Node>>(
     first.clone().try_cast().ok()
 }
 
-fn keep<T: Default>(outcome: Result<T, impl ToString>, problems: &mut Vec<String>) -> T {
+/// The value, or else the default and one more problem.
+pub fn keep<T: Default>(outcome: Result<T, impl ToString>, problems: &mut Vec<String>) -> T {
     outcome
         .map_err(|problem| problems.push(problem.to_string()))
         .unwrap_or_default()
@@ -70,24 +65,15 @@ impl FlankActor {
             &mut problems,
         );
         let nodes = components::<Node>(&this);
-        let specialist = single::<FlankSpecialist>(&nodes, &mut problems);
-        definition.set::<Specialist>(keep(
-            specialist
-                .as_ref()
-                .map(|skills| skills.bind().build())
-                .transpose(),
-            &mut problems,
-        ));
-        let (mut abilities, mut listed): (_, Vec<_>) = (
-            Vec::new(),
-            self.ability_slots.iter_shared().flatten().collect(),
-        );
-        for ability in specialist
-            .iter()
-            .flat_map(|skills| skills.bind().abilities())
-        {
-            listed.extend((!listed.contains(&ability)).then_some(ability));
-        }
+        let mut listed: Vec<_> = self.ability_slots.iter_shared().flatten().collect();
+        plugins::tune_actor(ActorTuning {
+            actor: self,
+            nodes: &nodes,
+            definition: &mut definition,
+            abilities: &mut listed,
+            problems: &mut problems,
+        });
+        let mut abilities = Vec::new();
         for ability in listed {
             let name = ability
                 .bind()
@@ -117,13 +103,7 @@ impl FlankActor {
             &mut problems,
         );
         let others = ComponentNodes::attach(&nodes, &mut definition, &mut problems);
-        definition.set::<Clothes>(keep(
-            self.clothes
-                .as_ref()
-                .map(|clothes| clothes.bind().build())
-                .transpose(),
-            &mut problems,
-        ));
+
         definition.rig = rig.as_ref().map(|rig| rig.name());
         definition.motor = motor.as_ref().map(|motor| motor.bind().build());
         definition.aim = aim.as_ref().map(|aim| aim.bind().build());

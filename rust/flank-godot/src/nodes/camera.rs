@@ -6,11 +6,11 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::{FlankActor, assembly};
+use crate::bridge::{Seat, opt_out_of_interpolation, tree};
 use crate::class::Tuned;
 use crate::convert::{ToSim, inverse, split};
 use crate::events::Handle;
 use crate::report;
-use crate::stage::{Seat, opt_out_of_interpolation, tree};
 
 /// After the game's own scripts, and before the tick.
 const PRIORITY: i32 = 1000;
@@ -36,7 +36,7 @@ flank_class! {
         drift: Vec2,
         /// Its greatest height above the actor's feet so far.
         tallest: f32,
-        /// How many states the stage had loaded in the last frame.
+        /// How many states the bridge had loaded in the last frame.
         loads: u32,
         found: Handle,
         /// While it is top level: its place in its parent, and the one in the world that was last set here.
@@ -113,7 +113,7 @@ impl FlankCamera {
     /// Takes over the recoil that has passed into the actor's look, which the parent knows nothing of.
     fn absorb_recoil(&mut self, seat: &Seat, parent: &mut Gd<Node3D>, seconds: f32) {
         let kept = seat.read(flank::Actor::kept_recoil);
-        if std::mem::replace(&mut self.loads, seat.stage.loads.get()) != self.loads {
+        if std::mem::replace(&mut self.loads, seat.bridge.loads.get()) != self.loads {
             (self.kept, self.drift) = Default::default();
         }
         let new = kept - self.kept.replace(kept).unwrap_or(kept);
@@ -193,7 +193,7 @@ impl FlankCamera {
                 .and_then(|()| intent.set_look(intent.look() + self.drift))
         });
 
-        let (delay, mut local) = (seat.stage.view_delay(), self.local_transform());
+        let (delay, mut local) = (seat.bridge.view_delay(), self.local_transform());
         self.follow_height(
             &seat,
             (parent.get_global_transform() * local.origin).y - seat.read(flank::Actor::position).y,

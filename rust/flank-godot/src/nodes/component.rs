@@ -7,8 +7,8 @@ use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use super::FlankActor;
+use crate::bridge::{ActorLink, Seat, tree};
 use crate::report::{self, Report};
-use crate::stage::{ActorLink, Seat, tree};
 
 const NO_ACTOR: &str = "it does nothing here: make it a child of a FlankActor";
 

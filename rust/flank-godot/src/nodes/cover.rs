@@ -5,10 +5,10 @@ use godot::prelude::*;
 
 use super::component::{Component, Membership, genre_warning};
 use super::{FlankActor, FlankCoverAnchor, assembly, motor::FlankMotor};
+use crate::bridge::tree;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankCoverSpot, Handle};
 use crate::report::Report;
-use crate::stage::tree;
 
 flank_class! {
     /// Lets a [FlankActor] take cover at a [FlankCoverAnchor], and lean.
@@ -49,13 +49,15 @@ flank_class! {
         /// How far it leans, from -1 on the left to 1 on the right.
         lean_amount: f32 => |this| this.read(Actor::lean_amount);
     }
-    constants {
-        /// Upright.
-        LEAN_NONE = 0;
-        /// To the left of an actor who faces the wall.
-        LEAN_LEFT = 1;
-        /// To the right of an actor who faces the wall.
-        LEAN_RIGHT = 2;
+    enums {
+        Lean {
+            /// Upright.
+            LEAN_NONE = 0 => None;
+            /// To the left of an actor who faces the wall.
+            LEAN_LEFT = 1 => Left;
+            /// To the right of an actor who faces the wall.
+            LEAN_RIGHT = 2 => Right;
+        }
     }
     signals {
         /// It entered cover, set off for another anchor or left cover, from this position.
@@ -110,7 +112,7 @@ impl FlankCover {
         let spot = seat
             .query(|sim, id| sim.best_cover(id, threat.sim(), radius))
             .or_report(&self.to_gd())??;
-        let anchor = seat.stage.anchors.borrow().node(&spot.anchor);
+        let anchor = seat.bridge.anchors.borrow().node(&spot.anchor);
         Some(FlankCoverSpot::of(
             (spot.position.engine(),),
             (Handle::of(anchor.as_ref()),),
@@ -126,7 +128,7 @@ impl FlankCover {
     fn read_anchor(&self) -> Option<Gd<FlankCoverAnchor>> {
         let seat = self.seat()?;
         let key = seat.read(|actor| actor.anchor().cloned())?;
-        seat.stage.anchors.borrow().node(&key)
+        seat.bridge.anchors.borrow().node(&key)
     }
 
     fn problem(&self) -> Option<String> {

@@ -1,37 +1,56 @@
 //! What the nodes that become fixtures share.
 
+use godot::classes::notify::Node3DNotification;
+use godot::obj::WithBaseField;
 use std::rc::Rc;
 
 use flank::{Kernel, Key};
 use godot::prelude::*;
 
-use crate::stage::{Build, Stage};
+use crate::bridge::{Bridge, FixtureNode, tree};
 
 /// A node's tie to its world.
 #[derive(Default)]
-pub struct Fitting(Option<Rc<Stage>>);
+pub struct Fitting(Option<Rc<Bridge>>);
 
 impl Fitting {
-    pub fn enter(&mut self, node: Gd<Node3D>, build: Build) {
-        self.0 = Stage::of(&node.clone().upcast()).inspect(|stage| {
-            stage.fixtures.borrow_mut().add(node, build);
-            stage.touch();
-        });
-    }
-
-    pub fn exit(&mut self, node: &Gd<Node3D>) {
-        if let Some(stage) = self.0.take() {
-            stage
-                .fixtures
-                .borrow_mut()
-                .remove(node, &mut stage.sim.borrow_mut());
+    /// Follows a node through the tree.
+    pub fn notify<N: FixtureNode + WithBaseField>(
+        owner: &mut N,
+        fitting: fn(&mut N) -> &mut Self,
+        what: Node3DNotification,
+    ) {
+        let this = |owner: &N| owner.to_gd().upcast::<Node3D>();
+        if what == Node3DNotification::ENTER_TREE {
+            let mut node = this(owner);
+            fitting(owner).0 = Bridge::of(&node.clone().upcast());
+            if let Some(bridge) = fitting(owner).0.clone() {
+                bridge.fixtures.borrow_mut().add(owner.to_gd());
+                bridge.touch();
+                tree::notify_of_moves(&mut node);
+            }
+        } else if what == Node3DNotification::EXIT_TREE {
+            if let Some(bridge) = fitting(owner).0.take() {
+                bridge
+                    .fixtures
+                    .borrow_mut()
+                    .remove(&this(owner), &mut bridge.sim.borrow_mut());
+            }
+            owner.forget();
+        } else if what == Node3DNotification::CHILD_ORDER_CHANGED {
+            let node = this(owner);
+            fitting(owner).changed(&node);
+        } else if tree::is_move(what)
+            && let Some(bridge) = fitting(owner).0.clone()
+        {
+            bridge.fixtures.borrow_mut().note_move(&this(owner));
         }
     }
 
     pub fn changed(&self, node: &Gd<Node3D>) {
-        if let Some(stage) = &self.0 {
-            stage.fixtures.borrow_mut().touch(Some(node));
-            stage.touch();
+        if let Some(bridge) = &self.0 {
+            bridge.fixtures.borrow_mut().touch(node);
+            bridge.touch();
         } else if crate::in_editor() && node.is_inside_tree() {
             node.clone()
                 .call_deferred("update_configuration_warnings", &[]);
@@ -40,31 +59,33 @@ impl Fitting {
     }
 
     /// Its world and its key there, in a running game.
-    pub fn seat(&self, node: &Gd<Node3D>) -> Option<(&Rc<Stage>, Key)> {
-        let stage = self.0.as_ref()?;
-        stage.flush();
-        Some((stage, stage.fixtures.borrow().key(node)?))
+    pub fn seat(&self, node: &Gd<Node3D>) -> Option<(&Rc<Bridge>, Key)> {
+        let bridge = self.0.as_ref()?;
+        bridge.flush();
+        Some((bridge, bridge.fixtures.borrow().key(node)?))
     }
 
     pub fn read<R>(&self, node: &Gd<Node3D>, read: impl FnOnce(&Kernel, &Key) -> R) -> Option<R> {
         self.seat(node)
-            .map(|(stage, key)| read(&stage.sim.borrow(), &key))
+            .map(|(bridge, key)| read(&bridge.sim.borrow(), &key))
     }
 }
 
-/// Implements the interface of a class that has `rules`, `fitting`, `build` and `problems`.
+/// Implements the interface of a class that has `rules`, `fitting`, `build` and `problems`. Braces hold the rest of its `FixtureNode`.
 macro_rules! fixture {
-    ($($class:ident),+) => {$(
+    ($($class:ident $({ $($item:item)* })?),+) => {$(
+        impl $crate::bridge::FixtureNode for $class {
+            $($($item)*)?
+
+            fn fixture(&self, keys: $crate::bridge::FixtureKeys) -> flank::Fixture {
+                self.build(keys)
+            }
+        }
+
         #[flank_api]
         impl INode3D for $class {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
-                use godot::classes::notify::Node3DNotification as Kind;
-                match what {
-                    Kind::ENTER_TREE => self.fitting.enter(self.node(), |node, keys| node.clone().cast::<Self>().bind().build(keys)),
-                    Kind::EXIT_TREE => self.fitting.exit(&self.node()),
-                    Kind::CHILD_ORDER_CHANGED => self.fitting.changed(&self.node()),
-                    _ => {}
-                }
+                Fitting::notify(self, |this| &mut this.fitting, what);
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -79,7 +100,7 @@ macro_rules! fixture {
 
             #[allow(dead_code, reason = "a list has no place of its own")]
             fn pose(&self) -> flank::Pose {
-                $crate::convert::split($crate::stage::tree::placement(&self.node())).0
+                $crate::convert::split($crate::bridge::tree::placement(&self.node())).0
             }
         }
 
@@ -150,7 +171,7 @@ pub fn children<T: Inherits<Node>>(node: &Gd<Node3D>) -> impl Iterator<Item = Gd
 /// Every node of a class in a node's scene.
 pub fn in_scene<T: Inherits<Node>>(node: &Gd<Node>) -> Vec<Gd<T>> {
     let mut found = Vec::new();
-    crate::stage::tree::walk(&crate::stage::tree::scene_root(node), &mut |node| {
+    tree::walk(&tree::scene_root(node), &mut |node| {
         found.extend(node.clone().try_cast().ok());
         true
     });

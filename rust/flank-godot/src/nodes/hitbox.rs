@@ -1,11 +1,12 @@
 //! The hitbox node.
 
+use crate::enums::Choice;
 use flank::{Hitbox, HitboxShape, Invalid, Pose, Validate, Vec3, Zone};
 use godot::prelude::*;
 
 use super::component::Membership;
+use crate::bridge::tree;
 use crate::convert::{ToSim, split};
-use crate::stage::tree;
 
 flank_class! {
     /// A volume that takes hits for a [FlankActor]. The first one replaces the actor's human hitboxes.
@@ -20,28 +21,32 @@ flank_class! {
     }
     tuning {
         /// What a hit on it counts as.
-        #[export(enum = (Head, Chest, Limb))]
-        zone: i64 => rules.zone;
+        #[export]
+        zone: Choice<Zone> => rules.zone;
         /// Its form.
-        #[export(enum = (Box, Sphere, Capsule))]
-        shape: i64 => rules.shape;
+        #[export]
+        shape: Choice<HitboxShape> => rules.shape;
         /// Its full extent, in metres.
         #[export]
         size: Vector3 => rules.size;
     }
-    constants {
-        /// The head.
-        ZONE_HEAD = 0;
-        /// The trunk.
-        ZONE_CHEST = 1;
-        /// An arm or a leg.
-        ZONE_LIMB = 2;
-        /// A box of the whole size.
-        SHAPE_BOX = 0;
-        /// A sphere whose diameter is the size's x.
-        SHAPE_SPHERE = 1;
-        /// An upright capsule whose diameter is the size's x, and whose height is its y.
-        SHAPE_CAPSULE = 2;
+    enums {
+        Zone {
+            /// The head.
+            ZONE_HEAD = 0 => Head;
+            /// The trunk.
+            ZONE_CHEST = 1 => Chest;
+            /// An arm or a leg.
+            ZONE_LIMB = 2 => Limb;
+        }
+        HitboxShape {
+            /// A box of the whole size.
+            SHAPE_BOX = 0 => Box;
+            /// A sphere whose diameter is the size's x.
+            SHAPE_SPHERE = 1 => Sphere;
+            /// An upright capsule whose diameter is the size's x, and whose height is its y.
+            SHAPE_CAPSULE = 2 => Capsule;
+        }
     }
 }
 

@@ -6,11 +6,11 @@ use godot::prelude::*;
 
 use super::FlankActor;
 use super::component::{Component, Membership};
+use crate::bridge::{opt_out_of_interpolation, tree};
 use crate::convert::{Property, ToEngine};
 use crate::events::{FlankStateChange, FlankStep};
 use crate::report::Report;
 use crate::resources::FlankFootsteps;
-use crate::stage::{opt_out_of_interpolation, tree};
 
 flank_class! {
     /// Walks, runs, sprints, jumps and falls for a [FlankActor].
@@ -113,19 +113,23 @@ flank_class! {
         /// In metres a second, relative to the floor while on one. Change it with [method FlankActor.add_impulse].
         velocity: Vector3 => |this| this.read(|actor| actor.velocity().engine());
     }
-    constants {
-        /// Upright.
-        STANCE_STANDING = 0;
-        /// Low enough for low cover.
-        STANCE_CROUCHED = 1;
-        /// Lying down.
-        STANCE_PRONE = 2;
-        /// Slowly.
-        GAIT_WALK = 0;
-        /// At the usual pace.
-        GAIT_RUN = 1;
-        /// Fastest: forward, standing, on stamina, and neither aiming nor firing.
-        GAIT_SPRINT = 2;
+    enums {
+        Stance {
+            /// Upright.
+            STANCE_STANDING = 0 => Standing;
+            /// Low enough for low cover.
+            STANCE_CROUCHED = 1 => Crouched;
+            /// Lying down.
+            STANCE_PRONE = 2 => Prone;
+        }
+        Gait {
+            /// Slowly.
+            GAIT_WALK = 0 => Walk;
+            /// At the usual pace.
+            GAIT_RUN = 1 => Run;
+            /// Fastest: forward, standing, on stamina, and neither aiming nor firing.
+            GAIT_SPRINT = 2 => Sprint;
+        }
     }
     signals {
         /// A foot came down.

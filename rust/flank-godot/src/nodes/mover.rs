@@ -1,14 +1,15 @@
 //! The mover node.
 
+use crate::enums::Choice;
 use std::rc::Rc;
 
 use flank::{Command, Invalid, MoverDefinition, MoverMode, Validate, Vec3};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
+use crate::bridge::{Bridge, opt_out_of_interpolation};
 use crate::class::Tuned;
 use crate::report;
-use crate::stage::{Stage, opt_out_of_interpolation};
 
 flank_class! {
     /// A lift, a door or a turning platform that is part of the simulation, so it is saved and exact.
@@ -17,13 +18,13 @@ flank_class! {
     /// motor. It never crushes anyone: it waits or turns back. Where you place it is its near end.
     class FlankMover: Node3D {
         rules: MoverDefinition,
-        stage: Option<Rc<Stage>>,
-        parked: Option<crate::stage::Parked>,
+        bridge: Option<Rc<Bridge>>,
+        parked: Option<crate::bridge::Parked>,
     }
     tuning {
         /// What sets it going.
-        #[export(enum = (PingPong, Spin, Manual, Door))]
-        mode: i64 => rules.mode;
+        #[export]
+        mode: Choice<MoverMode> => rules.mode;
         /// From the near end to the far end, in metres, in its parent's space.
         #[export]
         travel: Vector3 => rules.travel;
@@ -42,18 +43,20 @@ flank_class! {
     }
     readings {
         /// From 0 at the near end to 1 at the far end. When it spins, the share of a full turn.
-        progress: f32 => |this| this.seat().and_then(|(stage, key)| Some(stage.sim.borrow().mover(&key)?.progress())).unwrap_or_default();
+        progress: f32 => |this| this.seat().and_then(|(bridge, key)| Some(bridge.sim.borrow().mover(&key)?.progress())).unwrap_or_default();
     }
-    constants {
-        /// Goes to its far end and back for ever, and waits at both.
-        MODE_PING_PONG = 0;
-        /// Turns for ever, and does not travel.
-        MODE_SPIN = 1;
-        /// Goes where [method open] and [method close] send it.
-        MODE_MANUAL = 2;
-        /// Like [constant MODE_MANUAL], and its far end is open. Unless it is locked, a [FlankInfiltrator] can use it, and
-        /// guards and crowds open it. It shuts [member wait_seconds] behind them.
-        MODE_DOOR = 3;
+    enums {
+        MoverMode {
+            /// Goes to its far end and back for ever, and waits at both.
+            MODE_PING_PONG = 0 => PingPong;
+            /// Turns for ever, and does not travel.
+            MODE_SPIN = 1 => Spin;
+            /// Goes where [method open] and [method close] send it.
+            MODE_MANUAL = 2 => Manual;
+            /// Like [constant MODE_MANUAL], and its far end is open. Unless it is locked, a [FlankInfiltrator] can use it, and
+            /// guards and crowds open it. It shuts [member wait_seconds] behind them.
+            MODE_DOOR = 3 => Door;
+        }
     }
     signals {
         /// It reached one of its ends.
@@ -85,7 +88,7 @@ impl FlankMover {
     #[func]
     fn is_locked(&self) -> bool {
         self.seat()
-            .and_then(|(stage, key)| Some(stage.sim.borrow().mover(&key)?.is_locked()))
+            .and_then(|(bridge, key)| Some(bridge.sim.borrow().mover(&key)?.is_locked()))
             .unwrap_or(self.rules.starts_locked)
     }
 }
@@ -95,10 +98,10 @@ impl FlankMover {
         self.rules.clone()
     }
 
-    fn seat(&self) -> Option<(&Stage, flank::Key)> {
-        let stage = self.stage.as_ref()?;
-        stage.flush();
-        Some((stage, stage.movers.borrow().key(&self.to_gd())?))
+    fn seat(&self) -> Option<(&Bridge, flank::Key)> {
+        let bridge = self.bridge.as_ref()?;
+        bridge.flush();
+        Some((bridge, bridge.movers.borrow().key(&self.to_gd())?))
     }
 
     fn send(&self, outward: bool) {
@@ -107,8 +110,8 @@ impl FlankMover {
 
     fn command(&self, command: impl FnOnce(flank::Key) -> Command) {
         match self.seat() {
-            Some((stage, key)) => {
-                stage.apply(&self.to_gd(), command(key));
+            Some((bridge, key)) => {
+                bridge.apply(&self.to_gd(), command(key));
             }
             None => report::error(
                 &self.to_gd(),
@@ -124,9 +127,9 @@ impl Tuned for FlankMover {
     }
 
     fn retuned(&mut self) {
-        if let Some(stage) = &self.stage {
-            stage.movers.borrow_mut().touch(Some(&self.to_gd()));
-            stage.touch();
+        if let Some(bridge) = &self.bridge {
+            bridge.movers.borrow_mut().touch(&self.to_gd());
+            bridge.touch();
         } else if crate::in_editor() {
             self.base_mut().update_configuration_warnings();
         }
@@ -138,24 +141,24 @@ impl INode3D for FlankMover {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
             let this = self.to_gd();
-            self.stage = Stage::of(&this.clone().upcast());
-            if let Some(stage) = self.stage.clone() {
-                stage
+            self.bridge = Bridge::of(&this.clone().upcast());
+            if let Some(bridge) = self.bridge.clone() {
+                bridge
                     .movers
                     .borrow_mut()
                     .add(this.clone(), self.parked.take());
-                stage.touch();
+                bridge.touch();
                 let _unbound = self.base_mut();
                 opt_out_of_interpolation(&mut this.upcast());
             }
-        } else if let Some(stage) = self
-            .stage
+        } else if let Some(bridge) = self
+            .bridge
             .take_if(|_| what == Node3DNotification::EXIT_TREE)
         {
-            self.parked = stage
+            self.parked = bridge
                 .movers
                 .borrow_mut()
-                .remove(&self.to_gd(), &mut stage.sim.borrow_mut());
+                .remove(&self.to_gd(), &mut bridge.sim.borrow_mut());
         }
     }
 

@@ -1,5 +1,7 @@
 //! The network node.
 
+use crate::enums::Choice;
+use crate::enums::Numbered;
 use std::rc::Rc;
 
 use flank::net::{Conditions, Farewell, ServerOptions};
@@ -10,21 +12,24 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::FlankActor;
+use crate::bridge::{Bridge, tree};
 use crate::class::Tuned;
-use crate::convert::{bind_address, choose};
+use crate::convert::bind_address;
 use crate::events::{FlankNetworkStats, FlankPeerEvent, FlankRefusedChange, Handle};
 use crate::lists::List;
 use crate::report::{self, Report};
-use crate::stage::{Stage, tree};
 
-const LINKS: [(&str, Option<Conditions>); 4] = [
-    ("real", None),
-    ("good", Some(Conditions::GOOD)),
-    ("average", Some(Conditions::AVERAGE)),
-    ("poor", Some(Conditions::POOR)),
-];
+impl SimulatedLink {
+    /// What `--link` calls it.
+    fn named(name: &str) -> Option<Self> {
+        let found = Self::VARIANTS
+            .iter()
+            .find(|(_, own, _)| own.to_lowercase() == name);
+        found.map(|(.., link)| *link)
+    }
+}
 
-/// What the stage reads of the node.
+/// What the bridge reads of the node.
 #[derive(Clone)]
 pub struct NetworkTuning {
     pub server: ServerOptions,
@@ -39,7 +44,7 @@ pub struct NetworkTuning {
     pub properties: Array<NodePath>,
     pub shows_overlay: bool,
     pub draws_shots: bool,
-    link: i64,
+    link: SimulatedLink,
     port: u32,
     bind_address: GString,
     reads_arguments: bool,
@@ -55,12 +60,12 @@ impl Default for NetworkTuning {
             is_dedicated: false,
             player_scene: None,
             spawn_points: Handle::default(),
-            player_name: crate::stage::online::NAMELESS.into(),
+            player_name: crate::bridge::online::NAMELESS.into(),
             version: GString::new(),
             properties: Array::new(),
             shows_overlay: false,
             draws_shots: false,
-            link: 0,
+            link: SimulatedLink::Real,
             port: 24_680,
             bind_address: "127.0.0.1".into(),
             reads_arguments: true,
@@ -70,7 +75,12 @@ impl Default for NetworkTuning {
 
 impl NetworkTuning {
     pub fn conditions(&self) -> Option<Conditions> {
-        choose("simulated_link", self.link, &LINKS).ok()?.1
+        match self.link {
+            SimulatedLink::Real => None,
+            SimulatedLink::Good => Some(Conditions::GOOD),
+            SimulatedLink::Average => Some(Conditions::AVERAGE),
+            SimulatedLink::Poor => Some(Conditions::POOR),
+        }
     }
 }
 
@@ -87,7 +97,7 @@ flank_class! {
     /// It can be anywhere in the level's scene, and must be there from the start.
     class FlankNetwork: Node {
         pub(crate) rules: NetworkTuning,
-        stage: Option<(Rc<Stage>, Rc<Handle>)>,
+        bridge: Option<(Rc<Bridge>, Rc<Handle>)>,
     }
     tuning {
         /// The name that the server gets, in up to 64 bytes. Left as it is, a player who comes from a [FlankLobby] has their name of that.
@@ -172,8 +182,8 @@ flank_class! {
         max_camera_distance: f32 => rules.server.max_camera_distance;
         /// On a client, adds the delay and loss of a preset to Flank's own packets, in both directions.
         #[export_group(name = "Debug")]
-        #[export(enum = (Real, Good, Average, Poor))]
-        simulated_link: i64 => rules.link;
+        #[export]
+        simulated_link: Choice<SimulatedLink> => rules.link;
         /// Shows the round trip, loss, bytes, corrections and replayed ticks over the game.
         #[export]
         show_overlay: bool => rules.shows_overlay;
@@ -187,9 +197,9 @@ flank_class! {
     }
     readings {
         /// What this machine is, such as [constant ROLE_SERVER].
-        role: i64 => |this| this.stage().map_or(0, |stage| stage.online.role());
+        role: i64 => |this| this.bridge().map_or(0, |bridge| bridge.online.role());
         /// The first actor of this machine's player, or null.
-        local_actor: Option<Gd<FlankActor>> => |this| this.stage().and_then(|stage| stage.player_of(stage.online.own_peer()));
+        local_actor: Option<Gd<FlankActor>> => |this| this.bridge().and_then(|bridge| bridge.player_of(bridge.online.own_peer()));
     }
     constants {
         /// There is no connection, and this machine decides.
@@ -200,14 +210,18 @@ flank_class! {
         ROLE_JOINING = 2;
         /// A server decides.
         ROLE_CLIENT = 3;
-        /// The connection as it is.
-        LINK_REAL = 0;
-        /// 40 ms there and back, 6 ms of jitter and 0.2% loss.
-        LINK_GOOD = 1;
-        /// 100 ms, 15 ms of jitter and 2% loss.
-        LINK_AVERAGE = 2;
-        /// 200 ms, 30 ms of jitter and 10% loss.
-        LINK_POOR = 3;
+    }
+    enums {
+        #[declare] SimulatedLink {
+            /// The connection as it is.
+            LINK_REAL = 0 => Real;
+            /// 40 ms there and back, 6 ms of jitter and 0.2% loss.
+            LINK_GOOD = 1 => Good;
+            /// 100 ms, 15 ms of jitter and 2% loss.
+            LINK_AVERAGE = 2 => Average;
+            /// 200 ms, 30 ms of jitter and 10% loss.
+            LINK_POOR = 3 => Poor;
+        }
     }
     signals {
         /// This machine has begun to serve, or a server has let it in. A client's actor can come a moment later.
@@ -270,8 +284,8 @@ impl FlankNetwork {
     /// Ends the session. A peer that [method host] or [method join] made is closed, and one of your own stays open.
     #[func(gd_self)]
     fn leave(this: Gd<Self>) {
-        let stage = this.bind().stage();
-        stage.inspect(|stage| stage.online.ask_to_leave());
+        let bridge = this.bind().bridge();
+        bridge.inspect(|bridge| bridge.online.ask_to_leave());
     }
 
     /// On the server, sends a player away, with a message for them.
@@ -279,9 +293,9 @@ impl FlankNetwork {
     fn kick(&self, peer_id: i64, #[opt(default = "the server sent you away")] message: GString) {
         let reason = Farewell::Kicked(message.to_string());
         let is_done = self
-            .stage()
+            .bridge()
             .zip(u32::try_from(peer_id).ok())
-            .is_some_and(|(stage, peer)| stage.online.kick(peer, reason));
+            .is_some_and(|(bridge, peer)| bridge.online.kick(peer, reason));
         if !is_done {
             report::error(
                 &self.to_gd(),
@@ -293,8 +307,8 @@ impl FlankNetwork {
     /// On the server, the peers of the players who have joined.
     #[func]
     fn get_players(&self) -> PackedInt32Array {
-        self.stage()
-            .map(|stage| stage.online.players())
+        self.bridge()
+            .map(|bridge| bridge.online.players())
             .into_iter()
             .flatten()
             .map(|peer| peer as i32)
@@ -305,31 +319,31 @@ impl FlankNetwork {
     /// one that has a [FlankPlayerInput] or that this node has spawned.
     #[func]
     fn get_player_actor(&self, peer_id: i64) -> Option<Gd<FlankActor>> {
-        self.stage()?.player_of(u32::try_from(peer_id).ok()?)
+        self.bridge()?.player_of(u32::try_from(peer_id).ok()?)
     }
 
     /// Where a player would start now. See [member spawn_points].
     #[func]
     fn find_spawn_point(&self) -> Transform3D {
-        self.stage()
-            .inspect(|stage| stage.flush())
-            .map(|stage| stage.start_for(&self.rules))
+        self.bridge()
+            .inspect(|bridge| bridge.flush())
+            .map(|bridge| bridge.start_for(&self.rules))
             .unwrap_or_default()
     }
 
     /// On a client, its connection. On the server that of one peer, or with 0 the sum of the bytes and the worst of the rest.
     #[func]
     fn get_stats(&self, #[opt(default = 0)] peer_id: i64) -> Gd<FlankNetworkStats> {
-        self.stage()
-            .map(|stage| stage.online.reading(peer_id as u32))
+        self.bridge()
+            .map(|bridge| bridge.online.reading(peer_id as u32))
             .unwrap_or_default()
             .object()
     }
 }
 
 impl FlankNetwork {
-    fn stage(&self) -> Option<Rc<Stage>> {
-        self.stage.as_ref().map(|(stage, _)| stage.clone())
+    fn bridge(&self) -> Option<Rc<Bridge>> {
+        self.bridge.as_ref().map(|(bridge, _)| bridge.clone())
     }
 
     fn open(
@@ -337,14 +351,14 @@ impl FlankNetwork {
         what: &str,
         create: impl FnOnce(&mut Gd<ENetMultiplayerPeer>) -> Error,
     ) -> (Error, Option<Gd<ENetMultiplayerPeer>>) {
-        let stage = this.bind().stage();
-        let Some(stage) = stage
+        let bridge = this.bind().bridge();
+        let Some(bridge) = bridge
             .ok_or("it works only inside the scene tree of a running game")
             .or_report(this)
         else {
             return (Error::ERR_UNCONFIGURED, None);
         };
-        if !stage.online.is_free() {
+        if !bridge.online.is_free() {
             report::error(
                 this,
                 format!(
@@ -365,7 +379,7 @@ impl FlankNetwork {
             );
             return (outcome, None);
         }
-        stage.online.adopt(peer.clone().upcast());
+        bridge.online.adopt(peer.clone().upcast());
         (outcome, Some(peer))
     }
 
@@ -401,8 +415,8 @@ impl FlankNetwork {
                     Ok(port) => rules.port = port.into(),
                     Err(_) => return refuse("from 0 to 65535"),
                 },
-                "--link" => match LINKS.iter().position(|(name, _)| *name == value) {
-                    Some(link) => rules.link = link as i64,
+                "--link" => match SimulatedLink::named(value) {
+                    Some(link) => rules.link = link,
                     None => return refuse("real, good, average or poor"),
                 },
                 _ => {}
@@ -460,14 +474,14 @@ impl Tuned for FlankNetwork {
             rules.version.len() as f32,
             100.0,
         )?;
-        choose("simulated_link", rules.link, &LINKS)?;
+
         rules.server.validate()
     }
 
     fn retuned(&mut self) {
-        if let Some(stage) = self.stage() {
-            stage.online.retune(self.rules.clone());
-            stage.retune();
+        if let Some(bridge) = self.bridge() {
+            bridge.online.retune(self.rules.clone());
+            bridge.retune();
         } else if crate::in_editor() {
             self.base_mut().update_configuration_warnings();
         }
@@ -480,20 +494,20 @@ impl INode for FlankNetwork {
         match what {
             NodeNotification::ENTER_TREE => {
                 let this = self.to_gd();
-                let stage =
-                    Stage::of(&this.clone().upcast()).filter(|stage| stage.online.attach(&this));
-                self.stage = stage.map(|stage| (stage.clone(), stage.add_guest(&this)));
+                let bridge =
+                    Bridge::of(&this.clone().upcast()).filter(|bridge| bridge.online.attach(&this));
+                self.bridge = bridge.map(|bridge| (bridge.clone(), bridge.add_guest(&this)));
                 self.retuned();
             }
-            NodeNotification::READY if self.stage.is_some() && self.rules.reads_arguments => {
+            NodeNotification::READY if self.bridge.is_some() && self.rules.reads_arguments => {
                 let this = self.to_gd();
                 let _unbound = self.base_mut();
                 Self::obey_arguments(this);
             }
             NodeNotification::EXIT_TREE => {
-                if let Some((stage, _)) = self.stage.take() {
+                if let Some((bridge, _)) = self.bridge.take() {
                     let _unbound = self.base_mut();
-                    stage.detach_network();
+                    bridge.detach_network();
                 }
             }
             _ => {}

@@ -6,10 +6,10 @@ use flank::{Command, Damage, Invalid, Key, PropDefinition, Validate};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use crate::bridge::Bridge;
 use crate::class::Tuned;
 use crate::events::FlankDamage;
 use crate::report::{self, Report};
-use crate::stage::Stage;
 
 /// What hiding a broken body sets, where the body has that property.
 fn hidden() -> [(&'static str, Variant); 4] {
@@ -31,7 +31,7 @@ flank_class! {
     /// under its body are hidden with it, but stay solid.
     class FlankProp: Node {
         rules: PropDefinition,
-        stage: Option<Rc<Stage>>,
+        bridge: Option<Rc<Bridge>>,
         /// Its health while it is out of the tree.
         parked: Option<f32>,
         /// The body's own values of the properties that hiding it changed.
@@ -71,14 +71,14 @@ impl FlankProp {
     /// Hurts it, through its armor.
     #[func(gd_self)]
     fn apply_damage(this: Gd<Self>, amount: f32) {
-        let (mut damage, stage) = (Damage::new(amount), this.bind().stage.clone());
+        let (mut damage, bridge) = (Damage::new(amount), this.bind().bridge.clone());
         damage.position = this
             .bind()
             .body()
-            .map(|body| crate::convert::ToSim::sim(&crate::stage::tree::placement(&body).origin))
+            .map(|body| crate::convert::ToSim::sim(&crate::bridge::tree::placement(&body).origin))
             .unwrap_or_default();
         Self::command(&this, |key| Command::DamageProp(key, damage));
-        stage.inspect(|stage| stage.deliver());
+        bridge.inspect(|bridge| bridge.deliver());
     }
 
     /// Makes it whole again.
@@ -98,17 +98,17 @@ impl FlankProp {
         self.base().get_parent()?.try_cast().ok()
     }
 
-    fn seat(&self) -> Option<(Rc<Stage>, Key)> {
-        let stage = self.stage.clone()?;
-        stage.flush_level();
-        let key = stage.props.borrow().key(&self.to_gd())?;
-        Some((stage, key))
+    fn seat(&self) -> Option<(Rc<Bridge>, Key)> {
+        let bridge = self.bridge.clone()?;
+        bridge.flush_level();
+        let key = bridge.props.borrow().key(&self.to_gd())?;
+        Some((bridge, key))
     }
 
     fn read_health(&self) -> f32 {
         let health = self
             .seat()
-            .and_then(|(stage, key)| Some(stage.sim.borrow().prop(&key)?.health()));
+            .and_then(|(bridge, key)| Some(bridge.sim.borrow().prop(&key)?.health()));
         health.or(self.parked).unwrap_or(self.rules.max_health)
     }
 
@@ -127,7 +127,7 @@ impl FlankProp {
             .ok_or("it works only under a body of the level, in a running game");
         if seat
             .or_report(this)
-            .is_some_and(|(stage, key)| stage.apply(this, make(key)))
+            .is_some_and(|(bridge, key)| bridge.apply(this, make(key)))
         {
             Self::show(this);
         }
@@ -135,9 +135,9 @@ impl FlankProp {
 
     /// Hides the body or brings it back, as the simulation has it.
     pub fn show(this: &Gd<Self>) {
-        let (is_gone, stage) = (
+        let (is_gone, bridge) = (
             this.bind().is_broken() && this.bind().rules.vanishes,
-            this.bind().stage.clone(),
+            this.bind().bridge.clone(),
         );
         let Some(mut body) = this
             .bind()
@@ -163,7 +163,7 @@ impl FlankProp {
         changes
             .iter()
             .for_each(|(name, value)| body.set(*name, value));
-        stage.inspect(|stage| stage.mirror.borrow().refresh(&body.upcast()));
+        bridge.inspect(|bridge| bridge.mirror.borrow().refresh(&body.upcast()));
     }
 }
 
@@ -173,9 +173,9 @@ impl Tuned for FlankProp {
     }
 
     fn retuned(&mut self) {
-        self.stage
+        self.bridge
             .iter()
-            .for_each(|stage| stage.props.borrow_mut().touch(Some(&self.to_gd())));
+            .for_each(|bridge| bridge.props.borrow_mut().touch(&self.to_gd()));
     }
 }
 
@@ -183,15 +183,15 @@ impl Tuned for FlankProp {
 impl INode for FlankProp {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
-            self.stage = self.body().and_then(|body| Stage::of(&body.upcast()));
-            self.stage
+            self.bridge = self.body().and_then(|body| Bridge::of(&body.upcast()));
+            self.bridge
                 .iter()
-                .for_each(|stage| stage.props.borrow_mut().add(self.to_gd(), self.parked));
-        } else if let Some(stage) = self.stage.take_if(|_| what == NodeNotification::EXIT_TREE) {
-            self.parked = stage
+                .for_each(|bridge| bridge.props.borrow_mut().add(self.to_gd(), self.parked));
+        } else if let Some(bridge) = self.bridge.take_if(|_| what == NodeNotification::EXIT_TREE) {
+            self.parked = bridge
                 .props
                 .borrow_mut()
-                .remove(&self.to_gd(), &mut stage.sim.borrow_mut());
+                .remove(&self.to_gd(), &mut bridge.sim.borrow_mut());
             let (body, stashed) = (self.body(), std::mem::take(&mut self.stashed));
             let _unbound = self.base_mut();
             body.into_iter().for_each(|mut body| {

@@ -6,12 +6,12 @@ use flank::{
 use godot::prelude::*;
 
 use super::component::{Component, Membership, genre_warning};
+use crate::bridge::Seat;
 use crate::convert::Property;
 use crate::events::{FlankHit, FlankShot, FlankWeaponEvent};
 use crate::lists::Resources;
 use crate::report::Report;
 use crate::resources::{FlankAttachment, FlankWeaponDefinition, Slots};
-use crate::stage::Seat;
 
 const NOT_EQUIPPED: Refusal = Refusal::new("not-equipped");
 
@@ -54,15 +54,17 @@ flank_class! {
         /// The spread of the next shot, from the middle of the cone to its edge.
         spread_degrees: f32 => |this| this.read_own(Actor::spread_degrees);
     }
-    constants {
-        /// It does nothing.
-        STATE_IDLE = 0;
-        /// From the first shot until the trigger is released, the burst ends or the magazine is empty.
-        STATE_FIRING = 1;
-        /// It is being reloaded.
-        STATE_RELOADING = 2;
-        /// It is being drawn.
-        STATE_EQUIPPING = 3;
+    enums {
+        WeaponPhase {
+            /// It does nothing.
+            STATE_IDLE = 0 => Idle;
+            /// From the first shot until the trigger is released, the burst ends or the magazine is empty.
+            STATE_FIRING = 1 => Firing;
+            /// It is being reloaded.
+            STATE_RELOADING = 2 => Reloading;
+            /// It is being drawn.
+            STATE_EQUIPPING = 3 => Equipping;
+        }
     }
     signals {
         /// A round left.

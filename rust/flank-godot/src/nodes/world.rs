@@ -1,5 +1,6 @@
 //! The world node.
 
+use crate::bridge::Scan;
 use std::rc::Rc;
 
 use flank::ai::PerceptionSettings;
@@ -10,13 +11,13 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::FlankActor;
+use crate::bridge::{Bridge, tree};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim, split};
 use crate::events::{FlankHit, FlankNoise};
 use crate::lists::{Resources, Table};
 use crate::report::{self, Report};
 use crate::resources::{FlankSurface, Slots, build_all};
-use crate::stage::{Stage, tree};
 
 /// The most ticks in one call of `step`: an hour at the highest rate.
 const MOST_TICKS: i64 = 3_600_000;
@@ -51,7 +52,7 @@ flank_class! {
         effect_slots: Slots<crate::resources::FlankEffect>,
         surface_slots: Slots<FlankSurface>,
         scenes: Dictionary<StringName, Option<Gd<PackedScene>>>,
-        stage: Option<Rc<Stage>>,
+        bridge: Option<Rc<Bridge>>,
         is_stand_in: bool,
     }
     tuning {
@@ -152,7 +153,7 @@ flank_class! {
     }
     readings {
         /// How many ticks have run.
-        tick: i64 => |this| this.stage.as_ref().map_or(0, |stage| stage.sim.borrow().tick() as i64);
+        tick: i64 => |this| this.bridge.as_ref().map_or(0, |bridge| bridge.sim.borrow().tick() as i64);
     }
     signals {
         /// The level is mirrored and prepared. The first tick comes after this, which in a large level can take some frames.
@@ -166,13 +167,13 @@ flank_class! {
         /// A shot, a footstep or [method make_noise] could be heard.
         noise_made(noise: Gd<FlankNoise>);
         /// The alarm of team `number` went on, about `position`.
-        alarm_raised(incident: Gd<crate::stealth::events::FlankIncident>);
+        alarm_raised(incident: Gd<crate::events::FlankIncident>);
         /// The alarm of team `number` went off.
-        alarm_ended(incident: Gd<crate::stealth::events::FlankIncident>);
+        alarm_ended(incident: Gd<crate::events::FlankIncident>);
         /// The body `actor` was found by `other`, or by a crowd when that is null.
-        body_found(incident: Gd<crate::stealth::events::FlankIncident>);
+        body_found(incident: Gd<crate::events::FlankIncident>);
         /// Crowds began to panic at `position`.
-        panic_started(incident: Gd<crate::stealth::events::FlankIncident>);
+        panic_started(incident: Gd<crate::events::FlankIncident>);
         /// `actor` threw or placed the gadget `label`.
         gadget_used(event: Gd<crate::gear::FlankGearEvent>);
         /// The gadget `label` bounced.
@@ -222,7 +223,7 @@ impl FlankWorld {
                 Invalid::new("ticks", ticks, format!("from 0 to {MOST_TICKS}")),
             );
         }
-        Self::deciding(&this).inspect(|stage| stage.step(&this, ticks as u64));
+        Self::deciding(&this).inspect(|bridge| bridge.step(&this, ticks as u64));
     }
 
     /// A hash of all state. Two runs with the same scene, seed and input have the same one.
@@ -234,7 +235,8 @@ impl FlankWorld {
     /// All state, in the versioned save format. The level's geometry, and what Godot moves, are not part of it.
     #[func(gd_self)]
     pub(crate) fn save_state(this: Gd<Self>) -> PackedByteArray {
-        let saved = Self::between_ticks(&this).map(|stage| stage.save(flank::SaveLabel::default()));
+        let saved =
+            Self::between_ticks(&this).map(|bridge| bridge.save(flank::SaveLabel::default()));
         saved.unwrap_or_default().into()
     }
 
@@ -244,16 +246,16 @@ impl FlankWorld {
     #[func(gd_self)]
     pub(crate) fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         match Self::deciding(&this)
-            .and_then(|stage| {
-                (!stage.sim.borrow().is_replaying())
+            .and_then(|bridge| {
+                (!bridge.sim.borrow().is_replaying())
                     .then_some(())
                     .ok_or("a replay cannot load a save: take it over first")
                     .or_report(&this)
             })
             .and_then(|_| Self::between_ticks(&this))
-            .map(|stage| {
-                stage
-                    .load(&this, bytes.as_slice(), crate::stage::LevelMatch::Unknown)
+            .map(|bridge| {
+                bridge
+                    .load(&this, bytes.as_slice(), crate::bridge::LevelMatch::Unknown)
                     .inspect_err(|error| report::error(&this, error))
             }) {
             Some(Ok(())) => Error::OK,
@@ -265,11 +267,11 @@ impl FlankWorld {
     /// Writes the mirrored level, with its movers and anchors, to a file that Rust opens with `flank::Sim::from_level`.
     #[func(gd_self)]
     fn save_level(this: Gd<Self>, path: GString) -> Error {
-        let Some(stage) = Self::running(&this) else {
+        let Some(bridge) = Self::running(&this) else {
             return Error::ERR_UNCONFIGURED;
         };
-        stage.gather(true);
-        let bytes = stage.sim.borrow().save_level();
+        bridge.gather(Scan::Everything);
+        let bytes = bridge.sim.borrow().save_level();
         report::write_file(&this, &path, &bytes)
     }
 
@@ -283,19 +285,14 @@ impl FlankWorld {
             report::error(&this, Invalid::new(field, point, "finite"));
         }
         Self::running(&this)
-            .inspect(|stage| stage.flush_level())
-            .is_some_and(|stage| stage.sim.borrow().is_line_clear(from.sim(), to.sim()))
+            .inspect(|bridge| bridge.flush_level())
+            .is_some_and(|bridge| bridge.sim.borrow().is_line_clear(from.sim(), to.sim()))
     }
 
     /// Makes a noise that carries `radius` metres.
     #[func(gd_self)]
     fn make_noise(this: Gd<Self>, position: Vector3, radius: f32) {
-        if let Some(stage) = Self::running(&this)
-            .inspect(|stage| stage.flush_level())
-            .filter(|stage| stage.apply(&this, Command::MakeNoise(position.sim(), radius)))
-        {
-            stage.deliver();
-        }
+        Self::command(&this, Command::MakeNoise(position.sim(), radius));
     }
 
     /// Adds an instance of one of the [member spawnable_scenes] to the level, with a key of its own.
@@ -305,7 +302,9 @@ impl FlankWorld {
     fn spawn(this: Gd<Self>, scene_name: StringName, at: Transform3D) -> Option<Gd<FlankActor>> {
         split(at).0.validate().or_report(&this)?;
         Self::running(&this)
-            .filter(|stage| !stage.sim.borrow().is_client() && !stage.sim.borrow().is_replaying())?
+            .filter(|bridge| {
+                !bridge.sim.borrow().is_client() && !bridge.sim.borrow().is_replaying()
+            })?
             .spawn(&this, &scene_name.sim(), None, at, |_| {})
             .or_report(&this)
             .filter(Gd::is_instance_valid)
@@ -315,12 +314,12 @@ impl FlankWorld {
     /// or when a change to a still body of a large level cannot wait for its turn. It also looks for bodies that have no node.
     #[func(gd_self)]
     fn refresh_colliders(this: Gd<Self>, root: Option<Gd<Node>>) {
-        if let Some((stage, root)) = Self::running(&this).zip(
+        if let Some((bridge, root)) = Self::running(&this).zip(
             root.ok_or("refresh_colliders needs a node, and got null")
                 .or_report(&this),
         ) {
-            stage.mirror.borrow().refresh(&root);
-            stage.search_for_bodies();
+            bridge.mirror.borrow().refresh(&root);
+            bridge.search_for_bodies();
         }
     }
 
@@ -342,43 +341,62 @@ impl FlankWorld {
 }
 
 impl FlankWorld {
-    /// A world for a stage that has none.
-    pub fn stand_in(stage: &Rc<Stage>) -> Gd<Self> {
+    /// A world for a bridge that has none.
+    pub fn stand_in(bridge: &Rc<Bridge>) -> Gd<Self> {
         let mut world = Self::new_alloc();
         world.set_name("FlankWorld");
-        (world.bind_mut().stage, world.bind_mut().is_stand_in) = (Some(stage.clone()), true);
-        let mut settings = stage.sim.borrow().settings().clone();
-        if stage.sim.borrow().tick() == 0 {
+        (world.bind_mut().bridge, world.bind_mut().is_stand_in) = (Some(bridge.clone()), true);
+        let mut settings = bridge.sim.borrow().settings().clone();
+        if bridge.sim.borrow().tick() == 0 {
             settings.tick_rate = project_rate();
         }
         world.bind_mut().adopt(&settings);
-        stage.retune();
+        bridge.retune();
         world
     }
 
-    pub(crate) fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
-        let stage = this.bind().stage.clone();
-        stage
+    pub(crate) fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
+        let bridge = this.bind().bridge.clone();
+        bridge
             .ok_or("it works only inside the scene tree of a running game")
             .or_report(this)
     }
 
-    fn deciding(this: &Gd<Self>) -> Option<Rc<Stage>> {
-        let stage = Some(Self::running(this)?).filter(|stage| !stage.sim.borrow().is_client());
-        stage
+    /// Asks the simulation, with every change to the level taken in.
+    pub(crate) fn ask<R: Default>(this: &Gd<Self>, ask: impl FnOnce(&mut Kernel) -> R) -> R {
+        let Some(bridge) = Self::running(this) else {
+            return R::default();
+        };
+        bridge.flush_level();
+        ask(&mut bridge.sim.borrow_mut())
+    }
+
+    /// Carries out a command, and shows and emits what follows.
+    pub(crate) fn command(this: &Gd<Self>, command: impl Into<Command>) {
+        if let Some(bridge) = Self::running(this) {
+            bridge.flush_level();
+            bridge.apply(this, command.into());
+            bridge.show_fixtures(None);
+            bridge.deliver();
+        }
+    }
+
+    fn deciding(this: &Gd<Self>) -> Option<Rc<Bridge>> {
+        let bridge = Some(Self::running(this)?).filter(|bridge| !bridge.sim.borrow().is_client());
+        bridge
             .ok_or("a client cannot step or load: its server decides")
             .or_report(this)
     }
 
-    /// The stage, unless a hook has stopped it in the middle of a tick.
-    fn between_ticks(this: &Gd<Self>) -> Option<Rc<Stage>> {
-        let stage = Self::running(this)?;
-        stage.settle().or_report(this).map(|()| stage)
+    /// The bridge, unless a hook has stopped it in the middle of a tick.
+    fn between_ticks(this: &Gd<Self>) -> Option<Rc<Bridge>> {
+        let bridge = Self::running(this)?;
+        bridge.settle().or_report(this).map(|()| bridge)
     }
 
     fn gathered<R: Default>(this: &Gd<Self>, read: fn(&Kernel) -> R) -> R {
         Self::between_ticks(this)
-            .map(|stage| read(&stage.sim.borrow()))
+            .map(|bridge| read(&bridge.sim.borrow()))
             .unwrap_or_default()
     }
 
@@ -481,8 +499,8 @@ impl Tuned for FlankWorld {
     }
 
     fn retuned(&mut self) {
-        if let Some(stage) = &self.stage {
-            stage.retune();
+        if let Some(bridge) = &self.bridge {
+            bridge.retune();
         } else if crate::in_editor() {
             self.base_mut().update_configuration_warnings();
         }
@@ -494,13 +512,14 @@ impl INode3D for FlankWorld {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE && !self.is_stand_in {
             let this = self.to_gd();
-            self.stage = Stage::of(&this.clone().upcast()).inspect(|stage| stage.add_world(&this));
-            self.rate = self.rate.or(self.stage.is_some().then(project_rate));
-        } else if let Some(stage) = self
-            .stage
+            self.bridge =
+                Bridge::of(&this.clone().upcast()).inspect(|bridge| bridge.add_world(&this));
+            self.rate = self.rate.or(self.bridge.is_some().then(project_rate));
+        } else if let Some(bridge) = self
+            .bridge
             .take_if(|_| what == Node3DNotification::EXIT_TREE)
         {
-            stage.remove_world(&self.to_gd());
+            bridge.remove_world(&self.to_gd());
         }
     }
 

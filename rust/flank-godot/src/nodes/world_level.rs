@@ -25,11 +25,11 @@ impl FlankWorld {
         #[opt(default = 1)] layers: i64,
         #[opt(default = "concrete")] surface: StringName,
     ) -> Error {
-        let Some(stage) = Self::running(&this).inspect(|stage| stage.flush_level()) else {
+        let Some(bridge) = Self::running(&this).inspect(|bridge| bridge.flush_level()) else {
             return Error::ERR_UNCONFIGURED;
         };
         let shape = shape.ok_or_else(|| "set_level_shape needs a shape, and got null".to_string());
-        let part = shape.and_then(|shape| stage.mirror.borrow_mut().shape(&shape));
+        let part = shape.and_then(|shape| bridge.mirror.borrow_mut().shape(&shape));
         let body = part.and_then(|(shape, offset)| {
             body_of(Part::new(shape, offset), at, layers, surface.sim())
                 .map_err(|invalid| invalid.to_string())
@@ -100,14 +100,14 @@ impl FlankWorld {
         name: &StringName,
         command: impl FnOnce(Key) -> Result<Command, E>,
     ) -> Error {
-        let Some(stage) = Self::running(this).inspect(|stage| stage.flush_level()) else {
+        let Some(bridge) = Self::running(this).inspect(|bridge| bridge.flush_level()) else {
             return Error::ERR_UNCONFIGURED;
         };
         let command = command(format!("{SCRIPT_PREFIX}{name}").into())
             .map_err(|error| error.to_string())
             .and_then(|command| match &command {
                 Command::SetBody(key, None) | Command::EditBody(key, _)
-                    if stage.sim.borrow().body(key).is_none() =>
+                    if bridge.sim.borrow().body(key).is_none() =>
                 {
                     Err(format!(
                         "no shape named \"{name}\" has been added to the level"
@@ -117,11 +117,11 @@ impl FlankWorld {
             });
         if !command
             .or_report(this)
-            .is_some_and(|command| stage.apply(this, command))
+            .is_some_and(|command| bridge.apply(this, command))
         {
             return Error::ERR_INVALID_PARAMETER;
         }
-        stage.sim.borrow_mut().settle_level();
+        bridge.sim.borrow_mut().settle_level();
         Error::OK
     }
 }

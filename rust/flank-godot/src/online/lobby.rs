@@ -1,5 +1,6 @@
 //! The lobby node: its properties, and its work in each frame.
 
+use crate::enums::Choice;
 use std::collections::BTreeMap;
 
 use flank::Invalid;
@@ -19,45 +20,10 @@ use super::results::{self, FlankLobbyEvent, FlankLobbyListing, FlankLobbyMember,
 use super::steam::{self, FlankSteam};
 use super::steam_peer::FlankSteamPeer;
 use super::{LOBBY_NAME, Ticker, now};
+use crate::bridge::online::wire;
 use crate::class::Tuned;
-use crate::convert::{Property, choose};
+use crate::convert::Property;
 use crate::report;
-use crate::stage::online::wire;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Service {
-    #[default]
-    None,
-    Steam,
-    Lan,
-    Loopback,
-}
-
-pub const SERVICES: [Service; 4] = [
-    Service::None,
-    Service::Steam,
-    Service::Lan,
-    Service::Loopback,
-];
-
-macro_rules! choices {
-    ($($name:ident: $all:expr;)*) => {$(
-        impl Property<i64> for $name {
-            fn show(&self) -> i64 {
-                *self as i64
-            }
-
-            fn read(field: &str, value: i64) -> Result<Self, Invalid> {
-                choose(field, value, &$all)
-            }
-        }
-    )*};
-}
-
-choices! {
-    Visibility: [Visibility::Public, Visibility::Friends, Visibility::Private];
-    Distance: [Distance::Close, Distance::Near, Distance::Far, Distance::Worldwide];
-}
 
 impl Property<GString> for String {
     fn show(&self) -> GString {
@@ -131,8 +97,8 @@ flank_class! {
         #[export]
         title: GString => settings.title;
         /// Who finds the player's own lobby. One that quick match made is always public.
-        #[export(enum = (Public, Friends, Private))]
-        visibility: i64 => settings.visibility;
+        #[export]
+        visibility: Choice<Visibility> => settings.visibility;
         /// The seats of a lobby that this player makes from now on, also by quick match.
         #[export(range = (1.0, 250.0, 1.0))]
         max_players: i64 => settings.max_players;
@@ -156,8 +122,8 @@ flank_class! {
         #[export(range = (0.0, 200.0, 1.0, or_greater))]
         skill_range_per_second: i64 => settings.skill_range_per_second;
         /// The furthest that any search on Steam looks.
-        #[export(enum = (Close, Near, Far, Worldwide))]
-        max_distance: i64 => settings.max_distance;
+        #[export]
+        max_distance: Choice<Distance> => settings.max_distance;
         /// How long quick match looks at each distance before it adds the next.
         #[export(range = (0.0, 60.0, 0.5, or_greater, suffix = "s"))]
         widen_seconds: f32 => settings.widen_seconds;
@@ -200,14 +166,6 @@ flank_class! {
         last_error: GString => |this| this.error.clone();
     }
     constants {
-        /// Nothing is open.
-        SERVICE_NONE = 0;
-        /// Steam's lobbies and relays.
-        SERVICE_STEAM = 1;
-        /// The local network, by broadcast and QUIC.
-        SERVICE_LAN = 2;
-        /// The same among the programs of this computer. Nothing leaves it.
-        SERVICE_LOOPBACK = 3;
         /// In no lobby.
         STATE_IDLE = 0;
         /// Making or joining one.
@@ -220,20 +178,36 @@ flank_class! {
         STATE_STARTING = 4;
         /// In its match.
         STATE_PLAYING = 5;
-        /// Searches find it.
-        VISIBILITY_PUBLIC = 0;
-        /// Steam friends can join it. On a LAN it is private.
-        VISIBILITY_FRIENDS = 1;
-        /// It takes an invitation or the join code.
-        VISIBILITY_PRIVATE = 2;
-        /// The player's region.
-        DISTANCE_CLOSE = 0;
-        /// Also the regions beside it.
-        DISTANCE_NEAR = 1;
-        /// Up to half way around the world.
-        DISTANCE_FAR = 2;
-        /// Anywhere.
-        DISTANCE_WORLDWIDE = 3;
+    }
+    enums {
+        #[declare] Service {
+            /// Nothing is open.
+            SERVICE_NONE = 0 => None;
+            /// Steam's lobbies and relays.
+            SERVICE_STEAM = 1 => Steam;
+            /// The local network, by broadcast and QUIC.
+            SERVICE_LAN = 2 => Lan;
+            /// The same among the programs of this computer. Nothing leaves it.
+            SERVICE_LOOPBACK = 3 => Loopback;
+        }
+        Visibility {
+            /// Searches find it.
+            VISIBILITY_PUBLIC = 0 => Public;
+            /// Steam friends can join it. On a LAN it is private.
+            VISIBILITY_FRIENDS = 1 => Friends;
+            /// It takes an invitation or the join code.
+            VISIBILITY_PRIVATE = 2 => Private;
+        }
+        Distance {
+            /// The player's region.
+            DISTANCE_CLOSE = 0 => Close;
+            /// Also the regions beside it.
+            DISTANCE_NEAR = 1 => Near;
+            /// Up to half way around the world.
+            DISTANCE_FAR = 2 => Far;
+            /// Anywhere.
+            DISTANCE_WORLDWIDE = 3 => Worldwide;
+        }
     }
     signals {
         /// [member listings] is new.

@@ -1,15 +1,15 @@
 //! What scripts ask of the lobby node.
 
+use crate::convert::Property;
 use flank_online::lobby::{Lobby, edit_member_data};
 use flank_online::rooms::Query;
 use flank_online::{Problem, Reason};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::lobby::{FlankLobby, SERVICES};
+use super::lobby::{FlankLobby, Service};
 use super::results::FlankLobbyMember;
 use super::{error_of, invalid};
-use crate::convert::choose;
 use crate::report;
 
 fn query(filters: &AnyDictionary) -> Result<Query, Problem> {
@@ -35,7 +35,7 @@ impl FlankLobby {
     /// Switches to a service, such as [constant SERVICE_LAN], and leaves any lobby of another. It fails if that is Steam and Steam is off.
     #[func]
     fn open(&mut self, service: i64) -> Error {
-        let outcome = choose("service", service, &SERVICES)
+        let outcome = Service::read("service", service)
             .map_err(invalid)
             .and_then(|service| self.switch_to(service));
         let error = outcome.as_ref().map_or_else(error_of, |()| Error::OK);

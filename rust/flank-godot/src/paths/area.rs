@@ -4,9 +4,9 @@ use flank::Fixture;
 use flank::paths::PathArea;
 use godot::prelude::*;
 
+use crate::bridge::{FixtureKeys, tree};
 use crate::convert::ToSim;
 use crate::nodes::fixture::Fitting;
-use crate::stage::{FixtureKeys, tree};
 
 flank_class! {
     /// A box that guards, bots, specialists and crowds keep out of, or cross only when that saves enough.

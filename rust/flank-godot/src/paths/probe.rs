@@ -1,15 +1,16 @@
 //! The node with which a designer inspects navigation.
 
+use crate::convert::Property;
 use flank::paths::{Agent, Ground};
 use flank::{Kernel, MotorDefinition, Validate, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::results::{FlankPath, FlankPathGap};
+use crate::bridge::{Bridge, tree};
 use crate::class::Tuned;
 use crate::convert::{ToEngine, ToSim};
 use crate::report::{self, Report};
-use crate::stage::{Stage, tree};
 
 /// The mesh is drawn this far above the floor, so that it shows.
 const LIFT: f32 = 0.04;
@@ -52,15 +53,17 @@ flank_class! {
         #[export(range = (0.0, 75.0, 0.1, suffix = "°"))]
         max_slope_degrees: f32 => body.max_slope_degrees;
     }
-    constants {
-        /// Nothing slows a walker.
-        GROUND_PLAIN = 0;
-        /// It is in a costly [FlankPathArea].
-        GROUND_COSTLY = 1;
-        /// There is room only to crouch.
-        GROUND_LOW = 2;
-        /// It is in a forbidden [FlankPathArea].
-        GROUND_FORBIDDEN = 3;
+    enums {
+        Ground {
+            /// Nothing slows a walker.
+            GROUND_PLAIN = 0 => Plain;
+            /// It is in a costly [FlankPathArea].
+            GROUND_COSTLY = 1 => Costly;
+            /// There is room only to crouch.
+            GROUND_LOW = 2 => Low;
+            /// It is in a forbidden [FlankPathArea].
+            GROUND_FORBIDDEN = 3 => Forbidden;
+        }
     }
 }
 
@@ -86,20 +89,13 @@ impl FlankPathProbe {
     /// The edges of one kind of ground within [member draw_radius], such as [constant GROUND_PLAIN], as pairs of points in the world.
     #[func]
     fn get_mesh_lines(&mut self, ground: i64) -> PackedVector3Array {
-        let kinds = [
-            Ground::Plain,
-            Ground::Costly,
-            Ground::Low,
-            Ground::Forbidden,
-        ];
-        let wanted = usize::try_from(ground).ok().and_then(|at| kinds.get(at));
-        let wanted = wanted.ok_or_else(|| flank::Invalid::new("ground", ground, "from 0 to 3"));
+        let wanted = Ground::read("ground", ground);
         let (mut lines, reach) = (Vec::new(), self.reach);
         if let Some(wanted) = wanted.or_report(&self.to_gd()) {
             self.ask(|sim, agent, [around, _]| {
                 sim.navigation_outlines(around, reach, agent, |corners, ground| {
                     let sides = (0..4).map(|at| [corners[at], corners[(at + 1) % 4]]);
-                    let sides = sides.filter(|[from, to]| ground == *wanted && from != to);
+                    let sides = sides.filter(|[from, to]| ground == wanted && from != to);
                     lines.extend(
                         sides
                             .flatten()
@@ -120,7 +116,7 @@ impl FlankPathProbe {
             Engine::singleton().get_process_frames(),
         );
         if self.level.as_ref().is_none_or(|(made, _)| *made != frame) {
-            let level = Stage::snapshot_for_paths(&tree::scene_root(&node.clone().upcast()));
+            let level = Bridge::snapshot_for_paths(&tree::scene_root(&node.clone().upcast()));
             self.level = Some((
                 frame,
                 level

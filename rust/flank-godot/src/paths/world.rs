@@ -8,14 +8,13 @@ use super::results::{FlankPath, FlankPathGap};
 use crate::convert::{ToEngine, ToSim};
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::Report;
-use crate::stealth::world::ask;
 
 #[flank_api(secondary)]
 impl FlankWorld {
     /// The corners of a person's walk to the floor at `to`. It is empty when there is no way.
     #[func(gd_self)]
     fn find_path(this: Gd<Self>, from: Vector3, to: Vector3) -> PackedVector3Array {
-        let corners = ask(&this, |sim| Some(sim.find_path(from.sim(), to.sim())))
+        let corners = Self::ask(&this, |sim| Some(sim.find_path(from.sim(), to.sim())))
             .and_then(|found| found.or_report(&this)?);
         corners.iter().flatten().map(ToEngine::engine).collect()
     }
@@ -23,7 +22,7 @@ impl FlankWorld {
     /// A path for a person. When there is no way, it is partial and leads to the nearest place that can be reached.
     #[func(gd_self)]
     fn plan_path(this: Gd<Self>, from: Vector3, to: Vector3) -> Option<Gd<FlankPath>> {
-        let path = ask(&this, |sim| {
+        let path = Self::ask(&this, |sim| {
             Some(sim.plan_path(from.sim(), to.sim(), Agent::default()))
         })?;
         Some(FlankPath::from(from.sim(), &path.or_report(&this)?))
@@ -32,7 +31,7 @@ impl FlankWorld {
     /// Why a person has no way between two places. It is null when there is a way.
     #[func(gd_self)]
     fn find_path_gap(this: Gd<Self>, from: Vector3, to: Vector3) -> Option<Gd<FlankPathGap>> {
-        let gap = ask(&this, |sim| {
+        let gap = Self::ask(&this, |sim| {
             Some(sim.find_gap(from.sim(), to.sim(), Agent::default()))
         })?;
         gap.or_report(&this)?.map(FlankPathGap::from)
@@ -67,8 +66,8 @@ fn ask_for<R>(
     ask: impl FnOnce(&mut Kernel, Vec3, Agent) -> Result<R, Invalid>,
 ) -> Option<R> {
     let seat = FlankActor::seat_of(actor)?;
-    seat.stage.flush_level();
+    seat.bridge.flush_level();
     let (from, agent) = seat.query(|sim, id| Some((sim.actor(id)?.position(), sim.agent(id)?)))?;
-    let answer = ask(&mut seat.stage.sim.borrow_mut(), from, agent);
+    let answer = ask(&mut seat.bridge.sim.borrow_mut(), from, agent);
     answer.or_report(actor)
 }

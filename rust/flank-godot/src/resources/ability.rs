@@ -193,7 +193,7 @@ impl FlankAbility {
 
 tuned_resource!(FlankAttribute, FlankAbility);
 
-// Declared for the editor's help and completion. The stage calls a script's own by name.
+// Declared for the editor's help and completion. The bridge calls a script's own by name.
 #[flank_api(secondary)]
 #[allow(dead_code, unused_variables)]
 impl FlankAbility {

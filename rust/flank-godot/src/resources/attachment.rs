@@ -1,6 +1,8 @@
 //! Attachments.
 
+use crate::enums::Choice;
 use flank::Attachment;
+use flank::AttachmentSlot;
 use godot::prelude::*;
 
 use super::{Usage, known};
@@ -13,8 +15,8 @@ flank_class! {
         #[export]
         attachment_name: StringName => rules.name;
         /// Where it goes.
-        #[export(enum = (Sight, Barrel, Underbarrel, Magazine, Grip, Stock))]
-        slot: i64 => rules.slot;
+        #[export]
+        slot: Choice<AttachmentSlot> => rules.slot;
         /// What it looks like. It goes at the weapon scene's [Marker3D] of its slot's name, such as `GripMount`.
         #[export]
         scene: Option<Gd<PackedScene>> => model;
@@ -41,19 +43,21 @@ flank_class! {
         #[export(range = (0.0, 3.0, 0.01, or_greater))]
         noise_scale: f32 => rules.noise_scale;
     }
-    constants {
-        /// On top.
-        SLOT_SIGHT = 0;
-        /// At the muzzle.
-        SLOT_BARREL = 1;
-        /// Under the barrel.
-        SLOT_UNDERBARREL = 2;
-        /// The magazine.
-        SLOT_MAGAZINE = 3;
-        /// The grip.
-        SLOT_GRIP = 4;
-        /// The stock.
-        SLOT_STOCK = 5;
+    enums {
+        AttachmentSlot {
+            /// On top.
+            SLOT_SIGHT = 0 => Sight;
+            /// At the muzzle.
+            SLOT_BARREL = 1 => Barrel;
+            /// Under the barrel.
+            SLOT_UNDERBARREL = 2 => Underbarrel;
+            /// The magazine.
+            SLOT_MAGAZINE = 3 => Magazine;
+            /// The grip.
+            SLOT_GRIP = 4 => Grip;
+            /// The stock.
+            SLOT_STOCK = 5 => Stock;
+        }
     }
 }
 

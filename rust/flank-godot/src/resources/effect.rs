@@ -1,5 +1,7 @@
 //! Effects and their modifiers.
 
+use crate::enums::Choice;
+use flank::Stacking;
 use flank::{Checked, EffectDefinition, EffectKind, Invalid, Modifier, Operation, Validate};
 use godot::prelude::*;
 
@@ -22,19 +24,21 @@ flank_class! {
         #[export]
         attribute: StringName => name;
         /// How it changes.
-        #[export(enum = (Add, Multiply, Override))]
-        operation: i64 => rules.operation;
+        #[export]
+        operation: Choice<Operation> => rules.operation;
         /// By how much.
         #[export]
         value: f32 => rules.value;
     }
-    constants {
-        /// Adds the value.
-        OPERATION_ADD = 0;
-        /// Multiplies by the value. Among timed effects, after every addition.
-        OPERATION_MULTIPLY = 1;
-        /// Replaces the attribute with the value. Among timed effects, the latest wins.
-        OPERATION_OVERRIDE = 2;
+    enums {
+        Operation {
+            /// Adds the value.
+            OPERATION_ADD = 0 => Add;
+            /// Multiplies by the value. Among timed effects, after every addition.
+            OPERATION_MULTIPLY = 1 => Multiply;
+            /// Replaces the attribute with the value. Among timed effects, the latest wins.
+            OPERATION_OVERRIDE = 2 => Override;
+        }
     }
 }
 
@@ -67,8 +71,8 @@ flank_class! {
         #[export]
         effect_name: StringName => name;
         /// When the modifiers act.
-        #[export(enum = (Instant, Timed, Periodic))]
-        kind: i64 => rules.kind;
+        #[export]
+        kind: Choice<EffectKind> => rules.kind;
         /// What changes.
         #[export]
         modifiers: Resources<FlankModifier> => slots;
@@ -83,27 +87,31 @@ flank_class! {
         #[export]
         granted_tags: PackedStringArray => tags;
         /// What applying it does while an effect of the same name is active.
-        #[export(enum = (Refresh, Stack, Extend, Ignore))]
-        stacking: i64 => rules.stacking;
+        #[export]
+        stacking: Choice<Stacking> => rules.stacking;
         /// The most copies under [constant STACKING_STACK].
         #[export(range = (1.0, 64.0, 1.0))]
         max_stacks: i64 => rules.max_stacks;
     }
-    constants {
-        /// Acts once, for good.
-        KIND_INSTANT = 0;
-        /// Acts while the effect lasts. The attribute then returns to what it would have been.
-        KIND_TIMED = 1;
-        /// Acts at the end of each period, for good.
-        KIND_PERIODIC = 2;
-        /// The duration starts again.
-        STACKING_REFRESH = 0;
-        /// Both act, each for its own duration. Past [member max_stacks] the oldest starts again.
-        STACKING_STACK = 1;
-        /// The durations add up.
-        STACKING_EXTEND = 2;
-        /// The new one is refused, as `already-active`.
-        STACKING_IGNORE = 3;
+    enums {
+        EffectKind {
+            /// Acts once, for good.
+            KIND_INSTANT = 0 => Instant;
+            /// Acts while the effect lasts. The attribute then returns to what it would have been.
+            KIND_TIMED = 1 => Timed;
+            /// Acts at the end of each period, for good.
+            KIND_PERIODIC = 2 => Periodic;
+        }
+        Stacking {
+            /// The duration starts again.
+            STACKING_REFRESH = 0 => Refresh;
+            /// Both act, each for its own duration. Past [member max_stacks] the oldest starts again.
+            STACKING_STACK = 1 => Stack;
+            /// The durations add up.
+            STACKING_EXTEND = 2 => Extend;
+            /// The new one is refused, as `already-active`.
+            STACKING_IGNORE = 3 => Ignore;
+        }
     }
 }
 
@@ -127,7 +135,7 @@ impl FlankEffect {
 
 tuned_resource!(FlankModifier, FlankEffect);
 
-// Declared for the editor's help and completion. The stage calls a script's own by name.
+// Declared for the editor's help and completion. The bridge calls a script's own by name.
 #[flank_api(secondary)]
 #[allow(dead_code, unused_variables)]
 impl FlankEffect {

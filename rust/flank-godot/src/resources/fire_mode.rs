@@ -1,5 +1,7 @@
 //! A fire mode.
 
+use crate::enums::Choice;
+use flank::Trigger;
 use flank::{FireMode, Invalid, Validate};
 use godot::prelude::*;
 
@@ -18,8 +20,8 @@ flank_class! {
     }
     tuning {
         /// What one pull of the trigger does.
-        #[export(enum = (Auto, Burst, Single))]
-        trigger: i64 => rules.trigger;
+        #[export]
+        trigger: Choice<Trigger> => rules.trigger;
         /// The highest rate of fire.
         #[export(range = (1.0, 1500.0, 1.0, or_greater))]
         rounds_per_minute: f32 => rules.rounds_per_minute;
@@ -94,13 +96,15 @@ flank_class! {
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
         breach_radius: f32 => rules.breach_radius;
     }
-    constants {
-        /// Fires while the trigger is held.
-        TRIGGER_AUTO = 0;
-        /// Fires [member burst_rounds] rounds.
-        TRIGGER_BURST = 1;
-        /// Fires one round.
-        TRIGGER_SINGLE = 2;
+    enums {
+        Trigger {
+            /// Fires while the trigger is held.
+            TRIGGER_AUTO = 0 => Auto;
+            /// Fires [member burst_rounds] rounds.
+            TRIGGER_BURST = 1 => Burst;
+            /// Fires one round.
+            TRIGGER_SINGLE = 2 => Single;
+        }
     }
 }
 

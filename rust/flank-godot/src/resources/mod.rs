@@ -23,6 +23,7 @@ macro_rules! tuned_resource {
 
 mod ability;
 mod attachment;
+mod disguise;
 mod effect;
 mod fire_mode;
 mod footing;
@@ -35,6 +36,7 @@ mod weapon;
 
 pub use ability::{FlankAbility, FlankAttribute};
 pub use attachment::FlankAttachment;
+pub use disguise::FlankDisguise;
 pub use effect::FlankEffect;
 pub use footing::{FlankFootsteps, FlankSurface};
 pub use rig::FlankHitboxRig;

@@ -1,5 +1,7 @@
 //! The definition of a weapon.
 
+use crate::enums::Choice;
+use flank::Category;
 use flank::{Checked, Invalid, WeaponDefinition};
 use godot::prelude::*;
 
@@ -36,8 +38,8 @@ flank_class! {
         #[export]
         weapon_id: StringName => rules.id;
         /// Its family.
-        #[export(enum = (AssaultRifle, Carbine, BattleRifle, SubmachineGun, LightMachineGun, Shotgun, MarksmanRifle, SniperRifle, Pistol, Launcher))]
-        category: i64 => rules.category;
+        #[export]
+        category: Choice<Category> => rules.category;
         /// How it fires. When empty: full auto, 35 damage, 650 rounds a minute, 150 m.
         #[export]
         primary: Option<Gd<FlankFireMode>> => first_mode;
@@ -115,27 +117,29 @@ flank_class! {
         #[export]
         third_person_scene: Option<Gd<PackedScene>> => far_scene;
     }
-    constants {
-        /// Good at everything.
-        CATEGORY_ASSAULT_RIFLE = 0;
-        /// Short and quick.
-        CATEGORY_CARBINE = 1;
-        /// Slow and heavy.
-        CATEGORY_BATTLE_RIFLE = 2;
-        /// Fast, for rooms.
-        CATEGORY_SUBMACHINE_GUN = 3;
-        /// A long belt.
-        CATEGORY_LIGHT_MACHINE_GUN = 4;
-        /// Pellets.
-        CATEGORY_SHOTGUN = 5;
-        /// Quick aimed shots.
-        CATEGORY_MARKSMAN_RIFLE = 6;
-        /// One shot from afar.
-        CATEGORY_SNIPER_RIFLE = 7;
-        /// A sidearm.
-        CATEGORY_PISTOL = 8;
-        /// Rockets.
-        CATEGORY_LAUNCHER = 9;
+    enums {
+        Category {
+            /// Good at everything.
+            CATEGORY_ASSAULT_RIFLE = 0 => AssaultRifle;
+            /// Short and quick.
+            CATEGORY_CARBINE = 1 => Carbine;
+            /// Slow and heavy.
+            CATEGORY_BATTLE_RIFLE = 2 => BattleRifle;
+            /// Fast, for rooms.
+            CATEGORY_SUBMACHINE_GUN = 3 => SubmachineGun;
+            /// A long belt.
+            CATEGORY_LIGHT_MACHINE_GUN = 4 => LightMachineGun;
+            /// Pellets.
+            CATEGORY_SHOTGUN = 5 => Shotgun;
+            /// Quick aimed shots.
+            CATEGORY_MARKSMAN_RIFLE = 6 => MarksmanRifle;
+            /// One shot from afar.
+            CATEGORY_SNIPER_RIFLE = 7 => SniperRifle;
+            /// A sidearm.
+            CATEGORY_PISTOL = 8 => Pistol;
+            /// Rockets.
+            CATEGORY_LAUNCHER = 9 => Launcher;
+        }
     }
 }
 

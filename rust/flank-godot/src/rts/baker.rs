@@ -7,9 +7,9 @@ use godot::prelude::*;
 
 use super::setup::{FlankBattleMap, open_ground};
 use super::{owner, point, within};
+use crate::bridge::{Bridge, tree};
 use crate::class::Tuned;
 use crate::report::{self, Report};
-use crate::stage::{Stage, tree};
 
 #[derive(Default)]
 struct MapMarkerData {
@@ -133,7 +133,7 @@ fn terrain(level: &Kernel, Cell(x, z): Cell, flatness: f32) -> u8 {
 impl FlankMapBaker {
     fn survey(&self) -> Result<Map, String> {
         let (this, mut markers) = (self.to_gd().upcast::<Node>(), Vec::new());
-        let level = Stage::snapshot_of(&this).ok_or("it bakes only inside the scene tree")?;
+        let level = Bridge::snapshot_of(&this).ok_or("it bakes only inside the scene tree")?;
         let mut map = open_ground(self.data.size).map_err(|error| error.to_string())?;
         for (at, cell) in (0..).zip(&mut map.terrain) {
             *cell = terrain(

@@ -6,7 +6,7 @@ use godot::classes::{ENetMultiplayerPeer, SceneMultiplayer};
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::stage::online::wire::{self, Wire};
+use crate::bridge::online::wire::{self, Wire};
 
 /// Dropping it closes a peer that it made, which can emit signals. So no node may be bound then.
 pub struct Connection {

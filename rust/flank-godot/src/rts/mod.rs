@@ -21,6 +21,7 @@ macro_rules! battle_resource {
 
 mod baker;
 mod connection;
+pub mod game;
 mod layers;
 mod lockstep;
 mod orders;

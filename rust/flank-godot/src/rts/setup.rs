@@ -1,5 +1,6 @@
 //! A map, its players, and all that a match starts from.
 
+use crate::enums::Choice;
 use flank::Invalid;
 use flank::rts::{Map, Placement, PlayerSetup, Setup};
 use godot::prelude::*;
@@ -148,7 +149,7 @@ pub fn open_ground(size: Vector2i) -> Result<Map, Invalid> {
 struct BattlePlayerData {
     faction: StringName,
     team: i32,
-    control: u32,
+    control: Control,
 }
 
 flank_class! {
@@ -165,16 +166,18 @@ flank_class! {
         #[export(range = (-1.0, 7.0, 1.0))]
         team: i64 => data.team;
         /// Who gives its orders.
-        #[export(enum = (Person, Computer, Waves))]
-        control: i64 => data.control;
+        #[export]
+        control: Choice<Control> => data.control;
     }
-    constants {
-        /// Someone at a screen. The host is the first of these.
-        CONTROL_PERSON = 0;
-        /// The computer, which sees only what its fog allows.
-        CONTROL_COMPUTER = 1;
-        /// Nobody. It loses once every trigger that spawns for it is over, and its units are dead.
-        CONTROL_WAVES = 2;
+    enums {
+        #[declare] Control {
+            /// Someone at a screen. The host is the first of these.
+            CONTROL_PERSON = 0 => Person;
+            /// The computer, which sees only what its fog allows.
+            CONTROL_COMPUTER = 1 => Computer;
+            /// Nobody. It loses once every trigger that spawns for it is over, and its units are dead.
+            CONTROL_WAVES = 2 => Waves;
+        }
     }
 }
 
@@ -185,8 +188,8 @@ impl FlankBattlePlayer {
             &self.data.faction.to_string(),
             owner("team", self.data.team)?.unwrap_or(u8::MAX),
         );
-        let control = within("control", self.data.control, 0, 2)?;
-        (player.is_computer, player.is_waves) = (control == 1, control == 2);
+        player.is_computer = self.data.control == Control::Computer;
+        player.is_waves = self.data.control == Control::Waves;
         Ok(player)
     }
 }

@@ -1,5 +1,6 @@
 //! An RTS's rules that are data.
 
+use crate::enums::Choice;
 use flank::Invalid;
 use flank::rts::{Action, Condition, Placement, Trigger};
 use godot::prelude::*;
@@ -10,7 +11,7 @@ use crate::resources::{Slots, build_all};
 
 #[derive(Default)]
 struct TriggerActionData {
-    kind: u32,
+    kind: ActionKind,
     player: i32,
     subject: StringName,
     amount: i32,
@@ -28,8 +29,8 @@ flank_class! {
     }
     tuning {
         /// What it does.
-        #[export(enum = (Spawn, Give, Remove, Defeat, Win, Announce))]
-        kind: i64 => data.kind;
+        #[export]
+        kind: Choice<ActionKind> => data.kind;
         /// Whom it is about. Only a spawn can have -1, for nobody.
         #[export(range = (-1.0, 7.0, 1.0))]
         player: i64 => data.player;
@@ -52,19 +53,21 @@ flank_class! {
         #[export]
         text: GString => data.text;
     }
-    constants {
-        /// Adds [member amount] of [member subject] for [member player] at [member cell], and sends them to [member goal].
-        KIND_SPAWN = 0;
-        /// Gives [member player] [member amount] of the resource [member subject], or takes it.
-        KIND_GIVE = 1;
-        /// Removes what [member player] has within [member radius] of [member cell].
-        KIND_REMOVE = 2;
-        /// [member player] loses.
-        KIND_DEFEAT = 3;
-        /// The team of [member player] wins.
-        KIND_WIN = 4;
-        /// Emits [signal FlankLockstep.announced] with [member text].
-        KIND_ANNOUNCE = 5;
+    enums {
+        #[declare] ActionKind {
+            /// Adds [member amount] of [member subject] for [member player] at [member cell], and sends them to [member goal].
+            KIND_SPAWN = 0 => Spawn;
+            /// Gives [member player] [member amount] of the resource [member subject], or takes it.
+            KIND_GIVE = 1 => Give;
+            /// Removes what [member player] has within [member radius] of [member cell].
+            KIND_REMOVE = 2 => Remove;
+            /// [member player] loses.
+            KIND_DEFEAT = 3 => Defeat;
+            /// The team of [member player] wins.
+            KIND_WIN = 4 => Win;
+            /// Emits [signal FlankLockstep.announced] with [member text].
+            KIND_ANNOUNCE = 5 => Announce;
+        }
     }
 }
 
@@ -72,19 +75,23 @@ impl FlankTriggerAction {
     fn build(&self) -> Result<Action, Invalid> {
         let data = &self.data;
         let (player, subject) = (owner("player", data.player)?, data.subject.to_string());
-        let kind = within("kind", data.kind, 0, 5)?;
-        let lowest = if matches!(kind, 0 | 5) { -1 } else { 0 };
+
+        let lowest = if matches!(data.kind, ActionKind::Spawn | ActionKind::Announce) {
+            -1
+        } else {
+            0
+        };
         let someone = within("player", data.player, lowest, 7)? as u8;
-        Ok(match kind {
-            0 => Action::Spawn(
+        Ok(match data.kind {
+            ActionKind::Spawn => Action::Spawn(
                 Placement::new(&subject, player, cell(data.cell), data.amount.max(0) as u32),
                 (data.goal != Vector2i::ZERO).then(|| cell(data.goal)),
             ),
-            1 => Action::Give(someone, subject, data.amount),
-            2 => Action::Remove(someone, cell(data.cell), data.radius),
-            3 => Action::Defeat(someone),
-            4 => Action::Win(someone),
-            _ => Action::Announce(data.text.to_string()),
+            ActionKind::Give => Action::Give(someone, subject, data.amount),
+            ActionKind::Remove => Action::Remove(someone, cell(data.cell), data.radius),
+            ActionKind::Defeat => Action::Defeat(someone),
+            ActionKind::Win => Action::Win(someone),
+            ActionKind::Announce => Action::Announce(data.text.to_string()),
         })
     }
 }
@@ -95,7 +102,7 @@ struct TriggerData {
     repeats: u32,
     interval_seconds: f32,
     actions: Slots<FlankTriggerAction>,
-    condition: u32,
+    condition: ConditionKind,
     player: u32,
     subject: StringName,
     count: u32,
@@ -124,8 +131,8 @@ flank_class! {
         actions: Resources<FlankTriggerAction> => data.actions;
         /// What it waits for. It is looked at five times a second.
         #[export_group(name = "Condition")]
-        #[export(enum = (Always, InArea, OwnsAtMost, Researched))]
-        condition: i64 => data.condition;
+        #[export]
+        condition: Choice<ConditionKind> => data.condition;
         /// Whom the condition is about.
         #[export(range = (0.0, 7.0, 1.0))]
         player: i64 => data.player;
@@ -142,15 +149,17 @@ flank_class! {
         #[export(range = (0.0, 200.0, 1.0, or_greater, suffix = "m"))]
         radius: i64 => data.radius;
     }
-    constants {
-        /// Only the time counts.
-        CONDITION_ALWAYS = 0;
-        /// [member player] has at least [member count] of [member subject] within [member radius] of [member cell].
-        CONDITION_IN_AREA = 1;
-        /// [member player] has at most [member count] of [member subject].
-        CONDITION_OWNS_AT_MOST = 2;
-        /// [member player] has the technology [member subject].
-        CONDITION_RESEARCHED = 3;
+    enums {
+        #[declare] ConditionKind {
+            /// Only the time counts.
+            CONDITION_ALWAYS = 0 => Always;
+            /// [member player] has at least [member count] of [member subject] within [member radius] of [member cell].
+            CONDITION_IN_AREA = 1 => InArea;
+            /// [member player] has at most [member count] of [member subject].
+            CONDITION_OWNS_AT_MOST = 2 => OwnsAtMost;
+            /// [member player] has the technology [member subject].
+            CONDITION_RESEARCHED = 3 => Researched;
+        }
     }
 }
 
@@ -169,11 +178,13 @@ impl FlankTrigger {
             data.repeats,
             build_all(&data.actions, FlankTriggerAction::build)?,
         );
-        trigger.condition = match within("condition", data.condition, 0, 3)? {
-            0 => Condition::Always,
-            1 => Condition::InArea(player, subject, data.count, cell(data.cell), data.radius),
-            2 => Condition::OwnsAtMost(player, subject, data.count),
-            _ => Condition::Researched(player, subject.unwrap_or_default()),
+        trigger.condition = match data.condition {
+            ConditionKind::Always => Condition::Always,
+            ConditionKind::InArea => {
+                Condition::InArea(player, subject, data.count, cell(data.cell), data.radius)
+            }
+            ConditionKind::OwnsAtMost => Condition::OwnsAtMost(player, subject, data.count),
+            ConditionKind::Researched => Condition::Researched(player, subject.unwrap_or_default()),
         };
         Ok(trigger)
     }

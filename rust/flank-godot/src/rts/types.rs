@@ -1,12 +1,12 @@
 //! The types of an RTS. They refer to each other by name, because Godot cannot load resources that hold each other.
 
+use crate::enums::Choice;
 use flank::Invalid;
 use flank::rts::{Faction, Rules, Stat, Technology, UnitType, Upgrade};
 use godot::classes::{AudioStream, Mesh, Texture2D};
 use godot::prelude::*;
 
 use super::{amounts, fixed, texts, ticks, within};
-use crate::convert::choose;
 use crate::lists::{Resources, Table};
 use crate::resources::{Slots, build_all};
 
@@ -220,7 +220,7 @@ fn source(resource: &Resource) -> String {
 #[derive(Default)]
 struct UpgradeData {
     unit_types: PackedStringArray,
-    stat: u32,
+    stat: Stat,
     amount: f32,
 }
 
@@ -235,40 +235,37 @@ flank_class! {
         #[export]
         unit_types: PackedStringArray => data.unit_types;
         /// What it raises.
-        #[export(enum = (Attack, Armor, Health, Range, Speed, Sight, Carry))]
-        stat: i64 => data.stat;
+        #[export]
+        stat: Choice<Stat> => data.stat;
         /// By how much.
         #[export(range = (0.0, 100.0, 0.1, or_greater))]
         amount: f32 => data.amount;
     }
-    constants {
-        /// [member FlankUnitType.attack].
-        STAT_ATTACK = 0;
-        /// [member FlankUnitType.armor].
-        STAT_ARMOR = 1;
-        /// [member FlankUnitType.health].
-        STAT_HEALTH = 2;
-        /// [member FlankUnitType.attack_range].
-        STAT_RANGE = 3;
-        /// [member FlankUnitType.speed].
-        STAT_SPEED = 4;
-        /// [member FlankUnitType.sight].
-        STAT_SIGHT = 5;
-        /// [member FlankUnitType.carry].
-        STAT_CARRY = 6;
+    enums {
+        Stat {
+            /// [member FlankUnitType.attack].
+            STAT_ATTACK = 0 => Attack;
+            /// [member FlankUnitType.armor].
+            STAT_ARMOR = 1 => Armor;
+            /// [member FlankUnitType.health].
+            STAT_HEALTH = 2 => Health;
+            /// [member FlankUnitType.attack_range].
+            STAT_RANGE = 3 => Range;
+            /// [member FlankUnitType.speed].
+            STAT_SPEED = 4 => Speed;
+            /// [member FlankUnitType.sight].
+            STAT_SIGHT = 5 => Sight;
+            /// [member FlankUnitType.carry].
+            STAT_CARRY = 6 => Carry;
+        }
     }
 }
 
 impl FlankUpgrade {
     fn build(&self) -> Result<Upgrade, Invalid> {
-        use Stat::*;
         let mut upgrade = Upgrade::default();
         upgrade.units = texts(&self.data.unit_types);
-        upgrade.stat = choose(
-            "stat",
-            self.data.stat.into(),
-            &[Attack, Armor, Health, Range, Speed, Sight, Carry],
-        )?;
+        upgrade.stat = self.data.stat;
         upgrade.amount = fixed("amount", self.data.amount, 0.0, 1e6)?;
         Ok(upgrade)
     }

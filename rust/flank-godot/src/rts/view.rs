@@ -15,10 +15,10 @@ use super::picture::Figure;
 use super::readings::{FlankBattleEvent, News};
 use super::run::Run;
 use super::textures::{self, Canvas};
+use crate::bridge::tree;
 use crate::class::Tuned;
 use crate::events::Handle;
 use crate::report;
-use crate::stage::tree;
 
 const COLORS: [u32; 9] = [
     0x3d8bff, 0xf0483e, 0xffc933, 0xb45cff, 0x2fd6c3, 0xff8a2a, 0xff7ac8, 0x9be04a, 0xe6e2d6,

@@ -12,12 +12,12 @@ use godot::prelude::*;
 
 use super::FlankPerception;
 use super::paint::{ground_paint, paint};
+use crate::bridge::tree;
 use crate::class::Tuned;
 use crate::convert::ToSim;
 use crate::events::Handle;
 use crate::nodes::component::orphan_warning;
 use crate::nodes::{FlankActor, assembly};
-use crate::stage::tree;
 
 const RAYS: usize = 32;
 const RINGS: usize = 10;

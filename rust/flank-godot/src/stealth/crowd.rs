@@ -1,6 +1,8 @@
 //! The crowd node, which draws through one MultiMesh.
 
+use crate::bridge::Bridge;
 use flank::prelude::*;
+use flank::stealth::Tier;
 use flank::stealth::{Activity, Bystander, CrowdDefinition};
 use flank::{Fixture, Kernel, Key};
 use godot::classes::multi_mesh::TransformFormat;
@@ -10,10 +12,10 @@ use godot::prelude::*;
 
 use super::places::FlankExit;
 use super::schedule::FlankSchedule;
+use crate::bridge::FixtureKeys;
 use crate::convert::{Property, ToEngine};
 use crate::lists::List;
 use crate::nodes::fixture::{Fitting, in_scene};
-use crate::stage::FixtureKeys;
 
 const FIGURE: &str = "res://addons/flank/art/models/person.obj";
 const CLOTHES: &str = "res://addons/flank/art/materials/person.tres";
@@ -86,31 +88,35 @@ flank_class! {
         #[export]
         material_override: Option<Gd<Material>> => paint;
     }
-    constants {
-        /// Stands.
-        ACTIVITY_STANDING = 0;
-        /// Walks.
-        ACTIVITY_WALKING = 1;
-        /// Sits.
-        ACTIVITY_SITTING = 2;
-        /// Talks.
-        ACTIVITY_TALKING = 3;
-        /// Acts out the verb of an appointment.
-        ACTIVITY_CUSTOM = 4;
-        /// Runs for an exit.
-        ACTIVITY_FLEEING = 5;
-        /// Is in panic, with no exit to run to.
-        ACTIVITY_COWERING = 6;
-        /// Was put to sleep by gas.
-        ACTIVITY_ASLEEP = 7;
-        /// Has left by an exit, and is not drawn.
-        ACTIVITY_GONE = 8;
-        /// Follows paths, and catches panic.
-        TIER_BACKGROUND = 0;
-        /// Also hears, with no regard for walls.
-        TIER_MEDIUM = 1;
-        /// Has all the senses.
-        TIER_HERO = 2;
+    enums {
+        Activity {
+            /// Stands.
+            ACTIVITY_STANDING = 0 => Standing;
+            /// Walks.
+            ACTIVITY_WALKING = 1 => Walking;
+            /// Sits.
+            ACTIVITY_SITTING = 2 => Sitting;
+            /// Talks.
+            ACTIVITY_TALKING = 3 => Talking;
+            /// Acts out the verb of an appointment.
+            ACTIVITY_CUSTOM = 4 => Custom;
+            /// Runs for an exit.
+            ACTIVITY_FLEEING = 5 => Fleeing;
+            /// Is in panic, with no exit to run to.
+            ACTIVITY_COWERING = 6 => Cowering;
+            /// Was put to sleep by gas.
+            ACTIVITY_ASLEEP = 7 => Asleep;
+            /// Has left by an exit, and is not drawn.
+            ACTIVITY_GONE = 8 => Gone;
+        }
+        Tier {
+            /// Follows paths, and catches panic.
+            TIER_BACKGROUND = 0 => Background;
+            /// Also hears, with no regard for walls.
+            TIER_MEDIUM = 1 => Medium;
+            /// Has all the senses.
+            TIER_HERO = 2 => Hero;
+        }
     }
 }
 
@@ -197,7 +203,7 @@ impl FlankCrowd {
     }
 
     /// Returns the node that draws, when it has yet to be added as a child.
-    pub fn draw(&self, sim: &Kernel, key: &Key, delay: f32) -> Option<Gd<MultiMeshInstance3D>> {
+    fn draw(&self, sim: &Kernel, key: &Key, delay: f32) -> Option<Gd<MultiMeshInstance3D>> {
         let canvas = &mut *self.canvas.borrow_mut();
         let existing = canvas.node.get::<MultiMeshInstance3D>();
         let mut node = existing.clone().unwrap_or_else(new_canvas);
@@ -249,14 +255,6 @@ impl FlankCrowd {
         batch.set_visible_instance_count(shown);
         existing.is_none().then_some(node)
     }
-
-    pub fn attach(this: &Gd<Self>, canvas: &Gd<MultiMeshInstance3D>) {
-        this.clone()
-            .upcast::<Node>()
-            .add_child_ex(canvas)
-            .internal(InternalMode::BACK)
-            .done();
-    }
 }
 
 fn new_canvas() -> Gd<MultiMeshInstance3D> {
@@ -271,4 +269,16 @@ fn new_canvas() -> Gd<MultiMeshInstance3D> {
     node
 }
 
-fixture!(FlankCrowd);
+fixture!(FlankCrowd {
+    const IS_SHOWN: bool = true;
+
+    fn show(mut this: Gd<Self>, bridge: &Bridge, key: &Key, delay: Option<f32>) {
+        let sim = bridge.sim.borrow();
+        let delay = delay.filter(|_| sim.fixture(key).is_some());
+        let new = delay.and_then(|delay| this.bind().draw(&sim, key, delay));
+        drop(sim);
+        if let Some(canvas) = new {
+            this.add_child_ex(&canvas).internal(InternalMode::BACK).done();
+        }
+    }
+});

@@ -1,32 +1,19 @@
-//! The debug drawing of stealth and gadgets.
+//! The debug drawing of stealth.
 
 use flank::ai::Light;
-use flank::gear::Pickup;
-use flank::modes::Site;
 use flank::paths::{Agent, Ground};
 use flank::prelude::*;
 use flank::stealth::{Area, Awareness, Container, CrowdDefinition, Exit, Route};
-use flank::{Fixture, Kernel, Vec3};
+use flank::{Kernel, Vec3};
 use godot::prelude::*;
 
-use crate::stage::debug::{Line, ring};
+use crate::bridge::debug::{Draw, circle, polyline};
 
 /// How far around the camera the navigation mesh is drawn, in metres.
 const MESH_RADIUS: f32 = 14.0;
 
-fn circle(centre: Vec3, radius: f32) -> impl Iterator<Item = Line> {
-    ring(centre, Vec3::X * radius, Vec3::Z * radius)
-}
-
-fn chain(points: impl IntoIterator<Item = Vec3>, color: Color, draw: &mut impl FnMut(Line, Color)) {
-    points.into_iter().reduce(|from, to| {
-        draw([from, to], color);
-        to
-    });
-}
-
 /// The mesh near the camera, in a level that has somebody to walk on it.
-pub fn navigation_lines(sim: &mut Kernel, camera: Vec3, draw: &mut impl FnMut(Line, Color)) {
+pub fn navigation_lines(sim: &mut Kernel, camera: Vec3, draw: Draw) {
     if sim.actors().any(|(.., actor)| actor.guard().is_some())
         || sim
             .fixtures()
@@ -39,12 +26,12 @@ pub fn navigation_lines(sim: &mut Kernel, camera: Vec3, draw: &mut impl FnMut(Li
                 Ground::Forbidden => Color::DARK_RED,
                 _ => Color::DARK_SLATE_GRAY,
             };
-            chain(corners.into_iter().chain([corners[0]]), color, draw)
+            polyline(corners.into_iter().chain([corners[0]]), color, draw)
         });
     }
 }
 
-pub fn stealth_lines(sim: &Kernel, draw: &mut impl FnMut(Line, Color)) {
+pub fn stealth_lines(sim: &Kernel, draw: Draw) {
     for (id, _, actor) in sim.actors() {
         let feet = actor.position();
         if let Some(mind) = actor.perception() {
@@ -53,7 +40,7 @@ pub fn stealth_lines(sim: &Kernel, draw: &mut impl FnMut(Line, Color)) {
                 Awareness::Hostile => Color::RED,
                 _ => Color::YELLOW,
             };
-            chain(
+            polyline(
                 [vec![feet], sim.cone_outline(id, feet.y, 24), vec![feet]].concat(),
                 color,
                 draw,
@@ -64,7 +51,7 @@ pub fn stealth_lines(sim: &Kernel, draw: &mut impl FnMut(Line, Color)) {
         }
         actor
             .guard()
-            .inspect(|guard| chain([feet].into_iter().chain(guard.path()), Color::CYAN, draw));
+            .inspect(|guard| polyline([feet].into_iter().chain(guard.path()), Color::CYAN, draw));
     }
     for (key, fixture) in sim.fixtures() {
         let (centre, radius, color) = if let Some(light) = fixture.get::<Light>() {
@@ -79,16 +66,10 @@ pub fn stealth_lines(sim: &Kernel, draw: &mut impl FnMut(Line, Color)) {
             )
         } else if let Some(exit) = fixture.get::<Exit>() {
             (exit.position, exit.radius, Color::SPRING_GREEN)
-        } else if let Some(site) = fixture.get::<Site>() {
-            (site.position, site.radius, Color::ORANGE)
-        } else if let Fixture::Spawn(point) = fixture {
-            (point.pose.position, 0.4, Color::SKY_BLUE)
-        } else if let Some(pickup) = fixture.get::<Pickup>() {
-            (pickup.position, pickup.radius, Color::AQUAMARINE)
         } else if let Some(container) = fixture.get::<Container>() {
             (container.position, 0.5, Color::SADDLE_BROWN)
         } else if let Some(route) = fixture.get::<Route>() {
-            chain(
+            polyline(
                 route.waypoints.iter().map(|stop| stop.position),
                 Color::STEEL_BLUE,
                 draw,
@@ -102,7 +83,7 @@ pub fn stealth_lines(sim: &Kernel, draw: &mut impl FnMut(Line, Color)) {
                 [-0.5, 0.5],
                 [-0.5, -0.5],
             ];
-            chain(
+            polyline(
                 corners.map(|[x, z]| area.pose.to_world(Vec3::new(x, 0.0, z) * area.size)),
                 Color::ORANGE_RED,
                 draw,
@@ -111,26 +92,9 @@ pub fn stealth_lines(sim: &Kernel, draw: &mut impl FnMut(Line, Color)) {
         } else {
             continue;
         };
-        circle(centre, radius).for_each(|line| draw(line, color));
+        circle(centre, radius, color, draw);
     }
-    for device in sim.devices() {
-        let color = if device.is_armed(sim.tick()) {
-            Color::RED
-        } else {
-            Color::YELLOW
-        };
-        circle(
-            sim.device_pose(device, 0.0).position,
-            device.gadget().radius,
-        )
-        .for_each(|line| draw(line, color));
+    for cloud in sim.clouds() {
+        circle(cloud.position, cloud.radius, Color::LIGHT_GRAY, draw);
     }
-    sim.mission()
-        .iter()
-        .flat_map(|mission| &mission.hazards)
-        .for_each(|hazard| draw(hazard.lane, Color::MAGENTA));
-    sim.clouds()
-        .iter()
-        .flat_map(|cloud| circle(cloud.position, cloud.radius))
-        .for_each(|line| draw(line, Color::LIGHT_GRAY));
 }

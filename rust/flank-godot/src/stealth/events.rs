@@ -43,26 +43,6 @@ event! {
 }
 
 event! {
-    /// Something that happened in stealth. Each signal says which members it fills in.
-    FlankIncident {
-        /// The name of the disguise or the verb.
-        label: StringName,
-        /// Where it happened.
-        position: Vector3,
-        /// A team, a count or a task.
-        number: i64,
-        /// Whether it went as meant.
-        succeeded: bool,
-    }
-    nodes {
-        /// Whom it happened to, or who did it.
-        actor: FlankActor,
-        /// The other party, or null.
-        other: Node3D,
-    }
-}
-
-event! {
     /// A takedown begins. Flank holds both still, and draws the attacker into his pose.
     FlankTakedownStart {
         /// Its [member FlankTakedown.takedown_name].

@@ -1,19 +1,20 @@
 //! The guard node.
 
 use flank::prelude::*;
+use flank::stealth::Duty;
 use flank::stealth::{Directive, Guard, GuardDefinition};
 use godot::prelude::*;
 
-use super::events::FlankIncident;
 use super::perception::FlankPerception;
 use super::route::FlankRoute;
 use super::schedule::FlankSchedule;
+use crate::bridge::{Bridge, tree};
 use crate::convert::{Property, ToEngine, ToSim};
+use crate::events::FlankIncident;
 use crate::events::{FlankStateChange, Handle};
 use crate::nodes::component::{Component, Membership};
 use crate::nodes::component_table::ComponentNode;
 use crate::nodes::{FlankActor, assembly};
-use crate::stage::{Stage, tree};
 
 flank_class! {
     /// Makes a [FlankActor] patrol, investigate, search, raise the alarm and fight.
@@ -70,23 +71,25 @@ flank_class! {
         /// Where he wants to walk, in the world. Its length is the share of his gait's speed.
         move_direction: Vector3 => |this| this.read(flank::Actor::move_direction).engine();
     }
-    constants {
-        /// His schedule, patrol or post.
-        DUTY_ROUTINE = 0;
-        /// Going to look at something.
-        DUTY_INVESTIGATE = 1;
-        /// Combing the area of the last known position.
-        DUTY_SEARCH = 2;
-        /// Raising the alarm.
-        DUTY_ALARM = 3;
-        /// Attacking.
-        DUTY_FIGHT = 4;
-        /// On the way back to his routine.
-        DUTY_RETURN = 5;
-        /// Going where [method move_to] sent him.
-        DUTY_SENT = 6;
-        /// Looking at, or walking to, what a specialist has fooled him with.
-        DUTY_DISTRACTED = 7;
+    enums {
+        Duty {
+            /// His schedule, patrol or post.
+            DUTY_ROUTINE = 0 => Routine;
+            /// Going to look at something.
+            DUTY_INVESTIGATE = 1 => Investigate;
+            /// Combing the area of the last known position.
+            DUTY_SEARCH = 2 => Search;
+            /// Raising the alarm.
+            DUTY_ALARM = 3 => Alarm;
+            /// Attacking.
+            DUTY_FIGHT = 4 => Fight;
+            /// On the way back to his routine.
+            DUTY_RETURN = 5 => Return;
+            /// Going where [method move_to] sent him.
+            DUTY_SENT = 6 => Sent;
+            /// Looking at, or walking to, what a specialist has fooled him with.
+            DUTY_DISTRACTED = 7 => Distracted;
+        }
     }
     signals {
         /// He took up another duty.
@@ -154,7 +157,7 @@ impl ComponentNode for FlankGuard {
     fn tuning(&self) -> Result<GuardDefinition, flank::Invalid> {
         let mut guard = self.rules.clone();
         [guard.route, guard.schedule] =
-            [self.patrol, self.timeline].map(|list| Stage::fixture_key(&list.get()?));
+            [self.patrol, self.timeline].map(|list| Bridge::fixture_key(&list.get()?));
         Ok(guard)
     }
 }

@@ -9,13 +9,13 @@ use godot::prelude::*;
 
 use super::paint::{ground_paint, paint};
 use super::{FlankGuard, FlankLight, FlankPerception, eyes_of};
+use crate::bridge::{Bridge, tree};
 use crate::class::Tuned;
 use crate::convert::{ToSim, split};
 use crate::events::Handle;
 use crate::nodes::component_table::ComponentNode;
 use crate::nodes::fixture::in_scene;
 use crate::nodes::{FlankActor, FlankWorld, assembly};
-use crate::stage::{Stage, tree};
 
 /// The most cells along a side.
 const CELLS: f32 = 400.0;
@@ -110,7 +110,7 @@ fn lookouts(actor: &Gd<FlankActor>, sim: &mut Kernel) -> Vec<Pose> {
 
 /// A simulation of a scene with its lamps, and a copy of each watcher at each of his lookouts.
 fn survey(node: &Gd<Node>) -> Option<(Kernel, Vec<Vec<ActorId>>)> {
-    let mut sim = Stage::snapshot_of(&tree::scene_root(node))?;
+    let mut sim = Bridge::snapshot_of(&tree::scene_root(node))?;
     if let Some(settings) = in_scene::<FlankWorld>(node)
         .first()
         .and_then(|world| world.bind().build(0.0, None).ok())

@@ -1,13 +1,15 @@
 //! The node with a player's stealth moves.
 
+use flank::ai::Brightness;
 use flank::ai::PerceptionSettings;
 use flank::prelude::*;
 use flank::stealth::{Infiltrator, InfiltratorDefinition};
 use flank::{Act, Actor, Name};
 use godot::prelude::*;
 
-use super::events::{FlankIncident, FlankTakedownStart};
+use super::events::FlankTakedownStart;
 use crate::convert::{Property, ToSim, choose};
+use crate::events::FlankIncident;
 use crate::lists::Resources;
 use crate::nodes::FlankActor;
 use crate::nodes::component::{Component, Membership};
@@ -68,7 +70,7 @@ flank_class! {
         /// Whether the weapon is out of sight.
         is_holstered: bool => |this| this.read(Actor::is_holstered);
         /// The body in tow, or null.
-        dragged_body: Option<Gd<FlankActor>> => |this| this.seat()?.stage.keyed_actor(this.read(|actor| actor.dragging().cloned()).as_ref()).get();
+        dragged_body: Option<Gd<FlankActor>> => |this| this.seat()?.bridge.keyed_actor(this.read(|actor| actor.dragging().cloned()).as_ref()).get();
         /// How far a takedown or a change of clothes has got, from 0 to 1. It is -1 when there is none.
         progress: f32 => |this| this.seat().and_then(|seat| seat.query(|sim, id| Some(sim.actor(id)?.struggle(sim.tick())?.progress))).unwrap_or(-1.0);
         /// The marks that the actor holds, including those that are placed.
@@ -91,12 +93,16 @@ flank_class! {
         ACT_EXECUTE = 6;
         /// See [method use_door].
         ACT_USE_DOOR = 7;
-        /// Seen only from very near.
-        BRIGHTNESS_DARK = 0;
-        /// Noticed slowly.
-        BRIGHTNESS_DIM = 1;
-        /// In plain view.
-        BRIGHTNESS_LIT = 2;
+    }
+    enums {
+        Brightness {
+            /// Seen only from very near.
+            BRIGHTNESS_DARK = 0 => Dark;
+            /// Noticed slowly.
+            BRIGHTNESS_DIM = 1 => Dim;
+            /// In plain view.
+            BRIGHTNESS_LIT = 2 => Lit;
+        }
     }
     signals {
         /// A takedown began.
@@ -192,7 +198,7 @@ impl FlankInfiltrator {
     fn get_marked(&self) -> Array<Gd<FlankActor>> {
         let (seat, keys) = (self.seat(), self.read(|actor| actor.marked().to_vec()));
         keys.iter()
-            .filter_map(|key| seat.as_ref()?.stage.keyed_actor(Some(key)).get())
+            .filter_map(|key| seat.as_ref()?.bridge.keyed_actor(Some(key)).get())
             .collect()
     }
 
@@ -220,7 +226,7 @@ impl FlankInfiltrator {
         watchers
             .into_iter()
             .filter_map(|id| {
-                seat.stage
+                seat.bridge
                     .component(id, |parts| parts.nodes.of::<flank::ai::Perception>())
                     .get()
             })

@@ -1,5 +1,7 @@
 //! The lamp node.
 
+use crate::bridge::{Bridge, emit};
+use crate::events::Handle;
 use std::cell::Cell;
 
 use flank::ai::{Light, LightKind};
@@ -10,10 +12,10 @@ use godot::classes::light_3d::Param;
 use godot::classes::{DirectionalLight3D, Light3D, SpotLight3D};
 use godot::prelude::*;
 
-use super::events::FlankIncident;
+use crate::bridge::{FixtureKeys, tree};
 use crate::convert::split;
+use crate::events::FlankIncident;
 use crate::nodes::fixture::{Fitting, children};
-use crate::stage::{FixtureKeys, tree};
 
 flank_class! {
     /// Makes one of Godot's lights count for stealth. Put it under, or directly above, an omni, spot or directional light.
@@ -25,6 +27,8 @@ flank_class! {
         fitting: Fitting,
         /// Whether Flank has hidden the light, because the lamp is out.
         is_put_out: Cell<bool>,
+        /// Whether it was last shown to shine.
+        was_on: Cell<Option<bool>>,
     }
     live {
         /// Whether it shines. Switching it on also mends it.
@@ -69,7 +73,7 @@ impl FlankLight {
 
     /// Hides its light as the lamp goes out, and shows it again unless the game had hidden it.
     /// A lamp that is out from the start may have been saved with its light hidden.
-    pub fn show_source(this: &Gd<Self>, is_on: bool, was_switched: bool) {
+    fn show_source(this: &Gd<Self>, is_on: bool, was_switched: bool) {
         let Some(mut source) = this.bind().source() else {
             return;
         };
@@ -84,7 +88,7 @@ impl FlankLight {
     }
 
     /// Whether a player would see its light while the lamp is on.
-    pub fn is_shown(&self) -> bool {
+    fn is_shown(&self) -> bool {
         let Some(source) = self.source() else {
             return self.base().is_visible_in_tree();
         };
@@ -99,11 +103,11 @@ impl FlankLight {
             .bind()
             .fitting
             .seat(&this.clone().upcast())
-            .map(|(stage, key)| (stage.clone(), key));
+            .map(|(bridge, key)| (bridge.clone(), key));
         match seat {
-            Some((stage, key)) => {
-                stage.apply(&this, Command::from(Directive::SwitchLight(key, is_on)));
-                stage.show_fixtures(None);
+            Some((bridge, key)) => {
+                bridge.apply(&this, Command::from(Directive::SwitchLight(key, is_on)));
+                bridge.show_fixtures(None);
             }
             None => this.bind_mut().rules.starts_on = is_on,
         }
@@ -140,4 +144,34 @@ impl FlankLight {
     }
 }
 
-fixture!(FlankLight);
+fixture!(FlankLight {
+    const IS_SHOWN: bool = true;
+    // Godot does not say when a light's range or energy changes.
+    const IS_POLLED: bool = true;
+
+    fn is_visible(&self) -> bool {
+        self.is_shown()
+    }
+
+    fn show(this: Gd<Self>, bridge: &Bridge, key: &flank::Key, _: Option<f32>) {
+        let Some(is_on) = bridge.sim.borrow().is_light_on(key) else {
+            return;
+        };
+        let was_on = this.bind().was_on.replace(Some(is_on));
+        if was_on == Some(is_on) {
+            return;
+        }
+        Self::show_source(&this, is_on, was_on.is_some());
+        if was_on.is_some() && this.is_instance_valid() && this.is_inside_tree() {
+            let lamp = Handle::of(Some(&this));
+            let fields = (StringName::default(), this.get_global_position(), 0, is_on);
+            emit(lamp, "switched", || {
+                [FlankIncident::of(fields, (Handle::default(), lamp)).to_variant()]
+            });
+        }
+    }
+
+    fn forget(&mut self) {
+        self.was_on.take();
+    }
+});

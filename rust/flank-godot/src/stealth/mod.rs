@@ -2,9 +2,8 @@
 
 mod cone;
 mod crowd;
-pub mod debug_lines;
-mod enums;
-pub mod events;
+mod debug_lines;
+mod events;
 mod guard;
 mod heat_map;
 mod infiltrator;
@@ -12,15 +11,15 @@ mod light;
 mod paint;
 mod perception;
 mod places;
-mod resources;
+mod plugin;
 mod route;
 mod schedule;
 mod signals;
-pub mod world;
+mod takedown;
+mod world;
 
-pub use crowd::FlankCrowd;
 pub use guard::FlankGuard;
 pub use light::FlankLight;
 pub use perception::{FlankPerception, eyes_of};
-pub use resources::{FlankDisguise, FlankTakedown};
 pub use route::entry_of;
+pub use takedown::FlankTakedown;

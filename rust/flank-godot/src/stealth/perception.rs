@@ -1,19 +1,20 @@
 //! The senses of an actor.
 
 use flank::Pose;
+use flank::ai::Awareness;
 use flank::ai::{Perception, PerceptionDefinition, Sense, Stimulus};
 use flank::prelude::*;
 use flank::stealth::Directive;
 use godot::prelude::*;
 
 use super::events::{FlankAwarenessChange, FlankCause};
+use crate::bridge::tree;
 use crate::convert::{Property, ToEngine, ToSim, split};
 use crate::events::Handle;
 use crate::nodes::FlankActor;
 use crate::nodes::component::{Component, Membership};
 use crate::nodes::component_table::ComponentNode;
 use crate::report::Report;
-use crate::stage::tree;
 
 flank_class! {
     /// Gives a [FlankActor] six senses, with which it watches its enemies.
@@ -91,33 +92,37 @@ flank_class! {
         /// The level of suspicion, such as [constant AWARENESS_CURIOUS].
         awareness: i64 => |this| this.mind(Perception::awareness).show();
         /// Whom he suspects, or null.
-        target: Option<Gd<FlankActor>> => |this| this.seat()?.stage.keyed_actor(this.mind(|mind| mind.target().cloned()).as_ref()).get();
+        target: Option<Gd<FlankActor>> => |this| this.seat()?.bridge.keyed_actor(this.mind(|mind| mind.target().cloned()).as_ref()).get();
         /// Where he last noticed something. It is zero until he has, and on a client.
         last_known_position: Vector3 => |this| this.mind(Perception::last_known_position).unwrap_or_default().engine();
         /// Whether he had [member target] in view or in touch at his last thought.
         has_contact: bool => |this| this.mind(Perception::has_contact);
     }
-    constants {
-        /// Suspects nothing.
-        AWARENESS_CALM = 0;
-        /// Wants a look.
-        AWARENESS_CURIOUS = 1;
-        /// Knows that something is wrong.
-        AWARENESS_ALERT = 2;
-        /// Has found an enemy.
-        AWARENESS_HOSTILE = 3;
-        /// Someone in view.
-        SENSE_SIGHT = 0;
-        /// A noise. It cannot make him hostile.
-        SENSE_HEARING = 1;
-        /// Being hurt.
-        SENSE_DAMAGE = 2;
-        /// Being bumped into.
-        SENSE_TOUCH = 3;
-        /// The word of an ally, an alarm or a body. It raises suspicion to its strength, and cannot make him hostile.
-        SENSE_FACTION = 4;
-        /// Someone in view who is disguised.
-        SENSE_DISGUISE = 5;
+    enums {
+        Awareness {
+            /// Suspects nothing.
+            AWARENESS_CALM = 0 => Calm;
+            /// Wants a look.
+            AWARENESS_CURIOUS = 1 => Curious;
+            /// Knows that something is wrong.
+            AWARENESS_ALERT = 2 => Alert;
+            /// Has found an enemy.
+            AWARENESS_HOSTILE = 3 => Hostile;
+        }
+        Sense {
+            /// Someone in view.
+            SENSE_SIGHT = 0 => Sight;
+            /// A noise. It cannot make him hostile.
+            SENSE_HEARING = 1 => Hearing;
+            /// Being hurt.
+            SENSE_DAMAGE = 2 => Damage;
+            /// Being bumped into.
+            SENSE_TOUCH = 3 => Touch;
+            /// The word of an ally, an alarm or a body. It raises suspicion to its strength, and cannot make him hostile.
+            SENSE_FACTION = 4 => Faction;
+            /// Someone in view who is disguised.
+            SENSE_DISGUISE = 5 => Disguise;
+        }
     }
     signals {
         /// He went from one level of awareness to another.
@@ -137,7 +142,7 @@ impl FlankPerception {
         let seats = self
             .seat()
             .zip(other)
-            .filter(|(own, other)| std::rc::Rc::ptr_eq(&own.stage, &other.stage));
+            .filter(|(own, other)| std::rc::Rc::ptr_eq(&own.bridge, &other.bridge));
         seats.is_some_and(|(own, other)| own.look(|sim, id| sim.sighting(id, other.id).is_some()))
     }
 
@@ -169,7 +174,7 @@ impl FlankPerception {
                         what.position.engine(),
                         age,
                     ),
-                    (seat.stage.keyed_actor(what.source.as_ref()),),
+                    (seat.bridge.keyed_actor(what.source.as_ref()),),
                 )
             });
         causes.collect()

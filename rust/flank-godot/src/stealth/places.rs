@@ -5,9 +5,9 @@ use flank::prelude::*;
 use flank::stealth::{Area, Container, Exit};
 use godot::prelude::*;
 
+use crate::bridge::{FixtureKeys, tree};
 use crate::convert::ToSim;
 use crate::nodes::fixture::Fitting;
-use crate::stage::{FixtureKeys, tree};
 
 flank_class! {
     /// A box in which only the disguises that list its name belong. Its origin is the middle of its floor.

@@ -6,9 +6,9 @@ use flank::{Command, Fixture};
 use godot::prelude::*;
 
 use super::schedule::FlankAppointment;
+use crate::bridge::{Bridge, FixtureKeys, tree};
 use crate::convert::split;
 use crate::nodes::fixture::{Fitting, children};
-use crate::stage::{FixtureKeys, Stage, tree};
 
 flank_class! {
     /// A patrol for a [FlankGuard] or a [FlankAppointment]. Its stops are its [FlankWaypoint] children, in order.
@@ -68,7 +68,7 @@ impl FlankRoute {
                 "Give it FlankWaypoint children. As it is, it leads nowhere.".into(),
             )];
         }
-        let level = Stage::snapshot_for_paths(&tree::scene_root(&node.clone().upcast()));
+        let level = Bridge::snapshot_for_paths(&tree::scene_root(&node.clone().upcast()));
         let Some(mut sim) = level.filter(|sim| sim.bodies().len() > 0) else {
             return Vec::new();
         };
@@ -91,5 +91,7 @@ impl FlankRoute {
     }
 }
 
-fixture!(FlankRoute);
+fixture!(FlankRoute {
+    const IS_NAMED_BY_OTHERS: bool = true;
+});
 entry!(FlankWaypoint of FlankRoute);

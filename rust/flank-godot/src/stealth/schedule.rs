@@ -1,14 +1,15 @@
 //! Timelines.
 
+use crate::enums::Choice;
 use flank::Fixture;
 use flank::stealth::{Appointment, Schedule, Task};
 use godot::prelude::*;
 
 use super::route::FlankRoute;
+use crate::bridge::{FixtureKeys, tree};
 use crate::convert::split;
 use crate::events::Handle;
 use crate::nodes::fixture::{Fitting, children};
-use crate::stage::{FixtureKeys, tree};
 
 flank_class! {
     /// A timeline for a [FlankGuard] or a [FlankCrowd]. Its entries are its [FlankAppointment] children, in order.
@@ -23,8 +24,8 @@ flank_class! {
     class FlankAppointment: Node3D { rules: Appointment, patrol: Handle, }
     tuning {
         /// What is done here.
-        #[export(enum = (Walk, Stand, Sit, Talk, Patrol, Custom))]
-        task: i64 => rules.task;
+        #[export]
+        task: Choice<Task> => rules.task;
         /// How long it lasts, with the walk there.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         seconds: f32 => rules.seconds;
@@ -41,19 +42,21 @@ flank_class! {
         #[export]
         branch: StringName => rules.branch;
     }
-    constants {
-        /// Strolls from spot to spot within the radius.
-        TASK_WALK = 0;
-        /// Stands.
-        TASK_STAND = 1;
-        /// Sits.
-        TASK_SIT = 2;
-        /// Stands, facing the middle.
-        TASK_TALK = 3;
-        /// Follows the route.
-        TASK_PATROL = 4;
-        /// Stands, and the game acts out the verb.
-        TASK_CUSTOM = 5;
+    enums {
+        Task {
+            /// Strolls from spot to spot within the radius.
+            TASK_WALK = 0 => Walk;
+            /// Stands.
+            TASK_STAND = 1 => Stand;
+            /// Sits.
+            TASK_SIT = 2 => Sit;
+            /// Stands, facing the middle.
+            TASK_TALK = 3 => Talk;
+            /// Follows the route.
+            TASK_PATROL = 4 => Patrol;
+            /// Stands, and the game acts out the verb.
+            TASK_CUSTOM = 5 => Custom;
+        }
     }
 }
 
@@ -93,5 +96,7 @@ impl FlankSchedule {
     }
 }
 
-fixture!(FlankSchedule);
+fixture!(FlankSchedule {
+    const IS_NAMED_BY_OTHERS: bool = true;
+});
 entry!(FlankAppointment of FlankSchedule);

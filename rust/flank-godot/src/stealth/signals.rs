@@ -1,18 +1,19 @@
-//! Stealth's events as signals, and its side of an actor's node.
+//! Stealth's events as signals.
 
 use flank::ai::{AiEvent, Light, Perception};
 use flank::paths::WalkFailure;
 use flank::prelude::*;
-use flank::stealth::{Directive, Guard, Infiltrator, Schedule, StealthEvent};
-use flank::{ActorId, Command, Kernel, Key, Name, Vec3};
+use flank::stealth::{Guard, Infiltrator, Schedule, StealthEvent};
+use flank::{ActorId, Key, Name, Vec3};
 use godot::prelude::*;
 
+use crate::bridge::{Bridge, emit};
 use crate::convert::{Property, ToEngine};
+use crate::events::FlankIncident;
 use crate::events::{FlankStateChange, Handle};
 use crate::nodes::component_table::ComponentNodes;
-use crate::stage::{ActorLink, Seat, Stage, emit};
-use crate::stealth::events::{FlankAwarenessChange, FlankIncident, FlankTakedownStart};
-use crate::stealth::{entry_of, eyes_of};
+use crate::stealth::entry_of;
+use crate::stealth::events::{FlankAwarenessChange, FlankTakedownStart};
 
 /// The members of a `FlankIncident` that are not about its actor.
 #[derive(Default)]
@@ -24,11 +25,8 @@ struct Details {
     other: Handle,
 }
 
-route_events!(AiEvent => Stage::ai_signal);
-route_events!(StealthEvent => Stage::stealth_signal);
-
-impl Stage {
-    fn stealth_signal(&self, incident: &StealthEvent) {
+impl Bridge {
+    pub(super) fn stealth_signal(&self, incident: &StealthEvent) {
         let world = Handle::of(self.existing_world().as_ref());
         let id = incident
             .actor()
@@ -185,7 +183,7 @@ impl Stage {
         self.emit_incident(node, signal, incident.actor(), details);
     }
 
-    fn ai_signal(&self, event: &AiEvent) {
+    pub(super) fn ai_signal(&self, event: &AiEvent) {
         let mut details = Details::default();
         match event {
             AiEvent::KnockedOut(key, by) => {
@@ -265,91 +263,5 @@ impl Stage {
             failed: false,
             other: Handle::of(node.as_ref()),
         })
-    }
-}
-
-impl ActorLink {
-    /// Tells the simulation where the eyes are, when they have moved.
-    #[inline]
-    pub fn gather_eyes(&self, stage: &Stage) -> Option<()> {
-        let eyes = Some(self.components.borrow().nodes.of::<Perception>())
-            .filter(|eyes| eyes.id().is_some())?;
-        let pose = eyes_of(eyes, self.node()?.instance_id());
-        let sim = &mut *stage.sim.borrow_mut();
-        let id = self
-            .id
-            .get()
-            .filter(|id| sim.actor(*id).is_some_and(|actor| actor.eye_pose() != pose))?;
-        sim.apply(Command::from(Directive::PlaceEyes(
-            sim.actor_key(id)?.clone(),
-            pose,
-        )))
-        .ok()
-    }
-
-    /// Hides a hidden body, and has a node that Flank does not move go where its body is taken.
-    #[inline]
-    pub fn show_condition(&self, stage: &Stage) -> Option<()> {
-        let (is_hidden, is_carried) = stage.read(self.id.get(), |actor| {
-            Some((
-                actor.hidden_in().is_some(),
-                actor.is_down() && actor.definition().motor.is_none(),
-            ))
-        })?;
-        if is_carried && self.is_being_moved(stage) {
-            self.bring_along(stage);
-        }
-        if self.is_hidden.replace(is_hidden) != is_hidden {
-            let node = self
-                .host
-                .get()
-                .get::<Node3D>()
-                .or_else(|| Some(self.node()?.clone().upcast()));
-            node?.set_visible(!is_hidden);
-        }
-        Some(())
-    }
-
-    fn is_being_moved(&self, stage: &Stage) -> bool {
-        let sim = stage.sim.borrow();
-        let key = self.id.get().and_then(|id| sim.actor_key(id));
-        let is_towed = sim
-            .actors()
-            .any(|(.., actor)| actor.dragging().is_some() && actor.dragging() == key);
-        is_towed
-            || (!self.is_hidden.get()
-                && self
-                    .id
-                    .get()
-                    .and_then(|id| sim.actor(id)?.hidden_in())
-                    .is_some())
-    }
-}
-
-impl Seat {
-    /// Changes the stealth of this actor.
-    pub fn direct(&self, directive: impl FnOnce(Key) -> Directive) {
-        self.command(|key| Command::from(directive(key)));
-    }
-
-    /// Carries out a command about this actor, and emits what follows.
-    pub fn command(&self, command: impl FnOnce(Key) -> Command) {
-        if let Some((node, key)) = self
-            .link
-            .node()
-            .zip(self.query(|sim, id| sim.actor_key(id).cloned()))
-        {
-            if !self.stage.apply(node, command(key)) && self.stage.sim.borrow().is_client() {
-                self.refuse("change", flank::refusal::NOT_AUTHORITY);
-            }
-            self.stage.deliver();
-        }
-    }
-
-    /// A query that depends on the level, its lamps and this actor's eyes.
-    pub fn look<R>(&self, look: impl FnOnce(&Kernel, ActorId) -> R) -> R {
-        self.stage.flush_level();
-        self.link.gather_eyes(&self.stage);
-        look(&self.stage.sim.borrow(), self.id)
     }
 }

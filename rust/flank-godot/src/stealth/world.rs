@@ -1,33 +1,35 @@
-//! The methods of worlds and actors that belong to stealth.
+//! The methods of worlds, actors and hooks that belong to stealth.
 
+use crate::bridge::Scan;
+use crate::context::FlankContext;
+use flank::Command;
 use flank::prelude::*;
 use flank::stealth::Directive;
-use flank::{Command, Kernel};
 use godot::prelude::*;
 
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::Report;
-use crate::stealth::FlankDisguise;
+use crate::resources::FlankDisguise;
 
 #[flank_api(secondary)]
 impl FlankWorld {
     /// The light on someone of a height with their feet at a point, from 0 to 1.
     #[func(gd_self)]
     fn get_light_at(this: Gd<Self>, feet: Vector3, #[opt(default = 1.8)] height: f32) -> f32 {
-        ask(&this, |sim| sim.light_at(feet.sim(), height))
+        Self::ask(&this, |sim| sim.light_at(feet.sim(), height))
     }
 
     /// Releases smoke, which blocks sight and light. It fills the space that it can reach within the radius.
     #[func(gd_self)]
     fn make_smoke(this: Gd<Self>, position: Vector3, radius: f32, seconds: f32) {
-        direct(&this, Directive::MakeSmoke(position.sim(), radius, seconds));
+        Self::command(&this, Directive::MakeSmoke(position.sim(), radius, seconds));
     }
 
     /// Each cloud of smoke, or else of gas: its middle, and its radius as `w`.
     #[func(gd_self)]
     fn get_clouds(this: Gd<Self>, #[opt(default = false)] of_gas: bool) -> PackedVector4Array {
-        ask(&this, |sim| {
+        Self::ask(&this, |sim| {
             let clouds = sim
                 .clouds()
                 .iter()
@@ -46,7 +48,7 @@ impl FlankWorld {
         index: i64,
         #[opt(default = false)] of_gas: bool,
     ) -> PackedVector3Array {
-        let points = ask(&this, |sim| {
+        let points = Self::ask(&this, |sim| {
             let mut clouds = sim
                 .clouds()
                 .iter()
@@ -64,7 +66,7 @@ impl FlankWorld {
     fn raise_alarm(this: Gd<Self>, team: i64, position: Vector3) {
         i32::read("team", team)
             .or_report(&this)
-            .inspect(|team| direct(&this, Directive::RaiseAlarm(*team, position.sim())));
+            .inspect(|team| Self::command(&this, Directive::RaiseAlarm(*team, position.sim())));
     }
 
     /// Ends a team's alarm before its time.
@@ -72,33 +74,33 @@ impl FlankWorld {
     fn end_alarm(this: Gd<Self>, team: i64) {
         i32::read("team", team)
             .or_report(&this)
-            .inspect(|team| direct(&this, Directive::EndAlarm(*team)));
+            .inspect(|team| Self::command(&this, Directive::EndAlarm(*team)));
     }
 
     /// Whether a team's alarm is on.
     #[func(gd_self)]
     fn is_alarm_on(this: Gd<Self>, team: i64) -> bool {
-        i32::try_from(team).is_ok_and(|team| ask(&this, |sim| sim.alarm(team).is_some()))
+        i32::try_from(team).is_ok_and(|team| Self::ask(&this, |sim| sim.alarm(team).is_some()))
     }
 
     /// Sends each [FlankSchedule] that has a branch of this name to it. `routine` sends them all back.
     #[func(gd_self)]
     fn announce(this: Gd<Self>, event_name: StringName) {
-        direct(&this, Directive::Announce(event_name.sim()));
+        Self::command(&this, Directive::Announce(event_name.sim()));
     }
 
     /// Starts a wave of panic in every [FlankCrowd].
     #[func(gd_self)]
     fn start_panic(this: Gd<Self>, position: Vector3) {
-        direct(&this, Directive::StartPanic(position.sim()));
+        Self::command(&this, Directive::StartPanic(position.sim()));
     }
 
     /// What cannot work among guards, routes, schedules and crowds, each with its node's path. The same is logged before the first tick.
     #[func(gd_self)]
     fn get_stealth_warnings(this: Gd<Self>) -> PackedStringArray {
         let concerns = Self::running(&this)
-            .inspect(|stage| stage.gather(true))
-            .map(|stage| stage.concerns());
+            .inspect(|bridge| bridge.gather(Scan::Everything))
+            .map(|bridge| super::plugin::concerns(&bridge));
         concerns
             .iter()
             .flatten()
@@ -109,20 +111,6 @@ impl FlankWorld {
                 ))
             })
             .collect()
-    }
-}
-
-pub fn ask<R: Default>(world: &Gd<FlankWorld>, ask: impl FnOnce(&mut Kernel) -> R) -> R {
-    FlankWorld::running(world)
-        .inspect(|stage| stage.flush_level())
-        .map(|stage| ask(&mut stage.sim.borrow_mut()))
-        .unwrap_or_default()
-}
-
-fn direct(world: &Gd<FlankWorld>, directive: Directive) {
-    if let Some(stage) = FlankWorld::running(world).inspect(|stage| stage.flush_level()) {
-        stage.apply(world, Command::from(directive));
-        stage.deliver();
     }
 }
 
@@ -166,5 +154,16 @@ impl FlankActor {
         self.seat()
             .and_then(|seat| seat.read(|actor| Some(actor.disguise()?.name.engine())))
             .unwrap_or_default()
+    }
+}
+
+#[flank_api(secondary)]
+impl FlankContext {
+    /// Knocks it out for some seconds, or with 0 for good.
+    #[func]
+    fn knock_out(&self, seconds: f32) {
+        if let Some(key) = self.seat().and_then(|seat| seat.key()) {
+            self.command(|_, _| Command::from(Directive::KnockOut(key, seconds)));
+        }
     }
 }

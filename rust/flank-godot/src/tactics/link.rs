@@ -1,4 +1,4 @@
-//! The party's side of a stage: its orders, its signals and its slow motion.
+//! The party's side of a bridge: its orders, its signals and its slow motion.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -10,20 +10,20 @@ use flank::{Command, CommandError, Key, Name, Refusal, refusal};
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use crate::bridge::emit;
+use crate::bridge::{Bridge, INVALID, tree};
 use crate::convert::ToEngine;
+use crate::events::FlankIncident;
 use crate::events::Handle;
 use crate::nodes::FlankActor;
 use crate::report;
-use crate::stage::emit;
-use crate::stage::{INVALID, Stage, tree};
-use crate::stealth::events::FlankIncident;
 use crate::tactics::events::{FlankOrderEvent, FlankShowdownChange};
 use crate::tactics::{FlankOrder, FlankParty, FlankShowdown};
 
 pub const ONLINE: Refusal = Refusal::new("online");
 
 thread_local! {
-    /// How many stages have slowed the engine, its time scale before the first, and the scale that they set.
+    /// How many bridges have slowed the engine, its time scale before the first, and the scale that they set.
     static SLOWED: Cell<(u32, f64, f64)> = const { Cell::new((0, 1.0, 1.0)) };
 }
 
@@ -57,6 +57,7 @@ pub struct Tactics {
     pub party: Cell<Handle>,
     pub showdown: Cell<Handle>,
     pub mission: Cell<Handle>,
+    pub(super) footage: super::watching::Footage,
     /// The objects of the orders that are queued.
     orders: RefCell<BTreeMap<OrderId, Gd<FlankOrder>>>,
     slow: RefCell<Option<(SlowMotion, f32)>>,
@@ -80,7 +81,7 @@ fn answer(blamed: &Gd<impl Inherits<Object>>, outcome: Result<(), CommandError>)
     }
 }
 
-impl Stage {
+impl Bridge {
     /// Makes a node the level's party or its Showdown, unless it has one.
     pub fn seat_tactician(&self, seat: &Cell<Handle>, node: &Gd<Node>) {
         match seat
@@ -109,7 +110,7 @@ impl Stage {
 
     /// The Showdown node is leaving, perhaps with the whole level.
     pub fn close_showdown(&self, node: &Gd<Node>) {
-        if self.tactics.showdown.get() == Handle::of(Some(node)) {
+        if self.tactics().showdown.get() == Handle::of(Some(node)) {
             self.end_screening();
             // Only a client refuses, and it has no plan.
             let _ = self
@@ -117,20 +118,20 @@ impl Stage {
                 .borrow_mut()
                 .apply(Command::from(Directive::SetPlanning(false)));
             self.match_time();
-            self.unseat_tactician(&self.tactics.showdown, node);
+            self.unseat_tactician(&self.tactics().showdown, node);
         }
     }
 
     /// Gives the party the limits that the nodes have.
     pub fn limit_party(&self) {
         let mut rules = self
-            .tactics
+            .tactics()
             .party
             .get()
             .get::<FlankParty>()
             .map(|party| party.bind().limits().clone())
             .unwrap_or_default();
-        if let Some(showdown) = self.tactics.showdown.get().get::<FlankShowdown>() {
+        if let Some(showdown) = self.tactics().showdown.get().get::<FlankShowdown>() {
             rules.plan_length = showdown.bind().plan_length();
         }
         // The nodes have checked them, and a client has no party.
@@ -142,7 +143,7 @@ impl Stage {
 
     /// Slows or restores time, as the state asks.
     pub fn match_time(&self) {
-        let tactics = &self.tactics;
+        let tactics = self.tactics();
         let is_planning = self.sim.borrow().party().is_planning && !self.screening.is_away();
         if is_planning && self.online.is_active() {
             let _ = self
@@ -171,18 +172,8 @@ impl Stage {
     /// The key of an actor's node, if it is in this simulation.
     pub fn key_of(self: &Rc<Self>, actor: &Gd<FlankActor>) -> Option<Key> {
         FlankActor::seat_of(actor)
-            .filter(|seat| Rc::ptr_eq(&seat.stage, self))?
+            .filter(|seat| Rc::ptr_eq(&seat.bridge, self))?
             .key()
-    }
-
-    /// Brings the game's own simulation up to date with the nodes, unless a hook has stopped it.
-    pub fn settle(self: &Rc<Self>) -> Result<(), &'static str> {
-        if self.sim.borrow().is_mid_tick() {
-            return Err("a hook cannot give orders, preview, save, load or hash the state");
-        }
-        self.insist_on_game();
-        self.gather(false);
-        Ok(())
     }
 
     pub fn direct_party(
@@ -203,7 +194,7 @@ impl Stage {
             directive == Directive::Trigger && !self.sim.borrow().resolve_plan().ordered.is_empty();
         let outcome = self.sim.borrow_mut().apply(Command::from(directive));
         if records {
-            self.start_recording();
+            self.tactics().footage.start(self);
         }
         self.match_time();
         self.deliver();
@@ -252,8 +243,11 @@ impl Stage {
             });
         if let (Ok(id), Some(object)) = (&queued, object) {
             object.bind().mark_queued(self, *id);
-            self.tactics.orders.borrow_mut().insert(*id, object.clone());
-            self.tactics
+            self.tactics()
+                .orders
+                .borrow_mut()
+                .insert(*id, object.clone());
+            self.tactics()
                 .orders
                 .borrow()
                 .values()
@@ -264,7 +258,7 @@ impl Stage {
 
     /// The object of every queued order. Those that have none get one.
     pub fn order_table(self: &Rc<Self>) -> BTreeMap<OrderId, Gd<FlankOrder>> {
-        let (sim, mut table) = (self.sim.borrow(), self.tactics.orders.borrow_mut());
+        let (sim, mut table) = (self.sim.borrow(), self.tactics().orders.borrow_mut());
         let errands = sim
             .party()
             .errands
@@ -306,18 +300,18 @@ impl Stage {
     /// A state was loaded, so the orders that scripts hold are of another game.
     pub fn restart_tactics(self: &Rc<Self>) {
         let cancelled = Name::fixed(refusal::CANCELLED.as_str());
-        self.tactics
+        self.tactics()
             .orders
             .take()
             .values()
             .for_each(|order| order.bind().mark_ended(Some(cancelled.clone())));
-        self.screening.forget();
+        self.tactics().footage.forget();
         self.order_table();
         self.match_time();
     }
 
-    fn tactics_signal(&self, report: &TacticsEvent) {
-        let (tactics, party) = (&self.tactics, self.tactics.party.get());
+    pub(super) fn tactics_signal(&self, report: &TacticsEvent) {
+        let (tactics, party) = (self.tactics(), self.tactics().party.get());
         let order_signal = |signal, order: Option<Gd<FlankOrder>>, reason: Option<&Name>| {
             if let Some(order) = order {
                 let actor = order.bind().doer();
@@ -371,5 +365,3 @@ impl Stage {
         }
     }
 }
-
-route_events!(TacticsEvent => Stage::tactics_signal);

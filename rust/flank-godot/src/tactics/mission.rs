@@ -1,5 +1,11 @@
 //! The mission node.
 
+use crate::bridge::emit;
+use flank::breach::BreachEvent;
+use flank::breach::HazardKind;
+use flank::breach::Mark;
+use flank::breach::RoomPhase;
+use flank::breach::Status;
 use std::rc::Rc;
 
 use flank::breach::{Directive, Hazard, Mission, Plan, Squad, Tile};
@@ -10,28 +16,18 @@ use godot::classes::image::Format;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use crate::bridge::{Bridge, Guest, INVALID};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::Handle;
-use crate::gear::FlankMissionEvent;
 use crate::lists::List;
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::{self, Report};
-use crate::stage::{Guest, INVALID, Stage};
 use crate::tactics::FlankPlan;
 use crate::tactics::SlowMotion;
+use crate::tactics::events::FlankMissionEvent;
 
 const REHEARSAL_SPEED: f32 = 0.25;
-/// In the order of the constants.
-const TILES: [Tile; 7] = [
-    Tile::Void,
-    Tile::Floor,
-    Tile::Wall,
-    Tile::SoftWall,
-    Tile::HardWall,
-    Tile::Door,
-    Tile::LockedDoor,
-];
 
 flank_class! {
     /// Sends two squads through a building by a [FlankPlan]. Its rooms are the level's [FlankZone]s.
@@ -73,52 +69,66 @@ flank_class! {
     constants {
         /// It has not started.
         STATUS_PLANNING = -1;
-        /// It is under way.
-        STATUS_RUNNING = 0;
-        /// Every hostile is down or cuffed, and every hostage is secured.
-        STATUS_CLEARED = 1;
-        /// A hostage is dead, or every member of the squads is down.
-        STATUS_FAILED = 2;
-        /// The first.
-        SQUAD_RED = 0;
-        /// The second.
-        SQUAD_GOLD = 1;
-        /// Not yet seen or revealed.
-        MARK_UNKNOWN = 0;
-        /// Of their own side.
-        MARK_FRIENDLY = 1;
-        /// A threat, or one that was.
-        MARK_HOSTILE = 2;
-        /// To be secured.
-        MARK_HOSTAGE = 3;
-        /// The way in is being opened.
-        ROOM_BREACH = 0;
-        /// A squad is inside, and deals with threats.
-        ROOM_ASSESS = 1;
-        /// It secures hostages.
-        ROOM_SECURE = 2;
-        /// It cuffs those who gave up.
-        ROOM_CUFF = 3;
-        /// Nothing is left to do.
-        ROOM_CLEARED = 4;
-        /// It crosses a lane of the other squad.
-        HAZARD_CROSSFIRE = 0;
-        /// A member of a squad, or a hostage, is in it.
-        HAZARD_FRIENDLY_FIRE = 1;
-        /// No floor.
-        TILE_VOID = 0;
-        /// A floor.
-        TILE_FLOOR = 1;
-        /// Something solid.
-        TILE_WALL = 2;
-        /// A wall that a soft breach opens.
-        TILE_SOFT_WALL = 3;
-        /// A wall that takes a hard breach.
-        TILE_HARD_WALL = 4;
-        /// A door that opens.
-        TILE_DOOR = 5;
-        /// A locked door.
-        TILE_LOCKED_DOOR = 6;
+    }
+    enums {
+        Status {
+            /// It is under way.
+            STATUS_RUNNING = 0 => Running;
+            /// Every hostile is down or cuffed, and every hostage is secured.
+            STATUS_CLEARED = 1 => Cleared;
+            /// A hostage is dead, or every member of the squads is down.
+            STATUS_FAILED = 2 => Failed;
+        }
+        Squad {
+            /// The first.
+            SQUAD_RED = 0 => Red;
+            /// The second.
+            SQUAD_GOLD = 1 => Gold;
+        }
+        Mark {
+            /// Not yet seen or revealed.
+            MARK_UNKNOWN = 0 => Unknown;
+            /// Of their own side.
+            MARK_FRIENDLY = 1 => Friendly;
+            /// A threat, or one that was.
+            MARK_HOSTILE = 2 => Hostile;
+            /// To be secured.
+            MARK_HOSTAGE = 3 => Hostage;
+        }
+        RoomPhase {
+            /// The way in is being opened.
+            ROOM_BREACH = 0 => Breach;
+            /// A squad is inside, and deals with threats.
+            ROOM_ASSESS = 1 => Assess;
+            /// It secures hostages.
+            ROOM_SECURE = 2 => Secure;
+            /// It cuffs those who gave up.
+            ROOM_CUFF = 3 => Cuff;
+            /// Nothing is left to do.
+            ROOM_CLEARED = 4 => Cleared;
+        }
+        HazardKind {
+            /// It crosses a lane of the other squad.
+            HAZARD_CROSSFIRE = 0 => Crossfire;
+            /// A member of a squad, or a hostage, is in it.
+            HAZARD_FRIENDLY_FIRE = 1 => FriendlyFire;
+        }
+        Tile {
+            /// No floor.
+            TILE_VOID = 0 => Void;
+            /// A floor.
+            TILE_FLOOR = 1 => Floor;
+            /// Something solid.
+            TILE_WALL = 2 => Wall;
+            /// A wall that a soft breach opens.
+            TILE_SOFT_WALL = 3 => SoftWall;
+            /// A wall that takes a hard breach.
+            TILE_HARD_WALL = 4 => HardWall;
+            /// A door that opens.
+            TILE_DOOR = 5 => Door;
+            /// A locked door.
+            TILE_LOCKED_DOOR = 6 => LockedDoor;
+        }
     }
     signals {
         /// `squad` is done with `waypoint`.
@@ -162,10 +172,10 @@ impl FlankMission {
     /// What keeps the plan from being started, or from being taken up by a mission under way. Each fault has its `squad`, `waypoint` and `text`.
     #[func(gd_self)]
     fn check(this: Gd<Self>) -> Array<Gd<FlankMissionEvent>> {
-        let Some((stage, plan)) = Self::planned(&this) else {
+        let Some((bridge, plan)) = Self::planned(&this) else {
             return Array::new();
         };
-        let sim = stage.sim.borrow();
+        let sim = bridge.sim.borrow();
         let is_under_way = sim
             .mission()
             .is_some_and(|mission| mission.status == flank::breach::Status::Running);
@@ -238,12 +248,12 @@ impl FlankMission {
     #[func(gd_self)]
     fn rehearse(mut this: Gd<Self>) -> StringName {
         Self::end_rehearsal(this.clone());
-        let Some((stage, world)) =
-            Self::running(&this).and_then(|stage| Some((stage.clone(), stage.world()?)))
+        let Some((bridge, world)) =
+            Self::running(&this).and_then(|bridge| Some((bridge.clone(), bridge.world()?)))
         else {
             return INVALID.as_str().into();
         };
-        if stage.online.is_active() {
+        if bridge.online.is_active() {
             return "online".into();
         }
         let (before, refusal) = (FlankWorld::save_state(world), Self::start(this.clone()));
@@ -256,10 +266,10 @@ impl FlankMission {
     /// Returns to the state from before [method rehearse]. The plan keeps its changes.
     #[func(gd_self)]
     fn end_rehearsal(mut this: Gd<Self>) {
-        let stage = this.bind().guest.stage();
+        let bridge = this.bind().guest.bridge();
         let before = this.bind_mut().rehearsal.take();
         before
-            .zip(stage.and_then(|stage| stage.world()))
+            .zip(bridge.and_then(|bridge| bridge.world()))
             .map(|((before, _), world)| FlankWorld::load_state(world, before));
     }
 
@@ -334,11 +344,11 @@ impl FlankMission {
                 .to_array()
                 .map(|side| side.round() as u32),
         );
-        let stage = self
+        let bridge = self
             .guest
-            .stage_or_report(&this)
-            .inspect(|stage| stage.flush_level())?;
-        let tiles = stage
+            .bridge_or_report(&this)
+            .inspect(|bridge| bridge.flush_level())?;
+        let tiles = bridge
             .sim
             .borrow()
             .floor_plan(
@@ -349,16 +359,16 @@ impl FlankMission {
             .or_report(&this)?;
         let bytes = tiles
             .iter()
-            .map(|tile| TILES.iter().position(|known| known == tile).unwrap_or(2) as u8)
+            .map(|tile| crate::enums::number_of(*tile) as u8)
             .collect();
         Image::create_from_data(sides[0] as i32, sides[1] as i32, false, Format::R8, &bytes)
     }
 }
 
 impl FlankMission {
-    fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
-        let stage = this.bind().guest.stage_or_report(this)?;
-        stage.settle().or_report(this).map(|()| stage)
+    fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
+        let bridge = this.bind().guest.bridge_or_report(this)?;
+        bridge.settle().or_report(this).map(|()| bridge)
     }
 
     fn read<R>(&self, read: impl FnOnce(&Kernel, &Mission) -> R) -> Option<R> {
@@ -374,8 +384,8 @@ impl FlankMission {
     }
 
     /// The plan with its members. A path that leads to no actor stands for itself, so that the fault names it.
-    fn planned(this: &Gd<Self>) -> Option<(Rc<Stage>, Plan)> {
-        let (stage, node) = (Self::running(this)?, this.bind());
+    fn planned(this: &Gd<Self>) -> Option<(Rc<Bridge>, Plan)> {
+        let (bridge, node) = (Self::running(this)?, this.bind());
         let mut plan = node
             .steps
             .as_ref()
@@ -383,7 +393,7 @@ impl FlankMission {
             .or_report(this)?;
         let key = |path: NodePath| {
             node.member(&path)
-                .and_then(|actor| stage.key_of(&actor))
+                .and_then(|actor| bridge.key_of(&actor))
                 .unwrap_or_else(|| path.to_string().into())
         };
         [plan.red.members, plan.gold.members] = [&node.red, &node.gold].map(|paths| {
@@ -393,16 +403,16 @@ impl FlankMission {
                 .map(key)
                 .collect()
         });
-        Some((stage, plan))
+        Some((bridge, plan))
     }
 
     fn direct(this: &Gd<Self>, directive: Option<Directive>) -> StringName {
         match directive.and_then(|directive| Some((Self::running(this)?, directive))) {
-            Some((stage, _)) if stage.sim.borrow().is_client() => {
+            Some((bridge, _)) if bridge.sim.borrow().is_client() => {
                 flank::refusal::NOT_AUTHORITY.as_str().into()
             }
-            Some((stage, directive)) => {
-                if stage.apply(this, Command::from(directive)) {
+            Some((bridge, directive)) => {
+                if bridge.apply(this, Command::from(directive)) {
                     StringName::default()
                 } else {
                     INVALID.as_str().into()
@@ -428,14 +438,14 @@ impl INode for FlankMission {
             let node = self.to_gd().upcast();
             self.guest
                 .enter(&node)
-                .inspect(|stage| stage.seat_tactician(&stage.tactics.mission, &node));
-        } else if let Some(stage) = (what == NodeNotification::EXIT_TREE)
+                .inspect(|bridge| bridge.seat_tactician(&bridge.tactics().mission, &node));
+        } else if let Some(bridge) = (what == NodeNotification::EXIT_TREE)
             .then(|| self.guest.exit())
             .flatten()
         {
             self.rehearsal = None;
-            if stage.tactics.mission.get() == Handle::of(Some(&self.to_gd())) {
-                stage.tactics.mission.take();
+            if bridge.tactics().mission.get() == Handle::of(Some(&self.to_gd())) {
+                bridge.tactics().mission.take();
             }
         }
     }
@@ -453,5 +463,47 @@ impl INode for FlankMission {
                 .then(|| "Take members out. A squad has at most three.".into()),
             stray.map(|path| format!("Take {path} out of its squad. It is no FlankActor.")),
         ])
+    }
+}
+
+impl Bridge {
+    pub(super) fn mission_signal(&self, event: &BreachEvent) {
+        let describe = |squad, waypoint, state, text: &str, key| {
+            FlankMissionEvent::of(
+                (
+                    squad,
+                    waypoint,
+                    state,
+                    text.into(),
+                    PackedVector3Array::new(),
+                ),
+                (self.keyed_actor(key),),
+            )
+        };
+        let (signal, event) = match event {
+            BreachEvent::Passed(squad, at) => (
+                "waypoint_passed",
+                describe(squad.show(), *at as i64, 0, "", None),
+            ),
+            BreachEvent::Stuck(squad, at, reason) => (
+                "squad_stuck",
+                describe(squad.show(), *at as i64, 0, reason.as_str(), None),
+            ),
+            BreachEvent::Room(room, phase) => (
+                "room_changed",
+                describe(-1, -1, phase.show(), room.as_str(), None),
+            ),
+            BreachEvent::Marked(key, mark) => {
+                ("marked", describe(-1, -1, mark.show(), "", Some(key)))
+            }
+            BreachEvent::Hazard(hazard) => ("hazard_found", FlankMissionEvent::hazard(hazard)),
+            BreachEvent::Ended(status) => ("ended", describe(-1, -1, status.show(), "", None)),
+            _ => return,
+        };
+        emit(
+            self.tactics().mission.get(),
+            signal,
+            || [event.to_variant()],
+        );
     }
 }

@@ -1,16 +1,17 @@
 //! The nodes of squad tactics and breach missions.
 
-mod enums;
 pub mod events;
 mod link;
 mod mission;
 mod order;
 mod party;
 mod plan;
+mod plugin;
 mod preview;
 mod showdown;
 mod specialist;
 mod verb;
+mod watching;
 
 pub use link::{ONLINE, SlowMotion, Tactics};
 pub use order::FlankOrder;

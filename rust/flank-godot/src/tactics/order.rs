@@ -1,5 +1,6 @@
 //! An order, as scripts hold it.
 
+use crate::context::FlankContext;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -8,12 +9,12 @@ use flank::tactics::{Directive, Order, OrderId, OrderKind, Phase};
 use flank::{Invalid, Name, Refusal, Validate, refusal};
 use godot::prelude::*;
 
+use crate::bridge::Bridge;
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
 use crate::nodes::FlankActor;
 use crate::report::Report;
-use crate::stage::Stage;
 
 const BUILT_IN: [OrderKind; 5] = [
     OrderKind::Move,
@@ -46,7 +47,7 @@ impl Property<i64> for OrderKind {
 enum Fate {
     #[default]
     New,
-    Queued(Weak<Stage>, OrderId),
+    Queued(Weak<Bridge>, OrderId),
     Ended(Option<Name>),
 }
 
@@ -140,7 +141,7 @@ impl FlankOrder {
     #[func]
     fn get_dependencies(&self) -> Array<Gd<FlankOrder>> {
         let queued = |fate: &Rc<RefCell<Fate>>| match &*fate.borrow() {
-            Fate::Queued(stage, id) => stage.upgrade()?.tactics.known_order(*id),
+            Fate::Queued(bridge, id) => bridge.upgrade()?.tactics().known_order(*id),
             _ => None,
         };
         self.needs.iter().filter_map(queued).collect()
@@ -150,21 +151,21 @@ impl FlankOrder {
     #[func(gd_self)]
     fn cancel(this: Gd<Self>) {
         let place = this.bind().place();
-        place.map(|(stage, id)| stage.direct_party(&this, Directive::Cancel(id)));
+        place.map(|(bridge, id)| bridge.direct_party(&this, Directive::Cancel(id)));
     }
 }
 
 impl FlankOrder {
     /// Stands for an order that was loaded, or queued from Rust.
-    pub fn of(stage: &Rc<Stage>, id: OrderId, order: &Order) -> Gd<Self> {
+    pub fn of(bridge: &Rc<Bridge>, id: OrderId, order: &Order) -> Gd<Self> {
         let mut made = Self::new_gd();
         let mut this = made.bind_mut();
         (this.doer, this.aim, this.rules) = (
-            stage.keyed_actor(Some(&order.actor)),
-            stage.keyed_actor(order.target.as_ref()),
+            bridge.keyed_actor(Some(&order.actor)),
+            bridge.keyed_actor(order.target.as_ref()),
             order.clone(),
         );
-        this.mark_queued(stage, id);
+        this.mark_queued(bridge, id);
         drop(this);
         made
     }
@@ -179,16 +180,16 @@ impl FlankOrder {
         self.doer
     }
 
-    fn place(&self) -> Option<(Rc<Stage>, OrderId)> {
+    fn place(&self) -> Option<(Rc<Bridge>, OrderId)> {
         match &*self.fate.borrow() {
-            Fate::Queued(stage, id) => Some((stage.upgrade()?, *id)),
+            Fate::Queued(bridge, id) => Some((bridge.upgrade()?, *id)),
             _ => None,
         }
     }
 
     fn outcome(&self) -> (i64, Option<Name>) {
-        let phase = self.place().map(|(stage, id)| {
-            stage
+        let phase = self.place().map(|(bridge, id)| {
+            bridge
                 .sim
                 .borrow()
                 .party()
@@ -209,12 +210,12 @@ impl FlankOrder {
         }
     }
 
-    /// The order for a stage's simulation.
-    pub fn build(&self, stage: &Rc<Stage>) -> Result<Order, Refusal> {
+    /// The order for a bridge's simulation.
+    pub fn build(&self, bridge: &Rc<Bridge>) -> Result<Order, Refusal> {
         if self.place().is_some() {
             return Err(Refusal::new("already-queued"));
         }
-        let key = |actor: Handle| stage.key_of(&actor.get()?);
+        let key = |actor: Handle| bridge.key_of(&actor.get()?);
         let mut order = self.rules.clone();
         order.actor = key(self.doer).ok_or(refusal::NO_ACTOR)?;
         order.target = self
@@ -222,15 +223,15 @@ impl FlankOrder {
             .id()
             .map(|_| key(self.aim).ok_or(refusal::NO_TARGET))
             .transpose()?;
-        order.after = self.dependencies(stage);
+        order.after = self.dependencies(bridge);
         Ok(order)
     }
 
     /// One that is not queued here gets the id that no order has.
-    fn dependencies(&self, stage: &Rc<Stage>) -> Vec<OrderId> {
+    fn dependencies(&self, bridge: &Rc<Bridge>) -> Vec<OrderId> {
         let id = |fate: &Rc<RefCell<Fate>>| match &*fate.borrow() {
             Fate::Ended(None) => None,
-            Fate::Queued(home, id) if std::ptr::eq(home.as_ptr(), &**stage) => Some(*id),
+            Fate::Queued(home, id) if std::ptr::eq(home.as_ptr(), &**bridge) => Some(*id),
             _ => Some(OrderId::default()),
         };
         self.needs.iter().filter_map(id).collect()
@@ -248,19 +249,19 @@ impl FlankOrder {
     }
 
     fn pass_on_dependencies(&self) {
-        if let Some((stage, id)) = self.place() {
+        if let Some((bridge, id)) = self.place() {
             let command =
-                flank::Command::from(Directive::SetDependencies(id, self.dependencies(&stage)));
+                flank::Command::from(Directive::SetDependencies(id, self.dependencies(&bridge)));
             // One that has begun has nothing left to wait for.
-            let outcome = stage.sim.borrow_mut().apply(command);
+            let outcome = bridge.sim.borrow_mut().apply(command);
             if let Err(flank::CommandError::Invalid(invalid)) = outcome {
                 crate::report::error(&self.to_gd(), invalid);
             }
         }
     }
 
-    pub fn mark_queued(&self, stage: &Rc<Stage>, id: OrderId) {
-        self.fate.replace(Fate::Queued(Rc::downgrade(stage), id));
+    pub fn mark_queued(&self, bridge: &Rc<Bridge>, id: OrderId) {
+        self.fate.replace(Fate::Queued(Rc::downgrade(bridge), id));
     }
 
     pub fn mark_ended(&self, reason: Option<Name>) {
@@ -283,4 +284,18 @@ impl Tuned for FlankOrder {
     }
 
     fn retuned(&mut self) {}
+}
+
+#[flank_api(secondary)]
+impl FlankContext {
+    /// The target of the order that it is carrying out, or null.
+    #[func]
+    fn get_order_target(&self) -> Option<Gd<FlankContext>> {
+        let seat = self.seat()?;
+        let sim = seat.bridge.sim.borrow();
+        Some(
+            self.visit()?
+                .context(sim.actor_id(sim.running_order(seat.id)?.target.as_ref()?)?),
+        )
+    }
 }

@@ -10,12 +10,12 @@ use godot::prelude::*;
 
 use super::events::{FlankLure, FlankOrderEvent};
 use super::{FlankOrder, FlankSpecialist};
+use crate::bridge::{Bridge, Guest, INVALID};
 use crate::class::Tuned;
 use crate::convert::ToEngine;
+use crate::events::FlankIncident;
 use crate::nodes::{FlankActor, assembly};
 use crate::report;
-use crate::stage::{Guest, INVALID, Stage};
-use crate::stealth::events::FlankIncident;
 
 flank_class! {
     /// The specialists that the player leads, and their orders. A level has one.
@@ -26,7 +26,7 @@ flank_class! {
     live {
         /// The member who is selected. It is their player's turn, and only a member of that player can be chosen.
         focus: Option<Gd<FlankActor>> =>
-            |this| this.guest.read(|stage, sim| stage.keyed_actor(sim.party().focus.as_ref()).get()),
+            |this| this.guest.read(|bridge, sim| bridge.keyed_actor(sim.party().focus.as_ref()).get()),
             |this, actor| {
                 let reason = Self::direct(&this, actor, Directive::Focus);
                 if !reason.is_empty() {
@@ -91,11 +91,11 @@ impl FlankParty {
     /// The members, in the order in which they joined.
     #[func]
     fn get_members(&self) -> Array<Gd<FlankActor>> {
-        self.guest.read(|stage, sim| {
+        self.guest.read(|bridge, sim| {
             sim.party()
                 .members
                 .iter()
-                .filter_map(|member| stage.keyed_actor(Some(&member.key)).get::<FlankActor>())
+                .filter_map(|member| bridge.keyed_actor(Some(&member.key)).get::<FlankActor>())
                 .collect()
         })
     }
@@ -103,7 +103,7 @@ impl FlankParty {
     /// Those who take orders now: the members of the player whose turn it is, then the guards whose minds they control.
     #[func]
     fn get_commanded(&self) -> Array<Gd<FlankActor>> {
-        self.guest.read(|stage, sim| {
+        self.guest.read(|bridge, sim| {
             let leads = |key: &Key| sim.party().check_command(key).is_ok();
             let members = sim
                 .party()
@@ -117,7 +117,7 @@ impl FlankParty {
                 .map(|(_, key, _)| key);
             members
                 .chain(puppets)
-                .filter_map(|key| stage.keyed_actor(Some(key)).get::<FlankActor>())
+                .filter_map(|key| bridge.keyed_actor(Some(key)).get::<FlankActor>())
                 .collect()
         })
     }
@@ -125,22 +125,22 @@ impl FlankParty {
     /// Hands over to the next hot-seat player.
     #[func(gd_self)]
     fn pass_turn(this: Gd<Self>) {
-        Self::running(&this).map(|stage| stage.direct_party(&this, Directive::PassTurn));
+        Self::running(&this).map(|bridge| bridge.direct_party(&this, Directive::PassTurn));
     }
 
     /// Queues an order that runs as soon as it can. Its specialist walks into range, reloads, and waits for a cooldown.
     #[func(gd_self)]
     fn queue(this: Gd<Self>, order: Option<Gd<FlankOrder>>) -> StringName {
-        Self::running(&this).map_or(INVALID.as_str().into(), |stage| {
-            stage.queue_order(&this, order, false)
+        Self::running(&this).map_or(INVALID.as_str().into(), |bridge| {
+            bridge.queue_order(&this, order, false)
         })
     }
 
     /// What [method queue] would say.
     #[func(gd_self)]
     fn check(this: Gd<Self>, order: Option<Gd<FlankOrder>>) -> StringName {
-        Self::running(&this).map_or(INVALID.as_str().into(), |stage| {
-            stage.check_order(&this, order, false)
+        Self::running(&this).map_or(INVALID.as_str().into(), |bridge| {
+            bridge.check_order(&this, order, false)
         })
     }
 
@@ -148,17 +148,17 @@ impl FlankParty {
     #[func]
     fn get_orders(&self) -> Array<Gd<FlankOrder>> {
         self.guest
-            .stage()
-            .map(|stage| stage.orders(|_| true))
+            .bridge()
+            .map(|bridge| bridge.orders(|_| true))
             .unwrap_or_default()
     }
 
     /// The verbs that are in the air or still at work, for drawing.
     #[func]
     fn get_lures(&self) -> Array<Gd<FlankLure>> {
-        self.guest.read(|stage, sim| {
+        self.guest.read(|bridge, sim| {
             let lures = sim.party().lures.iter().map(|lure| {
-                let place = lure.place(sim.tick(), 1.0 + stage.view_delay()).engine();
+                let place = lure.place(sim.tick(), 1.0 + bridge.view_delay()).engine();
                 FlankLure::of(
                     (
                         lure.verb.name.engine(),
@@ -167,8 +167,8 @@ impl FlankParty {
                         sim.tick() > lure.flight[1],
                     ),
                     (
-                        stage.keyed_actor(Some(&lure.owner)),
-                        stage.keyed_actor(lure.target.as_ref()),
+                        bridge.keyed_actor(Some(&lure.owner)),
+                        bridge.keyed_actor(lure.target.as_ref()),
                     ),
                 )
             });
@@ -182,8 +182,8 @@ impl FlankParty {
         &self.rules
     }
 
-    fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
-        this.bind().guest.stage_or_report(this)
+    fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
+        this.bind().guest.bridge_or_report(this)
     }
 
     fn direct(
@@ -191,19 +191,19 @@ impl FlankParty {
         actor: Option<Gd<FlankActor>>,
         make: impl FnOnce(Key) -> Directive,
     ) -> StringName {
-        let Some(stage) = Self::running(this) else {
+        let Some(bridge) = Self::running(this) else {
             return INVALID.as_str().into();
         };
         actor
-            .and_then(|actor| stage.key_of(&actor))
+            .and_then(|actor| bridge.key_of(&actor))
             .map_or(refusal::NO_ACTOR.as_str().into(), |key| {
-                stage.direct_party(this, make(key))
+                bridge.direct_party(this, make(key))
             })
     }
 
     fn pause(mut this: Gd<Self>, pauses: bool) {
         match Self::running(&this) {
-            Some(stage) if pauses && stage.online.is_active() => {
+            Some(bridge) if pauses && bridge.online.is_active() => {
                 report::error(&this, "an online game cannot be paused")
             }
             Some(_) if pauses || this.bind().has_paused => {
@@ -243,7 +243,7 @@ impl Tuned for FlankParty {
     }
 
     fn retuned(&mut self) {
-        self.guest.stage().inspect(|stage| stage.retune());
+        self.guest.bridge().inspect(|bridge| bridge.retune());
         self.base_mut().update_configuration_warnings();
     }
 }
@@ -256,9 +256,9 @@ impl INode3D for FlankParty {
                 let node = self.to_gd().upcast();
                 self.guest
                     .enter(&node)
-                    .inspect(|stage| stage.seat_tactician(&stage.tactics.party, &node));
+                    .inspect(|bridge| bridge.seat_tactician(&bridge.tactics().party, &node));
             }
-            Node3DNotification::READY if self.guest.stage().is_some() => {
+            Node3DNotification::READY if self.guest.bridge().is_some() => {
                 let (this, actors) = (self.to_gd(), self.candidates());
                 let _unbound = self.base_mut();
                 Self::enlist(&this, actors);
@@ -267,7 +267,7 @@ impl INode3D for FlankParty {
                 let node = self.to_gd().upcast();
                 self.guest
                     .exit()
-                    .inspect(|stage| _ = stage.unseat_tactician(&stage.tactics.party, &node));
+                    .inspect(|bridge| _ = bridge.unseat_tactician(&bridge.tactics().party, &node));
                 if std::mem::take(&mut self.has_paused) {
                     let mut tree = self.base().get_tree();
                     let _unbound = self.base_mut();

@@ -1,6 +1,8 @@
 //! Breach plans.
 
+use crate::enums::Choice;
 use flank::Invalid;
+use flank::breach::WaypointKind;
 use flank::breach::{Plan, Waypoint};
 use godot::global::Error;
 use godot::prelude::*;
@@ -15,8 +17,8 @@ flank_class! {
     class FlankPlanStep: Resource { rules: Waypoint, usage: Usage, }
     tuning {
         /// What it does.
-        #[export(enum = (Move, Stack, Breach, WaitSeconds, WaitSound, WaitHostage, GoCode))]
-        kind: i64 => rules.kind;
+        #[export]
+        kind: Choice<WaypointKind> => rules.kind;
         /// Where. A wait has no place of its own.
         #[export]
         position: Vector3 => rules.position;
@@ -30,21 +32,23 @@ flank_class! {
         #[export]
         flashes: bool => rules.flashes;
     }
-    constants {
-        /// Walks there.
-        KIND_MOVE = 0;
-        /// Lines up by the nearest door or breakable wall, with the point man there.
-        KIND_STACK = 1;
-        /// Opens what it is stacked on, and clears the room that the waypoint is in.
-        KIND_BREACH = 2;
-        /// Waits for `seconds`.
-        KIND_WAIT_SECONDS = 3;
-        /// Waits until its point man hears a shot, a blast or a kick.
-        KIND_WAIT_SOUND = 4;
-        /// Waits until a hostage is secured.
-        KIND_WAIT_HOSTAGE = 5;
-        /// Waits until `code` is given.
-        KIND_GO_CODE = 6;
+    enums {
+        WaypointKind {
+            /// Walks there.
+            KIND_MOVE = 0 => Move;
+            /// Lines up by the nearest door or breakable wall, with the point man there.
+            KIND_STACK = 1 => Stack;
+            /// Opens what it is stacked on, and clears the room that the waypoint is in.
+            KIND_BREACH = 2 => Breach;
+            /// Waits for `seconds`.
+            KIND_WAIT_SECONDS = 3 => WaitSeconds;
+            /// Waits until its point man hears a shot, a blast or a kick.
+            KIND_WAIT_SOUND = 4 => WaitSound;
+            /// Waits until a hostage is secured.
+            KIND_WAIT_HOSTAGE = 5 => WaitHostage;
+            /// Waits until `code` is given.
+            KIND_GO_CODE = 6 => GoCode;
+        }
     }
 }
 

@@ -10,18 +10,18 @@ use godot::prelude::*;
 
 use super::FlankOrder;
 use super::events::{FlankFall, FlankNotice};
+use crate::bridge::Bridge;
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
 use crate::nodes::FlankActor;
 use crate::report::Report;
-use crate::stage::Stage;
 
 flank_class! {
     /// What comes of a plan, from [method FlankShowdown.preview]. It looks 2 s past the last order, and 30 s at most.
     ///
     /// [member ordered] and [member blocked] are known at once. The rest grows as it is played. Hooks run on the copy, and no signal does.
     class FlankPreview: RefCounted {
-        stage: Weak<Stage>,
+        bridge: Weak<Bridge>,
         copy: Option<Rc<RefCell<Preview>>>,
         orders: BTreeMap<OrderId, Gd<FlankOrder>>,
     }
@@ -99,35 +99,35 @@ impl FlankPreview {
 }
 
 impl FlankPreview {
-    pub fn of(stage: &Rc<Stage>) -> Gd<Self> {
-        let (orders, mut made) = (stage.order_table(), Self::new_gd());
+    pub fn of(bridge: &Rc<Bridge>) -> Gd<Self> {
+        let (orders, mut made) = (bridge.order_table(), Self::new_gd());
         let mut this = made.bind_mut();
-        (this.stage, this.orders, this.copy) = (
-            Rc::downgrade(stage),
+        (this.bridge, this.orders, this.copy) = (
+            Rc::downgrade(bridge),
             orders,
-            Some(Rc::new(RefCell::new(stage.sim.borrow().preview()))),
+            Some(Rc::new(RefCell::new(bridge.sim.borrow().preview()))),
         );
         drop(this);
         made
     }
 
     pub fn play(this: Gd<Self>, ticks: u32) {
-        let (stage, copy) = (this.bind().stage.upgrade(), this.bind().copy.clone());
-        let Some((stage, copy)) = stage.zip(copy) else {
+        let (bridge, copy) = (this.bind().bridge.upgrade(), this.bind().copy.clone());
+        let Some((bridge, copy)) = bridge.zip(copy) else {
             return;
         };
         let copy = copy
             .try_borrow_mut()
             .ok()
-            .filter(|_| !stage.sim.borrow().is_mid_tick());
+            .filter(|_| !bridge.sim.borrow().is_mid_tick());
         if let Some(mut copy) = copy.ok_or("a hook cannot play a preview").or_report(&this) {
-            copy.play_with(ticks, |sim| stage.rehearse(sim));
+            copy.play_with(ticks, |sim| bridge.rehearse(sim));
         }
     }
 
     /// One whose level is gone is over too.
     fn is_over(&self) -> bool {
-        self.stage.strong_count() == 0
+        self.bridge.strong_count() == 0
             || self
                 .copy
                 .as_ref()
@@ -147,9 +147,9 @@ impl FlankPreview {
     }
 
     fn actor(&self, key: Option<&Key>) -> Handle {
-        self.stage
+        self.bridge
             .upgrade()
-            .map(|stage| stage.keyed_actor(key))
+            .map(|bridge| bridge.keyed_actor(key))
             .unwrap_or_default()
     }
 

@@ -11,9 +11,9 @@ use godot::prelude::*;
 use super::FlankOrder;
 use super::events::FlankShowdownChange;
 use super::preview::FlankPreview;
+use crate::bridge::{Bridge, Guest, INVALID};
 use crate::class::Tuned;
 use crate::report::{self, Report};
-use crate::stage::{Guest, INVALID, Stage};
 
 flank_class! {
     /// Plans several orders in slow motion, shows what will come of them, and fires them at once. A level has one.
@@ -29,9 +29,9 @@ flank_class! {
         /// While it is on, [member Engine.time_scale] is slowed. Turning it off discards the plan. So does losing a specialist,
         /// or this node leaving the tree.
         active: bool =>
-            |this| this.guest.read(|stage, sim| sim.party().is_planning && !stage.screening.is_watching()),
+            |this| this.guest.read(|bridge, sim| sim.party().is_planning && !bridge.screening.is_watching()),
             |this, is_on| {
-                let reason = Self::running(&this).map(|stage| stage.direct_party(&this, Directive::SetPlanning(is_on)));
+                let reason = Self::running(&this).map(|bridge| bridge.direct_party(&this, Directive::SetPlanning(is_on)));
                 reason.filter(|reason| !reason.is_empty()).inspect(|reason| report::error(&this, format!("a Showdown is refused: {reason}")));
             };
     }
@@ -47,9 +47,9 @@ flank_class! {
         /// Whether the orders of a trigger are being carried out.
         is_firing: bool => |this| this.guest.read(|_, sim| sim.party().is_firing);
         /// Whether there is a Showdown to [method watch].
-        has_recording: bool => |this| this.guest.read(|stage, _| stage.screening.has_recording());
+        has_recording: bool => |this| this.guest.read(|bridge, _| bridge.tactics().footage.exists());
         /// Whether the nodes show the recording, and not the game.
-        is_watching: bool => |this| this.guest.read(|stage, _| stage.screening.is_watching());
+        is_watching: bool => |this| this.guest.read(|bridge, _| bridge.screening.is_watching());
     }
     signals {
         /// Time was slowed or restored, by any route. Bend your audio here.
@@ -67,16 +67,16 @@ impl FlankShowdown {
     /// A plan can also be made while it is not [member active].
     #[func(gd_self)]
     fn queue(this: Gd<Self>, order: Option<Gd<FlankOrder>>) -> StringName {
-        Self::running(&this).map_or(INVALID.as_str().into(), |stage| {
-            stage.queue_order(&this, order, true)
+        Self::running(&this).map_or(INVALID.as_str().into(), |bridge| {
+            bridge.queue_order(&this, order, true)
         })
     }
 
     /// What [method queue] would say.
     #[func(gd_self)]
     fn check(this: Gd<Self>, order: Option<Gd<FlankOrder>>) -> StringName {
-        Self::running(&this).map_or(INVALID.as_str().into(), |stage| {
-            stage.check_order(&this, order, true)
+        Self::running(&this).map_or(INVALID.as_str().into(), |bridge| {
+            bridge.check_order(&this, order, true)
         })
     }
 
@@ -84,8 +84,8 @@ impl FlankShowdown {
     #[func]
     fn get_orders(&self) -> Array<Gd<FlankOrder>> {
         self.guest
-            .stage()
-            .map(|stage| stage.orders(|errand| errand.phase == Phase::Planned))
+            .bridge()
+            .map(|bridge| bridge.orders(|errand| errand.phase == Phase::Planned))
             .unwrap_or_default()
     }
 
@@ -94,9 +94,9 @@ impl FlankShowdown {
     /// With `ticks` of 0 or more it plays only so many, and [method FlankPreview.advance] plays the rest in later frames.
     #[func(gd_self)]
     fn preview(this: Gd<Self>, #[opt(default = -1)] ticks: i64) -> Option<Gd<FlankPreview>> {
-        let stage = Self::running(&this)?;
-        stage.settle().or_report(&this)?;
-        let preview = FlankPreview::of(&stage);
+        let bridge = Self::running(&this)?;
+        bridge.settle().or_report(&this)?;
+        let preview = FlankPreview::of(&bridge);
         FlankPreview::play(preview.clone(), u32::try_from(ticks).unwrap_or(u32::MAX));
         Some(preview)
     }
@@ -104,7 +104,7 @@ impl FlankShowdown {
     /// Restores time and carries out the plan. Each order that is blocked ends at once, with its reason.
     #[func(gd_self)]
     fn trigger(this: Gd<Self>) {
-        Self::running(&this).map(|stage| stage.direct_party(&this, Directive::Trigger));
+        Self::running(&this).map(|bridge| bridge.direct_party(&this, Directive::Trigger));
     }
 
     /// Shows the latest Showdown again, while the game waits. Shots, steps, verbs and cues are signalled again, and nothing that
@@ -112,7 +112,9 @@ impl FlankShowdown {
     #[func(gd_self)]
     fn watch(this: Gd<Self>) -> StringName {
         Self::running(&this)
-            .map_or(Err(INVALID), |stage| stage.watch())
+            .map_or(Err(INVALID), |bridge| {
+                bridge.tactics().footage.watch(&bridge)
+            })
             .err()
             .map(|reason| reason.as_str().into())
             .unwrap_or_default()
@@ -121,7 +123,7 @@ impl FlankShowdown {
     /// Returns to the game. So does any order, save or load, and any actor who joins or leaves.
     #[func(gd_self)]
     fn stop_watching(this: Gd<Self>) {
-        Self::running(&this).inspect(|stage| stage.return_to_game());
+        Self::running(&this).inspect(|bridge| bridge.return_to_game());
     }
 }
 
@@ -134,8 +136,8 @@ impl FlankShowdown {
         self.speed
     }
 
-    fn running(this: &Gd<Self>) -> Option<Rc<Stage>> {
-        this.bind().guest.stage_or_report(this)
+    fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
+        this.bind().guest.bridge_or_report(this)
     }
 }
 
@@ -151,7 +153,7 @@ impl Tuned for FlankShowdown {
     }
 
     fn retuned(&mut self) {
-        self.guest.stage().inspect(|stage| stage.retune());
+        self.guest.bridge().inspect(|bridge| bridge.retune());
     }
 }
 
@@ -162,14 +164,14 @@ impl INode for FlankShowdown {
             let node = self.to_gd().upcast();
             self.guest
                 .enter(&node)
-                .inspect(|stage| stage.seat_tactician(&stage.tactics.showdown, &node));
-        } else if let Some(stage) = (what == NodeNotification::EXIT_TREE)
+                .inspect(|bridge| bridge.seat_tactician(&bridge.tactics().showdown, &node));
+        } else if let Some(bridge) = (what == NodeNotification::EXIT_TREE)
             .then(|| self.guest.exit())
             .flatten()
         {
             let node = self.to_gd().upcast();
             let _unbound = self.base_mut();
-            stage.close_showdown(&node);
+            bridge.close_showdown(&node);
         }
     }
 }

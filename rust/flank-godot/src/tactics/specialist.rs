@@ -112,7 +112,7 @@ impl FlankSpecialist {
 
     fn stock(&self, name: &StringName) -> Option<(Option<u32>, f32)> {
         let (seat, wanted) = (self.seat_or_report()?, name.sim());
-        let sim = seat.stage.sim.borrow();
+        let sim = seat.bridge.sim.borrow();
         let verbs = &sim
             .actor(seat.id)?
             .definition()

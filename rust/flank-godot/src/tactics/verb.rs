@@ -1,5 +1,6 @@
 //! A specialist's verb.
 
+use crate::enums::Choice;
 use flank::tactics::{OrderKind, Verb, VerbEffect};
 use flank::{Checked, Invalid};
 use godot::prelude::*;
@@ -24,8 +25,8 @@ flank_class! {
         #[export]
         verb_name: StringName => rules.name;
         /// What it does by itself.
-        #[export(enum = (None, Lasso, Coin, Perfume, MindControl, Whistle, Stone, DecoyBoot, BodyDecoy))]
-        effect: i64 => rules.effect;
+        #[export]
+        effect: Choice<VerbEffect> => rules.effect;
         /// Whether it is aimed at an actor, and not at a place.
         #[export]
         needs_target: bool => rules.needs_target;
@@ -57,25 +58,27 @@ flank_class! {
         #[export(range = (5.0, 1000.0, 1.0))]
         order_kind: i64 => kind;
     }
-    constants {
-        /// Nothing. The ability does the work.
-        EFFECT_NONE = 0;
-        /// Pulls the target over, and leaves him bound on the ground.
-        EFFECT_LASSO = 1;
-        /// Guards who hear it land turn to look, and stay where they are.
-        EFFECT_COIN = 2;
-        /// Guards near where it lands can hardly see.
-        EFFECT_PERFUME = 3;
-        /// The target stops watching, and takes orders.
-        EFFECT_MIND_CONTROL = 4;
-        /// Guards who hear it walk to where it was made.
-        EFFECT_WHISTLE = 5;
-        /// The target is stunned and blind, and then looks for the thrower.
-        EFFECT_STONE = 6;
-        /// The first guard who sees it walks over, stares at it, and takes it away.
-        EFFECT_DECOY_BOOT = 7;
-        /// Each guard who sees it is alerted and searches there. It raises no alarm.
-        EFFECT_BODY_DECOY = 8;
+    enums {
+        VerbEffect {
+            /// Nothing. The ability does the work.
+            EFFECT_NONE = 0 => None;
+            /// Pulls the target over, and leaves him bound on the ground.
+            EFFECT_LASSO = 1 => Lasso;
+            /// Guards who hear it land turn to look, and stay where they are.
+            EFFECT_COIN = 2 => Coin;
+            /// Guards near where it lands can hardly see.
+            EFFECT_PERFUME = 3 => Perfume;
+            /// The target stops watching, and takes orders.
+            EFFECT_MIND_CONTROL = 4 => MindControl;
+            /// Guards who hear it walk to where it was made.
+            EFFECT_WHISTLE = 5 => Whistle;
+            /// The target is stunned and blind, and then looks for the thrower.
+            EFFECT_STONE = 6 => Stone;
+            /// The first guard who sees it walks over, stares at it, and takes it away.
+            EFFECT_DECOY_BOOT = 7 => DecoyBoot;
+            /// Each guard who sees it is alerted and searches there. It raises no alarm.
+            EFFECT_BODY_DECOY = 8 => BodyDecoy;
+        }
     }
 }
 

@@ -13,9 +13,9 @@ use godot::classes::notify::NodeNotification;
 use godot::global::{Error, bytes_to_var, var_to_bytes};
 use godot::prelude::*;
 
+use crate::bridge::{Bridge, Guest, LevelMatch, LoadError, tree};
 use crate::class::Tuned;
 use crate::report;
-use crate::stage::{Guest, LevelMatch, LoadError, Stage, tree};
 use folder::Folder;
 
 /// How deeply the game's data can be nested.
@@ -242,16 +242,16 @@ impl FlankSaves {
         })
     }
 
-    fn offline(this: &Gd<Self>) -> Result<Rc<Stage>, Failure> {
+    fn offline(this: &Gd<Self>) -> Result<Rc<Bridge>, Failure> {
         let unavailable = |problem: &str| Failure(Error::ERR_UNAVAILABLE, problem.into());
-        let stage =
-            this.bind().guest.stage().ok_or_else(|| {
+        let bridge =
+            this.bind().guest.bridge().ok_or_else(|| {
                 unavailable("it works only inside the scene tree of a running game")
             })?;
-        if stage.online.is_active() {
+        if bridge.online.is_active() {
             return Err(unavailable("an online game cannot be saved or loaded"));
         }
-        stage.settle().map_err(unavailable).map(|()| stage)
+        bridge.settle().map_err(unavailable).map(|()| bridge)
     }
 
     fn write(this: &Gd<Self>, slot: &GString) -> Result<(), Failure> {
@@ -259,18 +259,18 @@ impl FlankSaves {
         Self::offline(this)?;
         Self::announce(this, "saving", slot);
         let gone = || Failure(Error::ERR_UNAVAILABLE, "the node was freed".into());
-        let stage = Self::offline(
+        let bridge = Self::offline(
             Some(this)
                 .filter(|this| this.is_instance_valid())
                 .ok_or_else(gone)?,
         )?;
-        if stage.sim.borrow().is_replaying() {
+        if bridge.sim.borrow().is_replaying() {
             return Err(Failure(Error::ERR_SKIP, "a replay is playing".into()));
         }
-        if stage.has_failed() {
+        if bridge.has_failed() {
             return Err(Failure(Error::ERR_SKIP, "the mission has failed".into()));
         }
-        if folder::is_shared(&name) && stage.are_players_down() {
+        if folder::is_shared(&name) && bridge.are_players_down() {
             return Err(Failure(Error::ERR_SKIP, "every player is down".into()));
         }
         let data = this.bind().own.to_variant();
@@ -280,8 +280,8 @@ impl FlankSaves {
         let this = this.bind();
         let mut label = SaveLabel::new(this.own_level(), var_to_bytes(&data).to_vec());
         label.playthrough = this.playthrough;
-        label.ticks = Some(stage.sim.borrow().tick());
-        let bytes = stage.save(label.clone());
+        label.ticks = Some(bridge.sim.borrow().tick());
+        let bytes = bridge.save(label.clone());
         let count = if name == folder::AUTO { this.kept } else { 1 };
         let files = this.files();
         files.write(&name, &label, &bytes, count).map_err(|error| {
@@ -318,12 +318,12 @@ impl FlankSaves {
                 "the game's data in it is damaged".into(),
             )
         })?;
-        let stage = Self::offline(this)?;
-        if stage.sim.borrow().is_replaying() {
+        let bridge = Self::offline(this)?;
+        if bridge.sim.borrow().is_replaying() {
             let problem = "a replay cannot load a save: take it over first";
             return Err(Failure(Error::ERR_UNAVAILABLE, problem.into()));
         }
-        let world = stage
+        let world = bridge
             .world()
             .ok_or_else(|| Failure(Error::ERR_UNAVAILABLE, "the level has no world".into()))?;
         // The handlers of `state_loaded` read the new data.
@@ -334,7 +334,7 @@ impl FlankSaves {
             this.bind_mut().own = before;
             this.bind_mut().playthrough = left;
         };
-        Ok(stage
+        Ok(bridge
             .load(&world, &bytes, LevelMatch::Known)
             .inspect_err(undo)?)
     }
@@ -399,22 +399,22 @@ impl FlankSaves {
 
     /// A save that fails is tried again only after another period.
     fn is_autosave_due(&mut self) -> bool {
-        let Some(stage) = self
+        let Some(bridge) = self
             .guest
-            .stage()
-            .filter(|stage| !stage.online.is_active() && !stage.screening.is_away())
+            .bridge()
+            .filter(|bridge| !bridge.online.is_active() && !bridge.screening.is_away())
         else {
             return false;
         };
-        let sim = stage.sim.borrow();
+        let sim = bridge.sim.borrow();
         let since = self.saved_at.get_or_insert(sim.tick());
         let seconds =
             sim.tick().saturating_sub(*since) as f32 / sim.settings().tick_rate.per_second() as f32;
         let is_due = self.period > 0.0
             && seconds >= self.period
             && !sim.is_replaying()
-            && !stage.has_failed()
-            && !stage.are_players_down();
+            && !bridge.has_failed()
+            && !bridge.are_players_down();
         if is_due || *since > sim.tick() {
             *since = sim.tick();
         }

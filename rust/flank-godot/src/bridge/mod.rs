@@ -1,0 +1,306 @@
+//! A bridge joins one simulation to the nodes that take part in it. Each `World3D` has one.
+//!
+//! Nothing in this folder names a genre. Each genre joins it as a [`BridgePlugin`].
+
+#[macro_use]
+pub mod plugins;
+
+mod links;
+mod listeners;
+mod spawned;
+mod weapons;
+
+mod actor;
+mod anchors;
+pub mod debug;
+mod debugger;
+mod driver;
+mod fixtures;
+
+mod guest;
+mod hooks;
+mod movers;
+pub mod online;
+mod players;
+pub mod pose;
+mod preparation;
+mod props;
+mod proxy;
+mod replays;
+
+mod roster;
+mod screening;
+mod script_errors;
+mod seat;
+mod signals;
+mod snapshot;
+mod storage;
+mod surfaces;
+mod tick;
+pub mod tree;
+mod worlds;
+
+pub use actor::{ActorLink, Components};
+pub use debug::hitbox_lines;
+pub use fixtures::{FixtureKeys, FixtureNode};
+pub use guest::Guest;
+pub use listeners::Listener;
+pub use movers::{Carrier, MoverLinks, Parked};
+pub use plugins::{ActorTuning, BridgePlugin};
+pub use seat::{INVALID, Seat};
+pub use signals::emit;
+pub use storage::{LevelMatch, LoadError};
+pub use tick::{Scan, opt_out_of_interpolation};
+
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, VecDeque};
+use std::rc::{Rc, Weak};
+
+use anchors::AnchorLinks;
+use flank::{ActorId, Command, Event};
+use godot::prelude::*;
+use tree::Keys;
+
+use crate::events::Handle;
+use crate::mirror::{Context, Mirror};
+use crate::report::Report;
+use crate::resources;
+
+thread_local! {
+    static BRIDGES: RefCell<Vec<Weak<Bridge>>> = RefCell::default();
+}
+
+/// Nodes own their bridge, and it ends with the last of them. Its parts are borrowed one by one,
+/// and never across a call that can run a script.
+#[derive(Default)]
+pub struct Bridge {
+    pub sim: RefCell<flank::Sim>,
+    /// The `World3D`. A node outside the tree, or in the editor, has a bridge of its own with none.
+    space: Option<InstanceId>,
+    /// The worlds that the designer placed. The first one counts.
+    placed: RefCell<Vec<Handle>>,
+    /// The world that stands in when there is none.
+    made: Cell<Handle>,
+    /// The actors, in the order in which they joined.
+    pub actors: RefCell<Vec<Rc<ActorLink>>>,
+    /// An actor that has left stays here until its last signals are out.
+    seated: RefCell<HashMap<ActorId, Rc<ActorLink>>>,
+    has_leavers: Cell<bool>,
+    pub actor_keys: RefCell<Keys>,
+    /// `None` until the first tick, save or load.
+    roster: RefCell<Option<roster::Roster>>,
+    /// The bodies that actors live under, once for each actor.
+    hosts: RefCell<Vec<InstanceId>>,
+    pub movers: RefCell<MoverLinks>,
+    pub anchors: RefCell<AnchorLinks>,
+    pub props: RefCell<props::PropLinks>,
+    pub fixtures: RefCell<fixtures::FixtureLinks>,
+    guests: RefCell<Vec<Weak<Handle>>>,
+    hooks: hooks::Hooks,
+    pub listeners: listeners::Listeners,
+    pub online: online::Online,
+    plugins: plugins::Plugins,
+    spawned: spawned::Spawned,
+    pub screening: screening::Screening,
+    pub replays: replays::Replays,
+    pub mirror: RefCell<Mirror>,
+    workers: preparation::Workers,
+    /// Whether a node has joined or been retuned since the last flush, and whether the world has.
+    is_stale: Cell<bool>,
+    settings_are_stale: Cell<bool>,
+    epoch: Cell<u64>,
+    flushes: Cell<usize>,
+    /// How many states it has loaded.
+    pub loads: Cell<u32>,
+    queue: RefCell<VecDeque<Event>>,
+    is_delivering: Cell<bool>,
+    /// Whether an event may have changed an actor's weapons.
+    has_new_weapons: Cell<bool>,
+    /// Weapons and attachments that may lie on the floor, whose nodes are gone.
+    spare_weapons: RefCell<Vec<Gd<Resource>>>,
+    clock: tick::Clock,
+    drawing: debug::Drawing,
+}
+
+fn bridges() -> Vec<Rc<Bridge>> {
+    BRIDGES.with_borrow_mut(|bridges| {
+        bridges.retain(|bridge| bridge.strong_count() > 0);
+        bridges.iter().filter_map(Weak::upgrade).collect()
+    })
+}
+
+impl Bridge {
+    /// The bridge of a node that is in a running game's tree.
+    pub fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
+        if !godot::init::is_main_thread() {
+            crate::threads::refuses(node.clone().upcast(), "finding its world");
+            return None;
+        }
+        let space = tree::world_of(node).filter(|_| !crate::in_editor())?;
+        let existing = bridges()
+            .into_iter()
+            .find(|bridge| bridge.space == Some(space) && bridge.has_future());
+        existing.or_else(|| {
+            let (mut bridge, mut tree) = (Self::default(), node.get_tree());
+            bridge.space = Some(space);
+            bridge.is_stale.set(true);
+            bridge.settings_are_stale.set(true);
+            bridge.mirror.borrow().watch(&mut tree);
+            driver::ensure(&tree);
+            let bridge = Rc::new(bridge);
+            BRIDGES.with_borrow_mut(|bridges| bridges.push(Rc::downgrade(&bridge)));
+            Some(bridge)
+        })
+    }
+
+    /// Has the next flush look at the nodes again.
+    pub fn touch(&self) {
+        self.is_stale.set(true);
+    }
+
+    /// Has the next flush read the world's settings again.
+    pub fn retune(&self) {
+        self.settings_are_stale.set(true);
+        self.touch();
+    }
+
+    /// Takes in the nodes that have joined or been retuned. It changes no node and emits nothing.
+    #[inline]
+    pub fn flush(self: &Rc<Self>) {
+        if self.is_stale.get() || self.epoch.get() != resources::epoch() {
+            self.flush_now();
+        }
+    }
+
+    fn flush_now(self: &Rc<Self>) {
+        if self.screening.is_away() {
+            return;
+        }
+        self.is_stale.set(false);
+        self.flushes.set(self.flushes.get().wrapping_add(1));
+        let everything = self.epoch.replace(resources::epoch()) != resources::epoch();
+        let retunes = self.settings_are_stale.take() || everything;
+        if retunes {
+            self.plugins().for_each(|plugin| plugin.retune(self));
+        }
+        if retunes
+            && let Some(world) = self.existing_world()
+            && let Some(settings) = world
+                .bind()
+                .build(self.online.rewind_seconds(), self.online.spread_secret())
+                .or_report(&world)
+        {
+            self.apply(&world, Command::Configure(settings));
+        }
+        if self
+            .actors
+            .borrow()
+            .iter()
+            .any(|link| link.id.get().is_none())
+        {
+            self.evict_doomed();
+        }
+        let root = self.level_root();
+        self.movers.borrow_mut().take_in(
+            &mut self.sim.borrow_mut(),
+            root.as_ref(),
+            &self.mirror.borrow(),
+        );
+        self.anchors
+            .borrow_mut()
+            .take_in(&mut self.sim.borrow_mut(), root.as_ref());
+        if everything {
+            self.fixtures.borrow_mut().touch_all();
+        }
+        let has_new_names = self.fixtures.borrow_mut().take_in(
+            &mut self.sim.borrow_mut(),
+            root.as_ref(),
+            &self.movers.borrow(),
+        );
+        for link in self.actors.borrow().iter() {
+            link.take_in(self, root.as_ref(), everything || has_new_names);
+        }
+    }
+
+    /// Lets go of actors that are about to be freed, so that those who replace them get their keys.
+    fn evict_doomed(&self) {
+        let is_doomed = |link: &&Rc<ActorLink>| {
+            self.space.is_some()
+                && link
+                    .node()
+                    .is_some_and(|node| tree::is_doomed(&node.clone().upcast()))
+        };
+        let doomed: Vec<_> = self
+            .actors
+            .borrow()
+            .iter()
+            .filter(is_doomed)
+            .cloned()
+            .collect();
+        doomed.iter().for_each(|link| link.leave());
+    }
+
+    /// Flushes, and takes in the colliders that have come, gone or been reshaped.
+    pub fn flush_level(self: &Rc<Self>) {
+        self.flush();
+        let Some(world) = self
+            .space
+            .filter(|_| !self.screening.is_away())
+            .filter(|_| self.mirror.borrow().has_news() || self.props.borrow().has_due())
+        else {
+            return;
+        };
+        let (sim, movers, hosts) = (
+            &mut *self.sim.borrow_mut(),
+            &*self.movers.borrow(),
+            &*self.hosts.borrow(),
+        );
+        self.mirror.borrow_mut().take_in(&mut Context {
+            sim,
+            world,
+            level_root: self.level_root(),
+            movers,
+            hosts,
+        });
+        self.props.borrow_mut().take_in(sim, &self.mirror.borrow());
+        sim.settle_level();
+    }
+
+    /// Finds the bodies that were made through `PhysicsServer3D`, and looks at all that are known.
+    pub fn search_for_bodies(&self) {
+        if let Some(world) = self.space.filter(|_| !self.screening.is_away()) {
+            self.mirror
+                .borrow_mut()
+                .search(&mut self.sim.borrow_mut(), world);
+        }
+    }
+
+    /// Carries out a command, or logs why not against a node. A client runs the same scripts as its
+    /// server, so what only the server may do is no error there, and the network tells of it.
+    pub fn apply<T: Inherits<Object>>(&self, blamed: &Gd<T>, command: Command) -> bool {
+        if self.sim.borrow().is_client() && !self.sim.borrow().is_mid_tick() {
+            self.refuse_change(Handle::of(Some(blamed)), &command);
+        }
+        let outcome = self.sim.borrow_mut().apply(command);
+        outcome != Err(flank::refusal::NOT_AUTHORITY.into()) && outcome.or_report(blamed).is_some()
+    }
+
+    /// The seat of an actor, as it is now, with nothing taken in first.
+    pub fn seat_at(self: &Rc<Self>, id: ActorId) -> Option<Seat> {
+        Some(Seat {
+            link: self.link(id)?,
+            bridge: self.clone(),
+            id,
+        })
+    }
+
+    /// The actors, with nothing borrowed in between. Changing a node can run a script, and that can add or remove actors.
+    #[inline]
+    pub fn each_actor(&self) -> impl Iterator<Item = Rc<ActorLink>> {
+        (0..).map_while(|place| self.actors.borrow().get(place).cloned())
+    }
+
+    pub fn link(&self, id: ActorId) -> Option<Rc<ActorLink>> {
+        self.seated.borrow().get(&id).cloned()
+    }
+}
