@@ -22,6 +22,9 @@ var lobby: FlankLobby
 var is_guest := false
 
 var _result_left := 0.0
+## The name of the ruleset that is being recorded, and whether a round of it has begun.
+var _recorded := ""
+var _has_begun := false
 
 @onready var game: FlankMatch = $Match
 @onready var network: FlankNetwork = $Network
@@ -42,6 +45,10 @@ func _process(delta: float) -> void:
 	var rules := game.active_ruleset
 	if rules == null:
 		($Orbit/Overview as Camera3D).make_current()
+	var is_under_way := rules != null and game.phase != FlankMatch.PHASE_OVER
+	if network.role == FlankNetwork.ROLE_CLIENT and is_under_way and _recorded.is_empty():
+		_start_recording()
+	_has_begun = _has_begun or game.round_number > 0
 	var is_night := rules != null and rules.is_night
 	($Environment as WorldEnvironment).environment = night if is_night else day
 	($Sun as Light3D).light_energy = 0.05 if is_night else 0.68
@@ -84,7 +91,7 @@ func play(ruleset: FlankRuleset, people := 1) -> void:
 	game.player_name = network.player_name
 	_world.random_seed = randi()
 	if game.start().is_empty():
-		replay.start_recording("docks")
+		_start_recording()
 
 
 func watch(path: String) -> bool:
@@ -100,7 +107,7 @@ func take_over() -> void:
 	if game.get_player(spectator.get(&"followed")) == null:
 		spectator.call(&"follow_next")
 	var player := game.get_player(spectator.get(&"followed"))
-	if player != null and player.kind <= FlankMatch.PLAYER_BOT:
+	if player != null and player.kind <= FlankMatch.PLAYER_BOT and replay.can_take_over:
 		replay.take_over(player.id)
 
 
@@ -121,12 +128,17 @@ func _find(title: String) -> FlankRuleset:
 	return game.rulesets[maxi(game.rulesets.find_custom(is_it), 0)]
 
 
+func _start_recording() -> void:
+	replay.start_recording("docks")
+	_recorded = game.active_ruleset.ruleset_name
+	_has_begun = false
+
+
 func _shelve_recording() -> void:
 	if replay.is_recording:
-		var is_worth_it := game.round_number > 0
-		replay.stop_recording(
-			Replays.new_path(game.active_ruleset.ruleset_name) if is_worth_it else ""
-		)
+		var is_worth_it := _has_begun or game.round_number > 0
+		replay.stop_recording(Replays.new_path(_recorded) if is_worth_it else "")
+	_recorded = ""
 
 
 func _on_session_started(_player: FlankPeerEvent) -> void:

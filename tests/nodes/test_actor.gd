@@ -200,3 +200,21 @@ func test_an_actor_that_is_reparented_as_it_is_hit_still_dies():
 	actor.damaged.connect(func(_damage): actor.reparent(ground))
 	actor.apply_damage(500)
 	equal([deaths.size(), actor.is_alive()], [1, false])
+
+
+func test_a_respawner_brings_its_actor_back_at_a_spawn_point():
+	var points := Node3D.new()
+	points.add_child(Marker3D.new())
+	points.position = Vector3(12, 0, 0)
+	add_child(points)
+	var respawner := FlankRespawner.new()
+	respawner.seconds = 1.0
+	respawner.spawn_points = points
+	var actor := actor_with([FlankMotor.new(), respawner])
+	var lives := record(actor.respawned)
+	actor.apply_damage(500.0)
+	world.step(55)
+	check(not actor.is_alive())
+	world.step(10)
+	equal([lives.size(), actor.health], [1, 100.0])
+	near(actor.global_position, points.position, 0.05)

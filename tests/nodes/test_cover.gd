@@ -40,6 +40,18 @@ func test_a_lean_needs_cover_and_a_permitted_side():
 	equal(refusals, [[&"lean", &"lean-blocked"], [&"lean", &"lean-blocked"]])
 
 
+func test_ticks_that_run_by_themselves_notice_a_moved_anchor_and_a_moved_parent():
+	var holder := Node3D.new()
+	add_child(holder)
+	anchor.reparent(holder)
+	world.auto_step = true
+	for moved in [anchor, holder]:
+		for offset in [30.0, 0.0]:
+			moved.position.x = offset
+			await frames(3)
+			equal(cover.can_enter(), offset == 0.0)
+
+
 func test_an_anchor_can_be_moved_and_freed_in_play():
 	anchor.position.x = 30
 	world.step()

@@ -2633,6 +2633,66 @@ public sealed class FlankGearEvent : FlankWrapper<RefCounted>
     }
 }
 
+/// <summary>Plays one actor of a recording beside the game, as for a race against a best time or for a kill camera.</summary>
+public sealed class FlankGhost : FlankWrapper<Node>
+{
+    private FlankGhost(Node native) : base(native) { }
+    public static FlankGhost Of(GodotObject native) => Wrap(native, "FlankGhost", typed => new FlankGhost(typed));
+    public static FlankGhost New() => Of(ClassDB.Instantiate("FlankGhost").AsGodotObject());
+
+    /// <summary>Its first FlankActor child. That is hidden while the recorded actor is not there.</summary>
+    public FlankActor Actor { get => FlankActor.Of(Native.Get(Names.@actor).AsGodotObject()); }
+
+    /// <summary>The seconds of the whole, or 0 while nothing is open.</summary>
+    public float Length { get => Native.Get(Names.@length).As<float>(); }
+
+    /// <summary>Whether it stands still.</summary>
+    public bool Paused { get => Native.Get(Names.@paused).As<bool>(); set => Native.Set(Names.@paused, Variant.From(value)); }
+
+    /// <summary>How many seconds in it is.</summary>
+    public float Position { get => Native.Get(Names.@position).As<float>(); }
+
+    /// <summary>How fast it plays, from 0.05 to 16.</summary>
+    public float Speed { get => Native.Get(Names.@speed).As<float>(); set => Native.Set(Names.@speed, Variant.From(value)); }
+
+    /// <summary>Forgets what it has open, and hides its actor.</summary>
+    public void Close() => Native.Call(Names.@close);
+
+    /// <summary>What recordings call an actor, for open. It is its path from the level's root, unless it has a FlankActor.key_override or was spawned.</summary>
+    public static string KeyOf(FlankActor actor) => ClassDB.ClassCallStatic("FlankGhost", Names.@key_of, Unwrap(actor)).As<string>();
+
+    /// <summary>Plays the actor of this key from a file of a FlankReplay. If the file does not show that actor, it gives ERR_DOES_NOT_EXIST and logs nothing. After an error nothing has changed.</summary>
+    public long Open(string path, string key) => Native.Call(Names.@open, Variant.From(path), Variant.From(key)).As<long>();
+
+    /// <summary>Plays the latest seconds of an actor, from the recording that a FlankReplay of this world is making. That goes on. If those seconds do not show the actor, as when a client was not told of it, it gives ERR_DOES_NOT_EXIST and logs nothing.</summary>
+    public long OpenRecent(FlankActor actor, float seconds) => Native.Call(Names.@open_recent, Unwrap(actor), Variant.From(seconds)).As<long>();
+
+    /// <summary>Goes to so many seconds in, or to either end. The actor emits state_loaded, and none of the signals on the way.</summary>
+    public void Seek(float seconds) => Native.Call(Names.@seek, Variant.From(seconds));
+
+    /// <summary>It has played to the end, where it stays.</summary>
+    public event Action Finished
+    {
+        add { var handler = value; Listen(Names.@finished, handler, Callable.From(() => handler())); }
+        remove => Ignore(Names.@finished, value);
+    }
+
+    private static class Names
+    {
+        public static readonly StringName @actor = "actor";
+        public static readonly StringName @close = "close";
+        public static readonly StringName @finished = "finished";
+        public static readonly StringName @key_of = "key_of";
+        public static readonly StringName @length = "length";
+        public static readonly StringName @open = "open";
+        public static readonly StringName @open_recent = "open_recent";
+        public static readonly StringName @paused = "paused";
+        public static readonly StringName @position = "position";
+        public static readonly StringName @seek = "seek";
+        public static readonly StringName @speed = "speed";
+    }
+}
+
 /// <summary>A site in play, a tag or a crate, as it was when this was asked for.</summary>
 public sealed class FlankGoal : FlankWrapper<RefCounted>
 {
@@ -3028,7 +3088,7 @@ public sealed class FlankHitboxRig : FlankWrapper<Resource>
     }
 }
 
-/// <summary>Something that happened in stealth. Each signal says which members it fills in.</summary>
+/// <summary>Something that happened in stealth or tactics. Each signal says which members it fills in.</summary>
 public sealed class FlankIncident : FlankWrapper<RefCounted>
 {
     private FlankIncident(RefCounted native) : base(native) { }
@@ -3352,6 +3412,9 @@ public sealed class FlankLight : FlankWrapper<Node3D>
     /// <summary>Whether it shines at first.</summary>
     public bool StartsOn { get => Native.Get(Names.@starts_on).As<bool>(); set => Native.Set(Names.@starts_on, Variant.From(value)); }
 
+    /// <summary>How far from the bulb it still adds so much light, from 0 to 1, with nothing in the way.</summary>
+    public float GetReach(float light) => Native.Call(Names.@get_reach, Variant.From(light)).As<float>();
+
     /// <summary>It was shot out.</summary>
     public event Action<FlankIncident> Broken
     {
@@ -3371,6 +3434,7 @@ public sealed class FlankLight : FlankWrapper<Node3D>
         public static readonly StringName @break_noise_radius = "break_noise_radius";
         public static readonly StringName @broken = "broken";
         public static readonly StringName @bulb_radius = "bulb_radius";
+        public static readonly StringName @get_reach = "get_reach";
         public static readonly StringName @intensity_scale = "intensity_scale";
         public static readonly StringName @is_breakable = "is_breakable";
         public static readonly StringName @is_on = "is_on";
@@ -3414,6 +3478,9 @@ public sealed class FlankLoadout : FlankWrapper<Resource>
     /// <summary>How far its torch shines under FlankRuleset.is_night. With 0 it has none.</summary>
     public float TorchRange { get => Native.Get(Names.@torch_range).As<float>(); set => Native.Set(Names.@torch_range, Variant.From(value)); }
 
+    /// <summary>Whether a player who has this part can take it, such as FOR_ATTACK.</summary>
+    public bool IsOpenTo(long side) => Native.Call(Names.@is_open_to, Variant.From(side)).As<bool>();
+
     /// <summary>Either side.</summary>
     public const long ForAny = 0;
 
@@ -3426,6 +3493,7 @@ public sealed class FlankLoadout : FlankWrapper<Resource>
     private static class Names
     {
         public static readonly StringName @gadgets = "gadgets";
+        public static readonly StringName @is_open_to = "is_open_to";
         public static readonly StringName @loadout_name = "loadout_name";
         public static readonly StringName @perks = "perks";
         public static readonly StringName @primary = "primary";
@@ -3669,18 +3737,6 @@ public sealed class FlankLobby : FlankWrapper<Node>
         remove => Ignore(Names.@search_finished, value);
     }
 
-    /// <summary>Nothing is open.</summary>
-    public const long ServiceNone = 0;
-
-    /// <summary>Steam's lobbies and relays.</summary>
-    public const long ServiceSteam = 1;
-
-    /// <summary>The local network, by broadcast and QUIC.</summary>
-    public const long ServiceLan = 2;
-
-    /// <summary>The same among the programs of this computer. Nothing leaves it.</summary>
-    public const long ServiceLoopback = 3;
-
     /// <summary>In no lobby.</summary>
     public const long StateIdle = 0;
 
@@ -3698,6 +3754,18 @@ public sealed class FlankLobby : FlankWrapper<Node>
 
     /// <summary>In its match.</summary>
     public const long StatePlaying = 5;
+
+    /// <summary>Nothing is open.</summary>
+    public const long ServiceNone = 0;
+
+    /// <summary>Steam's lobbies and relays.</summary>
+    public const long ServiceSteam = 1;
+
+    /// <summary>The local network, by broadcast and QUIC.</summary>
+    public const long ServiceLan = 2;
+
+    /// <summary>The same among the programs of this computer. Nothing leaves it.</summary>
+    public const long ServiceLoopback = 3;
 
     /// <summary>Searches find it.</summary>
     public const long VisibilityPublic = 0;
@@ -4669,6 +4737,12 @@ public sealed class FlankMatch : FlankWrapper<Node>
     /// <summary>No match has been started.</summary>
     public const long PhaseNone = -1;
 
+    /// <summary>No team.</summary>
+    public const long TeamSpectators = -2;
+
+    /// <summary>The team with the fewest people.</summary>
+    public const long TeamAny = -1;
+
     /// <summary>For the first player.</summary>
     public const long PhaseWaiting = 0;
 
@@ -4698,12 +4772,6 @@ public sealed class FlankMatch : FlankWrapper<Node>
 
     /// <summary>The hostage.</summary>
     public const long PlayerHostage = 3;
-
-    /// <summary>No team.</summary>
-    public const long TeamSpectators = -2;
-
-    /// <summary>The team with the fewest people.</summary>
-    public const long TeamAny = -1;
 
     private static class Names
     {
@@ -7098,8 +7166,14 @@ public sealed class FlankReplay : FlankWrapper<Node>
     public static FlankReplay Of(GodotObject native) => Wrap(native, "FlankReplay", typed => new FlankReplay(typed));
     public static FlankReplay New() => Of(ClassDB.Instantiate("FlankReplay").AsGodotObject());
 
-    /// <summary>Whether Flank's rules have changed since it was recorded. It is then set right at each keyframe, every 5 s.</summary>
+    /// <summary>Whether take_over can give this machine a player. A client's recording lacks what that needs.</summary>
+    public bool CanTakeOver { get => Native.Get(Names.@can_take_over).As<bool>(); }
+
+    /// <summary>Whether Flank's rules have changed since it was recorded. It then plays from its track of poses and events.</summary>
     public bool HasOtherRules { get => Native.Get(Names.@has_other_rules).As<bool>(); }
+
+    /// <summary>Whether it shows the recorded poses and events, in place of running the inputs. It does so under other rules, after parted_at, and for a client's recording.</summary>
+    public bool IsOnTrack { get => Native.Get(Names.@is_on_track).As<bool>(); }
 
     /// <summary>Whether the world is that of a recording.</summary>
     public bool IsPlaying { get => Native.Get(Names.@is_playing).As<bool>(); }
@@ -7155,9 +7229,11 @@ public sealed class FlankReplay : FlankWrapper<Node>
 
     private static class Names
     {
+        public static readonly StringName @can_take_over = "can_take_over";
         public static readonly StringName @finished = "finished";
         public static readonly StringName @get_level = "get_level";
         public static readonly StringName @has_other_rules = "has_other_rules";
+        public static readonly StringName @is_on_track = "is_on_track";
         public static readonly StringName @is_playing = "is_playing";
         public static readonly StringName @is_recording = "is_recording";
         public static readonly StringName @length = "length";
@@ -7191,6 +7267,26 @@ public sealed class FlankRespawn : FlankWrapper<RefCounted>
     {
         public static readonly StringName @actor = "actor";
         public static readonly StringName @position = "position";
+    }
+}
+
+/// <summary>Brings a FlankActor back some time after each death. The time is game time, and a save has it.</summary>
+public sealed class FlankRespawner : FlankWrapper<Node>
+{
+    private FlankRespawner(Node native) : base(native) { }
+    public static FlankRespawner Of(GodotObject native) => Wrap(native, "FlankRespawner", typed => new FlankRespawner(typed));
+    public static FlankRespawner New() => Of(ClassDB.Instantiate("FlankRespawner").AsGodotObject());
+
+    /// <summary>How long the actor stays dead. With 0 it stays so.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); set => Native.Set(Names.@seconds, Variant.From(value)); }
+
+    /// <summary>Its Node3D children are where the actor comes back: at the one that is furthest from the living. Without it, the actor comes back where it lies.</summary>
+    public Node3D SpawnPoints { get => Native.Get(Names.@spawn_points).As<Node3D>(); set => Native.Set(Names.@spawn_points, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @spawn_points = "spawn_points";
     }
 }
 

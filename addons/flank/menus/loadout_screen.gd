@@ -39,7 +39,7 @@ func refresh() -> void:
 		return
 	var side := game.get_next_side(player.team)
 	var is_open := func(loadout: FlankLoadout) -> bool:
-		return loadout != null and (loadout.side in [FlankLoadout.FOR_ANY, side] or not side)
+		return loadout != null and loadout.is_open_to(side)
 	var before := _offered.duplicate()
 	_offered.assign(game.active_ruleset.loadouts.filter(is_open))
 	(%Heading as Label).text = "OPERATOR" if game.active_ruleset.has_operators else "LOADOUT"

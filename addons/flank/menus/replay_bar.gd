@@ -40,10 +40,12 @@ func _process(_delta: float) -> void:
 	(%Timeline as ProgressBar).value = replay.position / maxf(replay.length, 0.01)
 	var keys := KEYS.keys().map(Actions.key_of)
 	var note := tr("%s Pause   %s %s Seek   %s %s Speed   %s Take over") % keys
-	if replay.has_other_rules:
-		note += "\n" + tr("Recorded under other rules, so only its keyframes are shown.")
-	elif replay.parted_at >= 0.0:
+	if replay.parted_at >= 0.0:
 		note += "\n" + tr("It differed from the recording by %s.") % Words.clock(replay.parted_at)
+	elif replay.has_other_rules:
+		note += "\n" + tr("Recorded under other rules.")
+	elif replay.is_playing and not replay.can_take_over:
+		note += "\n" + tr("Recorded by a guest, so it cannot be taken over.")
 	(%Note as Label).text = note
 
 

@@ -6,7 +6,11 @@ const FLOATING_TEXT := preload("effects/floating_text.tscn")
 const FALLEN := deg_to_rad(86.0)
 
 ## How long it stays down. 0 leaves it down.
-@export_range(0, 30, 0.1, "or_greater", "suffix:s") var respawn_seconds := 2.5
+@export_range(0, 30, 0.1, "or_greater", "suffix:s") var respawn_seconds := 2.5:
+	set(value):
+		respawn_seconds = value
+		if is_node_ready():
+			_respawner.seconds = value
 
 var _motion: Tween
 var _pending := 0.0
@@ -15,11 +19,12 @@ var _pending_at := Vector3.ZERO
 
 @onready var _body: Node3D = $Body
 @onready var _vest: Node3D = $Body/Vest
-@onready var _respawn_timer: Timer = $RespawnTimer
+@onready var _respawner: FlankRespawner = $Respawner
 
 
 func _ready() -> void:
 	_vest.visible = armor > 0.0
+	_respawner.seconds = respawn_seconds
 
 
 ## Swings up from the floor.
@@ -63,16 +68,7 @@ func _on_died(_damage: FlankDamage) -> void:
 	_restart_motion().tween_property(_body, ^"rotation:x", FALLEN, 0.6).set_trans(
 		Tween.TRANS_BOUNCE
 	)
-	if respawn_seconds > 0.0:
-		_respawn_timer.start(respawn_seconds)
-
-
-func _on_respawn_timer_timeout() -> void:
-	respawn(global_position)
 
 
 func _on_state_loaded() -> void:
-	_respawn_timer.stop()
 	_restart_motion().tween_property(_body, ^"rotation:x", 0.0 if is_alive() else FALLEN, 0.0)
-	if not is_alive() and respawn_seconds > 0.0:
-		_respawn_timer.start(respawn_seconds)

@@ -1,8 +1,9 @@
 //! Internal to Flank: what all whom the computer controls have in common. Games use the `flank` crate.
 //!
 //! It has the senses and what bears on them (light, smoke and disguises), the conditions that an actor can be
-//! put in, and walking along a path.
+//! put in, aiming, and walking along a path.
 
+mod aim;
 mod cloud;
 mod condition;
 mod detours;
@@ -17,6 +18,7 @@ mod sight;
 mod steering;
 mod walker;
 
+pub use aim::{AimSkill, CHEST, Cadence, aim_along, chest, face, use_sights};
 pub use cloud::Cloud;
 pub use cloud::step::{Sedation, knock_out_around, release_cloud, risen};
 pub use condition::{Condition, ConditionQueries, KnockedOut, knock_out, wake};
@@ -34,5 +36,5 @@ pub use sight::{Eyes, Scene, Sighting, Subject, head_of};
 pub use steering::passages::{
     begin_leap, duck_if_low, pace_toward, paths_for, paths_for_crowd, steer_leap,
 };
-pub use steering::{Walking, face, give_way, halt, head_toward, is_ally_in_line, walk_with};
+pub use steering::{Walking, give_way, halt, head_toward, is_ally_in_line, walk_with};
 pub use walker::{Footing, Goal, Paths, Walk, WalkFailure, Walker, floors_around};

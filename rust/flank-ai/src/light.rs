@@ -72,6 +72,13 @@ impl Lamp {
 }
 
 impl Light {
+    /// How far from the bulb it still adds so much light, with nothing in the way.
+    pub fn reach(&self, light: f32) -> f32 {
+        if self.intensity <= 0.0 {
+            return 0.0;
+        }
+        self.range * (1.0 - (light / self.intensity).clamp(0.0, 1.0).sqrt())
+    }
     /// Whether a bullet that flew so far along a ray breaks it.
     pub fn is_shot(&self, ray: &Ray, reach: f32) -> bool {
         let along = (self.position - ray.at(0.0))

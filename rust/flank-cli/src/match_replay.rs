@@ -63,9 +63,16 @@ impl Viewing {
     pub fn verify(&self) -> Finding {
         let (replay, has_same_rules) = (self.playback.replay(), self.playback.has_same_rules());
         let line = match self.playback.parted_at() {
-            _ if !has_same_rules => format!(
-                "Cannot be checked: the rules have changed. It was recorded with simulation version {}, and this Flank has version {SIMULATION_VERSION}, so only its keyframes were read.",
-                replay.simulation_version
+            _ if !replay.has_inputs() => {
+                "Cannot be checked: a client has recorded it, so it has no inputs.".into()
+            }
+            parted_at if !has_same_rules => format!(
+                "Cannot be checked: the rules have changed. It was recorded with simulation version {}, and this Flank has version {SIMULATION_VERSION}, so the result is that of its keyframes.{}",
+                replay.simulation_version,
+                parted_at.map_or(String::new(), |tick| format!(
+                    " Today's rules part from it by tick {tick} ({}).",
+                    self.clock(tick)
+                ))
             ),
             Some(tick) => format!(
                 "Differs from the recording by tick {tick} ({}). It was made with other rules, or with a game's own system.",
@@ -79,7 +86,7 @@ impl Viewing {
         };
         (
             vec![line],
-            has_same_rules && self.playback.parted_at().is_none(),
+            has_same_rules && replay.has_inputs() && self.playback.parted_at().is_none(),
         )
     }
 

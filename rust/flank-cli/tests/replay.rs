@@ -8,10 +8,15 @@ use flank::lockstep::*;
 use flank::net::Conditions;
 use flank::rts::*;
 
+/// The newest version of the format.
+const VERSION: u32 = 2;
+
+fn sample_of(version: u32, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/formats/v{version}/{name}"))
+}
+
 fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../tests/formats/v1")
-        .join(name)
+    sample_of(1, name)
 }
 
 fn flank(task: &str, files: &[&Path]) -> (i32, String) {
@@ -85,49 +90,44 @@ fn reports() -> Vec<Vec<u8>> {
 #[test]
 #[ignore = "writes into the repository"]
 fn rewrite_the_samples() {
-    let mut playback = recorded().play(()).unwrap();
-    while playback.step() {}
-    let files = [
-        vec![
-            recorded().save(),
-            format!("{:016x}\n", state_hash(playback.game())).into(),
-        ],
-        reports(),
-    ]
-    .concat();
-    assert_eq!(files.len(), 4);
-    for (name, bytes) in [
-        "battle.replay",
-        "battle.hashes",
-        "host.desync",
-        "guest.desync",
-    ]
-    .into_iter()
-    .zip(files)
-    {
-        flank::write_file(&sample(name), &bytes).unwrap();
+    let files = [vec![recorded().save()], reports()].concat();
+    let names = ["battle.replay", "host.desync", "guest.desync"];
+    assert_eq!(files.len(), names.len());
+    for (name, bytes) in names.into_iter().zip(files) {
+        let path = sample_of(VERSION, name);
+        if !path.exists() {
+            flank::write_file(&path, &bytes).unwrap();
+        }
+    }
+    for version in 1..=VERSION {
+        let bytes = std::fs::read(sample_of(version, "battle.replay")).unwrap();
+        let mut playback = Replay::load(&bytes).unwrap().play(()).unwrap();
+        while playback.step() {}
+        let hash = format!(
+            "{:016x}
+",
+            state_hash(playback.game())
+        );
+        flank::write_file(&sample_of(version, "battle.hashes"), hash.as_bytes()).unwrap();
     }
 }
 
 #[test]
-fn the_sample_of_version_1_plays_to_the_golden_hash_and_is_described() {
-    let (code, text) = flank("verify", &[&sample("battle.replay")]);
-    assert!(
-        code == 0
-            && text.contains(
-                std::fs::read_to_string(sample("battle.hashes"))
-                    .unwrap()
-                    .trim()
-            ),
-        "{text}"
-    );
-    let (code, text) = flank("describe", &[&sample("battle.replay")]);
-    for part in [
-        "Map: \"field\", 96 x 96 m",
-        " won\n",
-        "Player 2: settlers, team 2, computer; gold gathered",
-    ] {
-        assert!(code == 0 && text.contains(part), "{text}");
+fn the_sample_of_each_version_plays_to_the_golden_hash_and_is_described() {
+    for version in 1..=VERSION {
+        let replay = sample_of(version, "battle.replay");
+        let hash = std::fs::read_to_string(sample_of(version, "battle.hashes")).unwrap();
+        let (code, text) = flank("verify", &[&replay]);
+        assert!(code == 0 && text.contains(hash.trim()), "{text}");
+        let (code, text) = flank("describe", &[&replay]);
+        for part in [
+            "Map: \"field\", 96 x 96 m",
+            " won
+",
+            "Player 2: settlers, team 2, computer; gold gathered",
+        ] {
+            assert!(code == 0 && text.contains(part), "{text}");
+        }
     }
 }
 
@@ -161,11 +161,14 @@ fn a_replay_with_other_rules_differs_and_a_damaged_one_is_an_error() {
 
 #[test]
 fn two_desync_reports_are_compared_down_to_the_field() {
-    let (host, guest) = (sample("host.desync"), sample("guest.desync"));
-    let (code, text) = flank("compare", &[&host, &guest]);
-    assert!(
-        code == 1 && text.contains("First difference: players[1].stock[0] is"),
-        "{text}"
-    );
-    assert_eq!(flank("compare", &[&host, &host]).0, 0);
+    for version in 1..=VERSION {
+        let host = sample_of(version, "host.desync");
+        let guest = sample_of(version, "guest.desync");
+        let (code, text) = flank("compare", &[&host, &guest]);
+        assert!(
+            code == 1 && text.contains("First difference: players[1].stock[0] is"),
+            "{text}"
+        );
+        assert_eq!(flank("compare", &[&host, &host]).0, 0);
+    }
 }

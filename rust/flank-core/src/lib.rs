@@ -16,6 +16,7 @@ pub mod limits;
 mod name;
 mod random;
 mod stats;
+pub mod teams;
 mod time;
 mod value;
 

@@ -21,6 +21,8 @@ pub enum Seat {
     Team(i32),
     /// In none.
     Spectator,
+    /// As [`Seat::Any`], or in none when every team is full.
+    AnyOrSpectator,
 }
 
 /// What a player can ask for. A client sends one with [`Client::ask`](flank_sim::net::Client::ask).

@@ -1,7 +1,7 @@
 //! A match in a file.
 
 use flank_core::envelope::{FileError, Format, Reader, Writer};
-use flank_net::lockstep::{Playback, Session, Tape};
+use flank_net::lockstep::{Keyframes, Playback, Session, Tape};
 use serde_bytes::ByteBuf;
 
 use crate::world::Revision;
@@ -13,7 +13,7 @@ const REPLAY: Format = Format {
     migrations: &[],
 };
 
-/// The setup of a match, which holds its seed, and its orders.
+/// The setup of a match, which holds its seed, its orders and some of its states.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Replay {
@@ -21,6 +21,7 @@ pub struct Replay {
     pub setup: Setup,
     /// The orders, and a hash for each 100 ticks.
     pub tape: Tape,
+    keyframes: Keyframes,
     revision: Revision,
 }
 
@@ -30,6 +31,7 @@ impl Replay {
         Self {
             setup: session.game().world().setup().clone(),
             tape: session.tape().clone(),
+            keyframes: session.keyframes(),
             revision: session.game().world().revision,
         }
     }
@@ -40,6 +42,7 @@ impl Replay {
             .section("setup", &self.setup)
             .section("tape", &ByteBuf::from(self.tape.pack()))
             .section("revision", &self.revision)
+            .section("keyframes", &self.keyframes)
             .seal(REPLAY)
     }
 
@@ -49,6 +52,7 @@ impl Replay {
         Ok(Self {
             setup: file.section("setup")?,
             tape: Tape::unpack(&file.section::<ByteBuf>("tape")?)?,
+            keyframes: file.optional_section("keyframes")?.unwrap_or_default(),
             revision: file
                 .optional_section("revision")?
                 .unwrap_or(Revision::First),
@@ -58,6 +62,6 @@ impl Replay {
     /// At its start, with the game's own rule as it was then, or with `()`.
     pub fn play<R: Rule>(self, rule: R) -> Result<Playback<Battle<R>>, FileError> {
         let world = World::with_revision(self.setup, self.revision)?;
-        Playback::new(Battle::of(world, rule), self.tape)
+        Ok(Playback::new(Battle::of(world, rule), self.tape)?.with_keyframes(self.keyframes))
     }
 }

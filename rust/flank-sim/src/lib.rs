@@ -35,8 +35,9 @@ pub use fixture::{AnyFixture, CustomFixture, Fixture, Fixtures, Side, SpawnPoint
 pub use hook::{HookCall, PlayerId};
 pub use intent::{Act, Delays, Intent};
 pub use kernel::{
-    Bullet, ENTITIES, Frame, Kernel, MoverState, Pathfinding, PlacedActor, Prop, PropDefinition,
-    RayHit, SaveLabel, SearchBudget, Support, bounded,
+    Bullet, DryRun, ENTITIES, Frame, Kernel, MoverState, Pathfinding, PlacedActor, Prop,
+    PropDefinition, RayHit, Respawner, RespawnerDefinition, SaveLabel, SearchBudget, Support,
+    bounded,
 };
 pub use names::{attribute, genre, refusal};
 pub use payload::Payload;

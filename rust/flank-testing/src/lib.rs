@@ -11,4 +11,5 @@ pub mod skirmish;
 pub mod stealth;
 pub mod support;
 pub mod trace;
+pub mod tracks;
 pub mod whims;

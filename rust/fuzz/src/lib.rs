@@ -1,6 +1,8 @@
 //! Each function feeds one decoder, and then plays on with whatever it has let in.
 
 pub mod rts;
+#[path = "../../flank-testing/src/tracks.rs"]
+mod tracks;
 
 use flank::kit::{Match, Scenario, checked};
 use flank::modes::Playlist;
@@ -158,5 +160,22 @@ pub fn files(data: &[u8]) {
     let mut sim = Sim::from_level(&level).unwrap_or_else(|_| SKIRMISH.with(Sim::clone));
     if sim.load(&save).is_ok() {
         (0..3).for_each(|_| drop(sim.step()));
+    }
+}
+
+/// Changes to the first track of a match's replay, which is then played and made a ghost.
+pub fn track(data: &[u8]) {
+    let sample = include_bytes!("../../../tests/formats/v2/match.replay");
+    let sample = flank::replay::Replay::load(sample).expect("the sample opens");
+    let mut patches = Some(data);
+    let replay = tracks::edit_tracks(&sample, |track| {
+        patch(track, 0, patches.take().unwrap_or_default())
+    });
+    let mut sim = Sim::default();
+    if let Ok(mut playback) = flank::replay::Playback::new(replay.clone(), &mut sim) {
+        let _ = playback.seek(&mut sim, 290);
+        for (_, key, _) in sim.actors().take(1) {
+            let _ = replay.ghost(key).map(|ghost| ghost.pose_at(1.0));
+        }
     }
 }

@@ -20,8 +20,8 @@ func lines(node: Node3D) -> Dictionary[String, PackedVector3Array]:
 		"bulb": place * Outline.capsule(Vector3.ZERO, lamp.bulb_radius, 0.0)
 	}
 	if is_selected(lamp) or is_selected(source):
-		drawing["reach_lit"] = place * _shell(source, _reach(lamp, source, &"lit_from"))
-		drawing["reach_dim"] = place * _shell(source, _reach(lamp, source, &"dark_below"))
+		drawing["reach_lit"] = place * _shell(source, _reach(lamp, &"lit_from"))
+		drawing["reach_dim"] = place * _shell(source, _reach(lamp, &"dark_below"))
 	return drawing
 
 
@@ -33,11 +33,8 @@ static func _source(lamp: FlankLight) -> Light3D:
 
 
 ## Where the light has fallen to one of the world's thresholds.
-static func _reach(lamp: FlankLight, source: Light3D, threshold: StringName) -> float:
-	var needed := _setting(lamp, threshold) - _setting(lamp, &"ambient_light")
-	var intensity := maxf(source.light_energy * lamp.intensity_scale, 0.0001)
-	var share := 1.0 - sqrt(clampf(needed / intensity, 0.0, 1.0))
-	return source.get_param(Light3D.PARAM_RANGE) * share
+static func _reach(lamp: FlankLight, threshold: StringName) -> float:
+	return lamp.get_reach(_setting(lamp, threshold) - _setting(lamp, &"ambient_light"))
 
 
 static func _setting(lamp: FlankLight, setting: StringName) -> float:

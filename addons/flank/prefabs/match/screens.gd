@@ -13,6 +13,8 @@ const VIEW_LAYER := 16
 
 @export var game: FlankMatch
 @export var world: FlankWorld
+## While this records, a player is shown each of their deaths again.
+@export var replay: FlankReplay
 ## Has a Spectator and a MatchHud.
 @export var view_scene: PackedScene
 ## See the minimap's area.
@@ -59,6 +61,7 @@ func _make_view(seat: int) -> Node:
 	for part in view.get_children():
 		part.set(&"game", game)
 		part.set(&"world", world)
+		part.set(&"replay", replay)
 		part.set(&"seat", seat)
 	view.get_node("MatchHud/%Minimap").set(&"area", map_area)
 	return view

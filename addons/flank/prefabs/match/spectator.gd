@@ -6,12 +6,15 @@ extends Camera3D
 
 enum Mode { OFF, DEATH, FOLLOW, FLY }
 
+const KillCamera := preload("kill_camera.gd")
 const Options := preload("../../menus/options.gd")
 const Stack := preload("../../menus/stack.gd")
 
 const BEHIND := Vector3(0.55, 0.25, 2.6)
 
 @export var game: FlankMatch
+## While this plays, the camera follows its ghost. flank_fire skips it.
+@export var kill_camera: KillCamera
 ## Which of the people at this machine it is for.
 @export_range(0, 3) var seat := 0
 @export_range(0, 10, 0.1, "suffix:s") var death_seconds := 2.5
@@ -32,13 +35,17 @@ func _process(delta: float) -> void:
 	var actor := me.actor if me != null else null
 	if game.phase == FlankMatch.PHASE_NONE or (actor != null and actor.is_alive()):
 		if actor != null and current:
-			_own_camera(actor).make_current()
+			_hand_back(actor)
 		mode = Mode.OFF
 		return
 	if mode == Mode.OFF:
 		_take_over(actor)
 	make_current()
 	_death_left -= delta
+	if kill_camera != null and kill_camera.watched != null and actor != null:
+		_death_left = 0.0
+		_look_past(kill_camera.watched, actor.world)
+		return
 	if (
 		(mode == Mode.DEATH and (_death_left <= 0.0 or actor == null))
 		or (mode == Mode.FLY and _is_bound())
@@ -64,6 +71,8 @@ func _unhandled_input(event: InputEvent) -> void:
 	if mode == Mode.OFF or get_tree().has_group(Stack.OPEN):
 		return
 	if _strength(&"flank_fire") > 0.5 and not was_down:
+		if kill_camera != null:
+			kill_camera.stop()
 		follow_next()
 	elif event.is_action_pressed(&"flank_aim") and not _is_bound():
 		mode = Mode.FLY
@@ -80,8 +89,10 @@ func follow_next() -> void:
 	mode = Mode.FOLLOW if ids or _is_bound() else Mode.FLY
 
 
-static func _own_camera(actor: FlankActor) -> Camera3D:
-	return actor.find_children("*", "Camera3D", true, false).front()
+static func _hand_back(actor: FlankActor) -> void:
+	var cameras := actor.find_children("*", "Camera3D", true, false)
+	if cameras:
+		(cameras[0] as Camera3D).make_current()
 
 
 func _take_over(body: FlankActor) -> void:
@@ -120,12 +131,13 @@ func _follow() -> void:
 	if not _can_follow(player):
 		follow_next()
 		return
-	var view := player.actor.view_transform
+	_look_past(player.actor, player.actor.world)
+
+
+func _look_past(actor: FlankActor, world: FlankWorld) -> void:
+	var view := actor.view_transform
 	var share := 1.0
-	while (
-		share > 0.1
-		and not player.actor.world.is_line_clear(view.origin, view * (BEHIND * share * 1.15))
-	):
+	while share > 0.1 and not world.is_line_clear(view.origin, view * (BEHIND * share * 1.15)):
 		share -= 0.1
 	global_transform = view.translated_local(BEHIND * share)
 

@@ -2,18 +2,17 @@
 
 pub(crate) mod passages;
 
+use crate::aim::{AimSkill, face};
 use flank_core::Refusal;
 use flank_sim::{Actor, ActorId, Component, Kernel, Status, refusal, register};
+use flank_world::Gait;
 use flank_world::MotorDefinition;
-use flank_world::{Gait, wrap_degrees};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Goal, Paths, Walk, Walker, begin_leap, is_hostile_to, pace_toward, paths_for, steer_leap,
 };
-
-const TURN_DEGREES_PER_SECOND: f32 = 900.0;
 
 /// How an actor whom the computer steers is getting past what is in its way.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -68,29 +67,15 @@ pub fn halt(actor: &mut Actor) {
     Walking::set_squeezing(actor, false);
 }
 
-/// Turns toward a direction, all the way if `at_once`.
-pub fn face(actor: &mut Actor, direction: Vec3, dt: f32, at_once: bool) -> Option<()> {
-    let mut wanted = actor.intent;
-    wanted.look_along(direction).ok()?;
-    let gap = wanted.look() - actor.intent.look();
-    let most = if at_once {
-        360.0
-    } else {
-        TURN_DEGREES_PER_SECOND * dt
-    };
-    actor
-        .intent
-        .turn(gap.with_x(wrap_degrees(gap.x)).clamp_length_max(most));
-    Some(())
-}
-
 /// Sets the stick and the look toward the next corner of a path.
-pub fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) -> Option<()> {
+pub fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) {
     let heading = (corner - actor.position()).with_y(0.0).normalize_or_zero();
-    (actor.intent.moves_in_world_space, actor.intent.gait) = (true, gait);
+    actor.intent.moves_in_world_space = true;
+    actor.intent.gait = gait;
     let pace = pace_toward(actor, corner, dt);
-    actor.intent.set_movement(heading.xz() * pace).ok()?;
-    face(actor, heading, dt, false)
+    if actor.intent.set_movement(heading.xz() * pace).is_ok() {
+        face(actor, heading, AimSkill::BRISK, dt);
+    }
 }
 
 /// Whether the first actor on the line to a point is not hostile.
@@ -217,7 +202,9 @@ pub fn walk_with(
     } else {
         gait
     };
-    toward.and_then(|corner| head_toward(actor, corner, gait, clock.rate.dt()));
+    if let Some(corner) = toward {
+        head_toward(actor, corner, gait, clock.rate.dt());
+    }
     if walk == Walk::NoWay {
         Err(refusal::NO_PATH)
     } else {

@@ -1,5 +1,6 @@
 //! Ties an actor's nodes to the actor in a simulation.
 
+use flank::Respawner;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -212,6 +213,9 @@ impl ActorLink {
             .borrow()
             .clone()
             .or_else(|| bridge.prefab_of(node));
+        if !definition.has::<Respawner>() {
+            definition.set::<Respawner>(bridge.player_respawner(node));
+        }
         let is_in_play = self.id.get().is_some() && bridge.roster.borrow().is_some();
         if is_in_play && !self.components.borrow().has_weapons_of(&components) {
             self.is_rearmed_by_script.set(true);

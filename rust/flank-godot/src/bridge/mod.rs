@@ -17,6 +17,7 @@ mod debugger;
 mod driver;
 mod fixtures;
 
+mod ghosts;
 mod guest;
 mod hooks;
 mod movers;
@@ -47,6 +48,7 @@ pub use guest::Guest;
 pub use listeners::Listener;
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use plugins::{ActorTuning, BridgePlugin};
+pub use replays::read_replay;
 pub use seat::{INVALID, Seat};
 pub use signals::emit;
 pub use storage::{LevelMatch, LoadError};

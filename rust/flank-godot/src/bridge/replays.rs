@@ -1,11 +1,13 @@
 //! Recording a bridge, and playing a recording in it.
 
 use crate::bridge::Scan;
+use godot::classes::FileAccess;
+use godot::global::Error;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use flank::Kernel;
 use flank::replay::{Playback, Recorder, Replay};
+use flank::{Actor, Event, Kernel, Presence};
 use godot::prelude::*;
 
 use super::Bridge;
@@ -40,8 +42,8 @@ impl Bridge {
             })
     }
 
-    /// Takes in the tick that has just run.
-    pub(super) fn keep_records(&self) {
+    /// Takes in the tick that has just run, or a client's frame with the events that it was told.
+    pub(super) fn keep_records(&self, told: &[Event]) {
         let has_filled = self
             .replays
             .recorder
@@ -49,7 +51,7 @@ impl Bridge {
             .as_mut()
             .is_some_and(|recorder| {
                 let had_room = !recorder.is_full();
-                recorder.add(&mut self.sim.borrow_mut());
+                recorder.add_with_events(&mut self.sim.borrow_mut(), told);
                 had_room && recorder.is_full()
             });
         if let Some(node) = self.replays.node.get().get::<Node>().filter(|_| has_filled) {
@@ -79,6 +81,30 @@ impl Bridge {
         Some(is_over)
     }
 
+    /// Has the nodes follow what only a track changes: who is shown, and where those are that have no motor.
+    pub(super) fn follow_track(&self) {
+        let is_on_track = self
+            .replays
+            .playback
+            .borrow()
+            .as_ref()
+            .is_some_and(Playback::is_on_track);
+        for link in self.each_actor() {
+            let presence = link
+                .id
+                .get()
+                .and_then(|id| self.sim.borrow().actor(id).map(Actor::presence));
+            if is_on_track {
+                link.bring_along(self);
+            }
+            if let Some(presence) =
+                presence.filter(|now| *now != link.presence.get().unwrap_or(Presence::Here))
+            {
+                link.present(presence);
+            }
+        }
+    }
+
     pub(super) fn announce_end(&self) {
         emit(self.replays.node.get(), "finished", || []);
     }
@@ -90,6 +116,7 @@ impl Bridge {
         self.follow_spawned();
         self.flush();
         self.show_state();
+        self.follow_track();
     }
 
     /// Has the level follow the scene again. A replay leaves it as it was in the recording, and ignores the scene meanwhile.
@@ -118,6 +145,23 @@ impl Bridge {
             self.match_fixtures(&world);
         }
         self.follow_spawned();
+        self.follow_track();
         self.gather(Scan::Everything);
     }
+}
+
+/// A replay, or the code and the words for why the file is none.
+pub fn read_replay(path: &GString) -> Result<Replay, (Error, String)> {
+    if !FileAccess::file_exists(path) {
+        return Err((
+            Error::ERR_FILE_NOT_FOUND,
+            format!("there is no file {path}"),
+        ));
+    }
+    Replay::load(FileAccess::get_file_as_bytes(path).as_slice()).map_err(|error| {
+        (
+            Error::ERR_FILE_CORRUPT,
+            format!("cannot play {path}: {error}"),
+        )
+    })
 }

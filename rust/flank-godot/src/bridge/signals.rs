@@ -110,11 +110,17 @@ impl Bridge {
                 [self.damage(&damage, self.dies_next(id))]
             }),
             Event::Died(id, damage) => {
-                emit(self.actor(id), "died", || [self.damage(&damage, true)])
+                self.refresh_respawner(id);
+                emit(self.actor(id), "died", || [self.damage(&damage, true)]);
             }
-            Event::Respawned(id) => emit(self.actor(id), "respawned", || {
-                [FlankRespawn::of((self.position(id),), (self.actor(id),)).to_variant()]
-            }),
+            Event::Respawned(id) => {
+                if let Some(link) = self.link(id) {
+                    link.bring_along(self);
+                }
+                emit(self.actor(id), "respawned", || {
+                    [FlankRespawn::of((self.position(id),), (self.actor(id),)).to_variant()]
+                });
+            }
             Event::Activated(id, ability) => emit(self.actor(id), "ability_activated", || {
                 [FlankActivation::of((ability.engine(),), (self.actor(id),)).to_variant()]
             }),
@@ -146,6 +152,18 @@ impl Bridge {
             }
             Event::MoverArrived(key) => self.mover_signal(&key),
             _ => {}
+        }
+    }
+
+    /// Has the spawn points of one who has died read again, since they give no notice of a move.
+    fn refresh_respawner(&self, id: ActorId) {
+        let respawns = self
+            .sim
+            .borrow()
+            .actor(id)
+            .is_some_and(|actor| actor.definition().has::<flank::Respawner>());
+        if let Some(link) = self.link(id).filter(|_| respawns) {
+            link.touch();
         }
     }
 

@@ -160,6 +160,8 @@ impl Bridge {
         }
         if self.sim.borrow().is_replaying() {
             let is_last = self.play_next() == Some(true);
+            self.follow_spawned();
+            self.follow_track();
             self.finish_tick(exactly);
             return if is_last {
                 self.announce_end()
@@ -171,7 +173,7 @@ impl Bridge {
         self.timed(1, || {
             self.begin_serving();
             self.simulate();
-            self.keep_records();
+            self.keep_records(&[]);
             self.plugins().for_each(|plugin| plugin.after_tick(self));
             self.end_serving();
         });

@@ -105,13 +105,9 @@ impl Bridge {
     }
 
     fn seat_person(&self, id: i64, name: &str, peer: PeerId) {
-        let join = |seat| {
-            self.sim
-                .borrow_mut()
-                .apply(Directive::Join(id, name.into(), Some(peer), seat).into())
-        };
+        let join = Directive::Join(id, name.into(), Some(peer), Seat::AnyOrSpectator);
         // One who is in the match already stays as they are.
-        _ = join(Seat::Any).or_else(|_| join(Seat::Spectator));
+        let _ = self.sim.borrow_mut().apply(join.into());
     }
 
     pub fn seat_everyone(&self) -> Option<()> {

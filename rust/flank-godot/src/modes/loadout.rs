@@ -1,6 +1,8 @@
 //! Loadouts, perks and rewards.
 
+use crate::convert::Property;
 use crate::enums::Choice;
+use crate::report::Report;
 use flank::modes::RewardKind;
 use flank::modes::Side;
 use flank::modes::{Loadout, Perk, Picks, Reward};
@@ -110,6 +112,16 @@ fn fitted(
         .flatten()
         .for_each(|part| weapon.fit(part.bind().build()));
     Checked::new(weapon)
+}
+
+#[flank_api(secondary)]
+impl FlankLoadout {
+    /// Whether a player who has this part can take it, such as [constant FOR_ATTACK].
+    #[func]
+    fn is_open_to(&self, side: i64) -> bool {
+        let side = Side::read("side", side).or_report(&self.to_gd());
+        side.is_some_and(|side| self.rules.side.admits(side))
+    }
 }
 
 impl FlankLoadout {

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use flank::replay::{Playback, Recorder, Replay};
+use flank::replay::{Playback, Recorder};
 use flank::{Invalid, SaveLabel};
-use godot::classes::FileAccess;
+
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::bridge::{Bridge, Guest};
+use crate::bridge::{Bridge, Guest, read_replay};
 use crate::class::Tuned;
 use crate::events::Handle;
 use crate::report::{self, Report};
@@ -18,7 +18,7 @@ flank_class! {
     /// Records its world, and plays a recording in it. For the RTS, see [FlankLockstep].
     ///
     /// A recording has all that scripts and players did to the simulation, so while it plays, what they do now has no effect.
-    /// Signals are emitted as they were. Leaving the tree ends both. Only a machine that decides can record, and only one that is offline can play.
+    /// Signals are emitted as they were. Leaving the tree ends both. A client records what it is told, and only a machine that is offline can play.
     class FlankReplay: Node {
         #[init(val = 1.0)]
         pace: f32,
@@ -47,8 +47,12 @@ flank_class! {
         position: f32 => |this| this.playback(|playback| seconds(playback, playback.position()));
         /// The seconds of the whole.
         length: f32 => |this| this.playback(|playback| seconds(playback, playback.replay().ticks()));
-        /// Whether Flank's rules have changed since it was recorded. It is then set right at each keyframe, every 5 s.
+        /// Whether Flank's rules have changed since it was recorded. It then plays from its track of poses and events.
         has_other_rules: bool => |this| this.playback(|playback| !playback.has_same_rules());
+        /// Whether it shows the recorded poses and events, in place of running the inputs. It does so under other rules, after [member parted_at], and for a client's recording.
+        is_on_track: bool => |this| this.playback(Playback::is_on_track);
+        /// Whether [method take_over] can give this machine a player. A client's recording lacks what that needs.
+        can_take_over: bool => |this| this.playback(|playback| playback.replay().has_inputs());
         /// The seconds of the first keyframe that the play before did not lead to, or -1. It goes on from each such keyframe.
         parted_at: f32 => |this| this.playback(|playback| Some(seconds(playback, playback.parted_at()?))).unwrap_or(-1.0);
     }
@@ -60,21 +64,6 @@ flank_class! {
 
 fn seconds(playback: &Playback, ticks: u64) -> f32 {
     ticks as f32 * playback.replay().tick_rate().dt()
-}
-
-fn read(path: &GString) -> Result<Replay, (Error, String)> {
-    if !FileAccess::file_exists(path) {
-        return Err((
-            Error::ERR_FILE_NOT_FOUND,
-            format!("there is no file {path}"),
-        ));
-    }
-    Replay::load(FileAccess::get_file_as_bytes(path).as_slice()).map_err(|error| {
-        (
-            Error::ERR_FILE_CORRUPT,
-            format!("cannot play {path}: {error}"),
-        )
-    })
 }
 
 impl FlankReplay {
@@ -111,12 +100,8 @@ impl FlankReplay {
             return Error::ERR_UNCONFIGURED;
         };
         let sim = &mut *bridge.sim.borrow_mut();
-        if sim.is_client() || sim.is_replaying() {
-            return Self::fail(
-                &this,
-                Error::ERR_UNAVAILABLE,
-                "a client or a replay cannot be recorded",
-            );
+        if sim.is_replaying() {
+            return Self::fail(&this, Error::ERR_UNAVAILABLE, "a replay cannot be recorded");
         }
         let recorder = Recorder::start(sim, SaveLabel::new(level.to_string(), Vec::new()));
         let bytes = this.bind().limit * 1024.0 * 1024.0;
@@ -165,7 +150,7 @@ impl FlankReplay {
     /// What [method start_recording] was given as the level of a file. It is empty if the file is no replay.
     #[func]
     fn get_level(path: GString) -> GString {
-        read(&path)
+        read_replay(&path)
             .map(|replay| replay.label.level.as_str().into())
             .unwrap_or_default()
     }
@@ -183,7 +168,7 @@ impl FlankReplay {
                 "a replay cannot be played online, or while recording",
             );
         }
-        let opened = read(&path).and_then(|replay| {
+        let opened = read_replay(&path).and_then(|replay| {
             Playback::new(replay, &mut bridge.sim.borrow_mut()).map_err(|error| {
                 (
                     Error::ERR_FILE_CORRUPT,
@@ -245,6 +230,17 @@ impl FlankReplay {
                 &this,
                 Error::ERR_INVALID_PARAMETER,
                 format!("no player of a team has the id {player_id}"),
+            );
+        }
+        if is_seated
+            && this
+                .bind()
+                .playback(|playback| !playback.replay().has_inputs())
+        {
+            return Self::fail(
+                &this,
+                Error::ERR_UNAVAILABLE,
+                "a client's recording can be watched, but not played on",
             );
         }
         let Some(playback) = bridge.replays.playback.take() else {

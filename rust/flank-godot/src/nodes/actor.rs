@@ -311,6 +311,10 @@ impl Tuned for FlankActor {
 impl INode3D for FlankActor {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
+            // A ghost's actor is no part of the game, so it keeps a simulation of its own.
+            Node3DNotification::ENTER_TREE if super::FlankGhost::is_parent_of(&self.base()) => {
+                self.link.leave()
+            }
             Node3DNotification::ENTER_TREE => match Bridge::of(&self.to_gd().upcast()) {
                 Some(bridge) => self.link().join(bridge),
                 None => self.link.leave(),

@@ -326,7 +326,7 @@ impl FlankNetwork {
     #[func]
     fn find_spawn_point(&self) -> Transform3D {
         self.bridge()
-            .inspect(|bridge| bridge.flush())
+            .inspect(|bridge| bridge.flush_level())
             .map(|bridge| bridge.start_for(&self.rules))
             .unwrap_or_default()
     }

@@ -63,6 +63,16 @@ flank_class! {
     }
 }
 
+#[flank_api(secondary)]
+impl FlankLight {
+    /// How far from the bulb it still adds so much light, from 0 to 1, with nothing in the way.
+    #[func]
+    fn get_reach(&self, light: f32) -> f32 {
+        let fixture = self.build(&|_| None);
+        fixture.get::<Light>().map_or(0.0, |lamp| lamp.reach(light))
+    }
+}
+
 impl FlankLight {
     pub fn source(&self) -> Option<Gd<Light3D>> {
         self.base()

@@ -1,5 +1,6 @@
 //! Dealing parties into teams.
 
+use flank_core::teams::{Load, deal};
 use std::collections::HashSet;
 
 /// The most steps of one search, which keeps awkward parties from holding up a round.
@@ -69,27 +70,25 @@ pub fn fill(groups: &[Group], teams: usize, team_size: usize) -> Option<Deal> {
 
 /// Spreads the earliest groups that fit over the teams, and leaves the other seats to bots.
 pub fn spread(groups: &[Group], teams: usize, team_size: usize) -> Deal {
-    let deal_out = |order: &[usize]| {
-        let mut deal = vec![(0, Vec::new()); teams];
-        for &group in order {
-            let emptiest = deal.iter_mut().min_by_key(|team| team.0);
-            if let Some(team) = emptiest.filter(|team| team.0 + groups[group].size <= team_size) {
-                team.0 += groups[group].size;
-                team.1.push(group);
-            }
-        }
-        deal.into_iter().map(|team| team.1).collect::<Deal>()
+    let load = |group: usize| Load {
+        players: groups[group].size,
+        skill: 0,
     };
-    let first = deal_out(&(0..groups.len()).collect::<Vec<_>>());
-    // The largest first evens out the numbers, if the same groups still fit that way.
-    let mut chosen = first.concat();
+    let mut loads = vec![Load::default(); teams];
+    let place = |group| Some((group, deal(&[load(group)], &mut loads, team_size)?[0]));
+    let mut placed: Vec<(usize, usize)> = (0..groups.len()).filter_map(place).collect();
+    // Dealing the same groups again, the largest first, evens out the numbers.
+    let mut chosen: Vec<_> = placed.iter().map(|(group, _)| *group).collect();
     chosen.sort_by_key(|group| std::cmp::Reverse(groups[*group].size));
-    let second = deal_out(&chosen);
-    if second.concat().len() == chosen.len() {
-        second
-    } else {
-        first
+    let sizes: Vec<_> = chosen.iter().copied().map(load).collect();
+    if let Some(again) = deal(&sizes, &mut vec![Load::default(); teams], team_size) {
+        placed = chosen.into_iter().zip(again).collect();
     }
+    let mut members = vec![Vec::new(); teams];
+    placed
+        .into_iter()
+        .for_each(|(group, team)| members[team].push(group));
+    members
 }
 
 /// Makes the teams' mean ratings as even as it can, with the same number of people in each.

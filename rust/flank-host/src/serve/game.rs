@@ -191,20 +191,13 @@ impl Game {
         let Some(guest) = self.guests.get_mut(&peer) else {
             return;
         };
-        let (name, seats) = match &guest.place {
-            Some(place) => (place.name.clone(), vec![Seat::Team(place.team as i32)]),
+        let (name, seat) = match &guest.place {
+            Some(place) => (place.name.clone(), Seat::Team(place.team as i32)),
             // The next ruleset can have fewer seats than there were when they connected.
-            None => (
-                flank_online::text::name(&given_name),
-                vec![Seat::Any, Seat::Spectator],
-            ),
+            None => (flank_online::text::name(&given_name), Seat::AnyOrSpectator),
         };
-        let join = |seat| {
-            self.sim
-                .apply(Directive::Join(guest.player, name.clone(), Some(peer), seat).into())
-                .is_ok()
-        };
-        guest.has_joined = seats.into_iter().any(join);
+        let join = Directive::Join(guest.player, name, Some(peer), seat);
+        guest.has_joined = self.sim.apply(join.into()).is_ok();
         if guest.has_joined {
             self.roster
                 .iter_mut()

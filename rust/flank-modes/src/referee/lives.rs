@@ -4,7 +4,7 @@ use flank_combat::Damage;
 use flank_core::{Checked, Hook, Name};
 use flank_gear::Gear;
 use flank_sim::{ActorDefinition, Change, Command, Fixture, Side};
-use flank_world::{Pose, turn};
+use flank_world::Pose;
 use glam::Vec3;
 
 use super::{Fall, Kernel, Referee};
@@ -13,8 +13,6 @@ use crate::{GoalKind, Loadout, MatchEvent, MatchEventKind, Objective, Phase, Pla
 const KILL_POINTS: i32 = 100;
 /// The team of the hostage's actor, which is hostile to both sides so that either can kill him.
 const NOBODY: i32 = -1;
-/// The room that a spawn needs from anyone who lives.
-const ELBOW_ROOM: f32 = 1.0;
 /// An enemy further than this from a spawn point counts as no nearer.
 const FAR_ENOUGH: f32 = 25.0;
 /// How far below the level a fall ends.
@@ -219,7 +217,7 @@ impl Referee {
             .collect();
         let mut rng = super::rng(sim, "spawn", player.id);
         let rated = poses.into_iter().map(|pose| {
-            let free = room_near(sim, pose.position, player);
+            let free = sim.room_near(pose.position, player.actor());
             let feet = free.unwrap_or(pose.position);
             let enemies = self
                 .standing(sim)
@@ -357,27 +355,4 @@ impl Referee {
         self.extend_streak(sim, self.place_of(killer)?);
         Some(())
     }
-}
-
-/// A place at or near a point that nobody else stands on.
-fn room_near(sim: &mut Kernel, point: Vec3, player: &Player) -> Option<Vec3> {
-    let is_free = |sim: &Kernel, feet: Vec3| {
-        sim.actors().all(|(_, key, other)| {
-            Some(key) == player.actor()
-                || !other.is_alive()
-                || other.position().distance(feet) > ELBOW_ROOM
-        })
-    };
-    if is_free(sim, point) {
-        return Some(point);
-    }
-    // Each step turns by the golden angle, which spreads the places evenly.
-    (1..24_u8).map(f32::from).find_map(|step| {
-        let feet = sim.nearest_floor(point + turn(Vec3::X, step * 137.5) * (step.sqrt() * 1.1))?;
-        (is_free(sim, feet)
-            && sim
-                .cast_ray(point + Vec3::Y, feet + Vec3::Y, sim.settings.movement_mask)
-                .is_none())
-        .then_some(feet)
-    })
 }

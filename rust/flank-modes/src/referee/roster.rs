@@ -1,5 +1,6 @@
 //! Who sits where: joining, leaving, and the bots that fill the gaps.
 
+use flank_core::teams::Load;
 use flank_core::{Invalid, Refusal};
 use flank_sim::net::PeerId;
 use flank_sim::{Command, CommandError, PlayerId};
@@ -51,9 +52,19 @@ impl Referee {
             Seat::Team(team) => {
                 flank_core::limits::range("team", team, 0..=teams as i32 - 1).map(|()| team)?
             }
-            Seat::Any => (0..teams as i32)
-                .min_by_key(|team| (taken(*team), self.members(*team).count()))
-                .unwrap_or(0),
+            Seat::Any | Seat::AnyOrSpectator => {
+                // Of two teams with as many people, the one with fewer bots counts as the weaker.
+                let load = |team| Load {
+                    players: taken(team),
+                    skill: self.members(team).count() as i64,
+                };
+                let mut loads: Vec<_> = (0..teams as i32).map(load).collect();
+                match flank_core::teams::deal(&[Load::ONE], &mut loads, seats as usize) {
+                    Some(chosen) => chosen[0] as i32,
+                    None if seat == Seat::AnyOrSpectator => return Ok(None),
+                    None => return Err(refusal::FULL.into()),
+                }
+            }
         };
         if taken(team) < seats as usize {
             Ok(Some(team))
@@ -95,7 +106,7 @@ impl Referee {
         let former = known
             .as_ref()
             .and_then(|player| player.team)
-            .filter(|_| seat == Seat::Any);
+            .filter(|_| matches!(seat, Seat::Any | Seat::AnyOrSpectator));
         let team = former
             .and_then(|team| self.find_seat(Seat::Team(team), PlayerKind::Human).ok())
             .map_or_else(|| self.find_seat(seat, PlayerKind::Human), Ok)?;
@@ -301,7 +312,8 @@ impl Referee {
         {
             return Err(refusal::BUSY.into());
         }
-        if old.is_some_and(|old| seat == Seat::Any || seat == Seat::Team(old)) {
+        if old.is_some_and(|old| [Seat::Any, Seat::AnyOrSpectator, Seat::Team(old)].contains(&seat))
+        {
             return Ok(());
         }
         let team = self.find_seat(seat, PlayerKind::Human)?;
@@ -321,11 +333,10 @@ impl Referee {
         }) {
             self.remove(sim, spare.id);
         }
-        for team in 0..if self.rules.fills_with_bots {
-            teams as i32
-        } else {
-            0
-        } {
+        if !self.rules.fills_with_bots {
+            return;
+        }
+        for team in 0..teams as i32 {
             while self.members(team).count() < seats as usize && self.make_room().is_ok() {
                 self.recruit(PlayerKind::Bot, self.rules.bot_skill);
                 self.game

@@ -12,6 +12,7 @@ mod replays;
 mod riding;
 mod telemetry;
 mod traces;
+mod tracks;
 
 use flank::kit::{Scenario, tuned};
 use flank::modes::*;

@@ -6,7 +6,7 @@ use flank::net::Conditions;
 use super::*;
 
 /// Bots fill the seats that two clients leave.
-fn hosted(name: &str, conditions: Conditions) -> Match {
+pub fn hosted(name: &str, conditions: Conditions) -> Match {
     let mut game = Match::new(docks(name, 5, |rules| {
         (rules.warm_up_seconds, rules.setup_seconds) = (1.0, 0.0)
     }));

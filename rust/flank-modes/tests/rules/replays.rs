@@ -7,7 +7,7 @@ use super::*;
 use flank_testing::samples::{self, NEWEST, VERSIONS, read};
 
 /// A match with bots, a person, hooks and changes to the level. Returns the hash after each tick too.
-fn record(ticks: u64, mut meddle: impl FnMut(&mut Scenario, u64)) -> (Replay, Vec<u64>) {
+pub fn record(ticks: u64, mut meddle: impl FnMut(&mut Scenario, u64)) -> (Replay, Vec<u64>) {
     let mut scene = field();
     let rules = rules("kill_confirmed", |rules| {
         (
@@ -63,7 +63,7 @@ fn record(ticks: u64, mut meddle: impl FnMut(&mut Scenario, u64)) -> (Replay, Ve
     )
 }
 
-fn open(replay: Replay) -> (Playback, Sim) {
+pub fn open(replay: Replay) -> (Playback, Sim) {
     let mut sim = Sim::default();
     (Playback::new(replay, &mut sim).unwrap(), sim)
 }
@@ -165,18 +165,6 @@ fn nothing_changes_a_replay_until_it_is_taken_over() {
     );
 }
 
-#[test]
-fn under_later_rules_it_goes_from_keyframe_to_keyframe_and_says_so() {
-    let (mut replay, hashes) = record(700, |_, _| {});
-    replay.simulation_version += 1;
-    let (playback, played) = play(replay);
-    assert!(!playback.has_same_rules());
-    let expected: Vec<_> = (0..=700)
-        .map(|tick| hashes[if tick == 700 { 700 } else { tick / 300 * 300 }])
-        .collect();
-    assert_eq!(played, expected);
-}
-
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct Wind<const GUST: u8>;
 
@@ -223,6 +211,8 @@ fn a_replay_whose_own_system_has_changed_says_where_it_parts_and_ends_as_recorde
             (playback.parted_at(), sim.state_hash()),
             (parted, scene.sim.state_hash())
         );
+        playback.seek(&mut sim, 100).unwrap();
+        assert_eq!(playback.is_on_track(), parted.is_some());
     }
 }
 
@@ -240,8 +230,10 @@ fn the_samples_open_and_play_to_their_end() {
     for version in VERSIONS {
         let replay = Replay::load(&read(version, "match.replay")).unwrap();
         let (last, (playback, hashes)) = (replay.final_hash(), play(replay));
-        assert_eq!((playback.parted_at(), hashes.len()), (None, 401));
-        assert!(!playback.has_same_rules() || hashes[400] == last);
+        assert_eq!(hashes.len(), 401);
+        if playback.has_same_rules() {
+            assert_eq!((playback.parted_at(), hashes[400]), (None, last));
+        }
     }
     assert_eq!(
         Playlist::read(&read(1, "docks.level"))
@@ -267,6 +259,24 @@ fn a_replay_of_the_first_release_moves_between_its_keyframes_as_it_was_played() 
         "{early} {late} {recorded}"
     );
     assert_eq!((walls, playback.has_same_rules()), (2, false));
+}
+
+#[test]
+fn a_replay_of_the_first_release_says_when_it_has_parted() {
+    let parted_with = |shove: f32| {
+        let (mut playback, mut sim) = open(Replay::load(&read(1, "match.replay")).unwrap());
+        playback.seek(&mut sim, 299).unwrap();
+        let mut moved = sim.clone();
+        let (_, key, actor) = sim.actors().next().unwrap();
+        open(Replay::load(&read(1, "match.replay")).unwrap())
+            .0
+            .take_over(&mut moved);
+        let teleport = Change::Teleport(actor.position() + Vec3::X * shove);
+        moved.apply(Command::Actor(key.clone(), teleport)).unwrap();
+        playback.step(&mut moved).unwrap();
+        playback.parted_at()
+    };
+    assert_eq!([parted_with(0.0), parted_with(3.0)], [None, Some(300)]);
 }
 
 proptest! {

@@ -186,6 +186,7 @@ impl Guest {
         }
         (core.tick, self.owed) = (tick, Some((head, difference.flatten().unwrap_or_default())));
         core.checkpoints.clear();
+        core.past.rewind(tick);
         core.notices.push(Notice::Loaded);
         self.bundles.clear();
         Ok(())

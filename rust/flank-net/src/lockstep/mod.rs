@@ -4,7 +4,9 @@
 
 mod guest;
 mod host;
+mod keyframes;
 mod message;
+mod playback;
 mod rig;
 mod state;
 mod stream;
@@ -16,9 +18,11 @@ use std::time::Duration;
 use flank_core::{Invalid, limits};
 use serde::{Deserialize, Serialize};
 
+pub use keyframes::Keyframes;
+pub use playback::Playback;
 pub use rig::Rig;
 pub use state::{Desync, Difference, Game, Parts, Snapshot, self_check, state_hash};
-pub use tape::{Playback, Tape};
+pub use tape::Tape;
 
 use crate::{Channel, Content, PeerId};
 
@@ -133,6 +137,7 @@ struct Core<G> {
     tape: Tape,
     /// The latest compared states, with their ticks and hashes.
     checkpoints: VecDeque<(u32, Vec<u64>, G)>,
+    past: keyframes::PastStates<G>,
     player: Option<u8>,
     /// The names of the players who are there.
     roster: Vec<(u8, String)>,
@@ -155,6 +160,7 @@ impl<G: Game> Core<G> {
             tick: 0,
             tape: Tape::default(),
             checkpoints: VecDeque::new(),
+            past: keyframes::PastStates::default(),
             player: None,
             roster: Vec::new(),
             status: Status::Waiting,
@@ -177,8 +183,10 @@ impl<G: Game> Core<G> {
         }
         let hashes = state::hashes(&self.game);
         self.tape.note_hash(self.tick, &hashes);
-        if self.checkpoints.len() >= CHECKPOINTS {
-            self.checkpoints.pop_front();
+        if self.checkpoints.len() >= CHECKPOINTS
+            && let Some((tick, _, game)) = self.checkpoints.pop_front()
+        {
+            self.past.offer(tick, game);
         }
         self.checkpoints
             .push_back((self.tick, hashes.clone(), self.game.clone()));
@@ -292,6 +300,22 @@ impl<G: Game> Session<G> {
     /// Every input since this peer came.
     pub fn tape(&self) -> &Tape {
         &self.core.tape
+    }
+
+    /// Up to 19 states from along the match, the last of which is the present one. It writes them all, so call it when saving.
+    pub fn keyframes(&self) -> Keyframes {
+        let core = &self.core;
+        let recent = core
+            .checkpoints
+            .iter()
+            .map(|(tick, _, game)| (*tick, game))
+            .filter(|(tick, _)| core.past.wants(*tick) && *tick < core.tick);
+        Keyframes::of(
+            core.past
+                .iter()
+                .chain(recent)
+                .chain([(core.tick, &core.game)]),
+        )
     }
 
     /// Starts the match, on a host. Players who are missing can join later.

@@ -1,13 +1,11 @@
-//! The inputs of a match, and playing them again.
+//! The inputs of a match.
 
 use flank_core::envelope::{self, FileError};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{CHECK_TICKS, Game, Input, state};
+use super::Input;
 
-/// The most states that are kept for rewinding, and the least ticks between them.
-const KEYFRAMES: (usize, u32) = (48, 250);
 /// The longest tape that is read: a day at 60 ticks a second.
 const MOST_TICKS: u32 = 5_184_000;
 
@@ -51,6 +49,17 @@ impl Tape {
             .ok_or_else(|| FileError::Damaged("its ticks are out of order".into()))
     }
 
+    /// The state that a guest began with.
+    pub(super) fn start(&self) -> Option<&[u8]> {
+        self.start.as_deref().map(Vec::as_slice)
+    }
+
+    /// The hash that was noted after so many ticks.
+    pub(super) fn hash_at(&self, tick: u32) -> Option<u64> {
+        let at = self.hashes.binary_search_by_key(&tick, |(tick, _)| *tick);
+        at.ok().map(|at| self.hashes[at].1)
+    }
+
     pub(super) fn bundle(&self, tick: u32) -> Vec<Input> {
         let from = self.inputs.partition_point(|(at, _)| *at < tick);
         self.inputs[from..]
@@ -85,96 +94,5 @@ impl Tape {
         self.hashes.retain(|(at, _)| *at < tick);
         self.note_hash(tick, hashes);
         self.last_tick = tick;
-    }
-}
-
-/// Plays a tape, forward and back.
-pub struct Playback<G> {
-    tape: Tape,
-    game: G,
-    tick: u32,
-    /// In the order of their ticks. The first is the start.
-    keyframes: Vec<(u32, G)>,
-    parted_at: Option<u32>,
-}
-
-impl<G: Game> Playback<G> {
-    /// `game` is as the match was set up.
-    pub fn new(mut game: G, tape: Tape) -> Result<Self, FileError> {
-        tape.start
-            .iter()
-            .try_for_each(|start| state::load(&mut game, start))?;
-        Ok(Self {
-            tick: tape.first_tick,
-            keyframes: vec![(tape.first_tick, game.clone())],
-            tape,
-            game,
-            parted_at: None,
-        })
-    }
-
-    /// The game, as far as it has been played.
-    pub fn game(&self) -> &G {
-        &self.game
-    }
-
-    /// How many ticks have run.
-    pub fn tick(&self) -> u32 {
-        self.tick
-    }
-
-    /// What it plays.
-    pub fn tape(&self) -> &Tape {
-        &self.tape
-    }
-
-    /// The first compared tick, so far, whose hash is not the recorded one. The rules have changed since.
-    pub fn parted_at(&self) -> Option<u32> {
-        self.parted_at
-    }
-
-    /// Runs a tick. At the end it returns false.
-    pub fn step(&mut self) -> bool {
-        if self.tick >= self.tape.last_tick {
-            return false;
-        }
-        self.game.step(&self.tape.bundle(self.tick));
-        self.tick += 1;
-        if self.tick.is_multiple_of(CHECK_TICKS) && self.parted_at.is_none() {
-            let recorded = self
-                .tape
-                .hashes
-                .binary_search_by_key(&self.tick, |(tick, _)| *tick);
-            self.parted_at = recorded
-                .is_ok_and(|at| self.tape.hashes[at].1 != state::state_hash(&self.game))
-                .then_some(self.tick);
-        }
-        let gap =
-            ((self.tape.last_tick - self.tape.first_tick) / KEYFRAMES.0 as u32).max(KEYFRAMES.1);
-        if self
-            .keyframes
-            .last()
-            .is_some_and(|(tick, _)| self.tick >= tick + gap)
-        {
-            self.keyframes.push((self.tick, self.game.clone()));
-        }
-        true
-    }
-
-    /// Goes toward a tick, by at most so many steps. Returns whether it is there, or at the nearer end.
-    pub fn seek(&mut self, tick: u32, most_steps: u32) -> bool {
-        let tick = tick.clamp(self.tape.first_tick, self.tape.last_tick);
-        if let Some((at, game)) = self
-            .keyframes
-            .iter()
-            .rfind(|(at, _)| *at <= tick)
-            .filter(|(at, _)| tick < self.tick || *at > self.tick)
-        {
-            (self.tick, self.game) = (*at, game.clone());
-        }
-        for _ in 0..(tick - self.tick).min(most_steps) {
-            self.step();
-        }
-        self.tick == tick
     }
 }

@@ -510,6 +510,39 @@ fn the_replay_of_two_busy_players_is_small_and_seeks_to_the_same_states() {
         (playback.parted_at(), changed.parted_at()),
         (None, Some(100))
     );
+    changed.seek(u32::MAX, u32::MAX);
+    assert_eq!(outline(changed.game()), outline(rig.peers[0].game()));
+}
+
+fn outline(game: &Battle) -> Vec<String> {
+    game.world()
+        .units()
+        .map(|unit| format!("{unit:?}"))
+        .collect()
+}
+
+#[test]
+fn under_changed_rules_a_replay_is_set_right_at_each_keyframe() {
+    let (mut rig, mut random) = (started(2, Conditions::PERFECT), Random::keyed(1, &[]));
+    let mut recorded = std::collections::BTreeMap::new();
+    while rig.peers[0].tick() < 1750 {
+        click(&mut rig.peers[0], &mut random);
+        rig.run(Duration::from_millis(200), |_, game| {
+            recorded.insert(game.world().tick(), outline(game));
+        });
+    }
+    let mut replay = Replay::load(&Replay::of(&rig.peers[0]).save()).unwrap();
+    for unit in &mut replay.setup.rules.units {
+        unit.speed = unit.speed + unit.speed;
+    }
+    let mut playback = replay.play(()).unwrap();
+    for tick in [1200, 400, 1600, 800] {
+        playback.seek(tick - 1, u32::MAX);
+        assert_ne!(outline(playback.game()), recorded[&(tick - 1)]);
+        playback.step();
+        assert_eq!(outline(playback.game()), recorded[&tick]);
+    }
+    assert_eq!(playback.parted_at(), Some(100));
 }
 
 #[test]

@@ -37,8 +37,11 @@ impl Actor {
     /// Its figure from 0 to 1 tick ago, as a picture between ticks shows it.
     #[inline]
     pub fn figure_before(&self, ticks: f32) -> Figure {
+        if let Some(shown) = self.shown_before(ticks) {
+            return shown;
+        }
         let now = self.figure();
-        if ticks <= 0.0 || self.shown().is_some() {
+        if ticks <= 0.0 {
             return now;
         }
         let mut before = now.lerp(&self.state.previous, ticks.min(1.0));

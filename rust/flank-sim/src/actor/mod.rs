@@ -21,6 +21,7 @@ mod vitals;
 pub use arms::Round;
 pub use component_types::ComponentType;
 pub use definition::{ActorDefinition, AttributeSet, check_slots};
+pub(crate) use replica::NamedDetails;
 pub use replica::Presence;
 
 use flank_combat::{

@@ -3,9 +3,9 @@
 use flank_core::{Invalid, Key, Name, Validate, Value, envelope, limits};
 use flank_world::{Figure, Mount};
 use glam::Vec3;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::snapshot::Words;
+use super::snapshot::{self, Words};
 use super::{Actor, ActorTurn};
 use crate::attribute::{HEALTH, STAMINA, SUPPRESSION};
 
@@ -31,10 +31,23 @@ pub(super) struct Replica {
     is_target: bool,
     /// Where it is likely to be in the predicted tick, and so in the way.
     bulk: Vec3,
+    /// Its figure a tick ago, if a replay's track poses it. A client poses its replicas for each frame instead.
+    previous: Option<Figure>,
 }
 
 /// Its attributes, tags, slots, mount and cover anchor.
 type Details = (Vec<f32>, Vec<Name>, Vec<Value>, Option<Mount>, Option<Key>);
+
+/// The same, as a replay's track stores it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct NamedDetails {
+    attributes: Vec<(Name, f32)>,
+    tags: Vec<Name>,
+    slots: Vec<Value>,
+    mount: Option<Mount>,
+    anchor: Option<Key>,
+}
 
 /// A list that is written without being collected.
 struct Listed<F>(F);
@@ -103,6 +116,7 @@ impl Actor {
             figure,
             is_target: false,
             bulk: figure.feet,
+            previous: None,
         }));
         (
             self.state.recoil,
@@ -139,6 +153,28 @@ impl Actor {
         }
     }
 
+    /// Poses a replica for one tick of a replay's track.
+    pub(crate) fn show_next(&mut self, figure: Figure, words: &Words, presence: Presence) {
+        let has_walked =
+            self.presence() == Presence::Here && self.stretch() == snapshot::stretch(words);
+        let previous = self.shown().filter(|_| has_walked);
+        self.mimic_state(words);
+        self.show(figure, words, true);
+        if let Some(replica) = &mut self.replica {
+            replica.presence = presence;
+            replica.bulk = figure.feet;
+            replica.previous = previous;
+        }
+    }
+
+    /// The figure that a replica is drawn with, from 0 to 1 tick ago.
+    #[inline]
+    pub(super) fn shown_before(&self, ticks: f32) -> Option<Figure> {
+        let replica = self.unmounted_replica()?;
+        let blend = |previous| replica.figure.lerp(&previous, ticks.clamp(0.0, 1.0));
+        Some(replica.previous.map_or(replica.figure, blend))
+    }
+
     /// Keeps a replica on the mover that it is fixed to.
     pub(crate) fn ride(&mut self, turn: &mut ActorTurn) {
         if self.state.mount.is_some() {
@@ -172,6 +208,16 @@ impl Actor {
 
     /// Appends what others are told of it, beside its likeness.
     pub(crate) fn write_details(&self, bytes: &mut Vec<u8>) {
+        self.write_own_details(bytes);
+        self.write_visible_components(bytes);
+    }
+
+    pub(crate) fn write_visible_components(&self, bytes: &mut Vec<u8>) {
+        self.components.write_visible(bytes);
+    }
+
+    /// Appends those of its details that are in no component.
+    pub(crate) fn write_own_details(&self, bytes: &mut Vec<u8>) {
         let values = Listed(|| {
             self.public_attributes()
                 .filter_map(|name| self.stats.value(name))
@@ -181,7 +227,6 @@ impl Actor {
             &(values, tags, &self.slots, &self.state.mount, self.anchor()),
             bytes,
         );
-        self.components.write_visible(bytes);
     }
 
     /// It fails while the details are of other tuning than the actor has.
@@ -194,6 +239,40 @@ impl Actor {
             values.len(),
             names.len()..=names.len(),
         )?;
+        let attributes = names.into_iter().zip(values).collect();
+        let mut components = self.components.clone();
+        components.read_visible(visible)?;
+        self.take_details(NamedDetails {
+            attributes,
+            tags,
+            slots,
+            mount,
+            anchor,
+        })?;
+        self.components = components;
+        Ok(())
+    }
+
+    pub(crate) fn named_details(&self) -> NamedDetails {
+        let named = |name: &Name| Some((name.clone(), self.stats.value(name)?));
+        NamedDetails {
+            attributes: self.public_attributes().filter_map(named).collect(),
+            tags: self.stats.tags().take(limits::LIST).cloned().collect(),
+            slots: self.slots.clone(),
+            mount: self.state.mount.clone(),
+            anchor: self.anchor().cloned(),
+        }
+    }
+
+    /// After an error nothing has changed.
+    pub(crate) fn take_details(&mut self, details: NamedDetails) -> Result<(), Invalid> {
+        let NamedDetails {
+            attributes,
+            tags,
+            slots,
+            mount,
+            anchor,
+        } = details;
         limits::names("tags", &tags)?;
         mount.iter().try_for_each(|mount| mount.offset.validate())?;
         slots.iter().try_for_each(Validate::validate)?;
@@ -202,19 +281,38 @@ impl Actor {
             .map(Value::kind)
             .eq(self.slots.iter().map(Value::kind))
         {
-            return Err(
-                Invalid::new("the list of slots", "another", "that of the actor's tuning").into(),
-            );
+            return Err(Invalid::new(
+                "the list of slots",
+                "another",
+                "that of the actor's tuning",
+            ));
         }
-        let mut components = self.components.clone();
-        components.read_visible(visible)?;
-        self.components = components;
         self.stats.mimic(tags);
-        for (name, value) in names.iter().zip(values) {
-            self.stats.update(name, |_| value);
+        for (name, value) in attributes {
+            self.stats.update(&name, |_| value);
         }
         self.state.cover.mimic_anchor(anchor);
-        (self.slots, self.state.mount) = (slots, mount);
+        self.slots = slots;
+        self.state.mount = mount;
         Ok(())
+    }
+
+    /// The state of its components, as a save has it.
+    pub(crate) fn save_components(&self) -> Vec<u8> {
+        envelope::encode_named(&self.components)
+    }
+
+    /// After an error nothing has changed.
+    pub(crate) fn load_components(&mut self, bytes: &[u8]) -> Result<(), envelope::FileError> {
+        let mut components: super::components::States =
+            envelope::decode_named("components", bytes)?;
+        components.check()?;
+        components.add_missing(&self.definition.components);
+        self.components = components;
+        Ok(())
+    }
+
+    pub(crate) fn shared_definition(&self) -> &flank_core::Checked<super::ActorDefinition> {
+        &self.definition
     }
 }

@@ -39,6 +39,84 @@ pub(crate) const LAYOUT: Layout = Layout {
     rate_scale: (METRE / SPEED) as i64,
 };
 
+/// One number of a pose, as a replay's track stores it. The name and the meaning last, wherever a snapshot comes to keep it.
+pub(crate) struct Column {
+    pub name: &'static str,
+    /// Its steps in one unit.
+    pub steps: f32,
+    word: usize,
+    shift: u32,
+    bits: u32,
+}
+
+impl Column {
+    const fn whole(name: &'static str, word: usize, steps: f32) -> Self {
+        Self {
+            name,
+            steps,
+            word,
+            shift: 0,
+            bits: 32,
+        }
+    }
+
+    const fn flag(name: &'static str, shift: u32, bits: u32) -> Self {
+        Self {
+            name,
+            steps: 1.0,
+            word: FLAGS,
+            shift,
+            bits,
+        }
+    }
+
+    fn mask(&self) -> i32 {
+        (u32::MAX >> (32 - self.bits)) as i32
+    }
+
+    #[inline]
+    pub fn get(&self, words: &Words) -> i32 {
+        words[self.word] >> self.shift & self.mask()
+    }
+
+    /// Sets it in words that began as zeros.
+    pub fn put(&self, words: &mut Words, value: i32) {
+        words[self.word] |= (value & self.mask()) << self.shift;
+    }
+}
+
+/// Those that change most often come first, which keeps the mask of a change short.
+pub(crate) const COLUMNS: [Column; 28] = [
+    Column::whole("x", FEET[0], METRE),
+    Column::whole("z", FEET[2], METRE),
+    Column::whole("yaw", YAW, DEGREE),
+    Column::whole("pitch", PITCH, DEGREE),
+    Column::whole("velocity_x", VELOCITY[0], SPEED),
+    Column::whole("velocity_z", VELOCITY[2], SPEED),
+    Column::whole("weapon_progress", PROGRESS, METRE),
+    Column::whole("y", FEET[1], METRE),
+    Column::whole("velocity_y", VELOCITY[1], SPEED),
+    Column::whole("pace", PACE, SHARE),
+    Column::whole("aim", AIM, SHARE),
+    Column::whole("zoom", ZOOM, SHARE),
+    Column::whole("eye_height", EYE_HEIGHT, METRE),
+    Column::whole("height", HEIGHT, METRE),
+    Column::whole("posture", POSTURE, METRE),
+    Column::whole("lean_x", LEAN[0], METRE),
+    Column::whole("lean_y", LEAN[1], METRE),
+    Column::whole("lean_z", LEAN[2], METRE),
+    Column::whole("lean_amount", LEAN_AMOUNT, SHARE),
+    Column::whole("weapon", WEAPON, 1.0),
+    Column::whole("teleports", STRETCH, 1.0),
+    Column::flag("weapon_phase", 0, 2),
+    Column::flag("is_on_floor", 2, 1),
+    Column::flag("aim_phase", 3, 2),
+    Column::flag("gait", 5, 2),
+    Column::flag("stance", 7, 2),
+    Column::flag("lean_side", 9, 2),
+    Column::flag("is_dead", 11, 1),
+];
+
 /// Rounds half away from zero, without the call that `round` is on older CPUs.
 #[inline]
 fn steps(value: f32, unit: f32) -> i32 {
@@ -99,6 +177,26 @@ pub(crate) fn velocity(words: &Words) -> Vec3 {
     vector(words, VELOCITY, SPEED, 1e3)
 }
 
+pub(crate) fn stance(words: &Words) -> Stance {
+    pick(
+        words[FLAGS],
+        7,
+        [Stance::Standing, Stance::Crouched, Stance::Prone],
+    )
+}
+
+pub(crate) fn stretch(words: &Words) -> u32 {
+    words[STRETCH] as u32
+}
+
+pub(crate) fn is_dead(words: &Words) -> bool {
+    pick(words[FLAGS], 11, [false, true])
+}
+
+pub(crate) fn aim(words: &Words) -> f32 {
+    number(words[AIM], SHARE, 0.0, 1.0)
+}
+
 /// Whether an actor moved from the one to the other without a jump, and without coming to life.
 pub(crate) fn is_continuous(older: &Words, newer: &Words) -> bool {
     older[STRETCH] == newer[STRETCH]
@@ -129,7 +227,7 @@ pub(crate) fn blend(older: &Figure, newer: &Figure, share: f32) -> Figure {
 }
 
 impl Actor {
-    pub(crate) fn likeness(&self) -> Words {
+    pub(crate) fn snapshot_words(&self) -> Words {
         let mut words = of_figure(&self.figure());
         put(&mut words, VELOCITY, self.velocity(), SPEED);
         words[FLAGS] = self.weapon_phase() as i32
@@ -163,12 +261,7 @@ impl Actor {
             pick(flags, 0, phases),
             number(words[PROGRESS], METRE, 0.0, 1.0),
         );
-        let stance = pick(
-            flags,
-            7,
-            [Stance::Standing, Stance::Crouched, Stance::Prone],
-        );
-        state.motor.set_stance(stance);
+        state.motor.set_stance(stance(words));
         let phase = pick(
             flags,
             3,
@@ -179,13 +272,10 @@ impl Actor {
                 AimPhase::Exiting,
             ],
         );
-        state.aim = Aim::mimic(
-            phase,
-            number(words[AIM], SHARE, 0.0, 1.0),
-            words[ZOOM] as f32 / SHARE,
-        );
+        state.aim = Aim::mimic(phase, aim(words), words[ZOOM] as f32 / SHARE);
         state.previous_aim = state.aim.alpha();
-        (state.dead, state.stretch) = (pick(flags, 11, [false, true]), words[STRETCH] as u32);
+        state.dead = is_dead(words);
+        state.stretch = stretch(words);
     }
 
     /// Takes on a figure, and what goes with it in the snapshot that it leads to.

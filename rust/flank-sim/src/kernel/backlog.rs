@@ -84,6 +84,7 @@ impl Kernel {
         if self.has_backlog() {
             self.fill_backlog();
         }
+        self.note_events();
         self.backlog.taken = 0;
         self.events.drain(..)
     }

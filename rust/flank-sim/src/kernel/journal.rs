@@ -4,7 +4,7 @@ use flank_core::Key;
 use serde::{Deserialize, Serialize};
 
 use super::Kernel;
-use crate::{ActorId, Command, Intent};
+use crate::{ActorId, Command, Event, Intent};
 
 /// One thing that was done to a simulation. What hooks do is among it, so a replay needs none of a game's scripts.
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,6 +29,10 @@ pub(crate) struct Journal {
     pub inputs: Vec<Input>,
     /// Whether the state was replaced, so that the inputs do not lead to it.
     pub is_cut: bool,
+    /// What has happened, for the track.
+    pub events: Vec<Event>,
+    /// How many of the simulation's own list of events it has taken.
+    events_taken: usize,
     /// The controls that were handed out, as they were then.
     touched: Vec<(ActorId, Intent)>,
 }
@@ -104,6 +108,17 @@ impl Kernel {
         self.note_input(input);
     }
 
+    /// Takes the events that it has not seen, as their list is about to be emptied. A client's are only predictions.
+    #[inline]
+    pub(super) fn note_events(&mut self) {
+        if let Some(journal) = self.journal.as_deref_mut().filter(|_| !self.is_client) {
+            let untaken = self.events.get(std::mem::take(&mut journal.events_taken)..);
+            journal
+                .events
+                .extend_from_slice(untaken.unwrap_or_default());
+        }
+    }
+
     pub(super) fn note_cut(&mut self) {
         self.journal
             .iter_mut()
@@ -113,7 +128,14 @@ impl Kernel {
     /// Returns the journal so far, and begins another or with `false` none.
     pub(crate) fn turn_journal(&mut self, goes_on: bool) -> Option<Box<Journal>> {
         self.note_intents();
-        std::mem::replace(&mut self.journal, goes_on.then(Box::default))
+        self.note_events();
+        let next = goes_on.then(|| {
+            Box::new(Journal {
+                events_taken: self.events.len(),
+                ..Journal::default()
+            })
+        });
+        std::mem::replace(&mut self.journal, next)
     }
 
     /// Whether a [`Playback`](crate::replay::Playback) runs it. Commands then do nothing, and it has no controls.

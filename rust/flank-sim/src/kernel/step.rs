@@ -136,6 +136,9 @@ impl Kernel {
                 Part::End
             }
             Part::End => {
+                if authority == Authority::Server {
+                    self.respawn_the_dead();
+                }
                 stage(self, Stage::End);
                 Part::Effects
             }

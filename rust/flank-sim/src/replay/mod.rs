@@ -1,16 +1,21 @@
 //! Recording any [`Kernel`](crate::Kernel), and playing it again.
 //!
 //! A replay has a save every few seconds, and between those all that reached the simulation from outside.
+//! It also has a track of what a spectator sees, from which it plays when those inputs no longer lead to the same.
 
+mod ghost;
 mod level_changes;
+mod outline;
 mod playback;
 mod recorder;
+mod track;
 
+pub use ghost::{Ghost, GhostPose};
 pub use playback::Playback;
 pub use recorder::Recorder;
 
-use flank_core::envelope::{FileError, Format, Reader, Writer};
-use flank_core::{TickRate, limits};
+use flank_core::envelope::{FileError, Format, Reader, Writer, inflate};
+use flank_core::{Key, TickRate, limits};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -42,6 +47,12 @@ struct Reel {
     ticks: u32,
     /// They are postcard, so a variant of an input is only ever added at the end, and keeps its fields.
     inputs: ByteBuf,
+    /// The first release has none.
+    #[serde(default)]
+    track: Option<ByteBuf>,
+    /// Whether a client has recorded it. It then has no inputs.
+    #[serde(default)]
+    is_from_client: bool,
 }
 
 /// A recording.
@@ -54,6 +65,9 @@ pub struct Replay {
     rate: TickRate,
     /// The last has no ticks.
     reels: Vec<Reel>,
+    /// Those of the poses in the tracks.
+    #[serde(default)]
+    columns: track::Columns,
 }
 
 impl Replay {
@@ -72,6 +86,24 @@ impl Replay {
         self.reels.last().map_or(0, |reel| reel.hash)
     }
 
+    /// Whether it has the inputs of all its ticks, so that it can be verified. What a client has recorded lacks them.
+    pub fn has_inputs(&self) -> bool {
+        self.reels.iter().all(|reel| !reel.is_from_client)
+    }
+
+    /// The actor of this key, all through the recording. A replay of the first release has no track, so its ghosts are empty.
+    pub fn ghost(&self, key: &Key) -> Result<Ghost, FileError> {
+        self.ghost_in(&self.reels, key)
+    }
+
+    fn ghost_in(&self, reels: &[Reel], key: &Key) -> Result<Ghost, FileError> {
+        let mut ghost = Ghost::new(self.rate);
+        for track in reels.iter().filter_map(|reel| reel.track.as_ref()) {
+            ghost.read(&inflate(track)?, &self.columns, key)?;
+        }
+        Ok(ghost)
+    }
+
     /// The file.
     pub fn save(&self) -> Vec<u8> {
         Writer::default().section("replay", self).seal(FORMAT)
@@ -80,6 +112,7 @@ impl Replay {
     /// Reads a file.
     pub fn load(bytes: &[u8]) -> Result<Self, FileError> {
         let replay: Self = Reader::open(bytes, FORMAT)?.section("replay")?;
+        replay.columns.check()?;
         replay.reels.iter().try_for_each(|reel| {
             limits::range("the ticks between keyframes", reel.ticks, 0..=REEL_TICKS)
         })?;

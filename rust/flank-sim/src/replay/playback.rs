@@ -1,5 +1,8 @@
 //! Plays a replay.
 
+use super::outline::Outline;
+use super::track::TrackPlayer;
+use crate::Actor;
 use crate::formats::FIRST_VERSION;
 use flank_core::envelope::{FileError, decode_all, inflate};
 
@@ -19,6 +22,8 @@ pub struct Playback {
     /// The reel whose level the simulation has, unchanged.
     level: Option<usize>,
     parted_at: Option<u64>,
+    /// With this, the reel is shown from its track, and its inputs are not run.
+    track: Option<TrackPlayer>,
 }
 
 /// Gives a simulation the level of the last of these keyframes.
@@ -49,6 +54,7 @@ impl Playback {
             inputs: Vec::new(),
             level: None,
             parted_at: None,
+            track: None,
         };
         playback.open(sim, 0).map(|()| playback)
     }
@@ -72,15 +78,42 @@ impl Playback {
         self.reel + 1 == self.replay.reels.len()
     }
 
-    /// Whether it was recorded under these rules. One of an earlier release is played under today's, and
-    /// set right at each keyframe. One of a later release shows only its keyframes, each until the next.
+    /// Whether it was recorded under these rules. If not, it plays from its track. One of the first release has none, so its
+    /// inputs are run under today's rules, and it is set right at each keyframe.
     pub fn has_same_rules(&self) -> bool {
         self.replay.simulation_version == SIMULATION_VERSION
     }
 
     /// The first keyframe that the ticks before did not lead to. It went on from that keyframe.
+    ///
+    /// Hashes of an earlier release mean nothing today, so its replay has parted when the actors differ in who is there,
+    /// in health, or by more than half a metre.
     pub fn parted_at(&self) -> Option<u64> {
         self.parted_at
+    }
+
+    /// Whether it shows what was recorded, in place of running the inputs. It does so under other rules, after it has parted,
+    /// and for what a client has recorded.
+    pub fn is_on_track(&self) -> bool {
+        self.track.is_some()
+    }
+
+    fn read_track(&self, reel: usize) -> Result<Option<TrackPlayer>, FileError> {
+        let Reel {
+            track,
+            is_from_client,
+            ..
+        } = &self.replay.reels[reel];
+        let is_end = reel + 1 == self.replay.reels.len();
+        // The last keyframe is left exactly as it was saved.
+        let is_needed =
+            *is_from_client || (!is_end && (!self.has_same_rules() || self.parted_at.is_some()));
+        let read = |bytes| TrackPlayer::new(&inflate(bytes)?, &self.replay.columns);
+        track
+            .as_deref()
+            .filter(|_| is_needed)
+            .map(|bytes| read(bytes))
+            .transpose()
     }
 
     fn read_inputs(&self, reel: usize) -> Result<Vec<Input>, FileError> {
@@ -95,7 +128,14 @@ impl Playback {
     }
 
     fn open(&mut self, sim: &mut Kernel, reel: usize) -> Result<(), FileError> {
-        let (reels, inputs, mut next) = (&self.replay.reels, self.read_inputs(reel)?, sim.clone());
+        let reels = &self.replay.reels;
+        let mut track = self.read_track(reel)?;
+        let inputs = if track.is_some() {
+            Vec::new()
+        } else {
+            self.read_inputs(reel)?
+        };
+        let mut next = sim.clone();
         let differs = |reel: &Reel| reel.level.is_some() || reel.level_changes.is_some();
         let level = reels[..=reel].iter().rposition(differs);
         next.seal(false);
@@ -104,7 +144,15 @@ impl Playback {
         }
         next.load(&inflate(&reels[reel].save)?)?;
         next.seal(true);
-        (*sim, self.reel, self.played, self.inputs, self.level) = (next, reel, 0, inputs, level);
+        if let Some(track) = &mut track {
+            track.begin(&mut next);
+        }
+        *sim = next;
+        self.reel = reel;
+        self.played = 0;
+        self.inputs = inputs;
+        self.level = level;
+        self.track = track;
         Ok(())
     }
 
@@ -122,25 +170,57 @@ impl Playback {
 
     /// Plays one tick, whose events are then in [`Kernel::drain_events`]. Says whether the state jumped to a keyframe.
     pub fn step(&mut self, sim: &mut Kernel) -> Result<bool, FileError> {
-        let mut has_jumped = false;
         if self.played < self.replay.reels[self.reel].ticks {
-            self.redo(sim);
+            match &mut self.track {
+                Some(track) => track.step(sim),
+                None => self.redo(sim),
+            }
             self.played += 1;
         }
+        let mut has_jumped = false;
         while !self.is_over() && self.played == self.replay.reels[self.reel].ticks {
-            self.redo(sim);
-            let next = &self.replay.reels[self.reel + 1];
-            let should_agree = self.has_same_rules() && !next.is_cut;
-            if should_agree && !sim.is_mid_tick() && sim.state_hash() == next.hash {
-                (self.inputs, self.reel, self.played) =
-                    (self.read_inputs(self.reel + 1)?, self.reel + 1, 0);
+            has_jumped |= if self.is_on_track() {
+                self.leave_track(sim)?
             } else {
-                self.parted_at = self.parted_at.or(should_agree.then(|| self.position()));
-                self.open(sim, self.reel + 1)?;
-                has_jumped = true;
-            }
+                self.leave_inputs(sim)?
+            };
         }
         Ok(has_jumped)
+    }
+
+    /// Goes on to the next keyframe, which the track has led up to. Says whether that is a jump.
+    fn leave_track(&mut self, sim: &mut Kernel) -> Result<bool, FileError> {
+        let events: Vec<_> = sim.drain_events().collect();
+        self.open(sim, self.reel + 1)?;
+        let is_cut = self.replay.reels[self.reel].is_cut;
+        if !is_cut {
+            sim.as_spectator(|_| events);
+        }
+        Ok(is_cut)
+    }
+
+    /// Goes on to the next reel, from its keyframe unless the inputs have led to that. Says whether it has jumped.
+    fn leave_inputs(&mut self, sim: &mut Kernel) -> Result<bool, FileError> {
+        self.redo(sim);
+        let Reel { hash, is_cut, .. } = self.replay.reels[self.reel + 1];
+        if self.has_same_rules() && !is_cut {
+            if !sim.is_mid_tick() && sim.state_hash() == hash {
+                self.inputs = self.read_inputs(self.reel + 1)?;
+                self.reel += 1;
+                self.played = 0;
+                return Ok(false);
+            }
+            self.parted_at = self.parted_at.or(Some(self.position()));
+        }
+        let played = Outline::of(sim);
+        self.open(sim, self.reel + 1)?;
+        if self.replay.simulation_version < SIMULATION_VERSION
+            && !is_cut
+            && !played.is_like(&Outline::of(sim))
+        {
+            self.parted_at = self.parted_at.or(Some(self.position()));
+        }
+        Ok(true)
     }
 
     /// Goes to the state after so many ticks, or to the end. The events on the way are dropped.
@@ -150,7 +230,10 @@ impl Playback {
             (reel, left) = (reel + 1, left - u64::from(self.replay.reels[reel].ticks));
         }
         self.open(sim, reel)?;
-        for _ in 0..if self.is_over() { 0 } else { left } {
+        if self.is_over() {
+            return Ok(());
+        }
+        for _ in 0..left {
             self.step(sim)?;
             sim.drain_events().for_each(drop);
         }
@@ -160,6 +243,11 @@ impl Playback {
     /// Ends it, and leaves the simulation to be played on from here. In a match, every person's seat goes to a bot.
     pub fn take_over(self, sim: &mut Kernel) {
         sim.seal(false);
+        if self.is_on_track() {
+            for id in sim.actors().map(|(id, ..)| id).collect::<Vec<_>>() {
+                sim.remake_actor(id, Actor::stop_being_replica);
+            }
+        }
         sim.call_each(|it| it.take_over, |sim, take_over| take_over(sim));
     }
 }

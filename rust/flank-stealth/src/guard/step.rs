@@ -1,23 +1,33 @@
 //! Guards think, and their wishes become intents.
 
+use flank_ai::{AimSkill, Cadence};
 use flank_ai::{
     Perception, PerceptionSettings, Walking, Watcher, begin_leap, pace_toward, paths_for,
     steer_leap,
 };
-use flank_combat::{Lean, Trigger};
+use flank_combat::Lean;
+use flank_core::Clock;
 use flank_core::Key;
 use flank_sim::{Actor, ActorId, Kernel};
-use flank_world::{Stance, wrap_degrees};
+use flank_world::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Situation, Wish};
 use crate::plugin::Surroundings;
-use crate::{
-    Brain, Duty, Guard, GuardDefinition, InfiltratorQueries, StealthEvent, StealthState, watchers,
-};
+use crate::{Brain, Duty, Guard, InfiltratorQueries, StealthEvent, StealthState, watchers};
 
 /// A guard fires when he faces his target within this many degrees.
 const ON_TARGET: f32 = 6.0;
+const CADENCE: Cadence = Cadence {
+    bursts_per_second: 1.25,
+    held_share: 0.5,
+    pulls_per_second: 2.5,
+};
+/// With more than this many degrees to turn he slows to a share of his pace, so that he turns before he walks.
+const SHARP_TURN: f32 = 100.0;
+const TURNING_PACE: f32 = 0.25;
+/// He stands still within this many metres of a corner.
+const AT_CORNER: f32 = 0.08;
 
 pub(crate) fn step_guards(sim: &mut Kernel) {
     if !sim.state::<StealthState>().work.cast.has_guards {
@@ -46,7 +56,7 @@ pub(crate) fn step_guards(sim: &mut Kernel) {
             think(sim, id);
         }
         let (.., actor) = sim.actors.at_mut(seat);
-        obey(actor, clock.rate.dt(), clock.is_turn(seat, interval * 4));
+        write_intent(actor, clock, seat, clock.is_turn(seat, interval * 4));
     }
 }
 
@@ -80,7 +90,7 @@ fn think(sim: &mut Kernel, id: ActorId) -> Option<()> {
         perception,
         feet: actor.position(),
         yaw: actor.figure().yaw,
-        enemy: target.map(|(_, enemy)| enemy.position() + Vec3::Y * (enemy.figure().height * 0.7)),
+        enemy: target.map(|(_, enemy)| flank_ai::chest(enemy)),
         is_alarmed: sim.state::<StealthState>().alerts.alarm(team).is_some(),
         eye: actor.figure().eye(),
         weapon_range: actor
@@ -152,28 +162,41 @@ fn release(actor: &mut Actor) {
 }
 
 /// Turns a wish into this tick's intent. One who does not decide for himself is left alone unless he was sent.
-fn obey(actor: &mut Actor, dt: f32, pulls_again: bool) -> Option<()> {
-    let guard = actor.component::<Guard>()?;
-    let &GuardDefinition {
-        is_autonomous,
-        turn_degrees_per_second,
-        ..
-    } = actor.definition().tuning::<Guard>()?;
-    if !is_autonomous && !matches!(guard.duty(), Duty::Sent | Duty::Distracted) {
-        return None;
+///
+/// `place` is his place among the actors. `may_retry` is true a few times a second, for what is not asked for in every tick.
+fn write_intent(actor: &mut Actor, clock: Clock, place: usize, may_retry: bool) {
+    let Some((guard, tuning)) = actor.guard().zip(actor.definition().tuning::<Guard>()) else {
+        return;
+    };
+    if !tuning.is_autonomous && !matches!(guard.duty(), Duty::Sent | Duty::Distracted) {
+        return;
     }
-    let (wish, feet) = (guard.wish, actor.position());
+    let wish = guard.wish;
+    let skill = AimSkill {
+        degrees_per_second: tuning.turn_degrees_per_second,
+        easing: 1.0,
+        recoil_control: 1.0,
+    };
+    let gap = walk_and_turn(actor, &wish, skill, clock.rate.dt());
+    use_cover(actor, &wish, may_retry);
+    flank_ai::use_sights(actor, wish.aims.then_some(1.0));
+    let fires = wish.fires && gap.length() < ON_TARGET;
+    CADENCE.work_trigger(actor, fires, clock, place as u64);
+}
+
+/// Returns how far his look was off, in degrees.
+fn walk_and_turn(actor: &mut Actor, wish: &Wish, skill: AimSkill, dt: f32) -> Vec2 {
     if let Some(to) = wish.leap {
         steer_leap(actor, to, dt);
     }
     actor.intent.gait = wish.gait;
-    let most = wish
+    let fastest = wish
         .toward
         .map_or(1.0, |corner| pace_toward(actor, corner, dt));
     let offset = wish
         .toward
-        .map_or(Vec2::ZERO, |corner| (corner - feet).xz());
-    let heading = if offset.length() > 0.08 {
+        .map_or(Vec2::ZERO, |corner| (corner - actor.position()).xz());
+    let heading = if offset.length() > AT_CORNER {
         offset.normalize()
     } else {
         Vec2::ZERO
@@ -183,63 +206,32 @@ fn obey(actor: &mut Actor, dt: f32, pulls_again: bool) -> Option<()> {
         .map_or(Vec3::new(heading.x, 0.0, heading.y), |point| {
             point - actor.figure().eye()
         });
-    let (recoil, is_in_cover, has_sights) = (
-        actor.recoil(),
-        actor.anchor().is_some(),
-        actor.definition().aim.is_some(),
-    );
-    let is_automatic = actor
-        .weapon()
-        .is_some_and(|weapon| weapon.definition().primary.trigger == Trigger::Auto);
-    let peeks = wish.aims && is_in_cover && actor.stance() == Stance::Standing && !wish.fires;
-    let intent = &mut actor.intent;
-
-    let mut wanted = *intent;
-    wanted.look_along(direction).ok()?;
-    let gap = if direction == Vec3::ZERO {
-        Vec2::ZERO
+    let gap = flank_ai::aim_along(actor, direction, Vec2::ZERO, skill, dt);
+    let is_turning = wish.face.is_none() && gap.x.abs() > SHARP_TURN;
+    let pace = if is_turning {
+        TURNING_PACE * wish.pace
     } else {
-        wanted.look() - recoil - intent.look()
+        wish.pace
     };
-    let gap = gap.with_x(wrap_degrees(gap.x));
-    intent.turn(gap.clamp_length_max(turn_degrees_per_second * dt));
-    // He turns before he walks, unless he has his eyes on something.
-    let pace = if wish.face.is_none() && gap.x.abs() > 100.0 {
-        0.25
-    } else {
-        1.0
-    } * wish.pace;
-    intent.moves_in_world_space = true;
-    intent.set_movement(heading * pace.min(most)).ok()?;
-    if wish.takes_cover != is_in_cover && (pulls_again || is_in_cover) {
-        intent.request_cover(wish.takes_cover);
+    actor.intent.moves_in_world_space = true;
+    // A heading and a pace are finite.
+    let _ = actor.intent.set_movement(heading * pace.min(fastest));
+    gap
+}
+
+/// Enters and leaves cover. Behind high cover with nobody to fire at, he peeks to each side in turn.
+fn use_cover(actor: &mut Actor, wish: &Wish, may_retry: bool) {
+    let is_in_cover = actor.anchor().is_some();
+    if wish.takes_cover != is_in_cover && (may_retry || is_in_cover) {
+        actor.intent.request_cover(wish.takes_cover);
     }
-    if wish.aims && has_sights {
-        intent.begin_aim(1.0).ok()?
-    } else {
-        intent.end_aim()
-    }
-    intent.lean = if !wish.aims || !is_in_cover {
-        Lean::None
-    } else if peeks && pulls_again {
-        if intent.lean == Lean::Right {
+    if !wish.aims || !is_in_cover {
+        actor.intent.lean = Lean::None;
+    } else if may_retry && !wish.fires && actor.stance() == Stance::Standing {
+        actor.intent.lean = if actor.intent.lean == Lean::Right {
             Lean::Left
         } else {
             Lean::Right
-        }
-    } else {
-        intent.lean
-    };
-    // Short bursts, or one pull for each period.
-    if wish.fires && gap.length() < ON_TARGET && pulls_again {
-        if is_automatic && intent.is_trigger_held() {
-            intent.release_trigger()
-        } else {
-            intent.release_trigger();
-            intent.pull_trigger()
-        }
-    } else if !wish.fires {
-        intent.release_trigger();
+        };
     }
-    Some(())
 }

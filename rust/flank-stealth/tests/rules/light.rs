@@ -47,6 +47,21 @@ fn light_falls_with_the_square_and_walls_block_it() {
 }
 
 #[test]
+fn the_reach_of_a_lamp_is_where_it_still_gives_that_much() {
+    let mut scene = Scenario::new();
+    lamp(&mut scene, "lamp", [0.0, 1.0, 0.0]);
+    let ambient = scene.sim.light_at(Vec3::X * 50.0, 1.8);
+    for light in [0.05, 0.3, 0.7] {
+        let reach = Light::default().reach(light);
+        close(
+            scene.sim.light_at(Vec3::X * reach, 1.8),
+            ambient + light,
+            1e-4,
+        );
+    }
+}
+
+#[test]
 fn a_spot_lights_its_cone_and_the_sun_all_that_has_no_roof() {
     let mut scene = Scenario::new();
     let spot = tuned(|light: &mut Light| {

@@ -1,5 +1,6 @@
 //! Takes a squad through its waypoints, by filling in its members' intents.
 
+use flank_ai::AimSkill;
 use flank_ai::{face, halt};
 use flank_core::{Key, Name, Refusal};
 use flank_gear::{Custody, DeviceQueries, GearQueries, PeopleQueries};
@@ -37,7 +38,7 @@ pub(super) fn step_squad(sim: &mut Kernel, mission: &mut Mission, squad: Squad) 
     let mut free: Vec<_> = all
         .iter()
         .copied()
-        .filter(|id| threats::meet_threats(sim, *id, mission.team).is_none())
+        .filter(|id| !threats::meet_threats(sim, *id, mission.team))
         .collect();
     let step = mission
         .plan
@@ -150,10 +151,11 @@ fn go(sim: &mut Kernel, id: ActorId, goal: Vec3, within: f32, gait: Gait) -> Res
     outcome
 }
 
-fn look_toward(sim: &mut Kernel, id: ActorId, point: Vec3, at_once: bool) -> Option<()> {
-    let (dt, actor) = (sim.settings.tick_rate.dt(), sim.actors.get_mut(id)?);
-    let direction = point - actor.figure().eye();
-    face(actor, direction, dt, at_once)
+fn look_toward(sim: &mut Kernel, id: ActorId, point: Vec3, skill: AimSkill) {
+    let dt = sim.settings.tick_rate.dt();
+    if let Some(actor) = sim.actors.get_mut(id) {
+        face(actor, point - actor.figure().eye(), skill, dt);
+    }
 }
 
 /// Walks each member to a place, or within a distance of it. Only the point man must have a way.
@@ -195,7 +197,7 @@ fn stack(sim: &mut Kernel, crew: &Crew, entry: &Entry, watched: Vec3) -> Result<
             .get(*id)
             .is_some_and(|actor| actor.intent().movement() == glam::Vec2::ZERO)
         {
-            look_toward(sim, *id, watched + Vec3::Y * 1.5, false);
+            look_toward(sim, *id, watched + Vec3::Y * 1.5, AimSkill::BRISK);
         }
     }
     Ok(are_there)
@@ -367,7 +369,7 @@ fn open(sim: &mut Kernel, crew: &Crew, entry: &Entry) -> Result<bool, Refusal> {
     if !(is_near || step_up(sim, id, crew, entry)?) {
         return Ok(false);
     }
-    look_toward(sim, id, entry.sill + Vec3::Y * 1.1, true);
+    look_toward(sim, id, entry.sill + Vec3::Y * 1.1, AimSkill::INSTANT);
     match try_act(sim, id, act, None) {
         // Someone else has it swinging, or it is beyond a kick from the stack.
         Err(refusal::NO_DOOR) => step_up(sim, id, crew, entry),
@@ -378,7 +380,7 @@ fn open(sim: &mut Kernel, crew: &Crew, entry: &Entry) -> Result<bool, Refusal> {
 fn kick_down(sim: &mut Kernel, crew: &Crew, barricade: Vec3, normal: Vec3) -> Result<(), Refusal> {
     let id = crew.all[0];
     if crew.free.contains(&id) && go(sim, id, barricade + normal * 0.9, 0.3, Gait::Run)? {
-        look_toward(sim, id, barricade + Vec3::Y, true);
+        look_toward(sim, id, barricade + Vec3::Y, AimSkill::INSTANT);
         try_act(sim, id, Act::Kick, None)?;
     }
     Ok(())
@@ -404,7 +406,7 @@ fn toss_flash(sim: &mut Kernel, crew: &Crew, entry: &Entry, goal: Vec3) -> Resul
     );
     let mark = entry.sill - entry.normal * (depth * 0.7) + aside.clamp_length_max(depth * 0.15);
     let speed = gadget.throw_speed.min(2.5 + eye.distance(mark));
-    look_toward(sim, id, mark, true);
+    look_toward(sim, id, mark, AimSkill::INSTANT);
     flank_gear::spend(sim, id, &gadget);
     flank_gear::throw_gadget(
         sim,

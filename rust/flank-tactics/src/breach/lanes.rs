@@ -1,11 +1,12 @@
 //! Finds lanes of fire that cross, or that have a friend in them.
 
+use flank_ai::chest;
 use flank_core::limits::push_bounded;
 use flank_gear::PeopleQueries;
 use flank_sim::ActorId;
 use glam::{Vec3, Vec3Swizzles};
 
-use super::threats::{self, ON_TARGET, chest};
+use super::threats::{self, ON_TARGET};
 use super::{Kernel, plugin};
 use crate::breach::mission::Drill;
 use crate::breach::plugin::SquadMember;

@@ -3,6 +3,7 @@
 //! A room is an [`Area`](flank_stealth::Area). The members of a squad need a motor and gear.
 
 use flank_core::{Key, Name};
+use flank_sim::DryRun;
 use flank_sim::{Command, CommandError, Kernel};
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,9 @@ pub use plugin::BreachState;
 pub use queries::BreachQueries;
 
 /// The longest rehearsal.
-const REHEARSAL_SECONDS: u32 = 300;
+const REHEARSAL_SECONDS: f32 = 300.0;
+/// How long it goes on once neither squad has anything left to do.
+const AFTERMATH_SECONDS: f32 = 5.0;
 
 /// A change to the mission from outside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,21 +96,23 @@ pub(crate) fn due_code(sim: &Kernel) -> Option<&Name> {
 }
 
 pub(crate) fn rehearse(sim: &Kernel, plan: &Plan) -> Result<Rehearsal, CommandError> {
-    let (mut copy, mut bulletins, mut idle) = (sim.clone(), Vec::new(), 0);
-    let rate = sim.settings().tick_rate.per_second();
-    copy.set_client(false);
-    copy.apply(Command::from(Directive::Start(plan.clone())))?;
-    for _ in 0..REHEARSAL_SECONDS * rate {
-        if let Some(code) = copy.due_code().cloned() {
-            copy.apply(Command::from(Directive::Go(code)))?;
+    let mut run = DryRun::new(sim, REHEARSAL_SECONDS);
+    let mut bulletins = Vec::new();
+    let mut done_at = None;
+    run.apply(Directive::Start(plan.clone()))?;
+    while !run.is_over(done_at, AFTERMATH_SECONDS) {
+        if let Some(code) = run.sim.due_code().cloned() {
+            run.apply(Directive::Go(code))?;
         }
         bulletins.extend(
-            copy.step()
+            run.sim
+                .step()
                 .filter_map(|event| event.get::<BreachEvent>().cloned()),
         );
-        let Some(mission) = copy
+        let Some(mission) = run
+            .sim
             .mission()
-            .filter(|mission| mission.status == Status::Running && idle < 5 * rate)
+            .filter(|mission| mission.status == Status::Running)
         else {
             break;
         };
@@ -115,11 +120,13 @@ pub(crate) fn rehearse(sim: &Kernel, plan: &Plan) -> Result<Rehearsal, CommandEr
             mission.progress[squad as usize].is_stuck
                 || mission.waypoint(squad) >= plan.squad(squad).waypoints.len()
         };
-        idle += u32::from(Squad::ALL.into_iter().all(is_done));
+        if Squad::ALL.into_iter().all(is_done) {
+            done_at.get_or_insert(run.seconds());
+        }
     }
     Ok(Rehearsal {
-        seconds: copy.clock().since(sim.tick()),
-        mission: copy.mission().cloned().unwrap_or_default(),
+        seconds: run.seconds(),
+        mission: run.sim.mission().cloned().unwrap_or_default(),
         bulletins,
     })
 }

@@ -1,5 +1,6 @@
 //! A member of a squad sees a hostile, shouts at him, and fires if that does not do.
 
+use flank_ai::{AimSkill, Cadence, chest};
 use flank_ai::{Awareness, ConditionQueries, WatcherQueries, face, halt};
 use flank_combat::WeaponPhase;
 use flank_gear::{Captive, PeopleQueries};
@@ -17,11 +18,16 @@ const TOUCHING: f32 = 5.0;
 pub(super) const ON_TARGET: f32 = 0.998;
 /// How long a hostile who is not fighting gets to give up.
 const WARNING_SECONDS: f32 = 1.5;
-const PULLS_PER_SECOND: f32 = 7.0;
-
-pub(super) fn chest(actor: &Actor) -> Vec3 {
-    actor.position() + Vec3::Y * (actor.figure().height * 0.72)
-}
+/// Single shots, whatever the weapon.
+const CADENCE: Cadence = Cadence {
+    bursts_per_second: 7.0,
+    held_share: 0.0,
+    pulls_per_second: 7.0,
+};
+const SKILL: AimSkill = AimSkill {
+    recoil_control: 1.0,
+    ..AimSkill::BRISK
+};
 
 /// Whether someone can still fight a team.
 pub(super) fn is_threat(sim: &Kernel, team: i32, actor: &Actor) -> bool {
@@ -62,55 +68,54 @@ pub(super) fn threat_to(sim: &Kernel, id: ActorId, team: i32) -> Option<(ActorId
         .map(|(id, _, other)| (id, other))
 }
 
-/// Stops a member, and has them deal with a threat. `None` if there is none, and they are free to move.
-pub(super) fn meet_threats(sim: &mut Kernel, id: ActorId, team: i32) -> Option<()> {
-    let threat = threat_to(sim, id, team).map(|(other, hostile)| {
-        let is_fighting = hostile
-            .perception()
-            .is_some_and(|mind| mind.awareness() == Awareness::Hostile && mind.has_contact());
-        (
-            other,
-            chest(hostile),
-            is_fighting || hostile.weapon_phase() == WeaponPhase::Firing,
-        )
-    });
-    let (clock, actor) = (sim.clock(), sim.actors.get_mut(id)?);
+/// Stops a member, and has them deal with a threat. Says whether there is one. If not, they are free to move.
+pub(super) fn meet_threats(sim: &mut Kernel, id: ActorId, team: i32) -> bool {
+    let threat = threat_to(sim, id, team).map(|(other, _)| other);
+    let fires = threat.is_some_and(|threat| confront(sim, id, threat));
+    let clock = sim.clock();
+    let Some(actor) = sim.actors.get_mut(id) else {
+        return false;
+    };
     halt(actor);
-    actor.intent.release_trigger();
     let mut intent = actor.intent;
     actor.keep_loaded(true, &mut intent);
     actor.intent = intent;
-    let Some((other, point, is_fighting)) = threat else {
-        actor.intent.end_aim();
+    flank_ai::use_sights(actor, threat.map(|_| 1.0));
+    let is_loaded = actor.weapon().is_some_and(|weapon| weapon.ammo() > 0);
+    CADENCE.work_trigger(actor, fires && is_loaded, clock, 0);
+    if threat.is_none() {
         actor.component_mut::<SquadMember>().facing = 0;
-        return None;
-    };
-    let (toward, gear) = (
-        (point - actor.figure().eye()).normalize_or(Vec3::NEG_Z),
-        actor.component_mut::<SquadMember>(),
-    );
-    gear.facing = gear.facing.saturating_add(1);
-    let (facing, drift) = (
-        gear.facing,
-        actor.look_direction() - actor.intent.direction(),
-    );
-    face(actor, toward - drift, clock.rate.dt(), false);
-    if actor.definition().aim.is_some() {
-        actor.intent.begin_aim(1.0).ok()?;
     }
+    threat.is_some()
+}
+
+/// Turns to a hostile, and shouts at him. Says whether he has to be shot.
+fn confront(sim: &mut Kernel, id: ActorId, threat: ActorId) -> bool {
+    let dt = sim.clock().rate.dt();
+    let Some(hostile) = sim.actors.get(threat) else {
+        return false;
+    };
+    let point = chest(hostile);
+    let has_found_enemy = hostile
+        .perception()
+        .is_some_and(|senses| senses.awareness() == Awareness::Hostile && senses.has_contact());
+    let is_fighting = has_found_enemy || hostile.weapon_phase() == WeaponPhase::Firing;
+    let Some(actor) = sim.actors.get_mut(id) else {
+        return false;
+    };
+    let member = actor.component_mut::<SquadMember>();
+    member.facing = member.facing.saturating_add(1);
+    let has_warned = member.facing as f32 * dt > WARNING_SECONDS;
+    let toward = (point - actor.figure().eye()).normalize_or(Vec3::NEG_Z);
+    face(actor, toward, SKILL, dt);
     if actor.look_direction().dot(toward) < ON_TARGET {
-        return Some(());
+        return false;
     }
     // A shout that comes too soon is refused, and comes later.
-    let _ = sim.act_on_order(id, Act::Suppress, Some(other));
-    let must_fire = (is_fighting || facing as f32 * clock.rate.dt() > WARNING_SECONDS)
-        && !sim.actors.get(other)?.is_captive();
-    let actor = sim.actors.get_mut(id)?;
-    if must_fire
-        && clock.is_turn(0, clock.interval(PULLS_PER_SECOND))
-        && actor.weapon().is_some_and(|weapon| weapon.ammo() > 0)
-    {
-        actor.intent.pull_trigger();
-    }
-    Some(())
+    let _ = sim.act_on_order(id, Act::Suppress, Some(threat));
+    (is_fighting || has_warned)
+        && sim
+            .actors
+            .get(threat)
+            .is_some_and(|hostile| !hostile.is_captive())
 }

@@ -1,5 +1,6 @@
 //! Orders run: their specialists get into position, aim and strike.
 
+use flank_ai::AimSkill;
 use flank_combat::WeaponPhase;
 use flank_core::{Name, Refusal};
 use flank_sim::{Act, Actor, ActorId, Authority, Event, Kernel};
@@ -242,8 +243,8 @@ fn lay_hands(
     flank_ai::face(
         specialist(sim, turn)?,
         (mark.feet - feet).with_y(0.0),
+        AimSkill::INSTANT,
         dt,
-        true,
     );
     sim.act_on_order(turn.actor, act, target)?;
     enter(sim, turn, Phase::Following(sim.tick))
@@ -297,7 +298,12 @@ fn aim(sim: &mut Kernel, turn: &Turn, strike: u64) -> Result<bool, Failure> {
     }
     let is_next = sim.tick.saturating_add(1) == strike;
     let actor = specialist(sim, turn)?;
-    flank_ai::face(actor, direction, dt, is_due);
+    let skill = if is_due {
+        AimSkill::INSTANT
+    } else {
+        AimSkill::BRISK
+    };
+    flank_ai::face(actor, direction, skill, dt);
     match job {
         Job::Attack if is_due => return Ok(shoot(sim, turn, mark.point).map(|()| false)?),
         Job::Attack => actor.component_mut::<Infiltrator>().holstered = Some(false),

@@ -29,6 +29,10 @@ pub use resolve::Resolution;
 pub use state::{Member, Party, PartyRules};
 pub use verb::{Lure, Specialist, SpecialistDefinition, Verb, VerbEffect};
 
+/// How far a preview and a recording of a Showdown go past its last order, and how far at most.
+const AFTERMATH_SECONDS: f32 = 2.0;
+const MOST_SECONDS: f32 = 30.0;
+
 /// A change to the party from outside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -1,17 +1,16 @@
 //! A plan, played on a copy of the simulation.
 
+use super::{AFTERMATH_SECONDS, MOST_SECONDS};
 use flank_ai::{AiEvent, Awareness, Perception, WatcherQueries};
 use flank_core::{Key, Name};
-use flank_sim::{Actor, ActorId, Command, Event, Kernel};
+use flank_sim::DryRun;
+use flank_sim::{Actor, ActorId, Event, Kernel};
 use flank_stealth::StealthEvent;
 use glam::Vec3;
 
 use super::{Directive, OrderId, Resolution, TacticsEvent, plugin};
 use crate::party::PartyQueries;
 
-/// How far it looks past the last order, and how far at most.
-const AFTERMATH_SECONDS: f32 = 2.0;
-const MOST_SECONDS: f32 = 30.0;
 /// Between the points of a trail.
 const FOOTPRINT: f32 = 0.25;
 /// A watcher can find several in one tick, so these are noted from their events.
@@ -89,8 +88,7 @@ pub struct Outcome {
 
 /// Plays a plan on a copy, as if it were triggered now. Make one with [`Kernel::preview`].
 pub struct Preview {
-    sim: Kernel,
-    start: u64,
+    run: DryRun,
     /// Where each actor last left a point.
     places: Vec<(ActorId, Vec3)>,
     outcome: Outcome,
@@ -98,23 +96,21 @@ pub struct Preview {
 
 impl Preview {
     pub(super) fn of(sim: &Kernel) -> Preview {
-        let mut sim = sim.clone();
-        drop(sim.drain_events());
+        let mut run = DryRun::new(sim, MOST_SECONDS);
         let mut outcome = Outcome {
             resolution: sim.resolve_plan(),
-            is_exact: !plugin::has_outside_motion(&sim),
+            is_exact: !plugin::has_outside_motion(sim),
             ..Outcome::default()
         };
-        // Only a client refuses, and it has no plan.
-        let _ = sim.apply(Command::from(Directive::Trigger));
-        outcome.finish_seconds = (!sim.party().is_firing).then_some(0.0);
+        // The copy decides for itself, so it does not refuse.
+        let _ = run.apply(Directive::Trigger);
+        outcome.finish_seconds = (!run.sim.party().is_firing).then_some(0.0);
         let places = sim
             .actors()
             .map(|(id, _, actor)| (id, actor.position()))
             .collect();
         let mut preview = Preview {
-            start: sim.tick(),
-            sim,
+            run,
             places,
             outcome,
         };
@@ -129,16 +125,13 @@ impl Preview {
 
     /// The copy, as far as it has been played.
     pub fn sim(&self) -> &Kernel {
-        &self.sim
+        &self.run.sim
     }
 
     /// Whether it has played 2 s past the last order, or 30 s.
     pub fn is_finished(&self) -> bool {
-        let end = self
-            .outcome
-            .finish_seconds
-            .map_or(MOST_SECONDS, |finish| finish + AFTERMATH_SECONDS);
-        self.outcome.seconds + 1e-4 >= end.min(MOST_SECONDS)
+        self.run
+            .is_over(self.outcome.finish_seconds, AFTERMATH_SECONDS)
     }
 
     /// Plays the rest, skipping hooks.
@@ -158,8 +151,8 @@ impl Preview {
             if self.is_finished() {
                 break;
             }
-            tick(&mut self.sim);
-            self.outcome.seconds = self.sim.clock().since(self.start);
+            tick(&mut self.run.sim);
+            self.outcome.seconds = self.run.seconds();
             self.follow_actors();
             self.observe();
         }
@@ -173,7 +166,8 @@ impl Preview {
             ..
         } = &mut self.outcome;
         for (id, place) in &mut self.places {
-            let Some((key, actor)) = self.sim.actor_key(*id).zip(self.sim.actor(*id)) else {
+            let Some((key, actor)) = self.run.sim.actor_key(*id).zip(self.run.sim.actor(*id))
+            else {
                 continue;
             };
             if actor.position().distance_squared(*place) >= FOOTPRINT * FOOTPRINT {
@@ -193,7 +187,7 @@ impl Preview {
                 continue;
             };
             for cause in mind.causes().iter().filter(|cause| {
-                cause.tick.wrapping_add(1) == self.sim.tick() && cause.stimulus.label != BODY
+                cause.tick.wrapping_add(1) == self.run.sim.tick() && cause.stimulus.label != BODY
             }) {
                 let (label, subject) = (&cause.stimulus.label, &cause.stimulus.source);
                 let awareness = level_of(actor);
@@ -216,10 +210,11 @@ impl Preview {
     }
 
     fn observe(&mut self) {
-        let (events, outcome): (Vec<_>, _) = (self.sim.drain_events().collect(), &mut self.outcome);
+        let (events, outcome): (Vec<_>, _) =
+            (self.run.sim.drain_events().collect(), &mut self.outcome);
         let seconds = outcome.seconds;
         let fall = |id, by, is_dead| {
-            let (key, actor) = self.sim.actor_key(id).zip(self.sim.actor(id))?;
+            let (key, actor) = self.run.sim.actor_key(id).zip(self.run.sim.actor(id))?;
             Some(Fall {
                 actor: key.clone(),
                 by,
@@ -233,14 +228,15 @@ impl Preview {
                 outcome.falls.extend(fall(id, damage.source, true));
             } else if let Some(AiEvent::KnockedOut(key, by)) = event.get() {
                 outcome.falls.extend(
-                    self.sim
+                    self.run
+                        .sim
                         .actor_id(key)
                         .and_then(|id| fall(id, by.clone(), false)),
                 );
             } else if let Some(StealthEvent::AlarmRaised(..)) = event.get() {
                 outcome.alarm_seconds.get_or_insert(seconds);
             } else if let Some(StealthEvent::BodyFound(body, Some(finder))) = event.get().cloned() {
-                let find = |key| self.sim.actor(self.sim.actor_id(key)?);
+                let find = |key| self.run.sim.actor(self.run.sim.actor_id(key)?);
                 if let Some((watcher, found)) = find(&finder).zip(find(&body)) {
                     let (eyes, position, awareness) =
                         (watcher.eyes().0, found.position(), level_of(watcher));

@@ -1,11 +1,9 @@
 //! A Showdown, kept to be watched again.
 
+use super::{AFTERMATH_SECONDS, MOST_SECONDS};
 use flank_sim::{Event, Frame, Kernel};
 
 use crate::party::PartyQueries;
-
-const AFTERMATH_SECONDS: f32 = 2.0;
-const MOST_SECONDS: f32 = 30.0;
 
 /// The state after each tick of a Showdown, and its events.
 ///

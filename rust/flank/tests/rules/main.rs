@@ -20,6 +20,7 @@ mod movers;
 mod online;
 mod plugins;
 mod props;
+mod respawning;
 mod rewind;
 mod state;
 mod systems;

@@ -27,7 +27,7 @@ impl Online {
 
 impl ActorLink {
     /// Hides a node while the server says too little of its actor to draw it.
-    pub(super) fn present(&self, presence: Presence) {
+    pub(in crate::bridge) fn present(&self, presence: Presence) {
         let before = self.presence.replace(Some(presence));
         let is_here = presence == Presence::Here;
         if before.is_none_or(|before| before == Presence::Here) != is_here {
@@ -88,6 +88,10 @@ impl Bridge {
             client.is_joined().then(|| client.show(sim))
         });
         if let Some(delay) = delay {
+            if self.replays.recorder.borrow().is_some() {
+                let told: Vec<_> = self.queue.borrow().iter().skip(queued).cloned().collect();
+                self.keep_records(&told);
+            }
             self.timed(2, || self.draw_client(delay));
         }
         // Also when the server's last word has come with its farewell.

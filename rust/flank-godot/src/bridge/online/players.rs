@@ -1,19 +1,21 @@
 //! The actors that a session makes: one for each player, and on a client one for each of the server's.
 
+use crate::nodes::spawn_poses;
+use flank::{Pose, RespawnerDefinition};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
 use flank::net::PeerId;
-use flank::{Actor, ActorId, Key, Name, Presence, Vec3};
+use flank::{ActorId, Key, Name, Presence};
 use flank_sim::PlayerId;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use super::{Bridge, Online};
 use crate::bridge::{ActorLink, pose::upright};
-use crate::convert::{ToEngine, ToSim, split};
+use crate::convert::split;
 use crate::events::Handle;
 use crate::nodes::{FlankActor, FlankWorld, NetworkTuning};
 use crate::report::Report;
@@ -97,13 +99,14 @@ struct Seat {
     node: Handle,
     /// Whether the session made it, and so frees it.
     is_spawned: bool,
-    died: Option<Duration>,
 }
 
 impl Seat {
     fn vacate(self) {
         if self.is_spawned {
             discard(self.node);
+        } else if let Some(node) = self.node.get::<FlankActor>() {
+            node.bind().link().touch();
         }
     }
 }
@@ -234,50 +237,46 @@ impl Bridge {
         self.online.players.placed.replace(placed);
     }
 
-    /// The place that is furthest from the living, or without spawn points the nearest that is free.
-    pub fn start_for(&self, tuning: &NetworkTuning) -> Transform3D {
-        let sim = self.sim.borrow();
-        let room = |at: &Transform3D| {
-            let living = sim.actors().filter(|(.., actor)| actor.is_alive());
-            living
-                .map(|(.., actor)| actor.position().distance(at.origin.sim()))
-                .fold(f32::MAX, f32::min)
-        };
-        let children = tuning
-            .spawn_points
-            .get::<Node>()
-            .map(|node| node.get_children())
-            .unwrap_or_default();
-        let points = children
-            .iter_shared()
-            .filter_map(|child| child.try_cast::<Node3D>().ok())
-            .filter(|point| point.is_inside_tree());
-        let best = points
-            .map(|point| point.get_global_transform())
-            .min_by(|a, b| room(b).total_cmp(&room(a)));
-        best.unwrap_or_else(|| {
-            let middle = self
-                .online
-                .players
-                .placed
-                .borrow()
+    /// The network's spawn points, or without any the place of the level's own player.
+    fn start_points(&self, tuning: &NetworkTuning) -> Vec<Pose> {
+        let points = spawn_poses(tuning.spawn_points);
+        if !points.is_empty() {
+            return points;
+        }
+        let placed = self.online.players.placed.borrow();
+        vec![
+            placed
                 .as_ref()
-                .map(|placed| placed.at)
-                .unwrap_or_default();
-            // Each step turns by the golden angle, which spreads the places evenly.
-            let around = (0..64_u8).map(f32::from).map(|step| {
-                middle
-                    .translated(Vector3::RIGHT.rotated(Vector3::UP, step * 2.4) * step.sqrt() * 1.5)
-            });
-            let waist = |at: &Transform3D| at.origin.sim() + Vec3::Y;
-            let is_free = |at: &Transform3D| {
-                room(at) > 1.0
-                    && sim
-                        .cast_ray(waist(&middle), waist(at), sim.settings().movement_mask)
-                        .is_none()
-            };
-            around.into_iter().find(is_free).unwrap_or(middle)
-        })
+                .map(|placed| split(placed.at).0)
+                .unwrap_or_default(),
+        ]
+    }
+
+    /// Where a player would start now.
+    pub fn start_for(&self, tuning: &NetworkTuning) -> Transform3D {
+        let points = self.start_points(tuning);
+        let pose = self
+            .sim
+            .borrow_mut()
+            .choose_spawn(&points)
+            .unwrap_or_default();
+        upright(pose.position, pose.yaw())
+    }
+
+    /// How the actor of a player whom the session has seated comes back, if the node is one.
+    pub(in crate::bridge) fn player_respawner(
+        &self,
+        node: &Gd<FlankActor>,
+    ) -> Option<RespawnerDefinition> {
+        let seats = self.online.players.seats.borrow();
+        seats
+            .values()
+            .find(|seat| seat.node == Handle::of(Some(node)))?;
+        let tuning = self.online.tuning()?;
+        let mut respawner = RespawnerDefinition::default();
+        respawner.seconds = tuning.respawn_seconds;
+        respawner.points = self.start_points(&tuning);
+        Some(respawner)
     }
 
     pub(super) fn welcome_player(self: &Rc<Self>, peer: PeerId, player: PlayerId) {
@@ -293,9 +292,9 @@ impl Bridge {
             let seat = Seat {
                 node: Handle::of(Some(actor)),
                 is_spawned,
-                died: None,
             };
             self.online.players.seats.borrow_mut().insert(peer, seat);
+            actor.bind().link().touch();
         };
         let key = key_of(player);
         let loaded = self.keyed_actor(Some(&key)).get::<FlankActor>();
@@ -314,12 +313,12 @@ impl Bridge {
                 "players get no actor: set player_scene, or turn spawns_players off".into(),
             );
         }
-        let at = split(self.start_for(&tuning)).0;
+
         match self.spawn(
             &world,
             &PLAYER,
             Some(key),
-            upright(at.position, at.yaw()),
+            self.start_for(&tuning),
             |actor| actor.bind_mut().peer = peer,
         ) {
             Ok(actor) => seat(&actor, true),
@@ -361,27 +360,6 @@ impl Bridge {
                 node.bind_mut().peer = super::SERVER;
             }
             link.touch();
-        }
-    }
-
-    pub(super) fn revive_players(self: &Rc<Self>, tuning: &NetworkTuning) {
-        let (now, mut due) = (self.online.now.get(), Vec::new());
-        for Seat { node, died, .. } in self.online.players.seats.borrow_mut().values_mut() {
-            let node = node.get::<FlankActor>();
-            let id = node.as_ref().and_then(|node| node.bind().link().id.get());
-            let is_dead =
-                id.and_then(|id| self.sim.borrow().actor(id).map(Actor::is_alive)) == Some(false);
-            *died = died
-                .or(Some(now))
-                .filter(|_| is_dead && tuning.respawn_seconds > 0.0);
-            due.extend(node.filter(|_| {
-                died.is_some_and(|died| (now - died).as_secs_f32() >= tuning.respawn_seconds)
-            }));
-        }
-        for mut node in due.into_iter().filter(Gd::is_instance_valid) {
-            let at = split(self.start_for(tuning)).0;
-            node.set("look_angles", &Vector2::new(at.yaw(), 0.0).to_variant());
-            node.call("respawn", vslice![at.position.engine()]);
         }
     }
 }

@@ -203,7 +203,6 @@ impl Bridge {
                 .for_each(|mut transport| transport.disconnect_peer(peer as i32));
         }
         notices.into_iter().for_each(|notice| self.hear(notice));
-        self.revive_players(&tuning);
     }
 
     fn hear(self: &Rc<Self>, notice: Notice) {

@@ -1,11 +1,12 @@
 //! Bots. Each thinks ten times a second, and fills in an intent in every tick.
 
 mod dead_ends;
-mod hands;
+mod equipment;
+mod intent;
 mod senses;
 mod tasks;
 
-pub(super) use hands::let_go;
+pub(super) use intent::let_go;
 
 use flank_ai::Walker;
 use flank_core::{Invalid, Key};
@@ -19,6 +20,8 @@ use super::{Kernel, Referee};
 use crate::{Phase, PlayerKind, RewardKind, Skill};
 
 const THOUGHTS_PER_SECOND: f32 = 10.0;
+/// For how long a bot watches where an enemy was.
+const WARY_SECONDS: f32 = 2.5;
 
 /// What a level of skill means.
 struct BotSkill {

@@ -11,6 +11,8 @@ use super::{Bot, BotSkill, BotState, Referee};
 const SIGHT: f32 = 70.0;
 /// An enemy this near is noticed even from behind.
 const TOUCH: f32 = 2.0;
+/// How high up a body the head is, as a share of its height.
+const HEAD: f32 = 0.92;
 /// A sound counts only once the last trace is this old.
 const ATTENTION_SECONDS: f32 = 1.0;
 
@@ -29,7 +31,7 @@ impl Referee {
         {
             return None;
         }
-        let share = [0.68, 0.92].into_iter().find(|share| {
+        let share = [flank_ai::CHEST, HEAD].into_iter().find(|share| {
             flank_ai::scene(sim).clarity(eye, figure.feet + Vec3::Y * (figure.height * share)) > 0.0
         })?;
         let is_dark = || {

@@ -132,7 +132,7 @@ impl Roster {
                 (row.position, row.team) = (actor.position(), actor.definition().team);
                 self.bytes.clear();
                 actor.write_details(&mut self.bytes);
-                refresh(&mut row.likeness, actor.likeness(), &self.bytes);
+                refresh(&mut row.likeness, actor.snapshot_words(), &self.bytes);
             }
             if controller.is_some_and(&has_joined) {
                 self.bytes.clear();
