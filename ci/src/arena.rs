@@ -65,7 +65,8 @@ pub fn open(clients: u32, link: &str) -> Result<()> {
         scope.spawn(move || follow("host", host, limit, &sender));
         let port = port_in(&lines)?;
         for place in 1..=clients {
-            let (mut client, title) = (window(place), format!("Client {place}"));
+            let mut client = window(place);
+            let title = format!("Client {place}");
             client.args([
                 "--join",
                 &port,

@@ -26,7 +26,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         which::which(program)
             .with_context(|| format!("{program} is missing: see docs/development.md"))?;
     }
-    let (root, mut expected) = (files::root(), String::new());
+    let root = files::root();
+    let mut expected = String::new();
     for run in [
         "v2/skirmish",
         "v2/party",

@@ -30,7 +30,8 @@ pub fn showcase(profile: Profile) -> Result<()> {
     play::autoplay(command).context("the exported game does not play cleanly")?;
     let mut command = godot::command(&game);
     command.args(["--headless", "--", "--classes"]);
-    let (exported, mut editor) = (classes(command)?, godot.headless(&files::root()));
+    let exported = classes(command)?;
+    let mut editor = godot.headless(&files::root());
     editor.args(["--", "--classes"]);
     let missing: Vec<_> = classes(editor)?
         .into_iter()

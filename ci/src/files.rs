@@ -126,7 +126,8 @@ mod tests {
     #[test]
     fn a_reader_of_a_replaced_file_keeps_the_old_contents() -> Result<()> {
         let folder = tempfile::tempdir()?;
-        let (new, library) = (folder.path().join("new"), folder.path().join("bin/library"));
+        let new = folder.path().join("new");
+        let library = folder.path().join("bin/library");
         write(&library, "old")?;
         write(&new, "new")?;
         let reader = fs::File::open(&library)?;

@@ -100,7 +100,8 @@ impl Drop for Machines {
 
 /// The other way round, with real broadcast.
 pub fn on_a_lan() -> Result<()> {
-    let (godot, machines) = (Godot::with_showcase()?, Machines::make()?);
+    let godot = Godot::with_showcase()?;
+    let machines = Machines::make()?;
     let place = |index: usize, command| {
         process::through(&["ip", "netns", "exec", &machines.0[index]], &command)
     };

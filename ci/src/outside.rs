@@ -12,7 +12,8 @@ use crate::{files, process};
 const EXAMPLE: &str = "```rust\n";
 
 pub fn run() -> Result<()> {
-    let (root, folder) = (files::root(), tempfile::tempdir()?);
+    let root = files::root();
+    let folder = tempfile::tempdir()?;
     let manual = files::read(&root.join("docs/rust.md"))?;
     let url = format!("file://{}", root.display()).replace('\\', "/");
     let blocks = |opening| {

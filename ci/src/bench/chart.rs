@@ -18,12 +18,11 @@ pub fn draw(bars: &[(String, f64, f64)]) -> String {
 "##
     );
     for (row, (title, ratio, target)) in bars.iter().enumerate() {
-        let (top, length, mark) = (
-            38 + row * ROW,
-            WIDTH * ratio / longest,
-            LEFT + WIDTH * target / longest,
-        );
-        let (line, end) = (top + 13, mark.max(LEFT + length) + 8.0);
+        let top = 38 + row * ROW;
+        let length = WIDTH * ratio / longest;
+        let mark = LEFT + WIDTH * target / longest;
+        let line = top + 13;
+        let end = mark.max(LEFT + length) + 8.0;
         svg += &format!(
             r##"<text x="12" y="{line}">{title}</text><rect x="{LEFT}" y="{top}" width="{length:.0}" height="17" fill="#6aa9dc"/>
 <path d="M{mark:.0} {top}v17" stroke="#222" stroke-width="2"/><text x="{end:.0}" y="{line}">{ratio:.1}x</text>

@@ -106,14 +106,12 @@ impl<'a> Case<'a> {
     /// The figure that counts: a median, a rate, or for a budget the 95th percentile.
     fn figure(&self, line: &str) -> Result<f64> {
         let result: Value = serde_json::from_str(line)?;
-        let (figure, part) = (
-            &result[self.key],
-            if BUDGETS.iter().any(|budget| budget.0 == self.name) {
-                "p95"
-            } else {
-                "median"
-            },
-        );
+        let figure = &result[self.key];
+        let part = if BUDGETS.iter().any(|budget| budget.0 == self.name) {
+            "p95"
+        } else {
+            "median"
+        };
         let median = figure
             .get(part)
             .unwrap_or(figure)
@@ -134,7 +132,8 @@ impl Bench {
     fn export() -> Result<Self> {
         let godot = Godot::find()?;
         extension::build(Library::Editor, Profile::Dev)?;
-        let (root, folder) = (files::root(), files::fresh_output("bench")?);
+        let root = files::root();
+        let folder = files::fresh_output("bench")?;
         let project = folder.join("project");
         for part in [
             "tests/bench",

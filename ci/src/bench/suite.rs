@@ -55,18 +55,23 @@ pub fn compare(bench: &Bench, rounds: u32) -> Result<()> {
     let mut bars = Vec::new();
     for (name, n, variant, target) in SUITE {
         let case = Case::new(name, n, variant)?;
-        let (mut stock, mut flank) = (Vec::new(), Vec::new());
+        let mut stock = Vec::new();
+        let mut flank = Vec::new();
         // A machine's speed drifts, so the sides take turns.
         for round in 0..rounds {
-            let (stock_line, flank_line) = (bench.stock(&case)?, bench.flank(&case)?);
+            let stock_line = bench.stock(&case)?;
+            let flank_line = bench.flank(&case)?;
             if round == 0 {
                 println!("Godot {stock_line}\nFlank {flank_line}");
             }
             stock.push(case.figure(&stock_line)?);
             flank.push(case.figure(&flank_line)?);
         }
-        let (stock, flank) = (median(stock), median(flank));
-        let (title, key, ratio) = (format!("{name} {n} {variant}"), case.key, stock / flank);
+        let stock = median(stock);
+        let flank = median(flank);
+        let title = format!("{name} {n} {variant}");
+        let key = case.key;
+        let ratio = stock / flank;
         table += &format!(
             "\n{title:<24} {key:<10} {stock:>10.4} {flank:>10.4} {ratio:>6.1}x {target:>6.0}x"
         );
@@ -83,11 +88,9 @@ pub fn compare(bench: &Bench, rounds: u32) -> Result<()> {
                     .map(|pair| Case { key, ..load }.figure(&pair[side]))
                     .collect::<Result<_>>()
             };
-            let (title, stock, flank) = (
-                format!("load {n} {variant}"),
-                median(figures(0)?),
-                median(figures(1)?),
-            );
+            let title = format!("load {n} {variant}");
+            let stock = median(figures(0)?);
+            let flank = median(figures(1)?);
             table += &format!(
                 "\n{title:<24} {key:<11}{stock:>10.1} {flank:>10.1} {:>6.2}x as much, of 1.5x",
                 flank / stock
@@ -144,7 +147,8 @@ pub fn scale(bench: &Bench, rounds: u32) -> Result<()> {
     for (name, n, variant) in cases {
         let measure = |n| -> Result<[f64; 2]> {
             let case = Case::new(name, n, variant)?;
-            let (mut figures, mut memory) = (Vec::new(), Vec::new());
+            let mut figures = Vec::new();
+            let mut memory = Vec::new();
             for _ in 0..rounds {
                 let line = bench.flank(&case)?;
                 figures.push(case.figure(&line)?);

@@ -100,7 +100,8 @@ fn plain(godot: &str) -> String {
 }
 
 fn wrapper(class: &Class) -> String {
-    let (name, base) = (class.name(), plain(attribute(class.signatures, "inherits")));
+    let name = class.name();
+    let base = plain(attribute(class.signatures, "inherits"));
     let maker = match SINGLETONS.contains(&name) {
         true => format!("Singleton => Of(Engine.GetSingleton(\"{name}\"))"),
         false => format!("New() => Of(ClassDB.Instantiate(\"{name}\").AsGodotObject())"),
@@ -110,10 +111,8 @@ fn wrapper(class: &Class) -> String {
          public static {name} Of(GodotObject native) => Wrap(native, \"{name}\", typed => new {name}(typed));\n    \
          public static {name} {maker};\n"
     );
-    let (mut taken, mut names) = (
-        BTreeSet::from(["Native", "New", "Of"].map(String::from)),
-        BTreeSet::new(),
-    );
+    let mut taken = BTreeSet::from(["Native", "New", "Of"].map(String::from));
+    let mut names = BTreeSet::new();
     // A name that two kinds of member share goes to the first kind, and the other gets a suffix.
     for (tag, suffix) in [
         ("member", "Value"),

@@ -103,7 +103,8 @@ fn signature(member: Node) -> String {
     let parameters: Vec<String> = children("param")
         .map(|node| {
             let default = node.attribute("default").map(|value| format!(" = {value}"));
-            let (name, kind) = (attribute(node, "name"), attribute(node, "type"));
+            let name = attribute(node, "name");
+            let kind = attribute(node, "type");
             format!("{name}: {kind}{}", default.unwrap_or_default())
         })
         .collect();

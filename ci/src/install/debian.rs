@@ -32,7 +32,8 @@ pub fn install(prefix: &Path) -> Result<()> {
     let mirror = mirror()?;
     eprintln!("Installing Debian's Godot in {}", prefix.display());
     files::remove_folder(prefix)?;
-    let (apt, root) = (prefix.join("apt"), prefix.join("root"));
+    let apt = prefix.join("apt");
+    let root = prefix.join("root");
     fetch(&mirror, &apt)?;
 
     eprintln!("Unpacking");

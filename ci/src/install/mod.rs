@@ -32,10 +32,8 @@ pub fn editor() -> Result<PathBuf> {
     let cache = files::cache()?;
     let _lock = lock(&cache)?;
     let release = Release::new(VERSION);
-    let (folder, prefix) = (
-        cache.join(format!("godot-{VERSION}")),
-        debian_prefix(&cache),
-    );
+    let folder = cache.join(format!("godot-{VERSION}"));
+    let prefix = debian_prefix(&cache);
     if source == Source::Any && !folder.exists() && debian::is_installed(&prefix) {
         return Ok(debian::editor(&prefix));
     }

@@ -87,7 +87,8 @@ fn merge(folder: &Path) -> Result<Vec<PathBuf>> {
     let found =
         files::under(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let join = |(addon, _)| {
-        let (name, mut entries) = (zip_name(addon), Entries::new());
+        let name = zip_name(addon);
+        let mut entries = Entries::new();
         for zip in found.iter().filter(|file| file.ends_with(&name)) {
             add(&mut entries, read(zip)?)
                 .with_context(|| format!("cannot add {}", zip.display()))?;

@@ -129,7 +129,8 @@ pub fn run(only: Option<Stage>, filter: Option<&str>) -> Result<ExitCode> {
             std::thread::spawn(rust::compile_ahead);
         }
         let verdict = if tally.failed == 0 { "ok" } else { "FAIL" };
-        let (count, seconds) = (tally.passed + tally.failed, start.elapsed().as_secs());
+        let count = tally.passed + tally.failed;
+        let seconds = start.elapsed().as_secs();
         summary += &format!(
             "{verdict:<4} {name:<9} {:>4} of {count:<4} {seconds:>4} s\n",
             tally.passed

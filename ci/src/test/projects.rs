@@ -20,7 +20,8 @@ pub fn starter(godot: &Godot) -> Result<()> {
 
 /// Unzips the package into an empty project outside the checkout, and then opens and plays the starter there.
 pub fn try_package(godot: &Godot, zip: &Path) -> Result<()> {
-    let (root, folder) = (files::root(), tempfile::tempdir()?);
+    let root = files::root();
+    let folder = tempfile::tempdir()?;
     let (project, starter) = (folder.path(), root.join("godot-project"));
     package::unzip(zip, project)?;
     files::write(&project.join("project.godot"), "config_version=5\n")?;
@@ -64,7 +65,8 @@ pub fn try_package(godot: &Godot, zip: &Path) -> Result<()> {
 /// Runs one script in the showcase, which has the Steam addon, and in a project that has only the main one.
 pub fn without_steam(godot: &Godot) -> Result<()> {
     const SCRIPT: &str = "tests/network/steam_off.gd";
-    let (root, bare) = (files::root(), files::fresh_output("bare")?);
+    let root = files::root();
+    let bare = files::fresh_output("bare")?;
     files::copy_folder(&root.join("addons/flank"), &bare.join("addons/flank"))?;
     files::replace(&root.join(SCRIPT), &bare.join(SCRIPT))?;
     files::write(&bare.join("project.godot"), "config_version=5\n")?;

@@ -32,7 +32,8 @@ pub fn rough_levels(godot: &Godot) -> Result<Tally> {
 
 /// Runs the example crate's tests in a project that loads its library instead of ours.
 pub fn example_tests(godot: &Godot) -> Result<Tally> {
-    let (root, project) = (files::root(), files::fresh_output("example")?);
+    let root = files::root();
+    let project = files::fresh_output("example")?;
     files::copy_folder(&root.join("rust/example-hill/project"), &project)?;
     for part in [
         "addons/flank/editor",

@@ -28,7 +28,9 @@ pub use event::AiEvent;
 pub use light::{Lamp, Light, LightKind, Lights};
 pub use perception::check_perception;
 pub use perception::watcher::{PlacedEyes, Watcher, WatcherQueries, is_hostile_to, is_machine};
-pub use perception::{Awareness, Cause, Mind, Perception, PerceptionDefinition, Sense, Stimulus};
+pub use perception::{
+    Awareness, Cause, Perceiver, Perception, PerceptionDefinition, Sense, Stimulus,
+};
 pub use plugin::{AiState, LightQuestion, scene};
 pub use queries::AiQueries;
 pub use settings::{Brightness, PerceptionSettings};

@@ -94,7 +94,8 @@ impl Light {
     #[inline]
     pub fn on(&self, feet: Vec3, height: f32, scene: &Scene) -> f32 {
         // The floor itself must not shade the feet.
-        let (low, high) = (feet.y + height.min(0.1), feet.y + height);
+        let low = feet.y + height.min(0.1);
+        let high = feet.y + height;
         if self.kind == LightKind::Directional {
             let head = feet.with_y(high);
             return self.intensity

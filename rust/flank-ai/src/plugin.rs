@@ -121,10 +121,8 @@ fn listen(sim: &mut Kernel, events: Range<usize>) {
 }
 
 fn break_lamps(sim: &mut Kernel, from: Vec3, to: Vec3) {
-    let (clock, ray) = (
-        sim.clock(),
-        Ray::new(from, (to - from).normalize_or(Vec3::NEG_Z)),
-    );
+    let clock = sim.clock();
+    let ray = Ray::new(from, (to - from).normalize_or(Vec3::NEG_Z));
     sim.plugins
         .state_mut::<AiState>()
         .lights
@@ -169,8 +167,8 @@ fn receive(sim: &mut Kernel, fact: Fact) -> Result<(), FileError> {
     let state = sim.state_mut::<AiState>();
     state.clouds = clouds;
     state.lights.for_each_lamp(|key, _, lamp| {
-        let told = lamps.iter().find(|(digest, _)| *digest == key.digest());
-        *lamp = told.map(|(_, lamp)| *lamp).unwrap_or_default();
+        let received = lamps.iter().find(|(digest, _)| *digest == key.digest());
+        *lamp = received.map(|(_, lamp)| *lamp).unwrap_or_default();
     });
     Ok(())
 }

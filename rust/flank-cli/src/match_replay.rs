@@ -61,7 +61,8 @@ impl Viewing {
     }
 
     pub fn verify(&self) -> Finding {
-        let (replay, has_same_rules) = (self.playback.replay(), self.playback.has_same_rules());
+        let replay = self.playback.replay();
+        let has_same_rules = self.playback.has_same_rules();
         let line = match self.playback.parted_at() {
             _ if !replay.has_inputs() => {
                 "Cannot be checked: a client has recorded it, so it has no inputs.".into()

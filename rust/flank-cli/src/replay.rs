@@ -108,7 +108,8 @@ fn describe(playback: &Playback<Battle>) -> Finding {
 }
 
 fn side(world: &World, player: u8) -> String {
-    let (side, rules) = (&world.players()[usize::from(player)], &world.setup().rules);
+    let side = &world.players()[usize::from(player)];
+    let rules = &world.setup().rules;
     let who = match (side.is_waves, side.is_computer) {
         (true, _) => "waves",
         (_, true) => "computer",

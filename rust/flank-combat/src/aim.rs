@@ -111,10 +111,8 @@ impl Aim {
                 AimPhase::Hip,
             ),
         };
-        let (left, pace) = (
-            target - self.alpha,
-            rate.dt() / (seconds * time_scale).max(1e-6),
-        );
+        let left = target - self.alpha;
+        let pace = rate.dt() / (seconds * time_scale).max(1e-6);
         let (alpha, phase) = if left.abs() <= pace + 1e-5 {
             (target, arrived)
         } else {

@@ -35,6 +35,7 @@ flank_world::tuning! {
 
 impl GearDefinition {
     /// Checks the gadgets against the budget.
+    #[doc(hidden)]
     pub fn check_budget(&self) -> Result<(), Invalid> {
         let cost = self
             .gadgets

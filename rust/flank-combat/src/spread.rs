@@ -94,7 +94,8 @@ impl SpreadDefinition {
 
 /// A direction within `degrees` of `direction`, evenly over the disc that the cone cuts.
 pub fn scatter(direction: Vec3, degrees: f32, random: &mut Random) -> Vec3 {
-    let (radius, angle) = (random.unit().sqrt(), random.unit() * TAU);
+    let radius = random.unit().sqrt();
+    let angle = random.unit() * TAU;
     if degrees <= 0.0 {
         return direction;
     }

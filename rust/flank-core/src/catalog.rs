@@ -124,8 +124,9 @@ mod tests {
         ability.effects =
             vec![Checked::new(EffectDefinition::new("regrow", EffectKind::Timed)).unwrap()];
         let state = (7_u8, Checked::new(ability).unwrap());
-        let (mut sender, mut receiver, mut bytes) =
-            (Catalog::default(), Catalog::default(), Vec::new());
+        let mut sender = Catalog::default();
+        let mut receiver = Catalog::default();
+        let mut bytes = Vec::new();
         sender.encode(&state, &mut bytes);
         assert_eq!(bytes.len(), 9);
         assert!(

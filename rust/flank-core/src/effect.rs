@@ -156,7 +156,8 @@ pub(crate) struct ActiveEffect {
 
 impl ActiveEffect {
     pub fn new(definition: Checked<EffectDefinition>, source: Option<crate::Key>) -> Self {
-        let (life, period) = (definition.duration_seconds, definition.period_seconds);
+        let life = definition.duration_seconds;
+        let period = definition.period_seconds;
         Self {
             definition,
             source,
@@ -172,7 +173,8 @@ impl ActiveEffect {
     /// Advances one tick. Returns how many periods ended in it.
     pub fn step(&mut self, rate: TickRate) -> u32 {
         // A period that ends after the effect does, but in the same tick, must not count.
-        let (life, mut next) = (self.life.left(), self.period.left());
+        let life = self.life.left();
+        let mut next = self.period.left();
         self.life.step(rate);
         if self.definition.kind != EffectKind::Periodic {
             return 0;

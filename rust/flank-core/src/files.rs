@@ -72,7 +72,8 @@ mod tests {
     #[test]
     fn a_file_keeps_its_permissions_and_its_links_and_nothing_is_left_beside_it() {
         let folder = tempfile::tempdir().unwrap();
-        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+        let file = folder.path().join("file");
+        let link = folder.path().join("link");
         write_private_file(&file, b"first").unwrap();
         symlink(&file, &link).unwrap();
         write_file(&link, b"second").unwrap();

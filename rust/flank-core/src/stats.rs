@@ -275,6 +275,7 @@ impl Stats {
 
     /// Hands over the hooks that are due.
     #[inline]
+    #[doc(hidden)]
     pub fn take_hooks(&mut self, take: impl FnMut(DueHook)) {
         if !self.due.0.is_empty() {
             self.due.0.drain(..).for_each(take);
@@ -305,10 +306,8 @@ impl Stats {
         if Timer::new(ability.duration_seconds).is_running() {
             self.due.of_ability(Hook::AbilityTick, ability);
         }
-        let (cooldown, active) = (
-            Timer::new(ability.cooldown_seconds),
-            Timer::new(ability.duration_seconds),
-        );
+        let cooldown = Timer::new(ability.cooldown_seconds);
+        let active = Timer::new(ability.duration_seconds);
         self.uses.push(Use {
             ability: ability.clone(),
             cooldown,

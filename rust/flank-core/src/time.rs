@@ -102,7 +102,8 @@ mod tests {
     fn a_chain_of_timers_keeps_time_at_every_rate() {
         for per_second in [30, 60, 128] {
             let rate = TickRate::new(per_second).unwrap();
-            let (mut timer, mut laps) = (Timer::new(0.07), 0);
+            let mut timer = Timer::new(0.07);
+            let mut laps = 0;
             for _ in 0..per_second * 700 + 1 {
                 if timer.step(rate) {
                     laps += 1;

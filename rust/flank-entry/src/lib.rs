@@ -38,7 +38,8 @@ pub unsafe fn check_engine(get_proc_address: GetProcAddress) -> bool {
     unsafe {
         let is_double = is_double_precision(get_proc_address) == Some(true);
         if is_double && let Some(print) = get_proc_address(c"print_error".as_ptr()) {
-            let (function, file) = (c"gdext_rust_init".as_ptr(), c"Flank".as_ptr());
+            let function = c"gdext_rust_init".as_ptr();
+            let file = c"Flank".as_ptr();
             transmute::<Function, PrintError>(print)(MESSAGE.as_ptr(), function, file, 0, 1);
         }
         !is_double

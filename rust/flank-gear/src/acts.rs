@@ -4,7 +4,7 @@ use flank_core::{Key, Refusal};
 use flank_sim::{Act, ActRequest, Actor, ActorId, Authority, Kernel};
 
 use crate::actor::Spot;
-use crate::{Gear, GearQueries, aid, hands, pickups, refusal};
+use crate::{Gear, GearQueries, aid, gadget_use, pickups, refusal};
 
 fn is_of_gear(act: Act) -> bool {
     matches!(
@@ -71,11 +71,13 @@ pub(crate) fn act(sim: &mut Kernel, request: ActRequest) -> Option<Result<(), Re
             && matches!(act, Act::UseDoor | Act::Kick)
             && matches!(&planned, Ok(Object::Thing(key)) if sim.mover(key).is_some())
     };
-    if request.authority == Authority::Predicted && !hands::is_throw(sim, id, act) && !moves_door()
+    if request.authority == Authority::Predicted
+        && !gadget_use::is_throw(sim, id, act)
+        && !moves_door()
     {
         return Some(Ok(()));
     }
-    Some(planned.map(|object| _ = carry_out_gear(sim, id, act, object)))
+    Some(planned.map(|object| carry_out_gear(sim, id, act, object)))
 }
 
 pub(crate) fn plan_gear(
@@ -87,10 +89,10 @@ pub(crate) fn plan_gear(
 ) -> Result<Object, Refusal> {
     match act {
         Act::Gadget(index) | Act::Cook(index) => {
-            hands::plan_gadget(sim, actor, index, act != Act::Gadget(index))
+            gadget_use::plan_gadget(sim, actor, index, act != Act::Gadget(index))
         }
-        Act::Watch => hands::plan_watch(sim, actor),
-        Act::Kick => hands::plan_kick(sim, actor),
+        Act::Watch => gadget_use::plan_watch(sim, actor),
+        Act::Kick => gadget_use::plan_kick(sim, actor),
         Act::PickUp | Act::DropWeapon
             if actor
                 .component::<Gear>()
@@ -112,26 +114,18 @@ pub(crate) fn plan_gear(
     }
 }
 
-pub(crate) fn carry_out_gear(
-    sim: &mut Kernel,
-    id: ActorId,
-    act: Act,
-    object: Object,
-) -> Option<()> {
+pub(crate) fn carry_out_gear(sim: &mut Kernel, id: ActorId, act: Act, object: Object) {
     match (act, object) {
-        (Act::Gadget(index), object) => hands::use_gadget(sim, id, index, object),
-        (Act::Cook(index), _) => hands::cook(sim, id, index),
-        (Act::Watch, Object::Item(device)) => hands::watch(sim, id, Some(device)),
-        (Act::Watch, _) => hands::watch(sim, id, None),
-        (Act::UseDoor, Object::Thing(key)) => {
-            sim.toggle_door(&key);
-            Some(())
-        }
-        (Act::Kick, Object::Thing(key)) => hands::kick(sim, id, key),
+        (Act::Gadget(index), object) => _ = gadget_use::use_gadget(sim, id, index, object),
+        (Act::Cook(index), _) => _ = gadget_use::cook(sim, id, index),
+        (Act::Watch, Object::Item(device)) => _ = gadget_use::watch(sim, id, Some(device)),
+        (Act::Watch, _) => _ = gadget_use::watch(sim, id, None),
+        (Act::UseDoor, Object::Thing(key)) => sim.toggle_door(&key),
+        (Act::Kick, Object::Thing(key)) => _ = gadget_use::kick(sim, id, key),
         (Act::PickUp, object) => pickups::pick_up(sim, id, object),
-        (Act::DropWeapon, _) => pickups::exchange_weapon(sim, id, None),
-        (Act::Suppress, Object::Actor(other)) => aid::shout(sim, id, other),
-        (_, Object::Actor(other)) => aid::begin_aid(sim, id, act, other),
-        _ => aid::break_off(sim, id),
+        (Act::DropWeapon, _) => pickups::drop_weapon(sim, id),
+        (Act::Suppress, Object::Actor(other)) => _ = aid::shout(sim, id, other),
+        (_, Object::Actor(other)) => _ = aid::begin_aid(sim, id, act, other),
+        _ => _ = aid::break_off(sim, id),
     }
 }

@@ -8,7 +8,7 @@ use flank_sim::{Act, Actor, ActorId, Kernel, attribute};
 use crate::actor::{Chore, Labour};
 use crate::acts::Object;
 use crate::{
-    Captive, Custody, Gear, GearEventKind, PeopleQueries, Revivable, hands, people, refusal,
+    Captive, Custody, Gear, GearEventKind, PeopleQueries, Revivable, gadget_use, people, refusal,
 };
 
 /// One who moves further from their work breaks it off.
@@ -56,14 +56,13 @@ pub(crate) fn plan_aid(
 }
 
 pub(crate) fn begin_aid(sim: &mut Kernel, id: ActorId, act: Act, other: ActorId) -> Option<()> {
-    let (key, cuff_seconds) = (
-        sim.key_of(other),
-        sim.actors
-            .get(id)?
-            .definition()
-            .tuning_or_default::<Gear>()
-            .cuff_seconds,
-    );
+    let key = sim.key_of(other);
+    let cuff_seconds = sim
+        .actors
+        .get(id)?
+        .definition()
+        .tuning_or_default::<Gear>()
+        .cuff_seconds;
     match act {
         Act::Revive => {
             let seconds = sim
@@ -73,9 +72,9 @@ pub(crate) fn begin_aid(sim: &mut Kernel, id: ActorId, act: Act, other: ActorId)
                 .tuning_or_default::<Revivable>()
                 .revive_seconds;
             tend(sim, &key, true);
-            hands::begin_chore(sim, id, Labour::Revive(key), seconds)
+            gadget_use::begin_chore(sim, id, Labour::Revive(key), seconds)
         }
-        Act::Cuff => hands::begin_chore(sim, id, Labour::Cuff(key), cuff_seconds),
+        Act::Cuff => gadget_use::begin_chore(sim, id, Labour::Cuff(key), cuff_seconds),
         _ => set_custody(sim, other, Custody::Secured, Some(id)),
     }
 }
@@ -114,44 +113,63 @@ fn abandon(sim: &mut Kernel, id: ActorId, chore: &Chore) {
 }
 
 /// Moving away, firing or falling breaks work off.
-pub(crate) fn step_chore(sim: &mut Kernel, id: ActorId) -> Option<()> {
-    let actor = sim.actors.get(id)?;
-    let chore = actor.component::<Gear>()?.chore.clone()?;
-    let near = |key| {
-        sim.find_actor(key).filter(|(_, other)| {
-            other.position().distance(actor.position())
-                <= actor.definition().tuning_or_default::<Gear>().reach + STRAY
-        })
+pub(crate) fn step_chore(sim: &mut Kernel, id: ActorId) {
+    let Some(actor) = sim.actors.get(id) else {
+        return;
     };
-    let other = match &chore.labour {
+    let Some(chore) = actor
+        .component::<Gear>()
+        .and_then(|gear| gear.chore.clone())
+    else {
+        return;
+    };
+    let subject = subject_of(sim, id, actor, &chore.labour);
+    let Some(subject) = subject.filter(|_| keeps_at(sim, actor, &chore)) else {
+        break_off(sim, id);
+        return;
+    };
+    if sim.tick >= chore.ticks[1] {
+        finish_chore(sim, id, subject, &chore);
+    }
+}
+
+/// Who is worked on, while they are in reach and still need it. One who places a gadget is their own subject.
+fn subject_of(sim: &Kernel, id: ActorId, actor: &Actor, labour: &Labour) -> Option<ActorId> {
+    let reach = actor.definition().tuning_or_default::<Gear>().reach + STRAY;
+    let near = |key, needs_it: fn(&Actor) -> bool| {
+        let (id, other) = sim.find_actor(key)?;
+        (other.position().distance(actor.position()) <= reach && needs_it(other)).then_some(id)
+    };
+    match labour {
         Labour::Place(..) => Some(id),
-        Labour::Revive(key) => near(key)
-            .filter(|(_, other)| other.is_downed())
-            .map(|found| found.0),
-        Labour::Cuff(key) => near(key)
-            .filter(|(_, other)| other.custody() == Custody::Surrendered && !other.is_down())
-            .map(|found| found.0),
-    };
+        Labour::Revive(key) => near(key, Actor::is_downed),
+        Labour::Cuff(key) => near(key, |other| {
+            other.custody() == Custody::Surrendered && !other.is_down()
+        }),
+    }
+}
+
+fn keeps_at(sim: &Kernel, actor: &Actor, chore: &Chore) -> bool {
     let support = chore.support.as_ref();
     let carried = support.and_then(|support| sim.carried(support));
     let feet = carried.map_or(chore.feet, |pose| pose.position);
-    let is_at_it = actor.can_act()
+    actor.can_act()
         && actor.weapon_phase() != WeaponPhase::Firing
-        && actor.position().distance(feet) <= STRAY;
-    let Some(other) = other.filter(|_| is_at_it) else {
-        return break_off(sim, id);
-    };
-    if sim.tick < chore.ticks[1] {
-        return None;
+        && actor.position().distance(feet) <= STRAY
+}
+
+fn finish_chore(sim: &mut Kernel, id: ActorId, subject: ActorId, chore: &Chore) {
+    if let Some(actor) = sim.actors.get_mut(id) {
+        actor.component_mut::<Gear>().chore = None;
     }
-    sim.actors.get_mut(id)?.component_mut::<Gear>().chore = None;
     match &chore.labour {
-        Labour::Place(name, spot) => hands::place(sim, id, name, spot.clone()).or_else(|| {
-            abandon(sim, id, &chore);
-            None
-        }),
-        Labour::Revive(_) => revive(sim, other, Some(id)),
-        Labour::Cuff(_) => set_custody(sim, other, Custody::Cuffed, Some(id)),
+        Labour::Place(name, spot) => {
+            if gadget_use::place(sim, id, name, spot.clone()).is_none() {
+                abandon(sim, id, chore);
+            }
+        }
+        Labour::Revive(_) => _ = revive(sim, subject, Some(id)),
+        Labour::Cuff(_) => _ = set_custody(sim, subject, Custody::Cuffed, Some(id)),
     }
 }
 
@@ -177,11 +195,9 @@ pub(crate) fn plan_shout(
     actor: &Actor,
     only: Option<ActorId>,
 ) -> Result<Object, Refusal> {
-    let (eye, look, scene) = (
-        actor.figure().eye(),
-        actor.look_direction(),
-        flank_ai::scene(sim),
-    );
+    let eye = actor.figure().eye();
+    let look = actor.look_direction();
+    let scene = flank_ai::scene(sim);
     let heard = sim.actors.iter().filter(|(other, _, person)| {
         *other != id
             && only.is_none_or(|only| only == *other)
@@ -215,7 +231,8 @@ pub(crate) fn plan_shout(
 }
 
 pub(crate) fn shout(sim: &mut Kernel, id: ActorId, other: ActorId) -> Option<()> {
-    let (rested, actor) = (sim.clock().after(SHOUT_SECONDS), sim.actors.get_mut(id)?);
+    let rested = sim.clock().after(SHOUT_SECONDS);
+    let actor = sim.actors.get_mut(id)?;
     actor.component_mut::<Gear>().rested = rested;
     let mouth = actor.figure().eye();
     sim.raise(
@@ -236,7 +253,8 @@ pub(crate) fn shout(sim: &mut Kernel, id: ActorId, other: ActorId) -> Option<()>
 }
 
 fn set_custody(sim: &mut Kernel, id: ActorId, custody: Custody, by: Option<ActorId>) -> Option<()> {
-    let (clock, actor) = (sim.clock(), sim.actors.get_mut(id)?);
+    let clock = sim.clock();
+    let actor = sim.actors.get_mut(id)?;
     let patience = actor
         .definition()
         .tuning_or_default::<Captive>()

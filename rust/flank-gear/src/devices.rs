@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::prediction::Prediction;
 use crate::actor::Spot;
 use crate::projectiles::ROOM;
-use crate::{DeviceQueries, GearEventKind, GearQueries, GearState, effects, hands, resting};
+use crate::{DeviceQueries, GearEventKind, GearQueries, GearState, effects, gadget_use, resting};
 
 /// Of the key of a barrier's body.
 pub(crate) const PREFIX: &str = "#barrier.";
@@ -161,10 +161,8 @@ pub(crate) fn device_pose(sim: &Kernel, device: &Device, ticks_before: f32) -> P
 
 /// Where its effects start, a little off its surface.
 pub(crate) fn heart(sim: &Kernel, device: &Device) -> Vec3 {
-    let (pose, is_loose) = (
-        sim.device_pose(device, 0.0),
-        device.is_flying() || device.gadget.delivery == Delivery::Carried,
-    );
+    let pose = sim.device_pose(device, 0.0);
+    let is_loose = device.is_flying() || device.gadget.delivery == Delivery::Carried;
     pose.to_world(Vec3::Y * if is_loose { 0.0 } else { 0.1 })
 }
 
@@ -187,7 +185,8 @@ pub(crate) fn add_device(
     flight: Option<Flight>,
     lit: Option<u64>,
 ) {
-    let (clock, guessed) = (sim.clock(), sim.is_client.then_some(sim.tick));
+    let clock = sim.clock();
+    let guessed = sim.is_client.then_some(sim.tick);
     if sim
         .state::<GearState>()
         .devices
@@ -255,7 +254,8 @@ pub(crate) fn match_barrier(sim: &mut Kernel, at: usize) {
 }
 
 fn come_to_rest(sim: &Kernel, device: &mut Device) {
-    let (clock, life) = (sim.clock(), device.gadget.lifetime_seconds);
+    let clock = sim.clock();
+    let life = device.gadget.lifetime_seconds;
     device.flight = None;
     device
         .due
@@ -297,8 +297,9 @@ pub(crate) fn throw_preview(sim: &Kernel, id: ActorId, index: usize) -> Option<[
         .gadgets()
         .get(index)
         .filter(|gadget| gadget.is_thrown())?;
-    let (rate, mut tick) = (sim.settings.tick_rate, sim.tick);
-    let mut flight = hands::throw_of(sim, actor, gadget);
+    let rate = sim.settings.tick_rate;
+    let mut tick = sim.tick;
+    let mut flight = gadget_use::throw_of(sim, actor, gadget);
     let drift = sim.floor_velocity(actor);
     flight.velocity += drift;
     let mut device = Device {

@@ -30,10 +30,8 @@ pub fn drop_gadget(
     at: Vec3,
     due: u64,
 ) {
-    let (id, spot) = (
-        next_device(sim),
-        resting::spot_over(sim, Pose::at(at), PLACING_DEPTH),
-    );
+    let id = next_device(sim);
+    let spot = resting::spot_over(sim, Pose::at(at), PLACING_DEPTH);
     devices::add_device(sim, id, gadget, owner, spot, None, None);
     sim.state_mut::<GearState>()
         .devices
@@ -57,10 +55,8 @@ pub(crate) fn direct_gear(sim: &mut Kernel, directive: Directive) -> Result<(), 
         }
         Directive::Place(gadget, team, pose) => {
             pose.validate()?;
-            let (id, spot) = (
-                next_device(sim),
-                resting::spot_over(sim, pose, PLACING_DEPTH),
-            );
+            let id = next_device(sim);
+            let spot = resting::spot_over(sim, pose, PLACING_DEPTH);
             devices::add_device(sim, id, gadget, (None, team), spot, None, None);
         }
         Directive::SetSetup(seconds) => {

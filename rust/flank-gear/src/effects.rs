@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::Device;
 use super::blasts::Reach;
 use crate::plugin::Revealed;
-use crate::{DeviceQueries, GearState, PeopleQueries, blasts, devices, hands, panels};
+use crate::{DeviceQueries, GearState, PeopleQueries, blasts, devices, gadget_use, panels};
 
 const WATER: Name = Name::fixed("water");
 /// The share of a flash that blinds one who looks away.
@@ -75,15 +75,13 @@ pub(crate) fn is_wasted(sim: &Kernel, gadget: &Gadget, at: Vec3) -> bool {
 
 /// With `is_news` it is not just another pulse of one that lasts.
 pub(crate) fn go_off(sim: &mut Kernel, device: &Device, victim: Option<ActorId>, is_news: bool) {
-    let (gadget, owner) = (
-        &device.gadget,
-        device.owner.as_ref().and_then(|key| sim.actors.id(key)),
-    );
+    let gadget = &device.gadget;
+    let owner = device.owner.as_ref().and_then(|key| sim.actors.id(key));
     if is_news {
         devices::announce(sim, device);
         owner
             .filter(|_| gadget.opens_view)
-            .and_then(|id| hands::watch(sim, id, Some(device.id)));
+            .and_then(|id| gadget_use::watch(sim, id, Some(device.id)));
     }
     for effect in &gadget.effects {
         let reach = Reach {
@@ -197,10 +195,8 @@ fn have_effect(
 }
 
 fn is_on_water(sim: &Kernel, device: &Device) -> bool {
-    let (middle, below) = (
-        devices::heart(sim, device),
-        sim.device_pose(device, 0.0).to_world(Vec3::NEG_Y * 0.1),
-    );
+    let middle = devices::heart(sim, device);
+    let below = sim.device_pose(device, 0.0).to_world(Vec3::NEG_Y * 0.1);
     sim.cast_ray(middle, below, sim.settings.bullet_mask)
         .is_some_and(|hit| hit.surface == WATER)
 }
@@ -242,7 +238,8 @@ fn disable(sim: &mut Kernel, source: u64, reach: &Reach, until: u64) {
         machine.component_mut::<Condition>().hold_until(until);
         Some(())
     });
-    let (level, mask) = (&sim.level, sim.settings.bullet_mask);
+    let level = &sim.level;
+    let mask = sim.settings.bullet_mask;
     sim.plugins
         .state_mut::<AiState>()
         .lights
@@ -268,11 +265,9 @@ fn reveal(sim: &mut Kernel, id: ActorId, team: i32, reach: &Reach, until: u64) -
         .get(id)
         .filter(|actor| !actor.is_down() && !is_machine(actor) && is_clear(actor))?
         .position();
-    let (key, clock, revealed) = (
-        sim.key_of(id),
-        sim.clock(),
-        &mut sim.state_mut::<GearState>().shared.revealed,
-    );
+    let key = sim.key_of(id);
+    let clock = sim.clock();
+    let revealed = &mut sim.state_mut::<GearState>().shared.revealed;
     if let Some(row) = revealed
         .iter_mut()
         .find(|row| row.actor == key && row.team == team)

@@ -118,21 +118,21 @@ fn return_pickup(sim: &mut Kernel, at: usize) {
 }
 
 /// Takes in what the server says of the pickup whose key has this digest. With `None` it is where it was set.
-pub(crate) fn mimic_pickup(sim: &mut Kernel, digest: u64, told: Option<LoosePickup>) {
+pub(crate) fn mimic_pickup(sim: &mut Kernel, digest: u64, received: Option<LoosePickup>) {
     let pickups = &sim.state::<GearState>().pickups;
     let known = pickups.iter().position(|row| row.key.digest() == digest);
-    match (known, told) {
-        (Some(at), Some(told)) if pickups[at].key == told.key => {
+    match (known, received) {
+        (Some(at), Some(received)) if pickups[at].key == received.key => {
             let home = pickups[at].home;
-            sim.state_mut::<GearState>().pickups[at] = LoosePickup { home, ..told };
+            sim.state_mut::<GearState>().pickups[at] = LoosePickup { home, ..received };
         }
         (Some(at), _) => return_pickup(sim, at),
         // The pickup itself may come later.
-        (None, Some(told)) => {
-            if let Err(at) = sim.state::<GearState>().pickup_at(&told.key)
+        (None, Some(received)) => {
+            if let Err(at) = sim.state::<GearState>().pickup_at(&received.key)
                 && pickups.len() < ENTITIES
             {
-                sim.state_mut::<GearState>().pickups.insert(at, told);
+                sim.state_mut::<GearState>().pickups.insert(at, received);
             }
         }
         (None, None) => {}
@@ -162,7 +162,8 @@ pub(crate) fn refit_pickup(sim: &mut Kernel, key: &Key) {
         .map(|pickup| pickup.position)
         .filter(|_| sim.fixture_mount(key).is_none());
     let state = sim.plugins.state_mut::<GearState>();
-    let (place, pickups) = (state.pickup_at(key), &mut state.pickups);
+    let place = state.pickup_at(key);
+    let pickups = &mut state.pickups;
     match (place, home) {
         // It was only retuned, or the server has said where it is.
         (Ok(place), Some(home)) if pickups[place].home == home || sim.is_client => {

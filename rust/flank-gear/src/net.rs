@@ -39,7 +39,7 @@ const HEADER: usize = 12;
 
 /// What clients have been told.
 #[derive(Default)]
-struct ToldGear {
+struct SentGear {
     devices: Vec<Device>,
     dropped: Vec<DroppedWeapon>,
     pickups: Vec<LoosePickup>,
@@ -53,7 +53,7 @@ struct ToldGear {
 
 /// Keeps one fact for each item of a list. `ride` brings a told item up to date in what clients work out themselves.
 fn post_changes<'a, T: Clone + PartialEq + serde::Serialize + 'a>(
-    told: &mut Vec<T>,
+    sent: &mut Vec<T>,
     items: impl Iterator<Item = &'a T> + Clone,
     key: impl Fn(&T) -> u64,
     ride: impl Fn(&mut T, &T),
@@ -61,27 +61,27 @@ fn post_changes<'a, T: Clone + PartialEq + serde::Serialize + 'a>(
 ) {
     // Items keep their order, so each is mostly found at once.
     for (at, item) in items.clone().enumerate() {
-        let mut places = (at..told.len()).chain(0..at.min(told.len()));
-        if let Some(place) = places.find(|place| key(&told[*place]) == key(item)) {
-            ride(&mut told[place], item);
+        let mut places = (at..sent.len()).chain(0..at.min(sent.len()));
+        if let Some(place) = places.find(|place| key(&sent[*place]) == key(item)) {
+            ride(&mut sent[place], item);
         }
     }
-    if !items.clone().eq(told.iter()) {
-        for gone in told
+    if !items.clone().eq(sent.iter()) {
+        for gone in sent
             .iter()
             .filter(|old| items.clone().all(|item| key(item) != key(old)))
         {
             post(key(gone), None);
         }
-        for item in items.clone().filter(|item| !told.contains(item)) {
+        for item in items.clone().filter(|item| !sent.contains(item)) {
             post(key(item), Some(&envelope::encode(item)));
         }
-        told.clear();
-        told.extend(items.cloned());
+        sent.clear();
+        sent.extend(items.cloned());
     }
 }
 
-impl ToldGear {
+impl SentGear {
     fn publish(&mut self, sim: &Kernel, publisher: &mut Publisher) {
         let gear = sim.state::<GearState>();
         post_changes(
@@ -95,9 +95,9 @@ impl ToldGear {
             &mut self.dropped,
             gear.dropped.iter(),
             |weapon| weapon.id,
-            |told, weapon| {
-                if told.support.is_some() && told.support == weapon.support {
-                    told.position = weapon.position;
+            |sent, weapon| {
+                if sent.support.is_some() && sent.support == weapon.support {
+                    sent.position = weapon.position;
                 }
             },
             |id, bytes| publisher.set_item(DROPPED, id, bytes),
@@ -106,9 +106,9 @@ impl ToldGear {
             &mut self.pickups,
             gear.pickups.iter().filter(|row| row.has_moved),
             |pickup| pickup.key.digest(),
-            |told, pickup| {
-                if told.support == pickup.support {
-                    told.floor = pickup.floor;
+            |sent, pickup| {
+                if sent.support == pickup.support {
+                    sent.floor = pickup.floor;
                 }
             },
             |id, bytes| publisher.set(PICKUP, id, bytes),
@@ -128,13 +128,14 @@ impl ToldGear {
             let stale = || {
                 self.ruins
                     .iter()
-                    .find(|(key, told)| gear.ruin(key) != told)
+                    .find(|(key, sent)| gear.ruin(key) != sent)
                     .map(|row| &row.0)
             };
             let Some(key) = untold.or_else(stale).cloned() else {
                 break;
             };
-            let (ruin, bytes) = (gear.ruin(&key).clone(), envelope::encode(gear.ruin(&key)));
+            let ruin = gear.ruin(&key).clone();
+            let bytes = envelope::encode(gear.ruin(&key));
             publisher.set(RUIN, key.digest(), Some(&bytes));
             self.debt += (bytes.len() + HEADER) as f32;
             self.ruins.retain(|row| row.0 != key);
@@ -144,7 +145,7 @@ impl ToldGear {
 }
 
 pub(crate) fn publish(sim: &Kernel, memory: &mut Memory, publisher: &mut Publisher) {
-    memory.get::<ToldGear>().publish(sim, publisher);
+    memory.get::<SentGear>().publish(sim, publisher);
 }
 
 /// The value of a fact, unless it was withdrawn.

@@ -96,6 +96,7 @@ impl Panel {
     }
 
     /// How many cells it has when whole.
+    #[doc(hidden)]
     pub fn cell_count(&self) -> usize {
         self.grid().element_product() as usize
     }
@@ -106,6 +107,7 @@ impl Panel {
     }
 
     /// The middle of the cell of this index, in the panel's space.
+    #[doc(hidden)]
     pub fn cell_middle(&self, cell: usize) -> Vec3 {
         let columns = self.grid().x as usize;
         Vec3::new(
@@ -132,6 +134,7 @@ impl Panel {
     }
 
     /// Whether it is more of a wall than a floor.
+    #[doc(hidden)]
     pub fn is_upright(&self) -> bool {
         self.normal().y.abs() < 0.7
     }
@@ -145,6 +148,7 @@ impl Panel {
     }
 
     /// Whether frags, shotguns and soft breaches open it.
+    #[doc(hidden)]
     pub fn is_soft(&self, ruin: &Ruin, surfaces: &[Surface]) -> bool {
         !ruin.is_reinforced && Surface::find(surfaces, &self.surface).resistance.is_some()
     }

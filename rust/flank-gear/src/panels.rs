@@ -50,7 +50,7 @@ pub(crate) fn mimic_ruin(sim: &mut Kernel, digest: u64, ruin: Ruin) {
     if let Some(key) = panel_keys(sim).iter().find(|key| key.digest() == digest) {
         set_ruin(sim, key, ruin.clone());
     }
-    sim.state_mut::<GearState>().told.insert(digest, ruin);
+    sim.state_mut::<GearState>().received.insert(digest, ruin);
 }
 
 /// Breaks the cells of a panel whose middles pass a test. `None` if none did.
@@ -61,7 +61,8 @@ pub fn cut_panel(
     is_in: impl Fn(Vec3) -> bool,
 ) -> Option<()> {
     let (panel, ruin) = sim.panel(key)?;
-    let (mut ruin, place) = (ruin.clone(), panel.nearest(at));
+    let mut ruin = ruin.clone();
+    let place = panel.nearest(at);
     let lost = Some(panel.cut(&mut ruin, is_in)).filter(|lost| *lost > 0)?;
     set_ruin(sim, key, ruin);
     sim.lower_lying();
@@ -79,10 +80,8 @@ pub(crate) fn chip_panel(sim: &mut Kernel, key: &Key, point: Vec3, radius: f32) 
     let (panel, _) = sim
         .panel(key)
         .filter(|(panel, ruin)| panel.is_soft(ruin, &sim.settings.surfaces))?;
-    let (middle, radius) = (
-        panel.nearest(point),
-        radius.max(panel.cell().truncate().length() * 0.5),
-    );
+    let middle = panel.nearest(point);
+    let radius = radius.max(panel.cell().truncate().length() * 0.5);
     cut_panel(sim, key, point, |cell| cell.distance(middle) <= radius)
 }
 
@@ -193,12 +192,13 @@ pub(crate) fn refit_panel(sim: &mut Kernel, key: &Key, old: Option<&Panel>) {
     {
         return sim.place_body(body, new.pose);
     }
-    let (before, now) = (old.map(Panel::grid), new.map(Panel::grid));
+    let before = old.map(Panel::grid);
+    let now = new.map(Panel::grid);
     if now != before {
-        let is_told = sim.is_client && now.is_some();
+        let is_received = sim.is_client && now.is_some();
         let state = sim.state_mut::<GearState>();
-        let told = state.told.get(&key.digest()).filter(|_| is_told);
-        if let Some(ruin) = told.cloned().or(before.map(|_| Ruin::NONE)) {
+        let received = state.received.get(&key.digest()).filter(|_| is_received);
+        if let Some(ruin) = received.cloned().or(before.map(|_| Ruin::NONE)) {
             state.set_ruin(key, ruin);
         }
     }

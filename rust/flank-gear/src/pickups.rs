@@ -47,8 +47,14 @@ impl DroppedWeapon {
     }
 }
 
-/// A weapon that is taken, with its magazine and the least reserve that comes with it.
-type Find = (Checked<WeaponDefinition>, u32, u32);
+/// A weapon that is taken up.
+struct Find {
+    weapon: Checked<WeaponDefinition>,
+    /// The rounds in its magazine. More than that holds means a full one.
+    ammo: u32,
+    /// The taker has at least so many in reserve afterwards.
+    reserve: u32,
+}
 
 fn pickups_near<'a>(
     sim: &'a Kernel,
@@ -71,10 +77,8 @@ fn can_take(sim: &Kernel, actor: &Actor, place: Vec3, reach: f32) -> bool {
 
 /// Of the things in reach, the one nearest to the middle of the view.
 pub(crate) fn plan_pickup(sim: &Kernel, actor: &Actor) -> Result<Object, Refusal> {
-    let (reach, eye) = (
-        actor.definition().tuning_or_default::<Gear>().reach,
-        actor.figure().eye(),
-    );
+    let reach = actor.definition().tuning_or_default::<Gear>().reach;
+    let eye = actor.figure().eye();
     let takes_press = |pickup: &Pickup| {
         pickup.kind == PickupKind::Weapon
             || (pickup.kind == PickupKind::Attachment && actor.weapon().is_some())
@@ -117,51 +121,62 @@ fn take_away(sim: &mut Kernel, id: ActorId, key: Key, pickup: &Pickup) {
     );
 }
 
-pub(crate) fn pick_up(sim: &mut Kernel, id: ActorId, object: Object) -> Option<()> {
-    let Object::Thing(key) = object else {
-        let dropped = &mut sim.state_mut::<GearState>().dropped;
-        let found = dropped.remove(
-            dropped
-                .iter()
-                .position(|weapon| matches!(object, Object::Item(id) if id == weapon.id))?,
-        );
-        let lain = LYING_SECONDS - sim.clock().until(found.until);
-        exchange_weapon(sim, id, Some((found.weapon, found.ammo, 0)));
-        sim.actors.get_mut(id)?.resume_weapon(found.firing, lain);
-        sim.raise(
-            GearEventKind::PickedUp
-                .at(found.position)
-                .by(sim.key_of(id))
-                .named(PickupKind::Weapon.name()),
-        );
-        return Some(());
-    };
-    let pickup = sim.pickup(&key)?.clone();
-    if pickup.kind == PickupKind::Weapon {
-        exchange_weapon(
-            sim,
-            id,
-            Some((
-                pickup.weapon.clone(),
-                u32::MAX,
-                pickup.weapon.starting_reserve,
-            )),
-        )?;
-    } else {
-        let actor = sim.actors.get(id)?;
-        let (slot, ammo, reserve) = (
-            actor.weapon_slot()?,
-            actor.weapon()?.ammo(),
-            actor.reserve(actor.weapon()?),
-        );
-        let mut weapon = WeaponDefinition::clone(&actor.definition().weapons.get(slot)?.1);
-        weapon.fit(pickup.attachment.clone());
-        let weapon = Checked::new(weapon).ok()?;
-        // Rounds that a smaller magazine cannot hold go back to the reserve.
-        let spare = ammo.saturating_sub(WeaponDefinition::fitted(&weapon).magazine_size);
-        rearm(sim, id, |weapons| weapons[slot].1 = weapon)?.take_up(slot, ammo, reserve + spare);
+pub(crate) fn pick_up(sim: &mut Kernel, id: ActorId, object: Object) {
+    if let Object::Item(number) = object {
+        return pick_up_dropped(sim, id, number);
     }
-    take_away(sim, id, key, &pickup);
+    let Object::Thing(key) = object else {
+        return;
+    };
+    let Some(pickup) = sim.pickup(&key).cloned() else {
+        return;
+    };
+    let taken = if pickup.kind == PickupKind::Weapon {
+        let find = Find {
+            weapon: pickup.weapon.clone(),
+            ammo: u32::MAX,
+            reserve: pickup.weapon.starting_reserve,
+        };
+        exchange_weapon(sim, id, Some(find))
+    } else {
+        fit_attachment(sim, id, &pickup)
+    };
+    if taken.is_some() {
+        take_away(sim, id, key, &pickup);
+    }
+}
+
+fn pick_up_dropped(sim: &mut Kernel, id: ActorId, number: u64) {
+    let dropped = &mut sim.state_mut::<GearState>().dropped;
+    let Some(at) = dropped.iter().position(|weapon| weapon.id == number) else {
+        return;
+    };
+    let found = dropped.remove(at);
+    let lain = LYING_SECONDS - sim.clock().until(found.until);
+    let find = Find {
+        weapon: found.weapon,
+        ammo: found.ammo,
+        reserve: 0,
+    };
+    if let Some(actor) = exchange_weapon(sim, id, Some(find)).and(sim.actors.get_mut(id)) {
+        actor.resume_weapon(found.firing, lain);
+    }
+    let event = GearEventKind::PickedUp.at(found.position);
+    sim.raise(event.by(sim.key_of(id)).named(PickupKind::Weapon.name()));
+}
+
+/// Puts a pickup's attachment on the weapon in hand. `None` means that there is none, or that the result is no valid weapon.
+fn fit_attachment(sim: &mut Kernel, id: ActorId, pickup: &Pickup) -> Option<()> {
+    let actor = sim.actors.get(id)?;
+    let (slot, held) = actor.weapon_slot().zip(actor.weapon())?;
+    let ammo = held.ammo();
+    let reserve = actor.reserve(held);
+    let mut weapon = WeaponDefinition::clone(&actor.definition().weapons.get(slot)?.1);
+    weapon.fit(pickup.attachment.clone());
+    let weapon = Checked::new(weapon).ok()?;
+    // Rounds that a smaller magazine cannot hold go back to the reserve.
+    let spare = ammo.saturating_sub(WeaponDefinition::fitted(&weapon).magazine_size);
+    rearm(sim, id, |weapons| weapons[slot].1 = weapon)?.take_up(slot, ammo, reserve + spare);
     Some(())
 }
 
@@ -170,7 +185,8 @@ fn rearm(
     id: ActorId,
     change: impl FnOnce(&mut Vec<(Name, Checked<WeaponDefinition>)>),
 ) -> Option<&mut Actor> {
-    let (rested, actor) = (sim.clock().after(TRADE_SECONDS), sim.actors.get_mut(id)?);
+    let rested = sim.clock().after(TRADE_SECONDS);
+    let actor = sim.actors.get_mut(id)?;
     actor.component_mut::<Gear>().rested = rested;
     let mut definition = ActorDefinition::clone(actor.definition());
     change(&mut definition.weapons);
@@ -180,76 +196,78 @@ fn rearm(
     Some(actor)
 }
 
-/// Takes a weapon, drops the one in hand, or does both when there is no room for another.
-pub(crate) fn exchange_weapon(sim: &mut Kernel, id: ActorId, find: Option<Find>) -> Option<()> {
+pub(crate) fn drop_weapon(sim: &mut Kernel, id: ActorId) {
+    exchange_weapon(sim, id, None);
+}
+
+/// Takes a weapon, drops the one in hand, or does both when there is no room for another. `None` means that nothing was exchanged.
+fn exchange_weapon(sim: &mut Kernel, id: ActorId, find: Option<Find>) -> Option<()> {
     let actor = sim.actors.get(id)?;
     let weapons = &actor.definition().weapons;
-    let leaves = actor.weapon_slot().filter(|_| {
-        find.is_none()
-            || weapons.len() >= actor.definition().tuning_or_default::<Gear>().max_weapons as usize
-    });
-    let left = leaves
-        .zip(actor.weapon())
-        .map(|(slot, held)| (weapons[slot].1.clone(), held.ammo(), held.firing_state()));
-    let (knee, ahead) = (
-        actor.position() + Vec3::Y * 0.5,
-        turn(Vec3::NEG_Z, actor.intent().look().x) * 0.8,
-    );
-    let over = Some(knee + ahead)
-        .filter(|over| {
-            sim.level
-                .is_line_clear(knee, *over + ahead * 0.3, sim.settings.movement_mask)
-        })
-        .unwrap_or(knee);
-    let support = sim.floor_under(over, 100.0);
-    let position = support
-        .as_ref()
-        .map_or(actor.position(), |floor| floor.pose.position);
-    let slot = leaves.unwrap_or(weapons.len());
-    let entry = find.as_ref().and_then(|(weapon, ..)| {
-        let mut names = std::iter::once(weapon.id.clone())
-            .chain((2..).map(|number| format!("{}_{number}", weapon.id).into()));
-        Some((
-            names.find(|name| weapons.iter().all(|(other, _)| other != name))?,
-            weapon.clone(),
-        ))
-    });
-    let pouch = find
-        .as_ref()
-        .and_then(|(weapon, ..)| actor.base_attribute(weapon.reserve_attribute()))
+    let most = actor.definition().tuning_or_default::<Gear>().max_weapons as usize;
+    let emptied = actor
+        .weapon_slot()
+        .filter(|_| find.is_none() || weapons.len() >= most);
+    let left = emptied.and_then(|slot| as_dropped(sim, actor, slot));
+    let slot = emptied.unwrap_or(weapons.len());
+    let weapon = find.as_ref().map(|find| &find.weapon);
+    let entry = weapon.map(|weapon| (unused_name(actor, &weapon.id), weapon.clone()));
+    let pouch = weapon
+        .and_then(|weapon| actor.base_attribute(weapon.reserve_attribute()))
         .unwrap_or_default() as u32;
     let actor = rearm(sim, id, |weapons| {
-        drop(weapons.splice(slot..slot + usize::from(leaves.is_some()), entry))
+        drop(weapons.splice(slot..slot + usize::from(emptied.is_some()), entry))
     })?;
-    if let Some((_, ammo, reserve)) = find {
-        actor.take_up(slot, ammo, pouch.max(reserve));
+    if let Some(find) = find {
+        actor.take_up(slot, find.ammo, pouch.max(find.reserve));
     }
-    if let Some((weapon, ammo, firing)) = left {
-        sim.raise(
-            GearEventKind::Dropped
-                .at(position)
-                .by(sim.key_of(id))
-                .named(&weapon.id),
-        );
-        let until = sim.clock().after(LYING_SECONDS);
-        let GearState {
-            shared, dropped, ..
-        } = sim.state_mut();
-        shared.count = shared.count.wrapping_add(1);
-        push_bounded(
-            dropped,
-            DroppedWeapon {
-                id: shared.count,
-                weapon,
-                ammo,
-                position,
-                until,
-                support,
-                firing,
-            },
-        );
+    if let Some(left) = left {
+        lay_down(sim, id, left);
     }
     Some(())
+}
+
+/// A second weapon of a kind is `rifle_2`.
+fn unused_name(actor: &Actor, id: &Name) -> Name {
+    let weapons = &actor.definition().weapons;
+    let mut name = id.clone();
+    for number in 2.. {
+        if weapons.iter().all(|(other, _)| *other != name) {
+            break;
+        }
+        name = format!("{id}_{number}").into();
+    }
+    name
+}
+
+/// The weapon in hand as it would lie: a step ahead, or underfoot where something is in the way.
+fn as_dropped(sim: &Kernel, actor: &Actor, slot: usize) -> Option<DroppedWeapon> {
+    let held = actor.weapon()?;
+    let knee = actor.position() + Vec3::Y * 0.5;
+    let ahead = turn(Vec3::NEG_Z, actor.intent().look().x) * 0.8;
+    let mask = sim.settings.movement_mask;
+    let is_clear = sim
+        .level
+        .is_line_clear(knee, knee + ahead + ahead * 0.3, mask);
+    let support = sim.floor_under(if is_clear { knee + ahead } else { knee }, 100.0);
+    Some(DroppedWeapon {
+        id: 0,
+        weapon: actor.definition().weapons[slot].1.clone(),
+        ammo: held.ammo(),
+        position: (support.as_ref()).map_or(actor.position(), |floor| floor.pose.position),
+        until: sim.clock().after(LYING_SECONDS),
+        support,
+        firing: held.firing_state(),
+    })
+}
+
+fn lay_down(sim: &mut Kernel, id: ActorId, mut weapon: DroppedWeapon) {
+    let event = GearEventKind::Dropped.at(weapon.position);
+    sim.raise(event.by(sim.key_of(id)).named(&weapon.weapon.id));
+    let state = sim.state_mut::<GearState>();
+    state.shared.count = state.shared.count.wrapping_add(1);
+    weapon.id = state.shared.count;
+    push_bounded(&mut state.dropped, weapon);
 }
 
 /// Gives a share of full health and reserves, and all charges. Says whether the actor needed any.

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use crate::loose_pickups::{self, LoosePickup};
 use crate::{
     Captive, Device, DeviceQueries, Directive, DroppedWeapon, Gear, Panel, Revivable, Ruin, acts,
-    aid, device_damage, devices, directives, hands, net, panels, pickups, prediction, projectiles,
-    resting,
+    aid, device_damage, devices, directives, gadget_use, net, panels, pickups, prediction,
+    projectiles, resting,
 };
 
 /// The most gadgets in a level, and the most of each other list. The oldest makes room.
@@ -65,7 +65,7 @@ pub struct GearState {
     lacks_pickups: bool,
     /// On a client, what the server said of each panel, by the digest of its key. The panel may come later.
     #[serde(skip)]
-    pub(crate) told: BTreeMap<u64, Ruin>,
+    pub(crate) received: BTreeMap<u64, Ruin>,
     #[serde(skip)]
     users: Scratch<Users>,
 }
@@ -144,10 +144,10 @@ fn step_users(sim: &mut Kernel) {
         users.ids.extend(actors.map(|(id, ..)| id));
     }
     for &id in &users.ids {
-        hands::step_cooking(sim, id);
+        gadget_use::step_cooking(sim, id);
         if !sim.is_client {
             aid::step_chore(sim, id);
-            hands::step_view(sim, id);
+            gadget_use::step_view(sim, id);
             aid::step_custody(sim, id);
             pickups::touch_pickups(sim, id);
         }
@@ -293,11 +293,12 @@ impl GearState {
 }
 
 /// Takes in what the server says of a dropped weapon.
-pub(crate) fn mimic_dropped(sim: &mut Kernel, id: u64, told: Option<DroppedWeapon>) {
+pub(crate) fn mimic_dropped(sim: &mut Kernel, id: u64, received: Option<DroppedWeapon>) {
     sim.state_mut::<GearState>()
         .dropped
         .retain(|weapon| weapon.id != id);
-    told.into_iter()
+    received
+        .into_iter()
         .for_each(|weapon| push_bounded(&mut sim.state_mut::<GearState>().dropped, weapon));
     // They come in the order in which the player sees them.
     sim.state_mut::<GearState>()

@@ -30,14 +30,15 @@ impl Prediction {
 }
 
 /// Takes in what the server says of a gadget.
-pub(crate) fn mimic_device(sim: &mut Kernel, id: u64, told: Option<Device>) {
+pub(crate) fn mimic_device(sim: &mut Kernel, id: u64, received: Option<Device>) {
     let known = sim
         .state::<GearState>()
         .devices
         .iter()
         .position(|device| device.id == id)
         .map(|at| devices::remove_device(sim, at));
-    if let Some(mut device) = told.filter(|_| sim.state::<GearState>().devices.len() < 2 * ROOM) {
+    if let Some(mut device) = received.filter(|_| sim.state::<GearState>().devices.len() < 2 * ROOM)
+    {
         (device.id, device.prediction.is_spent) =
             (id, known.is_some_and(|known| known.prediction.is_spent));
         catch_up(sim, &mut device);
@@ -70,10 +71,8 @@ pub(crate) fn forget_guesses(sim: &mut Kernel) {
 
 /// A client flies every gadget on from what it was last told, and shows its own go off.
 pub(crate) fn foresee_devices(sim: &mut Kernel) {
-    let (clock, mut devices) = (
-        sim.clock(),
-        std::mem::take(&mut sim.state_mut::<GearState>().devices),
-    );
+    let clock = sim.clock();
+    let mut devices = std::mem::take(&mut sim.state_mut::<GearState>().devices);
     devices.retain(|device| {
         device
             .prediction

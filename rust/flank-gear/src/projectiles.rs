@@ -32,7 +32,7 @@ pub(crate) struct Projectile {
     #[serde(skip)]
     flown: u64,
     #[serde(skip)]
-    is_told: bool,
+    is_received: bool,
 }
 
 impl Projectile {
@@ -43,7 +43,7 @@ impl Projectile {
     }
 
     pub fn is_guess_from(&self, tick: u64) -> bool {
-        !self.is_told && self.flight.since >= tick
+        !self.is_received && self.flight.since >= tick
     }
 
     pub fn check_stored(&self) -> Result<(), Invalid> {
@@ -107,7 +107,7 @@ fn launch<'a>(
         spent: 0.0,
         damage_scale: 1.0,
         flown: 0,
-        is_told: false,
+        is_received: false,
     };
     let rounds = &mut sim.state_mut::<GearState>().projectiles;
     rounds.drain(..(rounds.len() + 1).saturating_sub(ROOM));
@@ -131,7 +131,7 @@ pub(crate) fn mimic_round(sim: &mut Kernel, shot: &Shot) -> Option<()> {
         .find(|weapon| *weapon.name() == shot.weapon)?
         .definition()
         .clone();
-    launch(sim, shot, &weapon, shot.direction)?.is_told = true;
+    launch(sim, shot, &weapon, shot.direction)?.is_received = true;
     Some(())
 }
 
@@ -147,7 +147,9 @@ pub(crate) fn step_projectiles(sim: &mut Kernel) {
 
 /// Says whether it flies on.
 fn fly_round(sim: &mut Kernel, flying: &mut Projectile) -> bool {
-    let (rate, weapon, flight) = (sim.settings.tick_rate, flying.weapon.clone(), flying.flight);
+    let rate = sim.settings.tick_rate;
+    let weapon = flying.weapon.clone();
+    let flight = flying.flight;
     let mode = weapon.mode(flying.is_secondary).unwrap_or(&weapon.primary);
     let (ray, length) = flight.stretch(sim.tick, rate);
     let (ray, length) = sim.stretch_among_motions(ray, length);
@@ -171,7 +173,7 @@ fn fly_round(sim: &mut Kernel, flying: &mut Projectile) -> bool {
         spent: flying.spent,
     };
     let end = sim.trace_stretch(&mut bullet);
-    if flying.is_told {
+    if flying.is_received {
         sim.events.truncate(first);
     }
     if end >= length
@@ -182,7 +184,7 @@ fn fly_round(sim: &mut Kernel, flying: &mut Projectile) -> bool {
             (flying.distance + length, bullet.spent.min(mode.penetration));
         return true;
     }
-    if mode.blast_radius > 0.0 && !flying.is_told {
+    if mode.blast_radius > 0.0 && !flying.is_received {
         explode(sim, flying, ray.at(end - 0.1));
     }
     false

@@ -31,6 +31,7 @@ pub impl Kernel {
     }
 
     /// Where a pickup was set, if its floor has since carried or dropped it.
+    #[doc(hidden)]
     fn pickup_home(&self, key: &Key) -> Option<Vec3> {
         let row = self.state::<GearState>().pickup(key)?;
         row.has_moved.then_some(row.home)
@@ -62,6 +63,7 @@ pub impl Kernel {
     }
 
     /// Where a dropped weapon was from 0 to 1 tick ago. It turns with the floor that it lies on.
+    #[doc(hidden)]
     fn dropped_weapon_pose(&self, weapon: &DroppedWeapon, ticks_before: f32) -> Pose {
         let support = weapon.support.as_ref();
         let pose = support.and_then(|support| self.carried(support));

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use flank::{Actor, ActorId, Change, Command, Cue, Damage, HookCall, Random, Vec3};
 use godot::prelude::*;
 
-use crate::bridge::{Bridge, Seat};
+use crate::bridge::{Bridge, SimulatedActor};
 use crate::convert::{ToEngine, ToSim, value};
 use crate::report::Report;
 use crate::resources::{FlankEffect, FlankRootMotion};
@@ -52,15 +52,15 @@ flank_class! {
     class FlankContext: RefCounted { visit: Option<(Rc<Visit>, ActorId)>, }
     readings {
         /// The actor's key. Keep it in a slot to find the actor again with [method get_actor].
-        key: StringName => |this| this.seat().and_then(|seat| seat.key()).map(|key| key.as_str().into()).unwrap_or_default();
+        key: StringName => |this| this.simulated().and_then(|simulated| simulated.key()).map(|key| key.as_str().into()).unwrap_or_default();
         /// The key of the actor who applied the effect whose hook this is, or an empty name.
         source_key: StringName => |this| this.visit().and_then(|visit| Some(visit.source.as_ref()?.as_str().into())).unwrap_or_default();
         /// Its side.
         team: i64 => |this| this.read(|actor| actor.definition().team.into());
         /// How many ticks have run before this one.
-        tick: i64 => |this| this.seat().map_or(0, |seat| seat.bridge.sim.borrow().tick() as i64);
+        tick: i64 => |this| this.simulated().map_or(0, |simulated| simulated.bridge.sim.borrow().tick() as i64);
         /// The length of a tick, in seconds.
-        delta: f32 => |this| this.seat().map_or(0.0, |seat| seat.bridge.sim.borrow().settings().tick_rate.dt());
+        delta: f32 => |this| this.simulated().map_or(0.0, |simulated| simulated.bridge.sim.borrow().settings().tick_rate.dt());
         /// Where its feet are.
         position: Vector3 => |this| this.read(Actor::position).engine();
         /// Its velocity.
@@ -72,10 +72,10 @@ flank_class! {
         /// Where it wants to go in the world, from 0 to 1 long.
         move_direction: Vector3 => |this| this.read(Actor::move_direction).engine();
         /// Where the order that it is carrying out is aimed: at its target's feet, or else at its position. With no order, its own feet.
-        order_position: Vector3 => |this| this.with(|seat| {
-            let sim = seat.bridge.sim.borrow();
-            let aim = seat.bridge.plugins().find_map(|plugin| plugin.order_position(&sim, seat.id));
-            aim.unwrap_or_else(|| seat.read(Actor::position))
+        order_position: Vector3 => |this| this.with(|simulated| {
+            let sim = simulated.bridge.sim.borrow();
+            let aim = simulated.bridge.plugins().find_map(|plugin| plugin.order_position(&sim, simulated.id));
+            aim.unwrap_or_else(|| simulated.read(Actor::position))
         }).engine();
     }
 }
@@ -92,37 +92,42 @@ impl FlankContext {
         })
     }
 
-    pub(crate) fn seat(&self) -> Option<Seat> {
+    pub(crate) fn simulated(&self) -> Option<SimulatedActor> {
         self.visit()?
             .bridge
             .upgrade()?
-            .seat_at(self.visit.as_ref()?.1)
+            .simulated_at(self.visit.as_ref()?.1)
     }
 
     fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
-        self.seat().map(|seat| seat.read(read)).unwrap_or_default()
+        self.simulated()
+            .map(|simulated| simulated.read(read))
+            .unwrap_or_default()
     }
 
-    fn with<R: Default>(&self, work: impl FnOnce(&Seat) -> R) -> R {
-        self.seat().as_ref().map(work).unwrap_or_default()
+    fn with<R: Default>(&self, work: impl FnOnce(&SimulatedActor) -> R) -> R {
+        self.simulated().as_ref().map(work).unwrap_or_default()
     }
 
     /// Who answers for what the hook does to this actor. Nobody sets themselves on fire by burning.
-    fn culprit(&self, seat: &Seat) -> Option<flank::Key> {
+    fn culprit(&self, simulated: &SimulatedActor) -> Option<flank::Key> {
         let visit = self.visit()?;
         let holder = || {
-            seat.bridge
-                .seat_at(visit.holder)
-                .filter(|holder| !visit.is_of_effect || holder.id != seat.id)?
+            simulated
+                .bridge
+                .simulated_at(visit.holder)
+                .filter(|holder| !visit.is_of_effect || holder.id != simulated.id)?
                 .key()
         };
         visit.source.clone().or_else(holder)
     }
 
-    pub(crate) fn command(&self, make: impl FnOnce(&Seat, Vec3) -> Command) {
-        self.with(|seat| {
-            seat.bridge
-                .apply(&self.to_gd(), make(seat, seat.read(Actor::position)))
+    pub(crate) fn command(&self, make: impl FnOnce(&SimulatedActor, Vec3) -> Command) {
+        self.with(|simulated| {
+            simulated.bridge.apply(
+                &self.to_gd(),
+                make(simulated, simulated.read(Actor::position)),
+            )
         });
     }
 }
@@ -144,13 +149,13 @@ impl FlankContext {
     /// As [method FlankActor.get_attribute].
     #[func]
     fn get_attribute(&self, attribute: StringName) -> f32 {
-        self.with(|seat| seat.attribute(&attribute, |actor, name| actor.attribute(name)))
+        self.with(|simulated| simulated.attribute(&attribute, |actor, name| actor.attribute(name)))
     }
 
     /// As [method FlankActor.set_attribute].
     #[func]
     fn set_attribute(&self, attribute: StringName, value: f32) {
-        self.with(|seat| seat.set_attribute(attribute.sim(), value));
+        self.with(|simulated| simulated.set_attribute(attribute.sim(), value));
     }
 
     /// As [method FlankActor.has_tag].
@@ -162,13 +167,13 @@ impl FlankContext {
     /// As [method FlankActor.add_tag].
     #[func]
     fn add_tag(&self, tag: StringName) {
-        self.with(|seat| seat.change(Change::SetTag(tag.sim(), true)));
+        self.with(|simulated| simulated.change(Change::SetTag(tag.sim(), true)));
     }
 
     /// As [method FlankActor.remove_tag].
     #[func]
     fn remove_tag(&self, tag: StringName) {
-        self.with(|seat| seat.change(Change::SetTag(tag.sim(), false)));
+        self.with(|simulated| simulated.change(Change::SetTag(tag.sim(), false)));
     }
 
     /// Whether it has a slot. Another actor may lack the ones that this hook uses.
@@ -180,77 +185,81 @@ impl FlankContext {
     /// As [method FlankActor.get_slot].
     #[func]
     fn get_slot(&self, slot: StringName) -> Variant {
-        self.with(|seat| seat.slot(&slot))
+        self.with(|simulated| simulated.slot(&slot))
     }
 
     /// As [method FlankActor.set_slot].
     #[func]
     fn set_slot(&self, slot: StringName, value: Variant) {
-        self.with(|seat| seat.set_slot(&slot, &value));
+        self.with(|simulated| simulated.set_slot(&slot, &value));
     }
 
     /// As [method FlankActor.get_intent_field].
     #[func]
     fn get_intent_field(&self, field: StringName) -> Variant {
-        self.with(|seat| seat.intent_field(&field))
+        self.with(|simulated| simulated.intent_field(&field))
     }
 
     /// The living actor in the middle of its view and within `reach`, or null. Online it meets the
     /// others where its player saw them, as a shot does, so use it for a blow.
     #[func]
     fn get_actor_in_sights(&self, reach: f32) -> Option<Gd<FlankContext>> {
-        let seat = self.seat()?;
-        let (id, _) = seat.bridge.sim.borrow().actor_in_sights(seat.id, reach)?;
+        let simulated = self.simulated()?;
+        let (id, _) = simulated
+            .bridge
+            .sim
+            .borrow()
+            .actor_in_sights(simulated.id, reach)?;
         Some(self.visit()?.context(id))
     }
 
     /// As [method FlankActor.apply_effect_from], with the source that [method apply_damage] has.
     #[func]
     fn apply_effect(&self, effect: Option<Gd<FlankEffect>>) -> StringName {
-        self.with(|seat| seat.apply_effect(effect, self.culprit(seat)))
+        self.with(|simulated| simulated.apply_effect(effect, self.culprit(simulated)))
     }
 
     /// As [method FlankActor.remove_effect].
     #[func]
     fn remove_effect(&self, effect_name: StringName) {
-        self.with(|seat| seat.change(Change::RemoveEffect(effect_name.sim())));
+        self.with(|simulated| simulated.change(Change::RemoveEffect(effect_name.sim())));
     }
 
     /// Hurts it, through its armor. The source is the user of the ability, or whoever applied the effect.
     #[func]
     fn apply_damage(&self, amount: f32, #[opt(default = "generic")] damage_type: StringName) {
-        self.with(|seat| {
-            let (mut damage, holder) = (
-                Damage::new(amount),
-                self.visit()
-                    .and_then(|visit| seat.bridge.seat_at(visit.holder)),
-            );
-            (damage.kind, damage.source) = (damage_type.sim(), self.culprit(seat));
-            damage.position = seat.read(|actor| actor.position().midpoint(actor.figure().eye()));
+        self.with(|simulated| {
+            let mut damage = Damage::new(amount);
+            let holder = self
+                .visit()
+                .and_then(|visit| simulated.bridge.simulated_at(visit.holder));
+            (damage.kind, damage.source) = (damage_type.sim(), self.culprit(simulated));
+            damage.position =
+                simulated.read(|actor| actor.position().midpoint(actor.figure().eye()));
             damage.direction = holder.map_or(Vec3::ZERO, |holder| {
-                (seat.read(Actor::position) - holder.read(Actor::position)).normalize_or_zero()
+                (simulated.read(Actor::position) - holder.read(Actor::position)).normalize_or_zero()
             });
-            seat.change(Change::Damage(damage))
+            simulated.change(Change::Damage(damage))
         });
     }
 
     /// As [method FlankActor.add_impulse].
     #[func]
     fn add_impulse(&self, velocity: Vector3) {
-        self.with(|seat| seat.request("impulse", Change::Impulse(velocity.sim())));
+        self.with(|simulated| simulated.request("impulse", Change::Impulse(velocity.sim())));
     }
 
     /// Sets the x and z of its velocity for its next move, in place of its controls. Walls still stop it.
     /// It needs a [FlankMotor].
     #[func]
     fn set_velocity(&self, velocity: Vector3) {
-        self.with(|seat| seat.request("velocity", Change::Drive(velocity.sim())));
+        self.with(|simulated| simulated.request("velocity", Change::Drive(velocity.sim())));
     }
 
     /// As [method FlankActor.teleport].
     #[func]
     fn teleport(&self, to: Vector3) {
-        self.with(|seat| seat.relocate(Change::Teleport(to.sim())));
+        self.with(|simulated| simulated.relocate(Change::Teleport(to.sim())));
     }
 
     /// As [method FlankActor.play_root_motion].
@@ -260,7 +269,7 @@ impl FlankContext {
         motion: Option<Gd<FlankRootMotion>>,
         #[opt(default = 0.0)] yaw_offset_degrees: f32,
     ) {
-        self.with(|seat| seat.play_root_motion(motion, yaw_offset_degrees));
+        self.with(|simulated| simulated.play_root_motion(motion, yaw_offset_degrees));
     }
 
     /// Makes a noise at its feet that carries `radius` metres.
@@ -272,18 +281,29 @@ impl FlankContext {
     /// As [method FlankWorld.is_line_clear].
     #[func]
     fn is_line_clear(&self, from: Vector3, to: Vector3) -> bool {
-        self.with(|seat| seat.bridge.sim.borrow().is_line_clear(from.sim(), to.sim()))
+        self.with(|simulated| {
+            simulated
+                .bridge
+                .sim
+                .borrow()
+                .is_line_clear(from.sim(), to.sim())
+        })
     }
 
     /// The other living actors whose feet are within `radius` of a point, in the order of their keys.
     #[func]
     fn find_actors(&self, centre: Vector3, radius: f32) -> Array<Gd<FlankContext>> {
-        let Some((visit, seat)) = self.visit().and_then(|visit| Some((visit, self.seat()?))) else {
+        let Some((visit, simulated)) = self
+            .visit()
+            .and_then(|visit| Some((visit, self.simulated()?)))
+        else {
             return Array::new();
         };
-        let sim = seat.bridge.sim.borrow();
+        let sim = simulated.bridge.sim.borrow();
         let near = sim.actors().filter(|(id, _, actor)| {
-            *id != seat.id && actor.is_alive() && actor.position().distance(centre.sim()) <= radius
+            *id != simulated.id
+                && actor.is_alive()
+                && actor.position().distance(centre.sim()) <= radius
         });
         near.map(|(id, ..)| visit.context(id)).collect()
     }
@@ -292,7 +312,7 @@ impl FlankContext {
     #[func]
     fn get_actor(&self, key: StringName) -> Option<Gd<FlankContext>> {
         let id = self
-            .seat()?
+            .simulated()?
             .bridge
             .sim
             .borrow()
@@ -311,8 +331,9 @@ impl FlankContext {
     fn is_hostile_to(&self, other: Option<Gd<FlankContext>>) -> bool {
         let team = |context: &Self| context.read(|actor| actor.definition().team);
         other.is_some_and(|other| {
-            self.with(|seat| {
-                seat.bridge
+            self.with(|simulated| {
+                simulated
+                    .bridge
                     .sim
                     .borrow()
                     .settings()
@@ -349,9 +370,9 @@ impl FlankContext {
             .then(|| value::from_variant("the value of a cue", &value))
             .transpose();
         if let Some(detail) = detail.or_report(&self.to_gd()) {
-            self.command(|seat, feet| {
+            self.command(|simulated, feet| {
                 let mut cue = Cue::new(cue_name.sim(), feet);
-                (cue.actor, cue.value) = (seat.key(), detail);
+                (cue.actor, cue.value) = (simulated.key(), detail);
                 Command::Cue(cue)
             });
         }

@@ -30,7 +30,7 @@ impl Simulation {
     /// The simulation that a node is in. There is none outside the tree, or in the editor.
     pub fn of(node: &Gd<Node3D>) -> Option<Self> {
         Bridge::of(&node.clone().upcast()).map(|bridge| Self {
-            _membership: bridge.add_guest(node),
+            _membership: bridge.add_member(node),
             bridge,
         })
     }
@@ -75,12 +75,12 @@ impl Simulation {
 
     /// The id of a `FlankActor` in this simulation.
     pub fn actor_id(&self, node: &Gd<Node3D>) -> Option<ActorId> {
-        let seat = FlankActor::seat_of(&node.clone().try_cast().ok()?)?;
-        Rc::ptr_eq(&seat.bridge, &self.bridge).then_some(seat.id)
+        let simulated = FlankActor::simulated_of(&node.clone().try_cast().ok()?)?;
+        Rc::ptr_eq(&simulated.bridge, &self.bridge).then_some(simulated.id)
     }
 
     /// The `FlankActor` of an id.
     pub fn actor_node(&self, id: ActorId) -> Option<Gd<Node3D>> {
-        Some(self.bridge.seat_at(id)?.link.node()?.clone().upcast())
+        Some(self.bridge.simulated_at(id)?.link.node()?.clone().upcast())
     }
 }

@@ -18,7 +18,8 @@ pub fn flank_api(option: TokenStream, block: TokenStream) -> TokenStream {
     let mut block = syn::parse_macro_input!(block as ItemImpl);
     let option = syn::parse::<Ident>(option).ok();
     let is = |word: &str| option.as_ref().is_some_and(|option| option == word);
-    let (mut wrappers, mut wrapped) = (Vec::new(), Vec::new());
+    let mut wrappers = Vec::new();
+    let mut wrapped = Vec::new();
     for item in block.items.iter_mut().filter(|_| !is("Resource")) {
         let ImplItem::Fn(method) = item else { continue };
         if let Some(wrapper) = wrap(method) {
@@ -55,18 +56,22 @@ fn wrap(method: &mut ImplItemFn) -> Option<ImplItemFn> {
         None => quote!(bind),
     };
     method.attrs.remove(place);
-    let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut arguments = Vec::new();
     for input in &mut method.sig.inputs {
         if let FnArg::Typed(input) = input
             && let Pat::Ident(pattern) = &*input.pat
         {
-            let (attributes, name, kind) =
-                (std::mem::take(&mut input.attrs), &pattern.ident, &input.ty);
+            let attributes = std::mem::take(&mut input.attrs);
+            let name = &pattern.ident;
+            let kind = &input.ty;
             parameters.push(quote!(#(#attributes)* #name: #kind));
             arguments.push(name.clone());
         }
     }
-    let (name, output, attributes) = (&method.sig.ident, &method.sig.output, &method.attrs);
+    let name = &method.sig.ident;
+    let output = &method.sig.output;
+    let attributes = &method.attrs;
     let wrapper = format_ident!("checked_{name}");
     let check = check(&method.sig, parse_quote!(this.clone()), parse_quote!(true));
     Some(parse_quote! {

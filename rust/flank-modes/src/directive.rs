@@ -129,7 +129,7 @@ pub struct MatchEvent {
 }
 
 impl MatchEventKind {
-    pub(crate) fn news(self) -> MatchEvent {
+    pub(crate) fn event(self) -> MatchEvent {
         MatchEvent {
             kind: self,
             what: None,
@@ -145,7 +145,7 @@ impl MatchEventKind {
         MatchEvent {
             player: Some(player.id),
             team: player.team,
-            ..self.news()
+            ..self.event()
         }
     }
 }

@@ -101,6 +101,7 @@ impl Ruleset {
     }
 
     /// Makes a loadout, named `own`, of parts of those that are open to a side.
+    #[doc(hidden)]
     pub fn assemble(&self, picks: &Picks, side: Side) -> Result<Loadout, Refusal> {
         if self.has_operators {
             return Err(refusal::NOT_OFFERED);

@@ -19,14 +19,15 @@ const PER_SECOND: f32 = 10.0;
 
 /// What clients have been told.
 #[derive(Clone, Default)]
-pub(crate) struct ToldMatch {
+pub(crate) struct NetMatch {
     rules: Option<Checked<Ruleset>>,
     game: Option<MatchState>,
 }
 
-impl ToldMatch {
+impl NetMatch {
     fn publish(&mut self, sim: &Kernel, publisher: &mut Publisher) {
-        let (clock, has_new_rules) = (sim.clock(), self.rules.as_ref() != sim.ruleset());
+        let clock = sim.clock();
+        let has_new_rules = self.rules.as_ref() != sim.ruleset();
         if has_new_rules {
             self.rules = sim.ruleset().cloned();
             publisher.write(RULESET, 0, &self.rules);
@@ -37,10 +38,10 @@ impl ToldMatch {
             .any(|event| event.get::<MatchEvent>().is_some());
         let is_due = has_news || clock.is_turn(0, clock.interval(PER_SECOND));
         // Clients work out for themselves where a floor takes a goal.
-        if let Some((told, game)) = self.game.as_mut().zip(sim.contest()) {
-            for (told, goal) in told.goals.iter_mut().zip(&game.goals) {
-                if told.support.is_some() && told.support == goal.support {
-                    told.position = goal.position;
+        if let Some((replicated, game)) = self.game.as_mut().zip(sim.contest()) {
+            for (replicated, goal) in replicated.goals.iter_mut().zip(&game.goals) {
+                if replicated.support.is_some() && replicated.support == goal.support {
+                    replicated.position = goal.position;
                 }
             }
         }
@@ -52,27 +53,32 @@ impl ToldMatch {
 }
 
 pub(crate) fn publish(sim: &Kernel, memory: &mut Memory, publisher: &mut Publisher) {
-    memory.get::<ToldMatch>().publish(sim, publisher);
+    memory.get::<NetMatch>().publish(sim, publisher);
 }
 
 pub(crate) fn receive(sim: &mut Kernel, fact: Fact) -> Result<(), FileError> {
-    let Matches { referee, told, .. } = sim.state_mut();
+    let Matches {
+        referee,
+        replicated,
+        ..
+    } = sim.state_mut();
     let bytes = fact.bytes.unwrap_or_default();
     if fact.kind == RULESET {
-        told.rules = envelope::decode("ruleset", bytes)?;
+        replicated.rules = envelope::decode("ruleset", bytes)?;
     } else {
         let game: Option<MatchState> = envelope::decode("match", bytes)?;
         game.iter().try_for_each(MatchState::check_stored)?;
-        told.game = game;
+        replicated.game = game;
     }
-    let both = told.rules.clone().zip(told.game.clone());
-    *referee = both.map(|(rules, game)| Box::new(Referee::told(rules, game)));
+    let both = replicated.rules.clone().zip(replicated.game.clone());
+    *referee = both.map(|(rules, game)| Box::new(Referee::replicated(rules, game)));
     Ok(())
 }
 
 /// A request for another's player is ignored.
 pub(crate) fn request(sim: &mut Kernel, asked: ClientRequest) -> Result<(), FileError> {
-    let (player, request) = (asked.player, envelope::decode("request", asked.bytes)?);
+    let player = asked.player;
+    let request = envelope::decode("request", asked.bytes)?;
     if sim.contest().and_then(|game| game.player(player)?.peer) != Some(asked.peer) {
         return Ok(());
     }
@@ -140,7 +146,8 @@ pub(crate) fn revealed(sim: &Kernel, onlooker: Onlooker, visit: &mut dyn FnMut(&
 /// Where a player's torch lights the level.
 pub(crate) fn telltale(sim: &Kernel, key: &Key, actor: &Actor) -> Option<Target> {
     let range = Some(sim.contest()?.player_of(key)?.torch_range).filter(|range| *range > 0.0)?;
-    let (eye, look) = (actor.figure().eye(), actor.look_direction());
+    let eye = actor.figure().eye();
+    let look = actor.look_direction();
     let wall = sim.cast_ray(eye, eye + look * range, sim.settings().sight_mask);
     let distance = wall.map_or(range, |wall| wall.position.distance(eye));
     Some(Target::ball(eye + look * (distance * 0.9), distance * 0.4))

@@ -12,7 +12,7 @@ use flank_world::Agent;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::net::{self, ToldMatch};
+use crate::net::{self, NetMatch};
 use crate::referee::{self, Referee};
 use crate::{Directive, MatchQueries, Player, PlayerKind};
 
@@ -23,7 +23,7 @@ pub struct Matches {
     pub(crate) referee: Option<Box<Referee>>,
     /// On a client, what it has been told. The two parts come apart.
     #[serde(skip)]
-    pub(crate) told: ToldMatch,
+    pub(crate) replicated: NetMatch,
     /// Whether the match has already followed the events of this part of the tick, before it played.
     #[serde(skip)]
     pub(crate) has_listened: Scratch<bool>,

@@ -21,6 +21,7 @@ pub impl Kernel {
     }
 
     /// Checks that the level has what a ruleset needs.
+    #[doc(hidden)]
     fn check_ruleset(&self, ruleset: &Ruleset) -> Result<(), Invalid> {
         crate::referee::directives::check_ruleset(self, ruleset)
     }

@@ -37,6 +37,7 @@ pub enum Objective {
 
 impl Objective {
     /// Whether one team attacks and the other defends.
+    #[doc(hidden)]
     pub fn has_sides(self) -> bool {
         matches!(
             self,
@@ -251,6 +252,7 @@ impl Ruleset {
     }
 
     /// The teams that people can join, and the seats of each.
+    #[doc(hidden)]
     pub fn seating(&self) -> (u32, u32) {
         match self.team_count {
             0 => (self.team_size, 1),

@@ -253,6 +253,7 @@ impl MatchState {
     }
 
     /// The part that a team chooses loadouts for: in a break, that of the next round.
+    #[doc(hidden)]
     pub fn next_side(&self, rules: &super::Ruleset, team: i32) -> Side {
         let swaps =
             self.phase == Phase::Break && rules.attackers_after(self.round) != self.attackers;

@@ -57,7 +57,8 @@ impl Telemetry {
 
     /// Takes in an event of the simulation, if it is of a kind that is kept.
     pub fn note(&mut self, sim: &Kernel, event: &Event) {
-        let (key, game) = (|id: &ActorId| sim.actor_key(*id), sim.contest());
+        let key = |id: &ActorId| sim.actor_key(*id);
+        let game = sim.contest();
         let ruleset = sim.ruleset().map(|rules| &rules.name);
         let (name, data) = match (event, event.get::<MatchEvent>()) {
             (Event::Fired(shot), _) => (
@@ -71,7 +72,7 @@ impl Telemetry {
                     json!({"actor": key(id), "killer": damage.source, "cause": damage.kind, "position": position}),
                 )
             }
-            (_, Some(news)) => match news.kind {
+            (_, Some(event)) => match event.kind {
                 MatchEventKind::PhaseChanged => {
                     let is_on =
                         game.is_some_and(|game| game.round > 0 && game.phase != Phase::Over);
@@ -90,7 +91,7 @@ impl Telemetry {
                 }
                 MatchEventKind::Objective => (
                     "objective",
-                    json!({"what": news.what, "goal": news.label, "team": news.team, "player": news.player, "position": place(news.position)}),
+                    json!({"what": event.what, "goal": event.label, "team": event.team, "player": event.player, "position": place(event.position)}),
                 ),
                 MatchEventKind::Ended => {
                     let scores: Vec<_> = game
@@ -100,7 +101,7 @@ impl Telemetry {
                         .collect();
                     (
                         "match_end",
-                        json!({"ruleset": ruleset, "winner": news.team, "reason": news.what, "teams": scores}),
+                        json!({"ruleset": ruleset, "winner": event.team, "reason": event.what, "teams": scores}),
                     )
                 }
                 _ => return,
@@ -111,6 +112,7 @@ impl Telemetry {
     }
 
     /// Call it after each tick. Once a second it notes where everyone is who moves.
+    #[doc(hidden)]
     pub fn note_moves(&mut self, sim: &Kernel) {
         if sim
             .tick()
@@ -130,6 +132,7 @@ impl Telemetry {
     }
 
     /// Adds an event of the game's own, whose data is up to 16 KiB of JSON.
+    #[doc(hidden)]
     pub fn note_own(&mut self, sim: &Kernel, event: &Name, data: &str) -> Result<(), Invalid> {
         event.validate("the name of an event")?;
         flank_core::limits::count("the length of an event's data", data.len(), 0..=OWN_BYTES)?;

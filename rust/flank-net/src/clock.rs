@@ -55,10 +55,8 @@ impl Steered {
     pub fn measure(&mut self, value: f64) {
         push(&mut self.recent, value, RECENT * self.rate);
         self.usual = quantile(&self.recent, 0.5, &mut self.sorted);
-        let (excess, dropped) = (
-            value - self.usual.unwrap_or(value),
-            self.excesses.front().copied().unwrap_or(0.0),
-        );
+        let excess = value - self.usual.unwrap_or(value);
+        let dropped = self.excesses.front().copied().unwrap_or(0.0);
         push(&mut self.excesses, excess, self.memory * self.rate);
         if excess.max(dropped) >= self.spread
             || (self.excesses.len() as f64) < (self.memory * self.rate).floor()
@@ -80,7 +78,8 @@ impl Steered {
 
     /// Moves the offset toward a target, for `seconds` of local time.
     pub fn steer(&mut self, target: f64, seconds: f64) {
-        let (gap, most) = (target - self.offset, SLEW * seconds * self.rate);
+        let gap = target - self.offset;
+        let most = SLEW * seconds * self.rate;
         self.offset += if gap.abs() > (JUMP * self.rate).max(3.0) {
             gap
         } else {

@@ -40,8 +40,10 @@ pub(crate) fn read_words(reader: &mut Reader, words: &mut [i32]) -> Result<(), M
 /// Old bytes, lined up with a list of another length: at the front up to `split`, and at the end
 /// from there on. So what follows a part that has grown still matches.
 fn lined_up(old: &[u8], length: usize, split: usize) -> Vec<u8> {
-    let (mut bytes, split) = (vec![0; length], split.min(length));
-    let (front, end) = (split.min(old.len()), (length - split).min(old.len()));
+    let mut bytes = vec![0; length];
+    let split = split.min(length);
+    let front = split.min(old.len());
+    let end = (length - split).min(old.len());
     bytes[..front].copy_from_slice(&old[..front]);
     bytes[length - end..].copy_from_slice(&old[old.len() - end..]);
     bytes

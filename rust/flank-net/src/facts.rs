@@ -68,7 +68,8 @@ impl Facts {
     }
 
     fn write<'a>(&self, rows: impl Iterator<Item = (FactKey, &'a [u8])>) -> Vec<Vec<u8>> {
-        let (mut rows, mut messages) = (rows.peekable(), Vec::new());
+        let mut rows = rows.peekable();
+        let mut messages = Vec::new();
         loop {
             let mut writer = Writer::default();
             writer.bits(FACTS.into(), 8);
@@ -92,7 +93,8 @@ impl Facts {
 
     /// Takes in a message, less its first byte. Returns whether the table is now one that the server had.
     pub fn read(&mut self, message: &[u8]) -> Result<bool, Malformed> {
-        let (mut reader, mut room) = (Reader::new(message), BYTES);
+        let mut reader = Reader::new(message);
+        let mut room = BYTES;
         while reader.flag()? {
             let key = (
                 reader.count(255)? as u8,

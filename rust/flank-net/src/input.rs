@@ -108,7 +108,9 @@ impl InputHeader {
             });
             header.held = reader.golomb(4)?;
         }
-        let (mut words, mut length, mut later) = ([0; INPUT_WORDS], 0, None::<u64>);
+        let mut words = [0; INPUT_WORDS];
+        let mut length = 0;
+        let mut later = None::<u64>;
         for count in 0.. {
             if !reader.flag()? {
                 break;

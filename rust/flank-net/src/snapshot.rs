@@ -144,7 +144,8 @@ impl Coder {
     }
 
     fn read_change(&mut self, reader: &mut Reader, old: &Entry) -> Result<Sample, Malformed> {
-        let (mut new, busy) = (Sample::clone(&old.sample), self.busy);
+        let mut new = Sample::clone(&old.sample);
+        let busy = self.busy;
         if reader.flag()? {
             for place in 0..busy {
                 let folded = reader.golomb(self.order(place))?;
@@ -170,7 +171,8 @@ impl Coder {
         wanted: &[Wanted],
         choices: &mut [Choice],
     ) -> Frame {
-        let (mut entries, mut next) = (Vec::with_capacity(wanted.len()), 0);
+        let mut entries = Vec::with_capacity(wanted.len());
+        let mut next = 0;
         let tick = self.tick;
         let fresh = |wanted: &Wanted| Entry {
             id: wanted.id,
@@ -207,7 +209,8 @@ impl Coder {
                 entries.push(fresh(new));
             }
         }
-        let (known, nothing) = (entries.len(), Sample::default());
+        let known = entries.len();
+        let nothing = Sample::default();
         let mut before = (0, &nothing);
         for (new, choice) in wanted
             .iter()
@@ -230,7 +233,8 @@ impl Coder {
     }
 
     pub fn read(mut self, reader: &mut Reader, base: &Frame) -> Result<Frame, Malformed> {
-        let (tick, mut entries) = (self.tick, Vec::with_capacity(base.entries.len()));
+        let tick = self.tick;
+        let mut entries = Vec::with_capacity(base.entries.len());
         for old in &base.entries {
             if reader.flag()? {
                 entries.push(Entry {
@@ -247,7 +251,8 @@ impl Coder {
                 entries.push(old.clone());
             }
         }
-        let (mut id, mut before) = (0_u32, Arc::<Sample>::default());
+        let mut id = 0_u32;
+        let mut before = Arc::<Sample>::default();
         while reader.flag()? {
             ensure(entries.len() < ENTITIES, "a snapshot has too many entities")?;
             id = id.wrapping_add(reader.golomb(2)?);

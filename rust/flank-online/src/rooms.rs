@@ -212,7 +212,7 @@ pub enum Request {
 
 /// Something heard from a service. These can be late, and in any order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum News {
+pub enum RoomEvent {
     /// The answer to [`Request::Create`].
     Created(u32, Result<RoomId, Problem>),
     /// The answer to [`Request::Search`].
@@ -259,7 +259,7 @@ pub trait Service {
     fn read(&mut self, room: RoomId) -> Option<Room>;
 
     /// What has happened since the last call.
-    fn news(&mut self, now: Duration) -> Vec<News>;
+    fn room_events(&mut self, now: Duration) -> Vec<RoomEvent>;
 
     /// The text that lets someone else join a room.
     fn code_of(&self, room: RoomId) -> String;

@@ -167,7 +167,8 @@ impl Offset {
             return self;
         }
         // A guess from the longer side, and one step of Heron's method folded into the division.
-        let (x, y) = (i64::from(self.0), i64::from(self.1));
+        let x = i64::from(self.0);
+        let y = i64::from(self.1);
         let guess = x.abs().max(y.abs()) + x.abs().min(y.abs()) * 3 / 8;
         let scale = ((i64::from(grains) * guess * 2) << 20) / (guess * guess + self.squared());
         Self(
@@ -251,7 +252,8 @@ mod tests {
 
         #[test]
         fn a_shortened_offset_has_the_length_asked_for(x in -20_000..20_000, y in -20_000..20_000, most in 20..2000) {
-            let (whole, short) = (Offset(x, y).length(), Offset(x, y).at_most(most).length());
+            let whole = Offset(x, y).length();
+            let short = Offset(x, y).at_most(most).length();
             prop_assert!((short - whole.min(most)).abs() <= most / 200 + 2);
         }
     }

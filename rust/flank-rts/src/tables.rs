@@ -148,10 +148,8 @@ impl Rules {
     /// The unit types and the technologies among some names.
     fn sort(&self, field: &str, names: &[String]) -> Result<(Vec<Kind>, Vec<Tech>), Invalid> {
         count(field, names.len(), 0..=64)?;
-        let (kinds, techs) = (
-            names.iter().flat_map(|name| self.kind(name)),
-            names.iter().flat_map(|name| self.tech(name)),
-        );
+        let kinds = names.iter().flat_map(|name| self.kind(name));
+        let techs = names.iter().flat_map(|name| self.tech(name));
         match names
             .iter()
             .find(|name| self.kind(name).is_err() && self.tech(name).is_err())
@@ -498,7 +496,8 @@ impl Tables {
     }
 
     fn check_condition(&self, condition: &Condition) -> Result<(), Invalid> {
-        let (rules, players) = (&self.setup.rules, self.setup.players.len());
+        let rules = &self.setup.rules;
+        let players = self.setup.players.len();
         let known =
             |name: &Option<String>| name.iter().try_for_each(|name| rules.kind(name).map(drop));
         match condition {

@@ -32,6 +32,7 @@ pub struct HookCall {
 
 impl HookCall {
     /// Whether it is an effect's, and not an ability's.
+    #[doc(hidden)]
     pub fn is_of_effect(&self) -> bool {
         matches!(
             self.hook,
@@ -40,6 +41,7 @@ impl HookCall {
     }
 
     /// Whether it is a ruleset's. It then has no actor.
+    #[doc(hidden)]
     pub fn is_of_ruleset(&self) -> bool {
         self.hook as u8 >= Hook::RoundStart as u8
     }

@@ -120,7 +120,8 @@ fn step<T: System>(sim: &mut Kernel) {
     let Some(mut system) = sim.state_mut::<Holder<T>>().0.take() else {
         return;
     };
-    let (name, seen) = (T::NAME, sim.catch_up_on_events(T::NAME));
+    let name = T::NAME;
+    let seen = sim.catch_up_on_events(T::NAME);
     system.step(&mut Context { sim, name, seen });
     sim.state_mut::<Holder<T>>().0 = Some(system);
 }

@@ -80,6 +80,7 @@ pub impl Actor {
     }
 
     /// Whether its weapon is out of sight.
+    #[doc(hidden)]
     fn is_holstered(&self) -> bool {
         let chosen = self
             .component::<Infiltrator>()

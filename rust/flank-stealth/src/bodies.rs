@@ -83,7 +83,8 @@ pub(crate) fn drag(sim: &mut Kernel, id: ActorId, body: Option<ActorId>) -> Opti
 
 fn tow(sim: &mut Kernel, id: ActorId) -> Option<()> {
     let actor = sim.actors.get(id)?;
-    let (hand, key) = (actor.position(), actor.dragging()?);
+    let hand = actor.position();
+    let key = actor.dragging()?;
     let held = sim.find_actor(key).filter(|(_, body)| {
         body.is_down() && !actor.is_down() && body.position().distance(hand) < SLIP
     });
@@ -192,7 +193,9 @@ pub(crate) fn plan_swap(
 }
 
 pub(crate) fn begin_swap(sim: &mut Kernel, id: ActorId, body: ActorId) -> Option<()> {
-    let (victim, clock, actor) = (sim.key_of(body), sim.clock(), sim.actors.get_mut(id)?);
+    let victim = sim.key_of(body);
+    let clock = sim.clock();
+    let actor = sim.actors.get_mut(id)?;
     let ticks = [
         clock.tick,
         clock.after(

@@ -48,8 +48,8 @@ pub(crate) fn direct(sim: &mut Kernel, directive: Directive) -> Result<(), Comma
             sim.directed(&key, watches)?.1.notice(&stimulus, 1.0, clock);
         }
         Directive::Calm(key) => {
-            if let Some(mut mind) = sim.directed(&key, watches)?.1.mind(clock) {
-                mind.forget();
+            if let Some(mut perceiver) = sim.directed(&key, watches)?.1.perceiver(clock) {
+                perceiver.forget();
             }
             stand_down(sim, &key);
         }

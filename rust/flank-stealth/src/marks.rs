@@ -24,10 +24,8 @@ pub(crate) fn plan_mark(
     actor: &Actor,
     tuning: &InfiltratorDefinition,
 ) -> Result<Object, Refusal> {
-    let (from, view) = (
-        actor.remote_view().unwrap_or(actor.figure().eye()),
-        actor.look_direction(),
-    );
+    let from = actor.remote_view().unwrap_or(actor.figure().eye());
+    let view = actor.look_direction();
     let enemies = sim.actors.iter().filter(|(.., other)| {
         sim.settings
             .is_hostile(actor.definition().team, other.definition().team)
@@ -57,14 +55,12 @@ pub(crate) fn plan_mark(
 }
 
 pub(crate) fn toggle_mark(sim: &mut Kernel, id: ActorId, enemy: ActorId) -> Option<()> {
-    let (key, marked) = (
-        sim.key_of(enemy),
-        &mut sim
-            .actors
-            .get_mut(id)?
-            .component_mut::<Infiltrator>()
-            .marked,
-    );
+    let key = sim.key_of(enemy);
+    let marked = &mut sim
+        .actors
+        .get_mut(id)?
+        .component_mut::<Infiltrator>()
+        .marked;
     match marked.iter().position(|other| *other == key) {
         Some(at) => drop(marked.remove(at)),
         None => marked.push(key),

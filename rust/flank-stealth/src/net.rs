@@ -71,7 +71,8 @@ fn read_people(sim: &mut Kernel, digest: u64, bytes: &[u8]) {
 }
 
 pub(crate) fn publish(sim: &Kernel, _: &mut Memory, publisher: &mut Publisher) {
-    let (state, clock) = (sim.state::<StealthState>(), sim.clock());
+    let state = sim.state::<StealthState>();
+    let clock = sim.clock();
     publisher.write(ALERTS, 0, &state.alerts);
     if !clock.is_turn(0, clock.interval(STRIDES_PER_SECOND)) {
         return;

@@ -24,6 +24,7 @@ fn look_at(sim: &Kernel, watcher: ActorId, subject: &Subject, was_seen: bool) ->
 #[ext(StealthQueries)]
 pub impl Kernel {
     /// The bodies in a container.
+    #[doc(hidden)]
     fn bodies_in<'a>(&'a self, container: &'a Key) -> impl Iterator<Item = ActorId> {
         self.actors
             .iter()
@@ -33,15 +34,14 @@ pub impl Kernel {
 
     /// What a watcher has of an actor in view now, whatever their team or clothes.
     fn sighting(&self, watcher: ActorId, target: ActorId) -> Option<Sighting> {
-        let (actor, key) = (
-            self.actor(target)
-                .filter(|actor| actor.hidden_in().is_none())?,
-            self.actor_key(target)?,
-        );
+        let actor = self
+            .actor(target)
+            .filter(|actor| actor.hidden_in().is_none())?;
+        let key = self.actor_key(target)?;
         let was_seen = self
             .actor(watcher)?
             .perception()
-            .is_some_and(|mind| mind.has_contact() && mind.target() == Some(key));
+            .is_some_and(|perception| perception.has_contact() && perception.target() == Some(key));
         look_at(
             self,
             watcher,
@@ -71,13 +71,12 @@ pub impl Kernel {
 
     /// The far edge of a watcher's cone on the ground at height `floor`, from left to right, as walls and smoke cut it.
     /// A standing person inside it is seen, if there is light.
+    #[doc(hidden)]
     fn cone_outline(&self, watcher: ActorId, floor: f32, rays: usize) -> Vec<Vec3> {
-        let (scene, watcher) = (
-            flank_ai::scene(self),
-            self.actor(watcher).filter(|actor| {
-                !actor.is_down() && !actor.is_helpless() && floor.abs() <= flank_world::EXTENT
-            }),
-        );
+        let scene = flank_ai::scene(self);
+        let watcher = self.actor(watcher).filter(|actor| {
+            !actor.is_down() && !actor.is_helpless() && floor.abs() <= flank_world::EXTENT
+        });
         let edge = watcher.and_then(|actor| {
             Some(scene.outline(
                 actor.definition().tuning::<Perception>()?,

@@ -23,8 +23,10 @@ pub struct Concern {
 pub(crate) fn review(sim: &mut Kernel) -> Vec<Concern> {
     sim.refresh_ways();
     let has_walkers = !sim.walkers().is_empty();
-    let (fixtures, mut concerns) = (&sim.fixtures, Vec::new());
-    let (navigation, level) = (&mut sim.paths.navigation, &sim.level);
+    let fixtures = &sim.fixtures;
+    let mut concerns = Vec::new();
+    let navigation = &mut sim.paths.navigation;
+    let level = &sim.level;
     // A route is judged for the first guard who walks it, and a crowd's people only walk.
     let walker_of = |route: &Key| {
         let mut actors = sim.actors.iter().map(|(.., actor)| actor);
@@ -92,7 +94,8 @@ pub(crate) fn review(sim: &mut Kernel) -> Vec<Concern> {
     }
     for (key, fixture) in fixtures.iter() {
         if let Some(route) = fixture.get::<Route>() {
-            let (stops, mut ways) = (&route.waypoints, navigation.within(level, walker_of(key)));
+            let stops = &route.waypoints;
+            let mut ways = navigation.within(level, walker_of(key));
             // They are measured against the first stop that leads to another.
             let mut joins =
                 |a: usize, b: usize| ways.connects(stops[a].position, stops[b].position);

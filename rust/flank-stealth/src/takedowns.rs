@@ -2,15 +2,20 @@
 
 use flank_ai::{Awareness, Condition, Sense, Stimulus, Watcher, WatcherQueries, is_machine};
 use flank_combat::Damage;
-use flank_core::{Name, Refusal};
+use flank_core::{Key, Name, Refusal};
 use flank_sim::{Actor, ActorId, Kernel};
 use glam::Vec3;
 
 use crate::acts::Object;
 use crate::infiltrator::{Deed, embrace};
 use crate::{
-    Infiltrator, InfiltratorDefinition, InfiltratorQueries, StealthEvent, bodies, refusal,
+    Infiltrator, InfiltratorDefinition, InfiltratorQueries, StealthEvent, Takedown, bodies, refusal,
 };
+
+/// A deed goes on until the two are this much further apart than its reach, in metres.
+const SLACK: f32 = 2.0;
+/// How suspicious a victim is who gets away.
+const ESCAPE_SUSPICION: f32 = 0.7;
 
 pub(crate) fn plan_takedown(
     sim: &Kernel,
@@ -40,9 +45,9 @@ pub(crate) fn plan_takedown(
             (only.is_none_or(|only| only == id) && is_victim(other)).then_some(0)
         })
         .ok_or(refusal::NO_TARGET)?;
-    let is_ready = victim
-        .perception()
-        .is_some_and(|mind| mind.awareness() == Awareness::Hostile && mind.has_contact());
+    let is_ready = victim.perception().is_some_and(|perception| {
+        perception.awareness() == Awareness::Hostile && perception.has_contact()
+    });
     match embrace(
         takedown,
         actor.position(),
@@ -70,7 +75,8 @@ pub(crate) fn begin_takedown(
     victim_id: ActorId,
     index: u8,
 ) -> Option<()> {
-    let (actor, victim) = (sim.actors.get(id)?, sim.actors.get(victim_id)?);
+    let actor = sim.actors.get(id)?;
+    let victim = sim.actors.get(victim_id)?;
     let takedown = actor
         .definition()
         .tuning_or_default::<Infiltrator>()
@@ -83,10 +89,8 @@ pub(crate) fn begin_takedown(
         victim.position(),
         victim.figure().yaw,
     )?;
-    let (ticks, victim_key) = (
-        [sim.tick, sim.clock().after(takedown.seconds)],
-        sim.key_of(victim_id),
-    );
+    let ticks = [sim.tick, sim.clock().after(takedown.seconds)];
+    let victim_key = sim.key_of(victim_id);
     sim.actors.get_mut(id)?.component_mut::<Infiltrator>().deed = Some(Deed {
         takedown: Some(index),
         victim: victim_key.clone(),
@@ -106,74 +110,96 @@ pub(crate) fn begin_takedown(
 }
 
 /// Ends a deed when its time is up or either side is out of it.
-pub(crate) fn step_deed(sim: &mut Kernel, id: ActorId) -> Option<()> {
-    let actor = sim.actors.get(id)?;
-    let deed = actor.component::<Infiltrator>()?.deed.clone()?;
-    let takedown = actor.struggle(sim.tick)?.takedown.cloned();
-    let reach = takedown.as_ref().map_or(
-        actor.definition().tuning_or_default::<Infiltrator>().reach,
-        |takedown| takedown.reach,
-    );
-    let victim = sim.find_actor(&deed.victim).filter(|(_, victim)| {
-        victim.is_down() == deed.takedown.is_none()
-            && victim.position().distance(actor.position()) < reach + 2.0
-    });
-    let victim = victim
-        .map(|(victim, _)| victim)
-        .filter(|_| !actor.is_down());
-    let (is_over, key) = (
-        victim.is_none() || sim.tick >= deed.ticks[1],
-        sim.key_of(id),
-    );
-    let actor = sim.actors.get_mut(id)?;
-    if !is_over {
-        return None;
+pub(crate) fn step_deed(sim: &mut Kernel, id: ActorId) {
+    let Some(actor) = sim.actors.get(id) else {
+        return;
+    };
+    let deed = actor
+        .component::<Infiltrator>()
+        .and_then(|it| it.deed.clone());
+    let Some((deed, struggle)) = deed.zip(actor.struggle(sim.tick)) else {
+        return;
+    };
+    let takedown = struggle.takedown.cloned();
+    let victim = victim_in_reach(sim, actor, &deed, takedown.as_ref());
+    if victim.is_some() && sim.tick < deed.ticks[1] {
+        return;
     }
-    actor.component_mut::<Infiltrator>().deed = None;
+    if let Some(actor) = sim.actors.get_mut(id) {
+        actor.component_mut::<Infiltrator>().deed = None;
+    }
     if deed.takedown.is_none() {
-        return bodies::finish_swap(sim, id, victim?);
-    }
-    let clock = sim.clock();
-    if let Some(held) = sim
-        .actors
-        .id(&deed.victim)
-        .and_then(|victim| sim.actors.get_mut(victim))
-    {
-        let condition = held.component_mut::<Condition>();
-        (condition.is_held, condition.helpless_until) = (false, 0);
-        if victim.is_none() {
-            held.notice(
-                &Stimulus::new(Sense::Touch, Name::fixed("touch"), held.position(), 0.7),
-                0.7,
-                clock,
-            );
+        if let Some(victim) = victim {
+            bodies::finish_swap(sim, id, victim);
         }
+        return;
     }
+    let_go(sim, &deed.victim, victim.is_none());
+    let done = victim.zip(takedown);
     sim.raise(StealthEvent::TakedownEnded(
-        key.clone(),
+        sim.key_of(id),
         deed.victim,
-        victim.is_some() && takedown.is_some(),
+        done.is_some(),
     ));
-    let (victim, takedown) = victim.zip(takedown)?;
-    if takedown.is_lethal {
-        let body = sim.actors.get_mut(victim)?;
-        let mut damage = Damage::new(body.health());
-        (damage.piercing, damage.source, damage.kind, damage.position) = (
-            *flank_core::limits::AMOUNT.end(),
-            Some(key.clone()),
-            takedown.name,
-            body.position(),
+    if let Some((victim, takedown)) = done {
+        finish_takedown(sim, id, victim, takedown);
+    }
+}
+
+/// The victim, while both are still in the deed: a takedown needs one who stands, and a change of clothes one who is down.
+fn victim_in_reach(
+    sim: &Kernel,
+    actor: &Actor,
+    deed: &Deed,
+    takedown: Option<&Takedown>,
+) -> Option<ActorId> {
+    let tuning = actor.definition().tuning_or_default::<Infiltrator>();
+    let reach = takedown.map_or(tuning.reach, |takedown| takedown.reach);
+    let (id, victim) = sim.find_actor(&deed.victim)?;
+    let holds = !actor.is_down()
+        && victim.is_down() == deed.takedown.is_none()
+        && victim.position().distance(actor.position()) < reach + SLACK;
+    holds.then_some(id)
+}
+
+/// One who gets away knows that he was touched.
+fn let_go(sim: &mut Kernel, victim: &Key, gets_away: bool) {
+    let clock = sim.clock();
+    let Some(held) = sim.actors.id(victim).and_then(|id| sim.actors.get_mut(id)) else {
+        return;
+    };
+    let condition = held.component_mut::<Condition>();
+    condition.is_held = false;
+    condition.helpless_until = 0;
+    if gets_away {
+        let touch = Stimulus::new(
+            Sense::Touch,
+            Name::fixed("touch"),
+            held.position(),
+            ESCAPE_SUSPICION,
         );
+        held.notice(&touch, ESCAPE_SUSPICION, clock);
+    }
+}
+
+fn finish_takedown(sim: &mut Kernel, id: ActorId, victim: ActorId, takedown: Takedown) {
+    let key = sim.key_of(id);
+    if !takedown.is_lethal {
+        flank_ai::knock_out(sim, victim, takedown.knockout_seconds, Some(key.clone()));
+    } else if let Some(body) = sim.actors.get_mut(victim) {
+        let mut damage = Damage::new(body.health());
+        damage.piercing = *flank_core::limits::AMOUNT.end();
+        damage.source = Some(key.clone());
+        damage.kind = takedown.name;
+        damage.position = body.position();
         body.hurt(victim, damage.clone(), 0.0, &mut sim.events);
         if body.is_downed() {
             damage.amount = body.health();
             body.hurt(victim, damage, 0.0, &mut sim.events);
         }
-    } else {
-        flank_ai::knock_out(sim, victim, takedown.knockout_seconds, Some(key.clone()));
     }
-    let actor = sim.actors.get_mut(id)?;
-    actor.component_mut::<Infiltrator>().marks = Some(actor.marks() + 1);
+    if let Some(actor) = sim.actors.get_mut(id) {
+        actor.component_mut::<Infiltrator>().marks = Some(actor.marks() + 1);
+    }
     sim.raise(StealthEvent::MarksChanged(key));
-    Some(())
 }

@@ -93,7 +93,8 @@ fn look_around(sim: &mut Kernel) {
     let (senses, stealth) = sim.plugins.both_mut::<AiState, StealthState>();
     let scene = senses.scene(&sim.level, &sim.settings, sim.tick);
     let work = &mut *stealth.work;
-    let (clock, settings) = (scene.clock, &sim.settings);
+    let clock = scene.clock;
+    let settings = &sim.settings;
     let rates = [
         scene.settings.thoughts_per_second,
         scene.settings.distant_thoughts_per_second,
@@ -101,42 +102,46 @@ fn look_around(sim: &mut Kernel) {
     let intervals = rates.map(|rate| clock.interval(rate));
     for seat in 0..sim.actors.ids().len() {
         let (id, key, actor) = sim.actors.at_mut(seat);
-        let (is_blind, team) = (actor.is_senseless(), actor.definition().team);
-        let Some(mut mind) = actor.mind(clock) else {
+        let is_blind = actor.is_senseless();
+        let team = actor.definition().team;
+        let Some(mut perceiver) = actor.perceiver(clock) else {
             continue;
         };
-        let interval = mind.interval(intervals);
+        let interval = perceiver.interval(intervals);
         if is_blind {
-            mind.forget();
+            perceiver.forget();
         } else if interval == 1 || clock.is_turn(seat, interval) {
             let eyes = actor.senses();
-            let Some(again) = actor.mind(clock) else {
+            let Some(again) = actor.perceiver(clock) else {
                 continue;
             };
-            mind = again;
+            perceiver = again;
             // Comparing teams first spares reading the key.
             let is_enemy = |subject: &Subject| {
                 settings.is_hostile(team, subject.team)
                     && (subject.team != team || subject.key != *key)
             };
             let seconds = interval as f32 * clock.rate.dt();
-            mind.look_around(&scene, eyes, &work.subjects, is_enemy, seconds);
+            perceiver.look_around(&scene, eyes, &work.subjects, is_enemy, seconds);
             // Here a guard notices a body.
             let is_fallen_ally =
                 |body: &&Subject| body.is_down && !settings.is_hostile(team, body.team);
             let is_seen = |body: &&Subject| {
-                mind.definition.faction_weight > 0.0
-                    && scene.look(mind.definition, eyes, body, false).is_some()
+                perceiver.definition.faction_weight > 0.0
+                    && scene
+                        .look(perceiver.definition, eyes, body, false)
+                        .is_some()
             };
             let seen = work.subjects.iter().filter(is_fallen_ally).filter(is_seen);
             work.sighted
                 .extend(seen.map(|body| (body.key.clone(), Some(id))));
         }
-        if let Some(before) = mind.step() {
+        if let Some(before) = perceiver.step() {
             let change =
-                StealthEvent::AwarenessChanged(key.clone(), before, mind.state.awareness());
+                StealthEvent::AwarenessChanged(key.clone(), before, perceiver.state.awareness());
             sim.events.push(Event::Plugin(change.into()));
-            work.words.extend(mind.word(before).map(|word| (id, word)));
+            work.words
+                .extend(perceiver.word(before).map(|word| (id, word)));
         }
     }
 }
@@ -144,12 +149,12 @@ fn look_around(sim: &mut Kernel) {
 /// Tells the allies near a watcher. An electronic one raises the alarm on turning hostile.
 fn spread_word(sim: &mut Kernel, id: ActorId, word: &Stimulus) -> Option<()> {
     let teller = sim.actors.get(id)?;
-    let (definition, from) = (teller.definition(), teller.position());
-    let (team, senses) = (definition.team, definition.tuning::<Perception>()?);
-    let (radius, alarms) = (
-        senses.tell_radius,
-        senses.is_electronic && teller.perception()?.awareness() == Awareness::Hostile,
-    );
+    let definition = teller.definition();
+    let from = teller.position();
+    let team = definition.team;
+    let senses = definition.tuning::<Perception>()?;
+    let radius = senses.tell_radius;
+    let alarms = senses.is_electronic && teller.perception()?.awareness() == Awareness::Hostile;
     if radius > 0.0 {
         tell_allies(sim, team, word, |other, actor| {
             other != id && actor.position().distance(from) <= radius
@@ -175,7 +180,8 @@ fn tell_allies(
 pub(crate) fn find_body(sim: &mut Kernel, key: &Key, finder: Option<ActorId>) -> Option<()> {
     let clock = sim.clock();
     let body = sim.actors.get_mut(sim.actors.id(key)?)?;
-    let (position, team) = (body.position(), body.definition().team);
+    let position = body.position();
+    let team = body.definition().team;
     if std::mem::replace(&mut body.component_mut::<Condition>().is_found, true) {
         return None;
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use flank_online::rooms::News;
+use flank_online::rooms::RoomEvent;
 use flank_online::steam::{self, Api, Call, Notice, Person, Reply};
 use flank_online::{Problem, Reason};
 use steamworks::{
@@ -113,13 +113,13 @@ impl Adapter {
         Some(match heard {
             Heard::Notice(notice) => notice,
             Heard::Refusal(..) => return None,
-            Heard::JoinFailed(lobby) => Notice::Lobby(News::Barred(
+            Heard::JoinFailed(lobby) => Notice::Lobby(RoomEvent::Barred(
                 lobby,
                 self.refusals.remove(&lobby).unwrap_or_else(|| {
                     Reason::Steam.because("Steam did not let you into that lobby")
                 }),
             )),
-            Heard::Found(number, found) => Notice::Lobby(News::Found(
+            Heard::Found(number, found) => Notice::Lobby(RoomEvent::Found(
                 number,
                 Ok(found
                     .into_iter()
@@ -136,8 +136,8 @@ impl Adapter {
                 is_good,
             ),
             Heard::Status(status) => self.sockets.follow(&status, notices)?,
-            Heard::Board(name, board, errand) => {
-                stats::run(client, &self.queue, name, &board, errand);
+            Heard::Board(name, board, request) => {
+                stats::run(client, &self.queue, name, &board, request);
                 return None;
             }
             Heard::Rows(name, entries, count) => {
@@ -170,7 +170,8 @@ impl Api for Adapter {
                 ));
             }
             Call::Name(player) => {
-                let (friends, player) = (client.friends(), SteamId::from_raw(player));
+                let friends = client.friends();
+                let player = SteamId::from_raw(player);
                 return Ok(match friends.request_user_information(player, true) {
                     true => Reply::No,
                     false => Reply::Text(name_of(&friends.get_friend(player))),
@@ -222,13 +223,13 @@ impl Api for Adapter {
                 client,
                 &self.queue,
                 name,
-                stats::Errand::Upload(score, is_less_better),
+                stats::BoardRequest::Upload(score, is_less_better),
             ),
             Call::Leaderboard(name, rows, count) => stats::find(
                 client,
                 &self.queue,
                 name,
-                stats::Errand::Fetch(rows, count as usize),
+                stats::BoardRequest::Fetch(rows, count as usize),
             ),
         }
         Ok(Reply::Done)
@@ -236,7 +237,8 @@ impl Api for Adapter {
 
     fn notices(&mut self, _: Duration) -> Vec<Notice> {
         self.client.run_callbacks();
-        let (all, mut notices) = (self.queue.take(), Vec::new());
+        let all = self.queue.take();
+        let mut notices = Vec::new();
         // The reason for a refusal is a callback of its own, which can come before or after the call's result.
         for heard in &all {
             if let Heard::Refusal(lobby, why) = heard {

@@ -6,7 +6,7 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use flank_online::rooms::News;
+use flank_online::rooms::RoomEvent;
 use flank_online::steam::{self, Notice};
 use flank_online::{Problem, Reason};
 use parking_lot::Mutex;
@@ -17,7 +17,7 @@ use steamworks::{
     ValidateAuthTicketResponse, sys,
 };
 
-use crate::stats::Errand;
+use crate::stats::BoardRequest;
 
 /// What a callback leaves for the adapter.
 pub enum Heard {
@@ -31,7 +31,7 @@ pub enum Heard {
     Launched,
     Ticket(AuthTicket, bool),
     Status(Status),
-    Board(String, Leaderboard, Errand),
+    Board(String, Leaderboard, BoardRequest),
     Rows(String, Vec<steamworks::LeaderboardEntry>, usize),
 }
 
@@ -48,8 +48,8 @@ impl Queue {
     }
 }
 
-pub fn news(news: News) -> Heard {
-    Heard::Notice(Notice::Lobby(news))
+pub fn room_events(room_events: RoomEvent) -> Heard {
+    Heard::Notice(Notice::Lobby(room_events))
 }
 
 /// Someone came into a lobby, or went.
@@ -122,7 +122,9 @@ unsafe impl Callback for Status {
 
 fn entry(entered: LobbyEnter) -> Heard {
     let why = match entered.chat_room_enter_response {
-        ChatRoomEnterResponse::Success => return news(News::Entered(entered.lobby.raw())),
+        ChatRoomEnterResponse::Success => {
+            return room_events(RoomEvent::Entered(entered.lobby.raw()));
+        }
         ChatRoomEnterResponse::DoesntExist => Reason::Gone.into(),
         ChatRoomEnterResponse::Full => Reason::Full.into(),
         ChatRoomEnterResponse::Error => Reason::Steam.into(),
@@ -153,10 +155,10 @@ pub fn register(client: &Client, queue: &Queue) -> Vec<CallbackHandle> {
     vec![
         on(client, queue, |entered| Some(entry(entered))),
         on(client, queue, |Membership(lobby)| {
-            Some(news(News::Changed(lobby)))
+            Some(room_events(RoomEvent::Changed(lobby)))
         }),
         on(client, queue, |update: LobbyDataUpdate| {
-            Some(news(News::Changed(update.lobby.raw())))
+            Some(room_events(RoomEvent::Changed(update.lobby.raw())))
         }),
         on(client, queue, |chat: LobbyChatMsg| {
             matches!(chat.chat_entry_type, ChatEntryType::ChatMsg).then_some(Heard::Chat(chat))

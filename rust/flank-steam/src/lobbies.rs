@@ -4,7 +4,7 @@ use std::ffi::{CStr, CString};
 
 use flank_online::Problem;
 use flank_online::rooms::{
-    Distance, Door, Edit, MESSAGE_BYTES, MOST_RESULTS, News, Occupant, Query, Request, Room,
+    Distance, Door, Edit, MESSAGE_BYTES, MOST_RESULTS, Occupant, Query, Request, Room, RoomEvent,
     Visibility,
 };
 use flank_online::steam::Reply;
@@ -14,7 +14,7 @@ use steamworks::{
 };
 
 use crate::adapter::{done, failure, name_of};
-use crate::callbacks::{Heard, Queue, news};
+use crate::callbacks::{Heard, Queue, room_events};
 
 /// The key of the one value that each member writes.
 const CARD: &CStr = c"flank";
@@ -38,11 +38,12 @@ fn kind(visibility: Visibility) -> (LobbyType, sys::ELobbyType) {
 }
 
 pub fn ask(client: &Client, queue: &Queue, request: Request) -> Result<Reply, Problem> {
-    let (lobbies, queue) = (client.matchmaking(), queue.clone());
+    let lobbies = client.matchmaking();
+    let queue = queue.clone();
     match request {
         Request::Create(number, door) => {
             lobbies.create_lobby(kind(door.visibility).0, door.limit as u32, move |created| {
-                queue.push(news(News::Created(
+                queue.push(room_events(RoomEvent::Created(
                     number,
                     created.map(|lobby| lobby.raw()).map_err(failure),
                 )));
@@ -52,13 +53,15 @@ pub fn ask(client: &Client, queue: &Queue, request: Request) -> Result<Reply, Pr
             filter(client, &query)?;
             lobbies.request_lobby_list(move |found| {
                 queue.push(found.map_or_else(
-                    |error| news(News::Found(number, Err(failure(error)))),
+                    |error| room_events(RoomEvent::Found(number, Err(failure(error)))),
                     |found| Heard::Found(number, found),
                 ))
             });
         }
         Request::Join(lobby) => lobbies.join_lobby(LobbyId::from_raw(lobby), move |joined| {
-            queue.push(joined.map_or(Heard::JoinFailed(lobby), |_| news(News::Entered(lobby))))
+            queue.push(joined.map_or(Heard::JoinFailed(lobby), |_| {
+                room_events(RoomEvent::Entered(lobby))
+            }))
         }),
         Request::Leave(lobby) => lobbies.leave_lobby(LobbyId::from_raw(lobby)),
         Request::Edit(lobby, change) => return edit(client, lobby, change),
@@ -84,9 +87,8 @@ pub fn ask(client: &Client, queue: &Queue, request: Request) -> Result<Reply, Pr
 
 /// Steam forgets its filters with each search.
 fn filter(client: &Client, query: &Query) -> Result<(), Problem> {
-    let (lobbies, key) = (client.matchmaking(), |key| {
-        LobbyKey::try_new(key).map_err(failure)
-    });
+    let lobbies = client.matchmaking();
+    let key = |key| LobbyKey::try_new(key).map_err(failure);
     for (name, value) in &query.equal {
         lobbies.add_request_lobby_list_string_filter(StringFilter(
             key(name)?,
@@ -121,7 +123,8 @@ fn filter(client: &Client, query: &Query) -> Result<(), Problem> {
 }
 
 fn edit(client: &Client, id: u64, edit: Edit) -> Result<Reply, Problem> {
-    let (lobbies, lobby) = (client.matchmaking(), LobbyId::from_raw(id));
+    let lobbies = client.matchmaking();
+    let lobby = LobbyId::from_raw(id);
     let is_done = match edit {
         // An empty value resets the key.
         Edit::Data(key, value) => lobbies.set_lobby_data(lobby, &key, &value),
@@ -197,7 +200,8 @@ fn card(lobby: u64, member: SteamId) -> String {
 
 /// A lobby that the player is in. Steam names the owner of no other.
 pub fn read(client: &Client, id: u64) -> Option<Room> {
-    let (lobbies, lobby) = (client.matchmaking(), LobbyId::from_raw(id));
+    let lobbies = client.matchmaking();
+    let lobby = LobbyId::from_raw(id);
     // A player who has lost Steam's servers is out of every lobby, whatever the client still has of it.
     client.user().logged_on().then_some(())?;
     let owner = Some(lobbies.lobby_owner(lobby).raw()).filter(|owner| *owner != 0)?;
@@ -219,7 +223,7 @@ pub fn read(client: &Client, id: u64) -> Option<Room> {
 }
 
 /// The crate's own call slices its buffer by a length that it does not check.
-pub fn chat(chat: &LobbyChatMsg) -> Option<News> {
+pub fn chat(chat: &LobbyChatMsg) -> Option<RoomEvent> {
     let mut bytes = vec![0u8; MESSAGE_BYTES];
     // SAFETY: the buffer is as long as Steam is told, and the two other results are optional.
     let length = unsafe {
@@ -233,7 +237,7 @@ pub fn chat(chat: &LobbyChatMsg) -> Option<News> {
             std::ptr::null_mut(),
         )
     };
-    Some(News::Said(
+    Some(RoomEvent::Said(
         chat.lobby.raw(),
         chat.user.raw(),
         String::from_utf8_lossy(bytes.get(..usize::try_from(length).ok()?)?).into(),

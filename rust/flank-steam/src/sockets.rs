@@ -146,9 +146,8 @@ impl Sockets {
 
     /// A connection that has ended stays readable until it is closed, so its last messages go into `notices` first.
     pub fn follow(&mut self, status: &Status, notices: &mut Vec<Notice>) -> Option<Notice> {
-        let (connection, is) = (status.connection, |state: State| {
-            status.state == state as i32
-        });
+        let connection = status.connection;
+        let is = |state: State| status.state == state as i32;
         if is(State::k_ESteamNetworkingConnectionState_Connecting)
             && !self.connections.contains_key(&connection)
         {

@@ -12,13 +12,13 @@ use crate::callbacks::{Heard, Queue};
 
 /// What to do with a leaderboard once Steam has found it.
 #[derive(Clone, Copy)]
-pub enum Errand {
+pub enum BoardRequest {
     /// A score, and whether less is better.
     Upload(i32, bool),
     Fetch(Rows, usize),
 }
 
-impl Errand {
+impl BoardRequest {
     fn failed(self, name: String, why: Problem) -> Heard {
         Heard::Notice(match self {
             Self::Upload(..) => Notice::Scored(name, Err(why)),
@@ -42,40 +42,46 @@ pub fn achieve(client: &Client, name: &str, is_unlocked: bool) -> Result<Reply, 
     done(stats.store_stats().is_ok(), "store the achievement")
 }
 
-pub fn find(client: &Client, queue: &Queue, name: String, errand: Errand) {
+pub fn find(client: &Client, queue: &Queue, name: String, board_request: BoardRequest) {
     let (stats, queue, own_name) = (client.user_stats(), queue.clone(), name.clone());
     let then = move |found: Result<Option<Leaderboard>, SteamError>| {
         queue.push(match found {
-            Ok(Some(board)) => Heard::Board(own_name, board, errand),
-            Ok(None) => errand.failed(
+            Ok(Some(board)) => Heard::Board(own_name, board, board_request),
+            Ok(None) => board_request.failed(
                 own_name,
                 Reason::Steam.because("there is no such leaderboard"),
             ),
-            Err(error) => errand.failed(own_name, failure(error)),
+            Err(error) => board_request.failed(own_name, failure(error)),
         });
     };
-    match errand {
-        Errand::Upload(_, true) => stats.find_or_create_leaderboard(
+    match board_request {
+        BoardRequest::Upload(_, true) => stats.find_or_create_leaderboard(
             &name,
             LeaderboardSortMethod::Ascending,
             LeaderboardDisplayType::Numeric,
             then,
         ),
-        Errand::Upload(_, false) => stats.find_or_create_leaderboard(
+        BoardRequest::Upload(_, false) => stats.find_or_create_leaderboard(
             &name,
             LeaderboardSortMethod::Descending,
             LeaderboardDisplayType::Numeric,
             then,
         ),
-        Errand::Fetch(..) => stats.find_leaderboard(&name, then),
+        BoardRequest::Fetch(..) => stats.find_leaderboard(&name, then),
     }
 }
 
 /// This cannot be done in the callback of [`find`], which holds the lock that a new call needs.
-pub fn run(client: &Client, queue: &Queue, name: String, board: &Leaderboard, errand: Errand) {
+pub fn run(
+    client: &Client,
+    queue: &Queue,
+    name: String,
+    board: &Leaderboard,
+    board_request: BoardRequest,
+) {
     let (stats, queue) = (client.user_stats(), queue.clone());
-    match errand {
-        Errand::Upload(score, _) => stats.upload_leaderboard_score(
+    match board_request {
+        BoardRequest::Upload(score, _) => stats.upload_leaderboard_score(
             board,
             UploadScoreMethod::KeepBest,
             score,
@@ -89,7 +95,7 @@ pub fn run(client: &Client, queue: &Queue, name: String, board: &Leaderboard, er
                 queue.push(Heard::Notice(Notice::Scored(name, rank)));
             },
         ),
-        Errand::Fetch(rows, count) => {
+        BoardRequest::Fetch(rows, count) => {
             // Rows around the player start at a negative number. The crate takes a `usize`, and casts it back.
             let (request, first, last) = match rows {
                 Rows::Top => (LeaderboardDataRequest::Global, 1, count),
@@ -103,7 +109,7 @@ pub fn run(client: &Client, queue: &Queue, name: String, board: &Leaderboard, er
             stats.download_leaderboard_entries(board, request, first, last, 0, move |entries| {
                 queue.push(match entries {
                     Ok(entries) => Heard::Rows(name, entries, count),
-                    Err(error) => errand.failed(name, failure(error)),
+                    Err(error) => board_request.failed(name, failure(error)),
                 });
             });
         }

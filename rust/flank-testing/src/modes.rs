@@ -6,10 +6,8 @@ use flank::*;
 
 /// The showcase's map, with one of its rulesets started and nobody in it.
 pub fn docks(name: &str, seed: i64, change: impl FnOnce(&mut Ruleset)) -> Scenario {
-    let (mut scene, playlist) = (
-        Scenario::from(Sim::from_level(DOCKS).unwrap()),
-        Playlist::read(DOCKS).unwrap(),
-    );
+    let mut scene = Scenario::from(Sim::from_level(DOCKS).unwrap());
+    let playlist = Playlist::read(DOCKS).unwrap();
     let mut rules = Ruleset::clone(
         playlist
             .rulesets

@@ -3,8 +3,8 @@
 use flank::kit::{Scenario, checked, tuned};
 use flank::*;
 
+pub use crate::random_controls::*;
 use crate::support::*;
-pub use crate::whims::*;
 
 pub const NAMES: [&str; 6] = ["climber", "hider", "jumper", "rider", "shooter", "target"];
 

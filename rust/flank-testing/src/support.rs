@@ -10,7 +10,9 @@ pub const RATES: [u32; 3] = [30, 60, 128];
 #[macro_export]
 macro_rules! assert_near {
     ($found:expr, $expected:expr, $within:expr $(, $($context:tt)+)?) => {{
-        let (found, expected, within) = ($found, $expected, $within);
+        let found = $found;
+        let expected = $expected;
+        let within = $within;
         assert!(
             $crate::support::Distance::distance_to(found, expected.into()) <= within,
             "{} is {found:?}, not within {within} of {expected:?} {}",
@@ -127,7 +129,8 @@ pub fn assert_refused(
     reason: &str,
     press: impl FnOnce(&mut Intent),
 ) {
-    let (mut pressed, mut idle) = (scene.clone(), scene.clone());
+    let mut pressed = scene.clone();
+    let mut idle = scene.clone();
     pressed.events.clear();
     press(pressed.intent(id));
     pressed.step(1);
@@ -176,11 +179,14 @@ impl Build {
 }
 
 pub fn box_mesh(from: Vec3, to: Vec3) -> Vec<[Vec3; 3]> {
-    let (centre, half) = ((from + to) * 0.5, (to - from).abs() * 0.5);
+    let centre = (from + to) * 0.5;
+    let half = (to - from).abs() * 0.5;
     let face = |face: usize| {
         let arm = |step: usize| Vec3::AXES[(face + step) % 3] * half;
         let sign = if face < 3 { 1.0 } else { -1.0 };
-        let (middle, u, v) = (centre + arm(0) * sign, arm(1) * sign, arm(2));
+        let middle = centre + arm(0) * sign;
+        let u = arm(1) * sign;
+        let v = arm(2);
         [
             [middle - u - v, middle + u - v, middle + u + v],
             [middle - u - v, middle + u + v, middle - u + v],

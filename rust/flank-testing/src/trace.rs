@@ -13,7 +13,7 @@ use flank::net::Conditions;
 use flank::*;
 use serde_json::Value as Json;
 
-use crate::whims::{fidget, whim};
+use crate::random_controls::{fidget, random_bits};
 
 /// A link that loses nothing, so that the size of a packet has no say in what arrives when.
 pub fn steady_link() -> Conditions {
@@ -25,8 +25,8 @@ pub fn steady_link() -> Conditions {
 /// Works the controls at random, and now and then presses one for the hands.
 pub fn act_at_random(intent: &mut Intent, seed: u64, tick: u64, seat: usize) {
     use Act::*;
-    let whim = whim(seed, tick, seat);
-    let index = (whim >> 24) as u8;
+    let random_bits = random_bits(seed, tick, seat);
+    let index = (random_bits >> 24) as u8;
     let gadget = index % gear::Gadget::PRESETS.len() as u8;
     let acts = [
         Takedown(index % 3),
@@ -52,9 +52,9 @@ pub fn act_at_random(intent: &mut Intent, seed: u64, tick: u64, seat: usize) {
         Secure,
         Cancel,
     ];
-    match acts.get((whim >> 32) as usize % 200) {
+    match acts.get((random_bits >> 32) as usize % 200) {
         Some(act) => intent.act(*act),
-        None => fidget(intent, whim),
+        None => fidget(intent, random_bits),
     }
 }
 
@@ -98,7 +98,8 @@ impl Trace {
             writeln!(text, "{tick} {side} {}", describe(&event, sim)).unwrap();
         }
         for (_, key, actor) in sim.actors().filter(|_| tick.is_multiple_of(6)) {
-            let (position, health) = (actor.position(), actor.health());
+            let position = actor.position();
+            let health = actor.health();
             writeln!(text, "{tick} {side} {key} {position} {health}").unwrap();
         }
     }

@@ -75,7 +75,8 @@ impl Hitbox {
     }
 
     fn solid(&self) -> Solid {
-        let (centre, half) = (self.pose.position, self.size * 0.5);
+        let centre = self.pose.position;
+        let half = self.size * 0.5;
         match self.shape {
             HitboxShape::Box => Solid::Cuboid {
                 centre,

@@ -181,7 +181,8 @@ impl Mover {
 
     /// Where it is, in the space of its origin.
     pub fn pose(&self, definition: &MoverDefinition) -> Pose {
-        let (origin, progress) = (definition.origin, self.progress().clamp(0.0, 1.0));
+        let origin = definition.origin;
+        let progress = self.progress().clamp(0.0, 1.0);
         let (travel, degrees) = match definition.mode {
             MoverMode::Spin => (Vec3::ZERO, progress * 360.0),
             _ => (

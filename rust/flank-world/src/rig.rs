@@ -54,7 +54,8 @@ impl HitboxRig {
 
     /// Its hitboxes in the space of a figure: the pose at rest, and a share of how each other pose differs from it.
     pub fn place(&self, figure: &Figure) -> impl Iterator<Item = Hitbox> {
-        let (lean, pitch) = (turn(figure.lean, -figure.yaw) / LEAN, figure.pitch / PITCH);
+        let lean = turn(figure.lean, -figure.yaw) / LEAN;
+        let pitch = figure.pitch / PITCH;
         let mut shares = [
             0.0,
             figure.pace,
@@ -74,8 +75,9 @@ impl HitboxRig {
         let nearest = figure.posture.round().clamp(0.0, 2.0) as usize * VARIANTS;
         self.hitboxes.iter().enumerate().map(move |(part, hitbox)| {
             let pose = |sample: usize| self.poses[sample * self.hitboxes.len() + part];
-            let (mut position, mut rotation, reference) =
-                (Vec3::ZERO, Vec4::ZERO, Vec4::from(pose(nearest).rotation));
+            let mut position = Vec3::ZERO;
+            let mut rotation = Vec4::ZERO;
+            let reference = Vec4::from(pose(nearest).rotation);
             for (sample, weight) in weights
                 .into_iter()
                 .enumerate()

@@ -223,7 +223,9 @@ pub(crate) fn box_triangles(
     (0..6).flat_map(move |face| {
         let sign = if face < 3 { 1.0 } else { -1.0 };
         let arm = |step: usize| axes.col((face + step) % 3) * half[(face + step) % 3];
-        let (middle, u, v) = (centre + arm(0) * sign, arm(1) * sign, arm(2));
+        let middle = centre + arm(0) * sign;
+        let u = arm(1) * sign;
+        let v = arm(2);
         [
             [middle - u - v, middle + u - v, middle + u + v],
             [middle - u - v, middle + u + v, middle - u + v],
@@ -239,7 +241,8 @@ pub(crate) fn nearest_on_segment([a, b]: [Vec3; 2], point: Vec3) -> Vec3 {
 
 #[inline]
 fn box_span(origin: Vec3, inverse: Vec3, half: Vec3) -> Span {
-    let (low, high) = ((-half - origin) * inverse, (half - origin) * inverse);
+    let low = (-half - origin) * inverse;
+    let high = (half - origin) * inverse;
     Span {
         enter: low.min(high).max_element(),
         leave: low.max(high).min_element(),
@@ -252,7 +255,8 @@ fn planes_span(ray: &Ray, planes: &[Plane]) -> Option<Span> {
         leave: f32::MAX,
     };
     for plane in planes {
-        let (height, rate) = (plane.height_of(ray.origin), plane.normal.dot(ray.direction));
+        let height = plane.height_of(ray.origin);
+        let rate = plane.normal.dot(ray.direction);
         if rate < -1e-12 {
             span.enter = span.enter.max(-height / rate);
         } else if rate > 1e-12 {
@@ -317,14 +321,15 @@ fn rod_span(ray: &Ray, [a, b]: [Vec3; 2], radius: f32) -> Option<Span> {
 pub(crate) fn triangle_distance(ray: &Ray, [a, b, c]: &[Vec3; 3]) -> Option<f32> {
     /// Neighbours overlap by this share, so that no ray slips through their common edge.
     const OVERLAP: f32 = 2e-5;
-    let (first, second, offset) = (*b - *a, *c - *a, ray.origin - *a);
-    let (p, q) = (ray.direction.cross(second), offset.cross(first));
+    let first = *b - *a;
+    let second = *c - *a;
+    let offset = ray.origin - *a;
+    let p = ray.direction.cross(second);
+    let q = offset.cross(first);
     let scale = 1.0 / first.dot(p);
-    let (u, v, distance) = (
-        offset.dot(p) * scale,
-        ray.direction.dot(q) * scale,
-        second.dot(q) * scale,
-    );
+    let u = offset.dot(p) * scale;
+    let v = ray.direction.dot(q) * scale;
+    let distance = second.dot(q) * scale;
     // A ray along the plane gives NaN or infinity, which fails these.
     (u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance >= 0.0)
         .then_some(distance)

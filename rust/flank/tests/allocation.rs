@@ -43,7 +43,10 @@ fn a_tick_with_movement_fire_effects_and_movers_allocates_nothing() {
         // As long as the lift takes there and back.
         for tick in 0..480 {
             for (seat, (id, _)) in actors.iter().enumerate() {
-                skirmish::fidget(sim.intent_mut(*id).unwrap(), skirmish::whim(1, tick, seat));
+                skirmish::fidget(
+                    sim.intent_mut(*id).unwrap(),
+                    skirmish::random_bits(1, tick, seat),
+                );
             }
             for event in sim.step() {
                 match event {

@@ -110,7 +110,8 @@ fn patch(bytes: &mut [u8], start: usize, patches: &[u8]) {
 
 /// Changes to all that a real server sends, which reach tuning, an owner's state and the details of others.
 pub fn stream(data: &[u8]) {
-    let (mut game, mut sent) = (joining(SKIRMISH.with(Sim::clone).into()), 0);
+    let mut game = joining(SKIRMISH.with(Sim::clone).into());
+    let mut sent = 0;
     let id = game.scene.sim.actors().next().expect("there are actors").0;
     for tick in 0..12 {
         if tick == 6 {
@@ -120,7 +121,8 @@ pub fn stream(data: &[u8]) {
             );
         }
         game.step_server();
-        let (now, player) = (game.now(), &mut game.players[0]);
+        let now = game.now();
+        let player = &mut game.players[0];
         while let Some((_, mut bytes)) = player.down.receive(now) {
             patch(&mut bytes, sent, data);
             sent += bytes.len();

@@ -1,7 +1,7 @@
 //! Plays on from the samples in `tests/formats`, with no I/O, so that `cargo xtask cross` can run it on any CPU.
 
-#[path = "../../flank-testing/src/whims.rs"]
-mod whims;
+#[path = "../../flank-testing/src/random_controls.rs"]
+mod random_controls;
 
 use std::ffi::{CString, c_char};
 
@@ -39,7 +39,7 @@ fn runs() -> Result<Vec<u64>, FileError> {
             Sim::from_level(sample!("v2/skirmish.level"))?,
             sample!("v2/skirmish.save"),
             20,
-            |scene| whims::play(scene, 7, 60),
+            |scene| random_controls::play(scene, 7, 60),
         )?,
         play_on(
             Sim::from_level(sample!("v2/party.level"))?,

@@ -103,7 +103,8 @@ fn it_is_predicted_and_never_corrected_on_the_average_link() {
     let id = game.join(Conditions::AVERAGE, bearer(), [0.0, 0.0, -5.0]);
     game.join(Conditions::AVERAGE, ActorDefinition::soldier(), [0.0; 3]);
     game.run(2.0);
-    let (own, key) = (game.players[0].id(), game.scene.key(id));
+    let own = game.players[0].id();
+    let key = game.scene.key(id);
     let is_up = |actor: &flank::Actor| actor.component().is_some_and(Shield::is_up);
     let corrections = |game: &Match| {
         let player = &game.players[0];

@@ -118,7 +118,8 @@ impl Cloud {
             for next in neighbours(node) {
                 let is_open = || {
                     let margin = (next - node).as_vec3() * OVERSHOOT;
-                    let (from, to) = (lattice.position(node), lattice.position(next));
+                    let from = lattice.position(node);
+                    let to = lattice.position(next);
                     level.is_line_clear(from - margin, to + margin, mask)
                 };
                 if lattice.index(next).is_some() && !self.has(&lattice, next) && is_open() {
@@ -175,7 +176,8 @@ impl Cloud {
 
     /// A line can pass through glass, so one point of it does not answer for the others.
     fn lies_across(&self, level: &Level, from: Vec3, to: Vec3) -> bool {
-        let (nearest, stride) = (self.nearest(from, to), self.lattice().spacing);
+        let nearest = self.nearest(from, to);
+        let stride = self.lattice().spacing;
         let meets_toward = |end: Vec3| {
             let strides = (nearest.distance(end) / stride).ceil() as u32;
             (1..=strides)
@@ -187,6 +189,7 @@ impl Cloud {
     }
 
     /// Points within it, for drawing it. They keep away from its rim and from walls, where it has room for that.
+    #[doc(hidden)]
     pub fn inner_points(&self) -> Vec<Vec3> {
         let lattice = self.lattice();
         let filled = || lattice.nodes().filter(|node| self.has(&lattice, *node));

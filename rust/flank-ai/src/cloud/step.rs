@@ -67,7 +67,8 @@ pub(crate) fn carry_clouds(sim: &mut Kernel) {
 }
 
 pub(crate) fn step_clouds(sim: &mut Kernel) {
-    let (clock, mask) = (sim.clock(), sim.settings.movement_mask);
+    let clock = sim.clock();
+    let mask = sim.settings.movement_mask;
     let mut clouds = std::mem::take(&mut sim.state_mut::<AiState>().clouds);
     clouds.retain(|cloud| clock.tick < cloud.until);
     for (seat, cloud) in clouds.iter_mut().enumerate() {

@@ -128,16 +128,19 @@ impl Perception {
     }
 
     /// Whether he has noticed anything from a tick on.
-    pub fn has_news(&self, since: u64) -> bool {
+    #[doc(hidden)]
+    pub fn has_noticed_since(&self, since: u64) -> bool {
         self.noticed >= since
     }
 
     /// Whether he has only been told.
+    #[doc(hidden)]
     pub fn is_secondhand(&self) -> bool {
         self.is_secondhand
     }
 
     /// Where an enemy stood who last wounded him, and when that was.
+    #[doc(hidden)]
     pub fn latest_attack(&self) -> Option<(Vec3, u64)> {
         let is_attack = |cause: &&Cause| {
             cause.stimulus.sense == Sense::Damage && cause.stimulus.source.is_some()
@@ -153,7 +156,7 @@ impl Perception {
 }
 
 /// The steps of a watcher's tick. They are apart from `Perception`, which games can read.
-pub struct Mind<'a> {
+pub struct Perceiver<'a> {
     /// The state.
     pub state: &'a mut Perception,
     /// The tuning.
@@ -162,7 +165,7 @@ pub struct Mind<'a> {
     pub clock: Clock,
 }
 
-impl Mind<'_> {
+impl Perceiver<'_> {
     /// The ticks between his thoughts.
     #[inline]
     pub fn interval(&self, [near, distant]: [u64; 2]) -> u64 {
@@ -175,10 +178,8 @@ impl Mind<'_> {
 
     /// Takes in a stimulus, which cannot lift suspicion beyond `most`.
     pub fn notice(&mut self, stimulus: &Stimulus, most: f32) {
-        let (before, strength) = (
-            self.state.suspicion,
-            stimulus.strength * self.definition.weight(stimulus.sense),
-        );
+        let before = self.state.suspicion;
+        let strength = stimulus.strength * self.definition.weight(stimulus.sense);
         if strength <= 0.0 {
             return;
         }

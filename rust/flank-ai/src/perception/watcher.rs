@@ -8,7 +8,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{check_perception, mimic_perception};
-use crate::{Awareness, ConditionQueries, Eyes, Mind, Perception, PerceptionDefinition, Stimulus};
+use crate::{
+    Awareness, ConditionQueries, Eyes, Perceiver, Perception, PerceptionDefinition, Stimulus,
+};
 
 /// The share of the range of sight that is left to one who is dazzled.
 const DAZZLED: f32 = 0.12;
@@ -126,9 +128,9 @@ pub impl Actor {
 
     /// Its perception with the tuning of that, if it has senses.
     #[inline]
-    fn mind(&mut self, clock: Clock) -> Option<Mind<'_>> {
+    fn perceiver(&mut self, clock: Clock) -> Option<Perceiver<'_>> {
         let (state, definition) = self.tuned_mut::<Perception>()?;
-        Some(Mind {
+        Some(Perceiver {
             state,
             definition,
             clock,
@@ -138,9 +140,9 @@ pub impl Actor {
     /// Gives its senses a stimulus, which cannot lift suspicion beyond `most`.
     fn notice(&mut self, stimulus: &Stimulus, most: f32, clock: Clock) {
         if !self.is_senseless()
-            && let Some(mut mind) = self.mind(clock)
+            && let Some(mut perceiver) = self.perceiver(clock)
         {
-            mind.notice(stimulus, most);
+            perceiver.notice(stimulus, most);
         }
     }
 

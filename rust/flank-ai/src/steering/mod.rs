@@ -100,7 +100,8 @@ pub fn give_way(
     toward: &mut Option<Vec3>,
     paths: &mut Paths,
 ) -> bool {
-    let (feet, was_squeezing) = (actor.position(), Walking::is_squeezing(actor));
+    let feet = actor.position();
+    let was_squeezing = Walking::is_squeezing(actor);
     if (toward.is_none() && !was_squeezing) || !actor.definition().body().blocks_actors {
         return false;
     }
@@ -162,7 +163,8 @@ pub fn walk_with(
     goal: Goal,
     gait: Gait,
 ) -> Result<bool, Refusal> {
-    let (clock, actor) = (sim.clock(), sim.actors.get(id).ok_or(refusal::NO_ACTOR)?);
+    let clock = sim.clock();
+    let actor = sim.actors.get(id).ok_or(refusal::NO_ACTOR)?;
     let mut pathfinding = std::mem::take(&mut sim.paths);
     let mut paths = paths_for(&mut pathfinding, actor, &sim.level);
     let earlier_leap = walker.leap();

@@ -64,19 +64,18 @@ pub fn duck_if_low(sim: &mut Kernel, id: ActorId, toward: Option<Vec3>) {
     let Some(actor) = sim.actors.get(id) else {
         return;
     };
-    let (feet, is_ducking) = (
-        actor.position(),
-        actor
-            .component::<Walking>()
-            .is_some_and(|walking| walking.ducks),
-    );
+    let feet = actor.position();
+    let is_ducking = actor
+        .component::<Walking>()
+        .is_some_and(|walking| walking.ducks);
     if toward.is_none() && !is_ducking {
         return;
     }
     let heading = toward.map_or(Vec3::ZERO, |corner| {
         (corner - feet).with_y(0.0).normalize_or_zero()
     });
-    let (agent, stands) = (actor.agent(), actor.stance() == Stance::Standing);
+    let agent = actor.agent();
+    let stands = actor.stance() == Stance::Standing;
     let stance = match sim.ways(agent).is_low(feet, heading) {
         true if stands => Stance::Crouched,
         false if is_ducking && sim.has_room(id, Stance::Standing) => Stance::Standing,
@@ -92,7 +91,8 @@ pub fn duck_if_low(sim: &mut Kernel, id: ActorId, toward: Option<Vec3>) {
 fn is_arc_clear([from, to]: [Vec3; 2], height: f32, radius: f32, level: &Level, mask: u32) -> bool {
     const PIECES: u8 = 12;
     // Time is in units of the way up.
-    let (travel, flight) = (to - from, 1.0 + (1.0 - (to.y - from.y) / height).sqrt());
+    let travel = to - from;
+    let flight = 1.0 + (1.0 - (to.y - from.y) / height).sqrt();
     let feet = |piece: u8| {
         let share = f32::from(piece) / f32::from(PIECES);
         let time = share * flight;
@@ -113,7 +113,8 @@ fn is_arc_clear([from, to]: [Vec3; 2], height: f32, radius: f32, level: &Level, 
 
 /// Throws an actor up, high enough to clear what is in the way and come down on a place.
 pub fn begin_leap(actor: &mut Actor, to: Vec3, level: &Level, mask: u32) {
-    let (from, body) = (actor.position(), actor.definition().body());
+    let from = actor.position();
+    let body = actor.definition().body();
     let least =
         (to.y - from.y).max(0.0) + ARC.0 + ARC.1 * (to - from).xz().length().min(FASTEST_LEAP);
     let mut heights = (0..=RAISES).map(|raise| least + f32::from(raise) * body.radius);
@@ -123,7 +124,8 @@ pub fn begin_leap(actor: &mut Actor, to: Vec3, level: &Level, mask: u32) {
 
 /// In the air, gives an actor the pace that brings it down on a place.
 pub fn steer_leap(actor: &mut Actor, to: Vec3, dt: f32) {
-    let (offset, body) = (to - actor.position(), actor.definition().body());
+    let offset = to - actor.position();
+    let body = actor.definition().body();
     let rise = actor.velocity().y;
     let landing = rise * rise - 2.0 * body.gravity * offset.y;
     let seconds = (rise + landing.max(0.0).sqrt()) / body.gravity.max(1e-3);

@@ -321,7 +321,8 @@ impl Walker {
         let [end] = self.corners[..] else {
             return false;
         };
-        let (distance, within) = (gap(feet, end, paths), goal.within.max(stride));
+        let distance = gap(feet, end, paths);
+        let within = goal.within.max(stride);
         let slack = 0.5 * f32::from(self.setbacks.min(4));
         let is_near = distance <= within
             || (feet.distance(end) <= within + slack && paths.ways.is_straight(feet, end));

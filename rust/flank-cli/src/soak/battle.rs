@@ -121,7 +121,8 @@ impl War {
         let mut verdict = Ok(());
         self.rig.run(time, |peer, game| {
             if verdict.is_ok() {
-                let (tick, hash) = (game.world().tick(), state_hash(game));
+                let tick = game.world().tick();
+                let hash = state_hash(game);
                 let is_alike = *self.hashes.entry(tick).or_insert(hash) == hash;
                 verdict = Invariant::Agreement.check(is_alike, || {
                     format!("peer {peer} differs in its tick {tick}")
@@ -201,7 +202,9 @@ fn order(world: &World, player: u8, rng: &mut Rng) -> Option<Order> {
     use OrderKind::*;
 
     let own = world.units().filter(|unit| unit.owner() == Some(player));
-    let (one, other, place) = (rng.any(own.clone())?, rng.any(world.units())?, cell(rng));
+    let one = rng.any(own.clone())?;
+    let other = rng.any(world.units())?;
+    let place = cell(rng);
     let Cell(x, y) = one.position().cell();
     let kind = match (rng.below(14), rng.any(world.products(one))) {
         (0, _) => Move(place.centre()),
@@ -225,7 +228,8 @@ fn order(world: &World, player: u8, rng: &mut Rng) -> Option<Order> {
 
 fn check(world: &World, first: &World) -> Verdict {
     for unit in world.units() {
-        let (id, cell) = (unit.id(), unit.position().cell());
+        let id = unit.id();
+        let cell = unit.position().cell();
         let is_free = world.stats(unit).speed.to_f32() == 0.0 || world.is_open(cell);
         Invariant::OutOfWalls.check(
             is_free && first.setup().map.terrain_at(cell) != Map::CLIFF,

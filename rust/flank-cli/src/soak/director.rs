@@ -165,10 +165,8 @@ impl Director {
     fn order(&self, target: &Key, at: Vec3, sim: &Sim, rng: &mut Rng) -> tactics::Directive {
         use {OrderKind::*, tactics::Directive};
 
-        let (member, kind) = (
-            rng.pick(&self.squad),
-            rng.pick(&[Move, Attack, Takedown, Item, Distraction, Distraction]),
-        );
+        let member = rng.pick(&self.squad);
+        let kind = rng.pick(&[Move, Attack, Takedown, Item, Distraction, Distraction]);
         let order = Order::new(member.clone(), kind).at(at);
         let order = match kind {
             Move => order,

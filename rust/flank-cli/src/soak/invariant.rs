@@ -31,7 +31,7 @@ impl Invariant {
             Self::Rounds => "rounds leave a magazine only in shots",
             Self::DeadAreStill => "the dead do not shoot",
             Self::Saves => "a save plays on as the original does",
-            Self::Replays => "a replay ends as the match did",
+            Self::Replays => "a replay ends as the match did, and its track shows the same",
             Self::Connections => "nobody is dropped without cause",
             Self::Agreement => "every peer comes to the host's state",
             Self::Stock => "nobody has more than they gathered",

@@ -2,10 +2,11 @@
 
 mod battle;
 mod director;
-mod hands;
 mod invariant;
 #[cfg(test)]
 mod planted;
+mod random_player;
+mod replays;
 mod rng;
 mod session;
 mod walkers;
@@ -150,7 +151,8 @@ impl Task {
             {
                 ledger.failures += 1;
                 ledger.lost_seconds += u64::from(trial.seconds);
-                let (seed, genre) = (trial.seed, trial.genre.name());
+                let seed = trial.seed;
+                let genre = trial.genre.name();
                 _ = writeln!(
                     std::io::stdout(),
                     "seed {seed}: {failure}\n  flank soak --genre {genre} --seed {seed} --matches 1"

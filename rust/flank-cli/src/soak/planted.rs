@@ -182,7 +182,8 @@ fn state_that_is_not_saved_spoils_saves_and_else_the_replay() {
 #[test]
 fn a_client_that_is_dropped_for_rubbish_is_noticed() {
     let spoil = |session: &mut Session| {
-        let (now, player) = (session.game.now(), &mut session.game.players[0]);
+        let now = session.game.now();
+        let player = &mut session.game.players[0];
         (0..5000).for_each(|_| player.up.send(now, Channel::Reliable, &[0xff; 9]).unwrap());
         player.is_frozen = true;
     };

@@ -7,14 +7,14 @@ use flank::kit::{Match, Player, Scenario, checked, tuned};
 use flank::modes::{Directive, Seat};
 use flank::net::{ClientNotice, Conditions, Farewell, Notice, PeerId, ServerOptions};
 use flank::prelude::*;
-use flank::replay::{Playback, Recorder, Replay};
-use flank::{ActorId, Command, FileError, Intent, Key, Pose, SaveLabel, Sim};
+use flank::replay::Recorder;
+use flank::{ActorId, Command, Intent, Key, Pose, SaveLabel, Sim};
 
 use super::director::Director;
 use super::invariant::{Invariant, Verdict};
 use super::rng::Rng;
 use super::watch::Watch;
-use super::{Genre, Trial, hands, walkers};
+use super::{Genre, Trial, random_player, replays, walkers};
 
 const MOST_CLIENTS: usize = 3;
 /// How long clients have to come to the server's state.
@@ -92,7 +92,7 @@ impl Session {
             for id in client.own_actors() {
                 let mut intent = *scene[id].intent();
                 let eye = scene[id].figure().eye();
-                hands::fidget(&mut intent, &mut self.rng, |rng| {
+                random_player::fidget(&mut intent, &mut self.rng, |rng| {
                     Some(rng.any(scene.sim.actors())?.2.figure().eye() - eye)
                 });
                 *scene.intent(id) = intent;
@@ -104,7 +104,7 @@ impl Session {
             self.ask(command);
         }
         if self.rng.one_in(rate)
-            && let Some(command) = walkers::errand(&self.game.scene.sim, &mut self.rng)
+            && let Some(command) = walkers::send_messenger(&self.game.scene.sim, &mut self.rng)
         {
             self.ask(command);
         }
@@ -123,7 +123,8 @@ impl Session {
     }
 
     fn disrupt(&mut self) -> Verdict {
-        let (now, count) = (self.game.now(), self.game.players.len());
+        let now = self.game.now();
+        let count = self.game.players.len();
         let player = &mut self.game.players[self.rng.below(count)];
         match self.rng.below(10) {
             0 | 1 if count < MOST_CLIENTS => _ = self.game.connect(self.rng.link()),
@@ -170,10 +171,8 @@ impl Session {
                 continue;
             }
             if self.game.scene.sim.actor_id(&key_of(peer)).is_none() {
-                let (tuning, at) = (
-                    self.director.player(&mut self.rng),
-                    self.director.yard.spot(&mut self.rng),
-                );
+                let tuning = self.director.player(&mut self.rng);
+                let at = self.director.yard.spot(&mut self.rng);
                 self.ask(Command::Spawn(key_of(peer), checked(tuning), Pose::at(at)));
             }
             if let Some(id) = self.game.scene.sim.actor_id(&key_of(peer)) {
@@ -231,7 +230,8 @@ impl Session {
     }
 
     fn check_save(&mut self) -> Verdict {
-        let (mut original, mut copy) = (self.game.scene.sim.clone(), self.level.clone());
+        let mut original = self.game.scene.sim.clone();
+        let mut copy = self.level.clone();
         let save = self.save.insert(original.save());
         copy.load(save)
             .or_else(|error| Invariant::Saves.broken(error))?;
@@ -248,7 +248,8 @@ impl Session {
         while self.game.now() < self.dark_until + Duration::from_secs(1) {
             self.tick(plant)?;
         }
-        let (mut agreed, mut complaint) = (Vec::new(), None);
+        let mut agreed = Vec::new();
+        let mut complaint = None;
         for tick in 0..CALM_SECONDS * rate {
             for player in &mut self.game.players {
                 player.set_conditions(Conditions::PERFECT);
@@ -306,23 +307,9 @@ impl Session {
     }
 
     fn replay(mut self) -> Verdict {
-        let (sim, mut copy) = (&mut self.game.scene.sim, self.level);
+        let sim = &mut self.game.scene.sim;
         let file = self.recorder.finish(sim).save();
-        let mut play = || -> Result<_, FileError> {
-            let mut playback = Playback::new(Replay::load(&file)?, &mut copy)?;
-            while !playback.is_over() {
-                playback.step(&mut copy)?;
-                copy.drain_events().for_each(drop);
-            }
-            Ok(playback.parted_at())
-        };
-        match play() {
-            Err(error) => Invariant::Replays.broken(error),
-            Ok(Some(tick)) => Invariant::Replays.broken(format!("it parts by its tick {tick}")),
-            Ok(None) => Invariant::Replays.check(copy.state_hash() == sim.state_hash(), || {
-                "its last hash differs".into()
-            }),
-        }
+        replays::check(&file, &self.level, sim.state_hash())
     }
 }
 

@@ -32,7 +32,7 @@ pub fn hire(scene: &mut Scenario, yard: &Yard, rng: &mut Rng) {
 }
 
 /// Sends an idle messenger to any point at all: on the floor, in a maze, in a wall or in the air.
-pub fn errand(sim: &Sim, rng: &mut Rng) -> Option<Command> {
+pub fn send_messenger(sim: &Sim, rng: &mut Rng) -> Option<Command> {
     let is_idle = |actor: &Actor| {
         let is_messenger = actor
             .definition()

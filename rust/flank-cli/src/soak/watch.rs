@@ -64,14 +64,16 @@ impl Watch {
 
 impl Before {
     fn compare(&self, key: &Key, actor: &Actor, events: &[Event]) -> Verdict {
-        let (from, to) = (self.position, actor.position());
+        let from = self.position;
+        let to = actor.position();
         Invariant::NoLeaps.check(from.distance(to) < LEAP, || {
             format!("{key} went from {from} to {to}")
         })?;
 
         let is_hurt = |event: &Event| matches!(event, Event::Damaged(id, _) | Event::Downed(id, _) | Event::Died(id, _) if *id == self.id);
         // One who is revived trades the health of the downed for that of the standing.
-        let (health, is_revived) = (actor.health(), self.is_downed && !actor.is_downed());
+        let health = actor.health();
+        let is_revived = self.is_downed && !actor.is_downed();
         Invariant::Health.check(
             health >= self.health || is_revived || (health >= 0.0 && events.iter().any(is_hurt)),
             || format!("{key} went from {} to {health}", self.health),

@@ -36,7 +36,8 @@ impl Yard {
         yard.heights(scene, rng);
         for _ in 0..rng.below(16) {
             let half = Vec3::new(rng.between(0.2, 1.5), 0.0, rng.between(0.2, 1.5));
-            let (middle, top) = (yard.clearing(rng, 2.5), Vec3::Y * rng.between(0.2, 2.5));
+            let middle = yard.clearing(rng, 2.5);
+            let top = Vec3::Y * rng.between(0.2, 2.5);
             let surface = rng.pick(&["wood", "metal", "concrete"]);
             yard.wall(scene, middle - half, middle + half + top, surface);
         }
@@ -113,7 +114,8 @@ impl Yard {
     fn heights(&mut self, scene: &mut Scenario, rng: &mut Rng) {
         let rise = rng.between(0.12, 0.3);
         for step in 1..=6_u8 {
-            let (z, top) = (10.0 + 0.35 * f32::from(step), rise * f32::from(step));
+            let z = 10.0 + 0.35 * f32::from(step);
+            let top = rise * f32::from(step);
             self.wall(scene, [-16.0, 0.0, z], [-13.0, top, 15.0], "metal");
         }
         let lift = tuned(|lift: &mut MoverDefinition| {
@@ -128,7 +130,8 @@ impl Yard {
     /// Up to three plots of mounds, props, mazes and storeys.
     fn roughen(&mut self, scene: &mut Scenario, rng: &mut Rng) {
         let mut rough = RoughLevel::new(rng.below(1 << 30) as u64);
-        let (half, height) = (Vec3::new(0.5, 0.0, 0.5) * RoughLevel::PLOT, Vec3::Y * 3.0);
+        let half = Vec3::new(0.5, 0.0, 0.5) * RoughLevel::PLOT;
+        let height = Vec3::Y * 3.0;
         let middles = [[-14.0, 0.0, -14.0], [14.0, 0.0, 14.0], [0.0, 0.0, -14.0]].map(Vec3::from);
         for middle in middles.into_iter().take(rng.below(4)) {
             rough

@@ -63,10 +63,10 @@ pub fn until_all_in(players: &mut [Player], phase: Phase) {
 /// The first player shoots until the match is over.
 #[track_caller]
 pub fn win(players: &mut [Player]) {
-    let mut whims = DefaultHasher::new();
+    let mut random_controls = DefaultHasher::new();
     until(players, |players| {
-        0.hash(&mut whims);
-        players[0].fight(whims.finish());
+        0.hash(&mut random_controls);
+        players[0].fight(random_controls.finish());
         is_in(&players[0], Phase::Over)
     });
 }

@@ -85,7 +85,8 @@ impl Anchor {
 
     /// The point of the anchor that is nearest to `point`.
     pub fn nearest(&self, point: Vec3) -> Vec3 {
-        let (right, half) = (self.right(), self.width * 0.5);
+        let right = self.right();
+        let half = self.width * 0.5;
         self.position + right * (point - self.position).dot(right).clamp(-half, half)
     }
 
@@ -99,7 +100,8 @@ impl Anchor {
 
     /// How far from the anchor an actor of this radius stands. It is 0 if the wall leaves room.
     pub(super) fn standoff(&self, radius: f32, level: &Level, mask: u32) -> f32 {
-        let (normal, room) = (self.normal(), radius + 0.02);
+        let normal = self.normal();
+        let room = radius + 0.02;
         let ray = Ray::new(self.position + Vec3::Y * KNEE + normal * room, -normal);
         level
             .cast(&ray, 2.0 * room, mask)

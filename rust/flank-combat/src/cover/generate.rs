@@ -128,7 +128,8 @@ impl Survey<'_> {
 
     /// The heights of the floors in front of one point of a wall, on every storey.
     fn floors(&self, wall: &Wall, along: f32) -> Vec<f32> {
-        let (mut floors, mut y) = (Vec::new(), wall.heights[1] - LOW + 0.05);
+        let mut floors = Vec::new();
+        let mut y = wall.heights[1] - LOW + 0.05;
         for _ in 0..64 {
             let ray = Ray::new(wall.point(along, y, STANDOFF), Vec3::NEG_Y);
             let Some(hit) = self.level.cast(&ray, y - wall.heights[0] + KNEE, self.mask) else {

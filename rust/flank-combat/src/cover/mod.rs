@@ -247,7 +247,9 @@ impl Cover {
     pub fn steer(&mut self, wish: Vec2, scene: &CoverScene, rate: TickRate) -> Option<Vec2> {
         let anchor = self.anchor(scene.anchors);
         let velocity = anchor.zip(self.place.as_mut()).and_then(|(anchor, place)| {
-            let (right, normal, definition) = (anchor.right(), anchor.normal(), scene.definition);
+            let right = anchor.right();
+            let normal = anchor.normal();
+            let definition = scene.definition;
             let out = normal * place.standoff;
             let away = anchor.nearest(scene.feet) + out - scene.feet;
             place.arrival.step(rate);

@@ -167,6 +167,7 @@ impl Gadget {
     }
 
     /// Whether it flies.
+    #[doc(hidden)]
     pub fn is_thrown(&self) -> bool {
         matches!(self.delivery, Delivery::Throw | Delivery::Stick)
     }

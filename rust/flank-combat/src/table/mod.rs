@@ -122,6 +122,7 @@ pub fn headings(bytes: &[u8]) -> Result<Headings, TableError> {
 }
 
 /// Checks that writing a table over a file loses no column of the designer's own.
+#[doc(hidden)]
 pub fn check_overwrite(old: &[u8]) -> Result<(), String> {
     match headings(old).unwrap_or_default().ignored.first() {
         Some(heading) => Err(format!(
@@ -138,7 +139,8 @@ fn match_headings(sheet: &Sheet) -> Result<(Layout, Headings), TableError> {
     let by_name: BTreeMap<_, _> = columns()
         .map(|column| (sheet::plain(&title(column)), column))
         .collect();
-    let (mut layout, mut unknown) = (Layout::new(), Vec::new());
+    let mut layout = Layout::new();
+    let mut unknown = Vec::new();
     let has =
         |layout: &Layout, wanted: &str| layout.iter().any(|(_, column)| title(*column) == wanted);
     for (place, heading) in sheet.headings() {
@@ -184,7 +186,8 @@ fn match_headings(sheet: &Sheet) -> Result<(Layout, Headings), TableError> {
 pub fn read(bytes: &[u8], known: &[Entry]) -> Result<Vec<Entry>, TableError> {
     let sheet = Sheet::read(bytes)?;
     let (layout, _) = match_headings(&sheet)?;
-    let (mut entries, mut blank) = (Vec::new(), Entry::default());
+    let mut entries = Vec::new();
+    let mut blank = Entry::default();
     let numeric = layout.iter().filter(|(_, (_, column))| {
         matches!(
             column.field(&mut blank, false),

@@ -28,7 +28,8 @@ fn typos(written: &str, title: &str) -> Option<usize> {
 
 /// How far a heading is from a column's title, if it looks like an attempt at it.
 fn distance(heading: &str, title: &str) -> Option<usize> {
-    let (written, wanted) = (plain(heading), plain(title));
+    let written = plain(heading);
+    let wanted = plain(title);
     let is_reordered = || sorted_words(heading) == sorted_words(title);
     let is_cut_short = written.len() >= TELLING_LENGTH && wanted.starts_with(&written);
     typos(&written, &wanted)

@@ -235,6 +235,7 @@ impl WeaponDefinition {
     pub const ROUNDS: u32 = 1_000_000;
 
     /// The name of the attribute that is its reserve.
+    #[doc(hidden)]
     pub fn reserve_attribute(&self) -> Name {
         format!("ammo.{}", self.ammo_type).into()
     }

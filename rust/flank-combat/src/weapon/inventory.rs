@@ -384,7 +384,8 @@ impl Inventory {
             return Err(None);
         }
         let definition = self.ready(&FIRE, gate)?.definition.clone();
-        let (weapon, hold) = (&mut self.weapons[self.hold.equipped], &mut self.hold);
+        let weapon = &mut self.weapons[self.hold.equipped];
+        let hold = &mut self.hold;
         let secondary = if hold.burst > 0 {
             hold.secondary
         } else {

@@ -60,6 +60,7 @@ impl Weapon {
     }
 
     /// The actor's attribute that holds its reserve.
+    #[doc(hidden)]
     pub fn reserve_attribute(&self) -> &Name {
         &self.reserve
     }

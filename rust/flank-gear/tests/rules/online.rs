@@ -120,7 +120,7 @@ fn destroying_a_whole_house_stays_within_the_byte_ceiling() {
             flank_testing::bot::play(
                 player,
                 Vec3::ZERO,
-                flank_testing::skirmish::whim(1, tick, seat),
+                flank_testing::skirmish::random_bits(1, tick, seat),
             );
         }
         if tick == 120 {

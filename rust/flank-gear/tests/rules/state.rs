@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use flank_testing::samples::GoldenRun;
-use flank_testing::skirmish::{fidget, whim};
+use flank_testing::skirmish::{fidget, random_bits};
 
 fn yard() -> Scenario {
     let mut scene = Scenario::new();
@@ -55,8 +55,8 @@ fn populated() -> Scenario {
     scene
 }
 
-fn fumble(intent: &mut Intent, whim: u64) {
-    let index = ((whim >> 24) % Gadget::PRESETS.len() as u64) as u8;
+fn fumble(intent: &mut Intent, random_bits: u64) {
+    let index = ((random_bits >> 24) % Gadget::PRESETS.len() as u64) as u8;
     let acts = [
         Act::Gadget(index),
         Act::Gadget(index),
@@ -71,11 +71,11 @@ fn fumble(intent: &mut Intent, whim: u64) {
         Act::Suppress,
         Act::Cuff,
     ];
-    match acts.get((whim >> 32) as usize % 150) {
+    match acts.get((random_bits >> 32) as usize % 150) {
         Some(act) => intent.act(*act),
-        None if whim % 64 == 2 => intent.set_movement([0.0; 2]).unwrap(),
-        None if whim % 64 > 1 => fidget(intent, whim),
-        None if whim >> 60 == 0 => fidget(intent, whim),
+        None if random_bits % 64 == 2 => intent.set_movement([0.0; 2]).unwrap(),
+        None if random_bits % 64 > 1 => fidget(intent, random_bits),
+        None if random_bits >> 60 == 0 => fidget(intent, random_bits),
         None => {}
     }
 }
@@ -84,8 +84,8 @@ fn play(scene: &mut Scenario, seed: u64, ticks: u32) {
     let ids: Vec<_> = scene.sim.actors().map(|(id, ..)| id).collect();
     for _ in 0..ticks {
         for (seat, id) in ids.iter().enumerate() {
-            let whim = whim(seed, scene.sim.tick(), seat);
-            fumble(scene.intent(*id), whim);
+            let random_bits = random_bits(seed, scene.sim.tick(), seat);
+            fumble(scene.intent(*id), random_bits);
         }
         scene.step(1);
     }
@@ -140,7 +140,7 @@ proptest! {
         let ids = [0, 1].map(|team| game.join(flank::net::Conditions::POOR, tuned(|actor: &mut ActorDefinition| { *actor = operator(team, Gadget::PRESETS); actor.max_health = 1e4 }), [team as f32, 0.0, 1.5]));
         game.run(4.0);
         for tick in 0..900 {
-            (0..2).for_each(|seat| fumble(game.players[seat].intent(), whim(seed, tick, seat)));
+            (0..2).for_each(|seat| fumble(game.players[seat].intent(), random_bits(seed, tick, seat)));
             game.step(1);
         }
         game.players.iter_mut().for_each(|player| *player.intent() = Intent::default());

@@ -69,11 +69,9 @@ pub fn bake(
         .iter_shared()
         .map(|(path, _)| (tree.get(&path), path))
         .collect();
-    let (was_active, values, bent) = (
-        tree.is_active(),
-        animator.bind().values.get(),
-        animator.bind().bent.take(),
-    );
+    let was_active = tree.is_active();
+    let values = animator.bind().values.get();
+    let bent = animator.bind().bent.take();
 
     let mut poses = Vec::new();
     for figure in HitboxRig::samples() {

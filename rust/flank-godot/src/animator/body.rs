@@ -134,7 +134,8 @@ impl Body {
         let Some(hips) = self.find("Hips").filter(|_| lean.length() > 1e-3) else {
             return;
         };
-        let (head, feet) = (self.place("Head"), LEGS.map(|[_, foot]| self.place(foot)));
+        let head = self.place("Head");
+        let feet = LEGS.map(|[_, foot]| self.place(foot));
         self.edit(hips, bent, |pose, parent| {
             pose.translated(inverse(parent).basis * (lean * HIPS_SHARE).engine())
         });
@@ -155,13 +156,11 @@ impl Body {
         let prone = (values.posture - 1.0).max(0.0);
         // Lying down, the floor is in the way of most of it.
         let angle = (values.pitch * values.life() * (1.0 - 0.5 * prone)).to_radians();
-        let (spine, share) = (
-            SPINE
-                .into_iter()
-                .filter(|name| self.find(name).is_some())
-                .collect::<Vec<_>>(),
-            SPINE_SHARE * (1.0 - 0.6 * prone),
-        );
+        let spine = SPINE
+            .into_iter()
+            .filter(|name| self.find(name).is_some())
+            .collect::<Vec<_>>();
+        let share = SPINE_SHARE * (1.0 - 0.6 * prone);
         if angle.abs() < 1e-4 {
             return;
         }

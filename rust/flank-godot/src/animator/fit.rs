@@ -83,10 +83,8 @@ fn vertices(skeleton: &Gd<Skeleton3D>) -> Vec<(i32, Vector3)> {
 }
 
 fn hitbox_around(low: Vec3, high: Vec3, shape: HitboxShape, zone: Zone) -> Hitbox {
-    let (extent, mut pose) = (
-        (high - low).max(Vec3::splat(0.02)),
-        Pose::at(low.midpoint(high)),
-    );
+    let extent = (high - low).max(Vec3::splat(0.02));
+    let mut pose = Pose::at(low.midpoint(high));
     let size = match shape {
         HitboxShape::Sphere => Vec3::splat(extent.element_sum() / 3.0),
         HitboxShape::Capsule => {
@@ -101,7 +99,8 @@ fn hitbox_around(low: Vec3, high: Vec3, shape: HitboxShape, zone: Zone) -> Hitbo
 
 /// A hitbox for each humanoid bone that the skeleton has, in that bone's space and in metres.
 pub fn fit(body: &Body) -> Vec<(GString, Hitbox)> {
-    let (skeleton, points) = (&body.skeleton, vertices(&body.skeleton));
+    let skeleton = &body.skeleton;
+    let points = vertices(&body.skeleton);
     let parts: Vec<_> = PARTS
         .into_iter()
         .filter_map(|part| Some((body.find(part.0)?, part)))
@@ -116,10 +115,8 @@ pub fn fit(body: &Body) -> Vec<(GString, Hitbox)> {
     let fitted = parts
         .iter()
         .filter_map(|&(bone, (name, zone, shape, radius))| {
-            let (to_bone, scale) = (
-                inverse(skeleton.get_bone_global_rest(bone)),
-                body.transform(bone).basis.get_scale().abs().sim(),
-            );
+            let to_bone = inverse(skeleton.get_bone_global_rest(bone));
+            let scale = body.transform(bone).basis.get_scale().abs().sim();
             let mut own: Vec<Vec3> = points
                 .iter()
                 .filter(|(moved_by, _)| owners[*moved_by as usize] == Some(bone))
@@ -141,10 +138,8 @@ pub fn fit(body: &Body) -> Vec<(GString, Hitbox)> {
                     .flat_map(|end| [end - radius, end + radius])
                     .collect();
             }
-            let (low, high) = (
-                own.iter().copied().reduce(Vec3::min)?,
-                own.iter().copied().reduce(Vec3::max)?,
-            );
+            let low = own.iter().copied().reduce(Vec3::min)?;
+            let high = own.iter().copied().reduce(Vec3::max)?;
             Some((name.into(), hitbox_around(low, high, shape, zone)))
         });
     fitted.collect()

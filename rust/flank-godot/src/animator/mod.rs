@@ -194,17 +194,18 @@ impl FlankAnimator {
             .as_ref()
             .filter(|_| self.is_live)
             .and_then(|rig| rig.bind().parts().ok());
-        if let Some(((parts, body), seat)) = parts
+        if let Some(((parts, body), simulated)) = parts
             .and_then(|parts| Some((parts, self.body()?)))
-            .zip(self.seat())
+            .zip(self.simulated())
         {
-            seat.change(Change::PoseHitboxes(bake::place(&body, &parts)));
+            simulated.change(Change::PoseHitboxes(bake::place(&body, &parts)));
         }
     }
 
     /// Finds its tree and skeleton, and listens to those that are new.
     fn attach(&self) {
-        let (found, this) = (self.search(), self.to_gd());
+        let found = self.search();
+        let this = self.to_gd();
         let earlier = self.found.replace(Some(found)).unwrap_or_default();
         let listeners = [
             ("mixer_applied", Self::bend as fn(&Self)),
@@ -215,7 +216,8 @@ impl FlankAnimator {
             .enumerate()
             .filter(|(place, _)| found[*place] != earlier[*place])
         {
-            let (source, handle) = (found[place], Handle::of(Some(&this)));
+            let source = found[place];
+            let handle = Handle::of(Some(&this));
             let listener = this.linked_callable(signal, move |_| {
                 handle
                     .get::<Self>()
@@ -240,17 +242,18 @@ impl FlankAnimator {
     }
 
     fn animate(&mut self) {
-        let (this, seconds) = (self.to_gd(), self.base().get_process_delta_time() as f32);
+        let this = self.to_gd();
+        let seconds = self.base().get_process_delta_time() as f32;
         let is_retuned = self.membership.take_change();
         let _unbound = self.base_mut();
         let this = this.bind();
         if is_retuned || this.tree().is_none() {
             this.attach();
         }
-        let (Some(seat), mut values) = (this.seat(), this.values.get()) else {
+        let (Some(simulated), mut values) = (this.simulated(), this.values.get()) else {
             return;
         };
-        seat.read(|actor| values.follow(actor, seat.bridge.view_delay(), seconds));
+        simulated.read(|actor| values.follow(actor, simulated.bridge.view_delay(), seconds));
         this.values.set(values);
         this.tree().iter_mut().for_each(|tree| this.feed(tree));
     }

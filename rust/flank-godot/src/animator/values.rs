@@ -49,14 +49,12 @@ impl Values {
 
     /// Catches up with an actor as it was `delay` ticks ago, in a frame of `seconds`.
     pub fn follow(&mut self, actor: &Actor, delay: f32, seconds: f32) {
-        let (figure, share) = (
-            actor.figure_before(delay),
-            if self.seen.is_some() {
-                1.0 - (-EASE * seconds).exp()
-            } else {
-                1.0
-            },
-        );
+        let figure = actor.figure_before(delay);
+        let share = if self.seen.is_some() {
+            1.0 - (-EASE * seconds).exp()
+        } else {
+            1.0
+        };
         let to_local = Quat::from_rotation_y(-figure.yaw.to_radians());
         let velocity = if actor.mount().is_some() {
             Vec3::ZERO

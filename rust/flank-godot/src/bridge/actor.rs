@@ -9,7 +9,7 @@ use godot::classes::{PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
 
 use super::pose::Placement;
-use super::{Bridge, Seat, tree};
+use super::{Bridge, SimulatedActor, tree};
 use crate::convert::split;
 use crate::events::Handle;
 use crate::nodes::component_table::ComponentNodes;
@@ -158,7 +158,7 @@ impl ActorLink {
     }
 
     /// Its place in a simulation. Outside a running game's tree that is one of its own.
-    pub fn seat(self: &Rc<Self>) -> Option<Seat> {
+    pub fn simulated(self: &Rc<Self>) -> Option<SimulatedActor> {
         if self.bridge.borrow().is_none() {
             self.join(Rc::default());
         }
@@ -166,7 +166,7 @@ impl ActorLink {
         self.check_lists();
         bridge.flush();
         self.gather(&bridge);
-        Some(Seat {
+        Some(SimulatedActor {
             link: self.clone(),
             bridge,
             id: self.id.get()?,
@@ -252,8 +252,8 @@ impl ActorLink {
         // An animator that still follows its bones poses them again in the next frame.
         self.id
             .get()
-            .and_then(|id| bridge.seat_at(id))
-            .inspect(|seat| drop(seat.change(Change::PoseHitboxes(Vec::new()))));
+            .and_then(|id| bridge.simulated_at(id))
+            .inspect(|simulated| drop(simulated.change(Change::PoseHitboxes(Vec::new()))));
         self.set_host(bridge, host_of(node, has_motor));
         self.reset_placement(bridge);
     }
@@ -265,10 +265,8 @@ impl ActorLink {
         definition: Checked<flank::ActorDefinition>,
     ) {
         let Some(node) = self.node() else { return };
-        let (spatial, sim) = (
-            node.clone().upcast::<Node3D>(),
-            &mut *bridge.sim.borrow_mut(),
-        );
+        let spatial = node.clone().upcast::<Node3D>();
+        let sim = &mut *bridge.sim.borrow_mut();
         let wanted = self
             .given_key
             .borrow()
@@ -309,7 +307,7 @@ impl ActorLink {
         }
         let Some(id) = sim.actor_id(&key) else { return };
         self.id.set(Some(id));
-        bridge.seated.borrow_mut().insert(id, self.clone());
+        bridge.links_by_id.borrow_mut().insert(id, self.clone());
         match self.carried.take() {
             Some(carried) if sim.is_client() => sim
                 .intent_mut(id)

@@ -52,7 +52,8 @@ pub fn polyline(points: impl IntoIterator<Item = Vec3>, color: Color, draw: Draw
 
 /// The outline of a hitbox, in the space of its actor.
 pub fn hitbox_lines(hitbox: &Hitbox) -> Vec<Line> {
-    let (half, mut lines) = (hitbox.size * 0.5, Vec::new());
+    let half = hitbox.size * 0.5;
+    let mut lines = Vec::new();
     if hitbox.shape == HitboxShape::Box {
         let corner = |bits: u8| {
             half * Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }))
@@ -111,15 +112,13 @@ fn actor_lines(actor: &Actor, delay: f32, draw: &mut impl FnMut(Line, Color)) {
 }
 
 fn anchor_lines(anchor: &Anchor) -> [Line; 5] {
-    let (side, up) = (
-        anchor.right() * anchor.width * 0.5,
-        Vec3::Y
-            * if anchor.height == CoverHeight::Low {
-                1.0
-            } else {
-                1.8
-            },
-    );
+    let side = anchor.right() * anchor.width * 0.5;
+    let up = Vec3::Y
+        * if anchor.height == CoverHeight::Low {
+            1.0
+        } else {
+            1.8
+        };
     [
         [-side, side],
         [-side, up - side],
@@ -140,7 +139,8 @@ impl Bridge {
         if self.drawing.node.get().id().is_none() {
             return;
         }
-        let (tick, mut trail) = (self.sim.borrow().tick(), self.drawing.trail.borrow_mut());
+        let tick = self.sim.borrow().tick();
+        let mut trail = self.drawing.trail.borrow_mut();
         match event {
             Event::BulletEnded(shot, end) => {
                 trail.push_back((tick, [shot.origin, *end], Color::WHITE))
@@ -191,10 +191,8 @@ impl Bridge {
                 .flat_map(|(_, mover)| axes(mover.pose()))
                 .map(|line| (line, Color::CYAN)),
         );
-        let (mut trail, life) = (
-            self.drawing.trail.borrow_mut(),
-            TRAIL_SECONDS * u64::from(sim.settings().tick_rate.per_second()),
-        );
+        let mut trail = self.drawing.trail.borrow_mut();
+        let life = TRAIL_SECONDS * u64::from(sim.settings().tick_rate.per_second());
         trail.retain(|(tick, ..)| sim.tick().abs_diff(*tick) < life);
         lines.extend(trail.iter().map(|(_, line, color)| (*line, *color)));
         lines
@@ -245,7 +243,8 @@ impl Bridge {
 }
 
 fn canvas() -> Gd<MeshInstance3D> {
-    let (mut node, mut material) = (MeshInstance3D::new_alloc(), StandardMaterial3D::new_gd());
+    let mut node = MeshInstance3D::new_alloc();
+    let mut material = StandardMaterial3D::new_gd();
     material.set_shading_mode(ShadingMode::UNSHADED);
     for flag in [
         Flags::ALBEDO_FROM_VERTEX_COLOR,

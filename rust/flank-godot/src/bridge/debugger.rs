@@ -4,7 +4,7 @@ use flank::{ActorId, Name};
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
 
-use super::{Bridge, Seat, bridges};
+use super::{Bridge, SimulatedActor, bridges};
 use crate::convert::value;
 
 const CAPTURE: &str = "flank";
@@ -51,20 +51,21 @@ fn answer(arguments: &[&Variant]) -> bool {
         .ok()
         .and_then(|data| data.front())
         .map(|path| path.to_string());
-    let (mut paths, mut chosen) = (PackedStringArray::new(), VarDictionary::new());
+    let mut paths = PackedStringArray::new();
+    let mut chosen = VarDictionary::new();
     for bridge in bridges() {
         for link in bridge.actors.borrow().iter() {
             let Some(path) = link.node().map(|node| node.get_path().to_string()) else {
                 continue;
             };
             paths.push(&path);
-            if let Some(seat) = link
+            if let Some(simulated) = link
                 .id
                 .get()
                 .filter(|_| Some(&path) == wanted.as_ref())
-                .and_then(|id| bridge.seat_at(id))
+                .and_then(|id| bridge.simulated_at(id))
             {
-                chosen = details(&seat);
+                chosen = details(&simulated);
             }
         }
     }
@@ -76,19 +77,21 @@ fn rows(rows: impl Iterator<Item = VarArray>) -> VarArray {
     rows.map(|row| row.to_variant()).collect()
 }
 
-fn details(seat: &Seat) -> VarDictionary {
-    let (tick, key) = (
-        seat.bridge.sim.borrow().tick() as i64,
-        seat.key().map(|key| key.to_string()).unwrap_or_default(),
-    );
+fn details(simulated: &SimulatedActor) -> VarDictionary {
+    let tick = simulated.bridge.sim.borrow().tick() as i64;
+    let key = simulated
+        .key()
+        .map(|key| key.to_string())
+        .unwrap_or_default();
     let refusals = rows(
-        seat.link
+        simulated
+            .link
             .refusals
             .borrow()
             .iter()
             .map(|(tick, action, reason)| varray![*tick as i64, action.as_str(), reason.as_str()]),
     );
-    seat.read(|actor| {
+    simulated.read(|actor| {
         let cooldowns = actor.definition().abilities.iter().map(|ability| (&ability.name, actor.cooldown(&ability.name)));
         vdict! {
             "tick" => tick,

@@ -21,7 +21,7 @@ pub struct Hooks {
     effects: RefCell<BTreeMap<(Name, u64), Gd<FlankEffect>>>,
     errors: OnceCell<ScriptErrors>,
     /// The faults that were reported, so that each is said once.
-    told: RefCell<HashSet<(Name, &'static str)>>,
+    reported: RefCell<HashSet<(Name, &'static str)>>,
 }
 
 fn method(hook: Hook) -> Option<&'static str> {
@@ -48,8 +48,11 @@ impl Bridge {
         );
     }
 
-    fn is_news(&self, name: &Name, fault: &'static str) -> bool {
-        self.hooks.told.borrow_mut().insert((name.clone(), fault))
+    fn is_new(&self, name: &Name, fault: &'static str) -> bool {
+        self.hooks
+            .reported
+            .borrow_mut()
+            .insert((name.clone(), fault))
     }
 
     fn effect_of(&self, call: &HookCall) -> Option<Gd<FlankEffect>> {
@@ -100,7 +103,7 @@ impl Bridge {
             );
         }
         let effect = self.effect_of(call);
-        if effect.is_none() && self.is_news(&call.name, "unknown") {
+        if effect.is_none() && self.is_new(&call.name, "unknown") {
             report::error(
                 link.node()?,
                 format!(
@@ -190,11 +193,11 @@ impl Bridge {
             reason.ok_or_else(|| format!("_can_activate returned {answer}, but must return a reason such as &\"too-tired\", or an empty name")).or_report(script)
         };
         let reason = answer.and_then(read).unwrap_or(Name::fixed("invalid"));
-        if let Some(seat) = self
-            .seat_at(call.actor)
+        if let Some(simulated) = self
+            .simulated_at(call.actor)
             .filter(|_| !reason.as_str().is_empty())
         {
-            seat.change(Change::Veto(call.name.clone(), reason));
+            simulated.change(Change::Veto(call.name.clone(), reason));
         }
     }
 
@@ -214,11 +217,9 @@ impl Bridge {
     /// Runs a hook twice from the same state, and keeps the second result.
     fn run_checked(self: &Rc<Self>, call: &HookCall, script: &Gd<Object>, method: &'static str) {
         self.flush_level();
-        let (start, before, census) = (
-            self.sim.borrow().clone(),
-            script::state(script),
-            self.census(),
-        );
+        let start = self.sim.borrow().clone();
+        let before = script::state(script);
+        let census = self.census();
         self.run(call, script, method);
         self.flush_level();
         let changed = script::state(script)
@@ -240,7 +241,7 @@ impl Bridge {
             }
             "two runs from the same state differ. Use only the context: no clock, node, static variable or global random number".into()
         };
-        if self.is_news(&call.name, method) {
+        if self.is_new(&call.name, method) {
             report::error(
                 script,
                 format!(

@@ -18,7 +18,6 @@ mod driver;
 mod fixtures;
 
 mod ghosts;
-mod guest;
 mod hooks;
 mod movers;
 pub mod online;
@@ -28,12 +27,13 @@ mod preparation;
 mod props;
 mod proxy;
 mod replays;
+mod world_link;
 
 mod roster;
 mod screening;
 mod script_errors;
-mod seat;
 mod signals;
+mod simulated_actor;
 mod snapshot;
 mod storage;
 mod surfaces;
@@ -44,15 +44,15 @@ mod worlds;
 pub use actor::{ActorLink, Components};
 pub use debug::hitbox_lines;
 pub use fixtures::{FixtureKeys, FixtureNode};
-pub use guest::Guest;
 pub use listeners::Listener;
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use plugins::{ActorTuning, BridgePlugin};
 pub use replays::read_replay;
-pub use seat::{INVALID, Seat};
 pub use signals::emit;
+pub use simulated_actor::{INVALID, SimulatedActor};
 pub use storage::{LevelMatch, LoadError};
 pub use tick::{Scan, opt_out_of_interpolation};
+pub use world_link::WorldLink;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
@@ -86,7 +86,7 @@ pub struct Bridge {
     /// The actors, in the order in which they joined.
     pub actors: RefCell<Vec<Rc<ActorLink>>>,
     /// An actor that has left stays here until its last signals are out.
-    seated: RefCell<HashMap<ActorId, Rc<ActorLink>>>,
+    links_by_id: RefCell<HashMap<ActorId, Rc<ActorLink>>>,
     has_leavers: Cell<bool>,
     pub actor_keys: RefCell<Keys>,
     /// `None` until the first tick, save or load.
@@ -97,7 +97,7 @@ pub struct Bridge {
     pub anchors: RefCell<AnchorLinks>,
     pub props: RefCell<props::PropLinks>,
     pub fixtures: RefCell<fixtures::FixtureLinks>,
-    guests: RefCell<Vec<Weak<Handle>>>,
+    members: RefCell<Vec<Weak<Handle>>>,
     hooks: hooks::Hooks,
     pub listeners: listeners::Listeners,
     pub online: online::Online,
@@ -143,7 +143,8 @@ impl Bridge {
             .into_iter()
             .find(|bridge| bridge.space == Some(space) && bridge.has_future());
         existing.or_else(|| {
-            let (mut bridge, mut tree) = (Self::default(), node.get_tree());
+            let mut bridge = Self::default();
+            let mut tree = node.get_tree();
             bridge.space = Some(space);
             bridge.is_stale.set(true);
             bridge.settings_are_stale.set(true);
@@ -248,15 +249,13 @@ impl Bridge {
         let Some(world) = self
             .space
             .filter(|_| !self.screening.is_away())
-            .filter(|_| self.mirror.borrow().has_news() || self.props.borrow().has_due())
+            .filter(|_| self.mirror.borrow().has_changes() || self.props.borrow().has_due())
         else {
             return;
         };
-        let (sim, movers, hosts) = (
-            &mut *self.sim.borrow_mut(),
-            &*self.movers.borrow(),
-            &*self.hosts.borrow(),
-        );
+        let sim = &mut *self.sim.borrow_mut();
+        let movers = &*self.movers.borrow();
+        let hosts = &*self.hosts.borrow();
         self.mirror.borrow_mut().take_in(&mut Context {
             sim,
             world,
@@ -288,8 +287,8 @@ impl Bridge {
     }
 
     /// The seat of an actor, as it is now, with nothing taken in first.
-    pub fn seat_at(self: &Rc<Self>, id: ActorId) -> Option<Seat> {
-        Some(Seat {
+    pub fn simulated_at(self: &Rc<Self>, id: ActorId) -> Option<SimulatedActor> {
+        Some(SimulatedActor {
             link: self.link(id)?,
             bridge: self.clone(),
             id,
@@ -303,6 +302,6 @@ impl Bridge {
     }
 
     pub fn link(&self, id: ActorId) -> Option<Rc<ActorLink>> {
-        self.seated.borrow().get(&id).cloned()
+        self.links_by_id.borrow().get(&id).cloned()
     }
 }

@@ -21,7 +21,8 @@ impl Bridge {
 
     /// Whether the level has or had players, and each is now dead, downed, knocked out or freed.
     pub fn are_players_down(&self) -> bool {
-        let (sim, links) = (self.sim.borrow(), self.actors.borrow());
+        let sim = self.sim.borrow();
+        let links = self.actors.borrow();
         let mut players = (links.iter().filter(|link| link.is_player()))
             .filter_map(|link| sim.actor(link.id.get()?))
             .peekable();

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::proxy::Proxy;
 use super::tree::{self, same_bits};
-use super::{ActorLink, Bridge, Carrier, Seat};
+use super::{ActorLink, Bridge, Carrier, SimulatedActor};
 use crate::convert::{ToEngine, inverse, split};
 use crate::report::Report;
 
@@ -90,7 +90,8 @@ impl ActorLink {
         else {
             return;
         };
-        let (placement, sim) = (&mut *self.placement.borrow_mut(), bridge.sim.borrow());
+        let placement = &mut *self.placement.borrow_mut();
+        let sim = bridge.sim.borrow();
         let has_motor = sim
             .actor(id)
             .is_some_and(|actor| actor.definition().motor.is_some());
@@ -135,7 +136,8 @@ impl ActorLink {
 
     #[cold]
     fn take_move(&self, bridge: &Bridge, placement: &mut Placement, now: Transform3D) {
-        let (before, sim) = (placement.seen.replace(now), &mut *bridge.sim.borrow_mut());
+        let before = placement.seen.replace(now);
+        let sim = &mut *bridge.sim.borrow_mut();
         let Some(((node, id), key)) = placement
             .node
             .as_ref()
@@ -196,7 +198,8 @@ impl ActorLink {
     #[inline]
     pub(super) fn draw(&self, bridge: &Bridge, delay: f32, spaces: &mut ParentSpace) {
         let moved = {
-            let (placement, sim) = (&mut *self.placement.borrow_mut(), bridge.sim.borrow());
+            let placement = &mut *self.placement.borrow_mut();
+            let sim = bridge.sim.borrow();
             let Some(actor) = self
                 .id
                 .get()
@@ -307,7 +310,7 @@ impl ActorLink {
     }
 }
 
-impl Seat {
+impl SimulatedActor {
     /// Teleports or respawns the actor, and brings its node along.
     pub fn relocate(&self, change: Change) {
         if self.change(change).is_empty() && !self.bridge.screening.is_rehearsing() {

@@ -23,11 +23,10 @@ pub struct Proxy {
 
 impl Proxy {
     pub fn new(node: &Gd<Node3D>) -> Option<Self> {
-        let (space, mut server) = (
-            node.get_viewport()?.find_world_3d()?.get_space(),
-            PhysicsServer3D::singleton(),
-        );
-        let (body, shape) = (server.body_create(), server.capsule_shape_create());
+        let space = node.get_viewport()?.find_world_3d()?.get_space();
+        let mut server = PhysicsServer3D::singleton();
+        let body = server.body_create();
+        let shape = server.capsule_shape_create();
         server.body_set_mode(body, BodyMode::STATIC);
         server.body_attach_object_instance_id(body, node.instance_id().to_i64() as u64);
         server.body_set_collision_layer(body, 0);
@@ -45,7 +44,8 @@ impl Proxy {
 
     #[inline]
     pub fn follow(&mut self, actor: &Actor, layers: u32) {
-        let (figure, layers) = (actor.figure(), if actor.is_alive() { layers } else { 0 });
+        let figure = actor.figure();
+        let layers = if actor.is_alive() { layers } else { 0 };
         let radius = actor
             .definition()
             .motor

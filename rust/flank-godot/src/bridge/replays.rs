@@ -43,7 +43,7 @@ impl Bridge {
     }
 
     /// Takes in the tick that has just run, or a client's frame with the events that it was told.
-    pub(super) fn keep_records(&self, told: &[Event]) {
+    pub(super) fn keep_records(&self, received: &[Event]) {
         let has_filled = self
             .replays
             .recorder
@@ -51,7 +51,7 @@ impl Bridge {
             .as_mut()
             .is_some_and(|recorder| {
                 let had_room = !recorder.is_full();
-                recorder.add_with_events(&mut self.sim.borrow_mut(), told);
+                recorder.add_with_events(&mut self.sim.borrow_mut(), received);
                 had_room && recorder.is_full()
             });
         if let Some(node) = self.replays.node.get().get::<Node>().filter(|_| has_filled) {

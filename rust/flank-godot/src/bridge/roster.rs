@@ -138,9 +138,12 @@ impl Roster {
 impl Bridge {
     /// The entries of the actors as they are now. Those that a match or a network makes are not the level's own.
     fn enrol(&self) -> Vec<Member> {
-        let (sim, level, world) = (self.sim.borrow(), self.level_root(), self.existing_world());
+        let sim = self.sim.borrow();
+        let level = self.level_root();
+        let world = self.existing_world();
         let enrol = |link: &Rc<ActorLink>| {
-            let (id, node) = (link.id.get()?, link.node()?.clone().upcast::<Node>());
+            let id = link.id.get()?;
+            let node = link.node()?.clone().upcast::<Node>();
             let is_spawned = link.given_key.borrow().is_some();
             if is_spawned {
                 world

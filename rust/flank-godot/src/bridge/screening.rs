@@ -44,8 +44,8 @@ impl Screening {
 impl Bridge {
     /// Runs one tick of a preview's copy, with the hooks of this bridge's nodes and none of its signals.
     pub fn rehearse(self: &Rc<Self>, copy: &mut Kernel) {
-        let (queued, was_delivering) =
-            (self.queue.borrow().len(), self.is_delivering.replace(true));
+        let queued = self.queue.borrow().len();
+        let was_delivering = self.is_delivering.replace(true);
         self.screening.is_rehearsing.set(true);
         std::mem::swap(copy, &mut self.sim.borrow_mut());
         self.simulate();

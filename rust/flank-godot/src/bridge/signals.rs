@@ -24,7 +24,8 @@ pub fn emit<const N: usize>(node: Handle, signal: &str, arguments: impl FnOnce()
 impl Bridge {
     /// Moves the simulation's events to the queue, and passes them on to a server's clients.
     pub(super) fn collect_events(&self) {
-        let (mut sim, mut queue) = (self.sim.borrow_mut(), self.queue.borrow_mut());
+        let mut sim = self.sim.borrow_mut();
+        let mut queue = self.queue.borrow_mut();
         // In a hook, a client's events are not yet known to be new.
         if !(sim.is_client() && sim.is_mid_tick()) {
             queue.extend(sim.drain_events().inspect(|event| {
@@ -68,7 +69,7 @@ impl Bridge {
             self.signal(event);
         }
         if self.has_leavers.take() {
-            self.seated
+            self.links_by_id
                 .borrow_mut()
                 .retain(|id, _| self.sim.borrow().actor(*id).is_some());
         }
@@ -285,7 +286,8 @@ impl Bridge {
 
     /// A shot, with the hits that are still in the queue.
     fn shot(&self, shot: &Shot) -> Gd<FlankShot> {
-        let (mut hits, mut ends) = (Array::new(), PackedVector3Array::new());
+        let mut hits = Array::new();
+        let mut ends = PackedVector3Array::new();
         for event in self.queue.borrow().iter() {
             match event {
                 Event::Hit(hit) if hit.shot == *shot => hits.push(&self.hit(hit)),
@@ -351,12 +353,10 @@ impl Bridge {
         } else {
             None
         };
-        let (is_news, counts_now) = (
-            hit.verdict != Verdict::Confirmed,
-            hit.verdict != Verdict::Predicted,
-        );
+        let is_new = hit.verdict != Verdict::Confirmed;
+        let counts_now = hit.verdict != Verdict::Predicted;
         if let Some(mut rigid) = body
-            .filter(|_| is_news)
+            .filter(|_| is_new)
             .and_then(|key| {
                 self.collider(key)?
                     .try_cast::<godot::classes::RigidBody3D>()
@@ -377,24 +377,23 @@ impl Bridge {
             }),
             _ => None,
         };
-        let (counts, prop) = (prop.is_some() || has_health, Handle::of(prop.as_ref()));
-        let (weapon, arguments) = (
-            self.weapon(hit.shot.shooter, &hit.shot.weapon),
-            [self.hit(hit).to_variant()],
-        );
+        let counts = prop.is_some() || has_health;
+        let prop = Handle::of(prop.as_ref());
+        let weapon = self.weapon(hit.shot.shooter, &hit.shot.weapon);
+        let arguments = [self.hit(hit).to_variant()];
         let shooter = if counts { weapon } else { Handle::default() };
         let is_remote = self
             .sim
             .borrow()
             .actor(hit.shot.shooter)
             .is_some_and(flank::Actor::is_replica);
-        if is_news && !is_remote && !self.screening.is_watching() {
+        if is_new && !is_remote && !self.screening.is_watching() {
             emit(shooter, "hit_predicted", || arguments.clone());
         }
         if let Some(mut prop) = prop.get::<Object>().filter(|_| counts_now) {
             prop.call(PROP_METHOD, &arguments);
         }
-        if is_news {
+        if is_new {
             emit(world, "bullet_hit", || arguments.clone());
         }
         if counts_now {

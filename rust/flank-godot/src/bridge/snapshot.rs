@@ -37,11 +37,9 @@ impl Bridge {
 }
 
 fn snapshot(root: &Gd<Node>, with_movers: bool) -> Option<Kernel> {
-    let (mut sim, mut mirror, mut movers) = (
-        Kernel::from(flank::Sim::default()),
-        Mirror::default(),
-        MoverLinks::default(),
-    );
+    let mut sim = Kernel::from(flank::Sim::default());
+    let mut mirror = Mirror::default();
+    let mut movers = MoverLinks::default();
     let world = tree::world_of(root)?;
     tree::walk(root, &mut |node| {
         if let Some(mover) = node

@@ -194,7 +194,7 @@ impl Bridge {
             link.id
                 .take()
                 .iter()
-                .for_each(|id| drop(self.seated.borrow_mut().remove(id)));
+                .for_each(|id| drop(self.links_by_id.borrow_mut().remove(id)));
             key.iter()
                 .for_each(|key| self.actor_keys.borrow_mut().release(key));
             link.discard();
@@ -306,11 +306,9 @@ impl Bridge {
 
     /// Movers, anchors and props belong to the level, so the scene decides which there are.
     pub(super) fn match_fixtures(&self, world: &Gd<FlankWorld>) {
-        let (sim, mut movers, mut anchors) = (
-            &mut *self.sim.borrow_mut(),
-            self.movers.borrow_mut(),
-            self.anchors.borrow_mut(),
-        );
+        let sim = &mut *self.sim.borrow_mut();
+        let mut movers = self.movers.borrow_mut();
+        let mut anchors = self.anchors.borrow_mut();
         let gone_movers = sim
             .movers()
             .filter(|(key, _)| movers.node(key).is_none())

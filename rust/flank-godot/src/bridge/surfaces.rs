@@ -22,7 +22,8 @@ impl Bridge {
                 let meant = known().find(|surface| is_slip(&part.surface, &surface.name));
                 let node = meant.and_then(|_| self.mirror.borrow().node(key));
                 if let Some((node, meant)) = node.zip(meant) {
-                    let (written, meant) = (&part.surface, &meant.name);
+                    let written = &part.surface;
+                    let meant = &meant.name;
                     report::warn::<Node3D>(
                         &node,
                         format!(

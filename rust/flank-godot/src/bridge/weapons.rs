@@ -36,10 +36,8 @@ impl Bridge {
         let (mut actor, link) = (actor.clone(), actor.bind().link());
         self.plugins()
             .for_each(|plugin| plugin.rearm(&actor, definition));
-        let (mut spare, known) = (
-            assembly::components::<FlankWeapon>(&actor),
-            link.components.borrow().clone(),
-        );
+        let mut spare = assembly::components::<FlankWeapon>(&actor);
+        let known = link.components.borrow().clone();
         let mut take = |name: &flank::Name| {
             let is_it = |node: &Gd<FlankWeapon>| match known
                 .weapons

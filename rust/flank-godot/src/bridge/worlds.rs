@@ -13,13 +13,12 @@ use crate::report;
 impl Bridge {
     /// The first of its actors, movers, anchors, props and guests that passes a test.
     fn find_member(&self, test: impl Fn(&Gd<Node>) -> bool) -> Option<Gd<Node>> {
-        let (actors, movers, anchors) = (
-            self.actors.borrow(),
-            self.movers.borrow(),
-            self.anchors.borrow(),
-        );
+        let actors = self.actors.borrow();
+        let movers = self.movers.borrow();
+        let anchors = self.anchors.borrow();
         let fixtures = self.fixtures.borrow();
-        let (props, guests) = (self.props.borrow(), self.guests.borrow());
+        let props = self.props.borrow();
+        let guests = self.members.borrow();
         let actors = actors
             .iter()
             .filter_map(|link| Some(link.node()?.clone().upcast()));
@@ -28,16 +27,21 @@ impl Bridge {
             .chain(anchors.nodes())
             .chain(fixtures.nodes())
             .chain(props.nodes())
-            .chain(guests.iter().filter_map(|guest| guest.upgrade()?.get()))
+            .chain(
+                guests
+                    .iter()
+                    .filter_map(|world_link| world_link.upgrade()?.get()),
+            )
             .find(test)
     }
 
     /// Counts a game's own node as a member, for as long as the result is kept.
-    pub fn add_guest(&self, node: &Gd<impl Inherits<Node>>) -> Rc<Handle> {
-        let (guest, mut guests) = (Rc::new(Handle::of(Some(node))), self.guests.borrow_mut());
-        guests.retain(|guest| guest.strong_count() > 0);
-        guests.push(Rc::downgrade(&guest));
-        guest
+    pub fn add_member(&self, node: &Gd<impl Inherits<Node>>) -> Rc<Handle> {
+        let world_link = Rc::new(Handle::of(Some(node)));
+        let mut guests = self.members.borrow_mut();
+        guests.retain(|world_link| world_link.strong_count() > 0);
+        guests.push(Rc::downgrade(&world_link));
+        world_link
     }
 
     /// Whether it outlives this frame. A level that replaces one that is being freed gets a new bridge.

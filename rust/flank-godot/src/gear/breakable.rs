@@ -15,7 +15,7 @@ use crate::bridge::tree;
 use crate::class::Tuned;
 use crate::convert::{ToSim, split};
 use crate::events::Handle;
-use crate::nodes::fixture::Fitting;
+use crate::nodes::fixture::FixtureLink;
 use crate::report::{self, Report};
 
 /// Children in this group go with the cell that they are on.
@@ -33,7 +33,7 @@ flank_class! {
         plating: Option<Gd<Material>>,
         #[init(val = true)]
         scatters: bool,
-        fitting: Fitting,
+        fixture_link: FixtureLink,
         canvas: Handle,
         shown: Option<(Panel, Ruin)>,
         solid: Option<slab::Solid>,
@@ -113,19 +113,19 @@ impl FlankBreakable {
     }
 
     fn read<R: Default>(&self, read: impl FnOnce(&Ruin) -> R) -> R {
-        self.fitting
+        self.fixture_link
             .read(&self.node(), |sim, key| Some(read(sim.panel(key)?.1)))
             .flatten()
             .unwrap_or_default()
     }
 
     fn direct(this: &Gd<Self>, directive: impl FnOnce(Key) -> Directive) {
-        let seat = this
+        let simulated = this
             .bind()
-            .fitting
-            .seat(&this.clone().upcast())
+            .fixture_link
+            .simulated(&this.clone().upcast())
             .map(|(bridge, key)| (bridge.clone(), key));
-        if let Some((bridge, key)) = seat
+        if let Some((bridge, key)) = simulated
             .ok_or("it breaks only inside the scene tree of a running game")
             .or_report(this)
         {
@@ -243,7 +243,8 @@ impl FixtureNode for FlankBreakable {
             solid.place(panel.pose);
         }
         if !node.shows(panel, ruin) {
-            let (panel, ruin) = (panel.clone(), ruin.clone());
+            let panel = panel.clone();
+            let ruin = ruin.clone();
             drop((node, sim));
             Self::show_ruin(this, panel, ruin);
         }
@@ -266,7 +267,7 @@ impl Tuned for FlankBreakable {
     }
 
     fn retuned(&mut self) {
-        self.fitting.changed(&self.node());
+        self.fixture_link.changed(&self.node());
         self.redraw();
     }
 }
@@ -274,7 +275,7 @@ impl Tuned for FlankBreakable {
 #[flank_api]
 impl INode3D for FlankBreakable {
     fn on_notification(&mut self, what: Node3DNotification) {
-        Fitting::notify(self, |this| &mut this.fitting, what);
+        FixtureLink::notify(self, |this| &mut this.fixture_link, what);
         if what == Node3DNotification::READY {
             self.redraw();
         }

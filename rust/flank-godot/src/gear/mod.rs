@@ -3,7 +3,7 @@
 mod breakable;
 mod events;
 mod gadget;
-mod hands;
+mod gear_node;
 mod people;
 mod pickup;
 mod plugin;
@@ -14,4 +14,4 @@ mod world;
 pub use breakable::FlankBreakable;
 pub use events::FlankGearEvent;
 pub use gadget::FlankGadget;
-pub use hands::FlankGear;
+pub use gear_node::FlankGear;

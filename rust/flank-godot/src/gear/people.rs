@@ -61,11 +61,12 @@ impl FlankRevival {
     /// Revives the actor at once, if they are downed.
     #[func(gd_self)]
     fn revive_now(this: Gd<Self>) {
-        let seat = this
+        let simulated = this
             .bind()
             .seat_or_report()
-            .filter(|seat| seat.read(Actor::is_downed));
-        seat.inspect(|seat| seat.command(|key| Command::from(Directive::Revive(key))));
+            .filter(|simulated| simulated.read(Actor::is_downed));
+        simulated
+            .inspect(|simulated| simulated.command(|key| Command::from(Directive::Revive(key))));
     }
 }
 

@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use super::FlankGearEvent;
 use crate::bridge::FixtureKeys;
-use crate::nodes::fixture::Fitting;
+use crate::nodes::fixture::FixtureLink;
 use crate::resources::{FlankAttachment, FlankWeaponDefinition};
 
 flank_class! {
@@ -24,7 +24,7 @@ flank_class! {
         rules: Pickup,
         gun: Option<Gd<FlankWeaponDefinition>>,
         part: Option<Gd<FlankAttachment>>,
-        fitting: Fitting,
+        fixture_link: FixtureLink,
         is_hidden: bool,
         displacement: Option<Displacement>,
     }
@@ -53,7 +53,7 @@ flank_class! {
     }
     readings {
         /// Whether it is there to be taken.
-        is_available: bool => |this| this.fitting.read(&this.node(), |sim, key| sim.pickup(key).is_some()).unwrap_or(true);
+        is_available: bool => |this| this.fixture_link.read(&this.node(), |sim, key| sim.pickup(key).is_some()).unwrap_or(true);
     }
     enums {
         PickupKind {

@@ -17,10 +17,8 @@ const MOST_DEBRIS: usize = 160;
 
 /// Its texture is in metres, so it stays in place as cells go.
 pub fn mesh(panel: &Panel, ruin: &Ruin) -> Option<Gd<ArrayMesh>> {
-    let (boxes, mut tool) = (
-        Some(panel.boxes(ruin)).filter(|boxes| !boxes.is_empty())?,
-        SurfaceTool::new_gd(),
-    );
+    let boxes = Some(panel.boxes(ruin)).filter(|boxes| !boxes.is_empty())?;
+    let mut tool = SurfaceTool::new_gd();
     tool.begin(PrimitiveType::TRIANGLES);
     for ((middle, size), face) in boxes
         .iter()
@@ -51,7 +49,8 @@ pub fn debris(
     cells: &[usize],
     material: Option<&Gd<Material>>,
 ) -> Gd<CpuParticles3D> {
-    let (mut chunks, mut chunk) = (CpuParticles3D::new_alloc(), BoxMesh::new_gd());
+    let mut chunks = CpuParticles3D::new_alloc();
+    let mut chunk = BoxMesh::new_gd();
     chunk.set_size(
         (panel.cell() * Vec3::new(0.7, 0.5, 0.5))
             .min(Vec3::splat(0.3))
@@ -95,10 +94,8 @@ pub struct Solid {
 
 impl Solid {
     pub fn new(node: &Gd<Node3D>, panel: &Panel, ruin: &Ruin) -> Option<Self> {
-        let (space, mut server) = (
-            node.get_world_3d()?.get_space(),
-            PhysicsServer3D::singleton(),
-        );
+        let space = node.get_world_3d()?.get_space();
+        let mut server = PhysicsServer3D::singleton();
         let body = server.body_create();
         server.body_set_mode(body, BodyMode::STATIC);
         server.body_attach_object_instance_id(body, node.instance_id().to_i64() as u64);

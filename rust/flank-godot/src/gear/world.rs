@@ -45,11 +45,9 @@ impl FlankWorld {
         let delay = view_delay(&this);
         Self::ask(&this, |sim| {
             let items = sim.devices().map(|device| {
-                let (name, transform, tick) = (
-                    &device.gadget().name,
-                    sim.device_pose(device, delay).engine(),
-                    sim.tick(),
-                );
+                let name = &device.gadget().name;
+                let transform = sim.device_pose(device, delay).engine();
+                let tick = sim.tick();
                 FlankItem::of(
                     (
                         device.id() as i64,

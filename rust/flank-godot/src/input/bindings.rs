@@ -112,7 +112,8 @@ pub enum Devices {
 
 /// How far an action is pressed on these devices, from 0 to 1, before any dead zone.
 pub fn strength(action: &StringName, devices: Devices, gamepad: i32) -> f32 {
-    let (input, mut map) = (Input::singleton(), InputMap::singleton());
+    let input = Input::singleton();
+    let mut map = InputMap::singleton();
     if !map.has_action(action) {
         return 0.0;
     }

@@ -4,7 +4,7 @@ use flank::{Actor, Gait, Lean, Stance, Vec2};
 
 use super::bindings::{Action, COUNT};
 use super::{Options, stick};
-use crate::bridge::Seat;
+use crate::bridge::SimulatedActor;
 
 /// A trigger goes down past the first of these, and comes up below the second, so it never flutters.
 const PRESS: f32 = 0.4;
@@ -61,11 +61,16 @@ impl Controls {
     }
 
     /// Lets go of everything, toggles included.
-    pub fn release(&mut self, seat: &Seat) {
-        self.update([0.0; COUNT], &Options::default(), seat);
+    pub fn release(&mut self, simulated: &SimulatedActor) {
+        self.update([0.0; COUNT], &Options::default(), simulated);
     }
 
-    pub fn update(&mut self, strengths: [f32; COUNT], options: &Options, seat: &Seat) {
+    pub fn update(
+        &mut self,
+        strengths: [f32; COUNT],
+        options: &Options,
+        simulated: &SimulatedActor,
+    ) {
         (self.strengths, self.was_held) = (strengths, self.held);
         self.held = std::array::from_fn(|action| {
             strengths[action]
@@ -75,24 +80,24 @@ impl Controls {
                     PRESS
                 }
         });
-        if seat.read(|actor| actor.definition().motor.is_some()) {
-            self.walk(options, seat);
-            self.change_stance(options, seat);
+        if simulated.read(|actor| actor.definition().motor.is_some()) {
+            self.walk(options, simulated);
+            self.change_stance(options, simulated);
         }
-        self.handle_weapons(options, seat);
+        self.handle_weapons(options, simulated);
     }
 
-    fn walk(&mut self, options: &Options, seat: &Seat) {
+    fn walk(&mut self, options: &Options, simulated: &SimulatedActor) {
         let movement = stick::shape(
             self.stick([Action::Left, Action::Right, Action::Forward, Action::Back]),
             options.dead_zone,
             1.0,
         );
         if std::mem::replace(&mut self.movement, movement) != movement {
-            seat.try_control(|intent| intent.set_movement(movement));
+            simulated.try_control(|intent| intent.set_movement(movement));
         }
-        let in_cover = seat.read(|actor| actor.anchor().is_some());
-        seat.control(|intent| {
+        let in_cover = simulated.read(|actor| actor.anchor().is_some());
+        simulated.control(|intent| {
             if self.changed(Action::Sprint) || self.changed(Action::Walk) {
                 intent.gait = match (self.held(Action::Sprint), self.held(Action::Walk)) {
                     (true, _) => Gait::Sprint,
@@ -121,8 +126,8 @@ impl Controls {
         });
     }
 
-    fn change_stance(&mut self, options: &Options, seat: &Seat) {
-        let now = seat.read(Actor::stance);
+    fn change_stance(&mut self, options: &Options, simulated: &SimulatedActor) {
+        let now = simulated.read(Actor::stance);
         let toggle = |stance| {
             Some(if now == stance {
                 Stance::Standing
@@ -145,17 +150,17 @@ impl Controls {
         {
             Some(Stance::Standing)
         } else {
-            (self.wants_to_stand && seat.query(|sim, id| sim.has_room(id, Stance::Standing)))
+            (self.wants_to_stand && simulated.query(|sim, id| sim.has_room(id, Stance::Standing)))
                 .then_some(Stance::Standing)
         };
         if let Some(stance) = wanted {
             self.wants_to_stand = false;
-            seat.control(|intent| intent.request_stance(stance));
+            simulated.control(|intent| intent.request_stance(stance));
         }
     }
 
-    fn handle_weapons(&mut self, options: &Options, seat: &Seat) {
-        let (count, slot, zoom, has_secondary) = seat.read(|actor| {
+    fn handle_weapons(&mut self, options: &Options, simulated: &SimulatedActor) {
+        let (count, slot, zoom, has_secondary) = simulated.read(|actor| {
             let held = actor.weapons().iter().position(|weapon| {
                 actor
                     .weapon()
@@ -198,7 +203,7 @@ impl Controls {
         } else {
             self.held(Action::Aim)
         };
-        seat.try_control(|intent| {
+        simulated.try_control(|intent| {
             if let Some(chosen) = chosen.filter(|chosen| *chosen != slot) {
                 intent.equip(chosen);
                 intent.secondary = false;
@@ -208,7 +213,7 @@ impl Controls {
             if self.pressed(Action::Reload) {
                 intent.reload();
             }
-            intent.set_view_delay(seat.bridge.view_delay())?;
+            intent.set_view_delay(simulated.bridge.view_delay())?;
             if self.pressed(Action::Fire) {
                 intent.pull_trigger_as_seen();
             } else if self.changed(Action::Fire) {

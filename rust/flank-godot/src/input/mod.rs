@@ -16,7 +16,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::bridge::{Bridge, Seat};
+use crate::bridge::{Bridge, SimulatedActor};
 use crate::convert::ToSim;
 use crate::events::Handle;
 use crate::nodes::component::{Component, Membership};
@@ -216,10 +216,13 @@ impl FlankPlayerInput {
     }
 
     fn let_go(&mut self) {
-        let (this, mut controls) = (self.to_gd(), self.controls.take());
+        let this = self.to_gd();
+        let mut controls = self.controls.take();
         if !crate::in_editor() && controls.is_in_use() {
             let _unbound = self.base_mut();
-            this.bind().seat().inspect(|seat| controls.release(seat));
+            this.bind()
+                .simulated()
+                .inspect(|simulated| controls.release(simulated));
         }
     }
 
@@ -242,9 +245,9 @@ impl FlankPlayerInput {
             .is_none_or(|(_, allowed)| allowed.contains(&GString::from(action)))
     }
 
-    fn is_listening(&self, seat: &Seat) -> bool {
+    fn is_listening(&self, simulated: &SimulatedActor) -> bool {
         self.base().can_process()
-            && seat
+            && simulated
                 .link
                 .node()
                 .is_some_and(|actor| actor.bind().is_locally_controlled())
@@ -259,10 +262,11 @@ impl FlankPlayerInput {
         self.rules.devices != Devices::Gamepad && (!self.rules.needs_capture || is_captured())
     }
 
-    fn poll(&self, seat: &Seat) {
-        let is_listening = self.is_listening(seat);
+    fn poll(&self, simulated: &SimulatedActor) {
+        let is_listening = self.is_listening(simulated);
         let strengths = std::array::from_fn(|index| {
-            let (action, bit) = (&self.actions[index], 1 << index);
+            let action = &self.actions[index];
+            let bit = 1 << index;
             let strength =
                 bindings::strength(action, self.rules.devices, self.rules.gamepad as i32);
             let counts = is_listening && self.allows(action);
@@ -279,49 +283,52 @@ impl FlankPlayerInput {
         });
         self.controls
             .borrow_mut()
-            .update(strengths, &self.rules, seat);
+            .update(strengths, &self.rules, simulated);
     }
 
     /// Turns the look by degrees to the left and up, as they are at the hip.
-    fn look(&self, seat: &Seat, turn: Vec2, assist_seconds: Option<f32>) {
-        let zoom = seat.magnification(0.0);
+    fn look(&self, simulated: &SimulatedActor, turn: Vec2, assist_seconds: Option<f32>) {
+        let zoom = simulated.magnification(0.0);
         let mut turn = turn * Vec2::new(1.0, if self.rules.invert_y { -1.0 } else { 1.0 }) / zoom;
         if let Some(seconds) = assist_seconds.filter(|_| self.rules.aim_assist > 0.0) {
-            turn =
-                seat.query(|sim, id| stick::assist(sim, id, turn, self.rules.aim_assist, seconds));
+            turn = simulated
+                .query(|sim, id| stick::assist(sim, id, turn, self.rules.aim_assist, seconds));
         }
         if self.rules.controls_look
-            && seat.link.camera.get().get::<Node>().is_none()
-            && seat.read(flank::Actor::is_alive)
+            && simulated.link.camera.get().get::<Node>().is_none()
+            && simulated.read(flank::Actor::is_alive)
         {
-            seat.try_control(|intent| intent.set_look(intent.look() + turn));
+            simulated.try_control(|intent| intent.set_look(intent.look() + turn));
         }
     }
 }
 
-fn each_player(mut visit: impl FnMut(&FlankPlayerInput, &Seat)) {
+fn each_player(mut visit: impl FnMut(&FlankPlayerInput, &SimulatedActor)) {
     let players: Vec<Gd<FlankPlayerInput>> =
         PLAYERS.with_borrow(|players| players.iter().filter_map(|player| player.get()).collect());
     for player in players.iter().filter(|player| player.is_inside_tree()) {
         let player = player.bind();
-        player.seat().inspect(|seat| visit(&player, seat));
+        player
+            .simulated()
+            .inspect(|simulated| visit(&player, simulated));
     }
 }
 
 /// Reads the actions of a bridge's players, before a tick.
 pub fn poll_all(bridge: &Rc<Bridge>) {
-    each_player(|player, seat| {
-        if Rc::ptr_eq(&seat.bridge, bridge) {
-            player.poll(seat);
+    each_player(|player, simulated| {
+        if Rc::ptr_eq(&simulated.bridge, bridge) {
+            player.poll(simulated);
         }
     });
 }
 
 /// Turns the look by the sticks, for a frame of `delta` scaled seconds.
 pub fn on_frame(delta: f64) {
-    each_player(|player, seat| {
-        player.poll(seat);
-        let (options, controls) = (&player.rules, player.controls.borrow());
+    each_player(|player, simulated| {
+        player.poll(simulated);
+        let options = &player.rules;
+        let controls = player.controls.borrow();
         let push = stick::shape(
             controls.look_stick(),
             options.dead_zone,
@@ -330,19 +337,25 @@ pub fn on_frame(delta: f64) {
         if push != Vec2::ZERO || (options.devices == Devices::Gamepad && controls.is_moving()) {
             // Like the mouse, the stick keeps its speed in slow motion.
             let seconds = (delta / Engine::singleton().get_time_scale().max(1e-3)) as f32;
-            player.look(seat, push * options.stick_speed * seconds, Some(seconds));
+            player.look(
+                simulated,
+                push * options.stick_speed * seconds,
+                Some(seconds),
+            );
         }
     });
 }
 
 /// Reading the actions at each event means that no press is lost, however short.
 pub fn on_event(event: &Gd<InputEvent>) {
-    each_player(|player, seat| {
+    each_player(|player, simulated| {
         if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>() {
-            if player.has_mouse() && player.allows(&MOUSE_LOOK.into()) && player.is_listening(seat)
+            if player.has_mouse()
+                && player.allows(&MOUSE_LOOK.into())
+                && player.is_listening(simulated)
             {
                 player.look(
-                    seat,
+                    simulated,
                     -motion.get_screen_relative().sim() * player.rules.mouse_sensitivity,
                     None,
                 );
@@ -370,7 +383,7 @@ pub fn on_event(event: &Gd<InputEvent>) {
                     },
             );
         }
-        player.poll(seat);
+        player.poll(simulated);
     });
 }
 

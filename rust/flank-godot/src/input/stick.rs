@@ -23,20 +23,16 @@ pub fn assist(sim: &Kernel, id: ActorId, turn: Vec2, strength: f32, seconds: f32
     let Some(player) = sim.actor(id) else {
         return turn;
     };
-    let (eye, view, team) = (
-        player.figure().eye(),
-        player.view_before(0.0),
-        player.definition().team,
-    );
+    let eye = player.figure().eye();
+    let view = player.view_before(0.0);
+    let team = player.definition().team;
     let enemies = sim.actors().filter(|(other, _, actor)| {
         *other != id && actor.is_alive() && sim.settings().is_hostile(team, actor.definition().team)
     });
     let near = enemies.filter_map(|(.., enemy)| {
         let figure = enemy.figure();
-        let (chest, mut toward) = (
-            figure.feet + figure.lean + Vec3::Y * figure.height * 0.7,
-            Intent::default(),
-        );
+        let chest = figure.feet + figure.lean + Vec3::Y * figure.height * 0.7;
+        let mut toward = Intent::default();
         toward.look_along(chest - eye).ok()?;
         let gap = toward.look() - view;
         let gap = gap.with_x((gap.x + 180.0).rem_euclid(360.0) - 180.0);

@@ -142,7 +142,8 @@ fn list_shapes(
     server: &PhysicsServer3D,
     attached: &mut Vec<Attached>,
 ) {
-    let (owners, mut owned) = (body.clone().get_shape_owners(), 0);
+    let owners = body.clone().get_shape_owners();
+    let mut owned = 0;
     for owner in owners.as_slice().iter().map(|owner| *owner as u32) {
         let count = body.shape_owner_get_shape_count(owner);
         owned += count;
@@ -175,10 +176,8 @@ pub fn body_parts(
     ancestry: &mut Ancestry,
     cache: &mut ShapeCache,
 ) -> Vec<(Part, Option<InstanceId>)> {
-    let (mut read, node) = (
-        rustc_hash::FxHashMap::default(),
-        body.clone().upcast::<Node>(),
-    );
+    let mut read = rustc_hash::FxHashMap::default();
+    let node = body.clone().upcast::<Node>();
     let part = |shape: &Attached| {
         let owner = shape
             .resource

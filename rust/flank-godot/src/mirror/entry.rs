@@ -88,7 +88,8 @@ impl Entry {
             .ok()
             .filter(|_| self.cells.is_none());
         let is_edited = map.is_some_and(|map| {
-            let (width, heights) = (map.get_map_width(), map.get_map_data());
+            let width = map.get_map_width();
+            let heights = map.get_map_data();
             let mut parts = (0..self.sources.len()).filter(|part| self.sources[*part] == shape);
             parts.all(|part| heights::update(look.sim, &self.key, part, width, heights.as_slice()))
         });
@@ -133,10 +134,8 @@ impl Entry {
             self.inner = inner;
             self.rebuild(&form, pose, look)
         };
-        let (was_known, was_refused) = (
-            self.form.is_some(),
-            !self.is_mirrored && self.form.as_ref() == Some(&form),
-        );
+        let was_known = self.form.is_some();
+        let was_refused = !self.is_mirrored && self.form.as_ref() == Some(&form);
         (self.seen, self.form) = (transform, Some(form));
         match command.map(|command| look.sim.apply(command)) {
             Some(Ok(())) => self.is_mirrored = true,

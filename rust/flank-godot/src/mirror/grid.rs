@@ -69,7 +69,8 @@ impl Cells {
 
     /// The index of one part in each of the map's octants, each of which is a body of the physics server.
     pub fn samples(&self, grid: &Gd<GridMap>) -> Vec<usize> {
-        let (side, mut seen) = (grid.get_octant_size().max(1), FxHashSet::default());
+        let side = grid.get_octant_size().max(1);
+        let mut seen = FxHashSet::default();
         let octant = |at: &usize| {
             self.owners[*at]
                 .to_array()
@@ -96,11 +97,9 @@ impl Cells {
             return Vec::new();
         }
         // Godot keeps cells in the order in which they were first set, so one pass pairs the two lists.
-        let (mut rest, mut gone, mut come) = (
-            now.as_slice().as_chunks().0,
-            FxHashSet::default(),
-            Vec::new(),
-        );
+        let mut rest = now.as_slice().as_chunks().0;
+        let mut gone = FxHashSet::default();
+        let mut come = Vec::new();
         for old in self.stored.as_slice().as_chunks::<3>().0 {
             let kept = rest.first().filter(|new| new[..2] == old[..2]);
             if kept != Some(old) {
@@ -136,20 +135,16 @@ impl Cells {
         // The order in which cells were painted must not decide anything.
         cells.sort_unstable_by_key(|cell| coordinates(*cell).to_tuple());
         let grid = reader.grid;
-        let (first, size, scale) = (
-            grid.map_to_local(Vector3i::ZERO),
-            grid.get_cell_size(),
-            grid.get_cell_scale(),
-        );
+        let first = grid.map_to_local(Vector3i::ZERO);
+        let size = grid.get_cell_size();
+        let scale = grid.get_cell_scale();
         let turns: [Basis; 24] =
             std::array::from_fn(|index| grid.get_basis_with_orthogonal_index(index as i32) * scale);
         let mut parts = Vec::with_capacity(cells.len());
         for cell in &*cells {
-            let (at, item, turn) = (
-                coordinates(*cell),
-                cell[2] & 0xffff,
-                (cell[2] >> 16) as usize & 31,
-            );
+            let at = coordinates(*cell);
+            let item = cell[2] & 0xffff;
+            let turn = (cell[2] >> 16) as usize & 31;
             let placed =
                 reader.inner * Transform3D::new(turns[turn % 24], first + at.to_vector3() * size);
             for ((shape, offset), transform) in &*self
@@ -177,10 +172,8 @@ impl Reader<'_> {
         };
         let list = Vec::from_iter(library.get_item_shapes(item).iter_shared());
         let read = |[shape, transform]: &[Variant; 2]| {
-            let (shape, transform) = (
-                shape.try_to::<Gd<Shape3D>>().ok()?,
-                transform.try_to().ok()?,
-            );
+            let shape = shape.try_to::<Gd<Shape3D>>().ok()?;
+            let transform = transform.try_to().ok()?;
             self.sources.push(shape.instance_id());
             let converted = self
                 .cache

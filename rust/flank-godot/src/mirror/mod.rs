@@ -137,8 +137,8 @@ impl Mirror {
         self.cache.get(shape)
     }
 
-    pub fn has_news(&self) -> bool {
-        self.cache.watcher.has_news()
+    pub fn has_changes(&self) -> bool {
+        self.cache.watcher.has_changes()
     }
 
     /// Takes in what Godot has signalled.

@@ -183,7 +183,8 @@ impl ServerBodies {
                 everywhere.ignore(&self.ignored);
             }
             let mut touched = everywhere.touch(space, Vec3::ZERO, RESULTS);
-            let (is_full, known) = (touched.len() == RESULTS, self.ignored.len());
+            let is_full = touched.len() == RESULTS;
+            let known = self.ignored.len();
             spent += known + 1000;
             touched.sort_by_key(|touched| touched.body.to_u64());
             touched.dedup_by_key(|touched| touched.body);

@@ -211,7 +211,8 @@ impl ServerBody {
         let count = server.body_get_shape_count(self.rid) as usize;
         let mut is_same =
             layers == self.layers && count == self.slots.len() && !is_rescaled && !is_resurfaced;
-        let (mut part, mut versions) = (0, FxHashMap::default());
+        let mut part = 0;
+        let mut versions = FxHashMap::default();
         for (index, slot) in (0..).zip(&mut self.slots) {
             is_same = is_same
                 && slot.rid == server.body_get_shape(self.rid, index)
@@ -257,13 +258,12 @@ impl ServerBody {
         space: &mut Gd<PhysicsDirectSpaceState3D>,
         look: &mut Look,
     ) {
-        let (server, mut parts) = (&look.server, Vec::new());
+        let server = &look.server;
+        let mut parts = Vec::new();
         self.slots.clear();
         for index in 0..count as i32 {
-            let (rid, transform) = (
-                server.body_get_shape(self.rid, index),
-                server.body_get_shape_transform(self.rid, index),
-            );
+            let rid = server.body_get_shape(self.rid, index);
+            let transform = server.body_get_shape_transform(self.rid, index);
             let part = shapes
                 .get(rid, server)
                 .inspect_err(|problem| self.warn("shape", problem));

@@ -78,7 +78,8 @@ impl Maps {
                     .map(|image| image.get_data())
                     .ok_or_else(problem)
             };
-            let (heights, controls) = (map("height_map")?, map("control_map")?);
+            let heights = map("height_map")?;
+            let controls = map("control_map")?;
             if !maps.regions.is_empty() && side != maps.side {
                 return Err("its regions differ in size".into());
             }

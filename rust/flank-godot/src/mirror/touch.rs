@@ -40,10 +40,8 @@ pub fn space_of(world: InstanceId) -> Option<Gd<PhysicsDirectSpaceState3D>> {
 
 impl Probe {
     pub fn new(radius: f32) -> Self {
-        let (mut sphere, mut query) = (
-            SphereShape3D::new_gd(),
-            PhysicsShapeQueryParameters3D::new_gd(),
-        );
+        let mut sphere = SphereShape3D::new_gd();
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
         sphere.set_radius(radius);
         query.set_shape(&sphere);
         query.set_collision_mask(u32::MAX);
@@ -96,7 +94,8 @@ pub fn point_on(part: &Part) -> Option<Vec3> {
             place(largest.iter().sum::<Vec3>() / 3.0) + front * IN_FRONT
         }
         Shape::HeightField(field) => {
-            let (width, depth) = (field.width(), field.depth());
+            let width = field.width();
+            let depth = field.depth();
             let mut cells = (1..depth).flat_map(|z| (1..width).map(move |x| (x, z)));
             let (x, z, height) = cells.find_map(|(x, z)| {
                 let [a, b, c, d] = [(x - 1, z - 1), (x, z - 1), (x - 1, z), (x, z)]

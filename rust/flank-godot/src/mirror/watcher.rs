@@ -106,7 +106,7 @@ impl Default for Watcher {
 }
 
 impl Watcher {
-    pub fn has_news(&self) -> bool {
+    pub fn has_changes(&self) -> bool {
         !self.inbox.borrow().is_empty() || !open(&self.shapes).is_empty()
     }
 

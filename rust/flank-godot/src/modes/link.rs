@@ -112,7 +112,8 @@ impl Bridge {
 
     pub fn seat_everyone(&self) -> Option<()> {
         let node = self.matches().node()?;
-        let (count, name) = (node.bind().locals, self.host_name()?);
+        let count = node.bind().locals;
+        let name = self.host_name()?;
         let is_short = || self.local_players(&self.sim.borrow()).count() < count as usize;
         for id in (1..=count).filter(|_| !self.online.is_dedicated() && is_short()) {
             self.seat_person(
@@ -144,7 +145,8 @@ impl Bridge {
 
     /// A match can have started before its machine began to serve.
     pub fn name_host(&self) -> Option<()> {
-        let (name, sim) = (self.host_name()?, &mut *self.sim.borrow_mut());
+        let name = self.host_name()?;
+        let sim = &mut *self.sim.borrow_mut();
         sim.contest()?
             .player(1)
             .filter(|host| host.name == NAMELESS && name != NAMELESS)?;

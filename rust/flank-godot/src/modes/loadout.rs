@@ -141,7 +141,8 @@ impl FlankLoadout {
 
     /// Its parts by name, which is all that a server takes from a player.
     pub fn picks(&self) -> Result<Picks, Invalid> {
-        let (loadout, mut picks) = (self.build()?, Picks::default());
+        let loadout = self.build()?;
+        let mut picks = Picks::default();
         let parts = |weapon: &WeaponDefinition| {
             weapon
                 .attachments

@@ -26,7 +26,7 @@ fn seat(team: i64) -> Result<Seat, Invalid> {
 impl FlankMatch {
     /// A bad value is logged, and refused as `invalid`.
     fn direct(this: &Gd<Self>, directive: Result<Directive, Invalid>) -> StringName {
-        let bridge = this.bind().guest.bridge_or_report(this);
+        let bridge = this.bind().world_link.bridge_or_report(this);
         let Some(bridge) = bridge else {
             return INVALID.as_str().into();
         };
@@ -48,7 +48,7 @@ impl FlankMatch {
     }
 
     fn key_of(actor: Option<Gd<FlankActor>>) -> Option<flank::Key> {
-        FlankActor::seat_of(&actor?)?.key()
+        FlankActor::simulated_of(&actor?)?.key()
     }
 }
 
@@ -58,13 +58,12 @@ impl FlankMatch {
     /// call this to go on with that.
     #[func(gd_self)]
     pub(crate) fn start(this: Gd<Self>) -> StringName {
-        let (bridge, ruleset) = (
-            this.bind().guest.bridge_or_report(&this),
-            this.bind()
-                .first
-                .clone()
-                .or_else(|| this.bind().known().into_iter().next()),
-        );
+        let bridge = this.bind().world_link.bridge_or_report(&this);
+        let ruleset = this
+            .bind()
+            .first
+            .clone()
+            .or_else(|| this.bind().known().into_iter().next());
         let rules = ruleset.as_ref().map_or_else(
             || Some(Checked::default()),
             |ruleset| ruleset.bind().build().or_report(ruleset),
@@ -180,13 +179,13 @@ impl FlankMatch {
     /// Everyone, in the order of joining.
     #[func]
     fn get_players(&self) -> Array<Gd<FlankMatchPlayer>> {
-        self.guest.read(FlankMatchPlayer::all)
+        self.world_link.read(FlankMatchPlayer::all)
     }
 
     /// A player, or null.
     #[func]
     fn get_player(&self, player_id: i64) -> Option<Gd<FlankMatchPlayer>> {
-        self.guest
+        self.world_link
             .read(|bridge, sim| FlankMatchPlayer::find(bridge, sim, player_id))
     }
 
@@ -194,7 +193,7 @@ impl FlankMatch {
     #[func]
     fn get_player_of(&self, actor: Option<Gd<FlankActor>>) -> Option<Gd<FlankMatchPlayer>> {
         let key = Self::key_of(actor)?;
-        self.guest.read(|bridge, sim| {
+        self.world_link.read(|bridge, sim| {
             Some(FlankMatchPlayer::read(
                 bridge,
                 sim,
@@ -206,7 +205,7 @@ impl FlankMatch {
     /// One of the people at this machine, or null. A replay has none.
     #[func]
     fn get_local_player(&self, #[opt(default = 0)] index: i64) -> Option<Gd<FlankMatchPlayer>> {
-        self.guest.read(|bridge, sim| {
+        self.world_link.read(|bridge, sim| {
             Some(FlankMatchPlayer::read(
                 bridge,
                 sim,
@@ -220,34 +219,34 @@ impl FlankMatch {
     /// The sites of the round, and the tags and crates.
     #[func]
     fn get_goals(&self) -> Array<Gd<FlankGoal>> {
-        self.guest.read(|_, sim| FlankGoal::all(sim))
+        self.world_link.read(|_, sim| FlankGoal::all(sim))
     }
 
     /// The goal that a player would work on by holding [member FlankActor.interacts], or null.
     #[func]
     fn get_goal_in_reach(&self, player_id: i64) -> Option<Gd<FlankGoal>> {
-        self.guest
+        self.world_link
             .read(|_, sim| Some(FlankGoal::read(sim, sim.goal_in_reach(player_id)?)))
     }
 
     /// A team's score in this round.
     #[func]
     fn get_score(&self, team: i64) -> i64 {
-        self.guest
+        self.world_link
             .read(|_, sim| readings::standing(sim, team).score.into())
     }
 
     /// The rounds that a team has won.
     #[func]
     fn get_rounds_won(&self, team: i64) -> i64 {
-        self.guest
+        self.world_link
             .read(|_, sim| readings::standing(sim, team).wins.into())
     }
 
     /// The part that a team has now, such as [constant FlankLoadout.FOR_ATTACK].
     #[func]
     fn get_side(&self, team: i64) -> i64 {
-        let side: Side = self.guest.read(|_, sim| {
+        let side: Side = self.world_link.read(|_, sim| {
             sim.contest()
                 .zip(i32::try_from(team).ok().filter(|team| *team >= 0))
                 .map(|(game, team)| game.side(team))
@@ -261,7 +260,7 @@ impl FlankMatch {
     fn get_next_side(&self, team: i64) -> i64 {
         let team = i32::try_from(team).ok().filter(|team| *team >= 0);
         let side = self
-            .guest
+            .world_link
             .read(|_, sim| Some(sim.contest()?.next_side(sim.ruleset()?, team?)));
         side.unwrap_or_default().show()
     }
@@ -269,7 +268,7 @@ impl FlankMatch {
     /// One of the ruleset's slots.
     #[func]
     fn get_slot(&self, slot: StringName) -> Variant {
-        self.guest
+        self.world_link
             .read(|_, sim| readings::slot(sim, &slot).or_report(&self.to_gd()))
             .unwrap_or_default()
     }
@@ -279,7 +278,7 @@ impl FlankMatch {
     fn is_revealed(&self, actor: Option<Gd<FlankActor>>, team: i64) -> bool {
         Self::key_of(actor)
             .zip(i32::try_from(team).ok())
-            .is_some_and(|(key, team)| self.guest.read(|_, sim| sim.is_revealed(&key, team)))
+            .is_some_and(|(key, team)| self.world_link.read(|_, sim| sim.is_revealed(&key, team)))
     }
 
     /// Where to look at an actor's body from: the first spot around it that has a clear view, or else above it.
@@ -288,7 +287,7 @@ impl FlankMatch {
         let seat = actor
             .ok_or("get_death_view needs an actor, and got null")
             .or_report(&self.to_gd())
-            .and_then(|actor| FlankActor::seat_of(&actor));
+            .and_then(|actor| FlankActor::simulated_of(&actor));
         seat.and_then(|seat| seat.query(|sim, id| Some(sim.death_view(sim.actor(id)?).engine())))
             .unwrap_or_default()
     }
@@ -296,11 +295,9 @@ impl FlankMatch {
     /// Writes the level, the player scene's tuning, the rulesets and the [FlankNetwork]'s options to a file for `flank serve`. Call it before any play.
     #[func(gd_self)]
     fn save_level(this: Gd<Self>, path: GString) -> Error {
-        let (bridge, known, mut playlist) = (
-            this.bind().guest.bridge_or_report(&this),
-            this.bind().known(),
-            Playlist::default(),
-        );
+        let bridge = this.bind().world_link.bridge_or_report(&this);
+        let known = this.bind().known();
+        let mut playlist = Playlist::default();
         let Some(bridge) = bridge else {
             return Error::ERR_UNCONFIGURED;
         };

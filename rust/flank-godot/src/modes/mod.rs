@@ -1,9 +1,9 @@
 //! Matches, replays and telemetry.
 
-mod contest;
 mod context;
 mod link;
 mod loadout;
+mod match_node;
 mod methods;
 mod places;
 mod plugin;
@@ -12,7 +12,7 @@ mod replay;
 mod ruleset;
 mod telemetry;
 
-pub use contest::FlankMatch;
+pub use match_node::FlankMatch;
 
 pub use link::FIGHTER;
 pub use readings::FlankMatchEvent;

@@ -8,7 +8,7 @@ use flank::modes::{Site, SpawnPoint};
 use godot::prelude::*;
 
 use crate::bridge::FixtureKeys;
-use crate::nodes::fixture::Fitting;
+use crate::nodes::fixture::FixtureLink;
 
 flank_class! {
     /// An upright cylinder that the objective of a [FlankRuleset] is about. Its origin is the middle of its floor.
@@ -16,7 +16,7 @@ flank_class! {
     /// A level can have the sites of every ruleset. Each round takes those of its own kinds.
     class FlankSite: Node3D {
         rules: Site,
-        fitting: Fitting,
+        fixture_link: FixtureLink,
     }
     tuning {
         /// What it is for.
@@ -75,7 +75,7 @@ flank_class! {
     /// A player gets one that no enemy sees, and stands beside it if it is taken.
     class FlankSpawnPoint: Node3D {
         rules: SpawnPoint,
-        fitting: Fitting,
+        fixture_link: FixtureLink,
     }
     tuning {
         /// Whose it is, such as [constant FlankLoadout.FOR_ATTACK]. Without attack and defence, that counts only at the start of a round.

@@ -9,7 +9,7 @@ use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::bridge::{Bridge, Guest, read_replay};
+use crate::bridge::{Bridge, WorldLink, read_replay};
 use crate::class::Tuned;
 use crate::events::Handle;
 use crate::report::{self, Report};
@@ -25,7 +25,7 @@ flank_class! {
         is_held: bool,
         #[init(val = 256.0)]
         limit: f32,
-        guest: Guest,
+        world_link: WorldLink,
     }
     tuning {
         /// How fast it plays, from 0.05 to 16.
@@ -40,7 +40,7 @@ flank_class! {
     }
     readings {
         /// Whether it records. It stops at [member size_limit].
-        is_recording: bool => |this| this.guest.read(|bridge, _| bridge.replays.recorder.borrow().as_ref().is_some_and(|recorder| !recorder.is_full()));
+        is_recording: bool => |this| this.world_link.read(|bridge, _| bridge.replays.recorder.borrow().as_ref().is_some_and(|recorder| !recorder.is_full()));
         /// Whether the world is that of a recording.
         is_playing: bool => |this| this.playback(|_| true);
         /// How many seconds in it is.
@@ -68,7 +68,7 @@ fn seconds(playback: &Playback, ticks: u64) -> f32 {
 
 impl FlankReplay {
     fn playback<R: Default>(&self, read: impl FnOnce(&Playback) -> R) -> R {
-        self.guest.read(|bridge, _| {
+        self.world_link.read(|bridge, _| {
             bridge
                 .replays
                 .playback
@@ -81,7 +81,7 @@ impl FlankReplay {
 
     /// The bridge, between two ticks.
     fn bridge(this: &Gd<Self>) -> Option<Rc<Bridge>> {
-        let bridge = this.bind().guest.bridge_or_report(this)?;
+        let bridge = this.bind().world_link.bridge_or_report(this)?;
         bridge.settle().or_report(this).map(|()| bridge)
     }
 
@@ -273,7 +273,7 @@ impl Tuned for FlankReplay {
     }
 
     fn retuned(&mut self) {
-        self.guest.bridge().inspect(|bridge| {
+        self.world_link.bridge().inspect(|bridge| {
             bridge
                 .replays
                 .speed
@@ -287,12 +287,12 @@ impl INode for FlankReplay {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
             let this = self.to_gd().upcast();
-            self.guest
+            self.world_link
                 .enter(&this)
                 .inspect(|bridge| bridge.replays.node.set(Handle::of(Some(&this))));
             self.retuned();
         } else if what == NodeNotification::EXIT_TREE
-            && let Some(bridge) = self.guest.exit()
+            && let Some(bridge) = self.world_link.exit()
             && let Ok(mut sim) = bridge.sim.try_borrow_mut()
         {
             // No node is left that could end them.

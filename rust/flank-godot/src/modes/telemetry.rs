@@ -9,7 +9,7 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{Crypto, Json, ProjectSettings};
 use godot::prelude::*;
 
-use crate::bridge::Guest;
+use crate::bridge::WorldLink;
 use crate::class::Tuned;
 use crate::convert::ToSim;
 use crate::events::Handle;
@@ -40,7 +40,7 @@ flank_class! {
         #[init(val = "user://telemetry".into())]
         spool: GString,
         line: Option<Line>,
-        guest: Guest,
+        world_link: WorldLink,
     }
     tuning {
         /// A path such as `user://events.jsonl`, or a URL that takes POST requests.
@@ -63,7 +63,7 @@ impl FlankTelemetry {
     fn record(&mut self, event_name: StringName, data: Variant) {
         let this = self.to_gd();
         if let Some(line) = &mut self.line {
-            self.guest.read(|_, sim| {
+            self.world_link.read(|_, sim| {
                 line.log
                     .note_own(sim, &event_name.sim(), &Json::stringify(&data).to_string())
                     .or_report(&this)
@@ -113,8 +113,9 @@ impl FlankTelemetry {
 impl Tuned for FlankTelemetry {
     fn retuned(&mut self) {
         self.line = None;
-        let (this, text) = (self.to_gd(), self.target.to_string());
-        let Some(bridge) = self.guest.bridge().filter(|_| !text.is_empty()) else {
+        let this = self.to_gd();
+        let text = self.target.to_string();
+        let Some(bridge) = self.world_link.bridge().filter(|_| !text.is_empty()) else {
             return;
         };
         let path = |path: &GString| {
@@ -148,12 +149,12 @@ impl INode for FlankTelemetry {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => {
-                self.guest.enter(&self.to_gd().upcast());
+                self.world_link.enter(&self.to_gd().upcast());
                 self.retuned();
             }
             NodeNotification::PROCESS => self.dispatch(),
             NodeNotification::EXIT_TREE => {
-                self.guest.exit();
+                self.world_link.exit();
                 self.line = None;
             }
             _ => {}

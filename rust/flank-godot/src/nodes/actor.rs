@@ -8,7 +8,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::{FlankWeapon, FlankWorld};
-use crate::bridge::{ActorLink, Bridge, Seat};
+use crate::bridge::{ActorLink, Bridge, SimulatedActor};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankActivation, FlankDamage, FlankRespawn};
@@ -60,11 +60,11 @@ pub(super) replicated: PackedStringArray,
         /// Whether [member move_input] is the world's x and z, whatever the look, as for a top-down camera.
         #[export]
         moves_in_world_space: bool => |this| this.read(|actor| actor.intent().moves_in_world_space),
-            |this, value| { Self::seat_of(&this).inspect(|seat| seat.control(|intent| intent.moves_in_world_space = value)); };
+            |this, value| { Self::simulated_of(&this).inspect(|simulated| simulated.control(|intent| intent.moves_in_world_space = value)); };
         /// Whether it works on the goal of a [FlankMatch] that it stands at: it plants, defuses, frees or hacks. It stays until it is changed.
         interacts: bool => |this| this.read(|actor| actor.intent().interacts),
             |this, value| {
-                Self::seat_of(&this).inspect(|seat| seat.control(|intent| intent.interacts = value));
+                Self::simulated_of(&this).inspect(|simulated| simulated.control(|intent| intent.interacts = value));
             };
         /// Where a third-person camera is, in the space of [member view_transform]. Shots still leave
         /// the eye, toward whatever is in the middle of that camera's picture.
@@ -124,15 +124,15 @@ pub(super) replicated: PackedStringArray,
     }
     readings {
         /// Its eye after the latest tick, looking along -Z with recoil. Shots leave from here.
-        eye_transform: Transform3D => |this| this.seat().map(|seat| seat.eye(0.0)).unwrap_or_default();
+        eye_transform: Transform3D => |this| this.simulated().map(|simulated| simulated.eye(0.0)).unwrap_or_default();
         /// Its eye for this frame: smooth between ticks, and with the latest mouse movement. Put the camera here.
-        view_transform: Transform3D => |this| this.seat().map(|seat| seat.view()).unwrap_or_default();
+        view_transform: Transform3D => |this| this.simulated().map(|simulated| simulated.view()).unwrap_or_default();
         /// Its feet after the latest tick. The node itself trails this by up to a tick, to move smoothly.
         simulated_position: Vector3 => |this| this.read(|actor| actor.position().engine());
         /// The weapon in hand, or being drawn.
         weapon: Option<Gd<FlankWeapon>> => Self::read_weapon;
         /// The world that simulates it. It is null outside the tree.
-        world: Option<Gd<FlankWorld>> => |this| this.seat()?.bridge.world();
+        world: Option<Gd<FlankWorld>> => |this| this.simulated()?.bridge.world();
         /// How much a client is told of it, such as [constant PRESENCE_PING]. Its node is hidden unless it is here.
         presence: i64 => |this| this.read(|actor| actor.presence().show());
     }
@@ -179,26 +179,28 @@ impl FlankActor {
         self.link.clone()
     }
 
-    pub fn seat(&self) -> Option<Seat> {
-        self.link().seat()
+    pub fn simulated(&self) -> Option<SimulatedActor> {
+        self.link().simulated()
     }
 
     /// Its seat, with the node left unbound.
-    pub fn seat_of(this: &Gd<Self>) -> Option<Seat> {
+    pub fn simulated_of(this: &Gd<Self>) -> Option<SimulatedActor> {
         let link = this.bind().link();
-        link.seat()
+        link.simulated()
     }
 
     pub(super) fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
-        self.seat().map(|seat| seat.read(read)).unwrap_or_default()
+        self.simulated()
+            .map(|simulated| simulated.read(read))
+            .unwrap_or_default()
     }
 
     pub(super) fn control(
         this: &Gd<Self>,
         work: impl FnOnce(&mut flank::Intent) -> Result<(), Invalid>,
     ) {
-        if let Some(seat) = Self::seat_of(this) {
-            seat.try_control(work);
+        if let Some(simulated) = Self::simulated_of(this) {
+            simulated.try_control(work);
         }
     }
 
@@ -275,9 +277,9 @@ impl FlankActor {
         if value < 0.0 {
             return report::error(this, Invalid::new(name.as_str(), value, "at least 0"));
         }
-        Self::seat_of(this)
+        Self::simulated_of(this)
             .into_iter()
-            .for_each(|seat| seat.set_attribute(name.clone(), value));
+            .for_each(|simulated| simulated.set_attribute(name.clone(), value));
     }
 
     fn read_weapon(&self) -> Option<Gd<FlankWeapon>> {

@@ -4,7 +4,7 @@ use flank::{Change, Damage, Invalid};
 use godot::prelude::*;
 
 use super::{FlankActor, FlankWeapon, assembly};
-use crate::bridge::{Seat, hitbox_lines};
+use crate::bridge::{SimulatedActor, hitbox_lines};
 use crate::convert::{ToEngine, ToSim};
 use crate::events::FlankDamage;
 use crate::report::{self, Report};
@@ -12,12 +12,12 @@ use crate::resources::FlankEffect;
 
 impl FlankActor {
     /// Does something to the actor, then emits the signals that it causes.
-    fn act<R: Default>(this: &Gd<Self>, action: impl FnOnce(&Seat) -> R) -> R {
-        let Some(seat) = Self::seat_of(this) else {
+    fn act<R: Default>(this: &Gd<Self>, action: impl FnOnce(&SimulatedActor) -> R) -> R {
+        let Some(simulated) = Self::simulated_of(this) else {
             return R::default();
         };
-        let outcome = action(&seat);
-        seat.bridge.deliver();
+        let outcome = action(&simulated);
+        simulated.bridge.deliver();
         outcome
     }
 }
@@ -69,8 +69,8 @@ impl FlankActor {
     /// one under the cursor. Where the ray meets nothing, it looks along the ray.
     #[func(gd_self)]
     fn aim_through(this: Gd<Self>, origin: Vector3, direction: Vector3) {
-        match Self::seat_of(&this).and_then(|seat| {
-            seat.query(|sim, id| sim.point_under(id, origin.sim(), direction.sim()))
+        match Self::simulated_of(&this).and_then(|simulated| {
+            simulated.query(|sim, id| sim.point_under(id, origin.sim(), direction.sim()))
         }) {
             Some(point) => Self::aim_at(this, point.engine()),
             None => Self::aim_at(this, origin + direction.normalized_or_zero() * 1e4),
@@ -80,10 +80,10 @@ impl FlankActor {
     /// Hurts it, through its armor.
     #[func(gd_self)]
     fn apply_damage(this: Gd<Self>, amount: f32) {
-        Self::act(&this, |seat| {
+        Self::act(&this, |simulated| {
             let mut damage = Damage::new(amount);
-            damage.position = seat.read(flank::Actor::position);
-            seat.change(Change::Damage(damage))
+            damage.position = simulated.read(flank::Actor::position);
+            simulated.change(Change::Damage(damage))
         });
     }
 
@@ -100,37 +100,39 @@ impl FlankActor {
             .bind()
             .dealer
             .get()
-            .and_then(|source| Self::seat_of(&source)?.key());
+            .and_then(|source| Self::simulated_of(&source)?.key());
         let built = damage.bind().build(source).or_report(&this);
-        Self::act(&this, |seat| {
-            built.map(|damage| seat.change(Change::Damage(damage)))
+        Self::act(&this, |simulated| {
+            built.map(|damage| simulated.change(Change::Damage(damage)))
         });
     }
 
     /// Puts its feet at a point, at rest and out of cover. A body that it lives under comes along.
     #[func(gd_self)]
     fn teleport(this: Gd<Self>, to: Vector3) {
-        Self::act(&this, |seat| seat.relocate(Change::Teleport(to.sim())));
+        Self::act(&this, |simulated| {
+            simulated.relocate(Change::Teleport(to.sim()))
+        });
     }
 
     /// Starts a new life at a point, with its initial attributes and full magazines.
     #[func(gd_self)]
     fn respawn(this: Gd<Self>, at: Vector3) {
-        Self::act(&this, |seat| {
+        Self::act(&this, |simulated| {
             // The old life's hooks end on the old life, with its slots.
             if flank::Pose::at(at.sim()).validate().is_ok() {
-                seat.change(Change::EndEffects);
-                seat.bridge.run_due_hooks(seat.id);
+                simulated.change(Change::EndEffects);
+                simulated.bridge.run_due_hooks(simulated.id);
             }
-            seat.relocate(Change::Respawn(at.sim()));
+            simulated.relocate(Change::Respawn(at.sim()));
         });
     }
 
     /// Adds to its velocity, in metres a second. It needs a [FlankMotor].
     #[func(gd_self)]
     fn add_impulse(this: Gd<Self>, velocity: Vector3) {
-        Self::act(&this, |seat| {
-            seat.request("impulse", Change::Impulse(velocity.sim()))
+        Self::act(&this, |simulated| {
+            simulated.request("impulse", Change::Impulse(velocity.sim()))
         });
     }
 
@@ -143,11 +145,11 @@ impl FlankActor {
     /// Draws one of its weapons, which takes that weapon's equip time.
     #[func(gd_self)]
     fn equip(this: Gd<Self>, weapon: Option<Gd<FlankWeapon>>) {
-        let Some(seat) = Self::seat_of(&this) else {
+        let Some(simulated) = Self::simulated_of(&this) else {
             return;
         };
-        match weapon.and_then(|weapon| FlankWeapon::slot(&weapon, &seat)) {
-            Some(slot) => seat.control(|intent| intent.equip(slot)),
+        match weapon.and_then(|weapon| FlankWeapon::slot(&weapon, &simulated)) {
+            Some(slot) => simulated.control(|intent| intent.equip(slot)),
             None => report::error(&this, "equip needs one of this actor's own weapons"),
         }
     }
@@ -161,16 +163,16 @@ impl FlankActor {
     /// An attribute, under the effects that are active.
     #[func]
     fn get_attribute(&self, attribute: StringName) -> f32 {
-        self.seat().map_or(0.0, |seat| {
-            seat.attribute(&attribute, |actor, name| actor.attribute(name))
+        self.simulated().map_or(0.0, |simulated| {
+            simulated.attribute(&attribute, |actor, name| actor.attribute(name))
         })
     }
 
     /// The highest value of an attribute.
     #[func]
     fn get_attribute_maximum(&self, attribute: StringName) -> f32 {
-        self.seat().map_or(0.0, |seat| {
-            seat.attribute(&attribute, |actor, name| {
+        self.simulated().map_or(0.0, |simulated| {
+            simulated.attribute(&attribute, |actor, name| {
                 Some(actor.attributes().find(|known| known.name == name)?.maximum)
             })
         })
@@ -179,7 +181,9 @@ impl FlankActor {
     /// Sets an attribute, within its bounds. What timed effects add to it now still ends with them.
     #[func(gd_self)]
     fn set_attribute(this: Gd<Self>, attribute: StringName, value: f32) {
-        Self::act(&this, |seat| seat.set_attribute(attribute.sim(), value));
+        Self::act(&this, |simulated| {
+            simulated.set_attribute(attribute.sim(), value)
+        });
     }
 
     /// Whether it has this tag, or one under it: `state.weapon` matches `state.weapon.firing`.
@@ -204,19 +208,23 @@ impl FlankActor {
     /// Gives it a tag, until [method remove_tag].
     #[func(gd_self)]
     fn add_tag(this: Gd<Self>, tag: StringName) {
-        Self::act(&this, |seat| seat.change(Change::SetTag(tag.sim(), true)));
+        Self::act(&this, |simulated| {
+            simulated.change(Change::SetTag(tag.sim(), true))
+        });
     }
 
     /// Takes away a tag that [method add_tag] gave.
     #[func(gd_self)]
     fn remove_tag(this: Gd<Self>, tag: StringName) {
-        Self::act(&this, |seat| seat.change(Change::SetTag(tag.sim(), false)));
+        Self::act(&this, |simulated| {
+            simulated.change(Change::SetTag(tag.sim(), false))
+        });
     }
 
     /// Applies an effect. Returns why not, or an empty name.
     #[func(gd_self)]
     fn apply_effect(this: Gd<Self>, effect: Option<Gd<FlankEffect>>) -> StringName {
-        Self::act(&this, |seat| seat.apply_effect(effect, None))
+        Self::act(&this, |simulated| simulated.apply_effect(effect, None))
     }
 
     /// As [method apply_effect], on behalf of another actor, who is the source of its damage.
@@ -226,34 +234,36 @@ impl FlankActor {
         effect: Option<Gd<FlankEffect>>,
         source: Option<Gd<FlankActor>>,
     ) -> StringName {
-        let source = source.and_then(|source| Self::seat_of(&source)?.key());
-        Self::act(&this, |seat| seat.apply_effect(effect, source))
+        let source = source.and_then(|source| Self::simulated_of(&source)?.key());
+        Self::act(&this, |simulated| simulated.apply_effect(effect, source))
     }
 
     /// The value of one of its [member slots].
     #[func]
     fn get_slot(&self, slot: StringName) -> Variant {
-        self.seat().map(|seat| seat.slot(&slot)).unwrap_or_default()
+        self.simulated()
+            .map(|simulated| simulated.slot(&slot))
+            .unwrap_or_default()
     }
 
     /// Sets one of its [member slots] to a value of that slot's type.
     #[func(gd_self)]
     fn set_slot(this: Gd<Self>, slot: StringName, value: Variant) {
-        Self::act(&this, |seat| seat.set_slot(&slot, &value));
+        Self::act(&this, |simulated| simulated.set_slot(&slot, &value));
     }
 
     /// The value of one of its [member intent_fields]. A client knows only those of its own actors.
     #[func]
     fn get_intent_field(&self, field: StringName) -> Variant {
-        self.seat()
-            .map(|seat| seat.intent_field(&field))
+        self.simulated()
+            .map(|simulated| simulated.intent_field(&field))
             .unwrap_or_default()
     }
 
     /// Sets one of its [member intent_fields], until it is set again. Call it on the machine that controls the actor.
     #[func(gd_self)]
     fn set_intent_field(this: Gd<Self>, field: StringName, value: Variant) {
-        Self::seat_of(&this).inspect(|seat| seat.set_intent_field(&field, &value));
+        Self::simulated_of(&this).inspect(|simulated| simulated.set_intent_field(&field, &value));
     }
 
     /// Drives its motor along a path, turned this many degrees to the left of its look.
@@ -263,16 +273,16 @@ impl FlankActor {
         motion: Option<Gd<crate::resources::FlankRootMotion>>,
         #[opt(default = 0.0)] yaw_offset_degrees: f32,
     ) {
-        Self::act(&this, |seat| {
-            seat.play_root_motion(motion, yaw_offset_degrees)
+        Self::act(&this, |simulated| {
+            simulated.play_root_motion(motion, yaw_offset_degrees)
         });
     }
 
     /// Ends every effect of this name.
     #[func(gd_self)]
     fn remove_effect(this: Gd<Self>, effect_name: StringName) {
-        Self::act(&this, |seat| {
-            seat.change(Change::RemoveEffect(effect_name.sim()))
+        Self::act(&this, |simulated| {
+            simulated.change(Change::RemoveEffect(effect_name.sim()))
         });
     }
 
@@ -280,8 +290,8 @@ impl FlankActor {
     /// A refusal by its hook `_can_activate` comes in that tick, as [signal refused].
     #[func(gd_self)]
     fn activate_ability(this: Gd<Self>, ability: StringName) -> StringName {
-        Self::seat_of(&this)
-            .map(|seat| seat.activate(ability.sim()))
+        Self::simulated_of(&this)
+            .map(|simulated| simulated.activate(ability.sim()))
             .unwrap_or_default()
     }
 

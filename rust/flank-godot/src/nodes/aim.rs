@@ -30,7 +30,7 @@ flank_class! {
         /// From 0 at the hip to 1 with the sights up, after the latest tick.
         ads_alpha: f32 => |this| this.read(Actor::aim_alpha);
         /// [member ads_alpha] for this frame, smooth between ticks. Use it for the camera and the weapon.
-        view_alpha: f32 => |this| this.seat().map_or(0.0, |seat| seat.read(|actor| actor.aim_alpha_before(seat.bridge.view_delay())));
+        view_alpha: f32 => |this| this.simulated().map_or(0.0, |simulated| simulated.read(|actor| actor.aim_alpha_before(simulated.bridge.view_delay())));
         /// The magnification with the sights up. It is 1 at the hip.
         zoom: f32 => |this| this.read(Actor::zoom).max(1.0);
     }

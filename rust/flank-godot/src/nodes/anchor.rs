@@ -98,7 +98,8 @@ impl FlankCoverAnchor {
         transform: Transform3D,
         key_of: impl Fn(&Gd<Self>) -> Option<Key>,
     ) -> Anchor {
-        let (pose, mut anchor) = (split(transform).0, self.rules.clone());
+        let pose = split(transform).0;
+        let mut anchor = self.rules.clone();
         (anchor.position, anchor.yaw_degrees) = (pose.position, pose.yaw());
         anchor.width *= transform.basis.col_a().length();
         anchor.links = self

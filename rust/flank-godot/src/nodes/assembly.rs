@@ -18,7 +18,8 @@ use crate::resources::{FlankAttribute, build_all};
 
 /// The nodes of a class under an actor, in the order of the tree. Those of another actor under it do not count.
 pub fn components<T: Inherits<Node>>(actor: &Gd<impl Inherits<Node>>) -> Vec<Gd<T>> {
-    let (root, mut found) = (actor.clone().upcast::<Node>(), Vec::new());
+    let root = actor.clone().upcast::<Node>();
+    let mut found = Vec::new();
     tree::walk(&root, &mut |node| {
         found.extend(node.clone().try_cast::<T>().ok());
         *node == root || node.clone().try_cast::<FlankActor>().is_err()
@@ -52,7 +53,9 @@ pub fn keep<T: Default>(outcome: Result<T, impl ToString>, problems: &mut Vec<St
 impl FlankActor {
     /// Its tuning, the nodes that gave it, and what is wrong with them. A part that is wrong is left out or has its defaults.
     pub fn assemble(&self, earlier: &Components) -> (ActorDefinition, Components, Vec<String>) {
-        let (this, mut problems, mut definition) = (self.to_gd(), Vec::new(), self.rules.clone());
+        let this = self.to_gd();
+        let mut problems = Vec::new();
+        let mut definition = self.rules.clone();
         definition.genres = names(&self.genre_names);
         definition.attributes = keep(
             build_all(&self.attribute_slots, FlankAttribute::build),

@@ -6,7 +6,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::{FlankActor, assembly};
-use crate::bridge::{Seat, opt_out_of_interpolation, tree};
+use crate::bridge::{SimulatedActor, opt_out_of_interpolation, tree};
 use crate::class::Tuned;
 use crate::convert::{ToSim, inverse, split};
 use crate::events::Handle;
@@ -111,9 +111,9 @@ impl FlankCamera {
     }
 
     /// Takes over the recoil that has passed into the actor's look, which the parent knows nothing of.
-    fn absorb_recoil(&mut self, seat: &Seat, parent: &mut Gd<Node3D>, seconds: f32) {
-        let kept = seat.read(flank::Actor::kept_recoil);
-        if std::mem::replace(&mut self.loads, seat.bridge.loads.get()) != self.loads {
+    fn absorb_recoil(&mut self, simulated: &SimulatedActor, parent: &mut Gd<Node3D>, seconds: f32) {
+        let kept = simulated.read(flank::Actor::kept_recoil);
+        if std::mem::replace(&mut self.loads, simulated.bridge.loads.get()) != self.loads {
             (self.kept, self.drift) = Default::default();
         }
         let new = kept - self.kept.replace(kept).unwrap_or(kept);
@@ -126,15 +126,15 @@ impl FlankCamera {
         }
     }
 
-    fn follow_height(&mut self, seat: &Seat, height: f32) {
+    fn follow_height(&mut self, simulated: &SimulatedActor, height: f32) {
         self.tallest = self.tallest.max(height);
         let stance = match height / self.tallest.max(0.1) {
             ..0.4 => Stance::Prone,
             ..0.8 => Stance::Crouched,
             _ => Stance::Standing,
         };
-        if seat.read(|actor| actor.is_alive() && actor.stance() != stance) {
-            seat.control(|intent| intent.request_stance(stance));
+        if simulated.read(|actor| actor.is_alive() && actor.stance() != stance) {
+            simulated.control(|intent| intent.request_stance(stance));
         }
     }
 
@@ -173,33 +173,35 @@ impl FlankCamera {
         if self.found.get::<FlankActor>().is_none() {
             (self.found, self.kept) = (Handle::of(self.find_actor().as_ref()), None);
         }
-        let seat = self
+        let simulated = self
             .found
             .get()
-            .and_then(|actor| FlankActor::seat_of(&actor));
+            .and_then(|actor| FlankActor::simulated_of(&actor));
         let parent = self
             .base()
             .get_parent()
             .and_then(|parent| parent.try_cast::<Node3D>().ok());
-        let Some((seat, mut parent)) = seat.zip(parent) else {
+        let Some((simulated, mut parent)) = simulated.zip(parent) else {
             return;
         };
-        seat.link.camera.set(Handle::of(Some(&self.to_gd())));
-        self.absorb_recoil(&seat, &mut parent, seconds);
+        simulated.link.camera.set(Handle::of(Some(&self.to_gd())));
+        self.absorb_recoil(&simulated, &mut parent, seconds);
         let space = parent.get_global_transform_interpolated();
-        seat.try_control(|intent| {
+        simulated.try_control(|intent| {
             intent
                 .look_along(-space.basis.col_c().sim())
                 .and_then(|()| intent.set_look(intent.look() + self.drift))
         });
 
-        let (delay, mut local) = (seat.bridge.view_delay(), self.local_transform());
+        let delay = simulated.bridge.view_delay();
+        let mut local = self.local_transform();
         self.follow_height(
-            &seat,
-            (parent.get_global_transform() * local.origin).y - seat.read(flank::Actor::position).y,
+            &simulated,
+            (parent.get_global_transform() * local.origin).y
+                - simulated.read(flank::Actor::position).y,
         );
-        let eye = seat.eye(delay);
-        seat.try_control(|intent| {
+        let eye = simulated.eye(delay);
+        simulated.try_control(|intent| {
             intent.set_view_offset((inverse(eye) * (space * local.origin)).sim())
         });
         // The parent's roll is kept, for controllers that tilt the head.
@@ -220,7 +222,7 @@ impl FlankCamera {
         let hip = parent
             .try_cast::<Camera3D>()
             .map_or(own, |camera| camera.get_fov());
-        let zoom = seat.magnification(delay);
+        let zoom = simulated.magnification(delay);
         let fov = (((hip.to_radians() / 2.0).tan() / zoom).atan().to_degrees() * 2.0).max(1.0);
         self.fovs = [own, fov];
         self.base_mut().set_fov(fov);

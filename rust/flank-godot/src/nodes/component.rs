@@ -7,7 +7,7 @@ use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use super::FlankActor;
-use crate::bridge::{ActorLink, Seat, tree};
+use crate::bridge::{ActorLink, SimulatedActor, tree};
 use crate::report::{self, Report};
 
 const NO_ACTOR: &str = "it does nothing here: make it a child of a FlankActor";
@@ -119,26 +119,26 @@ pub trait ActorChild: WithBaseField + Inherits<Node> {
 
     /// Reads the actor, or without one gives the default.
     fn read_actor<R: Default>(&mut self, read: impl FnOnce(&flank::Actor) -> R) -> R {
-        seat_of(self)
-            .map(|seat| seat.read(read))
+        simulated_of(self)
+            .map(|simulated| simulated.read(read))
             .unwrap_or_default()
     }
 
     /// Works one of the actor's [inputs](flank::plugin::Component::inputs). A bad name or value is logged, as is having no actor.
     fn set_input(&mut self, name: flank::Name, value: flank::Value) {
-        match seat_of(self) {
-            Some(seat) => seat.set_input(name, value),
+        match simulated_of(self) {
+            Some(simulated) => simulated.set_input(name, value),
             None => report::error(&self.to_gd().upcast::<Node>(), NO_ACTOR),
         }
     }
 }
 
-fn seat_of(child: &mut impl ActorChild) -> Option<Seat> {
+fn simulated_of(child: &mut impl ActorChild) -> Option<SimulatedActor> {
     let node = child.to_gd().upcast();
     let link = child.membership().find_link(|| node)?;
     // While this lasts, the node can be bound again.
     let _lent = child.base_mut();
-    link.seat()
+    link.simulated()
 }
 
 /// A node that belongs to an actor. It must not be bound mutably while these run.
@@ -146,28 +146,30 @@ pub trait Component: WithBaseField + Inherits<Node> {
     fn membership(&self) -> &Membership;
 
     /// Its actor, for reading. Without one, readings are their defaults.
-    fn seat(&self) -> Option<Seat> {
+    fn simulated(&self) -> Option<SimulatedActor> {
         self.membership()
             .find_link(|| self.to_gd().upcast())?
-            .seat()
+            .simulated()
     }
 
     /// Its actor, for a request. Without one there is an error.
-    fn seat_or_report(&self) -> Option<Seat> {
-        self.seat()
+    fn seat_or_report(&self) -> Option<SimulatedActor> {
+        self.simulated()
             .or_else(|| Err(NO_ACTOR).or_report(&self.to_gd().upcast::<Node>()))
     }
 
     /// Reads its actor.
     fn read<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
-        self.seat().map(|seat| seat.read(read)).unwrap_or_default()
+        self.simulated()
+            .map(|simulated| simulated.read(read))
+            .unwrap_or_default()
     }
 
     /// Works its actor's controls with a value that may be refused.
     fn control(&self, work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>) {
         if let Some(error) = self
             .seat_or_report()
-            .and_then(|seat| seat.control(|intent| work(intent).err()))
+            .and_then(|simulated| simulated.control(|intent| work(intent).err()))
         {
             report::error(&self.to_gd().upcast::<Node>(), error);
         }
@@ -176,10 +178,10 @@ pub trait Component: WithBaseField + Inherits<Node> {
     /// Presses a control for its actor's hands.
     fn request(&self, act: flank::Act) {
         match self.seat_or_report() {
-            Some(seat) if seat.read(flank::Actor::is_replica) => {
-                seat.refuse("act", flank::refusal::NOT_AUTHORITY)
+            Some(simulated) if simulated.read(flank::Actor::is_replica) => {
+                simulated.refuse("act", flank::refusal::NOT_AUTHORITY)
             }
-            Some(seat) => seat.control(|intent| intent.act(act)),
+            Some(simulated) => simulated.control(|intent| intent.act(act)),
             None => {}
         }
     }
@@ -187,10 +189,10 @@ pub trait Component: WithBaseField + Inherits<Node> {
     /// Why that would be refused now, or an empty name.
     fn check_act(&self, act: Result<flank::Act, flank::Invalid>) -> StringName {
         let both = self
-            .seat()
+            .simulated()
             .zip(act.or_report(&self.to_gd().upcast::<Node>()));
-        let outcome = both.map_or(Err(flank::refusal::NO_COMPONENT), |(seat, act)| {
-            seat.look(|sim, id| sim.check_act(id, act))
+        let outcome = both.map_or(Err(flank::refusal::NO_COMPONENT), |(simulated, act)| {
+            simulated.look(|sim, id| sim.check_act(id, act))
         });
         outcome
             .err()
@@ -200,8 +202,8 @@ pub trait Component: WithBaseField + Inherits<Node> {
 
     /// Presses something on its actor's controls.
     fn press(&self, work: impl FnOnce(&mut flank::Intent)) {
-        if let Some(seat) = self.seat_or_report() {
-            seat.control(work);
+        if let Some(simulated) = self.seat_or_report() {
+            simulated.control(work);
         }
     }
 }

@@ -109,7 +109,8 @@ impl ComponentNodes {
                 (class.tune)(node, definition, problems);
                 found.extend(node.id().map(|_| (class, node)));
             } else if let Some(extra) = node.get::<Node>() {
-                let (extra, component) = (extra.get_name(), class.name);
+                let extra = extra.get_name();
+                let component = class.name;
                 problems.push(format!(
                     "remove {extra}: another node gives the actor its {component}"
                 ));

@@ -45,7 +45,7 @@ flank_class! {
         /// The anchor that the actor is at, or null.
         anchor: Option<Gd<FlankCoverAnchor>> => Self::read_anchor;
         /// The point on the floor under the eye, once the lean is complete.
-        peek_position: Vector3 => |this| this.seat().and_then(|seat| seat.query(flank::Kernel::peek_position)).unwrap_or_default().engine();
+        peek_position: Vector3 => |this| this.simulated().and_then(|simulated| simulated.query(flank::Kernel::peek_position)).unwrap_or_default().engine();
         /// How far it leans, from -1 on the left to 1 on the right.
         lean_amount: f32 => |this| this.read(Actor::lean_amount);
     }
@@ -96,8 +96,8 @@ impl FlankCover {
     /// Whether [method enter] would find an anchor.
     #[func]
     fn can_enter(&self) -> bool {
-        self.seat()
-            .is_some_and(|seat| seat.query(flank::Kernel::can_enter_cover))
+        self.simulated()
+            .is_some_and(|simulated| simulated.query(flank::Kernel::can_enter_cover))
     }
 
     /// The best free place within `radius` that hides the actor from an eye at `threat`, or null.
@@ -108,11 +108,11 @@ impl FlankCover {
         threat: Vector3,
         #[opt(default = 20.0)] radius: f32,
     ) -> Option<Gd<FlankCoverSpot>> {
-        let seat = self.seat_or_report()?;
-        let spot = seat
+        let simulated = self.seat_or_report()?;
+        let spot = simulated
             .query(|sim, id| sim.best_cover(id, threat.sim(), radius))
             .or_report(&self.to_gd())??;
-        let anchor = seat.bridge.anchors.borrow().node(&spot.anchor);
+        let anchor = simulated.bridge.anchors.borrow().node(&spot.anchor);
         Some(FlankCoverSpot::of(
             (spot.position.engine(),),
             (Handle::of(anchor.as_ref()),),
@@ -126,9 +126,9 @@ impl FlankCover {
     }
 
     fn read_anchor(&self) -> Option<Gd<FlankCoverAnchor>> {
-        let seat = self.seat()?;
-        let key = seat.read(|actor| actor.anchor().cloned())?;
-        seat.bridge.anchors.borrow().node(&key)
+        let simulated = self.simulated()?;
+        let key = simulated.read(|actor| actor.anchor().cloned())?;
+        simulated.bridge.anchors.borrow().node(&key)
     }
 
     fn problem(&self) -> Option<String> {

@@ -11,26 +11,26 @@ use crate::bridge::{Bridge, FixtureNode, tree};
 
 /// A node's tie to its world.
 #[derive(Default)]
-pub struct Fitting(Option<Rc<Bridge>>);
+pub struct FixtureLink(Option<Rc<Bridge>>);
 
-impl Fitting {
+impl FixtureLink {
     /// Follows a node through the tree.
     pub fn notify<N: FixtureNode + WithBaseField>(
         owner: &mut N,
-        fitting: fn(&mut N) -> &mut Self,
+        fixture_link: fn(&mut N) -> &mut Self,
         what: Node3DNotification,
     ) {
         let this = |owner: &N| owner.to_gd().upcast::<Node3D>();
         if what == Node3DNotification::ENTER_TREE {
             let mut node = this(owner);
-            fitting(owner).0 = Bridge::of(&node.clone().upcast());
-            if let Some(bridge) = fitting(owner).0.clone() {
+            fixture_link(owner).0 = Bridge::of(&node.clone().upcast());
+            if let Some(bridge) = fixture_link(owner).0.clone() {
                 bridge.fixtures.borrow_mut().add(owner.to_gd());
                 bridge.touch();
                 tree::notify_of_moves(&mut node);
             }
         } else if what == Node3DNotification::EXIT_TREE {
-            if let Some(bridge) = fitting(owner).0.take() {
+            if let Some(bridge) = fixture_link(owner).0.take() {
                 bridge
                     .fixtures
                     .borrow_mut()
@@ -39,9 +39,9 @@ impl Fitting {
             owner.forget();
         } else if what == Node3DNotification::CHILD_ORDER_CHANGED {
             let node = this(owner);
-            fitting(owner).changed(&node);
+            fixture_link(owner).changed(&node);
         } else if tree::is_move(what)
-            && let Some(bridge) = fitting(owner).0.clone()
+            && let Some(bridge) = fixture_link(owner).0.clone()
         {
             bridge.fixtures.borrow_mut().note_move(&this(owner));
         }
@@ -59,14 +59,14 @@ impl Fitting {
     }
 
     /// Its world and its key there, in a running game.
-    pub fn seat(&self, node: &Gd<Node3D>) -> Option<(&Rc<Bridge>, Key)> {
+    pub fn simulated(&self, node: &Gd<Node3D>) -> Option<(&Rc<Bridge>, Key)> {
         let bridge = self.0.as_ref()?;
         bridge.flush();
         Some((bridge, bridge.fixtures.borrow().key(node)?))
     }
 
     pub fn read<R>(&self, node: &Gd<Node3D>, read: impl FnOnce(&Kernel, &Key) -> R) -> Option<R> {
-        self.seat(node)
+        self.simulated(node)
             .map(|(bridge, key)| read(&bridge.sim.borrow(), &key))
     }
 }
@@ -85,7 +85,7 @@ macro_rules! fixture {
         #[flank_api]
         impl INode3D for $class {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
-                Fitting::notify(self, |this| &mut this.fitting, what);
+                FixtureLink::notify(self, |this| &mut this.fixture_link, what);
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -110,7 +110,7 @@ macro_rules! fixture {
             }
 
             fn retuned(&mut self) {
-                self.fitting.changed(&self.node());
+                self.fixture_link.changed(&self.node());
             }
         }
     )+};
@@ -155,7 +155,7 @@ macro_rules! entry {
                     .get_parent()
                     .and_then(|parent| parent.try_cast::<$parent>().ok())
                 {
-                    parent.bind().fitting.changed(&parent.clone().upcast());
+                    parent.bind().fixture_link.changed(&parent.clone().upcast());
                 }
             }
         }

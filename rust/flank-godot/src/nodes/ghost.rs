@@ -107,7 +107,7 @@ impl FlankGhost {
     /// What recordings call an actor, for [method open]. It is its path from the level's root, unless it has a [member FlankActor.key_override] or was spawned.
     #[func]
     fn key_of(actor: Option<Gd<FlankActor>>) -> GString {
-        let key = actor.and_then(|actor| FlankActor::seat_of(&actor)?.key());
+        let key = actor.and_then(|actor| FlankActor::simulated_of(&actor)?.key());
         key.map(|key| key.as_str().into()).unwrap_or_default()
     }
 

@@ -168,8 +168,8 @@ impl FlankMotor {
     fn has_room_for(&self, stance: i64) -> bool {
         let stance = Stance::read("stance", stance).or_report(&self.to_gd());
         stance
-            .zip(self.seat())
-            .is_some_and(|(stance, seat)| seat.query(|sim, id| sim.has_room(id, stance)))
+            .zip(self.simulated())
+            .is_some_and(|(stance, simulated)| simulated.query(|sim, id| sim.has_room(id, stance)))
     }
 }
 

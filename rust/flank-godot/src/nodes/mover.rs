@@ -43,7 +43,7 @@ flank_class! {
     }
     readings {
         /// From 0 at the near end to 1 at the far end. When it spins, the share of a full turn.
-        progress: f32 => |this| this.seat().and_then(|(bridge, key)| Some(bridge.sim.borrow().mover(&key)?.progress())).unwrap_or_default();
+        progress: f32 => |this| this.simulated().and_then(|(bridge, key)| Some(bridge.sim.borrow().mover(&key)?.progress())).unwrap_or_default();
     }
     enums {
         MoverMode {
@@ -87,7 +87,7 @@ impl FlankMover {
     /// Whether it is a door that only a script can open.
     #[func]
     fn is_locked(&self) -> bool {
-        self.seat()
+        self.simulated()
             .and_then(|(bridge, key)| Some(bridge.sim.borrow().mover(&key)?.is_locked()))
             .unwrap_or(self.rules.starts_locked)
     }
@@ -98,7 +98,7 @@ impl FlankMover {
         self.rules.clone()
     }
 
-    fn seat(&self) -> Option<(&Bridge, flank::Key)> {
+    fn simulated(&self) -> Option<(&Bridge, flank::Key)> {
         let bridge = self.bridge.as_ref()?;
         bridge.flush();
         Some((bridge, bridge.movers.borrow().key(&self.to_gd())?))
@@ -109,7 +109,7 @@ impl FlankMover {
     }
 
     fn command(&self, command: impl FnOnce(flank::Key) -> Command) {
-        match self.seat() {
+        match self.simulated() {
             Some((bridge, key)) => {
                 bridge.apply(&self.to_gd(), command(key));
             }

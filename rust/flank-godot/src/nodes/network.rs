@@ -384,7 +384,8 @@ impl FlankNetwork {
     }
 
     fn obey_arguments(mut this: Gd<Self>) {
-        let (mut start, mut rules) = (None, this.bind().rules.clone());
+        let mut start = None;
+        let mut rules = this.bind().rules.clone();
         // A build of this kind has no use but to serve.
         if Os::singleton().has_feature("dedicated_server") {
             (start, rules.is_dedicated) = (Some(None), true);
@@ -432,7 +433,8 @@ impl FlankNetwork {
     }
 
     fn problems(&self) -> [Option<String>; 3] {
-        let (this, rules) = (self.to_gd().upcast::<Node>(), &self.rules);
+        let this = self.to_gd().upcast::<Node>();
+        let rules = &self.rules;
         let (mut networks, mut has_player) = (0, false);
         tree::walk(
             &this.get_owner().unwrap_or_else(|| this.clone()),
@@ -496,7 +498,7 @@ impl INode for FlankNetwork {
                 let this = self.to_gd();
                 let bridge =
                     Bridge::of(&this.clone().upcast()).filter(|bridge| bridge.online.attach(&this));
-                self.bridge = bridge.map(|bridge| (bridge.clone(), bridge.add_guest(&this)));
+                self.bridge = bridge.map(|bridge| (bridge.clone(), bridge.add_member(&this)));
                 self.retuned();
             }
             NodeNotification::READY if self.bridge.is_some() && self.rules.reads_arguments => {

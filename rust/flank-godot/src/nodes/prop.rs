@@ -71,7 +71,8 @@ impl FlankProp {
     /// Hurts it, through its armor.
     #[func(gd_self)]
     fn apply_damage(this: Gd<Self>, amount: f32) {
-        let (mut damage, bridge) = (Damage::new(amount), this.bind().bridge.clone());
+        let mut damage = Damage::new(amount);
+        let bridge = this.bind().bridge.clone();
         damage.position = this
             .bind()
             .body()
@@ -98,7 +99,7 @@ impl FlankProp {
         self.base().get_parent()?.try_cast().ok()
     }
 
-    fn seat(&self) -> Option<(Rc<Bridge>, Key)> {
+    fn simulated(&self) -> Option<(Rc<Bridge>, Key)> {
         let bridge = self.bridge.clone()?;
         bridge.flush_level();
         let key = bridge.props.borrow().key(&self.to_gd())?;
@@ -107,7 +108,7 @@ impl FlankProp {
 
     fn read_health(&self) -> f32 {
         let health = self
-            .seat()
+            .simulated()
             .and_then(|(bridge, key)| Some(bridge.sim.borrow().prop(&key)?.health()));
         health.or(self.parked).unwrap_or(self.rules.max_health)
     }
@@ -121,11 +122,11 @@ impl FlankProp {
     }
 
     fn command(this: &Gd<Self>, make: impl FnOnce(Key) -> Command) {
-        let seat = this
+        let simulated = this
             .bind()
-            .seat()
+            .simulated()
             .ok_or("it works only under a body of the level, in a running game");
-        if seat
+        if simulated
             .or_report(this)
             .is_some_and(|(bridge, key)| bridge.apply(this, make(key)))
         {
@@ -135,10 +136,8 @@ impl FlankProp {
 
     /// Hides the body or brings it back, as the simulation has it.
     pub fn show(this: &Gd<Self>) {
-        let (is_gone, bridge) = (
-            this.bind().is_broken() && this.bind().rules.vanishes,
-            this.bind().bridge.clone(),
-        );
+        let is_gone = this.bind().is_broken() && this.bind().rules.vanishes;
+        let bridge = this.bind().bridge.clone();
         let Some(mut body) = this
             .bind()
             .body()
@@ -192,7 +191,8 @@ impl INode for FlankProp {
                 .props
                 .borrow_mut()
                 .remove(&self.to_gd(), &mut bridge.sim.borrow_mut());
-            let (body, stashed) = (self.body(), std::mem::take(&mut self.stashed));
+            let body = self.body();
+            let stashed = std::mem::take(&mut self.stashed);
             let _unbound = self.base_mut();
             body.into_iter().for_each(|mut body| {
                 stashed

@@ -6,7 +6,7 @@ use flank::{
 use godot::prelude::*;
 
 use super::component::{Component, Membership, genre_warning};
-use crate::bridge::Seat;
+use crate::bridge::SimulatedActor;
 use crate::convert::Property;
 use crate::events::{FlankHit, FlankShot, FlankWeaponEvent};
 use crate::lists::Resources;
@@ -183,8 +183,9 @@ impl FlankWeapon {
     }
 
     /// Its place among the weapons of an actor.
-    pub fn slot(this: &Gd<Self>, seat: &Seat) -> Option<usize> {
-        seat.link
+    pub fn slot(this: &Gd<Self>, simulated: &SimulatedActor) -> Option<usize> {
+        simulated
+            .link
             .components
             .borrow()
             .weapons
@@ -194,8 +195,13 @@ impl FlankWeapon {
 
     fn read_own<R: Default>(&self, read: impl FnOnce(&Actor, &Weapon) -> R) -> R {
         let this = self.to_gd();
-        let found = self.seat().and_then(|seat| {
-            seat.read(|actor| Some(read(actor, actor.weapons().get(Self::slot(&this, &seat)?)?)))
+        let found = self.simulated().and_then(|simulated| {
+            simulated.read(|actor| {
+                Some(read(
+                    actor,
+                    actor.weapons().get(Self::slot(&this, &simulated)?)?,
+                ))
+            })
         });
         found.unwrap_or_default()
     }
@@ -207,30 +213,30 @@ impl FlankWeapon {
     }
 
     fn write(this: &Gd<Self>, field: &str, rounds: i64, change: fn(&Weapon, u32) -> Change) {
-        if let Some((seat, rounds)) = this
+        if let Some((simulated, rounds)) = this
             .bind()
             .seat_or_report()
             .zip(u32::read(field, rounds).or_report(this))
         {
             this.bind()
                 .read_own(|_, weapon| Some(change(weapon, rounds)))
-                .map(|change| seat.change(change));
+                .map(|change| simulated.change(change));
         }
     }
 
     /// Works the controls, if it is in hand or about to be.
     fn work(&self, action: &'static str, work: fn(&mut Intent)) {
-        let Some(seat) = self.seat_or_report() else {
+        let Some(simulated) = self.seat_or_report() else {
             return;
         };
-        let next = seat.read(|actor| actor.intent().requested_weapon());
+        let next = simulated.read(|actor| actor.intent().requested_weapon());
         if next.map_or_else(
             || self.is_equipped(),
-            |next| Some(next) == Self::slot(&self.to_gd(), &seat),
+            |next| Some(next) == Self::slot(&self.to_gd(), &simulated),
         ) {
-            seat.control(work);
+            simulated.control(work);
         } else {
-            seat.refuse(action, NOT_EQUIPPED);
+            simulated.refuse(action, NOT_EQUIPPED);
         }
     }
 

@@ -368,13 +368,12 @@ impl FlankLobby {
                 ("search_finished", None, None, "")
             }
             Event::MatchStarted => {
-                let (shared, service) = (
-                    this.bind()
-                        .lobby
-                        .as_ref()
-                        .and_then(|lobby| lobby.peer().cloned()),
-                    this.bind().chosen,
-                );
+                let shared = this
+                    .bind()
+                    .lobby
+                    .as_ref()
+                    .and_then(|lobby| lobby.peer().cloned());
+                let service = this.bind().chosen;
                 // A handler of an earlier signal has ended it already.
                 let Some(shared) = shared else { return };
                 let mut peer = if service == Service::Steam {

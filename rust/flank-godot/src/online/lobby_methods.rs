@@ -107,7 +107,8 @@ impl FlankLobby {
     /// all of it fits in 2,048 bytes, and an empty value removes its key.
     #[func]
     fn set_member_data(&mut self, key: GString, value: GString) -> StringName {
-        let (key, value) = (key.to_string(), value.to_string());
+        let key = key.to_string();
+        let value = value.to_string();
         let outcome = edit_member_data(&mut self.own_data, &key, &value).and_then(|()| {
             self.lobby
                 .iter_mut()

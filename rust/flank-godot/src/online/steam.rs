@@ -321,12 +321,10 @@ impl FlankSteam {
         (self.steam, self.last_error) = (Some(steam), GString::new());
         // A main loop of the game's own is not Godot's main loop yet while it is being made.
         Callable::from_fn("start_steam", |_| {
-            let (mut this, tree) = (
-                Self::singleton(),
-                Engine::singleton()
-                    .get_main_loop()
-                    .and_then(|main| main.try_cast::<SceneTree>().ok()),
-            );
+            let mut this = Self::singleton();
+            let tree = Engine::singleton()
+                .get_main_loop()
+                .and_then(|main| main.try_cast::<SceneTree>().ok());
             let ticker = tree
                 .filter(|_| this.bind().is_running())
                 .map(|tree| Ticker::start(tree, &this, Self::tick));

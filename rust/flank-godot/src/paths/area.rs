@@ -6,13 +6,13 @@ use godot::prelude::*;
 
 use crate::bridge::{FixtureKeys, tree};
 use crate::convert::ToSim;
-use crate::nodes::fixture::Fitting;
+use crate::nodes::fixture::FixtureLink;
 
 flank_class! {
     /// A box that guards, bots, specialists and crowds keep out of, or cross only when that saves enough.
     ///
     /// Its origin is the middle of its floor. It does not stop a player, and one who finds himself inside walks out.
-    class FlankPathArea: Node3D { rules: PathArea, fitting: Fitting, }
+    class FlankPathArea: Node3D { rules: PathArea, fixture_link: FixtureLink, }
     tuning {
         /// Its sides.
         #[export]

@@ -90,7 +90,8 @@ impl FlankPathProbe {
     #[func]
     fn get_mesh_lines(&mut self, ground: i64) -> PackedVector3Array {
         let wanted = Ground::read("ground", ground);
-        let (mut lines, reach) = (Vec::new(), self.reach);
+        let mut lines = Vec::new();
+        let reach = self.reach;
         if let Some(wanted) = wanted.or_report(&self.to_gd()) {
             self.ask(|sim, agent, [around, _]| {
                 sim.navigation_outlines(around, reach, agent, |corners, ground| {
@@ -111,10 +112,8 @@ impl FlankPathProbe {
 impl FlankPathProbe {
     /// Asks a copy of the scene, which is made once in a frame.
     fn ask<R>(&mut self, ask: impl FnOnce(&mut Kernel, Agent, [Vec3; 2]) -> R) -> Option<R> {
-        let (node, frame) = (
-            self.to_gd().upcast::<Node3D>(),
-            Engine::singleton().get_process_frames(),
-        );
+        let node = self.to_gd().upcast::<Node3D>();
+        let frame = Engine::singleton().get_process_frames();
         if self.level.as_ref().is_none_or(|(made, _)| *made != frame) {
             let level = Bridge::snapshot_for_paths(&tree::scene_root(&node.clone().upcast()));
             self.level = Some((

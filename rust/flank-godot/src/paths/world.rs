@@ -65,9 +65,10 @@ fn ask_for<R>(
     actor: &Gd<FlankActor>,
     ask: impl FnOnce(&mut Kernel, Vec3, Agent) -> Result<R, Invalid>,
 ) -> Option<R> {
-    let seat = FlankActor::seat_of(actor)?;
-    seat.bridge.flush_level();
-    let (from, agent) = seat.query(|sim, id| Some((sim.actor(id)?.position(), sim.agent(id)?)))?;
-    let answer = ask(&mut seat.bridge.sim.borrow_mut(), from, agent);
+    let simulated = FlankActor::simulated_of(actor)?;
+    simulated.bridge.flush_level();
+    let (from, agent) =
+        simulated.query(|sim, id| Some((sim.actor(id)?.position(), sim.agent(id)?)))?;
+    let answer = ask(&mut simulated.bridge.sim.borrow_mut(), from, agent);
     answer.or_report(actor)
 }

@@ -100,7 +100,8 @@ impl FlankHitboxRig {
     /// A rig from hitboxes in the spaces of their bones, and their baked poses.
     pub fn of(parts: &[(GString, Hitbox)], poses: Vec<Pose>) -> Gd<Self> {
         let mut rig = Self::new_gd();
-        let (mut this, hitboxes) = (rig.bind_mut(), || parts.iter().map(|(_, hitbox)| hitbox));
+        let mut this = rig.bind_mut();
+        let hitboxes = || parts.iter().map(|(_, hitbox)| hitbox);
         this.names = parts.iter().map(|(bone, _)| bone.clone()).collect();
         this.kinds = hitboxes()
             .map(|hitbox| Property::<i64>::show(&hitbox.zone) as i32)
@@ -121,7 +122,8 @@ impl FlankHitboxRig {
 
     /// Each hitbox in the space of its bone.
     pub fn parts(&self) -> Result<Vec<(GString, Hitbox)>, Invalid> {
-        let (scales, count) = (self.usage.read(&self.rules), self.names.len());
+        let scales = self.usage.read(&self.rules);
+        let count = self.names.len();
         if [
             self.kinds.len(),
             self.forms.len(),
@@ -136,10 +138,8 @@ impl FlankHitboxRig {
             ));
         }
         let part = |(index, pose)| {
-            let (zone, shape) = (
-                Zone::read("a zone", i64::from(self.kinds[index]))?,
-                HitboxShape::read("a shape", i64::from(self.forms[index]))?,
-            );
+            let zone = Zone::read("a zone", i64::from(self.kinds[index]))?;
+            let shape = HitboxShape::read("a shape", i64::from(self.forms[index]))?;
             let size = self.extents[index].sim()
                 * if zone == Zone::Head {
                     scales.head

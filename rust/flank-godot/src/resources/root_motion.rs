@@ -61,10 +61,8 @@ impl FlankRootMotion {
                 && (this.path.is_empty() || clip.track_get_path(*track) == this.path)
         };
         let track = (0..clip.get_track_count()).find(is_root);
-        let (seconds, turn) = (
-            clip.get_length().clamp(0.01, 60.0),
-            if this.is_reversed { -1.0 } else { 1.0 },
-        );
+        let seconds = clip.get_length().clamp(0.01, 60.0);
+        let turn = if this.is_reversed { -1.0 } else { 1.0 };
         let steps = (seconds * SAMPLES_PER_SECOND).ceil() as u32;
         // At its very end a looping animation is back at its start.
         let at = |track, step: u32| {

@@ -194,7 +194,8 @@ impl FlankWeaponDefinition {
             known.rules.id == bare.id && known.build().is_ok_and(|built| *built == bare)
         })
         .unwrap_or_else(|| {
-            let (like, mut made) = (Self::named(&bare.id), Self::new_gd());
+            let like = Self::named(&bare.id);
+            let mut made = Self::new_gd();
             let title = like
                 .as_ref()
                 .map_or_else(|| bare.id.to_string(), |like| like.bind().title());

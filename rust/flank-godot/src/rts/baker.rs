@@ -39,7 +39,8 @@ flank_class! {
 
 impl FlankMapMarker {
     fn build(&self) -> Result<Placement, Invalid> {
-        let (data, at) = (&self.data, tree::placement(&self.to_gd().upcast()).origin);
+        let data = &self.data;
+        let at = tree::placement(&self.to_gd().upcast()).origin;
         Ok(Placement::new(
             &data.unit_type.to_string(),
             owner("player", data.player)?,
@@ -132,7 +133,8 @@ fn terrain(level: &Kernel, Cell(x, z): Cell, flatness: f32) -> u8 {
 
 impl FlankMapBaker {
     fn survey(&self) -> Result<Map, String> {
-        let (this, mut markers) = (self.to_gd().upcast::<Node>(), Vec::new());
+        let this = self.to_gd().upcast::<Node>();
+        let mut markers = Vec::new();
         let level = Bridge::snapshot_of(&this).ok_or("it bakes only inside the scene tree")?;
         let mut map = open_ground(self.data.size).map_err(|error| error.to_string())?;
         for (at, cell) in (0..).zip(&mut map.terrain) {

@@ -38,7 +38,8 @@ impl Layer {
         bounds: Aabb,
         is_solid: bool,
     ) -> Self {
-        let (mut multimesh, mut node) = (MultiMesh::new_gd(), MultiMeshInstance3D::new_alloc());
+        let mut multimesh = MultiMesh::new_gd();
+        let mut node = MultiMeshInstance3D::new_alloc();
         multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
         multimesh.set_use_colors(true);
         multimesh.set_use_custom_data(true);
@@ -124,7 +125,8 @@ fn material(shader: &str, colors: &[Color; 9]) -> Option<Gd<Material>> {
 
 fn stand_in(data: &UnitType) -> Gd<Mesh> {
     if data.footprint > 0 {
-        let (mut block, side) = (BoxMesh::new_gd(), data.footprint as f32);
+        let mut block = BoxMesh::new_gd();
+        let side = data.footprint as f32;
         block.set_size(Vector3::new(side - 0.2, 0.8 + side * 0.4, side - 0.2));
         return block.upcast();
     }
@@ -138,23 +140,21 @@ fn stand_in(data: &UnitType) -> Gd<Mesh> {
 
 impl Layers {
     pub fn new(run: &Run, colors: [Color; 9], has_terrain: bool) -> Self {
-        let (setup, mut holder) = (run.world().setup(), Node3D::new_alloc());
+        let setup = run.world().setup();
+        let mut holder = Node3D::new_alloc();
         holder.set_name("Layers");
         holder.set_as_top_level(true);
         holder.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         let size = Vector3::new(setup.map.width as f32, 0.0, setup.map.height as f32);
-        let (bounds, paint) = (
-            Aabb::new(Vector3::ZERO, size).grow(24.0),
-            material("unit", &colors),
-        );
-        let (mut bodies, mut types) = (Vec::new(), Vec::new());
+        let bounds = Aabb::new(Vector3::ZERO, size).grow(24.0);
+        let paint = material("unit", &colors);
+        let mut bodies = Vec::new();
+        let mut types = Vec::new();
         for data in &setup.rules.units {
             let own = run.looks(&data.name).mesh;
             let mesh = own.clone().unwrap_or_else(|| stand_in(data));
-            let (extent, is_painted) = (
-                mesh.get_aabb(),
-                mesh.get_surface_count() > 0 && mesh.surface_get_material(0).is_some(),
-            );
+            let extent = mesh.get_aabb();
+            let is_painted = mesh.get_surface_count() > 0 && mesh.surface_get_material(0).is_some();
             let lift = if own.is_some() {
                 0.0
             } else {
@@ -219,11 +219,9 @@ impl Layers {
             }
             terrain.flush();
         }
-        let (rings, bars, shots) = (
-            layer("Rings", PlaneMesh::new_gd().upcast(), "ring"),
-            layer("Bars", QuadMesh::new_gd().upcast(), "bar"),
-            layer("Shots", BoxMesh::new_gd().upcast(), "shot"),
-        );
+        let rings = layer("Rings", PlaneMesh::new_gd().upcast(), "ring");
+        let bars = layer("Bars", QuadMesh::new_gd().upcast(), "bar");
+        let shots = layer("Shots", BoxMesh::new_gd().upcast(), "shot");
         Self {
             holder,
             serial: run.serial,
@@ -269,7 +267,8 @@ impl Layers {
             .filter(|figure| figure.is_seen && is_inside(figure.places[1]))
         {
             let body = &self.bodies[usize::from(figure.kind.0)];
-            let (radius, owner) = (body.half * 1.45, figure.owner.unwrap_or(NOBODY));
+            let radius = body.half * 1.45;
+            let owner = figure.owner.unwrap_or(NOBODY);
             self.rings.add(
                 Basis::from_scale(Vector3::splat(radius)),
                 figure.place(fraction) + Vector3::UP * 0.12,
@@ -279,17 +278,14 @@ impl Layers {
             self.bar(figure, fraction);
         }
         for blow in picture.blows.iter().filter(|blow| is_inside(blow.target)) {
-            let (body, age) = (
-                &self.bodies[usize::from(blow.striker.kind.0)],
-                ((now - blow.tick as f32) / BLOW_TICKS).clamp(0.0, 1.0),
-            );
-            let (from, to, owner) = (
-                blow.striker.places[1] + Vector3::UP * body.height * 0.75,
-                blow.target + Vector3::UP * 0.7,
-                blow.striker.owner.unwrap_or(NOBODY).into(),
-            );
+            let body = &self.bodies[usize::from(blow.striker.kind.0)];
+            let age = ((now - blow.tick as f32) / BLOW_TICKS).clamp(0.0, 1.0);
+            let from = blow.striker.places[1] + Vector3::UP * body.height * 0.75;
+            let to = blow.target + Vector3::UP * 0.7;
+            let owner = blow.striker.owner.unwrap_or(NOBODY).into();
             if let Some(along) = (to - from).try_normalized().filter(|_| body.shoots) {
-                let (width, across) = (0.07 + body.splash * 0.1, Vector3::UP.cross(along));
+                let width = 0.07 + body.splash * 0.1;
+                let across = Vector3::UP.cross(along);
                 self.shots.add(
                     Basis::from_cols(across * width, along.cross(across) * width, along * 0.8),
                     from.lerp(to, age),
@@ -315,11 +311,10 @@ impl Layers {
     /// A unit topples and sinks as it falls. A building rises as it is built, and sinks.
     #[inline]
     fn figure(&mut self, figure: &Figure, fraction: f32, now: f32, fall: f32) {
-        let (kind, owner) = (usize::from(figure.kind.0), figure.owner.unwrap_or(NOBODY));
-        let (body, back) = (
-            &self.bodies[kind],
-            -figure.facings[0].lerp(figure.facings[1], fraction),
-        );
+        let kind = usize::from(figure.kind.0);
+        let owner = figure.owner.unwrap_or(NOBODY);
+        let body = &self.bodies[kind];
+        let back = -figure.facings[0].lerp(figure.facings[1], fraction);
         let mut basis = Basis::from_cols(
             Vector3::UP.cross(back),
             Vector3::UP * (0.12 + 0.88 * figure.built),

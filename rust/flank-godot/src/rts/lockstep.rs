@@ -9,7 +9,7 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 
-use super::readings::{FlankBattleEvent, News};
+use super::readings::{DueSignal, FlankBattleEvent};
 use super::run::{Match, Run, Source, cause};
 use super::setup::FlankBattleSetup;
 use super::starts::prepare;
@@ -346,7 +346,7 @@ impl FlankLockstep {
 
     /// Emits what is due, with nothing bound.
     fn publish(mut this: Gd<Self>) {
-        let (news, closed) = {
+        let (signals, closed) = {
             let node = &mut *this.bind_mut();
             let Some(run) = &mut node.run else { return };
             node.token = run
@@ -354,14 +354,15 @@ impl FlankLockstep {
                 .and_then(Session::token)
                 .map_or(node.token, |token| token as i64);
             let is_closed = run.status() == Status::Closed;
-            (run.take_news(), run.connection.take_if(|_| is_closed))
+            (run.take_signals(), run.connection.take_if(|_| is_closed))
         };
-        news.iter()
-            .filter(|news| news.signal == "desynced")
-            .for_each(|news| report::warn(&this, &news.text));
+        signals
+            .iter()
+            .filter(|signals| signals.signal == "desynced")
+            .for_each(|signals| report::warn(&this, &signals.text));
         let node = this.upcast();
         drop(closed);
-        News::emit(news, node);
+        DueSignal::emit(signals, node);
     }
 
     /// It comes from the tree's signal, so that a paused tree does not stop an online match.
@@ -379,11 +380,9 @@ impl FlankLockstep {
         if plan.is_some() {
             Self::start_local(this.clone(), plan);
         }
-        let (delta, scale, can_process) = (
-            this.get_process_delta_time(),
-            Engine::singleton().get_time_scale(),
-            this.can_process(),
-        );
+        let delta = this.get_process_delta_time();
+        let scale = Engine::singleton().get_time_scale();
+        let can_process = this.can_process();
         {
             let node = &mut *this.bind_mut();
             let Some(run) = &mut node.run else { return };

@@ -125,7 +125,8 @@ impl Picture {
             });
         }
         for unit in world.units() {
-            let (slot, before) = (World::slot_of(unit.id()), self.figure(unit.id()).copied());
+            let slot = World::slot_of(unit.id());
+            let before = self.figure(unit.id()).copied();
             let (figure, is_building) = self.next(world, unit, before);
             if let Some(before) =
                 before.filter(|before| is_building && before.is_seen && !figure.is_seen)
@@ -141,10 +142,8 @@ impl Picture {
 
     #[inline]
     fn next(&self, world: &World, unit: &Unit, before: Option<Figure>) -> (Figure, bool) {
-        let (place, data) = (
-            ground(unit.position()),
-            &world.setup().rules.units[usize::from(unit.kind().0)],
-        );
+        let place = ground(unit.position());
+        let data = &world.setup().rules.units[usize::from(unit.kind().0)];
         let mut figure = before.unwrap_or(Figure {
             id: unit.id(),
             kind: unit.kind(),
@@ -158,7 +157,8 @@ impl Picture {
             hurt: f32::MIN,
             is_seen: false,
         });
-        let (step, facing) = (place - figure.places[1], figure.facings[1]);
+        let step = place - figure.places[1];
+        let facing = figure.facings[1];
         let is_walking = step.length_squared() > 0.001;
         let target = unit.target().and_then(|id| world.unit(id)).filter(|_| {
             !is_walking || (data.fires_on_the_move && unit.activity() == Activity::Fighting)

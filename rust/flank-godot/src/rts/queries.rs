@@ -62,10 +62,8 @@ impl FlankLockstep {
         use Activity::*;
         let (run, world) = self.shown().zip(self.world())?;
         let unit = world.unit(unit_id(id))?;
-        let (data, stats) = (
-            &world.setup().rules.units[usize::from(unit.kind().0)],
-            world.stats(unit),
-        );
+        let data = &world.setup().rules.units[usize::from(unit.kind().0)];
+        let stats = world.stats(unit);
         let activity = [
             Idle, Moving, Fighting, Holding, Gathering, Returning, Building,
         ]
@@ -169,7 +167,8 @@ impl FlankLockstep {
     #[func]
     fn get_product(&self, product: StringName) -> Option<Gd<FlankProduct>> {
         let (run, world) = self.shown().zip(self.world())?;
-        let (rules, looks) = (&world.setup().rules, run.looks(&product.to_string()));
+        let rules = &world.setup().rules;
+        let looks = run.looks(&product.to_string());
         let item = item(rules, &product).or_report(&self.to_gd())?;
         let (cost, requires, age, footprint) = match item {
             Item::Unit(kind) => rules

@@ -127,7 +127,7 @@ event! {
 
 /// A signal that is due.
 #[derive(Default)]
-pub struct News {
+pub struct DueSignal {
     pub signal: &'static str,
     pub player: Option<u8>,
     pub unit: Option<flank::rts::UnitId>,
@@ -136,7 +136,7 @@ pub struct News {
     pub text: String,
 }
 
-impl News {
+impl DueSignal {
     pub fn new(signal: &'static str, player: Option<u8>, text: impl ToString) -> Self {
         Self {
             signal,
@@ -148,21 +148,21 @@ impl News {
 
     /// Emits each, until a handler frees the node.
     pub fn emit(all: Vec<Self>, mut node: Gd<Node>) {
-        for news in all {
-            if node.is_instance_valid() && node.has_connections(news.signal) {
-                let unit = news.unit.map_or(-1, |id| id.0.into());
-                let text = GString::from(&news.text.replace('\0', " "));
+        for signals in all {
+            if node.is_instance_valid() && node.has_connections(signals.signal) {
+                let unit = signals.unit.map_or(-1, |id| id.0.into());
+                let text = GString::from(&signals.text.replace('\0', " "));
                 let event = FlankBattleEvent::of(
                     (
-                        super::index(news.player),
+                        super::index(signals.player),
                         unit,
-                        news.subject.as_str().into(),
-                        news.position,
+                        signals.subject.as_str().into(),
+                        signals.position,
                         text,
                     ),
                     (),
                 );
-                node.emit_signal(news.signal, &[event.to_variant()]);
+                node.emit_signal(signals.signal, &[event.to_variant()]);
             }
         }
     }

@@ -13,7 +13,7 @@ use godot::prelude::*;
 use super::connection::Connection;
 use super::ground;
 use super::picture::Picture;
-use super::readings::News;
+use super::readings::DueSignal;
 use super::rule::AnyRule;
 use super::types::{FlankBattleRules, Looks};
 
@@ -41,7 +41,7 @@ pub enum Source {
 #[derive(Default)]
 pub struct Witness {
     pub picture: Picture,
-    pub news: Vec<News>,
+    pub signals: Vec<DueSignal>,
     /// For each player, when they can be told of an attack again.
     calm_at: [u32; 8],
 }
@@ -64,12 +64,13 @@ pub struct Run {
 impl Witness {
     fn see(&mut self, battle: &Match) {
         let world = battle.world();
-        let (rules, tick) = (&world.setup().rules, world.tick());
-        let about = |signal, id: UnitId, kind: Kind, player, at| News {
+        let rules = &world.setup().rules;
+        let tick = world.tick();
+        let about = |signal, id: UnitId, kind: Kind, player, at| DueSignal {
             unit: Some(id),
             subject: rules.units[usize::from(kind.0)].name.clone(),
             position: ground(at),
-            ..News::new(signal, player, "")
+            ..DueSignal::new(signal, player, "")
         };
         let living = |signal, id| {
             world
@@ -77,9 +78,9 @@ impl Witness {
                 .map(|unit| about(signal, id, unit.kind(), unit.owner(), unit.position()))
         };
         for event in world.events() {
-            self.news.extend(match event {
+            self.signals.extend(match event {
                 Event::Refused(player, reason) => {
-                    Some(News::new("order_refused", Some(*player), reason))
+                    Some(DueSignal::new("order_refused", Some(*player), reason))
                 }
                 Event::Struck(_, id) => {
                     let calm_at = world
@@ -96,13 +97,15 @@ impl Witness {
                     Some(about("unit_gone", *id, *kind, *player, *at))
                 }
                 Event::Completed(id) => living("unit_completed", *id),
-                Event::Researched(player, tech) => Some(News {
+                Event::Researched(player, tech) => Some(DueSignal {
                     subject: rules.technologies[usize::from(tech.0)].name.clone(),
-                    ..News::new("researched", Some(*player), "")
+                    ..DueSignal::new("researched", Some(*player), "")
                 }),
-                Event::Defeated(player) => Some(News::new("player_defeated", Some(*player), "")),
-                Event::Ended(_) => Some(News::new("match_ended", None, "")),
-                Event::Announced(text) => Some(News::new("announced", None, text)),
+                Event::Defeated(player) => {
+                    Some(DueSignal::new("player_defeated", Some(*player), ""))
+                }
+                Event::Ended(_) => Some(DueSignal::new("match_ended", None, "")),
+                Event::Announced(text) => Some(DueSignal::new("announced", None, text)),
                 _ => None,
             });
         }
@@ -230,7 +233,8 @@ impl Run {
                 let time = (viewing.time + passed.as_secs_f64() * f64::from(TICK_RATE))
                     .min(f64::from(last) + 0.999);
                 // Time that a slow machine cannot play is dropped.
-                let (due, mut played) = ((time as u32).saturating_sub(tick), 0);
+                let due = (time as u32).saturating_sub(tick);
+                let mut played = 0;
                 while played < due && (played == 0 || start.elapsed() < SEEK_TIME * 2) {
                     self.step();
                     played += 1;
@@ -262,36 +266,44 @@ impl Run {
             self.connection
                 .iter_mut()
                 .for_each(|connection| connection.send(session));
-            self.witness
-                .news
-                .push(News::new("session_ended", session.player(), "you left"));
+            self.witness.signals.push(DueSignal::new(
+                "session_ended",
+                session.player(),
+                "you left",
+            ));
         }
     }
 
     /// The signals that are due.
-    pub fn take_news(&mut self) -> Vec<News> {
+    pub fn take_signals(&mut self) -> Vec<DueSignal> {
         let notices = if let Source::Live(session) = &mut self.source {
             session.take_notices()
         } else {
             Vec::new()
         };
-        let mut news = Vec::new();
+        let mut signals = Vec::new();
         for notice in notices {
-            news.extend(match notice {
-                Notice::Joined(player, name) => Some(News::new("player_joined", player, name)),
-                Notice::Left(player, name, reason) => Some(News::new(
+            signals.extend(match notice {
+                Notice::Joined(player, name) => Some(DueSignal::new("player_joined", player, name)),
+                Notice::Left(player, name, reason) => Some(DueSignal::new(
                     "player_left",
                     player,
                     format!("{name}: {reason}"),
                 )),
-                Notice::Refused(name, reason) => {
-                    Some(News::new("peer_refused", None, format!("{name}: {reason}")))
+                Notice::Refused(name, reason) => Some(DueSignal::new(
+                    "peer_refused",
+                    None,
+                    format!("{name}: {reason}"),
+                )),
+                Notice::Status(status) => Some(DueSignal::new("status_changed", cause(status), "")),
+                Notice::Closed(reason) => {
+                    Some(DueSignal::new("session_ended", self.player(), reason))
                 }
-                Notice::Status(status) => Some(News::new("status_changed", cause(status), "")),
-                Notice::Closed(reason) => Some(News::new("session_ended", self.player(), reason)),
-                Notice::Desync(report) => {
-                    Some(News::new("desynced", report.player, self.file(&report)))
-                }
+                Notice::Desync(report) => Some(DueSignal::new(
+                    "desynced",
+                    report.player,
+                    self.file(&report),
+                )),
                 Notice::Loaded => {
                     let is_first = !std::mem::replace(&mut self.has_state, true);
                     self.view_as(if is_first {
@@ -312,19 +324,18 @@ impl Run {
             && !matches!(self.status(), Status::Waiting | Status::Closed)
             && !std::mem::replace(&mut self.has_started, true)
         {
-            news.push(News::new("match_started", self.player(), ""));
+            signals.push(DueSignal::new("match_started", self.player(), ""));
         }
-        news.append(&mut self.witness.news);
-        news
+        signals.append(&mut self.witness.signals);
+        signals
     }
 
     /// Writes a report, and returns what to say of it.
     fn file(&self, report: &Desync) -> String {
-        let (now, who) = (
-            Time::singleton().get_unix_time_from_system() as u64,
-            self.player()
-                .map_or("spectator".into(), |player| format!("player{player}")),
-        );
+        let now = Time::singleton().get_unix_time_from_system() as u64;
+        let who = self
+            .player()
+            .map_or("spectator".into(), |player| format!("player{player}"));
         let path = ProjectSettings::singleton()
             .globalize_path(&format!(
                 "user://desyncs/{now}-tick{}-{who}-{:08x}.desync",

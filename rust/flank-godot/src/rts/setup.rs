@@ -125,7 +125,8 @@ impl FlankBattleMap {
     }
 
     fn build(&self) -> Result<Map, Invalid> {
-        let (data, mut map) = (&self.data, open_ground(self.data.size)?);
+        let data = &self.data;
+        let mut map = open_ground(self.data.size)?;
         if !data.terrain.is_empty() {
             map.terrain = data.terrain.to_vec();
         }
@@ -242,10 +243,8 @@ impl FlankBattleSetup {
     }
 
     pub fn build(&self) -> Result<Setup, Invalid> {
-        let (data, mut players) = (
-            &self.data,
-            build_all(&self.data.players, FlankBattlePlayer::build)?,
-        );
+        let data = &self.data;
+        let mut players = build_all(&self.data.players, FlankBattlePlayer::build)?;
         if let Some(at) = data
             .players
             .iter_shared()

@@ -44,7 +44,8 @@ impl FlankLockstep {
     /// It uses [member MultiplayerAPI.multiplayer_peer] if that is open, and otherwise listens over ENet.
     #[func(gd_self)]
     fn host(mut this: Gd<Self>) -> Error {
-        let (address, port) = (this.bind().address.to_string(), this.bind().own_port as i32);
+        let address = this.bind().address.to_string();
+        let port = this.bind().own_port as i32;
         if bind_address(&address).or_report(&this).is_none() {
             return Error::ERR_INVALID_PARAMETER;
         }
@@ -146,10 +147,8 @@ impl FlankLockstep {
             .zip(battle.world().players())
             .filter(|(_, side)| !side.is_computer && !side.is_waves)
             .map(|(player, _)| player);
-        let (mut hosting, content) = (
-            Hosting::new(people.collect(), RandomState::new().hash_one(0)),
-            battle.content(),
-        );
+        let mut hosting = Hosting::new(people.collect(), RandomState::new().hash_one(0));
+        let content = battle.content();
         hosting.timeout = Duration::from_secs_f32(self.patience);
         Session::host(battle, content, &self.own_name.to_string(), hosting).into()
     }
@@ -160,13 +159,12 @@ impl FlankLockstep {
         is_host: bool,
         create: impl FnOnce(&mut Gd<ENetMultiplayerPeer>) -> Error,
     ) -> Result<(Match, Connection), Error> {
-        let (setup, patience) = (
-            this.bind()
-                .plan
-                .clone()
-                .unwrap_or_else(FlankBattleSetup::new_gd),
-            this.bind().patience,
-        );
+        let setup = this
+            .bind()
+            .plan
+            .clone()
+            .unwrap_or_else(FlankBattleSetup::new_gd);
+        let patience = this.bind().patience;
         let opened = if this
             .bind()
             .run

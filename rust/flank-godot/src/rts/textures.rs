@@ -25,11 +25,10 @@ impl Canvas {
     }
 
     pub fn refresh(&mut self, run: &Run, format: Format, paint: impl FnOnce() -> Vec<u8>) {
-        let (map, picture) = (&run.world().setup().map, &run.witness.picture);
-        let (size, now) = (
-            Vector2i::new(map.width as i32, map.height as i32),
-            (run.serial, picture.revision, picture.tick / PERIOD),
-        );
+        let map = &run.world().setup().map;
+        let picture = &run.witness.picture;
+        let size = Vector2i::new(map.width as i32, map.height as i32);
+        let now = (run.serial, picture.revision, picture.tick / PERIOD);
         if let Some(texture) = &mut self.texture
             && std::mem::replace(&mut self.painted, now) != now
             && let Some(image) =
@@ -49,7 +48,8 @@ pub fn cells(map: &Map) -> impl Iterator<Item = Cell> {
 }
 
 pub fn fog(run: &Run) -> Vec<u8> {
-    let (world, viewer) = (run.world(), run.witness.picture.viewer);
+    let world = run.world();
+    let viewer = run.witness.picture.viewer;
     let shade = |cell| match viewer.map_or(Sight::Visible, |viewer| world.sight(viewer, cell)) {
         Sight::Unexplored => 0,
         Sight::Explored => 128,
@@ -70,12 +70,10 @@ pub fn overview(run: &Run, color_of: impl Fn(Option<u8>) -> Color) -> Vec<u8> {
     };
     let mut pixels: Vec<_> = cells(&setup.map).zip(fog(run)).map(ground).collect();
     for figure in run.witness.picture.shown() {
-        let (color, side) = (
-            color_of(figure.owner),
-            setup.rules.units[usize::from(figure.kind.0)]
-                .footprint
-                .max(2) as usize,
-        );
+        let color = color_of(figure.owner);
+        let side = setup.rules.units[usize::from(figure.kind.0)]
+            .footprint
+            .max(2) as usize;
         let [left, top] = [figure.places[1].x, figure.places[1].z]
             .map(|middle| (middle - side as f32 / 2.0).round() as usize);
         for row in pixels

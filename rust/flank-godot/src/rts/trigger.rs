@@ -74,7 +74,8 @@ flank_class! {
 impl FlankTriggerAction {
     fn build(&self) -> Result<Action, Invalid> {
         let data = &self.data;
-        let (player, subject) = (owner("player", data.player)?, data.subject.to_string());
+        let player = owner("player", data.player)?;
+        let subject = data.subject.to_string();
 
         let lowest = if matches!(data.kind, ActionKind::Spawn | ActionKind::Announce) {
             -1
@@ -165,11 +166,10 @@ flank_class! {
 
 impl FlankTrigger {
     pub fn build(&self) -> Result<Trigger, Invalid> {
-        let (data, mut trigger) = (&self.data, Trigger::default());
-        let (player, subject) = (
-            within("player", data.player, 0, 7)? as u8,
-            (!data.subject.is_empty()).then(|| data.subject.to_string()),
-        );
+        let data = &self.data;
+        let mut trigger = Trigger::default();
+        let player = within("player", data.player, 0, 7)? as u8;
+        let subject = (!data.subject.is_empty()).then(|| data.subject.to_string());
         (trigger.first_tick, trigger.interval_ticks) = (
             ticks("start_seconds", data.start_seconds)?,
             ticks("interval_seconds", data.interval_seconds)?,

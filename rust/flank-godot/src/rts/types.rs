@@ -328,7 +328,8 @@ flank_class! {
 
 impl FlankTechnology {
     fn build(&self) -> Result<Technology, Invalid> {
-        let (data, mut tech) = (&self.data, Technology::default());
+        let data = &self.data;
+        let mut tech = Technology::default();
         (tech.name, tech.source) = (data.technology_name.to_string(), source(&self.base()));
         (tech.cost, tech.ticks) = (
             amounts("cost", &data.cost)?,
@@ -369,7 +370,8 @@ flank_class! {
 
 impl FlankFaction {
     fn build(&self) -> Result<Faction, Invalid> {
-        let (data, mut faction) = (&self.data, Faction::default());
+        let data = &self.data;
+        let mut faction = Faction::default();
         (faction.name, faction.source) = (data.faction_name.to_string(), source(&self.base()));
         faction.units = amounts("starting_units", &data.starting_units)?;
         faction.units.retain(|(_, count)| *count > 0);
@@ -428,7 +430,8 @@ pub struct Looks {
 
 impl FlankBattleRules {
     pub fn build(&self) -> Result<Rules, Invalid> {
-        let (data, mut rules) = (&self.data, Rules::default());
+        let data = &self.data;
+        let mut rules = Rules::default();
         (rules.resources, rules.supply_limit) = (texts(&data.resource_names), data.supply_limit);
         rules.units = build_all(&data.unit_types, FlankUnitType::build)?;
         rules.technologies = build_all(&data.technologies, FlankTechnology::build)?;
@@ -439,11 +442,9 @@ impl FlankBattleRules {
     pub fn looks(&self) -> impl Iterator<Item = (String, Looks)> {
         let units = self.data.unit_types.iter_shared().flatten().map(|unit| {
             let data = &unit.bind().data;
-            let (title, description, icon) = (
-                data.display_name.clone(),
-                data.description.clone(),
-                data.icon.clone(),
-            );
+            let title = data.display_name.clone();
+            let description = data.description.clone();
+            let icon = data.icon.clone();
             (
                 data.type_name.to_string(),
                 Looks {
@@ -457,11 +458,9 @@ impl FlankBattleRules {
         });
         units.chain(self.data.technologies.iter_shared().flatten().map(|tech| {
             let data = &tech.bind().data;
-            let (title, description, icon) = (
-                data.display_name.clone(),
-                data.description.clone(),
-                data.icon.clone(),
-            );
+            let title = data.display_name.clone();
+            let description = data.description.clone();
+            let icon = data.icon.clone();
             (
                 data.technology_name.to_string(),
                 Looks {

@@ -12,7 +12,7 @@ use super::FlankLockstep;
 use super::layers::{Layers, NOBODY};
 use super::orders::unit_id;
 use super::picture::Figure;
-use super::readings::{FlankBattleEvent, News};
+use super::readings::{DueSignal, FlankBattleEvent};
 use super::run::Run;
 use super::textures::{self, Canvas};
 use crate::bridge::tree;
@@ -124,10 +124,8 @@ impl FlankBattleView {
                     .as_ref()
                     .filter(|layers| layers.serial == run.serial && screen_point.is_finite()),
             )?;
-            let (from, along) = (
-                camera.project_ray_origin(screen_point),
-                camera.project_ray_normal(screen_point).try_normalized()?,
-            );
+            let from = camera.project_ray_origin(screen_point);
+            let along = camera.project_ray_normal(screen_point).try_normalized()?;
             let hits = run.witness.picture.seen().filter_map(|figure| {
                 let body = &layers.bodies[usize::from(figure.kind.0)];
                 let reach = Vector3::new(body.half + 0.1, 0.0, body.half + 0.1);
@@ -147,10 +145,8 @@ impl FlankBattleView {
     #[func]
     fn pick_rect(&self, screen_rect: Rect2, player: i64) -> PackedInt32Array {
         let ids = self.read(|run, fraction| {
-            let (camera, rect) = (
-                self.camera().filter(|_| screen_rect.is_finite())?,
-                screen_rect.abs(),
-            );
+            let camera = self.camera().filter(|_| screen_rect.is_finite())?;
+            let rect = screen_rect.abs();
             let is_inside = |figure: &&Figure| {
                 let at = figure.place(fraction) + Vector3::UP * 0.5;
                 super::index(figure.owner) == player
@@ -262,24 +258,21 @@ impl FlankBattleView {
         }
     }
 
-    fn draw(&mut self) -> Option<Vec<News>> {
-        let (lockstep, camera) = (self.find_lockstep()?, self.camera());
+    fn draw(&mut self) -> Option<Vec<DueSignal>> {
+        let lockstep = self.find_lockstep()?;
+        let camera = self.camera();
         let lockstep = lockstep.bind();
-        let (run, frustum) = (
-            lockstep.shown()?,
-            camera
-                .as_ref()
-                .map(|camera| Vec::from(&camera.get_frustum()))
-                .unwrap_or_default(),
-        );
+        let run = lockstep.shown()?;
+        let frustum = camera
+            .as_ref()
+            .map(|camera| Vec::from(&camera.get_frustum()))
+            .unwrap_or_default();
         self.layers
             .as_mut()
             .filter(|layers| layers.serial == run.serial)?
             .draw(run, lockstep.fraction(), &self.chosen, &frustum);
-        let (ear, heard) = (
-            camera?.get_global_position(),
-            std::mem::replace(&mut self.heard, run.witness.picture.tick),
-        );
+        let ear = camera?.get_global_position();
+        let heard = std::mem::replace(&mut self.heard, run.witness.picture.tick);
         let mut blows: Vec<_> = run
             .witness
             .picture
@@ -296,15 +289,15 @@ impl FlankBattleView {
             .collect();
         blows.sort_unstable_by_key(|(kind, distance, _)| (*kind, *distance));
         blows.dedup_by_key(|(kind, ..)| *kind);
-        let news = blows.into_iter().map(|(kind, _, blow)| News {
+        let signals = blows.into_iter().map(|(kind, _, blow)| DueSignal {
             unit: Some(blow.striker.id),
             subject: run.world().setup().rules.units[usize::from(kind)]
                 .name
                 .clone(),
             position: blow.target,
-            ..News::new("blow_shown", blow.striker.owner, "")
+            ..DueSignal::new("blow_shown", blow.striker.owner, "")
         });
-        Some(news.collect())
+        Some(signals.collect())
     }
 }
 
@@ -325,9 +318,10 @@ impl INode3D for FlankBattleView {
             Node3DNotification::INTERNAL_PROCESS => {
                 self.follow_match();
                 self.paint();
-                let (news, this) = (self.draw().unwrap_or_default(), self.to_gd().upcast());
+                let signals = self.draw().unwrap_or_default();
+                let this = self.to_gd().upcast();
                 let _unbound = self.base_mut();
-                News::emit(news, this);
+                DueSignal::emit(signals, this);
             }
             _ => {}
         }

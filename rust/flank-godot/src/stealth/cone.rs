@@ -6,8 +6,8 @@ use flank::ai::{Brightness, Light, Perception, PerceptionSettings};
 use flank::prelude::*;
 use flank::stealth::Awareness;
 use flank::{ActorId, Kernel, Vec3};
-use godot::classes::Camera3D;
 use godot::classes::node::InternalMode;
+use godot::classes::{Camera3D, MeshInstance3D};
 use godot::prelude::*;
 
 use super::FlankPerception;
@@ -153,55 +153,75 @@ impl FlankSightCone {
     /// Whether it is near enough, and not wholly behind the camera.
     fn is_in_view(&self, camera: &Gd<Camera3D>, (apex, ahead): (Vec3, Vec3), range: f32) -> bool {
         let view = camera.get_global_transform();
-        let (away, back) = (apex - view.origin.sim(), view.basis.col_c().sim());
+        let away = apex - view.origin.sim();
+        let back = view.basis.col_c().sim();
         away.length() <= self.reach
             && (away + ahead * range * 0.5).dot(back) < range
             && self.base().is_visible_in_tree()
     }
 
-    fn redraw(&mut self) -> Option<()> {
-        let seat = FlankActor::seat_of(&self.actor.get()?)?;
-        let (tick, eyes, range) = seat.query(|sim, id| {
+    fn redraw(&mut self) {
+        let Some(simulated) = self
+            .actor
+            .get()
+            .and_then(|actor| FlankActor::simulated_of(&actor))
+        else {
+            return;
+        };
+        let Some((drawing, range)) = simulated.query(|sim, id| {
             let actor = sim.actor(id)?;
+            let drawing = Drawing {
+                tick: sim.tick(),
+                eyes: actor.eyes(),
+            };
             Some((
-                sim.tick(),
-                actor.eyes(),
+                drawing,
                 actor.definition().tuning::<Perception>()?.sight_range,
             ))
-        })?;
-        // Cones take turns.
-        let own = self.base().instance_id().to_i64().unsigned_abs() % 101;
-        let is_due = self.drawn.as_ref().is_none_or(|drawn| {
-            let period = PERIODS[usize::from(drawn.eyes == eyes)];
-            drawn.tick.wrapping_add(own) / period != tick.wrapping_add(own) / period
-        });
-        let camera = self
+        }) else {
+            return;
+        };
+        if !self.is_due(&drawing) {
+            return;
+        }
+        let Some(camera) = self
             .base()
             .get_viewport()
-            .filter(|_| is_due)?
-            .get_camera_3d()?;
-        self.drawn = Some(Drawing { tick, eyes });
-        let is_shown = self.is_in_view(&camera, eyes, range);
-        let canvas = self.canvas.get().unwrap_or_else(|| {
-            let canvas = ground_paint();
-            self.base_mut()
-                .add_child_ex(&canvas)
-                .internal(InternalMode::BACK)
-                .done();
-            canvas
-        });
-        self.canvas = Handle::of(Some(&canvas));
+            .and_then(|view| view.get_camera_3d())
+        else {
+            return;
+        };
+        let is_shown = self.is_in_view(&camera, drawing.eyes, range);
+        self.drawn = Some(drawing);
         let points = is_shown
-            .then(|| seat.query(|sim, id| self.points(sim, id)))
+            .then(|| simulated.query(|sim, id| self.points(sim, id)))
             .flatten()
             .unwrap_or_default();
         let corners = (0..(RAYS - 1) * (RINGS + 1)).filter(|at| at % (RINGS + 1) != RINGS);
-        paint(
-            &canvas,
-            &points,
-            corners.map(|at| [at, at + 1, at + RINGS + 2, at + RINGS + 1]),
-        );
-        Some(())
+        let quads = corners.map(|at| [at, at + 1, at + RINGS + 2, at + RINGS + 1]);
+        paint(&self.mesh(), &points, quads);
+    }
+
+    /// Cones take turns, and one whose eyes have not moved is drawn less often.
+    fn is_due(&self, next: &Drawing) -> bool {
+        let own = self.base().instance_id().to_i64().unsigned_abs() % 101;
+        self.drawn.as_ref().is_none_or(|drawn| {
+            let period = PERIODS[usize::from(drawn.eyes == next.eyes)];
+            drawn.tick.wrapping_add(own) / period != next.tick.wrapping_add(own) / period
+        })
+    }
+
+    fn mesh(&mut self) -> Gd<MeshInstance3D> {
+        let mesh = self.canvas.get().unwrap_or_else(|| {
+            let mesh = ground_paint();
+            self.base_mut()
+                .add_child_ex(&mesh)
+                .internal(InternalMode::BACK)
+                .done();
+            mesh
+        });
+        self.canvas = Handle::of(Some(&mesh));
+        mesh
     }
 }
 

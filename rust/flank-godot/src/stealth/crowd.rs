@@ -15,7 +15,7 @@ use super::schedule::FlankSchedule;
 use crate::bridge::FixtureKeys;
 use crate::convert::{Property, ToEngine};
 use crate::lists::List;
-use crate::nodes::fixture::{Fitting, in_scene};
+use crate::nodes::fixture::{FixtureLink, in_scene};
 
 const FIGURE: &str = "res://addons/flank/art/models/person.obj";
 const CLOTHES: &str = "res://addons/flank/art/materials/person.tres";
@@ -32,7 +32,7 @@ flank_class! {
         paths: Array<NodePath>,
         figure: Option<Gd<Mesh>>,
         paint: Option<Gd<Material>>,
-        fitting: Fitting,
+        fixture_link: FixtureLink,
         canvas: std::cell::RefCell<Canvas>,
     }
     tuning {
@@ -153,7 +153,7 @@ impl FlankCrowd {
 
 impl FlankCrowd {
     fn list<T, L: FromIterator<T> + Default>(&self, pick: fn(Bystander) -> T) -> L {
-        self.fitting
+        self.fixture_link
             .read(&self.node(), |sim, key| {
                 sim.people(key, 0.0).map(pick).collect()
             })
@@ -226,17 +226,19 @@ impl FlankCrowd {
             batch.set_instance_count(count as i32);
         }
         canvas.buffer.resize(count * FLOATS);
-        let (mut rows, mut shown) = (canvas.buffer.as_mut_slice().chunks_exact_mut(FLOATS), 0);
-        let (mut min, mut max) = (flank::Vec3::MAX, flank::Vec3::MIN);
+        let mut rows = canvas.buffer.as_mut_slice().chunks_exact_mut(FLOATS);
+        let mut shown = 0;
+        let mut min = flank::Vec3::MAX;
+        let mut max = flank::Vec3::MIN;
         let present = sim
             .people(key, delay)
             .enumerate()
             .filter(|(_, person)| person.activity != Activity::Gone);
-        for ((seat, person), row) in present.zip(&mut rows) {
+        for ((simulated, person), row) in present.zip(&mut rows) {
             let ((sin, cos), at) = (person.yaw_degrees.to_radians().sin_cos(), person.position);
             let custom = [
                 person.activity as u8 as f32,
-                ((seat * 633) % 1024) as f32 / 1024.0,
+                ((simulated * 633) % 1024) as f32 / 1024.0,
                 person.tier as u8 as f32,
                 person.appointment.unwrap_or(0) as f32,
             ];
@@ -258,7 +260,8 @@ impl FlankCrowd {
 }
 
 fn new_canvas() -> Gd<MultiMeshInstance3D> {
-    let (mut node, mut batch) = (MultiMeshInstance3D::new_alloc(), MultiMesh::new_gd());
+    let mut node = MultiMeshInstance3D::new_alloc();
+    let mut batch = MultiMesh::new_gd();
     batch.set_transform_format(TransformFormat::TRANSFORM_3D);
     batch.set_use_colors(true);
     batch.set_use_custom_data(true);

@@ -34,8 +34,8 @@ pub fn navigation_lines(sim: &mut Kernel, camera: Vec3, draw: Draw) {
 pub fn stealth_lines(sim: &Kernel, draw: Draw) {
     for (id, _, actor) in sim.actors() {
         let feet = actor.position();
-        if let Some(mind) = actor.perception() {
-            let color = match mind.awareness() {
+        if let Some(perception) = actor.perception() {
+            let color = match perception.awareness() {
                 Awareness::Calm => Color::GREEN,
                 Awareness::Hostile => Color::RED,
                 _ => Color::YELLOW,
@@ -45,7 +45,8 @@ pub fn stealth_lines(sim: &Kernel, draw: Draw) {
                 color,
                 draw,
             );
-            mind.causes()
+            perception
+                .causes()
                 .iter()
                 .for_each(|cause| draw([actor.eyes().0, cause.stimulus.position], color));
         }

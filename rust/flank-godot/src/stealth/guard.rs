@@ -111,15 +111,16 @@ impl FlankGuard {
     /// Sends him to a place, around walls and through doors. It ends with [signal arrived].
     #[func]
     fn move_to(&self, position: Vector3, #[opt(default = false)] runs: bool) {
-        self.seat_or_report()
-            .inspect(|seat| seat.direct(|key| Directive::Send(key, Some(position.sim()), runs)));
+        self.seat_or_report().inspect(|simulated| {
+            simulated.direct(|key| Directive::Send(key, Some(position.sim()), runs))
+        });
     }
 
     /// Ends a walk of [method move_to], with no signal.
     #[func]
     fn stop(&self) {
         self.seat_or_report()
-            .inspect(|seat| seat.direct(|key| Directive::Send(key, None, false)));
+            .inspect(|simulated| simulated.direct(|key| Directive::Send(key, None, false)));
     }
 
     /// The corners that he has yet to pass.

@@ -83,7 +83,8 @@ fn lookouts(actor: &Gd<FlankActor>, sim: &mut Kernel) -> Vec<Pose> {
     let Some(route) = route.filter(|route| !route.waypoints.is_empty()) else {
         return vec![split(tree::placement(&actor.clone().upcast())).0];
     };
-    let (stops, mut poses) = (&route.waypoints, Vec::new());
+    let stops = &route.waypoints;
+    let mut poses = Vec::new();
     let back = stops.iter().rev().skip(1).filter(|_| !route.is_loop);
     let mut at = stops[0].position;
     for stop in stops.iter().skip(1).chain(back).chain(&stops[..1]) {
@@ -93,7 +94,8 @@ fn lookouts(actor: &Gd<FlankActor>, sim: &mut Kernel) -> Vec<Pose> {
             .flatten()
             .unwrap_or_default()
         {
-            let (leg, steps) = (corner - at, (at.distance(corner) / STRIDE).ceil());
+            let leg = corner - at;
+            let steps = (at.distance(corner) / STRIDE).ceil();
             poses.extend((0..steps as u32).map(|step| {
                 Pose::at(at + leg * (step as f32 / steps))
                     .turned((-leg.x).atan2(-leg.z).to_degrees())
@@ -130,10 +132,8 @@ fn survey(node: &Gd<Node>) -> Option<(Kernel, Vec<Vec<ActorId>>)> {
         };
         let mut definition = ActorDefinition::default();
         definition.set::<Perception>(senses.bind().tuning().ok());
-        let (definition, eyes) = (
-            Checked::new(definition).ok()?,
-            eyes_of(Handle::of(Some(&senses)), actor.instance_id()),
-        );
+        let definition = Checked::new(definition).ok()?;
+        let eyes = eyes_of(Handle::of(Some(&senses)), actor.instance_id());
         let copies = lookouts(&actor, &mut sim).into_iter().filter_map(|pose| {
             let key = Key::from(sim.actors().len().to_string());
             sim.apply(Command::Spawn(key.clone(), definition.clone(), pose))
@@ -154,14 +154,10 @@ impl FlankHeatMap {
 
     fn sample(&self) -> Option<Vec<Sample>> {
         let (mut sim, watchers) = survey(&self.to_gd().upcast())?;
-        let (step, half) = (
-            self.step(),
-            Vec3::new(self.extent.x, 0.0, self.extent.y) * 0.5,
-        );
-        let (first, count) = (
-            self.base().get_global_position().sim() - half,
-            (half * 2.0 / step).as_uvec3(),
-        );
+        let step = self.step();
+        let half = Vec3::new(self.extent.x, 0.0, self.extent.y) * 0.5;
+        let first = self.base().get_global_position().sim() - half;
+        let count = (half * 2.0 / step).as_uvec3();
         let places = (0..count.x * count.z).map(|at| {
             first
                 + Vec3::new(

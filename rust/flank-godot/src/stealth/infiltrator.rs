@@ -60,19 +60,19 @@ flank_class! {
     }
     readings {
         /// The light on the actor, from 0 to 1.
-        light: f32 => |this| this.seat().and_then(|seat| seat.look(flank::Kernel::light_on)).unwrap_or(1.0);
+        light: f32 => |this| this.simulated().and_then(|simulated| simulated.look(flank::Kernel::light_on)).unwrap_or(1.0);
         /// The class of the light on its actor, such as [constant BRIGHTNESS_DARK].
-        brightness: i64 => |this| this.seat().and_then(|seat| seat.look(|sim, id| Some(sim.settings().custom::<PerceptionSettings>().brightness(sim.light_on(id)?).show()))).unwrap_or(2);
+        brightness: i64 => |this| this.simulated().and_then(|simulated| simulated.look(|sim, id| Some(sim.settings().custom::<PerceptionSettings>().brightness(sim.light_on(id)?).show()))).unwrap_or(2);
         /// How fast suspicion of the actor grows for their clothes and conduct. It is 1 without a disguise.
-        suspicion_scale: f32 => |this| this.seat().map_or(1.0, |seat| seat.look(flank::Kernel::suspicion_scale));
+        suspicion_scale: f32 => |this| this.simulated().map_or(1.0, |simulated| simulated.look(flank::Kernel::suspicion_scale));
         /// Whether the actor is in a [FlankZone] that their clothes do not allow.
-        is_trespassing: bool => |this| this.seat().is_some_and(|seat| seat.look(flank::Kernel::is_trespassing));
+        is_trespassing: bool => |this| this.simulated().is_some_and(|simulated| simulated.look(flank::Kernel::is_trespassing));
         /// Whether the weapon is out of sight.
         is_holstered: bool => |this| this.read(Actor::is_holstered);
         /// The body in tow, or null.
-        dragged_body: Option<Gd<FlankActor>> => |this| this.seat()?.bridge.keyed_actor(this.read(|actor| actor.dragging().cloned()).as_ref()).get();
+        dragged_body: Option<Gd<FlankActor>> => |this| this.simulated()?.bridge.keyed_actor(this.read(|actor| actor.dragging().cloned()).as_ref()).get();
         /// How far a takedown or a change of clothes has got, from 0 to 1. It is -1 when there is none.
-        progress: f32 => |this| this.seat().and_then(|seat| seat.query(|sim, id| Some(sim.actor(id)?.struggle(sim.tick())?.progress))).unwrap_or(-1.0);
+        progress: f32 => |this| this.simulated().and_then(|simulated| simulated.query(|sim, id| Some(sim.actor(id)?.struggle(sim.tick())?.progress))).unwrap_or(-1.0);
         /// The marks that the actor holds, including those that are placed.
         marks: i64 => |this| this.read(Actor::marks).into();
     }
@@ -196,24 +196,25 @@ impl FlankInfiltrator {
     /// The enemies that are marked.
     #[func]
     fn get_marked(&self) -> Array<Gd<FlankActor>> {
-        let (seat, keys) = (self.seat(), self.read(|actor| actor.marked().to_vec()));
+        let simulated = self.simulated();
+        let keys = self.read(|actor| actor.marked().to_vec());
         keys.iter()
-            .filter_map(|key| seat.as_ref()?.bridge.keyed_actor(Some(key)).get())
+            .filter_map(|key| simulated.as_ref()?.bridge.keyed_actor(Some(key)).get())
             .collect()
     }
 
     /// Every [FlankPerception] that suspects this actor, for an indicator.
     #[func]
     fn get_watchers(&self) -> Array<Gd<super::FlankPerception>> {
-        let Some(seat) = self.seat() else {
+        let Some(simulated) = self.simulated() else {
             return Array::new();
         };
-        let watchers: Vec<_> = seat.query(|sim, id| {
+        let watchers: Vec<_> = simulated.query(|sim, id| {
             let key = sim.actor_key(id);
-            let suspects = |mind: &flank::ai::Perception| {
-                mind.suspicion() > 0.0
-                    && (mind.target() == key
-                        || mind
+            let suspects = |perception: &flank::ai::Perception| {
+                perception.suspicion() > 0.0
+                    && (perception.target() == key
+                        || perception
                             .causes()
                             .iter()
                             .any(|cause| cause.stimulus.source.as_ref() == key))
@@ -226,7 +227,8 @@ impl FlankInfiltrator {
         watchers
             .into_iter()
             .filter_map(|id| {
-                seat.bridge
+                simulated
+                    .bridge
                     .component(id, |parts| parts.nodes.of::<flank::ai::Perception>())
                     .get()
             })
@@ -261,10 +263,8 @@ impl ComponentNode for FlankInfiltrator {
     type Component = flank::stealth::Infiltrator;
 
     fn tuning(&self) -> Result<InfiltratorDefinition, flank::Invalid> {
-        let (mut kit, takedowns) = (
-            self.rules.clone(),
-            build_all(&self.takedown_slots, FlankTakedown::build)?,
-        );
+        let mut kit = self.rules.clone();
+        let takedowns = build_all(&self.takedown_slots, FlankTakedown::build)?;
         if !takedowns.is_empty() {
             kit.takedowns = takedowns;
         }

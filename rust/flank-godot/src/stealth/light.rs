@@ -15,7 +15,7 @@ use godot::prelude::*;
 use crate::bridge::{FixtureKeys, tree};
 use crate::convert::split;
 use crate::events::FlankIncident;
-use crate::nodes::fixture::{Fitting, children};
+use crate::nodes::fixture::{FixtureLink, children};
 
 flank_class! {
     /// Makes one of Godot's lights count for stealth. Put it under, or directly above, an omni, spot or directional light.
@@ -24,7 +24,7 @@ flank_class! {
     /// share of the range that is left. A level with no [FlankLight] is lit everywhere.
     class FlankLight: Node3D {
         rules: Light,
-        fitting: Fitting,
+        fixture_link: FixtureLink,
         /// Whether Flank has hidden the light, because the lamp is out.
         is_put_out: Cell<bool>,
         /// Whether it was last shown to shine.
@@ -32,7 +32,7 @@ flank_class! {
     }
     live {
         /// Whether it shines. Switching it on also mends it.
-        is_on: bool => |this| this.fitting.read(&this.node(), flank::Kernel::is_light_on).flatten().unwrap_or(this.rules.starts_on), Self::switch;
+        is_on: bool => |this| this.fixture_link.read(&this.node(), flank::Kernel::is_light_on).flatten().unwrap_or(this.rules.starts_on), Self::switch;
     }
     tuning {
         /// Scales the light's energy, for stealth only.
@@ -109,12 +109,12 @@ impl FlankLight {
     }
 
     fn switch(mut this: Gd<Self>, is_on: bool) {
-        let seat = this
+        let simulated = this
             .bind()
-            .fitting
-            .seat(&this.clone().upcast())
+            .fixture_link
+            .simulated(&this.clone().upcast())
             .map(|(bridge, key)| (bridge.clone(), key));
-        match seat {
+        match simulated {
             Some((bridge, key)) => {
                 bridge.apply(&this, Command::from(Directive::SwitchLight(key, is_on)));
                 bridge.show_fixtures(None);
@@ -124,7 +124,8 @@ impl FlankLight {
     }
 
     pub(super) fn build(&self, _: FixtureKeys) -> Fixture {
-        let (mut light, source) = (self.rules.clone(), self.source());
+        let mut light = self.rules.clone();
+        let source = self.source();
         let pose = source.as_ref().map_or_else(
             || self.pose(),
             |source| split(tree::placement(&source.clone().upcast())).0,

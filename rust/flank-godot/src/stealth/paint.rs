@@ -16,7 +16,8 @@ const LIFT: f32 = 0.06;
 
 /// Paint that is coloured by its vertices, and is not lit.
 pub(super) fn ground_paint() -> Gd<MeshInstance3D> {
-    let (mut node, mut material) = (MeshInstance3D::new_alloc(), StandardMaterial3D::new_gd());
+    let mut node = MeshInstance3D::new_alloc();
+    let mut material = StandardMaterial3D::new_gd();
     material.set_shading_mode(ShadingMode::UNSHADED);
     material.set_transparency(Transparency::ALPHA);
     material.set_cull_mode(CullMode::DISABLED);

@@ -88,15 +88,15 @@ flank_class! {
     }
     readings {
         /// From 0 to 1.
-        suspicion: f32 => |this| this.mind(Perception::suspicion);
+        suspicion: f32 => |this| this.perception(Perception::suspicion);
         /// The level of suspicion, such as [constant AWARENESS_CURIOUS].
-        awareness: i64 => |this| this.mind(Perception::awareness).show();
+        awareness: i64 => |this| this.perception(Perception::awareness).show();
         /// Whom he suspects, or null.
-        target: Option<Gd<FlankActor>> => |this| this.seat()?.bridge.keyed_actor(this.mind(|mind| mind.target().cloned()).as_ref()).get();
+        target: Option<Gd<FlankActor>> => |this| this.simulated()?.bridge.keyed_actor(this.perception(|perception| perception.target().cloned()).as_ref()).get();
         /// Where he last noticed something. It is zero until he has, and on a client.
-        last_known_position: Vector3 => |this| this.mind(Perception::last_known_position).unwrap_or_default().engine();
+        last_known_position: Vector3 => |this| this.perception(Perception::last_known_position).unwrap_or_default().engine();
         /// Whether he had [member target] in view or in touch at his last thought.
-        has_contact: bool => |this| this.mind(Perception::has_contact);
+        has_contact: bool => |this| this.perception(Perception::has_contact);
     }
     enums {
         Awareness {
@@ -138,9 +138,9 @@ impl FlankPerception {
         let other = actor
             .ok_or("can_see needs an actor, and got null")
             .or_report(&self.to_gd())
-            .and_then(|actor| FlankActor::seat_of(&actor));
+            .and_then(|actor| FlankActor::simulated_of(&actor));
         let seats = self
-            .seat()
+            .simulated()
             .zip(other)
             .filter(|(own, other)| std::rc::Rc::ptr_eq(&own.bridge, &other.bridge));
         seats.is_some_and(|(own, other)| own.look(|sim, id| sim.sighting(id, other.id).is_some()))
@@ -149,23 +149,24 @@ impl FlankPerception {
     /// Whether someone of a height would be in view with their feet at a point.
     #[func]
     fn can_see_point(&self, feet: Vector3, #[opt(default = 1.8)] height: f32) -> bool {
-        self.seat().is_some_and(|seat| {
-            seat.look(|sim, id| sim.sighting_at(id, feet.sim(), height).is_some())
+        self.simulated().is_some_and(|simulated| {
+            simulated.look(|sim, id| sim.sighting_at(id, feet.sim(), height).is_some())
         })
     }
 
     /// What has raised his suspicion since it was last 0, oldest first. Only the server knows.
     #[func]
     fn get_causes(&self) -> Array<Gd<FlankCause>> {
-        let Some(seat) = self.seat() else {
+        let Some(simulated) = self.simulated() else {
             return Array::new();
         };
-        let (tick, dt) = seat.query(|sim, _| (sim.tick(), sim.settings().tick_rate.dt()));
+        let (tick, dt) = simulated.query(|sim, _| (sim.tick(), sim.settings().tick_rate.dt()));
         let causes = self
-            .mind(|mind| mind.causes().to_vec())
+            .perception(|perception| perception.causes().to_vec())
             .into_iter()
             .map(|cause| {
-                let (what, age) = (&cause.stimulus, tick.saturating_sub(cause.tick) as f32 * dt);
+                let what = &cause.stimulus;
+                let age = tick.saturating_sub(cause.tick) as f32 * dt;
                 FlankCause::of(
                     (
                         what.sense.show(),
@@ -174,7 +175,7 @@ impl FlankPerception {
                         what.position.engine(),
                         age,
                     ),
-                    (seat.bridge.keyed_actor(what.source.as_ref()),),
+                    (simulated.bridge.keyed_actor(what.source.as_ref()),),
                 )
             });
         causes.collect()
@@ -192,13 +193,13 @@ impl FlankPerception {
         #[opt(default = "script")] label: StringName,
     ) {
         let source = source.and_then(|source| {
-            FlankActor::seat_of(&source)?.query(|sim, id| sim.actor_key(id).cloned())
+            FlankActor::simulated_of(&source)?.query(|sim, id| sim.actor_key(id).cloned())
         });
-        if let Some((seat, sense)) = self
+        if let Some((simulated, sense)) = self
             .seat_or_report()
             .zip(Sense::read("sense", sense).or_report(&self.to_gd()))
         {
-            seat.direct(|key| {
+            simulated.direct(|key| {
                 Directive::Stimulate(
                     key,
                     Stimulus::new(sense, label.sim(), position.sim(), strength).by(source),
@@ -211,14 +212,14 @@ impl FlankPerception {
     #[func]
     fn calm_down(&self) {
         self.seat_or_report()
-            .inspect(|seat| seat.direct(Directive::Calm));
+            .inspect(|simulated| simulated.direct(Directive::Calm));
     }
 
     /// The far edge of the cone on the ground, from left to right, as walls and smoke cut it.
     #[func]
     fn get_cone_outline(&self, #[opt(default = 32)] rays: i64) -> PackedVector3Array {
-        let edge = self.seat().map(|seat| {
-            seat.look(|sim, id| {
+        let edge = self.simulated().map(|simulated| {
+            simulated.look(|sim, id| {
                 sim.cone_outline(
                     id,
                     sim.actor(id).map_or(0.0, |actor| actor.position().y),
@@ -238,7 +239,7 @@ pub fn eyes_of(eyes: Handle, actor: InstanceId) -> Option<Pose> {
 }
 
 impl FlankPerception {
-    fn mind<R: Default>(&self, read: impl FnOnce(&Perception) -> R) -> R {
+    fn perception<R: Default>(&self, read: impl FnOnce(&Perception) -> R) -> R {
         self.read(|actor| actor.perception().map(read).unwrap_or_default())
     }
 

@@ -7,11 +7,11 @@ use godot::prelude::*;
 
 use crate::bridge::{FixtureKeys, tree};
 use crate::convert::ToSim;
-use crate::nodes::fixture::Fitting;
+use crate::nodes::fixture::FixtureLink;
 
 flank_class! {
     /// A box in which only the disguises that list its name belong. Its origin is the middle of its floor.
-    class FlankZone: Node3D { rules: Area, fitting: Fitting, }
+    class FlankZone: Node3D { rules: Area, fixture_link: FixtureLink, }
     tuning {
         /// What disguises call it. Several boxes can share a name.
         #[export]
@@ -41,7 +41,7 @@ flank_class! {
     /// A place in which a [FlankInfiltrator] hides bodies. A hidden actor is invisible, and is never found.
     ///
     /// It has no collision of its own. Put it on the floor in front of a cupboard or a crate.
-    class FlankHidingPlace: Node3D { rules: Container, fitting: Fitting, }
+    class FlankHidingPlace: Node3D { rules: Container, fixture_link: FixtureLink, }
     tuning {
         /// The bodies that it holds.
         #[export(range = (0.0, 20.0, 1.0, or_greater))]
@@ -49,7 +49,7 @@ flank_class! {
     }
     readings {
         /// The bodies that are in it.
-        body_count: i64 => |this| this.fitting.read(&this.node(), |sim, key| sim.bodies_in(key).count() as i64).unwrap_or_default();
+        body_count: i64 => |this| this.fixture_link.read(&this.node(), |sim, key| sim.bodies_in(key).count() as i64).unwrap_or_default();
     }
 }
 
@@ -68,7 +68,7 @@ impl FlankHidingPlace {
 
 flank_class! {
     /// Where a [FlankCrowd] runs in a panic. Each person takes the nearest exit that has capacity left.
-    class FlankExit: Node3D { rules: Exit, fitting: Fitting, }
+    class FlankExit: Node3D { rules: Exit, fixture_link: FixtureLink, }
     tuning {
         /// How near one must come to be out.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
@@ -79,7 +79,7 @@ flank_class! {
     }
     readings {
         /// How many people have left by it, or are running to it.
-        departures: i64 => |this| this.fitting.read(&this.node(), flank::Kernel::departures).unwrap_or_default().into();
+        departures: i64 => |this| this.fixture_link.read(&this.node(), flank::Kernel::departures).unwrap_or_default().into();
     }
 }
 

@@ -11,7 +11,7 @@ use godot::prelude::*;
 use super::debug_lines::{navigation_lines, stealth_lines};
 use super::{entry_of, eyes_of};
 use crate::bridge::debug::Draw;
-use crate::bridge::{ActorLink, ActorTuning, Bridge, BridgePlugin, Seat};
+use crate::bridge::{ActorLink, ActorTuning, Bridge, BridgePlugin, SimulatedActor};
 use crate::nodes::assembly::keep;
 use crate::report;
 
@@ -124,7 +124,7 @@ fn show_body(link: &ActorLink, bridge: &Bridge) {
     }
 }
 
-impl Seat {
+impl SimulatedActor {
     /// Changes the stealth of this actor.
     pub fn direct(&self, directive: impl FnOnce(Key) -> Directive) {
         self.command(|key| Command::from(directive(key)));

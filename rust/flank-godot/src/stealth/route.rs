@@ -8,13 +8,13 @@ use godot::prelude::*;
 use super::schedule::FlankAppointment;
 use crate::bridge::{Bridge, FixtureKeys, tree};
 use crate::convert::split;
-use crate::nodes::fixture::{Fitting, children};
+use crate::nodes::fixture::{FixtureLink, children};
 
 flank_class! {
     /// A patrol for a [FlankGuard] or a [FlankAppointment]. Its stops are its [FlankWaypoint] children, in order.
     ///
     /// A walker joins it at the nearest stop, finds his own way between stops, and passes over one that he cannot reach.
-    class FlankRoute: Node3D { rules: Route, fitting: Fitting, }
+    class FlankRoute: Node3D { rules: Route, fixture_link: FixtureLink, }
     tuning {
         /// Whether the last stop leads to the first. If not, the walker goes back the way he came.
         #[export]
@@ -46,10 +46,8 @@ impl FlankRoute {
         route
             .waypoints
             .extend(children::<FlankWaypoint>(&self.node()).map(|node| {
-                let (mut waypoint, pose) = (
-                    node.bind().rules.clone(),
-                    split(tree::placement(&node.clone().upcast())).0,
-                );
+                let mut waypoint = node.bind().rules.clone();
+                let pose = split(tree::placement(&node.clone().upcast())).0;
                 (waypoint.position, waypoint.yaw_degrees) = (pose.position, pose.yaw());
                 waypoint
             }));

@@ -9,14 +9,14 @@ use super::route::FlankRoute;
 use crate::bridge::{FixtureKeys, tree};
 use crate::convert::split;
 use crate::events::Handle;
-use crate::nodes::fixture::{Fitting, children};
+use crate::nodes::fixture::{FixtureLink, children};
 
 flank_class! {
     /// A timeline for a [FlankGuard] or a [FlankCrowd]. Its entries are its [FlankAppointment] children, in order.
     ///
     /// The main timeline repeats, and follows the world's clock, so whoever is interrupted rejoins it where it has got to.
     /// [method FlankWorld.announce] switches to a branch, which runs once. An alarm announces `alarm`.
-    class FlankSchedule: Node3D { rules: Schedule, fitting: Fitting, }
+    class FlankSchedule: Node3D { rules: Schedule, fixture_link: FixtureLink, }
 }
 
 flank_class! {
@@ -66,10 +66,8 @@ impl FlankSchedule {
         schedule
             .appointments
             .extend(children::<FlankAppointment>(&self.node()).map(|node| {
-                let (mut entry, pose) = (
-                    node.bind().rules.clone(),
-                    split(tree::placement(&node.clone().upcast())).0,
-                );
+                let mut entry = node.bind().rules.clone();
+                let pose = split(tree::placement(&node.clone().upcast())).0;
                 (entry.position, entry.yaw_degrees, entry.route) = (
                     pose.position,
                     pose.yaw(),

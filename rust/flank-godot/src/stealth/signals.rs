@@ -36,10 +36,8 @@ impl Bridge {
             id.map(|id| self.component(id, |parts| pick(&parts.nodes)))
                 .unwrap_or_default()
         };
-        let (guard, kit) = (
-            part(ComponentNodes::of::<Guard>),
-            part(ComponentNodes::of::<Infiltrator>),
-        );
+        let guard = part(ComponentNodes::of::<Guard>);
+        let kit = part(ComponentNodes::of::<Infiltrator>);
         let with = |other: Option<&Key>| Details {
             other: self.keyed_actor(other),
             ..Details::default()
@@ -245,17 +243,13 @@ impl Bridge {
     }
 
     fn appointment(&self, id: Option<ActorId>, index: usize) -> Option<Details> {
-        let (key, sim) = (
-            self.read(id, |actor| {
-                actor.definition().tuning::<Guard>()?.schedule.clone()
-            })?,
-            self.sim.borrow(),
-        );
+        let key = self.read(id, |actor| {
+            actor.definition().tuning::<Guard>()?.schedule.clone()
+        })?;
+        let sim = self.sim.borrow();
         let schedule = sim.fixture(&key)?.get::<Schedule>()?;
-        let (entry, node) = (
-            schedule.appointments.get(index)?,
-            entry_of(&self.fixtures.borrow().node(&key)?, index),
-        );
+        let entry = schedule.appointments.get(index)?;
+        let node = entry_of(&self.fixtures.borrow().node(&key)?, index);
         Some(Details {
             label: entry.verb.clone(),
             position: Some(entry.position),

@@ -119,40 +119,41 @@ impl FlankActor {
     /// Drops the actor unconscious for some seconds, or with 0 until [method wake_up].
     #[func(gd_self)]
     fn knock_out(this: Gd<Self>, #[opt(default = 0.0)] seconds: f32) {
-        Self::seat_of(&this).inspect(|seat| seat.direct(|key| Directive::KnockOut(key, seconds)));
+        Self::simulated_of(&this)
+            .inspect(|simulated| simulated.direct(|key| Directive::KnockOut(key, seconds)));
     }
 
     /// Brings an unconscious actor round, also out of a [FlankHidingPlace].
     #[func(gd_self)]
     fn wake_up(this: Gd<Self>) {
-        Self::seat_of(&this).inspect(|seat| seat.direct(Directive::Wake));
+        Self::simulated_of(&this).inspect(|simulated| simulated.direct(Directive::Wake));
     }
 
     /// Whether the actor is alive and knocked out.
     #[func]
     fn is_unconscious(&self) -> bool {
-        self.seat()
-            .is_some_and(|seat| seat.read(flank::Actor::is_unconscious))
+        self.simulated()
+            .is_some_and(|simulated| simulated.read(flank::Actor::is_unconscious))
     }
 
     /// Changes the actor's clothes at once. With null they wear no disguise.
     #[func(gd_self)]
     fn wear_disguise(this: Gd<Self>, clothes: Option<Gd<FlankDisguise>>) {
-        if let Some((seat, worn)) = Self::seat_of(&this).zip(
+        if let Some((simulated, worn)) = Self::simulated_of(&this).zip(
             clothes
                 .map(|clothes| clothes.bind().build())
                 .transpose()
                 .or_report(&this),
         ) {
-            seat.direct(|key| Directive::Wear(key, worn));
+            simulated.direct(|key| Directive::Wear(key, worn));
         }
     }
 
     /// The name of what the actor wears now, or an empty name.
     #[func]
     fn get_worn_disguise(&self) -> StringName {
-        self.seat()
-            .and_then(|seat| seat.read(|actor| Some(actor.disguise()?.name.engine())))
+        self.simulated()
+            .and_then(|simulated| simulated.read(|actor| Some(actor.disguise()?.name.engine())))
             .unwrap_or_default()
     }
 }
@@ -162,7 +163,7 @@ impl FlankContext {
     /// Knocks it out for some seconds, or with 0 for good.
     #[func]
     fn knock_out(&self, seconds: f32) {
-        if let Some(key) = self.seat().and_then(|seat| seat.key()) {
+        if let Some(key) = self.simulated().and_then(|simulated| simulated.key()) {
             self.command(|_, _| Command::from(Directive::KnockOut(key, seconds)));
         }
     }

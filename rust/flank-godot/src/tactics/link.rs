@@ -83,8 +83,8 @@ fn answer(blamed: &Gd<impl Inherits<Object>>, outcome: Result<(), CommandError>)
 
 impl Bridge {
     /// Makes a node the level's party or its Showdown, unless it has one.
-    pub fn seat_tactician(&self, seat: &Cell<Handle>, node: &Gd<Node>) {
-        match seat
+    pub fn seat_tactician(&self, simulated: &Cell<Handle>, node: &Gd<Node>) {
+        match simulated
             .get()
             .get::<Node>()
             .filter(|other| !tree::is_doomed(other))
@@ -96,15 +96,15 @@ impl Bridge {
                     other.get_path()
                 ),
             ),
-            None => seat.set(Handle::of(Some(node))),
+            None => simulated.set(Handle::of(Some(node))),
         }
         self.retune();
     }
 
     /// Returns whether the node had the seat.
-    pub fn unseat_tactician(&self, seat: &Cell<Handle>, node: &Gd<Node>) -> bool {
-        (seat.get() == Handle::of(Some(node)))
-            .then(|| seat.take())
+    pub fn unseat_tactician(&self, simulated: &Cell<Handle>, node: &Gd<Node>) -> bool {
+        (simulated.get() == Handle::of(Some(node)))
+            .then(|| simulated.take())
             .is_some()
     }
 
@@ -171,8 +171,8 @@ impl Bridge {
 
     /// The key of an actor's node, if it is in this simulation.
     pub fn key_of(self: &Rc<Self>, actor: &Gd<FlankActor>) -> Option<Key> {
-        FlankActor::seat_of(actor)
-            .filter(|seat| Rc::ptr_eq(&seat.bridge, self))?
+        FlankActor::simulated_of(actor)
+            .filter(|simulated| Rc::ptr_eq(&simulated.bridge, self))?
             .key()
     }
 
@@ -258,27 +258,28 @@ impl Bridge {
 
     /// The object of every queued order. Those that have none get one.
     pub fn order_table(self: &Rc<Self>) -> BTreeMap<OrderId, Gd<FlankOrder>> {
-        let (sim, mut table) = (self.sim.borrow(), self.tactics().orders.borrow_mut());
-        let errands = sim
+        let sim = self.sim.borrow();
+        let mut table = self.tactics().orders.borrow_mut();
+        let orders = sim
             .party()
-            .errands
+            .orders
             .iter()
             .filter(|_| !self.screening.is_away());
-        let new: Vec<_> = errands
-            .filter(|errand| !table.contains_key(&errand.id))
+        let new: Vec<_> = orders
+            .filter(|queued| !table.contains_key(&queued.id))
             .collect();
         table.extend(
             new.iter()
-                .map(|errand| (errand.id, FlankOrder::of(self, errand.id, &errand.order))),
+                .map(|queued| (queued.id, FlankOrder::of(self, queued.id, &queued.order))),
         );
-        for errand in new {
-            for other in errand
+        for queued in new {
+            for other in queued
                 .order
                 .after
                 .iter()
-                .map(|id| table.get(id).filter(|_| *id != errand.id))
+                .map(|id| table.get(id).filter(|_| *id != queued.id))
             {
-                table[&errand.id]
+                table[&queued.id]
                     .clone()
                     .bind_mut()
                     .adopt_dependency(other.map(Gd::bind).as_deref());
@@ -288,12 +289,13 @@ impl Bridge {
     }
 
     pub fn orders(self: &Rc<Self>, test: impl Fn(&QueuedOrder) -> bool) -> Array<Gd<FlankOrder>> {
-        let (table, sim) = (self.order_table(), self.sim.borrow());
+        let table = self.order_table();
+        let sim = self.sim.borrow();
         sim.party()
-            .errands
+            .orders
             .iter()
-            .filter(|errand| test(errand))
-            .filter_map(|errand| table.get(&errand.id).cloned())
+            .filter(|queued| test(queued))
+            .filter_map(|queued| table.get(&queued.id).cloned())
             .collect()
     }
 
@@ -311,7 +313,8 @@ impl Bridge {
     }
 
     pub(super) fn tactics_signal(&self, report: &TacticsEvent) {
-        let (tactics, party) = (self.tactics(), self.tactics().party.get());
+        let tactics = self.tactics();
+        let party = self.tactics().party.get();
         let order_signal = |signal, order: Option<Gd<FlankOrder>>, reason: Option<&Name>| {
             if let Some(order) = order {
                 let actor = order.bind().doer();

@@ -16,7 +16,7 @@ use godot::classes::image::Format;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use crate::bridge::{Bridge, Guest, INVALID};
+use crate::bridge::{Bridge, INVALID, WorldLink};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::Handle;
@@ -38,7 +38,7 @@ flank_class! {
         steps: Option<Gd<FlankPlan>>,
         red: Array<NodePath>,
         gold: Array<NodePath>,
-        guest: Guest,
+        world_link: WorldLink,
         /// The state from before the rehearsal.
         rehearsal: Option<(PackedByteArray, SlowMotion)>,
     }
@@ -64,7 +64,7 @@ flank_class! {
         /// Whether what runs is a rehearsal. Signals come as usual meanwhile, so keep no score.
         is_rehearsing: bool => |this| this.rehearsal.is_some();
         /// The go-code that is awaited once neither squad has anything else to do, or an empty name.
-        due_code: StringName => |this| this.guest.read(|_, sim| sim.due_code().map(ToEngine::engine)).unwrap_or_default();
+        due_code: StringName => |this| this.world_link.read(|_, sim| sim.due_code().map(ToEngine::engine)).unwrap_or_default();
     }
     constants {
         /// It has not started.
@@ -232,7 +232,7 @@ impl FlankMission {
         #[opt(default = true)] is_led: bool,
     ) -> StringName {
         let key = member
-            .and_then(|member| FlankActor::seat_of(&member)?.key())
+            .and_then(|member| FlankActor::simulated_of(&member)?.key())
             .ok_or("lead needs a member of a squad")
             .or_report(&this);
         Self::direct(&this, key.map(|key| Directive::Lead(key, is_led)))
@@ -256,7 +256,8 @@ impl FlankMission {
         if bridge.online.is_active() {
             return "online".into();
         }
-        let (before, refusal) = (FlankWorld::save_state(world), Self::start(this.clone()));
+        let before = FlankWorld::save_state(world);
+        let refusal = Self::start(this.clone());
         if refusal.is_empty() {
             this.bind_mut().rehearsal = Some((before, SlowMotion::start(REHEARSAL_SPEED)));
         }
@@ -266,7 +267,7 @@ impl FlankMission {
     /// Returns to the state from before [method rehearse]. The plan keeps its changes.
     #[func(gd_self)]
     fn end_rehearsal(mut this: Gd<Self>) {
-        let bridge = this.bind().guest.bridge();
+        let bridge = this.bind().world_link.bridge();
         let before = this.bind_mut().rehearsal.take();
         before
             .zip(bridge.and_then(|bridge| bridge.world()))
@@ -321,11 +322,12 @@ impl FlankMission {
             .chain(self.gold.iter_shared())
             .find_map(|path| self.member(&path));
         let team = first
-            .and_then(|member| FlankActor::seat_of(&member))
-            .map(|seat| seat.read(|actor| actor.definition().team));
-        let key = actor.and_then(|actor| FlankActor::seat_of(&actor)?.key());
+            .and_then(|member| FlankActor::simulated_of(&member))
+            .map(|simulated| simulated.read(|actor| actor.definition().team));
+        let key = actor.and_then(|actor| FlankActor::simulated_of(&actor)?.key());
         key.zip(team).map_or(0, |(key, team)| {
-            self.guest.read(|_, sim| sim.mark_of(&key, team).show())
+            self.world_link
+                .read(|_, sim| sim.mark_of(&key, team).show())
         })
     }
 
@@ -338,14 +340,12 @@ impl FlankMission {
         height: f32,
         #[opt(default = 0.1)] pixel_size: f32,
     ) -> Option<Gd<Image>> {
-        let (this, sides) = (
-            self.to_gd(),
-            (area.size / pixel_size)
-                .to_array()
-                .map(|side| side.round() as u32),
-        );
+        let this = self.to_gd();
+        let sides = (area.size / pixel_size)
+            .to_array()
+            .map(|side| side.round() as u32);
         let bridge = self
-            .guest
+            .world_link
             .bridge_or_report(&this)
             .inspect(|bridge| bridge.flush_level())?;
         let tiles = bridge
@@ -367,12 +367,13 @@ impl FlankMission {
 
 impl FlankMission {
     fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
-        let bridge = this.bind().guest.bridge_or_report(this)?;
+        let bridge = this.bind().world_link.bridge_or_report(this)?;
         bridge.settle().or_report(this).map(|()| bridge)
     }
 
     fn read<R>(&self, read: impl FnOnce(&Kernel, &Mission) -> R) -> Option<R> {
-        self.guest.read(|_, sim| Some(read(sim, sim.mission()?)))
+        self.world_link
+            .read(|_, sim| Some(read(sim, sim.mission()?)))
     }
 
     fn squad(&self, squad: i64) -> Option<Squad> {
@@ -385,7 +386,8 @@ impl FlankMission {
 
     /// The plan with its members. A path that leads to no actor stands for itself, so that the fault names it.
     fn planned(this: &Gd<Self>) -> Option<(Rc<Bridge>, Plan)> {
-        let (bridge, node) = (Self::running(this)?, this.bind());
+        let bridge = Self::running(this)?;
+        let node = this.bind();
         let mut plan = node
             .steps
             .as_ref()
@@ -436,11 +438,11 @@ impl INode for FlankMission {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
             let node = self.to_gd().upcast();
-            self.guest
+            self.world_link
                 .enter(&node)
                 .inspect(|bridge| bridge.seat_tactician(&bridge.tactics().mission, &node));
         } else if let Some(bridge) = (what == NodeNotification::EXIT_TREE)
-            .then(|| self.guest.exit())
+            .then(|| self.world_link.exit())
             .flatten()
         {
             self.rehearsal = None;

@@ -193,8 +193,8 @@ impl FlankOrder {
                 .sim
                 .borrow()
                 .party()
-                .errand(id)
-                .map(|errand| errand.phase)
+                .order(id)
+                .map(|queued| queued.phase)
         });
         match (&*self.fate.borrow(), phase) {
             (Fate::New, _) => (Self::STATUS_NEW, None),
@@ -291,11 +291,11 @@ impl FlankContext {
     /// The target of the order that it is carrying out, or null.
     #[func]
     fn get_order_target(&self) -> Option<Gd<FlankContext>> {
-        let seat = self.seat()?;
-        let sim = seat.bridge.sim.borrow();
+        let simulated = self.simulated()?;
+        let sim = simulated.bridge.sim.borrow();
         Some(
             self.visit()?
-                .context(sim.actor_id(sim.running_order(seat.id)?.target.as_ref()?)?),
+                .context(sim.actor_id(sim.running_order(simulated.id)?.target.as_ref()?)?),
         )
     }
 }

@@ -10,7 +10,7 @@ use godot::prelude::*;
 
 use super::events::{FlankLure, FlankOrderEvent};
 use super::{FlankOrder, FlankSpecialist};
-use crate::bridge::{Bridge, Guest, INVALID};
+use crate::bridge::{Bridge, INVALID, WorldLink};
 use crate::class::Tuned;
 use crate::convert::ToEngine;
 use crate::events::FlankIncident;
@@ -22,11 +22,11 @@ flank_class! {
     ///
     /// Its [FlankActor] children join when it is ready. A member who dies or is freed fails the mission, so call
     /// [method remove_member] first for one who leaves. Methods that can be refused return the reason, or an empty name.
-    class FlankParty: Node3D { rules: PartyRules, guest: Guest, has_paused: bool, }
+    class FlankParty: Node3D { rules: PartyRules, world_link: WorldLink, has_paused: bool, }
     live {
         /// The member who is selected. It is their player's turn, and only a member of that player can be chosen.
         focus: Option<Gd<FlankActor>> =>
-            |this| this.guest.read(|bridge, sim| bridge.keyed_actor(sim.party().focus.as_ref()).get()),
+            |this| this.world_link.read(|bridge, sim| bridge.keyed_actor(sim.party().focus.as_ref()).get()),
             |this, actor| {
                 let reason = Self::direct(&this, actor, Directive::Focus);
                 if !reason.is_empty() {
@@ -46,9 +46,9 @@ flank_class! {
     }
     readings {
         /// The hot-seat player whose turn it is.
-        player: i64 => |this| this.guest.read(|_, sim| sim.party().player().into());
+        player: i64 => |this| this.world_link.read(|_, sim| sim.party().player().into());
         /// Whether a member was lost. No more orders are taken.
-        has_failed: bool => |this| this.guest.read(|_, sim| sim.party().lost.is_some());
+        has_failed: bool => |this| this.world_link.read(|_, sim| sim.party().lost.is_some());
     }
     signals {
         /// A specialist began an order.
@@ -91,7 +91,7 @@ impl FlankParty {
     /// The members, in the order in which they joined.
     #[func]
     fn get_members(&self) -> Array<Gd<FlankActor>> {
-        self.guest.read(|bridge, sim| {
+        self.world_link.read(|bridge, sim| {
             sim.party()
                 .members
                 .iter()
@@ -103,7 +103,7 @@ impl FlankParty {
     /// Those who take orders now: the members of the player whose turn it is, then the guards whose minds they control.
     #[func]
     fn get_commanded(&self) -> Array<Gd<FlankActor>> {
-        self.guest.read(|bridge, sim| {
+        self.world_link.read(|bridge, sim| {
             let leads = |key: &Key| sim.party().check_command(key).is_ok();
             let members = sim
                 .party()
@@ -147,7 +147,7 @@ impl FlankParty {
     /// Every order that is queued or planned, oldest first.
     #[func]
     fn get_orders(&self) -> Array<Gd<FlankOrder>> {
-        self.guest
+        self.world_link
             .bridge()
             .map(|bridge| bridge.orders(|_| true))
             .unwrap_or_default()
@@ -156,7 +156,7 @@ impl FlankParty {
     /// The verbs that are in the air or still at work, for drawing.
     #[func]
     fn get_lures(&self) -> Array<Gd<FlankLure>> {
-        self.guest.read(|bridge, sim| {
+        self.world_link.read(|bridge, sim| {
             let lures = sim.party().lures.iter().map(|lure| {
                 let place = lure.place(sim.tick(), 1.0 + bridge.view_delay()).engine();
                 FlankLure::of(
@@ -183,7 +183,7 @@ impl FlankParty {
     }
 
     fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
-        this.bind().guest.bridge_or_report(this)
+        this.bind().world_link.bridge_or_report(this)
     }
 
     fn direct(
@@ -243,7 +243,7 @@ impl Tuned for FlankParty {
     }
 
     fn retuned(&mut self) {
-        self.guest.bridge().inspect(|bridge| bridge.retune());
+        self.world_link.bridge().inspect(|bridge| bridge.retune());
         self.base_mut().update_configuration_warnings();
     }
 }
@@ -254,18 +254,19 @@ impl INode3D for FlankParty {
         match what {
             Node3DNotification::ENTER_TREE => {
                 let node = self.to_gd().upcast();
-                self.guest
+                self.world_link
                     .enter(&node)
                     .inspect(|bridge| bridge.seat_tactician(&bridge.tactics().party, &node));
             }
-            Node3DNotification::READY if self.guest.bridge().is_some() => {
-                let (this, actors) = (self.to_gd(), self.candidates());
+            Node3DNotification::READY if self.world_link.bridge().is_some() => {
+                let this = self.to_gd();
+                let actors = self.candidates();
                 let _unbound = self.base_mut();
                 Self::enlist(&this, actors);
             }
             Node3DNotification::EXIT_TREE => {
                 let node = self.to_gd().upcast();
-                self.guest
+                self.world_link
                     .exit()
                     .inspect(|bridge| _ = bridge.unseat_tactician(&bridge.tactics().party, &node));
                 if std::mem::take(&mut self.has_paused) {
@@ -279,7 +280,8 @@ impl INode3D for FlankParty {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let (count, most) = (self.candidates().len(), self.rules.max_members as usize);
+        let count = self.candidates().len();
+        let most = self.rules.max_members as usize;
         report::warnings([(count > most).then(|| format!("It has {count} actors, and only {most} can join. Remove some, or raise max_members."))])
     }
 }

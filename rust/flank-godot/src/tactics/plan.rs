@@ -105,9 +105,8 @@ impl FlankPlan {
 impl FlankPlan {
     /// It has no members yet.
     pub fn build(&self) -> Result<Plan, Invalid> {
-        let (mut plan, steps) = (Plan::default(), |slots| {
-            build_all(slots, |step: &FlankPlanStep| Ok(step.rules.clone()))
-        });
+        let mut plan = Plan::default();
+        let steps = |slots| build_all(slots, |step: &FlankPlanStep| Ok(step.rules.clone()));
         (plan.red.waypoints, plan.gold.waypoints) =
             (steps(&self.red_slots)?, steps(&self.gold_slots)?);
         Ok(plan)

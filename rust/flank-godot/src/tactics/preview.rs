@@ -100,7 +100,8 @@ impl FlankPreview {
 
 impl FlankPreview {
     pub fn of(bridge: &Rc<Bridge>) -> Gd<Self> {
-        let (orders, mut made) = (bridge.order_table(), Self::new_gd());
+        let orders = bridge.order_table();
+        let mut made = Self::new_gd();
         let mut this = made.bind_mut();
         (this.bridge, this.orders, this.copy) = (
             Rc::downgrade(bridge),
@@ -112,7 +113,8 @@ impl FlankPreview {
     }
 
     pub fn play(this: Gd<Self>, ticks: u32) {
-        let (bridge, copy) = (this.bind().bridge.upgrade(), this.bind().copy.clone());
+        let bridge = this.bind().bridge.upgrade();
+        let copy = this.bind().copy.clone();
         let Some((bridge, copy)) = bridge.zip(copy) else {
             return;
         };

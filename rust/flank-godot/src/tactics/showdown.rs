@@ -11,7 +11,7 @@ use godot::prelude::*;
 use super::FlankOrder;
 use super::events::FlankShowdownChange;
 use super::preview::FlankPreview;
-use crate::bridge::{Bridge, Guest, INVALID};
+use crate::bridge::{Bridge, INVALID, WorldLink};
 use crate::class::Tuned;
 use crate::report::{self, Report};
 
@@ -23,13 +23,13 @@ flank_class! {
         rules: PartyRules,
         #[init(val = 0.125)]
         speed: f32,
-        guest: Guest,
+        world_link: WorldLink,
     }
     live {
         /// While it is on, [member Engine.time_scale] is slowed. Turning it off discards the plan. So does losing a specialist,
         /// or this node leaving the tree.
         active: bool =>
-            |this| this.guest.read(|bridge, sim| sim.party().is_planning && !bridge.screening.is_watching()),
+            |this| this.world_link.read(|bridge, sim| sim.party().is_planning && !bridge.screening.is_watching()),
             |this, is_on| {
                 let reason = Self::running(&this).map(|bridge| bridge.direct_party(&this, Directive::SetPlanning(is_on)));
                 reason.filter(|reason| !reason.is_empty()).inspect(|reason| report::error(&this, format!("a Showdown is refused: {reason}")));
@@ -45,11 +45,11 @@ flank_class! {
     }
     readings {
         /// Whether the orders of a trigger are being carried out.
-        is_firing: bool => |this| this.guest.read(|_, sim| sim.party().is_firing);
+        is_firing: bool => |this| this.world_link.read(|_, sim| sim.party().is_firing);
         /// Whether there is a Showdown to [method watch].
-        has_recording: bool => |this| this.guest.read(|bridge, _| bridge.tactics().footage.exists());
+        has_recording: bool => |this| this.world_link.read(|bridge, _| bridge.tactics().footage.exists());
         /// Whether the nodes show the recording, and not the game.
-        is_watching: bool => |this| this.guest.read(|bridge, _| bridge.screening.is_watching());
+        is_watching: bool => |this| this.world_link.read(|bridge, _| bridge.screening.is_watching());
     }
     signals {
         /// Time was slowed or restored, by any route. Bend your audio here.
@@ -83,9 +83,9 @@ impl FlankShowdown {
     /// The orders of the plan, oldest first.
     #[func]
     fn get_orders(&self) -> Array<Gd<FlankOrder>> {
-        self.guest
+        self.world_link
             .bridge()
-            .map(|bridge| bridge.orders(|errand| errand.phase == Phase::Planned))
+            .map(|bridge| bridge.orders(|queued| queued.phase == Phase::Planned))
             .unwrap_or_default()
     }
 
@@ -137,7 +137,7 @@ impl FlankShowdown {
     }
 
     fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
-        this.bind().guest.bridge_or_report(this)
+        this.bind().world_link.bridge_or_report(this)
     }
 }
 
@@ -153,7 +153,7 @@ impl Tuned for FlankShowdown {
     }
 
     fn retuned(&mut self) {
-        self.guest.bridge().inspect(|bridge| bridge.retune());
+        self.world_link.bridge().inspect(|bridge| bridge.retune());
     }
 }
 
@@ -162,11 +162,11 @@ impl INode for FlankShowdown {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
             let node = self.to_gd().upcast();
-            self.guest
+            self.world_link
                 .enter(&node)
                 .inspect(|bridge| bridge.seat_tactician(&bridge.tactics().showdown, &node));
         } else if let Some(bridge) = (what == NodeNotification::EXIT_TREE)
-            .then(|| self.guest.exit())
+            .then(|| self.world_link.exit())
             .flatten()
         {
             let node = self.to_gd().upcast();

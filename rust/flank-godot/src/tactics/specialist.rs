@@ -88,10 +88,8 @@ impl FlankSpecialist {
 
 impl FlankSpecialist {
     pub fn build(&self) -> Result<Checked<SpecialistDefinition>, Invalid> {
-        let (mut skills, verbs) = (
-            self.rules.clone(),
-            build_all(&self.verb_slots, FlankVerb::build)?,
-        );
+        let mut skills = self.rules.clone();
+        let verbs = build_all(&self.verb_slots, FlankVerb::build)?;
         if !verbs.is_empty() {
             skills.verbs = verbs;
         }
@@ -111,10 +109,11 @@ impl FlankSpecialist {
     }
 
     fn stock(&self, name: &StringName) -> Option<(Option<u32>, f32)> {
-        let (seat, wanted) = (self.seat_or_report()?, name.sim());
-        let sim = seat.bridge.sim.borrow();
+        let simulated = self.seat_or_report()?;
+        let wanted = name.sim();
+        let sim = simulated.bridge.sim.borrow();
         let verbs = &sim
-            .actor(seat.id)?
+            .actor(simulated.id)?
             .definition()
             .tuning::<Specialist>()?
             .verbs;
@@ -123,7 +122,7 @@ impl FlankSpecialist {
             .find(|verb| verb.name == wanted)
             .ok_or_else(|| format!("there is no verb \"{name}\""))
             .or_report(&self.to_gd())?;
-        let (left, ready) = sim.party().stock(sim.actor_key(seat.id)?, verb);
+        let (left, ready) = sim.party().stock(sim.actor_key(simulated.id)?, verb);
         Some((
             left,
             ready.saturating_sub(sim.tick()) as f32 * sim.settings().tick_rate.dt(),

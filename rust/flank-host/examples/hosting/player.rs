@@ -79,7 +79,7 @@ impl Player {
     }
 
     /// Weaves toward the nearest enemy, and fires bursts while it sees them. `whim` is a random number.
-    pub fn fight(&mut self, whim: u64) -> Option<()> {
+    pub fn fight(&mut self, random_bits: u64) -> Option<()> {
         let id = self.client.as_ref()?.own_actors().next()?;
         let me = self.sim.actor(id)?;
         let (eye, is_empty) = (me.figure().eye(), me.weapon()?.ammo() == 0);
@@ -93,11 +93,11 @@ impl Player {
             self.sim.is_line_clear(eye, target),
             self.sim.intent_mut(id)?,
         );
-        let sway = |byte: usize| f32::from(whim.to_le_bytes()[byte].cast_signed()) / 128.0;
+        let sway = |byte: usize| f32::from(random_bits.to_le_bytes()[byte].cast_signed()) / 128.0;
         intent
             .look_along(target - eye + Vec3::new(sway(1), sway(2), sway(3)) * 0.3)
             .ok()?;
-        match whim % 128 {
+        match random_bits % 128 {
             0..6 => intent
                 .set_movement([
                     sway(4),

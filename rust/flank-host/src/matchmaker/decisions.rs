@@ -63,7 +63,8 @@ impl Matchmaker {
     /// Opens or makes the key and the database, and takes up the matches that were running.
     pub fn open(config: &Config, now: Duration) -> anyhow::Result<Self> {
         let restore = || {
-            let (store, mut fleet) = (Store::open(&config.database)?, Fleet::default());
+            let store = Store::open(&config.database)?;
+            let mut fleet = Fleet::default();
             for id in store.running()? {
                 store
                     .sitting(id, true)?
@@ -325,10 +326,8 @@ impl Matchmaker {
     /// Takes in a signed [`Heartbeat`], from a caller who has shown the servers' secret.
     pub fn heartbeat(&mut self, text: &[u8], now: Duration) -> Reply<Answer> {
         let (key, beat) = open::<Heartbeat>(text)?;
-        let (run, listed) = (
-            (key, beat.run),
-            beat.matches.iter().copied().collect::<BTreeSet<_>>(),
-        );
+        let run = (key, beat.run);
+        let listed = beat.matches.iter().copied().collect::<BTreeSet<_>>();
         self.fleet.hear(&run, &beat, now)?;
         self.release(&self.fleet.unlisted(&run, &listed))?;
         let opened = self
@@ -387,8 +386,8 @@ impl Matchmaker {
             ));
         }
         let part = |(player, team): &(PlayerId, usize)| {
-            let told = report.players.iter().find(|(other, _)| other == player);
-            let (_, attendance) = *told.ok_or_else(|| {
+            let reported = report.players.iter().find(|(other, _)| other == player);
+            let (_, attendance) = *reported.ok_or_else(|| {
                 Refusal::invalid(format!("the report leaves out player {player}"))
             })?;
             Ok(Part {

@@ -48,7 +48,8 @@ pub fn run(config: &Config) -> Result<()> {
         .enable_all()
         .build()?;
     runtime.block_on(async {
-        let (mut signals, listener) = (Signals::catch()?, http::bind(config.address).await?);
+        let mut signals = Signals::catch()?;
+        let listener = http::bind(config.address).await?;
         let service = Arc::new(Service::open(config)?);
         // Nobody has to be reading.
         _ = writeln!(

@@ -209,10 +209,8 @@ impl Pool<'_> {
     ) -> Vec<usize> {
         let own = self.entries[anchor];
         let gap = |other: &usize| (self.entries[*other].rating - own.rating).abs();
-        let (mut below, mut above) = (
-            (0..anchor).rev().peekable(),
-            (anchor + 1..self.entries.len()).peekable(),
-        );
+        let mut below = (0..anchor).rev().peekable();
+        let mut above = (anchor + 1..self.entries.len()).peekable();
         let outward = std::iter::from_fn(|| match (below.peek(), above.peek()) {
             (Some(low), Some(high)) if gap(low) <= gap(high) => below.next(),
             _ => above.next().or_else(|| below.next()),

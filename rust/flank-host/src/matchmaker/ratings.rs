@@ -79,7 +79,8 @@ pub fn rate(parts: &[Part], ranks: &[usize]) -> Vec<Option<WengLinRating>> {
     };
     let usual = outcome(None);
     let rated = parts.iter().zip(seats).map(|(part, seat)| {
-        let (team, seat) = (present.binary_search(&part.team).ok()?, seat?);
+        let team = present.binary_search(&part.team).ok()?;
+        let seat = seat?;
         let rating = match part.attendance {
             Attendance::Stayed => usual[team][seat],
             _ => outcome(Some(part.team))[team][seat],

@@ -152,10 +152,8 @@ impl FromRequest<Arc<Service>> for Call {
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
             .map_or("", |(_, token)| token.trim())
             .to_owned();
-        let (sender, is_from_server) = (
-            service.sender(&request),
-            secret::hash("servers", &token) == service.servers_secret,
-        );
+        let sender = service.sender(&request);
+        let is_from_server = secret::hash("servers", &token) == service.servers_secret;
         if !is_from_server && !service.requests.lock().allows(sender, service.now()) {
             return Err(Refusal::new(
                 429,

@@ -96,7 +96,8 @@ impl Store {
             is_new || number("PRAGMA application_id")? == APPLICATION,
             "it is another program's database"
         );
-        let (version, latest) = (number("PRAGMA user_version")? as usize, MIGRATIONS.len());
+        let version = number("PRAGMA user_version")? as usize;
+        let latest = MIGRATIONS.len();
         ensure!(
             version <= latest,
             "it has schema version {version}, and this Flank reads up to version {latest}"

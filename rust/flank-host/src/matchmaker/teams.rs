@@ -35,7 +35,8 @@ impl Search<'_> {
         if needed == 0 || people < needed {
             return needed == 0;
         }
-        let (size, mut gaps) = (self.groups[next].size, self.free.clone());
+        let size = self.groups[next].size;
+        let mut gaps = self.free.clone();
         gaps.sort_unstable();
         if self.dead_ends.len() >= STEPS || !self.dead_ends.insert((next, gaps.clone())) {
             return false;
@@ -121,7 +122,8 @@ fn mean(groups: &[Group], team: &[usize]) -> f64 {
 /// Tries every way to make two teams, so a party can also change places with several lone players.
 fn split_anew(groups: &[Group], one: &mut Vec<usize>, other: &mut Vec<usize>) {
     let all = [&one[..], other].concat();
-    let (size, fair) = (weigh(groups, &*one).0, mean(groups, &all));
+    let size = weigh(groups, &*one).0;
+    let fair = mean(groups, &all);
     let chosen = |mask: u32| {
         all.iter()
             .enumerate()
@@ -152,11 +154,10 @@ fn swap_until_even(groups: &[Group], deal: &mut Deal) {
     for _ in 0..seats.len() {
         let means: Vec<_> = deal.iter().map(|team| mean(groups, team)).collect();
         let gain = |[(left, one), (right, other)]: [(usize, usize); 2]| {
-            let (one, other) = (groups[deal[left][one]], groups[deal[right][other]]);
-            let (gap, moved) = (
-                means[left] - means[right],
-                (other.rating - one.rating) * one.size as f64,
-            );
+            let one = groups[deal[left][one]];
+            let other = groups[deal[right][other]];
+            let gap = means[left] - means[right];
+            let moved = (other.rating - one.rating) * one.size as f64;
             let gain = gap.abs() - (gap + moved / sizes[left] + moved / sizes[right]).abs();
             (left < right && one.size == other.size && gain > 0.01).then_some(gain)
         };

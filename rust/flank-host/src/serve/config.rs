@@ -268,10 +268,8 @@ impl Config {
         let source = Source::open(path)?;
         let file: File = source.parse()?;
         let level = file.level(level, &source)?;
-        let (public_address, rulesets) = (
-            file.public_address(&source)?,
-            file.rulesets(&level, &source)?,
-        );
+        let public_address = file.public_address(&source)?;
+        let rulesets = file.rulesets(&level, &source)?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         // A result that waits through a restart is signed with the key of the run before.
         let key_file = file

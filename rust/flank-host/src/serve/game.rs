@@ -72,7 +72,8 @@ impl Game {
         metrics: &Metrics,
         now: Duration,
     ) -> Result<Self> {
-        let (sim, mut options) = (config.level.stage(), config.level.network().server);
+        let sim = config.level.stage();
+        let mut options = config.level.network().server;
         // A booking has its own teams, and nobody in it may be turned away.
         if roster.is_some() {
             (options.max_clients, options.locks_teams) = (Ruleset::SEATS, true);

@@ -89,7 +89,8 @@ impl Floor {
 
     /// One that cannot be opened is left unanswered, and the matchmaker takes it back.
     fn book(&mut self, booking: Booking, arrival: Duration, now: Duration) {
-        let (id, rulesets) = (booking.id, &self.config.rulesets);
+        let id = booking.id;
+        let rulesets = &self.config.rulesets;
         let turn = rulesets
             .iter()
             .position(|rules| rules.name.as_str() == booking.mode);
@@ -164,7 +165,8 @@ impl Floor {
 
     /// Matches share nothing, so each thread takes the next that is left.
     fn step_all(&self, games: &mut BTreeMap<MatchId, Game>, now: Duration) {
-        let (is_draining, is_cut) = (self.deadline.is_some(), self.is_cut(now));
+        let is_draining = self.deadline.is_some();
+        let is_cut = self.is_cut(now);
         let threads = self.config.threads.min(games.len() / MATCHES_A_THREAD);
         let left = Mutex::new(games.values_mut());
         let work = || {
@@ -228,7 +230,8 @@ impl Host {
             let port = Some(public.port()).filter(|port| *port != 0);
             code.address = (public.ip(), port.unwrap_or(code.address.port())).into();
         }
-        let (run, metrics) = (secret::number()?, Metrics::new()?);
+        let run = secret::number()?;
+        let metrics = Metrics::new()?;
         metrics.max_matches.set(config.max_matches as i64);
         let matchmaker_client = config.matchmaker.take().map(|matchmaker| {
             let beat = Heartbeat {
@@ -419,7 +422,8 @@ impl Host {
     }
 
     fn follow_up(&mut self, id: MatchId, game: &mut Game, now: Duration) -> bool {
-        let (is_draining, is_booked) = (self.floor.deadline.is_some(), game.roster.is_some());
+        let is_draining = self.floor.deadline.is_some();
+        let is_booked = game.roster.is_some();
         let pause = if self.floor.is_cut(now) {
             PARTING
         } else {

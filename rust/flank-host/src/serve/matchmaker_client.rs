@@ -178,10 +178,12 @@ impl MatchmakerClient {
         beat: Heartbeat,
         metrics: Metrics,
     ) -> Result<Self> {
-        let (folder, arrival) = (matchmaker.results.clone(), matchmaker.arrival);
+        let folder = matchmaker.results.clone();
+        let arrival = matchmaker.arrival;
         let results = leftovers(&folder)
             .with_context(|| format!("cannot use the folder {}", folder.display()))?;
-        let (signer, beat) = (Arc::new(signer), Arc::new(Mutex::new(beat)));
+        let signer = Arc::new(signer);
+        let beat = Arc::new(Mutex::new(beat));
         let ((requests, waiting), (answerer, answers)) = (mpsc::channel(), mpsc::channel());
         let line = Line {
             matchmaker,
@@ -221,7 +223,8 @@ impl MatchmakerClient {
 
     /// Signs a report, keeps it on disk, and then sends it.
     pub fn report(&self, report: Report, file_writer: &FileWriter) {
-        let (signer, requests) = (self.signer.clone(), self.requests.clone());
+        let signer = self.signer.clone();
+        let requests = self.requests.clone();
         let path = self.folder.join(format!("{}.result", report.match_id));
         file_writer.add(move || {
             let text = signer.sign(&report).into_bytes();

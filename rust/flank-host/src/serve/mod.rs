@@ -55,7 +55,8 @@ pub fn run(config: Config) -> Result<()> {
         .metrics
         .map(|address| runtime.block_on(http::bind(address)))
         .transpose()?;
-    let (drain, mut host) = (config.drain, Host::open(config)?);
+    let drain = config.drain;
+    let mut host = Host::open(config)?;
     if let Some(listener) = listener {
         announce(format!(
             "metrics on http://{}/metrics",
@@ -69,7 +70,9 @@ pub fn run(config: Config) -> Result<()> {
     }
     announce(format!("listening on {}", host.address));
     announce(format!("join code {}", host.join_code()));
-    let (start, mut due, mut patience) = (Instant::now(), Duration::ZERO, drain);
+    let start = Instant::now();
+    let mut due = Duration::ZERO;
+    let mut patience = drain;
     while !host.is_drained() {
         std::thread::sleep(due.saturating_sub(start.elapsed()));
         let now = start.elapsed();

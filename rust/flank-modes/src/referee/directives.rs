@@ -68,10 +68,8 @@ fn start_match(
     let keeps_teams = sim
         .ruleset()
         .is_some_and(|before| before.team_count == rules.team_count);
-    let (people, teams) = (
-        stop_match(sim),
-        vec![Team::default(); rules.seating().0.max(2) as usize],
-    );
+    let people = stop_match(sim);
+    let teams = vec![Team::default(); rules.seating().0.max(2) as usize];
     let game = MatchState {
         teams,
         slots: rules.slots.clone(),
@@ -79,9 +77,9 @@ fn start_match(
     };
     let mut referee = Referee {
         fighter,
-        ..Referee::told(rules, game)
+        ..Referee::replicated(rules, game)
     };
-    sim.raise(MatchEventKind::PhaseChanged.news());
+    sim.raise(MatchEventKind::PhaseChanged.event());
     let share = people.len().div_ceil(referee.rules.seating().0 as usize);
     for person in people {
         let has_room = |team: &i32| {
@@ -127,7 +125,7 @@ pub(crate) fn direct_match(sim: &mut Kernel, directive: Directive) -> Result<(),
         Directive::Start(rules, fighter) => Ok(start_match(sim, rules, fighter)?),
         Directive::Stop => {
             stop_match(sim);
-            sim.raise(MatchEventKind::PhaseChanged.news());
+            sim.raise(MatchEventKind::PhaseChanged.event());
             Ok(())
         }
         _ => super::with_referee(sim, |referee, sim| referee.direct(sim, directive))
@@ -190,7 +188,7 @@ impl Referee {
                 } else {
                     player.skill
                 };
-                self.minds.retain(|mind| mind.player != id);
+                self.bots.retain(|bot_state| bot_state.player != id);
                 super::body_of(sim, player)
                     .map(|(actor, _)| actor)
                     .and_then(|actor| sim.actors.get_mut(actor))
@@ -231,7 +229,7 @@ impl Referee {
                 self.check_round()?;
                 sim.raise(MatchEvent {
                     label: Some(name.clone()),
-                    ..MatchEventKind::PhaseChanged.news()
+                    ..MatchEventKind::PhaseChanged.event()
                 });
                 self.game.interlude = Some(Interlude {
                     name,

@@ -29,7 +29,7 @@ impl Referee {
         (self.game.phase, self.game.until) =
             (phase, seconds.map(|seconds| sim.clock().after(seconds)));
         (self.game.interlude, self.game.next_wave) = (None, None);
-        sim.raise(MatchEventKind::PhaseChanged.news());
+        sim.raise(MatchEventKind::PhaseChanged.event());
     }
 
     fn is_due(&self, sim: &Kernel) -> bool {
@@ -42,7 +42,7 @@ impl Referee {
 
     pub(super) fn pass_time(&mut self, sim: &mut Kernel) {
         if let Some(state) = self.game.interlude.take_if(|state| sim.tick >= state.until) {
-            sim.raise(MatchEventKind::PhaseChanged.news());
+            sim.raise(MatchEventKind::PhaseChanged.event());
             self.call(sim, Hook::StateEnd, Some(state.name), [None; 2]);
         }
         if self.game.interlude.is_some() {
@@ -74,7 +74,8 @@ impl Referee {
     }
 
     fn begin_round(&mut self, sim: &mut Kernel) {
-        let (rules, game) = (self.rules.clone(), &mut self.game);
+        let rules = self.rules.clone();
+        let game = &mut self.game;
         game.attackers = rules.attackers_after(game.round);
         game.round += 1;
         (
@@ -159,7 +160,7 @@ impl Referee {
         sim.raise(MatchEvent {
             team: winner,
             what: Some(reason.clone()),
-            ..MatchEventKind::RoundEnded.news()
+            ..MatchEventKind::RoundEnded.event()
         });
         let needed = self.rules.rounds_to_win;
         if needed == 1 {
@@ -189,7 +190,7 @@ impl Referee {
             sim.raise(MatchEvent {
                 team: winner,
                 what: Some(reason),
-                ..MatchEventKind::Ended.news()
+                ..MatchEventKind::Ended.event()
             });
         }
     }

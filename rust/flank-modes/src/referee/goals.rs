@@ -30,7 +30,8 @@ impl Referee {
         sites.sort_by(|a, b| a.label.cmp(&b.label));
         // Of several places for the hostage or the area, each round has the next.
         for kind in [GoalKind::Hostage, GoalKind::Area] {
-            let (count, mut place) = (sites.iter().filter(|site| site.kind == kind).count(), 0..);
+            let count = sites.iter().filter(|site| site.kind == kind).count();
+            let mut place = 0..;
             sites.retain(|site| {
                 site.kind != kind || place.next() == Some((self.game.round as usize - 1) % count)
             });
@@ -75,7 +76,7 @@ impl Referee {
             position: goal.position,
             team,
             player,
-            ..MatchEventKind::Objective.news()
+            ..MatchEventKind::Objective.event()
         });
     }
 
@@ -103,7 +104,8 @@ impl Referee {
             .standing(sim)
             .filter(|(.., actor)| goal.contains(actor.position()))
             .map(|(_, team, _)| team);
-        let (first, count) = (inside.clone().next(), inside.clone().count());
+        let first = inside.clone().next();
+        let count = inside.clone().count();
         let is_contested = inside.any(|team| Some(team) != first);
         drop(inside);
         self.game.goals[at].is_contested = is_contested;
@@ -129,15 +131,14 @@ impl Referee {
 
     /// A second and a third player each add half to the pace. Another team's work has to be undone first.
     pub(super) fn step_points(&mut self, sim: &mut Kernel) {
-        let (pace, pays) = (
-            sim.settings.tick_rate.dt() / self.rules.work_seconds,
-            self.is_payday(sim),
-        );
+        let pace = sim.settings.tick_rate.dt() / self.rules.work_seconds;
+        let pays = self.is_payday(sim);
         for at in 0..self.game.goals.len() {
             if !self.is_active(at, GoalKind::Point) {
                 continue;
             }
-            let (holders, goal) = (self.survey(sim, at), &mut self.game.goals[at]);
+            let holders = self.survey(sim, at);
+            let goal = &mut self.game.goals[at];
             let work = holders.map_or(pace, |(_, count)| {
                 pace * (1.0 + 0.5 * (count.min(3) - 1) as f32)
             });
@@ -165,7 +166,8 @@ impl Referee {
     }
 
     pub(super) fn step_hill(&mut self, sim: &mut Kernel) {
-        let (pays, present) = (self.is_payday(sim), self.active(GoalKind::Hill).next());
+        let pays = self.is_payday(sim);
+        let present = self.active(GoalKind::Hill).next();
         let Some(at) = present.filter(|at| {
             self.game.goals[*at]
                 .until
@@ -219,7 +221,8 @@ impl Referee {
         }
         let support = sim.floor_under(over + Vec3::Y * 0.45, 50.0);
         let floor = support.as_ref().map_or(over, |floor| floor.pose.position);
-        let (id, until) = (self.number().into(), Some(sim.clock().after(seconds)));
+        let id = self.number().into();
+        let until = Some(sim.clock().after(seconds));
         let position = floor.clamp(
             Vec3::splat(-flank_world::EXTENT),
             Vec3::splat(flank_world::EXTENT),
@@ -260,11 +263,9 @@ impl Referee {
         });
         let (player, team, _) = touching
             .min_by_key(|(.., actor)| actor.position().distance(goal.position).to_bits())?;
-        let (id, is_tag, is_foe) = (
-            player.id,
-            goal.kind == GoalKind::Tag,
-            goal.owner != Some(team),
-        );
+        let id = player.id;
+        let is_tag = goal.kind == GoalKind::Tag;
+        let is_foe = goal.owner != Some(team);
         if is_tag {
             self.announce(
                 sim,

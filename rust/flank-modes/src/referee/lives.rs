@@ -1,9 +1,9 @@
 //! Spawning, loadouts, and what a death counts for.
 
 use flank_combat::Damage;
-use flank_core::{Checked, Hook, Name};
+use flank_core::{Checked, Hook, Key, Name};
 use flank_gear::Gear;
-use flank_sim::{ActorDefinition, Change, Command, Fixture, Side};
+use flank_sim::{ActorDefinition, Change, Command, CommandError, Fixture, PlayerId, Side};
 use flank_world::Pose;
 use glam::Vec3;
 
@@ -105,7 +105,8 @@ impl Referee {
     /// Gives a living player their loadout anew. Their perks stay as they are.
     pub(super) fn rearm(&mut self, sim: &mut Kernel, place: usize) -> Option<()> {
         let player = &self.game.players[place];
-        let (key, loadout) = (player.key.clone()?, self.loadout_for(player)?);
+        let key = player.key.clone()?;
+        let loadout = self.loadout_for(player)?;
         let id = super::body_of(sim, player)
             .filter(|(_, actor)| actor.is_alive())?
             .0;
@@ -124,55 +125,31 @@ impl Referee {
         Some(())
     }
 
+    /// `None` means that the kernel has refused the actor.
     pub(super) fn spawn_at(&mut self, sim: &mut Kernel, place: usize, pose: Pose) -> Option<()> {
         let player = &self.game.players[place];
         let loadout = self
             .loadout_for(player)
             .filter(|_| player.kind != PlayerKind::Hostage);
         let definition = self.outfit(player, loadout.as_ref())?;
-        let key = player
-            .key
-            .clone()
-            .unwrap_or_else(|| format!("Fighter{}", player.id).into());
-        let change = |change| Command::Actor(key.clone(), change);
-        match sim.find_actor(&key) {
-            None => sim
-                .enact(Command::Spawn(key.clone(), definition, pose))
-                .ok()?,
-            Some((_, actor)) => {
-                if *actor.definition() != definition {
-                    sim.enact(change(Change::Retune(definition))).ok()?;
-                }
-                sim.enact(change(Change::Respawn(pose.position))).ok()?;
-            }
-        }
-        let actor = sim.actors.get_mut(sim.actors.id(&key)?)?;
-        if let Some(first) = loadout
-            .as_ref()
-            .and_then(|loadout| loadout.weapons.first())
-            .filter(|_| actor.weapon_slot() != Some(0))
-        {
-            actor.take_up(0, u32::MAX, first.starting_reserve);
-        }
-        actor.intent.set_look([pose.yaw(), 0.0]).ok()?;
-        for effect in loadout
-            .iter()
-            .flat_map(|loadout| &loadout.perks)
-            .filter_map(|perk| perk.effect.clone())
-        {
-            _ = sim.enact(change(Change::ApplyEffect(effect)));
+        let key = player.key.clone();
+        let key = key.unwrap_or_else(|| format!("Fighter{}", player.id).into());
+        bring_to_life(sim, &key, definition, pose).ok()?;
+        if let Some(loadout) = &loadout {
+            equip(sim, &key, loadout);
         }
         let player = &mut self.game.players[place];
-        (player.key, player.respawn, player.streak) = (Some(key), None, 0);
-        (player.loadout, player.torch_range) = loadout
-            .map(|loadout| (Some(loadout.name), loadout.torch_range))
-            .unwrap_or_default();
+        player.key = Some(key);
+        player.respawn = None;
+        player.streak = 0;
+        player.torch_range = loadout.as_ref().map_or(0.0, |loadout| loadout.torch_range);
+        player.loadout = loadout.map(|loadout| loadout.name);
         sim.raise(MatchEvent {
             position: pose.position,
             ..MatchEventKind::Spawned.of(player)
         });
         let id = player.id;
-        self.minds.retain(|mind| mind.player != id);
+        self.bots.retain(|bot_state| bot_state.player != id);
         self.call(sim, Hook::PlayerSpawn, None, [Some(id), None]);
         Some(())
     }
@@ -302,57 +279,106 @@ impl Referee {
         }
     }
 
-    pub(super) fn count_fall(&mut self, sim: &mut Kernel, fall: &Fall) -> Option<()> {
-        let place = self.place_of(self.game.player_of(&fall.victim)?.id)?;
-        let killer = fall
-            .killer
-            .as_ref()
-            .and_then(|key| self.game.player_of(key))
-            .map(|killer| (killer.id, killer.team));
-        let (rules, victim) = (self.rules.clone(), &mut self.game.players[place]);
-        let (id, team, kind) = (victim.id, victim.team, victim.kind);
-        (victim.deaths, victim.spent, victim.streak) = (
-            victim.deaths.saturating_add(1),
-            victim.spent.saturating_add(1),
-            0,
-        );
-        let returns = victim.is_seated()
-            && self.game.phase != Phase::Over
-            && (rules.lives == 0 || victim.spent < rules.lives);
-        victim.respawn = returns.then(|| sim.clock().after(rules.respawn_seconds));
+    pub(super) fn count_fall(&mut self, sim: &mut Kernel, fall: &Fall) {
+        let victim = self.game.player_of(&fall.victim);
+        let Some(place) = victim.and_then(|victim| self.place_of(victim.id)) else {
+            return;
+        };
+        let killer = (fall.killer.as_ref()).and_then(|key| self.game.player_of(key));
+        let killer_team = killer.and_then(|killer| killer.team);
+        let killer = killer.map(|killer| killer.id);
+        self.spend_life(sim, place);
+        let victim = &self.game.players[place];
         sim.raise(MatchEvent {
-            other: killer.map(|killer| killer.0),
+            other: killer,
             label: Some(fall.cause.clone()),
             what: fall.is_headshot.then_some(Name::fixed("headshot")),
             position: fall.position,
             ..MatchEventKind::Killed.of(victim)
         });
         if self.game.phase != Phase::Play {
-            return None;
+            return;
         }
-        if kind == PlayerKind::Hostage {
-            let culprits = killer
-                .and_then(|killer| killer.1)
-                .unwrap_or(self.game.attackers);
+        if victim.kind == PlayerKind::Hostage {
+            let culprits = killer_team.unwrap_or(self.game.attackers);
             self.end_round(sim, Some(1 - culprits), "hostage-killed");
-            return None;
+            return;
         }
-        self.call(
-            sim,
-            Hook::PlayerDeath,
-            None,
-            [Some(id), killer.map(|killer| killer.0)],
-        );
-        let (killer, their_team) = killer?;
-        if their_team == team {
-            return self.add_points(killer, -KILL_POINTS);
+        let victim_team = victim.team;
+        self.call(sim, Hook::PlayerDeath, None, [Some(victim.id), killer]);
+        match killer {
+            Some(killer) if killer_team == victim_team => _ = self.add_points(killer, -KILL_POINTS),
+            Some(killer) => self.credit_kill(sim, killer, killer_team, victim_team, fall.position),
+            None => {}
         }
+    }
+
+    fn spend_life(&mut self, sim: &Kernel, place: usize) {
+        let victim = &mut self.game.players[place];
+        victim.deaths = victim.deaths.saturating_add(1);
+        victim.spent = victim.spent.saturating_add(1);
+        victim.streak = 0;
+        let returns = victim.is_seated()
+            && self.game.phase != Phase::Over
+            && (self.rules.lives == 0 || victim.spent < self.rules.lives);
+        victim.respawn = returns.then(|| sim.clock().after(self.rules.respawn_seconds));
+    }
+
+    fn credit_kill(
+        &mut self,
+        sim: &mut Kernel,
+        killer: PlayerId,
+        team: Option<i32>,
+        victim_team: Option<i32>,
+        position: Vec3,
+    ) {
         self.add_points(killer, KILL_POINTS);
-        self.add_score(their_team?, rules.points_per_kill);
-        if rules.objective == Objective::Tags {
-            self.drop_loot(sim, GoalKind::Tag, fall.position, team, rules.tag_seconds);
+        let Some(team) = team else {
+            return;
+        };
+        self.add_score(team, self.rules.points_per_kill);
+        if self.rules.objective == Objective::Tags {
+            let seconds = self.rules.tag_seconds;
+            self.drop_loot(sim, GoalKind::Tag, position, victim_team, seconds);
         }
-        self.extend_streak(sim, self.place_of(killer)?);
-        Some(())
+        if let Some(place) = self.place_of(killer) {
+            self.extend_streak(sim, place);
+        }
+    }
+}
+
+/// Spawns a player's first actor, or revives the one that they have.
+fn bring_to_life(
+    sim: &mut Kernel,
+    key: &Key,
+    definition: Checked<ActorDefinition>,
+    pose: Pose,
+) -> Result<(), CommandError> {
+    let change = |change| Command::Actor(key.clone(), change);
+    match sim.find_actor(key) {
+        None => sim.enact(Command::Spawn(key.clone(), definition, pose))?,
+        Some((_, actor)) => {
+            if *actor.definition() != definition {
+                sim.enact(change(Change::Retune(definition)))?;
+            }
+            sim.enact(change(Change::Respawn(pose.position)))?;
+        }
+    }
+    if let Some(actor) = sim.actors.id(key).and_then(|id| sim.actors.get_mut(id)) {
+        actor.intent.set_look([pose.yaw(), 0.0])?;
+    }
+    Ok(())
+}
+
+/// Puts a loadout's first weapon in hand, and applies its perks.
+fn equip(sim: &mut Kernel, key: &Key, loadout: &Loadout) {
+    if let Some(first) = loadout.weapons.first()
+        && let Some(actor) = sim.actors.id(key).and_then(|id| sim.actors.get_mut(id))
+        && actor.weapon_slot() != Some(0)
+    {
+        actor.take_up(0, u32::MAX, first.starting_reserve);
+    }
+    for effect in loadout.perks.iter().filter_map(|perk| perk.effect.clone()) {
+        _ = sim.enact(Command::Actor(key.clone(), Change::ApplyEffect(effect)));
     }
 }

@@ -37,7 +37,8 @@ pub(crate) struct Referee {
     pub rules: Checked<Ruleset>,
     fighter: Checked<ActorDefinition>,
     pub game: MatchState,
-    minds: Vec<bots::BotState>,
+    #[serde(rename = "minds")]
+    bots: Vec<bots::BotState>,
     falls: Vec<Fall>,
     /// How many bots and goals it has numbered.
     count: u32,
@@ -49,12 +50,12 @@ pub(crate) struct Referee {
 
 impl Referee {
     /// One that a client is told of.
-    pub fn told(rules: Checked<Ruleset>, game: MatchState) -> Self {
+    pub fn replicated(rules: Checked<Ruleset>, game: MatchState) -> Self {
         Self {
             rules,
             fighter: Checked::default(),
             game,
-            minds: Vec::new(),
+            bots: Vec::new(),
             falls: Vec::new(),
             count: 0,
             reserves: 0,
@@ -63,13 +64,13 @@ impl Referee {
     }
 
     pub(super) fn check_stored(&self) -> Result<(), Invalid> {
-        limits::count("the number of bots", self.minds.len(), 0..=MatchState::ROOM)?;
+        limits::count("the number of bots", self.bots.len(), 0..=MatchState::ROOM)?;
         limits::count(
             "the number of deaths",
             self.falls.len(),
             0..=MatchState::ROOM,
         )?;
-        self.minds
+        self.bots
             .iter()
             .try_for_each(bots::BotState::check_stored)?;
         self.falls
@@ -138,7 +139,7 @@ impl Referee {
     fn play(&mut self, sim: &mut Kernel) {
         std::mem::take(&mut self.falls)
             .iter()
-            .for_each(|fall| _ = self.count_fall(sim, fall));
+            .for_each(|fall| self.count_fall(sim, fall));
         self.pass_time(sim);
         if !matches!(self.game.phase, Phase::Setup | Phase::Play) {
             return;
@@ -150,7 +151,7 @@ impl Referee {
                 Objective::Points => self.step_points(sim),
                 Objective::Hill => self.step_hill(sim),
                 Objective::Bomb => self.step_bomb(sim),
-                Objective::Hostage => _ = self.step_hostage(sim),
+                Objective::Hostage => self.step_hostage(sim),
                 Objective::Area => self.step_area(sim),
                 Objective::Terminals => self.step_terminals(sim),
                 Objective::Waves => self.step_waves(sim),
@@ -192,7 +193,7 @@ pub(crate) fn refuse_request(sim: &mut Kernel, player: PlayerId, reason: &'stati
     sim.raise(MatchEvent {
         player: Some(player),
         what: Some(Name::fixed(reason)),
-        ..MatchEventKind::Refused.news()
+        ..MatchEventKind::Refused.event()
     });
 }
 

@@ -15,7 +15,8 @@ const SHELL_SPACING: f32 = 4.0;
 const SHELL_SECONDS: f32 = 0.2;
 
 fn shell() -> Option<Checked<Gadget>> {
-    let (mut shell, mut blast) = (Gadget::default(), GadgetEffect::default());
+    let mut shell = Gadget::default();
+    let mut blast = GadgetEffect::default();
     (blast.kind, blast.amount) = (GadgetEffectKind::Blast, 260.0);
     (shell.name, shell.delivery, shell.activation, shell.effects) = (
         Name::fixed("shell"),
@@ -55,7 +56,8 @@ impl Referee {
     }
 
     pub(super) fn use_reward(&mut self, sim: &mut Kernel, place: usize) -> Result<(), Refusal> {
-        let (rules, player) = (self.rules.clone(), self.game.players[place].clone());
+        let rules = self.rules.clone();
+        let player = self.game.players[place].clone();
         let reward = rules
             .rewards
             .iter()
@@ -66,11 +68,9 @@ impl Referee {
             .ok_or(refusal::DEAD)?;
         actor.able()?;
         self.game.is_live().then_some(()).ok_or(refusal::FROZEN)?;
-        let (eye, across, mask) = (
-            actor.figure().eye(),
-            turn(Vec3::X, actor.intent().look().x),
-            sim.settings.movement_mask,
-        );
+        let eye = actor.figure().eye();
+        let across = turn(Vec3::X, actor.intent().look().x);
+        let mask = sim.settings.movement_mask;
         let aimed = sim
             .cast_ray(eye, eye + actor.look_direction() * CALL_RANGE, mask)
             .map(|hit| hit.position + hit.normal * 0.6);

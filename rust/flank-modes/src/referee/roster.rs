@@ -199,52 +199,55 @@ impl Referee {
     }
 
     /// One who takes a bot's seat gets what was left to it. One who comes back waits as the dead do, so that leaving is no way to heal.
-    fn take_seat(
-        &mut self,
-        sim: &mut Kernel,
-        id: PlayerId,
-        team: Option<i32>,
-        is_back: bool,
-    ) -> Option<()> {
-        let is_full =
-            team.is_some_and(|team| self.members(team).count() >= self.rules.seating().1 as usize);
-        let spent = self.game.player(id)?.spent;
-        let is_out = |spent| {
-            self.rules.lives > 0 && spent >= self.rules.lives && self.game.phase == Phase::Play
+    fn take_seat(&mut self, sim: &mut Kernel, id: PlayerId, team: Option<i32>, is_back: bool) {
+        let Some((team, player)) = team.zip(self.game.player(id)) else {
+            return;
         };
-        // One who is out takes no life from the team. A bot too many goes at the next round.
-        let bot = self
-            .members(team?)
-            .filter(|member| {
-                is_full
-                    && member.kind == PlayerKind::Bot
-                    && (is_out(member.spent) || !is_out(spent))
-            })
-            .min_by_key(|bot| (is_out(bot.spent), bot.points));
-        let left = bot.map(|bot| self.prospects(sim, bot));
-        bot.map(|bot| bot.id).and_then(|bot| self.remove(sim, bot));
-        let (place, rules, phase) = (self.place_of(id)?, &self.rules, self.game.phase);
-        let player = &mut self.game.players[place];
+        let bot = self.bot_to_replace(team, player.spent);
+        let inherited = bot.map(|bot| self.prospects(sim, bot));
+        if let Some(bot) = bot.map(|bot| bot.id) {
+            self.remove(sim, bot);
+        }
+        let Some(place) = self.place_of(id) else {
+            return;
+        };
+        let rules = &self.rules;
+        let phase = self.game.phase;
         let is_late =
             rules.lives > 0 && phase == Phase::Play && rules.objective != Objective::Waves;
-        let (spent, respawn) = left.unwrap_or(if is_late {
+        let (spent, respawn) = inherited.unwrap_or(if is_late {
             (rules.lives, None)
         } else {
             (0, Some(sim.tick))
         });
-        (player.team, player.spent) = (team, player.spent.max(spent));
+        let player = &mut self.game.players[place];
+        player.team = Some(team);
+        player.spent = player.spent.max(spent);
         let wait = if is_back && phase == Phase::Play {
             rules.respawn_seconds
         } else {
             0.0
         };
+        let may_spawn = matches!(phase, Phase::Setup | Phase::Play)
+            && (rules.lives == 0 || player.spent < rules.lives);
         player.respawn = respawn
-            .map(|due| due.max(sim.clock().after(wait)))
-            .filter(|_| {
-                matches!(phase, Phase::Setup | Phase::Play)
-                    && (rules.lives == 0 || player.spent < rules.lives)
-            });
-        Some(())
+            .filter(|_| may_spawn)
+            .map(|due| due.max(sim.clock().after(wait)));
+    }
+
+    /// The bot that leaves a full team for someone who has spent so many lives.
+    fn bot_to_replace(&self, team: i32, spent: u32) -> Option<&Player> {
+        if self.members(team).count() < self.rules.seating().1 as usize {
+            return None;
+        }
+        let is_out = |spent| {
+            self.rules.lives > 0 && spent >= self.rules.lives && self.game.phase == Phase::Play
+        };
+        // One who is out takes no life from the team. A bot too many goes at the next round.
+        self.members(team)
+            .filter(|member| member.kind == PlayerKind::Bot)
+            .filter(|bot| is_out(bot.spent) || !is_out(spent))
+            .min_by_key(|bot| (is_out(bot.spent), bot.points))
     }
 
     pub(super) fn despawn(&mut self, sim: &mut Kernel, place: usize) {
@@ -254,7 +257,7 @@ impl Referee {
             .key
             .take()
             .map(|key| sim.enact(Command::Despawn(key)));
-        self.minds.retain(|mind| mind.player != player.id);
+        self.bots.retain(|bot_state| bot_state.player != player.id);
     }
 
     pub(super) fn remove(&mut self, sim: &mut Kernel, id: PlayerId) -> Option<Player> {

@@ -3,8 +3,9 @@
 use flank_combat::WeaponPhase;
 use flank_core::Name;
 use flank_gear::GearEventKind;
-use flank_sim::{Actor, PlayerId};
+use flank_sim::{Actor, ActorId, PlayerId};
 use flank_world::Gait;
+use glam::Vec3;
 
 use super::goals::{DONE, GOAL_POINTS};
 use super::{Kernel, Referee};
@@ -135,17 +136,19 @@ impl Referee {
         Some(())
     }
 
-    pub(super) fn step_hostage(&mut self, sim: &mut Kernel) -> Option<()> {
-        let at = self.active(GoalKind::Hostage).next()?;
-        let hostage = self
-            .game
-            .players
-            .iter()
-            .find(|player| player.kind == PlayerKind::Hostage)?;
-        let (mind, (id, feet)) = (
-            hostage.id,
-            super::body_of(sim, hostage).map(|(id, actor)| (id, actor.position()))?,
-        );
+    pub(super) fn step_hostage(&mut self, sim: &mut Kernel) {
+        let Some(at) = self.active(GoalKind::Hostage).next() else {
+            return;
+        };
+        let mut players = self.game.players.iter();
+        let Some(hostage) = players.find(|player| player.kind == PlayerKind::Hostage) else {
+            return;
+        };
+        let Some((id, actor)) = super::body_of(sim, hostage) else {
+            return;
+        };
+        let hostage = hostage.id;
+        let feet = actor.position();
         let goal = &self.game.goals[at];
         let escort = self.standing(sim).find(|(player, _, actor)| {
             goal.owner.is_some()
@@ -153,59 +156,63 @@ impl Referee {
                 && actor.position().distance(feet) < LOST
         });
         let escort = escort.map(|(player, _, actor)| (player.id, actor.position()));
-        let goal = &mut self.game.goals[at];
-        (goal.position, goal.radius) = (feet, REACH);
-        let Some((escort, ahead)) = escort else {
-            if goal.owner.take().is_some() {
-                flank_ai::halt(sim.actors.get_mut(id)?);
+        self.game.goals[at].position = feet;
+        self.game.goals[at].radius = REACH;
+        match escort {
+            None => self.await_escort(sim, at, id),
+            Some((escort, ahead)) => {
+                self.follow_escort(sim, hostage, id, ahead);
+                self.rescue_if_out(sim, escort, feet);
             }
-            let worker = self.work(sim, at, self.rules.work_seconds)?;
-            (self.game.goals[at].owner, self.game.goals[at].worker) =
-                (Some(self.game.attackers), Some(worker));
+        }
+    }
+
+    /// The hostage stands until an attacker has worked on him.
+    fn await_escort(&mut self, sim: &mut Kernel, at: usize, id: ActorId) {
+        if self.game.goals[at].owner.take().is_some()
+            && let Some(actor) = sim.actors.get_mut(id)
+        {
+            flank_ai::halt(actor);
+        }
+        if let Some(worker) = self.work(sim, at, self.rules.work_seconds) {
+            self.game.goals[at].owner = Some(self.game.attackers);
+            self.game.goals[at].worker = Some(worker);
             self.announce(sim, at, "escorted", Some(self.game.attackers), Some(worker));
-            return None;
+        }
+    }
+
+    /// Once his escort is in an exit, the hostage goes all the way into it.
+    fn follow_escort(&mut self, sim: &mut Kernel, hostage: PlayerId, id: ActorId, ahead: Vec3) {
+        let goal = match self.exit_at(ahead) {
+            Some(exit) => flank_ai::Goal::toward(self.game.goals[exit].position, 0.0),
+            None => flank_ai::Goal::toward(ahead, HEEL),
         };
-        // Once his escort is in an exit he goes all the way into it.
-        let exit = self
-            .active(GoalKind::Exit)
-            .map(|exit| &self.game.goals[exit])
-            .find(|exit| exit.contains(ahead))
-            .map(|exit| exit.position);
         sim.refresh_ways();
-        _ = flank_ai::walk_with(
-            sim,
-            &mut self.bot_state(mind).walker,
-            id,
-            flank_ai::Goal::toward(
-                exit.unwrap_or(ahead),
-                if exit.is_some() { 0.0 } else { HEEL },
-            ),
-            Gait::Run,
-        );
+        let walker = &mut self.bot_state(hostage).walker;
+        _ = flank_ai::walk_with(sim, walker, id, goal, Gait::Run);
         sim.open_doors();
-        let exit = self
-            .active(GoalKind::Exit)
-            .find(|exit| self.game.goals[*exit].contains(feet))?;
-        self.add_points(escort, GOAL_POINTS);
-        self.announce(
-            sim,
-            exit,
-            "rescued",
-            Some(self.game.attackers),
-            Some(escort),
-        );
-        self.end_round(sim, Some(self.game.attackers), "rescued");
-        Some(())
+    }
+
+    fn rescue_if_out(&mut self, sim: &mut Kernel, escort: PlayerId, feet: Vec3) {
+        if let Some(exit) = self.exit_at(feet) {
+            let attackers = Some(self.game.attackers);
+            self.add_points(escort, GOAL_POINTS);
+            self.announce(sim, exit, "rescued", attackers, Some(escort));
+            self.end_round(sim, attackers, "rescued");
+        }
+    }
+
+    fn exit_at(&self, point: Vec3) -> Option<usize> {
+        self.active(GoalKind::Exit)
+            .find(|exit| self.game.goals[*exit].contains(point))
     }
 
     pub(super) fn step_area(&mut self, sim: &mut Kernel) {
         let Some(at) = self.active(GoalKind::Area).next() else {
             return;
         };
-        let (attackers, holder) = (
-            self.game.attackers,
-            self.survey(sim, at).map(|(team, _)| team),
-        );
+        let attackers = self.game.attackers;
+        let holder = self.survey(sim, at).map(|(team, _)| team);
         let goal = &mut self.game.goals[at];
         if holder == Some(attackers) {
             goal.progress += sim.settings.tick_rate.dt() / self.rules.work_seconds;

@@ -31,7 +31,7 @@ impl Referee {
         sim.raise(MatchEvent {
             what: Some(Name::fixed(what)),
             label: Some(self.game.wave.to_string().into()),
-            ..MatchEventKind::Objective.news()
+            ..MatchEventKind::Objective.event()
         });
     }
 

@@ -25,7 +25,8 @@ fn finishes(name: &str, endings: &[&str], deeds: &[&str]) {
         let mut scene = docks(name, seed, |rules| {
             rules.setup_seconds = rules.setup_seconds.min(15.0)
         });
-        for _ in 0..if name == "horde" { 4 } else { 0 } {
+        let defenders = if name == "horde" { 4 } else { 0 };
+        for _ in 0..defenders {
             scene
                 .direct(Directive::AddBot(Seat::Any, Skill::Hard))
                 .unwrap();

@@ -82,7 +82,8 @@ impl Client {
             name,
             token: None,
         };
-        let (rate, bytes) = (rate.per_second(), hello.write());
+        let rate = rate.per_second();
+        let bytes = hello.write();
         Self {
             timeout: Duration::from_secs(10),
             is_patient: false,
@@ -203,11 +204,10 @@ impl Client {
             return Ok(());
         }
         if reader.flag()? {
-            let (number, held) = (
-                reader.bits(10)?,
-                Duration::from_millis(reader.golomb(3)?.into()),
-            );
-            let (margin, waited) = (unfold(reader.golomb(2)?), unfold(reader.golomb(1)?));
+            let number = reader.bits(10)?;
+            let held = Duration::from_millis(reader.golomb(3)?.into());
+            let margin = unfold(reader.golomb(2)?);
+            let waited = unfold(reader.golomb(1)?);
             if let Some(sent) = self.sender.acknowledge(number) {
                 let trip = now.saturating_sub(sent).saturating_sub(held).as_secs_f32();
                 // What waited in a queue while the game stood still says nothing about the link.
@@ -222,11 +222,10 @@ impl Client {
         let age = u64::from(reader.golomb(2)?);
         let mut batches = Vec::new();
         while reader.flag()? {
-            let (at, mut bytes) = (
-                tick.saturating_sub(reader.count(self.rate as usize)? as u64),
-                Vec::new(),
-            );
-            let (turn, length) = (reader.golomb(0)?, reader.golomb(5)? as usize);
+            let at = tick.saturating_sub(reader.count(self.rate as usize)? as u64);
+            let mut bytes = Vec::new();
+            let turn = reader.golomb(0)?;
+            let length = reader.golomb(5)? as usize;
             ensure(length <= DATAGRAM_BYTES, "a batch of events is too long")?;
             reader.bytes(length, &mut bytes)?;
             batches.push((at, turn, bytes));
@@ -321,10 +320,8 @@ impl Client {
             self.sender.forget_offsets();
         }
         // The latest few may only be late.
-        let (first, end) = (
-            self.frames.keys().next().map_or(newest, |first| *first),
-            newest.saturating_sub(4),
-        );
+        let first = self.frames.keys().next().map_or(newest, |first| *first);
+        let end = newest.saturating_sub(4);
         let start = first
             .max(end.saturating_sub(2 * u64::from(self.rate)))
             .min(end);

@@ -30,7 +30,8 @@ impl View {
     pub(super) fn among(frames: &BTreeMap<u64, Frame>, time: f64, rate: u32) -> Option<Self> {
         let [gap, overrun] =
             [Self::GAP, Self::OVERRUN].map(|seconds| (seconds * rate as f32) as u64);
-        let (time, last) = ((time * 256.0).round() / 256.0, *frames.keys().next_back()?);
+        let time = (time * 256.0).round() / 256.0;
+        let last = *frames.keys().next_back()?;
         let newer = frames
             .range(time.ceil() as u64..)
             .next()
@@ -106,10 +107,8 @@ impl Pace {
         let seconds = now.saturating_sub(self.now).as_secs_f64().min(0.1);
         self.now = self.now.max(now);
         // Shorter buffers are better than a view that the server cannot go back to.
-        let (behind, reach) = (
-            self.behind.level(),
-            if reach > 0.0 { reach - 0.5 } else { f64::MAX },
-        );
+        let behind = self.behind.level();
+        let reach = if reach > 0.0 { reach - 0.5 } else { f64::MAX };
         if let Some((usual, spread)) = self.ahead.level() {
             let spare = reach - usual - behind.map_or(self.behind.offset, |(usual, _)| usual) - 1.0;
             // While most inputs come late, there is no time to close the gap gently.

@@ -242,7 +242,8 @@ impl Guest {
 
     /// How many ticks to run. The clock runs a little fast or slow, to keep a few bundles in hand.
     fn due<G: Game>(&mut self, core: &mut Core<G>, passed: Duration) -> usize {
-        let (tick, held) = (Core::<G>::TICK, self.bundles.len());
+        let tick = Core::<G>::TICK;
+        let held = self.bundles.len();
         let hurries = self.owed.is_some() || self.ending.is_some();
         if hurries || held > self.cushion + CUSHION {
             core.earned = Duration::ZERO;

@@ -58,10 +58,8 @@ pub(super) struct Host {
 
 impl Host {
     pub fn new(content: Content, hosting: Hosting) -> Self {
-        let (content, claimed) = (
-            content.with(PROTOCOL.0, PROTOCOL.1),
-            hosting.players.iter().take(1).copied().collect(),
-        );
+        let content = content.with(PROTOCOL.0, PROTOCOL.1);
+        let claimed = hosting.players.iter().take(1).copied().collect();
         Self {
             content,
             hosting,
@@ -245,16 +243,18 @@ impl Host {
         });
         for message in guest.stream.receive(packet) {
             match envelope::decode("message", &message) {
-                Ok(message) => _ = self.obey(core, peer, message),
+                Ok(message) => self.obey(core, peer, message),
                 Err(_) => self.dismiss(core, peer, "it sent a message that makes no sense"),
             }
         }
     }
 
-    fn obey<G: Game>(&mut self, core: &mut Core<G>, peer: PeerId, message: ToHost) -> Option<()> {
-        let guest = self.guests.get_mut(&peer)?;
-        match message {
-            ToHost::Hello(content, name, wish) if guest.name.is_none() => {
+    fn obey<G: Game>(&mut self, core: &mut Core<G>, peer: PeerId, message: ToHost) {
+        let Some(guest) = self.guests.get(&peer) else {
+            return;
+        };
+        match (message, guest.player) {
+            (ToHost::Hello(content, name, wish), _) if guest.name.is_none() => {
                 let name = plain(&name);
                 match self.seat(&content, wish) {
                     Ok(player) => self.welcome(core, peer, name, player),
@@ -264,54 +264,83 @@ impl Host {
                     }
                 }
             }
-            ToHost::Leave => self.dismiss(core, peer, "left"),
-            ToHost::Input(seen, bytes) => {
-                let player = guest.player?;
-                let waiting = self
-                    .pending
-                    .iter()
-                    .filter(|(_, input)| input.player == player);
-                let waiting: usize = waiting.map(|(_, input)| weight(&input.bytes)).sum();
-                // A guest keeps to half of this, and may have input from before it came back.
-                if bytes.len() > INPUT_BYTES || waiting > 2 * WAITING_BYTES {
-                    self.dismiss(core, peer, "it sent too much input");
-                } else {
-                    self.schedule(
-                        core,
-                        seen,
-                        Input {
-                            player,
-                            bytes: bytes.into_vec(),
-                        },
-                    );
-                }
+            (ToHost::Leave, _) => self.dismiss(core, peer, "left"),
+            (ToHost::Input(seen, bytes), Some(player)) => {
+                let bytes = bytes.into_vec();
+                self.take_input(core, peer, seen, Input { player, bytes });
             }
-            ToHost::Pause(pauses) => self.pauser = pauses.then_some(guest.player?),
-            ToHost::Hashes(tick, hashes) if guest.is_ready => {
-                let (.., state) = core.checkpoint(tick).filter(|kept| kept.1 != hashes)?;
-                (guest.is_ready, guest.healing, guest.heals) =
-                    (false, Some((tick, Duration::ZERO)), guest.heals + 1);
-                if guest.heals > HEALS {
-                    self.conclude_healing(core, peer, Difference::default(), false);
-                    self.dismiss(core, peer, "its state keeps differing from the host's");
-                } else {
-                    send_state(core, guest, tick, state);
-                }
+            (ToHost::Pause(pauses), Some(player)) => self.pauser = pauses.then_some(player),
+            (ToHost::Hashes(tick, hashes), _) if guest.is_ready => {
+                self.compare_hashes(core, peer, tick, &hashes);
             }
-            ToHost::Ready(tick, hashes, difference) if guest.name.is_some() => {
-                (guest.is_ready, guest.stream.tick) = (true, guest.stream.tick.max(tick));
-                // Only a spectator's game goes on meanwhile, and the next comparison will tell.
-                let is_healed = guest.healing.is_some()
-                    && (tick != core.tick || hashes == state::hashes(&core.game));
-                let difference = Difference {
-                    field: plain_text(&difference.field, 200),
-                    values: difference.values.map(|value| plain_text(&value, 200)),
-                };
-                self.conclude_healing(core, peer, difference, is_healed);
+            (ToHost::Ready(tick, hashes, difference), _) if guest.name.is_some() => {
+                self.take_ready(core, peer, tick, &hashes, difference);
             }
             _ => {}
         }
-        Some(())
+    }
+
+    fn take_input<G: Game>(&mut self, core: &mut Core<G>, peer: PeerId, seen: u32, input: Input) {
+        let waiting = self.pending.iter().map(|(_, waiting)| waiting);
+        let waiting: usize = waiting
+            .filter(|waiting| waiting.player == input.player)
+            .map(|waiting| weight(&waiting.bytes))
+            .sum();
+        // A guest keeps to half of this, and may have input from before it came back.
+        if input.bytes.len() > INPUT_BYTES || waiting > 2 * WAITING_BYTES {
+            self.dismiss(core, peer, "it sent too much input");
+        } else {
+            self.schedule(core, seen, input);
+        }
+    }
+
+    /// A guest whose hashes differ from the host's is sent the host's state.
+    fn compare_hashes<G: Game>(
+        &mut self,
+        core: &mut Core<G>,
+        peer: PeerId,
+        tick: u32,
+        hashes: &[u64],
+    ) {
+        let Some(guest) = self.guests.get_mut(&peer) else {
+            return;
+        };
+        let Some((.., state)) = core.checkpoint(tick).filter(|(_, own, _)| own != hashes) else {
+            return;
+        };
+        guest.is_ready = false;
+        guest.healing = Some((tick, Duration::ZERO));
+        guest.heals += 1;
+        if guest.heals > HEALS {
+            self.conclude_healing(core, peer, Difference::default(), false);
+            self.dismiss(core, peer, "its state keeps differing from the host's");
+        } else {
+            send_state(core, guest, tick, state);
+        }
+    }
+
+    /// A guest has loaded the state that it was sent.
+    fn take_ready<G: Game>(
+        &mut self,
+        core: &mut Core<G>,
+        peer: PeerId,
+        tick: u32,
+        hashes: &[u64],
+        difference: Difference,
+    ) {
+        let Some(guest) = self.guests.get_mut(&peer) else {
+            return;
+        };
+        guest.is_ready = true;
+        guest.stream.tick = guest.stream.tick.max(tick);
+        // Only a spectator's game goes on meanwhile, and the next comparison will tell.
+        let is_healed =
+            guest.healing.is_some() && (tick != core.tick || hashes == state::hashes(&core.game));
+        let difference = Difference {
+            field: plain_text(&difference.field, 200),
+            values: difference.values.map(|value| plain_text(&value, 200)),
+        };
+        self.conclude_healing(core, peer, difference, is_healed);
     }
 
     fn token(&self, player: u8) -> u64 {

@@ -38,6 +38,7 @@ impl<G: Game> Playback<G> {
     }
 
     /// Once it has parted from the recording, it goes on from each of these as it gets there.
+    #[doc(hidden)]
     pub fn with_keyframes(self, keyframes: Keyframes) -> Self {
         Self { keyframes, ..self }
     }

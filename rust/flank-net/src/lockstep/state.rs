@@ -105,7 +105,8 @@ impl fmt::Display for Difference {
 }
 
 pub(super) fn compare(first: &[u8], second: &[u8]) -> Result<Option<Difference>, FileError> {
-    let (first, second) = (envelope::inflate(first)?, envelope::inflate(second)?);
+    let first = envelope::inflate(first)?;
+    let second = envelope::inflate(second)?;
     let found = Reader::open(&first, STATE)?.difference(&Reader::open(&second, STATE)?);
     Ok(found.map(|(field, values)| Difference { field, values }))
 }
@@ -119,7 +120,8 @@ pub fn self_check<G: Game>(
 ) -> Result<(), (usize, String)> {
     let fresh = game.clone();
     for (tick, bundle) in bundles.into_iter().enumerate() {
-        let (mut restored, failed) = (fresh.clone(), |error: FileError| (tick, error.to_string()));
+        let mut restored = fresh.clone();
+        let failed = |error: FileError| (tick, error.to_string());
         load(&mut restored, &save(game)).map_err(failed)?;
         game.step(&bundle);
         restored.step(&bundle);

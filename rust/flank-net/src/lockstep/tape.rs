@@ -33,6 +33,7 @@ impl Tape {
     }
 
     /// The tape, compressed.
+    #[doc(hidden)]
     pub fn pack(&self) -> Vec<u8> {
         envelope::deflate(&envelope::encode(self))
     }

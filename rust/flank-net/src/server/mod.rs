@@ -323,7 +323,8 @@ impl Server {
         silent
             .into_iter()
             .for_each(|peer| self.dismiss(peer, Farewell::TimedOut));
-        let (changes, full) = (self.facts.write_changes(), self.full_allowance());
+        let changes = self.facts.write_changes();
+        let full = self.full_allowance();
         for (id, peer) in &mut self.peers {
             peer.allowance = (peer.allowance + PACKETS_PER_TICK).min(full);
             let messages = if std::mem::replace(&mut peer.has_facts, true) {

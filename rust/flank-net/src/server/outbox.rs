@@ -120,10 +120,8 @@ impl Outbox {
     }
 
     fn write_parcels(&mut self, writer: &mut Writer, post: &Post) {
-        let (acked, mut room) = (
-            self.base.as_ref().map_or(0, |base| base.tick),
-            post.budget / 2,
-        );
+        let acked = self.base.as_ref().map_or(0, |base| base.tick);
+        let mut room = post.budget / 2;
         for parcel in self.parcels.iter_mut().rev() {
             let [first, _, earlier, last] = parcel.carriers;
             let is_due = first == 0 || (acked >= first + PATIENCE && post.tick >= last + PATIENCE);
@@ -197,7 +195,8 @@ impl Outbox {
         self.write_parcels(&mut writer, post);
         self.choices.clear();
         self.choices.resize(wanted.len(), Choice::default());
-        let (mark, nothing) = (writer.mark(), Frame::default());
+        let mark = writer.mark();
+        let nothing = Frame::default();
         let frame = loop {
             let coder = Coder::new(post.layout, self.rate, post.tick);
             let frame = coder.write(

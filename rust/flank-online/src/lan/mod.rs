@@ -14,7 +14,7 @@ use tokio::sync::oneshot;
 use crate::peer::{Mode, Peer, SERVER};
 use crate::problem::ensure;
 use crate::quic::{self, Fingerprint, Identity, JoinCode};
-use crate::rooms::{MOST_MEMBERS, News, Query, Request, Room, RoomId, Service};
+use crate::rooms::{MOST_MEMBERS, Query, Request, Room, RoomEvent, RoomId, Service};
 use crate::{PlayerId, Problem, Reason, text};
 
 /// The first of the UDP ports that searches call.
@@ -50,7 +50,7 @@ struct Visit {
 
 impl Visit {
     /// Whether it goes on.
-    fn update(&mut self, id: RoomId, now: Duration, news: &mut Vec<News>) -> bool {
+    fn update(&mut self, id: RoomId, now: Duration, room_events: &mut Vec<RoomEvent>) -> bool {
         self.peer.poll(now);
         while let Some(packet) = self.peer.inbox().pop_front() {
             match text::decode(&packet.bytes) {
@@ -58,13 +58,15 @@ impl Visit {
                     room.members.truncate(MOST_MEMBERS);
                     self.addresses = addresses;
                     let is_first = self.room.replace(Room { id, ..room }).is_none();
-                    news.push(if is_first {
-                        News::Entered(id)
+                    room_events.push(if is_first {
+                        RoomEvent::Entered(id)
                     } else {
-                        News::Changed(id)
+                        RoomEvent::Changed(id)
                     });
                 }
-                Some(Update::Said(player, line)) => news.push(News::Said(id, player, line)),
+                Some(Update::Said(player, line)) => {
+                    room_events.push(RoomEvent::Said(id, player, line))
+                }
                 None => _ = self.peer.disconnect(SERVER, Reason::Version.into(), true),
             }
         }
@@ -72,7 +74,9 @@ impl Visit {
             Reason::Closed => Reason::Gone.because("the player who made the lobby has left"),
             _ => why.clone(),
         });
-        ending.map(|why| news.push(News::Barred(id, why))).is_none()
+        ending
+            .map(|why| room_events.push(RoomEvent::Barred(id, why)))
+            .is_none()
     }
 }
 
@@ -85,7 +89,7 @@ pub struct Lan {
     visits: BTreeMap<RoomId, Visit>,
     known: BTreeMap<RoomId, JoinCode>,
     search: Option<(u32, Query, oneshot::Receiver<Vec<Sighting>>)>,
-    news: Vec<News>,
+    room_events: Vec<RoomEvent>,
 }
 
 impl Lan {
@@ -108,7 +112,7 @@ impl Lan {
             visits: BTreeMap::new(),
             known: BTreeMap::new(),
             search: None,
-            news: Vec::new(),
+            room_events: Vec::new(),
         }
     }
 
@@ -122,7 +126,7 @@ impl Lan {
         quic::dial(code, &self.identity)
     }
 
-    fn finish_search(&mut self) -> Option<News> {
+    fn finish_search(&mut self) -> Option<RoomEvent> {
         let sightings = self.search.as_mut()?.2.try_recv().ok()?;
         let (number, query, _) = self.search.take()?;
         if self.known.len() > MOST_KNOWN {
@@ -132,7 +136,7 @@ impl Lan {
             .extend(sightings.iter().map(|(code, room)| (room.id, *code)));
         let mut rooms = sightings.into_iter().map(|(_, room)| room).collect();
         query.sift(&mut rooms);
-        Some(News::Found(number, Ok(rooms)))
+        Some(RoomEvent::Found(number, Ok(rooms)))
     }
 }
 
@@ -146,8 +150,8 @@ impl Service for Lan {
         match request {
             Request::Create(number, door) => {
                 let room_host = RoomHost::open(self.reach, self.discovery_port, door, me)?;
-                self.news
-                    .push(News::Created(number, Ok(room_host.record.room.id)));
+                self.room_events
+                    .push(RoomEvent::Created(number, Ok(room_host.record.room.id)));
                 self.kept.insert(room_host.record.room.id, room_host);
             }
             Request::Search(number, query) => {
@@ -174,7 +178,7 @@ impl Service for Lan {
                 self.visits.remove(&room);
             }
             Request::Edit(room, edit) => match self.kept.get_mut(&room) {
-                Some(room_host) => room_host.edit(me, edit, &mut self.news)?,
+                Some(room_host) => room_host.edit(me, edit, &mut self.room_events)?,
                 None => self
                     .visits
                     .get_mut(&room)
@@ -197,15 +201,15 @@ impl Service for Lan {
             .or_else(|| self.visits.get(&room)?.room.clone())
     }
 
-    fn news(&mut self, now: Duration) -> Vec<News> {
-        let mut news = std::mem::take(&mut self.news);
+    fn room_events(&mut self, now: Duration) -> Vec<RoomEvent> {
+        let mut room_events = std::mem::take(&mut self.room_events);
         self.kept
             .values_mut()
-            .for_each(|room_host| room_host.update(now, &mut news));
+            .for_each(|room_host| room_host.update(now, &mut room_events));
         self.visits
-            .retain(|id, visit| visit.update(*id, now, &mut news));
-        news.extend(self.finish_search());
-        news
+            .retain(|id, visit| visit.update(*id, now, &mut room_events));
+        room_events.extend(self.finish_search());
+        room_events
     }
 
     fn code_of(&self, room: RoomId) -> String {

@@ -10,7 +10,7 @@ use super::Reach;
 use super::discovery::Responder;
 use crate::peer::{Change, Mode, Peer};
 use crate::quic::{self, Identity, JoinCode};
-use crate::rooms::{Door, Edit, MOST_MEMBERS, News, Occupant, Record, Room};
+use crate::rooms::{Door, Edit, MOST_MEMBERS, Occupant, Record, Room, RoomEvent};
 use crate::{PlayerId, Problem, Reason, text};
 
 /// A guest who makes more edits than this in a second is sent away.
@@ -75,13 +75,13 @@ impl RoomHost {
         &mut self,
         player: PlayerId,
         edit: Edit,
-        news: &mut Vec<News>,
+        room_events: &mut Vec<RoomEvent>,
     ) -> Result<(), Problem> {
         self.record.edit(player, &edit)?;
         if let Edit::Say(line) = edit {
             let line = text::line(&line, text::CHAT_BYTES);
             self.tell_all(&Update::Said(player, line.clone()));
-            news.push(News::Said(self.record.room.id, player, line));
+            room_events.push(RoomEvent::Said(self.record.room.id, player, line));
         } else {
             self.is_changed = true;
         }
@@ -93,7 +93,7 @@ impl RoomHost {
         let _ = self.peer.send(0, 0, Mode::Reliable, &text::encode(update));
     }
 
-    pub fn update(&mut self, now: Duration, news: &mut Vec<News>) {
+    pub fn update(&mut self, now: Duration, room_events: &mut Vec<RoomEvent>) {
         if std::mem::replace(&mut self.second, now.as_secs()) != now.as_secs() {
             self.guests.values_mut().for_each(|(_, edits)| *edits = 0);
         }
@@ -113,10 +113,11 @@ impl RoomHost {
                 continue;
             };
             *edits += 1;
-            let (player, is_calm) = (*player, *edits <= EDITS_PER_SECOND);
+            let player = *player;
+            let is_calm = *edits <= EDITS_PER_SECOND;
             match text::decode(&packet.bytes).filter(|_| is_calm) {
                 // As on Steam, an edit by someone who has just lost the room is ignored.
-                Some(edit) => _ = self.edit(player, edit, news),
+                Some(edit) => _ = self.edit(player, edit, room_events),
                 None => {
                     _ = self
                         .peer
@@ -128,7 +129,7 @@ impl RoomHost {
             (self.is_changed, self.next_copy) = (false, now + PACE);
             self.tell_all(&Update::Room(self.record.room.clone(), self.addresses()));
             self.responder.show(self.code, self.record.listing());
-            news.push(News::Changed(self.record.room.id));
+            room_events.push(RoomEvent::Changed(self.record.room.id));
         }
     }
 

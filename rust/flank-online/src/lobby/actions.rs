@@ -62,7 +62,8 @@ impl Lobby {
     }
 
     fn owned(&mut self) -> Result<&mut Membership, Problem> {
-        let (now, membership) = (self.now, self.current()?);
+        let now = self.now;
+        let membership = self.current()?;
         ensure(membership.can_decide(now), Reason::NotOwner).map(|()| membership)
     }
 
@@ -80,7 +81,8 @@ impl Lobby {
             Reason::Busy.because("quick match is searching"),
         )?;
         filters.check()?;
-        let (mut query, request) = (self.settings.query(), self.next_request());
+        let mut query = self.settings.query();
+        let request = self.next_request();
         query.equal.extend(filters.equal);
         query.between = filters.between;
         self.service.ask(Request::Search(request, query))?;
@@ -162,7 +164,8 @@ impl Lobby {
 
     /// Asks for a place on a team.
     pub fn choose_team(&mut self, team: i64) -> Result<(), Problem> {
-        let (me, membership) = (self.me(), self.current()?);
+        let me = self.me();
+        let membership = self.current()?;
         let teams = membership.plan.teams;
         let team = u8::try_from(team)
             .ok()
@@ -208,10 +211,8 @@ impl Lobby {
             others < MOST_DATA_KEYS || value.is_empty(),
             Reason::Invalid.because(format!("a lobby has at most {MOST_DATA_KEYS} keys")),
         )?;
-        let (bytes, left) = (
-            entry_bytes(key, value),
-            membership.bytes_left_for(key, limit),
-        );
+        let bytes = entry_bytes(key, value);
+        let left = membership.bytes_left_for(key, limit);
         ensure(
             bytes <= left,
             Reason::Invalid.because(format!(
@@ -234,7 +235,8 @@ impl Lobby {
 
     /// Sends a line of chat.
     pub fn say(&mut self, line: &str) -> Result<(), Problem> {
-        let (room, line) = (self.current()?.id, text::line(line, text::CHAT_BYTES));
+        let room = self.current()?.id;
+        let line = text::line(line, text::CHAT_BYTES);
         if line.is_empty() {
             return Ok(());
         }
@@ -252,7 +254,8 @@ impl Lobby {
     }
 
     fn other_member(&mut self, player: PlayerId) -> Result<&mut Membership, Problem> {
-        let (me, membership) = (self.me(), self.owned()?);
+        let me = self.me();
+        let membership = self.owned()?;
         ensure(
             player != me && membership.plan.seat(player).is_some(),
             Reason::Invalid.because(format!("{player} is no other member of the lobby")),
@@ -281,7 +284,8 @@ impl Lobby {
 
     /// The owner hands the lobby to another member.
     pub fn hand_over(&mut self, player: PlayerId) -> Result<(), Problem> {
-        let (now, membership) = (self.now, self.other_member(player)?);
+        let now = self.now;
+        let membership = self.other_member(player)?;
         ensure(
             !membership.plan.is_playing(),
             Reason::Busy.because("the owner serves the match"),
@@ -294,7 +298,8 @@ impl Lobby {
     pub fn start_match(&mut self) -> Result<(), Problem> {
         self.owned()?;
         ensure(self.state() == State::InLobby, Reason::Busy)?;
-        let (me, membership) = (self.me(), self.owned()?);
+        let me = self.me();
+        let membership = self.owned()?;
         ensure(
             membership.plan.has_enough(),
             Reason::TooFew.because(format!("a match needs {} players", membership.plan.least)),

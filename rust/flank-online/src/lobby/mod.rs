@@ -22,13 +22,13 @@ use std::time::Duration;
 
 pub use actions::edit_member_data;
 use membership::Membership;
-use plan::{Card, Errand, Plan};
+use plan::{Card, Destination, Plan};
 pub use settings::Settings;
 pub use view::{Event, Listing, Member, State, View};
 
 use crate::peer::Peer;
 use crate::rate_limit::RateLimit;
-use crate::rooms::{News, Request, RoomId, Service};
+use crate::rooms::{Request, RoomEvent, RoomId, Service};
 use crate::{PlayerId, Problem, Reason, text};
 
 /// How many rooms that were left are watched, in case a join was still under way.
@@ -126,7 +126,7 @@ impl Lobby {
         let is_led = self
             .home
             .as_ref()
-            .is_some_and(|home| !home.is_owner() && home.plan.errand != Errand::None)
+            .is_some_and(|home| !home.is_owner() && home.plan.destination != Destination::None)
             && self.declined.is_none();
         let is_out = self.away.as_ref().is_some_and(|away| away.has_seat);
         match self.seated() {
@@ -144,10 +144,10 @@ impl Lobby {
     pub fn update(&mut self, now: Duration) -> Vec<Event> {
         self.now = self.now.max(now);
         let mut said = Vec::new();
-        for news in self.service.news(self.now) {
-            match news {
-                News::Said(room, player, line) => said.push((room, player, line)),
-                news => self.take_in(news),
+        for room_events in self.service.room_events(self.now) {
+            match room_events {
+                RoomEvent::Said(room, player, line) => said.push((room, player, line)),
+                room_events => self.take_in(room_events),
             }
         }
         if self
@@ -170,10 +170,8 @@ impl Lobby {
         self.look();
         self.events.extend(of_match);
         for (room, player, line) in said {
-            let (line, member) = (
-                text::line(&line, text::CHAT_BYTES),
-                self.view.member(player).filter(|_| room == self.view.id),
-            );
+            let line = text::line(&line, text::CHAT_BYTES);
+            let member = self.view.member(player).filter(|_| room == self.view.id);
             if let Some(member) = member
                 .filter(|_| !line.is_empty() && self.chat_limit.allows(Some(player), self.now))
             {
@@ -197,9 +195,9 @@ impl Lobby {
             })
     }
 
-    fn take_in(&mut self, news: News) {
-        match news {
-            News::Created(request, created) => {
+    fn take_in(&mut self, room_events: RoomEvent) {
+        match room_events {
+            RoomEvent::Created(request, created) => {
                 match (
                     self.find(|membership| membership.request == request),
                     created,
@@ -210,15 +208,15 @@ impl Lobby {
                     (None, Err(_)) => {}
                 }
             }
-            News::Entered(room) if self.abandoned.contains(&room) => {
+            RoomEvent::Entered(room) if self.abandoned.contains(&room) => {
                 _ = self.service.ask(Request::Leave(room))
             }
-            News::Entered(room) | News::Changed(room) => {
+            RoomEvent::Entered(room) | RoomEvent::Changed(room) => {
                 if let Some((_, membership)) = self.find(|membership| membership.id == room) {
                     membership.next_read = Duration::ZERO;
                 }
             }
-            News::Barred(room, why) => {
+            RoomEvent::Barred(room, why) => {
                 let is_final = |membership: &Membership| {
                     !membership.is_rejoining() || why.reason == Reason::Gone
                 };
@@ -228,7 +226,7 @@ impl Lobby {
                     self.end_stay(is_home, why);
                 }
             }
-            News::Found(request, found)
+            RoomEvent::Found(request, found)
                 if self
                     .search
                     .as_ref()
@@ -236,7 +234,7 @@ impl Lobby {
             {
                 self.take_found(found)
             }
-            News::Found(request, found) => {
+            RoomEvent::Found(request, found) => {
                 if self.browsing.take_if(|(own, _)| *own == request).is_some() {
                     let list = |rooms: Vec<_>| {
                         Event::Listed(
@@ -249,7 +247,7 @@ impl Lobby {
                     self.events.push(found.map_or_else(Event::Failed, list));
                 }
             }
-            News::Said(..) => {}
+            RoomEvent::Said(..) => {}
         }
     }
 
@@ -283,7 +281,8 @@ impl Lobby {
         .take() else {
             return;
         };
-        let (room, had_seat) = (membership.id, membership.has_seat);
+        let room = membership.id;
+        let had_seat = membership.has_seat;
         if membership.card.is_following {
             self.retry_following(room, why.clone());
         }

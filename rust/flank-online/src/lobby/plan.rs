@@ -63,7 +63,7 @@ pub enum Phase {
 
 /// Where a party's leader wants the party.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Errand {
+pub enum Destination {
     #[default]
     None,
     Searching,
@@ -86,7 +86,8 @@ pub struct Plan {
     pub phase: Phase,
     /// The number of the latest roll call.
     pub round: u32,
-    pub errand: Errand,
+    #[serde(rename = "errand")]
+    pub destination: Destination,
     /// The member whom the lobby is being handed to.
     pub heir: Option<PlayerId>,
 }
@@ -140,7 +141,7 @@ impl Plan {
             refused: vec![(player, Reason::Kicked); MOST_REFUSED],
             phase: Phase::Playing(player, vec![0; 19]),
             round: u32::MAX,
-            errand: Errand::Follow("X".repeat(80)),
+            destination: Destination::Follow("X".repeat(80)),
             heir: Some(player),
             ..Self::default()
         };
@@ -159,7 +160,8 @@ impl Plan {
     }
 
     pub fn door(&self) -> Door {
-        let is_shut = self.errand != Errand::None || (self.is_playing() && !self.allows_late_join);
+        let is_shut =
+            self.destination != Destination::None || (self.is_playing() && !self.allows_late_join);
         Door {
             visibility: self.visibility,
             limit: self.size.into(),
@@ -184,7 +186,8 @@ impl Plan {
         let is_promised = |seat: &Seat| {
             card_of(cards, seat.leader).is_some_and(|card| card.followers.contains(&seat.player))
         };
-        let (is_gathering, before) = (self.is_gathering, self.seats.len());
+        let is_gathering = self.is_gathering;
+        let before = self.seats.len();
         self.seats.retain(|seat| {
             is_promised(seat)
                 || (is_here(seat.player) && (seat.leader == seat.player || !is_gathering))

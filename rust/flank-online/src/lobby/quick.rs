@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::backoff::Backoff;
 use super::membership::Membership;
-use super::plan::{Card, Errand, Phase, Plan, card_of};
+use super::plan::{Card, Destination, Phase, Plan, card_of};
 use super::{Event, Lobby, keys};
 use crate::rooms::{Distance, Query, Request, Room, RoomId};
 use crate::{PlayerId, Problem, Reason};
@@ -120,12 +120,12 @@ impl Lobby {
         }
         let seated = self.away.as_ref().filter(|away| away.has_seat);
         if let Some(home) = self.home.as_mut().filter(|home| home.is_owner()) {
-            home.plan.errand = match seated {
+            home.plan.destination = match seated {
                 Some(away) if !away.card.is_following => {
-                    Errand::Follow(self.service.code_of(away.id))
+                    Destination::Follow(self.service.code_of(away.id))
                 }
-                _ if self.search.is_some() => Errand::Searching,
-                _ => Errand::None,
+                _ if self.search.is_some() => Destination::Searching,
+                _ => Destination::None,
             };
         }
         if seated.is_some_and(|away| !away.plan.is_gathering) {
@@ -142,10 +142,8 @@ impl Lobby {
         else {
             return;
         };
-        let (request, query) = (
-            self.next_request(),
-            self.quick_query((self.now - since).as_secs_f32()),
-        );
+        let request = self.next_request();
+        let query = self.quick_query((self.now - since).as_secs_f32());
         self.search.iter_mut().for_each(|search| {
             (search.request, search.next) = (request, self.now + SEARCH_PATIENCE)
         });
@@ -208,10 +206,8 @@ impl Lobby {
             .as_ref()
             .map(|away| (away.plan.seats.len() as i64, Reverse(away.id)));
         let rate = |room: &Room| {
-            let (taken, seats) = (
-                i64::from(room.number(keys::TAKEN)?),
-                i64::from(room.number(keys::SEATS)?),
-            );
+            let taken = i64::from(room.number(keys::TAKEN)?);
+            let seats = i64::from(room.number(keys::SEATS)?);
             let is_better = present.is_none_or(|present| match room.get(keys::GATHERING) {
                 "" => present.0 == size,
                 _ => (taken, Reverse(room.id)) > present || taken + size == seats,
@@ -239,7 +235,8 @@ impl Lobby {
 
     /// A lobby had no seat after all, or the service failed.
     pub(super) fn retry(&mut self, room: RoomId, why: Problem) {
-        let (now, soon) = (self.now, self.now + self.pause() / 4);
+        let now = self.now;
+        let soon = self.now + self.pause() / 4;
         let Some(search) = &mut self.search else {
             return;
         };
@@ -267,8 +264,8 @@ impl Lobby {
         };
         home.card.is_away = self.away.is_some();
         let is_following = self.away.as_ref().is_none_or(|away| away.card.is_following);
-        let wanted = match &home.plan.errand {
-            Errand::Follow(code) if !home.is_owner() => self.service.room_of(code).ok(),
+        let wanted = match &home.plan.destination {
+            Destination::Follow(code) if !home.is_owner() => self.service.room_of(code).ok(),
             _ => None,
         };
         self.declined = self.declined.filter(|room| Some(*room) == wanted);

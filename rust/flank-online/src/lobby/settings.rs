@@ -127,7 +127,8 @@ impl Settings {
             room.get(keys::GAME) == self.game_key(),
             Reason::Version.because("that lobby is of another game"),
         )?;
-        let (theirs, ours) = (room.get(keys::VERSION), self.version_key());
+        let theirs = room.get(keys::VERSION);
+        let ours = self.version_key();
         if theirs == ours {
             return Ok(());
         }

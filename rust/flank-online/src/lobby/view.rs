@@ -113,11 +113,10 @@ pub struct View {
 impl View {
     pub(super) fn of(membership: &Membership, service: &dyn Service, settings: &Settings) -> Self {
         let member = |seat: &Seat| {
-            let (card, is_owner) = (
-                card_of(&membership.cards, seat.player)?,
-                seat.player == membership.room.owner,
-            );
-            let (name, data) = (membership.name_of(seat.player), own_data(&card.data));
+            let card = card_of(&membership.cards, seat.player)?;
+            let is_owner = seat.player == membership.room.owner;
+            let name = membership.name_of(seat.player);
+            let data = own_data(&card.data);
             Some(Member {
                 id: seat.player,
                 name,

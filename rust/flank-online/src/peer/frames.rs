@@ -91,10 +91,8 @@ impl Framer {
                 Ok(Heard::Packet(channel, Mode::Unreliable, rest.into()))
             }
             [ORDERED, channel, low, high, ref rest @ ..] => {
-                let (number, newest) = (
-                    u16::from_le_bytes([low, high]),
-                    self.newest.entry(channel).or_default(),
-                );
+                let number = u16::from_le_bytes([low, high]);
+                let newest = self.newest.entry(channel).or_default();
                 if number.wrapping_sub(*newest).cast_signed() <= 0 {
                     return Ok(Heard::Nothing);
                 }

@@ -158,7 +158,8 @@ async fn write(
     mut frames: UnboundedReceiver<(u16, Queued)>,
     quit: &mut Quit,
 ) {
-    let (mut lanes, mut writers) = (BTreeMap::new(), JoinSet::new());
+    let mut lanes = BTreeMap::new();
+    let mut writers = JoinSet::new();
     loop {
         let next = tokio::select! {
             biased;

@@ -86,7 +86,8 @@ fn endpoint(address: SocketAddr) -> Result<Endpoint, Problem> {
 /// Starts to connect to a server.
 pub fn dial(code: JoinCode, identity: &Identity) -> Result<Peer, Problem> {
     let ((runtime, quit), (sockets, reports)) = (runtime::handle()?, Quic::new());
-    let (_inside, mut config) = (runtime.enter(), identity.client_config(code.fingerprint)?);
+    let _inside = runtime.enter();
+    let mut config = identity.client_config(code.fingerprint)?;
     config.transport_config(tuning::transport());
     let local: IpAddr = match code.address.ip() {
         IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),

@@ -68,8 +68,9 @@ pub fn listen(
     max_clients: usize,
 ) -> Result<(Peer, JoinCode), Problem> {
     let ((runtime, quit), (sockets, reports)) = (runtime::handle()?, Quic::new());
-    let (_inside, mut config, mut all) =
-        (runtime.enter(), identity.server_config()?, SOCKETS.lock());
+    let _inside = runtime.enter();
+    let mut config = identity.server_config()?;
+    let mut all = SOCKETS.lock();
     let endpoint = match all.get(&address) {
         Some((endpoint, latest)) if latest.is_closed() => endpoint.clone(),
         _ => super::endpoint(address)?,

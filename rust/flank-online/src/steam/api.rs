@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::rate_limit::RateLimit;
-use crate::rooms::{News, Request, Room, RoomId};
+use crate::rooms::{Request, Room, RoomEvent, RoomId};
 use crate::{PlayerId, Problem, Reason, text};
 
 /// Changes whenever a message here does. The two addons must have the same.
@@ -164,7 +164,7 @@ pub enum Reply {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Notice {
     /// Anything about lobbies.
-    Lobby(News),
+    Lobby(RoomEvent),
     /// The player has accepted an invitation, or chosen to join a friend.
     Invited(RoomId),
     /// Someone wants to connect to a virtual port.

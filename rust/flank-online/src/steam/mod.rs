@@ -18,7 +18,7 @@ use presence::Presence;
 use scores::Scores;
 
 use crate::peer::Peer;
-use crate::rooms::{Limits, MOST_MEMBERS, News, Request, Room, RoomId, Service};
+use crate::rooms::{Limits, MOST_MEMBERS, Request, Room, RoomEvent, RoomId, Service};
 use crate::{PlayerId, Problem, Reason};
 
 /// The virtual port of the matches that lobbies start.
@@ -41,7 +41,7 @@ struct Client {
     names: NameLookups,
     presence: Presence,
     /// There is an inbox while a lobby is open.
-    news: Option<Vec<News>>,
+    room_events: Option<Vec<RoomEvent>>,
     others: Vec<Notice>,
     invitation: Option<RoomId>,
 }
@@ -59,10 +59,10 @@ impl Client {
                 self.invitation = Some(room);
             }
             match self.lines.take_in(&mut *self.api, notice) {
-                Some(Notice::Lobby(news)) => match (&mut self.news, news) {
-                    (Some(inbox), news) => inbox.push(news),
+                Some(Notice::Lobby(room_events)) => match (&mut self.room_events, room_events) {
+                    (Some(inbox), room_events) => inbox.push(room_events),
                     // The lobby that asked for this room was closed meanwhile.
-                    (None, News::Entered(room) | News::Created(_, Ok(room))) => {
+                    (None, RoomEvent::Entered(room) | RoomEvent::Created(_, Ok(room))) => {
                         _ = self.api.call(Call::Lobby(Request::Leave(room)))
                     }
                     (None, _) => {}
@@ -100,7 +100,7 @@ impl Steam {
             scores: Scores::default(),
             names: NameLookups::default(),
             presence: Presence::default(),
-            news: None,
+            room_events: None,
             others: Vec::new(),
             invitation: None,
         };
@@ -196,11 +196,11 @@ impl Steam {
 
     /// Its lobbies. Steam's callbacks do not say who asked, so only one of these can be open.
     pub fn rooms(&self) -> Result<Rooms, Problem> {
-        let news = &mut self.client.borrow_mut().news;
-        if news.is_some() {
+        let room_events = &mut self.client.borrow_mut().room_events;
+        if room_events.is_some() {
             return Err(Reason::Busy.because("another lobby is using Steam"));
         }
-        *news = Some(Vec::new());
+        *room_events = Some(Vec::new());
         Ok(Rooms(self.clone()))
     }
 }
@@ -228,10 +228,10 @@ impl Service for Rooms {
         }
     }
 
-    fn news(&mut self, now: Duration) -> Vec<News> {
+    fn room_events(&mut self, now: Duration) -> Vec<RoomEvent> {
         let mut client = self.0.client.borrow_mut();
         client.pump(now);
-        client.news.replace(Vec::new()).unwrap_or_default()
+        client.room_events.replace(Vec::new()).unwrap_or_default()
     }
 
     fn code_of(&self, room: RoomId) -> String {
@@ -254,6 +254,6 @@ impl Service for Rooms {
 
 impl Drop for Rooms {
     fn drop(&mut self) {
-        self.0.client.borrow_mut().news = None;
+        self.0.client.borrow_mut().room_events = None;
     }
 }

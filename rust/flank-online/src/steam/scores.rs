@@ -134,7 +134,8 @@ impl Scores {
         };
         // Steam counted it at some time before now.
         self.limit.record(now);
-        let (board, callers) = (upload.board.clone(), std::mem::take(&mut upload.callers));
+        let board = upload.board.clone();
+        let callers = std::mem::take(&mut upload.callers);
         let [sent, other] = upload.scores();
         if rank.is_err() {
             upload.due = now + RETRY;

@@ -108,7 +108,8 @@ impl Round {
 
     /// Waits until there is something to do. Returns new batches, and when the uploader was dropped.
     fn wait(&self) -> (VecDeque<Vec<u8>>, Option<Instant>) {
-        let (mut tray, bell) = (self.shared.0.lock(), &self.shared.1);
+        let mut tray = self.shared.0.lock();
+        let bell = &self.shared.1;
         if tray.batches.is_empty() && tray.closed.is_none() {
             match self.retry {
                 _ if self.spool.len() == 0 => bell.wait(&mut tray),

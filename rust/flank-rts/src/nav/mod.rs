@@ -30,7 +30,8 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub fn new(map: &Map) -> Self {
-        let (width, height) = (map.width as i32, map.height as i32);
+        let width = map.width as i32;
+        let height = map.height as i32;
         let blocked = (0..width * height)
             .map(|at| map.terrain_at(Cell(at % width, at / width)) == Map::CLIFF)
             .collect();
@@ -72,8 +73,11 @@ impl Grid {
 
     /// Whether a straight walk touches no blocked cell.
     pub fn is_straight(&self, from: Point, to: Point) -> bool {
-        let (mut cell, end, way) = (from.cell(), to.cell(), from.to(to));
-        let (across, down) = (way.0.signum(), way.1.signum());
+        let mut cell = from.cell();
+        let end = to.cell();
+        let way = from.to(to);
+        let across = way.0.signum();
+        let down = way.1.signum();
         let gap = |at: i32, sign| {
             i64::from(if sign > 0 {
                 GRAIN - (at & (GRAIN - 1))
@@ -81,7 +85,8 @@ impl Grid {
                 at & (GRAIN - 1)
             })
         };
-        let (run, rise) = (i64::from(way.0.abs()), i64::from(way.1.abs()));
+        let run = i64::from(way.0.abs());
+        let rise = i64::from(way.1.abs());
         // Below 0, the next line that it crosses is an upright one.
         let mut lead = gap(from.x.grains(), across) * rise - gap(from.y.grains(), down) * run;
         while cell != end {
@@ -132,11 +137,9 @@ impl Grid {
             if self.blocked[seed] || labels[seed] != 0 {
                 continue;
             }
-            let (label, mut first, mut last) = (
-                bounds.len() as u32 + 1,
-                Cell(i32::MAX, i32::MAX),
-                Cell(0, 0),
-            );
+            let label = bounds.len() as u32 + 1;
+            let mut first = Cell(i32::MAX, i32::MAX);
+            let mut last = Cell(0, 0);
             let mut size = 0;
             open.push(seed);
             // Fills a whole run of a row at a time.
@@ -157,7 +160,8 @@ impl Grid {
                         .count();
                 labels[left..right].fill(label);
                 size += (right - left) as u32;
-                let (x, y) = ((left % width) as i32, (left / width) as i32);
+                let x = (left % width) as i32;
+                let y = (left / width) as i32;
                 (first, last) = (
                     Cell(first.0.min(x), first.1.min(y)),
                     Cell(last.0.max(x + (right - left) as i32 - 1), last.1.max(y)),

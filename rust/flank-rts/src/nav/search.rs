@@ -37,10 +37,8 @@ impl Field {
     /// The next cell, which at the goal is the same one.
     #[inline]
     pub fn next(&self, cell: Cell) -> Option<Cell> {
-        let (x, y) = (
-            cell.0.wrapping_sub(self.corner.0) as u16,
-            cell.1.wrapping_sub(self.corner.1) as u16,
-        );
+        let x = cell.0.wrapping_sub(self.corner.0) as u16;
+        let y = cell.1.wrapping_sub(self.corner.1) as u16;
         let step = *self
             .steps
             .get(usize::from(y) * usize::from(self.width) + usize::from(x))
@@ -98,12 +96,10 @@ impl Search {
                 .reduce(|a, b| Cell(pick(a.0, b.0), pick(a.1, b.1)))
                 .unwrap_or(goal)
         };
-        let (first, last, stamp, width) = (
-            bound(i32::min),
-            bound(i32::max),
-            self.stamp,
-            grid.width as isize,
-        );
+        let first = bound(i32::min);
+        let last = bound(i32::max);
+        let stamp = self.stamp;
+        let width = grid.width as isize;
         let estimate = |x: i32, y: i32| {
             octile(
                 (first.0 - x).max(x - last.0).max(0),
@@ -119,14 +115,18 @@ impl Search {
             is_closed: false,
         };
         self.open[level as usize % BUCKETS].push((goal.0 as u16, goal.1 as u16));
-        let (mut waiting, mut end, mut idle, mut closed, mut reached) =
-            (wanted, u32::MAX, 0, 0, [goal; 2]);
+        let mut waiting = wanted;
+        let mut end = u32::MAX;
+        let mut idle = 0;
+        let mut closed = 0;
+        let mut reached = [goal; 2];
         while level <= end && idle < BUCKETS {
             let Some((x, y)) = self.open[level as usize % BUCKETS].pop() else {
                 (level, idle) = (level + 1, idle + 1);
                 continue;
             };
-            let (cell, nodes) = (Cell(x.into(), y.into()), &mut self.nodes[..]);
+            let cell = Cell(x.into(), y.into());
+            let nodes = &mut self.nodes[..];
             let at = grid.index(cell);
             idle = 0;
             if std::mem::replace(&mut nodes[at].is_closed, true) {
@@ -166,10 +166,8 @@ impl Search {
                 west && south,
             ];
             for (step, (x, y)) in STEPS.into_iter().enumerate() {
-                let (next, cost) = (
-                    beside(x, y),
-                    cost + if step < 4 { STRAIGHT } else { DIAGONAL },
-                );
+                let next = beside(x, y);
+                let cost = cost + if step < 4 { STRAIGHT } else { DIAGONAL };
                 if is_free[step]
                     && (nodes[next].stamp != stamp || cost < nodes[next].cost)
                     && !grid.blocked[next]
@@ -216,7 +214,9 @@ impl Search {
 
     /// The corners of the way from a cell to the latest search's goal, the last one first.
     pub fn path(&self, grid: &Grid, from: Cell) -> Vec<Cell> {
-        let (mut corners, mut corner, mut cell) = (Vec::new(), from, from);
+        let mut corners = Vec::new();
+        let mut corner = from;
+        let mut cell = from;
         while let Some((x, y)) = STEPS.get(usize::from(self.step_at(grid, cell)).wrapping_sub(1)) {
             let next = cell.by(*x, *y);
             if corner.steps_to(next) > 12 || !grid.is_straight(corner.centre(), next.centre()) {
@@ -272,7 +272,9 @@ mod tests {
             map.terrain = cliffs.into_iter().map(u8::from).collect();
             let cells: Vec<_> = places.into_iter().map(|(x, y)| Cell(x, y)).collect();
             cells.iter().for_each(|cell| map.fill(*cell, *cell, Map::OPEN));
-            let (mut grid, mut search, goal) = (Grid::new(&map), Search::default(), cells[0]);
+            let mut grid = Grid::new(&map);
+            let mut search = Search::default();
+            let goal = cells[0];
             grid.settle();
             let costs = costs(&grid, goal);
             for cell in Cell(0, 0).square(20) {

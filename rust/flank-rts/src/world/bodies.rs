@@ -88,25 +88,22 @@ impl Bodies {
     fn separate(&mut self) {
         self.pushes.clear();
         self.pushes.resize(self.sorted.len(), Offset::default());
-        let (bodies, pushes) = (&self.sorted[..], &mut self.pushes[..]);
+        let bodies = &self.sorted[..];
+        let pushes = &mut self.pushes[..];
         for (at, body) in bodies.iter().enumerate().filter(|(_, body)| body.give > 0) {
             let bucket = (body.y >> SHIFT) as usize * self.columns + (body.x >> SHIFT) as usize;
-            let (start, below, mut own) = (
-                |bucket: usize| self.starts[bucket] as usize,
-                bucket + self.columns,
-                pushes[at],
-            );
+            let start = |bucket: usize| self.starts[bucket] as usize;
+            let below = bucket + self.columns;
+            let mut own = pushes[at];
             for (first, last) in [
                 (at + 1, start(bucket + 2)),
                 (start(below - 1), start(below + 2)),
             ] {
                 let last = last.min(first + CRUSH);
                 for (other, push) in bodies[first..last].iter().zip(&mut pushes[first..last]) {
-                    let (x, y, reach) = (
-                        other.x - body.x,
-                        other.y - body.y,
-                        i32::from(body.half + other.half),
-                    );
+                    let x = other.x - body.x;
+                    let y = other.y - body.y;
+                    let reach = i32::from(body.half + other.half);
                     // The first bucket of a row follows the last of the row before, and that square would overflow.
                     let (x, y) = (x.clamp(-8 * GRAIN, 8 * GRAIN), y);
                     let overlap = reach * reach - x * x - y * y;
@@ -117,17 +114,16 @@ impl Bodies {
                                 (body.slot.wrapping_mul(23) % 2) as i32 * 64 - 32,
                             )
                         };
-                        let (apart, force) = (
-                            if x | y == 0 { scatter() } else { Offset(x, y) },
-                            overlap * 64 / (reach * reach),
-                        );
+                        let apart = if x | y == 0 { scatter() } else { Offset(x, y) };
+                        let force = overlap * 64 / (reach * reach);
                         let share = |give: u8| {
                             Offset(
                                 apart.0 * force * i32::from(give - 1) / 512,
                                 apart.1 * force * i32::from(give - 1) / 512,
                             )
                         };
-                        let (ours, theirs) = (share(body.give), share(other.give));
+                        let ours = share(body.give);
+                        let theirs = share(other.give);
                         (own, *push) = (
                             Offset(own.0 - ours.0, own.1 - ours.1),
                             Offset(push.0 + theirs.0, push.1 + theirs.1),
@@ -148,7 +144,9 @@ impl Bodies {
         mut reach: i32,
         mut visit: impl FnMut(&Body) -> i32,
     ) {
-        let (x, y, hostile) = (place.x.grains(), place.y.grains(), !(1_u16 << team) as u8);
+        let x = place.x.grains();
+        let y = place.y.grains();
+        let hostile = !(1_u16 << team) as u8;
         let span = |middle: i32, reach: i32, count: usize| {
             (
                 (middle - reach).max(0) >> SHIFT,
@@ -213,12 +211,10 @@ impl World {
         bodies.places.clear();
         bodies.places.resize(self.units.len(), ABSENT);
         for (slot, unit) in (0..).zip(&self.units).filter(|(_, unit)| unit.health > 0) {
-            let (stats, team, x, y) = (
-                self.stats(unit),
-                self.team(unit),
-                unit.position.x.grains(),
-                unit.position.y.grains(),
-            );
+            let stats = self.stats(unit);
+            let team = self.team(unit);
+            let x = unit.position.x.grains();
+            let y = unit.position.y.grains();
             let give = match unit.task {
                 _ if stats.is_building => 0,
                 Task::Gather(..) => 0,
@@ -227,11 +223,9 @@ impl World {
                 Task::Idle => 5,
                 _ => 3,
             };
-            let (column, row, bit) = (
-                (x >> SHIFT) as usize,
-                (y >> SHIFT) as usize,
-                (1_u16 << team) as u8,
-            );
+            let column = (x >> SHIFT) as usize;
+            let row = (y >> SHIFT) as usize;
+            let bit = (1_u16 << team) as u8;
             bodies.teams[row * bodies.columns + column] |= bit;
             bodies.districts[(row >> DISTRICT) * bodies.columns + (column >> DISTRICT)] |= bit;
             bodies.widest = bodies

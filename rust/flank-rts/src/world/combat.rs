@@ -41,14 +41,12 @@ impl World {
         } else {
             0
         });
-        let (held, had_one) = (
-            if let Task::Attack(id) = task {
-                Some(id)
-            } else {
-                unit.target
-            },
-            unit.target.is_some(),
-        );
+        let held = if let Task::Attack(id) = task {
+            Some(id)
+        } else {
+            unit.target
+        };
+        let had_one = unit.target.is_some();
         let mut target = held.and_then(|id| self.enemy(team, id));
         let mut is_in_range =
             target.is_some_and(|other| self.is_within(unit, other, stats.range.grains()));
@@ -124,8 +122,9 @@ impl World {
 
     /// The nearest, with those who cannot fight back counted as further. One who must walk to it needs a straight way, unless it is a building and no chase has failed.
     fn choose_target(&self, unit: &Unit, team: u8, stats: &Stats, reach: i32) -> Option<&Unit> {
-        let (mut best, mut least, mut far) =
-            (None, i64::MAX, reach + stats.half + self.bodies.widest);
+        let mut best = None;
+        let mut least = i64::MAX;
+        let mut far = reach + stats.half + self.bodies.widest;
         self.bodies.enemies_near(unit.position, team, far, |body| {
             let offset = Offset(
                 body.x - unit.position.x.grains(),
@@ -173,10 +172,12 @@ impl World {
         let weapon = self.tables.unit(unit.kind);
         unit.ready = self.course.tick.saturating_add(weapon.attack_ticks);
         self.events.push(Event::Struck(unit.id, target));
-        let (splash, middle) = (weapon.splash.grains(), self.units[target.slot()].position);
+        let splash = weapon.splash.grains();
+        let middle = self.units[target.slot()].position;
         self.hurt(target.slot(), slot, stats.attack);
         if splash > 0 {
-            let (bodies, far) = (std::mem::take(&mut self.bodies), splash + GRAIN);
+            let bodies = std::mem::take(&mut self.bodies);
+            let far = splash + GRAIN;
             bodies.enemies_near(middle, self.team(&self.units[slot]), far, |body| {
                 let offset = Offset(body.x - middle.x.grains(), body.y - middle.y.grains());
                 if body.slot as usize != target.slot()
@@ -193,13 +194,12 @@ impl World {
     /// One who has nothing to do turns on an attacker who is beyond its own sight.
     #[inline]
     fn hurt(&mut self, slot: usize, by: usize, attack: u32) {
-        let (stats, attacker) = (self.stats(&self.units[slot]), &self.units[by]);
-        let (damage, answers, id, owner) = (
-            attack.saturating_sub(stats.armor).max(1),
-            stats.attack > 0 && stats.carry == 0,
-            attacker.id,
-            attacker.owner,
-        );
+        let stats = self.stats(&self.units[slot]);
+        let attacker = &self.units[by];
+        let damage = attack.saturating_sub(stats.armor).max(1);
+        let answers = stats.attack > 0 && stats.carry == 0;
+        let id = attacker.id;
+        let owner = attacker.owner;
         let unit = &mut self.units[slot];
         if damage >= unit.health {
             return self.fell(slot, owner);

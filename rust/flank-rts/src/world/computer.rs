@@ -108,7 +108,8 @@ impl World {
 
     /// While it knows no deposit of some resource, sends a worker to the nearest ground that it has not explored.
     fn prospect(&mut self, census: &Census) -> Option<bool> {
-        let (player, home) = (census.player, census.home.cell());
+        let player = census.player;
+        let home = census.home.cell();
         let mut resources = self
             .tables
             .rows
@@ -237,10 +238,8 @@ impl World {
         let same = self
             .listed(&census.buildings)
             .filter(|building| building.kind == kind);
-        let (count, is_rising) = (
-            same.clone().count(),
-            same.clone().any(|building| building.work_left() > 0),
-        );
+        let count = same.clone().count();
+        let is_rising = same.clone().any(|building| building.work_left() > 0);
         let trains_army = self.soldiers_of(kind).next().is_some();
         let is_first_builder = data.footprint == 0
             && !self.tables.row(kind).makes.is_empty()
@@ -354,7 +353,8 @@ impl World {
     }
 
     fn campaign(&mut self, census: &mut Census) {
-        let (player, team) = (census.player, self.teams[usize::from(census.player)]);
+        let player = census.player;
+        let team = self.teams[usize::from(census.player)];
         let idle: Vec<_> = self
             .listed(&census.army)
             .filter(|unit| unit.activity() == Activity::Idle)
@@ -394,11 +394,9 @@ impl World {
             .zip(&self.tables.setup.map.starts)
             .filter(|(side, _)| side.team != team && !side.is_defeated)
             .map(|(_, start)| *start);
-        let (width, height, start) = (
-            i64::from(self.grid.width),
-            i64::from(self.grid.height),
-            starts.min_by_key(|start| first.to(start.centre()).squared()),
-        );
+        let width = i64::from(self.grid.width);
+        let height = i64::from(self.grid.height);
+        let start = starts.min_by_key(|start| first.to(start.centre()).squared());
         // Once it stands at the enemy's start and sees nobody, it combs the map.
         let anywhere = (0..32).map(|_| {
             Cell(

@@ -61,10 +61,8 @@ impl World {
             }
         };
         let (used, given) = self.owned(player).fold((0_u32, 0), |(used, given), unit| {
-            let (data, queued) = (
-                self.tables.unit(unit.kind),
-                unit.queue().iter().map(cost).sum::<u32>(),
-            );
+            let data = self.tables.unit(unit.kind);
+            let queued = unit.queue().iter().map(cost).sum::<u32>();
             (
                 used.saturating_add(data.supply_used + queued),
                 given
@@ -94,7 +92,8 @@ impl World {
                 .map(|unit| unit.supply_used),
             Item::Tech(tech) => self.tables.techs.get(usize::from(tech.0)).map(|_| 0),
         };
-        let (supply, terms) = (supply.ok_or(refusal::MALFORMED)?, self.terms(item));
+        let supply = supply.ok_or(refusal::MALFORMED)?;
+        let terms = self.terms(item);
         let has = |kind: &Kind| {
             self.owned(player)
                 .any(|unit| unit.kind == *kind && unit.work_left() == 0)
@@ -192,7 +191,8 @@ impl World {
 
     /// Walks up to a building. Returns whether it is there, and gives up when there is no way.
     fn reach(&mut self, slot: usize, building: usize, stats: &Stats) -> bool {
-        let (unit, other) = (&self.units[slot], &self.units[building]);
+        let unit = &self.units[slot];
+        let other = &self.units[building];
         if self.is_within(unit, other, ARM) {
             self.units[slot].way.restart();
             return true;
@@ -215,7 +215,8 @@ impl World {
     /// Walks to a side of a building that can be reached, and then takes up its task again.
     fn find_other_side(&mut self, slot: usize, building: usize) -> bool {
         self.grid.settle();
-        let (unit, other) = (&self.units[slot], &self.units[building]);
+        let unit = &self.units[slot];
+        let other = &self.units[building];
         let (corner, side) = self.corner(other.kind, other.position.cell());
         let open = corner.border(side).filter(|cell| {
             self.grid.is_open(*cell)
@@ -311,7 +312,8 @@ impl World {
         };
         if self.reach(slot, depot.slot(), stats) {
             let unit = &mut self.units[slot];
-            let (resource, amount) = (usize::from(unit.load.0), std::mem::take(&mut unit.load.1));
+            let resource = usize::from(unit.load.0);
+            let amount = std::mem::take(&mut unit.load.1);
             unit.depot = None;
             if let Some(player) = self.players.get_mut(usize::from(unit.owner)) {
                 [&mut player.stock, &mut player.gathered]
@@ -328,11 +330,9 @@ impl World {
         let Some(building) = self.unit(id).filter(|building| building.work_left() > 0) else {
             return self.units[slot].finish();
         };
-        let (whole, ticks, left) = (
-            self.stats(building).health,
-            self.tables.unit(building.kind).build_ticks,
-            building.work_left() - 1,
-        );
+        let whole = self.stats(building).health;
+        let ticks = self.tables.unit(building.kind).build_ticks;
+        let left = building.work_left() - 1;
         if !self.reach(slot, id.slot(), stats) {
             return;
         }
@@ -359,7 +359,8 @@ impl World {
         if stats.attack > 0 {
             self.fight(slot, stats);
         }
-        let (heals, unit) = (self.is_turn(slot, TICK_RATE), &mut self.units[slot]);
+        let heals = self.is_turn(slot, TICK_RATE);
+        let unit = &mut self.units[slot];
         let (data, Some(site)) = (
             self.tables.unit(unit.kind),
             unit.site.as_mut().filter(|_| unit.health > 0),
@@ -383,7 +384,9 @@ impl World {
 
     fn deliver(&mut self, slot: usize, item: Item) -> Option<()> {
         let building = &self.units[slot];
-        let (owner, rally, middle) = (building.owner, building.rally(), building.position);
+        let owner = building.owner;
+        let rally = building.rally();
+        let middle = building.position;
         let kind = match item {
             Item::Unit(kind) => kind,
             Item::Tech(tech) => return self.learn(owner, tech),
@@ -411,17 +414,16 @@ impl World {
     }
 
     fn learn(&mut self, owner: u8, tech: Tech) -> Option<()> {
-        let (data, player) = (
-            self.tables.tech(tech),
-            self.players.get_mut(usize::from(owner))?,
-        );
+        let data = self.tables.tech(tech);
+        let player = self.players.get_mut(usize::from(owner))?;
         player.researched.push(tech);
         player.age = player.age.max(if data.advances_age {
             data.age.saturating_add(1)
         } else {
             0
         });
-        let (before, types) = (self.stats.clone(), self.tables.rows.len());
+        let before = self.stats.clone();
+        let types = self.tables.rows.len();
         self.derive_stats();
         for unit in self
             .units

@@ -51,12 +51,10 @@ impl Fog {
 /// Sets the bits of a row from `left` to `right`, both included.
 #[inline]
 fn light(row: &mut [u64], left: usize, right: usize) {
-    let (first, last, head, tail) = (
-        left / 64,
-        right / 64,
-        u64::MAX << (left % 64),
-        u64::MAX >> (63 - right % 64),
-    );
+    let first = left / 64;
+    let last = right / 64;
+    let head = u64::MAX << (left % 64);
+    let tail = u64::MAX >> (63 - right % 64);
     if first == last {
         row[first] |= head & tail;
     } else {
@@ -124,12 +122,12 @@ impl World {
         if self.fog.visible[usize::from(team)].is_empty() || self.tables.setup.is_revealed {
             return;
         }
-        let (mut visible, width, height) = (
-            std::mem::take(&mut self.fog.visible[usize::from(team)]),
-            self.grid.width,
-            self.grid.height,
-        );
-        let (words, mut spans, mut radius) = ((width as usize).div_ceil(64), [0; 33], -1);
+        let mut visible = std::mem::take(&mut self.fog.visible[usize::from(team)]);
+        let width = self.grid.width;
+        let height = self.grid.height;
+        let words = (width as usize).div_ceil(64);
+        let mut spans = [0; 33];
+        let mut radius = -1;
         visible.fill(0);
         for unit in self.units().filter(|unit| self.team(unit) == team) {
             // A building site sees only itself, so that laying one out is no way to scout.

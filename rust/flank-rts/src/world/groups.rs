@@ -42,21 +42,17 @@ impl World {
         let Some(open) = self.grid.nearest_open(middle.cell()) else {
             return Vec::new();
         };
-        let (middle, spacing) = (
-            if open == middle.cell() {
-                middle
-            } else {
-                open.centre()
-            },
-            radius * 5 / 2,
-        );
+        let middle = if open == middle.cell() {
+            middle
+        } else {
+            open.centre()
+        };
+        let spacing = radius * 5 / 2;
         let place = |Cell(x, y): Cell| middle.moved(Offset(x * spacing, y * spacing));
         // It grows through neighbours that see each other, so it does not leap a cliff.
-        let (mut open, mut seen, mut places) = (
-            std::collections::BinaryHeap::from([(0, Cell(0, 0))]),
-            BTreeSet::from([Cell(0, 0)]),
-            Vec::new(),
-        );
+        let mut open = std::collections::BinaryHeap::from([(0, Cell(0, 0))]);
+        let mut seen = BTreeSet::from([Cell(0, 0)]);
+        let mut places = Vec::new();
         while places.len() < count
             && let Some((_, spot)) = open.pop()
         {
@@ -136,7 +132,8 @@ impl World {
             self.make_field(*id);
         }
         if tick.is_multiple_of(TICK_RATE) && !self.groups.all.is_empty() {
-            let (mut used, mut latest) = (BTreeSet::new(), None);
+            let mut used = BTreeSet::new();
+            let mut latest = None;
             for unit in &self.units {
                 for task in [&unit.task].into_iter().chain(&unit.later) {
                     if let Task::March(March {
@@ -159,7 +156,8 @@ impl World {
             return;
         };
         let goal = self.grid.nearest_open(group.goal).unwrap_or(group.goal);
-        let (region, mut cells) = (self.grid.region(goal), Vec::new());
+        let region = self.grid.region(goal);
+        let mut cells = Vec::new();
         for unit in &mut self.units {
             if let Task::March(march) = &mut unit.task
                 && march.group == Some(id)
@@ -180,13 +178,15 @@ impl World {
     }
 
     /// The cells that searches have closed and not yet paid for. A tick pays for 6,000, and starts no search beyond that.
+    #[doc(hidden)]
     pub fn search_work(&self) -> u32 {
         self.course.debt
     }
 
     /// The corners of a walk as near to `to` as one can get. It changes no state.
     pub fn preview_path(&self, from: Point, to: Point) -> Vec<Point> {
-        let (mut grid, mut search) = (self.grid.clone(), crate::nav::Search::default());
+        let mut grid = self.grid.clone();
+        let mut search = crate::nav::Search::default();
         let Some(start) = grid
             .contains(from.cell())
             .then(|| grid.nearest_open(from.cell()))

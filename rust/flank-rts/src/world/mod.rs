@@ -132,7 +132,8 @@ impl World {
 
     pub(crate) fn with_revision(setup: Setup, revision: Revision) -> Result<Self, Invalid> {
         let tables = Arc::new(Tables::new(setup)?);
-        let (setup, rules) = (&tables.setup, &tables.setup.rules);
+        let setup = &tables.setup;
+        let rules = &tables.setup.rules;
         let mut players = Vec::new();
         for side in &setup.players {
             let faction = rules.faction(&side.faction)?;
@@ -262,6 +263,7 @@ impl World {
     }
 
     /// A number below the most units that there have been at once, which no other living unit has. It is for arrays of your own.
+    #[doc(hidden)]
     pub fn slot_of(id: UnitId) -> usize {
         id.slot()
     }
@@ -334,7 +336,8 @@ impl World {
         if !self.bodies.has(slot) {
             return;
         }
-        let (unit, stats) = (&self.units[slot], *self.stats(&self.units[slot]));
+        let unit = &self.units[slot];
+        let stats = *self.stats(&self.units[slot]);
         if stats.is_building {
             return self.step_building(slot, &stats);
         }

@@ -27,7 +27,8 @@ impl World {
     pub(super) fn nearest_point(&self, of: &Unit, to: Point) -> Point {
         match self.stats(of) {
             stats if stats.is_building => {
-                let (offset, half) = (of.position.to(to), stats.half - 1);
+                let offset = of.position.to(to);
+                let half = stats.half - 1;
                 of.position.moved(Offset(
                     offset.0.clamp(-half, half),
                     offset.1.clamp(-half, half),
@@ -40,7 +41,8 @@ impl World {
     /// Whether the gap between two is at most so many grains.
     #[inline]
     pub(super) fn is_within(&self, unit: &Unit, other: &Unit, gap: i32) -> bool {
-        let (ours, theirs) = (self.stats(unit), self.stats(other));
+        let ours = self.stats(unit);
+        let theirs = self.stats(other);
         unit.position
             .to(self.nearest_point(other, unit.position))
             .is_within(gap + ours.half + if theirs.is_building { 0 } else { theirs.half })
@@ -85,10 +87,8 @@ impl World {
 
     #[inline]
     pub(super) fn march(&mut self, slot: usize, march: March, stats: &Stats) {
-        let (setbacks, left) = (
-            self.count_setbacks(slot, stats),
-            self.units[slot].position.to(march.to),
-        );
+        let setbacks = self.count_setbacks(slot, stats);
+        let left = self.units[slot].position.to(march.to);
         let is_crowded_out = setbacks > 0
             && left.is_within((i32::from(march.slack) + i32::from(setbacks.min(3))) * GRAIN);
         let is_there = is_crowded_out
@@ -119,11 +119,13 @@ impl World {
 
     /// Heads along the group's field. Returns false once the unit is to find its own place.
     fn follow_group(&mut self, slot: usize, march: March) -> bool {
-        let (unit, grid) = (&mut self.units[slot], &self.grid);
+        let unit = &mut self.units[slot];
+        let grid = &self.grid;
         let Some(group) = march.group.and_then(|id| self.groups.all.get_mut(&id)) else {
             return false;
         };
-        let (here, spread) = (unit.position.cell(), i32::from(group.spread));
+        let here = unit.position.cell();
+        let spread = i32::from(group.spread);
         if here.steps_to(march.to.cell()) <= NEAR + spread
             && grid.is_straight(unit.position, march.to)
         {
@@ -181,8 +183,11 @@ impl World {
 
     /// Heads straight for a point, or along a path of its own.
     fn steer(&mut self, slot: usize, goal: Point) -> Walk {
-        let (unit, grid) = (&mut self.units[slot], &mut self.grid);
-        let (position, way, aim) = (unit.position, &mut unit.way, goal.cell());
+        let unit = &mut self.units[slot];
+        let grid = &mut self.grid;
+        let position = unit.position;
+        let way = &mut unit.way;
+        let aim = goal.cell();
         if position.cell().steps_to(aim) <= NEAR
             && let Some(end) = grid.straight_way(position, goal)
         {
@@ -229,7 +234,8 @@ impl World {
     /// Takes a step and the others' pushes, and slides along what blocks it.
     #[inline]
     pub(super) fn advance(&mut self, slot: usize, stats: &Stats) {
-        let (push, unit) = (self.bodies.push_on(slot), &mut self.units[slot]);
+        let push = self.bodies.push_on(slot);
+        let unit = &mut self.units[slot];
         // A slight overlap is left alone, so that a crowd comes to rest.
         let push = if push.is_within(12) {
             Offset::default()
@@ -249,7 +255,8 @@ impl World {
         if whole == Offset::default() {
             return;
         }
-        let (here, grid) = (unit.position.cell(), &self.grid);
+        let here = unit.position.cell();
+        let grid = &self.grid;
         let is_open = |to: &Point| {
             let cell = to.cell();
             cell == here

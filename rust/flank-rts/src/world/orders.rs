@@ -89,11 +89,9 @@ impl World {
     }
 
     fn is_able(&self, unit: &Unit, kind: OrderKind) -> bool {
-        let (stats, row, is_ready) = (
-            self.stats(unit),
-            self.tables.row(unit.kind),
-            unit.work_left() == 0,
-        );
+        let stats = self.stats(unit);
+        let row = self.tables.row(unit.kind);
+        let is_ready = unit.work_left() == 0;
         match kind {
             OrderKind::Move(_)
             | OrderKind::AttackMove(_)
@@ -164,11 +162,9 @@ impl World {
 
     fn cancel(&mut self, slot: usize, entry: usize) -> Result<(), Refusal> {
         let unit = &mut self.units[slot];
-        let (owner, kind, site) = (
-            unit.owner,
-            unit.kind,
-            unit.site.as_mut().ok_or(refusal::UNABLE)?,
-        );
+        let owner = unit.owner;
+        let kind = unit.kind;
+        let site = unit.site.as_mut().ok_or(refusal::UNABLE)?;
         let item = if site.unbuilt > 0 {
             self.fell(slot, NOBODY);
             Item::Unit(kind)

@@ -23,10 +23,8 @@ impl World {
 
     /// Adds as many as there is room for.
     pub(super) fn place(&mut self, placed: &Placement) -> Result<Vec<UnitId>, Invalid> {
-        let (kind, owner) = (
-            self.tables.setup.rules.kind(&placed.unit)?,
-            placed.player.unwrap_or(NOBODY),
-        );
+        let kind = self.tables.setup.rules.kind(&placed.unit)?;
+        let owner = placed.player.unwrap_or(NOBODY);
         if self.tables.unit(kind).footprint == 0 {
             self.grid.settle();
             let places = self.formation(
@@ -60,10 +58,8 @@ impl World {
         let id = slot.map_or(UnitId(self.units.len() as u32), |slot| {
             self.units[slot].id.successor()
         });
-        let (health, load) = (
-            self.stats_for(owner, kind).health,
-            self.tables.row(kind).deposit.unwrap_or_default(),
-        );
+        let health = self.stats_for(owner, kind).health;
+        let load = self.tables.row(kind).deposit.unwrap_or_default();
         let unit = Unit {
             id,
             kind,
@@ -149,8 +145,10 @@ impl World {
         for at in 0..self.fallen.len() {
             let (slot, killer) = self.fallen[at];
             let unit = &mut self.units[slot];
-            let (site, kind, place, owner) =
-                (unit.site.take(), unit.kind, unit.position, unit.owner);
+            let site = unit.site.take();
+            let kind = unit.kind;
+            let place = unit.position;
+            let owner = unit.owner;
             self.events
                 .push(Event::Gone(unit.id, kind, unit.owner(), place));
             unit.later.clear();

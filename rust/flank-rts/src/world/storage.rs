@@ -35,7 +35,8 @@ impl World {
             snapshot.part("groups")?,
         );
         let (fog, course): (Fog, Course) = (snapshot.part("fog")?, snapshot.part("course")?);
-        let (setup, grid) = (&self.tables.setup, Grid::new(&self.tables.setup.map));
+        let setup = &self.tables.setup;
+        let grid = Grid::new(&self.tables.setup.map);
         let fits = |player: &Player| {
             usize::from(player.faction) < setup.rules.factions.len()
                 && player.team < 8
@@ -114,7 +115,8 @@ impl World {
     }
 
     fn fits(&self, slot: usize) -> bool {
-        let (unit, is_on_map) = (&self.units[slot], |cell: Cell| self.grid.contains(cell));
+        let unit = &self.units[slot];
+        let is_on_map = |cell: Cell| self.grid.contains(cell);
         let task_fits = |task: &Task| match task {
             Task::March(march) => is_on_map(march.to.cell()) && march.back.is_none_or(is_on_map),
             Task::Gather(id, place) => {

@@ -114,7 +114,8 @@ impl World {
     }
 
     pub(super) fn run_triggers(&mut self) {
-        let (tables, tick) = (self.tables.clone(), self.course.tick);
+        let tables = self.tables.clone();
+        let tick = self.course.tick;
         for (at, trigger) in tables
             .setup
             .triggers
@@ -156,8 +157,10 @@ impl World {
         if !self.is_turn(1, PERIOD) {
             return;
         }
-        let (mut units, mut buildings, mut wonder, needed) =
-            (0_u16, 0_u16, None, self.tables.setup.wonder_ticks);
+        let mut units = 0_u16;
+        let mut buildings = 0_u16;
+        let mut wonder = None;
+        let needed = self.tables.setup.wonder_ticks;
         for unit in self.units() {
             units |= 1 << unit.owner;
             buildings |= u16::from(unit.site.is_some()) << unit.owner;
@@ -183,7 +186,8 @@ impl World {
                 .filter(|side| test(side))
                 .fold(0_u8, |teams, side| teams | 1 << side.team)
         };
-        let (all, left) = (teams(|_| true), teams(|side| !side.is_defeated));
+        let all = teams(|_| true);
+        let left = teams(|side| !side.is_defeated);
         if wonder.is_some() || (left != all && left.count_ones() <= 1) {
             self.end(wonder.or((left != 0).then(|| left.trailing_zeros() as u8)));
         }

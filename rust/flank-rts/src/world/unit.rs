@@ -214,6 +214,7 @@ impl Unit {
     }
 
     /// The ticks that a wonder has stood.
+    #[doc(hidden)]
     pub fn held_ticks(&self) -> u32 {
         self.site.as_ref().map_or(0, |site| site.held)
     }

@@ -124,10 +124,8 @@ impl Actor {
             * self
                 .weapon()
                 .map_or(1.0, |weapon| weapon.definition().aim_time_scale);
-        let (definition, wanted) = (
-            self.definition.aim.clone().unwrap_or_default(),
-            self.intent.aim().filter(|_| outcome.is_ok()),
-        );
+        let definition = self.definition.aim.clone().unwrap_or_default();
+        let wanted = self.intent.aim().filter(|_| outcome.is_ok());
         let changed = self
             .state
             .aim
@@ -137,7 +135,9 @@ impl Actor {
     }
 
     fn step_weapons(&mut self, key: &Key, turn: &mut ActorTurn) {
-        let (intent, settings, id) = (self.intent, turn.settings, turn.id);
+        let intent = self.intent;
+        let settings = turn.settings;
+        let id = turn.id;
         let hands = Hands {
             held: intent.is_trigger_held(),
             pulled: intent.presses.trigger,
@@ -146,15 +146,11 @@ impl Actor {
             equip: intent.requested_weapon(),
         };
         let (look, delays) = intent.sighting();
-        let (origin, steadiness, stance) = (
-            self.figure_before(delays.own).eye(),
-            self.steadiness(),
-            self.stance(),
-        );
-        let (held, status) = (
-            self.weapon().map(|weapon| weapon.name().digest()),
-            self.gate_tags(),
-        );
+        let origin = self.figure_before(delays.own).eye();
+        let steadiness = self.steadiness();
+        let stance = self.stance();
+        let held = self.weapon().map(|weapon| weapon.name().digest());
+        let status = self.gate_tags();
         let recoil = &mut self.state.recoil;
         self.inventory.step(
             hands,
@@ -180,11 +176,9 @@ impl Actor {
                     weapon.shots(),
                 ];
                 let mut random = Random::keyed(settings.seed as u64, &purpose);
-                let (view, offset, event) = (
-                    intent::direction(look + kick),
-                    intent.view_offset(),
-                    turn.events.len(),
-                );
+                let view = intent::direction(look + kick);
+                let offset = intent.view_offset();
+                let event = turn.events.len();
                 let right = flank_world::turn(Vec3::X, look.x + kick.x);
                 let camera = (offset != Vec3::ZERO).then(|| {
                     (
@@ -276,7 +270,8 @@ impl Actor {
             origin,
             direction: (point - origin).normalize_or(Vec3::NEG_Z),
         };
-        let (event, radius) = (events.len(), weapon.definition().primary.noise_radius);
+        let event = events.len();
+        let radius = weapon.definition().primary.noise_radius;
         events.push(Event::Fired(shot.clone()));
         events.extend((radius > 0.0).then_some(Event::Noise(Noise {
             position: origin,
@@ -326,7 +321,9 @@ impl Actor {
     }
 
     fn step_recoil(&mut self, looked: Vec2, turn: &ActorTurn) {
-        let (stance, moving, unarmed) = (self.stance(), self.is_moving(), Default::default());
+        let stance = self.stance();
+        let moving = self.is_moving();
+        let unarmed = Default::default();
         let curve = self
             .inventory
             .equipped()

@@ -189,7 +189,8 @@ impl Actor {
             self.intent.fields = Default::default();
         }
         // Requests name places in lists, which may now hold something else.
-        let (old, presses) = (&self.definition, &mut self.intent.presses);
+        let old = &self.definition;
+        let presses = &mut self.intent.presses;
         let is_asked = |name| {
             old.abilities
                 .iter()

@@ -189,7 +189,8 @@ impl ActorDefinition {
 
     /// Adds a component, replaces its tuning, or with `None` takes it away. Its inputs come and go with it.
     pub fn set<C: Component>(&mut self, tuning: Option<C::Tuning>) {
-        let (inputs, fields) = (C::inputs(), &mut self.intent_fields);
+        let inputs = C::inputs();
+        let fields = &mut self.intent_fields;
         let slots = &mut self.components.slots;
         let Some(tuning) = tuning else {
             if let Some(place) = find::<C, _>(slots) {

@@ -119,7 +119,8 @@ impl ActorDefinition {
         sets.sort_by_key(|set| &set.genre);
         all.extend(sets.iter().flat_map(|set| (set.attributes)()));
         for (_, weapon) in &self.weapons {
-            let (name, rounds) = (weapon.reserve_attribute(), weapon.starting_reserve as f32);
+            let name = weapon.reserve_attribute();
+            let rounds = weapon.starting_reserve as f32;
             match all.iter_mut().find(|known| known.name == name) {
                 Some(known) => known.initial = known.initial.max(rounds),
                 None => all.push(new(name, rounds, WeaponDefinition::ROUNDS as f32)),

@@ -18,7 +18,8 @@ impl Actor {
         if let Some(shown) = self.shown() {
             return shown;
         }
-        let (motor, body) = (&self.state.motor, self.definition.body());
+        let motor = &self.state.motor;
+        let body = self.definition.body();
         let mut figure = Figure::default();
         (figure.feet, figure.yaw, figure.lean) =
             (motor.feet(), self.state.yaw, self.state.cover.offset());
@@ -36,6 +37,7 @@ impl Actor {
 
     /// Its figure from 0 to 1 tick ago, as a picture between ticks shows it.
     #[inline]
+    #[doc(hidden)]
     pub fn figure_before(&self, ticks: f32) -> Figure {
         if let Some(shown) = self.shown_before(ticks) {
             return shown;
@@ -54,6 +56,7 @@ impl Actor {
 
     /// [`Actor::figure_before`], for drawing. On a client this hides the jump of a correction.
     #[inline]
+    #[doc(hidden)]
     pub fn figure_on_screen(&self, ticks: f32) -> Figure {
         let mut figure = self.figure_before(ticks);
         figure.feet += self.smoothing;
@@ -62,10 +65,8 @@ impl Actor {
 
     /// Its hitboxes in the space of a figure.
     pub fn hitboxes(&self, figure: &Figure) -> impl Iterator<Item = Hitbox> {
-        let (own, standing) = (
-            &self.definition.hitboxes,
-            self.definition.body().standing_height,
-        );
+        let own = &self.definition.hitboxes;
+        let standing = self.definition.body().standing_height;
         let rig = self
             .rig
             .as_ref()

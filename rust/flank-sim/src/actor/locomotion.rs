@@ -222,7 +222,8 @@ impl Actor {
 
     #[inline]
     fn step_gait(&mut self, movement: Vec2, turn: &mut ActorTurn) {
-        let (wanted, rate) = (self.intent.gait, turn.settings.tick_rate);
+        let wanted = self.intent.gait;
+        let rate = turn.settings.tick_rate;
         if self.definition.motor.is_none() {
             self.state.gait = wanted;
             return;
@@ -250,7 +251,8 @@ impl Actor {
             wanted
         };
 
-        let (body, state) = (self.definition.body(), &mut self.state);
+        let body = self.definition.body();
+        let state = &mut self.state;
         if sprints {
             state.rest = Timer::new(body.stamina_delay_seconds);
             self.stats.update(&STAMINA, |stamina| {
@@ -282,12 +284,12 @@ impl Actor {
         wish: Vec2,
         turn: &mut ActorTurn,
     ) -> Option<Vec2> {
-        let (before, status, living) = (self.anchor().cloned(), self.gate_tags(), self.able());
+        let before = self.anchor().cloned();
+        let status = self.gate_tags();
+        let living = self.able();
         let scene = Ground::of(turn).scene(&self.definition, &self.state);
-        let (cover, mut gate) = (
-            &mut self.state.cover,
-            gate(&mut self.stats, &self.definition, status),
-        );
+        let cover = &mut self.state.cover;
+        let mut gate = gate(&mut self.stats, &self.definition, status);
         if request == Some(true) {
             turn.allowed(
                 &COVER,
@@ -318,14 +320,12 @@ impl Actor {
     }
 
     fn step_lean(&mut self, turn: &mut ActorTurn) {
-        let (wanted, status) = (
-            if self.able().is_ok() {
-                self.intent.lean
-            } else {
-                Lean::None
-            },
-            self.gate_tags(),
-        );
+        let wanted = if self.able().is_ok() {
+            self.intent.lean
+        } else {
+            Lean::None
+        };
+        let status = self.gate_tags();
         let outcome = match Ground::of(turn).scene(&self.definition, &self.state) {
             Some(scene) => self.state.cover.lean(
                 wanted,
@@ -450,14 +450,13 @@ impl Actor {
         });
         let loudness = Surface::find(&turn.settings.surfaces, &surface).loudness
             * self.attribute(NOISE).unwrap_or(1.0);
-        let (position, radius) = (
-            self.position(),
-            self.definition
-                .body()
-                .footsteps
-                .radius(self.stance(), self.gait())
-                * loudness,
-        );
+        let position = self.position();
+        let radius = self
+            .definition
+            .body()
+            .footsteps
+            .radius(self.stance(), self.gait())
+            * loudness;
         if radius > 0.0 {
             turn.events.push(Event::Noise(Noise {
                 position,

@@ -319,6 +319,7 @@ impl Actor {
 
     /// Where its eye points, recoil included. The controls count as they are now, and recoil and a
     /// turning floor as they were from 0 to 1 tick ago.
+    #[doc(hidden)]
     pub fn view_before(&self, ticks: f32) -> Vec2 {
         let unturned = Vec2::X * self.state.turned * ticks.clamp(0.0, 1.0);
         let view = self.intent.look() + self.recoil_before(ticks) - unturned;
@@ -343,6 +344,7 @@ impl Actor {
     }
 
     /// The sum of the recoil that it had countered, and that has therefore passed into its look.
+    #[doc(hidden)]
     pub fn kept_recoil(&self) -> Vec2 {
         self.state.kept_recoil
     }
@@ -370,6 +372,7 @@ impl Actor {
     }
 
     /// [`Actor::aim_alpha`] from 0 to 1 tick ago.
+    #[doc(hidden)]
     pub fn aim_alpha_before(&self, ticks: f32) -> f32 {
         self.aim_alpha() + (self.state.previous_aim - self.aim_alpha()) * ticks.clamp(0.0, 1.0)
     }

@@ -206,7 +206,7 @@ impl Actor {
             .filter(|name| is_public(name))
     }
 
-    /// Appends what others are told of it, beside its likeness.
+    /// Appends what others are told of it, beside its pose.
     pub(crate) fn write_details(&self, bytes: &mut Vec<u8>) {
         self.write_own_details(bytes);
         self.write_visible_components(bytes);

@@ -249,7 +249,8 @@ impl Actor {
 
     /// Takes on what its events tell of: these come from the newest snapshot, so that a handler finds them as the event says.
     pub(crate) fn mimic_state(&mut self, words: &Words) {
-        let (flags, state) = (words[FLAGS], &mut self.state);
+        let flags = words[FLAGS];
+        let state = &mut self.state;
         let phases = [
             WeaponPhase::Idle,
             WeaponPhase::Firing,
@@ -280,7 +281,8 @@ impl Actor {
 
     /// Takes on a figure, and what goes with it in the snapshot that it leads to.
     pub(super) fn mimic_motion(&mut self, figure: &Figure, words: &Words) {
-        let (flags, state) = (words[FLAGS], &mut self.state);
+        let flags = words[FLAGS];
+        let state = &mut self.state;
         let posture = (state.motor.stance(), figure.posture);
         state.motor.mimic(
             figure.feet,

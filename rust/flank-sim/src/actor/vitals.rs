@@ -110,10 +110,8 @@ impl Actor {
         if !self.is_alive() {
             return;
         }
-        let (lost, position) = (
-            self.state.told_health - self.stats.base(&HEALTH).unwrap_or_default(),
-            self.position(),
-        );
+        let lost = self.state.told_health - self.stats.base(&HEALTH).unwrap_or_default();
+        let position = self.position();
         let damage = || {
             let mut damage = Damage::new(lost.max(0.0));
             (damage.kind, damage.position) = (Name::fixed("effect"), position);

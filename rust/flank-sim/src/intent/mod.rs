@@ -172,6 +172,7 @@ impl Intent {
     }
 
     /// Places its camera. Shots still leave the eye, toward what is in the middle of the camera's picture.
+    #[doc(hidden)]
     pub fn set_view_offset(&mut self, offset: impl Into<Vec3>) -> Result<(), Invalid> {
         let offset = offset.into();
         limits::range(
@@ -215,6 +216,7 @@ impl Intent {
 
     /// Presses the trigger for a player. The first shot goes where they look now, at what they
     /// see now, even if the mouse moves on before the tick.
+    #[doc(hidden)]
     pub fn pull_trigger_as_seen(&mut self) {
         if !self.trigger && !self.presses.trigger {
             self.presses.sighting = Some((self.look, self.delays));
@@ -233,6 +235,7 @@ impl Intent {
 
     /// Says how far the player's picture trails the latest tick, from 0 to 1 tick. Shots are traced
     /// against actors as they were drawn.
+    #[doc(hidden)]
     pub fn set_view_delay(&mut self, ticks: f32) -> Result<(), Invalid> {
         limits::range("view_delay", ticks, 0.0..=1.0)?;
         self.delays.own = (ticks * 256.0).round() / 256.0;
@@ -242,6 +245,7 @@ impl Intent {
     /// Says how many ticks ago the other actors were where a distant player sees them. Shots are traced
     /// against that, as far back as [`Settings::rewind_seconds`](crate::Settings::rewind_seconds) allows.
     /// The level is not rewound. With 0, the view delay counts for the others too.
+    #[doc(hidden)]
     pub fn set_others_delay(&mut self, ticks: f32) -> Result<(), Invalid> {
         limits::range("others_delay", ticks, 0.0..=1e6)?;
         (self.delays.others, self.delays.span) = ((ticks * 256.0).round() / 256.0, [0; 2]);
@@ -290,6 +294,7 @@ impl Intent {
     }
 
     /// The slot that the next tick will draw, if any.
+    #[doc(hidden)]
     pub fn requested_weapon(&self) -> Option<usize> {
         self.presses.equip.map(usize::from)
     }

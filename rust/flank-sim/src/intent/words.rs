@@ -86,7 +86,8 @@ fn act_of(code: i32) -> Option<Act> {
 
 impl Intent {
     pub(crate) fn to_words(self) -> [i32; INTENT_WORDS] {
-        let (mut words, presses) = ([0; INTENT_WORDS], self.presses);
+        let mut words = [0; INTENT_WORDS];
+        let presses = self.presses;
         words[..6].copy_from_slice(&sighting_words((self.look, self.delays)));
         (self.movement * MOVEMENT_STEPS)
             .as_ivec2()
@@ -206,7 +207,8 @@ mod tests {
     proptest! {
         #[test]
         fn every_intent_survives_as_words(look in (-400.0..400.0_f32, -100.0..100.0_f32), share in 0.0..1.0_f32, bits: u64) {
-            let (mut intent, word) = (Intent::default(), bits as i32);
+            let mut intent = Intent::default();
+            let word = bits as i32;
             intent.set_look(look).unwrap();
             intent.set_others_delay(share * 20.0).unwrap();
             intent.pull_trigger_as_seen();

@@ -53,6 +53,7 @@ impl Kernel {
     }
 
     /// For a plug-in: has an actor do an act at once, to a target if there is one.
+    #[doc(hidden)]
     pub fn act_on_order(
         &mut self,
         actor: ActorId,
@@ -85,7 +86,8 @@ impl Kernel {
         reach: f32,
         rank: impl Fn(ActorId, &Actor) -> Option<u8>,
     ) -> Option<(ActorId, &Actor)> {
-        let (feet, eye) = (actor.position(), actor.figure().eye());
+        let feet = actor.position();
+        let eye = actor.figure().eye();
         let is_open = |other: &Actor| {
             other.is_hidden()
                 || self.level.is_line_clear(
@@ -128,8 +130,10 @@ impl Kernel {
                 .movers
                 .find(key)
                 .filter(|mover| mover.definition.mode == MoverMode::Door)?;
-            let (min, max) = (body.bounds().min, body.bounds().max);
-            let (nearest, middle) = (waist.clamp(min, max), min.midpoint(max));
+            let min = body.bounds().min;
+            let max = body.bounds().max;
+            let nearest = waist.clamp(min, max);
+            let middle = min.midpoint(max);
             let distance = nearest.distance(waist);
             let is_open =
                 |point| self.can_touch(actor, point, |hit| hit.definition().mount.is_some());

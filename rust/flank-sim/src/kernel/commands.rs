@@ -39,10 +39,8 @@ impl Kernel {
             Command::System(name, payload) => self.is_local_command(name, payload),
             other => matches!(other, Command::Actor(_, Change::Follow(_))),
         };
-        let (unheard, was_at_work) = (
-            self.events.len(),
-            std::mem::replace(&mut self.scratch.is_at_work, true),
-        );
+        let unheard = self.events.len();
+        let was_at_work = std::mem::replace(&mut self.scratch.is_at_work, true);
         let outcome = self.carry_out_command(command);
         if !keeps_caches {
             self.note_change();

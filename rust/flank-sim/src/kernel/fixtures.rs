@@ -27,6 +27,7 @@ impl Kernel {
     }
 
     /// What fixes a fixture to a mover. See [`Command::MountFixture`](crate::Command::MountFixture).
+    #[doc(hidden)]
     pub fn fixture_mount(&self, key: &Key) -> Option<&Mount> {
         Some(&self.riding.mounts[self.mount_place(key).ok()?].mount)
     }
@@ -79,7 +80,8 @@ impl Kernel {
         if let Some(mount) = &mount {
             mount.mover.validate().and(mount.offset.validate())?;
         }
-        let (place, mounts) = (self.mount_place(&key), &mut self.riding.mounts);
+        let place = self.mount_place(&key);
+        let mounts = &mut self.riding.mounts;
         match (place, mount) {
             (Ok(place), Some(mount)) => mounts[place].mount = mount,
             (Ok(place), None) => drop(mounts.remove(place)),

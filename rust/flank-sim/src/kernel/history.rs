@@ -114,7 +114,8 @@ impl History {
 
 impl Kernel {
     pub(super) fn record_history(&mut self) {
-        let (limit, frames) = (self.settings.rewind_ticks(), &mut self.history.0);
+        let limit = self.settings.rewind_ticks();
+        let frames = &mut self.history.0;
         if limit == 0.0 || self.is_client {
             return frames.clear();
         }
@@ -195,10 +196,8 @@ impl Kernel {
     /// The two frames that a player's picture was blended from, older first, and its delay. A span that
     /// no honest client could have is passed over.
     fn span(&self, delays: Delays) -> Option<(usize, usize, f32)> {
-        let (last, rate) = (
-            self.history.0.len().checked_sub(1)?,
-            self.settings.tick_rate.per_second() as f32,
-        );
+        let last = self.history.0.len().checked_sub(1)?;
+        let rate = self.settings.tick_rate.per_second() as f32;
         let delay = delays
             .others
             .min(self.settings.rewind_ticks())
@@ -231,8 +230,11 @@ impl Kernel {
         let share = snapshot::share(older as f32 - delay, (older - newer) as f32);
         // The reach of an entry covers its own tick, and nothing further.
         let is_within_a_tick = older - newer <= 1 && share <= 1.0;
-        let (older, newer) = (&self.history.0[older], &self.history.0[newer]);
-        let (origin, direction, mut first) = (ray.at(0.0), ray.direction(), None);
+        let older = &self.history.0[older];
+        let newer = &self.history.0[newer];
+        let origin = ray.at(0.0);
+        let direction = ray.direction();
+        let mut first = None;
         // Seen from above, most are clear of the ray. That says nothing of where they were over a tick before.
         let near = newer
             .circles

@@ -244,6 +244,7 @@ impl Kernel {
     }
 
     /// A key that no actor has, the same on every machine that has the same state.
+    #[doc(hidden)]
     pub fn unused_key(&self) -> Key {
         let key = |number: usize| Key::from(format!("#{}.{number}", self.tick));
         let count = self.actors.ids().len();
@@ -292,6 +293,7 @@ impl Kernel {
     }
 
     /// Whether the level has a rig of this name.
+    #[doc(hidden)]
     pub fn has_rig(&self, name: &Name) -> bool {
         self.rigs.iter().any(|(other, _)| other == name)
     }

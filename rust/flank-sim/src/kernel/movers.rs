@@ -55,12 +55,11 @@ impl MoverState {
     }
 
     /// Where it was from 0 to 1 tick ago, in the space of its origin.
+    #[doc(hidden)]
     pub fn local_pose_before(&self, ticks: f32) -> Pose {
-        let (now, before, share) = (
-            self.now.pose(&self.definition),
-            self.before.pose(&self.definition),
-            ticks.clamp(0.0, 1.0),
-        );
+        let now = self.now.pose(&self.definition);
+        let before = self.before.pose(&self.definition);
+        let share = ticks.clamp(0.0, 1.0);
         Pose {
             position: now.position + (before.position - now.position) * share,
             rotation: now.rotation.lerp(before.rotation, share),
@@ -68,6 +67,7 @@ impl MoverState {
     }
 
     /// [`MoverState::local_pose_before`], for drawing. On a client this hides the jump of a correction.
+    #[doc(hidden)]
     pub fn local_pose_on_screen(&self, ticks: f32) -> Pose {
         let pose = self.local_pose_before(ticks);
         if self.smoothing == Pose::default() {
@@ -141,6 +141,7 @@ impl Movers {
 
 impl Kernel {
     /// Puts a mover as far along its own path as `snapshot` was along its.
+    #[doc(hidden)]
     pub fn restore_mover(&mut self, key: &Key, snapshot: &MoverState) {
         if let Some(mover) = self
             .movers

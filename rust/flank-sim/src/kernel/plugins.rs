@@ -357,7 +357,8 @@ impl Kernel {
         self.note_change();
         for place in 0..self.plugins.rows.len() {
             let row = &self.plugins.rows[place];
-            let (loaded, initial) = (row.kind.callbacks.loaded, row.initial.clone());
+            let loaded = row.kind.callbacks.loaded;
+            let initial = row.initial.clone();
             let before = old
                 .named(row.kind.name)
                 .map_or(&*initial, |row| &*row.state);

@@ -113,7 +113,8 @@ impl Kernel {
     /// Fires one round at a point, at once and with no spread or kick. [`Kernel::resolve_shots`] then traces it.
     #[doc(hidden)]
     pub fn fire_at(&mut self, id: ActorId, point: Vec3, damage_scale: f32) -> bool {
-        let (events, rounds) = (&mut self.events, &mut self.scratch.rounds);
+        let events = &mut self.events;
+        let rounds = &mut self.scratch.rounds;
         let shooter = self.actors.get_mut(id);
         shooter
             .and_then(|actor| actor.fire_at(id, point, damage_scale, events, rounds))
@@ -178,10 +179,8 @@ impl Kernel {
         at: f32,
         authority: Authority,
     ) -> Option<f32> {
-        let (surface, body) = (
-            self.level.surface(hit.body, hit.part),
-            self.level.key(hit.body)?.clone(),
-        );
+        let surface = self.level.surface(hit.body, hit.part);
+        let body = self.level.key(hit.body)?.clone();
         let resistance = Surface::find(&self.settings.surfaces, &surface).resistance;
         let mut report = bullet.hit(
             Struck::Body(body.clone(), surface),
@@ -189,10 +188,8 @@ impl Kernel {
             hit.normal,
             bullet.damage(Zone::Chest, at),
         );
-        let (source, place) = (
-            self.actors.key(report.shot.shooter).cloned(),
-            self.events.len(),
-        );
+        let source = self.actors.key(report.shot.shooter).cloned();
+        let place = self.events.len();
         if let Some(taken) = (authority == Authority::Server)
             .then(|| self.hurt_prop(&body, || bullet.damage_of(&report, Zone::Chest, source)))
             .flatten()
@@ -226,7 +223,8 @@ impl Kernel {
         );
         let damage = bullet.damage_of(&hit, zone, self.actors.key(hit.shot.shooter).cloned());
         hit.damage = 0.0;
-        let (may_hurt, place) = (self.may_hurt(damage.source.as_ref(), id), self.events.len());
+        let may_hurt = self.may_hurt(damage.source.as_ref(), id);
+        let place = self.events.len();
         if let Some(victim) = self
             .actors
             .get_mut(id)

@@ -120,6 +120,7 @@ impl Kernel {
     }
 
     /// The first point of the level, or of a living actor other than `viewer`, along a camera's ray.
+    #[doc(hidden)]
     pub fn point_under(&self, viewer: ActorId, origin: Vec3, direction: Vec3) -> Option<Vec3> {
         let ray = Ray::new(
             origin,

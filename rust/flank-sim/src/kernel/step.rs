@@ -168,6 +168,7 @@ impl Kernel {
 
     /// Takes the hooks that commands have made due for an actor, to run them before the next tick.
     /// In the middle of a tick there are none to take.
+    #[doc(hidden)]
     pub fn take_hooks(&mut self, id: ActorId) -> Vec<HookCall> {
         if self.is_mid_tick() || self.is_sealed {
             return Vec::new();
@@ -187,11 +188,13 @@ impl Kernel {
     }
 
     /// Whether a tick has stopped for a hook. Its state is then not one to save.
+    #[doc(hidden)]
     pub fn is_mid_tick(&self) -> bool {
         self.progress.next != Part::Effects
     }
 
     /// Puts an actor back as it was when `snapshot` was cloned from it. Returns whether it exists.
+    #[doc(hidden)]
     pub fn restore_actor(&mut self, id: ActorId, snapshot: &Actor) -> bool {
         self.note_cut();
         let Some((seat, actor)) = self.actors.place(id).zip(self.actors.get_mut(id)) else {

@@ -137,6 +137,7 @@ impl Kernel {
     }
 
     /// A save that carries a game's own part.
+    #[doc(hidden)]
     pub fn save_with(&self, label: &SaveLabel) -> Vec<u8> {
         let intents: Vec<&Intent> = self
             .actors
@@ -200,9 +201,11 @@ impl Kernel {
 
     /// The same, with more actors, such as those that a patch has added to the level since the save.
     /// Where the save has an actor of the same key, that one counts.
+    #[doc(hidden)]
     pub fn load_with(&mut self, bytes: &[u8], added: &[(Key, Actor)]) -> Result<(), FileError> {
         let file = Reader::open(bytes, SAVE)?;
-        let (tick, settings) = (file.section("tick")?, file.section("settings")?);
+        let tick = file.section("tick")?;
+        let settings = file.section("settings")?;
         let mut actors = read_rows(&file, "actors", Actor::check_stored)?;
         let intents: Vec<Intent> = file.section("intents")?;
         limits::count(
@@ -314,7 +317,8 @@ impl Kernel {
     /// Gives an empty simulation the level that [`Kernel::save_level`] or Godot stored.
     #[doc(hidden)]
     pub fn with_level(self, bytes: &[u8]) -> Result<Self, FileError> {
-        let (file, mut sim) = (Reader::open(bytes, LEVEL)?, self);
+        let file = Reader::open(bytes, LEVEL)?;
+        let mut sim = self;
         sim.settings = file.section("settings")?;
         sim.anchors
             .replace(read_rows(&file, "anchors", Anchor::validate)?);

@@ -33,7 +33,8 @@ pub(super) struct StoredGeometry {
 
 impl StoredGeometry {
     pub fn of<'a>(bodies: impl Iterator<Item = (&'a Key, &'a BodyDefinition, Pose)>) -> Self {
-        let (mut stored, mut indices) = (Self::default(), HashMap::new());
+        let mut stored = Self::default();
+        let mut indices = HashMap::new();
         for (key, body, pose) in bodies {
             let parts = body.parts.iter().map(|part| StoredPart {
                 shape: *indices.entry(Arc::as_ptr(&part.shape)).or_insert_with(|| {

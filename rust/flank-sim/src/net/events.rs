@@ -162,9 +162,34 @@ pub(super) fn short(key: &Key) -> [u8; 4] {
 
 impl NetEvent {
     /// Adds an event to a tick's list. A hit joins its shot.
-    pub fn add(list: &mut Vec<Self>, event: &Event, numbers: &impl Numbers) -> Option<()> {
+    pub fn add(list: &mut Vec<Self>, event: &Event, numbers: &impl Numbers) {
         let number = |id: &ActorId| numbers(Ok(*id));
-        let harm = |damage: &Damage| NetDamage {
+        match event {
+            Event::Hit(hit) => {
+                let target = match &hit.struck {
+                    Struck::Actor(id, zone) => number(id).map(|it| NetStruck::Actor(it, *zone)),
+                    Struck::Body(key, surface) => {
+                        Some(NetStruck::Body(short(key), surface.clone()))
+                    }
+                };
+                if let Some((shooter, target)) = number(&hit.shot.shooter).zip(target) {
+                    Self::add_hit(list, shooter, target, hit);
+                }
+            }
+            Event::BulletEnded(shot, end) => {
+                let shooter = number(&shot.shooter);
+                if let Some(net_shot) = shooter.and_then(|shooter| volley_of(list, shooter, shot)) {
+                    Self::add_bullet_end(net_shot, Point::of(*end));
+                }
+            }
+            other => list.extend(Self::of(other, numbers)),
+        }
+    }
+
+    /// An event that stands by itself. One about an actor who has no number is not sent.
+    fn of(event: &Event, numbers: &impl Numbers) -> Option<Self> {
+        let number = |id: &ActorId| numbers(Ok(*id));
+        let net_damage = |damage: &Damage| NetDamage {
             amount: damage.amount,
             source: damage.source.as_ref().and_then(|key| numbers(Err(key))),
             zone: damage.zone,
@@ -173,15 +198,15 @@ impl NetEvent {
             direction: Heading::of(damage.direction),
         };
 
-        let told = match event {
+        Some(match event {
             Event::Refused(id, action, reason) => {
                 Self::Refused(number(id)?, action.clone(), Name::fixed(reason.as_str()))
             }
             Event::Vetoed(id, action, reason) => {
                 Self::Refused(number(id)?, action.clone(), reason.clone())
             }
-            Event::Damaged(id, damage) => Self::Damaged(number(id)?, harm(damage)),
-            Event::Died(id, damage) => Self::Died(number(id)?, harm(damage)),
+            Event::Damaged(id, damage) => Self::Damaged(number(id)?, net_damage(damage)),
+            Event::Died(id, damage) => Self::Died(number(id)?, net_damage(damage)),
             Event::Respawned(id) => Self::Respawned(number(id)?),
             Event::Activated(id, ability) => Self::Activated(number(id)?, ability.clone()),
             Event::AimChanged(id, phase) => Self::Aim(number(id)?, *phase),
@@ -197,52 +222,40 @@ impl NetEvent {
                 noise.radius,
                 noise.kind,
             ),
-            Event::PropDamaged(key, damage) => Self::PropDamaged(key.clone(), harm(damage)),
-            Event::PropBroken(key, damage) => Self::PropBroken(key.clone(), harm(damage)),
+            Event::PropDamaged(key, damage) => Self::PropDamaged(key.clone(), net_damage(damage)),
+            Event::PropBroken(key, damage) => Self::PropBroken(key.clone(), net_damage(damage)),
             Event::Cue(cue) => Self::Cue(cue.clone()),
-            Event::Downed(id, damage) => Self::Downed(number(id)?, harm(damage)),
+            Event::Downed(id, damage) => Self::Downed(number(id)?, net_damage(damage)),
             Event::Plugin(event) => Self::Plugin(event.clone()),
             Event::Component(id, event) => Self::Component(number(id)?, event.clone()),
             Event::Fired(shot) => Self::Shot(NetShot::of(number(&shot.shooter)?, shot, false)),
-            Event::Hit(hit) => {
-                let target = match &hit.struck {
-                    Struck::Actor(id, zone) => NetStruck::Actor(number(id)?, *zone),
-                    Struck::Body(key, surface) => NetStruck::Body(short(key), surface.clone()),
-                };
-                let (position, normal) = (Point::of(hit.position), Heading::of(hit.normal));
-                let shooter = number(&hit.shot.shooter)?;
-                if volley_of(list, shooter, &hit.shot).is_none() {
-                    list.push(Self::Shot(NetShot::of(shooter, &hit.shot, true)));
-                }
-                let volley = volley_of(list, shooter, &hit.shot)?;
-                volley.impacts.push(NetHit {
-                    target,
-                    position,
-                    normal,
-                    damage: hit.damage,
-                    lethal: hit.lethal,
-                });
-                return Some(());
-            }
-            Event::BulletEnded(shot, end) => {
-                let (volley, end) = (
-                    volley_of(list, number(&shot.shooter)?, shot)?,
-                    Point::of(*end),
-                );
-                let is_apart = volley
-                    .impacts
-                    .last()
-                    .is_none_or(|last| last.position.0 != end.0);
-                volley
-                    .ends
-                    .push((volley.impacts.len() as u16, is_apart.then_some(end)));
-                return Some(());
-            }
+            // These are part of their shot.
+            Event::Hit(_) | Event::BulletEnded(..) => return None,
             // A client runs the movers itself.
             Event::MoverArrived(_) => return None,
-        };
-        list.push(told);
-        Some(())
+        })
+    }
+
+    fn add_hit(list: &mut Vec<Self>, shooter: u32, target: NetStruck, hit: &Hit) {
+        if volley_of(list, shooter, &hit.shot).is_none() {
+            list.push(Self::Shot(NetShot::of(shooter, &hit.shot, true)));
+        }
+        if let Some(net_shot) = volley_of(list, shooter, &hit.shot) {
+            net_shot.impacts.push(NetHit {
+                target,
+                position: Point::of(hit.position),
+                normal: Heading::of(hit.normal),
+                damage: hit.damage,
+                lethal: hit.lethal,
+            });
+        }
+    }
+
+    fn add_bullet_end(net_shot: &mut NetShot, end: Point) {
+        let last = net_shot.impacts.last();
+        let is_apart = last.is_none_or(|last| last.position.0 != end.0);
+        let hits = net_shot.impacts.len() as u16;
+        net_shot.ends.push((hits, is_apart.then_some(end)));
     }
 
     /// Whether a client must hear of it however late.
@@ -258,14 +271,14 @@ impl NetEvent {
 
     /// What those outside its audience are told in its place. Everyone learns of a death, but not where it was.
     pub fn redacted(&self, sim: &Kernel) -> Option<Self> {
-        let nowhere = |harm: &NetDamage| NetDamage {
+        let nowhere = |net_damage: &NetDamage| NetDamage {
             position: Point::of(Vec3::ZERO),
             direction: Heading::of(Vec3::ZERO),
-            ..harm.clone()
+            ..net_damage.clone()
         };
         match self {
-            Self::Died(number, harm) => Some(Self::Died(*number, nowhere(harm))),
-            Self::Downed(number, harm) => Some(Self::Downed(*number, nowhere(harm))),
+            Self::Died(number, net_damage) => Some(Self::Died(*number, nowhere(net_damage))),
+            Self::Downed(number, net_damage) => Some(Self::Downed(*number, nowhere(net_damage))),
             Self::Plugin(event) => event.value.redacted(sim).map(Self::Plugin),
             Self::Component(number, event) => {
                 Some(Self::Component(*number, event.value.redacted(sim)?))
@@ -301,29 +314,31 @@ impl NetEvent {
             Self::Plugin(event) => custom(event, Recipients::All),
             Self::Component(number, event) => custom(event, watchers(number)),
             Self::Refused(number, ..) | Self::Trace(number, ..) => Recipients::Player(*number),
-            Self::Damaged(number, harm) | Self::Died(number, harm) | Self::Downed(number, harm) => {
-                Recipients::Watchers(*number, harm.source)
-            }
+            Self::Damaged(number, net_damage)
+            | Self::Died(number, net_damage)
+            | Self::Downed(number, net_damage) => Recipients::Watchers(*number, net_damage.source),
             Self::Footstep(number, step) => Recipients::Footstep(*number, step.position.get()),
             Self::Noise(source, position, radius, _) => {
                 Recipients::Noise(*source, position.get(), *radius)
             }
-            Self::PropDamaged(_, harm) => Recipients::Near(harm.position.get(), harm.source),
+            Self::PropDamaged(_, net_damage) => {
+                Recipients::Near(net_damage.position.get(), net_damage.source)
+            }
             Self::Cue(cue) => cue
                 .actor
                 .as_ref()
                 .and_then(|key| numbers(Err(key)))
                 .as_ref()
                 .map_or(Recipients::All, watchers),
-            Self::Shot(volley) => {
-                let victim = volley
+            Self::Shot(net_shot) => {
+                let victim = net_shot
                     .impacts
                     .iter()
                     .find_map(|impact| match impact.target {
                         NetStruck::Actor(number, _) => Some(number),
                         NetStruck::Body(..) => None,
                     });
-                Recipients::Watchers(volley.shooter, victim)
+                Recipients::Watchers(net_shot.shooter, victim)
             }
             Self::Activated(number, _)
             | Self::Aim(number, _)
@@ -338,22 +353,23 @@ impl NetEvent {
     /// The event that it tells of. For a shot that is its `Fired`.
     pub fn event(&self, actor: &impl Fn(u32) -> Option<(ActorId, Key)>) -> Option<Event> {
         let id = |number: &u32| Some(actor(*number)?.0);
-        let damage = |harm: &NetDamage| {
-            let mut damage = Damage::new(harm.amount);
+        let damage = |net_damage: &NetDamage| {
+            let mut damage = Damage::new(net_damage.amount);
             (damage.source, damage.zone, damage.kind) = (
-                harm.source.and_then(actor).map(|(_, key)| key),
-                harm.zone,
-                harm.kind.clone(),
+                net_damage.source.and_then(actor).map(|(_, key)| key),
+                net_damage.zone,
+                net_damage.kind.clone(),
             );
-            (damage.position, damage.direction) = (harm.position.get(), harm.direction.get());
+            (damage.position, damage.direction) =
+                (net_damage.position.get(), net_damage.direction.get());
             damage
         };
         Some(match self {
             Self::Refused(number, action, reason) => {
                 Event::Vetoed(id(number)?, action.clone(), reason.clone())
             }
-            Self::Damaged(number, harm) => Event::Damaged(id(number)?, damage(harm)),
-            Self::Died(number, harm) => Event::Died(id(number)?, damage(harm)),
+            Self::Damaged(number, net_damage) => Event::Damaged(id(number)?, damage(net_damage)),
+            Self::Died(number, net_damage) => Event::Died(id(number)?, damage(net_damage)),
             Self::Respawned(number) => Event::Respawned(id(number)?),
             Self::Activated(number, ability) => Event::Activated(id(number)?, ability.clone()),
             Self::Aim(number, phase) => Event::AimChanged(id(number)?, *phase),
@@ -371,19 +387,21 @@ impl NetEvent {
                 radius: *radius,
                 source: source.as_ref().and_then(id),
             }),
-            Self::PropDamaged(key, harm) => Event::PropDamaged(key.clone(), damage(harm)),
-            Self::PropBroken(key, harm) => Event::PropBroken(key.clone(), damage(harm)),
+            Self::PropDamaged(key, net_damage) => {
+                Event::PropDamaged(key.clone(), damage(net_damage))
+            }
+            Self::PropBroken(key, net_damage) => Event::PropBroken(key.clone(), damage(net_damage)),
             Self::Cue(cue) => Event::Cue(cue.clone()),
-            Self::Downed(number, harm) => Event::Downed(id(number)?, damage(harm)),
+            Self::Downed(number, net_damage) => Event::Downed(id(number)?, damage(net_damage)),
             Self::Plugin(event) => Event::Plugin(event.clone()),
             Self::Component(number, event) => Event::Component(id(number)?, event.clone()),
-            Self::Shot(volley) => Event::Fired(Shot {
-                shooter: id(&volley.shooter)?,
-                weapon: volley.weapon.clone(),
-                number: volley.number,
-                secondary: volley.secondary,
-                origin: volley.origin.get(),
-                direction: volley.direction.get().normalize_or(Vec3::NEG_Z),
+            Self::Shot(net_shot) => Event::Fired(Shot {
+                shooter: id(&net_shot.shooter)?,
+                weapon: net_shot.weapon.clone(),
+                number: net_shot.number,
+                secondary: net_shot.secondary,
+                origin: net_shot.origin.get(),
+                direction: net_shot.direction.get().normalize_or(Vec3::NEG_Z),
             }),
             Self::Trace(..) => return None,
         })
@@ -391,12 +409,12 @@ impl NetEvent {
 }
 
 fn volley_of<'a>(list: &'a mut [NetEvent], shooter: u32, shot: &Shot) -> Option<&'a mut NetShot> {
-    list.iter_mut().rev().find_map(|told| match told {
-        NetEvent::Shot(volley)
-            if (volley.shooter, volley.number) == (shooter, shot.number)
-                && volley.weapon == shot.weapon =>
+    list.iter_mut().rev().find_map(|net_event| match net_event {
+        NetEvent::Shot(net_shot)
+            if (net_shot.shooter, net_shot.number) == (shooter, shot.number)
+                && net_shot.weapon == shot.weapon =>
         {
-            Some(volley)
+            Some(net_shot)
         }
         _ => None,
     })

@@ -33,7 +33,7 @@ const SEATS: usize = 4;
 #[derive(Clone, Copy)]
 enum Aspect {
     /// What others see.
-    Likeness,
+    Snapshot,
 
     /// All its state, for its own player.
     Own,

@@ -74,6 +74,7 @@ impl Recorder {
     }
 
     /// The same for a client, after each [`Client::run`](crate::net::Client::run) and with the events that it gave.
+    #[doc(hidden)]
     pub fn add_with_events(&mut self, sim: &mut Kernel, events: &[Event]) {
         if self.is_full() || sim.is_mid_tick() {
             return;

@@ -43,9 +43,11 @@ impl Grid {
     /// Bends a step so that it keeps `gap` from everyone else. Two who meet both bear right.
     #[inline]
     pub(super) fn steer(&self, feet: Vec3, step: Vec2, gap: f32, salt: f32) -> Vec2 {
-        let (end, heading) = (feet.xz() + step, step.normalize_or_zero());
+        let end = feet.xz() + step;
+        let heading = step.normalize_or_zero();
         let reach = (gap + step.length() * 2.0).min(CELL * 0.5);
-        let (mut push, mut met_self) = (Vec2::ZERO, false);
+        let mut push = Vec2::ZERO;
+        let mut met_self = false;
         for z in cell(end.y - reach)..=cell(end.y + reach) {
             for x in cell(end.x - reach)..=cell(end.x + reach) {
                 let mut at = self.first[self.bucket(x, z)];

@@ -7,7 +7,7 @@ pub(crate) mod step;
 pub use grid::Grid;
 pub use person::{Activity, Stride, Tier};
 
-use flank_ai::{Awareness, Mind, Paths, PerceptionDefinition, Sense, Stimulus, Subject};
+use flank_ai::{Awareness, Paths, Perceiver, PerceptionDefinition, Sense, Stimulus, Subject};
 use flank_core::{Clock, Invalid, Key, Name, limits};
 use flank_world::tuning::{Any, METRES, Sound};
 use flank_world::wrap_degrees;
@@ -186,7 +186,8 @@ impl CrowdState {
 
     /// Runs a tick.
     pub fn step(&mut self, around: &mut Surround, scene: &Surroundings, paths: &mut Paths) {
-        let (clock, definition) = (scene.clock, around.definition);
+        let clock = scene.clock;
+        let definition = around.definition;
         let interval = clock.interval(STRIDES_PER_SECOND);
         let seconds = interval as f32 * clock.rate.dt();
         let mut turn = Turn {
@@ -214,13 +215,14 @@ impl CrowdState {
             }
             person.decide(seat, &mut turn);
             if person.tier == Tier::Hero && person.is_awake() {
-                let (eyes, feet) = (person.eyes(), person.feet());
-                let mut mind = Mind {
+                let eyes = person.eyes();
+                let feet = person.feet();
+                let mut perceiver = Perceiver {
                     state: &mut person.perception,
                     definition: &definition.perception,
                     clock,
                 };
-                mind.look_around(
+                perceiver.look_around(
                     scene,
                     eyes,
                     around.subjects,
@@ -246,7 +248,7 @@ impl CrowdState {
             .iter_mut()
             .filter(|person| person.tier == Tier::Hero)
         {
-            let changed = Mind {
+            let changed = Perceiver {
                 state: &mut person.perception,
                 definition: &definition.perception,
                 clock,
@@ -347,7 +349,7 @@ impl CrowdState {
                     let mut heard = noise.clone();
                     heard.strength *= loudness;
                     heard.sense = Sense::Hearing;
-                    Mind {
+                    Perceiver {
                         state: &mut person.perception,
                         definition: &definition.perception,
                         clock: scene.clock,

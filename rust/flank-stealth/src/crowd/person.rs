@@ -142,7 +142,8 @@ impl Turn<'_, '_> {
 impl Person {
     /// Starts where their schedule has them now, or else in the crowd's own area.
     pub fn new(seat: usize, now: &mut Turn) -> Self {
-        let (scene, definition) = (now.scene, now.definition);
+        let scene = now.scene;
+        let definition = now.definition;
         let schedule = scene.fixtures.schedule(now.schedule(seat));
         let entry = schedule.and_then(|schedule| {
             schedule
@@ -197,7 +198,8 @@ impl Person {
     /// Chooses the next stride.
     pub fn decide(&mut self, seat: usize, now: &mut Turn) {
         let (feet, yaw) = self.stride.to;
-        let (clock, definition) = (now.scene.clock, now.definition);
+        let clock = now.scene.clock;
+        let definition = now.definition;
         let is_reached = |(origin, since): &(Vec3, u64)| {
             origin.distance(feet) <= clock.since(*since) * definition.panic_spread_speed
         };

@@ -48,7 +48,8 @@ impl Guard {
         scene: &Surroundings,
         paths: &mut Paths,
     ) -> Wish {
-        let (clock, definition) = (scene.clock, now.definition);
+        let clock = scene.clock;
+        let definition = now.definition;
         self.focus = now.perception.last_known_position().unwrap_or(self.focus);
         let attacker = source_of_fire(now, scene);
         let is_in_range =

@@ -336,12 +336,16 @@ impl Guard {
     }
 
     fn choose_duty(&mut self, now: &Situation, scene: &Surroundings, outcome: &mut Outcome) {
-        let (mind, clock, definition) = (now.perception, scene.clock, now.definition);
-        let known = mind.last_known_position().unwrap_or(now.feet);
-        let (spent, is_news) = (clock.since(self.since), known.distance(self.focus) > 1.5);
-        let is_fresh = is_news || mind.has_contact() || mind.has_news(self.since);
-        let keeps_station = mind.is_secondhand() && has_station(now, scene);
-        let next = match (self.duty, mind.awareness()) {
+        let perception = now.perception;
+        let clock = scene.clock;
+        let definition = now.definition;
+        let known = perception.last_known_position().unwrap_or(now.feet);
+        let spent = clock.since(self.since);
+        let is_new = known.distance(self.focus) > 1.5;
+        let is_fresh =
+            is_new || perception.has_contact() || perception.has_noticed_since(self.since);
+        let keeps_station = perception.is_secondhand() && has_station(now, scene);
+        let next = match (self.duty, perception.awareness()) {
             (Duty::Alarm, _) if !now.is_alarmed && spent < definition.radio_seconds => Duty::Alarm,
             (Duty::Alarm, _) => {
                 outcome.alarms = true;
@@ -368,8 +372,8 @@ impl Guard {
             } else {
                 known
             };
-        } else if is_news
-            && mind.suspicion() > 0.0
+        } else if is_new
+            && perception.suspicion() > 0.0
             && matches!(next, Duty::Investigate | Duty::Search)
         {
             (self.focus, self.spot, self.until) = (known, None, None);
@@ -454,7 +458,8 @@ impl Guard {
 
     /// Walks to the focus, or to one spot after another around it, and looks left and right there.
     fn look_about(&mut self, now: &Situation, scene: &Surroundings, paths: &mut Paths) -> Wish {
-        let (clock, searches) = (scene.clock, self.duty == Duty::Search);
+        let clock = scene.clock;
+        let searches = self.duty == Duty::Search;
         if !searches && clock.since(self.since) < PAUSE_SECONDS {
             return Wish {
                 face: Some(self.focus + Vec3::Y * 1.2),

@@ -1,18 +1,16 @@
 //! Guards think, and their wishes become intents.
 
-use flank_ai::{AimSkill, Cadence};
 use flank_ai::{
-    Perception, PerceptionSettings, Walking, Watcher, begin_leap, pace_toward, paths_for,
-    steer_leap,
+    AimSkill, Cadence, Perception, PerceptionSettings, Walking, Watcher, begin_leap, pace_toward,
+    paths_for, steer_leap,
 };
 use flank_combat::Lean;
-use flank_core::Clock;
-use flank_core::Key;
-use flank_sim::{Actor, ActorId, Kernel};
+use flank_core::{Clock, Key};
+use flank_sim::{Actor, ActorId, Kernel, Pathfinding};
 use flank_world::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Situation, Wish};
+use super::{Outcome, Situation, Wish};
 use crate::plugin::Surroundings;
 use crate::{Brain, Duty, Guard, InfiltratorQueries, StealthEvent, StealthState, watchers};
 
@@ -71,16 +69,62 @@ pub(crate) fn stand_down(sim: &mut Kernel, key: &Key) -> Option<()> {
         .then(|| sim.raise(StealthEvent::DutyChanged(key.clone(), Duty::Return)))
 }
 
-fn think(sim: &mut Kernel, id: ActorId) -> Option<()> {
-    let mut guard = std::mem::take(sim.actors.get_mut(id)?.component_mut::<Guard>());
+/// What a guard has made of his situation.
+struct Decision {
+    wish: Wish,
+    outcome: Outcome,
+    /// Whether he squeezes past someone.
+    squeezes: bool,
+    is_autonomous: bool,
+    /// His team and where he knows an enemy to be, if he raises the alarm.
+    alarm: Option<(i32, Vec3)>,
+}
+
+fn think(sim: &mut Kernel, id: ActorId) {
+    let Some(actor) = sim.actors.get_mut(id) else {
+        return;
+    };
+    // Both are taken out, so that they can change while the rest is read.
+    let mut guard = std::mem::take(actor.component_mut::<Guard>());
     let mut pathfinding = std::mem::take(&mut sim.paths);
-    let (actor, key) = (sim.actors.get(id)?, sim.actors.key(id)?);
+    let duty = guard.duty();
+    let appointment = guard.appointment();
+    let decision = decide(sim, id, &mut guard, &mut pathfinding);
+    sim.paths = pathfinding;
+    let Some(decision) = decision else {
+        return;
+    };
+    flank_ai::duck_if_low(sim, id, decision.wish.toward);
+    if guard.duty() != duty {
+        sim.raise(StealthEvent::DutyChanged(sim.key_of(id), guard.duty()));
+    }
+    if let Some(index) = guard.appointment().filter(|now| Some(*now) != appointment) {
+        sim.raise(StealthEvent::AppointmentBegan(sim.key_of(id), index as u8));
+    }
+    carry_out(sim, id, guard, &decision);
+    if let Some((goal, why)) = decision.outcome.failure {
+        sim.raise(StealthEvent::WalkFailed(sim.key_of(id), goal, why));
+    }
+    if let Some(found_way) = decision.outcome.arrived {
+        sim.raise(StealthEvent::Arrived(sim.key_of(id), found_way));
+    }
+    if let Some((team, place)) = decision.alarm {
+        watchers::raise_alarm(sim, team, place);
+    }
+}
+
+fn decide(
+    sim: &Kernel,
+    id: ActorId,
+    guard: &mut Guard,
+    pathfinding: &mut Pathfinding,
+) -> Option<Decision> {
+    let (actor, key) = sim.actors.get(id).zip(sim.actors.key(id))?;
     let definition = actor.definition();
     let tuning = definition.tuning::<Guard>()?;
     let team = definition.team;
     let unaware = Perception::default();
     let perception = actor.component().unwrap_or(&unaware);
-    let last_wish = guard.wish;
     let target = perception
         .target()
         .filter(|_| perception.has_contact())
@@ -106,54 +150,46 @@ fn think(sim: &mut Kernel, id: ActorId) -> Option<()> {
                 .map(|spot| spot.position)
         },
     };
-    let is_autonomous = tuning.is_autonomous;
-    let before = (guard.duty(), guard.appointment());
-    let mut paths = paths_for(&mut pathfinding, actor, &sim.level);
-    let (mut wish, outcome) =
-        Brain(&mut guard).think(&situation, &Surroundings::of(sim), &mut paths);
+    let mut paths = paths_for(pathfinding, actor, &sim.level);
+    let (mut wish, outcome) = Brain(guard).think(&situation, &Surroundings::of(sim), &mut paths);
     let squeezes = flank_ai::give_way(sim, id, actor, &mut wish.toward, &mut paths);
     wish.fires &= wish
         .face
         .is_none_or(|aim| !flank_ai::is_ally_in_line(sim, id, actor, aim));
-    let (key, known) = (key.clone(), perception.last_known_position());
-    let leap = wish.leap.filter(|_| wish.leap != last_wish.leap);
-    sim.paths = pathfinding;
-    flank_ai::duck_if_low(sim, id, wish.toward);
+    let known = perception.last_known_position().filter(|_| outcome.alarms);
+    Some(Decision {
+        wish,
+        outcome,
+        squeezes,
+        is_autonomous: tuning.is_autonomous,
+        alarm: known.map(|place| (team, place)),
+    })
+}
 
-    let incidents = [
-        (guard.duty() != before.0).then(|| StealthEvent::DutyChanged(key.clone(), guard.duty())),
-        guard
-            .appointment()
-            .filter(|now| Some(*now) != before.1)
-            .map(|index| StealthEvent::AppointmentBegan(key.clone(), index as u8)),
-        leap.map(|to| StealthEvent::LeapBegan(key.clone(), to)),
-        (outcome.failure).map(|(goal, why)| StealthEvent::WalkFailed(key.clone(), goal, why)),
-        outcome
-            .arrived
-            .map(|found_way| StealthEvent::Arrived(key.clone(), found_way)),
-    ];
-    incidents
-        .into_iter()
-        .flatten()
-        .for_each(|event| sim.raise(event));
-    let actor = sim.actors.get_mut(id)?;
+/// Starts a leap or a reload, and puts the guard's state back with his new wish.
+fn carry_out(sim: &mut Kernel, id: ActorId, mut guard: Guard, decision: &Decision) {
+    let wish = decision.wish;
+    let last_wish = std::mem::replace(&mut guard.wish, wish);
+    let leap = wish.leap.filter(|_| wish.leap != last_wish.leap);
+    if let Some(to) = leap {
+        sim.raise(StealthEvent::LeapBegan(sim.key_of(id), to));
+    }
+    let Some(actor) = sim.actors.get_mut(id) else {
+        return;
+    };
     if let Some(to) = leap {
         begin_leap(actor, to, &sim.level, sim.settings.movement_mask);
     }
-    if is_autonomous {
+    if decision.is_autonomous {
         let mut intent = actor.intent;
         actor.keep_loaded(guard.duty() == Duty::Fight, &mut intent);
         actor.intent = intent;
     }
-    guard.wish = wish;
     *actor.component_mut() = guard;
-    Walking::set_squeezing(actor, squeezes);
+    Walking::set_squeezing(actor, decision.squeezes);
     if last_wish != Wish::default() && wish == Wish::default() {
         release(actor);
     }
-    outcome
-        .alarms
-        .then(|| known.map(|place| watchers::raise_alarm(sim, team, place)))?
 }
 
 fn release(actor: &mut Actor) {

@@ -28,7 +28,8 @@ pub(crate) fn check_from(sim: &Kernel, plan: &Plan, progress: Option<[Progress; 
             continue;
         }
         // The other squad may open a way for this one.
-        let (mut copy, theirs) = (sim.clone(), plan.squad(other));
+        let mut copy = sim.clone();
+        let theirs = plan.squad(other);
         copy.is_client = false;
         let breaches = (0..theirs.waypoints.len()).filter(|at| {
             theirs.waypoints[*at].kind == WaypointKind::Breach && theirs.validate().is_ok()
@@ -75,7 +76,8 @@ pub(crate) fn check_from(sim: &Kernel, plan: &Plan, progress: Option<[Progress; 
 }
 
 fn check_members(sim: &Kernel, plan: &Plan, squad: Squad, is_under_way: bool) -> Vec<String> {
-    let (part, mut problems) = (plan.squad(squad), Vec::new());
+    let part = plan.squad(squad);
+    let mut problems = Vec::new();
     problems.extend(part.validate().err().map(|error| error.to_string()));
     if part.members.len() > Squad::SIZE {
         problems.push(format!(
@@ -112,7 +114,8 @@ fn check_waypoint(
     crew: &[ActorId],
     feet: &mut Vec3,
 ) -> Option<&'static str> {
-    let (part, mut problem) = (plan.squad(squad), None);
+    let part = plan.squad(squad);
+    let mut problem = None;
     let waypoint = &part.waypoints[at];
     match waypoint.kind {
         WaypointKind::WaitSeconds if waypoint.seconds == 0.0 => {

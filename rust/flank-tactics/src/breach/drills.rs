@@ -48,13 +48,11 @@ pub(super) fn step_squad(sim: &mut Kernel, mission: &mut Mission, squad: Squad) 
     if step.is_none_or(|step| step.kind != WaypointKind::Breach) {
         cuff_strays(sim, mission, &mut free);
     }
-    let (at, crew) = (
-        mission.waypoint(squad),
-        Crew {
-            all: &all,
-            free: &free,
-        },
-    );
+    let at = mission.waypoint(squad);
+    let crew = Crew {
+        all: &all,
+        free: &free,
+    };
     let Some(waypoint) = mission
         .plan
         .squad(squad)
@@ -223,13 +221,12 @@ fn drill(
         .stack_before(at)
         .and_then(|stack| entries::entry_near(sim, stack.position))
         .ok_or(refusal::NO_DOOR)?;
-    let (room, seconds) = (
-        sim.zones_at(waypoint.position)
-            .next()
-            .cloned()
-            .ok_or(refusal::NO_ROOM)?,
-        sim.clock().since(since),
-    );
+    let room = sim
+        .zones_at(waypoint.position)
+        .next()
+        .cloned()
+        .ok_or(refusal::NO_ROOM)?;
+    let seconds = sim.clock().since(since);
     rooms::enter_room(sim, mission, &room);
     let inside = if waypoint.flashes {
         Drill::Flash
@@ -395,15 +392,11 @@ fn toss_flash(sim: &mut Kernel, crew: &Crew, entry: &Entry, goal: Vec3) -> Resul
         return Ok(false);
     }
     let actor = sim.actors.get(id).ok_or(refusal::NO_ACTOR)?;
-    let (eye, gadget) = (
-        actor.figure().eye(),
-        actor.gadgets()[usize::from(index)].clone(),
-    );
+    let eye = actor.figure().eye();
+    let gadget = actor.gadgets()[usize::from(index)].clone();
     // It must pass the frame, so it goes nearly straight in.
-    let (depth, aside) = (
-        (entry.sill - goal).dot(entry.normal),
-        (goal - entry.sill).reject_from_normalized(entry.normal),
-    );
+    let depth = (entry.sill - goal).dot(entry.normal);
+    let aside = (goal - entry.sill).reject_from_normalized(entry.normal);
     let mark = entry.sill - entry.normal * (depth * 0.7) + aside.clamp_length_max(depth * 0.15);
     let speed = gadget.throw_speed.min(2.5 + eye.distance(mark));
     look_toward(sim, id, mark, AimSkill::INSTANT);
@@ -424,7 +417,8 @@ fn cuff_strays(sim: &mut Kernel, mission: &Mission, free: &mut Vec<ActorId>) {
         free.iter()
             .filter_map(|id| sim.actors.get(*id))
             .any(|member| {
-                let (eye, head) = (member.figure().eye(), captive.figure().eye());
+                let eye = member.figure().eye();
+                let head = captive.figure().eye();
                 eye.distance(head) < STRAY_RANGE && sim.is_line_clear(eye, head)
             })
     };

@@ -72,7 +72,8 @@ pub(super) fn entry_near(sim: &Kernel, stack: Vec3) -> Option<Entry> {
         let shut = base
             .then(&door.now.at_end(false).pose(&door.definition))
             .then(&mount.offset);
-        let (bounds, own) = (body.bounds_at(&shut), body.bounds_at(&Pose::default()));
+        let bounds = body.bounds_at(&shut);
+        let own = body.bounds_at(&Pose::default());
         let axis = shut.rotation * Vec3::AXES[(own.max - own.min).min_position()];
         let middle = bounds.min.midpoint(bounds.max);
         Some(entry(&mount.mover, true, middle, axis))
@@ -82,10 +83,8 @@ pub(super) fn entry_near(sim: &Kernel, stack: Vec3) -> Option<Entry> {
         let (panel, _) = sim.panel(key).filter(|(panel, _)| {
             panel.is_upright() && (panel.nearest(waist).y - waist.y).abs() < 0.1
         })?;
-        let (local, room) = (
-            panel.pose.to_local(waist),
-            (panel.width * 0.5 - 0.8).max(0.0),
-        );
+        let local = panel.pose.to_local(waist);
+        let room = (panel.width * 0.5 - 0.8).max(0.0);
         Some(entry(
             key,
             false,
@@ -167,7 +166,8 @@ pub(crate) fn floor_plan(
     tiles
         .into_iter()
         .try_for_each(|side| limits::range("the tiles along a side", side, 1..=2048))?;
-    let (mask, half) = (sim.settings.movement_mask, tile_size * 0.5);
+    let mask = sim.settings.movement_mask;
+    let half = tile_size * 0.5;
     let tile = |at: UVec2| {
         let middle = corner
             + Vec3::new(

@@ -30,7 +30,9 @@ struct Lane {
 
 /// Where two lanes cross, seen from above.
 fn crossing([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> Option<Vec3> {
-    let (first, second, gap) = ((b - a).xz(), (d - c).xz(), (c - a).xz());
+    let first = (b - a).xz();
+    let second = (d - c).xz();
+    let gap = (c - a).xz();
     let [along, across] = [second, first].map(|line| gap.perp_dot(line) / first.perp_dot(second));
     let point = a.lerp(b, along);
     ([along, across]
@@ -54,10 +56,8 @@ fn lanes_of(sim: &Kernel, mission: &Mission, squad: Squad) -> impl Iterator<Item
                     .dot(actor.look_direction())
                     >= ON_TARGET
             });
-        let (eye, far) = (
-            actor.figure().eye(),
-            actor.figure().eye() + actor.look_direction() * LENGTH,
-        );
+        let eye = actor.figure().eye();
+        let far = actor.figure().eye() + actor.look_direction() * LENGTH;
         let end = sim
             .cast_ray(eye, far, sim.settings.bullet_mask)
             .map_or(far, |wall| wall.position);

@@ -73,7 +73,7 @@ pub struct Rehearsal {
     /// How long it ran.
     pub seconds: f32,
     /// Everything that it reported.
-    pub bulletins: Vec<BreachEvent>,
+    pub events: Vec<BreachEvent>,
 }
 
 pub(crate) fn due_code(sim: &Kernel) -> Option<&Name> {
@@ -97,14 +97,14 @@ pub(crate) fn due_code(sim: &Kernel) -> Option<&Name> {
 
 pub(crate) fn rehearse(sim: &Kernel, plan: &Plan) -> Result<Rehearsal, CommandError> {
     let mut run = DryRun::new(sim, REHEARSAL_SECONDS);
-    let mut bulletins = Vec::new();
+    let mut events = Vec::new();
     let mut done_at = None;
     run.apply(Directive::Start(plan.clone()))?;
     while !run.is_over(done_at, AFTERMATH_SECONDS) {
         if let Some(code) = run.sim.due_code().cloned() {
             run.apply(Directive::Go(code))?;
         }
-        bulletins.extend(
+        events.extend(
             run.sim
                 .step()
                 .filter_map(|event| event.get::<BreachEvent>().cloned()),
@@ -127,7 +127,7 @@ pub(crate) fn rehearse(sim: &Kernel, plan: &Plan) -> Result<Rehearsal, CommandEr
     Ok(Rehearsal {
         seconds: run.seconds(),
         mission: run.sim.mission().cloned().unwrap_or_default(),
-        bulletins,
+        events,
     })
 }
 

@@ -188,10 +188,8 @@ pub(super) fn direct_mission(sim: &mut Kernel, directive: Directive) -> Result<(
 
 /// A squad starts its waypoint again if that has changed, or if it was stuck.
 pub(crate) fn carry_on(sim: &Kernel, mission: &Mission, plan: &Plan, squad: Squad) -> Progress {
-    let (progress, waypoints) = (
-        &mission.progress[squad as usize],
-        &plan.squad(squad).waypoints,
-    );
+    let progress = &mission.progress[squad as usize];
+    let waypoints = &plan.squad(squad).waypoints;
     let is_same = waypoints.get(progress.waypoint)
         == mission.plan.squad(squad).waypoints.get(progress.waypoint);
     if is_same && !progress.is_stuck && progress.waypoint <= waypoints.len() {

@@ -17,6 +17,7 @@ pub impl Kernel {
     }
 
     /// Why a plan cannot take the place of the mission's, from where the squads are now.
+    #[doc(hidden)]
     fn check_revision(&self, plan: &Plan) -> Vec<Fault> {
         check::check_from(
             self,
@@ -38,6 +39,7 @@ pub impl Kernel {
     }
 
     /// The go-code to give when nobody is there to: one that is awaited, once neither squad has anything else to do.
+    #[doc(hidden)]
     fn due_code(&self) -> Option<&Name> {
         super::due_code(self)
     }

@@ -39,7 +39,8 @@ pub(super) fn is_threat(sim: &Kernel, team: i32, actor: &Actor) -> bool {
 }
 
 pub(super) fn has_in_view(sim: &Kernel, viewer: &Actor, other: &Actor) -> bool {
-    let (eye, point) = (viewer.figure().eye(), chest(other));
+    let eye = viewer.figure().eye();
+    let point = chest(other);
     let is_ahead =
         (point - eye).dot(viewer.look_direction()) > 0.0 || eye.distance(point) < TOUCHING;
     is_ahead

@@ -32,19 +32,19 @@ pub(crate) fn direct_party(sim: &mut Kernel, directive: Directive) -> Result<(),
         Directive::Plan(order) => accept(sim, order, Phase::Planned)?,
         Directive::SetDependencies(id, after) => {
             limits::list("dependencies", &after)?;
-            let errand = sim
+            let queued = sim
                 .state_mut::<Party>()
-                .errands
+                .orders
                 .iter_mut()
-                .find(|errand| errand.id == id)
+                .find(|queued| queued.id == id)
                 .ok_or(refusal::NOT_QUEUED)?;
-            if errand.is_running() {
+            if queued.is_running() {
                 return Err(refusal::BUSY.into());
             }
-            errand.order.after = after;
+            queued.order.after = after;
         }
         Directive::Cancel(id) => {
-            sim.state::<Party>().errand(id).ok_or(refusal::NOT_QUEUED)?;
+            sim.state::<Party>().order(id).ok_or(refusal::NOT_QUEUED)?;
             plugin::refuse_order(sim, id, refusal::CANCELLED);
         }
         Directive::SetPlanning(true) if sim.state::<Party>().lost.is_some() => {
@@ -83,8 +83,8 @@ fn dismiss(sim: &mut Kernel, key: &Key) -> Result<(), Refusal> {
     }
     let orders: Vec<_> = sim
         .state::<Party>()
-        .errands_of(key)
-        .map(|errand| errand.id)
+        .orders_of(key)
+        .map(|queued| queued.id)
         .collect();
     orders
         .into_iter()
@@ -104,13 +104,13 @@ fn trigger(sim: &mut Kernel) {
     for (id, reason) in resolution.blocked {
         plugin::refuse_order(sim, id, reason);
     }
-    for errand in sim
+    for queued in sim
         .state_mut::<Party>()
-        .errands
+        .orders
         .iter_mut()
-        .filter(|errand| errand.phase == Phase::Planned)
+        .filter(|queued| queued.phase == Phase::Planned)
     {
-        errand.phase = Phase::Waiting;
+        queued.phase = Phase::Waiting;
     }
     (
         sim.state_mut::<Party>().is_planning,

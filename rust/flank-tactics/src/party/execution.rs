@@ -40,30 +40,30 @@ struct Turn {
     is_showdown: bool,
 }
 
-pub(super) fn step_errands(sim: &mut Kernel) {
+pub(super) fn step_orders(sim: &mut Kernel) {
     let waits =
-        |errand: &QueuedOrder| errand.phase == Phase::Waiting && !errand.order.after.is_empty();
-    if sim.state::<Party>().errands.iter().any(waits) {
-        for (id, reason) in resolve(&sim.state::<Party>().errands, |_| None).blocked {
-            if sim.state::<Party>().errand(id).is_some_and(waits) {
+        |queued: &QueuedOrder| queued.phase == Phase::Waiting && !queued.order.after.is_empty();
+    if sim.state::<Party>().orders.iter().any(waits) {
+        for (id, reason) in resolve(&sim.state::<Party>().orders, |_| None).blocked {
+            if sim.state::<Party>().order(id).is_some_and(waits) {
                 plugin::refuse_order(sim, id, reason);
             }
         }
     }
     let mut at = 0;
-    while let Some(id) = sim.state::<Party>().errands.get(at).map(|errand| errand.id) {
-        match step_errand(sim, at) {
+    while let Some(id) = sim.state::<Party>().orders.get(at).map(|queued| queued.id) {
+        match step_order(sim, at) {
             Ok(false) => at += 1,
             outcome => {
                 // Those that fail with it had not begun, and may stand before it.
-                let before: Vec<_> = sim.state::<Party>().errands[..at]
+                let before: Vec<_> = sim.state::<Party>().orders[..at]
                     .iter()
-                    .map(|errand| errand.id)
+                    .map(|queued| queued.id)
                     .collect();
                 plugin::end_order(sim, id, outcome.err().map(|failure| failure.0));
                 at = before
                     .into_iter()
-                    .filter(|id| sim.state::<Party>().errand(*id).is_some())
+                    .filter(|id| sim.state::<Party>().order(*id).is_some())
                     .count();
             }
         }
@@ -71,43 +71,43 @@ pub(super) fn step_errands(sim: &mut Kernel) {
 }
 
 /// Returns whether the order is done.
-fn step_errand(sim: &mut Kernel, at: usize) -> Result<bool, Failure> {
-    let errand = &sim.state::<Party>().errands[at];
-    let is_first = sim.state::<Party>().errands[..at]
+fn step_order(sim: &mut Kernel, at: usize) -> Result<bool, Failure> {
+    let queued = &sim.state::<Party>().orders[at];
+    let is_first = sim.state::<Party>().orders[..at]
         .iter()
-        .all(|other| other.order.actor != errand.order.actor);
-    if errand.phase == Phase::Planned {
+        .all(|other| other.order.actor != queued.order.actor);
+    if queued.phase == Phase::Planned {
         return Ok(false);
     }
     let (id, actor) = sim
-        .find_actor(&errand.order.actor)
+        .find_actor(&queued.order.actor)
         .ok_or(refusal::NO_ACTOR)?;
-    if !is_first || !errand.order.after.is_empty() {
+    if !is_first || !queued.order.after.is_empty() {
         return Ok(false);
     }
     let turn = Turn {
         at,
         actor: id,
-        order: errand.order.clone(),
-        is_showdown: errand.is_showdown,
+        order: queued.order.clone(),
+        is_showdown: queued.is_showdown,
     };
     let is_busy = !actor.can_act() && !actor.is_down();
-    match errand.phase {
+    match queued.phase {
         Phase::Following(until) => {
             let is_over =
-                sim.tick >= until && sim.clock().since(errand.since) + 1e-3 >= errand.order.seconds;
+                sim.tick >= until && sim.clock().since(queued.since) + 1e-3 >= queued.order.seconds;
             return Ok(is_over && !is_busy);
         }
         Phase::Aiming(strike) => return aim(sim, &turn, strike),
         _ if is_busy => return Ok(false),
         Phase::Waiting => {
-            jobs::check_queued(sim, &turn.order, Some(errand.id), turn.is_showdown)?;
-            let errand = &mut sim.plugins.state_mut::<Party>().errands[at];
-            (errand.phase, errand.since) = (Phase::Approaching, sim.tick);
-            let id = errand.id;
+            jobs::check_queued(sim, &turn.order, Some(queued.id), turn.is_showdown)?;
+            let queued = &mut sim.plugins.state_mut::<Party>().orders[at];
+            (queued.phase, queued.since) = (Phase::Approaching, sim.tick);
+            let id = queued.id;
             sim.raise(TacticsEvent::OrderStarted(id));
         }
-        _ if sim.clock().since(errand.since) > PATIENCE_SECONDS => {
+        _ if sim.clock().since(queued.since) > PATIENCE_SECONDS => {
             return Err(refusal::NO_PATH.into());
         }
         _ => {}
@@ -121,7 +121,7 @@ fn specialist<'a>(sim: &'a mut Kernel, turn: &Turn) -> Result<&'a mut Actor, Ref
 }
 
 fn enter(sim: &mut Kernel, turn: &Turn, phase: Phase) -> Result<(), Refusal> {
-    sim.state_mut::<Party>().errands[turn.at].phase = phase;
+    sim.state_mut::<Party>().orders[turn.at].phase = phase;
     specialist(sim, turn).map(flank_ai::halt)
 }
 
@@ -133,7 +133,7 @@ fn approach(sim: &mut Kernel, turn: &Turn) -> Result<(), Refusal> {
         Job::Move(gait, stance) => {
             if actor.stance() != stance
                 && actor.definition().motor.is_some()
-                && sim.state::<Party>().errands[turn.at].since == sim.tick
+                && sim.state::<Party>().orders[turn.at].since == sim.tick
             {
                 specialist(sim, turn)?.intent.request_stance(stance);
             }
@@ -175,10 +175,8 @@ fn take_aim(sim: &mut Kernel, turn: &Turn, job: &Job) -> Result<(), Refusal> {
                 .aim_seconds,
         )
         .max(sim.tick.saturating_add(2));
-    let (stock, is_idle) = (
-        jobs::check_stock(sim, actor, &turn.order, job, 0),
-        actor.weapon_phase() == WeaponPhase::Idle,
-    );
+    let stock = jobs::check_stock(sim, actor, &turn.order, job, 0);
+    let is_idle = actor.weapon_phase() == WeaponPhase::Idle;
     match stock {
         Ok(()) => enter(sim, turn, Phase::Aiming(strike)),
         Err(reason) if passes(reason) => {
@@ -205,11 +203,9 @@ fn lay_hands(
         .as_ref()
         .and_then(|key| sim.find_actor(key));
     let actor = sim.actors.get(turn.actor).ok_or(refusal::NO_ACTOR)?;
-    let (kit, feet, dt) = (
-        actor.definition().tuning_or_default::<Infiltrator>(),
-        actor.position(),
-        sim.settings.tick_rate.dt(),
-    );
+    let kit = actor.definition().tuning_or_default::<Infiltrator>();
+    let feet = actor.position();
+    let dt = sim.settings.tick_rate.dt();
     let takedown = if let Act::Takedown(index) = act {
         kit.takedowns.get(usize::from(index))
     } else {
@@ -218,10 +214,8 @@ fn lay_hands(
     let detour = takedown
         .zip(target)
         .and_then(|(takedown, (_, victim))| steering::way_round(feet, victim, takedown));
-    let (reach, target) = (
-        takedown.map_or(kit.reach * 0.7, |takedown| takedown.reach),
-        target.map(|(id, _)| id),
-    );
+    let reach = takedown.map_or(kit.reach * 0.7, |takedown| takedown.reach);
+    let target = target.map(|(id, _)| id);
     let is_open = |to: &Vec3| {
         sim.level.is_line_clear(
             feet + Vec3::Y * 0.5,
@@ -231,7 +225,7 @@ fn lay_hands(
     };
     if let Some(corner) = detour {
         is_open(&corner).then_some(()).ok_or(refusal::WRONG_ANGLE)?;
-        sim.state_mut::<Party>().errands[turn.at].walker.stop();
+        sim.state_mut::<Party>().orders[turn.at].walker.stop();
         flank_ai::head_toward(specialist(sim, turn)?, corner, gait, dt);
         return Ok(());
     }
@@ -254,7 +248,8 @@ fn aim(sim: &mut Kernel, turn: &Turn, strike: u64) -> Result<bool, Failure> {
     if holds_back(sim, turn, strike) {
         return Ok(enter(sim, turn, Phase::Aiming(strike.saturating_add(1))).map(|()| false)?);
     }
-    let (dt, is_due) = (sim.settings.tick_rate.dt(), sim.tick >= strike);
+    let dt = sim.settings.tick_rate.dt();
+    let is_due = sim.tick >= strike;
     let asked = sim
         .actors
         .get(turn.actor)
@@ -332,21 +327,21 @@ fn aim(sim: &mut Kernel, turn: &Turn, strike: u64) -> Result<bool, Failure> {
 /// Whether a blow of a Showdown waits for slower ones, to land with them. A throw at someone waits until every victim
 /// of a takedown is seized, and a shot waits for such throws to land too.
 fn holds_back(sim: &Kernel, turn: &Turn, strike: u64) -> bool {
-    let job = |errand: &QueuedOrder| {
-        Job::of(sim.find_actor(&errand.order.actor)?.1, &errand.order)
+    let job = |queued: &QueuedOrder| {
+        Job::of(sim.find_actor(&queued.order.actor)?.1, &queued.order)
             .ok()
-            .filter(|_| errand.is_showdown && errand.is_running())
+            .filter(|_| queued.is_showdown && queued.is_running())
     };
-    let errand = &sim.state::<Party>().errands[turn.at];
-    let is_shot = match job(errand) {
+    let queued = &sim.state::<Party>().orders[turn.at];
+    let is_shot = match job(queued) {
         Some(Job::Attack) if sim.tick >= strike => true,
         Some(Job::Verb(verb)) if verb.needs_target && sim.tick.saturating_add(1) == strike => false,
         _ => return false,
     };
-    sim.clock().since(errand.since) < HOLD_SECONDS
+    sim.clock().since(queued.since) < HOLD_SECONDS
         && sim
             .state::<Party>()
-            .errands
+            .orders
             .iter()
             .any(|other| match (job(other), other.phase) {
                 (Some(Job::Takedown(_)), phase) => phase == Phase::Approaching,
@@ -379,15 +374,13 @@ fn shoot(sim: &mut Kernel, turn: &Turn, point: Vec3) -> Result<(), Refusal> {
     let health = |sim: &Kernel| Some(sim.find_actor(turn.order.target.as_ref()?)?.1.health());
     let (before, clock) = (health(sim), sim.clock());
     let actor = sim.actors.get(turn.actor).ok_or(refusal::NO_ACTOR)?;
-    let (scale, interval) = (
-        actor
-            .definition()
-            .tuning_or_default::<Specialist>()
-            .damage_scale,
-        actor
-            .weapon()
-            .map_or(0.0, |weapon| weapon.definition().primary.interval()),
-    );
+    let scale = actor
+        .definition()
+        .tuning_or_default::<Specialist>()
+        .damage_scale;
+    let interval = actor
+        .weapon()
+        .map_or(0.0, |weapon| weapon.definition().primary.interval());
     if !sim.fire_at(turn.actor, point, scale) {
         return Err(refusal::EMPTY_MAGAZINE);
     }

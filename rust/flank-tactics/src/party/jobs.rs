@@ -34,10 +34,8 @@ pub(super) struct Mark {
 
 impl Job {
     pub fn of(actor: &Actor, order: &Order) -> Result<Self, Refusal> {
-        let (kit, verbs) = (
-            actor.definition().tuning_or_default::<Infiltrator>(),
-            &actor.definition().tuning_or_default::<Specialist>().verbs,
-        );
+        let kit = actor.definition().tuning_or_default::<Infiltrator>();
+        let verbs = &actor.definition().tuning_or_default::<Specialist>().verbs;
         // One who is controlled knows only the verbs that he was given.
         let verbs = if actor.master().is_some() && !actor.definition().has::<Specialist>() {
             &[]
@@ -106,7 +104,9 @@ impl Job {
 
 /// The direction of the flatter throw that reaches a point.
 pub(crate) fn lob(from: Vec3, to: Vec3, speed: f32) -> Option<Vec3> {
-    let (flat, rise, square) = ((to - from).with_y(0.0), to.y - from.y, speed * speed);
+    let flat = (to - from).with_y(0.0);
+    let rise = to.y - from.y;
+    let square = speed * speed;
     let room = square * square - GRAVITY * (GRAVITY * flat.length_squared() + 2.0 * rise * square);
     (room >= 0.0)
         .then(|| (flat * GRAVITY + Vec3::Y * (square - room.sqrt())).normalize_or(Vec3::NEG_Y))
@@ -211,10 +211,8 @@ pub(super) fn check_reach(
     mark: Mark,
     feet: Vec3,
 ) -> Result<(), Refusal> {
-    let (skills, eye) = (
-        actor.definition().tuning_or_default::<Specialist>(),
-        actor.figure().eye() - actor.position() + feet,
-    );
+    let skills = actor.definition().tuning_or_default::<Specialist>();
+    let eye = actor.figure().eye() - actor.position() + feet;
     let within = |range: f32| require(feet.distance(mark.feet) <= range, refusal::OUT_OF_RANGE);
     // A point on the floor is itself behind the floor.
     let point = mark.point.with_y(mark.point.y.max(mark.feet.y + 0.2));
@@ -263,9 +261,9 @@ fn earlier<'a>(
     is_planned: bool,
 ) -> impl Iterator<Item = &'a QueuedOrder> {
     sim.state::<Party>()
-        .errands_of(&order.actor)
-        .take_while(move |errand| {
-            Some(errand.id) != id && (is_planned || errand.phase != Phase::Planned)
+        .orders_of(&order.actor)
+        .take_while(move |queued| {
+            Some(queued.id) != id && (is_planned || queued.phase != Phase::Planned)
         })
 }
 
@@ -277,7 +275,7 @@ pub(super) fn start_of(
     id: Option<OrderId>,
     is_planned: bool,
 ) -> Vec3 {
-    let jobs = earlier(sim, order, id, is_planned).flat_map(|errand| study(sim, &errand.order));
+    let jobs = earlier(sim, order, id, is_planned).flat_map(|queued| study(sim, &queued.order));
     jobs.filter(|(_, job, _)| job.walks_up())
         .last()
         .map_or(actor.position(), |(.., mark)| mark.feet)
@@ -295,7 +293,7 @@ pub(super) fn check_queued(
         other.verb == order.verb && (order.verb.is_some() || other.kind == order.kind)
     };
     let promised = earlier(sim, order, id, is_planned)
-        .filter(|errand| is_same(&errand.order) && !matches!(errand.phase, Phase::Following(_)));
+        .filter(|queued| is_same(&queued.order) && !matches!(queued.phase, Phase::Following(_)));
     match check_stock(sim, actor, order, &job, promised.count() as u32) {
         // An earlier order may be what keeps them busy.
         Err(reason) if passes(reason) && (!is_planned || reason == refusal::BUSY) => {}

@@ -28,10 +28,8 @@ pub(super) fn throw(
     verb: Checked<Verb>,
     to: Vec3,
 ) -> u64 {
-    let (clock, from) = (
-        sim.clock(),
-        sim.actors.get(id).map_or(to, |actor| actor.figure().eye()),
-    );
+    let clock = sim.clock();
+    let from = sim.actors.get(id).map_or(to, |actor| actor.figure().eye());
     let lands = if verb.throw_speed > 0.0 {
         clock.after((from.distance(to) / verb.throw_speed).min(60.0))
     } else {
@@ -109,110 +107,128 @@ fn distract(sim: &mut Kernel, id: ActorId, lure: &Lure, walks: bool) -> bool {
     })
 }
 
-fn take_effect(sim: &mut Kernel, lure: &mut Lure, target: Option<ActorId>) -> Option<()> {
-    let (clock, verb, place) = (
-        sim.clock(),
-        lure.verb.clone(),
-        lure.position + Vec3::Y * 0.2,
-    );
+fn take_effect(sim: &mut Kernel, lure: &mut Lure, target: Option<ActorId>) {
+    let clock = sim.clock();
     let target = target.filter(|id| sim.actors.get(*id).is_some_and(|actor| !actor.is_down()));
-    match verb.effect {
-        VerbEffect::Coin | VerbEffect::Whistle => {
-            let hears = |_, _: &Key, actor: &Actor| {
-                actor
-                    .definition()
-                    .tuning::<Perception>()
-                    .is_some_and(|senses| senses.hearing_weight > 0.0)
-                    && flank_ai::scene(sim).loudness(place, verb.radius, actor.eyes().0) > 0.0
-            };
-            for id in dupes(sim, &lure.owner, hears) {
-                distract(sim, id, lure, verb.effect == VerbEffect::Whistle);
-            }
-        }
-        VerbEffect::Perfume => {
-            let smells = |_, _: &Key, actor: &Actor| {
-                actor.position().distance(lure.position) <= verb.radius
-                    && sim
-                        .level
-                        .is_line_clear(place, actor.eyes().0, sim.settings.movement_mask)
-            };
-            for id in dupes(sim, &lure.owner, smells) {
-                sim.actors
-                    .get_mut(id)?
-                    .component_mut::<Condition>()
-                    .dazzled_until = lure.until;
-            }
-        }
+    match lure.verb.effect {
+        VerbEffect::Coin | VerbEffect::Whistle => draw_listeners(sim, lure),
+        VerbEffect::Perfume => dazzle_near(sim, lure),
         VerbEffect::Lasso => {
-            lure.until = clock.after(verb.range / HAUL_SPEED);
-            flank_ai::knock_out(sim, target?, verb.seconds, Some(lure.owner.clone()));
+            lure.until = clock.after(lure.verb.range / HAUL_SPEED);
+            if let Some(target) = target {
+                flank_ai::knock_out(sim, target, lure.verb.seconds, Some(lure.owner.clone()));
+            }
         }
         VerbEffect::MindControl => {
-            sim.actors
-                .get_mut(target?)?
-                .component_mut::<Condition>()
-                .master = Some((lure.owner.clone(), lure.until))
+            if let Some(condition) = condition_of(sim, target) {
+                condition.master = Some((lure.owner.clone(), lure.until));
+            }
         }
         VerbEffect::Stone => {
-            sim.actors
-                .get_mut(target?)?
-                .component_mut::<Condition>()
-                .hold_until(lure.until);
+            if let Some(condition) = condition_of(sim, target) {
+                condition.hold_until(lure.until);
+            }
         }
         // It lies there until a guard takes it.
         VerbEffect::DecoyBoot => lure.until = u64::MAX,
         VerbEffect::BodyDecoy => {}
         _ => lure.until = clock.tick,
     }
-    Some(())
 }
 
-fn keep_working(sim: &mut Kernel, lure: &mut Lure, target: Option<ActorId>) -> Option<()> {
-    let clock = sim.clock();
-    let onlookers = |sim: &Kernel, lure: &Lure| {
-        let looks = clock.is_turn(0, clock.interval(GLANCES));
-        dupes(sim, &lure.owner, |id, key, _| {
-            looks
-                && !lure.fooled.contains(key)
-                && sim.sighting_at(id, lure.position, DECOY_HEIGHT).is_some()
-        })
+fn condition_of(sim: &mut Kernel, id: Option<ActorId>) -> Option<&mut Condition> {
+    Some(sim.actors.get_mut(id?)?.component_mut())
+}
+
+/// Where a lure's sound and smell come from: a little over the floor.
+fn source_of(lure: &Lure) -> Vec3 {
+    lure.position + Vec3::Y * 0.2
+}
+
+fn draw_listeners(sim: &mut Kernel, lure: &mut Lure) {
+    let hears = |_, _: &Key, actor: &Actor| {
+        let senses = actor.definition().tuning::<Perception>();
+        senses.is_some_and(|senses| senses.hearing_weight > 0.0)
+            && flank_ai::scene(sim).loudness(source_of(lure), lure.verb.radius, actor.eyes().0)
+                > 0.0
     };
-    match (lure.verb.effect, lure.fooled.first()) {
-        (VerbEffect::Lasso, _) => haul(sim, lure, target?)?,
-        (VerbEffect::Stone, _) if clock.tick >= lure.until => {
+    let is_whistle = lure.verb.effect == VerbEffect::Whistle;
+    for id in dupes(sim, &lure.owner, hears) {
+        distract(sim, id, lure, is_whistle);
+    }
+}
+
+fn dazzle_near(sim: &mut Kernel, lure: &Lure) {
+    let mask = sim.settings.movement_mask;
+    let smells = |_, _: &Key, actor: &Actor| {
+        actor.position().distance(lure.position) <= lure.verb.radius
+            && sim
+                .level
+                .is_line_clear(source_of(lure), actor.eyes().0, mask)
+    };
+    for id in dupes(sim, &lure.owner, smells) {
+        if let Some(condition) = condition_of(sim, Some(id)) {
+            condition.dazzled_until = lure.until;
+        }
+    }
+}
+
+fn keep_working(sim: &mut Kernel, lure: &mut Lure, target: Option<ActorId>) {
+    let clock = sim.clock();
+    match (lure.verb.effect, target) {
+        (VerbEffect::Lasso, Some(target)) => _ = haul(sim, lure, target),
+        (VerbEffect::Stone, Some(target)) if clock.tick >= lure.until => {
             let thrower = Stimulus::new(Sense::Damage, lure.verb.name.clone(), lure.from, 0.5);
-            sim.actors.get_mut(target?)?.notice(&thrower, 0.5, clock);
-        }
-        (VerbEffect::DecoyBoot, None) => {
-            let first = onlookers(sim, lure)
-                .into_iter()
-                .find(|id| distract(sim, *id, lure, true))?;
-            lure.fooled.push(sim.key_of(first));
-        }
-        (VerbEffect::DecoyBoot, Some(key)) => {
-            let guard = sim
-                .find_actor(key)
-                .map(|(_, guard)| guard)
-                .filter(|guard| !guard.is_down());
-            match guard.and_then(Actor::guard).map(|guard| guard.duty()) {
-                Some(Duty::Distracted) => {}
-                Some(Duty::Return | Duty::Routine) => lure.until = clock.tick,
-                _ => lure.fooled.clear(),
+            if let Some(actor) = sim.actors.get_mut(target) {
+                actor.notice(&thrower, 0.5, clock);
             }
         }
-        (VerbEffect::BodyDecoy, _) => {
-            for id in onlookers(sim, lure) {
-                push_bounded(&mut lure.fooled, sim.key_of(id));
-                sim.actors.get_mut(id)?.notice(
-                    &Stimulus::new(Sense::Sight, Name::fixed("body_decoy"), lure.position, 0.8),
-                    0.8,
-                    clock,
-                );
-            }
-        }
+        (VerbEffect::DecoyBoot, _) => bait_one_guard(sim, lure),
+        (VerbEffect::BodyDecoy, _) => alarm_onlookers(sim, lure),
         _ => {}
     }
-    Some(())
+}
+
+/// The guards who see a decoy for the first time.
+fn onlookers(sim: &Kernel, lure: &Lure) -> Vec<ActorId> {
+    let clock = sim.clock();
+    let looks = clock.is_turn(0, clock.interval(GLANCES));
+    dupes(sim, &lure.owner, |id, key, _| {
+        looks
+            && !lure.fooled.contains(key)
+            && sim.sighting_at(id, lure.position, DECOY_HEIGHT).is_some()
+    })
+}
+
+/// The first guard to see a boot goes for it. If he is kept from that, it waits for the next.
+fn bait_one_guard(sim: &mut Kernel, lure: &mut Lure) {
+    let Some(key) = lure.fooled.first() else {
+        let mut guards = onlookers(sim, lure).into_iter();
+        if let Some(first) = guards.find(|id| distract(sim, *id, lure, true)) {
+            lure.fooled.push(sim.key_of(first));
+        }
+        return;
+    };
+    let actor = sim.find_actor(key).map(|(_, actor)| actor);
+    let guard = actor
+        .filter(|actor| !actor.is_down())
+        .and_then(Actor::guard);
+    match guard.map(Guard::duty) {
+        Some(Duty::Distracted) => {}
+        Some(Duty::Return | Duty::Routine) => lure.until = sim.tick,
+        _ => lure.fooled.clear(),
+    }
+}
+
+fn alarm_onlookers(sim: &mut Kernel, lure: &mut Lure) {
+    let clock = sim.clock();
+    let body = Stimulus::new(Sense::Sight, Name::fixed("body_decoy"), lure.position, 0.8);
+    for id in onlookers(sim, lure) {
+        push_bounded(&mut lure.fooled, sim.key_of(id));
+        if let Some(actor) = sim.actors.get_mut(id) {
+            actor.notice(&body, 0.8, clock);
+        }
+    }
 }
 
 /// Pulls a catch along the ground toward where the rope was thrown from, until a wall stops it.

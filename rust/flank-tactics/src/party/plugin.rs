@@ -51,14 +51,14 @@ fn viewpoint(sim: &Kernel, viewpoint: &mut Viewpoint) {
 pub(crate) fn resolve_plan(sim: &Kernel) -> Resolution {
     let is_planned = |id: &OrderId| {
         sim.state::<Party>()
-            .errand(*id)
-            .is_some_and(|errand| errand.phase == Phase::Planned)
+            .order(*id)
+            .is_some_and(|queued| queued.phase == Phase::Planned)
     };
-    let fault = |errand: &QueuedOrder| {
-        is_planned(&errand.id)
-            .then(|| jobs::check_queued(sim, &errand.order, Some(errand.id), true).err())?
+    let fault = |queued: &QueuedOrder| {
+        is_planned(&queued.id)
+            .then(|| jobs::check_queued(sim, &queued.order, Some(queued.id), true).err())?
     };
-    let mut resolution = resolve(&sim.state::<Party>().errands, fault);
+    let mut resolution = resolve(&sim.state::<Party>().orders, fault);
     resolution.ordered.retain(is_planned);
     resolution.blocked.retain(|(id, _)| is_planned(id));
     resolution
@@ -69,7 +69,7 @@ pub(crate) fn has_outside_motion(sim: &Kernel) -> bool {
     let is_led = |key, actor: &Actor| {
         actor.velocity() != glam::Vec3::ZERO
             || actor.definition().has::<Guard>()
-            || sim.state::<Party>().errands_of(key).next().is_some()
+            || sim.state::<Party>().orders_of(key).next().is_some()
     };
     sim.level
         .iter()
@@ -80,7 +80,7 @@ pub(crate) fn has_outside_motion(sim: &Kernel) -> bool {
 }
 
 pub(super) fn has_tactics(sim: &Kernel) -> bool {
-    !sim.state::<Party>().errands.is_empty() || !sim.state::<Party>().lures.is_empty()
+    !sim.state::<Party>().orders.is_empty() || !sim.state::<Party>().lures.is_empty()
 }
 
 /// Fails the mission when a member is lost, and closes a Showdown that has lost one of its own.
@@ -100,12 +100,12 @@ pub(super) fn watch_party(sim: &mut Kernel) {
         .cloned();
     let planned = sim
         .state::<Party>()
-        .errands
+        .orders
         .iter()
-        .filter(|errand| errand.phase == Phase::Planned);
+        .filter(|queued| queued.phase == Phase::Planned);
     if lost.is_some()
         || planned
-            .map(|errand| &errand.order.actor)
+            .map(|queued| &queued.order.actor)
             .any(|key| is_lost(&key))
     {
         discard_plan(sim);
@@ -119,20 +119,20 @@ pub(super) fn watch_party(sim: &mut Kernel) {
 pub(super) fn step_tactics(sim: &mut Kernel) {
     if has_tactics(sim) {
         sim.begin_decisions();
-        execution::step_errands(sim);
+        execution::step_orders(sim);
         lures::step_lures(sim);
     }
 }
 
 pub(crate) fn discard_plan(sim: &mut Kernel) {
     sim.state_mut::<Party>().is_planning = false;
-    while let Some(errand) = sim
+    while let Some(queued) = sim
         .state::<Party>()
-        .errands
+        .orders
         .iter()
-        .find(|errand| errand.phase == Phase::Planned)
+        .find(|queued| queued.phase == Phase::Planned)
     {
-        refuse_order(sim, errand.id, refusal::CANCELLED);
+        refuse_order(sim, queued.id, refusal::CANCELLED);
     }
 }
 
@@ -144,15 +144,15 @@ pub(crate) fn refuse_order(sim: &mut Kernel, id: OrderId, reason: Refusal) {
 pub(crate) fn end_order(sim: &mut Kernel, id: OrderId, reason: Option<Name>) -> Option<()> {
     let at = sim
         .state::<Party>()
-        .errands
+        .orders
         .iter()
-        .position(|errand| errand.id == id)?;
-    let errand = sim.state_mut::<Party>().errands.remove(at);
+        .position(|queued| queued.id == id)?;
+    let queued = sim.state_mut::<Party>().orders.remove(at);
     if let Some(actor) = sim
         .actors
-        .id(&errand.order.actor)
+        .id(&queued.order.actor)
         .and_then(|id| sim.actors.get_mut(id))
-        .filter(|_| errand.is_running())
+        .filter(|_| queued.is_running())
     {
         flank_ai::halt(actor);
     }
@@ -161,7 +161,7 @@ pub(crate) fn end_order(sim: &mut Kernel, id: OrderId, reason: Option<Name>) -> 
     if has_failed {
         while let Some(next) = sim
             .state::<Party>()
-            .errands
+            .orders
             .iter()
             .find(|next| next.phase == Phase::Waiting && next.order.after.contains(&id))
         {
@@ -169,7 +169,7 @@ pub(crate) fn end_order(sim: &mut Kernel, id: OrderId, reason: Option<Name>) -> 
         }
     } else {
         sim.state_mut::<Party>()
-            .errands
+            .orders
             .iter_mut()
             .for_each(|next| next.order.after.retain(|other| *other != id));
     }
@@ -178,8 +178,8 @@ pub(crate) fn end_order(sim: &mut Kernel, id: OrderId, reason: Option<Name>) -> 
 }
 
 pub(crate) fn notice_finish(sim: &mut Kernel) {
-    let is_fired = |errand: &QueuedOrder| errand.is_showdown && errand.phase != Phase::Planned;
-    if sim.state::<Party>().is_firing && !sim.state::<Party>().errands.iter().any(is_fired) {
+    let is_fired = |queued: &QueuedOrder| queued.is_showdown && queued.phase != Phase::Planned;
+    if sim.state::<Party>().is_firing && !sim.state::<Party>().orders.iter().any(is_fired) {
         sim.state_mut::<Party>().is_firing = false;
         sim.raise(TacticsEvent::ShowdownFinished);
     }

@@ -146,6 +146,7 @@ impl Preview {
     }
 
     /// Plays some more ticks. `tick` runs one through [`Kernel::advance`], answers its hooks, and leaves its events.
+    #[doc(hidden)]
     pub fn play_with(&mut self, ticks: u32, mut tick: impl FnMut(&mut Kernel)) {
         for _ in 0..ticks {
             if self.is_finished() {
@@ -171,10 +172,8 @@ impl Preview {
                 continue;
             };
             if actor.position().distance_squared(*place) >= FOOTPRINT * FOOTPRINT {
-                let (from, to) = (
-                    std::mem::replace(place, actor.position()),
-                    (actor.position(), *seconds),
-                );
+                let from = std::mem::replace(place, actor.position());
+                let to = (actor.position(), *seconds);
                 match trails.iter_mut().find(|trail| trail.actor == *key) {
                     Some(trail) => trail.points.push(to),
                     None => trails.push(Trail {
@@ -183,13 +182,14 @@ impl Preview {
                     }),
                 }
             }
-            let Some(mind) = actor.perception() else {
+            let Some(perception) = actor.perception() else {
                 continue;
             };
-            for cause in mind.causes().iter().filter(|cause| {
+            for cause in perception.causes().iter().filter(|cause| {
                 cause.tick.wrapping_add(1) == self.run.sim.tick() && cause.stimulus.label != BODY
             }) {
-                let (label, subject) = (&cause.stimulus.label, &cause.stimulus.source);
+                let label = &cause.stimulus.label;
+                let subject = &cause.stimulus.source;
                 let awareness = level_of(actor);
                 match notices.iter_mut().find(|notice| {
                     (&notice.watcher, &notice.label, &notice.subject) == (key, label, subject)
@@ -238,8 +238,9 @@ impl Preview {
             } else if let Some(StealthEvent::BodyFound(body, Some(finder))) = event.get().cloned() {
                 let find = |key| self.run.sim.actor(self.run.sim.actor_id(key)?);
                 if let Some((watcher, found)) = find(&finder).zip(find(&body)) {
-                    let (eyes, position, awareness) =
-                        (watcher.eyes().0, found.position(), level_of(watcher));
+                    let eyes = watcher.eyes().0;
+                    let position = found.position();
+                    let awareness = level_of(watcher);
                     outcome.notices.push(Notice {
                         watcher: finder,
                         subject: Some(body),
@@ -267,6 +268,8 @@ fn level_of(watcher: &Actor) -> Awareness {
         .definition()
         .tuning::<Perception>()
         .zip(watcher.perception());
-    both.map(|(senses, mind)| senses.awareness(mind.suspicion(), mind.awareness()))
-        .unwrap_or_default()
+    both.map(|(senses, perception)| {
+        senses.awareness(perception.suspicion(), perception.awareness())
+    })
+    .unwrap_or_default()
 }

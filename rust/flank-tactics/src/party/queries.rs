@@ -58,11 +58,11 @@ pub impl Kernel {
 
     /// The order that an actor is carrying out.
     fn running_order(&self, id: ActorId) -> Option<&Order> {
-        let errand = self
+        let queued = self
             .state::<Party>()
-            .errands_of(self.actors.key(id)?)
-            .find(|errand| errand.is_running())?;
-        Some(&errand.order)
+            .orders_of(self.actors.key(id)?)
+            .find(|queued| queued.is_running())?;
+        Some(&queued.order)
     }
 
     /// A preview of the planned orders. Nothing is played yet, and this simulation never changes.

@@ -38,41 +38,43 @@ fn closure(mut sets: Vec<Set>) -> Vec<Set> {
 ///
 /// An order also comes after the earlier ones of its specialist, but does not fail with them.
 pub fn resolve(
-    errands: &[QueuedOrder],
+    orders: &[QueuedOrder],
     fault: impl Fn(&QueuedOrder) -> Option<Refusal>,
 ) -> Resolution {
-    let errands = &errands[..errands.len().min(ORDERS)];
-    let place = |id: &OrderId| errands.iter().position(|other| other.id == *id);
+    let orders = &orders[..orders.len().min(ORDERS)];
+    let place = |id: &OrderId| orders.iter().position(|other| other.id == *id);
     let set =
         |places: &mut dyn Iterator<Item = usize>| places.fold(0, |set: Set, at| set | 1 << at);
-    let needs: Vec<Set> = errands
+    let needs: Vec<Set> = orders
         .iter()
-        .map(|errand| set(&mut errand.order.after.iter().filter_map(place)))
+        .map(|queued| set(&mut queued.order.after.iter().filter_map(place)))
         .collect();
-    let follows: Vec<Set> = (0..errands.len())
+    let follows: Vec<Set> = (0..orders.len())
         .map(|at| {
             needs[at]
                 | set(&mut (0..at)
-                    .filter(|earlier| errands[*earlier].order.actor == errands[at].order.actor))
+                    .filter(|earlier| orders[*earlier].order.actor == orders[at].order.actor))
         })
         .collect();
-    let (all_needs, all_before) = (closure(needs), closure(follows.clone()));
-    let own: Vec<Option<Refusal>> = errands
+    let all_needs = closure(needs);
+    let all_before = closure(follows.clone());
+    let own: Vec<Option<Refusal>> = orders
         .iter()
         .enumerate()
-        .map(|(at, errand)| {
-            let is_missing = errand.order.after.iter().any(|id| place(id).is_none());
-            fault(errand)
+        .map(|(at, queued)| {
+            let is_missing = queued.order.after.iter().any(|id| place(id).is_none());
+            fault(queued)
                 .or(is_missing.then_some(refusal::MISSING_DEPENDENCY))
                 .or((all_before[at] >> at & 1 == 1).then_some(refusal::CYCLE))
         })
         .collect();
 
-    let (mut resolution, mut left) = (Resolution::default(), 0);
-    for (at, errand) in errands.iter().enumerate() {
+    let mut resolution = Resolution::default();
+    let mut left = 0;
+    for (at, queued) in orders.iter().enumerate() {
         let is_downstream = members(all_needs[at]).any(|other| own[other].is_some());
         match own[at].or(is_downstream.then_some(refusal::BLOCKED_DEPENDENCY)) {
-            Some(reason) => resolution.blocked.push((errand.id, reason)),
+            Some(reason) => resolution.blocked.push((queued.id, reason)),
             None => left |= 1 << at,
         }
     }
@@ -80,7 +82,7 @@ pub fn resolve(
         let wave = set(&mut members(left).filter(|at| follows[*at] & left == 0));
         resolution
             .ordered
-            .extend(members(wave).map(|at| errands[at].id));
+            .extend(members(wave).map(|at| orders[at].id));
         left &= !wave;
     }
     resolution
@@ -136,12 +138,13 @@ mod tests {
         fn it_agrees_with_a_search_of_every_path(
             rows in prop::collection::vec((0..6_u8, prop::bool::weighted(0.1), prop::collection::vec(0..10_usize, 0..2)), 0..11),
         ) {
-            let (mut party, id) = (Party::default(), |at: usize| OrderId(at as u64 + 1));
+            let mut party = Party::default();
+            let id = |at: usize| OrderId(at as u64 + 1);
             for (actor, _, after) in &rows {
                 let order = Order::new(actor.to_string().into(), OrderKind::Move);
                 party.push(after.iter().map(|at| id(*at)).fold(order, Order::after), Phase::Planned);
             }
-            let found = resolve(&party.errands, |errand| rows[errand.id.0 as usize - 1].1.then_some(refusal::OUT_OF_RANGE));
+            let found = resolve(&party.orders, |queued| rows[queued.id.0 as usize - 1].1.then_some(refusal::OUT_OF_RANGE));
 
             let needs = |at, other| leads_to(at, other, &mut Vec::new(), rows.len(), &|a, b| rows[a].2.contains(&b));
             let reason = |at| {

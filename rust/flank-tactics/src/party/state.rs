@@ -54,7 +54,8 @@ pub struct Party {
     /// The member whose loss failed the mission.
     pub lost: Option<Key>,
     /// In the order in which they were queued.
-    pub errands: Vec<QueuedOrder>,
+    #[serde(rename = "errands")]
+    pub orders: Vec<QueuedOrder>,
     /// Whether a Showdown is being planned.
     pub is_planning: bool,
     /// Whether the orders of a Showdown are being carried out.
@@ -93,6 +94,7 @@ impl Party {
     }
 
     /// Whether the player whose turn it is leads someone. Without members, anyone can be led.
+    #[doc(hidden)]
     pub fn check_command(&self, key: &Key) -> Result<(), Refusal> {
         match self.member(key) {
             _ if self.lost.is_some() => Err(refusal::MISSION_FAILED),
@@ -114,31 +116,31 @@ impl Party {
     }
 
     /// Someone's orders, in order.
-    pub fn errands_of<'a>(
+    pub fn orders_of<'a>(
         &'a self,
         key: &'a Key,
     ) -> impl DoubleEndedIterator<Item = &'a QueuedOrder> {
-        self.errands
+        self.orders
             .iter()
-            .filter(move |errand| errand.order.actor == *key)
+            .filter(move |queued| queued.order.actor == *key)
     }
 
     /// An order that is queued.
-    pub fn errand(&self, id: OrderId) -> Option<&QueuedOrder> {
-        self.errands.iter().find(|errand| errand.id == id)
+    pub fn order(&self, id: OrderId) -> Option<&QueuedOrder> {
+        self.orders.iter().find(|queued| queued.id == id)
     }
 
     /// Whether someone's queue, and the plan, have room for one more.
     #[doc(hidden)]
     pub fn check_room(&self, key: &Key, is_planned: bool) -> Result<(), Refusal> {
         let planned = self
-            .errands
+            .orders
             .iter()
-            .filter(|errand| errand.phase == Phase::Planned);
+            .filter(|queued| queued.phase == Phase::Planned);
         if is_planned && planned.count() >= self.rules.plan_length as usize {
             Err(refusal::PLAN_FULL)
-        } else if self.errands_of(key).count() >= self.rules.queue_length as usize
-            || self.errands.len() >= ORDERS
+        } else if self.orders_of(key).count() >= self.rules.queue_length as usize
+            || self.orders.len() >= ORDERS
         {
             Err(refusal::QUEUE_FULL)
         } else {
@@ -157,10 +159,10 @@ impl Party {
     pub fn push(&mut self, order: Order, phase: Phase) {
         let is_showdown = phase == Phase::Planned;
         let first_planned = self
-            .errands
+            .orders
             .iter()
-            .position(|errand| errand.phase == Phase::Planned);
-        let errand = QueuedOrder {
+            .position(|queued| queued.phase == Phase::Planned);
+        let queued = QueuedOrder {
             id: self.next_id(),
             order,
             phase,
@@ -168,12 +170,12 @@ impl Party {
             since: 0,
             walker: Default::default(),
         };
-        self.queued = errand.id.0;
-        self.errands.insert(
+        self.queued = queued.id.0;
+        self.orders.insert(
             first_planned
                 .filter(|_| !is_showdown)
-                .unwrap_or(self.errands.len()),
-            errand,
+                .unwrap_or(self.orders.len()),
+            queued,
         );
     }
 
@@ -216,11 +218,11 @@ impl Party {
     pub fn check_stored(&self) -> Result<(), Invalid> {
         self.rules.validate()?;
         limits::list("members", &self.members)?;
-        limits::count("the number of orders", self.errands.len(), 0..=ORDERS)?;
+        limits::count("the number of orders", self.orders.len(), 0..=ORDERS)?;
         limits::count("the number of lures", self.lures.len(), 0..=4096)?;
-        for errand in &self.errands {
-            errand.order.validate()?;
-            errand.walker.check_stored()?;
+        for queued in &self.orders {
+            queued.order.validate()?;
+            queued.walker.check_stored()?;
         }
         let mut places = self
             .lures

@@ -32,8 +32,8 @@ pub(super) fn walk(
     within: f32,
     gait: Gait,
 ) -> Result<bool, Refusal> {
-    let mut walker = std::mem::take(&mut sim.state_mut::<Party>().errands[at].walker);
+    let mut walker = std::mem::take(&mut sim.state_mut::<Party>().orders[at].walker);
     let outcome = flank_ai::walk_with(sim, &mut walker, id, Goal::at(goal, within), gait);
-    sim.state_mut::<Party>().errands[at].walker = walker;
+    sim.state_mut::<Party>().orders[at].walker = walker;
     outcome
 }

@@ -166,6 +166,7 @@ impl Lure {
     }
 
     /// The highest point of a throw.
+    #[doc(hidden)]
     pub fn apex(from: Vec3, to: Vec3) -> Vec3 {
         from.midpoint(to) + Vec3::Y * (from.distance(to) * 0.15)
     }

@@ -52,7 +52,7 @@ fn the_samples_open_and_play_on_to_the_golden_hash() {
     SHOWDOWN.assert_plays_on(|scene| {
         assert_eq!(
             (
-                scene.sim.party().errands.len(),
+                scene.sim.party().orders.len(),
                 scene.sim.party().lures.len()
             ),
             (3, 2)
@@ -91,6 +91,6 @@ proptest! {
             prop_assert_eq!(copy.sim.state_hash(), scene.sim.state_hash());
         }
         direct(&mut scene, Directive::Trigger);
-        until(&mut scene, 60.0, |scene| scene.sim.party().errands.is_empty() && !scene.sim.party().is_firing);
+        until(&mut scene, 60.0, |scene| scene.sim.party().orders.is_empty() && !scene.sim.party().is_firing);
     }
 }

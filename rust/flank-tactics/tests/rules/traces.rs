@@ -3,21 +3,22 @@
 use flank::kit::{Match, Scenario};
 use flank::tactics::{Order, OrderKind};
 use flank::*;
+use flank_testing::random_controls::random_bits;
 use flank_testing::samples::read;
 use flank_testing::stealth::{ballroom, is_spy};
 use flank_testing::trace::*;
-use flank_testing::whims::whim;
 
 fn order_at_random(scene: &mut Scenario, tick: u64) {
-    let whim = whim(13, tick, 0);
+    let random_bits = random_bits(13, tick, 0);
     let pick = |shift: u32, is_own: bool| {
         let actors = scene.sim.actors();
         let keys = actors.filter(|(.., actor)| is_spy(actor) == is_own);
         let keys: Vec<_> = keys.map(|(_, key, _)| key.clone()).collect();
-        keys[(whim >> shift) as usize % keys.len()].clone()
+        keys[(random_bits >> shift) as usize % keys.len()].clone()
     };
     let (own, other) = (pick(8, true), pick(16, false));
-    let place = [(whim >> 24) % 16, 8, (whim >> 32) % 16].map(|axis| axis as f32 - 8.0);
+    let place =
+        [(random_bits >> 24) % 16, 8, (random_bits >> 32) % 16].map(|axis| axis as f32 - 8.0);
     let verbs = [
         "coin",
         "whistle",
@@ -28,8 +29,8 @@ fn order_at_random(scene: &mut Scenario, tick: u64) {
         "decoy_boot",
         "body_decoy",
     ];
-    let verb = verbs[(whim >> 40) as usize % verbs.len()];
-    let order = match whim % 120 {
+    let verb = verbs[(random_bits >> 40) as usize % verbs.len()];
+    let order = match random_bits % 120 {
         0 => Order::new(own, OrderKind::Move).at(place),
         1 => Order::new(own, OrderKind::Takedown).on(other),
         2 => Order::new(own, OrderKind::Attack).on(other),

@@ -87,7 +87,8 @@ impl Geometry {
             }
             BodyEdit::RemovePart(part) => {
                 let (at, last) = (existing(part)?, count - 1);
-                let (gone, moved) = (self.bounds_of(at), self.bounds_of(last));
+                let gone = self.bounds_of(at);
+                let moved = self.bounds_of(last);
                 self.tree.remove(part, &gone);
                 if at != last {
                     self.tree.remove(last as u32, &moved);
@@ -99,7 +100,8 @@ impl Geometry {
             }
             BodyEdit::Heights { part, first, patch } => {
                 let at = existing(part)?;
-                let (before, own) = (self.bounds_of(at), &mut self.definition.parts[at]);
+                let before = self.bounds_of(at);
+                let own = &mut self.definition.parts[at];
                 if !matches!(*own.shape, Shape::HeightField(_)) {
                     return Err(Invalid::new("the part", part, "a height field"));
                 }
@@ -144,7 +146,8 @@ impl Body {
         for part in &definition.parts {
             pieces.push(Piece::new(part, models)?);
         }
-        let (pose, layers) = (definition.pose, definition.layers);
+        let pose = definition.pose;
+        let layers = definition.layers;
         let has_moved = definition.mount.is_some();
         let mut geometry = Geometry {
             pieces,
@@ -272,7 +275,8 @@ impl Body {
         parts: &mut Vec<u32>,
         mut visit: impl FnMut(&Frame, &Solid, u32),
     ) {
-        let (frame, geometry) = (Frame::new(pose, origin), &*self.geometry);
+        let frame = Frame::new(pose, origin);
+        let geometry = &*self.geometry;
         if let [Piece::Primitive(only)] = &geometry.pieces[..] {
             return visit(&frame, only, 0);
         }

@@ -94,7 +94,8 @@ impl Level {
         };
         let local = ray.seen_from(&body.pose);
         let entered = body.is_back(hit.face, &local);
-        let (mut reach, mut thickness) = (f32::MAX, entered.map_or(0.0, |_| SHEET));
+        let mut reach = f32::MAX;
+        let mut thickness = entered.map_or(0.0, |_| SHEET);
         body.along_part(hit.part, &local, &mut reach, &mut |face, span, reach| {
             if entered.is_none() {
                 thickness = span.leave - hit.distance;

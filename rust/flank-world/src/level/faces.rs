@@ -17,7 +17,8 @@ pub struct WallFace {
 impl Level {
     /// The faces within 10° of upright, of the bodies on `mask` that no mover carries.
     pub fn wall_faces(&self, mask: u32) -> Vec<WallFace> {
-        let (mut faces, mut parts) = (Vec::new(), Vec::new());
+        let mut faces = Vec::new();
+        let mut parts = Vec::new();
         for (_, _, body) in self
             .iter()
             .filter(|(.., body)| body.layers & mask != 0 && body.definition().mount.is_none())

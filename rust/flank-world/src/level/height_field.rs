@@ -173,7 +173,8 @@ impl HeightField {
         limits::count("the number of heights", heights.len(), count..=count)?;
         let mut patches = Vec::new();
         for (index, chunk) in (0..).zip(&self.chunks) {
-            let (mut first, mut last) = (UVec2::MAX, UVec2::ZERO);
+            let mut first = UVec2::MAX;
+            let mut last = UVec2::ZERO;
             for (z, (row, given)) in (0..).zip(chunk.heights.chunks(STRIDE).zip(self.rows(index))) {
                 let pairs = row.iter().zip(&heights[given]);
                 let differs = pairs.map(|(own, given)| *own != clean(*given));
@@ -200,13 +201,16 @@ impl HeightField {
         let end = first.saturating_add(patch.size);
         limits::range("the last column", end.x - 1, 0..=self.size.x - 1)?;
         limits::range("the last row", end.y - 1, 0..=self.size.y - 1)?;
-        let (grid, before) = (self.grid(), first.saturating_sub(UVec2::ONE));
-        let (least, most) = (before / CELLS, ((end - 1) / CELLS).min(grid - 1));
+        let grid = self.grid();
+        let before = first.saturating_sub(UVec2::ONE);
+        let least = before / CELLS;
+        let most = ((end - 1) / CELLS).min(grid - 1);
         for z in least.y..=most.y {
             for x in least.x..=most.x {
                 let corner = UVec2::new(x, z) * CELLS;
                 let chunk = Arc::make_mut(&mut self.chunks[(z * grid.x + x) as usize]);
-                let (from, to) = (first.max(corner), end.min(corner + CELLS + 1));
+                let from = first.max(corner);
+                let to = end.min(corner + CELLS + 1);
                 for row in from.y..to.y {
                     for column in from.x..to.x {
                         let at = (row - corner.y) as usize * STRIDE + (column - corner.x) as usize;
@@ -234,7 +238,8 @@ impl HeightField {
 
     /// Where a chunk's rows are in a list of all heights.
     fn rows(&self, chunk: u32) -> impl Iterator<Item = Range<usize>> + use<> {
-        let (first, width) = (self.corner(chunk), self.size.x);
+        let first = self.corner(chunk);
+        let width = self.size.x;
         let end = (first + CELLS + 1).min(self.size);
         (first.y..end.y).map(move |z| (z * width + first.x) as usize..(z * width + end.x) as usize)
     }

@@ -65,7 +65,8 @@ impl Level {
     /// Adds a body, or replaces the one with this key, which keeps its id.
     pub fn insert(&mut self, key: Key, definition: BodyDefinition) -> Result<BodyId, Invalid> {
         let body = Body::new(key.clone(), definition, &mut self.models)?;
-        let (digest, is_mounted) = (body.digest, body.definition().mount.is_some());
+        let digest = body.digest;
+        let is_mounted = body.definition().mount.is_some();
         self.changes.add(body.bounds, body.layers);
         let id = if let Some(id) = self.id(&key) {
             let old = std::mem::replace(&mut self.bodies[id], body);

@@ -139,7 +139,8 @@ impl Piece {
                 _,
             ) => visit(&frame, hull),
             (Some(model), _) => {
-                let (index, triangles) = (model.index(), model.triangles());
+                let index = model.index();
+                let triangles = model.triangles();
                 index.tree.overlapping(&region, |at| {
                     visit(&frame, &Solid::Triangle(triangles[at], index.normals[at]))
                 });

@@ -269,7 +269,8 @@ impl Motor {
             travel.y = (rise + self.velocity.y) * 0.5 * dt;
         }
 
-        let (start, was_held) = (self.feet, self.is_on_floor());
+        let start = self.feet;
+        let was_held = self.is_on_floor();
         let mut motion = Motion {
             turned,
             ..Motion::default()
@@ -374,10 +375,8 @@ impl Motor {
     ) -> Outcome {
         // A floor takes its rider up and down with it. The rest of the carry can meet obstacles.
         let lift = self.ground.map_or(Vec3::ZERO, |_| Vec3::Y * carry.y);
-        let (capsule, slope) = (
-            self.capsule(definition),
-            Slope::new(definition.max_slope_degrees),
-        );
+        let capsule = self.capsule(definition);
+        let slope = Slope::new(definition.max_slope_degrees);
         let aside = travel.length() + (carry - lift).length() + 0.1;
         let reach = Vec3::new(
             aside,
@@ -444,7 +443,8 @@ impl Motor {
         self.feet = (self.feet + sweep.feet).clamp(Vec3::splat(-EXTENT), Vec3::splat(EXTENT));
         self.eye_lag -= sweep.stepped;
         self.ground = sweep.support.and_then(|support| {
-            let (hint, footing) = (support.source.0, support.footing - sweep.feet.y);
+            let hint = support.source.0;
+            let footing = support.footing - sweep.feet.y;
             around.level.body(hint).map(|body| Ground {
                 body: body.digest,
                 pose: body.pose,

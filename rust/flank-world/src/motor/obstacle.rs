@@ -298,7 +298,8 @@ fn rest_on_plane(at: Vec2, radius: f32, Plane { normal, offset }: Plane) -> Opti
 
 fn rest_on_segment(at: Vec2, radius: f32, [a, b]: [Vec3; 2], flatness: f32) -> Option<Rest> {
     let (along, offset) = (b - a, at - a.xz());
-    let (run_squared, across) = (along.xz().length_squared(), offset.perp_dot(along.xz()));
+    let run_squared = along.xz().length_squared();
+    let across = offset.perp_dot(along.xz());
     if run_squared < 1e-10 {
         return rest_on_point(at, radius, if a.y > b.y { a } else { b }, flatness);
     }

@@ -82,13 +82,11 @@ impl Motor {
         dt: f32,
     ) {
         let push = contacts.crowding.clamp_length_max(SEPARATION_SPEED * dt);
-        let (around, mut trial) = (
-            Surroundings {
-                crowd: None,
-                ..*around
-            },
-            *self,
-        );
+        let around = Surroundings {
+            crowd: None,
+            ..*around
+        };
+        let mut trial = *self;
         let travel = Vec3::new(push.x, 0.0, push.y);
         if trial.slide(
             travel,
@@ -111,7 +109,8 @@ impl Motor {
         contacts: &mut Contacts,
         limit: f32,
     ) -> bool {
-        let (mut trial, mut walls) = (*self, Walls::default());
+        let mut trial = *self;
+        let mut walls = Walls::default();
         for _ in 0..16 {
             let Some(overlap) = trial.overlap(definition, around, contacts) else {
                 // A wall that shoves an actor along the floor does not lift it off.

@@ -190,7 +190,9 @@ impl Sweep<'_> {
         let climb = step.length() * self.slope.tan + 1e-3;
         let mut lowest = self.feet.y - self.definition.step_height.max(climb) - 0.02;
         let target = self.feet.xz() + step;
-        let (mut at, mut least, mut presses) = (target, f32::MIN, false);
+        let mut at = target;
+        let mut least = f32::MIN;
+        let mut presses = false;
         let mut walls = Walls::default();
         for _ in 0..PUSHES {
             let support = self.support(at, footing, [lowest, self.feet.y + climb], least);

@@ -105,7 +105,8 @@ impl Trial {
             ..
         } = self.definition;
         // Walls can push it aside by nearly its radius.
-        let (aside, span) = (radius * 1.9, Bounds::of(ends));
+        let aside = radius * 1.9;
+        let span = Bounds::of(ends);
         let region = Bounds {
             min: span.min - Vec3::new(aside, step_height + radius, aside),
             max: span.max + Vec3::new(aside, standing_height + step_height, aside),
@@ -186,11 +187,13 @@ impl Trial {
     /// the ground on the way. In the air it goes on at its height. `None` if it is held up.
     pub fn walk(&self, from: Foothold, to: Vec2, height: f32) -> Option<(Vec3, bool)> {
         let stride = self.definition.radius * STRIDE;
-        let (mut sweep, mut footing, mut has_left) =
-            (self.sweep(from, height), from.footing, false);
+        let mut sweep = self.sweep(from, height);
+        let mut footing = from.footing;
+        let mut has_left = false;
         // A few more steps than it needs allow for sliding round a corner.
         for _ in 0..(from.feet.xz().distance(to) / stride) as u32 + 3 {
-            let (before, left) = (sweep.feet.xz(), to - sweep.feet.xz());
+            let before = sweep.feet.xz();
+            let left = to - sweep.feet.xz();
             sweep
                 .walk(left.clamp_length_max(stride), footing)
                 .then_some(())?;

@@ -62,7 +62,8 @@ impl<T> Node<T> {
             [first, last].map(|at| (at >> (3 * level)).clamp(IVec2::ZERO, IVec2::splat(7)));
         for z in least.y..=most.y {
             for x in least.x..=most.x {
-                let (corner, at) = (IVec2::new(x, z) * side, (z * 8 + x) as usize);
+                let corner = IVec2::new(x, z) * side;
+                let at = (z * 8 + x) as usize;
                 let is_covered = first.cmple(corner).all() && last.cmpge(corner + side - 1).all();
                 match self {
                     Self::Leaf(values) => drop(values[at].take()),
@@ -82,7 +83,8 @@ impl<T> Atlas<T> {
     /// Makes the nodes that lead to a place, so that they stay shared when others are forgotten.
     #[inline]
     pub fn reserve(&self, at: IVec2) -> &OnceLock<Arc<T>> {
-        let (mut node, mut level) = (&*self.0, LEVELS - 1);
+        let mut node = &*self.0;
+        let mut level = LEVELS - 1;
         loop {
             match node {
                 Node::Leaf(values) => return &values[slot(at, 0)],
@@ -111,7 +113,8 @@ mod tests {
 
     #[test]
     fn a_clone_shares_later_values_until_it_forgets_their_place() {
-        let (near, far) = (IVec2::new(-1, 3), IVec2::new(700, -90));
+        let near = IVec2::new(-1, 3);
+        let far = IVec2::new(700, -90);
         let original = Atlas::default();
         original.reserve(far);
         let mut copy = original.clone();

@@ -187,7 +187,8 @@ impl<'a, 'b> Walk<'a, 'b> {
             (left.element_sum() * 16 + left.max_element()) * u32::from(PLAIN)
         };
         while let Some(Reverse((queued, slot))) = open.pop() {
-            let (place, cost) = (self.view.place(ids[slot as usize]), slots[slot as usize].0);
+            let place = self.view.place(ids[slot as usize]);
+            let cost = slots[slot as usize].0;
             if place.is(&to) {
                 return slot;
             }
@@ -229,10 +230,13 @@ impl<'a, 'b> Walk<'a, 'b> {
 
     /// Makes corners of as few points of the chain as will do, and starts a new chain at its end.
     fn pull_taut(&mut self) {
-        let (mut anchor, last) = (0, self.chain.len() - 1);
+        let mut anchor = 0;
+        let last = self.chain.len() - 1;
         while anchor < last {
             // The stride doubles while the line is clear, and then halves.
-            let (mut seen, mut stride, mut grows) = (anchor + 1, 2, true);
+            let mut seen = anchor + 1;
+            let mut stride = 2;
+            let mut grows = true;
             while stride > 0 && seen < last {
                 let next = (seen + stride).min(last);
                 let is_seen =

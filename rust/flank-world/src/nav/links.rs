@@ -101,7 +101,8 @@ impl Links {
     /// Those whose start, for `end` 0, or whose end is in a block.
     #[inline]
     pub fn in_block(&self, block: IVec2, end: usize) -> impl Iterator<Item = &Link> {
-        let (list, block) = (&self.0[end], block.to_array());
+        let list = &self.0[end];
+        let block = block.to_array();
         let rest = &list[list.partition_point(|link| Self::key(link, end) < block)..];
         rest.iter()
             .take_while(move |link| Self::key(link, end) == block)
@@ -219,16 +220,16 @@ impl<'a> View<'a> {
             .clone()
             .map(|(body, pose)| body.bounds_at(pose))
             .reduce(Bounds::union)?;
-        let (origin, region) = (
-            whole.centre(),
-            whole.grown(size.standing + size.radius * 4.0),
-        );
-        let (mut deck, mut terrain) = (Terrain::default(), self.terrain(&region, origin));
+        let origin = whole.centre();
+        let region = whole.grown(size.standing + size.radius * 4.0);
+        let mut deck = Terrain::default();
+        let mut terrain = self.terrain(&region, origin);
         for (body, pose) in bodies {
             deck.add(body, pose, &region, origin);
             terrain.add(body, pose, &region, origin);
         }
-        let (mut trial, half) = (Trial::new(size.motor()), whole.half());
+        let mut trial = Trial::new(size.motor());
+        let half = whole.half();
         trial.select(
             terrain.obstacles.iter(),
             [-half - size.radius * 2.0, half + size.radius * 2.0],

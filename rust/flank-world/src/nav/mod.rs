@@ -99,7 +99,8 @@ impl Mesh {
     fn forget(&mut self, [first, last]: [IVec2; 2]) {
         self.tiles.forget(first, last);
         self.portals.forget(first - 1, last + 1);
-        let (first, last) = (block_of(first - 1), block_of(last + 1));
+        let first = block_of(first - 1);
+        let last = block_of(last + 1);
         self.districts.forget(first, last);
         self.gates.forget(first - 1, last + 1);
         self.forget_links();

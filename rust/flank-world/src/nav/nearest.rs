@@ -83,7 +83,8 @@ impl<'a> Candidates<'a> {
     }
 
     fn add_tile(&mut self, at: IVec2, is_wanted: &impl Fn(Node) -> bool) {
-        let (view, tile) = (self.view, self.view.tile(at));
+        let view = self.view;
+        let tile = self.view.tile(at);
         let regions = (0..).zip(tile.regions());
         let mut best: Vec<_> = regions
             .map(|(index, going)| {

@@ -77,7 +77,8 @@ impl Ways<'_> {
     /// Visits the mesh within a radius of a point, as quadrilaterals. A way that is only as wide as the
     /// walker has two pairs of equal corners.
     pub fn outlines(&self, around: Vec3, radius: f32, mut visit: impl FnMut([Vec3; 4], Ground)) {
-        let (view, size) = (self.view, self.view.mesh.size);
+        let view = self.view;
+        let size = self.view.mesh.size;
         let [first, last] =
             [around - radius, around + radius].map(|corner| tile_of(size.cell_of(corner)));
         for at in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))
@@ -96,7 +97,8 @@ impl Ways<'_> {
                 let along = |from, direction| {
                     (0..stride).try_fold(from, |place: Place, _| view.step(&place, direction))
                 };
-                let (east, south) = (along(place, 0), along(place, 1));
+                let east = along(place, 0);
+                let south = along(place, 1);
                 let beyond = east
                     .and_then(|east| along(east, 1))
                     .or_else(|| along(south?, 0));
@@ -152,9 +154,12 @@ impl Ways<'_> {
     }
 
     fn barrier(&self, near: Vec3, far: Vec3) -> Barrier {
-        let (view, size) = (self.view, self.view.mesh.size);
-        let (level, mask) = (view.level, view.features.mask);
-        let (rise, middle) = (far.y - near.y, near.midpoint(far));
+        let view = self.view;
+        let size = self.view.mesh.size;
+        let level = view.level;
+        let mask = view.features.mask;
+        let rise = far.y - near.y;
+        let middle = near.midpoint(far);
         let is_closed = |place: Place| {
             let beside = DIRECTIONS
                 .into_iter()

@@ -173,7 +173,8 @@ impl<'a> View<'a> {
     /// The closest place to stand, and the closest point of it.
     pub(super) fn nearest(&self, point: Vec3, vicinity: Vicinity) -> Option<(Place<'a>, Vec3)> {
         let size = &self.mesh.size;
-        let (home, level_with) = (size.cell_of(point), size.step + 0.05);
+        let home = size.cell_of(point);
+        let level_with = size.step + 0.05;
         let heights = point.y - vicinity.below..=point.y + (size.standing * 0.55).max(1.0);
         let mut best: Option<(f32, Place, Vec3)> = None;
         for ring in 0..=(vicinity.aside / size.cell()) as i32 + 1 {
@@ -196,7 +197,8 @@ impl<'a> View<'a> {
                     });
                     for place in places {
                         let spot = self.confine(&place, point);
-                        let (aside, rise) = (spot.xz().distance(point.xz()), spot.y - point.y);
+                        let aside = spot.xz().distance(point.xz());
+                        let rise = spot.y - point.y;
                         // Climbing counts for more than dropping, so that a point beside a table is not put on it.
                         let gap = aside
                             + (rise - level_with).max(0.0) * 8.0
@@ -226,7 +228,8 @@ impl<'a> View<'a> {
             takes_forbidden,
         };
         let found = self.nearest(point, vicinity)?;
-        let (from, fall) = (point + Vec3::Y * size.step, point.y - found.1.y);
+        let from = point + Vec3::Y * size.step;
+        let fall = point.y - found.1.y;
         // On a slope that is too steep to have floors, the nearest can be one that lies buried under it.
         let cover = (fall > size.step + size.cell())
             .then(|| {

@@ -113,7 +113,8 @@ impl<'a> View<'a> {
     }
 
     fn find_portals(&self, at: IVec2) -> Portals {
-        let (tile, mut list) = (self.tile(at), Vec::new());
+        let tile = self.tile(at);
+        let mut list = Vec::new();
         if tile.floor_count() > 0 {
             (0..4).for_each(|direction| self.add_border(tile, at, direction, &mut list));
         }
@@ -155,7 +156,8 @@ impl<'a> View<'a> {
     /// The portals through one side of a tile.
     fn add_border(&self, tile: &'a Tile, at: IVec2, direction: usize, list: &mut Vec<Portal>) {
         let out = DIRECTIONS[direction];
-        let (along, first) = (out.perp().abs(), list.len());
+        let along = out.perp().abs();
+        let first = list.len();
         let corner = at * SIDE + out.max(IVec2::ZERO) * (SIDE - 1);
         if let (Tile::Open { .. }, next @ Tile::Open { .. }) = (tile, self.tile(at + out))
             && let [Some(from), Some(last)] =

@@ -92,7 +92,9 @@ impl Navigation {
         walkers
             .iter()
             .for_each(|(agent, _)| _ = self.mesh_for(agent.size));
-        let (models, mut meshes, mut blocks) = (level.take_unprepared(), Vec::new(), Vec::new());
+        let models = level.take_unprepared();
+        let mut meshes = Vec::new();
+        let mut blocks = Vec::new();
         for mesh in self.meshes.iter_mut().filter(|mesh| !mesh.is_prepared) {
             mesh.is_prepared = true;
             let view = View {

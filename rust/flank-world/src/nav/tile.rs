@@ -367,7 +367,8 @@ impl Tile {
 
     fn with_regions(mut self, side: f32) -> Self {
         const NONE: u16 = u16::MAX;
-        let (mut labels, mut regions) = (vec![NONE; self.floor_count()], Vec::new());
+        let mut labels = vec![NONE; self.floor_count()];
+        let mut regions = Vec::new();
         let mut stack = Vec::new();
         for start in (0..CELLS).map(cell_at) {
             for first in self.floors(start) {

@@ -32,10 +32,8 @@ impl<'a> View<'a> {
         cells: &mut u32,
     ) -> Option<Place<'a>> {
         // In cells, from the middle of the present one.
-        let (mut origin, travel) = (
-            self.offset(&start, from),
-            (to - from).xz() / self.mesh.size.cell(),
-        );
+        let mut origin = self.offset(&start, from);
+        let travel = (to - from).xz() / self.mesh.size.cell();
         let sign = (end - start.cell).signum();
         let pace = travel.abs().max(Vec2::splat(1e-9)).recip();
         let mut next = (0.5 - origin * sign.as_vec2()) * pace;
@@ -97,7 +95,8 @@ impl<'a> View<'a> {
     /// Where a short step ends for one who keeps to the mesh, and slides along its edges.
     #[inline]
     pub(super) fn slide(&self, start: Place<'a>, from: Vec3, step: Vec2) -> Vec3 {
-        let (along_x, along_z) = (step.with_y(0.0), step.with_x(0.0));
+        let along_x = step.with_y(0.0);
+        let along_z = step.with_x(0.0);
         let tries = if step.x.abs() > step.y.abs() {
             [step, along_x, along_z]
         } else {

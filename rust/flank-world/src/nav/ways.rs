@@ -84,7 +84,8 @@ impl<'a> Ways<'a> {
             ..self.view
         };
         let start = (view.place(start.0.id()), start.1);
-        let (goal, mut cells) = (view.locate(to, false), 0);
+        let goal = view.locate(to, false);
+        let mut cells = 0;
         let mut work = OVERHEAD + AVOIDING * avoided.len() as u32;
         if let Some(goal) = goal.filter(|goal| {
             start.0.floor.going.factor() == 1.0 && view.sees(&start, goal, &mut cells)
@@ -125,7 +126,8 @@ impl<'a> Ways<'a> {
 
     /// A copy of the mesh in which the floors around some spots are forbidden, all but the walker's own.
     fn closed_at(&self, spots: &[Vec3], own: &Place) -> Mesh {
-        let (mut mesh, size) = (self.view.mesh.clone(), self.view.mesh.size);
+        let mut mesh = self.view.mesh.clone();
+        let size = self.view.mesh.size;
         let radius = AVOIDED * size.cell();
         let corners = |spot: &Vec3| {
             [-1.0, 1.0]
@@ -181,7 +183,8 @@ impl<'a> Ways<'a> {
 
     /// The height at which a straight walk ends, unless it meets a wall, a brink or costlier ground.
     pub fn walk_straight(&self, from: Vec3, to: Vec3) -> Option<f32> {
-        let (start, end) = (self.footing(from)?, self.view.mesh.size.cell_of(to));
+        let start = self.footing(from)?;
+        let end = self.view.mesh.size.cell_of(to);
         let care = Care::Strict(start.floor.going.cost);
         Some(
             self.view
@@ -219,8 +222,10 @@ impl<'a> Ways<'a> {
 
     /// Whether one who ran past a point would fall, with no wall to stop him.
     pub fn is_brink(&self, point: Vec3, heading: Vec3) -> bool {
-        let (size, view) = (&self.view.mesh.size, &self.view);
-        let (knee, beyond) = (point + Vec3::Y * (size.step + 0.05), size.radius * 2.5);
+        let size = &self.view.mesh.size;
+        let view = &self.view;
+        let knee = point + Vec3::Y * (size.step + 0.05);
+        let beyond = size.radius * 2.5;
         let is_clear = |from, along, reach| {
             (view
                 .level
@@ -262,7 +267,8 @@ impl<'a> Ways<'a> {
 
     /// Asks the doors near a walker to open, and says whether one of them is still in the way of the next step.
     pub fn knock(&mut self, feet: Vec3, heading: Vec3) -> bool {
-        let (radius, height) = (self.agent.radius(), self.agent.height());
+        let radius = self.agent.radius();
+        let height = self.agent.height();
         let body = |ahead: f32, aside: f32| {
             let middle = feet + heading * (radius + ahead) + Vec3::Y * (height * 0.55);
             Bounds::around(
@@ -270,7 +276,8 @@ impl<'a> Ways<'a> {
                 Vec3::new(radius + aside, height * 0.28, radius + aside),
             )
         };
-        let (ahead, next) = (body(0.45, 0.35), body(0.25, 0.15));
+        let ahead = body(0.45, 0.35);
+        let next = body(0.25, 0.15);
         let mut must_wait = false;
         for doorway in self
             .doorways

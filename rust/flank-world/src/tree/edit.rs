@@ -28,7 +28,8 @@ impl Tree {
         };
         let least = node.slots().min_by(|a, b| growth(a).total_cmp(&growth(b)));
         let slot = least.unwrap_or_default();
-        let (mut child, old) = (node.children[slot], node.bounds_of(slot));
+        let mut child = node.children[slot];
+        let old = node.bounds_of(slot);
         node.set_bounds(slot, old.union(bounds));
         if child & LEAF != 0 {
             let mut pair = Node::empty();
@@ -125,7 +126,8 @@ mod tests {
             let mut point = || Vec3::from([(); 3].map(|()| random.unit()));
             Bounds::around(point() * 100.0, point() * 8.0)
         };
-        let (mut tree, mut items) = (Tree::default(), Vec::<Item>::new());
+        let mut tree = Tree::default();
+        let mut items = Vec::<Item>::new();
         for number in 0..4000 {
             // It grows, and then shrinks to nothing.
             if items.is_empty() || random.unit() < if number < 2000 { 0.7 } else { 0.2 } {
@@ -136,7 +138,8 @@ mod tests {
                     items.remove(random.between(0, items.len() as i64 - 1) as usize);
                 tree.remove(item, &bounds);
             }
-            let (region, mut found) = (any_box(&mut random), Vec::new());
+            let region = any_box(&mut random);
+            let mut found = Vec::new();
             tree.overlapping(&region, |item| found.push(item as u32));
             found.sort_unstable();
             let inside = items.iter().filter(|item| item.1.overlaps(&region));

@@ -185,7 +185,8 @@ impl Tree {
         visit: &mut impl FnMut(usize, &mut f32),
     ) {
         let node = &self.nodes[index as usize];
-        let (mut enter, mut leave) = (f32x4::splat(0.0), f32x4::splat(*reach));
+        let mut enter = f32x4::splat(0.0);
+        let mut leave = f32x4::splat(*reach);
         for axis in 0..3 {
             let at = |side: usize, end: usize| {
                 (f32x4::from(node.sides[side]) - probe.origins[end][axis]) * probe.inverse[axis]

@@ -121,9 +121,10 @@ pub fn serve(load: &Workload, players: usize, file: &str) -> Result<Value, Box<d
                 std::iter::from_fn(|| player.up.receive(arrivals.now))
                     .map(|(_, bytes)| (player.peer, bytes)),
             );
-            let whim = xxhash_rust::xxh3::xxh3_64_with_seed(&tick.to_le_bytes(), place as u64);
+            let random_bits =
+                xxhash_rust::xxh3::xxh3_64_with_seed(&tick.to_le_bytes(), place as u64);
             if tick >= JOINING {
-                bot::play(player, middle(place / FIGHT), whim);
+                bot::play(player, middle(place / FIGHT), random_bits);
             }
             player.scene.events.clear();
             if (tick + place * 5).is_multiple_of(60) && !game.scene[ids[place]].is_alive() {

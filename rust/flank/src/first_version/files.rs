@@ -143,7 +143,8 @@ fn convert_gear(mut gear: Value, is_in_mission: bool) -> Option<Vec<(&'static st
 
 fn convert_actor(actor: &mut Value, is_in_mission: bool) -> Option<()> {
     let state = field(actor, "state")?;
-    let (stealth, gear) = (take(state, "covert")?, take(state, "gear")?);
+    let stealth = take(state, "covert")?;
+    let gear = take(state, "gear")?;
     let definition = field(actor, "definition")?;
     let mut states = Vec::new();
     if !stealth.is_nil() {
@@ -276,10 +277,12 @@ pub(super) fn level_to_2(sections: &mut Sections) -> Option<()> {
 
 /// Version 2 keeps each shape once, and its parts name it by its index.
 fn share_shapes(sections: &mut Sections) -> Option<()> {
-    let (mut shapes, mut indices) = (Vec::new(), HashMap::new());
+    let mut shapes = Vec::new();
+    let mut indices = HashMap::new();
     for row in items(sections.get_mut("bodies")?)? {
         for part in items(field(items(row)?.get_mut(1)?, "parts")?)? {
-            let (shape, mut bytes) = (field(part, "shape")?, Vec::new());
+            let shape = field(part, "shape")?;
+            let mut bytes = Vec::new();
             rmpv::encode::write_value(&mut bytes, shape).ok()?;
             let index = *indices.entry(bytes).or_insert(shapes.len());
             let own = std::mem::replace(shape, index.into());

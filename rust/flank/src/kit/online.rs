@@ -102,10 +102,8 @@ impl Match {
             scene.apply(Command::Configure(super::checked(settings)));
         }
         scene.unreported = Some(Vec::new());
-        let (level, server) = (
-            scene.sim.clone(),
-            Server::new(&scene.sim, content_of(&scene.sim), Default::default()),
-        );
+        let level = scene.sim.clone();
+        let server = Server::new(&scene.sim, content_of(&scene.sim), Default::default());
         Self {
             scene,
             server,
@@ -145,7 +143,9 @@ impl Match {
             &format!("Player {peer}"),
             self.now(),
         );
-        let (up, down, scene) = (link(0), link(1), self.level.clone().into());
+        let up = link(0);
+        let down = link(1);
+        let scene = self.level.clone().into();
         self.players.push(Player {
             peer,
             client,
@@ -168,7 +168,8 @@ impl Match {
         definition: ActorDefinition,
         at: impl Into<Vec3>,
     ) -> ActorId {
-        let (place, id) = (self.connect(conditions), self.scene.spawn(definition, at));
+        let place = self.connect(conditions);
+        let id = self.scene.spawn(definition, at);
         sure(
             self.server
                 .set_controller(id, Some(self.players[place].peer)),
@@ -195,7 +196,8 @@ impl Match {
         if self.is_frozen {
             return &[];
         }
-        let (now, first) = (self.now(), self.scene.events.len());
+        let now = self.now();
+        let first = self.scene.events.len();
         for player in &mut self.players {
             while let Some((_, bytes)) = player.up.receive(now) {
                 self.server.receive(player.peer, now, &bytes);
@@ -230,7 +232,8 @@ impl Match {
         for place in 0..self.players.len() {
             let now = self
                 .time(self.ticks as f64 + (f64::from(self.players[place].peer) * 0.618).fract());
-            let (player, hooks) = (&mut self.players[place], self.hooks);
+            let player = &mut self.players[place];
+            let hooks = self.hooks;
             if player.is_frozen {
                 continue;
             }

@@ -76,7 +76,8 @@ impl RoughLevel {
 
     /// A height field, or strips of mesh whose seams are a few millimetres off.
     fn ground(&mut self, half: f32) -> Vec<BodyDefinition> {
-        let (side, phase) = (2 * half as usize + 1, self.between(0.0, 6.0));
+        let side = 2 * half as usize + 1;
+        let phase = self.between(0.0, 6.0);
         let corners = self.grid(side, 1.0, |this, at| {
             0.12 * libm::sinf(at.x * 0.4 + phase) * libm::cosf(at.z * 0.3)
                 + this.between(-0.03, 0.03)
@@ -116,7 +117,8 @@ impl RoughLevel {
 
     /// A hill of small crooked facets, with slivers that stick out of it.
     fn mound(&mut self) -> BodyDefinition {
-        let (top, noise) = (self.between(0.3, 2.2), self.between(0.01, 0.07));
+        let top = self.between(0.3, 2.2);
+        let noise = self.between(0.01, 0.07);
         let mut corners = self.grid(25, 0.33, |this, at| {
             let share = (at.length() / 4.0).min(1.0);
             (top + 0.2) * (1.0 - share * share * (3.0 - 2.0 * share)) - 0.2
@@ -156,7 +158,8 @@ impl RoughLevel {
 
     /// A ramp, a deck and a ramp, with faces that poke through the seams.
     fn bridge(&mut self) -> BodyDefinition {
-        let (half, height) = (self.between(0.6, 1.6), self.between(0.5, 1.8));
+        let half = self.between(0.6, 1.6);
+        let height = self.between(0.5, 1.8);
         let profile = [
             (-3.8, -0.2),
             (-1.0, height),
@@ -207,11 +210,9 @@ impl RoughLevel {
 
     /// A deck on pillars, and stairs up to it.
     fn storey(&mut self) -> Vec<BodyDefinition> {
-        let (rise, tread, half) = (
-            self.between(0.17, 0.28),
-            self.between(0.2, 0.3),
-            self.between(0.5, 1.0),
-        );
+        let rise = self.between(0.17, 0.28);
+        let tread = self.between(0.2, 0.3);
+        let half = self.between(0.5, 1.0);
         let steps = (self.between(1.4, 2.6) / rise) as u8;
         let top = rise * f32::from(steps);
         let mut blocks = vec![[[-2.5, top - 0.15, -3.5], [2.5, top, 0.0]]];
@@ -234,12 +235,11 @@ impl RoughLevel {
         let mut blocks = Vec::new();
         let mut wall =
             |this: &mut Self, across: u8, along: u8, is_along_x: bool, has_door: bool| {
-                let (start, end, at) = (
-                    line(along) - thickness,
-                    line(along + 1) + thickness,
-                    line(across),
-                );
-                let (width, offset) = (this.between(0.76, 1.1), this.between(0.25, size - 1.35));
+                let start = line(along) - thickness;
+                let end = line(along + 1) + thickness;
+                let at = line(across);
+                let width = this.between(0.76, 1.1);
+                let offset = this.between(0.25, size - 1.35);
                 let door = [line(along) + offset, line(along) + offset + width];
                 let spans = if has_door {
                     vec![
@@ -312,7 +312,9 @@ fn cube_mesh() -> Shape {
     let faces = (0..6).flat_map(|face| {
         let sign = if face < 3 { 0.5 } else { -0.5 };
         let axis = |step: usize| Vec3::AXES[(face + step) % 3];
-        let (middle, u, v) = (axis(0) * sign, axis(1) * sign, axis(2) * 0.5);
+        let middle = axis(0) * sign;
+        let u = axis(1) * sign;
+        let v = axis(2) * 0.5;
         [
             [middle - u - v, middle + u - v, middle + u + v],
             [middle - u - v, middle + u + v, middle - u + v],

@@ -64,7 +64,7 @@ proptest! {
         let mut replay = || {
             let mut events = Vec::new();
             for tick in 0..60 {
-                fidget(scene.intent(id), whim(seed, tick, seat));
+                fidget(scene.intent(id), random_bits(seed, tick, seat));
                 events.extend(scene.sim.step_actor(id));
             }
             let after = scene.sim.state_hash();
@@ -82,7 +82,7 @@ proptest! {
         let id = server.spawn(soldier(), [3.0, 0.0, 1.0]);
         let mut client = server.clone();
         for tick in 0..300 {
-            [&mut server, &mut client].into_iter().for_each(|side| fidget(side.intent(id), whim(seed, tick, 0)));
+            [&mut server, &mut client].into_iter().for_each(|side| fidget(side.intent(id), random_bits(seed, tick, 0)));
             prop_assert!(server.sim.step().eq(client.sim.step_actor(id)));
             prop_assert_eq!(server[id].figure(), client[id].figure());
         }

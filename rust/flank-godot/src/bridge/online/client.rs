@@ -48,7 +48,8 @@ impl Bridge {
 
     /// One frame of a client: receive, correct, predict, send, draw and emit.
     pub(super) fn follow_server(self: &Rc<Self>) {
-        let (online, now) = (&self.online, self.online.now.get());
+        let online = &self.online;
+        let now = self.online.now.get();
         let Some(tuning) = online.tuning().filter(|_| online.client(|_| ()).is_some()) else {
             return;
         };
@@ -89,8 +90,8 @@ impl Bridge {
         });
         if let Some(delay) = delay {
             if self.replays.recorder.borrow().is_some() {
-                let told: Vec<_> = self.queue.borrow().iter().skip(queued).cloned().collect();
-                self.keep_records(&told);
+                let received: Vec<_> = self.queue.borrow().iter().skip(queued).cloned().collect();
+                self.keep_records(&received);
             }
             self.timed(2, || self.draw_client(delay));
         }

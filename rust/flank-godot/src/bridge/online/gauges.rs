@@ -184,10 +184,8 @@ impl Online {
     }
 
     fn update_overlay(&self) {
-        let (label, is_shown) = (
-            self.gauges.label.get().get::<Label>(),
-            self.tuning().is_some_and(|tuning| tuning.shows_overlay),
-        );
+        let label = self.gauges.label.get().get::<Label>();
+        let is_shown = self.tuning().is_some_and(|tuning| tuning.shows_overlay);
         let Some(mut label) =
             label.or_else(|| Some(overlay(self.node.get().get().filter(|_| is_shown)?)))
         else {
@@ -210,7 +208,8 @@ impl Online {
 }
 
 fn overlay(mut network: Gd<Node>) -> Gd<Label> {
-    let (mut layer, mut label) = (CanvasLayer::new_alloc(), Label::new_alloc());
+    let mut layer = CanvasLayer::new_alloc();
+    let mut label = Label::new_alloc();
     layer.set_name("Overlay");
     layer.set_layer(100);
     label.set_name("Text");
@@ -268,10 +267,8 @@ impl Bridge {
                 .into()
             });
         let mut readings: BTreeMap<PeerId, Reading> = of_clients.or(of_server).unwrap_or_default();
-        let (before, mut second) = (
-            online.gauges.readings.take(),
-            online.gauges.second.borrow_mut(),
-        );
+        let before = online.gauges.readings.take();
+        let mut second = online.gauges.second.borrow_mut();
         let seconds = (online.now.get() - second.0).as_secs_f32();
         for (peer, reading) in &mut readings {
             let start = second.1.get(peer).filter(|_| seconds >= 1.0);

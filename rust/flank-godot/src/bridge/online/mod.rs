@@ -164,7 +164,8 @@ impl Online {
 
     /// What a level file says of the network, if the level has one.
     pub fn options(&self) -> Option<Checked<NetworkOptions>> {
-        let (tuning, mut options) = (self.tuning()?, NetworkOptions::default());
+        let tuning = self.tuning()?;
+        let mut options = NetworkOptions::default();
         (options.server, options.rewind_seconds) = (tuning.server.clone(), tuning.rewind_seconds);
         Checked::new(options).ok()
     }
@@ -346,14 +347,13 @@ impl Bridge {
 
     /// Starts and ends the session as the transport comes and goes.
     fn follow_transport(self: &Rc<Self>) {
-        let (online, transport) = (&self.online, self.online.with_wire(|wire| wire.transport()));
+        let online = &self.online;
+        let transport = self.online.with_wire(|wire| wire.transport());
         let Some(tuning) = online.tuning() else {
             return;
         };
-        let (is_same, now) = (
-            Handle::of(transport.as_ref()) == online.transport.get(),
-            online.now.get(),
-        );
+        let is_same = Handle::of(transport.as_ref()) == online.transport.get();
+        let now = online.now.get();
         let dialled = if let Role::Dialling(since) = *online.role.borrow() {
             Some(now - since)
         } else {
@@ -409,7 +409,8 @@ impl Bridge {
 
     /// A server that closes over a game's own transport may only be loading this level again.
     fn lose_server(self: &Rc<Self>, reason: &Farewell) {
-        let (online, transport) = (&self.online, self.online.transport.get());
+        let online = &self.online;
+        let transport = self.online.transport.get();
         let may_return = *reason == Farewell::Closed && online.made.get().id().is_none();
         self.end_session(reason_of(reason));
         if may_return && online.transport.get() == transport {

@@ -68,7 +68,8 @@ impl Placed {
                     .is_ok_and(|usage| usage as u64 & exported == exported)
             })
             .map(|entry| StringName::from(&entry.at("name").stringify()));
-        let (mut properties, mut parts) = (Vec::new(), Vec::new());
+        let mut properties = Vec::new();
+        let mut parts = Vec::new();
         for name in COPIED.map(StringName::from).into_iter().chain(variables) {
             let value = node.get(&name);
             match value.try_to::<Gd<Node>>() {

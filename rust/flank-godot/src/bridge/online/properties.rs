@@ -106,7 +106,8 @@ impl Bridge {
     }
 
     pub(super) fn publish_properties(&self) {
-        let (online, mut sent) = (&self.online, self.online.properties.0.take());
+        let online = &self.online;
+        let mut sent = self.online.properties.0.take();
         let mut current = HashMap::with_capacity(sent.len());
         for (name, node, path) in self
             .listed_properties()
@@ -149,7 +150,8 @@ impl Bridge {
         {
             return;
         }
-        let (set, mut current) = (self.online.properties.0.take(), HashMap::new());
+        let set = self.online.properties.0.take();
+        let mut current = HashMap::new();
         for (name, mut node, path) in self
             .listed_properties()
             .into_iter()

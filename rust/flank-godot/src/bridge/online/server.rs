@@ -181,7 +181,8 @@ impl Bridge {
 
     /// Takes in what the clients have sent, and tells the game who came and went.
     pub(super) fn serve(self: &Rc<Self>) {
-        let (online, now) = (&self.online, self.online.now.get());
+        let online = &self.online;
+        let now = self.online.now.get();
         let Some(tuning) = online.tuning() else {
             return;
         };

@@ -32,7 +32,8 @@ pub fn stop_relaying(api: Option<Gd<MultiplayerApi>>) {
 /// By itself ENet hangs up at once, and the other side then throws away what it has not read.
 fn linger(transport: &Gd<ENetMultiplayerPeer>) -> Option<()> {
     let is_open = transport.get_connection_status() == ConnectionStatus::CONNECTED;
-    let (mut host, start) = (is_open.then(|| transport.get_host())??, Instant::now());
+    let mut host = is_open.then(|| transport.get_host())??;
+    let start = Instant::now();
     let mut peers: Vec<_> = host
         .get_peers()
         .iter_shared()

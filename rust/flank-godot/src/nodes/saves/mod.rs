@@ -13,7 +13,7 @@ use godot::classes::notify::NodeNotification;
 use godot::global::{Error, bytes_to_var, var_to_bytes};
 use godot::prelude::*;
 
-use crate::bridge::{Bridge, Guest, LevelMatch, LoadError, tree};
+use crate::bridge::{Bridge, LevelMatch, LoadError, WorldLink, tree};
 use crate::class::Tuned;
 use crate::report;
 use folder::Folder;
@@ -58,7 +58,7 @@ flank_class! {
         /// The tick of the latest save or load.
         saved_at: Option<u64>,
         under_way: Vec<&'static str>,
-        guest: Guest,
+        world_link: WorldLink,
     }
     tuning {
         /// Where the files go.
@@ -219,7 +219,9 @@ impl FlankSaves {
     }
 
     fn read(&self, slot: &GString) -> Result<Vec<u8>, Failure> {
-        let (mut slot, files, level) = (check_slot(slot, false)?, self.files(), self.own_level());
+        let mut slot = check_slot(slot, false)?;
+        let files = self.files();
+        let level = self.own_level();
         let is_foreign = |slot: &str| files.label(slot).is_some_and(|label| label.level != level);
         if folder::is_shared(&slot) && (!files.file(&slot).exists() || is_foreign(&slot)) {
             let none = || {
@@ -245,7 +247,7 @@ impl FlankSaves {
     fn offline(this: &Gd<Self>) -> Result<Rc<Bridge>, Failure> {
         let unavailable = |problem: &str| Failure(Error::ERR_UNAVAILABLE, problem.into());
         let bridge =
-            this.bind().guest.bridge().ok_or_else(|| {
+            this.bind().world_link.bridge().ok_or_else(|| {
                 unavailable("it works only inside the scene tree of a running game")
             })?;
         if bridge.online.is_active() {
@@ -294,10 +296,8 @@ impl FlankSaves {
 
     fn restore(this: &Gd<Self>, slot: &GString) -> Result<(), Failure> {
         let bytes = this.bind().read(slot)?;
-        let (label, level) = (
-            SaveLabel::read(&bytes).map_err(LoadError::from)?,
-            this.bind().own_level(),
-        );
+        let label = SaveLabel::read(&bytes).map_err(LoadError::from)?;
+        let level = this.bind().own_level();
         if label.level != level {
             return Err(Failure(
                 Error::ERR_DOES_NOT_EXIST,
@@ -385,7 +385,7 @@ impl FlankSaves {
         }
         this.bind_mut().problem = GString::from(&problem);
         if code == Error::OK {
-            let tick = this.bind().guest.read(|_, sim| sim.tick());
+            let tick = this.bind().world_link.read(|_, sim| sim.tick());
             this.bind_mut().saved_at = Some(tick);
             Self::announce(&this, signal, slot);
         } else if ![Error::ERR_FILE_NOT_FOUND, Error::ERR_SKIP].contains(&code) {
@@ -400,7 +400,7 @@ impl FlankSaves {
     /// A save that fails is tried again only after another period.
     fn is_autosave_due(&mut self) -> bool {
         let Some(bridge) = self
-            .guest
+            .world_link
             .bridge()
             .filter(|bridge| !bridge.online.is_active() && !bridge.screening.is_away())
         else {
@@ -444,9 +444,9 @@ impl INode for FlankSaves {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
             let node = self.to_gd().upcast();
-            self.guest.enter(&node);
+            self.world_link.enter(&node);
         } else if what == NodeNotification::EXIT_TREE {
-            self.guest.exit();
+            self.world_link.exit();
         }
     }
 

@@ -117,16 +117,17 @@ impl BotState {
         if dead_ends.detour.take().is_some() || !has_failed {
             return None;
         }
-        let (goal, feet) = (self.errand?.place, sim.actor(id)?.position());
+        let goal = self.task?.place;
+        let feet = sim.actor(id)?.position();
         dead_ends.remember(goal);
         let is_chase = self
-            .trace
+            .last_contact
             .is_some_and(|(place, _)| place.distance(goal) < NEAR_ENOUGH);
         if goal.distance(feet) <= NEAR_ENOUGH && !is_chase {
             return None;
         }
-        self.whims = self.whims.wrapping_add(1);
-        self.trace = None;
+        self.tasks_done = self.tasks_done.wrapping_add(1);
+        self.last_contact = None;
         let degrees = crate::referee::rng(sim, "detour", self.player).unit() * 360.0;
         let ways = sim.ways(sim.agent(id)?);
         let open = floors_around(feet, DETOUR.1, degrees, &ways)

@@ -28,17 +28,17 @@ fn arc(from: Vec3, to: Vec3, gadget: &Gadget) -> Option<Vec3> {
 }
 
 /// Draws the error of its aim and its side-step anew.
-fn waver(sim: &Kernel, skill: &BotSkill, mind: &mut BotState, rng: &mut Random) {
-    let seen_for = mind
+fn waver(sim: &Kernel, skill: &BotSkill, bot_state: &mut BotState, rng: &mut Random) {
+    let seen_for = bot_state
         .enemy
         .as_ref()
-        .map_or(0.0, |enemy| sim.clock().since(enemy.1));
+        .map_or(0.0, |enemy| sim.clock().since(enemy.since));
     let settled = (seen_for / SETTLING_SECONDS).min(1.0);
     let degrees = 2.0 * skill.error_degrees * (1.0 - settled * 2.0 / 3.0);
     let wobble = Vec2::new(rng.unit() - 0.5, (rng.unit() - 0.5) * 0.6) * degrees;
-    mind.error = mind.error.lerp(wobble, 0.6);
+    bot_state.error = bot_state.error.lerp(wobble, 0.6);
     if rng.unit() < SIDE_STEP_CHANCE {
-        mind.side_step = if skill.is_trained {
+        bot_state.side_step = if skill.is_trained {
             rng.between(-1, 1) as f32
         } else {
             0.0
@@ -60,24 +60,24 @@ fn choose_weapon(actor: &Actor, is_fighting: bool, intent: &mut Intent) {
 
 impl Referee {
     /// Reloads, changes weapons, revives, and uses gadgets.
-    pub(super) fn update_equipment(&self, sim: &mut Kernel, bot: Bot, mind: &mut BotState) {
+    pub(super) fn update_equipment(&self, sim: &mut Kernel, bot: Bot, bot_state: &mut BotState) {
         let Some(actor) = sim.actor(bot.id) else {
             return;
         };
         let skill = BotSkill::of(bot.skill);
-        let mut rng = crate::referee::rng(sim, "bot", mind.player);
+        let mut rng = crate::referee::rng(sim, "bot", bot_state.player);
         let mut intent = *actor.intent();
-        waver(sim, &skill, mind, &mut rng);
-        choose_weapon(actor, mind.enemy.is_some(), &mut intent);
-        let is_free = mind.enemy.is_none()
+        waver(sim, &skill, bot_state, &mut rng);
+        choose_weapon(actor, bot_state.enemy.is_some(), &mut intent);
+        let is_free = bot_state.enemy.is_none()
             && actor.work(sim.tick).is_none()
             && actor.definition().has::<Gear>();
         if is_free && sim.check_act(bot.id, Act::Revive).is_ok() {
             intent.act(Act::Revive);
         } else if is_free
-            && sim.tick >= mind.rested
+            && sim.tick >= bot_state.rested
             && skill.is_trained
-            && let Some(index) = self.choose_gadget(sim, bot, mind, &mut rng)
+            && let Some(index) = self.choose_gadget(sim, bot, bot_state, &mut rng)
         {
             intent.act(Act::Gadget(index));
         }
@@ -91,24 +91,24 @@ impl Referee {
         &self,
         sim: &Kernel,
         bot: Bot,
-        mind: &mut BotState,
+        bot_state: &mut BotState,
         rng: &mut Random,
     ) -> Option<u8> {
         let actor = sim.actor(bot.id)?;
-        let target = self.grenade_target(sim, actor, mind);
+        let target = self.grenade_target(sim, actor, bot_state);
         let usable = (0..).zip(actor.gadgets()).filter(|(index, gadget)| {
             !gadget.opens_view && sim.check_act(bot.id, Act::Gadget(*index)).is_ok()
         });
         for (index, gadget) in usable {
             let is_grenade = gadget.is_thrown() && gadget.has(GadgetEffectKind::Blast);
             if let Some(target) = target.filter(|_| is_grenade && rng.unit() < THROW_CHANCE) {
-                mind.lob =
+                bot_state.lob =
                     arc(actor.figure().eye(), target, gadget).map(|direction| (index, direction));
-                mind.rested = sim.clock().after(GADGET_SECONDS);
+                bot_state.rested = sim.clock().after(GADGET_SECONDS);
                 return None;
             }
-            if self.wants_trap(gadget, mind) || wants_medicine(sim, actor, gadget, mind) {
-                mind.rested = sim.clock().after(GADGET_SECONDS);
+            if self.wants_trap(gadget, bot_state) || wants_medicine(sim, actor, gadget, bot_state) {
+                bot_state.rested = sim.clock().after(GADGET_SECONDS);
                 return Some(index);
             }
         }
@@ -116,8 +116,8 @@ impl Referee {
     }
 
     /// Where it has just lost an enemy, if a grenade can be thrown there.
-    fn grenade_target(&self, sim: &Kernel, actor: &Actor, mind: &BotState) -> Option<Vec3> {
-        mind.recent_trace(sim, WARY_SECONDS).filter(|place| {
+    fn grenade_target(&self, sim: &Kernel, actor: &Actor, bot_state: &BotState) -> Option<Vec3> {
+        bot_state.recent_contact(sim, WARY_SECONDS).filter(|place| {
             let eye = actor.figure().eye();
             place.distance(actor.position()) > SAFE_THROW
                 && self.rules.objective != Objective::Hostage
@@ -126,19 +126,19 @@ impl Referee {
     }
 
     /// Traps are laid during setup, at its post, and never so that they could kill the hostage.
-    fn wants_trap(&self, gadget: &Gadget, mind: &BotState) -> bool {
+    fn wants_trap(&self, gadget: &Gadget, bot_state: &BotState) -> bool {
         let is_trap = gadget.delivery == Delivery::Floor
             && gadget.activation != Activation::Delay
             && !gadget.has(GadgetEffectKind::Barrier);
         let risks_hostage =
             gadget.has(GadgetEffectKind::Blast) && self.rules.objective == Objective::Hostage;
-        is_trap && !risks_hostage && mind.is_idle && self.game.phase == Phase::Setup
+        is_trap && !risks_hostage && bot_state.is_idle && self.game.phase == Phase::Setup
     }
 }
 
-fn wants_medicine(sim: &Kernel, actor: &Actor, gadget: &Gadget, mind: &BotState) -> bool {
+fn wants_medicine(sim: &Kernel, actor: &Actor, gadget: &Gadget, bot_state: &BotState) -> bool {
     gadget.delivery == Delivery::Carried
         && gadget.has(GadgetEffectKind::Apply)
         && actor.health() < actor.definition().max_health * 0.5
-        && mind.recent_trace(sim, WARY_SECONDS).is_none()
+        && bot_state.recent_contact(sim, WARY_SECONDS).is_none()
 }

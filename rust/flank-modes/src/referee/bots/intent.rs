@@ -37,11 +37,13 @@ pub(crate) fn let_go(actor: &mut Actor) {
 }
 
 /// The point on its enemy that it aims at.
-fn target_of(sim: &Kernel, mind: &BotState) -> Option<Vec3> {
-    let (key, _, share) = mind.enemy.as_ref()?;
-    let (_, enemy) = sim.find_actor(key).filter(|(_, enemy)| !enemy.is_down())?;
+fn target_of(sim: &Kernel, bot_state: &BotState) -> Option<Vec3> {
+    let seen = bot_state.enemy.as_ref()?;
+    let (_, enemy) = sim
+        .find_actor(&seen.key)
+        .filter(|(_, enemy)| !enemy.is_down())?;
     let figure = enemy.figure();
-    Some(figure.feet + Vec3::Y * (figure.height * share))
+    Some(figure.feet + Vec3::Y * (figure.height * seen.aim_height))
 }
 
 /// Beyond the reach of its weapon it closes in.
@@ -54,38 +56,35 @@ fn is_in_range(actor: &Actor, target: Vec3) -> bool {
 }
 
 impl Referee {
-    pub(super) fn write_intent(&self, sim: &mut Kernel, bot: Bot, mind: &mut BotState) {
+    pub(super) fn write_intent(&self, sim: &mut Kernel, bot: Bot, bot_state: &mut BotState) {
         let Some(actor) = sim.actor(bot.id) else {
             return;
         };
         let look = actor.intent().look();
         let feet = actor.position();
-        let target = target_of(sim, mind);
+        let target = target_of(sim, bot_state);
         let is_in_range = target.is_some_and(|target| is_in_range(actor, target));
-        let works = self.should_work(sim, bot, actor, mind, target.is_some());
-        let stands = works || actor.work(sim.tick).is_some() || mind.lob.is_some();
-        let shelter = mind
+        let works = self.should_work(sim, bot, actor, bot_state, target.is_some());
+        let stands = works || actor.work(sim.tick).is_some() || bot_state.lob.is_some();
+        let shelter = bot_state
             .shelter
             .filter(|(_, until)| sim.tick < *until)
             .map(|(place, _)| place);
-        let errand = mind
-            .errand
-            .filter(|errand| errand.is_urgent || !is_in_range);
-        match shelter
-            .or(errand.map(|errand| errand.place))
-            .filter(|_| !stands)
-        {
+        let task = bot_state.task.filter(|task| task.is_urgent || !is_in_range);
+        match shelter.or(task.map(|task| task.place)).filter(|_| !stands) {
             Some(place) => {
                 let is_near = |place: Vec3| place.distance(feet) < WARY_RANGE;
-                let is_wary =
-                    target.is_some() || mind.recent_trace(sim, WARY_SECONDS).is_some_and(is_near);
+                let is_wary = target.is_some()
+                    || bot_state
+                        .recent_contact(sim, WARY_SECONDS)
+                        .is_some_and(is_near);
                 let is_careful = (is_wary && shelter.is_none()) || self.rules.is_night;
                 let gait = if is_careful { Gait::Run } else { Gait::Sprint };
-                travel(sim, bot, mind, place, gait, shelter.is_some());
+                travel(sim, bot, bot_state, place, gait, shelter.is_some());
             }
-            None => hold_ground(sim, bot, mind, is_in_range && !stands),
+            None => hold_ground(sim, bot, bot_state, is_in_range && !stands),
         }
-        let takes_cover = shelter.is_some() && mind.is_idle && sim.can_enter_cover(bot.id);
+        let takes_cover = shelter.is_some() && bot_state.is_idle && sim.can_enter_cover(bot.id);
         let may_fire = is_in_range
             && !stands
             && target.is_some_and(|target| self.spares_hostage(sim, feet, target));
@@ -95,8 +94,14 @@ impl Referee {
             }
             actor.intent.interacts = works;
         }
-        let is_on_target = aim(sim, bot, mind, look, target);
-        fire(sim, bot, mind, target.filter(|_| may_fire), is_on_target);
+        let is_on_target = aim(sim, bot, bot_state, look, target);
+        fire(
+            sim,
+            bot,
+            bot_state,
+            target.filter(|_| may_fire),
+            is_on_target,
+        );
     }
 
     /// Whether it works on a goal in its reach. With an enemy in view it does so only if it is nearly done, or time is running out.
@@ -105,7 +110,7 @@ impl Referee {
         sim: &Kernel,
         bot: Bot,
         actor: &Actor,
-        mind: &BotState,
+        bot_state: &BotState,
         sees_enemy: bool,
     ) -> bool {
         let is_last_chance = self.is_planted()
@@ -115,7 +120,7 @@ impl Referee {
                 .is_some_and(|until| sim.clock().until(until) < self.rules.defuse_seconds + 2.0);
         let goal = self.game.goals.iter().find(|goal| {
             self.crew_of(goal) == Some(bot.team)
-                && goal.worker.is_none_or(|worker| worker == mind.player)
+                && goal.worker.is_none_or(|worker| worker == bot_state.player)
                 && Self::can_reach(sim, goal, actor)
         });
         goal.is_some_and(|goal| !sees_enemy || is_last_chance || goal.progress > 0.85)
@@ -131,10 +136,8 @@ impl Referee {
         hostages
             .filter_map(|hostage| crate::referee::body_of(sim, hostage))
             .all(|(_, hostage)| {
-                let (way, offset) = (
-                    (target - feet).xz().normalize_or_zero(),
-                    (hostage.position() - feet).xz(),
-                );
+                let way = (target - feet).xz().normalize_or_zero();
+                let offset = (hostage.position() - feet).xz();
                 let ahead = offset.dot(way);
                 ahead < 0.0
                     || offset.perp_dot(way).abs() > 0.5 + ahead * 0.05
@@ -147,13 +150,13 @@ impl Referee {
 fn travel(
     sim: &mut Kernel,
     bot: Bot,
-    mind: &mut BotState,
+    bot_state: &mut BotState,
     place: Vec3,
     gait: Gait,
     is_shelter: bool,
 ) {
     let dt = sim.clock().rate.dt();
-    if let Some((retreat, actor)) = mind
+    if let Some((retreat, actor)) = bot_state
         .dead_ends
         .retreat()
         .and_then(|retreat| Some((retreat, sim.actors.get_mut(bot.id)?)))
@@ -162,29 +165,33 @@ fn travel(
     }
     let walk = flank_ai::walk_with(
         sim,
-        &mut mind.walker,
+        &mut bot_state.walker,
         bot.id,
         Goal::toward(place, 0.4),
         gait,
     );
-    mind.is_idle = walk != Ok(false);
-    mind.dead_ends.has_no_way = walk.is_err() && !is_shelter;
+    bot_state.is_idle = walk != Ok(false);
+    bot_state.dead_ends.has_no_way = walk.is_err() && !is_shelter;
 }
 
 /// Stays where it is, and in a fight side-steps where there is room.
-fn hold_ground(sim: &mut Kernel, bot: Bot, mind: &mut BotState, is_fighting: bool) {
+fn hold_ground(sim: &mut Kernel, bot: Bot, bot_state: &mut BotState, is_fighting: bool) {
     let Some(actor) = sim.actor(bot.id) else {
         return;
     };
     let feet = actor.position();
     let agent = actor.agent();
-    let side_step = if is_fighting { mind.side_step } else { 0.0 };
+    let side_step = if is_fighting {
+        bot_state.side_step
+    } else {
+        0.0
+    };
     let step = turn(Vec3::X, actor.intent().look().x) * side_step;
     let has_room = step != Vec3::ZERO && sim.ways(agent).is_straight(feet, feet + step);
     let Some(actor) = sim.actors.get_mut(bot.id) else {
         return;
     };
-    mind.walker.stop();
+    bot_state.walker.stop();
     halt(actor);
     actor.intent.moves_in_world_space = true;
     actor.intent.gait = Gait::Run;
@@ -197,21 +204,27 @@ fn hold_ground(sim: &mut Kernel, bot: Bot, mind: &mut BotState, is_fighting: boo
 /// Turns to its throw, its enemy or where one was, and otherwise scans. Says whether it was on target.
 ///
 /// `look` is where it looked before its walk turned it.
-fn aim(sim: &mut Kernel, bot: Bot, mind: &mut BotState, look: Vec2, target: Option<Vec3>) -> bool {
+fn aim(
+    sim: &mut Kernel,
+    bot: Bot,
+    bot_state: &mut BotState,
+    look: Vec2,
+    target: Option<Vec3>,
+) -> bool {
     let clock = sim.clock();
-    let trace = mind.recent_trace(sim, WARY_SECONDS);
+    let last_contact = bot_state.recent_contact(sim, WARY_SECONDS);
     let Some(actor) = sim.actors.get_mut(bot.id) else {
         return false;
     };
-    mind.lob = mind.lob.filter(|_| target.is_none());
+    bot_state.lob = bot_state.lob.filter(|_| target.is_none());
     let is_worth_watching = |place: &Vec3| {
         (1.0..WARY_RANGE).contains(&place.distance(actor.position()))
-            || clock.since(mind.hurt) < WARY_SECONDS
+            || clock.since(bot_state.hurt) < WARY_SECONDS
     };
-    let watched = target.or(trace
+    let watched = target.or(last_contact
         .filter(is_worth_watching)
         .map(|place| place + Vec3::Y * 1.3));
-    let direction = mind
+    let direction = bot_state
         .lob
         .map(|(_, direction)| direction)
         .or(watched.map(|point| point - actor.figure().eye()));
@@ -232,18 +245,24 @@ fn aim(sim: &mut Kernel, bot: Bot, mind: &mut BotState, look: Vec2, target: Opti
         easing: EASING,
         recoil_control: target.map_or(0.0, |_| RECOIL_CONTROL),
     };
-    let error = target.map_or(Vec2::ZERO, |_| mind.error);
+    let error = target.map_or(Vec2::ZERO, |_| bot_state.error);
     let _ = actor.intent.set_look(look);
     let is_on_target =
         flank_ai::aim_along(actor, direction, error, skill, clock.rate.dt()).length() < ON_TARGET;
-    if let Some((index, _)) = mind.lob.take_if(|_| is_on_target) {
+    if let Some((index, _)) = bot_state.lob.take_if(|_| is_on_target) {
         actor.intent.act(Act::Gadget(index));
     }
     is_on_target
 }
 
 /// Works the sights and the trigger, against a target that it may shoot at.
-fn fire(sim: &mut Kernel, bot: Bot, mind: &BotState, target: Option<Vec3>, is_on_target: bool) {
+fn fire(
+    sim: &mut Kernel,
+    bot: Bot,
+    bot_state: &BotState,
+    target: Option<Vec3>,
+    is_on_target: bool,
+) {
     let Some(actor) = sim.actor(bot.id) else {
         return;
     };
@@ -256,10 +275,10 @@ fn fire(sim: &mut Kernel, bot: Bot, mind: &BotState, target: Option<Vec3>, is_on
     let mut fires = false;
     if let Some((target, weapon)) = target.zip(weapon) {
         let distance = target.distance(actor.figure().eye());
-        let has_reacted = mind
+        let has_reacted = bot_state
             .enemy
             .as_ref()
-            .is_some_and(|enemy| clock.since(enemy.1) >= skill.reaction_seconds);
+            .is_some_and(|enemy| clock.since(enemy.since) >= skill.reaction_seconds);
         zoom = (skill.is_trained && distance > HIP_RANGE).then_some(weapon.definition().aim_zoom);
         fires = has_reacted
             && is_on_target

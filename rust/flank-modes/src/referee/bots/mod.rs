@@ -55,10 +55,20 @@ impl BotSkill {
 
 /// Where a bot is going.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Errand {
+struct BotTask {
     place: Vec3,
     /// Whether it goes on under fire.
     is_urgent: bool,
+}
+
+/// The enemy that a bot has in view.
+#[derive(Clone, Serialize, Deserialize)]
+struct SeenEnemy {
+    key: Key,
+    /// The tick at which they came into view.
+    since: u64,
+    /// How high up them it aims, as a share of their height.
+    aim_height: f32,
 }
 
 /// What a bot keeps in one life.
@@ -66,16 +76,18 @@ struct Errand {
 pub(super) struct BotState {
     pub player: PlayerId,
     pub walker: Walker,
-    /// Whom it sees, since when, and how high up them it aims.
-    enemy: Option<(Key, u64, f32)>,
+    enemy: Option<SeenEnemy>,
     /// Where it last saw, heard or felt an enemy, and when.
-    trace: Option<(Vec3, u64)>,
+    #[serde(rename = "trace")]
+    last_contact: Option<(Vec3, u64)>,
     hurt: u64,
-    errand: Option<Errand>,
+    #[serde(rename = "errand")]
+    task: Option<BotTask>,
     /// Whether it has got there, or cannot.
     is_idle: bool,
-    /// How many errands it has finished. Its whims are drawn from this.
-    whims: u32,
+    /// How many tasks it has finished. Its random choices are drawn from this.
+    #[serde(rename = "whims")]
+    tasks_done: u32,
     #[serde(default)]
     dead_ends: dead_ends::DeadEnds,
     /// Its cover, and when it leaves that.
@@ -91,8 +103,8 @@ pub(super) struct BotState {
 impl BotState {
     pub fn check_stored(&self) -> Result<(), Invalid> {
         let places = [
-            self.trace.map(|trace| trace.0),
-            self.errand.map(|errand| errand.place),
+            self.last_contact.map(|last_contact| last_contact.0),
+            self.task.map(|task| task.place),
             self.shelter.map(|shelter| shelter.0),
         ];
         places
@@ -103,8 +115,8 @@ impl BotState {
         self.walker.check_stored()
     }
 
-    fn recent_trace(&self, sim: &Kernel, seconds: f32) -> Option<Vec3> {
-        self.trace
+    fn recent_contact(&self, sim: &Kernel, seconds: f32) -> Option<Vec3> {
+        self.last_contact
             .filter(|(_, when)| sim.clock().since(*when) < seconds)
             .map(|(place, _)| place)
     }
@@ -123,17 +135,17 @@ struct Bot {
 impl Referee {
     pub(super) fn bot_state(&mut self, player: PlayerId) -> &mut BotState {
         let at = self
-            .minds
+            .bots
             .iter()
-            .position(|mind| mind.player == player)
+            .position(|bot_state| bot_state.player == player)
             .unwrap_or_else(|| {
-                self.minds.push(BotState {
+                self.bots.push(BotState {
                     player,
                     ..BotState::default()
                 });
-                self.minds.len() - 1
+                self.bots.len() - 1
             });
-        &mut self.minds[at]
+        &mut self.bots[at]
     }
 
     pub(super) fn step_bots(&mut self, sim: &mut Kernel) {
@@ -172,46 +184,44 @@ impl Referee {
                 (PlayerKind::Invader, _) => Skill::Easy,
                 (_, skill) => skill,
             };
-            let (bot, player) = (
-                Bot {
-                    place,
-                    id,
-                    team,
-                    skill,
-                },
-                player.id,
-            );
-            let mut mind = std::mem::take(self.bot_state(player));
+            let bot = Bot {
+                place,
+                id,
+                team,
+                skill,
+            };
+            let player = player.id;
+            let mut bot_state = std::mem::take(self.bot_state(player));
             if clock.is_turn(place, clock.interval(THOUGHTS_PER_SECOND)) {
-                self.think(sim, bot, &mut mind);
+                self.think(sim, bot, &mut bot_state);
             }
-            self.write_intent(sim, bot, &mut mind);
+            self.write_intent(sim, bot, &mut bot_state);
             // The slot that it was taken from has the id 0, which no player has.
-            *self.bot_state(0) = mind;
+            *self.bot_state(0) = bot_state;
         }
         sim.open_doors();
     }
 
-    fn think(&mut self, sim: &mut Kernel, bot: Bot, mind: &mut BotState) -> Option<()> {
-        self.look_around(sim, bot, mind);
-        self.seek_shelter(sim, bot, mind);
-        let errand = self.choose_errand(sim, bot, mind);
-        if errand
-            .zip(mind.errand)
+    fn think(&mut self, sim: &mut Kernel, bot: Bot, bot_state: &mut BotState) -> Option<()> {
+        self.look_around(sim, bot, bot_state);
+        self.seek_shelter(sim, bot, bot_state);
+        let task = self.choose_task(sim, bot, bot_state);
+        if task
+            .zip(bot_state.task)
             .is_none_or(|(new, old)| new.place.distance(old.place) > 1.0)
         {
-            mind.is_idle = false;
+            bot_state.is_idle = false;
         }
-        mind.errand = errand;
-        self.update_equipment(sim, bot, mind);
+        bot_state.task = task;
+        self.update_equipment(sim, bot, bot_state);
         let is_far = |enemy: &Actor| {
             sim.actor(bot.id)
                 .is_some_and(|actor| actor.position().distance(enemy.position()) > 18.0)
         };
-        let sees_far = mind
+        let sees_far = bot_state
             .enemy
             .as_ref()
-            .and_then(|enemy| sim.find_actor(&enemy.0))
+            .and_then(|enemy| sim.find_actor(&enemy.key))
             .is_some_and(|(_, enemy)| is_far(enemy));
         let reward = *self.game.players[bot.place].rewards.first()?;
         (reward != RewardKind::AirStrike || sees_far)

@@ -6,9 +6,11 @@ use flank_core::Key;
 use flank_sim::{Actor, ActorId, Kernel, Noise, NoiseKind};
 use glam::Vec3;
 
-use super::{Bot, BotSkill, BotState, Referee};
+use super::{Bot, BotSkill, BotState, Referee, SeenEnemy};
 
 const SIGHT: f32 = 70.0;
+/// The cosine of a view that has no back.
+const ALL_AROUND: f32 = -1.0;
 /// An enemy this near is noticed even from behind.
 const TOUCH: f32 = 2.0;
 /// How high up a body the head is, as a share of its height.
@@ -18,12 +20,11 @@ const ATTENTION_SECONDS: f32 = 1.0;
 
 impl Referee {
     /// The share of an enemy's height that is in view: their chest, or failing that their head.
-    fn glimpse(&self, sim: &Kernel, actor: &Actor, enemy: &Actor, view: f32) -> Option<f32> {
-        let (eye, figure) = (actor.figure().eye(), enemy.figure());
-        let (offset, stealth) = (
-            figure.eye() - eye,
-            sim.settings.custom::<PerceptionSettings>(),
-        );
+    fn visible_height(&self, sim: &Kernel, actor: &Actor, enemy: &Actor, view: f32) -> Option<f32> {
+        let eye = actor.figure().eye();
+        let figure = enemy.figure();
+        let offset = figure.eye() - eye;
+        let stealth = sim.settings.custom::<PerceptionSettings>();
         let distance = offset.length();
         if distance > SIGHT
             || (distance > TOUCH && offset.dot(actor.look_direction()) < view * distance)
@@ -44,73 +45,89 @@ impl Referee {
         .then_some(share)
     }
 
-    pub(super) fn look_around(&self, sim: &Kernel, bot: Bot, mind: &mut BotState) -> Option<()> {
-        let (actor, before) = (sim.actor(bot.id)?, mind.enemy.take());
-        let is_known = |key: Option<&Key>| before.as_ref().map(|enemy| &enemy.0) == key;
-        let enemies = self
-            .standing(sim)
-            .filter(|(_, team, _)| *team != bot.team && self.game.is_live() && !actor.is_dazzled());
-        let seen = enemies.clone().filter_map(|(player, _, enemy)| {
-            let view = if is_known(player.actor()) {
-                -1.0
-            } else {
-                BotSkill::of(bot.skill).view
-            };
+    pub(super) fn look_around(&self, sim: &Kernel, bot: Bot, bot_state: &mut BotState) {
+        let Some(actor) = sim.actor(bot.id) else {
+            return;
+        };
+        let before = bot_state.enemy.take();
+        if let Some((enemy, feet)) = self.choose_enemy(sim, bot, actor, before.as_ref()) {
+            bot_state.enemy = Some(enemy);
+            bot_state.last_contact = Some((feet, sim.tick));
+            return;
+        }
+        let is_gone = |enemy: &SeenEnemy| {
+            sim.find_actor(&enemy.key)
+                .is_none_or(|(_, enemy)| enemy.is_down())
+        };
+        if before.as_ref().is_some_and(is_gone) {
+            bot_state.last_contact = None;
+        }
+        if bot_state.recent_contact(sim, ATTENTION_SECONDS).is_none()
+            && let Some(feet) = self.nearest_revealed(sim, bot, actor)
+        {
+            bot_state.last_contact = Some((feet, sim.tick));
+        }
+    }
+
+    /// Those whom a bot could notice now.
+    fn enemies_of<'a>(
+        &'a self,
+        sim: &'a Kernel,
+        bot: Bot,
+        actor: &Actor,
+    ) -> impl Iterator<Item = (&'a Key, &'a Actor)> {
+        let is_alert = self.game.is_live() && !actor.is_dazzled();
+        self.standing(sim)
+            .filter(move |(_, team, _)| is_alert && *team != bot.team)
+            .filter_map(|(player, _, enemy)| Some((player.actor()?, enemy)))
+    }
+
+    /// The nearest enemy in view, and their feet. A bot stays with its target, unless another is much nearer.
+    fn choose_enemy(
+        &self,
+        sim: &Kernel,
+        bot: Bot,
+        actor: &Actor,
+        before: Option<&SeenEnemy>,
+    ) -> Option<(SeenEnemy, Vec3)> {
+        let known = |key: &Key| before.filter(|enemy| enemy.key == *key);
+        let seen = self.enemies_of(sim, bot, actor).filter_map(|(key, enemy)| {
+            let view = known(key).map_or(BotSkill::of(bot.skill).view, |_| ALL_AROUND);
             Some((
-                player.actor()?,
-                enemy,
-                self.glimpse(sim, actor, enemy, view)?,
+                key,
+                enemy.position(),
+                self.visible_height(sim, actor, enemy, view)?,
             ))
         });
-        // It stays with its target, unless another is much nearer.
-        let weight = |key, enemy: &Actor| {
-            (enemy.position().distance(actor.position())
-                * if is_known(Some(key)) { 0.5 } else { 1.0 })
-            .to_bits()
+        let (key, feet, aim_height) = seen.min_by_key(|(key, feet, _)| {
+            let weight = known(key).map_or(1.0, |_| 0.5);
+            (feet.distance(actor.position()) * weight).to_bits()
+        })?;
+        let enemy = SeenEnemy {
+            key: key.clone(),
+            since: known(key).map_or(sim.tick, |enemy| enemy.since),
+            aim_height,
         };
-        if let Some((key, enemy, share)) = seen.min_by_key(|(key, enemy, _)| weight(*key, enemy)) {
-            let since = before
-                .as_ref()
-                .filter(|enemy| enemy.0 == *key)
-                .map_or(sim.tick, |enemy| enemy.1);
-            (mind.enemy, mind.trace) = (
-                Some((key.clone(), since, share)),
-                Some((enemy.position(), sim.tick)),
-            );
-            return Some(());
-        }
-        if before.as_ref().is_some_and(|enemy| {
-            sim.find_actor(&enemy.0)
-                .is_none_or(|(_, enemy)| enemy.is_down())
-        }) {
-            mind.trace = None;
-        }
-        let shown = enemies.filter(|(player, ..)| {
-            self.has_radar(sim, bot.team)
-                || player
-                    .actor()
-                    .is_some_and(|key| sim.is_revealed(key, bot.team))
-        });
-        let nearest = shown
-            .map(|(.., enemy)| enemy.position())
-            .min_by_key(|feet| feet.distance(actor.position()).to_bits())?;
-        mind.trace = mind
-            .trace
-            .filter(|_| mind.recent_trace(sim, ATTENTION_SECONDS).is_some())
-            .or(Some((nearest, sim.tick)));
-        Some(())
+        Some((enemy, feet))
+    }
+
+    fn nearest_revealed(&self, sim: &Kernel, bot: Bot, actor: &Actor) -> Option<Vec3> {
+        self.enemies_of(sim, bot, actor)
+            .filter(|(key, _)| self.has_radar(sim, bot.team) || sim.is_revealed(key, bot.team))
+            .map(|(_, enemy)| enemy.position())
+            .min_by_key(|feet| feet.distance(actor.position()).to_bits())
     }
 
     pub(crate) fn hear(&mut self, sim: &Kernel, noise: &Noise) -> Option<()> {
         let maker = sim.actor(noise.source?)?;
-        for mind in self
-            .minds
+        for bot_state in self
+            .bots
             .iter_mut()
-            .filter(|mind| mind.recent_trace(sim, ATTENTION_SECONDS).is_none())
+            .filter(|bot_state| bot_state.recent_contact(sim, ATTENTION_SECONDS).is_none())
         {
             let Some((_, actor)) = self
                 .game
-                .player(mind.player)
+                .player(bot_state.player)
                 .and_then(|player| crate::referee::body_of(sim, player))
             else {
                 continue;
@@ -127,7 +144,7 @@ impl Referee {
                 && actor.position().distance(noise.position) < radius
                 && flank_ai::scene(sim).loudness(noise.position, radius, actor.figure().eye()) > 0.0
             {
-                mind.trace = Some((maker.position(), sim.tick));
+                bot_state.last_contact = Some((maker.position(), sim.tick));
             }
         }
         Some(())
@@ -140,15 +157,15 @@ impl Referee {
         source: Option<&Key>,
     ) -> Option<()> {
         let player = self.game.player_of(sim.actor_key(victim)?)?;
-        let mind = self
-            .minds
+        let bot_state = self
+            .bots
             .iter_mut()
-            .find(|mind| mind.player == player.id)?;
-        mind.hurt = sim.tick;
+            .find(|bot_state| bot_state.player == player.id)?;
+        bot_state.hurt = sim.tick;
         let (_, attacker) = sim
             .find_actor(source?)
             .filter(|(_, attacker)| Some(attacker.definition().team) != player.team)?;
-        mind.trace = Some((attacker.position(), sim.tick));
+        bot_state.last_contact = Some((attacker.position(), sim.tick));
         Some(())
     }
 }

@@ -8,7 +8,7 @@ use flank_sim::{Actor, Fixture, Kernel};
 use flank_world::turn;
 use glam::Vec3;
 
-use super::{Bot, BotState, Errand, Referee};
+use super::{Bot, BotState, BotTask, Referee};
 use crate::{Goal, GoalKind, Objective, PlayerKind, Site};
 
 /// How long it follows up a trace.
@@ -20,15 +20,15 @@ const NERVE_SECONDS: f32 = 3.0;
 /// With less than this on the clock, the objective comes before any fight.
 const HURRY_SECONDS: f32 = 20.0;
 
-fn stroll(place: Vec3) -> Errand {
-    Errand {
+fn stroll(place: Vec3) -> BotTask {
+    BotTask {
         place,
         is_urgent: false,
     }
 }
 
-fn rush(place: Vec3) -> Errand {
-    Errand {
+fn rush(place: Vec3) -> BotTask {
+    BotTask {
         place,
         is_urgent: true,
     }
@@ -36,30 +36,30 @@ fn rush(place: Vec3) -> Errand {
 
 impl Referee {
     /// Random numbers that stay the same until the bot has finished an errand.
-    fn whim(&self, sim: &Kernel, mind: &BotState) -> Random {
+    fn whim(&self, sim: &Kernel, bot_state: &BotState) -> Random {
         let deaths = self
             .game
-            .player(mind.player)
+            .player(bot_state.player)
             .map_or(0, |player| player.deaths);
         Random::keyed(
             sim.settings.seed as u64,
             &[
-                mind.player as u64,
+                bot_state.player as u64,
                 deaths.into(),
                 self.game.round.into(),
-                mind.whims.into(),
+                bot_state.tasks_done.into(),
             ],
         )
     }
 
     /// A place of its own on the floor, in view of a goal's middle.
-    fn post(&self, sim: &mut Kernel, mind: &BotState, middle: Vec3, radius: f32) -> Vec3 {
-        let mut whim = self.whim(sim, mind);
+    fn post(&self, sim: &mut Kernel, bot_state: &BotState, middle: Vec3, radius: f32) -> Vec3 {
+        let mut whim = self.whim(sim, bot_state);
         let beside =
             middle + turn(Vec3::X, whim.unit() * 360.0) * (radius * (0.3 + 0.7 * whim.unit()));
         let body = self
             .game
-            .player(mind.player)
+            .player(bot_state.player)
             .and_then(|player| crate::referee::body_of(sim, player));
         let agent = body.map(|(_, actor)| actor.agent()).unwrap_or_default();
         let floor = sim.ways(agent).nearest(beside, 1.0, 1.0);
@@ -72,9 +72,10 @@ impl Referee {
     }
 
     /// It follows a trace, or else walks from one landmark to another.
-    fn hunt(&self, sim: &Kernel, mind: &mut BotState) -> Option<Errand> {
-        if mind.is_idle && mind.enemy.is_none() {
-            (mind.whims, mind.trace) = (mind.whims.wrapping_add(1), None);
+    fn hunt(&self, sim: &Kernel, bot_state: &mut BotState) -> Option<BotTask> {
+        if bot_state.is_idle && bot_state.enemy.is_none() {
+            (bot_state.tasks_done, bot_state.last_contact) =
+                (bot_state.tasks_done.wrapping_add(1), None);
         }
         let landmarks = || {
             sim.fixtures().filter_map(|(_, fixture)| match fixture {
@@ -84,18 +85,25 @@ impl Referee {
         };
         let landmark = || {
             landmarks().nth(
-                self.whim(sim, mind)
+                self.whim(sim, bot_state)
                     .between(0, landmarks().count() as i64 - 1)
                     .max(0) as usize,
             )
         };
-        mind.recent_trace(sim, HUNT_SECONDS)
+        bot_state
+            .recent_contact(sim, HUNT_SECONDS)
             .or_else(landmark)
             .map(stroll)
     }
 
     /// The nearest thing that it is short of, or a fallen ally.
-    fn find_needs(&self, sim: &Kernel, bot: Bot, actor: &Actor, mind: &BotState) -> Option<Vec3> {
+    fn find_needs(
+        &self,
+        sim: &Kernel,
+        bot: Bot,
+        actor: &Actor,
+        bot_state: &BotState,
+    ) -> Option<Vec3> {
         let rounds: u32 = actor
             .weapons()
             .iter()
@@ -126,7 +134,7 @@ impl Referee {
         let crates = self.game.goals.iter().filter(|goal| {
             goal.kind == GoalKind::Supply
                 && (is_low || is_hurt)
-                && !goal.served.contains(&mind.player)
+                && !goal.served.contains(&bot_state.player)
         });
         let allies = self
             .game
@@ -146,19 +154,19 @@ impl Referee {
             .chain(crates.map(|goal| goal.position))
             .chain(fallen)
             .filter(|place| place.distance(actor.position()) < reach)
-            .filter(|place| !mind.dead_ends.contains(*place));
+            .filter(|place| !bot_state.dead_ends.contains(*place));
         places
             .min_by_key(|place| place.distance(actor.position()).to_bits())
-            .filter(|_| mind.enemy.is_none() || rounds == 0)
+            .filter(|_| bot_state.enemy.is_none() || rounds == 0)
     }
 
-    pub(super) fn choose_errand(
+    pub(super) fn choose_task(
         &self,
         sim: &mut Kernel,
         bot: Bot,
-        mind: &mut BotState,
-    ) -> Option<Errand> {
-        if let Some(place) = mind.choose_detour(sim, bot.id) {
+        bot_state: &mut BotState,
+    ) -> Option<BotTask> {
+        if let Some(place) = bot_state.choose_detour(sim, bot.id) {
             return Some(stroll(place));
         }
         let actor = sim.actor(bot.id)?;
@@ -183,15 +191,15 @@ impl Referee {
                     .until
                     .is_some_and(|until| sim.clock().until(until) < HURRY_SECONDS));
         let need = self
-            .find_needs(sim, bot, actor, mind)
+            .find_needs(sim, bot, actor, bot_state)
             .filter(|_| !is_pressed);
-        let is_waiting = mind.is_idle && actor.work(sim.tick).is_none();
-        mind.dead_ends.note_wait(need.filter(|_| is_waiting));
+        let is_waiting = bot_state.is_idle && actor.work(sim.tick).is_none();
+        bot_state.dead_ends.note_wait(need.filter(|_| is_waiting));
         if let Some(place) = need {
             return Some(rush(place));
         }
         match self.rules.objective {
-            Objective::Kills => self.hunt(sim, mind),
+            Objective::Kills => self.hunt(sim, bot_state),
             Objective::Tags => {
                 let tag = nearest(
                     &mut self
@@ -199,11 +207,11 @@ impl Referee {
                         .map(|at| self.game.goals[at].position),
                 )
                 .filter(|tag| tag.distance(feet) < 30.0);
-                tag.map(|place| Errand {
+                tag.map(|place| BotTask {
                     place,
                     is_urgent: place.distance(feet) < 8.0,
                 })
-                .or_else(|| self.hunt(sim, mind))
+                .or_else(|| self.hunt(sim, bot_state))
             }
             Objective::Waves => {
                 let leader = self
@@ -211,7 +219,7 @@ impl Referee {
                     .filter(|(_, team, _)| *team == bot.team)
                     .min_by_key(|(player, ..)| player.kind != PlayerKind::Human);
                 match leader
-                    .filter(|(player, ..)| player.id != mind.player)
+                    .filter(|(player, ..)| player.id != bot_state.player)
                     .map(|(.., leader)| leader.position())
                 {
                     Some(leader) if leader.distance(feet) > 7.0 => Some(stroll(leader)),
@@ -219,18 +227,19 @@ impl Referee {
                 }
             }
             _ => self
-                .play_objective(sim, bot, mind, is_pressed)
-                .or_else(|| self.hunt(sim, mind)),
+                .play_objective(sim, bot, bot_state, is_pressed)
+                .or_else(|| self.hunt(sim, bot_state)),
         }
     }
 
-    fn choose_goal(&self, sim: &Kernel, bot: Bot, mind: &BotState) -> Option<&Goal> {
-        let (feet, game) = (sim.actor(bot.id)?.position(), &self.game);
+    fn choose_goal(&self, sim: &Kernel, bot: Bot, bot_state: &BotState) -> Option<&Goal> {
+        let feet = sim.actor(bot.id)?.position();
+        let game = &self.game;
         let goals = self
             .active(*self.rules.objective.sites().first()?)
             .map(|at| &game.goals[at]);
         if self.rules.objective == Objective::Points {
-            let mut whim = self.whim(sim, mind);
+            let mut whim = self.whim(sim, bot_state);
             let is_safe = |goal: &Goal| {
                 goal.owner == Some(bot.team) && goal.claimant.is_none() && !goal.is_contested
             };
@@ -253,7 +262,7 @@ impl Referee {
         let turn = match bot.team == game.attackers {
             true => Random::keyed(sim.settings.seed as u64, &[game.round.into()])
                 .between(0, 1 << 20) as usize,
-            false => bot.place + mind.whims as usize,
+            false => bot.place + bot_state.tasks_done as usize,
         };
         alarm.or_else(|| goals.clone().nth(turn % goals.count().max(1)))
     }
@@ -262,20 +271,16 @@ impl Referee {
         &self,
         sim: &mut Kernel,
         bot: Bot,
-        mind: &mut BotState,
+        bot_state: &mut BotState,
         is_pressed: bool,
-    ) -> Option<Errand> {
-        let (feet, goal) = (
-            sim.actor(bot.id)?.position(),
-            self.choose_goal(sim, bot, mind)?,
-        );
-        let (distance, attacks) = (
-            goal.position.distance(feet),
-            bot.team == self.game.attackers,
-        );
+    ) -> Option<BotTask> {
+        let feet = sim.actor(bot.id)?.position();
+        let goal = self.choose_goal(sim, bot, bot_state)?;
+        let distance = goal.position.distance(feet);
+        let attacks = bot.team == self.game.attackers;
         if goal.kind == GoalKind::Hostage
             && goal.owner.is_some()
-            && goal.worker == Some(mind.player)
+            && goal.worker == Some(bot_state.player)
         {
             let exit = self
                 .active(GoalKind::Exit)
@@ -287,16 +292,16 @@ impl Referee {
             ));
         }
         if self.crew_of(goal) == Some(bot.team)
-            && goal.worker.is_none_or(|worker| worker == mind.player)
+            && goal.worker.is_none_or(|worker| worker == bot_state.player)
         {
-            return Some(Errand {
-                place: self.post(sim, mind, goal.position, goal.radius * 0.6),
+            return Some(BotTask {
+                place: self.post(sim, bot_state, goal.position, goal.radius * 0.6),
                 is_urgent: is_pressed && distance > goal.radius,
             });
         }
         if !self.rules.objective.has_sides() || (attacks && goal.kind == GoalKind::Area) {
-            return Some(Errand {
-                place: self.post(sim, mind, goal.position, goal.radius * 0.75),
+            return Some(BotTask {
+                place: self.post(sim, bot_state, goal.position, goal.radius * 0.75),
                 is_urgent: distance > goal.radius && distance < goal.radius + 5.0,
             });
         }
@@ -305,19 +310,19 @@ impl Referee {
         if !attacks && !is_threatened && bot.place % 3 == 2 && self.game.is_live() {
             return None;
         }
-        if mind.is_idle
+        if bot_state.is_idle
             && goal.kind == GoalKind::Terminal
             && !is_threatened
-            && crate::referee::rng(sim, "patrol", mind.player).unit() < 0.03
+            && crate::referee::rng(sim, "patrol", bot_state.player).unit() < 0.03
         {
-            mind.whims = mind.whims.wrapping_add(1);
+            bot_state.tasks_done = bot_state.tasks_done.wrapping_add(1);
         }
         let radius = if goal.kind == GoalKind::Area && is_threatened {
             goal.radius * 0.75
         } else {
             goal.radius + 5.0
         };
-        Some(stroll(self.post(sim, mind, goal.position, radius)))
+        Some(stroll(self.post(sim, bot_state, goal.position, radius)))
     }
 
     /// It hides to reload, and when it is badly hurt. Without an anchor near, any place out of the enemy's sight will do.
@@ -325,26 +330,26 @@ impl Referee {
         &self,
         sim: &mut Kernel,
         bot: Bot,
-        mind: &mut BotState,
+        bot_state: &mut BotState,
     ) -> Option<()> {
         let clock = sim.clock();
-        mind.shelter
+        bot_state
+            .shelter
             .take_if(|(_, until)| clock.since(*until) > NERVE_SECONDS);
-        let (actor, threat) = (
-            sim.actor(bot.id)?,
-            mind.recent_trace(sim, 0.5)? + Vec3::Y * 1.6,
-        );
-        let is_under_fire = mind.hurt > 0 && clock.since(mind.hurt) < 0.5;
+        let actor = sim.actor(bot.id)?;
+        let threat = bot_state.recent_contact(sim, 0.5)? + Vec3::Y * 1.6;
+        let is_under_fire = bot_state.hurt > 0 && clock.since(bot_state.hurt) < 0.5;
         let is_exposed = (actor.weapon_phase() == WeaponPhase::Reloading
-            && (mind.enemy.is_some() || is_under_fire))
+            && (bot_state.enemy.is_some() || is_under_fire))
             || (is_under_fire && actor.health() < actor.definition().max_health * 0.35);
-        if mind.shelter.is_some()
+        if bot_state.shelter.is_some()
             || !is_exposed
             || self.game.players[bot.place].kind == PlayerKind::Invader
         {
             return None;
         }
-        let (feet, agent) = (actor.position(), actor.agent());
+        let feet = actor.position();
+        let agent = actor.agent();
         let anchored = actor
             .definition()
             .cover
@@ -359,7 +364,7 @@ impl Referee {
                     .is_line_clear(threat, *floor + Vec3::Y * 1.5, mask)
             })
         })?;
-        mind.shelter = Some((place, clock.after(COVER_SECONDS)));
+        bot_state.shelter = Some((place, clock.after(COVER_SECONDS)));
         Some(())
     }
 }

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::{CALL_PATIENCE, Membership, Office};
-use crate::lobby::plan::{Errand, Phase, card_of};
+use crate::lobby::plan::{Destination, Phase, card_of};
 use crate::peer::SERVER;
 use crate::rooms::{Edit, Request, Room, Service};
 use crate::{PlayerId, Reason};
@@ -76,7 +76,7 @@ impl Membership {
         if own_host.is_none() || own_host != self.plan.host() {
             self.plan.phase = self.serving.clone().unwrap_or(Phase::Waiting);
         }
-        self.plan.errand = Errand::None;
+        self.plan.destination = Destination::None;
         self.plan.heir = None;
     }
 }

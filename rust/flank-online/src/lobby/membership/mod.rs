@@ -315,7 +315,10 @@ impl Membership {
 
     /// Writes whatever differs from what was written, and says whether anything did.
     fn write(&mut self, service: &mut dyn Service) -> Result<bool, Problem> {
-        let (id, plan, skill, name) = (self.id, &self.plan, self.skill(), self.name_of(self.me));
+        let id = self.id;
+        let plan = &self.plan;
+        let skill = self.skill();
+        let name = self.name_of(self.me);
         let mut edit = |edit| service.ask(Request::Edit(id, edit));
         let is_card_new = self.written_card.as_ref() != Some(&self.card);
         if is_card_new {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Membership;
 use crate::lobby::backoff::Backoff;
-use crate::lobby::plan::Errand;
+use crate::lobby::plan::Destination;
 use crate::problem::ensure;
 use crate::rooms::{Request, Room, Service};
 use crate::{Problem, Reason};
@@ -58,7 +58,7 @@ impl Membership {
     /// Puts those into a new copy of the room who are gone from it, but whose seats may be held.
     pub(super) fn keep_absent(&mut self, room: &mut Room) {
         self.absent.clear();
-        if !self.plan.is_playing() && !matches!(self.plan.errand, Errand::Follow(_)) {
+        if !self.plan.is_playing() && !matches!(self.plan.destination, Destination::Follow(_)) {
             return;
         }
         let seated = self

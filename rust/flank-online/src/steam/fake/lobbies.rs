@@ -7,7 +7,7 @@ use super::{FIRST_ROOM, Notice, World, no_connection};
 use crate::problem::ensure;
 use crate::rate_limit::RateLimit;
 use crate::rooms::{
-    Distance, Door, Edit, News, Occupant, Query, Record, Request, Room, RoomId, Visibility,
+    Distance, Door, Edit, Occupant, Query, Record, Request, Room, RoomEvent, RoomId, Visibility,
     entry_bytes,
 };
 use crate::steam::LOBBY_DATA_BYTES;
@@ -24,14 +24,14 @@ impl World {
         match request {
             Request::Create(number, door) => self.on_servers(me, move |world| {
                 let created = outcome.and_then(|()| world.create(me, door));
-                world.report(me, News::Created(number, created));
+                world.report(me, RoomEvent::Created(number, created));
             }),
             Request::Search(number, query) => {
                 self.player(me).search = number;
                 self.on_servers(me, move |world| {
                     if world.player(me).search == number {
                         let found = outcome.map(|()| world.search(me, &query));
-                        world.report(me, News::Found(number, found));
+                        world.report(me, RoomEvent::Found(number, found));
                     }
                 });
             }
@@ -44,7 +44,7 @@ impl World {
                 ));
                 self.on_servers(me, move |world| {
                     if let Err(why) = outcome.and_then(|()| world.join(me, room)) {
-                        world.report(me, News::Barred(room, why));
+                        world.report(me, RoomEvent::Barred(room, why));
                     }
                 });
             }
@@ -97,8 +97,8 @@ impl World {
         });
     }
 
-    fn report(&mut self, id: PlayerId, news: News) {
-        self.tell(id, Notice::Lobby(news));
+    fn report(&mut self, id: PlayerId, room_events: RoomEvent) {
+        self.tell(id, Notice::Lobby(room_events));
     }
 
     pub(super) fn rooms_of(&self, id: PlayerId) -> Vec<RoomId> {
@@ -135,7 +135,7 @@ impl World {
         let owner = self.occupant(me, room, door)?;
         self.rooms.insert(room, Record::new(room, door, owner));
         self.spread(room);
-        self.report(me, News::Entered(room));
+        self.report(me, RoomEvent::Entered(room));
         Ok(room)
     }
 
@@ -146,7 +146,7 @@ impl World {
             .ok_or(Reason::Gone)?
             .admit(newcomer)?;
         self.spread(room);
-        self.report(me, News::Entered(room));
+        self.report(me, RoomEvent::Entered(room));
         Ok(())
     }
 
@@ -173,7 +173,7 @@ impl World {
     pub(super) fn lose_rooms(&mut self, me: PlayerId) {
         for room in self.rooms_of(me) {
             self.leave(me, room);
-            self.report(me, News::Changed(room));
+            self.report(me, RoomEvent::Changed(room));
         }
     }
 
@@ -193,7 +193,7 @@ impl World {
             };
             let members: Vec<_> = record.room.members.iter().map(|member| member.id).collect();
             for id in members {
-                let said = Notice::Lobby(News::Said(room, me, line.clone()));
+                let said = Notice::Lobby(RoomEvent::Said(room, me, line.clone()));
                 self.on_client(id, move |world| world.player(id).inbox.push(said));
             }
         }
@@ -212,10 +212,8 @@ impl World {
             return;
         };
         for member in room.members.iter().map(|member| member.id) {
-            let (copy, heard) = (
-                room.clone(),
-                self.player(member).leaves.entry(id).or_default().1,
-            );
+            let copy = room.clone();
+            let heard = self.player(member).leaves.entry(id).or_default().1;
             self.on_client(member, move |world| {
                 let player = world.player(member);
                 if player.leaves.entry(id).or_default().0 == heard {
@@ -225,7 +223,7 @@ impl World {
                     player.rooms.insert(id, copy);
                 }
             });
-            self.report(member, News::Changed(id));
+            self.report(member, RoomEvent::Changed(id));
         }
     }
 

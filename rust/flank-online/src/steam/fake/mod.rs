@@ -345,7 +345,8 @@ fn no_connection() -> Problem {
 impl Api for FakeSteam {
     fn call(&mut self, call: Call) -> Result<Reply, Problem> {
         call.check()?;
-        let (world, me) = (&mut *self.world.borrow_mut(), self.id);
+        let world = &mut *self.world.borrow_mut();
+        let me = self.id;
         match call {
             Call::Me => return Ok(Reply::People(vec![world.person(me, me)])),
             Call::Friends => {

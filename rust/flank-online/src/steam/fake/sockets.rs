@@ -44,7 +44,8 @@ impl World {
     }
 
     pub(super) fn connect(&mut self, me: PlayerId, host: PlayerId, port: u16) -> Connection {
-        let (own, other) = (self.next_serial(), self.next_serial());
+        let own = self.next_serial();
+        let other = self.next_serial();
         let end = |player, other| End {
             player,
             other,

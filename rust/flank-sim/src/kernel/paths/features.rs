@@ -32,7 +32,8 @@ impl Kernel {
             else {
                 continue;
             };
-            let (definition, now) = (&*mover.definition, mover.now);
+            let definition = &*mover.definition;
+            let now = mover.now;
             let parent = definition
                 .parent
                 .as_ref()

@@ -79,6 +79,7 @@ impl Kernel {
     }
 
     /// The navigation mesh within about `radius` of a point, as quadrilaterals to draw.
+    #[doc(hidden)]
     pub fn navigation_outlines(
         &mut self,
         around: Vec3,
@@ -115,6 +116,7 @@ impl Kernel {
     }
 
     /// Whether a large mesh has been added, or a new size of body has asked for a path, since the last [`Kernel::preparation`].
+    #[doc(hidden)]
     pub fn needs_preparation(&self) -> bool {
         self.paths.navigation.has_unprepared(&self.level)
     }

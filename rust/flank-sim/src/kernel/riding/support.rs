@@ -70,7 +70,8 @@ impl Kernel {
     #[doc(hidden)]
     pub fn floor_under(&self, point: Vec3, depth: f32) -> Option<Support> {
         let ray = Ray::new(point + Vec3::Y * ABOVE, Vec3::NEG_Y);
-        let (reach, mask) = (ABOVE + depth, self.settings.movement_mask);
+        let reach = ABOVE + depth;
+        let mask = self.settings.movement_mask;
         let mut floor = self.level.cast(&ray, reach, mask)?;
         if floor.distance == 0.0 {
             let around = floor.body;

@@ -19,7 +19,8 @@ impl Kernel {
         let BodyEdit::Heights { part, first, patch } = &edit else {
             return self.level.edit(id, edit);
         };
-        let (part, first) = (*part, Vec2::from(first.map(|at| at as f32)));
+        let part = *part;
+        let first = Vec2::from(first.map(|at| at as f32));
         let span = [
             first - 1.0,
             first + Vec2::new(patch.width() as f32, patch.depth() as f32),
@@ -84,7 +85,8 @@ impl Kernel {
 
     /// Where a line down from a point meets a body, if that is in this part of it.
     fn ground_under(&self, id: BodyId, part: u32, point: Vec3) -> Option<Vec3> {
-        let (ray, mask) = (Ray::new(point, Vec3::NEG_Y), self.settings.movement_mask);
+        let ray = Ray::new(point, Vec3::NEG_Y);
+        let mask = self.settings.movement_mask;
         let reach = point.y - self.level.body(id)?.bounds().min.y + SUNK;
         let hit = (self.level).cast_among(&ray, reach.max(0.0), mask, |body| body == id)?;
         (hit.part == part).then(|| ray.at(hit.distance))

@@ -109,22 +109,28 @@ impl Client {
                     .link
                     .close(Farewell::Rubbish("a batch of events cannot be read".into()));
             };
-            for told in batch
+            for net_event in batch
                 .iter()
-                .filter(|told| tick >= fresh || told.is_lasting())
+                .filter(|net_event| tick >= fresh || net_event.is_lasting())
             {
-                self.tell(sim, told, tick, (SAME * rate as f32) as u64);
+                self.tell(sim, net_event, tick, (SAME * rate as f32) as u64);
             }
         }
         self.cues.awaited.retain(|(tick, _)| tick + rate >= fresh);
     }
 
-    fn tell(&mut self, sim: &mut Kernel, told: &NetEvent, tick: u64, window: u64) -> Option<()> {
+    fn tell(
+        &mut self,
+        sim: &mut Kernel,
+        net_event: &NetEvent,
+        tick: u64,
+        window: u64,
+    ) -> Option<()> {
         let actor = |number| {
             let id = self.replicas.rows.get(&number)?.id;
             Some((id, sim.actor_key(id)?.clone()))
         };
-        if let NetEvent::Trace(shooter, number, figures) = told {
+        if let NetEvent::Trace(shooter, number, figures) = net_event {
             let is_sound = |(_, figure): &&(u32, Figure)| (0.0..=2.0).contains(&figure.posture);
             let figures = figures
                 .iter()
@@ -138,9 +144,9 @@ impl Client {
                 figures,
             }));
         }
-        let event = told.event(&actor)?;
-        let was_predicted = match (told, &event) {
-            (NetEvent::Shot(volley), Event::Fired(shot)) if volley.is_late => {
+        let event = net_event.event(&actor)?;
+        let was_predicted = match (net_event, &event) {
+            (NetEvent::Shot(net_shot), Event::Fired(shot)) if net_shot.is_late => {
                 !sim.actor(shot.shooter)?.is_replica()
             }
             _ if self.cues.claim(&event, tick, window) => true,
@@ -149,20 +155,26 @@ impl Client {
                 false
             }
         };
-        if let (NetEvent::Shot(volley), Event::Fired(shot)) = (told, &event) {
-            self.tell_hits(sim, volley, shot, was_predicted);
+        if let (NetEvent::Shot(net_shot), Event::Fired(shot)) = (net_event, &event) {
+            self.tell_hits(sim, net_shot, shot, was_predicted);
         }
         Some(())
     }
 
-    fn tell_hits(&mut self, sim: &mut Kernel, volley: &NetShot, shot: &Shot, was_predicted: bool) {
-        if !was_predicted && !volley.is_late && volley.impacts.is_empty() {
-            sim.call_each(|it| it.told_round, |sim, told| told(sim, shot));
+    fn tell_hits(
+        &mut self,
+        sim: &mut Kernel,
+        net_shot: &NetShot,
+        shot: &Shot,
+        was_predicted: bool,
+    ) {
+        if !was_predicted && !net_shot.is_late && net_shot.impacts.is_empty() {
+            sim.call_each(|it| it.told_round, |sim, net_event| net_event(sim, shot));
         }
         let Some(shooter) = sim.actor_mut(shot.shooter) else {
             return;
         };
-        if shooter.is_replica() && !volley.is_late {
+        if shooter.is_replica() && !net_shot.is_late {
             shooter.mimic_shot(&shot.weapon);
         }
         let weapon = shooter
@@ -177,7 +189,7 @@ impl Client {
         } else {
             Verdict::Final
         };
-        for impact in &volley.impacts {
+        for impact in &net_shot.impacts {
             let struck = match &impact.target {
                 NetStruck::Actor(number, zone) => self
                     .replicas
@@ -194,7 +206,7 @@ impl Client {
             );
         }
         self.cues.events.extend(
-            volley
+            net_shot
                 .ends()
                 .filter(|_| !was_predicted)
                 .map(|end| Event::BulletEnded(shot.clone(), end)),

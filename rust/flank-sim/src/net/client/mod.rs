@@ -130,6 +130,7 @@ impl Client {
 
     /// Keeps asking a server that has other content, until the time-out. Use it after a change of level,
     /// when the server may still be in the last one.
+    #[doc(hidden)]
     pub fn wait_for_level(&mut self) {
         self.link.is_patient = true;
     }
@@ -244,7 +245,8 @@ impl Client {
 
     /// How it is doing.
     pub fn stats(&self, sim: &Kernel) -> ClientStats {
-        let (link, dt) = (self.link.stats(), sim.settings().tick_rate.dt());
+        let link = self.link.stats();
+        let dt = sim.settings().tick_rate.dt();
         let behind = |tick: Option<u64>| {
             tick.zip(self.view)
                 .map_or(0.0, |(tick, view)| (tick as f64 - view.time) as f32 * dt)

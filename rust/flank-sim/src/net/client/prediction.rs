@@ -234,14 +234,14 @@ impl Client {
             .front()
             .filter(|guess| guess.movers.tick == frame.tick && has_same_seats);
         // While the server's word on the movers is on its way, the prediction of them stands.
-        let told = self.world.movers_at(frame.tick, sim);
+        let received = self.world.movers_at(frame.tick, sim);
         let is_current = |(made, _): &&(u64, Forecast)| {
             own.iter()
                 .all(|(.., entry)| entry.sample.words[FORECAST] == *made as i32)
         };
-        let movers = match (told.filter(is_current), guess) {
+        let movers = match (received.filter(is_current), guess) {
             (None, Some(guess)) => Some(&guess.movers),
-            _ => told.map(|(_, forecast)| forecast),
+            _ => received.map(|(_, forecast)| forecast),
         };
         let is_right = guess.map(|guess| {
             let rest = own.iter().try_fold(&guess.actors[..], |rest, (.., entry)| {
@@ -317,6 +317,7 @@ impl Client {
     }
 
     /// Readies the simulation to run a tick again, after a correction. Returns false when none is left.
+    #[doc(hidden)]
     pub fn begin_replay(&mut self, sim: &mut Kernel) -> bool {
         let Some(tick) = self
             .prediction
@@ -352,6 +353,7 @@ impl Client {
     }
 
     /// Whether time has earned a tick that has not run.
+    #[doc(hidden)]
     pub fn is_tick_due(&self) -> bool {
         let tick = self.prediction.tick;
         self.is_joined()
@@ -362,11 +364,14 @@ impl Client {
     }
 
     /// Takes the intents of its own actors for the next tick, if that is due, and readies the simulation to run it.
+    #[doc(hidden)]
     pub fn begin_tick(&mut self, sim: &mut Kernel) -> bool {
         if !self.is_tick_due() || self.prediction.replay.is_some() {
             return false;
         }
-        let (prediction, mut is_urgent, mut seen) = (&mut self.prediction, false, None);
+        let prediction = &mut self.prediction;
+        let mut is_urgent = false;
+        let mut seen = None;
         prediction.words.clear();
         for seat in &prediction.seats {
             let Some(actor) = sim.actor_mut(seat.id) else {
@@ -397,6 +402,7 @@ impl Client {
     }
 
     /// Takes in the tick that has run, and its events.
+    #[doc(hidden)]
     pub fn end_tick(&mut self, sim: &mut Kernel) {
         let prediction = &mut self.prediction;
         let tick = if let Some(replay) = &mut prediction.replay {

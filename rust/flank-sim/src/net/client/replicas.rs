@@ -51,7 +51,8 @@ impl Row {
     /// This must come out as the server's history does for the same view.
     fn pose(&self, sim: &mut Kernel, view: View) -> Option<()> {
         let rate = sim.settings().tick_rate.per_second() as f32;
-        let (track, latest) = (&self.track, &self.track.back()?.1.words);
+        let track = &self.track;
+        let latest = &self.track.back()?.1.words;
         // After a jump it is shown at once where it has got to.
         let first = track
             .iter()
@@ -110,7 +111,7 @@ impl Client {
                 .replicas
                 .rows
                 .get_mut(&(entry.id >> 1))
-                .filter(|_| entry.id == Aspect::Likeness.of(entry.id >> 1))
+                .filter(|_| entry.id == Aspect::Snapshot.of(entry.id >> 1))
             {
                 row.add(entry.tick, &entry.sample, rate);
             }
@@ -122,7 +123,7 @@ impl Client {
             let Some(actor) = sim.actor_mut(row.id) else {
                 continue;
             };
-            let presence = if let Some(entry) = frame.find(Aspect::Likeness.of(*number)) {
+            let presence = if let Some(entry) = frame.find(Aspect::Snapshot.of(*number)) {
                 row.add(entry.tick, &entry.sample, rate);
                 if !actor.is_replica() {
                     actor.become_replica();

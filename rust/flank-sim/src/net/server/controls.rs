@@ -114,7 +114,8 @@ impl InputReader<'_> {
         let Some(place) = self.roster.place(number) else {
             return;
         };
-        let (row, at) = (&mut self.roster.rows[place], self.tick - u64::from(late));
+        let row = &mut self.roster.rows[place];
+        let at = self.tick - u64::from(late);
         let controls = &mut row.controls;
         if row.controller != Some(self.peer) {
             let grace = HANDOVER * u64::from(self.sim.settings().tick_rate.per_second());

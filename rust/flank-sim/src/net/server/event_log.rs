@@ -86,7 +86,7 @@ struct Item {
 pub(super) struct EventLog {
     /// Since the last snapshot.
     pub events: Vec<Event>,
-    told: Vec<NetEvent>,
+    pending: Vec<NetEvent>,
     bytes: Vec<u8>,
     items: Vec<Item>,
     batch: Vec<u8>,
@@ -98,7 +98,7 @@ impl EventLog {
             roster.number(actor.map_or_else(|key| sim.actor_id(key), Some)?)
         };
         for event in &self.events {
-            NetEvent::add(&mut self.told, event, &numbers);
+            NetEvent::add(&mut self.pending, event, &numbers);
             if let Event::Fired(shot) = event
                 && traces_shots
                 && let Some(row) = roster.row(shot.shooter)
@@ -106,7 +106,7 @@ impl EventLog {
                 let figures = sim
                     .figures_near(shot, row.controls.seen, 1)
                     .filter_map(|(id, figure)| Some((roster.number(id)?, figure)));
-                self.told
+                self.pending
                     .push(NetEvent::Trace(row.number, shot.number, figures.collect()));
             }
         }
@@ -119,26 +119,27 @@ impl EventLog {
             });
             radii.fold(0.0, f32::max)
         };
-        let mut append = |told: &NetEvent| {
+        let mut append = |net_event: &NetEvent| {
             let start = self.bytes.len();
-            envelope::append(told, &mut self.bytes);
+            envelope::append(net_event, &mut self.bytes);
             start..self.bytes.len()
         };
-        for told in self.told.drain(..) {
-            let (audience, is_lasting) = (told.audience(sim, &numbers, earshot), told.is_lasting());
-            let mut add = |told: &NetEvent, is_redacted| {
+        for net_event in self.pending.drain(..) {
+            let audience = net_event.audience(sim, &numbers, earshot);
+            let is_lasting = net_event.is_lasting();
+            let mut add = |net_event: &NetEvent, is_redacted| {
                 self.items.push(Item {
-                    bytes: append(told),
+                    bytes: append(net_event),
                     audience,
                     is_redacted,
                     is_lasting,
                 })
             };
-            if let Some(redacted) = told.redacted(sim) {
+            if let Some(redacted) = net_event.redacted(sim) {
                 add(&redacted, true);
             }
             if !matches!(audience, Recipients::Nobody) {
-                add(&told, false);
+                add(&net_event, false);
             }
         }
         let events = self.events.drain(..);

@@ -229,7 +229,8 @@ impl Senses {
 
     /// Whether the client is sent an actor.
     pub fn knows_actor(&mut self, row: &Row, scene: &Scene) -> bool {
-        let (sim, subject) = (scene.sim, Subject::Actor(row.number));
+        let sim = scene.sim;
+        let subject = Subject::Actor(row.number);
         if self.sees_all || !self.is_hostile(row.team, scene) {
             return true;
         }

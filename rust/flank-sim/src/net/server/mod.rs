@@ -60,7 +60,7 @@ pub struct Server {
     plugins: plugins::PluginFacts,
     viewers: BTreeMap<PeerId, Viewer>,
     notices: Vec<Notice>,
-    news: event_log::EventLog,
+    event_log: event_log::EventLog,
     /// What clients have asked of plug-ins since the last tick.
     requests: Vec<(PeerId, Vec<u8>)>,
 }
@@ -78,7 +78,7 @@ impl Server {
             plugins: Default::default(),
             viewers: BTreeMap::new(),
             notices: Vec::new(),
-            news: Default::default(),
+            event_log: Default::default(),
             requests: Vec::new(),
         }
     }
@@ -208,6 +208,7 @@ impl Server {
     }
 
     /// Gives each client's actors their intents for the coming tick.
+    #[doc(hidden)]
     pub fn begin_tick(&mut self, sim: &mut Kernel) {
         self.answer_requests(sim);
         for (peer, viewer) in &mut self.viewers {
@@ -235,11 +236,12 @@ impl Server {
     /// Passes an event on to the clients that it concerns, with the next snapshot.
     pub fn report(&mut self, event: &Event) {
         if !self.viewers.is_empty() {
-            self.news.events.push(event.clone());
+            self.event_log.events.push(event.clone());
         }
     }
 
     /// Sends each client what the tick has changed.
+    #[doc(hidden)]
     pub fn end_tick(&mut self, sim: &Kernel, now: Duration) {
         self.follow_seats(sim);
         let tick = self.link.tick() + 1;
@@ -249,16 +251,16 @@ impl Server {
             tick,
         };
         self.world.publish(sim, &mut post);
-        self.plugins.publish(sim, &self.news.events, &mut post);
+        self.plugins.publish(sim, &self.event_log.events, &mut post);
         self.roster.enlist(
             sim,
             &mut post,
             |peer| self.viewers.contains_key(&peer),
             !self.viewers.is_empty(),
-            self.world.told,
+            self.world.sent,
         );
         let clues = self
-            .news
+            .event_log
             .write(sim, &self.roster, self.options.traces_shots);
         self.roster.strike_off(
             sim,
@@ -270,17 +272,15 @@ impl Server {
         );
         self.link.advance(now);
         self.take_arrivals();
-        let (scene, mut wanted) = (
-            relevance::Scene {
-                sim,
-                roster: &self.roster,
-                options: &self.options,
-                clues: &clues,
-                items: &self.plugins.items,
-                tick,
-            },
-            Vec::new(),
-        );
+        let scene = relevance::Scene {
+            sim,
+            roster: &self.roster,
+            options: &self.options,
+            clues: &clues,
+            items: &self.plugins.items,
+            tick,
+        };
+        let mut wanted = Vec::new();
         for (peer, viewer) in &mut self.viewers {
             viewer.look(*peer, &scene);
             for (key, is_known) in viewer.items.changes() {
@@ -294,7 +294,7 @@ impl Server {
                 }
             }
             viewer.list(&self.roster, &mut wanted);
-            let batch = self.news.batch(
+            let batch = self.event_log.batch(
                 |audience| viewer.hears(audience, &scene),
                 self.link.limits.snapshot_bytes / 3,
             );

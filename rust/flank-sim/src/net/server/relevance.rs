@@ -81,7 +81,8 @@ impl Viewer {
 
     /// Works out which actors and items the client is sent.
     pub fn look(&mut self, peer: PeerId, scene: &Scene) {
-        let (rows, options) = (&scene.roster.rows, scene.options);
+        let rows = &scene.roster.rows;
+        let options = scene.options;
         self.own.clear();
         for row in rows
             .iter()
@@ -113,10 +114,8 @@ impl Viewer {
         ]
         .map(|range| range * range);
         for (place, row) in rows.iter().enumerate() {
-            let (square, is_player) = (
-                self.distance_squared(row.position),
-                row.controller.is_some(),
-            );
+            let square = self.distance_squared(row.position);
+            let is_player = row.controller.is_some();
             if square > if is_player { players } else { actors } {
                 continue;
             }
@@ -185,7 +184,7 @@ impl Viewer {
         wanted.extend(self.sent.iter().map(|&(place, priority)| {
             let row = &roster.rows[place];
             let (aspect, sample) = if priority.is_finite() {
-                (Aspect::Likeness, &row.likeness)
+                (Aspect::Snapshot, &row.snapshot_sample)
             } else {
                 (Aspect::Own, &row.own)
             };

@@ -28,7 +28,7 @@ pub(super) struct Row {
     pub has_jumped: bool,
     stretch: Option<u32>,
     pub team: i32,
-    pub likeness: Arc<Sample>,
+    pub snapshot_sample: Arc<Sample>,
     pub own: Arc<Sample>,
     pub controls: Controls,
 }
@@ -87,7 +87,7 @@ impl Roster {
             if !self.numbers.contains_key(id) {
                 self.count += 1;
                 self.numbers.insert(id, self.count);
-                let [likeness, own] = Default::default();
+                let [snapshot_sample, own] = Default::default();
                 self.rows.push(Row {
                     id,
                     number: self.count,
@@ -97,7 +97,7 @@ impl Roster {
                     has_jumped: true,
                     stretch: None,
                     team: 0,
-                    likeness,
+                    snapshot_sample,
                     own,
                     controls: Controls::default(),
                 });
@@ -132,7 +132,11 @@ impl Roster {
                 (row.position, row.team) = (actor.position(), actor.definition().team);
                 self.bytes.clear();
                 actor.write_details(&mut self.bytes);
-                refresh(&mut row.likeness, actor.snapshot_words(), &self.bytes);
+                refresh(
+                    &mut row.snapshot_sample,
+                    actor.snapshot_words(),
+                    &self.bytes,
+                );
             }
             if controller.is_some_and(&has_joined) {
                 self.bytes.clear();

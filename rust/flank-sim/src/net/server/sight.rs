@@ -118,7 +118,8 @@ impl Sightlines<'_> {
     }
 
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        let (level, settings) = (self.sim.level(), self.sim.settings());
+        let level = self.sim.level();
+        let settings = self.sim.settings();
         let counts = |id| self.can_hide(id);
         level.clarity_among(from, to, settings.sight_mask, &settings.surfaces, counts) > 0.0
     }
@@ -128,7 +129,8 @@ impl Sightlines<'_> {
         let Some(direction) = by.try_normalize() else {
             return from;
         };
-        let (ray, mask) = (Ray::new(from, direction), self.sim.settings().sight_mask);
+        let ray = Ray::new(from, direction);
+        let mask = self.sim.settings().sight_mask;
         let wall = self
             .sim
             .level()
@@ -177,7 +179,8 @@ pub(super) fn may_see(sim: &Kernel, lookout: &Lookout, target: &Target, attempt:
     let side = back.cross(Vec3::Y);
 
     let soon = lines.reach(middle, target.velocity * (FORESIGHT * 0.5));
-    let (wide, tall) = (side * target.radius, Vec3::Y * target.half_height);
+    let wide = side * target.radius;
+    let tall = Vec3::Y * target.half_height;
     let stray = scatter(attempt ^ 0x5555);
     let targets = [
         lines.reach(middle, tall),

@@ -33,7 +33,7 @@ pub(super) struct World {
     rules: Option<(Settings, u64)>,
     /// What clients expect of the movers, and when they were told.
     forecast: Forecast,
-    pub told: u64,
+    pub sent: u64,
     /// The props that the level began with. A late joiner has those that are gone too.
     props: Option<Vec<Key>>,
 }
@@ -53,13 +53,11 @@ impl World {
             self.rules = Some((sim.settings().clone(), offset));
         }
         self.forecast.run_to(post.tick, sim);
-        let (actual, life) = (
-            Forecast::of(sim, post.tick),
-            Forecast::LIFE * u64::from(sim.settings().tick_rate.per_second()),
-        );
-        if actual != self.forecast || post.tick - self.told >= life {
+        let actual = Forecast::of(sim, post.tick);
+        let life = Forecast::LIFE * u64::from(sim.settings().tick_rate.per_second());
+        if actual != self.forecast || post.tick - self.sent >= life {
             post.write("the movers", facts::MOVERS, &actual);
-            (self.forecast, self.told) = (actual, post.tick);
+            (self.forecast, self.sent) = (actual, post.tick);
         }
         let hurt = sim
             .props()

@@ -14,7 +14,8 @@ const LOW_COST: u8 = PLAIN * 3;
 
 impl Baker<'_> {
     pub(super) fn add_floor(&mut self, cell: IVec2, mut stand: Stand, storeys: &mut Storeys) {
-        let (mut floor, mut has_near) = (Floor::plain(stand.height), false);
+        let mut floor = Floor::plain(stand.height);
+        let mut has_near = false;
         let mut highest = stand.height;
         for (direction, way) in DIRECTIONS.into_iter().enumerate() {
             let plain = stand.plain.and_then(|own| {
@@ -62,7 +63,8 @@ impl Baker<'_> {
     }
 
     fn gather_near(&mut self, cell: IVec2, feet: Vec3) {
-        let (size, aside) = (&self.size, self.raster.cell * 3.3 + self.size.radius * 1.9);
+        let size = &self.size;
+        let aside = self.raster.cell * 3.3 + self.size.radius * 1.9;
         let beyond = self.steepest_climb() + size.step + size.radius;
         let region = Bounds {
             min: feet - Vec3::new(aside, beyond.max(size.drop() + size.radius), aside),
@@ -132,7 +134,9 @@ impl Baker<'_> {
 
     /// The walls and brinks of a stand's cell. `highest` is the highest floor that it leads to.
     fn outline(&self, cell: IVec2, stand: &Stand, highest: f32, floor: &mut Floor) -> Outline {
-        let (size, side, feet) = (&self.size, self.raster.cell, stand.hold.feet);
+        let size = &self.size;
+        let side = self.raster.cell;
+        let feet = stand.hold.feet;
         let mut outline = Outline::around((feet.xz() - self.raster.middle(cell)) / side);
         let mut room = (self.trial).capsule(
             feet,

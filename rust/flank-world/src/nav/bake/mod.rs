@@ -46,7 +46,8 @@ struct Baker<'a> {
 impl View<'_> {
     /// The still level within a region, relative to an origin.
     pub(super) fn terrain(&self, region: &Bounds, origin: Vec3) -> Terrain {
-        let (mut terrain, mut bodies) = (Terrain::default(), Vec::new());
+        let mut terrain = Terrain::default();
+        let mut bodies = Vec::new();
         self.level
             .overlapping(region, self.features.mask, |id, body| {
                 if body.definition().mount.is_none() {
@@ -126,7 +127,8 @@ fn flat_height(obstacle: &Obstacle, size: &Size) -> Option<f32> {
 }
 
 fn floors_of(terrain: &Terrain, size: Size) -> Tile {
-    let (obstacles, trial) = (&terrain.obstacles[..], Trial::new(size.motor()));
+    let obstacles = &terrain.obstacles[..];
+    let trial = Trial::new(size.motor());
     let raster = Raster {
         cell: size.cell(),
         cos: trial.slope.cos,
@@ -179,11 +181,13 @@ fn continuation(
     way: IVec2,
     size: &Size,
 ) -> Option<usize> {
-    let (run, tolerance) = (way.as_vec2() * size.cell(), size.step * 0.5 + 1e-3);
+    let run = way.as_vec2() * size.cell();
+    let tolerance = size.step * 0.5 + 1e-3;
     let own = from.gradient.dot(run);
     surfaces.range(number_of(to)).find(|at| {
         let other = &surfaces.all()[*at];
-        let (rise, theirs) = (other.height - from.height, other.gradient.dot(run));
+        let rise = other.height - from.height;
+        let theirs = other.gradient.dot(run);
         rise >= own.min(theirs) - tolerance && rise <= own.max(theirs) + tolerance
     })
 }
@@ -194,14 +198,16 @@ fn find_plain(
     raster: &Raster,
     surfaces: &Lists<Surface>,
 ) -> Vec<bool> {
-    let (obstacles, slack) = (&terrain.obstacles[..], raster.cell * 0.71);
+    let obstacles = &terrain.obstacles[..];
+    let slack = raster.cell * 0.71;
     let hazards = raster.bins(obstacles, size.radius + slack, |it| !raster.is_gentle(it));
     let has_headroom = |surface: &Surface| surface.headroom >= size.standing + slack;
     let mut is_plain = vec![false; surfaces.all().len()];
     for z in -1..=SIDE {
         for cell in (-1..=SIDE).map(|x| IVec2::new(x, z)) {
             for at in surfaces.range(number_of(cell)) {
-                let (surface, middle) = (&surfaces.all()[at], raster.middle(cell));
+                let surface = &surfaces.all()[at];
+                let middle = raster.middle(cell);
                 let goes_on = |way: IVec2| {
                     let next = continuation(surfaces, surface, cell + way, way, size);
                     next.is_some_and(|next| has_headroom(&surfaces.all()[next]))

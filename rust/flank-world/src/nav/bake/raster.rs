@@ -206,7 +206,8 @@ impl Raster {
         surfaces: &Lists<Surface>,
         step: f32,
     ) -> Lists<Vec3> {
-        let (mut entries, half) = (Vec::new(), self.cell * 0.5);
+        let mut entries = Vec::new();
+        let half = self.cell * 0.5;
         for (obstacle, bounds) in obstacles {
             let lowest = match obstacle {
                 Obstacle::Block { .. } => bounds.max.y,
@@ -216,7 +217,8 @@ impl Raster {
             };
             let heights = lowest - step - half..=bounds.max.y + step + half;
             self.cells(bounds, half, |cell| {
-                let (number, middle) = (number_of(cell), self.middle(cell));
+                let number = number_of(cell);
+                let middle = self.middle(cell);
                 if !(surfaces.get(number).iter()).any(|surface| heights.contains(&surface.height))
                     && let Some(rest) = obstacle.rest(middle, half * 1.42)
                     && rest.flatness >= self.cos

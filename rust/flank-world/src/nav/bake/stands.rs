@@ -27,7 +27,8 @@ pub(super) struct Stand {
 impl Baker<'_> {
     /// Which of `stands` are in a cell, lowest first.
     pub(super) fn stands_in(&mut self, cell: IVec2) -> Range<usize> {
-        let (number, first) = (number_of(cell), self.stands.len());
+        let number = number_of(cell);
+        let first = self.stands.len();
         if let Some(known) = &self.tried[number] {
             return known.clone();
         }

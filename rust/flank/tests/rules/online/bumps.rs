@@ -1,7 +1,7 @@
 //! Players who jostle each other.
 
 use super::*;
-use flank_testing::skirmish::whim;
+use flank_testing::skirmish::random_bits;
 
 /// How far each correction moved a player, in metres and in order, while eight push toward one spot for a minute.
 fn corrections_in_a_crowd(seed: u64, link: Conditions) -> Vec<f32> {
@@ -14,9 +14,9 @@ fn corrections_in_a_crowd(seed: u64, link: Conditions) -> Vec<f32> {
     let (mut counts, mut distances) = ([0; 8], Vec::new());
     for tick in 0..3600 {
         for (place, player) in game.players.iter_mut().enumerate() {
-            let (whim, feet) = (whim(seed, tick, place), player.actor().position());
-            let share = |shift: u32| (whim >> shift & 0xff) as f32 / 128.0 - 1.0;
-            if whim % 32 == 0 {
+            let (random_bits, feet) = (random_bits(seed, tick, place), player.actor().position());
+            let share = |shift: u32| (random_bits >> shift & 0xff) as f32 / 128.0 - 1.0;
+            if random_bits % 32 == 0 {
                 let way = Vec2::new(share(8) - feet.x, share(16) - feet.z).normalize_or_zero();
                 player.intent().moves_in_world_space = true;
                 player.intent().set_movement(way).unwrap();

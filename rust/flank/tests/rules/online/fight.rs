@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
-use flank_testing::skirmish::whim;
+use flank_testing::skirmish::random_bits;
 
 const SECONDS: u32 = 600;
 
@@ -103,7 +103,7 @@ fn fight(link: Conditions) -> (f64, f64) {
                     player.client.stats(&player.scene.sim).rewind - (now + 1) as f32 / 60.0;
             }
             if tick < SECONDS * 60 {
-                bot::play(player, Vec3::ZERO, whim(1, tick.into(), place));
+                bot::play(player, Vec3::ZERO, random_bits(1, tick.into(), place));
             } else {
                 player.set_conditions(steady(link.round_trip));
                 player.intent().release_trigger();

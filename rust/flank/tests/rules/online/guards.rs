@@ -141,11 +141,11 @@ fn a_snap_and_a_far_camera_are_flagged_and_ordinary_aim_is_not() {
 }
 
 /// Flips bits of some of the packets, or cuts them short.
-fn mangle(mut bytes: Vec<u8>, whim: u64, rarity: u64) -> Vec<u8> {
-    let place = (whim >> 16) as usize % bytes.len().max(1);
-    match whim % rarity {
-        0 if whim >> 60 == 0 => bytes.truncate(place),
-        0 => bytes[place] ^= 1 << (whim >> 8 & 7),
+fn mangle(mut bytes: Vec<u8>, random_bits: u64, rarity: u64) -> Vec<u8> {
+    let place = (random_bits >> 16) as usize % bytes.len().max(1);
+    match random_bits % rarity {
+        0 if random_bits >> 60 == 0 => bytes.truncate(place),
+        0 => bytes[place] ^= 1 << (random_bits >> 8 & 7),
         _ => {}
     }
     bytes
@@ -158,7 +158,7 @@ proptest! {
     fn mangled_input_disturbs_nobody_else(seed: u64) {
         static CALM: std::sync::OnceLock<Vec<Vec<u8>>> = std::sync::OnceLock::new();
         let mut count = 0..;
-        let (game, states) = bystander(|bytes| vec![mangle(bytes, flank_testing::skirmish::whim(seed, count.next().unwrap(), 0), 8)]);
+        let (game, states) = bystander(|bytes| vec![mangle(bytes, flank_testing::skirmish::random_bits(seed, count.next().unwrap(), 0), 8)]);
         prop_assert!(states == *CALM.get_or_init(|| bystander(|bytes| vec![bytes]).1));
         prop_assert_eq!(game.scene.sim.clone().load(&game.scene.sim.save()), Ok(()));
     }
@@ -171,7 +171,7 @@ proptest! {
             game.step_server();
             let (now, player) = (game.now(), &mut game.players[0]);
             for (place, (_, bytes)) in std::iter::from_fn(|| player.down.receive(now)).enumerate() {
-                player.client.receive(now, &mangle(bytes, flank_testing::skirmish::whim(seed, tick, place), 12));
+                player.client.receive(now, &mangle(bytes, flank_testing::skirmish::random_bits(seed, tick, place), 12));
             }
             game.step_clients();
         }

@@ -8,7 +8,7 @@ use flank::prelude::*;
 use flank::tactics::Specialist;
 use flank_testing::gear::{operator, plant};
 use flank_testing::modes::docks;
-use flank_testing::skirmish::whim;
+use flank_testing::skirmish::random_bits;
 use flank_testing::support::mover;
 
 use super::*;
@@ -325,7 +325,7 @@ fn watch_a_match(seed: i64, link: Conditions, is_silent: bool, tally: &mut Tally
     let mut past: VecDeque<Vec<(Key, Figure)>> = VecDeque::new();
     for tick in 0..2400 {
         for (place, player) in game.players.iter_mut().enumerate() {
-            bot::play(player, Vec3::ZERO, whim(seed as u64, tick, place));
+            bot::play(player, Vec3::ZERO, random_bits(seed as u64, tick, place));
         }
         if is_silent {
             silence(&mut game.scene);

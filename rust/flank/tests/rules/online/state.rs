@@ -23,7 +23,7 @@ fn a_busy_player_alone_in_a_level_with_a_lift_is_never_corrected() {
         for tick in 0..1500 {
             skirmish::fidget(
                 game.players[0].intent(),
-                skirmish::whim(seed as u64, tick, 0),
+                skirmish::random_bits(seed as u64, tick, 0),
             );
             game.step(1);
         }

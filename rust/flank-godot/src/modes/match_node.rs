@@ -13,7 +13,7 @@ use godot::prelude::*;
 use super::places::FlankSpawnPoint;
 use super::readings::team;
 use super::{FlankMatchEvent, FlankRuleset};
-use crate::bridge::{Bridge, Guest};
+use crate::bridge::{Bridge, WorldLink};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
@@ -43,7 +43,7 @@ flank_class! {
         #[init(val = crate::bridge::online::NAMELESS.into())]
         pub(crate) own_name: GString,
         pub(crate) screen_paths: Array<NodePath>,
-        pub(super) guest: Guest,
+        pub(super) world_link: WorldLink,
         shown: RefCell<Option<(Checked<Ruleset>, Gd<FlankRuleset>)>>,
     }
     tuning {
@@ -75,13 +75,13 @@ flank_class! {
     }
     readings {
         /// The world that it is played in. It is null outside the tree.
-        world: Option<Gd<FlankWorld>> => |this| this.guest.bridge()?.world();
+        world: Option<Gd<FlankWorld>> => |this| this.world_link.bridge()?.world();
         /// Such as [constant PHASE_PLAY].
         phase: i64 => |this| this.game(|game| Some(game.phase.show())).unwrap_or(-1);
         /// The state of the ruleset's own that it is in, or an empty name.
         state: StringName => |this| this.game(|game| Some(game.interlude.as_ref()?.name.engine())).unwrap_or_default();
         /// The clock: that of the phase, a state, the next wave or a planted bomb. It is -1 while there is none.
-        seconds_left: f32 => |this| this.guest.read(|_, sim| sim.match_seconds()).unwrap_or(-1.0);
+        seconds_left: f32 => |this| this.world_link.read(|_, sim| sim.match_seconds()).unwrap_or(-1.0);
         /// From 1.
         round_number: i64 => |this| this.game(|game| Some(game.round.into())).unwrap_or(0);
         /// Whether a tie is being broken.
@@ -163,7 +163,7 @@ flank_class! {
 
 impl FlankMatch {
     fn game<R>(&self, read: impl FnOnce(&MatchState) -> Option<R>) -> Option<R> {
-        self.guest.read(|_, sim| read(sim.contest()?))
+        self.world_link.read(|_, sim| read(sim.contest()?))
     }
 
     /// Each ruleset that it knows, once.
@@ -186,7 +186,7 @@ impl FlankMatch {
     }
 
     fn active(&self) -> Option<Gd<FlankRuleset>> {
-        let rules = self.guest.read(|_, sim| sim.ruleset().cloned())?;
+        let rules = self.world_link.read(|_, sim| sim.ruleset().cloned())?;
         let mut shown = self.shown.borrow_mut();
         shown.take_if(|(old, _)| *old != rules);
         let (known, copy) = shown.get_or_insert_with(|| {
@@ -231,7 +231,8 @@ impl FlankMatch {
     fn problems(&self) -> Vec<Option<String>> {
         let this = self.to_gd().upcast();
         let rulesets = self.known().into_iter().map(|ruleset| {
-            let (name, error) = (ruleset.bind().name().clone(), ruleset.bind().build().err()?);
+            let name = ruleset.bind().name().clone();
+            let error = ruleset.bind().build().err()?;
             Some(format!("In the ruleset {name:?}, {error}."))
         });
         let others = [
@@ -266,7 +267,7 @@ impl INode for FlankMatch {
         match what {
             NodeNotification::ENTER_TREE => {
                 let this = self.to_gd();
-                match self.guest.enter(&this.clone().upcast()) {
+                match self.world_link.enter(&this.clone().upcast()) {
                     Some(bridge) if bridge.matches().node().is_some() => report::warn(
                         &this,
                         "another FlankMatch runs this world, so this one only reads it",
@@ -277,7 +278,7 @@ impl INode for FlankMatch {
             }
             NodeNotification::EXIT_TREE => {
                 if let Some(bridge) = self
-                    .guest
+                    .world_link
                     .exit()
                     .filter(|bridge| bridge.matches().node() == Some(self.to_gd()))
                 {

@@ -10,11 +10,11 @@ use crate::report::Report;
 
 /// While it is in a running game's tree, the bridge counts the node as one of its own.
 #[derive(Default)]
-pub struct Guest(Option<(Rc<Bridge>, Rc<Handle>)>);
+pub struct WorldLink(Option<(Rc<Bridge>, Rc<Handle>)>);
 
-impl Guest {
+impl WorldLink {
     pub fn enter(&mut self, node: &Gd<Node>) -> Option<Rc<Bridge>> {
-        self.0 = Bridge::of(node).map(|bridge| (bridge.clone(), bridge.add_guest(node)));
+        self.0 = Bridge::of(node).map(|bridge| (bridge.clone(), bridge.add_member(node)));
         self.bridge()
     }
 

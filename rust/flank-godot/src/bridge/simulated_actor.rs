@@ -12,7 +12,7 @@ use crate::report::{self, Report};
 use crate::resources::{FlankEffect, FlankRootMotion};
 
 /// An actor that is in a simulation, and up to date with its nodes.
-pub struct Seat {
+pub struct SimulatedActor {
     pub link: Rc<ActorLink>,
     pub bridge: Rc<Bridge>,
     pub id: ActorId,
@@ -20,7 +20,7 @@ pub struct Seat {
 
 pub const INVALID: Refusal = Refusal::new("invalid");
 
-impl Seat {
+impl SimulatedActor {
     pub fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
         self.bridge
             .sim

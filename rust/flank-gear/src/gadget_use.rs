@@ -67,11 +67,9 @@ fn cable_tip(sim: &Kernel, actor: &Actor, reach: f32) -> Option<Vec3> {
 }
 
 fn find_spot(sim: &Kernel, actor: &Actor, gadget: &Gadget) -> Result<Spot, Refusal> {
-    let (feet, ahead, reach) = (
-        actor.position(),
-        facing(actor),
-        actor.definition().tuning_or_default::<Gear>().reach,
-    );
+    let feet = actor.position();
+    let ahead = facing(actor);
+    let reach = actor.definition().tuning_or_default::<Gear>().reach;
     let loose = |position| Spot {
         pose: Pose::at(position).turned(actor.intent().look().x),
         ..Spot::default()
@@ -200,10 +198,8 @@ pub(crate) fn throw_of(sim: &Kernel, actor: &Actor, gadget: &Gadget) -> Flight {
 
 /// Uses up a charge of a gadget, and starts its cooldown.
 pub fn spend(sim: &mut Kernel, id: ActorId, gadget: &Gadget) -> Option<()> {
-    let (ready, actor) = (
-        sim.clock().after(gadget.cooldown_seconds),
-        sim.actors.get_mut(id)?,
-    );
+    let ready = sim.clock().after(gadget.cooldown_seconds);
+    let actor = sim.actors.get_mut(id)?;
     let left = actor.stock(gadget).0.saturating_sub(1);
     actor.component_mut::<Gear>().restock(gadget, left, ready);
     Some(())
@@ -296,8 +292,10 @@ fn release(
     flight: Option<Flight>,
     lit: Option<u64>,
 ) -> Option<()> {
-    let (key, actor) = (sim.key_of(id), sim.actors.get_mut(id)?);
-    let (team, gear) = (actor.definition().team, actor.component_mut::<Gear>());
+    let key = sim.key_of(id);
+    let actor = sim.actors.get_mut(id)?;
+    let team = actor.definition().team;
+    let gear = actor.component_mut::<Gear>();
     gear.count = gear.count.wrapping_add(1);
     let device = envelope::hash(&(&key, gear.count));
     // Another actor of this key may have left gadgets behind.
@@ -399,48 +397,51 @@ pub fn watch(sim: &mut Kernel, id: ActorId, device: Option<u64>) -> Option<()> {
 }
 
 /// Keeps a view with its gadget, and drives that.
-pub(crate) fn step_view(sim: &mut Kernel, id: ActorId) -> Option<()> {
-    let actor = sim.actors.get(id)?;
-    let (watched, wish, ahead) = (
-        actor.component::<Gear>()?.watching?.0,
-        actor.move_direction(),
-        facing(actor),
-    );
-    let at = sim.state::<GearState>().devices.iter().position(|device| {
+pub(crate) fn step_view(sim: &mut Kernel, id: ActorId) {
+    let Some(actor) = sim.actors.get(id) else {
+        return;
+    };
+    let Some((watched, ..)) = actor.component::<Gear>().and_then(|gear| gear.watching) else {
+        return;
+    };
+    let devices = &sim.state::<GearState>().devices;
+    let at = devices.iter().position(|device| {
         device.id == watched && !device.is_disabled(sim.tick) && !actor.is_down()
     });
-    let device = at.map(|at| &sim.state::<GearState>().devices[at]);
-    let is_driver = |device: &&super::Device| {
-        device.gadget.drive_speed > 0.0
-            && !device.is_flying()
-            && device.owner.as_ref() == sim.actors.key(id)
-    };
-    if let Some((at, device)) = at
-        .zip(device.filter(is_driver))
-        .filter(|_| wish != Vec3::ZERO)
+    if let Some(at) = at
+        && devices[at].owner.as_ref() == sim.actors.key(id)
+        && let Some(spot) = driven_to(sim, &devices[at], actor)
     {
-        let (from, step) = (
-            sim.device_pose(device, 0.0).position + Vec3::Y * CLIMB,
-            wish * (device.gadget.drive_speed * sim.settings.tick_rate.dt()),
-        );
-        let step = contact(sim, from, step.normalize_or(ahead), step.length() + 0.15)
-            .map_or(step, |wall| {
-                step.reject_from_normalized(wall.normal).with_y(0.0)
-            });
-        if contact(sim, from, step.normalize_or(ahead), step.length() + 0.1).is_none() {
-            let air = || Spot {
-                pose: Pose {
-                    position: from + step - Vec3::Y * CLIMB,
-                    ..device.spot.pose
-                },
-                ..Spot::default()
-            };
-            sim.state_mut::<GearState>().devices[at].spot =
-                contact(sim, from + step, Vec3::NEG_Y, CLIMB * 2.0)
-                    .map_or_else(air, |floor| devices::spot_at(sim, floor, ahead));
-        }
+        sim.state_mut::<GearState>().devices[at].spot = spot;
     }
-    watch(sim, id, at.map(|_| watched))
+    watch(sim, id, at.map(|_| watched));
+}
+
+/// Where a tick of its owner's steering takes a device. It slides along walls, and climbs low steps.
+fn driven_to(sim: &Kernel, device: &super::Device, driver: &Actor) -> Option<Spot> {
+    let wish = driver.move_direction();
+    if device.gadget.drive_speed <= 0.0 || device.is_flying() || wish == Vec3::ZERO {
+        return None;
+    }
+    let ahead = facing(driver);
+    let from = sim.device_pose(device, 0.0).position + Vec3::Y * CLIMB;
+    let mut step = wish * (device.gadget.drive_speed * sim.settings.tick_rate.dt());
+    if let Some(wall) = contact(sim, from, step.normalize_or(ahead), step.length() + 0.15) {
+        step = step.reject_from_normalized(wall.normal).with_y(0.0);
+    }
+    if contact(sim, from, step.normalize_or(ahead), step.length() + 0.1).is_some() {
+        return None;
+    }
+    Some(match contact(sim, from + step, Vec3::NEG_Y, CLIMB * 2.0) {
+        Some(floor) => devices::spot_at(sim, floor, ahead),
+        None => Spot {
+            pose: Pose {
+                position: from + step - Vec3::Y * CLIMB,
+                ..device.spot.pose
+            },
+            ..Spot::default()
+        },
+    })
 }
 
 pub(crate) fn plan_kick(sim: &Kernel, actor: &Actor) -> Result<Object, Refusal> {
@@ -460,12 +461,11 @@ pub(crate) fn plan_kick(sim: &Kernel, actor: &Actor) -> Result<Object, Refusal> 
 }
 
 pub(crate) fn kick(sim: &mut Kernel, id: ActorId, key: Key) -> Option<()> {
-    let (rested, actor) = (sim.clock().after(KICK_SECONDS), sim.actors.get_mut(id)?);
+    let rested = sim.clock().after(KICK_SECONDS);
+    let actor = sim.actors.get_mut(id)?;
     actor.component_mut::<Gear>().rested = rested;
-    let (place, damage) = (
-        actor.position() + facing(actor) * 0.6 + Vec3::Y,
-        actor.definition().tuning_or_default::<Gear>().kick_damage,
-    );
+    let place = actor.position() + facing(actor) * 0.6 + Vec3::Y;
+    let damage = actor.definition().tuning_or_default::<Gear>().kick_damage;
     sim.raise(
         GearEventKind::Kicked
             .at(place)

@@ -49,7 +49,7 @@ flank_class! {
         /// What it is working at: `revive`, `cuff`, a gadget's name, or an empty name.
         work: StringName => |this| this.read(|actor| Some(actor.work(0)?.0.engine())).unwrap_or_default();
         /// How far that has got, from 0 to 1.
-        work_progress: f32 => |this| this.seat().and_then(|seat| seat.query(|sim, id| Some(sim.actor(id)?.work(sim.tick())?.1))).unwrap_or_default();
+        work_progress: f32 => |this| this.simulated().and_then(|simulated| simulated.query(|sim, id| Some(sim.actor(id)?.work(sim.tick())?.1))).unwrap_or_default();
         /// From 1 while a flash blinds the actor to 0 as that ends.
         blindness: f32 => |this| (this.timed(|actor, tick| Some(actor.dazzled_until().saturating_sub(tick))).unwrap_or_default() / FADE).min(1.0);
         /// Whether the actor looks through a gadget. [member FlankActor.view_transform] is then there, and its movement drives a drone.
@@ -218,8 +218,8 @@ impl FlankGear {
     ) -> PackedVector3Array {
         let index = self.index(&gadget_name).into();
         let points = self
-            .seat()
-            .and_then(|seat| seat.query(|sim, id| sim.throw_preview(id, index)));
+            .simulated()
+            .and_then(|simulated| simulated.query(|sim, id| sim.throw_preview(id, index)));
         points.iter().flatten().map(ToEngine::engine).collect()
     }
 
@@ -233,11 +233,11 @@ impl FlankGear {
     /// Sets them.
     #[func]
     fn set_charges(&self, gadget_name: StringName, charges: i64) {
-        if let Some((seat, charges)) = self
+        if let Some((simulated, charges)) = self
             .seat_or_report()
             .zip(u32::read("charges", charges).or_report(&self.to_gd()))
         {
-            seat.command(|key| {
+            simulated.command(|key| {
                 flank::Command::from(Directive::SetCharges(key, gadget_name.sim(), charges))
             });
         }
@@ -260,7 +260,7 @@ impl FlankGear {
 
     /// Some ticks of the actor's, as seconds.
     fn timed(&self, ticks: impl FnOnce(&flank::Actor, u64) -> Option<u64>) -> Option<f32> {
-        self.seat()?.query(|sim, id| {
+        self.simulated()?.query(|sim, id| {
             Some(ticks(sim.actor(id)?, sim.tick())? as f32 * sim.settings().tick_rate.dt())
         })
     }
