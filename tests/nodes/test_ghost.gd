@@ -39,7 +39,6 @@ func test_a_ghost_repeats_a_run_and_is_no_part_of_the_game():
 	equal(replay.stop_recording(PATH), OK)
 	var before := world.state_hash()
 	var ghost: FlankGhost = GHOST.instantiate()
-	ghost.actor.get_node("Rifle").name = "Weapon"
 	add_child(ghost)
 	equal(ghost.open(PATH, "nobody"), ERR_DOES_NOT_EXIST)
 	equal([ghost.open(PATH, key), ghost.length, ghost.actor.visible], [OK, 3.0, true])
@@ -85,3 +84,48 @@ func test_the_kill_camera_shows_the_killer_and_gives_the_view_back():
 	await frames(130)
 	check(camera.watched == null and killer.get_node("Character").visible)
 	equal(camera.get_child_count(), 1)
+
+
+func test_a_ghost_has_the_weapons_of_each_moment_and_stands_still_when_held():
+	var runner := soldier()
+	var pistol := FlankWeapon.new()
+	pistol.name = "Sidearm"
+	pistol.definition = load("res://addons/flank/presets/weapons/pistol.tres")
+	world.step(60)
+	var first := runner.weapon
+	replay.start_recording()
+	runner.move_input = Vector2.UP
+	world.step(60)
+	first.free()
+	runner.add_child(pistol)
+	world.step(60)
+	shoot(runner, Vector3(50, 1, 0))
+	world.step(10)
+	var ghost: FlankGhost = GHOST.instantiate()
+	add_child(ghost)
+	equal(ghost.open_recent(runner, 10.0), OK)
+	equal(ghost.actor.weapon.name, &"Weapon")
+	await frames(30)
+	check(ghost.actor.has_tag(&"state.moving"))
+	ghost.paused = true
+	check(not ghost.actor.has_tag(&"state.moving"))
+	ghost.paused = false
+	var shots := record(ghost.actor.get_node("Character/WeaponSignals").fired)
+	await ghost.finished
+	equal([ghost.actor.weapon.definition, shots.size()], [pistol.definition, 1])
+	check(not ghost.actor.has_tag(&"state.moving"))
+
+
+func test_a_death_after_the_last_tick_is_in_the_recording():
+	var runner := soldier()
+	replay.start_recording()
+	var ghost: FlankGhost = GHOST.instantiate()
+	add_child(ghost)
+	equal(ghost.open_recent(runner, 1.0), ERR_DOES_NOT_EXIST)
+	world.step(10)
+	runner.apply_damage(500.0)
+	equal(replay.stop_recording(PATH), OK)
+	equal(ghost.open(PATH, FlankGhost.key_of(runner)), OK)
+	var deaths := record(ghost.actor.died)
+	await ghost.finished
+	equal(deaths.size(), 1)

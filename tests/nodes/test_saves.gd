@@ -81,6 +81,9 @@ func test_it_saves_by_itself_each_minute_of_a_mission_that_has_not_failed() -> v
 	for seconds in [0, 59, 1, 30, 30]:
 		run(seconds)
 		await frames(1)
+		# This waits for the thread that writes, and the signal comes in the frame after.
+		saves.get_slots()
+		await frames(1)
 		counts.append(written.size())
 	runner.apply_damage(1000)
 	run(61)
@@ -98,8 +101,15 @@ func test_neither_a_failed_mission_nor_a_handler_that_saves_again_replaces_a_sav
 	equal([saves.quick_save(), saves.quick_load(), party.has_failed], [ERR_SKIP, OK, false])
 
 
-func _autosave() -> void:
+func _begin_autosave() -> void:
 	run(saves.autosave_seconds)
+	await frames(1)
+
+
+## Listing the slots waits for the file, and the signal comes in the next frame.
+func _autosave() -> void:
+	await _begin_autosave()
+	saves.get_slots()
 	await frames(1)
 
 
@@ -132,6 +142,35 @@ func test_nothing_is_saved_by_itself_or_quickly_while_the_player_is_dead_or_gone
 	player.free()
 	await _autosave()
 	equal(written.size(), 1)
+
+
+func test_an_autosave_holds_the_moment_in_which_it_began() -> void:
+	await _begin_game("yard")
+	var runner := soldier()
+	runner.move_input = Vector2.UP
+	var written := record(saves.saved)
+	await _begin_autosave()
+	var moment := world.state_hash()
+	run(0.5)
+	equal([saves.load_slot("auto"), world.state_hash(), written.size()], [OK, moment, 1])
+
+
+func test_an_autosave_is_finished_when_its_node_leaves() -> void:
+	await _begin_game("yard")
+	saves.data = {mark = 7}
+	await _begin_autosave()
+	await _begin_game("yard")
+	equal(_marks(), [7])
+
+
+func test_an_autosave_that_cannot_be_written_names_the_cause() -> void:
+	await _begin_game("yard")
+	FileAccess.open(file("blocker"), FileAccess.WRITE).close()
+	saves.folder = file("blocker").path_join("inside")
+	var written := record(saves.saved)
+	expect_error('the slot "auto" is not saved')
+	await _autosave()
+	equal([written.size(), "blocker" in saves.last_error], [0, true])
 
 
 func test_the_latest_autosaves_are_kept() -> void:

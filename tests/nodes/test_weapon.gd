@@ -151,3 +151,20 @@ func test_a_weapon_keeps_its_rounds_in_other_hands_and_a_new_one_comes_full():
 	weapon.name = "Weapon"
 	second.add_child(weapon)
 	equal(second.weapon.ammo, 30)
+
+
+func test_an_actor_tells_of_a_new_weapon_before_its_first_shot() -> void:
+	var actor := actor_with([FlankMotor.new()])
+	world.step(1)
+	var heard := []
+	actor.weapons_changed.connect(func(): heard.append(actor.get_weapons().size()))
+	var weapon := FlankWeapon.new()
+	weapon.fired.connect(func(_shot): heard.append("shot"))
+	actor.add_child(weapon)
+	world.step(60)
+	weapon.pull_trigger()
+	weapon.release_trigger()
+	world.step(1)
+	weapon.free()
+	world.step(1)
+	equal(heard, [1, "shot", 0])

@@ -417,6 +417,13 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         remove => Ignore(Names.@state_loaded, value);
     }
 
+    /// <summary>A FlankWeapon has come under it or left it. This comes before a new weapon's first signal.</summary>
+    public event Action WeaponsChanged
+    {
+        add { var handler = value; Listen(Names.@weapons_changed, handler, Callable.From(() => handler())); }
+        remove => Ignore(Names.@weapons_changed, value);
+    }
+
     /// <summary>It came round.</summary>
     public event Action<FlankIncident> WokeUp
     {
@@ -506,6 +513,7 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         public static readonly StringName @view_transform = "view_transform";
         public static readonly StringName @wake_up = "wake_up";
         public static readonly StringName @weapon = "weapon";
+        public static readonly StringName @weapons_changed = "weapons_changed";
         public static readonly StringName @wear_disguise = "wear_disguise";
         public static readonly StringName @woke_up = "woke_up";
         public static readonly StringName @world = "world";
@@ -597,11 +605,17 @@ public sealed class FlankAnimator : FlankWrapper<Node>
     /// <summary>Whether the hips and the spine follow the lean.</summary>
     public bool BendsToLean { get => Native.Get(Names.@bends_to_lean).As<bool>(); set => Native.Set(Names.@bends_to_lean, Variant.From(value)); }
 
+    /// <summary>Within this distance, a character on the screen is posed in every frame. A zoom counts as being nearer.</summary>
+    public float FullRateDistance { get => Native.Get(Names.@full_rate_distance).As<float>(); set => Native.Set(Names.@full_rate_distance, Variant.From(value)); }
+
     /// <summary>The actor's hitboxes, in place of a human's. Press **Fit Hitboxes** to make it, and again after changing the character or its clips.</summary>
     public FlankHitboxRig HitboxRig { get => FlankHitboxRig.Of(Native.Get(Names.@hitbox_rig).AsGodotObject()); set => Native.Set(Names.@hitbox_rig, Unwrap(value)); }
 
     /// <summary>Whether the rig's hitboxes follow the live bones instead of their baked poses. They then match every clip, but depend on the frame rate: they are not saved, not hashed, not traced between ticks, and not there without the engine.</summary>
     public bool HitboxesFollowBones { get => Native.Get(Names.@hitboxes_follow_bones).As<bool>(); set => Native.Set(Names.@hitboxes_follow_bones, Variant.From(value)); }
+
+    /// <summary>Whether a character that is far from every camera, or off the screen, is posed less often. It still moves smoothly. The animator then advances the tree itself. It has no effect with hitboxes_follow_bones, or in a world with no camera.</summary>
+    public bool LevelOfDetail { get => Native.Get(Names.@level_of_detail).As<bool>(); set => Native.Set(Names.@level_of_detail, Variant.From(value)); }
 
     /// <summary>For each parameter of the tree, such as parameters/move/blend_position, the name of the value that it gets. get_value lists the names.</summary>
     public Collections.Dictionary<StringName, StringName> Parameters { get => Native.Get(Names.@parameters).As<Collections.Dictionary<StringName, StringName>>(); set => Native.Set(Names.@parameters, Variant.From(value)); }
@@ -621,9 +635,11 @@ public sealed class FlankAnimator : FlankWrapper<Node>
         public static readonly StringName @bends_to_aim = "bends_to_aim";
         public static readonly StringName @bends_to_lean = "bends_to_lean";
         public static readonly StringName @fit_hitboxes = "fit_hitboxes";
+        public static readonly StringName @full_rate_distance = "full_rate_distance";
         public static readonly StringName @get_value = "get_value";
         public static readonly StringName @hitbox_rig = "hitbox_rig";
         public static readonly StringName @hitboxes_follow_bones = "hitboxes_follow_bones";
+        public static readonly StringName @level_of_detail = "level_of_detail";
         public static readonly StringName @parameters = "parameters";
         public static readonly StringName @skeleton = "skeleton";
     }
@@ -2646,7 +2662,7 @@ public sealed class FlankGhost : FlankWrapper<Node>
     /// <summary>The seconds of the whole, or 0 while nothing is open.</summary>
     public float Length { get => Native.Get(Names.@length).As<float>(); }
 
-    /// <summary>Whether it stands still.</summary>
+    /// <summary>Whether it stands still. Opening another recording leaves this as it is.</summary>
     public bool Paused { get => Native.Get(Names.@paused).As<bool>(); set => Native.Set(Names.@paused, Variant.From(value)); }
 
     /// <summary>How many seconds in it is.</summary>
@@ -2667,7 +2683,7 @@ public sealed class FlankGhost : FlankWrapper<Node>
     /// <summary>Plays the latest seconds of an actor, from the recording that a FlankReplay of this world is making. That goes on. If those seconds do not show the actor, as when a client was not told of it, it gives ERR_DOES_NOT_EXIST and logs nothing.</summary>
     public long OpenRecent(FlankActor actor, float seconds) => Native.Call(Names.@open_recent, Unwrap(actor), Variant.From(seconds)).As<long>();
 
-    /// <summary>Goes to so many seconds in, or to either end. The actor emits state_loaded, and none of the signals on the way.</summary>
+    /// <summary>Goes to so many seconds in, or to either end. The actor emits state_loaded, and none of the signals on the way. Nor does finished come.</summary>
     public void Seek(float seconds) => Native.Call(Names.@seek, Variant.From(seconds));
 
     /// <summary>It has played to the end, where it stays.</summary>
@@ -7089,6 +7105,34 @@ public sealed class FlankQuicPeer : FlankWrapper<MultiplayerPeerExtension>
     }
 }
 
+/// <summary>Where a ray of FlankWorld.cast_ray met an actor or the level.</summary>
+public sealed class FlankRayHit : FlankWrapper<RefCounted>
+{
+    private FlankRayHit(RefCounted native) : base(native) { }
+    public static FlankRayHit Of(GodotObject native) => Wrap(native, "FlankRayHit", typed => new FlankRayHit(typed));
+    public static FlankRayHit New() => Of(ClassDB.Instantiate("FlankRayHit").AsGodotObject());
+
+    /// <summary>The actor, or null for the level.</summary>
+    public FlankActor Actor { get => FlankActor.Of(Native.Get(Names.@actor).AsGodotObject()); }
+
+    /// <summary>The actor, or the node of the level. It is null for a shape that has no node.</summary>
+    public Node3D Collider { get => Native.Get(Names.@collider).As<Node3D>(); }
+
+    /// <summary>Of the surface or the hitbox, toward the ray.</summary>
+    public Vector3 Normal { get => Native.Get(Names.@normal).As<Vector3>(); }
+
+    /// <summary>The point.</summary>
+    public Vector3 Position { get => Native.Get(Names.@position).As<Vector3>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @actor = "actor";
+        public static readonly StringName @collider = "collider";
+        public static readonly StringName @normal = "normal";
+        public static readonly StringName @position = "position";
+    }
+}
+
 /// <summary>Where the view goes while a weapon fires, and how it comes back.</summary>
 public sealed class FlankRecoilCurve : FlankWrapper<Resource>
 {
@@ -7280,7 +7324,7 @@ public sealed class FlankRespawner : FlankWrapper<Node>
     /// <summary>How long the actor stays dead. With 0 it stays so.</summary>
     public float Seconds { get => Native.Get(Names.@seconds).As<float>(); set => Native.Set(Names.@seconds, Variant.From(value)); }
 
-    /// <summary>Its Node3D children are where the actor comes back: at the one that is furthest from the living. Without it, the actor comes back where it lies.</summary>
+    /// <summary>Its Node3D children are where the actor comes back: at the one that is furthest from the living, and facing as that does. Their places are read as the actor dies. Without it, the actor comes back where it lies, or beside whoever stands there.</summary>
     public Node3D SpawnPoints { get => Native.Get(Names.@spawn_points).As<Node3D>(); set => Native.Set(Names.@spawn_points, Variant.From(value)); }
 
     private static class Names
@@ -7689,7 +7733,7 @@ public sealed class FlankSaves : FlankWrapper<Node>
     /// <summary>How many autosaves are kept. The newest is auto, and the earlier ones are auto.2, auto.3 and so on.</summary>
     public long AutosaveCount { get => Native.Get(Names.@autosave_count).As<long>(); set => Native.Set(Names.@autosave_count, Variant.From(value)); }
 
-    /// <summary>The game time from one save or load to the next save in the slot auto. With 0 there is none. It waits while every player is down.</summary>
+    /// <summary>The game time from one save or load to the next save in the slot auto. With 0 there is none. It waits while every player is down. It is written on another thread, so saved comes a few frames after saving.</summary>
     public float AutosaveSeconds { get => Native.Get(Names.@autosave_seconds).As<float>(); set => Native.Set(Names.@autosave_seconds, Variant.From(value)); }
 
     /// <summary>Your own state: any values but objects, callables and signals. A load replaces it.</summary>
@@ -9551,8 +9595,17 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Sends each FlankSchedule that has a branch of this name to it. routine sends them all back.</summary>
     public void Announce(StringName eventName) => Native.Call(Names.@announce, Variant.From(eventName));
 
+    /// <summary>is_line_clear for many lines in one call: 1 for each that is clear, and 0 for the others. Lists of different lengths give an error and an empty result.</summary>
+    public byte[] AreLinesClear(Vector3[] starts, Vector3[] ends) => Native.Call(Names.@are_lines_clear, Variant.From(starts), Variant.From(ends)).As<byte[]>();
+
     /// <summary>Starts the phase in which gadgets that are FlankGadget.setup_only can be used. With 0 seconds it ends.</summary>
     public void BeginSetup(float seconds) => Native.Call(Names.@begin_setup, Variant.From(seconds));
+
+    /// <summary>The first thing between two points that would stop a bullet, or null: a collider on bullet_mask, or a living actor's hitbox.</summary>
+    public FlankRayHit CastRay(Vector3 from, Vector3 to) => FlankRayHit.Of(Native.Call(Names.@cast_ray, Variant.From(from), Variant.From(to)).AsGodotObject());
+
+    /// <summary>As cast_ray, but it passes through one actor, such as the one from whose eye it starts.</summary>
+    public FlankRayHit CastRayIgnoring(Vector3 from, Vector3 to, FlankActor ignored) => FlankRayHit.Of(Native.Call(Names.@cast_ray_ignoring, Variant.From(from), Variant.From(to), Unwrap(ignored)).AsGodotObject());
 
     /// <summary>Writes rows of width heights over a part of a field from set_height_field, from the column and row first. It costs in proportion to the heights that it is given.</summary>
     public long EditHeightField(StringName shapeName, Vector2I first, long width, float[] heights) => Native.Call(Names.@edit_height_field, Variant.From(shapeName), Variant.From(first), Variant.From(width), Variant.From(heights)).As<long>();
@@ -9769,11 +9822,14 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
         public static readonly StringName @alarm_seconds = "alarm_seconds";
         public static readonly StringName @ambient_light = "ambient_light";
         public static readonly StringName @announce = "announce";
+        public static readonly StringName @are_lines_clear = "are_lines_clear";
         public static readonly StringName @auto_step = "auto_step";
         public static readonly StringName @begin_setup = "begin_setup";
         public static readonly StringName @body_found = "body_found";
         public static readonly StringName @bullet_hit = "bullet_hit";
         public static readonly StringName @bullet_mask = "bullet_mask";
+        public static readonly StringName @cast_ray = "cast_ray";
+        public static readonly StringName @cast_ray_ignoring = "cast_ray_ignoring";
         public static readonly StringName @check_hooks = "check_hooks";
         public static readonly StringName @cue_raised = "cue_raised";
         public static readonly StringName @dark_below = "dark_below";

@@ -5,7 +5,7 @@ const FloatingText := preload("effects/floating_text.gd")
 const FLOATING_TEXT := preload("effects/floating_text.tscn")
 const FALLEN := deg_to_rad(86.0)
 
-## How long it stays down. 0 leaves it down.
+## How long it stays down. 0 leaves it down. It sets the `seconds` of its Respawner.
 @export_range(0, 30, 0.1, "or_greater", "suffix:s") var respawn_seconds := 2.5:
 	set(value):
 		respawn_seconds = value

@@ -1,6 +1,28 @@
 //! Declares a class whose properties are validated as they are set.
 
 use flank::Invalid;
+use godot::obj::bounds::{MemManual, MemRefCounted};
+use godot::prelude::*;
+
+/// Lets go of the object that a getter was called on.
+pub trait Release<Memory> {
+    fn release(self);
+}
+
+impl<T: GodotClass> Release<MemManual> for Gd<T> {
+    #[inline]
+    fn release(self) {}
+}
+
+impl<T: Inherits<RefCounted>> Release<MemRefCounted> for Gd<T> {
+    /// Godot reads a class's defaults from an object that it holds no reference to, and then frees that itself.
+    #[inline]
+    fn release(self) {
+        if self.upcast_ref::<RefCounted>().get_reference_count() == 1 {
+            std::mem::forget(self);
+        }
+    }
+}
 
 /// A class with tuning.
 pub trait Tuned {
@@ -15,9 +37,9 @@ pub trait Tuned {
 
 /// Declares a class, its properties and its signals. Methods go in a secondary `impl` block.
 ///
-/// - `live` properties have a getter, and a setter that runs with the object unbound.
+/// - `live` properties have a getter and a setter, which both get the object unbound.
 /// - `tuning` properties name the field that holds them, and go through [`Tuned`].
-/// - `readings` have a getter only.
+/// - `readings` have such a getter only.
 /// - `enums` give each variant its constant and its number. A [`Choice`](crate::enums::Choice) of one is a list in the inspector.
 ///   `#[declare]` makes the enum too.
 macro_rules! flank_class {
@@ -55,16 +77,17 @@ macro_rules! flank_class {
                 $($($($(#[$($variant_attr)*])* #[constant] const $variant_constant: i64 = $number;)+)*)?
                 $($($(#[$($signal_attr)*])* #[signal] fn $signal $arguments;)*)?
                 $($(
-                    #[func]
-                    fn [<get_ $live>](&self) -> $live_ty {
-                        let get: fn(&Self) -> $live_ty = $live_get;
-                        get(self)
+                    #[accessor]
+                    fn [<get_ $live>](this: Gd<Self>) -> $live_ty {
+                        let get: fn(&Gd<Self>) -> $live_ty = $live_get;
+                        let value = get(&this);
+                        $crate::class::Release::<<Self as godot::obj::Bounds>::Memory>::release(this);
+                        value
                     }
 
-                    #[func]
-                    fn [<set_ $live>](&mut self, value: $live_ty) {
-                        let (set, this): (fn(Gd<Self>, $live_ty), _) = ($live_set, self.to_gd());
-                        let _unbound = self.base_mut();
+                    #[accessor]
+                    fn [<set_ $live>](this: Gd<Self>, value: $live_ty) {
+                        let set: fn(Gd<Self>, $live_ty) = $live_set;
                         set(this, value);
                     }
                 )*)?
@@ -87,10 +110,12 @@ macro_rules! flank_class {
                     }
                 )*)?
                 $($(
-                    #[func]
-                    fn [<get_ $read>](&self) -> $read_ty {
-                        let get: fn(&Self) -> $read_ty = $read_get;
-                        get(self)
+                    #[accessor]
+                    fn [<get_ $read>](this: Gd<Self>) -> $read_ty {
+                        let get: fn(&Gd<Self>) -> $read_ty = $read_get;
+                        let value = get(&this);
+                        $crate::class::Release::<<Self as godot::obj::Bounds>::Memory>::release(this);
+                        value
                     }
                 )*)?
             }

@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use crate::bridge::{Bridge, SimulatedActor};
 use crate::convert::{ToEngine, ToSim, value};
+use crate::directory::{self, Listing};
 use crate::report::Report;
 use crate::resources::{FlankEffect, FlankRootMotion};
 
@@ -20,6 +21,19 @@ pub struct Visit {
     is_of_effect: bool,
     pub random: RefCell<Random>,
     pub is_over: Cell<bool>,
+    contexts: RefCell<Vec<LiveContext>>,
+}
+
+struct LiveContext {
+    context: Gd<FlankContext>,
+    _subject: Rc<Subject>,
+    _listing: Listing,
+}
+
+/// What a context stands for, during its hook.
+struct Subject {
+    visit: Rc<Visit>,
+    actor: ActorId,
 }
 
 impl Visit {
@@ -31,13 +45,35 @@ impl Visit {
             is_of_effect: call.is_of_effect(),
             random: RefCell::new(call.random()),
             is_over: Cell::new(false),
+            contexts: RefCell::default(),
         })
     }
 
     pub fn context(self: &Rc<Self>, actor: ActorId) -> Gd<FlankContext> {
-        let mut context = FlankContext::new_gd();
-        context.bind_mut().visit = Some((self.clone(), actor));
+        let spare = self
+            .bridge
+            .upgrade()
+            .and_then(|bridge| bridge.spare_context.take());
+        let context = spare.unwrap_or_else(FlankContext::new_gd);
+        let visit = self.clone();
+        let subject = Rc::new(Subject { visit, actor });
+        let listing = Listing::new(&context, &subject);
+        self.contexts.borrow_mut().push(LiveContext {
+            context: context.clone(),
+            _subject: subject,
+            _listing: listing,
+        });
         context
+    }
+
+    /// Its contexts stop working. One that no script has kept serves the next hook, since making one costs more than most hooks do.
+    pub fn end(&self) {
+        self.is_over.set(true);
+        let mut contexts = self.contexts.take().into_iter().map(|live| live.context);
+        let spare = contexts.find(|context| context.get_reference_count() == 1);
+        if let Some(bridge) = self.bridge.upgrade().filter(|_| spare.is_some()) {
+            bridge.spare_context.set(spare);
+        }
     }
 }
 
@@ -49,7 +85,7 @@ flank_class! {
     /// tick runs again, after a load or a client's correction. [member FlankWorld.check_hooks] names a hook that does not.
     ///
     /// A context works only until its hook returns.
-    class FlankContext: RefCounted { visit: Option<(Rc<Visit>, ActorId)>, }
+    class FlankContext: RefCounted {}
     readings {
         /// The actor's key. Keep it in a slot to find the actor again with [method get_actor].
         key: StringName => |this| this.simulated().and_then(|simulated| simulated.key()).map(|key| key.as_str().into()).unwrap_or_default();
@@ -80,23 +116,21 @@ flank_class! {
     }
 }
 
-impl FlankContext {
-    pub(crate) fn visit(&self) -> Option<&Rc<Visit>> {
-        let visit = self
-            .visit
-            .as_ref()
-            .map(|(visit, _)| visit)
-            .filter(|visit| !visit.is_over.get());
-        visit.or_else(|| {
-            Err("a context works only during the hook that got it").or_report(&self.to_gd())
-        })
+fn subject_of(context: &Gd<FlankContext>) -> Option<Rc<Subject>> {
+    directory::find(context)
+        .ok_or("a context works only during the hook that got it")
+        .or_report(context)
+}
+
+#[easy_ext::ext(InHook)]
+pub(crate) impl Gd<FlankContext> {
+    fn visit(&self) -> Option<Rc<Visit>> {
+        Some(subject_of(self)?.visit.clone())
     }
 
-    pub(crate) fn simulated(&self) -> Option<SimulatedActor> {
-        self.visit()?
-            .bridge
-            .upgrade()?
-            .simulated_at(self.visit.as_ref()?.1)
+    fn simulated(&self) -> Option<SimulatedActor> {
+        let subject = subject_of(self)?;
+        subject.visit.bridge.upgrade()?.simulated_at(subject.actor)
     }
 
     fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
@@ -122,12 +156,11 @@ impl FlankContext {
         visit.source.clone().or_else(holder)
     }
 
-    pub(crate) fn command(&self, make: impl FnOnce(&SimulatedActor, Vec3) -> Command) {
+    fn command(&self, make: impl FnOnce(&SimulatedActor, Vec3) -> Command) {
         self.with(|simulated| {
-            simulated.bridge.apply(
-                &self.to_gd(),
-                make(simulated, simulated.read(Actor::position)),
-            )
+            simulated
+                .bridge
+                .apply(self, make(simulated, simulated.read(Actor::position)))
         });
     }
 }
@@ -135,105 +168,109 @@ impl FlankContext {
 #[flank_api(secondary)]
 impl FlankContext {
     /// Whether it lives.
-    #[func]
-    fn is_alive(&self) -> bool {
-        self.read(Actor::is_alive)
+    #[func(gd_self)]
+    fn is_alive(this: Gd<Self>) -> bool {
+        this.read(Actor::is_alive)
     }
 
     /// Whether something holds its motor up.
-    #[func]
-    fn is_on_floor(&self) -> bool {
-        self.read(Actor::is_on_floor)
+    #[func(gd_self)]
+    fn is_on_floor(this: Gd<Self>) -> bool {
+        this.read(Actor::is_on_floor)
     }
 
     /// As [method FlankActor.get_attribute].
-    #[func]
-    fn get_attribute(&self, attribute: StringName) -> f32 {
-        self.with(|simulated| simulated.attribute(&attribute, |actor, name| actor.attribute(name)))
+    #[func(gd_self)]
+    fn get_attribute(this: Gd<Self>, attribute: StringName) -> f32 {
+        this.with(|simulated| simulated.attribute(&attribute, |actor, name| actor.attribute(name)))
     }
 
     /// As [method FlankActor.set_attribute].
-    #[func]
-    fn set_attribute(&self, attribute: StringName, value: f32) {
-        self.with(|simulated| simulated.set_attribute(attribute.sim(), value));
+    #[func(gd_self)]
+    fn set_attribute(this: Gd<Self>, attribute: StringName, value: f32) {
+        this.with(|simulated| simulated.set_attribute(attribute.sim(), value));
     }
 
     /// As [method FlankActor.has_tag].
-    #[func]
-    fn has_tag(&self, tag: StringName) -> bool {
-        self.read(|actor| actor.has_tag(tag.sim()))
+    #[func(gd_self)]
+    fn has_tag(this: Gd<Self>, tag: StringName) -> bool {
+        this.read(|actor| actor.has_tag(tag.sim()))
     }
 
     /// As [method FlankActor.add_tag].
-    #[func]
-    fn add_tag(&self, tag: StringName) {
-        self.with(|simulated| simulated.change(Change::SetTag(tag.sim(), true)));
+    #[func(gd_self)]
+    fn add_tag(this: Gd<Self>, tag: StringName) {
+        this.with(|simulated| simulated.change(Change::SetTag(tag.sim(), true)));
     }
 
     /// As [method FlankActor.remove_tag].
-    #[func]
-    fn remove_tag(&self, tag: StringName) {
-        self.with(|simulated| simulated.change(Change::SetTag(tag.sim(), false)));
+    #[func(gd_self)]
+    fn remove_tag(this: Gd<Self>, tag: StringName) {
+        this.with(|simulated| simulated.change(Change::SetTag(tag.sim(), false)));
     }
 
     /// Whether it has a slot. Another actor may lack the ones that this hook uses.
-    #[func]
-    fn has_slot(&self, slot: StringName) -> bool {
-        self.read(|actor| actor.slot(slot.sim()).is_some())
+    #[func(gd_self)]
+    fn has_slot(this: Gd<Self>, slot: StringName) -> bool {
+        this.read(|actor| actor.slot(slot.sim()).is_some())
     }
 
     /// As [method FlankActor.get_slot].
-    #[func]
-    fn get_slot(&self, slot: StringName) -> Variant {
-        self.with(|simulated| simulated.slot(&slot))
+    #[func(gd_self)]
+    fn get_slot(this: Gd<Self>, slot: StringName) -> Variant {
+        this.with(|simulated| simulated.slot(&slot))
     }
 
     /// As [method FlankActor.set_slot].
-    #[func]
-    fn set_slot(&self, slot: StringName, value: Variant) {
-        self.with(|simulated| simulated.set_slot(&slot, &value));
+    #[func(gd_self)]
+    fn set_slot(this: Gd<Self>, slot: StringName, value: Variant) {
+        this.with(|simulated| simulated.set_slot(&slot, &value));
     }
 
     /// As [method FlankActor.get_intent_field].
-    #[func]
-    fn get_intent_field(&self, field: StringName) -> Variant {
-        self.with(|simulated| simulated.intent_field(&field))
+    #[func(gd_self)]
+    fn get_intent_field(this: Gd<Self>, field: StringName) -> Variant {
+        this.with(|simulated| simulated.intent_field(&field))
     }
 
     /// The living actor in the middle of its view and within `reach`, or null. Online it meets the
     /// others where its player saw them, as a shot does, so use it for a blow.
-    #[func]
-    fn get_actor_in_sights(&self, reach: f32) -> Option<Gd<FlankContext>> {
-        let simulated = self.simulated()?;
+    #[func(gd_self)]
+    fn get_actor_in_sights(this: Gd<Self>, reach: f32) -> Option<Gd<FlankContext>> {
+        let simulated = this.simulated()?;
         let (id, _) = simulated
             .bridge
             .sim
             .borrow()
             .actor_in_sights(simulated.id, reach)?;
-        Some(self.visit()?.context(id))
+        Some(this.visit()?.context(id))
     }
 
     /// As [method FlankActor.apply_effect_from], with the source that [method apply_damage] has.
-    #[func]
-    fn apply_effect(&self, effect: Option<Gd<FlankEffect>>) -> StringName {
-        self.with(|simulated| simulated.apply_effect(effect, self.culprit(simulated)))
+    #[func(gd_self)]
+    fn apply_effect(this: Gd<Self>, effect: Option<Gd<FlankEffect>>) -> StringName {
+        this.with(|simulated| simulated.apply_effect(effect, this.culprit(simulated)))
     }
 
     /// As [method FlankActor.remove_effect].
-    #[func]
-    fn remove_effect(&self, effect_name: StringName) {
-        self.with(|simulated| simulated.change(Change::RemoveEffect(effect_name.sim())));
+    #[func(gd_self)]
+    fn remove_effect(this: Gd<Self>, effect_name: StringName) {
+        this.with(|simulated| simulated.change(Change::RemoveEffect(effect_name.sim())));
     }
 
     /// Hurts it, through its armor. The source is the user of the ability, or whoever applied the effect.
-    #[func]
-    fn apply_damage(&self, amount: f32, #[opt(default = "generic")] damage_type: StringName) {
-        self.with(|simulated| {
+    #[func(gd_self)]
+    fn apply_damage(
+        this: Gd<Self>,
+        amount: f32,
+        #[opt(default = "generic")] damage_type: StringName,
+    ) {
+        this.with(|simulated| {
             let mut damage = Damage::new(amount);
-            let holder = self
+            let holder = this
                 .visit()
                 .and_then(|visit| simulated.bridge.simulated_at(visit.holder));
-            (damage.kind, damage.source) = (damage_type.sim(), self.culprit(simulated));
+            (damage.kind, damage.source) = (damage_type.sim(), this.culprit(simulated));
             damage.position =
                 simulated.read(|actor| actor.position().midpoint(actor.figure().eye()));
             damage.direction = holder.map_or(Vec3::ZERO, |holder| {
@@ -244,44 +281,44 @@ impl FlankContext {
     }
 
     /// As [method FlankActor.add_impulse].
-    #[func]
-    fn add_impulse(&self, velocity: Vector3) {
-        self.with(|simulated| simulated.request("impulse", Change::Impulse(velocity.sim())));
+    #[func(gd_self)]
+    fn add_impulse(this: Gd<Self>, velocity: Vector3) {
+        this.with(|simulated| simulated.request("impulse", Change::Impulse(velocity.sim())));
     }
 
     /// Sets the x and z of its velocity for its next move, in place of its controls. Walls still stop it.
     /// It needs a [FlankMotor].
-    #[func]
-    fn set_velocity(&self, velocity: Vector3) {
-        self.with(|simulated| simulated.request("velocity", Change::Drive(velocity.sim())));
+    #[func(gd_self)]
+    fn set_velocity(this: Gd<Self>, velocity: Vector3) {
+        this.with(|simulated| simulated.request("velocity", Change::Drive(velocity.sim())));
     }
 
     /// As [method FlankActor.teleport].
-    #[func]
-    fn teleport(&self, to: Vector3) {
-        self.with(|simulated| simulated.relocate(Change::Teleport(to.sim())));
+    #[func(gd_self)]
+    fn teleport(this: Gd<Self>, to: Vector3) {
+        this.with(|simulated| simulated.relocate(Change::Teleport(to.sim())));
     }
 
     /// As [method FlankActor.play_root_motion].
-    #[func]
+    #[func(gd_self)]
     fn play_root_motion(
-        &self,
+        this: Gd<Self>,
         motion: Option<Gd<FlankRootMotion>>,
         #[opt(default = 0.0)] yaw_offset_degrees: f32,
     ) {
-        self.with(|simulated| simulated.play_root_motion(motion, yaw_offset_degrees));
+        this.with(|simulated| simulated.play_root_motion(motion, yaw_offset_degrees));
     }
 
     /// Makes a noise at its feet that carries `radius` metres.
-    #[func]
-    fn make_noise(&self, radius: f32) {
-        self.command(|_, feet| Command::MakeNoise(feet, radius));
+    #[func(gd_self)]
+    fn make_noise(this: Gd<Self>, radius: f32) {
+        this.command(|_, feet| Command::MakeNoise(feet, radius));
     }
 
     /// As [method FlankWorld.is_line_clear].
-    #[func]
-    fn is_line_clear(&self, from: Vector3, to: Vector3) -> bool {
-        self.with(|simulated| {
+    #[func(gd_self)]
+    fn is_line_clear(this: Gd<Self>, from: Vector3, to: Vector3) -> bool {
+        this.with(|simulated| {
             simulated
                 .bridge
                 .sim
@@ -291,11 +328,11 @@ impl FlankContext {
     }
 
     /// The other living actors whose feet are within `radius` of a point, in the order of their keys.
-    #[func]
-    fn find_actors(&self, centre: Vector3, radius: f32) -> Array<Gd<FlankContext>> {
-        let Some((visit, simulated)) = self
+    #[func(gd_self)]
+    fn find_actors(this: Gd<Self>, centre: Vector3, radius: f32) -> Array<Gd<FlankContext>> {
+        let Some((visit, simulated)) = this
             .visit()
-            .and_then(|visit| Some((visit, self.simulated()?)))
+            .and_then(|visit| Some((visit, this.simulated()?)))
         else {
             return Array::new();
         };
@@ -309,68 +346,68 @@ impl FlankContext {
     }
 
     /// The actor with this [member key], or null.
-    #[func]
-    fn get_actor(&self, key: StringName) -> Option<Gd<FlankContext>> {
-        let id = self
+    #[func(gd_self)]
+    fn get_actor(this: Gd<Self>, key: StringName) -> Option<Gd<FlankContext>> {
+        let id = this
             .simulated()?
             .bridge
             .sim
             .borrow()
             .actor_id(&key.to_string().into())?;
-        Some(self.visit()?.context(id))
+        Some(this.visit()?.context(id))
     }
 
     /// Makes a noise somewhere else, which nobody is blamed for.
-    #[func]
-    fn make_noise_at(&self, position: Vector3, radius: f32) {
-        self.command(|_, _| Command::MakeNoise(position.sim(), radius));
+    #[func(gd_self)]
+    fn make_noise_at(this: Gd<Self>, position: Vector3, radius: f32) {
+        this.command(|_, _| Command::MakeNoise(position.sim(), radius));
     }
 
     /// Whether its team and another's are enemies.
-    #[func]
-    fn is_hostile_to(&self, other: Option<Gd<FlankContext>>) -> bool {
-        let team = |context: &Self| context.read(|actor| actor.definition().team);
+    #[func(gd_self)]
+    fn is_hostile_to(this: Gd<Self>, other: Option<Gd<FlankContext>>) -> bool {
+        let team = |context: &Gd<Self>| context.read(|actor| actor.definition().team);
         other.is_some_and(|other| {
-            self.with(|simulated| {
+            this.with(|simulated| {
                 simulated
                     .bridge
                     .sim
                     .borrow()
                     .settings()
-                    .is_hostile(team(self), team(&other.bind()))
+                    .is_hostile(team(&this), team(&other))
             })
         })
     }
 
     /// A random number from 0 up to 1, which is the same when the tick runs again.
-    #[func]
-    fn randf(&self) -> f32 {
-        self.visit()
+    #[func(gd_self)]
+    fn randf(this: Gd<Self>) -> f32 {
+        this.visit()
             .map_or(0.0, |visit| visit.random.borrow_mut().unit())
     }
 
     /// A random whole number from `from` to `to`, both included.
-    #[func]
-    fn randi_range(&self, from: i64, to: i64) -> i64 {
-        self.visit()
+    #[func(gd_self)]
+    fn randi_range(this: Gd<Self>, from: i64, to: i64) -> i64 {
+        this.visit()
             .map_or(from, |visit| visit.random.borrow_mut().between(from, to))
     }
 
     /// Asks for something to be shown or heard. It arrives once, after the tick, as
     /// [signal FlankActor.cue_raised].
-    #[func]
-    fn cue(&self, cue_name: StringName) {
-        self.cue_with(cue_name, Variant::nil());
+    #[func(gd_self)]
+    fn cue(this: Gd<Self>, cue_name: StringName) {
+        Self::cue_with(this, cue_name, Variant::nil());
     }
 
     /// A [method cue] with a detail, of any type that a slot can have.
-    #[func]
-    fn cue_with(&self, cue_name: StringName, value: Variant) {
+    #[func(gd_self)]
+    fn cue_with(this: Gd<Self>, cue_name: StringName, value: Variant) {
         let detail = (!value.is_nil())
             .then(|| value::from_variant("the value of a cue", &value))
             .transpose();
-        if let Some(detail) = detail.or_report(&self.to_gd()) {
-            self.command(|simulated, feet| {
+        if let Some(detail) = detail.or_report(&this) {
+            this.command(|simulated, feet| {
                 let mut cue = Cue::new(cue_name.sim(), feet);
                 (cue.actor, cue.value) = (simulated.key(), detail);
                 Command::Cue(cue)

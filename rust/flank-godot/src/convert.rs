@@ -50,7 +50,6 @@ macro_rules! twins {
 twins! {
     Vector2, Vec2: |v| Vec2::new(v.x, v.y), |v| Vector2::new(v.x, v.y);
     Vector3, Vec3: |v| Vec3::new(v.x, v.y, v.z), |v| Vector3::new(v.x, v.y, v.z);
-    StringName, Name: |name| name.to_string().into(), |name| name.as_str().into();
     Transform3D, Affine3A: affine, transform;
 }
 

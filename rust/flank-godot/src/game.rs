@@ -12,6 +12,7 @@ use godot::prelude::*;
 use crate::bridge::Bridge;
 use crate::events::Handle;
 use crate::nodes::FlankActor;
+use crate::nodes::OfActor;
 
 pub use crate::bridge::Listener;
 pub use crate::nodes::component::{ActorChild, Membership};
@@ -75,7 +76,7 @@ impl Simulation {
 
     /// The id of a `FlankActor` in this simulation.
     pub fn actor_id(&self, node: &Gd<Node3D>) -> Option<ActorId> {
-        let simulated = FlankActor::simulated_of(&node.clone().try_cast().ok()?)?;
+        let simulated = OfActor::simulated(&node.clone().try_cast::<FlankActor>().ok()?)?;
         Rc::ptr_eq(&simulated.bridge, &self.bridge).then_some(simulated.id)
     }
 

@@ -21,10 +21,12 @@ mod events;
 mod nodes;
 mod animator;
 mod context;
+mod directory;
 pub mod game;
 mod input;
 mod lists;
 mod mirror;
+mod names;
 mod online;
 mod report;
 #[macro_use]
@@ -40,7 +42,6 @@ mod stealth;
 mod tactics;
 mod threads;
 
-use godot::prelude::*;
 #[doc(hidden)]
 pub use inventory;
 
@@ -54,8 +55,8 @@ mod entry_point {
     // SAFETY: gdext marks the entry point unsafe because it cannot vouch for the engine that loads it.
     #[gdextension(entry_symbol = flank_start)]
     unsafe impl ExtensionLibrary for Extension {
-        fn on_stage_deinit(bridge: InitStage) {
-            if bridge == InitStage::MainLoop {
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::MainLoop {
                 crate::online::release_steam_handlers();
             }
         }
@@ -65,5 +66,5 @@ mod entry_point {
 }
 
 fn in_editor() -> bool {
-    godot::classes::Engine::singleton().is_editor_hint()
+    godot::init::is_editor_hint()
 }

@@ -20,8 +20,15 @@ pub fn flank_api(option: TokenStream, block: TokenStream) -> TokenStream {
     let is = |word: &str| option.as_ref().is_some_and(|option| option == word);
     let mut wrappers = Vec::new();
     let mut wrapped = Vec::new();
-    for item in block.items.iter_mut().filter(|_| !is("Resource")) {
+    for item in &mut block.items {
         let ImplItem::Fn(method) = item else { continue };
+        if let Some(twin) = expand_accessor(method) {
+            wrappers.push(twin.sig.ident.clone());
+            wrapped.push(twin);
+        }
+        if is("Resource") {
+            continue;
+        }
         if let Some(wrapper) = wrap(method) {
             wrapped.push(method.clone());
             wrappers.push(method.sig.ident.clone());
@@ -86,10 +93,40 @@ fn wrap(method: &mut ImplItemFn) -> Option<ImplItemFn> {
     })
 }
 
+/// Makes an `#[accessor]`, which is a getter or a setter that is given its object unborrowed, a `#[func]`.
+///
+/// gdext checks a property's type against an ordinary method of the accessor's name, so this returns one.
+fn expand_accessor(method: &mut ImplItemFn) -> Option<ImplItemFn> {
+    let place =
+        (method.attrs.iter()).position(|attribute| attribute.path().is_ident("accessor"))?;
+    let name = method.sig.ident.clone();
+    let wrapper = format_ident!("checked_{name}");
+    method.attrs[place] = parse_quote!(#[func(gd_self, rename = #name)]);
+    method.sig.ident = wrapper.clone();
+    let output = &method.sig.output;
+    Some(match method.sig.inputs.get(1) {
+        Some(FnArg::Typed(value)) => {
+            let kind = &value.ty;
+            parse_quote!(fn #name(&mut self, value: #kind) {
+                let this = self.to_gd();
+                let _unbound = self.base_mut();
+                Self::#wrapper(this, value);
+            })
+        }
+        _ => parse_quote!(fn #name(&self) #output { Self::#wrapper(self.to_gd()) }),
+    })
+}
+
 /// For a method that is given its object unborrowed, and for a callback.
 fn check_in_body(method: &ImplItemFn) -> Option<Stmt> {
     let mut inputs = method.sig.inputs.iter();
-    let takes_gd = |attribute: &syn::Attribute| attribute.meta == parse_quote!(func(gd_self));
+    let takes_gd = |attribute: &syn::Attribute| {
+        let options = attribute
+            .meta
+            .require_list()
+            .map(|list| list.tokens.to_string());
+        options.is_ok_and(|options| options.starts_with("gd_self"))
+    };
     let object = match inputs.next()? {
         FnArg::Typed(first) if method.attrs.iter().any(takes_gd) => {
             let Pat::Ident(this) = &*first.pat else {
@@ -117,6 +154,7 @@ fn check_in_body(method: &ImplItemFn) -> Option<Stmt> {
 
 fn check(method: &Signature, object: Expr, applies: Expr) -> Stmt {
     let name = method.ident.to_string();
+    let name = name.trim_start_matches("checked_");
     let returns = |wanted: &str| match &method.output {
         ReturnType::Type(_, output) => matches!(&**output, Type::Path(output)
             if output.path.segments.last().is_some_and(|last| last.ident == wanted)),

@@ -37,7 +37,7 @@ pub use intent::{Act, Delays, Intent};
 pub use kernel::{
     Bullet, DryRun, ENTITIES, Frame, Kernel, MoverState, Pathfinding, PlacedActor, Prop,
     PropDefinition, RayHit, Respawner, RespawnerDefinition, SaveLabel, SearchBudget, Support,
-    bounded,
+    TraceHit, bounded,
 };
 pub use names::{attribute, genre, refusal};
 pub use payload::Payload;

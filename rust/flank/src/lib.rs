@@ -53,7 +53,7 @@ pub use flank_sim::{
     Act, Actor, ActorDefinition, ActorId, AnyEvent, Change, Command, CommandError, Context, Cue,
     Event, Fixture, Hit, HookCall, Intent, Kernel, MoverState, Noise, NoiseKind, PlacedActor,
     Presence, Prop, PropDefinition, RayHit, Respawner, RespawnerDefinition, SaveLabel, Settings,
-    Shot, Stage, Step, Stored, Struck, System, Verdict, WeaponChange, register, replay,
+    Shot, Stage, Step, Stored, Struck, System, TraceHit, Verdict, WeaponChange, register, replay,
 };
 pub use flank_world::{
     BodyDefinition, BodyEdit, Figure, Footsteps, Gait, HeightField, Hitbox, HitboxRig, HitboxShape,

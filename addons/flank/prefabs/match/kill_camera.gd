@@ -5,10 +5,11 @@ extends Node
 ## follows `watched` while that is not null.
 
 const Character := preload("../character/character.gd")
-const GHOST := preload("../ghost.tscn")
 
 @export var game: FlankMatch
 @export var replay: FlankReplay
+## Its root is a FlankGhost. Give it one with your own character.
+@export var ghost_scene: PackedScene = preload("../ghost.tscn")
 ## How much it shows from before the death. With 0 it is off.
 @export_range(0, 10, 0.1, "suffix:s") var lead_seconds := 1.5
 ## How much it shows from after the death, which is also how long it waits.
@@ -74,24 +75,28 @@ func _play(killer: FlankMatchPlayer, me: FlankMatchPlayer) -> void:
 	_title.show()
 	# The players are in the present, where they would be seen twice.
 	for player in game.get_players():
-		var body := player.actor.get_node_or_null("Character") as Node3D if player.actor else null
-		if body != null and body.visible:
-			body.hide()
-			_hidden.append(body)
+		if player.actor != null:
+			_hide_looks(player.actor)
+
+
+## Hides its body, its torch and its shots. Flank's own nodes and cameras draw nothing.
+func _hide_looks(actor: FlankActor) -> void:
+	for child in actor.get_children():
+		var look := child as Node3D
+		if look == null or look is Camera3D or look.get_class().begins_with("Flank"):
+			continue
+		if look.visible:
+			look.hide()
+			_hidden.append(look)
 
 
 func _add_ghost(actor: FlankActor) -> FlankGhost:
-	var ghost: FlankGhost = GHOST.instantiate()
+	var ghost: FlankGhost = ghost_scene.instantiate()
 	ghost.actor.team = actor.team
-	ghost.actor.get_node("Rifle").free()
-	for weapon: FlankWeapon in actor.find_children("*", "FlankWeapon", false, false):
-		var copy := FlankWeapon.new()
-		copy.name = weapon.name
-		copy.definition = weapon.definition
-		ghost.actor.add_child(copy)
 	var own := actor.get_node_or_null("Character") as Character
-	if own != null:
-		(ghost.actor.get_node("Character") as Character).team_colors = own.team_colors
+	var copy := ghost.actor.get_node_or_null("Character") as Character
+	if own != null and copy != null:
+		copy.team_colors = own.team_colors
 	add_child(ghost)
 	_ghosts.append(ghost)
 	ghost.open_recent(actor, lead_seconds + tail_seconds)

@@ -7,30 +7,25 @@ signal hit_confirmed(hit: FlankHit)
 
 @export var actor: FlankActor
 
+var _weapons: Array[FlankWeapon] = []
+
 
 func _ready() -> void:
-	if actor == null:
-		return
-	for weapon: FlankWeapon in actor.get_weapons():
-		_listen(weapon)
-	get_tree().node_added.connect(_listen)
-	get_tree().node_removed.connect(_forget)
+	if actor != null:
+		actor.weapons_changed.connect(_listen)
+		_listen()
 
 
-func _listen(node: Node) -> void:
-	var weapon := node as FlankWeapon
-	if weapon != null and actor.is_ancestor_of(weapon) and not weapon.fired.is_connected(_on_fired):
-		weapon.fired.connect(_on_fired)
-		weapon.dry_fired.connect(_on_dry_fired)
-		weapon.hit_confirmed.connect(_on_hit_confirmed)
-
-
-func _forget(node: Node) -> void:
-	var weapon := node as FlankWeapon
-	if weapon != null and weapon.fired.is_connected(_on_fired):
+func _listen() -> void:
+	for weapon: FlankWeapon in _weapons.filter(is_instance_valid):
 		weapon.fired.disconnect(_on_fired)
 		weapon.dry_fired.disconnect(_on_dry_fired)
 		weapon.hit_confirmed.disconnect(_on_hit_confirmed)
+	_weapons = actor.get_weapons()
+	for weapon in _weapons:
+		weapon.fired.connect(_on_fired)
+		weapon.dry_fired.connect(_on_dry_fired)
+		weapon.hit_confirmed.connect(_on_hit_confirmed)
 
 
 func _on_fired(shot: FlankShot) -> void:

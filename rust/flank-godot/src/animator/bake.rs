@@ -7,7 +7,7 @@ use godot::prelude::*;
 use super::body::Body;
 use super::values::Values;
 use super::{FlankAnimator, fit};
-use crate::nodes::component::Component;
+use crate::nodes::OfActor;
 use crate::resources::FlankHitboxRig;
 
 /// The tree gets this long to finish its transitions. Then it is sampled over two seconds.

@@ -2,23 +2,28 @@
 
 mod bake;
 mod body;
+mod detail;
 mod fit;
 mod values;
 
 use std::cell::{Cell, RefCell};
 
 use flank::{Change, Checked, HitboxRig, Invalid};
+use godot::classes::animation_mixer::AnimationCallbackModeProcess as CallbackMode;
 use godot::classes::{AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::bridge::tree;
+use crate::bridge::{Sight, tree};
+use crate::convert::ToSim;
 use crate::events::Handle;
 use crate::lists::Table;
-use crate::nodes::component::{Component, Membership, Unchecked};
+use crate::nodes::OfActor;
+use crate::nodes::component::Membership;
 use crate::nodes::{FlankActor, assembly};
 use crate::report::{self, Report};
 use crate::resources::FlankHitboxRig;
 use body::{Bent, Body};
+use detail::{Detail, Pace};
 use values::Values;
 
 /// After Flank has placed the actors, and before any `AnimationTree` with the usual priority.
@@ -31,7 +36,7 @@ flank_class! {
     /// for the aim and the lean, so those need no clips. The bones have the names of
     /// [SkeletonProfileHumanoid], and the character faces the actor's -Z.
     class FlankAnimator: Node {
-        rules: Unchecked,
+        rules: Detail,
         membership: Membership,
         chosen_tree: Handle,
         chosen_skeleton: Handle,
@@ -46,6 +51,9 @@ flank_class! {
         found: Cell<Option<[Handle; 3]>>,
         values: Cell<Values>,
         bent: RefCell<Bent>,
+        pace: Pace,
+        /// The tree that it advances itself, and the mode that this had.
+        driven: Cell<Option<(Handle, CallbackMode)>>,
     }
     tuning {
         /// The tree to feed. When empty, the first one under the actor.
@@ -64,6 +72,14 @@ flank_class! {
         /// Whether the hips and the spine follow the lean.
         #[export]
         bends_to_lean: bool => leans;
+        /// Whether a character that is far from every camera, or off the screen, is posed less often. It still moves smoothly.
+        /// The animator then advances the tree itself. It has no effect with [member hitboxes_follow_bones], or in a world with no camera.
+        #[export_group(name = "Level of Detail")]
+        #[export]
+        level_of_detail: bool => rules.is_on;
+        /// Within this distance, a character on the screen is posed in every frame. A zoom counts as being nearer.
+        #[export(range = (1.0, 100.0, 0.1, or_greater, suffix = "m"))]
+        full_rate_distance: f32 => rules.full_rate_distance;
         /// The actor's hitboxes, in place of a human's. Press **Fit Hitboxes** to make it, and again
         /// after changing the character or its clips.
         #[export_group(name = "Hitboxes")]
@@ -92,7 +108,7 @@ impl FlankAnimator {
     fn get_value(&self, value_name: StringName) -> Variant {
         self.values
             .get()
-            .get(&value_name.to_string())
+            .get(value_name.sim().as_str())
             .ok_or_else(|| format!("there is no value \"{value_name}\""))
             .or_report(&self.to_gd())
             .unwrap_or_default()
@@ -167,7 +183,7 @@ impl FlankAnimator {
         let values = self.values.get();
         for (path, name) in self.routes.iter_shared() {
             values
-                .get(&name.to_string())
+                .get(name.sim().as_str())
                 .filter(|value| !value.is_nil())
                 .inspect(|value| tree.set(&path, value));
         }
@@ -236,26 +252,67 @@ impl FlankAnimator {
 
     fn start(&mut self) {
         if !crate::in_editor() {
+            self.pace = Pace::starting_at(self.base().instance_id().to_i64());
             self.base_mut().set_process_priority(PRIORITY);
             self.base_mut().set_process_internal(true);
         }
     }
 
+    /// Takes over the advancing of its tree, or gives that back.
+    fn drive(&self, wanted: bool) {
+        let tree = self.tree().filter(|_| wanted && self.rules.is_on);
+        let driven = self.driven.get();
+        if driven.map(|(tree, _)| tree).unwrap_or_default() == Handle::of(tree.as_ref()) {
+            return;
+        }
+        if let Some((mut old, mode)) =
+            driven.and_then(|(old, mode)| Some((old.get::<AnimationTree>()?, mode)))
+        {
+            old.set_callback_mode_process(mode);
+        }
+        self.driven.set(tree.map(|mut tree| {
+            let mode = tree.get_callback_mode_process();
+            tree.set_callback_mode_process(CallbackMode::MANUAL);
+            (Handle::of(Some(&tree)), mode)
+        }));
+    }
+
+    fn stop(&mut self) {
+        self.drive(false);
+    }
+
     fn animate(&mut self) {
         let this = self.to_gd();
-        let seconds = self.base().get_process_delta_time() as f32;
+        let frame = self.base().get_process_delta_time() as f32;
         let is_retuned = self.membership.take_change();
-        let _unbound = self.base_mut();
-        let this = this.bind();
-        if is_retuned || this.tree().is_none() {
-            this.attach();
-        }
-        let (Some(simulated), mut values) = (this.simulated(), this.values.get()) else {
+        let is_spared = self.rules.is_on && !self.is_live && !is_retuned;
+        let sight = (self.membership.link())
+            .filter(|_| is_spared)
+            .map_or(Sight::Unknown, |link| link.sight(detail::RADIUS));
+        let Some(seconds) = self.pace.pass(frame, sight, self.rules.full_rate_distance) else {
             return;
         };
-        simulated.read(|actor| values.follow(actor, simulated.bridge.view_delay(), seconds));
-        this.values.set(values);
-        this.tree().iter_mut().for_each(|tree| this.feed(tree));
+        let _unbound = self.base_mut();
+        let driven = this.bind().pose(seconds, is_retuned);
+        // Its tracks can call scripts, so nothing is bound.
+        if let Some(mut tree) = driven.filter(|tree| tree.is_active() && tree.can_process()) {
+            tree.advance(seconds.into());
+        }
+    }
+
+    /// Feeds the tree. Returns that if it is the animator's to advance.
+    fn pose(&self, seconds: f32, is_retuned: bool) -> Option<Gd<AnimationTree>> {
+        if is_retuned || self.tree().is_none() {
+            self.attach();
+            self.drive(true);
+        }
+        if let Some(simulated) = self.simulated() {
+            let mut values = self.values.get();
+            simulated.read(|actor| values.follow(actor, simulated.bridge.view_delay(), seconds));
+            self.values.set(values);
+            self.feed(&mut self.tree()?);
+        }
+        self.driven.get()?.0.get()
     }
 
     fn problem(&self) -> Option<String> {
@@ -283,4 +340,4 @@ impl FlankAnimator {
     }
 }
 
-component!(FlankAnimator: INode, NodeNotification, POST_ENTER_TREE => Self::start, INTERNAL_PROCESS => Self::animate);
+component!(FlankAnimator: INode, NodeNotification, POST_ENTER_TREE => Self::start, INTERNAL_PROCESS => Self::animate, UNPARENTED => Self::stop);

@@ -16,6 +16,8 @@ use crate::nodes::component_table::ComponentNodes;
 use crate::nodes::{FlankActor, FlankWeapon};
 use crate::report::{self, Report};
 
+thread_local!(static JOINED: Cell<u64> = const { Cell::new(0) });
+
 /// The component nodes that an actor's tuning was last read from.
 #[derive(Clone, Default)]
 pub struct Components {
@@ -65,6 +67,8 @@ pub struct ActorLink {
     pub(super) given_key: RefCell<Option<Key>>,
     pub prefab: RefCell<Option<Name>>,
     is_stale: Cell<bool>,
+    /// Goes up with each actor that joins any bridge.
+    pub(super) joined: Cell<u64>,
     pub is_being_rearmed: Cell<bool>,
     /// Whether a script has given it a weapon in play, or taken one. A load then brings back those of the save.
     pub is_rearmed_by_script: Cell<bool>,
@@ -81,6 +85,8 @@ pub struct ActorLink {
     pub is_hidden: Cell<bool>,
     /// The peer whose player it is, if it is any player's.
     pub(super) controller: Cell<Option<u32>>,
+    /// The peer that a match last gave its node.
+    pub(super) followed_peer: Cell<Option<u32>>,
     /// On a client, how much of it the node shows.
     pub(super) presence: Cell<Option<flank::Presence>>,
     /// The tick, the action and the reason of its latest refusals.
@@ -113,19 +119,48 @@ impl ActorLink {
     }
 
     /// Has its tuning read again before it is next used.
-    pub fn touch(&self) {
-        self.is_stale.set(true);
-        self.bridge
-            .borrow()
-            .iter()
-            .for_each(|bridge| bridge.touch());
+    pub fn touch(self: &Rc<Self>) {
+        let was_stale = self.is_stale.replace(true);
+        if let Some(bridge) = &*self.bridge.borrow() {
+            bridge.touch();
+            if !was_stale {
+                bridge.stale_actors.borrow_mut().push(self.clone());
+            }
+        }
+    }
+
+    pub(super) fn bridge(&self) -> Option<Rc<Bridge>> {
+        self.bridge.borrow().clone()
+    }
+
+    pub(super) fn is_in(&self, bridge: &Rc<Bridge>) -> bool {
+        let own = self.bridge.borrow();
+        own.as_ref().is_some_and(|own| Rc::ptr_eq(own, bridge))
+    }
+
+    /// Whether the key that it would get is held by a node that is about to be freed.
+    pub(super) fn wants_key_of_doomed(&self, bridge: &Bridge, root: Option<&Gd<Node>>) -> bool {
+        self.node().is_some_and(|node| {
+            let keys = bridge.actor_keys.borrow();
+            let spatial = node.clone().upcast();
+            let mut rivals = keys.rivals(&spatial, root, self.wanted_key(node));
+            rivals.any(|rival| tree::is_doomed(&rival))
+        })
+    }
+
+    fn wanted_key(&self, node: &Gd<FlankActor>) -> Option<Key> {
+        let given = self.given_key.borrow().clone();
+        given.or_else(|| node.bind().wanted_key())
     }
 
     pub fn join(self: &Rc<Self>, bridge: Rc<Bridge>) {
         self.leave();
         bridge.end_screening();
         bridge.actors.borrow_mut().push(self.clone());
+        bridge.has_joiners.set(true);
+        self.joined.set(JOINED.replace(JOINED.get() + 1));
         self.bridge.replace(Some(bridge));
+        self.is_stale.set(false);
         self.touch();
     }
 
@@ -134,10 +169,13 @@ impl ActorLink {
             return;
         };
         bridge.end_screening();
-        bridge
-            .actors
-            .borrow_mut()
-            .retain(|other| !std::ptr::eq(&**other, self));
+        for list in [&bridge.actors, &bridge.stale_actors] {
+            // A tree is freed from its last child to its first.
+            let mut list = list.borrow_mut();
+            if let Some(at) = list.iter().rposition(|other| std::ptr::eq(&**other, self)) {
+                list.remove(at);
+            }
+        }
         self.placement.take();
         self.set_host(&bridge, None);
         let Some(id) = self.id.take() else {
@@ -174,7 +212,7 @@ impl ActorLink {
     }
 
     /// `abilities.append(...)` calls no setter.
-    pub(super) fn check_lists(&self) {
+    pub(super) fn check_lists(self: &Rc<Self>) {
         if self
             .lists
             .borrow()
@@ -193,6 +231,9 @@ impl ActorLink {
         everything: bool,
     ) {
         if self.is_being_rearmed.get() {
+            if self.is_stale.get() {
+                bridge.stale_actors.borrow_mut().push(self.clone());
+            }
             return;
         }
         let Some(node) = (self.is_stale.take() || everything)
@@ -231,8 +272,15 @@ impl ActorLink {
             bridge.apply(node, Command::SetRig(name, Some(rig)));
         }
         let is_player = components.has_input || definition.prefab == Some(super::online::PLAYER);
+        self.followed_peer.set(Some(node.bind().peer));
         self.controller
             .set(Some(node.bind().peer).filter(|peer| *peer > 1 || (*peer == 1 && is_player)));
+        if self.components.borrow().weapons != components.weapons {
+            bridge
+                .rearmed
+                .borrow_mut()
+                .push_back(Handle::of(Some(node)));
+        }
         let earlier = self.components.replace(components);
         self.lists.replace(
             node.bind()
@@ -267,11 +315,7 @@ impl ActorLink {
         let Some(node) = self.node() else { return };
         let spatial = node.clone().upcast::<Node3D>();
         let sim = &mut *bridge.sim.borrow_mut();
-        let wanted = self
-            .given_key
-            .borrow()
-            .clone()
-            .or_else(|| node.bind().wanted_key());
+        let wanted = self.wanted_key(node);
         let former = self
             .former
             .borrow()

@@ -1,6 +1,6 @@
 //! Runs the scripts of abilities and effects, with nothing borrowed.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
@@ -13,12 +13,14 @@ use crate::context::Visit;
 
 use crate::report::{self, Report};
 use crate::resources::FlankEffect;
-use crate::script;
+use crate::{names, script};
 
 #[derive(Default)]
 pub struct Hooks {
     /// The effects with hooks that this bridge has met. State knows them by name and variant.
     effects: RefCell<BTreeMap<(Name, u64), Gd<FlankEffect>>>,
+    /// As the world had it at the last flush.
+    pub(super) are_checked: Cell<bool>,
     errors: OnceCell<ScriptErrors>,
     /// The faults that were reported, so that each is said once.
     reported: RefCell<HashSet<(Name, &'static str)>>,
@@ -134,7 +136,8 @@ impl Bridge {
                 .plugins()
                 .find_map(|plugin| plugin.hook_script(&self.sim.borrow(), call)),
         };
-        let Some((script, method)) = found.filter(|(script, method)| script.has_method(*method))
+        let Some((script, method)) =
+            found.filter(|(script, method)| script.has_method(&names::fixed(method)))
         else {
             return;
         };
@@ -143,10 +146,7 @@ impl Bridge {
             self.follow_spawned();
             self.flush();
         }
-        if self
-            .existing_world()
-            .is_some_and(|world| world.bind().checks_hooks() && !self.screening.is_rehearsing())
-        {
+        if self.hooks.are_checked.get() && !self.screening.is_rehearsing() {
             self.run_checked(call, &script, method);
         } else {
             self.run(call, &script, method);
@@ -154,7 +154,7 @@ impl Bridge {
     }
 
     /// Godot logs an error in the script, and ends the call there.
-    fn run(self: &Rc<Self>, call: &HookCall, script: &Gd<Object>, method: &str) {
+    fn run(self: &Rc<Self>, call: &HookCall, script: &Gd<Object>, method: &'static str) {
         let visit = Visit::new(self, call);
         let run = || {
             let arguments = self
@@ -164,7 +164,7 @@ impl Bridge {
                 arguments.unwrap_or_else(|| vec![visit.context(call.actor).to_variant()]);
             script
                 .clone()
-                .try_call(method, &arguments)
+                .try_call(&names::fixed(method), &arguments)
                 .or_report(script)
         };
         if call.hook == Hook::CanActivate {
@@ -177,7 +177,7 @@ impl Bridge {
         } else {
             run();
         }
-        visit.is_over.set(true);
+        visit.end();
     }
 
     /// Refuses an ability unless `_can_activate` has answered with an empty name.

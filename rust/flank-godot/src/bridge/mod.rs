@@ -39,6 +39,7 @@ mod storage;
 mod surfaces;
 mod tick;
 pub mod tree;
+mod views;
 mod worlds;
 
 pub use actor::{ActorLink, Components};
@@ -52,15 +53,17 @@ pub use signals::emit;
 pub use simulated_actor::{INVALID, SimulatedActor};
 pub use storage::{LevelMatch, LoadError};
 pub use tick::{Scan, opt_out_of_interpolation};
+pub use views::Sight;
 pub use world_link::WorldLink;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use anchors::AnchorLinks;
 use flank::{ActorId, Command, Event};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use tree::Keys;
 
 use crate::events::Handle;
@@ -86,8 +89,14 @@ pub struct Bridge {
     /// The actors, in the order in which they joined.
     pub actors: RefCell<Vec<Rc<ActorLink>>>,
     /// An actor that has left stays here until its last signals are out.
-    links_by_id: RefCell<HashMap<ActorId, Rc<ActorLink>>>,
+    links_by_id: RefCell<FxHashMap<ActorId, Rc<ActorLink>>>,
     has_leavers: Cell<bool>,
+    /// Whether an actor has joined since the last gathering.
+    has_joiners: Cell<bool>,
+    /// The actors whose tuning is to be read again.
+    stale_actors: RefCell<Vec<Rc<ActorLink>>>,
+    /// The actors who have gained or lost a weapon's node, and have yet to say so.
+    rearmed: RefCell<VecDeque<Handle>>,
     pub actor_keys: RefCell<Keys>,
     /// `None` until the first tick, save or load.
     roster: RefCell<Option<roster::Roster>>,
@@ -99,6 +108,7 @@ pub struct Bridge {
     pub fixtures: RefCell<fixtures::FixtureLinks>,
     members: RefCell<Vec<Weak<Handle>>>,
     hooks: hooks::Hooks,
+    pub spare_context: Cell<Option<Gd<crate::context::FlankContext>>>,
     pub listeners: listeners::Listeners,
     pub online: online::Online,
     plugins: plugins::Plugins,
@@ -122,6 +132,7 @@ pub struct Bridge {
     spare_weapons: RefCell<Vec<Gd<Resource>>>,
     clock: tick::Clock,
     drawing: debug::Drawing,
+    views: views::Views,
 }
 
 fn bridges() -> Vec<Rc<Bridge>> {
@@ -185,6 +196,9 @@ impl Bridge {
         let retunes = self.settings_are_stale.take() || everything;
         if retunes {
             self.plugins().for_each(|plugin| plugin.retune(self));
+            let world = self.existing_world();
+            let are_checked = world.is_some_and(|world| world.bind().checks_hooks());
+            self.hooks.are_checked.set(are_checked);
         }
         if retunes
             && let Some(world) = self.existing_world()
@@ -194,14 +208,6 @@ impl Bridge {
                 .or_report(&world)
         {
             self.apply(&world, Command::Configure(settings));
-        }
-        if self
-            .actors
-            .borrow()
-            .iter()
-            .any(|link| link.id.get().is_none())
-        {
-            self.evict_doomed();
         }
         let root = self.level_root();
         self.movers.borrow_mut().take_in(
@@ -220,13 +226,28 @@ impl Bridge {
             root.as_ref(),
             &self.movers.borrow(),
         );
-        for link in self.actors.borrow().iter() {
-            link.take_in(self, root.as_ref(), everything || has_new_names);
+        self.take_in_actors(root.as_ref(), everything || has_new_names);
+    }
+
+    fn take_in_actors(self: &Rc<Self>, root: Option<&Gd<Node>>, everyone: bool) {
+        let mut links = self.stale_actors.take();
+        if everyone {
+            links.clone_from(&self.actors.borrow());
+        }
+        // Those who joined first get their keys first.
+        links.sort_by_key(|link| link.joined.get());
+        for link in links {
+            if link.is_in(self) && link.id.get().is_none() && link.wants_key_of_doomed(self, root) {
+                self.evict_doomed();
+            }
+            if link.is_in(self) {
+                link.take_in(self, root, everyone);
+            }
         }
     }
 
     /// Lets go of actors that are about to be freed, so that those who replace them get their keys.
-    fn evict_doomed(&self) {
+    pub(super) fn evict_doomed(&self) {
         let is_doomed = |link: &&Rc<ActorLink>| {
             self.space.is_some()
                 && link

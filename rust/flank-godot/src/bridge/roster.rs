@@ -179,7 +179,7 @@ impl Bridge {
         }))
     }
 
-    pub(super) fn placed_actors(&self) -> Vec<PlacedActor> {
+    pub fn placed_actors(&self) -> Vec<PlacedActor> {
         self.with_roster(|roster| {
             let members = roster.members.iter().map(|member| &member.placed);
             members.chain(&roster.absent).cloned().collect()

@@ -11,11 +11,15 @@ use crate::events::*;
 const PROP_METHOD: &str = "_on_flank_hit";
 
 /// Emits a signal, if the node is still there and anyone listens.
-pub fn emit<const N: usize>(node: Handle, signal: &str, arguments: impl FnOnce() -> [Variant; N]) {
+pub fn emit<const N: usize>(
+    node: Handle,
+    signal: &'static str,
+    arguments: impl FnOnce() -> [Variant; N],
+) {
     let Some(mut node) = node.get::<Object>() else {
         return;
     };
-    let signal = StringName::from(signal);
+    let signal = crate::names::fixed(signal);
     if node.has_connections(&signal) {
         node.emit_signal(&signal, &arguments());
     }
@@ -50,14 +54,29 @@ impl Bridge {
 
     /// Emits what has happened. What a handler causes is emitted after the rest, by the same loop.
     pub fn deliver(self: &std::rc::Rc<Self>) {
+        self.deliver_after(Self::follow_spawned);
+    }
+
+    /// The same after a change to one actor, which spawns nobody. Its time does not grow with the number of actors.
+    pub fn deliver_change(self: &std::rc::Rc<Self>) {
+        self.deliver_after(|_| {});
+    }
+
+    fn deliver_after(self: &std::rc::Rc<Self>, prepare: impl FnOnce(&std::rc::Rc<Self>)) {
         if self.is_delivering.replace(true) {
             return;
         }
-        self.follow_spawned();
+        prepare(self);
         loop {
             self.collect_events();
             if self.has_new_weapons.take() {
                 self.follow_weapons();
+            }
+            // Scripts connect to a new weapon before its first signal.
+            let rearmed = self.rearmed.borrow_mut().pop_front();
+            if let Some(actor) = rearmed {
+                emit(actor, "weapons_changed", || []);
+                continue;
             }
             let Some(event) = self.queue.borrow_mut().pop_front() else {
                 break;
@@ -76,7 +95,7 @@ impl Bridge {
         self.is_delivering.set(false);
     }
 
-    fn actor(&self, id: ActorId) -> Handle {
+    pub fn actor(&self, id: ActorId) -> Handle {
         self.link(id)
             .map_or_else(Handle::default, |link| Handle::of(link.node()))
     }
@@ -200,7 +219,7 @@ impl Bridge {
             .for_each(|node| emit(node, "cue_raised", || arguments.clone()));
     }
 
-    fn prop_signal(&self, key: &Key, signal: &str, damage: &Damage) {
+    fn prop_signal(&self, key: &Key, signal: &'static str, damage: &Damage) {
         let prop = self.props.borrow().node(key);
         let next = self.queue.borrow().front().cloned();
         let is_lethal = signal == "broken"
@@ -228,7 +247,13 @@ impl Bridge {
         Some(weapons.iter().find(|weapon| weapon.name() == name)?.ammo())
     }
 
-    fn state_signal(&self, id: ActorId, pick: fn(&Components) -> Handle, signal: &str, state: i64) {
+    fn state_signal(
+        &self,
+        id: ActorId,
+        pick: fn(&Components) -> Handle,
+        signal: &'static str,
+        state: i64,
+    ) {
         emit(self.component(id, pick), signal, || {
             [FlankStateChange::of((state,), (self.actor(id),)).to_variant()]
         });
@@ -258,7 +283,7 @@ impl Bridge {
         });
     }
 
-    fn step_signal(&self, id: ActorId, signal: &str, step: &Step) {
+    fn step_signal(&self, id: ActorId, signal: &'static str, step: &Step) {
         emit(self.component(id, |parts| parts.motor), signal, || {
             [FlankStep::of(
                 (step.position.engine(), step.surface.engine(), step.speed),
@@ -307,7 +332,7 @@ impl Bridge {
         )
     }
 
-    fn collider(&self, key: &Key) -> Option<Gd<Node3D>> {
+    pub fn collider(&self, key: &Key) -> Option<Gd<Node3D>> {
         self.mirror
             .borrow()
             .node(key)
@@ -371,9 +396,10 @@ impl Bridge {
                 .done();
         }
         let has_health = body.is_none_or(|key| self.sim.borrow().prop(key).is_some());
+        let method = crate::names::fixed(PROP_METHOD);
         let prop = match &hit.struck {
             Struck::Body(key, _) => self.collider(key).and_then(|node| {
-                tree::lineage(&node.upcast()).find(|node| node.has_method(PROP_METHOD))
+                tree::lineage(&node.upcast()).find(|node| node.has_method(&method))
             }),
             _ => None,
         };
@@ -391,7 +417,7 @@ impl Bridge {
             emit(shooter, "hit_predicted", || arguments.clone());
         }
         if let Some(mut prop) = prop.get::<Object>().filter(|_| counts_now) {
-            prop.call(PROP_METHOD, &arguments);
+            prop.call(&method, &arguments);
         }
         if is_new {
             emit(world, "bullet_hit", || arguments.clone());

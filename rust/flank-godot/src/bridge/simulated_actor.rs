@@ -158,7 +158,7 @@ impl SimulatedActor {
     }
 
     pub fn set_slot(&self, name: &StringName, variant: &Variant) {
-        self.or_report(value::from_variant(&name.to_string(), variant))
+        self.or_report(value::from_variant(name.sim().as_str(), variant))
             .map(|value| self.change(Change::SetSlot(name.sim(), value)));
     }
 
@@ -174,7 +174,7 @@ impl SimulatedActor {
     }
 
     pub fn set_intent_field(&self, name: &StringName, variant: &Variant) {
-        if let Some(value) = self.or_report(value::from_variant(&name.to_string(), variant)) {
+        if let Some(value) = self.or_report(value::from_variant(name.sim().as_str(), variant)) {
             self.set_input(name.sim(), value);
         }
     }

@@ -64,7 +64,7 @@ impl Bridge {
     }
 
     /// Gives a node the player and the tuning that the simulation has for its actor.
-    fn retune_node(&self, link: &ActorLink, key: &Key) {
+    fn retune_node(&self, link: &Rc<ActorLink>, key: &Key) {
         let sim = self.sim.borrow();
         let Some(((_, actor), mut node)) = sim.find_actor(key).zip(link.node().cloned()) else {
             return;
@@ -72,7 +72,9 @@ impl Bridge {
         let definition = actor.definition().clone();
         let peer = self.plugins().find_map(|plugin| plugin.peer_of(&sim, key));
         drop(sim);
-        if let Some(peer) = peer.filter(|peer| *peer != node.bind().peer) {
+        if let Some(peer) =
+            peer.filter(|peer| link.followed_peer.replace(Some(*peer)) != Some(*peer))
+        {
             node.bind_mut().peer = peer;
             link.touch();
         }

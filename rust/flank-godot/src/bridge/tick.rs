@@ -101,6 +101,9 @@ impl Bridge {
             .borrow()
             .iter()
             .for_each(|link| link.check_lists());
+        if self.has_joiners.take() {
+            self.evict_doomed();
+        }
         if self.movers.borrow_mut().poll() {
             self.touch();
         }
@@ -290,6 +293,7 @@ impl Bridge {
 
     /// Draws a frame that lies `fraction` of a physics frame after the latest one.
     pub(super) fn on_frame(self: &Rc<Self>, fraction: f64) {
+        self.views.expire();
         self.exchange(fraction);
         let Some(world) = self
             .running_world()

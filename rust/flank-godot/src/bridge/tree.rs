@@ -143,6 +143,19 @@ impl Keys {
         key
     }
 
+    /// The nodes that hold the first and the latest key of the kind that a node would claim.
+    pub fn rivals(
+        &self,
+        node: &Gd<Node>,
+        level_root: Option<&Gd<Node>>,
+        wanted: Option<Key>,
+    ) -> impl Iterator<Item = Gd<Node>> {
+        let path = wanted.map_or_else(|| path(node, level_root), |key| key.to_string());
+        let latest = (self.latest.0 == path).then(|| format!("{path}#{}", self.latest.1));
+        let keys = [Some(path), latest].into_iter().flatten();
+        keys.filter_map(|key| self.node(&key.into()))
+    }
+
     /// Gives a node a key that is free.
     pub fn assign(&mut self, key: Key, node: InstanceId) {
         self.nodes.insert(key, node);

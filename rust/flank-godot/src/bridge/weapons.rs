@@ -88,6 +88,11 @@ impl Bridge {
             }
         }
         link.is_being_rearmed.set(false);
+        if is_reordered {
+            self.rearmed
+                .borrow_mut()
+                .push_back(Handle::of(Some(&actor)));
+        }
         link.touch();
     }
 }

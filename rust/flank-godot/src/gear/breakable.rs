@@ -74,9 +74,9 @@ flank_class! {
     }
     readings {
         /// How many cells are gone.
-        lost_cells: i64 => |this| this.read(Ruin::lost_cells).into();
+        lost_cells: i64 => |this| this.bind().read(Ruin::lost_cells).into();
         /// Whether defenders have made it metal.
-        is_reinforced: bool => |this| this.read(Ruin::is_reinforced);
+        is_reinforced: bool => |this| this.bind().read(Ruin::is_reinforced);
     }
     signals {
         /// It lost `amount` cells around `position`.

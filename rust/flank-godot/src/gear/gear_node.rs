@@ -9,7 +9,8 @@ use super::FlankGearEvent;
 use crate::convert::{Property, ToEngine, ToSim, choose};
 use crate::gear::FlankGadget;
 use crate::lists::Resources;
-use crate::nodes::component::{Component, Membership};
+use crate::nodes::OfActor;
+use crate::nodes::component::Membership;
 use crate::nodes::component_table::ComponentNode;
 use crate::report::Report;
 use crate::resources::{Slots, build_all};
@@ -45,13 +46,13 @@ flank_class! {
     }
     readings {
         /// The seconds left of the fuse in its hand, or -1.
-        fuse_seconds: f32 => |this| this.timed(|actor, tick| Some(actor.cooking()?.1.saturating_sub(tick))).unwrap_or(-1.0);
+        fuse_seconds: f32 => |this| this.bind().timed(|actor, tick| Some(actor.cooking()?.1.saturating_sub(tick))).unwrap_or(-1.0);
         /// What it is working at: `revive`, `cuff`, a gadget's name, or an empty name.
         work: StringName => |this| this.read(|actor| Some(actor.work(0)?.0.engine())).unwrap_or_default();
         /// How far that has got, from 0 to 1.
         work_progress: f32 => |this| this.simulated().and_then(|simulated| simulated.query(|sim, id| Some(sim.actor(id)?.work(sim.tick())?.1))).unwrap_or_default();
         /// From 1 while a flash blinds the actor to 0 as that ends.
-        blindness: f32 => |this| (this.timed(|actor, tick| Some(actor.dazzled_until().saturating_sub(tick))).unwrap_or_default() / FADE).min(1.0);
+        blindness: f32 => |this| (this.bind().timed(|actor, tick| Some(actor.dazzled_until().saturating_sub(tick))).unwrap_or_default() / FADE).min(1.0);
         /// Whether the actor looks through a gadget. [member FlankActor.view_transform] is then there, and its movement drives a drone.
         has_remote_view: bool => |this| this.read(|actor| actor.remote_view().is_some());
     }
@@ -116,75 +117,75 @@ impl FlankGear {
     }
 
     /// Looks through the team's next camera or drone. After the last, the view is the actor's own again.
-    #[func]
-    fn watch(&self) {
-        self.request(Act::Watch);
+    #[func(gd_self)]
+    fn watch(this: Gd<Self>) {
+        this.request(Act::Watch);
     }
 
     /// Opens or shuts the nearest [FlankMover] that is a door.
-    #[func]
-    fn use_door(&self) {
-        self.request(Act::UseDoor);
+    #[func(gd_self)]
+    fn use_door(this: Gd<Self>) {
+        this.request(Act::UseDoor);
     }
 
     /// Kicks the barrier ahead, or else throws the nearest door open, loudly. A locked one is refused as `locked`.
-    #[func]
-    fn kick(&self) {
-        self.request(Act::Kick);
+    #[func(gd_self)]
+    fn kick(this: Gd<Self>) {
+        this.request(Act::Kick);
     }
 
     /// Takes the weapon or attachment in reach that is nearest to the middle of the view.
-    #[func]
-    fn pick_up(&self) {
-        self.request(Act::PickUp);
+    #[func(gd_self)]
+    fn pick_up(this: Gd<Self>) {
+        this.request(Act::PickUp);
     }
 
     /// Puts the weapon in hand on the floor, where it lies for a minute. Its node is freed.
-    #[func]
-    fn drop_weapon(&self) {
-        self.request(Act::DropWeapon);
+    #[func(gd_self)]
+    fn drop_weapon(this: Gd<Self>) {
+        this.request(Act::DropWeapon);
     }
 
     /// Begins to revive the nearest ally who is downed.
-    #[func]
-    fn revive(&self) {
-        self.request(Act::Revive);
+    #[func(gd_self)]
+    fn revive(this: Gd<Self>) {
+        this.request(Act::Revive);
     }
 
     /// Takes hold of the nearest one who is downed, unconscious or dead.
-    #[func]
-    fn drag_body(&self) {
-        self.request(Act::Drag);
+    #[func(gd_self)]
+    fn drag_body(this: Gd<Self>) {
+        this.request(Act::Drag);
     }
 
     /// Lets go of them.
-    #[func]
-    fn drop_body(&self) {
-        self.request(Act::Drop);
+    #[func(gd_self)]
+    fn drop_body(this: Gd<Self>) {
+        this.request(Act::Drop);
     }
 
     /// Shouts at the hostile in the middle of the view, within 14 m. See [member FlankOccupant.nerve].
-    #[func]
-    fn suppress(&self) {
-        self.request(Act::Suppress);
+    #[func(gd_self)]
+    fn suppress(this: Gd<Self>) {
+        this.request(Act::Suppress);
     }
 
     /// Begins to cuff the nearest one who gave up.
-    #[func]
-    fn cuff(&self) {
-        self.request(Act::Cuff);
+    #[func(gd_self)]
+    fn cuff(this: Gd<Self>) {
+        this.request(Act::Cuff);
     }
 
     /// Secures the nearest hostage.
-    #[func]
-    fn secure(&self) {
-        self.request(Act::Secure);
+    #[func(gd_self)]
+    fn secure(this: Gd<Self>) {
+        this.request(Act::Secure);
     }
 
     /// Breaks off placing, reviving or cuffing. So does moving away or firing.
-    #[func]
-    fn cancel(&self) {
-        self.request(Act::Cancel);
+    #[func(gd_self)]
+    fn cancel(this: Gd<Self>) {
+        this.request(Act::Cancel);
     }
 
     /// Why an act such as [constant ACT_KICK] would be refused now, or an empty name.
@@ -224,18 +225,18 @@ impl FlankGear {
     }
 
     /// The charges that are left of a gadget, or 0 for one that the actor lacks.
-    #[func]
-    fn get_charges(&self, gadget_name: StringName) -> i64 {
-        self.read(|actor| actor.charges(gadget_name.sim()).unwrap_or(0))
+    #[func(gd_self)]
+    fn get_charges(this: Gd<Self>, gadget_name: StringName) -> i64 {
+        this.read(|actor| actor.charges(gadget_name.sim()).unwrap_or(0))
             .into()
     }
 
     /// Sets them.
-    #[func]
-    fn set_charges(&self, gadget_name: StringName, charges: i64) {
-        if let Some((simulated, charges)) = self
+    #[func(gd_self)]
+    fn set_charges(this: Gd<Self>, gadget_name: StringName, charges: i64) {
+        if let Some((simulated, charges)) = this
             .seat_or_report()
-            .zip(u32::read("charges", charges).or_report(&self.to_gd()))
+            .zip(u32::read("charges", charges).or_report(&this))
         {
             simulated.command(|key| {
                 flank::Command::from(Directive::SetCharges(key, gadget_name.sim(), charges))

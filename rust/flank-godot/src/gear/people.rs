@@ -9,7 +9,8 @@ use godot::prelude::*;
 use super::FlankGearEvent;
 use crate::convert::Property;
 use crate::events::FlankDamage;
-use crate::nodes::component::{Component, Membership};
+use crate::nodes::OfActor;
+use crate::nodes::component::Membership;
 use crate::nodes::component_table::ComponentNode;
 
 flank_class! {

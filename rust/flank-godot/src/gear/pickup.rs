@@ -53,7 +53,7 @@ flank_class! {
     }
     readings {
         /// Whether it is there to be taken.
-        is_available: bool => |this| this.fixture_link.read(&this.node(), |sim, key| sim.pickup(key).is_some()).unwrap_or(true);
+        is_available: bool => |this| this.bind().fixture_link.read(&this.bind().node(), |sim, key| sim.pickup(key).is_some()).unwrap_or(true);
     }
     enums {
         PickupKind {

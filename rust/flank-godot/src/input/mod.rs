@@ -19,7 +19,8 @@ use godot::prelude::*;
 use crate::bridge::{Bridge, SimulatedActor};
 use crate::convert::ToSim;
 use crate::events::Handle;
-use crate::nodes::component::{Component, Membership};
+use crate::nodes::OfActor;
+use crate::nodes::component::Membership;
 use crate::report;
 use bindings::{COUNT, Devices};
 use controls::Controls;
@@ -152,7 +153,7 @@ flank_class! {
     }
     readings {
         /// The name of the latest context, or an empty name.
-        context: StringName => |this| this.contexts.last().map(|(name, _)| name.clone()).unwrap_or_default();
+        context: StringName => |this| this.bind().contexts.last().map(|(name, _)| name.clone()).unwrap_or_default();
     }
     enums {
         Devices {

@@ -137,6 +137,11 @@ impl Mirror {
         self.cache.get(shape)
     }
 
+    /// Every viewport of the tree, of which it hears along with the colliders.
+    pub fn viewports(&self) -> Vec<InstanceId> {
+        self.cache.watcher.inbox.borrow().viewports.clone()
+    }
+
     pub fn has_changes(&self) -> bool {
         self.cache.watcher.has_changes()
     }

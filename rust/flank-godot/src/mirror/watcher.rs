@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{
     CollisionObject3D, CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, SoftBody3D,
-    VisualInstance3D,
+    Viewport, VisualInstance3D,
 };
 use godot::prelude::*;
 
@@ -21,6 +21,8 @@ pub struct Inbox {
     pub nodes: Vec<(InstanceId, bool)>,
     /// Rigid bodies that fell asleep or woke.
     pub stirred: Vec<InstanceId>,
+    /// Every viewport of the tree.
+    pub viewports: Vec<InstanceId>,
     /// Terrain that was edited: within a box, or anywhere.
     pub terrains: Vec<(InstanceId, Option<Aabb>)>,
 }
@@ -37,6 +39,11 @@ impl Inbox {
     /// Notes a node, if it bears on the level. This runs for every node of the game, so the commonest are dismissed first.
     pub fn note(&mut self, node: &Gd<Node>, is_there: bool) {
         if !is::<Node3D>(node) {
+            if is::<Viewport>(node) {
+                let id = node.instance_id_unchecked();
+                self.viewports.retain(|other| *other != id);
+                self.viewports.extend(is_there.then_some(id));
+            }
             return;
         }
         let (whole, counts) = if is::<CollisionShape3D>(node) {

@@ -23,17 +23,17 @@ flank_class! {
     }
     readings {
         /// How many ticks have run before this one.
-        tick: i64 => |this| this.read(|_, sim| sim.tick() as i64);
+        tick: i64 => |this| this.bind().read(|_, sim| sim.tick() as i64);
         /// The length of a tick, in seconds.
-        delta: f32 => |this| this.read(|_, sim| sim.settings().tick_rate.dt());
+        delta: f32 => |this| this.bind().read(|_, sim| sim.settings().tick_rate.dt());
         /// As [member FlankMatch.seconds_left].
-        seconds_left: f32 => |this| this.read(|_, sim| sim.match_seconds()).unwrap_or(-1.0);
+        seconds_left: f32 => |this| this.bind().read(|_, sim| sim.match_seconds()).unwrap_or(-1.0);
         /// As [member FlankMatch.round_number].
-        round_number: i64 => |this| this.read(|_, sim| sim.contest().map_or(0, |game| game.round.into()));
+        round_number: i64 => |this| this.bind().read(|_, sim| sim.contest().map_or(0, |game| game.round.into()));
         /// As [member FlankMatch.attacking_team].
-        attacking_team: i64 => |this| this.read(|_, sim| sim.contest().map_or(0, |game| game.attackers.into()));
+        attacking_team: i64 => |this| this.bind().read(|_, sim| sim.contest().map_or(0, |game| game.attackers.into()));
         /// As [member FlankMatch.state].
-        state: StringName => |this| this.read(|_, sim| Some(sim.contest()?.interlude.as_ref()?.name.engine())).unwrap_or_default();
+        state: StringName => |this| this.bind().read(|_, sim| Some(sim.contest()?.interlude.as_ref()?.name.engine())).unwrap_or_default();
     }
 }
 

@@ -75,31 +75,31 @@ flank_class! {
     }
     readings {
         /// The world that it is played in. It is null outside the tree.
-        world: Option<Gd<FlankWorld>> => |this| this.world_link.bridge()?.world();
+        world: Option<Gd<FlankWorld>> => |this| this.bind().world_link.bridge()?.world();
         /// Such as [constant PHASE_PLAY].
-        phase: i64 => |this| this.game(|game| Some(game.phase.show())).unwrap_or(-1);
+        phase: i64 => |this| this.bind().game(|game| Some(game.phase.show())).unwrap_or(-1);
         /// The state of the ruleset's own that it is in, or an empty name.
-        state: StringName => |this| this.game(|game| Some(game.interlude.as_ref()?.name.engine())).unwrap_or_default();
+        state: StringName => |this| this.bind().game(|game| Some(game.interlude.as_ref()?.name.engine())).unwrap_or_default();
         /// The clock: that of the phase, a state, the next wave or a planted bomb. It is -1 while there is none.
-        seconds_left: f32 => |this| this.world_link.read(|_, sim| sim.match_seconds()).unwrap_or(-1.0);
+        seconds_left: f32 => |this| this.bind().world_link.read(|_, sim| sim.match_seconds()).unwrap_or(-1.0);
         /// From 1.
-        round_number: i64 => |this| this.game(|game| Some(game.round.into())).unwrap_or(0);
+        round_number: i64 => |this| this.bind().game(|game| Some(game.round.into())).unwrap_or(0);
         /// Whether a tie is being broken.
-        is_overtime: bool => |this| this.game(|game| Some(game.is_overtime)).unwrap_or(false);
+        is_overtime: bool => |this| this.bind().game(|game| Some(game.is_overtime)).unwrap_or(false);
         /// The team that attacks.
-        attacking_team: i64 => |this| this.game(|game| Some(game.attackers.into())).unwrap_or(0);
+        attacking_team: i64 => |this| this.bind().game(|game| Some(game.attackers.into())).unwrap_or(0);
         /// How many teams there are. Without teams each seat is one, and waves are team 1.
-        team_count: i64 => |this| this.game(|game| Some(game.teams.len() as i64)).unwrap_or(0);
+        team_count: i64 => |this| this.bind().game(|game| Some(game.teams.len() as i64)).unwrap_or(0);
         /// The latest wave, from 1.
-        wave: i64 => |this| this.game(|game| Some(game.wave.into())).unwrap_or(0);
+        wave: i64 => |this| this.bind().game(|game| Some(game.wave.into())).unwrap_or(0);
         /// Those of it who have yet to fall.
-        invaders_left: i64 => |this| this.game(|game| Some(game.invaders_left.into())).unwrap_or(0);
+        invaders_left: i64 => |this| this.bind().game(|game| Some(game.invaders_left.into())).unwrap_or(0);
         /// The team that won the latest round, or once it is over the match. It is -1 for none.
-        winner: i64 => |this| team(this.game(|game| game.outcome.as_ref()?.winner));
+        winner: i64 => |this| team(this.bind().game(|game| game.outcome.as_ref()?.winner));
         /// Why: `score`, `time`, `overtime`, `eliminated`, `exploded`, `defused`, `rescued`, `hostage-killed`, `secured`, `hacked`, `survived`, `rounds`, `forfeit`, `abandoned`, or a ruleset's own word.
-        end_reason: StringName => |this| this.game(|game| Some(game.outcome.as_ref()?.reason.engine())).unwrap_or_default();
+        end_reason: StringName => |this| this.bind().game(|game| Some(game.outcome.as_ref()?.reason.engine())).unwrap_or_default();
         /// The rules of the match that is under way, or null. It is a copy, and changing it changes nothing.
-        active_ruleset: Option<Gd<FlankRuleset>> => Self::active;
+        active_ruleset: Option<Gd<FlankRuleset>> => |this| this.bind().active();
     }
     constants {
         /// No match has been started.

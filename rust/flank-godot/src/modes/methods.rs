@@ -1,6 +1,7 @@
 //! The methods of the match node.
 
 use crate::bridge::Scan;
+use crate::nodes::OfActor;
 use flank::modes::{Directive, Playlist, Request, Seat, Side, Skill};
 use flank::prelude::*;
 use flank::{Checked, CommandError, Invalid};
@@ -48,7 +49,7 @@ impl FlankMatch {
     }
 
     fn key_of(actor: Option<Gd<FlankActor>>) -> Option<flank::Key> {
-        FlankActor::simulated_of(&actor?)?.key()
+        OfActor::simulated(&actor?)?.key()
     }
 }
 
@@ -287,7 +288,7 @@ impl FlankMatch {
         let seat = actor
             .ok_or("get_death_view needs an actor, and got null")
             .or_report(&self.to_gd())
-            .and_then(|actor| FlankActor::simulated_of(&actor));
+            .and_then(|actor| actor.simulated());
         seat.and_then(|seat| seat.query(|sim, id| Some(sim.death_view(sim.actor(id)?).engine())))
             .unwrap_or_default()
     }

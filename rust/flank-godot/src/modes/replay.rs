@@ -40,21 +40,21 @@ flank_class! {
     }
     readings {
         /// Whether it records. It stops at [member size_limit].
-        is_recording: bool => |this| this.world_link.read(|bridge, _| bridge.replays.recorder.borrow().as_ref().is_some_and(|recorder| !recorder.is_full()));
+        is_recording: bool => |this| this.bind().world_link.read(|bridge, _| bridge.replays.recorder.borrow().as_ref().is_some_and(|recorder| !recorder.is_full()));
         /// Whether the world is that of a recording.
-        is_playing: bool => |this| this.playback(|_| true);
+        is_playing: bool => |this| this.bind().playback(|_| true);
         /// How many seconds in it is.
-        position: f32 => |this| this.playback(|playback| seconds(playback, playback.position()));
+        position: f32 => |this| this.bind().playback(|playback| seconds(playback, playback.position()));
         /// The seconds of the whole.
-        length: f32 => |this| this.playback(|playback| seconds(playback, playback.replay().ticks()));
+        length: f32 => |this| this.bind().playback(|playback| seconds(playback, playback.replay().ticks()));
         /// Whether Flank's rules have changed since it was recorded. It then plays from its track of poses and events.
-        has_other_rules: bool => |this| this.playback(|playback| !playback.has_same_rules());
+        has_other_rules: bool => |this| this.bind().playback(|playback| !playback.has_same_rules());
         /// Whether it shows the recorded poses and events, in place of running the inputs. It does so under other rules, after [member parted_at], and for a client's recording.
-        is_on_track: bool => |this| this.playback(Playback::is_on_track);
+        is_on_track: bool => |this| this.bind().playback(Playback::is_on_track);
         /// Whether [method take_over] can give this machine a player. A client's recording lacks what that needs.
-        can_take_over: bool => |this| this.playback(|playback| playback.replay().has_inputs());
+        can_take_over: bool => |this| this.bind().playback(|playback| playback.replay().has_inputs());
         /// The seconds of the first keyframe that the play before did not lead to, or -1. It goes on from each such keyframe.
-        parted_at: f32 => |this| this.playback(|playback| Some(seconds(playback, playback.parted_at()?))).unwrap_or(-1.0);
+        parted_at: f32 => |this| this.bind().playback(|playback| Some(seconds(playback, playback.parted_at()?))).unwrap_or(-1.0);
     }
     signals {
         /// It has played to the end.

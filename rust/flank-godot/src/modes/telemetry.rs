@@ -52,7 +52,7 @@ flank_class! {
     }
     readings {
         /// How many batches wait on disk.
-        waiting_batches: i64 => |this| this.line.as_ref().map_or(0, |line| line.uploader.waiting() as i64);
+        waiting_batches: i64 => |this| this.bind().line.as_ref().map_or(0, |line| line.uploader.waiting() as i64);
     }
 }
 

@@ -7,10 +7,11 @@ use flank::{Actor, ActorDefinition, Gait, Invalid, Key, Stance, Validate, attrib
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::{FlankWeapon, FlankWorld};
-use crate::bridge::{ActorLink, Bridge, SimulatedActor};
+use super::{FlankWeapon, FlankWorld, OfActor};
+use crate::bridge::{ActorLink, Bridge};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
+use crate::directory::Listing;
 use crate::events::{FlankActivation, FlankDamage, FlankRespawn};
 use crate::lists::{AnyTable, Resources};
 use crate::report::{self, Report};
@@ -37,9 +38,10 @@ flank_class! {
         wanted: GString,
         #[init(val = 1)]
         pub(crate) peer: u32,
-pub(super) fields: Dictionary<StringName, Variant>,
-pub(super) replicated: PackedStringArray,
+        pub(super) fields: Dictionary<StringName, Variant>,
+        pub(super) replicated: PackedStringArray,
         link: Rc<ActorLink>,
+        listing: Option<Listing>,
     }
     live {
         /// Taken off each hit, less the hit's piercing. In the editor, and before the node enters
@@ -52,30 +54,30 @@ pub(super) replicated: PackedStringArray,
         /// Where it wants to go: `(0, -1)` is where it looks, and `(1, 0)` is to its right. It is
         /// shortened to a length of 1, and stays until it is changed.
         move_input: Vector2 => |this| this.read(|actor| actor.intent().movement().engine()),
-            |this, value| Self::control(&this, |intent| intent.set_movement(value.sim()).map_err(|error| error.renamed("move_input")));
+            |this, value| this.control(|intent| intent.set_movement(value.sim()).map_err(|error| error.renamed("move_input")));
         /// Where it looks, without recoil: `Vector2(yaw, pitch)` in degrees, positive to the left
         /// and up. Turning the node turns this too.
         look_angles: Vector2 => |this| this.read(|actor| actor.intent().look().engine()),
-            |this, value| Self::control(&this, |intent| intent.set_look(value.sim()).map_err(|error| error.renamed("look_angles")));
+            |this, value| this.control(|intent| intent.set_look(value.sim()).map_err(|error| error.renamed("look_angles")));
         /// Whether [member move_input] is the world's x and z, whatever the look, as for a top-down camera.
         #[export]
         moves_in_world_space: bool => |this| this.read(|actor| actor.intent().moves_in_world_space),
-            |this, value| { Self::simulated_of(&this).inspect(|simulated| simulated.control(|intent| intent.moves_in_world_space = value)); };
+            |this, value| { this.simulated().inspect(|simulated| simulated.control(|intent| intent.moves_in_world_space = value)); };
         /// Whether it works on the goal of a [FlankMatch] that it stands at: it plants, defuses, frees or hacks. It stays until it is changed.
         interacts: bool => |this| this.read(|actor| actor.intent().interacts),
             |this, value| {
-                Self::simulated_of(&this).inspect(|simulated| simulated.control(|intent| intent.interacts = value));
+                this.simulated().inspect(|simulated| simulated.control(|intent| intent.interacts = value));
             };
         /// Where a third-person camera is, in the space of [member view_transform]. Shots still leave
         /// the eye, toward whatever is in the middle of that camera's picture.
         view_offset: Vector3 => |this| this.read(|actor| actor.intent().view_offset().engine()),
-            |this, value| Self::control(&this, |intent| intent.set_view_offset(value.sim()));
+            |this, value| this.control(|intent| intent.set_view_offset(value.sim()));
         /// The same as [member FlankMotor.stance], for an actor that has no motor.
         stance: i64 => |this| this.read(|actor| actor.stance().show()),
-            |this, value| Self::control(&this, |intent| Stance::read("stance", value).map(|stance| intent.request_stance(stance)));
+            |this, value| this.control(|intent| Stance::read("stance", value).map(|stance| intent.request_stance(stance)));
         /// The same as [member FlankMotor.gait], for an actor that has no motor.
         gait: i64 => |this| this.read(|actor| actor.gait().show()),
-            |this, value| Self::control(&this, |intent| Gait::read("gait", value).map(|gait| intent.gait = gait));
+            |this, value| this.control(|intent| Gait::read("gait", value).map(|gait| intent.gait = gait));
     }
     tuning {
         /// Its health at spawn, and the most that it can have.
@@ -156,6 +158,8 @@ pub(super) replicated: PackedStringArray,
         /// Its state was replaced, with none of the other signals: by [method FlankWorld.load_state], or
         /// on a client as it comes to be [constant PRESENCE_HERE].
         state_loaded();
+        /// A [FlankWeapon] has come under it or left it. This comes before a new weapon's first signal.
+        weapons_changed();
         /// An action changed nothing. The reason is a word such as `no-ammo`, `reload-empty`,
         /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`. On a client, a change to
         /// the server's state is refused as `not-authority`.
@@ -177,31 +181,6 @@ impl FlankActor {
     pub fn link(&self) -> Rc<ActorLink> {
         self.link.attach(|| self.to_gd());
         self.link.clone()
-    }
-
-    pub fn simulated(&self) -> Option<SimulatedActor> {
-        self.link().simulated()
-    }
-
-    /// Its seat, with the node left unbound.
-    pub fn simulated_of(this: &Gd<Self>) -> Option<SimulatedActor> {
-        let link = this.bind().link();
-        link.simulated()
-    }
-
-    pub(super) fn read<R: Default>(&self, read: impl FnOnce(&Actor) -> R) -> R {
-        self.simulated()
-            .map(|simulated| simulated.read(read))
-            .unwrap_or_default()
-    }
-
-    pub(super) fn control(
-        this: &Gd<Self>,
-        work: impl FnOnce(&mut flank::Intent) -> Result<(), Invalid>,
-    ) {
-        if let Some(simulated) = Self::simulated_of(this) {
-            simulated.try_control(work);
-        }
     }
 
     pub fn wanted_key(&self) -> Option<Key> {
@@ -228,8 +207,8 @@ impl FlankActor {
         std::mem::replace(&mut self.rules.is_rearmed, is_rearmed) || is_rearmed || by_script
     }
 
-    fn is_playing(&self) -> bool {
-        self.base().is_inside_tree() && !crate::in_editor()
+    fn is_playing(this: &Gd<Self>) -> bool {
+        this.is_inside_tree() && !crate::in_editor()
     }
 
     /// Changes its own tuning, unless that is refused.
@@ -242,16 +221,16 @@ impl FlankActor {
         }
     }
 
-    fn read_armor(&self) -> f32 {
-        if self.is_playing() {
-            self.read(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default())
+    fn read_armor(this: &Gd<Self>) -> f32 {
+        if Self::is_playing(this) {
+            this.read(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default())
         } else {
-            self.rules.armor
+            this.bind().rules.armor
         }
     }
 
     fn write_armor(mut this: Gd<Self>, armor: f32) {
-        if !this.bind().is_playing() {
+        if !Self::is_playing(&this) {
             return Self::retune(&mut this, |rules| rules.armor = armor);
         }
         Self::write_amount(&this, attribute::ARMOR, armor);
@@ -277,14 +256,25 @@ impl FlankActor {
         if value < 0.0 {
             return report::error(this, Invalid::new(name.as_str(), value, "at least 0"));
         }
-        Self::simulated_of(this)
+        this.simulated()
             .into_iter()
             .for_each(|simulated| simulated.set_attribute(name.clone(), value));
     }
 
-    fn read_weapon(&self) -> Option<Gd<FlankWeapon>> {
-        let name = self.read(|actor| actor.weapon().map(|weapon| weapon.name().clone()))?;
-        self.link.components.borrow().weapon(&name).get()
+    fn read_weapon(this: &Gd<Self>) -> Option<Gd<FlankWeapon>> {
+        let simulated = this.simulated()?;
+        let components = simulated.link.components.borrow();
+        simulated.read(|actor| components.weapon(actor.weapon()?.name()).get())
+    }
+}
+
+impl OfActor for FlankActor {
+    fn actor_link(&self) -> Option<Rc<ActorLink>> {
+        Some(self.link())
+    }
+
+    fn blamed(&self) -> Gd<Node> {
+        self.to_gd().upcast()
     }
 }
 
@@ -312,6 +302,11 @@ impl Tuned for FlankActor {
 #[flank_api]
 impl INode3D for FlankActor {
     fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::ENTER_TREE {
+            self.listing = Some(Listing::new(&self.to_gd(), &self.link()));
+        } else if what == Node3DNotification::EXIT_TREE {
+            self.listing = None;
+        }
         match what {
             // A ghost's actor is no part of the game, so it keeps a simulation of its own.
             Node3DNotification::ENTER_TREE if super::FlankGhost::is_parent_of(&self.base()) => {

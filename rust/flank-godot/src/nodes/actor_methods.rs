@@ -3,7 +3,7 @@
 use flank::{Change, Damage, Invalid};
 use godot::prelude::*;
 
-use super::{FlankActor, FlankWeapon, assembly};
+use super::{FlankActor, FlankWeapon, OfActor, assembly};
 use crate::bridge::{SimulatedActor, hitbox_lines};
 use crate::convert::{ToEngine, ToSim};
 use crate::events::FlankDamage;
@@ -13,11 +13,11 @@ use crate::resources::FlankEffect;
 impl FlankActor {
     /// Does something to the actor, then emits the signals that it causes.
     fn act<R: Default>(this: &Gd<Self>, action: impl FnOnce(&SimulatedActor) -> R) -> R {
-        let Some(simulated) = Self::simulated_of(this) else {
+        let Some(simulated) = this.simulated() else {
             return R::default();
         };
         let outcome = action(&simulated);
-        simulated.bridge.deliver();
+        simulated.bridge.deliver_change();
         outcome
     }
 }
@@ -25,9 +25,9 @@ impl FlankActor {
 #[flank_api(secondary)]
 impl FlankActor {
     /// Whether it lives.
-    #[func]
-    fn is_alive(&self) -> bool {
-        self.read(flank::Actor::is_alive)
+    #[func(gd_self)]
+    fn is_alive(this: Gd<Self>) -> bool {
+        this.read(flank::Actor::is_alive)
     }
 
     /// Whether [member controller_peer] is this machine's peer. Offline that is peer 1.
@@ -49,14 +49,14 @@ impl FlankActor {
     /// Turns the look by `Vector2(yaw, pitch)` degrees.
     #[func(gd_self)]
     fn add_look(this: Gd<Self>, delta: Vector2) {
-        Self::control(&this, |intent| intent.set_look(intent.look() + delta.sim()));
+        this.control(|intent| intent.set_look(intent.look() + delta.sim()));
     }
 
     /// Looks at a point from where its eye is now. Recoil still comes on top.
     #[func(gd_self)]
     fn aim_at(this: Gd<Self>, point: Vector3) {
-        let eye = this.bind().read(|actor| actor.figure().eye());
-        Self::control(&this, |intent| {
+        let eye = this.read(|actor| actor.figure().eye());
+        this.control(|intent| {
             if point.is_finite() {
                 intent.look_along(point.sim() - eye)
             } else {
@@ -69,7 +69,7 @@ impl FlankActor {
     /// one under the cursor. Where the ray meets nothing, it looks along the ray.
     #[func(gd_self)]
     fn aim_through(this: Gd<Self>, origin: Vector3, direction: Vector3) {
-        match Self::simulated_of(&this).and_then(|simulated| {
+        match this.simulated().and_then(|simulated| {
             simulated.query(|sim, id| sim.point_under(id, origin.sim(), direction.sim()))
         }) {
             Some(point) => Self::aim_at(this, point.engine()),
@@ -99,8 +99,8 @@ impl FlankActor {
         let source = damage
             .bind()
             .dealer
-            .get()
-            .and_then(|source| Self::simulated_of(&source)?.key());
+            .get::<Self>()
+            .and_then(|source| source.simulated()?.key());
         let built = damage.bind().build(source).or_report(&this);
         Self::act(&this, |simulated| {
             built.map(|damage| simulated.change(Change::Damage(damage)))
@@ -137,15 +137,15 @@ impl FlankActor {
     }
 
     /// Its weapons, in the order of the tree.
-    #[func]
-    fn get_weapons(&self) -> Array<Gd<FlankWeapon>> {
-        assembly::components(&self.to_gd()).into_iter().collect()
+    #[func(gd_self)]
+    fn get_weapons(this: Gd<Self>) -> Array<Gd<FlankWeapon>> {
+        assembly::components(&this).into_iter().collect()
     }
 
     /// Draws one of its weapons, which takes that weapon's equip time.
     #[func(gd_self)]
     fn equip(this: Gd<Self>, weapon: Option<Gd<FlankWeapon>>) {
-        let Some(simulated) = Self::simulated_of(&this) else {
+        let Some(simulated) = this.simulated() else {
             return;
         };
         match weapon.and_then(|weapon| FlankWeapon::slot(&weapon, &simulated)) {
@@ -155,23 +155,23 @@ impl FlankActor {
     }
 
     /// Whether it has an attribute. [FlankAttribute] lists the built-in ones.
-    #[func]
-    fn has_attribute(&self, attribute: StringName) -> bool {
-        self.read(|actor| actor.attribute(attribute.sim()).is_some())
+    #[func(gd_self)]
+    fn has_attribute(this: Gd<Self>, attribute: StringName) -> bool {
+        this.read(|actor| actor.attribute(attribute.sim()).is_some())
     }
 
     /// An attribute, under the effects that are active.
-    #[func]
-    fn get_attribute(&self, attribute: StringName) -> f32 {
-        self.simulated().map_or(0.0, |simulated| {
+    #[func(gd_self)]
+    fn get_attribute(this: Gd<Self>, attribute: StringName) -> f32 {
+        this.simulated().map_or(0.0, |simulated| {
             simulated.attribute(&attribute, |actor, name| actor.attribute(name))
         })
     }
 
     /// The highest value of an attribute.
-    #[func]
-    fn get_attribute_maximum(&self, attribute: StringName) -> f32 {
-        self.simulated().map_or(0.0, |simulated| {
+    #[func(gd_self)]
+    fn get_attribute_maximum(this: Gd<Self>, attribute: StringName) -> f32 {
+        this.simulated().map_or(0.0, |simulated| {
             simulated.attribute(&attribute, |actor, name| {
                 Some(actor.attributes().find(|known| known.name == name)?.maximum)
             })
@@ -194,15 +194,15 @@ impl FlankActor {
     /// Stealth adds `state.unconscious`, `state.dragging`, `state.takedown` (also while changing clothes),
     /// `state.held` (in a takedown's grip, stunned or jammed), `state.dazzled`, `state.controlled`, and `state.holstered`.
     /// Gear adds `state.remote_view`, `state.working`, `state.downed`, `state.surrendered` and `state.cuffed`.
-    #[func]
-    fn has_tag(&self, tag: StringName) -> bool {
-        self.read(|actor| actor.has_tag(tag.sim()))
+    #[func(gd_self)]
+    fn has_tag(this: Gd<Self>, tag: StringName) -> bool {
+        this.read(|actor| actor.has_tag(tag.sim()))
     }
 
     /// Every tag that it has.
-    #[func]
-    fn get_tags(&self) -> PackedStringArray {
-        self.read(|actor| actor.tags().map(|tag| tag.as_str().into()).collect())
+    #[func(gd_self)]
+    fn get_tags(this: Gd<Self>) -> PackedStringArray {
+        this.read(|actor| actor.tags().map(|tag| tag.as_str().into()).collect())
     }
 
     /// Gives it a tag, until [method remove_tag].
@@ -234,14 +234,14 @@ impl FlankActor {
         effect: Option<Gd<FlankEffect>>,
         source: Option<Gd<FlankActor>>,
     ) -> StringName {
-        let source = source.and_then(|source| Self::simulated_of(&source)?.key());
+        let source = source.and_then(|source| source.simulated()?.key());
         Self::act(&this, |simulated| simulated.apply_effect(effect, source))
     }
 
     /// The value of one of its [member slots].
-    #[func]
-    fn get_slot(&self, slot: StringName) -> Variant {
-        self.simulated()
+    #[func(gd_self)]
+    fn get_slot(this: Gd<Self>, slot: StringName) -> Variant {
+        this.simulated()
             .map(|simulated| simulated.slot(&slot))
             .unwrap_or_default()
     }
@@ -253,9 +253,9 @@ impl FlankActor {
     }
 
     /// The value of one of its [member intent_fields]. A client knows only those of its own actors.
-    #[func]
-    fn get_intent_field(&self, field: StringName) -> Variant {
-        self.simulated()
+    #[func(gd_self)]
+    fn get_intent_field(this: Gd<Self>, field: StringName) -> Variant {
+        this.simulated()
             .map(|simulated| simulated.intent_field(&field))
             .unwrap_or_default()
     }
@@ -263,7 +263,8 @@ impl FlankActor {
     /// Sets one of its [member intent_fields], until it is set again. Call it on the machine that controls the actor.
     #[func(gd_self)]
     fn set_intent_field(this: Gd<Self>, field: StringName, value: Variant) {
-        Self::simulated_of(&this).inspect(|simulated| simulated.set_intent_field(&field, &value));
+        this.simulated()
+            .inspect(|simulated| simulated.set_intent_field(&field, &value));
     }
 
     /// Drives its motor along a path, turned this many degrees to the left of its look.
@@ -290,21 +291,21 @@ impl FlankActor {
     /// A refusal by its hook `_can_activate` comes in that tick, as [signal refused].
     #[func(gd_self)]
     fn activate_ability(this: Gd<Self>, ability: StringName) -> StringName {
-        Self::simulated_of(&this)
+        this.simulated()
             .map(|simulated| simulated.activate(ability.sim()))
             .unwrap_or_default()
     }
 
     /// Seconds until an ability can be used again.
-    #[func]
-    fn get_cooldown(&self, ability: StringName) -> f32 {
-        self.read(|actor| actor.cooldown(ability.sim()))
+    #[func(gd_self)]
+    fn get_cooldown(this: Gd<Self>, ability: StringName) -> f32 {
+        this.read(|actor| actor.cooldown(ability.sim()))
     }
 
     /// The outlines of its hitboxes in its own space, as pairs of points.
-    #[func]
-    fn get_debug_lines(&self) -> PackedVector3Array {
-        self.read(|actor| {
+    #[func(gd_self)]
+    fn get_debug_lines(this: Gd<Self>) -> PackedVector3Array {
+        this.read(|actor| {
             actor
                 .hitboxes(&actor.figure())
                 .flat_map(|hitbox| hitbox_lines(&hitbox))

@@ -4,8 +4,9 @@ use flank::AimPhase;
 use flank::{Actor, AimDefinition};
 use godot::prelude::*;
 
-use super::component::{Component, Membership};
+use super::component::Membership;
 use crate::convert::Property;
+use crate::nodes::OfActor;
 
 flank_class! {
     /// Raises and lowers the sights of a [FlankActor].
@@ -55,15 +56,15 @@ flank_class! {
 #[flank_api(secondary)]
 impl FlankAimComponent {
     /// Raises the sights, and keeps them up. The zoom is clamped to 1..8.
-    #[func]
-    fn begin_aim(&self, #[opt(default = 1.0)] zoom: f32) {
-        self.control(|intent| intent.begin_aim(zoom));
+    #[func(gd_self)]
+    fn begin_aim(this: Gd<Self>, #[opt(default = 1.0)] zoom: f32) {
+        this.control(|intent| intent.begin_aim(zoom));
     }
 
     /// Lowers the sights.
-    #[func]
-    fn end_aim(&self) {
-        self.press(flank::Intent::end_aim);
+    #[func(gd_self)]
+    fn end_aim(this: Gd<Self>) {
+        this.press(flank::Intent::end_aim);
     }
 }
 

@@ -10,6 +10,7 @@ use crate::bridge::{SimulatedActor, opt_out_of_interpolation, tree};
 use crate::class::Tuned;
 use crate::convert::{ToSim, inverse, split};
 use crate::events::Handle;
+use crate::nodes::OfActor;
 use crate::report;
 
 /// After the game's own scripts, and before the tick.
@@ -175,8 +176,8 @@ impl FlankCamera {
         }
         let simulated = self
             .found
-            .get()
-            .and_then(|actor| FlankActor::simulated_of(&actor));
+            .get::<FlankActor>()
+            .and_then(|actor| actor.simulated());
         let parent = self
             .base()
             .get_parent()

@@ -8,9 +8,10 @@ use godot::prelude::*;
 
 use super::FlankActor;
 use crate::bridge::{ActorLink, SimulatedActor, tree};
-use crate::report::{self, Report};
+use crate::directory::{self, Listing};
+use crate::report;
 
-const NO_ACTOR: &str = "it does nothing here: make it a child of a FlankActor";
+pub(super) const NO_ACTOR: &str = "it does nothing here: make it a child of a FlankActor";
 
 /// The tie of a component's node to the `FlankActor` above it.
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub struct Membership {
     /// The actor that it last belonged to, who has to hear when it leaves.
     actor: Weak<ActorLink>,
     has_changed: bool,
+    listing: Option<Listing>,
 }
 
 /// The tuning of a component that has no numbers of its own.
@@ -31,7 +33,8 @@ impl flank::Validate for Unchecked {
 }
 
 fn link_above(node: &Gd<Node>) -> Option<Rc<ActorLink>> {
-    Some(tree::above::<FlankActor>(node)?.bind().link())
+    let actor = tree::above::<FlankActor>(node)?;
+    directory::find(&actor).or_else(|| Some(actor.bind().link()))
 }
 
 impl Membership {
@@ -53,7 +56,7 @@ impl Membership {
         follow(membership(owner), &node);
     }
 
-    fn find_link(&self, node: impl FnOnce() -> Gd<Node>) -> Option<Rc<ActorLink>> {
+    pub(crate) fn find_link(&self, node: impl FnOnce() -> Gd<Node>) -> Option<Rc<ActorLink>> {
         // Outside the tree nothing says when a node above it has moved.
         let known = self.actor.upgrade().filter(|link| link.is_playing());
         known.or_else(|| link_above(&node()))
@@ -69,6 +72,11 @@ impl Membership {
             .chain(&new)
             .for_each(|link| link.touch());
         self.actor = new.as_ref().map(Rc::downgrade).unwrap_or_default();
+        self.listing = None;
+        // Outside the tree nothing says when a node above it has moved.
+        if let Some(link) = new.filter(|_| node.is_inside_tree() && !crate::in_editor()) {
+            self.listing = Some(Listing::new(node, &link));
+        }
         if crate::in_editor() && node.is_inside_tree() {
             node.clone()
                 .call_deferred("update_configuration_warnings", &[]);
@@ -77,6 +85,7 @@ impl Membership {
 
     /// Forgets its actor, since the node is about to be taken away, perhaps with a branch above it.
     fn exited(&mut self) {
+        self.listing = None;
         std::mem::take(&mut self.actor)
             .upgrade()
             .inspect(|link| link.touch());
@@ -141,73 +150,6 @@ fn simulated_of(child: &mut impl ActorChild) -> Option<SimulatedActor> {
     link.simulated()
 }
 
-/// A node that belongs to an actor. It must not be bound mutably while these run.
-pub trait Component: WithBaseField + Inherits<Node> {
-    fn membership(&self) -> &Membership;
-
-    /// Its actor, for reading. Without one, readings are their defaults.
-    fn simulated(&self) -> Option<SimulatedActor> {
-        self.membership()
-            .find_link(|| self.to_gd().upcast())?
-            .simulated()
-    }
-
-    /// Its actor, for a request. Without one there is an error.
-    fn seat_or_report(&self) -> Option<SimulatedActor> {
-        self.simulated()
-            .or_else(|| Err(NO_ACTOR).or_report(&self.to_gd().upcast::<Node>()))
-    }
-
-    /// Reads its actor.
-    fn read<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
-        self.simulated()
-            .map(|simulated| simulated.read(read))
-            .unwrap_or_default()
-    }
-
-    /// Works its actor's controls with a value that may be refused.
-    fn control(&self, work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>) {
-        if let Some(error) = self
-            .seat_or_report()
-            .and_then(|simulated| simulated.control(|intent| work(intent).err()))
-        {
-            report::error(&self.to_gd().upcast::<Node>(), error);
-        }
-    }
-
-    /// Presses a control for its actor's hands.
-    fn request(&self, act: flank::Act) {
-        match self.seat_or_report() {
-            Some(simulated) if simulated.read(flank::Actor::is_replica) => {
-                simulated.refuse("act", flank::refusal::NOT_AUTHORITY)
-            }
-            Some(simulated) => simulated.control(|intent| intent.act(act)),
-            None => {}
-        }
-    }
-
-    /// Why that would be refused now, or an empty name.
-    fn check_act(&self, act: Result<flank::Act, flank::Invalid>) -> StringName {
-        let both = self
-            .simulated()
-            .zip(act.or_report(&self.to_gd().upcast::<Node>()));
-        let outcome = both.map_or(Err(flank::refusal::NO_COMPONENT), |(simulated, act)| {
-            simulated.look(|sim, id| sim.check_act(id, act))
-        });
-        outcome
-            .err()
-            .map(|reason| reason.as_str().into())
-            .unwrap_or_default()
-    }
-
-    /// Presses something on its actor's controls.
-    fn press(&self, work: impl FnOnce(&mut flank::Intent)) {
-        if let Some(simulated) = self.seat_or_report() {
-            simulated.control(work);
-        }
-    }
-}
-
 /// The warning for a component that has no actor.
 pub fn orphan_warning(node: &Gd<Node>) -> Option<String> {
     tree::above::<FlankActor>(node).is_none().then(|| {
@@ -237,9 +179,13 @@ macro_rules! component {
             }
         }
 
-        impl $crate::nodes::component::Component for $class {
-            fn membership(&self) -> &Membership {
-                &self.membership
+        impl $crate::nodes::OfActor for $class {
+            fn actor_link(&self) -> Option<std::rc::Rc<$crate::bridge::ActorLink>> {
+                self.membership.find_link(|| self.to_gd().upcast())
+            }
+
+            fn blamed(&self) -> Gd<Node> {
+                self.to_gd().upcast()
             }
         }
 

@@ -3,11 +3,12 @@
 use flank::{Actor, CoverDefinition, Lean};
 use godot::prelude::*;
 
-use super::component::{Component, Membership, genre_warning};
+use super::component::{Membership, genre_warning};
 use super::{FlankActor, FlankCoverAnchor, assembly, motor::FlankMotor};
 use crate::bridge::tree;
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::{FlankCoverSpot, Handle};
+use crate::nodes::OfActor;
 use crate::report::Report;
 
 flank_class! {
@@ -43,7 +44,7 @@ flank_class! {
     }
     readings {
         /// The anchor that the actor is at, or null.
-        anchor: Option<Gd<FlankCoverAnchor>> => Self::read_anchor;
+        anchor: Option<Gd<FlankCoverAnchor>> => |this| this.bind().read_anchor();
         /// The point on the floor under the eye, once the lean is complete.
         peek_position: Vector3 => |this| this.simulated().and_then(|simulated| simulated.query(flank::Kernel::peek_position)).unwrap_or_default().engine();
         /// How far it leans, from -1 on the left to 1 on the right.
@@ -69,49 +70,49 @@ flank_class! {
 impl FlankCover {
     /// Snaps to the nearest anchor within [member snap_radius] that it can walk straight to. With
     /// none it is refused, as `no-cover`.
-    #[func]
-    fn enter(&self) {
-        self.press(flank::Intent::enter_cover);
+    #[func(gd_self)]
+    fn enter(this: Gd<Self>) {
+        this.press(flank::Intent::enter_cover);
     }
 
     /// Steps out of cover.
-    #[func]
-    fn leave(&self) {
-        self.press(flank::Intent::leave_cover);
+    #[func(gd_self)]
+    fn leave(this: Gd<Self>) {
+        this.press(flank::Intent::leave_cover);
     }
 
     /// Leans to a side, until it is called with [constant LEAN_NONE]. Outside cover, to a side that
     /// the anchor forbids or into a wall, it is refused, as `lean-blocked`.
-    #[func]
-    fn lean(&self, side: i64) {
-        self.control(|intent| Lean::read("side", side).map(|side| intent.lean = side));
+    #[func(gd_self)]
+    fn lean(this: Gd<Self>, side: i64) {
+        this.control(|intent| Lean::read("side", side).map(|side| intent.lean = side));
     }
 
     /// Whether it is at an anchor, or on its way to one.
-    #[func]
-    fn is_in_cover(&self) -> bool {
-        self.read(|actor| actor.anchor().is_some())
+    #[func(gd_self)]
+    fn is_in_cover(this: Gd<Self>) -> bool {
+        this.read(|actor| actor.anchor().is_some())
     }
 
     /// Whether [method enter] would find an anchor.
-    #[func]
-    fn can_enter(&self) -> bool {
-        self.simulated()
+    #[func(gd_self)]
+    fn can_enter(this: Gd<Self>) -> bool {
+        this.simulated()
             .is_some_and(|simulated| simulated.query(flank::Kernel::can_enter_cover))
     }
 
     /// The best free place within `radius` that hides the actor from an eye at `threat`, or null.
     /// The nearest wins, and cover that can be fired from counts as 3 m nearer.
-    #[func]
+    #[func(gd_self)]
     fn find_best(
-        &self,
+        this: Gd<Self>,
         threat: Vector3,
         #[opt(default = 20.0)] radius: f32,
     ) -> Option<Gd<FlankCoverSpot>> {
-        let simulated = self.seat_or_report()?;
+        let simulated = this.seat_or_report()?;
         let spot = simulated
             .query(|sim, id| sim.best_cover(id, threat.sim(), radius))
-            .or_report(&self.to_gd())??;
+            .or_report(&this)??;
         let anchor = simulated.bridge.anchors.borrow().node(&spot.anchor);
         Some(FlankCoverSpot::of(
             (spot.position.engine(),),

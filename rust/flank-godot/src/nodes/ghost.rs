@@ -11,13 +11,16 @@ use super::FlankActor;
 
 use crate::bridge::{Bridge, read_replay};
 use crate::class::Tuned;
+use crate::nodes::OfActor;
 use crate::report;
 
 flank_class! {
     /// Plays one actor of a recording beside the game, as for a race against a best time or for a kill camera.
     ///
     /// Its [FlankActor] child moves, aims, fires and dies as the recorded one did, so any character can be put under that. The child is no part
-    /// of the game: nothing sees it or hits it, and its [member FlankActor.world] is null. A weapon's signals need a [FlankWeapon] with the id of the recorded one.
+    /// of the game: nothing sees it or hits it, and its [member FlankActor.world] is null. It is given the [FlankWeapon] nodes of the recorded one.
+    ///
+    /// It plays by the time of frames, whatever the world does, and at the places of the recording.
     class FlankGhost: Node {
         #[init(val = 1.0)]
         rate: f32,
@@ -29,17 +32,17 @@ flank_class! {
         /// How fast it plays, from 0.05 to 16.
         #[export(range = (0.05, 16.0, 0.05, suffix = "x"))]
         speed: f32 => rate;
-        /// Whether it stands still.
+        /// Whether it stands still. Opening another recording leaves this as it is.
         #[export]
         paused: bool => is_held;
     }
     readings {
         /// Its first [FlankActor] child. That is hidden while the recorded actor is not there.
-        actor: Option<Gd<FlankActor>> => Self::first_actor;
+        actor: Option<Gd<FlankActor>> => |this| this.bind().first_actor();
         /// How many seconds in it is.
-        position: f32 => |this| this.seconds;
+        position: f32 => |this| this.bind().seconds;
         /// The seconds of the whole, or 0 while nothing is open.
-        length: f32 => |this| this.ghost.as_deref().map_or(0.0, Ghost::seconds);
+        length: f32 => |this| this.bind().ghost.as_deref().map_or(0.0, Ghost::seconds);
     }
     signals {
         /// It has played to the end, where it stays.
@@ -107,7 +110,7 @@ impl FlankGhost {
     /// What recordings call an actor, for [method open]. It is its path from the level's root, unless it has a [member FlankActor.key_override] or was spawned.
     #[func]
     fn key_of(actor: Option<Gd<FlankActor>>) -> GString {
-        let key = actor.and_then(|actor| FlankActor::simulated_of(&actor)?.key());
+        let key = actor.and_then(|actor| actor.simulated()?.key());
         key.map(|key| key.as_str().into()).unwrap_or_default()
     }
 
@@ -131,11 +134,16 @@ impl FlankGhost {
     /// If those seconds do not show the actor, as when a client was not told of it, it gives `ERR_DOES_NOT_EXIST` and logs nothing.
     #[func(gd_self)]
     fn open_recent(mut this: Gd<Self>, actor: Option<Gd<FlankActor>>, seconds: f32) -> Error {
+        if actor.is_none() {
+            let problem = "open_recent needs a FlankActor, and got null".into();
+            return Self::begin(&mut this, Err((Error::ERR_INVALID_PARAMETER, problem)));
+        }
         let key = Key::from(Self::key_of(actor).to_string().as_str());
         let bridge = Bridge::of(&this.clone().upcast());
         let found = bridge.and_then(|bridge| {
             let recorder = bridge.replays.recorder.borrow();
-            Some(recorder.as_ref()?.ghost(&key, seconds))
+            let recorder = recorder.as_ref().filter(|recorder| !recorder.is_full())?;
+            Some(recorder.ghost(&key, seconds))
         });
         let found = match found {
             _ if seconds.is_nan() || seconds <= 0.0 => Err((
@@ -145,13 +153,14 @@ impl FlankGhost {
             Some(ghost) => ghost.map_err(|error| (Error::ERR_INVALID_DATA, error.to_string())),
             None => Err((
                 Error::ERR_UNCONFIGURED,
-                "there is no recording: call start_recording on a FlankReplay first".into(),
+                "no FlankReplay is recording: none has begun, or it has reached its size_limit"
+                    .into(),
             )),
         };
         Self::begin(&mut this, found)
     }
 
-    /// Goes to so many seconds in, or to either end. The actor emits `state_loaded`, and none of the signals on the way.
+    /// Goes to so many seconds in, or to either end. The actor emits `state_loaded`, and none of the signals on the way. Nor does [signal finished] come.
     #[func(gd_self)]
     fn seek(mut this: Gd<Self>, seconds: f32) {
         Self::go_to(&mut this, seconds, false);
@@ -177,7 +186,12 @@ impl Tuned for FlankGhost {
         flank_core::limits::range("speed", self.rate, 0.05..=16.0)
     }
 
-    fn retuned(&mut self) {}
+    fn retuned(&mut self) {
+        let held = self.ghost.clone().filter(|_| self.is_held);
+        if let Some((ghost, actor)) = held.zip(self.first_actor()) {
+            actor.bind().link().hold_ghost(&ghost, self.seconds);
+        }
+    }
 }
 
 #[flank_api]

@@ -5,10 +5,11 @@ use godot::classes::PhysicsBody3D;
 use godot::prelude::*;
 
 use super::FlankActor;
-use super::component::{Component, Membership};
+use super::component::Membership;
 use crate::bridge::{opt_out_of_interpolation, tree};
 use crate::convert::{Property, ToEngine};
 use crate::events::{FlankStateChange, FlankStep};
+use crate::nodes::OfActor;
 use crate::report::Report;
 use crate::resources::FlankFootsteps;
 
@@ -28,10 +29,10 @@ flank_class! {
     live {
         /// Setting it asks for that stance in the next tick. Rising under a low ceiling is refused, as `no-room`.
         stance: i64 => |this| this.read(|actor| actor.stance().show()),
-            |this, value| this.bind().control(|intent| Stance::read("stance", value).map(|stance| intent.request_stance(stance)));
+            |this, value| this.control(|intent| Stance::read("stance", value).map(|stance| intent.request_stance(stance)));
         /// Setting it asks for that pace from now on. It reads as a run while a sprint is not possible.
         gait: i64 => |this| this.read(|actor| actor.gait().show()),
-            |this, value| this.bind().control(|intent| Gait::read("gait", value).map(|gait| intent.gait = gait));
+            |this, value| this.control(|intent| Gait::read("gait", value).map(|gait| intent.gait = gait));
     }
     tuning {
         /// The speed when walking.
@@ -146,29 +147,29 @@ flank_class! {
 #[flank_api(secondary)]
 impl FlankMotor {
     /// Jumps in the next tick. A crouched or prone actor stands up instead.
-    #[func]
-    fn jump(&self) {
-        self.press(flank::Intent::jump);
+    #[func(gd_self)]
+    fn jump(this: Gd<Self>) {
+        this.press(flank::Intent::jump);
     }
 
     /// Whether something holds it up.
-    #[func]
-    fn is_on_floor(&self) -> bool {
-        self.read(Actor::is_on_floor)
+    #[func(gd_self)]
+    fn is_on_floor(this: Gd<Self>) -> bool {
+        this.read(Actor::is_on_floor)
     }
 
     /// Whether a wall or an actor was in its way in the last tick.
-    #[func]
-    fn is_on_wall(&self) -> bool {
-        self.read(Actor::is_on_wall)
+    #[func(gd_self)]
+    fn is_on_wall(this: Gd<Self>) -> bool {
+        this.read(Actor::is_on_wall)
     }
 
     /// Whether the level leaves room for a stance where it is.
-    #[func]
-    fn has_room_for(&self, stance: i64) -> bool {
-        let stance = Stance::read("stance", stance).or_report(&self.to_gd());
+    #[func(gd_self)]
+    fn has_room_for(this: Gd<Self>, stance: i64) -> bool {
+        let stance = Stance::read("stance", stance).or_report(&this);
         stance
-            .zip(self.simulated())
+            .zip(this.simulated())
             .is_some_and(|(stance, simulated)| simulated.query(|sim, id| sim.has_room(id, stance)))
     }
 }

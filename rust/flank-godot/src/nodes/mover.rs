@@ -43,7 +43,7 @@ flank_class! {
     }
     readings {
         /// From 0 at the near end to 1 at the far end. When it spins, the share of a full turn.
-        progress: f32 => |this| this.simulated().and_then(|(bridge, key)| Some(bridge.sim.borrow().mover(&key)?.progress())).unwrap_or_default();
+        progress: f32 => |this| this.bind().simulated().and_then(|(bridge, key)| Some(bridge.sim.borrow().mover(&key)?.progress())).unwrap_or_default();
     }
     enums {
         MoverMode {

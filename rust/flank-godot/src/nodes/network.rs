@@ -197,9 +197,9 @@ flank_class! {
     }
     readings {
         /// What this machine is, such as [constant ROLE_SERVER].
-        role: i64 => |this| this.bridge().map_or(0, |bridge| bridge.online.role());
+        role: i64 => |this| this.bind().bridge().map_or(0, |bridge| bridge.online.role());
         /// The first actor of this machine's player, or null.
-        local_actor: Option<Gd<FlankActor>> => |this| this.bridge().and_then(|bridge| bridge.player_of(bridge.online.own_peer()));
+        local_actor: Option<Gd<FlankActor>> => |this| this.bind().bridge().and_then(|bridge| bridge.player_of(bridge.online.own_peer()));
     }
     constants {
         /// There is no connection, and this machine decides.

@@ -39,7 +39,7 @@ flank_class! {
     }
     live {
         /// It is broken at 0. Setting it emits no signal.
-        health: f32 => Self::read_health, Self::write_health;
+        health: f32 => |this| this.bind().read_health(), Self::write_health;
     }
     tuning {
         /// Its health when whole.

@@ -22,8 +22,8 @@ flank_class! {
         /// How long the actor stays dead. With 0 it stays so.
         #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
         seconds: f32 => rules.seconds;
-        /// Its [Node3D] children are where the actor comes back: at the one that is furthest from the living. Without it,
-        /// the actor comes back where it lies.
+        /// Its [Node3D] children are where the actor comes back: at the one that is furthest from the living, and facing as that does.
+        /// Their places are read as the actor dies. Without it, the actor comes back where it lies, or beside whoever stands there.
         #[export]
         spawn_points: Option<Gd<Node3D>> => points;
     }

@@ -5,11 +5,12 @@ use flank::{
 };
 use godot::prelude::*;
 
-use super::component::{Component, Membership, genre_warning};
+use super::component::{Membership, genre_warning};
 use crate::bridge::SimulatedActor;
 use crate::convert::Property;
 use crate::events::{FlankHit, FlankShot, FlankWeaponEvent};
 use crate::lists::Resources;
+use crate::nodes::OfActor;
 use crate::report::Report;
 use crate::resources::{FlankAttachment, FlankWeaponDefinition, Slots};
 
@@ -32,7 +33,7 @@ flank_class! {
         /// Whether the actor's trigger works [member FlankWeaponDefinition.secondary]. A weapon that
         /// has none is then refused, as `no-fire-mode`.
         use_secondary: bool => |this| this.read(|actor| actor.intent().secondary),
-            |this, secondary| this.bind().press(|intent| intent.secondary = secondary);
+            |this, secondary| this.press(|intent| intent.secondary = secondary);
     }
     tuning {
         /// Its tuning. When empty it is the default rifle.
@@ -104,28 +105,28 @@ fn phase(actor: &Actor, weapon: &Weapon) -> WeaponPhase {
 impl FlankWeapon {
     /// Presses the trigger and holds it. The first shot leaves in the next tick, even if the trigger
     /// is released before that.
-    #[func]
-    fn pull_trigger(&self) {
-        self.work("fire", Intent::pull_trigger);
+    #[func(gd_self)]
+    fn pull_trigger(this: Gd<Self>) {
+        this.work("fire", Intent::pull_trigger);
     }
 
     /// Lets go of the actor's trigger, whichever weapon is in hand. Until then it stays held, also
     /// through a switch or a respawn.
-    #[func]
-    fn release_trigger(&self) {
-        self.press(Intent::release_trigger);
+    #[func(gd_self)]
+    fn release_trigger(this: Gd<Self>) {
+        this.press(Intent::release_trigger);
     }
 
     /// Fills the magazine from the reserve, as far as that goes.
-    #[func]
-    fn reload(&self) {
-        self.work("reload", Intent::reload);
+    #[func(gd_self)]
+    fn reload(this: Gd<Self>) {
+        this.work("reload", Intent::reload);
     }
 
     /// Whether it is in hand, or being drawn.
-    #[func]
-    fn is_equipped(&self) -> bool {
-        self.read_own(is_in_hand)
+    #[func(gd_self)]
+    fn is_equipped(this: Gd<Self>) -> bool {
+        this.read_own(is_in_hand)
     }
 }
 
@@ -190,16 +191,35 @@ impl FlankWeapon {
             .borrow()
             .weapons
             .iter()
-            .position(|(_, node)| node.get().as_ref() == Some(this))
+            .position(|(_, node)| *node == crate::events::Handle::of(Some(this)))
     }
 
+    fn write(this: &Gd<Self>, field: &str, rounds: i64, change: fn(&Weapon, u32) -> Change) {
+        if let Some((simulated, rounds)) = this
+            .seat_or_report()
+            .zip(u32::read(field, rounds).or_report(this))
+        {
+            this.read_own(|_, weapon| Some(change(weapon, rounds)))
+                .map(|change| simulated.change(change));
+        }
+    }
+
+    fn problem(&self) -> Option<String> {
+        self.build()
+            .err()
+            .map(|error| format!("In the definition, {error}."))
+            .or_else(|| genre_warning(&self.to_gd().upcast()))
+    }
+}
+
+#[easy_ext::ext]
+impl Gd<FlankWeapon> {
     fn read_own<R: Default>(&self, read: impl FnOnce(&Actor, &Weapon) -> R) -> R {
-        let this = self.to_gd();
         let found = self.simulated().and_then(|simulated| {
             simulated.read(|actor| {
                 Some(read(
                     actor,
-                    actor.weapons().get(Self::slot(&this, &simulated)?)?,
+                    actor.weapons().get(FlankWeapon::slot(self, &simulated)?)?,
                 ))
             })
         });
@@ -212,18 +232,6 @@ impl FlankWeapon {
         })
     }
 
-    fn write(this: &Gd<Self>, field: &str, rounds: i64, change: fn(&Weapon, u32) -> Change) {
-        if let Some((simulated, rounds)) = this
-            .bind()
-            .seat_or_report()
-            .zip(u32::read(field, rounds).or_report(this))
-        {
-            this.bind()
-                .read_own(|_, weapon| Some(change(weapon, rounds)))
-                .map(|change| simulated.change(change));
-        }
-    }
-
     /// Works the controls, if it is in hand or about to be.
     fn work(&self, action: &'static str, work: fn(&mut Intent)) {
         let Some(simulated) = self.seat_or_report() else {
@@ -231,20 +239,13 @@ impl FlankWeapon {
         };
         let next = simulated.read(|actor| actor.intent().requested_weapon());
         if next.map_or_else(
-            || self.is_equipped(),
-            |next| Some(next) == Self::slot(&self.to_gd(), &simulated),
+            || self.read_own(is_in_hand),
+            |next| Some(next) == FlankWeapon::slot(self, &simulated),
         ) {
             simulated.control(work);
         } else {
             simulated.refuse(action, NOT_EQUIPPED);
         }
-    }
-
-    fn problem(&self) -> Option<String> {
-        self.build()
-            .err()
-            .map(|error| format!("In the definition, {error}."))
-            .or_else(|| genre_warning(&self.to_gd().upcast()))
     }
 }
 

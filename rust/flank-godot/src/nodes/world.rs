@@ -14,6 +14,7 @@ use super::FlankActor;
 use crate::bridge::{Bridge, tree};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim, split};
+use crate::directory::{self, Listing};
 use crate::events::{FlankHit, FlankNoise};
 use crate::lists::{Resources, Table};
 use crate::report::{self, Report};
@@ -53,6 +54,7 @@ flank_class! {
         surface_slots: Slots<FlankSurface>,
         scenes: Dictionary<StringName, Option<Gd<PackedScene>>>,
         bridge: Option<Rc<Bridge>>,
+        listing: Option<Listing>,
         is_stand_in: bool,
     }
     tuning {
@@ -153,7 +155,7 @@ flank_class! {
     }
     readings {
         /// How many ticks have run.
-        tick: i64 => |this| this.bridge.as_ref().map_or(0, |bridge| bridge.sim.borrow().tick() as i64);
+        tick: i64 => |this| directory::find::<Bridge>(this).map_or(0, |bridge| bridge.sim.borrow().tick() as i64);
     }
     signals {
         /// The level is mirrored and prepared. The first tick comes after this, which in a large level can take some frames.
@@ -275,20 +277,6 @@ impl FlankWorld {
         report::write_file(&this, &path, &bytes)
     }
 
-    /// Whether no collider on [member sight_mask] lies between two points. Actors do not block it.
-    #[func(gd_self)]
-    fn is_line_clear(this: Gd<Self>, from: Vector3, to: Vector3) -> bool {
-        if let Some((field, point)) = [("from", from), ("to", to)]
-            .into_iter()
-            .find(|(_, point)| !point.is_finite())
-        {
-            report::error(&this, Invalid::new(field, point, "finite"));
-        }
-        Self::running(&this)
-            .inspect(|bridge| bridge.flush_level())
-            .is_some_and(|bridge| bridge.sim.borrow().is_line_clear(from.sim(), to.sim()))
-    }
-
     /// Makes a noise that carries `radius` metres.
     #[func(gd_self)]
     fn make_noise(this: Gd<Self>, position: Vector3, radius: f32) {
@@ -345,7 +333,8 @@ impl FlankWorld {
     pub fn stand_in(bridge: &Rc<Bridge>) -> Gd<Self> {
         let mut world = Self::new_alloc();
         world.set_name("FlankWorld");
-        (world.bind_mut().bridge, world.bind_mut().is_stand_in) = (Some(bridge.clone()), true);
+        world.bind_mut().is_stand_in = true;
+        world.bind_mut().attach(Some(bridge.clone()));
         let mut settings = bridge.sim.borrow().settings().clone();
         if bridge.sim.borrow().tick() == 0 {
             settings.tick_rate = project_rate();
@@ -355,9 +344,15 @@ impl FlankWorld {
         world
     }
 
+    /// Returns the bridge that it had.
+    fn attach(&mut self, bridge: Option<Rc<Bridge>>) -> Option<Rc<Bridge>> {
+        self.listing = None;
+        self.listing = (bridge.as_ref()).map(|bridge| Listing::new(&self.to_gd(), bridge));
+        std::mem::replace(&mut self.bridge, bridge)
+    }
+
     pub(crate) fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
-        let bridge = this.bind().bridge.clone();
-        bridge
+        directory::find(this)
             .ok_or("it works only inside the scene tree of a running game")
             .or_report(this)
     }
@@ -512,12 +507,12 @@ impl INode3D for FlankWorld {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE && !self.is_stand_in {
             let this = self.to_gd();
-            self.bridge =
-                Bridge::of(&this.clone().upcast()).inspect(|bridge| bridge.add_world(&this));
+            self.attach(
+                Bridge::of(&this.clone().upcast()).inspect(|bridge| bridge.add_world(&this)),
+            );
             self.rate = self.rate.or(self.bridge.is_some().then(project_rate));
-        } else if let Some(bridge) = self
-            .bridge
-            .take_if(|_| what == Node3DNotification::EXIT_TREE)
+        } else if what == Node3DNotification::EXIT_TREE
+            && let Some(bridge) = self.attach(None)
         {
             bridge.remove_world(&self.to_gd());
         }

@@ -46,29 +46,29 @@ flank_class! {
     }
     live {
         /// The player's name.
-        player_name: GString => |this| this.fake().profile(|profile| GString::from(&profile.name)), |this, name| this.bind().fake().profile(|profile| profile.name = name.to_string());
+        player_name: GString => |this| this.bind().fake().profile(|profile| GString::from(&profile.name)), |this, name| this.bind().fake().profile(|profile| profile.name = name.to_string());
         /// Where they are. Regions lie in a row: the same one is close, the next is near, and up to three away is far.
-        region: i64 => |this| this.fake().profile(|profile| profile.region.into()), |this, region| {
+        region: i64 => |this| this.bind().fake().profile(|profile| profile.region.into()), |this, region| {
             if let Some(region) = within("region", region, -1000, 1000).or_report(&this) {
                 this.bind().fake().profile(|profile| profile.region = region);
             }
         };
         /// Whether hosts are told that the player's auth ticket is no good.
-        is_banned: bool => |this| this.fake().profile(|profile| profile.is_banned), |this, is_banned| this.bind().fake().profile(|profile| profile.is_banned = is_banned);
+        is_banned: bool => |this| this.bind().fake().profile(|profile| profile.is_banned), |this, is_banned| this.bind().fake().profile(|profile| profile.is_banned = is_banned);
         /// Whether the player has lost Steam, with their lobbies and connections.
-        is_cut_off: bool => |this| this.fake().is_cut_off(), |this, is_cut_off| this.bind().fake().set_cut_off(is_cut_off);
+        is_cut_off: bool => |this| this.bind().fake().is_cut_off(), |this, is_cut_off| this.bind().fake().set_cut_off(is_cut_off);
         /// Whether the player has lost Steam's servers. They are then out of their lobbies, and their connections stay up.
-        is_offline: bool => |this| this.fake().is_offline(), |this, is_offline| this.bind().fake().set_offline(is_offline);
+        is_offline: bool => |this| this.bind().fake().is_offline(), |this, is_offline| this.bind().fake().set_offline(is_offline);
         /// Whether the player is nobody's friend.
-        is_stranger: bool => |this| this.fake().profile(|profile| profile.is_stranger), |this, is_stranger| this.bind().fake().profile(|profile| profile.is_stranger = is_stranger);
+        is_stranger: bool => |this| this.bind().fake().profile(|profile| profile.is_stranger), |this, is_stranger| this.bind().fake().profile(|profile| profile.is_stranger = is_stranger);
         /// For all players, the usual time of a trip to Steam or to each other. Each takes from half of it to one and a half times.
-        delay_seconds: f32 => |this| this.fake().conditions(|conditions| conditions.delay.as_secs_f32()), |this, seconds| {
+        delay_seconds: f32 => |this| this.bind().fake().conditions(|conditions| conditions.delay.as_secs_f32()), |this, seconds| {
             if let Some(seconds) = number(&this, "delay_seconds", seconds, 60.0) {
                 this.bind().fake().conditions(|conditions| conditions.delay = Duration::from_secs_f32(seconds));
             }
         };
         /// For all players, the share of lobby and leaderboard calls that fail, and of unreliable packets that are lost.
-        failure_rate: f32 => |this| this.fake().conditions(|conditions| conditions.failure_rate), |this, rate| {
+        failure_rate: f32 => |this| this.bind().fake().conditions(|conditions| conditions.failure_rate), |this, rate| {
             if let Some(rate) = number(&this, "failure_rate", rate, 1.0) {
                 this.bind().fake().conditions(|conditions| conditions.failure_rate = rate);
             }
@@ -76,9 +76,9 @@ flank_class! {
     }
     readings {
         /// The player's Steam id.
-        steam_id: i64 => |this| this.fake().id() as i64;
+        steam_id: i64 => |this| this.bind().fake().id() as i64;
         /// What friends would read beside the player's name. A token of the game's own is given as it is.
-        friends_list_text: GString => |this| GString::from(&this.fake().friends_list_text());
+        friends_list_text: GString => |this| GString::from(&this.bind().fake().friends_list_text());
     }
 }
 

@@ -71,7 +71,7 @@ flank_class! {
     }
     live {
         /// Whether the player is ready. It goes back to false after each match. Setting it during a match that the player is not in joins that.
-        is_ready: bool => |this| this.lobby.as_ref().is_some_and(Lobby::is_ready), |mut this, is_ready| _ = this.bind_mut().act(|lobby| lobby.set_ready(is_ready));
+        is_ready: bool => |this| this.bind().lobby.as_ref().is_some_and(Lobby::is_ready), |mut this, is_ready| _ = this.bind_mut().act(|lobby| lobby.set_ready(is_ready));
     }
     tuning {
         /// The player's name on a LAN. Steam has its own.
@@ -145,25 +145,25 @@ flank_class! {
     }
     readings {
         /// What is open, such as [constant SERVICE_STEAM].
-        service: i64 => |this| this.chosen as i64;
+        service: i64 => |this| this.bind().chosen as i64;
         /// What the player is doing, such as [constant STATE_IN_LOBBY].
-        state: i64 => |this| this.lobby.as_ref().map_or(State::Idle, Lobby::state) as i64;
+        state: i64 => |this| this.bind().lobby.as_ref().map_or(State::Idle, Lobby::state) as i64;
         /// The lobby that the player is in, with its join code, title and data. Otherwise null.
-        current: Option<Gd<FlankLobbyListing>> => |this| this.view().filter(|view| view.id != 0).map(|view| results::listing(&view.listing));
+        current: Option<Gd<FlankLobbyListing>> => |this| this.bind().view().filter(|view| view.id != 0).map(|view| results::listing(&view.listing));
         /// How many teams that lobby has.
-        current_team_count: i64 => |this| this.view().map_or(0, |view| view.teams.into());
+        current_team_count: i64 => |this| this.bind().view().map_or(0, |view| view.teams.into());
         /// Everyone in it, in the order that they came.
-        members: Array<Gd<FlankLobbyMember>> => |this| this.members_where(|_| true).collect();
+        members: Array<Gd<FlankLobbyMember>> => |this| this.bind().members_where(|_| true).collect();
         /// The player's own entry in [member members], or null.
-        local_member: Option<Gd<FlankLobbyMember>> => |this| this.members_where(|member| member.id == this.me()).next();
+        local_member: Option<Gd<FlankLobbyMember>> => |this| this.bind().members_where(|member| member.id == this.bind().me()).next();
         /// What the player has set with [method set_member_data].
-        member_data: Texts => |this| results::texts(&this.own_data);
+        member_data: Texts => |this| results::texts(&this.bind().own_data);
         /// What the latest [method search] found.
-        listings: Array<Gd<FlankLobbyListing>> => |this| this.found.duplicate_shallow();
+        listings: Array<Gd<FlankLobbyListing>> => |this| this.bind().found.duplicate_shallow();
         /// The peer of the player's match, or null: a [FlankSteamPeer] or a [FlankQuicPeer].
-        match_peer: Option<Gd<MultiplayerPeer>> => |this| this.peer.clone();
+        match_peer: Option<Gd<MultiplayerPeer>> => |this| this.bind().peer.clone();
         /// Why the latest call was refused, in a sentence.
-        last_error: GString => |this| this.error.clone();
+        last_error: GString => |this| this.bind().error.clone();
     }
     constants {
         /// In no lobby.

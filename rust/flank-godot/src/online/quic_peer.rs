@@ -32,11 +32,11 @@ flank_class! {
     }
     readings {
         /// The UDP port that the server listens on, or 0.
-        port: i64 => |this| this.code.map_or(0, |code| code.address.port().into());
+        port: i64 => |this| this.bind().code.map_or(0, |code| code.address.port().into());
         /// A word for why it has closed: `left`, `closed`, `unreachable`, `timed-out`, `certificate`, `full`, `not-allowed`, `kicked`, `ticket`, `version` or `rubbish`.
-        close_reason: StringName => |this| this.state.with(|peer| peer.ending().map_or("", |why| why.reason.word())).into();
+        close_reason: StringName => |this| this.bind().state.with(|peer| peer.ending().map_or("", |why| why.reason.word())).into();
         /// The same in a sentence.
-        close_message: GString => |this| this.state.with(|peer| peer.ending().map(|why| GString::from(&why.message))).unwrap_or_default();
+        close_message: GString => |this| this.bind().state.with(|peer| peer.ending().map(|why| GString::from(&why.message))).unwrap_or_default();
     }
 }
 

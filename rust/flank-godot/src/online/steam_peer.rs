@@ -23,9 +23,9 @@ flank_class! {
     }
     readings {
         /// A word for why it has closed: `left`, `closed`, `unreachable`, `timed-out`, `ticket`, `full`, `not-allowed`, `kicked`, `version` or `rubbish`.
-        close_reason: StringName => |this| this.state.with(|peer| peer.ending().map_or("", |why| why.reason.word())).into();
+        close_reason: StringName => |this| this.bind().state.with(|peer| peer.ending().map_or("", |why| why.reason.word())).into();
         /// The same in a sentence.
-        close_message: GString => |this| this.state.with(|peer| peer.ending().map(|why| GString::from(&why.message))).unwrap_or_default();
+        close_message: GString => |this| this.bind().state.with(|peer| peer.ending().map(|why| GString::from(&why.message))).unwrap_or_default();
     }
 }
 

@@ -6,6 +6,7 @@ use godot::prelude::*;
 
 use super::results::{FlankPath, FlankPathGap};
 use crate::convert::{ToEngine, ToSim};
+use crate::nodes::OfActor;
 use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::Report;
 
@@ -65,7 +66,7 @@ fn ask_for<R>(
     actor: &Gd<FlankActor>,
     ask: impl FnOnce(&mut Kernel, Vec3, Agent) -> Result<R, Invalid>,
 ) -> Option<R> {
-    let simulated = FlankActor::simulated_of(actor)?;
+    let simulated = actor.simulated()?;
     simulated.bridge.flush_level();
     let (from, agent) =
         simulated.query(|sim, id| Some((sim.actor(id)?.position(), sim.agent(id)?)))?;

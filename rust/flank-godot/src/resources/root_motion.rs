@@ -29,13 +29,13 @@ flank_class! {
     live {
         /// The animation to bake from. A game does not need it once the path is baked.
         #[export]
-        animation: Option<Gd<Animation>> => |this| this.clip.clone(), |this, clip| Self::rebake(this, |this| this.clip = clip);
+        animation: Option<Gd<Animation>> => |this| this.bind().clip.clone(), |this, clip| Self::rebake(this, |this| this.clip = clip);
         /// Its position track, such as `%GeneralSkeleton:Root`. When empty, the first position track.
         #[export]
-        track: NodePath => |this| this.path.clone(), |this, path| Self::rebake(this, |this| this.path = path);
+        track: NodePath => |this| this.bind().path.clone(), |this, path| Self::rebake(this, |this| this.path = path);
         /// Whether the animation faces +Z, as humanoid models do. An actor faces -Z.
         #[export]
-        faces_back: bool => |this| this.is_reversed, |this, back| Self::rebake(this, |this| this.is_reversed = back);
+        faces_back: bool => |this| this.bind().is_reversed, |this, back| Self::rebake(this, |this| this.is_reversed = back);
     }
     tuning {
         /// The time from the first position to the last.

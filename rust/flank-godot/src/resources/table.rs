@@ -21,9 +21,9 @@ flank_class! {
     }
     readings {
         /// Why the latest import was refused, with the row and the column.
-        last_error: GString => |this| this.error.clone();
+        last_error: GString => |this| this.bind().error.clone();
         /// The headings of your own columns, which the latest import did not read.
-        ignored_columns: PackedStringArray => |this| this.ignored.clone();
+        ignored_columns: PackedStringArray => |this| this.bind().ignored.clone();
     }
 }
 

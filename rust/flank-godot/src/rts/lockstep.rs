@@ -50,9 +50,9 @@ flank_class! {
     }
     live {
         /// Whose fog a [FlankBattleView] shows, or -1 for none. Each match starts with [member local_player]. It changes no state.
-        viewing_player: i64 => |this| index(this.run.as_ref().and_then(|run| run.witness.picture.viewer)), Self::view_as;
+        viewing_player: i64 => |this| index(this.bind().run.as_ref().and_then(|run| run.witness.picture.viewer)), Self::view_as;
         /// Any player can pause and resume for everyone. Online, it reads back once the host has answered.
-        paused: bool => |this| matches!(this.run.as_ref().map(Run::status), Some(Status::Paused(_))), Self::pause;
+        paused: bool => |this| matches!(this.bind().run.as_ref().map(Run::status), Some(Status::Paused(_))), Self::pause;
     }
     tuning {
         /// What [member auto_start], [method host] and [method join] use. A replay takes its meshes and icons from these rules.
@@ -85,31 +85,31 @@ flank_class! {
     }
     readings {
         /// How many ticks have run.
-        tick: i64 => |this| this.battle().map_or(0, |battle| battle.world().tick().into());
+        tick: i64 => |this| this.bind().battle().map_or(0, |battle| battle.world().tick().into());
         /// Such as [constant STATUS_RUNNING].
-        status: i64 => Self::status_code;
+        status: i64 => |this| this.bind().status_code();
         /// Who has paused, is waited for or is being healed, or -1.
-        awaited_player: i64 => |this| index(this.run.as_ref().and_then(|run| cause(run.status())));
+        awaited_player: i64 => |this| index(this.bind().run.as_ref().and_then(|run| cause(run.status())));
         /// Whom this machine plays. It is -1 for a spectator, and in a replay.
-        local_player: i64 => |this| index(this.run.as_ref().and_then(Run::player));
+        local_player: i64 => |this| index(this.bind().run.as_ref().and_then(Run::player));
         /// The ticks from an order to its effect. It is the same for all, and follows the worst link.
-        input_delay: i64 => |this| this.session().map_or(0, |session| session.input_delay().into());
+        input_delay: i64 => |this| this.bind().session().map_or(0, |session| session.input_delay().into());
         /// Whether a desync took over 3 s to heal. Do not trust the result of such a match.
-        is_flagged: bool => |this| this.session().is_some_and(Session::is_flagged);
+        is_flagged: bool => |this| this.bind().session().is_some_and(Session::is_flagged);
         /// Whether the match has ended.
-        is_over: bool => |this| this.battle().is_some_and(|battle| battle.world().is_over());
+        is_over: bool => |this| this.bind().battle().is_some_and(|battle| battle.world().is_over());
         /// The team that has won, or -1.
-        winning_team: i64 => |this| index(this.battle().and_then(|battle| battle.world().winner()));
+        winning_team: i64 => |this| index(this.bind().battle().and_then(|battle| battle.world().winner()));
         /// How many sides the match has. It is 0 while there is no match.
-        player_count: i64 => |this| this.battle().map_or(0, |battle| battle.world().players().len() as i64);
+        player_count: i64 => |this| this.bind().battle().map_or(0, |battle| battle.world().players().len() as i64);
         /// Those of the match.
-        resource_names: PackedStringArray => |this| this.battle().iter().flat_map(|battle| &battle.world().setup().rules.resources).map(GString::from).collect();
+        resource_names: PackedStringArray => |this| this.bind().battle().iter().flat_map(|battle| &battle.world().setup().rules.resources).map(GString::from).collect();
         /// That of the match.
-        map_name: GString => |this| this.map().map(|map| GString::from(&map.name.replace('\0', " "))).unwrap_or_default();
+        map_name: GString => |this| this.bind().map().map(|map| GString::from(&map.name.replace('\0', " "))).unwrap_or_default();
         /// In metres.
-        map_size: Vector2i => |this| this.map().map(|map| Vector2i::new(map.width as i32, map.height as i32)).unwrap_or_default();
+        map_size: Vector2i => |this| this.bind().map().map(|map| Vector2i::new(map.width as i32, map.height as i32)).unwrap_or_default();
         /// The first and the last tick of a replay. It is (0, 0) for anything else.
-        replay_span: Vector2i => Self::span;
+        replay_span: Vector2i => |this| this.bind().span();
     }
     constants {
         /// The ticks in a second.

@@ -46,7 +46,7 @@ flank_class! {
     }
     live {
         /// The ids that have a ring and a health bar. It reads back those that are still there and can be seen, in order.
-        selection: PackedInt32Array => Self::selected, Self::select;
+        selection: PackedInt32Array => |this| this.bind().selected(), Self::select;
     }
     tuning {
         /// What it draws. When it is empty, the one above it in the tree.

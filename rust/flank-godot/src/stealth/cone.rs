@@ -16,6 +16,7 @@ use crate::bridge::tree;
 use crate::class::Tuned;
 use crate::convert::ToSim;
 use crate::events::Handle;
+use crate::nodes::OfActor;
 use crate::nodes::component::orphan_warning;
 use crate::nodes::{FlankActor, assembly};
 
@@ -163,8 +164,8 @@ impl FlankSightCone {
     fn redraw(&mut self) {
         let Some(simulated) = self
             .actor
-            .get()
-            .and_then(|actor| FlankActor::simulated_of(&actor))
+            .get::<FlankActor>()
+            .and_then(|actor| actor.simulated())
         else {
             return;
         };

@@ -12,7 +12,8 @@ use crate::bridge::{Bridge, tree};
 use crate::convert::{Property, ToEngine, ToSim};
 use crate::events::FlankIncident;
 use crate::events::{FlankStateChange, Handle};
-use crate::nodes::component::{Component, Membership};
+use crate::nodes::OfActor;
+use crate::nodes::component::Membership;
 use crate::nodes::component_table::ComponentNode;
 use crate::nodes::{FlankActor, assembly};
 
@@ -65,9 +66,9 @@ flank_class! {
     }
     readings {
         /// What he is doing, such as [constant DUTY_SEARCH].
-        duty: i64 => |this| this.state(Guard::duty).show();
+        duty: i64 => |this| this.bind().state(Guard::duty).show();
         /// The task of his routine, such as [constant FlankAppointment.TASK_SIT].
-        task: i64 => |this| this.state(Guard::task).show();
+        task: i64 => |this| this.bind().state(Guard::task).show();
         /// Where he wants to walk, in the world. Its length is the share of his gait's speed.
         move_direction: Vector3 => |this| this.read(flank::Actor::move_direction).engine();
     }
@@ -109,17 +110,17 @@ flank_class! {
 #[flank_api(secondary)]
 impl FlankGuard {
     /// Sends him to a place, around walls and through doors. It ends with [signal arrived].
-    #[func]
-    fn move_to(&self, position: Vector3, #[opt(default = false)] runs: bool) {
-        self.seat_or_report().inspect(|simulated| {
+    #[func(gd_self)]
+    fn move_to(this: Gd<Self>, position: Vector3, #[opt(default = false)] runs: bool) {
+        this.seat_or_report().inspect(|simulated| {
             simulated.direct(|key| Directive::Send(key, Some(position.sim()), runs))
         });
     }
 
     /// Ends a walk of [method move_to], with no signal.
-    #[func]
-    fn stop(&self) {
-        self.seat_or_report()
+    #[func(gd_self)]
+    fn stop(this: Gd<Self>) {
+        this.seat_or_report()
             .inspect(|simulated| simulated.direct(|key| Directive::Send(key, None, false)));
     }
 

@@ -40,7 +40,7 @@ flank_class! {
         /// Turn it on to paint, and off to clear. In the editor, toggle it after a change to the level.
         /// A game starts with it off.
         #[export]
-        is_painted: bool => |this| this.is_wanted, Self::set_painted;
+        is_painted: bool => |this| this.bind().is_wanted, Self::set_painted;
     }
     tuning {
         /// Its sides along the world's X and Z.

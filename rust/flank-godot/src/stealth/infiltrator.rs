@@ -12,7 +12,8 @@ use crate::convert::{Property, ToSim, choose};
 use crate::events::FlankIncident;
 use crate::lists::Resources;
 use crate::nodes::FlankActor;
-use crate::nodes::component::{Component, Membership};
+use crate::nodes::OfActor;
+use crate::nodes::component::Membership;
 use crate::nodes::component_table::ComponentNode;
 use crate::resources::{Slots, build_all};
 use crate::stealth::FlankTakedown;
@@ -129,51 +130,51 @@ impl FlankInfiltrator {
     }
 
     /// Takes hold of the nearest body.
-    #[func]
-    fn drag_body(&self) {
-        self.request(Act::Drag);
+    #[func(gd_self)]
+    fn drag_body(this: Gd<Self>) {
+        this.request(Act::Drag);
     }
 
     /// Lets go of the body.
-    #[func]
-    fn drop_body(&self) {
-        self.request(Act::Drop);
+    #[func(gd_self)]
+    fn drop_body(this: Gd<Self>) {
+        this.request(Act::Drop);
     }
 
     /// Puts the body in tow into the nearest [FlankHidingPlace].
-    #[func]
-    fn hide_body(&self) {
-        self.request(Act::Hide);
+    #[func(gd_self)]
+    fn hide_body(this: Gd<Self>) {
+        this.request(Act::Hide);
     }
 
     /// Swaps clothes with the nearest wearer of a disguise, who must have been brought down, dragged and hidden.
-    #[func]
-    fn take_disguise(&self) {
-        self.request(Act::TakeDisguise);
+    #[func(gd_self)]
+    fn take_disguise(this: Gd<Self>) {
+        this.request(Act::TakeDisguise);
     }
 
     /// Marks or unmarks the enemy nearest to the middle of the view.
-    #[func]
-    fn mark(&self) {
-        self.request(Act::Mark);
+    #[func(gd_self)]
+    fn mark(this: Gd<Self>) {
+        this.request(Act::Mark);
     }
 
     /// Fires a round at the head of each marked enemy in sight, and spends the marks that were placed.
-    #[func]
-    fn execute(&self) {
-        self.request(Act::Execute);
+    #[func(gd_self)]
+    fn execute(this: Gd<Self>) {
+        this.request(Act::Execute);
     }
 
     /// Puts the weapon out of sight, or takes it out. Aiming and firing take it out too.
-    #[func]
-    fn holster(&self, #[opt(default = true)] is_away: bool) {
-        self.request(if is_away { Act::Holster } else { Act::Draw });
+    #[func(gd_self)]
+    fn holster(this: Gd<Self>, #[opt(default = true)] is_away: bool) {
+        this.request(if is_away { Act::Holster } else { Act::Draw });
     }
 
     /// Opens or shuts the nearest [FlankMover] that is a door.
-    #[func]
-    fn use_door(&self) {
-        self.request(Act::UseDoor);
+    #[func(gd_self)]
+    fn use_door(this: Gd<Self>) {
+        this.request(Act::UseDoor);
     }
 
     /// Why an act such as [constant ACT_DRAG] would be refused now, or an empty name. `takedown_name` picks the takedown.
@@ -194,19 +195,19 @@ impl FlankInfiltrator {
     }
 
     /// The enemies that are marked.
-    #[func]
-    fn get_marked(&self) -> Array<Gd<FlankActor>> {
-        let simulated = self.simulated();
-        let keys = self.read(|actor| actor.marked().to_vec());
+    #[func(gd_self)]
+    fn get_marked(this: Gd<Self>) -> Array<Gd<FlankActor>> {
+        let simulated = this.simulated();
+        let keys = this.read(|actor| actor.marked().to_vec());
         keys.iter()
             .filter_map(|key| simulated.as_ref()?.bridge.keyed_actor(Some(key)).get())
             .collect()
     }
 
     /// Every [FlankPerception] that suspects this actor, for an indicator.
-    #[func]
-    fn get_watchers(&self) -> Array<Gd<super::FlankPerception>> {
-        let Some(simulated) = self.simulated() else {
+    #[func(gd_self)]
+    fn get_watchers(this: Gd<Self>) -> Array<Gd<super::FlankPerception>> {
+        let Some(simulated) = this.simulated() else {
             return Array::new();
         };
         let watchers: Vec<_> = simulated.query(|sim, id| {

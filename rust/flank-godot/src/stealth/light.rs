@@ -32,7 +32,7 @@ flank_class! {
     }
     live {
         /// Whether it shines. Switching it on also mends it.
-        is_on: bool => |this| this.fixture_link.read(&this.node(), flank::Kernel::is_light_on).flatten().unwrap_or(this.rules.starts_on), Self::switch;
+        is_on: bool => |this| this.bind().fixture_link.read(&this.bind().node(), flank::Kernel::is_light_on).flatten().unwrap_or(this.bind().rules.starts_on), Self::switch;
     }
     tuning {
         /// Scales the light's energy, for stealth only.

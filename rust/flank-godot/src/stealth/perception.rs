@@ -12,7 +12,8 @@ use crate::bridge::tree;
 use crate::convert::{Property, ToEngine, ToSim, split};
 use crate::events::Handle;
 use crate::nodes::FlankActor;
-use crate::nodes::component::{Component, Membership};
+use crate::nodes::OfActor;
+use crate::nodes::component::Membership;
 use crate::nodes::component_table::ComponentNode;
 use crate::report::Report;
 
@@ -88,15 +89,15 @@ flank_class! {
     }
     readings {
         /// From 0 to 1.
-        suspicion: f32 => |this| this.perception(Perception::suspicion);
+        suspicion: f32 => |this| this.bind().perception(Perception::suspicion);
         /// The level of suspicion, such as [constant AWARENESS_CURIOUS].
-        awareness: i64 => |this| this.perception(Perception::awareness).show();
+        awareness: i64 => |this| this.bind().perception(Perception::awareness).show();
         /// Whom he suspects, or null.
-        target: Option<Gd<FlankActor>> => |this| this.simulated()?.bridge.keyed_actor(this.perception(|perception| perception.target().cloned()).as_ref()).get();
+        target: Option<Gd<FlankActor>> => |this| this.simulated()?.bridge.keyed_actor(this.bind().perception(|perception| perception.target().cloned()).as_ref()).get();
         /// Where he last noticed something. It is zero until he has, and on a client.
-        last_known_position: Vector3 => |this| this.perception(Perception::last_known_position).unwrap_or_default().engine();
+        last_known_position: Vector3 => |this| this.bind().perception(Perception::last_known_position).unwrap_or_default().engine();
         /// Whether he had [member target] in view or in touch at his last thought.
-        has_contact: bool => |this| this.perception(Perception::has_contact);
+        has_contact: bool => |this| this.bind().perception(Perception::has_contact);
     }
     enums {
         Awareness {
@@ -133,13 +134,13 @@ flank_class! {
 #[flank_api(secondary)]
 impl FlankPerception {
     /// Whether any of an actor is in view now, in enough light. Their team and clothes do not matter.
-    #[func]
-    fn can_see(&self, actor: Option<Gd<FlankActor>>) -> bool {
+    #[func(gd_self)]
+    fn can_see(this: Gd<Self>, actor: Option<Gd<FlankActor>>) -> bool {
         let other = actor
             .ok_or("can_see needs an actor, and got null")
-            .or_report(&self.to_gd())
-            .and_then(|actor| FlankActor::simulated_of(&actor));
-        let seats = self
+            .or_report(&this)
+            .and_then(|actor| actor.simulated());
+        let seats = this
             .simulated()
             .zip(other)
             .filter(|(own, other)| std::rc::Rc::ptr_eq(&own.bridge, &other.bridge));
@@ -147,9 +148,9 @@ impl FlankPerception {
     }
 
     /// Whether someone of a height would be in view with their feet at a point.
-    #[func]
-    fn can_see_point(&self, feet: Vector3, #[opt(default = 1.8)] height: f32) -> bool {
-        self.simulated().is_some_and(|simulated| {
+    #[func(gd_self)]
+    fn can_see_point(this: Gd<Self>, feet: Vector3, #[opt(default = 1.8)] height: f32) -> bool {
+        this.simulated().is_some_and(|simulated| {
             simulated.look(|sim, id| sim.sighting_at(id, feet.sim(), height).is_some())
         })
     }
@@ -183,9 +184,9 @@ impl FlankPerception {
 
     /// Gives him something to notice. `strength` is the suspicion that it adds, before the weight of the sense.
     /// `source` is who caused it, or null.
-    #[func]
+    #[func(gd_self)]
     fn add_stimulus(
-        &self,
+        this: Gd<Self>,
         sense: i64,
         position: Vector3,
         strength: f32,
@@ -193,11 +194,13 @@ impl FlankPerception {
         #[opt(default = "script")] label: StringName,
     ) {
         let source = source.and_then(|source| {
-            FlankActor::simulated_of(&source)?.query(|sim, id| sim.actor_key(id).cloned())
+            source
+                .simulated()?
+                .query(|sim, id| sim.actor_key(id).cloned())
         });
-        if let Some((simulated, sense)) = self
+        if let Some((simulated, sense)) = this
             .seat_or_report()
-            .zip(Sense::read("sense", sense).or_report(&self.to_gd()))
+            .zip(Sense::read("sense", sense).or_report(&this))
         {
             simulated.direct(|key| {
                 Directive::Stimulate(
@@ -209,16 +212,16 @@ impl FlankPerception {
     }
 
     /// Makes him forget everything.
-    #[func]
-    fn calm_down(&self) {
-        self.seat_or_report()
+    #[func(gd_self)]
+    fn calm_down(this: Gd<Self>) {
+        this.seat_or_report()
             .inspect(|simulated| simulated.direct(Directive::Calm));
     }
 
     /// The far edge of the cone on the ground, from left to right, as walls and smoke cut it.
-    #[func]
-    fn get_cone_outline(&self, #[opt(default = 32)] rays: i64) -> PackedVector3Array {
-        let edge = self.simulated().map(|simulated| {
+    #[func(gd_self)]
+    fn get_cone_outline(this: Gd<Self>, #[opt(default = 32)] rays: i64) -> PackedVector3Array {
+        let edge = this.simulated().map(|simulated| {
             simulated.look(|sim, id| {
                 sim.cone_outline(
                     id,

@@ -49,7 +49,7 @@ flank_class! {
     }
     readings {
         /// The bodies that are in it.
-        body_count: i64 => |this| this.fixture_link.read(&this.node(), |sim, key| sim.bodies_in(key).count() as i64).unwrap_or_default();
+        body_count: i64 => |this| this.bind().fixture_link.read(&this.bind().node(), |sim, key| sim.bodies_in(key).count() as i64).unwrap_or_default();
     }
 }
 
@@ -79,7 +79,7 @@ flank_class! {
     }
     readings {
         /// How many people have left by it, or are running to it.
-        departures: i64 => |this| this.fixture_link.read(&this.node(), flank::Kernel::departures).unwrap_or_default().into();
+        departures: i64 => |this| this.bind().fixture_link.read(&this.bind().node(), flank::Kernel::departures).unwrap_or_default().into();
     }
 }
 

@@ -1,7 +1,8 @@
 //! The methods of worlds, actors and hooks that belong to stealth.
 
 use crate::bridge::Scan;
-use crate::context::FlankContext;
+use crate::context::{FlankContext, InHook};
+use crate::nodes::OfActor;
 use flank::Command;
 use flank::prelude::*;
 use flank::stealth::Directive;
@@ -119,27 +120,28 @@ impl FlankActor {
     /// Drops the actor unconscious for some seconds, or with 0 until [method wake_up].
     #[func(gd_self)]
     fn knock_out(this: Gd<Self>, #[opt(default = 0.0)] seconds: f32) {
-        Self::simulated_of(&this)
+        this.simulated()
             .inspect(|simulated| simulated.direct(|key| Directive::KnockOut(key, seconds)));
     }
 
     /// Brings an unconscious actor round, also out of a [FlankHidingPlace].
     #[func(gd_self)]
     fn wake_up(this: Gd<Self>) {
-        Self::simulated_of(&this).inspect(|simulated| simulated.direct(Directive::Wake));
+        this.simulated()
+            .inspect(|simulated| simulated.direct(Directive::Wake));
     }
 
     /// Whether the actor is alive and knocked out.
-    #[func]
-    fn is_unconscious(&self) -> bool {
-        self.simulated()
+    #[func(gd_self)]
+    fn is_unconscious(this: Gd<Self>) -> bool {
+        this.simulated()
             .is_some_and(|simulated| simulated.read(flank::Actor::is_unconscious))
     }
 
     /// Changes the actor's clothes at once. With null they wear no disguise.
     #[func(gd_self)]
     fn wear_disguise(this: Gd<Self>, clothes: Option<Gd<FlankDisguise>>) {
-        if let Some((simulated, worn)) = Self::simulated_of(&this).zip(
+        if let Some((simulated, worn)) = this.simulated().zip(
             clothes
                 .map(|clothes| clothes.bind().build())
                 .transpose()
@@ -150,9 +152,9 @@ impl FlankActor {
     }
 
     /// The name of what the actor wears now, or an empty name.
-    #[func]
-    fn get_worn_disguise(&self) -> StringName {
-        self.simulated()
+    #[func(gd_self)]
+    fn get_worn_disguise(this: Gd<Self>) -> StringName {
+        this.simulated()
             .and_then(|simulated| simulated.read(|actor| Some(actor.disguise()?.name.engine())))
             .unwrap_or_default()
     }
@@ -161,10 +163,10 @@ impl FlankActor {
 #[flank_api(secondary)]
 impl FlankContext {
     /// Knocks it out for some seconds, or with 0 for good.
-    #[func]
-    fn knock_out(&self, seconds: f32) {
-        if let Some(key) = self.simulated().and_then(|simulated| simulated.key()) {
-            self.command(|_, _| Command::from(Directive::KnockOut(key, seconds)));
+    #[func(gd_self)]
+    fn knock_out(this: Gd<Self>, seconds: f32) {
+        if let Some(key) = this.simulated().and_then(|simulated| simulated.key()) {
+            this.command(|_, _| Command::from(Directive::KnockOut(key, seconds)));
         }
     }
 }

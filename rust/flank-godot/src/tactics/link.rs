@@ -16,6 +16,7 @@ use crate::convert::ToEngine;
 use crate::events::FlankIncident;
 use crate::events::Handle;
 use crate::nodes::FlankActor;
+use crate::nodes::OfActor;
 use crate::report;
 use crate::tactics::events::{FlankOrderEvent, FlankShowdownChange};
 use crate::tactics::{FlankOrder, FlankParty, FlankShowdown};
@@ -171,7 +172,8 @@ impl Bridge {
 
     /// The key of an actor's node, if it is in this simulation.
     pub fn key_of(self: &Rc<Self>, actor: &Gd<FlankActor>) -> Option<Key> {
-        FlankActor::simulated_of(actor)
+        actor
+            .simulated()
             .filter(|simulated| Rc::ptr_eq(&simulated.bridge, self))?
             .key()
     }

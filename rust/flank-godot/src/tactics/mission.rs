@@ -1,6 +1,7 @@
 //! The mission node.
 
 use crate::bridge::emit;
+use crate::nodes::OfActor;
 use flank::breach::BreachEvent;
 use flank::breach::HazardKind;
 use flank::breach::Mark;
@@ -55,16 +56,16 @@ flank_class! {
     }
     readings {
         /// Such as [constant STATUS_CLEARED].
-        status: i64 => |this| this.read(|_, mission| mission.status.show()).unwrap_or(-1);
+        status: i64 => |this| this.bind().read(|_, mission| mission.status.show()).unwrap_or(-1);
         /// How long it has run.
-        seconds: f32 => |this| this.read(|sim, mission| {
+        seconds: f32 => |this| this.bind().read(|sim, mission| {
             let last = if mission.status == flank::breach::Status::Running { sim.tick() } else { mission.ticks[1] };
             last.saturating_sub(mission.ticks[0]) as f32 * sim.settings().tick_rate.dt()
         }).unwrap_or_default();
         /// Whether what runs is a rehearsal. Signals come as usual meanwhile, so keep no score.
-        is_rehearsing: bool => |this| this.rehearsal.is_some();
+        is_rehearsing: bool => |this| this.bind().rehearsal.is_some();
         /// The go-code that is awaited once neither squad has anything else to do, or an empty name.
-        due_code: StringName => |this| this.world_link.read(|_, sim| sim.due_code().map(ToEngine::engine)).unwrap_or_default();
+        due_code: StringName => |this| this.bind().world_link.read(|_, sim| sim.due_code().map(ToEngine::engine)).unwrap_or_default();
     }
     constants {
         /// It has not started.
@@ -232,7 +233,7 @@ impl FlankMission {
         #[opt(default = true)] is_led: bool,
     ) -> StringName {
         let key = member
-            .and_then(|member| FlankActor::simulated_of(&member)?.key())
+            .and_then(|member| member.simulated()?.key())
             .ok_or("lead needs a member of a squad")
             .or_report(&this);
         Self::direct(&this, key.map(|key| Directive::Lead(key, is_led)))
@@ -322,9 +323,9 @@ impl FlankMission {
             .chain(self.gold.iter_shared())
             .find_map(|path| self.member(&path));
         let team = first
-            .and_then(|member| FlankActor::simulated_of(&member))
+            .and_then(|member| member.simulated())
             .map(|simulated| simulated.read(|actor| actor.definition().team));
-        let key = actor.and_then(|actor| FlankActor::simulated_of(&actor)?.key());
+        let key = actor.and_then(|actor| actor.simulated()?.key());
         key.zip(team).map_or(0, |(key, team)| {
             self.world_link
                 .read(|_, sim| sim.mark_of(&key, team).show())

@@ -1,6 +1,6 @@
 //! An order, as scripts hold it.
 
-use crate::context::FlankContext;
+use crate::context::{FlankContext, InHook};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -79,9 +79,9 @@ flank_class! {
     }
     readings {
         /// How far it has got, such as [constant STATUS_RUNNING].
-        status: i64 => |this| this.outcome().0;
+        status: i64 => |this| this.bind().outcome().0;
         /// Why it was blocked, failed or was cancelled. Otherwise it is empty.
-        reason: StringName => |this| this.outcome().1.as_ref().map(Name::engine).unwrap_or_default();
+        reason: StringName => |this| this.bind().outcome().1.as_ref().map(Name::engine).unwrap_or_default();
     }
     constants {
         /// Goes to the position or the target. The verb is `run`, which is the default, `walk` or `sneak`.
@@ -289,12 +289,12 @@ impl Tuned for FlankOrder {
 #[flank_api(secondary)]
 impl FlankContext {
     /// The target of the order that it is carrying out, or null.
-    #[func]
-    fn get_order_target(&self) -> Option<Gd<FlankContext>> {
-        let simulated = self.simulated()?;
+    #[func(gd_self)]
+    fn get_order_target(this: Gd<Self>) -> Option<Gd<FlankContext>> {
+        let simulated = this.simulated()?;
         let sim = simulated.bridge.sim.borrow();
         Some(
-            self.visit()?
+            this.visit()?
                 .context(sim.actor_id(sim.running_order(simulated.id)?.target.as_ref()?)?),
         )
     }

@@ -26,7 +26,7 @@ flank_class! {
     live {
         /// The member who is selected. It is their player's turn, and only a member of that player can be chosen.
         focus: Option<Gd<FlankActor>> =>
-            |this| this.world_link.read(|bridge, sim| bridge.keyed_actor(sim.party().focus.as_ref()).get()),
+            |this| this.bind().world_link.read(|bridge, sim| bridge.keyed_actor(sim.party().focus.as_ref()).get()),
             |this, actor| {
                 let reason = Self::direct(&this, actor, Directive::Focus);
                 if !reason.is_empty() {
@@ -34,7 +34,7 @@ flank_class! {
                 }
             };
         /// Pauses the scene tree, for giving orders at leisure. It is refused online, and ends when this node leaves the tree.
-        is_paused: bool => |this| this.has_paused && this.base().get_tree().is_paused(), Self::pause;
+        is_paused: bool => |this| this.bind().has_paused && this.bind().base().get_tree().is_paused(), Self::pause;
     }
     tuning {
         /// The most members.
@@ -46,9 +46,9 @@ flank_class! {
     }
     readings {
         /// The hot-seat player whose turn it is.
-        player: i64 => |this| this.world_link.read(|_, sim| sim.party().player().into());
+        player: i64 => |this| this.bind().world_link.read(|_, sim| sim.party().player().into());
         /// Whether a member was lost. No more orders are taken.
-        has_failed: bool => |this| this.world_link.read(|_, sim| sim.party().lost.is_some());
+        has_failed: bool => |this| this.bind().world_link.read(|_, sim| sim.party().lost.is_some());
     }
     signals {
         /// A specialist began an order.

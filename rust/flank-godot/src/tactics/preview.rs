@@ -27,28 +27,28 @@ flank_class! {
     }
     readings {
         /// The orders that the trigger runs, each after those that it waits for.
-        ordered: Array<Gd<FlankOrder>> => |this| this.read(|outcome| this.list(outcome.resolution.ordered.iter()));
+        ordered: Array<Gd<FlankOrder>> => |this| this.bind().read(|outcome| this.bind().list(outcome.resolution.ordered.iter()));
         /// The orders that the trigger blocks. [method get_reason] says why.
-        blocked: Array<Gd<FlankOrder>> => |this| this.read(|outcome| this.list(outcome.resolution.blocked.iter().map(|(id, _)| id)));
+        blocked: Array<Gd<FlankOrder>> => |this| this.bind().read(|outcome| this.bind().list(outcome.resolution.blocked.iter().map(|(id, _)| id)));
         /// The orders that run, and then fail. [method get_reason] says why.
-        failed: Array<Gd<FlankOrder>> => |this| this.read(|outcome| this.list(outcome.failed.iter().map(|(id, _)| id)));
+        failed: Array<Gd<FlankOrder>> => |this| this.bind().read(|outcome| this.bind().list(outcome.failed.iter().map(|(id, _)| id)));
         /// Who dies or is knocked out, in order.
-        falls: Array<Gd<FlankFall>> => |this| this.read(|outcome| outcome.falls.iter().map(|fall| this.fall(fall)).collect());
+        falls: Array<Gd<FlankFall>> => |this| this.bind().read(|outcome| outcome.falls.iter().map(|fall| this.bind().fall(fall)).collect());
         /// Which watcher notices what, in order.
-        notices: Array<Gd<FlankNotice>> => |this| this.read(|outcome| outcome.notices.iter().map(|notice| this.notice(notice)).collect());
+        notices: Array<Gd<FlankNotice>> => |this| this.bind().read(|outcome| outcome.notices.iter().map(|notice| this.bind().notice(notice)).collect());
         /// The actors who move, for [method get_trail].
         walkers: Array<Gd<FlankActor>> =>
-            |this| this.read(|outcome| outcome.trails.iter().filter_map(|trail| this.actor(Some(&trail.actor)).get::<FlankActor>()).collect());
+            |this| this.bind().read(|outcome| outcome.trails.iter().filter_map(|trail| this.bind().actor(Some(&trail.actor)).get::<FlankActor>()).collect());
         /// How long after the trigger an alarm goes on, or -1.
-        alarm_seconds: f32 => |this| this.read(|outcome| outcome.alarm_seconds).unwrap_or(-1.0);
+        alarm_seconds: f32 => |this| this.bind().read(|outcome| outcome.alarm_seconds).unwrap_or(-1.0);
         /// How long after the trigger the last order ends, or -1.
-        finish_seconds: f32 => |this| this.read(|outcome| outcome.finish_seconds).unwrap_or(-1.0);
+        finish_seconds: f32 => |this| this.bind().read(|outcome| outcome.finish_seconds).unwrap_or(-1.0);
         /// How much has been played.
-        seconds: f32 => |this| this.read(|outcome| outcome.seconds);
+        seconds: f32 => |this| this.bind().read(|outcome| outcome.seconds);
         /// Whether all of it has been played.
-        is_finished: bool => |this| this.is_over();
+        is_finished: bool => |this| this.bind().is_over();
         /// False when the level has bodies or actors that Godot moves. The copy holds those still, so the game may differ.
-        is_exact: bool => |this| this.read(|outcome| outcome.is_exact);
+        is_exact: bool => |this| this.bind().read(|outcome| outcome.is_exact);
     }
 }
 

@@ -29,7 +29,7 @@ flank_class! {
         /// While it is on, [member Engine.time_scale] is slowed. Turning it off discards the plan. So does losing a specialist,
         /// or this node leaving the tree.
         active: bool =>
-            |this| this.world_link.read(|bridge, sim| sim.party().is_planning && !bridge.screening.is_watching()),
+            |this| this.bind().world_link.read(|bridge, sim| sim.party().is_planning && !bridge.screening.is_watching()),
             |this, is_on| {
                 let reason = Self::running(&this).map(|bridge| bridge.direct_party(&this, Directive::SetPlanning(is_on)));
                 reason.filter(|reason| !reason.is_empty()).inspect(|reason| report::error(&this, format!("a Showdown is refused: {reason}")));
@@ -45,11 +45,11 @@ flank_class! {
     }
     readings {
         /// Whether the orders of a trigger are being carried out.
-        is_firing: bool => |this| this.world_link.read(|_, sim| sim.party().is_firing);
+        is_firing: bool => |this| this.bind().world_link.read(|_, sim| sim.party().is_firing);
         /// Whether there is a Showdown to [method watch].
-        has_recording: bool => |this| this.world_link.read(|bridge, _| bridge.tactics().footage.exists());
+        has_recording: bool => |this| this.bind().world_link.read(|bridge, _| bridge.tactics().footage.exists());
         /// Whether the nodes show the recording, and not the game.
-        is_watching: bool => |this| this.world_link.read(|bridge, _| bridge.screening.is_watching());
+        is_watching: bool => |this| this.bind().world_link.read(|bridge, _| bridge.screening.is_watching());
     }
     signals {
         /// Time was slowed or restored, by any route. Bend your audio here.

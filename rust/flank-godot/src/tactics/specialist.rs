@@ -8,7 +8,8 @@ use godot::prelude::*;
 
 use crate::convert::ToSim;
 use crate::lists::Resources;
-use crate::nodes::component::{Component, Membership};
+use crate::nodes::OfActor;
+use crate::nodes::component::Membership;
 use crate::report::Report;
 use crate::resources::{FlankAbility, Slots, build_all};
 use crate::tactics::FlankVerb;

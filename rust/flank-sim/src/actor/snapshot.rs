@@ -39,6 +39,13 @@ pub(crate) const LAYOUT: Layout = Layout {
     rate_scale: (METRE / SPEED) as i64,
 };
 
+/// The same pose with no velocity.
+pub(crate) fn at_rest(words: &Words) -> Words {
+    let mut still = *words;
+    VELOCITY.iter().for_each(|word| still[*word] = 0);
+    still
+}
+
 /// One number of a pose, as a replay's track stores it. The name and the meaning last, wherever a snapshot comes to keep it.
 pub(crate) struct Column {
     pub name: &'static str,

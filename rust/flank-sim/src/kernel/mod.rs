@@ -34,6 +34,7 @@ pub use paths::{Pathfinding, SearchBudget};
 pub use props::{Prop, PropDefinition};
 pub use riding::{Support, bounded};
 pub use shots::Bullet;
+pub use sights::TraceHit;
 pub use spawning::{Respawner, RespawnerDefinition};
 pub use storage::{PlacedActor, SaveLabel};
 

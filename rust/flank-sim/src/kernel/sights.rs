@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use super::{Kernel, can_trace};
 use crate::actor::Round;
 use crate::intent::Delays;
-use crate::{Actor, ActorId, Event};
+use crate::{Actor, ActorId, Event, Struck};
 
 /// An actor that a ray met, with the distance, the normal and the zone.
 pub(super) type Victim = (ActorId, f32, Vec3, Zone);
@@ -15,7 +15,42 @@ pub(super) type Victim = (ActorId, f32, Vec3, Zone);
 const FARTHEST: f32 = 10_000.0;
 const NEAREST: f32 = 0.75;
 
+/// Where a line met an actor or the level.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TraceHit {
+    /// The point.
+    pub position: Vec3,
+    /// Of the surface or the hitbox, toward the line's start.
+    pub normal: Vec3,
+    /// What it met.
+    pub struck: Struck,
+}
+
 impl Kernel {
+    /// The first thing between two points that would stop a bullet now: the level, or a living actor other than `ignored`.
+    pub fn trace_line(&self, from: Vec3, to: Vec3, ignored: Option<ActorId>) -> Option<TraceHit> {
+        let direction = (to - from)
+            .try_normalize()
+            .filter(|_| can_trace(from, to))?;
+        let ray = Ray::new(from, direction);
+        let wall = self.cast_ray(from, to, self.settings.bullet_mask);
+        let reach = from.distance(wall.as_ref().map_or(to, |wall| wall.position));
+        let may_hit = |id, actor: &Actor| Some(id) != ignored && actor.is_alive();
+        match self.first_actor(may_hit, &ray, reach, Delays::default()) {
+            Some((id, distance, normal, zone)) => Some(TraceHit {
+                position: ray.at(distance),
+                normal,
+                struck: Struck::Actor(id, zone),
+            }),
+            None => wall.map(|wall| TraceHit {
+                position: wall.position,
+                normal: wall.normal,
+                struck: Struck::Body(wall.body, wall.surface),
+            }),
+        }
+    }
+
     /// The first actor that a ray meets, as a player with these delays saw them.
     #[doc(hidden)]
     pub fn first_actor(

@@ -106,14 +106,23 @@ impl Kernel {
             return;
         }
         let key = key.clone();
-        let mut feet = actor.position();
+        let lies_at = actor.position();
+        let has_motor = actor.definition().motor.is_some();
         let points = tuning.points.clone();
-        if let Some((pose, actor)) = self.choose_spawn(&points).zip(self.actors.get_mut(id)) {
-            feet = pose.position;
-            // The yaw of a pose is finite.
+        let point = self.choose_spawn(&points);
+        // None of these can fail: the actor is there, and the places are finite.
+        if let Some((pose, actor)) = point.zip(self.actors.get_mut(id)) {
             let _ = actor.intent.set_look([pose.yaw(), 0.0]);
+            if !has_motor {
+                let _ = self.enact(Command::Actor(key.clone(), Change::Follow(pose)));
+            }
         }
-        // The actor is there, and so is the place.
+        let feet = match point {
+            Some(pose) => pose.position,
+            // Someone may stand on the body. An actor with no motor, such as a target, stays where it was put.
+            None if has_motor => self.room_near(lies_at, Some(&key)).unwrap_or(lies_at),
+            None => lies_at,
+        };
         let _ = self.enact(Command::Actor(key, Change::Respawn(feet)));
     }
 }

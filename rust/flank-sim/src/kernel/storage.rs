@@ -161,6 +161,15 @@ impl Kernel {
         self.write_plugins(file).seal(SAVE)
     }
 
+    /// A copy that saves as this does, for another thread to do that. It has no level, so it is quick to make, and cannot be played.
+    #[doc(hidden)]
+    pub fn copy_to_save(&mut self) -> Self {
+        let level = std::mem::take(&mut self.level);
+        let copy = self.clone();
+        self.level = level;
+        copy
+    }
+
     fn write_plugins(&self, file: Writer) -> Writer {
         let rows = self.plugins.rows.iter();
         let used = rows.filter(|row| row.hash_if_used().is_some());

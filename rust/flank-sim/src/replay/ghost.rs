@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use flank_combat::WeaponDefinition;
 use flank_core::envelope::FileError;
-use flank_core::{Key, TickRate, limits};
+use flank_core::{Checked, Key, Name, TickRate, limits};
 use flank_world::{Figure, Stance};
 use glam::Vec3;
 
-use super::track::{Columns, Entry, Frame, PoseReader, Posed, number_of};
+use super::track::{Columns, Entry, Frame, PoseReader, Posed, Weapons, number_of};
 use crate::actor::snapshot;
 use crate::{Actor, ActorId, Event, Kernel, Presence};
 
@@ -42,6 +43,8 @@ pub struct Ghost {
     /// Each holds until the next, or leads to it. With `None` the actor is not there.
     poses: Vec<(u64, Option<Posed>)>,
     events: Vec<(u64, Event)>,
+    /// Each holds until the next.
+    weapons: Vec<(u64, Weapons)>,
 }
 
 /// The actor of an event that a ghost repeats. None of these tells of another actor, or of a change to the level.
@@ -68,6 +71,7 @@ impl Ghost {
             last: 0,
             poses: Vec::new(),
             events: Vec::new(),
+            weapons: Vec::new(),
         }
     }
 
@@ -86,7 +90,17 @@ impl Ghost {
             reader.read(&frame);
             for entry in frame.entries() {
                 match entry {
-                    Entry::Actor(its, other, _) if other == *key => number = Some(its),
+                    Entry::Actor(its, other, definition) if other == *key => {
+                        number = Some(its);
+                        if let Some(definition) = definition {
+                            self.add_weapons(&definition.weapons);
+                        }
+                    }
+                    Entry::Weapons(numbers, weapons)
+                        if number.is_some_and(|number| numbers.contains(&number)) =>
+                    {
+                        self.add_weapons(&weapons);
+                    }
                     Entry::Left(its) if Some(its) == number => number = None,
                     Entry::Event(event)
                         if number.is_some() && doer(&event).map(number_of) == number =>
@@ -100,11 +114,17 @@ impl Ghost {
             self.add_pose(before, pose.filter(|pose| pose.presence == Presence::Here));
             limits::count(
                 "the length of a ghost",
-                self.poses.len().max(self.events.len()),
+                self.poses.len().max(self.events.len() + self.weapons.len()),
                 0..=MOST_POSES,
             )?;
         }
         Ok(())
+    }
+
+    fn add_weapons(&mut self, weapons: &Weapons) {
+        if self.weapons.last().is_none_or(|(_, held)| held != weapons) {
+            self.weapons.push((self.last, weapons.clone()));
+        }
     }
 
     fn add_pose(&mut self, before: u64, pose: Option<Posed>) {
@@ -122,12 +142,11 @@ impl Ghost {
         self.first = self.last.saturating_sub(ticks);
     }
 
-    /// Whether the actor is never there.
+    /// Whether the actor is never there, or it has no length.
     pub fn is_empty(&self) -> bool {
         let from = self.poses.partition_point(|(tick, _)| *tick <= self.first);
-        self.poses[from.saturating_sub(1)..]
-            .iter()
-            .all(|(_, pose)| pose.is_none())
+        let mut poses = self.poses[from.saturating_sub(1)..].iter();
+        self.first == self.last || poses.all(|(_, pose)| pose.is_none())
     }
 
     /// How long it is.
@@ -166,8 +185,17 @@ impl Ghost {
         })
     }
 
+    /// The weapons that the actor had so many seconds in, as in its tuning.
+    pub fn weapons_at(&self, seconds: f32) -> &[(Name, Checked<WeaponDefinition>)] {
+        let time = self.tick_at(seconds.max(0.0));
+        let next = (self.weapons).partition_point(|(tick, _)| *tick as f64 <= time);
+        let held = self.weapons.get(next.saturating_sub(1));
+        held.map_or(&[], |(_, weapons)| weapons)
+    }
+
     /// Has an actor of a simulation that is kept for this play the ghost, from the start of some seconds to their end.
     /// The actor is a replica from then on, and the events of those seconds are in [`Kernel::drain_events`] as its own.
+    /// It stands still when there are no seconds, and at the end.
     pub fn show(&self, seconds: Range<f32>, sim: &mut Kernel, id: ActorId) {
         let count_until = |seconds: f32| {
             // The end of the last tick can be a rounding short of it.
@@ -181,7 +209,12 @@ impl Ghost {
         sim.as_spectator(|sim| {
             sim.remake_actor(id, Actor::become_replica);
             if let Some((actor, (figure, pose))) = sim.actor_mut(id).zip(self.sample(seconds.end)) {
-                actor.show_next(figure, &pose.words, Presence::Here);
+                let words = if seconds.is_empty() || seconds.end >= self.seconds() {
+                    snapshot::at_rest(&pose.words)
+                } else {
+                    pose.words
+                };
+                actor.show_next(figure, &words, Presence::Here);
             }
             let as_own = |(_, event): &(u64, Event)| {
                 let mut event = event.clone();

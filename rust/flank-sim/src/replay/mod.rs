@@ -31,6 +31,8 @@ const FORMAT: Format = Format {
 };
 /// The most ticks between two keyframes that a file may have.
 const REEL_TICKS: u32 = 100_000;
+/// The most that the tracks of a file may inflate to, for a ghost.
+const TRACK_BYTES: usize = 2 << 30;
 
 /// A keyframe, and the ticks from it to the next. The bytes are deflated.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -98,8 +100,12 @@ impl Replay {
 
     fn ghost_in(&self, reels: &[Reel], key: &Key) -> Result<Ghost, FileError> {
         let mut ghost = Ghost::new(self.rate);
+        let mut bytes = 0;
         for track in reels.iter().filter_map(|reel| reel.track.as_ref()) {
-            ghost.read(&inflate(track)?, &self.columns, key)?;
+            let track = inflate(track)?;
+            bytes += track.len();
+            limits::count("the size of the tracks", bytes, 0..=TRACK_BYTES)?;
+            ghost.read(&track, &self.columns, key)?;
         }
         Ok(ghost)
     }

@@ -10,6 +10,9 @@ use super::{Reel, Replay, SIMULATION_VERSION};
 use crate::Kernel;
 use crate::kernel::Input;
 
+/// Keyframes can follow each other with no tick between. A step passes so many at most, so that no file can stall it.
+const KEYFRAMES_A_STEP: usize = 8;
+
 /// Runs a simulation through a replay. Meanwhile nothing else changes that: see [`Kernel::is_replaying`].
 ///
 /// Pausing is not calling [`Playback::step`], and speed is how often it is called.
@@ -178,7 +181,10 @@ impl Playback {
             self.played += 1;
         }
         let mut has_jumped = false;
-        while !self.is_over() && self.played == self.replay.reels[self.reel].ticks {
+        for _ in 0..KEYFRAMES_A_STEP {
+            if self.is_over() || self.played < self.replay.reels[self.reel].ticks {
+                break;
+            }
             has_jumped |= if self.is_on_track() {
                 self.leave_track(sim)?
             } else {

@@ -175,6 +175,9 @@ impl Recorder {
     pub fn finish(mut self, sim: &mut Kernel) -> Replay {
         self.add(sim);
         let has_ticks = self.replay.reels.last().is_some_and(|reel| reel.ticks > 0);
+        if !self.is_full() && !self.events.is_empty() {
+            self.track.add(sim, 0, std::mem::take(&mut self.events));
+        }
         if !self.is_full() && (has_ticks || !self.inputs.is_empty()) {
             self.add_keyframe(sim, false);
         }

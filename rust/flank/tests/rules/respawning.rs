@@ -67,3 +67,37 @@ fn a_save_has_the_time_that_is_left() {
     loaded.run(0.2);
     assert!(loaded[id].is_alive());
 }
+
+#[test]
+fn an_actor_with_no_motor_faces_as_its_point_does() {
+    let mut scene = Scenario::new();
+    let id = scene.target([0.0; 3]);
+    let point = Pose::at(Vec3::X * 6.0).turned(60.0);
+    let tuning = tuned(|tuning: &mut RespawnerDefinition| {
+        tuning.seconds = 1.0;
+        tuning.points = vec![point];
+    });
+    scene.retune(id, |actor| {
+        actor.motor = None;
+        actor.set::<Respawner>(Some(tuning));
+    });
+    kill(&mut scene, id);
+    scene.run(1.1);
+    let figure = scene[id].figure();
+    assert!(figure.feet.distance(point.position) < 0.01);
+    assert!((figure.yaw - 60.0).abs() < 0.1, "{}", figure.yaw);
+}
+
+#[test]
+fn nobody_comes_back_inside_one_who_stands_on_the_body() {
+    let mut scene = Scenario::new();
+    let id = mortal(&mut scene, [0.0; 3], 1.0, &[]);
+    scene.retune(id, |actor| actor.motor = Some(Default::default()));
+    kill(&mut scene, id);
+    let squatter = scene.target([0.0; 3]);
+    while !scene[id].is_alive() {
+        scene.step(1);
+    }
+    let apart = scene[id].position().distance(scene[squatter].position());
+    assert!((0.6..3.0).contains(&apart), "{apart}");
+}

@@ -252,7 +252,7 @@ impl Bridge {
 
     fn tell(
         self: &Rc<Self>,
-        signal: &str,
+        signal: &'static str,
         peer: PeerId,
         member: &Member,
         (reason, message): Reason,
@@ -272,7 +272,7 @@ impl Bridge {
         });
     }
 
-    fn tell_of_self(self: &Rc<Self>, signal: &str, peer: PeerId, reason: Reason) {
+    fn tell_of_self(self: &Rc<Self>, signal: &'static str, peer: PeerId, reason: Reason) {
         let member = Member {
             id: if peer == SERVER { identity::HOST } else { 0 },
             name: self.online.own_name(),

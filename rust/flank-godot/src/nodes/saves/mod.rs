@@ -1,5 +1,6 @@
 //! The node that keeps a game's saves in files.
 
+mod autosave;
 mod folder;
 
 use std::hash::{BuildHasher, RandomState};
@@ -16,6 +17,7 @@ use godot::prelude::*;
 use crate::bridge::{Bridge, LevelMatch, LoadError, WorldLink, tree};
 use crate::class::Tuned;
 use crate::report;
+use autosave::Autosave;
 use folder::Folder;
 
 /// How deeply the game's data can be nested.
@@ -35,6 +37,28 @@ struct Failure(Error, String);
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
         Self(error.code(), error.to_string())
+    }
+}
+
+/// Where a save goes, and its label.
+struct Save {
+    files: Folder,
+    slot: String,
+    label: SaveLabel,
+    kept: u32,
+}
+
+impl Save {
+    fn write(&self, sim: &flank::Kernel) -> Result<(), Failure> {
+        let bytes = sim.save_with(&self.label);
+        let written = self.files.write(&self.slot, &self.label, &bytes, self.kept);
+        written.map_err(|error| {
+            let file = self.files.file(&self.slot);
+            Failure(
+                Error::ERR_FILE_CANT_WRITE,
+                format!("cannot write {}: {error}", file.display()),
+            )
+        })
     }
 }
 
@@ -58,6 +82,7 @@ flank_class! {
         /// The tick of the latest save or load.
         saved_at: Option<u64>,
         under_way: Vec<&'static str>,
+        autosave: Option<Autosave>,
         world_link: WorldLink,
     }
     tuning {
@@ -68,6 +93,7 @@ flank_class! {
         #[export]
         level_name: GString => level;
         /// The game time from one save or load to the next save in the slot `auto`. With 0 there is none. It waits while every player is down.
+        /// It is written on another thread, so [signal saved] comes a few frames after [signal saving].
         #[export(range = (0.0, 600.0, 1.0, or_greater, suffix = "s"))]
         autosave_seconds: f32 => period;
         /// How many autosaves are kept. The newest is `auto`, and the earlier ones are `auto.2`, `auto.3` and so on.
@@ -78,7 +104,7 @@ flank_class! {
     }
     readings {
         /// Why the latest save or load was refused. Otherwise it is empty.
-        last_error: GString => |this| this.problem.clone();
+        last_error: GString => |this| this.bind().problem.clone();
     }
     signals {
         /// A save is about to be made. Bring [member data] up to date here.
@@ -199,7 +225,9 @@ fn find_unstorable(value: &Variant, depth: u32) -> Option<String> {
 }
 
 impl FlankSaves {
+    /// An autosave that is being written is waited for.
     fn files(&self) -> Folder {
+        self.autosave.iter().for_each(Autosave::wait);
         let path = ProjectSettings::singleton().globalize_path(&self.directory);
         Folder(path.to_string().into())
     }
@@ -257,6 +285,12 @@ impl FlankSaves {
     }
 
     fn write(this: &Gd<Self>, slot: &GString) -> Result<(), Failure> {
+        let (bridge, save) = Self::prepare(this, slot)?;
+        save.write(&bridge.sim.borrow())
+    }
+
+    /// All of a save that must be done on the main thread.
+    fn prepare(this: &Gd<Self>, slot: &GString) -> Result<(Rc<Bridge>, Save), Failure> {
         let name = check_slot(slot, true)?;
         Self::offline(this)?;
         Self::announce(this, "saving", slot);
@@ -283,15 +317,14 @@ impl FlankSaves {
         let mut label = SaveLabel::new(this.own_level(), var_to_bytes(&data).to_vec());
         label.playthrough = this.playthrough;
         label.ticks = Some(bridge.sim.borrow().tick());
-        let bytes = bridge.save(label.clone());
-        let count = if name == folder::AUTO { this.kept } else { 1 };
-        let files = this.files();
-        files.write(&name, &label, &bytes, count).map_err(|error| {
-            Failure(
-                Error::ERR_FILE_CANT_WRITE,
-                format!("cannot write {}: {error}", files.file(&name).display()),
-            )
-        })
+        label.roster = Some(bridge.placed_actors());
+        let save = Save {
+            kept: if name == folder::AUTO { this.kept } else { 1 },
+            files: this.files(),
+            slot: name,
+            label,
+        };
+        Ok((bridge, save))
     }
 
     fn restore(this: &Gd<Self>, slot: &GString) -> Result<(), Failure> {
@@ -351,6 +384,10 @@ impl FlankSaves {
         signal: &'static str,
         slot: &GString,
     ) -> Error {
+        Self::finish_autosave(&this);
+        if !this.is_instance_valid() {
+            return Error::ERR_UNAVAILABLE;
+        }
         if this.bind().under_way.contains(&signal) {
             return Self::conclude(
                 this,
@@ -396,30 +433,6 @@ impl FlankSaves {
         }
         code
     }
-
-    /// A save that fails is tried again only after another period.
-    fn is_autosave_due(&mut self) -> bool {
-        let Some(bridge) = self
-            .world_link
-            .bridge()
-            .filter(|bridge| !bridge.online.is_active() && !bridge.screening.is_away())
-        else {
-            return false;
-        };
-        let sim = bridge.sim.borrow();
-        let since = self.saved_at.get_or_insert(sim.tick());
-        let seconds =
-            sim.tick().saturating_sub(*since) as f32 / sim.settings().tick_rate.per_second() as f32;
-        let is_due = self.period > 0.0
-            && seconds >= self.period
-            && !sim.is_replaying()
-            && !bridge.has_failed()
-            && !bridge.are_players_down();
-        if is_due || *since > sim.tick() {
-            *since = sim.tick();
-        }
-        is_due
-    }
 }
 
 impl Tuned for FlankSaves {
@@ -447,15 +460,13 @@ impl INode for FlankSaves {
             self.world_link.enter(&node);
         } else if what == NodeNotification::EXIT_TREE {
             self.world_link.exit();
+            self.leave_autosave();
         }
     }
 
     #[func(gd_self)]
-    fn physics_process(mut this: Gd<Self>, _delta: f64) {
-        let is_due = this.bind_mut().is_autosave_due();
-        if is_due {
-            Self::save_slot(this, folder::AUTO.into());
-        }
+    fn physics_process(this: Gd<Self>, _delta: f64) {
+        Self::step_autosave(this);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

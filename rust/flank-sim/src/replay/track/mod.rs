@@ -10,8 +10,9 @@ pub(super) use player::TrackPlayer;
 pub(super) use poses::{Columns, PoseReader, Posed};
 pub(super) use writer::TrackWriter;
 
+use flank_combat::WeaponDefinition;
 use flank_core::envelope::{self, FileError};
-use flank_core::{Checked, Key};
+use flank_core::{Checked, Key, Name};
 use flank_world::Mover;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -45,7 +46,12 @@ pub(super) enum Entry {
     /// A plug-in's name, version and state.
     Plugin(String, u32, ByteBuf),
     Event(Event),
+    /// The weapons that these actors have at the keyframe. A ghost does not read the keyframe.
+    Weapons(Vec<u32>, Weapons),
 }
+
+/// As in an actor's tuning.
+pub(super) type Weapons = Vec<(Name, Checked<WeaponDefinition>)>;
 
 impl Frame {
     pub fn read_all(bytes: &[u8]) -> Result<Vec<Self>, FileError> {

@@ -1,6 +1,7 @@
 //! Shows the track of one reel in a simulation, whose actors are then replicas.
 
 use std::collections::BTreeMap;
+use std::iter::Peekable;
 use std::vec;
 
 use flank_core::envelope::FileError;
@@ -10,7 +11,7 @@ use crate::actor::snapshot;
 use crate::{Actor, ActorId, Command, Event, Kernel, Presence};
 
 pub(crate) struct TrackPlayer {
-    frames: vec::IntoIter<Frame>,
+    frames: Peekable<vec::IntoIter<Frame>>,
     /// The frame that it is on its way to, and how many of its ticks have run.
     frame: Frame,
     played: u32,
@@ -22,7 +23,7 @@ pub(crate) struct TrackPlayer {
 impl TrackPlayer {
     pub fn new(bytes: &[u8], columns: &Columns) -> Result<Self, FileError> {
         Ok(Self {
-            frames: Frame::read_all(bytes)?.into_iter(),
+            frames: Frame::read_all(bytes)?.into_iter().peekable(),
             frame: Frame::default(),
             played: 0,
             poses: PoseReader::new(columns),
@@ -62,6 +63,13 @@ impl TrackPlayer {
         if self.played >= self.frame.ticks {
             for entry in std::mem::take(&mut self.frame).entries() {
                 self.take(sim, entry, &mut events);
+            }
+            // A recording's last frame has what came after its last tick.
+            while let Some(frame) = self.frames.next_if(|frame| frame.ticks == 0) {
+                self.poses.read(&frame);
+                for entry in frame.entries() {
+                    self.take(sim, entry, &mut events);
+                }
             }
         }
         self.pose(sim);
@@ -126,6 +134,8 @@ impl TrackPlayer {
             Entry::Mover(key, mover) => sim.set_movers(|other| (*other == key).then_some(mover)),
             Entry::PropHealth(key, health) => _ = sim.set_prop_health(&key, health),
             Entry::Plugin(name, version, bytes) => _ = sim.load_plugin(&name, version, &bytes),
+            // The keyframe has these.
+            Entry::Weapons(..) => {}
             Entry::Event(mut event) => {
                 event.for_each_actor(|id| {
                     *id = self

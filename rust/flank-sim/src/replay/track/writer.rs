@@ -6,13 +6,16 @@ use flank_core::{Checked, Key, envelope};
 use flank_world::Mover;
 
 use super::poses::PoseWriter;
-use super::{Entry, Frame, stored_id};
+use super::{Entry, Frame, Weapons, stored_id};
 use crate::{Actor, ActorDefinition, ActorId, Event, Kernel};
 
 /// How often a second it looks for changes that no event has told of.
 const LOOKS_PER_SECOND: u32 = 10;
 /// The bytes of one plug-in's state that are written in a second, before they are deflated. A large state is written less often.
 const PLUGIN_BYTES_PER_SECOND: usize = 16 << 10;
+
+/// Actors with the same weapons share an entry. Each is compared with so many entries at most.
+const SHARED_ARSENALS: usize = 16;
 
 /// What has been written of an actor.
 struct ActorRow {
@@ -121,13 +124,23 @@ impl TrackWriter {
     pub fn new(sim: &Kernel) -> Self {
         let mut writer = Self::default();
         let mut frame = Frame::default();
+        let mut arsenals: Vec<(Vec<u32>, &Weapons)> = Vec::new();
         for (number, (id, key, actor)) in (0..).zip(sim.actors()) {
+            let weapons = &actor.definition().weapons;
+            let mut recent = arsenals.iter_mut().rev().take(SHARED_ARSENALS);
+            match recent.find(|(_, other)| *other == weapons) {
+                Some((numbers, _)) => numbers.push(number),
+                None => arsenals.push((vec![number], weapons)),
+            }
             let mut row = ActorRow::new(number, actor);
             frame.add(&Entry::Actor(number, key.clone(), None));
             row.pose.write(number, actor, &mut frame);
             actor.write_own_details(&mut row.details);
             actor.write_visible_components(&mut row.components);
             writer.actors.insert(id, row);
+        }
+        for (numbers, weapons) in arsenals {
+            frame.add(&Entry::Weapons(numbers, weapons.clone()));
         }
         writer
             .movers

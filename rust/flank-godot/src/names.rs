@@ -1,0 +1,89 @@
+//! Remembers names that have crossed between Godot and the simulation, since converting one allocates.
+
+use std::cell::RefCell;
+
+use flank::Name;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::convert::{Property, ToEngine, ToSim};
+
+/// Past this many, it starts over. A game that makes up names cannot fill the memory.
+const MOST: usize = 4096;
+
+#[derive(Default)]
+struct Known {
+    to_sim: FxHashMap<StringName, Name>,
+    to_engine: FxHashMap<Name, StringName>,
+}
+
+thread_local! {
+    static KNOWN: RefCell<Option<Known>> = const { RefCell::new(None) };
+}
+
+/// Names are remembered only while a game runs, because a `StringName` must not outlive the engine.
+pub fn remember(is_on: bool) {
+    KNOWN.set(is_on.then(Known::default));
+}
+
+#[inline]
+fn convert<A: Clone + Eq + std::hash::Hash, B: Clone>(
+    name: &A,
+    table: fn(&mut Known) -> &mut FxHashMap<A, B>,
+    make: fn(&A) -> B,
+) -> B {
+    KNOWN.with_borrow_mut(|known| {
+        let Some(table) = known.as_mut().map(table) else {
+            return make(name);
+        };
+        if let Some(found) = table.get(name) {
+            return found.clone();
+        }
+        if table.len() >= MOST {
+            table.clear();
+        }
+        table.entry(name.clone()).or_insert(make(name)).clone()
+    })
+}
+
+impl ToSim for StringName {
+    type Sim = Name;
+
+    #[inline]
+    fn sim(&self) -> Name {
+        convert(
+            self,
+            |known| &mut known.to_sim,
+            |name| name.to_string().into(),
+        )
+    }
+}
+
+impl ToEngine for Name {
+    type Engine = StringName;
+
+    #[inline]
+    fn engine(&self) -> StringName {
+        convert(
+            self,
+            |known| &mut known.to_engine,
+            |name| name.as_str().into(),
+        )
+    }
+}
+
+impl Property<StringName> for Name {
+    fn show(&self) -> StringName {
+        self.engine()
+    }
+
+    fn read(_: &str, value: StringName) -> Result<Self, flank::Invalid> {
+        Ok(value.sim())
+    }
+}
+
+/// A name of Flank's own, such as a signal's.
+#[inline]
+pub fn fixed(text: &'static str) -> StringName {
+    Name::fixed(text).engine()
+}

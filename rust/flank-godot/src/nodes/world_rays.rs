@@ -1,0 +1,115 @@
+//! The world's lines of sight and rays.
+
+use flank::Invalid;
+use godot::prelude::*;
+
+use super::{FlankActor, FlankWorld, OfActor};
+use crate::convert::{ToEngine, ToSim};
+use crate::events::Handle;
+use crate::report::{self, Report};
+
+event! {
+    /// Where a ray of [method FlankWorld.cast_ray] met an actor or the level.
+    FlankRayHit {
+        /// The point.
+        position: Vector3,
+        /// Of the surface or the hitbox, toward the ray.
+        normal: Vector3,
+    }
+    nodes {
+        /// The actor, or the node of the level. It is null for a shape that has no node.
+        collider: Node3D,
+        /// The actor, or null for the level.
+        actor: FlankActor,
+    }
+}
+
+#[inline]
+fn check_ends(from: Vector3, to: Vector3) -> Result<(), Invalid> {
+    match [("from", from), ("to", to)]
+        .into_iter()
+        .find(|(_, point)| !point.is_finite())
+    {
+        Some((field, point)) => Err(Invalid::new(field, point, "finite")),
+        None => Ok(()),
+    }
+}
+
+#[flank_api(secondary)]
+impl FlankWorld {
+    /// Whether no collider on [member sight_mask] lies between two points. Actors do not block it.
+    #[func(gd_self)]
+    fn is_line_clear(this: Gd<Self>, from: Vector3, to: Vector3) -> bool {
+        check_ends(from, to).or_report(&this).is_some()
+            && Self::ask(&this, |sim| sim.is_line_clear(from.sim(), to.sim()))
+    }
+
+    /// [method is_line_clear] for many lines in one call: 1 for each that is clear, and 0 for the others.
+    /// Lists of different lengths give an error and an empty result.
+    #[func(gd_self)]
+    fn are_lines_clear(
+        this: Gd<Self>,
+        starts: PackedVector3Array,
+        ends: PackedVector3Array,
+    ) -> PackedByteArray {
+        if starts.len() != ends.len() {
+            let wanted = format!("{}, as that of starts is", starts.len());
+            report::error(
+                &this,
+                Invalid::new("the length of ends", ends.len(), wanted),
+            );
+            return PackedByteArray::new();
+        }
+        let lines = starts.as_slice().iter().zip(ends.as_slice());
+        let mut checked = lines
+            .clone()
+            .map(|(from, to)| check_ends(*from, *to))
+            .enumerate();
+        if let Some((line, Err(error))) = checked.find(|(_, outcome)| outcome.is_err()) {
+            report::error(&this, error.within(format!("line {line}")));
+        }
+        let answers: Vec<u8> = Self::ask(&this, |sim| {
+            let answers = lines.map(|(from, to)| sim.is_line_clear(from.sim(), to.sim()));
+            answers.map(u8::from).collect()
+        });
+        answers.into()
+    }
+
+    /// The first thing between two points that would stop a bullet, or null: a collider on [member bullet_mask], or a
+    /// living actor's hitbox.
+    #[func(gd_self)]
+    fn cast_ray(this: Gd<Self>, from: Vector3, to: Vector3) -> Option<Gd<FlankRayHit>> {
+        Self::cast_ray_ignoring(this, from, to, None)
+    }
+
+    /// As [method cast_ray], but it passes through one actor, such as the one from whose eye it starts.
+    #[func(gd_self)]
+    fn cast_ray_ignoring(
+        this: Gd<Self>,
+        from: Vector3,
+        to: Vector3,
+        ignored: Option<Gd<FlankActor>>,
+    ) -> Option<Gd<FlankRayHit>> {
+        check_ends(from, to).or_report(&this)?;
+        let bridge = Self::running(&this)?;
+        bridge.flush_level();
+        let ignored = ignored.and_then(|actor| actor.simulated());
+        let ignored = ignored.filter(|actor| std::rc::Rc::ptr_eq(&actor.bridge, &bridge));
+        let ignored = ignored.map(|actor| actor.id);
+        let hit = bridge
+            .sim
+            .borrow()
+            .trace_line(from.sim(), to.sim(), ignored)?;
+        let (collider, actor) = match &hit.struck {
+            flank::Struck::Actor(id, _) => (bridge.actor(*id), bridge.actor(*id)),
+            flank::Struck::Body(key, _) => {
+                (Handle::of(bridge.collider(key).as_ref()), Handle::default())
+            }
+            _ => Default::default(),
+        };
+        Some(FlankRayHit::of(
+            (hit.position.engine(), hit.normal.engine()),
+            (collider, actor),
+        ))
+    }
+}
