@@ -20,10 +20,6 @@ func _draw_load() -> void:
 		healths.append(100)
 
 
-func _load_vectors() -> Dictionary[String, PackedVector3Array]:
-	return {}
-
-
 func _populate() -> void:
 	_server.set_bind_ip("127.0.0.1")
 	_server.create_server(0, 1)

@@ -37,7 +37,7 @@ func prepare(case: String, size: int, case_variant: String) -> void:
 	name = case
 	n = size
 	variant = case_variant
-	level = Level.new(variant.ends_with("mesh"))
+	level = Level.new(variant.ends_with("mesh"), maxf(n / _size_of_one_level(), 1.0))
 	rng.seed = 2
 	_draw_load()
 
@@ -45,6 +45,7 @@ func prepare(case: String, size: int, case_variant: String) -> void:
 ## The level and the load, for a side that runs without Godot.
 func workload() -> Dictionary:
 	var out := level.describe()
+	out.scale = level.scale
 	var vectors := _load_vectors()
 	for key in vectors:
 		out[key] = Array(vectors[key]).map(func(v: Vector3) -> Array: return [v.x, v.y, v.z])
@@ -66,10 +67,18 @@ func record_frame() -> void:
 	_last_frame = Time.get_ticks_usec()
 
 
+## The N that fills the usual level. A larger N gets a larger level, so that the density is equal.
+func _size_of_one_level() -> float:
+	return INF
+
+
+## What a side that runs without Godot needs beside the level.
+func _load_vectors() -> Dictionary[String, PackedVector3Array]:
+	return {}
+
+
 ## Draws what both sides share from `rng`.
 @abstract func _draw_load() -> void
-
-@abstract func _load_vectors() -> Dictionary[String, PackedVector3Array]
 
 ## Adds this side's nodes.
 @abstract func _populate() -> void

@@ -9,13 +9,13 @@ const RADIUS := 0.4
 var _before := PackedVector3Array()
 
 
+func _size_of_one_level() -> float:
+	return 2000.0
+
+
 func _draw_load() -> void:
 	tick = -300
 	ticks = 900
-
-
-func _load_vectors() -> Dictionary[String, PackedVector3Array]:
-	return {}
 
 
 func _step() -> void:
@@ -31,7 +31,7 @@ func _counts() -> Dictionary:
 	var overlaps := 0
 	for i in n:
 		metres += places[i].distance_to(_before[i])
-		inside += int(level.boxes.any(_holds.bind(places[i])))
+		inside += int(level.boxes_near(places[i]).any(_holds.bind(places[i])))
 		for j in i:
 			overlaps += int(places[i].distance_to(places[j]) < 1.5 * RADIUS)
 	return {

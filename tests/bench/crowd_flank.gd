@@ -8,7 +8,7 @@ func _populate() -> void:
 	add_child(FlankWorld.new())
 	var stroll := FlankAppointment.new()
 	stroll.task = FlankAppointment.TASK_WALK
-	stroll.radius = 142.0
+	stroll.radius = 142.0 * level.scale
 	stroll.seconds = 3600.0
 	var day := FlankSchedule.new()
 	day.add_child(stroll)

@@ -79,7 +79,7 @@ func _positions() -> PackedVector3Array:
 func _bake() -> NavigationMesh:
 	var source := NavigationMeshSourceGeometryData3D.new()
 	var ground := PlaneMesh.new()
-	ground.size = Vector2.ONE * 2.0 * Level.HALF
+	ground.size = Vector2.ONE * 2.0 * level.half
 	source.add_faces(ground.get_faces(), Transform3D.IDENTITY)
 	for box in level.boxes:
 		var outline := PackedVector3Array([0, 1, 5, 4].map(box.get_endpoint))

@@ -19,10 +19,6 @@ func _draw_load() -> void:
 	ticks = 0
 
 
-func _load_vectors() -> Dictionary[String, PackedVector3Array]:
-	return {}
-
-
 func _populate() -> void:
 	var tail := Movement.Tail.new()
 	tail.process_physics_priority = 1 << 30
@@ -34,6 +30,8 @@ func _populate() -> void:
 	await _measure("grid_cell_ms", _grid)
 	await _measure("added_bodies_ms", _bodies)
 	await _measure("alarm_ms", _alarm)
+	await _measure("autosave_ms", _autosave)
+	await _measure("keyframe_ms", _keyframe)
 	_results.worst_frame_ms = _results.values().max()
 	_finish()
 
@@ -103,12 +101,43 @@ func _alarm() -> Callable:
 		var side := Transform3D(Basis(Vector3.UP, i * PI / 2.0), Vector3.ZERO)
 		Parts.box(_stage, Vector3(41, 6, 1), side.translated_local(Vector3.BACK * 20.0))
 	for i in 20:
-		var guard := FlankGuard.new()
-		guard.holds_post = true
-		var actor := FlankActor.new()
-		actor.team = 1
-		actor.position = Vector3.BACK.rotated(Vector3.UP, i) * (40.0 + i * 12.0)
-		for part: Node in [FlankMotor.new(), FlankPerception.new(), guard]:
-			actor.add_child(part)
-		_stage.add_child(actor)
+		_guard(Vector3.BACK.rotated(Vector3.UP, i) * (40.0 + i * 12.0))
 	return _world.raise_alarm.bind(1, Vector3.ZERO)
+
+
+## Four hundred guards stand about, and are saved once in the time that is measured.
+func _autosave() -> Callable:
+	Parts.box(_stage, Vector3(400, 1, 400), Transform3D(Basis.IDENTITY, Vector3.DOWN * 0.5))
+	for i in 400:
+		var actor := _guard(Parts.scattered(rng, 400, 300.0).origin)
+		actor.add_child(FlankWeapon.new())
+	var saves := FlankSaves.new()
+	saves.folder = "user://bench"
+	saves.level_name = "autosave"
+	saves.autosave_seconds = 0.0
+	_stage.add_child(saves)
+	return func() -> void: saves.autosave_seconds = SETTLING * DT * 1.2
+
+
+## Twelve guards are recorded on 1,025 x 1,025 heights. The time that is measured has a keyframe.
+func _keyframe() -> Callable:
+	Parts.terrain(_stage, 1025, Parts.hills(1025, 40.0))
+	for i in 12:
+		_guard(Parts.scattered(rng, 12, 300.0).origin + Vector3.UP * 30.0)
+	var replay := FlankReplay.new()
+	_stage.add_child(replay)
+	_world.level_ready.connect(func() -> void: replay.start_recording())
+	# Keyframes are 300 ticks apart.
+	return _world.step.bind(SETTLING >> 1)
+
+
+func _guard(place: Vector3) -> FlankActor:
+	var guard := FlankGuard.new()
+	guard.holds_post = true
+	var actor := FlankActor.new()
+	actor.team = 1
+	actor.position = place
+	for part: Node in [FlankMotor.new(), FlankPerception.new(), guard]:
+		actor.add_child(part)
+	_stage.add_child(actor)
+	return actor

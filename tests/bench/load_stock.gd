@@ -28,10 +28,6 @@ func _draw_load() -> void:
 		_faces = ball.get_faces()
 
 
-func _load_vectors() -> Dictionary[String, PackedVector3Array]:
-	return {}
-
-
 func _populate() -> void:
 	pass
 

@@ -12,10 +12,6 @@ func _draw_load() -> void:
 	ticks = 1800
 
 
-func _load_vectors() -> Dictionary[String, PackedVector3Array]:
-	return {}
-
-
 func _populate() -> void:
 	_guests.count = n
 	_player.position = Vector3(0, 0, -4)

@@ -39,9 +39,13 @@ func _init() -> void:
 	add_child(tail)
 
 
+func _size_of_one_level() -> float:
+	return 100.0
+
+
 func _draw_load() -> void:
 	for i in n:
-		starts.append(level.free_point(rng, 85.0) + Vector3(0, 0.05, 0))
+		starts.append(level.free_point(rng, 85.0 * level.scale) + Vector3(0, 0.05, 0))
 		wishes.append(Vector3.FORWARD.rotated(Vector3.UP, rng.randf() * TAU))
 	positions = starts.duplicate()
 
@@ -101,7 +105,7 @@ func _count() -> void:
 func _steer() -> PackedInt32Array:
 	var turned := PackedInt32Array()
 	for i in n:
-		if positions[i].length() > 90.0:
+		if positions[i].length() > 90.0 * level.scale:
 			wishes[i] = (positions[i] * Vector3(-1, 0, -1)).normalized()
 			turned.append(i)
 		elif (tick + i * 7) % 90 == 0:

@@ -11,7 +11,7 @@ func _draw_load() -> void:
 	grid = Grid.new(level)
 	for order in ticks:
 		var half := Vector2.from_angle(rng.randf() * TAU) * 75.0
-		starts.append(Vector2.ONE * Grid.SIZE / 2.0 - half)
+		starts.append(Vector2.ONE * grid.size / 2.0 - half)
 		goals.append(starts[-1] + half * 2.0)
 
 

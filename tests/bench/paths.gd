@@ -36,10 +36,6 @@ func _draw_load() -> void:
 		_ends.append(_room_of(_shut if i % 10 == 0 else _open))
 
 
-func _load_vectors() -> Dictionary[String, PackedVector3Array]:
-	return {}
-
-
 func _populate() -> void:
 	_start = Time.get_ticks_usec()
 	add_child(scenery)

@@ -1,6 +1,7 @@
 extends "res://tests/bench/bench.gd"
-## N turning guards watch four targets who circle among cover. The variant is the percentage of
-## guards who have one in range. Each pair gets a test of range, one of angle, and three rays.
+## N turning guards watch targets who circle among cover, four on the usual level. The variant is
+## the percentage of guards who have one in range. Each pair gets a test of range, one of angle, and
+## three rays.
 
 const RANGE := 12.0
 const ORBIT := 2.0
@@ -17,9 +18,16 @@ var _sightings := 0
 var _rays := 0
 
 
+func _size_of_one_level() -> float:
+	return 2000.0
+
+
 func _draw_load() -> void:
-	for corner: Vector2 in [Vector2(-50, -50), Vector2(50, -50), Vector2(-50, 50), Vector2(50, 50)]:
-		var middle := Vector3(corner.x, 0, corner.y)
+	var count := roundi(4.0 * level.scale * level.scale)
+	var side := ceili(sqrt(count))
+	for i in count:
+		var share := (Vector3(i % side, 0, floori(float(i) / side)) + Vector3(0.5, 0, 0.5)) / side
+		var middle := (share * 2.0 - Vector3(1, 0, 1)) * level.half
 		var anchor := middle
 		while not level.is_free(anchor, ORBIT) or _boxes_near(anchor) < 6:
 			anchor = level.free_point(rng, 25.0, middle)
@@ -28,7 +36,7 @@ func _draw_load() -> void:
 	while _feet.size() < n:
 		var place := level.free_point(rng)
 		if _feet.size() < near:
-			place = level.free_point(rng, RANGE - ORBIT - 0.2, _anchors[_feet.size() % 4])
+			place = level.free_point(rng, RANGE - ORBIT - 0.2, _anchors[_feet.size() % count])
 		elif Array(_anchors).any(_is_in_range.bind(place)):
 			continue
 		_feet.append(place)
@@ -93,4 +101,9 @@ func _is_in_range(anchor: Vector3, place: Vector3) -> bool:
 
 
 func _boxes_near(point: Vector3) -> int:
-	return level.boxes.filter(func(box: AABB) -> bool: return box.grow(6.0).has_point(point)).size()
+	return (
+		level
+		. boxes_near(point)
+		. filter(func(box: AABB) -> bool: return box.grow(6.0).has_point(point))
+		. size()
+	)

@@ -40,6 +40,10 @@ var _space: PhysicsDirectSpaceState3D
 var _hits := 0
 
 
+func _size_of_one_level() -> float:
+	return 100.0
+
+
 func _draw_load() -> void:
 	for i in n:
 		_homes.append(level.free_point(rng))

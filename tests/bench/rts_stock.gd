@@ -3,18 +3,17 @@ extends "res://tests/bench/armies.gd"
 ## Every tick: rebuild the hashes, follow paths, separate, collide with the grid, deal damage.
 ## Each unit looks for its nearest enemy every 8th tick. The dead revive in place, so N stays fixed.
 
-const SIZE := Grid.SIZE
 const SQUAD := 200
 const STEP := 4.0 / 20.0
 const SPACING := 0.8
 const SIGHT := 8.0
 const RETARGET := 8
-const FINE := SIZE >> 1  # Separation buckets are 2 cells wide.
-const COARSE := SIZE / 8 + 2  # Targeting buckets are 8 cells wide, with a ring of padding.
-const AROUND: PackedInt32Array = [
-	0, -1, 1, -COARSE, COARSE, -COARSE - 1, -COARSE + 1, COARSE - 1, COARSE + 1
-]
 
+var size: int
+## The sides of the two hashes, in buckets.
+var fine: int
+var coarse: int
+var around: PackedInt32Array
 var positions := PackedVector2Array()
 var pushes := PackedVector2Array()
 var waypoints := PackedVector2Array()
@@ -34,17 +33,28 @@ var engaged := 0
 var contacts := 0
 
 
+func _size_of_one_level() -> float:
+	return 10_000.0
+
+
 func _draw_load() -> void:
 	tick = -20
 	ticks = 800
 	grid = Grid.new(level)
+	size = grid.size
+	# Separation buckets are 2 cells wide. Targeting buckets are 8, with a ring of padding.
+	fine = size >> 1
+	coarse = (size >> 3) + 2
+	around = [0, -1, 1, -coarse, coarse, -coarse - 1, -coarse + 1, coarse - 1, coarse + 1]
+	var middle := size / 2.0
+	var lanes := roundi(9.0 * level.scale)
 	for squad in ceili(float(n) / SQUAD):
-		var lane := (squad >> 1) % 9
-		var rank := floori((squad >> 1) / 9.0)
+		var lane := (squad >> 1) % lanes
+		var rank := floori(float(squad >> 1) / lanes)
 		var side := 2.0 * (squad & 1) - 1.0
-		var y := 128.0 + 24.0 * ((lane + 1) >> 1) * (1 if lane & 1 else -1)
-		starts.append(Vector2(128.0 + side * (30.0 + 24.0 * rank), y))
-		goals.append(Vector2(128.0 - side * (90.0 - 24.0 * rank), y))
+		var y := middle + 24.0 * ((lane + 1) >> 1) * (1 if lane & 1 else -1)
+		starts.append(Vector2(middle + side * (30.0 + 24.0 * rank), y))
+		goals.append(Vector2(middle - side * (90.0 * level.scale - 24.0 * rank), y))
 
 
 func _populate() -> void:
@@ -61,9 +71,9 @@ func _populate() -> void:
 	health.fill(100)
 	targets.resize(n)
 	targets.fill(-1)
-	fine_head.resize(FINE * FINE)
+	fine_head.resize(fine * fine)
 	fine_next.resize(n)
-	coarse_head.resize(2 * COARSE * COARSE)
+	coarse_head.resize(2 * coarse * coarse)
 	coarse_next.resize(n)
 
 
@@ -87,10 +97,10 @@ func hash_and_separate() -> void:
 	for i in n:
 		var at := positions[i]
 		var corner := Vector2i((at - Vector2.ONE) * 0.5)
-		var first := corner.y * FINE + corner.x
+		var first := corner.y * fine + corner.x
 		var push := Vector2.ZERO
 		for k in 4:
-			var j := fine_head[first + (k & 1) + (k >> 1) * FINE]
+			var j := fine_head[first + (k & 1) + (k >> 1) * fine]
 			while j >= 0:
 				if at.distance_squared_to(positions[j]) < SPACING * SPACING:
 					var apart := at - positions[j]
@@ -102,10 +112,10 @@ func hash_and_separate() -> void:
 		pushes[i] = push
 		var x := int(at.x)
 		var y := int(at.y)
-		var bucket := (y >> 1) * FINE + (x >> 1)
+		var bucket := (y >> 1) * fine + (x >> 1)
 		fine_next[i] = fine_head[bucket]
 		fine_head[bucket] = i
-		bucket = (teams[i] * COARSE + (y >> 3) + 1) * COARSE + (x >> 3) + 1
+		bucket = (teams[i] * coarse + (y >> 3) + 1) * coarse + (x >> 3) + 1
 		coarse_next[i] = coarse_head[bucket]
 		coarse_head[bucket] = i
 	if tick >= 0:
@@ -116,13 +126,13 @@ func retarget() -> void:
 	for i in range(posmod(tick, RETARGET), n, RETARGET):
 		var at := positions[i]
 		var cell := Vector2i(at / 8.0)
-		var home := ((1 - teams[i]) * COARSE + cell.y + 1) * COARSE + cell.x + 1
+		var home := ((1 - teams[i]) * coarse + cell.y + 1) * coarse + cell.x + 1
 		var best := -1
 		var best_distance := SIGHT * SIGHT
 		# A neighbouring bucket cannot hold anything nearer than the edge of this one.
 		var local := at - Vector2(cell) * 8.0
 		var edge := minf(minf(local.x, 8.0 - local.x), minf(local.y, 8.0 - local.y))
-		for offset in AROUND:
+		for offset in around:
 			var j := coarse_head[home + offset]
 			while j >= 0:
 				var distance := at.distance_squared_to(positions[j])
@@ -152,11 +162,11 @@ func move_and_fight() -> void:
 					arrivals += counting
 			motion += at.direction_to(waypoints[i]) * STEP
 		var to := at + motion
-		if solid[int(to.y) * SIZE + int(to.x)] == 0:
+		if solid[int(to.y) * size + int(to.x)] == 0:
 			positions[i] = to
-		elif solid[int(at.y) * SIZE + int(to.x)] == 0:
+		elif solid[int(at.y) * size + int(to.x)] == 0:
 			positions[i] = Vector2(to.x, at.y)
-		elif solid[int(to.y) * SIZE + int(at.x)] == 0:
+		elif solid[int(to.y) * size + int(at.x)] == 0:
 			positions[i] = Vector2(at.x, to.y)
 
 		var target := targets[i]

@@ -16,10 +16,6 @@ func _draw_load() -> void:
 	level = null
 
 
-func _load_vectors() -> Dictionary[String, PackedVector3Array]:
-	return {}
-
-
 func _populate() -> void:
 	server = _serve()
 	server.peer_connected.connect(func(id: int) -> void: _ids.append(id))

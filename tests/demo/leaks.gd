@@ -6,7 +6,7 @@ extends SceneTree
 ## judged by the median of five stretches, since a leak shows in them all. Headless Godot itself has
 ## a table that doubles now and then, with every Control that there has been.
 
-const Demos := preload("demos.gd")
+const Demos := preload("res://tests/runner/demos.gd")
 
 const NAMES := ["objects", "orphans", "engine's KB", "process's KB"]
 ## The allocator gives memory back in its own time, so the process has more slack.

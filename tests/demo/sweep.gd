@@ -4,7 +4,7 @@ extends SceneTree
 ##
 ## Each class is tried outside the tree, inside it, and as it stands in the running demos.
 
-const Demos := preload("demos.gd")
+const Demos := preload("res://tests/runner/demos.gd")
 const Log := preload("res://tests/runner/log.gd")
 
 const FOLDER := "user://sweep"

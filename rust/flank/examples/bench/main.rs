@@ -34,6 +34,8 @@ struct Workload {
     /// A shooter, a victim and a delay each, and how far the aim is off.
     shots: Vec<Vec3>,
     errors: Vec<Vec3>,
+    /// The level's side, as a multiple of the usual one.
+    scale: f32,
     /// The RTS grid, row by row.
     solid: Vec<u8>,
 }
@@ -96,10 +98,16 @@ fn rays(load: &Workload) -> Value {
 }
 
 /// Turns as `tests/bench/movement.gd` does, with other random numbers.
-fn steer(scene: &mut Scenario, id: ActorId, seat: usize, tick: usize) -> Result<(), Invalid> {
+fn steer(
+    scene: &mut Scenario,
+    scale: f32,
+    id: ActorId,
+    seat: usize,
+    tick: usize,
+) -> Result<(), Invalid> {
     let position = scene[id].position();
     let intent = scene.intent(id);
-    if position.length() > 90.0 {
+    if position.length() > 90.0 * scale {
         intent.look_along(-position.with_y(0.0))?;
     } else if (tick + 90 - WARM_UP + seat * 7).is_multiple_of(90) {
         let draw = xxhash_rust::xxh3::xxh3_64_with_seed(&tick.to_le_bytes(), seat as u64);
@@ -129,7 +137,7 @@ fn movement(load: &Workload) -> Result<Value, Invalid> {
     let mut history: VecDeque<Vec<Actor>> = VecDeque::new();
     for tick in 0..WARM_UP + TICKS {
         for (seat, id) in ids.iter().enumerate() {
-            steer(&mut scene, *id, seat, tick)?;
+            steer(&mut scene, load.scale, *id, seat, tick)?;
         }
         let before: Vec<Actor> = ids.iter().map(|id| scene[*id].clone()).collect();
         if tick >= WARM_UP {

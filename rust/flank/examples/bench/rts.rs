@@ -28,8 +28,12 @@ fn field(load: &Workload) -> Result<Battle, Invalid> {
         .players
         .iter_mut()
         .for_each(|player| player.is_computer = false);
-    setup.map = Map::new(256, 256);
-    (setup.map.terrain, setup.map.starts) = (load.solid.clone(), vec![Cell(5, 5), Cell(250, 250)]);
+    let side = load.solid.len().isqrt() as i32;
+    setup.map = Map::new(side as _, side as _);
+    (setup.map.terrain, setup.map.starts) = (
+        load.solid.clone(),
+        vec![Cell(5, 5), Cell(side - 6, side - 6)],
+    );
     Battle::new(setup)
 }
 

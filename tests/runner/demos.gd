@@ -18,6 +18,12 @@ static func open(tree: SceneTree, path: String) -> Node:
 	tree.change_scene_to_file(path)
 	await tree.scene_changed
 	var demo := tree.current_scene
+	await start(demo)
+	return demo
+
+
+static func start(demo: Node) -> void:
+	var tree := demo.get_tree()
 	await frames(tree, 5)
 	for node in demo.find_children("*"):
 		if node is FlankMatch and not node.rulesets.is_empty():
@@ -28,7 +34,6 @@ static func open(tree: SceneTree, path: String) -> Node:
 		elif node is FlankWeapon and node.get_parent() is FlankActor:
 			node.pull_trigger()
 	await frames(tree, 15)
-	return demo
 
 
 static func close(tree: SceneTree) -> void:
