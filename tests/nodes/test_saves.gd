@@ -81,9 +81,7 @@ func test_it_saves_by_itself_each_minute_of_a_mission_that_has_not_failed() -> v
 	for seconds in [0, 59, 1, 30, 30]:
 		run(seconds)
 		await frames(1)
-		# This waits for the thread that writes, and the signal comes in the frame after.
-		saves.get_slots()
-		await frames(1)
+		await _finish_autosave()
 		counts.append(written.size())
 	runner.apply_damage(1000)
 	run(61)
@@ -107,10 +105,14 @@ func _begin_autosave() -> void:
 
 
 ## Listing the slots waits for the file, and the signal comes in the next frame.
-func _autosave() -> void:
-	await _begin_autosave()
+func _finish_autosave() -> void:
 	saves.get_slots()
 	await frames(1)
+
+
+func _autosave() -> void:
+	await _begin_autosave()
+	await _finish_autosave()
 
 
 ## Another FlankSaves is another playthrough, as when the level is opened again.

@@ -24,6 +24,17 @@ impl<T: Inherits<RefCounted>> Release<MemRefCounted> for Gd<T> {
     }
 }
 
+/// Runs a property's getter, and lets go of its object.
+#[inline]
+pub fn call_getter<T: GodotClass, R>(this: Gd<T>, get: fn(&Gd<T>) -> R) -> R
+where
+    Gd<T>: Release<T::Memory>,
+{
+    let value = get(&this);
+    this.release();
+    value
+}
+
 /// A class with tuning.
 pub trait Tuned {
     /// A property that makes this fail is put back as it was.
@@ -79,10 +90,7 @@ macro_rules! flank_class {
                 $($(
                     #[accessor]
                     fn [<get_ $live>](this: Gd<Self>) -> $live_ty {
-                        let get: fn(&Gd<Self>) -> $live_ty = $live_get;
-                        let value = get(&this);
-                        $crate::class::Release::<<Self as godot::obj::Bounds>::Memory>::release(this);
-                        value
+                        $crate::class::call_getter(this, $live_get)
                     }
 
                     #[accessor]
@@ -112,10 +120,7 @@ macro_rules! flank_class {
                 $($(
                     #[accessor]
                     fn [<get_ $read>](this: Gd<Self>) -> $read_ty {
-                        let get: fn(&Gd<Self>) -> $read_ty = $read_get;
-                        let value = get(&this);
-                        $crate::class::Release::<<Self as godot::obj::Bounds>::Memory>::release(this);
-                        value
+                        $crate::class::call_getter(this, $read_get)
                     }
                 )*)?
             }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use crate::bridge::{Bridge, SimulatedActor};
 use crate::convert::{ToEngine, ToSim, value};
-use crate::directory::{self, Listing};
+use crate::lookup::{self, Registration};
 use crate::report::Report;
 use crate::resources::{FlankEffect, FlankRootMotion};
 
@@ -27,7 +27,7 @@ pub struct Visit {
 struct LiveContext {
     context: Gd<FlankContext>,
     _subject: Rc<Subject>,
-    _listing: Listing,
+    _registration: Registration,
 }
 
 /// What a context stands for, during its hook.
@@ -57,11 +57,11 @@ impl Visit {
         let context = spare.unwrap_or_else(FlankContext::new_gd);
         let visit = self.clone();
         let subject = Rc::new(Subject { visit, actor });
-        let listing = Listing::new(&context, &subject);
+        let registration = Registration::new(&context, &subject);
         self.contexts.borrow_mut().push(LiveContext {
             context: context.clone(),
             _subject: subject,
-            _listing: listing,
+            _registration: registration,
         });
         context
     }
@@ -117,7 +117,7 @@ flank_class! {
 }
 
 fn subject_of(context: &Gd<FlankContext>) -> Option<Rc<Subject>> {
-    directory::find(context)
+    lookup::find(context)
         .ok_or("a context works only during the hook that got it")
         .or_report(context)
 }

@@ -76,8 +76,8 @@ impl Simulation {
 
     /// The id of a `FlankActor` in this simulation.
     pub fn actor_id(&self, node: &Gd<Node3D>) -> Option<ActorId> {
-        let simulated = OfActor::simulated(&node.clone().try_cast::<FlankActor>().ok()?)?;
-        Rc::ptr_eq(&simulated.bridge, &self.bridge).then_some(simulated.id)
+        let actor = node.clone().try_cast::<FlankActor>().ok()?;
+        Some(actor.simulated_in(&self.bridge)?.id)
     }
 
     /// The `FlankActor` of an id.

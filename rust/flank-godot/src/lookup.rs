@@ -1,7 +1,7 @@
 //! Finds an object's part in a running game without binding the object.
 //!
-//! gdext's `bind` takes locks, and makes a system call as its guard is dropped. That is more than most
-//! methods cost. So those that scripts call in every frame look their object up here instead.
+//! gdext's `bind` takes locks, and makes a system call as its guard is dropped. That costs more than most
+//! methods do. So the methods that scripts call in every frame look their object up here instead.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -11,32 +11,32 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 thread_local! {
-    /// Only the main thread lists anything, so any other finds nothing.
-    static LISTED: RefCell<FxHashMap<InstanceId, Weak<dyn Any>>> = RefCell::default();
+    /// Only the main thread registers objects, so any other thread finds nothing.
+    static REGISTERED: RefCell<FxHashMap<InstanceId, Weak<dyn Any>>> = RefCell::default();
 }
 
-/// An object is listed for as long as this lasts. It can have one listing at a time.
-pub struct Listing(InstanceId);
+/// [`find`] knows an object for as long as this lasts. Drop an object's registration before making its next one.
+pub struct Registration(InstanceId);
 
-impl Listing {
+impl Registration {
     pub fn new<T: Any>(object: &Gd<impl GodotClass>, part: &Rc<T>) -> Self {
         let id = object.instance_id_unchecked();
         let part = Rc::downgrade(part);
-        LISTED.with_borrow_mut(|listed| listed.insert(id, part));
+        REGISTERED.with_borrow_mut(|table| table.insert(id, part));
         Self(id)
     }
 }
 
-impl Drop for Listing {
+impl Drop for Registration {
     fn drop(&mut self) {
-        // At the very end of the program, the list may be gone first.
-        _ = LISTED.try_with(|listed| listed.borrow_mut().remove(&self.0));
+        // At the very end of the program, the table may be gone first.
+        _ = REGISTERED.try_with(|table| table.borrow_mut().remove(&self.0));
     }
 }
 
 #[inline]
 pub fn find<T: Any>(object: &Gd<impl GodotClass>) -> Option<Rc<T>> {
     let id = object.instance_id_unchecked();
-    let part = LISTED.with_borrow(|listed| listed.get(&id)?.upgrade())?;
+    let part = REGISTERED.with_borrow(|table| table.get(&id)?.upgrade())?;
     part.downcast().ok()
 }

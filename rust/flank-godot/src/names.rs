@@ -1,4 +1,4 @@
-//! Remembers names that have crossed between Godot and the simulation, since converting one allocates.
+//! Caches names that have crossed between Godot and the simulation, since converting one allocates.
 
 use std::cell::RefCell;
 
@@ -9,37 +9,37 @@ use rustc_hash::FxHashMap;
 use crate::convert::{Property, ToEngine, ToSim};
 
 /// Past this many, it starts over. A game that makes up names cannot fill the memory.
-const MOST: usize = 4096;
+const MOST_NAMES: usize = 4096;
 
 #[derive(Default)]
-struct Known {
+struct Cache {
     to_sim: FxHashMap<StringName, Name>,
     to_engine: FxHashMap<Name, StringName>,
 }
 
 thread_local! {
-    static KNOWN: RefCell<Option<Known>> = const { RefCell::new(None) };
+    static CACHE: RefCell<Option<Cache>> = const { RefCell::new(None) };
 }
 
-/// Names are remembered only while a game runs, because a `StringName` must not outlive the engine.
-pub fn remember(is_on: bool) {
-    KNOWN.set(is_on.then(Known::default));
+/// Names are cached only while a game runs, because a `StringName` must not outlive the engine.
+pub fn set_caching(is_on: bool) {
+    CACHE.set(is_on.then(Cache::default));
 }
 
 #[inline]
 fn convert<A: Clone + Eq + std::hash::Hash, B: Clone>(
     name: &A,
-    table: fn(&mut Known) -> &mut FxHashMap<A, B>,
+    table: fn(&mut Cache) -> &mut FxHashMap<A, B>,
     make: fn(&A) -> B,
 ) -> B {
-    KNOWN.with_borrow_mut(|known| {
-        let Some(table) = known.as_mut().map(table) else {
+    CACHE.with_borrow_mut(|cache| {
+        let Some(table) = cache.as_mut().map(table) else {
             return make(name);
         };
         if let Some(found) = table.get(name) {
             return found.clone();
         }
-        if table.len() >= MOST {
+        if table.len() >= MOST_NAMES {
             table.clear();
         }
         table.entry(name.clone()).or_insert(make(name)).clone()
@@ -53,7 +53,7 @@ impl ToSim for StringName {
     fn sim(&self) -> Name {
         convert(
             self,
-            |known| &mut known.to_sim,
+            |cache| &mut cache.to_sim,
             |name| name.to_string().into(),
         )
     }
@@ -66,7 +66,7 @@ impl ToEngine for Name {
     fn engine(&self) -> StringName {
         convert(
             self,
-            |known| &mut known.to_engine,
+            |cache| &mut cache.to_engine,
             |name| name.as_str().into(),
         )
     }

@@ -76,18 +76,18 @@ func _play(killer: FlankMatchPlayer, me: FlankMatchPlayer) -> void:
 	# The players are in the present, where they would be seen twice.
 	for player in game.get_players():
 		if player.actor != null:
-			_hide_looks(player.actor)
+			_hide_visuals(player.actor)
 
 
 ## Hides its body, its torch and its shots. Flank's own nodes and cameras draw nothing.
-func _hide_looks(actor: FlankActor) -> void:
+func _hide_visuals(actor: FlankActor) -> void:
 	for child in actor.get_children():
-		var look := child as Node3D
-		if look == null or look is Camera3D or look.get_class().begins_with("Flank"):
+		var visual := child as Node3D
+		if visual == null or visual is Camera3D or visual.get_class().begins_with("Flank"):
 			continue
-		if look.visible:
-			look.hide()
-			_hidden.append(look)
+		if visual.visible:
+			visual.hide()
+			_hidden.append(visual)
 
 
 func _add_ghost(actor: FlankActor) -> FlankGhost:

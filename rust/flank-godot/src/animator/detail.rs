@@ -1,6 +1,6 @@
 //! How often a character is posed.
 
-use crate::bridge::Sight;
+use crate::bridge::Visibility;
 
 /// The sphere around a character's middle that a camera has to see, in metres.
 pub const RADIUS: f32 = 2.0;
@@ -11,12 +11,12 @@ const LONGEST_ON_SCREEN: f32 = 1.0 / 15.0;
 const NEAR_OFF_SCREEN: f32 = 1.0 / 15.0;
 const FAR_OFF_SCREEN: f32 = 0.25;
 
-pub struct Detail {
+pub struct LevelOfDetail {
     pub is_on: bool,
     pub full_rate_distance: f32,
 }
 
-impl Default for Detail {
+impl Default for LevelOfDetail {
     fn default() -> Self {
         Self {
             is_on: false,
@@ -25,7 +25,7 @@ impl Default for Detail {
     }
 }
 
-impl flank::Validate for Detail {
+impl flank::Validate for LevelOfDetail {
     fn validate(&self) -> Result<(), flank::Invalid> {
         flank_core::limits::range(
             "full_rate_distance",
@@ -36,15 +36,15 @@ impl flank::Validate for Detail {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Pace {
-    /// Seconds that have passed, from a start of its own so that characters take turns.
+pub struct PoseTimer {
+    /// The time in seconds. Each character's starts at another value, so that they are not all posed in one frame.
     clock: f64,
-    /// Those of them that it has not been posed for.
-    owed: f32,
+    /// The seconds since the last pose.
+    since_pose: f32,
     has_posed: bool,
 }
 
-impl Pace {
+impl PoseTimer {
     pub fn starting_at(seed: i64) -> Self {
         const GOLDEN_RATIO: f64 = 0.618_033_988_75;
         Self {
@@ -54,24 +54,31 @@ impl Pace {
     }
 
     /// Lets a frame pass. If a pose is due, returns the seconds since the last one.
-    pub fn pass(&mut self, seconds: f32, sight: Sight, full_rate_distance: f32) -> Option<f32> {
-        let interval = f64::from(match sight {
-            Sight::OnScreen(distance) if distance > full_rate_distance => {
+    pub fn advance(
+        &mut self,
+        seconds: f32,
+        visibility: Visibility,
+        full_rate_distance: f32,
+    ) -> Option<f32> {
+        let interval = f64::from(match visibility {
+            Visibility::OnScreen(distance) if distance > full_rate_distance => {
                 (AT_FULL_RATE * distance / full_rate_distance).min(LONGEST_ON_SCREEN)
             }
-            Sight::OnScreen(_) | Sight::Unknown => 0.0,
-            Sight::OffScreen(distance) if distance <= full_rate_distance => NEAR_OFF_SCREEN,
-            Sight::OffScreen(_) => FAR_OFF_SCREEN,
+            Visibility::OnScreen(_) | Visibility::Unknown => 0.0,
+            Visibility::OffScreen(distance) if distance <= full_rate_distance => NEAR_OFF_SCREEN,
+            Visibility::OffScreen(_) => FAR_OFF_SCREEN,
         });
         let before = self.clock;
         self.clock += f64::from(seconds);
-        self.owed += seconds;
-        // An interval that changes with every frame would move the turns, so on the screen it is simply waited out.
-        let is_due = match sight {
-            Sight::OffScreen(_) => (before / interval).floor() != (self.clock / interval).floor(),
-            Sight::OnScreen(_) | Sight::Unknown => f64::from(self.owed) >= interval,
+        self.since_pose += seconds;
+        // On the screen the interval changes with the distance, so it counts from the last pose and not by the clock.
+        let is_due = match visibility {
+            Visibility::OffScreen(_) => {
+                (before / interval).floor() != (self.clock / interval).floor()
+            }
+            Visibility::OnScreen(_) | Visibility::Unknown => f64::from(self.since_pose) >= interval,
         };
         let is_first = !std::mem::replace(&mut self.has_posed, true);
-        (is_due || is_first).then(|| std::mem::take(&mut self.owed))
+        (is_due || is_first).then(|| std::mem::take(&mut self.since_pose))
     }
 }

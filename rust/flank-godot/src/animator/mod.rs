@@ -13,7 +13,7 @@ use godot::classes::animation_mixer::AnimationCallbackModeProcess as CallbackMod
 use godot::classes::{AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::bridge::{Sight, tree};
+use crate::bridge::{Visibility, tree};
 use crate::convert::ToSim;
 use crate::events::Handle;
 use crate::lists::Table;
@@ -23,7 +23,7 @@ use crate::nodes::{FlankActor, assembly};
 use crate::report::{self, Report};
 use crate::resources::FlankHitboxRig;
 use body::{Bent, Body};
-use detail::{Detail, Pace};
+use detail::{LevelOfDetail, PoseTimer};
 use values::Values;
 
 /// After Flank has placed the actors, and before any `AnimationTree` with the usual priority.
@@ -36,7 +36,7 @@ flank_class! {
     /// for the aim and the lean, so those need no clips. The bones have the names of
     /// [SkeletonProfileHumanoid], and the character faces the actor's -Z.
     class FlankAnimator: Node {
-        rules: Detail,
+        rules: LevelOfDetail,
         membership: Membership,
         chosen_tree: Handle,
         chosen_skeleton: Handle,
@@ -51,8 +51,8 @@ flank_class! {
         found: Cell<Option<[Handle; 3]>>,
         values: Cell<Values>,
         bent: RefCell<Bent>,
-        pace: Pace,
-        /// The tree that it advances itself, and the mode that this had.
+        pose_timer: PoseTimer,
+        /// The tree that it advances itself, and the callback mode that the tree had before.
         driven: Cell<Option<(Handle, CallbackMode)>>,
     }
     tuning {
@@ -252,7 +252,7 @@ impl FlankAnimator {
 
     fn start(&mut self) {
         if !crate::in_editor() {
-            self.pace = Pace::starting_at(self.base().instance_id().to_i64());
+            self.pose_timer = PoseTimer::starting_at(self.base().instance_id().to_i64());
             self.base_mut().set_process_priority(PRIORITY);
             self.base_mut().set_process_internal(true);
         }
@@ -285,11 +285,14 @@ impl FlankAnimator {
         let this = self.to_gd();
         let frame = self.base().get_process_delta_time() as f32;
         let is_retuned = self.membership.take_change();
-        let is_spared = self.rules.is_on && !self.is_live && !is_retuned;
-        let sight = (self.membership.link())
-            .filter(|_| is_spared)
-            .map_or(Sight::Unknown, |link| link.sight(detail::RADIUS));
-        let Some(seconds) = self.pace.pass(frame, sight, self.rules.full_rate_distance) else {
+        let may_skip = self.rules.is_on && !self.is_live && !is_retuned;
+        let visibility = (self.membership.link())
+            .filter(|_| may_skip)
+            .map_or(Visibility::Unknown, |link| link.visibility(detail::RADIUS));
+        let Some(seconds) =
+            self.pose_timer
+                .advance(frame, visibility, self.rules.full_rate_distance)
+        else {
             return;
         };
         let _unbound = self.base_mut();
@@ -300,7 +303,7 @@ impl FlankAnimator {
         }
     }
 
-    /// Feeds the tree. Returns that if it is the animator's to advance.
+    /// Feeds the tree, and returns it if the animator has to advance it.
     fn pose(&self, seconds: f32, is_retuned: bool) -> Option<Gd<AnimationTree>> {
         if is_retuned || self.tree().is_none() {
             self.attach();

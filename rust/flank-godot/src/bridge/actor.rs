@@ -200,7 +200,7 @@ impl ActorLink {
         if self.bridge.borrow().is_none() {
             self.join(Rc::default());
         }
-        let bridge = self.bridge.borrow().clone()?;
+        let bridge = self.bridge()?;
         self.check_lists();
         bridge.flush();
         self.gather(&bridge);
@@ -393,7 +393,7 @@ impl ActorLink {
             .find(|(_, node)| *node == weapon)?
             .0
             .clone();
-        let bridge = self.bridge.borrow().clone()?;
+        let bridge = self.bridge()?;
         bridge.ammo(self.id.get()?, &name)
     }
 

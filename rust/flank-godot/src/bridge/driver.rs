@@ -72,7 +72,7 @@ fn measure(bridge: &Bridge, monitor: usize) -> f64 {
 #[godot_api]
 impl INode for FlankDriver {
     fn enter_tree(&mut self) {
-        crate::names::remember(true);
+        crate::names::set_caching(true);
         super::debugger::start();
         for (monitor, name) in monitors().enumerate() {
             let total = Callable::from_fn("measure", move |_| {
@@ -86,7 +86,7 @@ impl INode for FlankDriver {
     }
 
     fn exit_tree(&mut self) {
-        crate::names::remember(false);
+        crate::names::set_caching(false);
         super::debugger::stop();
         monitors().for_each(|name| Performance::singleton().remove_custom_monitor(&name));
     }

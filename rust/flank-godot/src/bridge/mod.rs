@@ -53,7 +53,7 @@ pub use signals::emit;
 pub use simulated_actor::{INVALID, SimulatedActor};
 pub use storage::{LevelMatch, LoadError};
 pub use tick::{Scan, opt_out_of_interpolation};
-pub use views::Sight;
+pub use views::Visibility;
 pub use world_link::WorldLink;
 
 use std::cell::{Cell, RefCell};

@@ -25,7 +25,7 @@ pub struct Views {
 
 /// How a place is seen.
 #[derive(Clone, Copy)]
-pub enum Sight {
+pub enum Visibility {
     /// The world has no camera.
     Unknown,
     /// It looks as large as it would to a usual camera at this distance.
@@ -35,15 +35,15 @@ pub enum Sight {
 }
 
 impl View {
-    fn sight(&self, centre: Vector3, radius: f32) -> Sight {
+    fn visibility(&self, centre: Vector3, radius: f32) -> Visibility {
         let local = self.to_camera * centre;
         let clip = self.projection * Vector4::new(local.x, local.y, local.z, 1.0);
         let zoom = Vector2::new(self.projection.cols[0].x, self.projection.cols[1].y).abs();
         let is_within = |offset: f32, zoom: f32| offset.abs() <= clip.w + radius * zoom.hypot(1.0);
         if local.z < radius && is_within(clip.x, zoom.x) && is_within(clip.y, zoom.y) {
-            Sight::OnScreen(clip.w.max(0.0) * USUAL_ZOOM / zoom.y)
+            Visibility::OnScreen(clip.w.max(0.0) * USUAL_ZOOM / zoom.y)
         } else {
-            Sight::OffScreen(local.length())
+            Visibility::OffScreen(local.length())
         }
     }
 }
@@ -55,17 +55,17 @@ impl Views {
 }
 
 impl Bridge {
-    /// The best sight that any camera has of a sphere, as the cameras were at the start of this frame.
-    pub fn sight_of(&self, centre: Vector3, radius: f32) -> Sight {
+    /// How well a sphere is seen by the camera that sees it best. The cameras are read once in each frame.
+    pub fn visibility_of(&self, centre: Vector3, radius: f32) -> Visibility {
         if !self.views.is_current.replace(true) {
             self.views.list.replace(self.find_views());
         }
         let views = self.views.list.borrow();
-        let sights = views.iter().map(|view| view.sight(centre, radius));
-        sights.fold(Sight::Unknown, |best, next| match (best, next) {
-            (Sight::OnScreen(a), Sight::OnScreen(b)) => Sight::OnScreen(a.min(b)),
-            (Sight::OffScreen(a), Sight::OffScreen(b)) => Sight::OffScreen(a.min(b)),
-            (Sight::OnScreen(_), _) => best,
+        let by_view = views.iter().map(|view| view.visibility(centre, radius));
+        by_view.fold(Visibility::Unknown, |best, next| match (best, next) {
+            (Visibility::OnScreen(a), Visibility::OnScreen(b)) => Visibility::OnScreen(a.min(b)),
+            (Visibility::OffScreen(a), Visibility::OffScreen(b)) => Visibility::OffScreen(a.min(b)),
+            (Visibility::OnScreen(_), _) => best,
             _ => next,
         })
     }
@@ -88,14 +88,14 @@ impl Bridge {
 
 impl ActorLink {
     /// How the cameras see a sphere around the actor's middle.
-    pub fn sight(&self, radius: f32) -> Sight {
-        let sight = |bridge: &Bridge| {
+    pub fn visibility(&self, radius: f32) -> Visibility {
+        let visibility = |bridge: &Bridge| {
             let figure = bridge.sim.borrow().actor(self.id.get()?)?.figure();
-            Some(bridge.sight_of(figure.feet.midpoint(figure.eye()).engine(), radius))
+            Some(bridge.visibility_of(figure.feet.midpoint(figure.eye()).engine(), radius))
         };
         self.bridge()
             .as_deref()
-            .and_then(sight)
-            .unwrap_or(Sight::Unknown)
+            .and_then(visibility)
+            .unwrap_or(Visibility::Unknown)
     }
 }

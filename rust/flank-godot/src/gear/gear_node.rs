@@ -235,7 +235,7 @@ impl FlankGear {
     #[func(gd_self)]
     fn set_charges(this: Gd<Self>, gadget_name: StringName, charges: i64) {
         if let Some((simulated, charges)) = this
-            .seat_or_report()
+            .simulated_or_report()
             .zip(u32::read("charges", charges).or_report(&this))
         {
             simulated.command(|key| {

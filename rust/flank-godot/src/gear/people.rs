@@ -64,7 +64,7 @@ impl FlankRevival {
     fn revive_now(this: Gd<Self>) {
         let simulated = this
             .bind()
-            .seat_or_report()
+            .simulated_or_report()
             .filter(|simulated| simulated.read(Actor::is_downed));
         simulated
             .inspect(|simulated| simulated.command(|key| Command::from(Directive::Revive(key))));

@@ -49,7 +49,7 @@ impl FlankMatch {
     }
 
     fn key_of(actor: Option<Gd<FlankActor>>) -> Option<flank::Key> {
-        OfActor::simulated(&actor?)?.key()
+        actor?.simulated()?.key()
     }
 }
 

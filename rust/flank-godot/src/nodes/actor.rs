@@ -11,9 +11,9 @@ use super::{FlankWeapon, FlankWorld, OfActor};
 use crate::bridge::{ActorLink, Bridge};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim};
-use crate::directory::Listing;
 use crate::events::{FlankActivation, FlankDamage, FlankRespawn};
 use crate::lists::{AnyTable, Resources};
+use crate::lookup::Registration;
 use crate::report::{self, Report};
 use crate::resources::{FlankAbility, FlankAttribute, Slots};
 
@@ -41,7 +41,7 @@ flank_class! {
         pub(super) fields: Dictionary<StringName, Variant>,
         pub(super) replicated: PackedStringArray,
         link: Rc<ActorLink>,
-        listing: Option<Listing>,
+        registration: Option<Registration>,
     }
     live {
         /// Taken off each hit, less the hit's piercing. In the editor, and before the node enters
@@ -273,7 +273,7 @@ impl OfActor for FlankActor {
         Some(self.link())
     }
 
-    fn blamed(&self) -> Gd<Node> {
+    fn node_for_errors(&self) -> Gd<Node> {
         self.to_gd().upcast()
     }
 }
@@ -303,9 +303,9 @@ impl Tuned for FlankActor {
 impl INode3D for FlankActor {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
-            self.listing = Some(Listing::new(&self.to_gd(), &self.link()));
+            self.registration = Some(Registration::new(&self.to_gd(), &self.link()));
         } else if what == Node3DNotification::EXIT_TREE {
-            self.listing = None;
+            self.registration = None;
         }
         match what {
             // A ghost's actor is no part of the game, so it keeps a simulation of its own.

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::FlankActor;
 use crate::bridge::{ActorLink, SimulatedActor, tree};
-use crate::directory::{self, Listing};
+use crate::lookup::{self, Registration};
 use crate::report;
 
 pub(super) const NO_ACTOR: &str = "it does nothing here: make it a child of a FlankActor";
@@ -19,7 +19,7 @@ pub struct Membership {
     /// The actor that it last belonged to, who has to hear when it leaves.
     actor: Weak<ActorLink>,
     has_changed: bool,
-    listing: Option<Listing>,
+    registration: Option<Registration>,
 }
 
 /// The tuning of a component that has no numbers of its own.
@@ -34,7 +34,7 @@ impl flank::Validate for Unchecked {
 
 fn link_above(node: &Gd<Node>) -> Option<Rc<ActorLink>> {
     let actor = tree::above::<FlankActor>(node)?;
-    directory::find(&actor).or_else(|| Some(actor.bind().link()))
+    lookup::find(&actor).or_else(|| Some(actor.bind().link()))
 }
 
 impl Membership {
@@ -72,10 +72,10 @@ impl Membership {
             .chain(&new)
             .for_each(|link| link.touch());
         self.actor = new.as_ref().map(Rc::downgrade).unwrap_or_default();
-        self.listing = None;
+        self.registration = None;
         // Outside the tree nothing says when a node above it has moved.
         if let Some(link) = new.filter(|_| node.is_inside_tree() && !crate::in_editor()) {
-            self.listing = Some(Listing::new(node, &link));
+            self.registration = Some(Registration::new(node, &link));
         }
         if crate::in_editor() && node.is_inside_tree() {
             node.clone()
@@ -85,7 +85,7 @@ impl Membership {
 
     /// Forgets its actor, since the node is about to be taken away, perhaps with a branch above it.
     fn exited(&mut self) {
-        self.listing = None;
+        self.registration = None;
         std::mem::take(&mut self.actor)
             .upgrade()
             .inspect(|link| link.touch());
@@ -184,7 +184,7 @@ macro_rules! component {
                 self.membership.find_link(|| self.to_gd().upcast())
             }
 
-            fn blamed(&self) -> Gd<Node> {
+            fn node_for_errors(&self) -> Gd<Node> {
                 self.to_gd().upcast()
             }
         }

@@ -109,7 +109,7 @@ impl FlankCover {
         threat: Vector3,
         #[opt(default = 20.0)] radius: f32,
     ) -> Option<Gd<FlankCoverSpot>> {
-        let simulated = this.seat_or_report()?;
+        let simulated = this.simulated_or_report()?;
         let spot = simulated
             .query(|sim, id| sim.best_cover(id, threat.sim(), radius))
             .or_report(&this)??;

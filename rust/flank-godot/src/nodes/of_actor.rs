@@ -6,28 +6,38 @@ use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 
 use super::component::NO_ACTOR;
-use crate::bridge::{ActorLink, SimulatedActor};
-use crate::directory;
-use crate::report::{self, Report};
+use crate::bridge::{ActorLink, Bridge, SimulatedActor};
+use crate::lookup;
+use crate::report;
+
+const NOT_SIMULATED: &str = "it does nothing now: the actor has not entered the simulation";
 
 /// An actor's node or one of its components. The node must not be bound mutably while these run.
 ///
-/// A `Gd` of one has these too, and in a running game does not bind it.
+/// A `Gd` of such a node has these methods too. In a running game they do not bind the node.
 pub trait OfActor {
     fn actor_link(&self) -> Option<Rc<ActorLink>>;
 
     /// The node that errors name.
-    fn blamed(&self) -> Gd<Node>;
+    fn node_for_errors(&self) -> Gd<Node>;
 
     /// Its actor, for reading. Without one, readings are their defaults.
     fn simulated(&self) -> Option<SimulatedActor> {
         self.actor_link()?.simulated()
     }
 
-    /// Its actor, for a request. Without one there is an error.
-    fn seat_or_report(&self) -> Option<SimulatedActor> {
+    /// Its actor, if that is in this bridge's simulation.
+    fn simulated_in(&self, bridge: &Rc<Bridge>) -> Option<SimulatedActor> {
         self.simulated()
-            .or_else(|| Err(NO_ACTOR).or_report(&self.blamed()))
+            .filter(|simulated| Rc::ptr_eq(&simulated.bridge, bridge))
+    }
+
+    /// Its actor, for a request. Without one there is an error.
+    fn simulated_or_report(&self) -> Option<SimulatedActor> {
+        let link = self.actor_link().ok_or(NO_ACTOR);
+        link.and_then(|link| link.simulated().ok_or(NOT_SIMULATED))
+            .inspect_err(|problem| report::error(&self.node_for_errors(), problem))
+            .ok()
     }
 
     /// Reads its actor.
@@ -40,16 +50,16 @@ pub trait OfActor {
     /// Works its actor's controls with a value that may be refused.
     fn control(&self, work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>) {
         if let Some(error) = self
-            .seat_or_report()
+            .simulated_or_report()
             .and_then(|simulated| simulated.control(|intent| work(intent).err()))
         {
-            report::error(&self.blamed(), error);
+            report::error(&self.node_for_errors(), error);
         }
     }
 
     /// Presses a control for its actor's hands.
     fn request(&self, act: flank::Act) {
-        match self.seat_or_report() {
+        match self.simulated_or_report() {
             Some(simulated) if simulated.read(flank::Actor::is_replica) => {
                 simulated.refuse("act", flank::refusal::NOT_AUTHORITY)
             }
@@ -60,7 +70,7 @@ pub trait OfActor {
 
     /// Why that would be refused now, or an empty name.
     fn check_act(&self, act: Result<flank::Act, flank::Invalid>) -> StringName {
-        let act = act.inspect_err(|error| report::error(&self.blamed(), error));
+        let act = act.inspect_err(|error| report::error(&self.node_for_errors(), error));
         let both = self.simulated().zip(act.ok());
         let outcome = both.map_or(Err(flank::refusal::NO_COMPONENT), |(simulated, act)| {
             simulated.look(|sim, id| sim.check_act(id, act))
@@ -73,7 +83,7 @@ pub trait OfActor {
 
     /// Presses something on its actor's controls.
     fn press(&self, work: impl FnOnce(&mut flank::Intent)) {
-        if let Some(simulated) = self.seat_or_report() {
+        if let Some(simulated) = self.simulated_or_report() {
             simulated.control(work);
         }
     }
@@ -82,10 +92,10 @@ pub trait OfActor {
 impl<T: OfActor + Inherits<Node> + Bounds<Declarer = bounds::DeclUser>> OfActor for Gd<T> {
     #[inline]
     fn actor_link(&self) -> Option<Rc<ActorLink>> {
-        directory::find(self).or_else(|| self.bind().actor_link())
+        lookup::find(self).or_else(|| self.bind().actor_link())
     }
 
-    fn blamed(&self) -> Gd<Node> {
+    fn node_for_errors(&self) -> Gd<Node> {
         self.clone().upcast()
     }
 }

@@ -196,7 +196,7 @@ impl FlankWeapon {
 
     fn write(this: &Gd<Self>, field: &str, rounds: i64, change: fn(&Weapon, u32) -> Change) {
         if let Some((simulated, rounds)) = this
-            .seat_or_report()
+            .simulated_or_report()
             .zip(u32::read(field, rounds).or_report(this))
         {
             this.read_own(|_, weapon| Some(change(weapon, rounds)))
@@ -234,7 +234,7 @@ impl Gd<FlankWeapon> {
 
     /// Works the controls, if it is in hand or about to be.
     fn work(&self, action: &'static str, work: fn(&mut Intent)) {
-        let Some(simulated) = self.seat_or_report() else {
+        let Some(simulated) = self.simulated_or_report() else {
             return;
         };
         let next = simulated.read(|actor| actor.intent().requested_weapon());

@@ -14,9 +14,9 @@ use super::FlankActor;
 use crate::bridge::{Bridge, tree};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine, ToSim, split};
-use crate::directory::{self, Listing};
 use crate::events::{FlankHit, FlankNoise};
 use crate::lists::{Resources, Table};
+use crate::lookup::{self, Registration};
 use crate::report::{self, Report};
 use crate::resources::{FlankSurface, Slots, build_all};
 
@@ -54,7 +54,7 @@ flank_class! {
         surface_slots: Slots<FlankSurface>,
         scenes: Dictionary<StringName, Option<Gd<PackedScene>>>,
         bridge: Option<Rc<Bridge>>,
-        listing: Option<Listing>,
+        registration: Option<Registration>,
         is_stand_in: bool,
     }
     tuning {
@@ -155,7 +155,7 @@ flank_class! {
     }
     readings {
         /// How many ticks have run.
-        tick: i64 => |this| directory::find::<Bridge>(this).map_or(0, |bridge| bridge.sim.borrow().tick() as i64);
+        tick: i64 => |this| lookup::find::<Bridge>(this).map_or(0, |bridge| bridge.sim.borrow().tick() as i64);
     }
     signals {
         /// The level is mirrored and prepared. The first tick comes after this, which in a large level can take some frames.
@@ -346,13 +346,14 @@ impl FlankWorld {
 
     /// Returns the bridge that it had.
     fn attach(&mut self, bridge: Option<Rc<Bridge>>) -> Option<Rc<Bridge>> {
-        self.listing = None;
-        self.listing = (bridge.as_ref()).map(|bridge| Listing::new(&self.to_gd(), bridge));
+        self.registration = None;
+        self.registration =
+            (bridge.as_ref()).map(|bridge| Registration::new(&self.to_gd(), bridge));
         std::mem::replace(&mut self.bridge, bridge)
     }
 
     pub(crate) fn running(this: &Gd<Self>) -> Option<Rc<Bridge>> {
-        directory::find(this)
+        lookup::find(this)
             .ok_or("it works only inside the scene tree of a running game")
             .or_report(this)
     }

@@ -61,13 +61,11 @@ impl FlankWorld {
             return PackedByteArray::new();
         }
         let lines = starts.as_slice().iter().zip(ends.as_slice());
-        let mut checked = lines
-            .clone()
-            .map(|(from, to)| check_ends(*from, *to))
-            .enumerate();
-        if let Some((line, Err(error))) = checked.find(|(_, outcome)| outcome.is_err()) {
-            report::error(&this, error.within(format!("line {line}")));
-        }
+        let check_line = |(line, (from, to)): (usize, (&Vector3, &Vector3))| {
+            check_ends(*from, *to).map_err(|error| error.within(format!("line {line}")))
+        };
+        let checked = lines.clone().enumerate().try_for_each(check_line);
+        checked.or_report(&this);
         let answers: Vec<u8> = Self::ask(&this, |sim| {
             let answers = lines.map(|(from, to)| sim.is_line_clear(from.sim(), to.sim()));
             answers.map(u8::from).collect()
@@ -93,9 +91,7 @@ impl FlankWorld {
         check_ends(from, to).or_report(&this)?;
         let bridge = Self::running(&this)?;
         bridge.flush_level();
-        let ignored = ignored.and_then(|actor| actor.simulated());
-        let ignored = ignored.filter(|actor| std::rc::Rc::ptr_eq(&actor.bridge, &bridge));
-        let ignored = ignored.map(|actor| actor.id);
+        let ignored = ignored.and_then(|actor| Some(actor.simulated_in(&bridge)?.id));
         let hit = bridge
             .sim
             .borrow()

@@ -112,7 +112,7 @@ impl FlankGuard {
     /// Sends him to a place, around walls and through doors. It ends with [signal arrived].
     #[func(gd_self)]
     fn move_to(this: Gd<Self>, position: Vector3, #[opt(default = false)] runs: bool) {
-        this.seat_or_report().inspect(|simulated| {
+        this.simulated_or_report().inspect(|simulated| {
             simulated.direct(|key| Directive::Send(key, Some(position.sim()), runs))
         });
     }
@@ -120,7 +120,7 @@ impl FlankGuard {
     /// Ends a walk of [method move_to], with no signal.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
-        this.seat_or_report()
+        this.simulated_or_report()
             .inspect(|simulated| simulated.direct(|key| Directive::Send(key, None, false)));
     }
 

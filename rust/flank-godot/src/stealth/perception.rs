@@ -199,7 +199,7 @@ impl FlankPerception {
                 .query(|sim, id| sim.actor_key(id).cloned())
         });
         if let Some((simulated, sense)) = this
-            .seat_or_report()
+            .simulated_or_report()
             .zip(Sense::read("sense", sense).or_report(&this))
         {
             simulated.direct(|key| {
@@ -214,7 +214,7 @@ impl FlankPerception {
     /// Makes him forget everything.
     #[func(gd_self)]
     fn calm_down(this: Gd<Self>) {
-        this.seat_or_report()
+        this.simulated_or_report()
             .inspect(|simulated| simulated.direct(Directive::Calm));
     }
 

@@ -172,10 +172,7 @@ impl Bridge {
 
     /// The key of an actor's node, if it is in this simulation.
     pub fn key_of(self: &Rc<Self>, actor: &Gd<FlankActor>) -> Option<Key> {
-        actor
-            .simulated()
-            .filter(|simulated| Rc::ptr_eq(&simulated.bridge, self))?
-            .key()
+        actor.simulated_in(self)?.key()
     }
 
     pub fn direct_party(

@@ -110,7 +110,7 @@ impl FlankSpecialist {
     }
 
     fn stock(&self, name: &StringName) -> Option<(Option<u32>, f32)> {
-        let simulated = self.seat_or_report()?;
+        let simulated = self.simulated_or_report()?;
         let wanted = name.sim();
         let sim = simulated.bridge.sim.borrow();
         let verbs = &sim
