@@ -1,5 +1,6 @@
 //! A table of entities, found by id or by key, and visited in key order.
 
+use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
 use crate::Key;
@@ -9,8 +10,8 @@ use crate::Key;
 pub struct Keyed<I: slotmap::Key, T> {
     rows: SlotMap<I, (Key, T)>,
     order: Vec<I>,
-    /// Sorted. Finding by a digest compares no text.
-    digests: Vec<(u64, I)>,
+    /// Keys are equal when their digests are, so finding one compares no text.
+    by_digest: FxHashMap<u64, I>,
 }
 
 impl<I: slotmap::Key, T> Default for Keyed<I, T> {
@@ -18,7 +19,7 @@ impl<I: slotmap::Key, T> Default for Keyed<I, T> {
         Self {
             rows: SlotMap::with_key(),
             order: Vec::new(),
-            digests: Vec::new(),
+            by_digest: FxHashMap::default(),
         }
     }
 }
@@ -38,10 +39,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
             Err(at) => {
                 let digest = key.digest();
                 let id = self.rows.insert((key, value));
-                self.digests.insert(
-                    self.digests.partition_point(|row| row.0 < digest),
-                    (digest, id),
-                );
+                self.by_digest.insert(digest, id);
                 self.order.insert(at, id);
                 id
             }
@@ -51,7 +49,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
     /// Takes an entity out.
     pub fn remove(&mut self, key: &Key) -> Option<T> {
         let id = self.order.remove(self.search(key).ok()?);
-        self.digests.retain(|row| row.1 != id);
+        self.by_digest.remove(&key.digest());
         self.rows.remove(id).map(|(_, value)| value)
     }
 
@@ -61,18 +59,16 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
         self.rows
             .retain(|_, (key, _)| rows.binary_search_by(|row| row.0.cmp(key)).is_ok());
         self.order.retain(|&id| self.rows.contains_key(id));
-        self.digests.retain(|row| self.rows.contains_key(row.1));
+        self.by_digest.retain(|_, id| self.rows.contains_key(*id));
         for (key, value) in rows {
             self.insert(key, value);
         }
     }
 
     /// The id for a key.
+    #[inline]
     pub fn id(&self, key: &Key) -> Option<I> {
-        let digest = key.digest();
-        let rest = &self.digests[self.digests.partition_point(|row| row.0 < digest)..];
-        let alike = rest.iter().take_while(|row| row.0 == digest);
-        alike.map(|row| row.1).find(|id| self.rows[*id].0 == *key)
+        self.by_digest.get(&key.digest()).copied()
     }
 
     /// The key for an id.

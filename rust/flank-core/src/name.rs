@@ -54,7 +54,7 @@ impl Name {
             !word.is_empty()
                 && word
                     .chars()
-                    .all(|c| c.is_alphanumeric() || "_-".contains(c))
+                    .all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
         };
         if self.as_str().len() <= limits::NAME_BYTES && self.as_str().split('.').all(is_word) {
             return Ok(());

@@ -11,7 +11,8 @@ pub const WRONG_THREAD: &str = "wrong-thread";
 /// Whether a check applies, and this is not the main thread.
 #[inline]
 pub fn is_elsewhere(applies: bool) -> bool {
-    applies && !godot::init::is_main_thread()
+    thread_local!(static IS_MAIN: bool = godot::init::is_main_thread());
+    applies && !IS_MAIN.with(|is_main| *is_main)
 }
 
 /// Whether a notification is one of those that a thread group gets on its own thread.

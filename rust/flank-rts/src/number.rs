@@ -1,7 +1,7 @@
 //! Fixed-point numbers, points and cells. A cell is a metre wide.
 
 use std::fmt;
-use std::ops::{Add, Sub};
+use std::ops::{Add, AddAssign, Sub};
 
 use serde::{Deserialize, Serialize};
 
@@ -139,6 +139,14 @@ impl Point {
 /// A difference of points, in grains.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Offset(pub i32, pub i32);
+
+impl AddAssign for Offset {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+        self.1 += other.1;
+    }
+}
 
 impl Offset {
     #[inline]

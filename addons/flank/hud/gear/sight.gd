@@ -13,8 +13,13 @@ var _revealed: Array[FlankActor] = []
 @onready var _glare: ColorRect = $Glare
 
 
+func _ready() -> void:
+	Parts.wake_with_control(self, _actor)
+
+
 func _process(_delta: float) -> void:
-	visible = _actor.is_locally_controlled() and _actor.world != null
+	set_process(_actor.is_locally_controlled())
+	visible = is_processing() and _actor.world != null
 	if not visible:
 		return
 	($Lens as Control).visible = gear.has_remote_view

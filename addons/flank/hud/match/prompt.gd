@@ -5,6 +5,8 @@ const Bindings := preload("../../menus/bindings.gd")
 
 ## On a gamepad a tap of the button is for the fire mode, so a reward needs it held.
 const HOLD_SECONDS := 0.4
+## Those who want to give up are counted once in so many frames.
+const COUNT_FRAMES := 30
 const REWARDS: Array[StringName] = [&"radar", &"supply_drop", &"air_strike"]
 const WORK: Dictionary[int, String] = {
 	FlankSite.KIND_BOMB: "Hold %s to plant the bomb",
@@ -13,6 +15,7 @@ const WORK: Dictionary[int, String] = {
 }
 
 var _on_gamepad := false
+var _quitters := 0
 ## How much longer the button has to be held, or INF.
 var _hold_left := INF
 ## The fire mode from before the button went down.
@@ -81,10 +84,12 @@ func _advice(player: FlankMatchPlayer, goal: FlankGoal) -> String:
 		return tr("Fire: follow a player      Aim: fly")
 	if player.actor.has_tag(&"state.frozen") and game.phase == FlankMatch.PHASE_SETUP:
 		return tr("The round begins in %d") % ceili(game.seconds_left)
-	return tr("%d of your team want to give up") % _quitters(player) if _quitters(player) else ""
+	if Engine.get_process_frames() % COUNT_FRAMES == 0:
+		_quitters = _count_quitters(player)
+	return tr("%d of your team want to give up") % _quitters if _quitters else ""
 
 
-func _quitters(player: FlankMatchPlayer) -> int:
+func _count_quitters(player: FlankMatchPlayer) -> int:
 	var wants_out := func(other: FlankMatchPlayer) -> bool:
 		return other.wants_out and other.team == player.team
 	return game.get_players().filter(wants_out).size()

@@ -58,6 +58,7 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
+	_animator.posing.connect(_on_posing)
 	held_weapon.model_changed.connect(_apply_shadow_mode)
 	_apply_shadow_mode()
 	if rests_unseen:
@@ -77,27 +78,6 @@ func _exit_tree() -> void:
 		actor.disguise_changed.disconnect(_on_disguise_changed)
 		actor.respawned.disconnect(_on_respawned)
 		actor.state_loaded.disconnect(_on_state_loaded)
-
-
-func _process(delta: float) -> void:
-	if actor == null:
-		return
-	if actor.team != _team:
-		_team = actor.team
-		_tint()
-	if actor.has_tag(&"state.downed") != _was_downed:
-		_was_downed = not _was_downed
-		_match_life()
-	var hands := _free_hands()
-	held_weapon.hold(null if hands else actor.weapon)
-	if hands and hands != _hands:
-		_hands = hands
-		_tree.set(&"parameters/hands/transition_request", String(hands))
-	_unarmed = move_toward(_unarmed, 1.0 if hands else 0.0, delta * 6.0)
-	_tree.set(&"parameters/unarmed/blend_amount", _unarmed)
-	var sprinting: float = _animator.get_value(&"sprinting")
-	var pistol := 1.0 - sprinting if held_weapon.is_pistol() else 0.0
-	_tree.set(&"parameters/holding_pistol/blend_amount", pistol)
 
 
 ## Hops to the left (-1) or the right (1), as far as the clip's root travels. Returns false, and
@@ -135,7 +115,6 @@ func _free_hands() -> StringName:
 
 
 func _set_animated(is_animated: bool) -> void:
-	set_process(is_animated)
 	for node: Node in [_tree, _animator]:
 		node.process_mode = PROCESS_MODE_INHERIT if is_animated else PROCESS_MODE_DISABLED
 
@@ -191,6 +170,27 @@ func _match_life() -> void:
 
 func _is_down() -> bool:
 	return not actor.is_alive() or actor.is_unconscious() or actor.has_tag(&"state.downed")
+
+
+func _on_posing(seconds: float) -> void:
+	if actor == null:
+		return
+	if actor.team != _team:
+		_team = actor.team
+		_tint()
+	if actor.has_tag(&"state.downed") != _was_downed:
+		_was_downed = not _was_downed
+		_match_life()
+	var hands := _free_hands()
+	held_weapon.hold(null if hands else actor.weapon)
+	if hands and hands != _hands:
+		_hands = hands
+		_tree.set(&"parameters/hands/transition_request", String(hands))
+	_unarmed = move_toward(_unarmed, 1.0 if hands else 0.0, seconds * 6.0)
+	_tree.set(&"parameters/unarmed/blend_amount", _unarmed)
+	var sprinting: float = _animator.get_value(&"sprinting")
+	var pistol := 1.0 - sprinting if held_weapon.is_pistol() else 0.0
+	_tree.set(&"parameters/holding_pistol/blend_amount", pistol)
 
 
 func _on_knocked_out(_incident: FlankIncident) -> void:

@@ -12,11 +12,12 @@ const Speaker := preload("../../sounds/speaker.gd")
 @onready var _sound: AudioStreamPlayer3D = $Sound
 
 
-func burst(surface: StringName) -> void:
+## One that nobody sees is only heard.
+func burst(surface: StringName, is_seen := true) -> void:
 	var color: Color = colors.get(surface, colors.get(&"concrete", Color.GRAY))
-	_dust.color = color
-	_chips.color = color
-	_dust.restart()
-	_chips.restart()
+	if is_seen:
+		for particles: CPUParticles3D in [_dust, _chips]:
+			particles.color = color
+			particles.restart()
 	_sound.pitch_scale = randf_range(0.85, 1.2)
 	Speaker.play(_sound, sounds.get(surface, sounds.get(&"concrete")))

@@ -10,10 +10,12 @@ var _left := 0.0
 
 func _process(delta: float) -> void:
 	visible = _left > 0.0
+	set_process(visible)
 	_left -= delta
 
 
 func flash(size: float) -> void:
 	_left = seconds
+	set_process(true)
 	_flame.rotation.z = randf() * TAU
 	_flame.scale = Vector3.ONE * maxf(size, 0.001) * randf_range(0.8, 1.2)

@@ -45,6 +45,7 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
+	Parts.wake_with_control(self, _actor)
 	Actions.add(&"flank_interact", KEY_X, JOY_BUTTON_X)
 	Actions.add(&"flank_force", KEY_K, JOY_BUTTON_PADDLE2)
 	Actions.add(&"flank_drop_weapon", KEY_L, JOY_BUTTON_PADDLE3)
@@ -52,6 +53,7 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	visible = _actor.is_locally_controlled()
+	set_process(visible)
 	_progress.visible = not gear.work.is_empty()
 	_progress.value = gear.work_progress
 	_seconds_to_text -= delta

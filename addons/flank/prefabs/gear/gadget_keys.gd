@@ -39,6 +39,7 @@ func _notification(what: int) -> void:
 
 
 func _process(_delta: float) -> void:
+	set_process(_is_winding_up)
 	# One that went off in the hand is not followed by another.
 	if _was_cooking and gear.fuse_seconds < 0.0:
 		_is_winding_up = false
@@ -88,6 +89,8 @@ func _press(gadget: FlankGadget) -> void:
 	var is_thrown := gadget.delivery in [FlankGadget.DELIVERY_THROW, FlankGadget.DELIVERY_STICK]
 	var is_ready := gear.check(FlankGear.ACT_GADGET, gadget.gadget_name).is_empty()
 	_is_winding_up = is_thrown and is_ready and not gear.has_remote_view
+	_was_cooking = false
+	set_process(true)
 	if not _is_winding_up:
 		gear.use_gadget(gadget.gadget_name)
 	elif gadget.activation == FlankGadget.ACTIVATION_FUSE:

@@ -3,6 +3,7 @@ extends Node
 
 const Character := preload("../character/character.gd")
 const Options := preload("../../menus/options.gd")
+const Parts := preload("../player/parts.gd")
 const Stack := preload("../../menus/stack.gd")
 
 const CONTROLS: Array[String] = [
@@ -18,11 +19,13 @@ const CONTROLS: Array[String] = [
 
 
 func _ready() -> void:
+	Parts.wake_with_control(self, _actor)
 	add_to_group(Options.GROUP)
 	apply_options()
 
 
 func _process(_delta: float) -> void:
+	set_process(torch.visible or _actor.is_locally_controlled())
 	var is_in_menu := get_tree().has_group(Stack.OPEN)
 	if is_in_menu and input.context != &"menu":
 		input.push_context(&"menu", [])
@@ -45,4 +48,5 @@ func apply_options() -> void:
 ## With 0 it is out.
 func light_torch(metres: float) -> void:
 	torch.visible = metres > 0.0
+	set_process(true)
 	torch.spot_range = maxf(metres, 0.1)

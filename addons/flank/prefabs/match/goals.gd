@@ -20,6 +20,7 @@ const RINGLESS: Array[int] = [FlankSite.KIND_TAG, FlankSite.KIND_SUPPLY, FlankSi
 
 var _shown: Dictionary[int, Node3D] = {}
 var _until_beep := 0.0
+var _was_night := false
 
 
 func _ready() -> void:
@@ -37,6 +38,12 @@ func _process(delta: float) -> void:
 		_shown[id].queue_free()
 		_shown.erase(id)
 	var is_night := game.active_ruleset != null and game.active_ruleset.is_night
+	if is_night or _was_night:
+		_light_torches(is_night)
+	_was_night = is_night
+
+
+func _light_torches(is_night: bool) -> void:
 	for player in game.get_players():
 		var fighter := player.actor.get_node_or_null("Fighter") if player.actor != null else null
 		if fighter != null:

@@ -16,10 +16,8 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
-	_follow_control()
-
-
-func _process(_delta: float) -> void:
+	if actor != null:
+		actor.control_changed.connect(_follow_control)
 	_follow_control()
 
 

@@ -17,3 +17,10 @@ static func find(actor: FlankActor, type: String) -> Node:
 		if child.is_class(type):
 			return child
 	return actor.find_children("*", type, true, false).pop_front()
+
+
+## Has a node process again whenever the control of an actor changes. So its `_process` can call
+## `set_process(false)` once it has seen that another machine controls the actor.
+static func wake_with_control(node: Node, actor: FlankActor) -> void:
+	if actor != null:
+		actor.control_changed.connect(node.set_process.bind(true))

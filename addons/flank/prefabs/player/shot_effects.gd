@@ -3,9 +3,13 @@ extends Node3D
 
 const Tracer := preload("../effects/tracer.gd")
 const Impact := preload("../effects/impact.gd")
+const Parts := preload("parts.gd")
 
 ## More pellets than this leave holes but no dust and no sound, which would only pile up.
 const IMPACTS_PER_SHOT := 4
+## How far an impact's dust and chips fly.
+const IMPACT_RADIUS := 2.0
+const HOLE_HOLDER := "BulletHoles"
 
 ## Tracers start at its `muzzle_position()`: a view model, or a character's Hand/Grip.
 @export var source: Node3D
@@ -14,6 +18,9 @@ const IMPACTS_PER_SHOT := 4
 @export var hole_scene: PackedScene
 ## Past this many holes, the oldest is removed.
 @export_range(0, 1024) var max_holes := 160
+## A hit that is further than this from every camera leaves only its hole. A zoom counts as being
+## nearer.
+@export_range(5, 500, 1, "suffix:m") var impact_distance := 50.0
 
 ## Ids, because a hole is freed with the body that it rides on.
 var _holes: Array[int] = []
@@ -25,10 +32,16 @@ func _exit_tree() -> void:
 
 func _on_fired(shot: FlankShot) -> void:
 	var muzzle: Vector3 = source.call(&"muzzle_position") if source != null else shot.origin
+	var shooter := Parts.actor_of(shot.weapon)
+	var world := shooter.world if shooter != null else null
 	for end: Vector3 in shot.ends:
-		var tracer: Tracer = tracer_scene.instantiate()
-		add_child(tracer)
-		tracer.fly(muzzle, end)
+		if (
+			world == null
+			or world.is_on_screen(muzzle.lerp(end, 0.5), muzzle.distance_to(end) / 2.0)
+		):
+			var tracer: Tracer = tracer_scene.instantiate()
+			add_child(tracer)
+			tracer.fly(muzzle, end)
 	var impacts := 0
 	var camera := get_viewport().get_camera_3d()
 	for hit: FlankHit in shot.hits:
@@ -36,12 +49,14 @@ func _on_fired(shot: FlankShot) -> void:
 		var is_on_viewer := (
 			hit.actor != null and camera != null and hit.actor.is_ancestor_of(camera)
 		)
-		if impacts < IMPACTS_PER_SHOT and not is_on_viewer:
+		var is_near := world == null or world.get_view_distance(hit.position) <= impact_distance
+		if impacts < IMPACTS_PER_SHOT and is_near and not is_on_viewer:
 			impacts += 1
 			var impact: Impact = impact_scene.instantiate()
 			add_child(impact)
 			impact.global_transform = _facing_out(hit)
-			impact.burst(&"actor" if hit.actor != null else hit.surface)
+			var is_seen := world == null or world.is_on_screen(hit.position, IMPACT_RADIUS)
+			impact.burst(&"actor" if hit.actor != null else hit.surface, is_seen)
 		if hit.actor == null and hit.surface != &"water":
 			_add_hole(hit)
 
@@ -51,10 +66,21 @@ func _add_hole(hit: FlankHit) -> void:
 	if body == null or not body.is_inside_tree():
 		return
 	var hole: Node3D = hole_scene.instantiate()
-	body.add_child(hole)
+	_holder_on(body).add_child(hole)
 	hole.global_transform = _facing_out(hit).rotated_local(Vector3.BACK, randf() * TAU)
 	_holes.append(hole.get_instance_id())
 	_trim_holes(max_holes)
+
+
+## Godot builds a CSG shape anew whenever its own children change, so one child holds its holes.
+func _holder_on(body: Node3D) -> Node3D:
+	if body is not CSGShape3D:
+		return body
+	if not body.has_node(HOLE_HOLDER):
+		var holder := Node3D.new()
+		holder.name = HOLE_HOLDER
+		body.add_child(holder)
+	return body.get_node(HOLE_HOLDER)
 
 
 func _trim_holes(count: int) -> void:

@@ -5,6 +5,7 @@ extends Node
 
 const Actions := preload("actions.gd")
 const Character := preload("../character/character.gd")
+const Parts := preload("parts.gd")
 const ShoulderCamera := preload("shoulder_camera.gd")
 const ShotEffects := preload("shot_effects.gd")
 const ViewModel := preload("view_model.gd")
@@ -32,6 +33,7 @@ const TOO_CLOSE := 0.45
 
 
 func _ready() -> void:
+	Parts.wake_with_control(self, actor)
 	_add_switch()
 	Actions.add(&"flank_swap_shoulder", KEY_T, JOY_BUTTON_PADDLE1)
 
@@ -43,6 +45,7 @@ func _process(_delta: float) -> void:
 	if is_remote:
 		shot_effects.source = character.held_weapon
 		character.shadow_only = false
+		set_process(false)
 		return
 	var is_away := actor.has_tag(&"state.remote_view")
 	var outside := (

@@ -13,7 +13,7 @@ use godot::classes::animation_mixer::AnimationCallbackModeProcess as CallbackMod
 use godot::classes::{AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::bridge::{Visibility, tree};
+use crate::bridge::{Visibility, emit, tree};
 use crate::convert::ToSim;
 use crate::events::Handle;
 use crate::lists::Table;
@@ -90,6 +90,11 @@ flank_class! {
         /// between ticks, and not there without the engine.
         #[export]
         hitboxes_follow_bones: bool => is_live;
+    }
+    signals {
+        /// The character is about to be posed, so many seconds after its last pose. Set your own parameters of the
+        /// tree here, and not in `_process`, and they follow the [member level_of_detail] too.
+        posing(seconds: f32);
     }
 }
 
@@ -297,8 +302,12 @@ impl FlankAnimator {
         };
         let _unbound = self.base_mut();
         let driven = this.bind().pose(seconds, is_retuned);
-        // Its tracks can call scripts, so nothing is bound.
-        if let Some(mut tree) = driven.filter(|tree| tree.is_active() && tree.can_process()) {
+        // The signal and the tree's tracks can call scripts, so nothing is bound.
+        emit(Handle::of(Some(&this)), "posing", || [seconds.to_variant()]);
+        let is_running = |tree: &Gd<AnimationTree>| {
+            tree.is_instance_valid() && tree.is_active() && tree.can_process()
+        };
+        if let Some(mut tree) = driven.filter(is_running) {
             tree.advance(seconds.into());
         }
     }

@@ -85,6 +85,9 @@ pub struct ActorLink {
     pub is_hidden: Cell<bool>,
     /// The peer whose player it is, if it is any player's.
     pub(super) controller: Cell<Option<u32>>,
+    /// A copy of its node's `controller_peer`, and whether that was this machine's in the last frame.
+    pub peer: Cell<u32>,
+    pub(super) is_local: Cell<Option<bool>>,
     /// The peer that a match last gave its node.
     pub(super) followed_peer: Cell<Option<u32>>,
     /// On a client, how much of it the node shows.
@@ -177,6 +180,7 @@ impl ActorLink {
             }
         }
         self.placement.take();
+        self.is_local.take();
         self.set_host(&bridge, None);
         let Some(id) = self.id.take() else {
             return;
@@ -197,11 +201,17 @@ impl ActorLink {
 
     /// Its place in a simulation. Outside a running game's tree that is one of its own.
     pub fn simulated(self: &Rc<Self>) -> Option<SimulatedActor> {
+        self.check_lists();
+        self.simulated_quickly()
+    }
+
+    /// The same, for what its lists of attributes and abilities have no bearing on. Comparing those takes calls into Godot.
+    #[inline]
+    pub fn simulated_quickly(self: &Rc<Self>) -> Option<SimulatedActor> {
         if self.bridge.borrow().is_none() {
             self.join(Rc::default());
         }
         let bridge = self.bridge()?;
-        self.check_lists();
         bridge.flush();
         self.gather(&bridge);
         Some(SimulatedActor {

@@ -12,6 +12,7 @@ mod weapons;
 
 mod actor;
 mod anchors;
+mod control;
 pub mod debug;
 mod debugger;
 mod driver;
@@ -43,6 +44,7 @@ mod views;
 mod worlds;
 
 pub use actor::{ActorLink, Components};
+pub use control::local_peer;
 pub use debug::hitbox_lines;
 pub use fixtures::{FixtureKeys, FixtureNode};
 pub use listeners::Listener;

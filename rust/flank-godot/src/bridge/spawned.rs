@@ -75,7 +75,7 @@ impl Bridge {
         if let Some(peer) =
             peer.filter(|peer| link.followed_peer.replace(Some(*peer)) != Some(*peer))
         {
-            node.bind_mut().peer = peer;
+            node.bind_mut().give_to(peer);
             link.touch();
         }
         if link.worn.replace(Some(definition.clone())).as_ref() != Some(&definition) {

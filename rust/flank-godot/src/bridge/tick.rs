@@ -295,6 +295,7 @@ impl Bridge {
     pub(super) fn on_frame(self: &Rc<Self>, fraction: f64) {
         self.views.expire();
         self.exchange(fraction);
+        self.follow_control();
         let Some(world) = self
             .running_world()
             .filter(|_| self.clock.per_frame.get() > 0.0)

@@ -265,7 +265,14 @@ impl FlankPlayerInput {
 
     fn poll(&self, simulated: &SimulatedActor) {
         let is_listening = self.is_listening(simulated);
+        let is_remote = !is_listening && self.base().can_process();
         let strengths = std::array::from_fn(|index| {
+            if is_remote {
+                // Godot is not asked. Any button that is down when control comes counts as held from before.
+                self.ignored
+                    .set(u32::MAX << bindings::Action::Jump as usize);
+                return 0.0;
+            }
             let action = &self.actions[index];
             let bit = 1 << index;
             let strength =

@@ -137,6 +137,13 @@ impl Entry {
         let was_known = self.form.is_some();
         let was_refused = !self.is_mirrored && self.form.as_ref() == Some(&form);
         (self.seen, self.form) = (transform, Some(form));
+        // Godot makes a CSG shape's mesh anew whenever it gets a child, and most often it is the same.
+        if let Some(Command::SetBody(key, body)) = &command
+            && self.is_mirrored
+            && look.sim.body(key) == body.as_ref()
+        {
+            return (cost, false);
+        }
         match command.map(|command| look.sim.apply(command)) {
             Some(Ok(())) => self.is_mirrored = true,
             outcome => {

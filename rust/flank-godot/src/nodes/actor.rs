@@ -160,6 +160,9 @@ flank_class! {
         state_loaded();
         /// A [FlankWeapon] has come under it or left it. This comes before a new weapon's first signal.
         weapons_changed();
+        /// [method is_locally_controlled] may have another answer. This also comes in its first frame in the tree, and always before
+        /// the scripts' `_process`. So a script that serves the local player can turn its processing off until then.
+        control_changed();
         /// An action changed nothing. The reason is a word such as `no-ammo`, `reload-empty`,
         /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`. On a client, a change to
         /// the server's state is refused as `not-authority`.
@@ -181,6 +184,12 @@ impl FlankActor {
     pub fn link(&self) -> Rc<ActorLink> {
         self.link.attach(|| self.to_gd());
         self.link.clone()
+    }
+
+    /// Sets its `controller_peer`, and retunes nothing.
+    pub fn give_to(&mut self, peer: u32) {
+        self.peer = peer;
+        self.link.peer.set(peer);
     }
 
     pub fn wanted_key(&self) -> Option<Key> {
@@ -223,7 +232,7 @@ impl FlankActor {
 
     fn read_armor(this: &Gd<Self>) -> f32 {
         if Self::is_playing(this) {
-            this.read(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default())
+            this.read_listed(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default())
         } else {
             this.bind().rules.armor
         }
@@ -292,6 +301,7 @@ impl Tuned for FlankActor {
     }
 
     fn retuned(&mut self) {
+        self.link.peer.set(self.peer);
         self.link.touch();
         if crate::in_editor() {
             self.base_mut().update_configuration_warnings();
@@ -303,6 +313,7 @@ impl Tuned for FlankActor {
 impl INode3D for FlankActor {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
+            self.link.peer.set(self.peer);
             self.registration = Some(Registration::new(&self.to_gd(), &self.link()));
         } else if what == Node3DNotification::EXIT_TREE {
             self.registration = None;

@@ -4,7 +4,7 @@ use flank::{Change, Damage, Invalid};
 use godot::prelude::*;
 
 use super::{FlankActor, FlankWeapon, OfActor, assembly};
-use crate::bridge::{SimulatedActor, hitbox_lines};
+use crate::bridge::{SimulatedActor, hitbox_lines, local_peer};
 use crate::convert::{ToEngine, ToSim};
 use crate::events::FlankDamage;
 use crate::report::{self, Report};
@@ -33,17 +33,7 @@ impl FlankActor {
     /// Whether [member controller_peer] is this machine's peer. Offline that is peer 1.
     #[func]
     pub fn is_locally_controlled(&self) -> bool {
-        let network = self
-            .base()
-            .is_inside_tree()
-            .then(|| self.base().get_multiplayer())
-            .flatten();
-        let peer = network.and_then(|network| network.clone().get_multiplayer_peer());
-        let connected = peer.filter(|peer| {
-            peer.get_connection_status()
-                != godot::classes::multiplayer_peer::ConnectionStatus::DISCONNECTED
-        });
-        i64::from(self.peer) == connected.map_or(1, |peer| peer.get_unique_id().into())
+        self.peer != 0 && i64::from(self.peer) == local_peer(&self.base())
     }
 
     /// Turns the look by `Vector2(yaw, pitch)` degrees.
@@ -157,7 +147,7 @@ impl FlankActor {
     /// Whether it has an attribute. [FlankAttribute] lists the built-in ones.
     #[func(gd_self)]
     fn has_attribute(this: Gd<Self>, attribute: StringName) -> bool {
-        this.read(|actor| actor.attribute(attribute.sim()).is_some())
+        this.read_listed(|actor| actor.attribute(attribute.sim()).is_some())
     }
 
     /// An attribute, under the effects that are active.
@@ -299,7 +289,7 @@ impl FlankActor {
     /// Seconds until an ability can be used again.
     #[func(gd_self)]
     fn get_cooldown(this: Gd<Self>, ability: StringName) -> f32 {
-        this.read(|actor| actor.cooldown(ability.sim()))
+        this.read_listed(|actor| actor.cooldown(ability.sim()))
     }
 
     /// The outlines of its hitboxes in its own space, as pairs of points.

@@ -40,8 +40,16 @@ pub trait OfActor {
             .ok()
     }
 
-    /// Reads its actor.
+    /// Reads its actor. An attribute or an ability that was just appended to its lists may not be there yet.
     fn read<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
+        self.actor_link()
+            .and_then(|link| link.simulated_quickly())
+            .map(|simulated| simulated.read(read))
+            .unwrap_or_default()
+    }
+
+    /// Reads its actor's attributes or abilities.
+    fn read_listed<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
         self.simulated()
             .map(|simulated| simulated.read(read))
             .unwrap_or_default()
@@ -49,8 +57,9 @@ pub trait OfActor {
 
     /// Works its actor's controls with a value that may be refused.
     fn control(&self, work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>) {
-        if let Some(error) = self
-            .simulated_or_report()
+        let simulated = self.actor_link().and_then(|link| link.simulated_quickly());
+        if let Some(error) = simulated
+            .or_else(|| self.simulated_or_report())
             .and_then(|simulated| simulated.control(|intent| work(intent).err()))
         {
             report::error(&self.node_for_errors(), error);

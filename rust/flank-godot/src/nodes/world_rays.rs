@@ -1,9 +1,10 @@
-//! The world's lines of sight and rays.
+//! The world's lines of sight and rays, and what its cameras see.
 
 use flank::Invalid;
 use godot::prelude::*;
 
 use super::{FlankActor, FlankWorld, OfActor};
+use crate::bridge::Visibility;
 use crate::convert::{ToEngine, ToSim};
 use crate::events::Handle;
 use crate::report::{self, Report};
@@ -71,6 +72,23 @@ impl FlankWorld {
             answers.map(u8::from).collect()
         });
         answers.into()
+    }
+
+    /// Whether a part of a sphere is in the picture of any camera of this world, whatever walls are between. With no camera it is true.
+    #[func(gd_self)]
+    fn is_on_screen(this: Gd<Self>, centre: Vector3, radius: f32) -> bool {
+        let visibility = Self::running(&this).map(|bridge| bridge.visibility_of(centre, radius));
+        !matches!(visibility, Some(Visibility::OffScreen(_)))
+    }
+
+    /// How far a point is from the nearest camera of this world, or 0 with no camera. Use it to leave out effects that are too small to see.
+    /// For a camera that has the point in its picture, a zoom counts as being nearer.
+    #[func(gd_self)]
+    fn get_view_distance(this: Gd<Self>, point: Vector3) -> f32 {
+        match Self::running(&this).map(|bridge| bridge.visibility_of(point, 0.0)) {
+            Some(Visibility::OnScreen(distance) | Visibility::OffScreen(distance)) => distance,
+            Some(Visibility::Unknown) | None => 0.0,
+        }
     }
 
     /// The first thing between two points that would stop a bullet, or null: a collider on [member bullet_mask], or a

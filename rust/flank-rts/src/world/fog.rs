@@ -48,22 +48,6 @@ impl Fog {
     }
 }
 
-/// Sets the bits of a row from `left` to `right`, both included.
-#[inline]
-fn light(row: &mut [u64], left: usize, right: usize) {
-    let first = left / 64;
-    let last = right / 64;
-    let head = u64::MAX << (left % 64);
-    let tail = u64::MAX >> (63 - right % 64);
-    if first == last {
-        row[first] |= head & tail;
-    } else {
-        row[first] |= head;
-        row[first + 1..last].fill(u64::MAX);
-        row[last] |= tail;
-    }
-}
-
 impl World {
     #[inline]
     fn has_bit(&self, bits: &[Vec<u64>; 8], team: u8, cell: Cell) -> bool {
@@ -123,36 +107,17 @@ impl World {
             return;
         }
         let mut visible = std::mem::take(&mut self.fog.visible[usize::from(team)]);
-        let width = self.grid.width;
-        let height = self.grid.height;
-        let words = (width as usize).div_ceil(64);
-        let mut spans = [0; 33];
-        let mut radius = -1;
-        visible.fill(0);
+        let mut lookouts = std::mem::take(&mut self.lookouts);
+        lookouts.clear();
         for unit in self.units().filter(|unit| self.team(unit) == team) {
             // A building site sees only itself, so that laying one out is no way to scout.
-            let (sight, Cell(x, y)) = (
-                if unit.work_left() > 0 {
-                    1
-                } else {
-                    self.stats(unit).sight as i32
-                },
-                unit.position.cell(),
-            );
-            if std::mem::replace(&mut radius, sight) != sight {
-                (0..=sight).for_each(|down| {
-                    spans[down as usize] = (sight * (sight + 1) - down * down).isqrt()
-                });
-            }
-            for row in (y - sight).max(0)..=(y + sight).min(height - 1) {
-                let span = spans[(row - y).unsigned_abs() as usize];
-                light(
-                    &mut visible[row as usize * words..],
-                    (x - span).max(0) as usize,
-                    (x + span).min(width - 1) as usize,
-                );
-            }
+            let is_site = unit.work_left() > 0;
+            let sight = if is_site { 1 } else { self.stats(unit).sight };
+            lookouts.add(sight, unit.position.cell(), self.grid.height);
         }
+        visible.fill(0);
+        lookouts.light(&mut visible, self.grid.width, self.grid.height);
+        self.lookouts = lookouts;
         self.fog.explored[usize::from(team)]
             .iter_mut()
             .zip(&visible)

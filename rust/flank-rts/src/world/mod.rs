@@ -6,6 +6,7 @@ mod computer;
 mod economy;
 mod fog;
 mod groups;
+mod lookouts;
 mod motion;
 mod orders;
 mod population;
@@ -120,6 +121,7 @@ pub struct World {
     teams: [u8; NOBODY as usize + 1],
     search: Search,
     bodies: bodies::Bodies,
+    lookouts: lookouts::Lookouts,
     fallen: Vec<(usize, u8)>,
     events: Vec<Event>,
 }
@@ -167,6 +169,7 @@ impl World {
             teams: Default::default(),
             search: Search::default(),
             bodies: Default::default(),
+            lookouts: Default::default(),
             fallen: Vec::new(),
             events: Vec::new(),
             tables: tables.clone(),

@@ -37,7 +37,8 @@ impl Kernel {
         // A game can send one of these for each actor in each tick.
         let keeps_caches = match &command {
             Command::System(name, payload) => self.is_local_command(name, payload),
-            other => matches!(other, Command::Actor(_, Change::Follow(_))),
+            Command::Actor(_, change) => !matches!(change, Change::Retune(_)),
+            _ => false,
         };
         let unheard = self.events.len();
         let was_at_work = std::mem::replace(&mut self.scratch.is_at_work, true);

@@ -170,7 +170,7 @@ impl Bridge {
             self.rearm(node, actor.definition());
             let mut node = node.bind_mut();
             node.adopt(actor.definition());
-            node.peer = controller.unwrap_or(SERVER);
+            node.give_to(controller.unwrap_or(SERVER));
             node.link().touch();
         };
         if let Some(mut node) = self.link(id).and_then(|link| link.node().cloned()) {

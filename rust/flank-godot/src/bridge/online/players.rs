@@ -302,7 +302,7 @@ impl Bridge {
         if let Some(mut loaded) =
             loaded.filter(|node| *node.bind().link().prefab.borrow() == Some(PLAYER))
         {
-            loaded.bind_mut().peer = peer;
+            loaded.bind_mut().give_to(peer);
             loaded.bind().link().touch();
             return seat(&loaded, true);
         }
@@ -320,7 +320,7 @@ impl Bridge {
             &PLAYER,
             Some(key),
             self.start_for(&tuning),
-            |actor| actor.bind_mut().peer = peer,
+            |actor| actor.bind_mut().give_to(peer),
         ) {
             Ok(actor) => seat(&actor, true),
             Err(problem) => self
@@ -358,7 +358,7 @@ impl Bridge {
                 link.presence.take();
             }
             if let Some(mut node) = link.node().cloned() {
-                node.bind_mut().peer = super::SERVER;
+                node.bind_mut().give_to(super::SERVER);
             }
             link.touch();
         }

@@ -1,17 +1,17 @@
-//! Who is near whom at the start of a tick, and how they push each other apart.
+//! Who is near whom at the start of a tick.
+
+mod separation;
 
 use super::World;
 use super::unit::{NOBODY, Task};
 use crate::Point;
-use crate::number::{GRAIN, Offset};
+use crate::number::Offset;
 
 /// A bucket is 2 m wide, which is the widest body.
 const SHIFT: u32 = 11;
 /// A district is 8 buckets wide.
 const DISTRICT: u32 = 3;
 const ABSENT: u32 = u32::MAX;
-/// In a crush, one is pushed by no more than this many in each row of buckets.
-const CRUSH: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Body {
@@ -37,7 +37,7 @@ pub(super) struct Bodies {
     districts: Vec<u8>,
     loose: Vec<(u32, Body)>,
     sorted: Vec<Body>,
-    pushes: Vec<Offset>,
+    separation: separation::Separation,
     /// Each slot's place in `sorted`.
     places: Vec<u32>,
     /// The most that any reaches from its middle.
@@ -59,7 +59,7 @@ impl Bodies {
 
     #[inline]
     pub fn push_on(&self, slot: usize) -> Offset {
-        self.pushes[self.places[slot] as usize]
+        self.separation.pushes[self.places[slot] as usize]
     }
 
     fn sort(&mut self) {
@@ -81,57 +81,6 @@ impl Bodies {
                 self.sorted[*place as usize],
                 self.places[body.slot as usize],
             ) = (*body, *place);
-        }
-    }
-
-    /// Each meets those after it in its own and the next bucket, and those in the three below.
-    fn separate(&mut self) {
-        self.pushes.clear();
-        self.pushes.resize(self.sorted.len(), Offset::default());
-        let bodies = &self.sorted[..];
-        let pushes = &mut self.pushes[..];
-        for (at, body) in bodies.iter().enumerate().filter(|(_, body)| body.give > 0) {
-            let bucket = (body.y >> SHIFT) as usize * self.columns + (body.x >> SHIFT) as usize;
-            let start = |bucket: usize| self.starts[bucket] as usize;
-            let below = bucket + self.columns;
-            let mut own = pushes[at];
-            for (first, last) in [
-                (at + 1, start(bucket + 2)),
-                (start(below - 1), start(below + 2)),
-            ] {
-                let last = last.min(first + CRUSH);
-                for (other, push) in bodies[first..last].iter().zip(&mut pushes[first..last]) {
-                    let x = other.x - body.x;
-                    let y = other.y - body.y;
-                    let reach = i32::from(body.half + other.half);
-                    // The first bucket of a row follows the last of the row before, and that square would overflow.
-                    let (x, y) = (x.clamp(-8 * GRAIN, 8 * GRAIN), y);
-                    let overlap = reach * reach - x * x - y * y;
-                    if overlap > 0 && other.give > 0 {
-                        let scatter = || {
-                            Offset(
-                                (other.slot.wrapping_mul(37) % 65) as i32 - 32,
-                                (body.slot.wrapping_mul(23) % 2) as i32 * 64 - 32,
-                            )
-                        };
-                        let apart = if x | y == 0 { scatter() } else { Offset(x, y) };
-                        let force = overlap * 64 / (reach * reach);
-                        let share = |give: u8| {
-                            Offset(
-                                apart.0 * force * i32::from(give - 1) / 512,
-                                apart.1 * force * i32::from(give - 1) / 512,
-                            )
-                        };
-                        let ours = share(body.give);
-                        let theirs = share(other.give);
-                        (own, *push) = (
-                            Offset(own.0 - ours.0, own.1 - ours.1),
-                            Offset(push.0 + theirs.0, push.1 + theirs.1),
-                        );
-                    }
-                }
-            }
-            pushes[at] = own;
         }
     }
 
@@ -244,7 +193,7 @@ impl World {
             ));
         }
         bodies.sort();
-        bodies.separate();
+        (bodies.separation).run(&bodies.sorted, &bodies.starts, bodies.columns);
         self.bodies = bodies;
     }
 }
