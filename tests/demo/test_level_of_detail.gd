@@ -56,6 +56,32 @@ func test_a_clip_takes_as_long_however_seldom_it_is_posed() -> void:
 	near(lengths[1], lengths[0], 8, "two intervals between poses")
 
 
+func test_posing_comes_before_each_pose_with_the_time_since_the_last() -> void:
+	var actor := _figure(Vector3.FORWARD * 200)
+	await frames(5)
+	var calls := record(actor.get_node("Character/Animator").posing)
+	var poses := record(actor.get_node("Character/AnimationTree").mixer_applied)
+	await frames(FRAMES)
+	equal(calls.size(), poses.size())
+	var seconds: float = calls.reduce(func(sum, each): return sum + each, 0.0)
+	near(seconds, FRAMES / 60.0, 5.0 / 60.0, "one interval between poses")
+
+
+func test_a_script_can_ask_what_the_cameras_see() -> void:
+	await frames(2)
+	var behind := Vector3(0, 1, 10)
+	check(world.is_on_screen(Vector3(0, 1, -10), 0.0))
+	check(not world.is_on_screen(behind, 1.0))
+	check(world.is_on_screen(behind, 11.0))
+	near(world.get_view_distance(behind), 10.0, 0.01)
+	_camera.fov = 10.0
+	await frames(2)
+	check(world.get_view_distance(Vector3(0, 1, -100)) < 20.0)
+	_camera.free()
+	await frames(2)
+	equal([world.is_on_screen(behind, 1.0), world.get_view_distance(behind)], [true, 0.0])
+
+
 func _figure(at: Vector3) -> FlankActor:
 	var actor := soldier(at)
 	actor.add_child(CHARACTER.instantiate())

@@ -59,8 +59,32 @@ func test_holes_are_capped_and_other_effects_clear_up() -> void:
 	effects.max_holes = 5
 	await pilot.shoot(Vector3(0, 0, -3), 1.0)
 	await pilot.wait(2.0)
-	equal(ground.find_children("*", "MeshInstance3D", false, false).size(), 5)
+	equal(ground.find_children("*", "MeshInstance3D", true, false).size(), 5)
 	equal(effects.get_child_count(), 0)
+
+
+func test_holes_do_not_make_godot_build_a_csg_shape_again() -> void:
+	await _drop_in()
+	await pilot.shoot(Vector3(0, 0, -3))
+	await frames(5)
+	var mesh: Mesh = ground.get_meshes()[1]
+	await pilot.shoot(Vector3(0, 0, -3), 0.5)
+	await frames(5)
+	check(ground.find_children("*", "MeshInstance3D", true, false).size() > 3)
+	check(ground.get_meshes()[1] == mesh)
+
+
+func test_a_far_hit_leaves_a_hole_and_raises_no_dust() -> void:
+	await _drop_in()
+	var effects := player.get_node("ShotEffects")
+	effects.impact_distance = 8.0
+	var made := []
+	effects.child_entered_tree.connect(func(child): made.append(child.scene_file_path))
+	await pilot.shoot(Vector3(0, 0, -12))
+	equal(ground.find_children("*", "MeshInstance3D", true, false).size(), 1)
+	equal(made.count(effects.impact_scene.resource_path), 0)
+	await pilot.shoot(Vector3(0, 0, -4))
+	equal(made.count(effects.impact_scene.resource_path), 1)
 
 
 func test_weapons_can_be_freed_and_added_while_playing() -> void:

@@ -194,6 +194,18 @@ func test_only_its_own_peer_controls_an_actor():
 	check(not actor.is_locally_controlled())
 
 
+func test_an_actor_says_when_its_control_comes_or_goes():
+	var actor := target(Vector3.ZERO)
+	await frames(2)
+	var changes := record(actor.control_changed)
+	var counts := []
+	for peer in [1, 2, 3, 1]:
+		actor.controller_peer = peer
+		await frames(2)
+		counts.append(changes.size())
+	equal(counts, [0, 1, 1, 2])
+
+
 func test_an_actor_that_is_reparented_as_it_is_hit_still_dies():
 	var actor := target(Vector3.ZERO)
 	var deaths := record(actor.died)

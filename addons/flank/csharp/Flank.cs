@@ -361,6 +361,13 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         remove => Ignore(Names.@ability_activated, value);
     }
 
+    /// <summary>is_locally_controlled may have another answer. This also comes in its first frame in the tree, and always before the scripts' _process. So a script that serves the local player can turn its processing off until then.</summary>
+    public event Action ControlChanged
+    {
+        add { var handler = value; Listen(Names.@control_changed, handler, Callable.From(() => handler())); }
+        remove => Ignore(Names.@control_changed, value);
+    }
+
     /// <summary>A hook has something to show.</summary>
     public event Action<FlankCue> CueRaised
     {
@@ -456,6 +463,7 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         public static readonly StringName @apply_hit = "apply_hit";
         public static readonly StringName @armor = "armor";
         public static readonly StringName @attributes = "attributes";
+        public static readonly StringName @control_changed = "control_changed";
         public static readonly StringName @controller_peer = "controller_peer";
         public static readonly StringName @cue_raised = "cue_raised";
         public static readonly StringName @damaged = "damaged";
@@ -629,6 +637,13 @@ public sealed class FlankAnimator : FlankWrapper<Node>
     /// <summary>One of the values that it feeds to the tree.</summary>
     public Variant GetValue(StringName valueName) => Native.Call(Names.@get_value, Variant.From(valueName));
 
+    /// <summary>The character is about to be posed, so many seconds after its last pose. Set your own parameters of the tree here, and not in _process, and they follow the level_of_detail too.</summary>
+    public event Action<float> Posing
+    {
+        add { var handler = value; Listen(Names.@posing, handler, Callable.From((Variant seconds) => handler(seconds.As<float>()))); }
+        remove => Ignore(Names.@posing, value);
+    }
+
     private static class Names
     {
         public static readonly StringName @animation_tree = "animation_tree";
@@ -641,6 +656,7 @@ public sealed class FlankAnimator : FlankWrapper<Node>
         public static readonly StringName @hitboxes_follow_bones = "hitboxes_follow_bones";
         public static readonly StringName @level_of_detail = "level_of_detail";
         public static readonly StringName @parameters = "parameters";
+        public static readonly StringName @posing = "posing";
         public static readonly StringName @skeleton = "skeleton";
     }
 }
@@ -4169,7 +4185,7 @@ public sealed class FlankLockstep : FlankWrapper<Node>
     /// <summary>Writes the match so far, from when this machine came into it. A crash while it writes leaves an earlier file whole.</summary>
     public long SaveReplay(string path) => Native.Call(Names.@save_replay, Variant.From(path)).As<long>();
 
-    /// <summary>Sends a replay to a tick, forward or back, with no signals on the way. With auto_step it takes as many frames as it needs. Without, it is there at once.</summary>
+    /// <summary>Sends a replay to a tick, forward or back, with no signals on the way. With auto_step it goes on from the replay's nearest keyframe, and takes as many frames as it needs. Without, it runs every tick that it has not seen yet, and is there when it returns.</summary>
     public void Seek(long toTick) => Native.Call(Names.@seek, Variant.From(toTick));
 
     /// <summary>Those of some ids that are still there, in a list for each type and player, in the order of the rules.</summary>
@@ -9649,6 +9665,9 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>What cannot work among guards, routes, schedules and crowds, each with its node's path. The same is logged before the first tick.</summary>
     public string[] GetStealthWarnings() => Native.Call(Names.@get_stealth_warnings).As<string[]>();
 
+    /// <summary>How far a point is from the nearest camera of this world, or 0 with no camera. Use it to leave out effects that are too small to see. For a camera that has the point in its picture, a zoom counts as being nearer.</summary>
+    public float GetViewDistance(Vector3 point) => Native.Call(Names.@get_view_distance, Variant.From(point)).As<float>();
+
     /// <summary>Whether a team's alarm is on.</summary>
     public bool IsAlarmOn(long team) => Native.Call(Names.@is_alarm_on, Variant.From(team)).As<bool>();
 
@@ -9657,6 +9676,9 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
 
     /// <summary>Whether no collider on sight_mask lies between two points. Actors do not block it.</summary>
     public bool IsLineClear(Vector3 from, Vector3 to) => Native.Call(Names.@is_line_clear, Variant.From(from), Variant.From(to)).As<bool>();
+
+    /// <summary>Whether a part of a sphere is in the picture of any camera of this world, whatever walls are between. With no camera it is true.</summary>
+    public bool IsOnScreen(Vector3 centre, float radius) => Native.Call(Names.@is_on_screen, Variant.From(centre), Variant.From(radius)).As<bool>();
 
     /// <summary>Returns to a saved state. Actors that have come in play since are freed, and missing ones are made from spawnable_scenes. Tuning stays as the nodes have it. Data that is damaged is refused with an error, and changes nothing.</summary>
     public long LoadState(byte[] bytes) => Native.Call(Names.@load_state, Variant.From(bytes)).As<long>();
@@ -9858,11 +9880,13 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
         public static readonly StringName @get_revealed = "get_revealed";
         public static readonly StringName @get_setup_seconds = "get_setup_seconds";
         public static readonly StringName @get_stealth_warnings = "get_stealth_warnings";
+        public static readonly StringName @get_view_distance = "get_view_distance";
         public static readonly StringName @hides_spread = "hides_spread";
         public static readonly StringName @is_alarm_on = "is_alarm_on";
         public static readonly StringName @is_hostile = "is_hostile";
         public static readonly StringName @is_line_clear = "is_line_clear";
         public static readonly StringName @is_low_light = "is_low_light";
+        public static readonly StringName @is_on_screen = "is_on_screen";
         public static readonly StringName @level_ready = "level_ready";
         public static readonly StringName @lit_from = "lit_from";
         public static readonly StringName @load_state = "load_state";

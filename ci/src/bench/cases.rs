@@ -16,12 +16,16 @@ pub enum Interface {
     Hosting,
 }
 
+pub const LOAD_ALLOWANCE_MS: f64 = 30.0;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     /// Plain Godot's median is at least so many times Flank's.
     Faster(f64),
     /// Flank's median is at most so many times plain Godot's.
     AtMost(f64),
+    /// Flank's load takes at most so many times the memory, and that many times the time or [`LOAD_ALLOWANCE_MS`] more.
+    Load(f64),
     /// Plain Godot has no side. Of timings, the 95th percentile is at most this.
     Budget(f64),
 }
@@ -71,17 +75,21 @@ pub const CASES: &[Case] = cases! {
     "calls" 100 "", call_ns, Game, AtMost(3.0);
     "hooks" 100 "", frame_ms, Game, AtMost(2.0);
     "spawn" 1000 "", spawn_ms, Game, AtMost(1.5);
-    "load" 2048 "terrain", load_ms, Game, AtMost(1.5);
-    "load" 2000 "props", load_ms, Game, AtMost(1.5);
-    "load" 20_000 "bodies", load_ms, Game, AtMost(1.5);
-    "load" 100_000 "grid", load_ms, Game, AtMost(1.5);
+    "load" 2048 "terrain", load_ms, Game, Load(1.5);
+    "load" 2000 "props", load_ms, Game, Load(1.5);
+    "load" 20_000 "bodies", load_ms, Game, Load(1.5);
+    "load" 100_000 "grid", load_ms, Game, Load(1.5);
     "server" 12 "", tick_ms, RustOnLevel, Budget(0.15);
     "server" 100 "", tick_ms, RustOnLevel, Budget(1.0);
+    "rts" 100_000 "", tick_ms, Rust, Budget(20.0);
+    "rts" 10_000 "seek", seek_ms, Rust, Budget(300.0);
     "schedules" 400 "", tick_ms, RustOnLevel, Budget(0.06);
     "preview" 20 "", preview_ms, RustOnLevel, Budget(8.0);
     "mansion" 400 "", frame_ms, Game, Budget(1.0);
     "arena" 12 "", frame_ms, Game, Budget(1.5);
     "arena" 64 "", frame_ms, Game, Budget(5.0);
+    "crates" 1000 "static", frame_ms, Game, Budget(0.25);
+    "crates" 1000 "asleep", frame_ms, Game, Budget(0.25);
     "save" 400 "", save_ms, Game, Budget(8.0);
     "save" 400 "", load_ms, Game, Budget(8.0);
     "hitches" 1 "", worst_frame_ms, Game, Budget(4.0);
@@ -90,7 +98,7 @@ pub const CASES: &[Case] = cases! {
 };
 
 impl<'a> Case<'a> {
-    /// A listed case, at any size.
+    /// A listed case, at any size. Of two that differ only in size, it is the first.
     pub fn find(name: &str, n: u32, variant: &'a str) -> Result<Self> {
         let fits = |case: &&Case| match name {
             "perception" => variant.is_empty() || variant.parse::<u8>().is_ok_and(|it| it <= 100),

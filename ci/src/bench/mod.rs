@@ -24,7 +24,7 @@ pub struct Arguments {
     /// The rays' length in metres, or the number of actors, matches or players
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     n: Option<u32>,
-    /// `mesh`. For ray also `script` or `batch`, and for movement also `resim` or `resim-mesh`. For perception, the percentage of guards with a target in range. For load, `terrain`, `props`, `bodies` or `grid`
+    /// `mesh`. For ray also `script` or `batch`, and for movement also `resim` or `resim-mesh`. For perception, the percentage of guards with a target in range. For load, `terrain`, `props`, `bodies` or `grid`. For crates, `static` or `asleep`. For rts, `seek`
     variant: Option<String>,
     /// Time plain Godot's side of the case
     #[arg(long, requires = "case")]

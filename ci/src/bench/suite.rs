@@ -2,17 +2,23 @@
 
 use anyhow::Result;
 
-use super::cases::{CASES, Case, Interface, Target};
+use super::cases::{CASES, Case, Interface, LOAD_ALLOWANCE_MS, Target};
 use super::{Bench, chart};
 use crate::files;
 
 /// The medians of a side's runs.
+#[derive(Clone, Copy)]
 struct Measured {
     figure: f64,
     megabytes: f64,
 }
 
 impl Measured {
+    const NOTHING: Self = Self {
+        figure: f64::NAN,
+        megabytes: f64::NAN,
+    };
+
     fn of(case: &Case, lines: &[String]) -> Result<Self> {
         let figures = lines.iter().map(|line| case.figure(line));
         let memory = Case {
@@ -47,7 +53,9 @@ fn measure(bench: &Bench, case: &Case, rounds: u32) -> Result<(Measured, Option<
 }
 
 /// What was reached, what was aimed for, and whether that is met.
-fn verdict(target: Target, flank: f64, stock: f64) -> String {
+fn verdict(target: Target, flank: Measured, stock: Measured) -> String {
+    let memory = flank.megabytes / stock.megabytes;
+    let (flank, stock) = (flank.figure, stock.figure);
     let (text, is_met) = match target {
         Target::Faster(least) => {
             let ratio = stock / flank;
@@ -56,6 +64,12 @@ fn verdict(target: Target, flank: f64, stock: f64) -> String {
         Target::AtMost(most) => {
             let ratio = flank / stock;
             (format!("{ratio:.2}x the time, of {most}x"), ratio <= most)
+        }
+        Target::Load(most) => {
+            let ratio = flank / stock;
+            let is_quick = ratio <= most || flank - stock <= LOAD_ALLOWANCE_MS;
+            let text = format!("{ratio:.2}x the time and {memory:.2}x the memory, of {most}x");
+            (text, is_quick && memory <= most)
         }
         Target::Budget(most) => (format!("of {most}"), flank <= most),
     };
@@ -75,7 +89,7 @@ pub fn compare(bench: &Bench, rounds: u32) -> Result<()> {
             Interface::Game => "GDScript",
             Interface::Rust | Interface::RustOnLevel | Interface::Hosting => "Rust",
         };
-        let stock_figure = stock.as_ref().map_or(f64::NAN, |stock| stock.figure);
+        let theirs = stock.unwrap_or(Measured::NOTHING);
         let [stock_text, stock_memory] = stock.map_or_else(Default::default, |stock| {
             [
                 format!("{:.4}", stock.figure),
@@ -88,11 +102,11 @@ pub fn compare(bench: &Bench, rounds: u32) -> Result<()> {
             case.key,
             flank.figure,
             flank.megabytes,
-            verdict(case.target, flank.figure, stock_figure),
+            verdict(case.target, flank, theirs),
         );
         if let Target::Faster(least) = case.target {
             let title = format!("{} ({through})", case.title());
-            bars.push((title, stock_figure / flank.figure, least));
+            bars.push((title, theirs.figure / flank.figure, least));
         }
     }
     files::write(
@@ -103,9 +117,19 @@ pub fn compare(bench: &Bench, rounds: u32) -> Result<()> {
 
 /// Prints how each side's figure and memory grow at ten times the size.
 pub fn scale(bench: &Bench, rounds: u32) -> Result<()> {
-    // These have one size, have a larger one in the list already, or are as large as the engine or a ruleset allows.
-    let is_left_out =
-        |case: &Case| ["hitches", "load", "arena", "server", "bandwidth"].contains(&case.name);
+    // These have one size, have a larger one in the list already, or are as large as the engine, a ruleset or two cores allow.
+    let is_left_out = |case: &Case| {
+        [
+            "hitches",
+            "load",
+            "arena",
+            "server",
+            "bandwidth",
+            "rts",
+            "matches",
+        ]
+        .contains(&case.name)
+    };
     println!(
         "{:<26} {:<6} {:>10} {:>10} {:>7} {:>7}",
         "case", "side", "usual", "tenfold", "growth", "memory"
@@ -156,12 +180,29 @@ mod tests {
 
     #[test]
     fn a_missed_target_is_marked() {
+        let judge = |target, flank, stock| {
+            let side = |figure| Measured {
+                figure,
+                ..Measured::NOTHING
+            };
+            verdict(target, side(flank), side(stock))
+        };
         assert_eq!(
-            verdict(Target::Faster(10.0), 2.0, 20.0),
+            judge(Target::Faster(10.0), 2.0, 20.0),
             "10.0x as good, of 10x"
         );
-        assert!(verdict(Target::Faster(10.0), 2.1, 20.0).ends_with("MISSED"));
-        assert!(verdict(Target::AtMost(1.5), 16.0, 10.0).ends_with("MISSED"));
-        assert_eq!(verdict(Target::Budget(4.0), 3.0, f64::NAN), "of 4");
+        assert!(judge(Target::Faster(10.0), 2.1, 20.0).ends_with("MISSED"));
+        assert!(judge(Target::AtMost(1.5), 16.0, 10.0).ends_with("MISSED"));
+        assert_eq!(judge(Target::Budget(4.0), 3.0, f64::NAN), "of 4");
+    }
+
+    #[test]
+    fn a_short_load_has_an_allowance_of_time_and_none_of_memory() {
+        let side = |figure, megabytes| Measured { figure, megabytes };
+        let is_missed =
+            |flank| verdict(Target::Load(1.5), flank, side(20.0, 100.0)).ends_with("MISSED");
+        assert!(!is_missed(side(50.0, 150.0)));
+        assert!(is_missed(side(51.0, 150.0)));
+        assert!(is_missed(side(20.0, 151.0)));
     }
 }

@@ -15,6 +15,7 @@ const MOST_NAMES: usize = 4096;
 struct Cache {
     to_sim: FxHashMap<StringName, Name>,
     to_engine: FxHashMap<Name, StringName>,
+    fixed: FxHashMap<&'static str, StringName>,
 }
 
 thread_local! {
@@ -85,5 +86,5 @@ impl Property<StringName> for Name {
 /// A name of Flank's own, such as a signal's.
 #[inline]
 pub fn fixed(text: &'static str) -> StringName {
-    Name::fixed(text).engine()
+    convert(&text, |cache| &mut cache.fixed, |text| (*text).into())
 }

@@ -22,7 +22,7 @@ pub mod text;
 pub mod web;
 
 pub use problem::{Problem, Reason};
-pub use runtime::{random, sha256, shut_down};
+pub use runtime::{random, sha256, shut_down, use_threads};
 
 /// A Steam id, or the start of the hash of a player's public key. Either is proved on connecting.
 pub type PlayerId = u64;

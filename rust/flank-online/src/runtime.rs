@@ -1,5 +1,6 @@
-//! The one thread that does all UDP work. It starts when it is first needed.
+//! The threads that do all UDP work. They start when they are first needed.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -13,6 +14,13 @@ const GRACE: Duration = Duration::from_secs(1);
 
 static RUNNING: Mutex<Option<(Runtime, watch::Sender<()>)>> = Mutex::new(None);
 
+static THREADS: AtomicUsize = AtomicUsize::new(1);
+
+/// Spreads connections over so many threads, in place of one. It counts only before the first connection.
+pub fn use_threads(count: usize) {
+    THREADS.store(count.max(1), Relaxed);
+}
+
 /// Tells a task that the program is quitting. Quitting waits for the tasks that hold one.
 pub type Quit = watch::Receiver<()>;
 
@@ -22,7 +30,7 @@ pub fn handle() -> Result<(Handle, Quit), Problem> {
         Some(both) => both,
         None => {
             let runtime = Builder::new_multi_thread()
-                .worker_threads(1)
+                .worker_threads(THREADS.load(Relaxed))
                 .thread_name("flank-online")
                 .enable_all()
                 .build()?;
@@ -33,7 +41,7 @@ pub fn handle() -> Result<(Handle, Quit), Problem> {
     Ok((runtime.handle().clone(), quit.subscribe()))
 }
 
-/// Closes every connection, waits up to a second for their last packets, and joins the thread.
+/// Closes every connection, waits up to a second for their last packets, and joins the threads.
 pub fn shut_down() {
     let running = RUNNING.lock().take();
     if let Some((runtime, quit)) = running {

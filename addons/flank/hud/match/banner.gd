@@ -32,10 +32,14 @@ func _process(delta: float) -> void:
 	var rules := game.active_ruleset
 	if rules == null:
 		return
-	var own := maxi(viewer().team, 0) if viewer() != null else 0
+	var me := viewer()
+	var own := maxi(me.team, 0) if me != null else 0
 	var rival := 1 if own == 0 else 0
+	var best := game.get_score(rival)
 	for team in game.team_count:
-		rival = team if team != own and game.get_score(team) > game.get_score(rival) else rival
+		if team != own and team != rival and game.get_score(team) > best:
+			rival = team
+			best = game.get_score(team)
 	for row: Array in [[%Own, own], [%Rival, rival]]:
 		var label: Label = row[0]
 		label.text = str(

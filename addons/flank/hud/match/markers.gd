@@ -7,6 +7,8 @@ const NAMES: Dictionary[int, String] = {
 	FlankSite.KIND_SUPPLY: "Supplies",
 }
 const MARGIN := Vector2(40.0, 110.0)
+## How far a name can reach into the picture from outside it, in pixels.
+const NAME_REACH := 150.0
 
 
 func _process(_delta: float) -> void:
@@ -20,15 +22,16 @@ func _draw() -> void:
 	for goal in game.get_goals():
 		if goal.is_active and goal.kind != FlankSite.KIND_TAG:
 			_mark_goal(camera, goal)
-	var me := viewer()
-	for player in game.get_players():
-		if player.team < 0 or not is_known(player, me) or is_viewer(player):
+	for player in known_players():
+		if player.team < 0 or player.is_viewer:
 			continue
 		var head := player.actor.view_transform.origin + Vector3.UP * 0.5
 		var distance := camera.global_position.distance_to(head)
-		if not camera.is_position_behind(head) and distance > 1.0:
-			var text := Words.name_of(player) if distance < 30.0 else "•"
-			draw_text(camera.unproject_position(head), text, Options.team_color(player.team), 12)
+		if camera.is_position_behind(head) or distance <= 1.0:
+			continue
+		var at := camera.unproject_position(head)
+		if Rect2(Vector2.ZERO, size).grow(NAME_REACH).has_point(at):
+			draw_text(at, player.title if distance < 30.0 else "•", player.color, 12)
 
 
 func _mark_goal(camera: Camera3D, goal: FlankGoal) -> void:

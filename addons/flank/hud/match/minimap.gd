@@ -44,17 +44,13 @@ func _draw() -> void:
 		if goal.is_active:
 			var color := Options.team_color(goal.owning_team)
 			draw_text(inside.call(goal.position), goal.label if goal.label else &"+", color, 13)
-	var me := viewer()
-	for player in game.get_players():
-		if is_known(player, me):
-			var at: Vector2 = inside.call(player.actor.global_position)
-			var color := Color.WHITE if is_viewer(player) else Options.team_color(player.team)
-			var ahead := to_map.basis_xform(_flat(-player.actor.global_basis.z)).normalized() * 6.0
-			var corners := [
-				at + ahead, at + ahead.rotated(2.4) * 0.8, at + ahead.rotated(-2.4) * 0.8
-			]
-			if ahead:
-				draw_colored_polygon(corners, color)
+	for player in known_players():
+		var pose := player.actor.global_transform
+		var at: Vector2 = inside.call(pose.origin)
+		var ahead := to_map.basis_xform(_flat(-pose.basis.z)).normalized() * 6.0
+		var corners := [at + ahead, at + ahead.rotated(2.4) * 0.8, at + ahead.rotated(-2.4) * 0.8]
+		# Unlike a polygon, this needs no mesh of its own.
+		draw_primitive(corners, [Color.WHITE if player.is_viewer else player.color], [])
 
 
 static func _flat(point: Vector3) -> Vector2:

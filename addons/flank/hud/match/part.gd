@@ -5,10 +5,25 @@ const Needs := preload("../../prefabs/match/needs.gd")
 const Options := preload("../../menus/options.gd")
 const Words := preload("words.gd")
 
+## How long `known_players` keeps its answer.
+const KNOWN_FRAMES := 6
+
 ## When empty, it is that of the nearest node above that has one.
 @export var game: FlankMatch
 ## Which of the people at this machine it is for.
 @export_range(0, 3) var seat := 0
+
+var _known: Array[KnownPlayer] = []
+var _known_until := 0
+
+
+## What a mark needs of a player, in plain variables that are quick to read in every frame.
+class KnownPlayer:
+	var actor: FlankActor
+	var title := ""
+	var team := 0
+	var color := Color.WHITE
+	var is_viewer := false
 
 
 func _enter_tree() -> void:
@@ -32,7 +47,18 @@ func viewer() -> FlankMatchPlayer:
 
 
 func is_viewer(player: FlankMatchPlayer) -> bool:
-	return player != null and viewer() != null and player.id == viewer().id
+	var me := viewer()
+	return player != null and me != null and player.id == me.id
+
+
+## The players of whom `is_known` holds, as of one of the last few frames.
+func known_players() -> Array[KnownPlayer]:
+	if Engine.get_process_frames() >= _known_until:
+		# Parts take their turns in different frames.
+		var turn := (Engine.get_process_frames() + get_index()) % KNOWN_FRAMES
+		_known_until = Engine.get_process_frames() + KNOWN_FRAMES - turn
+		_list_known()
+	return _known.filter(func(known: KnownPlayer) -> bool: return is_instance_valid(known.actor))
 
 
 ## Whether the viewer may know where a player is: an ally, the hostage, or one who is revealed.
@@ -54,3 +80,18 @@ func draw_text(at: Vector2, text: String, color: Color, font_size := 14) -> void
 	var middle := HORIZONTAL_ALIGNMENT_CENTER
 	draw_string_outline(font, from, text, middle, 300.0, font_size, 5, Color(0, 0, 0, color.a))
 	draw_string(font, from, text, middle, 300.0, font_size, color)
+
+
+func _list_known() -> void:
+	var me := viewer()
+	var own_id := me.id if me != null else 0
+	_known.clear()
+	for player in game.get_players():
+		if is_known(player, me):
+			var known := KnownPlayer.new()
+			known.actor = player.actor
+			known.title = Words.name_of(player)
+			known.team = player.team
+			known.color = Options.team_color(known.team)
+			known.is_viewer = player.id == own_id
+			_known.append(known)

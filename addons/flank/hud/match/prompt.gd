@@ -37,16 +37,16 @@ func _process(delta: float) -> void:
 	var rewards := Array(player.rewards).map(
 		func(kind: int) -> String: return Words.of(REWARDS[kind])
 	)
-	var key := (tr("Hold %s") if _on_gamepad else "%s") % _key_of(&"flank_reward")
 	if _hold_left == INF:
-		_used_secondary = _weapon() != null and _weapon().use_secondary
+		var weapon := _weapon()
+		_used_secondary = weapon != null and weapon.use_secondary
 	_hold_left -= delta
 	if _hold_left <= 0.0:
 		_hold_left = INF
 		if rewards and Input.is_action_pressed(&"flank_reward"):
 			game.use_reward(player.id)
 			_restore_fire_mode()
-	(%Rewards as Label).text = "%s  %s" % [key, ", ".join(rewards)] if rewards else ""
+	(%Rewards as Label).text = "%s  %s" % [_reward_key(), ", ".join(rewards)] if rewards else ""
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -61,13 +61,19 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _weapon() -> FlankWeapon:
-	return viewer().actor.weapon if viewer() != null and viewer().actor != null else null
+	var me := viewer()
+	var actor := me.actor if me != null else null
+	return actor.weapon if actor != null else null
 
 
 ## The press has changed the fire mode, and has turned out to be no tap.
 func _restore_fire_mode() -> void:
 	if _weapon() != null:
 		_weapon().use_secondary = _used_secondary
+
+
+func _reward_key() -> String:
+	return (tr("Hold %s") if _on_gamepad else "%s") % _key_of(&"flank_reward")
 
 
 func _key_of(action: StringName) -> String:

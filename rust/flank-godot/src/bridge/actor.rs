@@ -86,8 +86,10 @@ pub struct ActorLink {
     /// The peer whose player it is, if it is any player's.
     pub(super) controller: Cell<Option<u32>>,
     /// A copy of its node's `controller_peer`, and whether that was this machine's in the last frame.
-    pub peer: Cell<u32>,
+    pub(super) peer: Cell<u32>,
     pub(super) is_local: Cell<Option<bool>>,
+    /// Whether its `FlankPlayerInput` has let go of the controls, because they are another machine's.
+    pub is_input_idle: Cell<bool>,
     /// The peer that a match last gave its node.
     pub(super) followed_peer: Cell<Option<u32>>,
     /// On a client, how much of it the node shows.

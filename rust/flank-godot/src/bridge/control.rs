@@ -3,7 +3,7 @@
 use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
 
-use super::{Bridge, emit};
+use super::{ActorLink, Bridge, emit};
 use crate::events::Handle;
 
 /// This machine's peer, as a node's multiplayer has it. Offline it is 1.
@@ -16,6 +16,13 @@ pub fn local_peer(node: &Node3D) -> i64 {
         .map_or(1, |peer| peer.get_unique_id().into())
 }
 
+impl ActorLink {
+    pub fn set_peer(&self, peer: u32) {
+        self.peer.set(peer);
+        self.is_input_idle.set(false);
+    }
+}
+
 impl Bridge {
     /// Tells the actors whose controller, or whose machine's peer, has changed.
     pub(super) fn follow_control(&self) {
@@ -26,6 +33,7 @@ impl Bridge {
         for link in self.each_actor() {
             let is_local = Some(i64::from(link.peer.get()) == local);
             if link.is_local.replace(is_local) != is_local {
+                link.is_input_idle.set(false);
                 emit(Handle::of(link.node()), "control_changed", || []);
             }
         }

@@ -266,6 +266,7 @@ impl FlankPlayerInput {
     fn poll(&self, simulated: &SimulatedActor) {
         let is_listening = self.is_listening(simulated);
         let is_remote = !is_listening && self.base().can_process();
+        simulated.link.is_input_idle.set(is_remote);
         let strengths = std::array::from_fn(|index| {
             if is_remote {
                 // Godot is not asked. Any button that is down when control comes counts as held from before.
@@ -314,7 +315,13 @@ impl FlankPlayerInput {
 fn each_player(mut visit: impl FnMut(&FlankPlayerInput, &SimulatedActor)) {
     let players: Vec<Gd<FlankPlayerInput>> =
         PLAYERS.with_borrow(|players| players.iter().filter_map(|player| player.get()).collect());
-    for player in players.iter().filter(|player| player.is_inside_tree()) {
+    let is_at_work = |player: &&Gd<FlankPlayerInput>| {
+        player.is_inside_tree()
+            && player
+                .actor_link()
+                .is_some_and(|link| !link.is_input_idle.get())
+    };
+    for player in players.iter().filter(is_at_work) {
         let player = player.bind();
         player
             .simulated()

@@ -189,7 +189,7 @@ impl FlankActor {
     /// Sets its `controller_peer`, and retunes nothing.
     pub fn give_to(&mut self, peer: u32) {
         self.peer = peer;
-        self.link.peer.set(peer);
+        self.link.set_peer(peer);
     }
 
     pub fn wanted_key(&self) -> Option<Key> {
@@ -301,7 +301,7 @@ impl Tuned for FlankActor {
     }
 
     fn retuned(&mut self) {
-        self.link.peer.set(self.peer);
+        self.link.set_peer(self.peer);
         self.link.touch();
         if crate::in_editor() {
             self.base_mut().update_configuration_warnings();
@@ -313,7 +313,7 @@ impl Tuned for FlankActor {
 impl INode3D for FlankActor {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
-            self.link.peer.set(self.peer);
+            self.link.set_peer(self.peer);
             self.registration = Some(Registration::new(&self.to_gd(), &self.link()));
         } else if what == Node3DNotification::EXIT_TREE {
             self.registration = None;

@@ -81,7 +81,8 @@ impl FlankLockstep {
     }
 
     /// Sends a replay to a tick, forward or back, with no signals on the way.
-    /// With [member auto_step] it takes as many frames as it needs. Without, it is there at once.
+    /// With [member auto_step] it goes on from the replay's nearest keyframe, and takes as many frames as it needs.
+    /// Without, it runs every tick that it has not seen yet, and is there when it returns.
     #[func]
     fn seek(&mut self, to_tick: i64) {
         let Vector2i { x: first, y: last } = self.span();
@@ -90,6 +91,9 @@ impl FlankLockstep {
         };
         (viewing.time, viewing.is_seeking) =
             (to_tick.clamp(first.into(), last.into()) as f64, true);
+        if self.steps {
+            viewing.playback.skip_toward(viewing.time as u32);
+        }
         self.run
             .iter_mut()
             .filter(|_| !self.steps)

@@ -219,6 +219,7 @@ impl Host {
             .max()
             .unwrap_or(0);
         let identity = Identity::from_seed(secret::hash("quic", &key))?;
+        flank_online::use_threads(config.threads);
         let (mut peer, mut code) = quic::listen(
             config.address,
             &identity,

@@ -1,6 +1,6 @@
 //! `flank serve`.
 //!
-//! A [`Host`] runs every match, on as many threads as they need. QUIC, the disk, the matchmaker and the metrics each have another.
+//! A [`Host`] runs every match, on as many threads as they need. QUIC has as many again, and the disk, the matchmaker and the metrics each have one.
 
 mod config;
 mod file_writer;

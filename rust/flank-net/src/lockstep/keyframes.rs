@@ -20,6 +20,12 @@ impl Keyframes {
         Self(saved.collect())
     }
 
+    /// The latest at or before a tick.
+    pub(super) fn before(&self, tick: u32) -> Option<(u32, &[u8])> {
+        let latest = self.0.iter().rfind(|(at, _)| *at <= tick);
+        latest.map(|(at, state)| (*at, state.as_slice()))
+    }
+
     pub(super) fn at(&self, tick: u32) -> Option<&[u8]> {
         let at = self.0.binary_search_by_key(&tick, |(tick, _)| *tick);
         at.ok().map(|at| self.0[at].1.as_slice())

@@ -84,14 +84,29 @@ impl<G: Game> Playback<G> {
             let _ = state::load(&mut self.game, keyframe);
         }
         let gap = ((last - first) / MOST_BOOKMARKS).max(BOOKMARK_TICKS);
+        let place = self.bookmarks.partition_point(|(at, _)| *at <= self.tick);
         if self
             .bookmarks
-            .last()
-            .is_some_and(|(tick, _)| self.tick >= tick + gap)
+            .iter()
+            .all(|(at, _)| at.abs_diff(self.tick) >= gap)
         {
-            self.bookmarks.push((self.tick, self.game.clone()));
+            self.bookmarks.insert(place, (self.tick, self.game.clone()));
         }
         true
+    }
+
+    /// Jumps to the last recorded state before a tick, if that shortens the way there. Call [`Playback::seek`] next.
+    /// The ticks that it skips are not compared with the recording.
+    pub fn skip_toward(&mut self, tick: u32) {
+        let [first, last] = self.tape.span();
+        let known = self.bookmarks.iter().map(|(at, _)| *at).chain([self.tick]);
+        let nearest = known.filter(|at| *at <= tick).max().unwrap_or(first);
+        if let Some((at, keyframe)) = self.keyframes.before(tick.min(last))
+            && at > nearest
+            && state::load(&mut self.game, keyframe).is_ok()
+        {
+            self.tick = at;
+        }
     }
 
     /// Goes toward a tick, by at most so many steps. Returns whether it is there, or at the nearer end.

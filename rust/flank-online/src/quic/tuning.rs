@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quinn::congestion::{Controller, ControllerFactory, CubicConfig};
-use quinn::{TransportConfig, VarInt};
+use quinn::{AckFrequencyConfig, TransportConfig, VarInt};
 use quinn_proto::RttEstimator;
 
 /// The silence after which a link is given up, and the longest wait for a server.
@@ -13,9 +13,15 @@ const IDLE_MILLISECONDS: u32 = 10_000;
 /// The least that may be in flight: the busiest match's 72 KB a second, over a round trip of 400 ms.
 const LEAST_WINDOW: u64 = 32 * 1024;
 
+/// The packets that may come in before they get an acknowledgement of their own. Until then it rides on the game's next packet.
+const UNANSWERED: u8 = 8;
+
 pub fn transport() -> Arc<TransportConfig> {
+    let mut acks = AckFrequencyConfig::default();
+    acks.ack_eliciting_threshold(UNANSWERED.into());
     let mut config = TransportConfig::default();
     config
+        .ack_frequency_config(Some(acks))
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_MILLISECONDS).into()))
         .keep_alive_interval(Some(Duration::from_secs(1)))
         .initial_rtt(Duration::from_millis(100))

@@ -18,6 +18,9 @@ const STEPS: [(i32, i32); 8] = [
 ];
 const STRAIGHT: u32 = 5;
 const DIAGONAL: u32 = 7;
+const COSTS: [u32; 8] = [
+    STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT, DIAGONAL, DIAGONAL, DIAGONAL, DIAGONAL,
+];
 /// A step raises the estimate by less than this.
 const BUCKETS: usize = 16;
 const UNKNOWN: u8 = 0;
@@ -50,13 +53,37 @@ impl Field {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Node {
-    cost: u32,
-    /// The search that last touched it.
-    stamp: u16,
-    step: u8,
-    is_closed: bool,
+/// A cell in a search, in one number. From the highest bits down it has the search's stamp, the cost, whether it is closed, and the step.
+///
+/// Later searches have lower stamps. So one comparison says whether a way is better than what a cell has, whichever search left that.
+#[derive(Clone, Copy)]
+struct Node(u64);
+
+impl Node {
+    const UNTOUCHED: Self = Self(u64::MAX);
+    const CLOSED: u64 = 1 << 7;
+
+    #[inline]
+    fn new(stamp: u16, cost: u32, step: u8) -> Self {
+        Self(u64::from(stamp) << 40 | u64::from(cost) << 8 | u64::from(step))
+    }
+
+    #[inline]
+    fn cost(self) -> u32 {
+        (self.0 >> 8) as u32
+    }
+
+    #[inline]
+    fn is_worse_than(self, stamp: u16, cost: u32) -> bool {
+        self.0 > Self::new(stamp, cost, u8::MAX).0
+    }
+
+    /// Its step, if this search has closed it.
+    #[inline]
+    fn final_step(self, stamp: u16) -> u8 {
+        let is_closed = (self.0 >> 40 == u64::from(stamp)) & (self.0 & Self::CLOSED != 0);
+        (self.0 & (Self::CLOSED - 1)) as u8 * u8::from(is_closed)
+    }
 }
 
 /// Working memory. A copy starts without it.
@@ -79,16 +106,35 @@ fn octile(x: i32, y: i32) -> u32 {
     (x.max(y) as u32) * STRAIGHT + (x.min(y) as u32) * (DIAGONAL - STRAIGHT)
 }
 
+/// As bits, the steps from a cell that are free and that make a neighbour cheaper. It has no branch that is hard to predict.
+#[inline]
+fn better_steps(nodes: &[Node], grid: &Grid, at: usize, stamp: u16) -> u8 {
+    let width = grid.width as usize;
+    let firsts = [at - width - 1, at - 1, at + width - 1];
+    let blocked = [0, 1, 2].map(|row| &grid.blocked[firsts[row]..][..3]);
+    let around = [0, 1, 2].map(|row| &nodes[firsts[row]..][..3]);
+    let is_open = |x: i32, y: i32| !blocked[(y + 1) as usize][(x + 1) as usize];
+    let cost = around[1][1].cost();
+    let mut steps = 0;
+    for step in 0..STEPS.len() {
+        let (x, y) = STEPS[step];
+        let is_free = is_open(x, y) & (step < 4 || is_open(x, 0) & is_open(0, y));
+        let next = around[(y + 1) as usize][(x + 1) as usize];
+        steps |= u8::from(is_free & next.is_worse_than(stamp, cost + COSTS[step])) << step;
+    }
+    steps
+}
+
 impl Search {
     /// Searches from `goal` until it has reached every cell of `wanted`, and then for `margin` cells of detour more.
     /// They must be in the goal's region. Returns the cells that it closed.
     pub fn run(&mut self, grid: &Grid, goal: Cell, wanted: &[Cell], margin: u32) -> u32 {
-        self.stamp = self.stamp.wrapping_add(1);
         if self.stamp == 0 || self.nodes.len() != grid.blocked.len() {
             self.nodes.clear();
-            self.nodes.resize(grid.blocked.len(), Node::default());
-            self.stamp = 1;
+            self.nodes.resize(grid.blocked.len(), Node::UNTOUCHED);
+            self.stamp = u16::MAX;
         }
+        self.stamp -= 1;
         let bound = |pick: fn(i32, i32) -> i32| {
             wanted
                 .iter()
@@ -99,7 +145,6 @@ impl Search {
         let first = bound(i32::min);
         let last = bound(i32::max);
         let stamp = self.stamp;
-        let width = grid.width as isize;
         let estimate = |x: i32, y: i32| {
             octile(
                 (first.0 - x).max(x - last.0).max(0),
@@ -108,12 +153,7 @@ impl Search {
         };
         self.open.iter_mut().for_each(Vec::clear);
         let mut level = estimate(goal.0, goal.1);
-        self.nodes[grid.index(goal)] = Node {
-            cost: 0,
-            stamp,
-            step: GOAL,
-            is_closed: false,
-        };
+        self.nodes[grid.index(goal)] = Node::new(stamp, 0, GOAL);
         self.open[level as usize % BUCKETS].push((goal.0 as u16, goal.1 as u16));
         let mut waiting = wanted;
         let mut end = u32::MAX;
@@ -129,18 +169,17 @@ impl Search {
             let nodes = &mut self.nodes[..];
             let at = grid.index(cell);
             idle = 0;
-            if std::mem::replace(&mut nodes[at].is_closed, true) {
+            if nodes[at].0 & Node::CLOSED != 0 {
                 continue;
             }
+            nodes[at].0 |= Node::CLOSED;
             closed += 1;
             reached = [
                 Cell(reached[0].0.min(cell.0), reached[0].1.min(cell.1)),
                 Cell(reached[1].0.max(cell.0), reached[1].1.max(cell.1)),
             ];
             while let [next, rest @ ..] = waiting
-                && let node = nodes[grid.index(*next)]
-                && node.stamp == stamp
-                && node.is_closed
+                && nodes[grid.index(*next)].final_step(stamp) != UNKNOWN
             {
                 waiting = rest;
             }
@@ -150,37 +189,17 @@ impl Search {
                 }
                 end = level + margin * STRAIGHT;
             }
-            let (cost, beside) = (nodes[at].cost, |x: i32, y: i32| {
-                at.wrapping_add_signed(y as isize * width + x as isize)
-            });
-            let [east, west, south, north] =
-                [0, 1, 2, 3].map(|step| !grid.blocked[beside(STEPS[step].0, STEPS[step].1)]);
-            let is_free = [
-                east,
-                west,
-                south,
-                north,
-                east && south,
-                west && north,
-                east && north,
-                west && south,
-            ];
-            for (step, (x, y)) in STEPS.into_iter().enumerate() {
-                let next = beside(x, y);
-                let cost = cost + if step < 4 { STRAIGHT } else { DIAGONAL };
-                if is_free[step]
-                    && (nodes[next].stamp != stamp || cost < nodes[next].cost)
-                    && !grid.blocked[next]
-                {
-                    nodes[next] = Node {
-                        cost,
-                        stamp,
-                        step: (step as u8 ^ 1) + 1,
-                        is_closed: false,
-                    };
-                    self.open[(cost + estimate(cell.0 + x, cell.1 + y)) as usize % BUCKETS]
-                        .push(((cell.0 + x) as u16, (cell.1 + y) as u16));
-                }
+            let cost = nodes[at].cost();
+            let mut steps = better_steps(nodes, grid, at, stamp);
+            while steps != 0 {
+                let step = steps.trailing_zeros() as usize % STEPS.len();
+                let (x, y) = STEPS[step];
+                let next = cell.by(x, y);
+                let cost = cost + COSTS[step];
+                nodes[grid.index(next)] = Node::new(stamp, cost, (step as u8 ^ 1) + 1);
+                self.open[(cost + estimate(next.0, next.1)) as usize % BUCKETS]
+                    .push((next.0 as u16, next.1 as u16));
+                steps &= steps - 1;
             }
         }
         self.reached = reached;
@@ -188,9 +207,7 @@ impl Search {
     }
 
     fn step_at(&self, grid: &Grid, cell: Cell) -> u8 {
-        Some(self.nodes[grid.index(cell)])
-            .filter(|node| node.stamp == self.stamp && node.is_closed)
-            .map_or(UNKNOWN, |node| node.step)
+        self.nodes[grid.index(cell)].final_step(self.stamp)
     }
 
     /// All that the latest search reached.
@@ -200,10 +217,7 @@ impl Search {
             Vec::with_capacity(((last.0 - first.0 + 1) * (last.1 - first.1 + 1)) as usize);
         for y in first.1..=last.1 {
             let row = &self.nodes[grid.index(Cell(first.0, y))..=grid.index(Cell(last.0, y))];
-            steps.extend(
-                row.iter()
-                    .map(|node| node.step * u8::from((node.stamp == self.stamp) & node.is_closed)),
-            );
+            steps.extend(row.iter().map(|node| node.final_step(self.stamp)));
         }
         Field {
             corner: first,

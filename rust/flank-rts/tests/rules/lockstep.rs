@@ -502,6 +502,15 @@ fn the_replay_of_two_busy_players_is_small_and_seeks_to_the_same_states() {
         while !playback.seek(tick, 500) {}
         assert_eq!(state_hash(playback.game()), hashes[&tick]);
     }
+    let mut skipping = Replay::load(&bytes).unwrap().play(()).unwrap();
+    for tick in [13_332, 3333, 9999, 6666] {
+        skipping.skip_toward(tick);
+        assert!(
+            skipping.seek(tick, 3200),
+            "keyframes are at most 3,200 ticks apart"
+        );
+        assert_eq!(state_hash(skipping.game()), hashes[&tick]);
+    }
     let mut changed = Replay::load(&bytes).unwrap();
     tune(&mut changed.setup, "archer").speed = Fixed::whole(5);
     let mut changed = changed.play(()).unwrap();

@@ -2,11 +2,12 @@
 
 mod build;
 mod edit;
+mod rays;
 
 use glam::Vec3;
 use wide::f32x4;
 
-use crate::{Bounds, Ray};
+use crate::Bounds;
 
 /// Marks a child that is an item, not a node.
 const LEAF: u32 = 1 << 31;
@@ -78,15 +79,6 @@ pub(crate) struct Tree {
     free: Vec<u32>,
 }
 
-/// A ray, laid out for four boxes at a time.
-struct Probe {
-    /// For the sides that it enters by, and for those that it leaves by.
-    origins: [[f32x4; 3]; 2],
-    inverse: [f32x4; 3],
-    /// Per axis, the side of a box that the ray enters by, and the side that it leaves by.
-    sides: [(usize, usize); 3],
-}
-
 impl Tree {
     /// The number of items.
     pub fn len(&self) -> usize {
@@ -137,85 +129,6 @@ impl Tree {
                 child => self.overlap_node(child, corners, visit),
             }
             hits &= hits - 1;
-        }
-    }
-
-    /// Visits the items whose boxes the ray meets within `reach`, roughly the nearest first.
-    /// `visit` can shorten the reach, and ends the search by making it negative.
-    #[inline]
-    pub fn along(&self, ray: &Ray, reach: &mut f32, visit: impl FnMut(usize, &mut f32)) {
-        self.along_band(ray, 0.0, reach, visit);
-    }
-
-    /// The same for a band that extends `spread` above and below the ray.
-    #[inline]
-    pub fn along_band(
-        &self,
-        ray: &Ray,
-        spread: f32,
-        reach: &mut f32,
-        mut visit: impl FnMut(usize, &mut f32),
-    ) {
-        if self.nodes.is_empty() {
-            return;
-        }
-        let probe = Probe {
-            origins: [1.0, -1.0].map(|side: f32| {
-                (ray.origin + Vec3::Y * (side * spread.copysign(ray.inverse.y)))
-                    .to_array()
-                    .map(f32x4::splat)
-            }),
-            inverse: ray.inverse.to_array().map(f32x4::splat),
-            sides: [0, 1, 2].map(|axis| {
-                if ray.inverse[axis] < 0.0 {
-                    (axis + 3, axis)
-                } else {
-                    (axis, axis + 3)
-                }
-            }),
-        };
-        self.along_node(0, &probe, reach, &mut visit);
-    }
-
-    fn along_node(
-        &self,
-        index: u32,
-        probe: &Probe,
-        reach: &mut f32,
-        visit: &mut impl FnMut(usize, &mut f32),
-    ) {
-        let node = &self.nodes[index as usize];
-        let mut enter = f32x4::splat(0.0);
-        let mut leave = f32x4::splat(*reach);
-        for axis in 0..3 {
-            let at = |side: usize, end: usize| {
-                (f32x4::from(node.sides[side]) - probe.origins[end][axis]) * probe.inverse[axis]
-            };
-            enter = enter.fast_max(at(probe.sides[axis].0, 0));
-            leave = leave.fast_min(at(probe.sides[axis].1, 1));
-        }
-        let mut hits = enter.simd_le(leave).to_bitmask();
-        let enter = enter.to_array();
-        while hits != 0 {
-            let mut slot = hits.trailing_zeros() as usize & 3;
-            let mut others = hits & (hits - 1);
-            while others != 0 {
-                let other = others.trailing_zeros() as usize & 3;
-                slot = if enter[other] < enter[slot] {
-                    other
-                } else {
-                    slot
-                };
-                others &= others - 1;
-            }
-            if enter[slot] > *reach {
-                return;
-            }
-            match node.children[slot] {
-                child if child & LEAF != 0 => visit((child ^ LEAF) as usize, reach),
-                child => self.along_node(child, probe, reach, visit),
-            }
-            hits &= !(1 << slot);
         }
     }
 }

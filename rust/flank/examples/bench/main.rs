@@ -256,6 +256,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "perception" if !load.ends.is_empty() => stealth::perception(&load)?,
         "schedules" if !load.boxes.is_empty() => stealth::schedules(&load, n.parse()?),
         "preview" if !load.boxes.is_empty() => tactics::preview(&load, n.parse()?)?,
+        "rts" if variant == "seek" && !load.solid.is_empty() => rts::seek(&load, n.parse()?)?,
         "rts" if !load.solid.is_empty() => rts::armies(&load, n.parse()?)?,
         "order" if !load.solid.is_empty() => rts::orders(&load, n.parse()?)?,
         "replay" => server::replay(&load, n.parse()?)?,

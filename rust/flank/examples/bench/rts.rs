@@ -1,5 +1,8 @@
 //! The RTS, on the grid and with the squads of `tests/bench/armies.gd`.
 
+use std::error::Error;
+
+use flank::lockstep::{Hosting, Session};
 use flank::rts::*;
 use flank::{Invalid, Vec3};
 use serde_json::{Value, json};
@@ -7,6 +10,7 @@ use serde_json::{Value, json};
 use crate::{Workload, rounded, spread, timed};
 
 const SQUAD: u32 = 200;
+const MARCH_TICKS: u32 = 800;
 
 fn cell(at: &Vec3) -> Cell {
     Cell(at.x as i32, at.z as i32)
@@ -51,23 +55,81 @@ fn squad(battle: &mut Battle, player: u8, at: &Vec3, count: u32) -> Result<Vec<U
         .collect())
 }
 
+/// Each squad with its player and its units, and the two places that it marches between.
+type Squads = Vec<(u8, Vec<UnitId>, [Cell; 2])>;
+
+fn deploy(load: &Workload, n: u32) -> Result<(Battle, Squads), Invalid> {
+    let mut battle = field(load)?;
+    let mut squads = Vec::new();
+    for ((number, start), end) in (0..).zip(&load.starts).zip(&load.ends) {
+        let player = number as u8 % 2;
+        let units = squad(&mut battle, player, start, SQUAD.min(n - number * SQUAD))?;
+        squads.push((player, units, [cell(end), cell(start)]));
+    }
+    Ok((battle, squads))
+}
+
+fn marches(squads: &Squads, leg: usize) -> impl Iterator<Item = (u8, Order)> {
+    squads.iter().map(move |(player, units, places)| {
+        let kind = OrderKind::Move(places[leg % 2].centre());
+        (*player, Order::new(units.clone(), kind))
+    })
+}
+
+/// Records half an hour in which one army marches to and fro through the other, and seeks to random ticks of it.
+pub fn seek(load: &Workload, n: u32) -> Result<Value, Box<dyn Error>> {
+    const LENGTH: u32 = 30 * 60 * TICK_RATE;
+    let mut setup = field(load)?.world().setup().clone();
+    let (_, squads) = deploy(load, n)?;
+    let placed = |(player, units, [_, start]): &(u8, Vec<UnitId>, [Cell; 2])| {
+        Placement::new("walker", Some(*player), *start, units.len() as u32)
+    };
+    setup.map.placements = squads.iter().map(placed).collect();
+    let battle = Battle::new(setup)?;
+    let mut walkers = battle
+        .world()
+        .units()
+        .filter(|unit| battle.world().stats(unit).attack > 0)
+        .map(Unit::id);
+    let squads: Squads = (squads.into_iter())
+        .map(|(player, units, places)| {
+            (player, walkers.by_ref().take(units.len()).collect(), places)
+        })
+        .collect();
+    drop(walkers);
+    let content = battle.content();
+    let mut session = Session::host(battle, content, "", Hosting::new(vec![0], 1));
+    session.start();
+    for tick in 0..LENGTH {
+        if tick % MARCH_TICKS == 0 {
+            let orders = marches(&squads, (tick / MARCH_TICKS) as usize);
+            for (_, order) in orders.filter(|(player, _)| *player == 0) {
+                session.submit(order.encode())?;
+            }
+        }
+        session.step();
+    }
+    let file = Replay::of(&session).save();
+    let mut playback = Replay::load(&file)?.play(())?;
+    let mut times = Vec::new();
+    for turn in 0..20_u8 {
+        let tick = xxhash_rust::xxh3::xxh3_64(&[turn]) as u32 % LENGTH;
+        timed(&mut times, || {
+            playback.skip_toward(tick);
+            playback.seek(tick, u32::MAX);
+        });
+    }
+    Ok(
+        json!({"seek_ms": spread(times, 1e3), "ticks": session.tick(), "bytes": file.len(), "parted_at": playback.parted_at()}),
+    )
+}
+
 /// The orders come in the first timed tick, so their paths count.
 pub fn armies(load: &Workload, n: u32) -> Result<Value, Invalid> {
-    let (mut battle, mut orders) = (field(load)?, Vec::new());
-    for ((number, start), end) in (0..).zip(&load.starts).zip(&load.ends) {
-        let units = squad(
-            &mut battle,
-            number as u8 % 2,
-            start,
-            SQUAD.min(n - number * SQUAD),
-        )?;
-        orders.push((
-            number as u8 % 2,
-            Order::new(units, OrderKind::Move(cell(end).centre())),
-        ));
-    }
+    let (mut battle, squads) = deploy(load, n)?;
+    let mut orders: Vec<_> = marches(&squads, 0).collect();
     let (mut times, mut blows) = (Vec::new(), 0);
-    for _ in 0..800 {
+    for _ in 0..MARCH_TICKS {
         timed(&mut times, || battle.play(orders.drain(..)));
         blows += battle
             .world()
@@ -83,12 +145,12 @@ pub fn armies(load: &Workload, n: u32) -> Result<Value, Invalid> {
     Ok(json!({
         "worst_tick_ms": rounded(times.iter().copied().fold(0.0, f64::max) * 1e3, 3),
         "tick_ms": spread(times, 1e3),
-        "ticks": 800,
+        "ticks": MARCH_TICKS,
         "units": walkers.clone().count(),
         "arrivals": walkers.filter(|unit| unit.destinations().next().is_none()).count(),
         // The stock side's units die of 100 blows.
         "kills": blows / 100,
-        "engaged_share": rounded(blows as f64 / f64::from(n * 800), 2),
+        "engaged_share": rounded(blows as f64 / f64::from(n * MARCH_TICKS), 2),
     }))
 }
 
