@@ -13,12 +13,16 @@ func test_a_batch_answers_as_single_calls_do() -> void:
 	var starts := PackedVector3Array()
 	var ends := PackedVector3Array()
 	var expected := PackedByteArray()
-	for i in 500:
+	for i in 2000:
 		starts.append(point.call())
 		ends.append(point.call())
 		expected.append(int(world.is_line_clear(starts[i], ends[i])))
 	check(expected.count(0) > 50 and expected.count(1) > 50)
-	equal(world.are_lines_clear(starts, ends), expected)
+	for count in [1, 3, 0]:
+		FlankWorld.set_thread_count(count)
+		equal(world.are_lines_clear(starts, ends), expected)
+	expect_error("the number of threads")
+	FlankWorld.set_thread_count(-1)
 
 
 func test_a_batch_of_unequal_lists_is_refused() -> void:

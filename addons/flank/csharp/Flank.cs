@@ -9726,6 +9726,9 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     public long SetLevelShape(StringName shapeName, Shape3D shape, Transform3D at, long layers) => Native.Call(Names.@set_level_shape, Variant.From(shapeName), Variant.From(shape), Variant.From(at), Variant.From(layers)).As<long>();
     public long SetLevelShape(StringName shapeName, Shape3D shape, Transform3D at) => Native.Call(Names.@set_level_shape, Variant.From(shapeName), Variant.From(shape), Variant.From(at)).As<long>();
 
+    /// <summary>Sets how many threads share the largest jobs of every world and battle, the main thread among them. It can be up to 64. With 0, which is the default, there is one for each core, up to four. No result depends on the count.</summary>
+    public static void SetThreadCount(long count) => ClassDB.ClassCallStatic("FlankWorld", Names.@set_thread_count, Variant.From(count));
+
     /// <summary>Adds an instance of one of the spawnable_scenes to the level, with a key of its own. While the level is still adding its children, as in their _ready, call it deferred. On a client it returns null: the server's actor comes by itself.</summary>
     public FlankActor Spawn(StringName sceneName, Transform3D at) => FlankActor.Of(Native.Call(Names.@spawn, Variant.From(sceneName), Variant.From(at)).AsGodotObject());
 
@@ -9908,6 +9911,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
         public static readonly StringName @set_height_field = "set_height_field";
         public static readonly StringName @set_hostile = "set_hostile";
         public static readonly StringName @set_level_shape = "set_level_shape";
+        public static readonly StringName @set_thread_count = "set_thread_count";
         public static readonly StringName @sight_mask = "sight_mask";
         public static readonly StringName @smooth_motion = "smooth_motion";
         public static readonly StringName @spawn = "spawn";

@@ -1,7 +1,7 @@
 //! A table of entities, found by id or by key, and visited in key order.
 
 use rustc_hash::FxHashMap;
-use slotmap::SlotMap;
+use slotmap::{SecondaryMap, SlotMap};
 
 use crate::Key;
 
@@ -115,6 +115,16 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
             let (key, value) = &self.rows[id];
             (id, key, value)
         })
+    }
+
+    /// Every entity at once, in key order.
+    pub fn all_mut(&mut self) -> Vec<(I, &Key, &mut T)> {
+        let mut rows = SecondaryMap::with_capacity(self.rows.capacity());
+        rows.extend(self.rows.iter_mut());
+        let take = |&id: &I| rows.remove(id).map(|(key, value)| (id, &*key, value));
+        let mut all = Vec::with_capacity(self.order.len());
+        all.extend(self.order.iter().filter_map(take));
+        all
     }
 
     /// Changes every entity, in key order.

@@ -17,6 +17,7 @@ mod name;
 mod random;
 mod stats;
 pub mod teams;
+pub mod threads;
 mod time;
 mod value;
 

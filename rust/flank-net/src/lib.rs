@@ -27,5 +27,5 @@ pub use facts::FactKey;
 pub use input::INPUT_WORDS;
 pub use link::{Channel, DATAGRAM_BYTES, Link, Traffic};
 pub use message::{Content, Farewell, PLAYER_NAME_BYTES, Token, is_flank_packet};
-pub use server::{Arrival, Batch, Limits, Packet, PeerId, PeerStats, Server};
+pub use server::{Arrival, Batch, Limits, Packet, PeerId, PeerStats, Sender, Server};
 pub use snapshot::{ENTITIES, Entry, Frame, Layout, Sample, WORDS, Wanted};

@@ -12,6 +12,7 @@ mod event;
 mod fixture;
 mod guard;
 mod infiltrator;
+mod looking;
 mod marks;
 mod net;
 mod noises;

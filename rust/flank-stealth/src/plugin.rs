@@ -4,12 +4,11 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use flank_ai::{Condition, ConditionQueries, KnockedOut, Perception, Scene, Stimulus, Subject};
+use flank_ai::{Condition, ConditionQueries, KnockedOut, Perception, Scene, Subject};
 use flank_core::{Invalid, Key, limits};
 use flank_gear::Blinded;
 use flank_sim::{
-    ActorId, Callbacks, CommandError, ENTITIES, Fixture, Fixtures, Kernel, Plugin, Scratch, Stage,
-    TickStep,
+    Callbacks, CommandError, ENTITIES, Fixture, Fixtures, Kernel, Plugin, Scratch, Stage, TickStep,
 };
 use flank_world::Agent;
 use glam::Vec3;
@@ -48,8 +47,7 @@ pub(crate) struct Work {
     pub cast: Cast,
     /// Those whom somebody watches, and the bodies that have yet to be found.
     pub subjects: Vec<Subject>,
-    pub words: Vec<(ActorId, Stimulus)>,
-    pub sighted: Vec<(Key, Option<ActorId>)>,
+    pub noticed: crate::looking::Noticed,
     pub findings: Vec<Finding>,
     pub grid: Grid,
     pub ranks: Vec<(u32, u32)>,

@@ -1,14 +1,15 @@
 //! Who sees whom, and what they tell each other.
 
 use flank_ai::{
-    AiState, Awareness, Condition, Conduct, Perception, PerceptionSettings, Sense, Stimulus,
-    Subject, Watcher, WatcherQueries, is_machine,
+    Awareness, Condition, Conduct, Perception, PerceptionSettings, Sense, Stimulus, Subject,
+    Watcher, WatcherQueries, is_machine,
 };
 use flank_core::{Key, Name};
-use flank_sim::{Actor, ActorId, Event, Kernel};
+use flank_sim::{Actor, ActorId, Kernel};
 use glam::Vec3;
 
 use crate::fixture::Places;
+use crate::looking::look_around;
 use crate::plugin::has_watchers;
 use crate::{ALARM, InfiltratorQueries, StealthEvent, StealthState, attribute};
 
@@ -81,68 +82,11 @@ pub(crate) fn step_watchers(sim: &mut Kernel) {
     }
     list_subjects(sim);
     look_around(sim);
-    while let Some((id, word)) = sim.state_mut::<StealthState>().work.words.pop() {
+    while let Some((id, word)) = sim.state_mut::<StealthState>().work.noticed.words.pop() {
         spread_word(sim, id, &word);
     }
-    while let Some((body, finder)) = sim.state_mut::<StealthState>().work.sighted.pop() {
+    while let Some((body, finder)) = sim.state_mut::<StealthState>().work.noticed.bodies.pop() {
         find_body(sim, &body, finder);
-    }
-}
-
-fn look_around(sim: &mut Kernel) {
-    let (senses, stealth) = sim.plugins.both_mut::<AiState, StealthState>();
-    let scene = senses.scene(&sim.level, &sim.settings, sim.tick);
-    let work = &mut *stealth.work;
-    let clock = scene.clock;
-    let settings = &sim.settings;
-    let rates = [
-        scene.settings.thoughts_per_second,
-        scene.settings.distant_thoughts_per_second,
-    ];
-    let intervals = rates.map(|rate| clock.interval(rate));
-    for seat in 0..sim.actors.ids().len() {
-        let (id, key, actor) = sim.actors.at_mut(seat);
-        let is_blind = actor.is_senseless();
-        let team = actor.definition().team;
-        let Some(mut perceiver) = actor.perceiver(clock) else {
-            continue;
-        };
-        let interval = perceiver.interval(intervals);
-        if is_blind {
-            perceiver.forget();
-        } else if interval == 1 || clock.is_turn(seat, interval) {
-            let eyes = actor.senses();
-            let Some(again) = actor.perceiver(clock) else {
-                continue;
-            };
-            perceiver = again;
-            // Comparing teams first spares reading the key.
-            let is_enemy = |subject: &Subject| {
-                settings.is_hostile(team, subject.team)
-                    && (subject.team != team || subject.key != *key)
-            };
-            let seconds = interval as f32 * clock.rate.dt();
-            perceiver.look_around(&scene, eyes, &work.subjects, is_enemy, seconds);
-            // Here a guard notices a body.
-            let is_fallen_ally =
-                |body: &&Subject| body.is_down && !settings.is_hostile(team, body.team);
-            let is_seen = |body: &&Subject| {
-                perceiver.definition.faction_weight > 0.0
-                    && scene
-                        .look(perceiver.definition, eyes, body, false)
-                        .is_some()
-            };
-            let seen = work.subjects.iter().filter(is_fallen_ally).filter(is_seen);
-            work.sighted
-                .extend(seen.map(|body| (body.key.clone(), Some(id))));
-        }
-        if let Some(before) = perceiver.step() {
-            let change =
-                StealthEvent::AwarenessChanged(key.clone(), before, perceiver.state.awareness());
-            sim.events.push(Event::Plugin(change.into()));
-            work.words
-                .extend(perceiver.word(before).map(|word| (id, word)));
-        }
     }
 }
 

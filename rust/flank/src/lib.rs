@@ -43,6 +43,7 @@ pub use flank_combat::{
 };
 pub use flank_core::envelope::FileError;
 pub use flank_core::files::write_file;
+pub use flank_core::threads::set_thread_count;
 pub use flank_core::{
     AbilityDefinition, AttributeDefinition, Checked, Clock, EffectDefinition, EffectKind, Hook,
     Invalid, Key, Modifier, Name, Operation, Random, Refusal, Stacking, TickRate, Validate, Value,

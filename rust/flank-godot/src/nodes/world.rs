@@ -228,6 +228,16 @@ impl FlankWorld {
         Self::deciding(&this).inspect(|bridge| bridge.step(&this, ticks as u64));
     }
 
+    /// Sets how many threads share the largest jobs of every world and battle, the main thread among them. It can be up to 64.
+    /// With 0, which is the default, there is one for each core, up to four. No result depends on the count.
+    #[func]
+    fn set_thread_count(count: i64) {
+        let checked = flank_core::limits::range("the number of threads", count, 0..=64);
+        if let Err(error) = checked.and_then(|()| flank::set_thread_count(count as usize)) {
+            godot_error!("FlankWorld.set_thread_count: {error}");
+        }
+    }
+
     /// A hash of all state. Two runs with the same scene, seed and input have the same one.
     #[func(gd_self)]
     fn state_hash(this: Gd<Self>) -> i64 {

@@ -1,6 +1,7 @@
 //! The world's lines of sight and rays, and what its cameras see.
 
 use flank::Invalid;
+use flank_core::threads;
 use godot::prelude::*;
 
 use super::{FlankActor, FlankWorld, OfActor};
@@ -8,6 +9,11 @@ use crate::bridge::Visibility;
 use crate::convert::{ToEngine, ToSim};
 use crate::events::Handle;
 use crate::report::{self, Report};
+
+/// The lines of a batch that a thread takes at a time.
+const PIECE: usize = 64;
+/// Fewer pieces than this are done before another thread has woken.
+const LEAST_SHARED: usize = 12;
 
 event! {
     /// Where a ray of [method FlankWorld.cast_ray] met an actor or the level.
@@ -65,11 +71,21 @@ impl FlankWorld {
         let check_line = |(line, (from, to)): (usize, (&Vector3, &Vector3))| {
             check_ends(*from, *to).map_err(|error| error.within(format!("line {line}")))
         };
-        let checked = lines.clone().enumerate().try_for_each(check_line);
+        let checked = lines.enumerate().try_for_each(check_line);
         checked.or_report(&this);
         let answers: Vec<u8> = Self::ask(&this, |sim| {
-            let answers = lines.map(|(from, to)| sim.is_line_clear(from.sim(), to.sim()));
-            answers.map(u8::from).collect()
+            let mut answers = vec![0; starts.len()];
+            let ends = starts
+                .as_slice()
+                .chunks(PIECE)
+                .zip(ends.as_slice().chunks(PIECE));
+            let pieces = answers.chunks_mut(PIECE).zip(ends);
+            threads::for_each(pieces, LEAST_SHARED, |(answers, (starts, ends))| {
+                for (answer, (from, to)) in answers.iter_mut().zip(starts.iter().zip(ends)) {
+                    *answer = sim.is_line_clear(from.sim(), to.sim()).into();
+                }
+            });
+            answers
         });
         answers.into()
     }

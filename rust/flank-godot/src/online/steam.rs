@@ -18,7 +18,7 @@ use crate::report;
 
 const NOT_STARTED: &str = "the game has not started it";
 
-/// Joins the network's thread when the singleton goes, which is before the library is unloaded.
+/// Joins the network's and the simulation's threads when the singleton goes, which is before the library is unloaded.
 /// Here it also works for a game that has an entry point of its own.
 struct Janitor {
     is_first: bool,
@@ -37,6 +37,7 @@ impl Drop for Janitor {
     fn drop(&mut self) {
         if self.is_first {
             flank_online::shut_down();
+            flank_core::threads::shut_down();
         }
     }
 }

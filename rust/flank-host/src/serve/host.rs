@@ -220,6 +220,7 @@ impl Host {
             .unwrap_or(0);
         let identity = Identity::from_seed(secret::hash("quic", &key))?;
         flank_online::use_threads(config.threads);
+        flank::set_thread_count(config.threads.min(flank_core::threads::MOST_BY_DEFAULT))?;
         let (mut peer, mut code) = quic::listen(
             config.address,
             &identity,

@@ -2,8 +2,10 @@
 
 mod inbox;
 mod outbox;
+mod sender;
 
 pub use outbox::Batch;
+pub use sender::Sender;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,7 +15,7 @@ use flank_core::TickRate;
 use crate::bits::Malformed;
 use crate::facts::{FactKey, Facts};
 use crate::message::{self, FAREWELL, HELLO, Hello, INPUT, REQUEST, WELCOME, Welcome};
-use crate::{Channel, Content, Farewell, Layout, Token, Wanted};
+use crate::{Channel, Content, Farewell, Layout, Token};
 use inbox::Inbox;
 use outbox::Outbox;
 
@@ -96,6 +98,8 @@ struct Peer {
     has_facts: bool,
     /// The facts that only it has.
     private_facts: Facts,
+    /// What its sender has written in this tick.
+    written: Vec<Packet>,
     token: Option<Token>,
     stats: PeerStats,
 }
@@ -233,6 +237,7 @@ impl Server {
             allowance: self.full_allowance(),
             has_facts: false,
             private_facts: Facts::default(),
+            written: Vec::new(),
             token: hello.token,
             stats: PeerStats::default(),
         };
@@ -296,17 +301,6 @@ impl Server {
         self.facts.set(key, value)
     }
 
-    /// Sets or removes a fact for one client, under a key that no shared fact has. It goes with the next [`Server::send`].
-    pub fn set_private_fact(
-        &mut self,
-        peer: PeerId,
-        key: FactKey,
-        value: Option<&[u8]>,
-    ) -> Result<(), Malformed> {
-        let peer = self.peers.get_mut(&peer);
-        peer.map_or(Ok(()), |peer| peer.private_facts.set(key, value))
-    }
-
     /// The game has run a tick and set its facts. Sends them, and drops clients that have gone silent.
     pub fn advance(&mut self, now: Duration) {
         self.tick += 1;
@@ -343,33 +337,29 @@ impl Server {
         }
     }
 
-    /// Sends a client this tick's snapshot and events. `wanted` is in the order of its ids, and has at most
-    /// [`ENTITIES`](crate::ENTITIES).
-    pub fn send(&mut self, id: PeerId, now: Duration, wanted: &[Wanted], batch: Batch) {
-        let Some(peer) = self.peers.get_mut(&id) else {
-            return;
-        };
-        let post = outbox::Post {
-            tick: self.tick,
-            now,
-            layout: self.layout,
-            budget: self.limits.snapshot_bytes,
-            is_heard: now.saturating_sub(peer.heard) < outbox::SILENCE,
-        };
-        let message = peer.outbox.queue(&post, batch);
-        let snapshot = peer.outbox.snapshot(&post, &mut peer.inbox, wanted);
-        let facts = peer.private_facts.write_changes().into_iter();
-        for (channel, bytes) in facts
-            .map(|bytes| (Channel::Reliable, bytes))
-            .chain(snapshot)
-            .chain(message.map(|bytes| (Channel::Reliable, bytes)))
-        {
-            peer.stats.bytes_sent += bytes.len() as u64;
-            self.packets.push(Packet {
-                peer: id,
-                channel,
-                bytes,
-            });
+    /// What writes to each client, in the order of their ids. They can be used side by side, and [`Server::post`] follows.
+    pub fn senders(
+        &mut self,
+        now: Duration,
+    ) -> impl DoubleEndedIterator<Item = Sender<'_>> + ExactSizeIterator {
+        let (tick, layout, budget) = (self.tick, self.layout, self.limits.snapshot_bytes);
+        self.peers.iter_mut().map(move |(id, peer)| Sender {
+            id: *id,
+            post: outbox::Post {
+                tick,
+                now,
+                layout,
+                budget,
+                is_heard: now.saturating_sub(peer.heard) < outbox::SILENCE,
+            },
+            peer,
+        })
+    }
+
+    /// Sends what the senders have written.
+    pub fn post(&mut self) {
+        for peer in self.peers.values_mut() {
+            self.packets.append(&mut peer.written);
         }
     }
 

@@ -26,5 +26,6 @@ mod state;
 mod systems;
 mod table;
 mod terrain;
+mod threads;
 mod traces;
 mod weapons;

@@ -1,5 +1,8 @@
 //! How bodies that overlap push each other apart.
 
+use std::ops::Range;
+
+use flank_core::threads;
 use wide::{i16x8, i32x4};
 
 use super::{Body, SHIFT};
@@ -9,6 +12,10 @@ use crate::number::Offset;
 const CRUSH: usize = 64;
 /// The bodies that are compared with one at a time.
 const BATCH: usize = 16;
+/// The bodies that a thread takes at a time.
+const PIECE: usize = 512;
+/// Fewer pieces than this are done before another thread has woken.
+const LEAST_SHARED: usize = 8;
 
 /// A body, and as bits those from `first` on that it may overlap.
 #[derive(Clone, Copy, Default)]
@@ -24,22 +31,82 @@ pub(super) struct Separation {
     pub pushes: Vec<Offset>,
     /// The low bits of each body's x and y, which are enough for the distance between neighbours.
     places: Vec<[i16; 2]>,
+    pieces: Vec<Piece>,
+}
+
+/// What a run of bodies does to itself and to those who follow it.
+#[derive(Default)]
+struct Piece {
     meetings: Vec<Meeting>,
+    /// From its first body on.
+    pushes: Vec<Offset>,
+}
+
+/// All the bodies, in the order of their buckets.
+struct Crowd<'a> {
+    bodies: &'a [Body],
+    places: &'a [[i16; 2]],
+    /// Where each bucket starts among the bodies.
+    starts: &'a [u32],
+    columns: usize,
+    /// The largest radius of those who push.
+    widest: i16,
 }
 
 impl Separation {
     /// `starts` has where each bucket starts among the bodies.
     pub fn run(&mut self, bodies: &[Body], starts: &[u32], columns: usize) {
-        let count = self.find_meetings(bodies, starts, columns);
+        self.places.clear();
+        (self.places).extend(bodies.iter().map(|body| [body.x as i16, body.y as i16]));
+        self.places.extend([[0; 2]; BATCH]);
+        let solid = bodies.iter().filter(|body| body.give > 0);
+        let crowd = Crowd {
+            bodies,
+            places: &self.places,
+            starts,
+            columns,
+            widest: solid.map(|body| body.half).max().unwrap_or(0),
+        };
+        (self.pieces).resize_with(bodies.len().div_ceil(PIECE), Piece::default);
+        let pieces = self.pieces.iter_mut().enumerate();
+        threads::for_each(pieces, LEAST_SHARED, |(number, piece)| {
+            piece.run(
+                &crowd,
+                number * PIECE..bodies.len().min((number + 1) * PIECE),
+            );
+        });
+        // Sums of whole numbers are the same in any order.
+        self.pushes.clear();
+        self.pushes.resize(bodies.len(), Offset::default());
+        for (number, piece) in self.pieces.iter().enumerate() {
+            for (sum, push) in self.pushes[number * PIECE..].iter_mut().zip(&piece.pushes) {
+                *sum += *push;
+            }
+        }
+    }
+}
+
+impl Crowd<'_> {
+    #[inline]
+    fn bucket(&self, body: &Body) -> usize {
+        (body.y >> SHIFT) as usize * self.columns + (body.x >> SHIFT) as usize
+    }
+}
+
+impl Piece {
+    fn run(&mut self, crowd: &Crowd, own: Range<usize>) {
+        let count = self.find_meetings(crowd, own.clone());
+        let last = crowd.bucket(&crowd.bodies[own.end - 1]);
+        let bodies = &crowd.bodies[own.start..crowd.starts[last + crowd.columns + 2] as usize];
         self.pushes.clear();
         self.pushes.resize(bodies.len(), Offset::default());
         for meeting in &self.meetings[..count] {
-            let own = meeting.body as usize;
+            let body = meeting.body as usize - own.start;
             let mut others = meeting.others;
             while others != 0 {
-                let other = (meeting.first + others.trailing_zeros()) as usize;
-                let [ours, theirs] = pushes_between(&bodies[own], &bodies[other]);
-                self.pushes[own] += ours;
+                let other = (meeting.first + others.trailing_zeros()) as usize - own.start;
+                let [ours, theirs] = pushes_between(&bodies[body], &bodies[other]);
+                self.pushes[body] += ours;
                 self.pushes[other] += theirs;
                 others &= others - 1;
             }
@@ -47,25 +114,22 @@ impl Separation {
     }
 
     /// Each meets those after it in its own and the next bucket, and those in the three below. Returns the number of meetings.
-    fn find_meetings(&mut self, bodies: &[Body], starts: &[u32], columns: usize) -> usize {
-        self.places.clear();
-        (self.places).extend(bodies.iter().map(|body| [body.x as i16, body.y as i16]));
-        self.places.extend([[0; 2]; BATCH]);
-        self.meetings.resize(2 * bodies.len(), Meeting::default());
-        let solid = || (0..).zip(bodies).filter(|(_, body)| body.give > 0);
-        let widest = solid().map(|(_, body)| body.half).max().unwrap_or(0);
+    fn find_meetings(&mut self, crowd: &Crowd, own: Range<usize>) -> usize {
+        let Crowd { places, starts, .. } = *crowd;
+        self.meetings.resize(2 * own.len(), Meeting::default());
         let mut count = 0;
-        for (at, body) in solid() {
-            let bucket = (body.y >> SHIFT) as usize * columns + (body.x >> SHIFT) as usize;
-            let below = bucket + columns;
+        let numbered = (own.start as u32..).zip(&crowd.bodies[own]);
+        for (at, body) in numbered.filter(|(_, body)| body.give > 0) {
+            let bucket = crowd.bucket(body);
+            let below = bucket + crowd.columns;
             for (first, end) in [
                 (at + 1, starts[bucket + 2]),
                 (starts[below - 1], starts[below + 2]),
             ] {
                 let others = within(
-                    self.places[at as usize],
-                    i32::from(body.half + widest),
-                    &self.places[first as usize..],
+                    places[at as usize],
+                    i32::from(body.half + crowd.widest),
+                    &places[first as usize..],
                     ((end - first) as usize).min(CRUSH),
                 );
                 // One that is empty is written over by the next, which is quicker than a branch.
@@ -125,4 +189,54 @@ fn scatter(body: &Body, other: &Body) -> Offset {
         (other.slot.wrapping_mul(37) % 65) as i32 - 32,
         (body.slot.wrapping_mul(23) % 2) as i32 * 64 - 32,
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use flank_core::Random;
+
+    use super::super::Bodies;
+    use super::*;
+
+    #[test]
+    fn the_pushes_in_a_crowd_of_many_pieces_are_those_of_every_pair() {
+        const SIDE: usize = 30;
+        for seed in 0..3 {
+            let mut random = Random::keyed(seed, &[]);
+            let mut bodies = Bodies {
+                columns: SIDE + 1,
+                rows: SIDE + 1,
+                places: vec![0; PIECE * LEAST_SHARED + 7],
+                ..Bodies::default()
+            };
+            for slot in 0..bodies.places.len() as u32 {
+                let [x, y] =
+                    [(); 2].map(|()| random.between(0, ((SIDE as i64) << SHIFT) - 1) as i32);
+                let body = Body {
+                    x,
+                    y,
+                    slot,
+                    half: random.between(200, 1024) as i16,
+                    team: 0,
+                    give: random.between(0, 5) as u8,
+                };
+                let bucket = (y >> SHIFT) as usize * bodies.columns + (x >> SHIFT) as usize;
+                bodies.loose.push((bucket as u32, body));
+            }
+            bodies.sort();
+            let sorted = &bodies.sorted;
+            let mut expected = vec![Offset::default(); sorted.len()];
+            for (at, body) in sorted.iter().enumerate().filter(|(_, it)| it.give > 0) {
+                for other in at + 1..sorted.len() {
+                    let [ours, theirs] = pushes_between(body, &sorted[other]);
+                    expected[at] += ours;
+                    expected[other] += theirs;
+                }
+            }
+            bodies
+                .separation
+                .run(sorted, &bodies.starts, bodies.columns);
+            assert!(bodies.separation.pushes == expected, "seed {seed}");
+        }
+    }
 }

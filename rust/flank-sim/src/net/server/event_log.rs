@@ -89,7 +89,6 @@ pub(super) struct EventLog {
     pending: Vec<NetEvent>,
     bytes: Vec<u8>,
     items: Vec<Item>,
-    batch: Vec<u8>,
 }
 
 impl EventLog {
@@ -149,8 +148,12 @@ impl EventLog {
     }
 
     /// The events of one client. Footsteps and noises are left out once it has `room` bytes.
-    pub fn batch(&mut self, hears: impl Fn(Recipients) -> bool, room: usize) -> Batch<'_> {
-        self.batch.clear();
+    pub fn batch<'a>(
+        &self,
+        hears: impl Fn(Recipients) -> bool,
+        room: usize,
+        bytes: &'a mut Vec<u8>,
+    ) -> Batch<'a> {
         let mut is_lasting = false;
         for is_minor in [false, true] {
             let is_due = |item: &&Item| {
@@ -161,16 +164,12 @@ impl EventLog {
                     && hears(item.audience) != item.is_redacted
             };
             for item in self.items.iter().filter(is_due) {
-                if !is_minor || self.batch.len() + item.bytes.len() <= room {
-                    self.batch
-                        .extend_from_slice(&self.bytes[item.bytes.clone()]);
+                if !is_minor || bytes.len() + item.bytes.len() <= room {
+                    bytes.extend_from_slice(&self.bytes[item.bytes.clone()]);
                     is_lasting |= item.is_lasting;
                 }
             }
         }
-        Batch {
-            bytes: &self.batch,
-            is_lasting,
-        }
+        Batch { bytes, is_lasting }
     }
 }

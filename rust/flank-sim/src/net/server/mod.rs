@@ -19,7 +19,7 @@ use std::borrow::BorrowMut;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use flank_core::{Checked, Invalid, Key, TickRate, envelope, limits};
+use flank_core::{Checked, Invalid, Key, TickRate, envelope, limits, threads};
 use flank_net::{Arrival, Content, Farewell, Packet, PeerId, PeerStats, Token};
 use relevance::Viewer;
 use roster::Roster;
@@ -30,6 +30,8 @@ use crate::{ActorId, Event, HookCall, Kernel};
 
 /// The longest value of a game's own, in bytes.
 const VALUE_BYTES: usize = 64 << 10;
+/// The packets of fewer clients than this are written before another thread has woken.
+const LEAST_SHARED: usize = 24;
 
 /// Something that a server's game should know of.
 #[derive(Clone, Debug, PartialEq)]
@@ -280,25 +282,26 @@ impl Server {
             items: &self.plugins.items,
             tick,
         };
-        let mut wanted = Vec::new();
-        for (peer, viewer) in &mut self.viewers {
-            viewer.look(*peer, &scene);
+        let event_bytes = self.link.limits.snapshot_bytes / 3;
+        // Both are in the order of the clients' ids.
+        let clients = self.link.senders(now).zip(self.viewers.values_mut());
+        threads::for_each(clients, LEAST_SHARED, |(mut sender, viewer)| {
+            viewer.look(sender.id, &scene);
             for (key, is_known) in viewer.items.changes() {
                 let fact = self.plugins.item_facts.get(&key).filter(|_| is_known);
-                if let Err(problem) =
-                    self.link
-                        .set_private_fact(*peer, key, fact.map(Vec::as_slice))
-                {
-                    self.notices
-                        .push(Notice::Unsent(format!("an item cannot be sent: {problem}")));
+                if let Err(problem) = sender.set_fact(key, fact.map(Vec::as_slice)) {
+                    let reason = format!("an item cannot be sent: {problem}");
+                    viewer.notices.push(Notice::Unsent(reason));
                 }
             }
-            viewer.list(&self.roster, &mut wanted);
-            let batch = self.event_log.batch(
-                |audience| viewer.hears(audience, &scene),
-                self.link.limits.snapshot_bytes / 3,
-            );
-            self.link.send(*peer, now, &wanted, batch);
+            let mut bytes = Vec::new();
+            let hears = |audience| viewer.hears(audience, &scene);
+            let batch = self.event_log.batch(hears, event_bytes, &mut bytes);
+            sender.write(&viewer.list(&self.roster), batch);
+        });
+        self.link.post();
+        for viewer in self.viewers.values_mut() {
+            self.notices.append(&mut viewer.notices);
         }
     }
 

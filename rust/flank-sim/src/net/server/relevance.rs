@@ -36,6 +36,8 @@ pub(super) struct Scene<'a> {
 #[derive(Default)]
 pub(super) struct Viewer {
     pub record: Record,
+    /// What went wrong as its packets were written.
+    pub notices: Vec<super::Notice>,
     /// Its actors, and where they are or last were.
     own: Vec<(u32, ActorId)>,
     places: Vec<Vec3>,
@@ -174,8 +176,8 @@ impl Viewer {
     }
 
     /// Lists the entities that the client should have.
-    pub fn list<'a>(&'a self, roster: &'a Roster, wanted: &mut Vec<Wanted<'a>>) {
-        wanted.clear();
+    pub fn list<'a>(&'a self, roster: &'a Roster) -> Vec<Wanted<'a>> {
+        let mut wanted = Vec::with_capacity(self.sent.len() + 1);
         wanted.extend((!self.pings.blob.is_empty()).then_some(Wanted {
             id: pings::ENTITY,
             sample: &self.pings,
@@ -199,6 +201,7 @@ impl Viewer {
             wanted.truncate(ENTITIES);
             wanted.sort_by_key(|wanted| wanted.id);
         }
+        wanted
     }
 
     pub fn hears(&self, audience: Recipients, scene: &Scene) -> bool {
