@@ -57,6 +57,16 @@ func test_the_dead_see_their_body_then_an_ally_then_their_next_life():
 	check(game.get_local_player().actor.is_ancestor_of(window.get_camera_3d()))
 
 
+func test_an_ally_who_leaves_the_tree_is_no_longer_marked():
+	await play("team_deathmatch")
+	var map := _hud("Minimap")
+	var known: Array = map.known_players()
+	var ally: FlankActor = known.filter(func(each): return not each.is_viewer)[0].actor
+	ally.get_parent().remove_child(ally)
+	equal(map.known_players().size(), known.size() - 1)
+	ally.free()
+
+
 func test_a_spectator_flies_and_follows():
 	await play("domination")
 	await tap(KEY_ESCAPE)

@@ -82,6 +82,38 @@ func test_a_script_can_ask_what_the_cameras_see() -> void:
 	equal([world.is_on_screen(behind, 1.0), world.get_view_distance(behind)], [true, 0.0])
 
 
+func test_a_far_camera_that_sees_a_place_does_not_hide_a_near_one_that_does_not() -> void:
+	var map := SubViewport.new()
+	var overhead := Camera3D.new()
+	overhead.set_orthogonal(100.0, 1.0, 500.0)
+	overhead.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2.0), Vector3.UP * 100.0)
+	map.add_child(overhead)
+	add_child(map)
+	await frames(2)
+	var behind := Vector3(0, 1, 3)
+	check(world.is_on_screen(behind, 0.0))
+	near(world.get_view_distance(behind), 3.0, 0.01)
+	map.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	await frames(2)
+	check(not world.is_on_screen(behind, 0.0))
+
+
+func test_a_wide_view_is_no_further_and_ends_at_its_far_plane() -> void:
+	_camera.fov = 110.0
+	_camera.far = 100.0
+	await frames(2)
+	near(world.get_view_distance(Vector3(0, 1, -10)), 10.0, 0.01)
+	check(not world.is_on_screen(Vector3(0, 1, -105), 4.0))
+	check(world.is_on_screen(Vector3(0, 1, -105), 6.0))
+
+
+func test_a_place_that_is_no_place_is_refused() -> void:
+	expect_error("radius")
+	check(not world.is_on_screen(Vector3.FORWARD, -1.0))
+	expect_error("point")
+	equal(world.get_view_distance(Vector3(NAN, 0, 0)), 0.0)
+
+
 func _figure(at: Vector3) -> FlankActor:
 	var actor := soldier(at)
 	actor.add_child(CHARACTER.instantiate())

@@ -87,6 +87,21 @@ func test_a_far_hit_leaves_a_hole_and_raises_no_dust() -> void:
 	equal(made.count(effects.impact_scene.resource_path), 1)
 
 
+func test_a_hit_raises_dust_under_the_widest_top_down_view() -> void:
+	await _drop_in()
+	var effects := player.get_node("ShotEffects")
+	var made := []
+	effects.child_entered_tree.connect(func(child): made.append(child.scene_file_path))
+	var camera: Camera3D = load("res://addons/flank/tactics/top_down_camera.gd").new()
+	camera.distance = camera.zoom_range.y
+	add_child(camera)
+	camera.make_current()
+	await frames(90)
+	check(player.world.get_view_distance(Vector3(0, 0, -4)) > effects.off_screen_distance)
+	await pilot.shoot(Vector3(0, 0, -4))
+	equal(made.count(effects.impact_scene.resource_path), 1)
+
+
 func test_weapons_can_be_freed_and_added_while_playing() -> void:
 	await _drop_in()
 	for weapon: FlankWeapon in player.get_weapons():

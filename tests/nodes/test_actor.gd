@@ -206,6 +206,35 @@ func test_an_actor_says_when_its_control_comes_or_goes():
 	equal(counts, [0, 1, 1, 2])
 
 
+func test_control_that_comes_back_within_a_frame_is_still_told():
+	var actor := target(Vector3.ZERO)
+	await frames(2)
+	var changes := record(actor.control_changed)
+	actor.controller_peer = 2
+	actor.controller_peer = 1
+	await frames(2)
+	equal(changes.size(), 1)
+
+
+func test_control_follows_the_multiplayer_of_the_actors_own_branch():
+	var outside := target(Vector3.LEFT * 3)
+	var inside := target(Vector3.ZERO)
+	var branch := Node3D.new()
+	add_child(branch)
+	inside.reparent(branch)
+	await frames(2)
+	var changes := [record(outside.control_changed), record(inside.control_changed)]
+	var peer := ENetMultiplayerPeer.new()
+	equal(peer.create_mesh(7), OK)
+	var network := SceneMultiplayer.new()
+	get_tree().set_multiplayer(network, branch.get_path())
+	network.multiplayer_peer = peer
+	await frames(4)
+	equal([outside.is_locally_controlled(), inside.is_locally_controlled()], [true, false])
+	equal([changes[0].size(), changes[1].size()], [0, 1])
+	get_tree().set_multiplayer(null, branch.get_path())
+
+
 func test_an_actor_that_is_reparented_as_it_is_hit_still_dies():
 	var actor := target(Vector3.ZERO)
 	var deaths := record(actor.died)

@@ -31,7 +31,7 @@ func test_a_batch_of_unequal_lists_is_refused() -> void:
 
 
 func test_a_bad_line_is_named_and_the_others_are_answered() -> void:
-	expect_error("line 1")
+	expect_error("starts[1] is")
 	equal(world.are_lines_clear([EYE, Vector3.INF, EYE], [EYE * 2, EYE, -EYE]), [1, 0, 0])
 
 

@@ -361,7 +361,7 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         remove => Ignore(Names.@ability_activated, value);
     }
 
-    /// <summary>is_locally_controlled may have another answer. This also comes in its first frame in the tree, and always before the scripts' _process. So a script that serves the local player can turn its processing off until then.</summary>
+    /// <summary>Emitted when is_locally_controlled has changed, and once after the actor enters the tree. It comes before the scripts' _process, so a script that serves the local player can turn its processing on and off by it.</summary>
     public event Action ControlChanged
     {
         add { var handler = value; Listen(Names.@control_changed, handler, Callable.From(() => handler())); }
@@ -4090,7 +4090,7 @@ public sealed class FlankLockstep : FlankWrapper<Node>
     /// <summary>A unit type or a technology by its name, with its looks, its cost and whether this machine's player can have it.</summary>
     public FlankProduct GetProduct(StringName product) => FlankProduct.Of(Native.Call(Names.@get_product, Variant.From(product)).AsGodotObject());
 
-    /// <summary>The first checked tick, so far, at which a replay differs from its recording, or -1. Flank or the game's own rule has changed since.</summary>
+    /// <summary>The first checked tick, so far, at which a replay differs from its recording, or -1. Flank or the game's own rule has changed since. The ticks that a seek skips by a keyframe are not checked.</summary>
     public long GetReplayMismatch() => Native.Call(Names.@get_replay_mismatch).As<long>();
 
     /// <summary>One player, or null when there is no such player.</summary>
@@ -9611,7 +9611,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Sends each FlankSchedule that has a branch of this name to it. routine sends them all back.</summary>
     public void Announce(StringName eventName) => Native.Call(Names.@announce, Variant.From(eventName));
 
-    /// <summary>is_line_clear for many lines in one call: 1 for each that is clear, and 0 for the others. Lists of different lengths give an error and an empty result.</summary>
+    /// <summary>is_line_clear for many lines in one call: 1 for each that is clear, and 0 for the others. Lists of different lengths give an error and an empty result. A line that is not finite gives 0, and the first such line an error.</summary>
     public byte[] AreLinesClear(Vector3[] starts, Vector3[] ends) => Native.Call(Names.@are_lines_clear, Variant.From(starts), Variant.From(ends)).As<byte[]>();
 
     /// <summary>Starts the phase in which gadgets that are FlankGadget.setup_only can be used. With 0 seconds it ends.</summary>
@@ -9665,7 +9665,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>What cannot work among guards, routes, schedules and crowds, each with its node's path. The same is logged before the first tick.</summary>
     public string[] GetStealthWarnings() => Native.Call(Names.@get_stealth_warnings).As<string[]>();
 
-    /// <summary>How far a point is from the nearest camera of this world, or 0 with no camera. Use it to leave out effects that are too small to see. For a camera that has the point in its picture, a zoom counts as being nearer.</summary>
+    /// <summary>How far a point is from the nearest camera of this world, or 0 with no camera. Use it to leave out effects that are too small to see. A camera that magnifies the point counts as being nearer: it gives the distance at which a view of 72° would show things as large.</summary>
     public float GetViewDistance(Vector3 point) => Native.Call(Names.@get_view_distance, Variant.From(point)).As<float>();
 
     /// <summary>Whether a team's alarm is on.</summary>
@@ -9677,7 +9677,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Whether no collider on sight_mask lies between two points. Actors do not block it.</summary>
     public bool IsLineClear(Vector3 from, Vector3 to) => Native.Call(Names.@is_line_clear, Variant.From(from), Variant.From(to)).As<bool>();
 
-    /// <summary>Whether a part of a sphere is in the picture of any camera of this world, whatever walls are between. With no camera it is true.</summary>
+    /// <summary>Whether a part of a sphere is in the picture of any camera of this world, whatever walls are between. With no camera it is true. The cameras are read once in each frame, so a later move of one counts from the next frame.</summary>
     public bool IsOnScreen(Vector3 centre, float radius) => Native.Call(Names.@is_on_screen, Variant.From(centre), Variant.From(radius)).As<bool>();
 
     /// <summary>Returns to a saved state. Actors that have come in play since are freed, and missing ones are made from spawnable_scenes. Tuning stays as the nodes have it. Data that is damaged is refused with an error, and changes nothing.</summary>

@@ -9,7 +9,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use crate::{Invalid, limits};
 
 /// The most threads that can be asked for.
-const MOST: usize = 64;
+const MOST: i64 = 64;
 /// Jobs last under a millisecond, so more threads than this would mostly wake too late to help.
 pub const MOST_BY_DEFAULT: usize = 4;
 
@@ -64,9 +64,14 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 ///
 /// With 0, which is the default, there is one for each core, up to four. No result depends on the count.
 pub fn set_thread_count(count: usize) -> Result<(), Invalid> {
-    limits::count("the number of threads", count, 0..=MOST)?;
+    set_signed_count(count.try_into().unwrap_or(i64::MAX))
+}
+
+/// [`set_thread_count`] for a script, whose integers can be negative.
+pub fn set_signed_count(count: i64) -> Result<(), Invalid> {
+    limits::range("the number of threads", count, 0..=MOST)?;
     *lock(&CREW) = Crew {
-        wanted: count,
+        wanted: count as usize,
         helpers: None,
     };
     Ok(())
@@ -136,6 +141,6 @@ mod tests {
         }
         let caller = thread::current().id();
         for_each(0..99, 100, |_| assert_eq!(thread::current().id(), caller));
-        assert!(set_thread_count(MOST + 1).is_err());
+        assert!(set_thread_count(65).is_err() && set_signed_count(-1).is_err());
     }
 }

@@ -9,7 +9,7 @@ use crate::{StealthEvent, StealthState};
 /// The actors that a thread takes at a time.
 const PIECE: usize = 128;
 /// Fewer actors than this are done before another thread has woken.
-const LEAST_SHARED: usize = 1024;
+const LEAST_SHARED_ACTORS: usize = 1024;
 
 /// What watchers have to pass on, in their order.
 #[derive(Default)]
@@ -48,7 +48,7 @@ pub(crate) fn look_around(sim: &mut Kernel) {
     };
     let noticed = &mut work.noticed;
     let count = sim.actors.ids().len();
-    if count < LEAST_SHARED {
+    if count < LEAST_SHARED_ACTORS {
         (0..count).for_each(|seat| view.watch(seat, sim.actors.at_mut(seat), noticed));
     } else {
         view.share(&mut sim.actors.all_mut(), noticed);

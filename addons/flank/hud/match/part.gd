@@ -58,7 +58,7 @@ func known_players() -> Array[KnownPlayer]:
 		var turn := (Engine.get_process_frames() + get_index()) % KNOWN_FRAMES
 		_known_until = Engine.get_process_frames() + KNOWN_FRAMES - turn
 		_list_known()
-	return _known.filter(func(known: KnownPlayer) -> bool: return is_instance_valid(known.actor))
+	return _known.filter(_is_present)
 
 
 ## Whether the viewer may know where a player is: an ally, the hostage, or one who is revealed.
@@ -80,6 +80,10 @@ func draw_text(at: Vector2, text: String, color: Color, font_size := 14) -> void
 	var middle := HORIZONTAL_ALIGNMENT_CENTER
 	draw_string_outline(font, from, text, middle, 300.0, font_size, 5, Color(0, 0, 0, color.a))
 	draw_string(font, from, text, middle, 300.0, font_size, color)
+
+
+func _is_present(known: KnownPlayer) -> bool:
+	return is_instance_valid(known.actor) and known.actor.is_inside_tree()
 
 
 func _list_known() -> void:

@@ -16,6 +16,7 @@ const WORK: Dictionary[int, String] = {
 
 var _on_gamepad := false
 var _quitters := 0
+var _counted_until := 0
 ## How much longer the button has to be held, or INF.
 var _hold_left := INF
 ## The fire mode from before the button went down.
@@ -90,7 +91,8 @@ func _advice(player: FlankMatchPlayer, goal: FlankGoal) -> String:
 		return tr("Fire: follow a player      Aim: fly")
 	if player.actor.has_tag(&"state.frozen") and game.phase == FlankMatch.PHASE_SETUP:
 		return tr("The round begins in %d") % ceili(game.seconds_left)
-	if Engine.get_process_frames() % COUNT_FRAMES == 0:
+	if Engine.get_process_frames() >= _counted_until:
+		_counted_until = Engine.get_process_frames() + COUNT_FRAMES
 		_quitters = _count_quitters(player)
 	return tr("%d of your team want to give up") % _quitters if _quitters else ""
 

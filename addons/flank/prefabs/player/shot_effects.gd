@@ -18,9 +18,11 @@ const HOLE_HOLDER := "BulletHoles"
 @export var hole_scene: PackedScene
 ## Past this many holes, the oldest is removed.
 @export_range(0, 1024) var max_holes := 160
-## A hit that is further than this from every camera leaves only its hole. A zoom counts as being
-## nearer.
-@export_range(5, 500, 1, "suffix:m") var impact_distance := 50.0
+## A hit on the screen that is further than this from every camera leaves only its hole. A zoom
+## counts as being nearer.
+@export_range(5, 500, 1, "suffix:m") var impact_distance := 150.0
+## The same for a hit off the screen, which can only be heard.
+@export_range(5, 500, 1, "suffix:m") var off_screen_distance := 50.0
 
 ## Ids, because a hole is freed with the body that it rides on.
 var _holes: Array[int] = []
@@ -49,13 +51,14 @@ func _on_fired(shot: FlankShot) -> void:
 		var is_on_viewer := (
 			hit.actor != null and camera != null and hit.actor.is_ancestor_of(camera)
 		)
-		var is_near := world == null or world.get_view_distance(hit.position) <= impact_distance
+		var is_seen := world == null or world.is_on_screen(hit.position, IMPACT_RADIUS)
+		var reach := impact_distance if is_seen else off_screen_distance
+		var is_near := world == null or world.get_view_distance(hit.position) <= reach
 		if impacts < IMPACTS_PER_SHOT and is_near and not is_on_viewer:
 			impacts += 1
 			var impact: Impact = impact_scene.instantiate()
 			add_child(impact)
 			impact.global_transform = _facing_out(hit)
-			var is_seen := world == null or world.is_on_screen(hit.position, IMPACT_RADIUS)
 			impact.burst(&"actor" if hit.actor != null else hit.surface, is_seen)
 		if hit.actor == null and hit.surface != &"water":
 			_add_hole(hit)

@@ -60,23 +60,23 @@ impl PoseTimer {
         visibility: Visibility,
         full_rate_distance: f32,
     ) -> Option<f32> {
-        let interval = f64::from(match visibility {
-            Visibility::OnScreen(distance) if distance > full_rate_distance => {
-                (AT_FULL_RATE * distance / full_rate_distance).min(LONGEST_ON_SCREEN)
+        let is_near = visibility.distance <= full_rate_distance;
+        let interval = f64::from(match (visibility.is_on_screen, is_near) {
+            (true, true) => 0.0,
+            (true, false) => {
+                (AT_FULL_RATE * visibility.distance / full_rate_distance).min(LONGEST_ON_SCREEN)
             }
-            Visibility::OnScreen(_) | Visibility::Unknown => 0.0,
-            Visibility::OffScreen(distance) if distance <= full_rate_distance => NEAR_OFF_SCREEN,
-            Visibility::OffScreen(_) => FAR_OFF_SCREEN,
+            (false, true) => NEAR_OFF_SCREEN,
+            (false, false) => FAR_OFF_SCREEN,
         });
         let before = self.clock;
         self.clock += f64::from(seconds);
         self.since_pose += seconds;
         // On the screen the interval changes with the distance, so it counts from the last pose and not by the clock.
-        let is_due = match visibility {
-            Visibility::OffScreen(_) => {
-                (before / interval).floor() != (self.clock / interval).floor()
-            }
-            Visibility::OnScreen(_) | Visibility::Unknown => f64::from(self.since_pose) >= interval,
+        let is_due = if visibility.is_on_screen {
+            f64::from(self.since_pose) >= interval
+        } else {
+            (before / interval).floor() != (self.clock / interval).floor()
         };
         let is_first = !std::mem::replace(&mut self.has_posed, true);
         (is_due || is_first).then(|| std::mem::take(&mut self.since_pose))

@@ -293,7 +293,7 @@ impl FlankAnimator {
         let may_skip = self.rules.is_on && !self.is_live && !is_retuned;
         let visibility = (self.membership.link())
             .filter(|_| may_skip)
-            .map_or(Visibility::Unknown, |link| link.visibility(detail::RADIUS));
+            .map_or(Visibility::UNKNOWN, |link| link.visibility(detail::RADIUS));
         let Some(seconds) =
             self.pose_timer
                 .advance(frame, visibility, self.rules.full_rate_distance)

@@ -88,6 +88,8 @@ pub struct ActorLink {
     /// A copy of its node's `controller_peer`, and whether that was this machine's in the last frame.
     pub(super) peer: Cell<u32>,
     pub(super) is_local: Cell<Option<bool>>,
+    /// This machine's peer, as its node's multiplayer last gave it.
+    pub(super) machine: Cell<Option<i64>>,
     /// Whether its `FlankPlayerInput` has let go of the controls, because they are another machine's.
     pub is_input_idle: Cell<bool>,
     /// The peer that a match last gave its node.
@@ -183,6 +185,7 @@ impl ActorLink {
         }
         self.placement.take();
         self.is_local.take();
+        self.machine.take();
         self.set_host(&bridge, None);
         let Some(id) = self.id.take() else {
             return;
@@ -204,12 +207,12 @@ impl ActorLink {
     /// Its place in a simulation. Outside a running game's tree that is one of its own.
     pub fn simulated(self: &Rc<Self>) -> Option<SimulatedActor> {
         self.check_lists();
-        self.simulated_quickly()
+        self.simulated_without_lists()
     }
 
     /// The same, for what its lists of attributes and abilities have no bearing on. Comparing those takes calls into Godot.
     #[inline]
-    pub fn simulated_quickly(self: &Rc<Self>) -> Option<SimulatedActor> {
+    pub fn simulated_without_lists(self: &Rc<Self>) -> Option<SimulatedActor> {
         if self.bridge.borrow().is_none() {
             self.join(Rc::default());
         }

@@ -1,5 +1,8 @@
 //! Which actors this machine controls.
 
+use std::rc::Rc;
+
+use godot::classes::Engine;
 use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
 
@@ -7,7 +10,7 @@ use super::{ActorLink, Bridge, emit};
 use crate::events::Handle;
 
 /// This machine's peer, as a node's multiplayer has it. Offline it is 1.
-pub fn local_peer(node: &Node3D) -> i64 {
+fn local_peer(node: &Node3D) -> i64 {
     let network = node.is_inside_tree().then(|| node.get_multiplayer());
     let peer = network
         .flatten()
@@ -16,26 +19,57 @@ pub fn local_peer(node: &Node3D) -> i64 {
         .map_or(1, |peer| peer.get_unique_id().into())
 }
 
+fn is_same_peer(controller: u32, machine: i64) -> bool {
+    controller != 0 && i64::from(controller) == machine
+}
+
+/// Whether a peer is this machine, as a node's multiplayer has it.
+pub fn is_local_peer(peer: u32, node: &Node3D) -> bool {
+    is_same_peer(peer, local_peer(node))
+}
+
 impl ActorLink {
     pub fn set_peer(&self, peer: u32) {
         self.peer.set(peer);
         self.is_input_idle.set(false);
+        // A script may see this, even if it is undone before the next frame.
+        if self.is_local.get() != self.locality() {
+            self.is_local.take();
+        }
+    }
+
+    fn locality(&self) -> Option<bool> {
+        Some(is_same_peer(self.peer.get(), self.machine.get()?))
+    }
+
+    /// Reads this machine's peer, and returns whether that has changed.
+    fn read_machine(&self) -> bool {
+        let machine = self.node().map(|node| local_peer(node.upcast_ref()));
+        self.machine.replace(machine) != machine
     }
 }
 
 impl Bridge {
     /// Tells the actors whose controller, or whose machine's peer, has changed.
     pub(super) fn follow_control(&self) {
-        let first = self.each_actor().find_map(|link| link.node().cloned());
-        let Some(local) = first.map(|node| local_peer(node.upcast_ref())) else {
+        let actors = self.actors.borrow();
+        if actors.is_empty() {
             return;
-        };
-        for link in self.each_actor() {
-            let is_local = Some(i64::from(link.peer.get()) == local);
-            if link.is_local.replace(is_local) != is_local {
-                link.is_input_idle.set(false);
-                emit(Handle::of(link.node()), "control_changed", || []);
+        }
+        // Godot has no signal for a new peer, and asking is slow. Actors mostly share one, so they take turns to ask for all.
+        let turn = Engine::singleton().get_process_frames() as usize % actors.len();
+        let has_new_peer = actors[turn].read_machine();
+        let has_changed = |link: &&Rc<ActorLink>| {
+            if has_new_peer || link.machine.get().is_none() {
+                link.read_machine();
             }
+            link.is_local.replace(link.locality()) != link.locality()
+        };
+        let changed: Vec<_> = actors.iter().filter(has_changed).cloned().collect();
+        drop(actors);
+        for link in changed {
+            link.is_input_idle.set(false);
+            emit(Handle::of(link.node()), "control_changed", || []);
         }
     }
 }

@@ -44,7 +44,7 @@ mod views;
 mod worlds;
 
 pub use actor::{ActorLink, Components};
-pub use control::local_peer;
+pub use control::is_local_peer;
 pub use debug::hitbox_lines;
 pub use fixtures::{FixtureKeys, FixtureNode};
 pub use listeners::Listener;

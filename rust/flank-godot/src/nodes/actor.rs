@@ -160,8 +160,8 @@ flank_class! {
         state_loaded();
         /// A [FlankWeapon] has come under it or left it. This comes before a new weapon's first signal.
         weapons_changed();
-        /// [method is_locally_controlled] may have another answer. This also comes in its first frame in the tree, and always before
-        /// the scripts' `_process`. So a script that serves the local player can turn its processing off until then.
+        /// Emitted when [method is_locally_controlled] has changed, and once after the actor enters the tree. It comes before the
+        /// scripts' `_process`, so a script that serves the local player can turn its processing on and off by it.
         control_changed();
         /// An action changed nothing. The reason is a word such as `no-ammo`, `reload-empty`,
         /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`. On a client, a change to
@@ -232,7 +232,7 @@ impl FlankActor {
 
     fn read_armor(this: &Gd<Self>) -> f32 {
         if Self::is_playing(this) {
-            this.read_listed(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default())
+            this.read_with_lists(|actor| actor.attribute(attribute::ARMOR).unwrap_or_default())
         } else {
             this.bind().rules.armor
         }

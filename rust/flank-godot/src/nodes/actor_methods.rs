@@ -4,7 +4,7 @@ use flank::{Change, Damage, Invalid};
 use godot::prelude::*;
 
 use super::{FlankActor, FlankWeapon, OfActor, assembly};
-use crate::bridge::{SimulatedActor, hitbox_lines, local_peer};
+use crate::bridge::{SimulatedActor, hitbox_lines, is_local_peer};
 use crate::convert::{ToEngine, ToSim};
 use crate::events::FlankDamage;
 use crate::report::{self, Report};
@@ -33,7 +33,7 @@ impl FlankActor {
     /// Whether [member controller_peer] is this machine's peer. Offline that is peer 1.
     #[func]
     pub fn is_locally_controlled(&self) -> bool {
-        self.peer != 0 && i64::from(self.peer) == local_peer(&self.base())
+        is_local_peer(self.peer, &self.base())
     }
 
     /// Turns the look by `Vector2(yaw, pitch)` degrees.
@@ -147,7 +147,7 @@ impl FlankActor {
     /// Whether it has an attribute. [FlankAttribute] lists the built-in ones.
     #[func(gd_self)]
     fn has_attribute(this: Gd<Self>, attribute: StringName) -> bool {
-        this.read_listed(|actor| actor.attribute(attribute.sim()).is_some())
+        this.read_with_lists(|actor| actor.attribute(attribute.sim()).is_some())
     }
 
     /// An attribute, under the effects that are active.
@@ -289,7 +289,7 @@ impl FlankActor {
     /// Seconds until an ability can be used again.
     #[func(gd_self)]
     fn get_cooldown(this: Gd<Self>, ability: StringName) -> f32 {
-        this.read_listed(|actor| actor.cooldown(ability.sim()))
+        this.read_with_lists(|actor| actor.cooldown(ability.sim()))
     }
 
     /// The outlines of its hitboxes in its own space, as pairs of points.

@@ -43,13 +43,13 @@ pub trait OfActor {
     /// Reads its actor. An attribute or an ability that was just appended to its lists may not be there yet.
     fn read<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
         self.actor_link()
-            .and_then(|link| link.simulated_quickly())
+            .and_then(|link| link.simulated_without_lists())
             .map(|simulated| simulated.read(read))
             .unwrap_or_default()
     }
 
     /// Reads its actor's attributes or abilities.
-    fn read_listed<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
+    fn read_with_lists<R: Default>(&self, read: impl FnOnce(&flank::Actor) -> R) -> R {
         self.simulated()
             .map(|simulated| simulated.read(read))
             .unwrap_or_default()
@@ -57,7 +57,9 @@ pub trait OfActor {
 
     /// Works its actor's controls with a value that may be refused.
     fn control(&self, work: impl FnOnce(&mut flank::Intent) -> Result<(), flank::Invalid>) {
-        let simulated = self.actor_link().and_then(|link| link.simulated_quickly());
+        let simulated = self
+            .actor_link()
+            .and_then(|link| link.simulated_without_lists());
         if let Some(error) = simulated
             .or_else(|| self.simulated_or_report())
             .and_then(|simulated| simulated.control(|intent| work(intent).err()))

@@ -232,8 +232,7 @@ impl FlankWorld {
     /// With 0, which is the default, there is one for each core, up to four. No result depends on the count.
     #[func]
     fn set_thread_count(count: i64) {
-        let checked = flank_core::limits::range("the number of threads", count, 0..=64);
-        if let Err(error) = checked.and_then(|()| flank::set_thread_count(count as usize)) {
+        if let Err(error) = flank_core::threads::set_signed_count(count) {
             godot_error!("FlankWorld.set_thread_count: {error}");
         }
     }

@@ -1,7 +1,7 @@
 //! The world's lines of sight and rays, and what its cameras see.
 
 use flank::Invalid;
-use flank_core::threads;
+use flank_core::{limits, threads};
 use godot::prelude::*;
 
 use super::{FlankActor, FlankWorld, OfActor};
@@ -13,7 +13,7 @@ use crate::report::{self, Report};
 /// The lines of a batch that a thread takes at a time.
 const PIECE: usize = 64;
 /// Fewer pieces than this are done before another thread has woken.
-const LEAST_SHARED: usize = 12;
+const LEAST_SHARED_PIECES: usize = 12;
 
 event! {
     /// Where a ray of [method FlankWorld.cast_ray] met an actor or the level.
@@ -32,14 +32,24 @@ event! {
 }
 
 #[inline]
-fn check_ends(from: Vector3, to: Vector3) -> Result<(), Invalid> {
-    match [("from", from), ("to", to)]
-        .into_iter()
-        .find(|(_, point)| !point.is_finite())
-    {
-        Some((field, point)) => Err(Invalid::new(field, point, "finite")),
-        None => Ok(()),
+fn check_point(field: &str, point: Vector3) -> Result<(), Invalid> {
+    if point.is_finite() {
+        Ok(())
+    } else {
+        Err(Invalid::new(field, point, "finite"))
     }
+}
+
+#[inline]
+fn check_ends(from: Vector3, to: Vector3) -> Result<(), Invalid> {
+    check_point("from", from)?;
+    check_point("to", to)
+}
+
+fn visibility(world: &Gd<FlankWorld>, centre: Vector3, radius: f32) -> Visibility {
+    FlankWorld::running(world).map_or(Visibility::UNKNOWN, |bridge| {
+        bridge.visibility_of(centre, radius)
+    })
 }
 
 #[flank_api(secondary)]
@@ -52,7 +62,7 @@ impl FlankWorld {
     }
 
     /// [method is_line_clear] for many lines in one call: 1 for each that is clear, and 0 for the others.
-    /// Lists of different lengths give an error and an empty result.
+    /// Lists of different lengths give an error and an empty result. A line that is not finite gives 0, and the first such line an error.
     #[func(gd_self)]
     fn are_lines_clear(
         this: Gd<Self>,
@@ -69,7 +79,11 @@ impl FlankWorld {
         }
         let lines = starts.as_slice().iter().zip(ends.as_slice());
         let check_line = |(line, (from, to)): (usize, (&Vector3, &Vector3))| {
-            check_ends(*from, *to).map_err(|error| error.within(format!("line {line}")))
+            let checked = check_ends(*from, *to);
+            checked.map_err(|error| {
+                let list = if from.is_finite() { "ends" } else { "starts" };
+                error.renamed(&format!("{list}[{line}]"))
+            })
         };
         let checked = lines.enumerate().try_for_each(check_line);
         checked.or_report(&this);
@@ -80,7 +94,7 @@ impl FlankWorld {
                 .chunks(PIECE)
                 .zip(ends.as_slice().chunks(PIECE));
             let pieces = answers.chunks_mut(PIECE).zip(ends);
-            threads::for_each(pieces, LEAST_SHARED, |(answers, (starts, ends))| {
+            threads::for_each(pieces, LEAST_SHARED_PIECES, |(answers, (starts, ends))| {
                 for (answer, (from, to)) in answers.iter_mut().zip(starts.iter().zip(ends)) {
                     *answer = sim.is_line_clear(from.sim(), to.sim()).into();
                 }
@@ -91,20 +105,20 @@ impl FlankWorld {
     }
 
     /// Whether a part of a sphere is in the picture of any camera of this world, whatever walls are between. With no camera it is true.
+    /// The cameras are read once in each frame, so a later move of one counts from the next frame.
     #[func(gd_self)]
     fn is_on_screen(this: Gd<Self>, centre: Vector3, radius: f32) -> bool {
-        let visibility = Self::running(&this).map(|bridge| bridge.visibility_of(centre, radius));
-        !matches!(visibility, Some(Visibility::OffScreen(_)))
+        let checked = check_point("centre", centre)
+            .and_then(|()| limits::range("radius", radius, 0.0..=f32::INFINITY));
+        checked.or_report(&this).is_some() && visibility(&this, centre, radius).is_on_screen
     }
 
     /// How far a point is from the nearest camera of this world, or 0 with no camera. Use it to leave out effects that are too small to see.
-    /// For a camera that has the point in its picture, a zoom counts as being nearer.
+    /// A camera that magnifies the point counts as being nearer: it gives the distance at which a view of 72° would show things as large.
     #[func(gd_self)]
     fn get_view_distance(this: Gd<Self>, point: Vector3) -> f32 {
-        match Self::running(&this).map(|bridge| bridge.visibility_of(point, 0.0)) {
-            Some(Visibility::OnScreen(distance) | Visibility::OffScreen(distance)) => distance,
-            Some(Visibility::Unknown) | None => 0.0,
-        }
+        let checked = check_point("point", point).or_report(&this);
+        checked.map_or(0.0, |()| visibility(&this, point, 0.0).distance)
     }
 
     /// The first thing between two points that would stop a bullet, or null: a collider on [member bullet_mask], or a

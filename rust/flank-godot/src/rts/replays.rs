@@ -101,6 +101,7 @@ impl FlankLockstep {
     }
 
     /// The first checked tick, so far, at which a replay differs from its recording, or -1. Flank or the game's own rule has changed since.
+    /// The ticks that a seek skips by a keyframe are not checked.
     #[func]
     fn get_replay_mismatch(&self) -> i64 {
         self.viewing()

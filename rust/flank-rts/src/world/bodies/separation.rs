@@ -15,7 +15,7 @@ const BATCH: usize = 16;
 /// The bodies that a thread takes at a time.
 const PIECE: usize = 512;
 /// Fewer pieces than this are done before another thread has woken.
-const LEAST_SHARED: usize = 8;
+const LEAST_SHARED_PIECES: usize = 8;
 
 /// A body, and as bits those from `first` on that it may overlap.
 #[derive(Clone, Copy, Default)]
@@ -69,7 +69,7 @@ impl Separation {
         };
         (self.pieces).resize_with(bodies.len().div_ceil(PIECE), Piece::default);
         let pieces = self.pieces.iter_mut().enumerate();
-        threads::for_each(pieces, LEAST_SHARED, |(number, piece)| {
+        threads::for_each(pieces, LEAST_SHARED_PIECES, |(number, piece)| {
             piece.run(
                 &crowd,
                 number * PIECE..bodies.len().min((number + 1) * PIECE),
@@ -206,7 +206,7 @@ mod tests {
             let mut bodies = Bodies {
                 columns: SIDE + 1,
                 rows: SIDE + 1,
-                places: vec![0; PIECE * LEAST_SHARED + 7],
+                places: vec![0; PIECE * LEAST_SHARED_PIECES + 7],
                 ..Bodies::default()
             };
             for slot in 0..bodies.places.len() as u32 {

@@ -31,7 +31,7 @@ use crate::{ActorId, Event, HookCall, Kernel};
 /// The longest value of a game's own, in bytes.
 const VALUE_BYTES: usize = 64 << 10;
 /// The packets of fewer clients than this are written before another thread has woken.
-const LEAST_SHARED: usize = 24;
+const LEAST_SHARED_CLIENTS: usize = 24;
 
 /// Something that a server's game should know of.
 #[derive(Clone, Debug, PartialEq)]
@@ -284,21 +284,26 @@ impl Server {
         };
         let event_bytes = self.link.limits.snapshot_bytes / 3;
         // Both are in the order of the clients' ids.
-        let clients = self.link.senders(now).zip(self.viewers.values_mut());
-        threads::for_each(clients, LEAST_SHARED, |(mut sender, viewer)| {
-            viewer.look(sender.id, &scene);
-            for (key, is_known) in viewer.items.changes() {
-                let fact = self.plugins.item_facts.get(&key).filter(|_| is_known);
-                if let Err(problem) = sender.set_fact(key, fact.map(Vec::as_slice)) {
-                    let reason = format!("an item cannot be sent: {problem}");
-                    viewer.notices.push(Notice::Unsent(reason));
+        let clients = self.link.senders(now).zip(&mut self.viewers);
+        threads::for_each(
+            clients,
+            LEAST_SHARED_CLIENTS,
+            |(mut sender, (peer, viewer))| {
+                debug_assert_eq!(sender.id, *peer);
+                viewer.look(sender.id, &scene);
+                for (key, is_known) in viewer.items.changes() {
+                    let fact = self.plugins.item_facts.get(&key).filter(|_| is_known);
+                    if let Err(problem) = sender.set_fact(key, fact.map(Vec::as_slice)) {
+                        let reason = format!("an item cannot be sent: {problem}");
+                        viewer.notices.push(Notice::Unsent(reason));
+                    }
                 }
-            }
-            let mut bytes = Vec::new();
-            let hears = |audience| viewer.hears(audience, &scene);
-            let batch = self.event_log.batch(hears, event_bytes, &mut bytes);
-            sender.write(&viewer.list(&self.roster), batch);
-        });
+                let mut bytes = Vec::new();
+                let hears = |audience| viewer.hears(audience, &scene);
+                let batch = self.event_log.batch(hears, event_bytes, &mut bytes);
+                sender.write(&viewer.list(&self.roster), batch);
+            },
+        );
         self.link.post();
         for viewer in self.viewers.values_mut() {
             self.notices.append(&mut viewer.notices);
