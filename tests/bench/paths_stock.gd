@@ -8,7 +8,8 @@ var _result := NavigationPathQueryResult3D.new()
 func _prepare() -> void:
 	var mesh := NavigationMesh.new()
 	mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-	mesh.agent_radius = 0.5
+	# The whole number of cells that is nearest to Flank's radius. Two cells would shut most doorways.
+	mesh.agent_radius = 0.25
 	mesh.agent_height = 1.75
 	mesh.agent_max_climb = 0.5
 	mesh.agent_max_slope = 46.0
