@@ -2,10 +2,19 @@ extends "res://tests/bench/crowd.gd"
 ## A `FlankCrowd` that strolls over the whole level, and fills its MultiMesh each frame.
 
 var _crowd := FlankCrowd.new()
+var _is_ready := false
+
+
+func _physics_process(delta: float) -> void:
+	# A large level is prepared on another thread, and nobody walks until then.
+	if _is_ready:
+		super(delta)
 
 
 func _populate() -> void:
-	add_child(FlankWorld.new())
+	var world := FlankWorld.new()
+	world.level_ready.connect(func() -> void: _is_ready = true)
+	add_child(world)
 	var stroll := FlankAppointment.new()
 	stroll.task = FlankAppointment.TASK_WALK
 	stroll.radius = 142.0 * level.scale

@@ -113,10 +113,11 @@ impl Bench {
 
     fn in_godot(&self, case: &Case, mode: &str) -> Result<String> {
         let mut log = godot::record(self.command(case.arguments(), mode))?;
-        // Debian's release template logs errors as it frees containers, in any project.
-        if let Some(result) = log.lines.iter().rposition(|line| line.starts_with('{')) {
-            log.lines.truncate(result + 1);
-        }
+        // Debian's release template logs this as it frees the children of a container or a skeleton, in any project.
+        log.lines.retain(|line| {
+            !(line.starts_with("ERROR: Attempt to disconnect a nonexistent connection")
+                && line.ends_with("', callable: ''."))
+        });
         log.check()?;
         last_object(log.lines.iter().map(String::as_str))
     }

@@ -12,6 +12,7 @@ pub struct Keyed<I: slotmap::Key, T> {
     order: Vec<I>,
     /// Keys are equal when their digests are, so finding one compares no text.
     by_digest: FxHashMap<u64, I>,
+    edits: u64,
 }
 
 impl<I: slotmap::Key, T> Default for Keyed<I, T> {
@@ -20,6 +21,7 @@ impl<I: slotmap::Key, T> Default for Keyed<I, T> {
             rows: SlotMap::with_key(),
             order: Vec::new(),
             by_digest: FxHashMap::default(),
+            edits: 0,
         }
     }
 }
@@ -31,6 +33,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
 
     /// Adds an entity, or replaces the one with this key, which keeps its id.
     pub fn insert(&mut self, key: Key, value: T) -> I {
+        self.edits += 1;
         match self.search(&key) {
             Ok(at) => {
                 self.rows[self.order[at]].1 = value;
@@ -48,6 +51,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
 
     /// Takes an entity out.
     pub fn remove(&mut self, key: &Key) -> Option<T> {
+        self.edits += 1;
         let id = self.order.remove(self.search(key).ok()?);
         self.by_digest.remove(&key.digest());
         self.rows.remove(id).map(|(_, value)| value)
@@ -55,6 +59,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
 
     /// Replaces the whole content. Keys that stay keep their ids.
     pub fn replace(&mut self, mut rows: Vec<(Key, T)>) {
+        self.edits += 1;
         rows.sort_by(|a, b| a.0.cmp(&b.0));
         self.rows
             .retain(|_, (key, _)| rows.binary_search_by(|row| row.0.cmp(key)).is_ok());
@@ -86,7 +91,20 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
     /// The entity for an id.
     #[inline]
     pub fn get_mut(&mut self, id: I) -> Option<&mut T> {
+        self.edits += 1;
         self.rows.get_mut(id).map(|(_, value)| value)
+    }
+
+    /// The entity for an id, for a change that is not to count among the [`edits`](Self::edits).
+    #[inline]
+    pub fn get_mut_uncounted(&mut self, id: I) -> Option<&mut T> {
+        self.rows.get_mut(id).map(|(_, value)| value)
+    }
+
+    /// A count that grows whenever the table may have changed. A cache of it holds while this stays the same.
+    #[inline]
+    pub fn edits(&self) -> u64 {
+        self.edits
     }
 
     /// Every id, in key order.
@@ -104,6 +122,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
     /// The entity at a place in key order, which must exist.
     #[inline]
     pub fn at_mut(&mut self, place: usize) -> (I, &Key, &mut T) {
+        self.edits += 1;
         let id = self.order[place];
         let (key, value) = &mut self.rows[id];
         (id, key, value)
@@ -119,6 +138,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
 
     /// Every entity at once, in key order.
     pub fn all_mut(&mut self) -> Vec<(I, &Key, &mut T)> {
+        self.edits += 1;
         let mut rows = SecondaryMap::with_capacity(self.rows.capacity());
         rows.extend(self.rows.iter_mut());
         let take = |&id: &I| rows.remove(id).map(|(key, value)| (id, &*key, value));
@@ -130,6 +150,7 @@ impl<I: slotmap::Key, T> Keyed<I, T> {
     /// Changes every entity, in key order.
     #[inline]
     pub fn for_each(&mut self, mut visit: impl FnMut(I, &Key, &mut T)) {
+        self.edits += 1;
         for &id in &self.order {
             let (key, value) = &mut self.rows[id];
             visit(id, key, value);

@@ -2,6 +2,7 @@
 
 mod acts;
 mod backlog;
+mod bounds;
 mod client;
 mod commands;
 mod damage;
@@ -96,6 +97,7 @@ struct Buffers {
     crowd: Crowd,
     /// Whether the crowd has every actor as it is now.
     crowd_is_current: bool,
+    bounds: bounds::Bounds,
     contacts: Contacts,
     rounds: Vec<Round>,
     fallen: Vec<ActorId>,
@@ -248,19 +250,30 @@ impl Kernel {
     #[doc(hidden)]
     pub fn unused_key(&self) -> Key {
         let key = |number: usize| Key::from(format!("#{}.{number}", self.tick));
-        let count = self.actors.ids().len();
-        (0..count)
-            .map(key)
-            .find(|key| self.actor_id(key).is_none())
-            .unwrap_or_else(|| key(count))
+        let is_used = |number: usize| self.actor_id(&key(number)).is_some();
+        // A tick's keys are numbered from 0, so halving finds their end.
+        let (mut low, mut unused) = (0, 0);
+        while is_used(unused) {
+            (low, unused) = (unused + 1, unused * 2 + 1);
+        }
+        while low < unused {
+            let middle = low.midpoint(unused);
+            if is_used(middle) {
+                low = middle + 1;
+            } else {
+                unused = middle;
+            }
+        }
+        key(unused)
     }
 
     /// The controls of an actor.
     #[inline]
     pub fn intent_mut(&mut self, id: ActorId) -> Option<&mut Intent> {
         self.note_touch(id);
+        // The controls move nothing until the next tick, so the bounds still hold.
         self.actors
-            .get_mut(id)
+            .get_mut_uncounted(id)
             .filter(|_| !self.is_sealed)
             .map(|actor| &mut actor.intent)
     }

@@ -71,11 +71,12 @@ impl Kernel {
         // A client predicts movers, and so sees what is fixed to them in the present.
         let is_present =
             |actor: &Actor| (past.is_none() || actor.mount().is_some()) && actor.is_target();
-        for (id, _, actor) in self
-            .actors
-            .iter()
-            .filter(|(id, _, actor)| is_present(actor) && may_hit(*id, actor))
-        {
+        let near = (delays.own == 0.0).then(|| self.scratch.bounds.near(&self.actors, ray, reach));
+        for &id in near.flatten().as_deref().unwrap_or(self.actors.ids()) {
+            let actor = self.actor(id);
+            let Some(actor) = actor.filter(|actor| is_present(actor) && may_hit(id, actor)) else {
+                continue;
+            };
             let figure = actor.figure_before(delays.own);
             let along = (figure.feet - ray.at(0.0))
                 .dot(ray.direction())

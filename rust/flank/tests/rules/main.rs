@@ -20,6 +20,7 @@ mod movers;
 mod online;
 mod plugins;
 mod props;
+mod rays;
 mod respawning;
 mod rewind;
 mod state;
