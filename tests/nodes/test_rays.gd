@@ -13,7 +13,7 @@ func test_a_batch_answers_as_single_calls_do() -> void:
 	var starts := PackedVector3Array()
 	var ends := PackedVector3Array()
 	var expected := PackedByteArray()
-	for i in 2000:
+	for i in 5000:
 		starts.append(point.call())
 		ends.append(point.call())
 		expected.append(int(world.is_line_clear(starts[i], ends[i])))

@@ -13,7 +13,7 @@ use crate::report::{self, Report};
 /// The lines of a batch that a thread takes at a time.
 const PIECE: usize = 64;
 /// Fewer pieces than this are done before another thread has woken.
-const LEAST_SHARED_PIECES: usize = 12;
+const LEAST_SHARED_PIECES: usize = 64;
 
 event! {
     /// Where a ray of [method FlankWorld.cast_ray] met an actor or the level.
