@@ -14,6 +14,8 @@ var tick := -WARM_UP
 var ticks := TICKS
 var level: Level
 var rng := RandomNumberGenerator.new()
+## No tick counts while this is false, such as while a large level is prepared on another thread.
+var is_ready := true
 
 var _series: Dictionary[String, Array] = {}
 var _last_frame := 0
@@ -26,6 +28,8 @@ func _ready() -> void:
 
 
 func _physics_process(_delta: float) -> void:
+	if not is_ready:
+		return
 	if tick == ticks:
 		_finish()
 		return

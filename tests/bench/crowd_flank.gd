@@ -2,18 +2,12 @@ extends "res://tests/bench/crowd.gd"
 ## A `FlankCrowd` that strolls over the whole level, and fills its MultiMesh each frame.
 
 var _crowd := FlankCrowd.new()
-var _is_ready := false
-
-
-func _physics_process(delta: float) -> void:
-	# A large level is prepared on another thread, and nobody walks until then.
-	if _is_ready:
-		super(delta)
 
 
 func _populate() -> void:
+	is_ready = false
 	var world := FlankWorld.new()
-	world.level_ready.connect(func() -> void: _is_ready = true)
+	world.level_ready.connect(func() -> void: is_ready = true)
 	add_child(world)
 	var stroll := FlankAppointment.new()
 	stroll.task = FlankAppointment.TASK_WALK

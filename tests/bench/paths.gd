@@ -9,8 +9,6 @@ const ROOM := 7.0
 const DOORWAY := 1.6
 
 var scenery := Node3D.new()
-## Set by a side once it can be asked.
-var is_ready := false
 
 var _heights := Parts.hills(SIDE, 18.0)
 var _open: Array[Transform3D] = []
@@ -38,13 +36,9 @@ func _draw_load() -> void:
 
 func _populate() -> void:
 	_start = Time.get_ticks_usec()
+	is_ready = false
 	add_child(scenery)
 	_prepare()
-
-
-func _physics_process(delta: float) -> void:
-	if is_ready:
-		super(delta)
 
 
 func _step() -> void:

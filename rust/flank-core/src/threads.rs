@@ -13,32 +13,32 @@ const MOST: i64 = 64;
 /// Jobs last under a millisecond, so more threads than this would mostly wake too late to help.
 pub const MOST_BY_DEFAULT: usize = 4;
 
-static CREW: Mutex<Crew> = Mutex::new(Crew {
+static THREADS: Mutex<Threads> = Mutex::new(Threads {
     wanted: 0,
-    helpers: None,
+    workers: None,
 });
 
-struct Crew {
+struct Threads {
     wanted: usize,
     /// `None` until the first large job.
-    helpers: Option<Helpers>,
+    workers: Option<Workers>,
 }
 
 /// The threads beside the caller's.
-struct Helpers {
+struct Workers {
     /// `None` if one thread is wanted, or the platform has no others.
     pool: Option<ThreadPool>,
     threads: Vec<JoinHandle<()>>,
 }
 
-impl Helpers {
+impl Workers {
     fn start(wanted: usize) -> Self {
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         let count = NonZero::new(wanted).map_or_else(|| cores().min(MOST_BY_DEFAULT), NonZero::get);
         let mut threads = Vec::new();
         let builder = ThreadPoolBuilder::new().num_threads(count - 1);
         let builder = builder.spawn_handler(|worker| {
-            let named = thread::Builder::new().name("flank-helper".into());
+            let named = thread::Builder::new().name("flank-worker".into());
             threads.push(named.spawn(|| worker.run())?);
             Ok(())
         });
@@ -47,7 +47,7 @@ impl Helpers {
     }
 }
 
-impl Drop for Helpers {
+impl Drop for Workers {
     fn drop(&mut self) {
         self.pool = None;
         for thread in self.threads.drain(..) {
@@ -70,16 +70,16 @@ pub fn set_thread_count(count: usize) -> Result<(), Invalid> {
 /// [`set_thread_count`] for a script, whose integers can be negative.
 pub fn set_signed_count(count: i64) -> Result<(), Invalid> {
     limits::range("the number of threads", count, 0..=MOST)?;
-    *lock(&CREW) = Crew {
+    *lock(&THREADS) = Threads {
         wanted: count as usize,
-        helpers: None,
+        workers: None,
     };
     Ok(())
 }
 
 /// Joins the threads, as a library must before it is unloaded.
 pub fn shut_down() {
-    lock(&CREW).helpers = None;
+    lock(&THREADS).workers = None;
 }
 
 /// Does the work for each piece, in any order. With fewer than `least_shared`, or while another
@@ -91,15 +91,17 @@ where
     if pieces.len() < least_shared {
         return pieces.for_each(work);
     }
-    let mut crew = match CREW.try_lock() {
-        Ok(crew) => crew,
-        Err(TryLockError::Poisoned(crew)) => crew.into_inner(),
+    let mut threads = match THREADS.try_lock() {
+        Ok(threads) => threads,
+        Err(TryLockError::Poisoned(threads)) => threads.into_inner(),
         Err(TryLockError::WouldBlock) => return pieces.for_each(work),
     };
-    let wanted = crew.wanted;
-    let helpers = crew.helpers.get_or_insert_with(|| Helpers::start(wanted));
-    let Some(pool) = &helpers.pool else {
-        drop(crew);
+    let wanted = threads.wanted;
+    let workers = threads
+        .workers
+        .get_or_insert_with(|| Workers::start(wanted));
+    let Some(pool) = &workers.pool else {
+        drop(threads);
         return pieces.for_each(work);
     };
     let pieces = Mutex::new(pieces);

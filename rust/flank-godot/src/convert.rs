@@ -255,3 +255,13 @@ pub fn bind_address(address: &str) -> Result<(), Invalid> {
         "an IP address, or *",
     ))
 }
+
+/// Refuses a point from a script that is infinite or NaN.
+#[inline]
+pub fn check_point(field: &str, point: Vector3) -> Result<(), flank::Invalid> {
+    if point.is_finite() {
+        Ok(())
+    } else {
+        Err(flank::Invalid::new(field, point, "finite"))
+    }
+}

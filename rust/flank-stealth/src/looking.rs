@@ -1,4 +1,4 @@
-//! Each watcher's look around. It changes only that watcher, so threads can share a large cast.
+//! Each watcher's look around. It changes only that watcher, so threads can share the watchers between them.
 
 use flank_ai::{AiState, Scene, Stimulus, Subject, Watcher};
 use flank_core::{Key, threads};
@@ -104,11 +104,11 @@ impl View<'_> {
             };
             let seconds = interval as f32 * clock.rate.dt();
             perceiver.look_around(scene, eyes, self.subjects, is_enemy, seconds);
-            let senses = perceiver.definition;
-            if self.has_bodies && senses.faction_weight > 0.0 {
+            let definition = perceiver.definition;
+            if self.has_bodies && definition.faction_weight > 0.0 {
                 let seen = (self.subjects.iter())
                     .filter(|body| body.is_down && !settings.is_hostile(team, body.team))
-                    .filter(|body| scene.look(senses, eyes, body, false).is_some());
+                    .filter(|body| scene.look(definition, eyes, body, false).is_some());
                 (noticed.bodies).extend(seen.map(|body| (body.key.clone(), Some(id))));
             }
         }

@@ -7,8 +7,6 @@ const NAMES: Dictionary[int, String] = {
 	FlankSite.KIND_SUPPLY: "Supplies",
 }
 const MARGIN := Vector2(40.0, 110.0)
-## How far a name can reach into the picture from outside it, in pixels.
-const NAME_REACH := 150.0
 
 
 func _process(_delta: float) -> void:
@@ -30,7 +28,7 @@ func _draw() -> void:
 		if camera.is_position_behind(head) or distance <= 1.0:
 			continue
 		var at := camera.unproject_position(head)
-		if Rect2(Vector2.ZERO, size).grow(NAME_REACH).has_point(at):
+		if Rect2(Vector2.ZERO, size).grow(TEXT_REACH).has_point(at):
 			draw_text(at, player.title if distance < 30.0 else "•", player.color, 12)
 
 

@@ -7,6 +7,8 @@ const Words := preload("words.gd")
 
 ## How long `known_players` keeps its answer.
 const KNOWN_FRAMES := 6
+## How far `draw_text` reaches to each side of its place, in pixels.
+const TEXT_REACH := 150.0
 
 ## When empty, it is that of the nearest node above that has one.
 @export var game: FlankMatch
@@ -76,10 +78,11 @@ func is_known(player: FlankMatchPlayer, to: FlankMatchPlayer) -> bool:
 
 func draw_text(at: Vector2, text: String, color: Color, font_size := 14) -> void:
 	var font := get_theme_font(&"font", &"Heading")
-	var from := at + Vector2(-150.0, font_size * 0.35)
+	var from := at + Vector2(-TEXT_REACH, font_size * 0.35)
 	var middle := HORIZONTAL_ALIGNMENT_CENTER
-	draw_string_outline(font, from, text, middle, 300.0, font_size, 5, Color(0, 0, 0, color.a))
-	draw_string(font, from, text, middle, 300.0, font_size, color)
+	var width := TEXT_REACH * 2.0
+	draw_string_outline(font, from, text, middle, width, font_size, 5, Color(0, 0, 0, color.a))
+	draw_string(font, from, text, middle, width, font_size, color)
 
 
 func _is_present(known: KnownPlayer) -> bool:
@@ -88,7 +91,6 @@ func _is_present(known: KnownPlayer) -> bool:
 
 func _list_known() -> void:
 	var me := viewer()
-	var own_id := me.id if me != null else 0
 	_known.clear()
 	for player in game.get_players():
 		if is_known(player, me):
@@ -97,5 +99,5 @@ func _list_known() -> void:
 			known.title = Words.name_of(player)
 			known.team = player.team
 			known.color = Options.team_color(known.team)
-			known.is_viewer = player.id == own_id
+			known.is_viewer = me != null and player.id == me.id
 			_known.append(known)

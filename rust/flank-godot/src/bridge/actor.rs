@@ -89,7 +89,7 @@ pub struct ActorLink {
     pub(super) peer: Cell<u32>,
     pub(super) is_local: Cell<Option<bool>>,
     /// This machine's peer, as its node's multiplayer last gave it.
-    pub(super) machine: Cell<Option<i64>>,
+    pub(super) local_peer: Cell<Option<i64>>,
     /// Whether its `FlankPlayerInput` has let go of the controls, because they are another machine's.
     pub is_input_idle: Cell<bool>,
     /// The peer that a match last gave its node.
@@ -185,7 +185,7 @@ impl ActorLink {
         }
         self.placement.take();
         self.is_local.take();
-        self.machine.take();
+        self.local_peer.take();
         self.set_host(&bridge, None);
         let Some(id) = self.id.take() else {
             return;

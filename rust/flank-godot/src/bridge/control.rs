@@ -19,8 +19,8 @@ fn local_peer(node: &Node3D) -> i64 {
         .map_or(1, |peer| peer.get_unique_id().into())
 }
 
-fn is_same_peer(controller: u32, machine: i64) -> bool {
-    controller != 0 && i64::from(controller) == machine
+fn is_same_peer(controller: u32, local: i64) -> bool {
+    controller != 0 && i64::from(controller) == local
 }
 
 /// Whether a peer is this machine, as a node's multiplayer has it.
@@ -32,20 +32,20 @@ impl ActorLink {
     pub fn set_peer(&self, peer: u32) {
         self.peer.set(peer);
         self.is_input_idle.set(false);
-        // A script may see this, even if it is undone before the next frame.
-        if self.is_local.get() != self.locality() {
+        // A script may act on this change at once. So the signal has to come, even if the change is undone within the frame.
+        if self.is_local.get() != self.is_local_now() {
             self.is_local.take();
         }
     }
 
-    fn locality(&self) -> Option<bool> {
-        Some(is_same_peer(self.peer.get(), self.machine.get()?))
+    fn is_local_now(&self) -> Option<bool> {
+        Some(is_same_peer(self.peer.get(), self.local_peer.get()?))
     }
 
-    /// Reads this machine's peer, and returns whether that has changed.
-    fn read_machine(&self) -> bool {
-        let machine = self.node().map(|node| local_peer(node.upcast_ref()));
-        self.machine.replace(machine) != machine
+    /// Asks Godot for this machine's peer, and returns whether that has changed.
+    fn poll_local_peer(&self) -> bool {
+        let peer = self.node().map(|node| local_peer(node.upcast_ref()));
+        self.local_peer.replace(peer) != peer
     }
 }
 
@@ -56,14 +56,14 @@ impl Bridge {
         if actors.is_empty() {
             return;
         }
-        // Godot has no signal for a new peer, and asking is slow. Actors mostly share one, so they take turns to ask for all.
+        // Godot has no signal for a new peer, and polling is slow. So one actor polls in each frame, and the rest only if its peer has changed.
         let turn = Engine::singleton().get_process_frames() as usize % actors.len();
-        let has_new_peer = actors[turn].read_machine();
+        let has_new_peer = actors[turn].poll_local_peer();
         let has_changed = |link: &&Rc<ActorLink>| {
-            if has_new_peer || link.machine.get().is_none() {
-                link.read_machine();
+            if has_new_peer || link.local_peer.get().is_none() {
+                link.poll_local_peer();
             }
-            link.is_local.replace(link.locality()) != link.locality()
+            link.is_local.replace(link.is_local_now()) != link.is_local_now()
         };
         let changed: Vec<_> = actors.iter().filter(has_changed).cloned().collect();
         drop(actors);

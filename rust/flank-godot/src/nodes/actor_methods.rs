@@ -1,11 +1,11 @@
 //! What scripts ask of an actor.
 
-use flank::{Change, Damage, Invalid};
+use flank::{Change, Damage};
 use godot::prelude::*;
 
 use super::{FlankActor, FlankWeapon, OfActor, assembly};
 use crate::bridge::{SimulatedActor, hitbox_lines, is_local_peer};
-use crate::convert::{ToEngine, ToSim};
+use crate::convert::{ToEngine, ToSim, check_point};
 use crate::events::FlankDamage;
 use crate::report::{self, Report};
 use crate::resources::FlankEffect;
@@ -47,11 +47,8 @@ impl FlankActor {
     fn aim_at(this: Gd<Self>, point: Vector3) {
         let eye = this.read(|actor| actor.figure().eye());
         this.control(|intent| {
-            if point.is_finite() {
-                intent.look_along(point.sim() - eye)
-            } else {
-                Err(Invalid::new("point", point, "finite"))
-            }
+            check_point("point", point)?;
+            intent.look_along(point.sim() - eye)
         });
     }
 

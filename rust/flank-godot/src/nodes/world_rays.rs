@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::{FlankActor, FlankWorld, OfActor};
 use crate::bridge::Visibility;
-use crate::convert::{ToEngine, ToSim};
+use crate::convert::{ToEngine, ToSim, check_point};
 use crate::events::Handle;
 use crate::report::{self, Report};
 
@@ -28,15 +28,6 @@ event! {
         collider: Node3D,
         /// The actor, or null for the level.
         actor: FlankActor,
-    }
-}
-
-#[inline]
-fn check_point(field: &str, point: Vector3) -> Result<(), Invalid> {
-    if point.is_finite() {
-        Ok(())
-    } else {
-        Err(Invalid::new(field, point, "finite"))
     }
 }
 
@@ -89,11 +80,11 @@ impl FlankWorld {
         checked.or_report(&this);
         let answers: Vec<u8> = Self::ask(&this, |sim| {
             let mut answers = vec![0; starts.len()];
-            let ends = starts
+            let lines = starts
                 .as_slice()
                 .chunks(PIECE)
                 .zip(ends.as_slice().chunks(PIECE));
-            let pieces = answers.chunks_mut(PIECE).zip(ends);
+            let pieces = answers.chunks_mut(PIECE).zip(lines);
             threads::for_each(pieces, LEAST_SHARED_PIECES, |(answers, (starts, ends))| {
                 for (answer, (from, to)) in answers.iter_mut().zip(starts.iter().zip(ends)) {
                     *answer = sim.is_line_clear(from.sim(), to.sim()).into();

@@ -13,12 +13,12 @@ const IDLE_MILLISECONDS: u32 = 10_000;
 /// The least that may be in flight: the busiest match's 72 KB a second, over a round trip of 400 ms.
 const LEAST_WINDOW: u64 = 32 * 1024;
 
-/// The packets that may come in before they get an acknowledgement of their own. Until then it rides on the game's next packet.
-const UNANSWERED: u8 = 8;
+/// Up to this many packets are acknowledged along with the game's next packet. More get an acknowledgement at once.
+const ACK_THRESHOLD: u8 = 8;
 
 pub fn transport() -> Arc<TransportConfig> {
     let mut acks = AckFrequencyConfig::default();
-    acks.ack_eliciting_threshold(UNANSWERED.into());
+    acks.ack_eliciting_threshold(ACK_THRESHOLD.into());
     let mut config = TransportConfig::default();
     config
         .ack_frequency_config(Some(acks))

@@ -100,6 +100,11 @@ impl Actor {
         self.state.stretch
     }
 
+    /// No hitbox reaches further from the feet of one of its figures.
+    pub(crate) fn bounding_radius(&self, figure: &Figure) -> f32 {
+        self.extent() + figure.lean.length()
+    }
+
     /// No hitbox reaches further from its feet, leaning aside.
     pub(crate) fn extent(&self) -> f32 {
         let own = self

@@ -2,7 +2,7 @@
 
 mod acts;
 mod backlog;
-mod bounds;
+mod bounding_spheres;
 mod client;
 mod commands;
 mod damage;
@@ -97,7 +97,7 @@ struct Buffers {
     crowd: Crowd,
     /// Whether the crowd has every actor as it is now.
     crowd_is_current: bool,
-    bounds: bounds::Bounds,
+    spheres: bounding_spheres::BoundingSpheres,
     contacts: Contacts,
     rounds: Vec<Round>,
     fallen: Vec<ActorId>,
@@ -251,7 +251,7 @@ impl Kernel {
     pub fn unused_key(&self) -> Key {
         let key = |number: usize| Key::from(format!("#{}.{number}", self.tick));
         let is_used = |number: usize| self.actor_id(&key(number)).is_some();
-        // A tick's keys are numbered from 0, so halving finds their end.
+        // A tick's keys are numbered from 0, so a binary search finds an unused one.
         let (mut low, mut unused) = (0, 0);
         while is_used(unused) {
             (low, unused) = (unused + 1, unused * 2 + 1);
@@ -271,7 +271,7 @@ impl Kernel {
     #[inline]
     pub fn intent_mut(&mut self, id: ActorId) -> Option<&mut Intent> {
         self.note_touch(id);
-        // The controls move nothing until the next tick, so the bounds still hold.
+        // The controls move nothing until the next tick, so the bounding spheres still hold.
         self.actors
             .get_mut_uncounted(id)
             .filter(|_| !self.is_sealed)

@@ -71,7 +71,7 @@ impl Kernel {
         // A client predicts movers, and so sees what is fixed to them in the present.
         let is_present =
             |actor: &Actor| (past.is_none() || actor.mount().is_some()) && actor.is_target();
-        let near = (delays.own == 0.0).then(|| self.scratch.bounds.near(&self.actors, ray, reach));
+        let near = (delays.own == 0.0).then(|| self.scratch.spheres.near(&self.actors, ray, reach));
         for &id in near.flatten().as_deref().unwrap_or(self.actors.ids()) {
             let actor = self.actor(id);
             let Some(actor) = actor.filter(|actor| is_present(actor) && may_hit(id, actor)) else {
@@ -81,7 +81,7 @@ impl Kernel {
             let along = (figure.feet - ray.at(0.0))
                 .dot(ray.direction())
                 .clamp(0.0, reach);
-            if ray.at(along).distance(figure.feet) > actor.extent() + figure.lean.length() {
+            if ray.at(along).distance(figure.feet) > actor.bounding_radius(&figure) {
                 continue;
             }
             if let Some((distance, normal, zone)) = actor.cast(ray, reach, &figure) {

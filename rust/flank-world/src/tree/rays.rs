@@ -6,8 +6,8 @@ use wide::f32x4;
 use super::{LEAF, Node, Tree};
 use crate::Ray;
 
-/// How many children can wait for their turn in one walk. A deeper tree takes a walk within the walk.
-const WAITING: usize = 16;
+/// How many children the traversal stack holds. When it is nearly full, the walk recurses.
+const STACK_SIZE: usize = 16;
 
 /// A ray, laid out for four boxes at a time.
 struct Probe {
@@ -15,7 +15,7 @@ struct Probe {
     origins: [[f32x4; 3]; 2],
     inverse: [f32x4; 3],
     /// For each axis, whether it enters a box by the highest side.
-    is_falling: [bool; 3],
+    is_negative: [bool; 3],
 }
 
 impl Probe {
@@ -26,7 +26,7 @@ impl Probe {
         Self {
             origins: [lanes(ray.origin + rise), lanes(ray.origin - rise)],
             inverse: lanes(ray.inverse),
-            is_falling: ray.inverse.cmplt(Vec3::ZERO).into(),
+            is_negative: ray.inverse.cmplt(Vec3::ZERO).into(),
         }
     }
 
@@ -36,7 +36,7 @@ impl Probe {
         let mut enter = f32x4::splat(0.0);
         let mut leave = f32x4::splat(reach);
         for axis in 0..3 {
-            let flip = 3 * usize::from(self.is_falling[axis]);
+            let flip = 3 * usize::from(self.is_negative[axis]);
             let at = |side: usize, end: usize| {
                 (f32x4::from(node.sides[side]) - self.origins[end][axis]) * self.inverse[axis]
             };
@@ -77,7 +77,7 @@ impl Tree {
         visit: &mut impl FnMut(usize, &mut f32),
     ) {
         // Each with the distance at which the ray enters it.
-        let mut waiting = [(0, 0.0); WAITING];
+        let mut stack = [(0, 0.0); STACK_SIZE];
         let mut count = 0;
         loop {
             if child & LEAF != 0 {
@@ -85,7 +85,7 @@ impl Tree {
                 if *reach < 0.0 {
                     return;
                 }
-            } else if count > WAITING - 4 {
+            } else if count > STACK_SIZE - 4 {
                 self.walk(child, probe, reach, visit);
             } else {
                 let node = &self.nodes[child as usize];
@@ -98,7 +98,7 @@ impl Tree {
                         let is_nearer = enter[slot] < enter[nearest];
                         let later = std::hint::select_unpredictable(is_nearer, nearest, slot);
                         nearest ^= slot ^ later;
-                        waiting[count % WAITING] = (node.children[later], enter[later]);
+                        stack[count % STACK_SIZE] = (node.children[later], enter[later]);
                         count += 1;
                         hits &= hits - 1;
                     }
@@ -111,7 +111,7 @@ impl Tree {
                     return;
                 };
                 count = last;
-                let (next, enter) = waiting[last % WAITING];
+                let (next, enter) = stack[last % STACK_SIZE];
                 if enter <= *reach {
                     break next;
                 }

@@ -2,7 +2,6 @@
 
 use flank::kit::{Scenario, tuned};
 use flank::*;
-use flank_core::Random;
 
 #[test]
 fn a_ray_in_a_run_meets_what_it_would_alone() {
@@ -26,12 +25,7 @@ fn a_ray_in_a_run_meets_what_it_would_alone() {
                 _ => scene.apply(Command::Despawn(scene.key(actors.remove(0)))),
             }
             for &id in &actors {
-                scene
-                    .sim
-                    .intent_mut(id)
-                    .unwrap()
-                    .set_movement([0.0, -1.0])
-                    .unwrap();
+                scene.steer(id, [0.0, -1.0]);
                 let (from, to) = (point(1.5), scene[id].position() + Vec3::Y);
                 for to in [to, point(0.5)] {
                     let hit = scene.sim.trace_line(from, to, None);

@@ -43,7 +43,7 @@ struct Piece {
 }
 
 /// All the bodies, in the order of their buckets.
-struct Crowd<'a> {
+struct Buckets<'a> {
     bodies: &'a [Body],
     places: &'a [[i16; 2]],
     /// Where each bucket starts among the bodies.
@@ -60,7 +60,7 @@ impl Separation {
         (self.places).extend(bodies.iter().map(|body| [body.x as i16, body.y as i16]));
         self.places.extend([[0; 2]; BATCH]);
         let solid = bodies.iter().filter(|body| body.give > 0);
-        let crowd = Crowd {
+        let buckets = Buckets {
             bodies,
             places: &self.places,
             starts,
@@ -71,7 +71,7 @@ impl Separation {
         let pieces = self.pieces.iter_mut().enumerate();
         threads::for_each(pieces, LEAST_SHARED_PIECES, |(number, piece)| {
             piece.run(
-                &crowd,
+                &buckets,
                 number * PIECE..bodies.len().min((number + 1) * PIECE),
             );
         });
@@ -86,18 +86,19 @@ impl Separation {
     }
 }
 
-impl Crowd<'_> {
+impl Buckets<'_> {
     #[inline]
-    fn bucket(&self, body: &Body) -> usize {
+    fn index_of(&self, body: &Body) -> usize {
         (body.y >> SHIFT) as usize * self.columns + (body.x >> SHIFT) as usize
     }
 }
 
 impl Piece {
-    fn run(&mut self, crowd: &Crowd, own: Range<usize>) {
-        let count = self.find_meetings(crowd, own.clone());
-        let last = crowd.bucket(&crowd.bodies[own.end - 1]);
-        let bodies = &crowd.bodies[own.start..crowd.starts[last + crowd.columns + 2] as usize];
+    fn run(&mut self, buckets: &Buckets, own: Range<usize>) {
+        let count = self.find_meetings(buckets, own.clone());
+        let last = buckets.index_of(&buckets.bodies[own.end - 1]);
+        let bodies =
+            &buckets.bodies[own.start..buckets.starts[last + buckets.columns + 2] as usize];
         self.pushes.clear();
         self.pushes.resize(bodies.len(), Offset::default());
         for meeting in &self.meetings[..count] {
@@ -114,21 +115,21 @@ impl Piece {
     }
 
     /// Each meets those after it in its own and the next bucket, and those in the three below. Returns the number of meetings.
-    fn find_meetings(&mut self, crowd: &Crowd, own: Range<usize>) -> usize {
-        let Crowd { places, starts, .. } = *crowd;
+    fn find_meetings(&mut self, buckets: &Buckets, own: Range<usize>) -> usize {
+        let Buckets { places, starts, .. } = *buckets;
         self.meetings.resize(2 * own.len(), Meeting::default());
         let mut count = 0;
-        let numbered = (own.start as u32..).zip(&crowd.bodies[own]);
+        let numbered = (own.start as u32..).zip(&buckets.bodies[own]);
         for (at, body) in numbered.filter(|(_, body)| body.give > 0) {
-            let bucket = crowd.bucket(body);
-            let below = bucket + crowd.columns;
+            let bucket = buckets.index_of(body);
+            let below = bucket + buckets.columns;
             for (first, end) in [
                 (at + 1, starts[bucket + 2]),
                 (starts[below - 1], starts[below + 2]),
             ] {
                 let others = within(
                     places[at as usize],
-                    i32::from(body.half + crowd.widest),
+                    i32::from(body.half + buckets.widest),
                     &places[first as usize..],
                     ((end - first) as usize).min(CRUSH),
                 );

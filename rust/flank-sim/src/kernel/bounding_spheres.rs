@@ -17,7 +17,7 @@ const MARGIN: f32 = 0.01;
 const RELATIVE_MARGIN: f32 = 1e-5;
 
 #[derive(Default)]
-pub(super) struct Bounds(Mutex<Packed>);
+pub(super) struct BoundingSpheres(Mutex<Packed>);
 
 #[derive(Default)]
 struct Packed {
@@ -34,7 +34,7 @@ struct FourSpheres {
     radii: Vec4,
 }
 
-impl Bounds {
+impl BoundingSpheres {
     /// The actors that a ray may meet as they are now, in key order. With `None`, any may be met.
     pub fn near(
         &self,
@@ -87,7 +87,7 @@ impl Packed {
             for axis in 0..3 {
                 four.centres[axis][lane] = figure.feet[axis];
             }
-            four.radii[lane] = actor.extent() + figure.lean.length();
+            four.radii[lane] = actor.bounding_radius(&figure);
         }
     }
 }
