@@ -112,3 +112,15 @@ impl Cadence {
         clock.tick.wrapping_add(phase) % period <= held
     }
 }
+
+/// Whether a bullet's way, from one point to another, was near enough to an actor's head to be noticed.
+#[inline]
+pub fn passes_near([from, to]: [Vec3; 2], feet: Vec3) -> bool {
+    /// In metres, from the height of a standing chest.
+    const NEAR: f32 = 1.2;
+    let offset = feet + Vec3::Y * NEAR - from;
+    let way = to - from;
+    let share = (offset.dot(way) / way.length_squared().max(1e-6)).min(1.0);
+    // One who stands beside the shooter is not being shot at.
+    share * way.length() > 2.0 * NEAR && offset.distance_squared(way * share) < NEAR * NEAR
+}

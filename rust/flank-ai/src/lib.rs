@@ -18,7 +18,7 @@ mod sight;
 mod steering;
 mod walker;
 
-pub use aim::{AimSkill, CHEST, Cadence, aim_along, chest, face, use_sights};
+pub use aim::{AimSkill, CHEST, Cadence, aim_along, chest, face, passes_near, use_sights};
 pub use cloud::Cloud;
 pub use cloud::step::{Sedation, knock_out_around, release_cloud, risen};
 pub use condition::{Condition, ConditionQueries, KnockedOut, knock_out, wake};
@@ -27,7 +27,9 @@ pub use disguise::{Conduct, Disguise};
 pub use event::AiEvent;
 pub use light::{Lamp, Light, LightKind, Lights};
 pub use perception::check_perception;
-pub use perception::watcher::{PlacedEyes, Watcher, WatcherQueries, is_hostile_to, is_machine};
+pub use perception::watcher::{
+    Machine, PlacedEyes, Watcher, WatcherQueries, is_hostile_to, is_machine,
+};
 pub use perception::{
     Awareness, Cause, Perceiver, Perception, PerceptionDefinition, Sense, Stimulus,
 };
@@ -36,7 +38,12 @@ pub use queries::AiQueries;
 pub use settings::{Brightness, PerceptionSettings};
 pub use sight::{Eyes, Scene, Sighting, Subject, head_of};
 pub use steering::passages::{
-    begin_leap, duck_if_low, pace_toward, paths_for, paths_for_crowd, steer_leap,
+    begin_leap, duck_if_low, feet_on_path, pace_toward, paths_for, paths_for_crowd, steer_crossing,
+    steer_leap,
 };
-pub use steering::{Walking, give_way, halt, head_toward, is_ally_in_line, walk_with};
-pub use walker::{Footing, Goal, Paths, Walk, WalkFailure, Walker, floors_around};
+pub use steering::{
+    Stride, Walking, give_way, halt, head_toward, is_ally_in_line, plan_stride, walk_with,
+};
+pub use walker::{
+    Climber, Crossing, Footing, Goal, Paths, Walk, WalkFailure, Walker, floors_around,
+};

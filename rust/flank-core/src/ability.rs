@@ -100,6 +100,9 @@ pub struct AbilityDefinition {
     pub effects: Vec<Checked<EffectDefinition>>,
     /// Whether a tick stops for the game's own code at each of its [`Hook`](crate::Hook)s.
     pub has_hooks: bool,
+    /// Whether it is asked for in every tick in which it is not under way, and its terms are met. No refusal is reported.
+    #[serde(default, deserialize_with = "crate::envelope::added")]
+    pub is_automatic: bool,
 }
 
 impl AbilityDefinition {
@@ -116,6 +119,7 @@ impl AbilityDefinition {
             granted_tags: Vec::new(),
             effects: Vec::new(),
             has_hooks: false,
+            is_automatic: false,
         }
     }
 }

@@ -332,6 +332,32 @@ pub fn take<'a, T: Serialize + DeserializeOwned>(
     }
 }
 
+thread_local! {
+    static READS_FIRST_RELEASE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// Runs a reader of the compact form as the first release wrote it, which lacks the fields that are marked as [`added`].
+pub fn as_first_release<R>(read: impl FnOnce() -> R) -> R {
+    let before = READS_FIRST_RELEASE.replace(true);
+    let outcome = read();
+    READS_FIRST_RELEASE.set(before);
+    outcome
+}
+
+/// For `#[serde(default, deserialize_with)]` on a field of tuning that the first release lacked. Its replays hold
+/// tuning in the compact form, which has no names to tell that by.
+pub fn added<'de, T, D>(from: D) -> Result<T, D::Error>
+where
+    T: serde::Deserialize<'de> + Default,
+    D: serde::Deserializer<'de>,
+{
+    if READS_FIRST_RELEASE.get() {
+        Ok(T::default())
+    } else {
+        T::deserialize(from)
+    }
+}
+
 struct Hasher(Xxh3Default);
 
 impl Flavor for Hasher {

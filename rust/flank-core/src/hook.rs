@@ -37,6 +37,16 @@ pub enum Hook {
     TimeUp,
     /// A state of a ruleset's own has ended. The call has its name.
     StateEnd,
+    /// One tick of the weapon in hand, before its trigger is read. The call has the weapon's name.
+    WeaponTick,
+    /// A weapon has fired a round.
+    WeaponFired,
+    /// A weapon was put away for another.
+    WeaponPutAway,
+    /// An actor has begun to use something, and meets its terms. It can be vetoed. The call's source is that thing.
+    CanUse,
+    /// An actor has used something, which is the call's source.
+    Used,
 }
 
 /// A hook that is due and has not run.

@@ -34,4 +34,4 @@ pub use name::{Key, Name};
 pub use random::Random;
 pub use stats::Stats;
 pub use time::{TickRate, Timer};
-pub use value::Value;
+pub use value::{Value, check_slots};

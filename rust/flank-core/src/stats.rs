@@ -295,6 +295,12 @@ impl Stats {
         used.map_or(0.0, |used| used.cooldown.left())
     }
 
+    /// Whether an ability's duration is under way.
+    pub fn is_active(&self, ability: &Name) -> bool {
+        let mut uses = self.uses.iter();
+        uses.any(|used| used.ability.name == *ability && used.active.is_running())
+    }
+
     pub(crate) fn start(&mut self, ability: &Checked<AbilityDefinition>) {
         for mut earlier in self
             .uses

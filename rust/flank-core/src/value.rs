@@ -68,3 +68,15 @@ impl Validate for Value {
         }
     }
 }
+
+/// Checks a list of slots, each with its initial value.
+pub fn check_slots(slots: &[(Name, Value)]) -> Result<(), Invalid> {
+    limits::list("slots", slots)?;
+    limits::distinct("slots", slots.iter().map(|(name, _)| name))?;
+    slots.iter().try_for_each(|(name, value)| {
+        name.validate("slots")?;
+        value
+            .validate()
+            .map_err(|error| error.renamed(name.as_str()).within("slots"))
+    })
+}

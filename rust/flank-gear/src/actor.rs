@@ -51,6 +51,11 @@ pub(crate) enum Labour {
     Place(Name, Spot),
     Revive(Key),
     Cuff(Key),
+    Use {
+        usable: Key,
+        /// Whether it was begun with the control held, so that letting go breaks it off.
+        is_held: bool,
+    },
 }
 
 impl Labour {
@@ -59,6 +64,7 @@ impl Labour {
             Self::Place(gadget, _) => gadget.clone(),
             Self::Revive(_) => Name::fixed("revive"),
             Self::Cuff(_) => Name::fixed("cuff"),
+            Self::Use { .. } => crate::usable::USE,
         }
     }
 }
@@ -95,6 +101,8 @@ pub struct Gear {
     pub(crate) cooking: Option<(Name, u64)>,
     /// The id and the place of the gadget that it looks through.
     pub(crate) watching: Option<(u64, Vec3)>,
+    /// Where it has driven that gadget. This is the actor's own state, so that its player predicts it.
+    pub(crate) driven: Option<Spot>,
     pub(crate) chore: Option<Chore>,
     /// When it can kick or shout again.
     pub(crate) rested: u64,
@@ -184,6 +192,7 @@ impl Gear {
         {
             spot.check_stored()?;
         }
+        self.driven.iter().try_for_each(Spot::check_stored)?;
         let support = self.chore.as_ref().and_then(|chore| chore.support.as_ref());
         support.into_iter().try_for_each(Support::check_stored)
     }
@@ -210,7 +219,7 @@ pub impl Actor {
             .map(|(name, due)| (name, *due))
     }
 
-    /// What it is working at in a tick (`revive`, `cuff` or a gadget's name), and how far that has got, from 0 to 1.
+    /// What it is working at in a tick (`use`, `revive`, `cuff` or a gadget's name), and how far that has got, from 0 to 1.
     fn work(&self, tick: u64) -> Option<(Name, f32)> {
         let Chore {
             labour,

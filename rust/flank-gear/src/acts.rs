@@ -1,10 +1,10 @@
 //! The presses of the controls for the hands that gear answers.
 
-use flank_core::{Key, Refusal};
+use flank_core::{Key, Name, Refusal};
 use flank_sim::{Act, ActRequest, Actor, ActorId, Authority, Kernel};
 
 use crate::actor::Spot;
-use crate::{Gear, GearQueries, aid, gadget_use, pickups, refusal};
+use crate::{Gear, GearQueries, aid, gadget_use, items, pickups, refusal, strike, usable};
 
 fn is_of_gear(act: Act) -> bool {
     matches!(
@@ -20,6 +20,8 @@ fn is_of_gear(act: Act) -> bool {
             | Act::Cuff
             | Act::Secure
             | Act::Cancel
+            | Act::Use
+            | Act::DropItem(_)
     )
 }
 
@@ -31,6 +33,10 @@ pub(crate) enum Object {
     Thing(Key),
     /// The id of a gadget in the level, or of a dropped weapon.
     Item(u64),
+    /// The id of a heap of items on the floor.
+    Heap(u64),
+    /// An item that the actor carries.
+    Carried(Name),
     /// Where a gadget would be put.
     Spot(Spot),
 }
@@ -39,6 +45,9 @@ pub(crate) enum Object {
 fn plan(sim: &Kernel, request: ActRequest) -> Option<Result<Object, Refusal>> {
     let ActRequest { actor: id, act, .. } = request;
     let actor = sim.actors.get(id)?;
+    if act == Act::Strike {
+        return Some(strike::check(actor).map(|()| Object::Nothing));
+    }
     let tuning = actor.definition().tuning::<Gear>();
     let is_known = match act {
         Act::UseDoor => tuning.is_some(),
@@ -55,26 +64,31 @@ fn plan(sim: &Kernel, request: ActRequest) -> Option<Result<Object, Refusal>> {
 
 pub(crate) fn check_act(sim: &Kernel, request: ActRequest) -> Option<Result<Option<Key>, Refusal>> {
     Some(plan(sim, request)?.map(|object| match object {
-        Object::Nothing | Object::Item(_) => None,
+        Object::Nothing | Object::Item(_) | Object::Heap(_) | Object::Carried(_) => None,
         Object::Spot(spot) => spot.host,
         Object::Actor(other) => Some(sim.key_of(other)),
         Object::Thing(key) => Some(key),
     }))
 }
 
-/// Only throws are predicted, and on a client the use of doors.
+/// Whether an act changes only what a client can work out, and take back.
+fn is_predicted(sim: &Kernel, id: ActorId, act: Act, planned: &Result<Object, Refusal>) -> bool {
+    match act {
+        Act::Strike => true,
+        // One actor who is stepped alone leaves the level as it is.
+        _ if !sim.is_client => gadget_use::is_throw(sim, id, act),
+        Act::UseDoor | Act::Kick => {
+            matches!(planned, Ok(Object::Thing(key)) if sim.mover(key).is_some())
+        }
+        Act::Suppress | Act::Secure => false,
+        _ => true,
+    }
+}
+
 pub(crate) fn act(sim: &mut Kernel, request: ActRequest) -> Option<Result<(), Refusal>> {
     let ActRequest { actor: id, act, .. } = request;
     let planned = plan(sim, request)?;
-    let moves_door = || {
-        sim.is_client
-            && matches!(act, Act::UseDoor | Act::Kick)
-            && matches!(&planned, Ok(Object::Thing(key)) if sim.mover(key).is_some())
-    };
-    if request.authority == Authority::Predicted
-        && !gadget_use::is_throw(sim, id, act)
-        && !moves_door()
-    {
+    if request.authority == Authority::Predicted && !is_predicted(sim, id, act, &planned) {
         return Some(Ok(()));
     }
     Some(planned.map(|object| carry_out_gear(sim, id, act, object)))
@@ -105,6 +119,8 @@ pub(crate) fn plan_gear(
             .weapon()
             .map(|_| Object::Nothing)
             .ok_or(refusal::NO_WEAPON),
+        Act::Use => usable::plan(sim, actor).map(Object::Thing),
+        Act::DropItem(index) => items::plan_drop(sim, actor, index).map(Object::Carried),
         Act::Suppress => aid::plan_shout(sim, id, actor, only),
         Act::Cancel => actor
             .work(sim.tick)
@@ -124,6 +140,9 @@ pub(crate) fn carry_out_gear(sim: &mut Kernel, id: ActorId, act: Act, object: Ob
         (Act::Kick, Object::Thing(key)) => _ = gadget_use::kick(sim, id, key),
         (Act::PickUp, object) => pickups::pick_up(sim, id, object),
         (Act::DropWeapon, _) => pickups::drop_weapon(sim, id),
+        (Act::Strike, _) => strike::begin(sim, id),
+        (Act::Use, Object::Thing(key)) => usable::begin(sim, id, key),
+        (_, Object::Carried(item)) => items::drop_item(sim, id, &item, 1),
         (Act::Suppress, Object::Actor(other)) => _ = aid::shout(sim, id, other),
         (_, Object::Actor(other)) => _ = aid::begin_aid(sim, id, act, other),
         _ => _ = aid::break_off(sim, id),

@@ -9,6 +9,7 @@ use crate::actor::{Chore, Labour};
 use crate::acts::Object;
 use crate::{
     Captive, Custody, Gear, GearEventKind, PeopleQueries, Revivable, gadget_use, people, refusal,
+    usable,
 };
 
 /// One who moves further from their work breaks it off.
@@ -81,7 +82,7 @@ pub(crate) fn begin_aid(sim: &mut Kernel, id: ActorId, act: Act, other: ActorId)
 
 fn tend(sim: &mut Kernel, key: &Key, is_tended: bool) -> Option<()> {
     sim.actors
-        .get_mut(sim.actors.id(key)?)?
+        .get_mut(sim.actors.id(key).filter(|_| !sim.is_client)?)?
         .component_mut::<Revivable>()
         .wound
         .as_mut()?
@@ -133,7 +134,7 @@ pub(crate) fn step_chore(sim: &mut Kernel, id: ActorId) {
     }
 }
 
-/// Who is worked on, while they are in reach and still need it. One who places a gadget is their own subject.
+/// Who is worked on, while they are in reach and still need it. One who places a gadget or uses something is their own subject.
 fn subject_of(sim: &Kernel, id: ActorId, actor: &Actor, labour: &Labour) -> Option<ActorId> {
     let reach = actor.definition().tuning_or_default::<Gear>().reach + STRAY;
     let near = |key, needs_it: fn(&Actor) -> bool| {
@@ -142,6 +143,10 @@ fn subject_of(sim: &Kernel, id: ActorId, actor: &Actor, labour: &Labour) -> Opti
     };
     match labour {
         Labour::Place(..) => Some(id),
+        Labour::Use { usable, is_held } => {
+            let has_let_go = *is_held && !actor.intent().interacts;
+            (!has_let_go && usable::can_go_on(sim, actor, usable, STRAY)).then_some(id)
+        }
         Labour::Revive(key) => near(key, Actor::is_downed),
         Labour::Cuff(key) => near(key, |other| {
             other.custody() == Custody::Surrendered && !other.is_down()
@@ -153,7 +158,7 @@ fn keeps_at(sim: &Kernel, actor: &Actor, chore: &Chore) -> bool {
     let support = chore.support.as_ref();
     let carried = support.and_then(|support| sim.carried(support));
     let feet = carried.map_or(chore.feet, |pose| pose.position);
-    actor.can_act()
+    actor.check_arms().is_ok()
         && actor.weapon_phase() != WeaponPhase::Firing
         && actor.position().distance(feet) <= STRAY
 }
@@ -168,6 +173,9 @@ fn finish_chore(sim: &mut Kernel, id: ActorId, subject: ActorId, chore: &Chore) 
                 abandon(sim, id, chore);
             }
         }
+        Labour::Use { usable, .. } => usable::finish(sim, id, usable),
+        // What becomes of another actor is the server's to say.
+        _ if sim.is_client => {}
         Labour::Revive(_) => _ = revive(sim, subject, Some(id)),
         Labour::Cuff(_) => _ = set_custody(sim, subject, Custody::Cuffed, Some(id)),
     }

@@ -55,6 +55,26 @@ impl Reach {
     }
 }
 
+/// [Broadcast](Kernel::broadcast) when a blast goes off, for a plug-in that has people who are no actors.
+pub struct Exploded {
+    reach: Reach,
+    /// What it does in its middle.
+    pub damage: Damage,
+}
+
+impl Exploded {
+    /// The damage that it does to someone of a team at a point.
+    pub fn damage_at(&self, sim: &Kernel, team: i32, point: Vec3) -> f32 {
+        let reach = &self.reach;
+        if spares(sim, reach, team) || !reaches_point(sim, reach, point) {
+            return 0.0;
+        }
+        reach
+            .weaken(&self.damage, point, point.distance(reach.middle))
+            .amount
+    }
+}
+
 pub(crate) fn spares(sim: &Kernel, reach: &Reach, team: i32) -> bool {
     reach
         .spared_team
@@ -132,6 +152,10 @@ pub(crate) fn blast(
     team: i32,
     source: Option<u64>,
 ) {
+    sim.broadcast(&Exploded {
+        reach: *reach,
+        damage: damage.clone(),
+    });
     effects::for_reached(sim, reach, |sim, id, distance| {
         let source = damage
             .source

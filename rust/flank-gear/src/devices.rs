@@ -291,18 +291,9 @@ pub(crate) fn fly(sim: &Kernel, device: &mut Device, tick: u64) -> bool {
     true
 }
 
-pub(crate) fn throw_preview(sim: &Kernel, id: ActorId, index: usize) -> Option<[Vec3; 16]> {
-    let actor = sim.actors.get(id)?;
-    let gadget = actor
-        .gadgets()
-        .get(index)
-        .filter(|gadget| gadget.is_thrown())?;
-    let rate = sim.settings.tick_rate;
-    let mut tick = sim.tick;
-    let mut flight = gadget_use::throw_of(sim, actor, gadget);
-    let drift = sim.floor_velocity(actor);
-    flight.velocity += drift;
-    let mut device = Device {
+/// One that is in no level, to work out its flight with.
+fn imagined(gadget: &Checked<Gadget>, flight: Flight) -> Device {
+    Device {
         id: 0,
         gadget: gadget.clone(),
         owner: None,
@@ -316,7 +307,47 @@ pub(crate) fn throw_preview(sim: &Kernel, id: ActorId, index: usize) -> Option<[
         is_working: false,
         prediction: Prediction::default(),
         barrier: None,
+    }
+}
+
+pub(crate) fn landing(sim: &Kernel, gadget: &Checked<Gadget>, from: Vec3, velocity: Vec3) -> Vec3 {
+    /// No throw that is worth making takes longer.
+    const LONGEST_SECONDS: f32 = 4.0;
+    let flight = Flight {
+        from,
+        velocity,
+        since: sim.tick,
+        gravity: flank_combat::GRAVITY,
     };
+    let mut device = imagined(gadget, flight);
+    let has_fuse = gadget.activation == Activation::Fuse;
+    let seconds = if has_fuse {
+        gadget.counterplay_seconds
+    } else {
+        LONGEST_SECONDS
+    };
+    let end = sim.clock().after(seconds.min(LONGEST_SECONDS));
+    for tick in sim.tick..end {
+        fly(sim, &mut device, tick);
+    }
+    let rate = sim.settings.tick_rate;
+    device.flight.map_or(device.spot.pose.position, |flight| {
+        flight.at(flight.age(end, rate))
+    })
+}
+
+pub(crate) fn throw_preview(sim: &Kernel, id: ActorId, index: usize) -> Option<[Vec3; 16]> {
+    let actor = sim.actors.get(id)?;
+    let gadget = actor
+        .gadgets()
+        .get(index)
+        .filter(|gadget| gadget.is_thrown())?;
+    let rate = sim.settings.tick_rate;
+    let mut tick = sim.tick;
+    let mut flight = gadget_use::throw_of(sim, actor, gadget);
+    let drift = sim.floor_velocity(actor);
+    flight.velocity += drift;
+    let mut device = imagined(gadget, flight);
     Some(std::array::from_fn(|point| {
         let ticks = point as f32 * rate.per_second() as f32 / 10.0;
         while tick < sim.tick.saturating_add(ticks.ceil() as u64) {

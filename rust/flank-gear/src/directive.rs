@@ -1,6 +1,6 @@
 //! What can be asked of gear from outside.
 
-use flank_combat::Gadget;
+use flank_combat::{Gadget, WeaponDefinition};
 use flank_core::{Checked, Key, Name};
 use flank_sim::Command;
 use flank_world::Pose;
@@ -26,7 +26,16 @@ pub enum Directive {
     /// Revives an actor who is downed, at once.
     Revive(Key),
     /// Takes away all gadgets, clouds, rounds in flight and dropped weapons, ends setup, mends all panels and brings back all pickups.
+    /// Items and usable things are as they began.
     Reset,
+    /// Adds a loaded weapon to an actor's, and has the actor draw it.
+    GiveWeapon(Key, Checked<WeaponDefinition>),
+    /// Takes away an actor's weapon of this id.
+    TakeWeapon(Key, Name),
+    /// Gives an actor so many of an item, or with less than 0 takes them. One who has too few keeps all.
+    GiveItem(Key, Name, i64),
+    /// Enables or disables a usable thing.
+    EnableUsable(Key, bool),
 }
 
 impl From<Directive> for Command {

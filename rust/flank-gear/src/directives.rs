@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use crate::{
     DeviceQueries, Directive, Gear, GearAccess, GearQueries, GearState, Revivable, Ruin, aid,
-    devices, loose_pickups, panels, plugin, refusal, resting,
+    devices, items, loose_pickups, panels, pickups, plugin, refusal, resting, usable,
 };
 
 /// A gadget that is put this near to a surface is on it.
@@ -78,7 +78,15 @@ pub(crate) fn direct_gear(sim: &mut Kernel, directive: Directive) -> Result<(), 
             let id = sim.directed(&key, ActorDefinition::has::<Revivable>)?.0;
             aid::revive(sim, id, None).ok_or(refusal::NOT_DOWN)?;
         }
+        Directive::GiveWeapon(key, weapon) => pickups::give_weapon(sim, &key, weapon)?,
+        Directive::TakeWeapon(key, weapon) => pickups::take_weapon(sim, &key, &weapon)?,
+        Directive::GiveItem(key, item, count) => {
+            let id = sim.directed(&key, |_| true)?.0;
+            items::give(sim, id, &item, count)?;
+        }
+        Directive::EnableUsable(key, is_enabled) => usable::switch(sim, &key, is_enabled)?,
         Directive::Reset => {
+            items::reset(sim);
             let count = sim.state::<GearState>().shared.count;
             plugin::clear(sim);
             sim.state_mut::<GearState>().shared.count = count;

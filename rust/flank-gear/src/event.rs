@@ -37,6 +37,12 @@ pub enum GearEventKind {
     CustodyChanged,
     /// `actor` broke off the work `label`.
     Interrupted,
+    /// `actor` now has `amount` of the item `label`.
+    ItemsChanged,
+    /// `actor` used the [`Usable`](crate::Usable) `other`.
+    UsedThing,
+    /// `actor` was given the weapon `label`, or had it taken away.
+    WeaponsChanged,
 }
 
 /// An event of gadgets, pickups, walls or custody. Its kind says what the other fields hold.
@@ -137,13 +143,14 @@ impl CustomEvent for GearEvent {
     fn is_lasting(&self) -> bool {
         matches!(
             self.kind,
-            GearEventKind::Revived | GearEventKind::CustodyChanged
+            GearEventKind::Revived | GearEventKind::CustodyChanged | GearEventKind::UsedThing
         )
     }
 
     fn signature(&self) -> u64 {
         let cell = || (self.position / SAME_BLAST + OFF_GRID).floor().as_ivec3();
-        let place = (self.kind != GearEventKind::Used).then(cell);
+        use GearEventKind::{ItemsChanged, Used, UsedThing};
+        let place = (!matches!(self.kind, Used | ItemsChanged | UsedThing)).then(cell);
         flank_core::envelope::hash(&(self.kind, &self.actor, &self.label, place))
     }
 

@@ -29,7 +29,7 @@ fn facing(actor: &Actor) -> Vec3 {
     turn(Vec3::NEG_Z, actor.intent().look().x)
 }
 
-/// Whether a press is one that a client predicts.
+/// Whether a press throws a gadget, or starts to cook one.
 pub(crate) fn is_throw(sim: &Kernel, id: ActorId, act: Act) -> bool {
     let (Act::Gadget(index) | Act::Cook(index)) = act else {
         return false;
@@ -383,11 +383,9 @@ pub fn watch(sim: &mut Kernel, id: ActorId, device: Option<u64>) -> Option<()> {
         .iter()
         .find(|other| Some(other.id) == device)
         .map(|device| (device.id, devices::heart(sim, device)));
-    let before = std::mem::replace(
-        &mut sim.actors.get_mut(id)?.component_mut::<Gear>().watching,
-        view,
-    )?
-    .0;
+    let gear = sim.actors.get_mut(id)?.component_mut::<Gear>();
+    gear.driven = None;
+    let before = std::mem::replace(&mut gear.watching, view)?.0;
     // A cable is pulled back.
     let at = sim.state::<GearState>().devices.iter().position(|old| {
         old.id == before && Some(before) != device && old.gadget.delivery == Delivery::UnderDoor
@@ -405,22 +403,43 @@ pub(crate) fn step_view(sim: &mut Kernel, id: ActorId) {
         return;
     };
     let devices = &sim.state::<GearState>().devices;
-    let at = devices.iter().position(|device| {
-        device.id == watched && !device.is_disabled(sim.tick) && !actor.is_down()
-    });
-    if let Some(at) = at
-        && devices[at].owner.as_ref() == sim.actors.key(id)
-        && let Some(spot) = driven_to(sim, &devices[at], actor)
-    {
-        sim.state_mut::<GearState>().devices[at].spot = spot;
+    let Some(at) = devices.iter().position(|device| device.id == watched) else {
+        // A client may have yet to be told of it.
+        if !sim.is_client {
+            watch(sim, id, None);
+        }
+        return;
+    };
+    if devices[at].is_disabled(sim.tick) || actor.is_down() {
+        watch(sim, id, None);
+        return;
     }
-    watch(sim, id, at.map(|_| watched));
+    let driven = drive(sim, id, at);
+    watch(sim, id, Some(watched));
+    if let Some(actor) = sim.actors.get_mut(id) {
+        actor.component_mut::<Gear>().driven = driven;
+    }
+}
+
+/// Drives the gadget at a place in the list, if it is an actor's own and can be driven. Returns where it then is.
+fn drive(sim: &mut Kernel, id: ActorId, at: usize) -> Option<Spot> {
+    if sim.is_client {
+        crate::prediction::follow_driver(sim, at);
+    }
+    let device = &sim.state::<GearState>().devices[at];
+    let is_own = device.owner.as_ref() == sim.actors.key(id);
+    if !is_own || device.gadget.drive_speed <= 0.0 || device.is_flying() {
+        return None;
+    }
+    let spot = driven_to(sim, device, sim.actors.get(id)?).unwrap_or_else(|| device.spot.clone());
+    sim.state_mut::<GearState>().devices[at].spot = spot.clone();
+    Some(spot)
 }
 
 /// Where a tick of its owner's steering takes a device. It slides along walls, and climbs low steps.
 fn driven_to(sim: &Kernel, device: &super::Device, driver: &Actor) -> Option<Spot> {
     let wish = driver.move_direction();
-    if device.gadget.drive_speed <= 0.0 || device.is_flying() || wish == Vec3::ZERO {
+    if wish == Vec3::ZERO {
         return None;
     }
     let ahead = facing(driver);

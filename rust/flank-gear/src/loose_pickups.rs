@@ -190,11 +190,15 @@ pub(crate) fn as_placed(sim: &Kernel, key: &Key, fixture: &mut Fixture) {
     }
 }
 
-/// Visits the dropped weapons, and the pickups that have found their floor.
+/// Visits the dropped weapons and items, and the pickups that have found their floor.
 pub(crate) fn visit_lying(sim: &mut Kernel, visit: LyingVisitor) {
     let state = sim.state_mut::<GearState>();
     let mut weapons = std::mem::take(&mut state.dropped);
     let mut pickups = std::mem::take(&mut state.pickups);
+    let mut heaps = std::mem::take(&mut state.heaps);
+    for heap in &mut heaps {
+        visit(sim, &mut heap.position, &mut heap.support);
+    }
     for weapon in &mut weapons {
         visit(sim, &mut weapon.position, &mut weapon.support);
     }
@@ -206,5 +210,6 @@ pub(crate) fn visit_lying(sim: &mut Kernel, visit: LyingVisitor) {
     }
     let state = sim.state_mut::<GearState>();
     state.dropped = weapons;
+    state.heaps = heaps;
     state.pickups = pickups;
 }

@@ -12,7 +12,8 @@ use serde::de::DeserializeOwned;
 use crate::loose_pickups::{self, LoosePickup};
 use crate::plugin::{self, Shared};
 use crate::{
-    Device, DeviceQueries, DroppedWeapon, GearQueries, GearState, Ruin, devices, panels, prediction,
+    Device, DeviceQueries, DroppedItem, DroppedWeapon, GearQueries, GearState, Ruin, devices,
+    panels, prediction,
 };
 
 /// The kinds of fact, in the order in which a client takes them in.
@@ -25,6 +26,8 @@ const RUIN: u8 = 2;
 const DROPPED: u8 = 3;
 /// A pickup that its floor has carried or dropped, by the digest of its key.
 const PICKUP: u8 = 4;
+/// Items on the floor, by their id.
+const HEAP: u8 = 5;
 
 /// No gadget but a barrier reaches further from its middle, and no weapon does.
 const ITEM_RADIUS: f32 = 0.6;
@@ -42,6 +45,7 @@ const HEADER: usize = 12;
 struct SentGear {
     devices: Vec<Device>,
     dropped: Vec<DroppedWeapon>,
+    heaps: Vec<DroppedItem>,
     pickups: Vec<LoosePickup>,
     /// The one that was sent last is last.
     ruins: Vec<(Key, Ruin)>,
@@ -101,6 +105,17 @@ impl SentGear {
                 }
             },
             |id, bytes| publisher.set_item(DROPPED, id, bytes),
+        );
+        post_changes(
+            &mut self.heaps,
+            gear.heaps.iter(),
+            |heap| heap.id,
+            |sent, heap| {
+                if sent.support.is_some() && sent.support == heap.support {
+                    sent.position = heap.position;
+                }
+            },
+            |id, bytes| publisher.set(HEAP, id, bytes),
         );
         post_changes(
             &mut self.pickups,
@@ -179,6 +194,11 @@ pub(crate) fn receive(sim: &mut Kernel, fact: Fact) -> Result<(), FileError> {
             let weapon = read("dropped weapon", fact, DroppedWeapon::check_stored)?;
             plugin::mimic_dropped(sim, id, weapon.map(|weapon| DroppedWeapon { id, ..weapon }));
         }
+        HEAP => plugin::mimic_heap(
+            sim,
+            id,
+            read("dropped item", fact, DroppedItem::check_stored)?,
+        ),
         PICKUP => {
             loose_pickups::mimic_pickup(sim, id, read("pickup", fact, LoosePickup::check_stored)?)
         }

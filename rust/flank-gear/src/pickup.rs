@@ -9,7 +9,7 @@ use flank_world::tuning::{Any, METRES, Sound};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-/// What a pickup gives. Weapons and attachments take a press, and the others a touch by one who needs them.
+/// What a pickup gives. Weapons, attachments and items take a press, and the others a touch by one who needs them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PickupKind {
@@ -26,12 +26,24 @@ pub enum PickupKind {
     Weapon,
     /// An attachment, which is fitted to the weapon in hand.
     Attachment,
+    /// An item of the game's own.
+    Item,
 }
 
 impl PickupKind {
     /// Its name in events.
     pub fn name(self) -> Name {
-        Name::fixed(["health", "armor", "ammo", "charges", "weapon", "attachment"][self as usize])
+        Name::fixed(
+            [
+                "health",
+                "armor",
+                "ammo",
+                "charges",
+                "weapon",
+                "attachment",
+                "item",
+            ][self as usize],
+        )
     }
 }
 
@@ -42,7 +54,7 @@ flank_world::tuning! {
         position: Vec3 = Vec3::ZERO, Sound;
         /// What it gives.
         kind: PickupKind = PickupKind::Health, Any;
-        /// The health, armor or rounds.
+        /// The health, armor or rounds, or the count of an item.
         amount: f32 = 50.0, 0.0..=1e6;
         /// The only type of rounds that it has. With `None` it serves every weapon.
         ammo_type: Option<Name> = None, Sound;
@@ -54,6 +66,31 @@ flank_world::tuning! {
         radius: f32 = 0.8, METRES;
         /// When it is back. With 0 it never is.
         respawn_seconds: f32 = 20.0, SECONDS;
+        /// The item.
+        #[serde(default, deserialize_with = "flank_core::envelope::added")]
+        item: Option<Name> = None, Sound;
+        /// Whether an item is taken by a touch, and needs no press.
+        #[serde(default, deserialize_with = "flank_core::envelope::added")]
+        is_taken_by_touch: bool = false, Any;
+    }
+}
+
+impl Pickup {
+    pub(crate) fn takes_press(&self) -> bool {
+        match self.kind {
+            PickupKind::Weapon | PickupKind::Attachment => true,
+            PickupKind::Item => !self.is_taken_by_touch,
+            _ => false,
+        }
+    }
+
+    /// Its item and the count of that, which is at least 1.
+    pub(crate) fn items(&self) -> Option<(&Name, u32)> {
+        let item = self
+            .item
+            .as_ref()
+            .filter(|_| self.kind == PickupKind::Item)?;
+        Some((item, (self.amount as u32).max(1)))
     }
 }
 

@@ -3,14 +3,15 @@
 use flank_combat::{FiringState, WeaponDefinition};
 use flank_core::limits::push_bounded;
 use flank_core::{Checked, Invalid, Key, Name, Refusal};
-use flank_sim::{Actor, ActorDefinition, ActorId, Kernel, Support, attribute};
+use flank_sim::{Actor, ActorDefinition, ActorId, CommandError, Kernel, Support, attribute};
 use flank_world::{check_point, turn};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::acts::Object;
 use crate::{
-    DeviceQueries, Gear, GearAccess, GearEventKind, GearState, Pickup, PickupKind, refusal,
+    DeviceQueries, Gear, GearAccess, GearEventKind, GearState, Pickup, PickupKind, items, plugin,
+    prediction, refusal,
 };
 
 /// How long a dropped weapon lies.
@@ -79,9 +80,11 @@ fn can_take(sim: &Kernel, actor: &Actor, place: Vec3, reach: f32) -> bool {
 pub(crate) fn plan_pickup(sim: &Kernel, actor: &Actor) -> Result<Object, Refusal> {
     let reach = actor.definition().tuning_or_default::<Gear>().reach;
     let eye = actor.figure().eye();
-    let takes_press = |pickup: &Pickup| {
-        pickup.kind == PickupKind::Weapon
-            || (pickup.kind == PickupKind::Attachment && actor.weapon().is_some())
+    let has_room = |(item, count): (&Name, u32)| items::check_room(actor, item, count).is_ok();
+    let takes_press = |pickup: &Pickup| match pickup.kind {
+        PickupKind::Attachment => actor.weapon().is_some(),
+        PickupKind::Item => pickup.takes_press() && pickup.items().is_some_and(has_room),
+        _ => pickup.takes_press(),
     };
     let placed = pickups_near(sim, actor, |_| reach)
         .filter(|(_, pickup)| takes_press(pickup))
@@ -89,8 +92,17 @@ pub(crate) fn plan_pickup(sim: &Kernel, actor: &Actor) -> Result<Object, Refusal
     let dropped = sim
         .dropped_weapons()
         .iter()
+        .filter(|weapon| !prediction::is_guessed_away(sim, weapon.id))
         .filter(|weapon| can_take(sim, actor, weapon.position, reach));
-    let all = placed.chain(dropped.map(|weapon| (weapon.position, Object::Item(weapon.id))));
+    let heaps = sim
+        .dropped_items()
+        .filter(|heap| {
+            can_take(sim, actor, heap.position, reach) && has_room((&heap.item, heap.count))
+        })
+        .map(|heap| (heap.position, Object::Heap(heap.id)));
+    let all = placed
+        .chain(heaps)
+        .chain(dropped.map(|weapon| (weapon.position, Object::Item(weapon.id))));
     let aside = |place: Vec3| {
         (place - eye)
             .normalize_or_zero()
@@ -103,15 +115,7 @@ pub(crate) fn plan_pickup(sim: &Kernel, actor: &Actor) -> Result<Object, Refusal
 }
 
 fn take_away(sim: &mut Kernel, id: ActorId, key: Key, pickup: &Pickup) {
-    let back = if pickup.respawn_seconds > 0.0 {
-        sim.clock().after(pickup.respawn_seconds)
-    } else {
-        u64::MAX
-    };
-    sim.state_mut::<GearState>()
-        .shared
-        .taken
-        .push((key.clone(), back));
+    plugin::take_away(sim, &key, pickup.respawn_seconds);
     sim.raise(
         GearEventKind::PickedUp
             .at(pickup.position)
@@ -122,11 +126,11 @@ fn take_away(sim: &mut Kernel, id: ActorId, key: Key, pickup: &Pickup) {
 }
 
 pub(crate) fn pick_up(sim: &mut Kernel, id: ActorId, object: Object) {
-    if let Object::Item(number) = object {
-        return pick_up_dropped(sim, id, number);
-    }
-    let Object::Thing(key) = object else {
-        return;
+    let key = match object {
+        Object::Item(number) => return pick_up_dropped(sim, id, number),
+        Object::Heap(number) => return pick_up_heap(sim, id, number),
+        Object::Thing(key) => key,
+        _ => return,
     };
     let Some(pickup) = sim.pickup(&key).cloned() else {
         return;
@@ -138,6 +142,8 @@ pub(crate) fn pick_up(sim: &mut Kernel, id: ActorId, object: Object) {
             reserve: pickup.weapon.starting_reserve,
         };
         exchange_weapon(sim, id, Some(find))
+    } else if let Some((item, count)) = pickup.items() {
+        items::change_count(sim, id, item, count.into()).ok()
     } else {
         fit_attachment(sim, id, &pickup)
     };
@@ -146,12 +152,40 @@ pub(crate) fn pick_up(sim: &mut Kernel, id: ActorId, object: Object) {
     }
 }
 
-fn pick_up_dropped(sim: &mut Kernel, id: ActorId, number: u64) {
-    let dropped = &mut sim.state_mut::<GearState>().dropped;
-    let Some(at) = dropped.iter().position(|weapon| weapon.id == number) else {
+/// Takes something off the floor. A client only hides it, until the server takes it away.
+fn lift<T: Clone>(
+    sim: &mut Kernel,
+    list: fn(&mut GearState) -> &mut Vec<T>,
+    id_of: fn(&T) -> u64,
+    number: u64,
+) -> Option<T> {
+    let is_client = sim.is_client;
+    if is_client {
+        prediction::guess_away(sim, number, 0.0);
+    }
+    let list = list(sim.state_mut());
+    let at = list.iter().position(|thing| id_of(thing) == number)?;
+    Some(if is_client {
+        list[at].clone()
+    } else {
+        list.remove(at)
+    })
+}
+
+fn pick_up_heap(sim: &mut Kernel, id: ActorId, number: u64) {
+    let Some(heap) = lift(sim, |state| &mut state.heaps, |heap| heap.id, number) else {
         return;
     };
-    let found = dropped.remove(at);
+    // The plan has made sure that there is room.
+    _ = items::change_count(sim, id, &heap.item, heap.count.into());
+    let event = GearEventKind::PickedUp.at(heap.position);
+    sim.raise(event.by(sim.key_of(id)).named(PickupKind::Item.name()));
+}
+
+fn pick_up_dropped(sim: &mut Kernel, id: ActorId, number: u64) {
+    let Some(found) = lift(sim, |state| &mut state.dropped, |weapon| weapon.id, number) else {
+        return;
+    };
     let lain = LYING_SECONDS - sim.clock().until(found.until);
     let find = Find {
         weapon: found.weapon,
@@ -188,12 +222,73 @@ fn rearm(
     let rested = sim.clock().after(TRADE_SECONDS);
     let actor = sim.actors.get_mut(id)?;
     actor.component_mut::<Gear>().rested = rested;
+    let definition = rearmed(actor, change).ok()?;
+    actor.put_down_work(id, &mut sim.events);
+    actor.retune(definition);
+    Some(actor)
+}
+
+/// An actor's tuning, with other weapons.
+fn rearmed(
+    actor: &Actor,
+    change: impl FnOnce(&mut Vec<(Name, Checked<WeaponDefinition>)>),
+) -> Result<Checked<ActorDefinition>, Invalid> {
     let mut definition = ActorDefinition::clone(actor.definition());
     change(&mut definition.weapons);
     definition.is_rearmed = true;
-    actor.put_down_work(id, &mut sim.events);
-    actor.retune(Checked::new(definition).ok()?);
-    Some(actor)
+    Checked::new(definition)
+}
+
+/// Adds a loaded weapon to an actor's, however many it has, and has the actor draw it.
+pub(crate) fn give_weapon(
+    sim: &mut Kernel,
+    key: &Key,
+    weapon: Checked<WeaponDefinition>,
+) -> Result<(), CommandError> {
+    let (id, actor) = sim.directed(key, |_| true)?;
+    let name = unused_name(actor, &weapon.id);
+    let pouch = actor
+        .base_attribute(weapon.reserve_attribute())
+        .unwrap_or_default() as u32;
+    let slot = actor.weapons().len();
+    let definition = rearmed(actor, |weapons| weapons.push((name, weapon.clone())))?;
+    if let Some(actor) = sim.actors.get_mut(id) {
+        actor.put_down_work(id, &mut sim.events);
+        actor.retune(definition);
+        actor.take_up(slot, u32::MAX, pouch.max(weapon.starting_reserve));
+    }
+    report_weapons(sim, key, &weapon.id);
+    Ok(())
+}
+
+/// Takes away an actor's last weapon of an id. Its rounds stay in the pouch.
+pub(crate) fn take_weapon(sim: &mut Kernel, key: &Key, weapon: &Name) -> Result<(), CommandError> {
+    let (id, actor) = sim.directed(key, |_| true)?;
+    let mut weapons = actor.definition().weapons.iter();
+    let slot = weapons
+        .rposition(|(_, held)| held.id == *weapon)
+        .ok_or(refusal::NO_WEAPON)?;
+    let definition = rearmed(actor, |weapons| drop(weapons.remove(slot)))?;
+    if let Some(actor) = sim.actors.get_mut(id) {
+        if actor.weapon_slot() == Some(slot) {
+            actor.put_down_work(id, &mut sim.events);
+        }
+        actor.retune(definition);
+    }
+    report_weapons(sim, key, weapon);
+    Ok(())
+}
+
+fn report_weapons(sim: &mut Kernel, key: &Key, weapon: &Name) {
+    let place = sim
+        .find_actor(key)
+        .map_or(Vec3::ZERO, |(_, actor)| actor.position());
+    sim.raise(
+        GearEventKind::WeaponsChanged
+            .at(place)
+            .by(key.clone())
+            .named(weapon),
+    );
 }
 
 pub(crate) fn drop_weapon(sim: &mut Kernel, id: ActorId) {
@@ -240,9 +335,8 @@ fn unused_name(actor: &Actor, id: &Name) -> Name {
     name
 }
 
-/// The weapon in hand as it would lie: a step ahead, or underfoot where something is in the way.
-fn as_dropped(sim: &Kernel, actor: &Actor, slot: usize) -> Option<DroppedWeapon> {
-    let held = actor.weapon()?;
+/// Where something that an actor drops comes to lie, and the floor there: a step ahead, or underfoot where something is in the way.
+pub(crate) fn drop_place(sim: &Kernel, actor: &Actor) -> (Vec3, Option<Support>) {
     let knee = actor.position() + Vec3::Y * 0.5;
     let ahead = turn(Vec3::NEG_Z, actor.intent().look().x) * 0.8;
     let mask = sim.settings.movement_mask;
@@ -250,11 +344,19 @@ fn as_dropped(sim: &Kernel, actor: &Actor, slot: usize) -> Option<DroppedWeapon>
         .level
         .is_line_clear(knee, knee + ahead + ahead * 0.3, mask);
     let support = sim.floor_under(if is_clear { knee + ahead } else { knee }, 100.0);
+    let position = (support.as_ref()).map_or(actor.position(), |floor| floor.pose.position);
+    (position, support)
+}
+
+/// The weapon in hand, as it would lie.
+fn as_dropped(sim: &Kernel, actor: &Actor, slot: usize) -> Option<DroppedWeapon> {
+    let held = actor.weapon()?;
+    let (position, support) = drop_place(sim, actor);
     Some(DroppedWeapon {
         id: 0,
         weapon: actor.definition().weapons[slot].1.clone(),
         ammo: held.ammo(),
-        position: (support.as_ref()).map_or(actor.position(), |floor| floor.pose.position),
+        position,
         until: sim.clock().after(LYING_SECONDS),
         support,
         firing: held.firing_state(),
@@ -264,6 +366,10 @@ fn as_dropped(sim: &Kernel, actor: &Actor, slot: usize) -> Option<DroppedWeapon>
 fn lay_down(sim: &mut Kernel, id: ActorId, mut weapon: DroppedWeapon) {
     let event = GearEventKind::Dropped.at(weapon.position);
     sim.raise(event.by(sim.key_of(id)).named(&weapon.weapon.id));
+    // A client waits for the server's, whose id it cannot know.
+    if sim.is_client {
+        return;
+    }
     let state = sim.state_mut::<GearState>();
     state.shared.count = state.shared.count.wrapping_add(1);
     weapon.id = state.shared.count;
@@ -302,13 +408,19 @@ pub(crate) fn touch_pickups(sim: &mut Kernel, id: ActorId) -> Option<()> {
             && !actor.is_down()
     })?;
     let touched = pickups_near(sim, actor, |pickup| pickup.radius)
-        .filter(|(_, pickup)| !matches!(pickup.kind, PickupKind::Weapon | PickupKind::Attachment));
+        .filter(|(_, pickup)| !pickup.takes_press());
     for (key, mut pickup) in touched
         .map(|(key, pickup)| (key.clone(), pickup.clone()))
         .collect::<Vec<_>>()
     {
-        pickup.amount *= sim.rules().supply_scale;
-        if give(sim.actors.get_mut(id)?, &pickup) {
+        let is_taken = match pickup.items() {
+            Some((item, count)) => items::change_count(sim, id, item, count.into()).is_ok(),
+            None => {
+                pickup.amount *= sim.rules().supply_scale;
+                give(sim.actors.get_mut(id)?, &pickup)
+            }
+        };
+        if is_taken {
             take_away(sim, id, key, &pickup);
         }
     }
@@ -347,7 +459,8 @@ fn give(actor: &mut Actor, pickup: &Pickup) -> bool {
                 .count()
                 > 0
         }
-        _ => {
+        PickupKind::Weapon | PickupKind::Attachment | PickupKind::Item => false,
+        PickupKind::Charges => {
             let spent: Vec<_> = definition
                 .tuning_or_default::<Gear>()
                 .gadgets

@@ -7,16 +7,16 @@ use flank_core::limits::{self, push_bounded};
 use flank_core::{Invalid, Key};
 use flank_sim::net::SharedContent;
 use flank_sim::{
-    ActorDefinition, ActorId, Callbacks, CommandError, ENTITIES, Fixture, Fixtures, Kernel, Plugin,
-    Scratch, Stage, TickStep,
+    ActorDefinition, ActorId, Callbacks, CommandError, ENTITIES, Event, Fixture, Fixtures, Kernel,
+    Plugin, Scratch, Stage, TickStep,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::loose_pickups::{self, LoosePickup};
 use crate::{
-    Captive, Device, DeviceQueries, Directive, DroppedWeapon, Gear, Panel, Revivable, Ruin, acts,
-    aid, device_damage, devices, directives, gadget_use, net, panels, pickups, prediction,
-    projectiles, resting,
+    Captive, Device, DeviceQueries, Directive, DroppedItem, DroppedWeapon, Gear, Panel, Revivable,
+    Ruin, StrikeEvent, acts, aid, device_damage, devices, directives, gadget_use, items, net,
+    panels, pickups, prediction, projectiles, resting, strike, usable,
 };
 
 /// The most gadgets in a level, and the most of each other list. The oldest makes room.
@@ -33,11 +33,14 @@ pub(crate) struct Revealed {
 /// What clients are told as one fact.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Shared {
-    /// The pickups that are away, and when each is back.
+    /// The pickups that are away and the usable things that cool down, and when each is back.
     pub(crate) taken: Vec<(Key, u64)>,
 
     pub(crate) revealed: Vec<Revealed>,
     pub(crate) setup_until: u64,
+    /// The usable things that are not enabled or disabled as they were placed.
+    #[serde(default)]
+    pub(crate) switched: Vec<(Key, bool)>,
     /// How many things have been made that belong to no actor.
     pub(crate) count: u64,
 }
@@ -45,6 +48,11 @@ pub(crate) struct Shared {
 impl Shared {
     pub fn check_stored(&self) -> Result<(), Invalid> {
         limits::count("the length of a list", self.revealed.len(), 0..=ROOM)?;
+        limits::count(
+            "the number of usable things",
+            self.switched.len(),
+            0..=ENTITIES,
+        )?;
         limits::count("the number of pickups", self.taken.len(), 0..=ENTITIES)
     }
 }
@@ -58,6 +66,7 @@ pub struct GearState {
     /// The panels that are not as they were built, in key order.
     pub(crate) ruins: Vec<(Key, Ruin)>,
     pub(crate) dropped: Vec<DroppedWeapon>,
+    pub(crate) heaps: Vec<DroppedItem>,
     pub(crate) shared: Shared,
     /// The pickups that lie on a floor and have no mount, in key order.
     pub(crate) pickups: Vec<LoosePickup>,
@@ -66,6 +75,8 @@ pub struct GearState {
     /// On a client, what the server said of each panel, by the digest of its key. The panel may come later.
     #[serde(skip)]
     pub(crate) received: BTreeMap<u64, Ruin>,
+    #[serde(skip)]
+    pub(crate) guessed_away: Vec<prediction::GuessedAway>,
     #[serde(skip)]
     users: Scratch<Users>,
 }
@@ -88,6 +99,12 @@ impl Plugin for GearState {
             TickStep::predicted(Stage::Items, projectiles::step_projectiles),
             TickStep::predicted(Stage::Items, step_things),
         ],
+        listen: Some(listen),
+        handle: Some(|sim, message| {
+            if let Some(veto) = message.downcast_ref() {
+                usable::obey_veto(sim, veto);
+            }
+        }),
         answer: Some(answer),
         check_act: Some(acts::check_act),
         act: Some(acts::act),
@@ -124,13 +141,55 @@ impl Plugin for GearState {
         directives::direct_gear(sim, directive)
     }
 
+    fn predicted_actor(directive: &Directive) -> Option<&Key> {
+        match directive {
+            Directive::GiveItem(key, ..) => Some(key),
+            _ => None,
+        }
+    }
+
     fn validate(&self) -> Result<(), Invalid> {
         self.check_stored()?;
         loose_pickups::check_pickups(&self.pickups)
     }
 }
 
-/// A client only burns the fuses in its own hands.
+fn listen(sim: &mut Kernel, events: std::ops::Range<usize>) {
+    for place in events {
+        match &sim.events[place] {
+            Event::Died(id, _) => items::drop_on_death(sim, *id),
+            Event::Component(id, event) if event.get() == Some(&StrikeEvent::Swung) => {
+                strike::land(sim, *id)
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether a pickup has been taken and is not back yet, or a usable thing cools down.
+pub(crate) fn is_away(sim: &Kernel, key: &Key) -> bool {
+    let mut taken = sim.state::<GearState>().shared.taken.iter();
+    taken.any(|(other, back)| other == key && sim.tick <= *back)
+        || prediction::is_guessed_away(sim, key.digest())
+}
+
+/// Has it be so for some seconds, or with 0 for good.
+pub(crate) fn take_away(sim: &mut Kernel, key: &Key, seconds: f32) {
+    if sim.is_client {
+        return prediction::guess_away(sim, key.digest(), seconds);
+    }
+    let back = if seconds > 0.0 {
+        sim.clock().after(seconds)
+    } else {
+        u64::MAX
+    };
+    sim.state_mut::<GearState>()
+        .shared
+        .taken
+        .push((key.clone(), back));
+}
+
+/// A client steps only its own.
 fn step_users(sim: &mut Kernel) {
     let revision = Some(sim.revision());
     let mut users = std::mem::take(&mut *sim.state_mut::<GearState>().users);
@@ -145,10 +204,12 @@ fn step_users(sim: &mut Kernel) {
     }
     for &id in &users.ids {
         gadget_use::step_cooking(sim, id);
-        if !sim.is_client {
+        if sim.actor(id).is_some_and(|actor| !actor.is_replica()) {
             aid::step_chore(sim, id);
             gadget_use::step_view(sim, id);
-            aid::step_custody(sim, id);
+            if !sim.is_client {
+                aid::step_custody(sim, id);
+            }
             pickups::touch_pickups(sim, id);
         }
     }
@@ -182,10 +243,9 @@ fn answer(sim: &Kernel, question: &mut dyn Any) {
 /// Makes the state fit a fixture that was just set, removed, mounted or freed.
 fn fixture_changed(sim: &mut Kernel, key: &Key, old: Option<&Fixture>) {
     if sim.fixture(key).is_none() && !sim.is_client {
-        sim.state_mut::<GearState>()
-            .shared
-            .taken
-            .retain(|(taken, _)| taken != key);
+        let shared = &mut sim.state_mut::<GearState>().shared;
+        shared.taken.retain(|(taken, _)| taken != key);
+        shared.switched.retain(|(switched, _)| switched != key);
     }
     loose_pickups::refit_pickup(sim, key);
     panels::refit_panel(sim, key, old.and_then(Fixture::get));
@@ -288,6 +348,12 @@ impl GearState {
         self.dropped
             .iter()
             .try_for_each(DroppedWeapon::check_stored)?;
+        limits::count(
+            "the number of dropped items",
+            self.heaps.len(),
+            0..=items::MOST_HEAPS,
+        )?;
+        self.heaps.iter().try_for_each(DroppedItem::check_stored)?;
         self.shared.check_stored()
     }
 }
@@ -304,4 +370,16 @@ pub(crate) fn mimic_dropped(sim: &mut Kernel, id: u64, received: Option<DroppedW
     sim.state_mut::<GearState>()
         .dropped
         .sort_by_key(|weapon| weapon.id);
+}
+
+/// The same, for a heap of items.
+pub(crate) fn mimic_heap(sim: &mut Kernel, id: u64, received: Option<DroppedItem>) {
+    let heaps = &mut sim.state_mut::<GearState>().heaps;
+    heaps.retain(|heap| heap.id != id);
+    if let Some(heap) = received.filter(|_| heaps.len() < items::MOST_HEAPS) {
+        heaps.insert(
+            heaps.partition_point(|other| other.id < id),
+            DroppedItem { id, ..heap },
+        );
+    }
 }

@@ -1,11 +1,14 @@
-//! Gadgets on a client, which flies them ahead of what the server has told it.
+//! Gadgets and pickups on a client, which is ahead of what the server has told it.
+
+use std::ops::Range;
 
 use flank_combat::Activation;
+use flank_core::limits::push_bounded;
 use flank_sim::Kernel;
 
 use super::Device;
 use crate::projectiles::ROOM;
-use crate::{GearState, devices};
+use crate::{Gear, GearState, devices, resting};
 
 /// How long a client keeps a throw of its own that the server has not listed.
 const GUESS_SECONDS: f32 = 2.0;
@@ -43,8 +46,51 @@ pub(crate) fn mimic_device(sim: &mut Kernel, id: u64, received: Option<Device>) 
             (id, known.is_some_and(|known| known.prediction.is_spent));
         catch_up(sim, &mut device);
         sim.state_mut::<GearState>().devices.push(device);
-        devices::match_barrier(sim, sim.state::<GearState>().devices.len() - 1);
+        let at = sim.state::<GearState>().devices.len() - 1;
+        devices::match_barrier(sim, at);
+        follow_driver(sim, at);
     }
+}
+
+/// Puts the gadget at a place in the list where the local player has driven it, which is ahead of the server's word.
+pub(crate) fn follow_driver(sim: &mut Kernel, at: usize) {
+    let device = &sim.state::<GearState>().devices[at];
+    let owner = device.owner.as_ref().and_then(|key| sim.find_actor(key));
+    let gear = owner.and_then(|(_, owner)| owner.component::<Gear>());
+    let gear = gear.filter(|gear| gear.watching.is_some_and(|(id, _)| id == device.id));
+    if let Some(mut spot) = gear.and_then(|gear| gear.driven.clone()) {
+        resting::carry_spot(sim, &mut spot);
+        let device = &mut sim.state_mut::<GearState>().devices[at];
+        (device.spot, device.flight) = (spot, None);
+    }
+}
+
+/// Something that a client's player has taken or used up, and that the server has yet to say so of.
+#[derive(Clone)]
+pub(crate) struct GuessedAway {
+    /// The digest of a fixture's key, or the id of what lay on the floor.
+    thing: u64,
+    ticks: Range<u64>,
+}
+
+/// On a client, has a thing count as gone for some seconds, or with 0 until the server can have said so.
+pub(crate) fn guess_away(sim: &mut Kernel, thing: u64, seconds: f32) {
+    let seconds = if seconds > 0.0 {
+        seconds.min(GUESS_SECONDS)
+    } else {
+        GUESS_SECONDS
+    };
+    let ticks = sim.tick..sim.clock().after(seconds);
+    push_bounded(
+        &mut sim.state_mut::<GearState>().guessed_away,
+        GuessedAway { thing, ticks },
+    );
+}
+
+#[inline]
+pub(crate) fn is_guessed_away(sim: &Kernel, thing: u64) -> bool {
+    let mut guesses = sim.state::<GearState>().guessed_away.iter();
+    guesses.any(|guess| guess.thing == thing && guess.ticks.contains(&sim.tick))
 }
 
 /// Flies a gadget up to the present, without a sound.
@@ -58,9 +104,12 @@ fn catch_up(sim: &Kernel, device: &mut Device) {
     device.prediction.flown = device.prediction.flown.max(sim.tick);
 }
 
-/// Takes back what a client threw and fired from this tick on, which is about to run again.
+/// Takes back what a client threw, fired and took from this tick on, which is about to run again.
 pub(crate) fn forget_guesses(sim: &mut Kernel) {
     let tick = sim.tick;
+    sim.state_mut::<GearState>()
+        .guessed_away
+        .retain(|guess| guess.ticks.start < tick);
     sim.state_mut::<GearState>()
         .devices
         .retain(|device| device.prediction.guessed.is_none_or(|thrown| thrown < tick));

@@ -1,13 +1,16 @@
 //! What a game can ask about gadgets, panels and pickups. None of it changes state.
 
 use easy_ext::ext;
-use flank_combat::WeaponDefinition;
+use flank_combat::{Gadget, WeaponDefinition};
 use flank_core::{Checked, Key};
 use flank_sim::{ActorId, Kernel};
 use flank_world::Pose;
 use glam::Vec3;
 
-use crate::{Device, DroppedWeapon, GearState, Panel, Pickup, Ruin, devices, projectiles};
+use crate::{
+    Device, DroppedItem, DroppedWeapon, GearState, Panel, Pickup, Ruin, Usable, devices, plugin,
+    prediction, projectiles, usable,
+};
 
 /// The gadgets, panels and pickups in a level.
 #[ext(DeviceQueries)]
@@ -76,10 +79,38 @@ pub impl Kernel {
 
     /// A pickup, while it is there to be taken.
     fn pickup(&self, key: &Key) -> Option<&Pickup> {
-        let mut taken = self.state::<GearState>().shared.taken.iter();
         self.fixtures
             .find(key)
-            .filter(|_| taken.all(|(other, _)| other != key))
+            .filter(|_| !plugin::is_away(self, key))
+    }
+
+    /// The items on the floor.
+    fn dropped_items(&self) -> impl Iterator<Item = &DroppedItem> {
+        let heaps = self.state::<GearState>().heaps.iter();
+        heaps.filter(|heap| !prediction::is_guessed_away(self, heap.id))
+    }
+
+    /// Whether a client's player has taken a dropped weapon that the server has yet to take away.
+    #[doc(hidden)]
+    fn is_being_taken(&self, weapon: &DroppedWeapon) -> bool {
+        prediction::is_guessed_away(self, weapon.id)
+    }
+
+    /// Whether a usable thing is enabled.
+    fn is_usable(&self, key: &Key) -> bool {
+        let found = self.fixtures.find(key);
+        found.is_some_and(|found| usable::is_enabled(self, key, found))
+    }
+
+    /// What an actor would use now, whether or not its terms are met.
+    fn usable_in_reach(&self, id: ActorId) -> Option<(&Key, &Usable)> {
+        usable::nearest(self, self.actor(id)?)
+    }
+
+    /// Where a gadget that is thrown from a point comes to rest, or is when its fuse ends.
+    #[doc(hidden)]
+    fn landing_of(&self, gadget: &Checked<Gadget>, from: Vec3, velocity: Vec3) -> Vec3 {
+        devices::landing(self, gadget, from, velocity)
     }
 
     /// The seconds of setup that are left.

@@ -18,7 +18,13 @@ pub const SETUP_ONLY: Refusal = Refusal::new("setup-only");
 pub const NO_FUSE: Refusal = Refusal::new("no-fuse");
 /// The team has no camera or drone that works.
 pub const NO_VIEW: Refusal = Refusal::new("no-view");
-/// No weapon or attachment is in reach.
+/// The actor lacks the item, or has too few.
+pub const MISSING_ITEM: Refusal = Refusal::new("missing-item");
+/// Nothing usable is in reach.
+pub const NOTHING_TO_USE: Refusal = Refusal::new("nothing-to-use");
+/// It is for another team.
+pub const WRONG_TEAM: Refusal = Refusal::new("wrong-team");
+/// No weapon, attachment or item is in reach.
 pub const NO_PICKUP: Refusal = Refusal::new("no-pickup");
 /// Only hostiles can be suppressed.
 pub const NOT_HOSTILE: Refusal = Refusal::new("not-hostile");

@@ -1,9 +1,9 @@
 //! The rules of a match, as data.
 
 use flank_combat::Gadget;
+use flank_core::check_slots;
 use flank_core::limits::{self, SECONDS};
 use flank_core::{Checked, Invalid, Name, Validate, Value, check_fields};
-use flank_sim::check_slots;
 use flank_world::tuning::{Any, Rule, Sound};
 use serde::{Deserialize, Serialize};
 

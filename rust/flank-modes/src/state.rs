@@ -1,8 +1,9 @@
 //! How a match stands.
 
+use flank_core::check_slots;
 use flank_core::{Invalid, Key, Name, Value, limits};
 use flank_sim::net::PeerId;
-use flank_sim::{PlayerId, Side, Support, check_slots};
+use flank_sim::{PlayerId, Side, Support};
 use flank_world::check_point;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::bits::{Malformed, ensure};
 
 /// Goes up with every change to what any packet means.
-pub(crate) const PROTOCOL: u16 = 2;
+pub(crate) const PROTOCOL: u16 = 3;
 
 /// The first byte of each packet. A hello and a farewell keep their form in every version, so that
 /// any two builds can say why they do not match.

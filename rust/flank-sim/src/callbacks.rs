@@ -146,6 +146,8 @@ callbacks! {
 
     /// Takes over a round that needs time to fly, with its direction.
     launch_round: fn(&mut Kernel, &Round, Vec3);
+    /// Says how far along a ray, and within a reach, something of its own would stop a bullet.
+    bullet_obstacle: fn(&Kernel, &flank_world::Ray, f32) -> Option<f32>;
     /// A bullet has hit the body with this key, so far along its ray.
     bullet_hit_body: fn(&mut Kernel, &Bullet, &Hit, &Key, f32);
     /// A bullet has stopped, so far along its ray.

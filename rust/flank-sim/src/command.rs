@@ -92,7 +92,8 @@ pub enum Change {
     SetAmmo(Name, u32),
     /// Sets a slot to a value of its type.
     SetSlot(Name, Value),
-    /// Refuses the request for an ability, with a reason. It answers [`Hook::CanActivate`](crate::Hook::CanActivate).
+    /// Refuses the request for an ability, with a reason. It answers [`Hook::CanActivate`](crate::Hook::CanActivate), and with the name `use`
+    /// [`Hook::CanUse`](crate::Hook::CanUse).
     Veto(Name, Name),
     /// Sets the x and z of its velocity for its next move, in place of the controls.
     Drive(Vec3),
@@ -100,6 +101,16 @@ pub enum Change {
     PlayRootMotion(Checked<RootMotion>, f32),
     /// Replaces its hitboxes with these, in its own space, or with none ends that. They are neither saved nor hashed.
     PoseHitboxes(Vec<Hitbox>),
+    /// Sets its velocity for its next move, in place of the controls and of gravity.
+    Fly(Vec3),
+    /// Ends the duration of an ability. Its cooldown goes on.
+    EndAbility(Name),
+    /// Keeps the trigger from firing in the next step of its weapons.
+    HoldFire,
+    /// Fires in that step as one pull of the trigger would, with the damage to actors scaled by this.
+    Fire(f32),
+    /// Sets a weapon's [gauge](flank_combat::Weapon::gauge), from 0 to 1.
+    SetGauge(Name, f32),
 }
 
 /// Why a command changed nothing.

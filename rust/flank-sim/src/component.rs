@@ -150,6 +150,8 @@ pub struct TurnWorld<'a> {
     pub settings: &'a Settings,
     /// The geometry.
     pub level: &'a Level,
+    /// What a designer has placed.
+    pub fixtures: &'a crate::Fixtures,
 }
 
 /// What becomes of damage that a component has seen.
@@ -204,7 +206,7 @@ impl Movement {
 bitflags::bitflags! {
     /// What components do to their actor. The first four keep it from moving and fighting.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Status: u8 {
+    pub struct Status: u16 {
         /// It is knocked out.
         const UNCONSCIOUS = 1;
         /// It lies wounded, and waits for help.
@@ -221,5 +223,7 @@ bitflags::bitflags! {
         const NEUTRAL = 1 << 6;
         /// Another has taken over its mind, so it can hurt its own side.
         const CONTROLLED = 1 << 7;
+        /// It needs both hands, as on a ladder. It can move, and cannot aim, work a weapon or act.
+        const HANDS_FULL = 1 << 8;
     }
 }

@@ -66,6 +66,9 @@ pub trait CustomFixture:
     /// Moves it. With this it can be [fixed to a mover](crate::Command::MountFixture).
     const PLACE: Option<fn(&mut Self, Pose)> = None;
 
+    /// Adds the ways that it opens for walkers, as a ladder does.
+    const LINKS: Option<fn(&Self, &mut Vec<PathLink>)> = None;
+
     /// Checks one that is set or read.
     fn check(&self) -> Result<(), Invalid> {
         self.validate()
@@ -77,6 +80,8 @@ trait FixtureData: Data {
     fn check_data(&self) -> Result<(), Invalid>;
     fn can_move(&self) -> bool;
     fn move_to(&mut self, pose: Pose);
+    fn has_links(&self) -> bool;
+    fn add_links(&self, links: &mut Vec<PathLink>);
 }
 
 impl<T: CustomFixture> FixtureData for T {
@@ -86,6 +91,16 @@ impl<T: CustomFixture> FixtureData for T {
 
     fn check_data(&self) -> Result<(), Invalid> {
         self.check()
+    }
+
+    fn has_links(&self) -> bool {
+        T::LINKS.is_some()
+    }
+
+    fn add_links(&self, links: &mut Vec<PathLink>) {
+        if let Some(add) = T::LINKS {
+            add(self, links);
+        }
     }
 
     fn can_move(&self) -> bool {
@@ -180,7 +195,27 @@ impl Fixture {
     }
 
     fn is_path_feature(&self) -> bool {
-        matches!(self, Self::PathArea(_) | Self::PathLink(_))
+        match self {
+            Self::PathArea(_) | Self::PathLink(_) => true,
+            Self::Custom(any) => any.value.has_links(),
+            Self::Spawn(_) => false,
+        }
+    }
+
+    pub(crate) fn add_links(&self, links: &mut Vec<PathLink>) {
+        match self {
+            Self::PathLink(link) => links.push(link.clone()),
+            Self::Custom(any) => any.value.add_links(links),
+            _ => {}
+        }
+    }
+
+    fn custom_type(&self) -> Option<TypeId> {
+        if let Self::Custom(any) = self {
+            Some(any.id)
+        } else {
+            None
+        }
     }
 }
 
@@ -204,6 +239,8 @@ slotmap::new_key_type! {
 pub struct Fixtures {
     pub(crate) rows: Keyed<FixtureId, Fixture>,
     path_features: Vec<FixtureId>,
+    /// The plug-ins' fixtures of each type, in the order of their keys.
+    by_type: Vec<(TypeId, Vec<FixtureId>)>,
 }
 
 impl Fixtures {
@@ -211,13 +248,23 @@ impl Fixtures {
         let mut fixtures = Self::default();
         fixtures.rows.replace(rows);
         fixtures.list_path_features();
+        for id in fixtures.rows.ids().to_vec() {
+            fixtures.list_by_type(id);
+        }
         fixtures
     }
 
     /// Adds, changes or removes one. Returns the one that had the key.
     pub(crate) fn set(&mut self, key: &Key, fixture: Option<Fixture>) -> Option<Fixture> {
         let is_listed = fixture.as_ref().is_some_and(Fixture::is_path_feature);
-        let held = self.rows.id(key).and_then(|id| self.rows.get_mut(id));
+        let former = self.rows.id(key);
+        let former_type = self.get(key).and_then(Fixture::custom_type);
+        let keeps_type = former_type == fixture.as_ref().and_then(Fixture::custom_type);
+        let mut lists = self.by_type.iter_mut().filter(|_| !keeps_type);
+        if let Some((_, ids)) = lists.find(|(kind, _)| Some(*kind) == former_type) {
+            ids.retain(|id| Some(*id) != former);
+        }
+        let held = former.and_then(|id| self.rows.get_mut(id));
         let old = match (held, fixture) {
             (Some(held), Some(fixture)) => Some(std::mem::replace(held, fixture)),
             (None, Some(fixture)) => {
@@ -229,7 +276,24 @@ impl Fixtures {
         if is_listed != old.as_ref().is_some_and(Fixture::is_path_feature) {
             self.list_path_features();
         }
+        if let Some(id) = self.rows.id(key).filter(|_| !keeps_type) {
+            self.list_by_type(id);
+        }
         old
+    }
+
+    fn list_by_type(&mut self, id: FixtureId) {
+        let Some(kind) = self.rows.get(id).and_then(Fixture::custom_type) else {
+            return;
+        };
+        let known = self.by_type.iter().position(|(other, _)| *other == kind);
+        let list = known.unwrap_or_else(|| {
+            self.by_type.push((kind, Vec::new()));
+            self.by_type.len() - 1
+        });
+        let ids = &mut self.by_type[list].1;
+        let place = ids.partition_point(|other| self.rows.key(*other) < self.rows.key(id));
+        ids.insert(place, id);
     }
 
     fn list_path_features(&mut self) {
@@ -267,7 +331,11 @@ impl Fixtures {
 
     /// All of one type, in the order of their keys.
     pub fn all<T: CustomFixture>(&self) -> impl Iterator<Item = (&Key, &T)> + Clone {
-        let rows = self.iter();
-        rows.filter_map(|(key, fixture)| Some((key, fixture.get()?)))
+        let list = self
+            .by_type
+            .iter()
+            .find(|(kind, _)| *kind == TypeId::of::<T>());
+        let ids = list.map_or(&[][..], |(_, ids)| ids).iter();
+        ids.filter_map(|id| Some((self.rows.key(*id)?, self.rows.get(*id)?.get()?)))
     }
 }

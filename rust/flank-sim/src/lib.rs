@@ -25,19 +25,19 @@ pub mod replay;
 mod settings;
 mod system;
 
-pub use actor::{Actor, ActorDefinition, ActorId, AttributeSet, Presence, Round, check_slots};
+pub use actor::{Actor, ActorDefinition, ActorId, AttributeSet, Presence, Round};
 pub use callbacks::{ActRequest, Authority, Callbacks, LyingVisitor, Rules, Stage, TickStep};
 pub use command::{Change, Command, CommandError};
 pub use component::{Component, Guarding, Movement, MovementMode, Status, Tag, Turn, TurnWorld};
 pub use custom_event::{AnyEvent, Audience, CustomEvent};
 pub use event::{Cue, Event, Hit, Noise, NoiseKind, Shot, Step, Struck, Verdict, WeaponChange};
 pub use fixture::{AnyFixture, CustomFixture, Fixture, Fixtures, Side, SpawnPoint};
-pub use hook::{HookCall, PlayerId};
+pub use hook::{HookCall, PlayerId, Veto};
 pub use intent::{Act, Delays, Intent};
 pub use kernel::{
     Bullet, DryRun, ENTITIES, Frame, Kernel, MoverState, Pathfinding, PlacedActor, Prop,
     PropDefinition, RayHit, Respawner, RespawnerDefinition, SaveLabel, SearchBudget, Support,
-    TraceHit, bounded,
+    TraceHit, WIDEST_SWEEP, bounded,
 };
 pub use names::{attribute, genre, refusal};
 pub use payload::Payload;

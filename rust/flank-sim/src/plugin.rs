@@ -40,6 +40,11 @@ pub trait Plugin: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         false
     }
 
+    /// The one actor that a command changes, if it changes nothing else. A client's hook may then give it for an actor that it predicts.
+    fn predicted_actor(_command: &Self::Command) -> Option<&flank_core::Key> {
+        None
+    }
+
     /// Checks a state from a file or a packet. Numbers that are NaN or absurd are already refused.
     fn validate(&self) -> Result<(), Invalid> {
         Ok(())

@@ -49,13 +49,29 @@ pub enum StealthEvent {
     WalkFailed(Key, Vec3, WalkFailure),
     /// A guard began to leap along a link, to this place.
     LeapBegan(Key, Vec3),
+    /// One of a crowd was shot, or caught in a blast.
+    BystanderHurt {
+        /// The crowd.
+        crowd: Key,
+        /// The person's number in it.
+        seat: u32,
+        /// Where the person stands.
+        position: Vec3,
+        /// Who did it.
+        by: Option<Key>,
+        /// Whether the person died of it.
+        is_killed: bool,
+    },
 }
 
 impl StealthEvent {
     /// The actor whom it happened to, or who did it.
     pub fn actor(&self) -> Option<&Key> {
         match self {
-            Self::AlarmRaised(..) | Self::AlarmEnded(_) | Self::PanicStarted(_) => None,
+            Self::AlarmRaised(..)
+            | Self::AlarmEnded(_)
+            | Self::PanicStarted(_)
+            | Self::BystanderHurt { .. } => None,
             Self::AwarenessChanged(key, ..)
             | Self::DutyChanged(key, _)
             | Self::AppointmentBegan(key, _)

@@ -28,6 +28,7 @@ mod watchers;
 pub use actor::{Clothes, InfiltratorQueries};
 pub use alerts::Alarm;
 pub use bodies::haul_body;
+pub use crowd::step::{start_panic, turn_heads};
 pub use crowd::{Activity, Bystander, CrowdDefinition, Tier};
 pub use directive::Directive;
 pub use event::StealthEvent;

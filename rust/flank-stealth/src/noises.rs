@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use flank_ai::{AiState, Perception, Sense, Stimulus, Watcher, WatcherQueries};
+use flank_ai::{
+    AiState, Perception, Sense, Stimulus, Watcher, WatcherQueries, is_machine, passes_near,
+};
 use flank_combat::Damage;
 use flank_core::Name;
 use flank_sim::{ActorId, Event, Kernel, Noise, NoiseKind};
+use glam::Vec3;
 
 use crate::crowd::step::start_panic;
 use crate::plugin::{Surroundings, has_watchers};
@@ -20,6 +23,8 @@ pub(crate) fn listen(sim: &mut Kernel, events: Range<usize>) {
             hear(sim, noise);
         } else if let Event::Damaged(id, damage) = &sim.events[place] {
             feel(sim, *id, &damage.clone());
+        } else if let Event::BulletEnded(shot, end) = &sim.events[place] {
+            notice_bullet(sim, shot.shooter, [shot.origin, *end]);
         }
     }
 }
@@ -107,4 +112,23 @@ fn feel(sim: &mut Kernel, id: ActorId, damage: &Damage) {
         .get_mut(id)
         .into_iter()
         .for_each(|victim| victim.notice(&stimulus, most, clock));
+}
+
+/// An enemy's bullet that only just misses gives him away as a wound does.
+fn notice_bullet(sim: &mut Kernel, shooter: ActorId, way: [Vec3; 2]) {
+    let Some(enemy) = sim.actors.get(shooter) else {
+        return;
+    };
+    let team = enemy.definition().team;
+    let clock = sim.clock();
+    let stimulus = Stimulus::new(Sense::Damage, Name::fixed("shot_at"), enemy.position(), 1.0);
+    let stimulus = stimulus.by(Some(sim.key_of(shooter)));
+    sim.actors.for_each(|_, _, actor| {
+        if passes_near(way, actor.position())
+            && sim.settings.is_hostile(team, actor.definition().team)
+            && !is_machine(actor)
+        {
+            actor.notice(&stimulus, 1.0, clock);
+        }
+    });
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use flank_ai::{Condition, ConditionQueries, KnockedOut, Perception, Scene, Subject};
+use flank_combat_ai::Unclaimed;
 use flank_core::{Invalid, Key, limits};
 use flank_gear::Blinded;
 use flank_sim::{
@@ -65,6 +66,9 @@ impl Plugin for StealthState {
         ],
         listen: Some(noises::listen),
         handle: Some(handle),
+        answer: Some(answer),
+        bullet_obstacle: Some(crowd::wounds::bullet_obstacle),
+        bullet_ended: Some(crowd::wounds::bullet_ended),
         check_act: Some(acts::check_act),
         act: Some(acts::act),
         fixture_changed: Some(fixture_changed),
@@ -143,7 +147,7 @@ pub(crate) fn has_watchers(sim: &mut Kernel) -> bool {
     !cast.teams.is_empty()
 }
 
-/// A guard who is knocked out forgets his duty, one who is blinded is stunned too, and gas puts crowds to sleep.
+/// A guard who is knocked out forgets his duty, one who is blinded is stunned too, and gas and blasts reach crowds.
 fn handle(sim: &mut Kernel, message: &dyn Any) {
     if let Some(KnockedOut(id)) = message.downcast_ref() {
         guard::step::stand_down(sim, &sim.key_of(*id));
@@ -157,6 +161,18 @@ fn handle(sim: &mut Kernel, message: &dyn Any) {
         }
     } else if let Some(sedation) = message.downcast_ref() {
         crowd::step::sedate(sim, sedation);
+    } else if let Some(blast) = message.downcast_ref() {
+        crowd::wounds::blast(sim, blast);
+    }
+}
+
+/// A guard decides for himself when to fight.
+fn answer(sim: &Kernel, question: &mut dyn Any) {
+    if let Some(Unclaimed(fighters)) = question.downcast_mut() {
+        fighters.retain(|id| {
+            sim.actor(*id)
+                .is_some_and(|it| !it.definition().has::<Guard>())
+        });
     }
 }
 

@@ -24,7 +24,8 @@ pub use level::{
     WallFace,
 };
 pub use motor::{
-    Contacts, Drive, Footsteps, Gait, Motion, Motor, MotorDefinition, Stance, Surroundings,
+    Contacts, Drive, Footsteps, Gait, Ledge, LedgeLimits, Motion, Motor, MotorDefinition, Probe,
+    Stance, Surroundings, SweptHit, sweep_ball,
 };
 pub use mover::{Mover, MoverDefinition, MoverMode};
 pub use nav::{

@@ -66,12 +66,14 @@ pub use glam::{Affine3A, Quat, Vec2, Vec3};
 /// The methods that Flank's plug-ins add to a [`Sim`] and to an [`Actor`].
 pub mod prelude {
     pub use flank_ai::{AiQueries, ConditionQueries, WatcherQueries};
-    pub use flank_gear::{DeviceQueries, GearQueries, PeopleQueries};
+    pub use flank_combat_ai::{CombatQueries, SpawnerQueries};
+    pub use flank_gear::{DeviceQueries, GearQueries, ItemQueries, PeopleQueries};
     pub use flank_modes::MatchQueries;
     #[cfg(feature = "stealth")]
     pub use flank_stealth::{InfiltratorQueries, StealthQueries};
     #[cfg(feature = "tactics")]
     pub use flank_tactics::{breach::BreachQueries, party::PartyQueries};
+    pub use flank_traversal::TraversalQueries;
 }
 
 /// The two ways into the kernel, which Flank's own genres use too: a [`Plugin`](plugin::Plugin) has state of its own, and a
@@ -104,8 +106,8 @@ pub mod net {
 /// Perception, and the light, smoke and disguises that bear on it.
 pub mod ai {
     pub use flank_ai::{
-        AiEvent, Awareness, Brightness, Cause, Cloud, Disguise, Light, LightKind, Perception,
-        PerceptionDefinition, PerceptionSettings, Sense, Sighting, Stimulus,
+        AiEvent, Awareness, Brightness, Cause, Cloud, Disguise, Light, LightKind, Machine,
+        Perception, PerceptionDefinition, PerceptionSettings, Sense, Sighting, Stimulus,
     };
 }
 
@@ -117,8 +119,27 @@ pub mod gear {
         Activation, Delivery, Gadget, GadgetEffect, GadgetEffectKind, GearDefinition,
     };
     pub use flank_gear::{
-        Captive, Custody, Device, Directive, DroppedWeapon, Gear, GearEvent, GearEventKind,
-        Occupant, Panel, Pickup, PickupKind, Revivable, Revival, Ruin,
+        Captive, CarriedShield, CarriedShieldDefinition, Custody, Device, Directive, DroppedItem,
+        DroppedWeapon, Gear, GearEvent, GearEventKind, Items, ItemsDefinition, Occupant, Panel,
+        Pickup, PickupKind, Revivable, Revival, Ruin, StrikeDefinition, StrikeEvent, Striker,
+        Usable,
+    };
+}
+
+/// Ladders, ledges, slides, water and falls.
+///
+/// Ladders and water are [`Fixture`]s, which every actor with a motor uses. The rest needs the tuning of a [`Traversal`](traversal::Traversal).
+pub mod traversal {
+    pub use flank_traversal::{
+        Ladder, Traversal, TraversalDefinition, TraversalEvent, TraversalMode, Water,
+    };
+}
+
+/// How those whom the computer controls fight, ready-made enemies, and spawners that send them in waves.
+pub mod combat_ai {
+    pub use flank_combat_ai::{
+        CombatEvent, CombatStyle, Combatant, CombatantDefinition, Directive, Enemy, Reason,
+        Spawner, SpawnerEvent, SpawnerState, Tactic, WaveEntry,
     };
 }
 

@@ -16,6 +16,7 @@ use crate::{
 
 /// The tick's list. Within each [`Stage`](crate::Stage), the plug-ins take their turns in this order.
 fn with_built_ins(kernel: Kernel) -> Kernel {
+    let kernel = kernel.with_built_in::<flank_traversal::TraversalPlugin>();
     let kernel = kernel.with_built_in::<flank_ai::AiState>();
     let kernel = kernel.with_built_in::<flank_gear::GearState>();
     #[cfg(feature = "stealth")]
@@ -24,6 +25,7 @@ fn with_built_ins(kernel: Kernel) -> Kernel {
     let kernel = kernel.with_built_in::<party::Party>();
     #[cfg(feature = "tactics")]
     let kernel = kernel.with_built_in::<breach::BreachState>();
+    let kernel = kernel.with_built_in::<flank_combat_ai::CombatAiState>();
     kernel.with_built_in::<flank_modes::Matches>()
 }
 

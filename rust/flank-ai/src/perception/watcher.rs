@@ -160,15 +160,33 @@ pub impl Actor {
     }
 }
 
-/// Whether an actor is a camera or the like.
+/// Whether an actor is a camera, a turret or the like.
 pub fn is_machine(actor: &Actor) -> bool {
     let senses = actor.definition().tuning::<Perception>();
-    senses.is_some_and(|senses| senses.is_electronic)
+    senses.is_some_and(|senses| senses.is_electronic) || actor.definition().has::<Machine>()
 }
 
-/// Whether someone is of a team that is hostile to another, and is neither a hostage nor a machine.
+/// Marks an actor as electronic, as a turret is: a pulse stops it, and gas and flashes do not.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Machine {}
+
+impl Component for Machine {
+    const NAME: &'static str = "machine";
+    const IS_PASSIVE: bool = true;
+
+    type Tuning = ();
+    type Visible = ();
+
+    fn visible(&self) {}
+
+    fn mimic(&mut self, (): ()) {}
+}
+
+register!(component Machine);
+
+/// Whether someone is of a team that is hostile to another, and is neither a hostage nor an unarmed machine.
 pub fn is_hostile_to(sim: &Kernel, team: i32, other: &Actor) -> bool {
     sim.settings.is_hostile(team, other.definition().team)
         && !other.status().contains(Status::NEUTRAL)
-        && !is_machine(other)
+        && (!is_machine(other) || other.weapon().is_some())
 }

@@ -11,7 +11,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Goal, Paths, Walk, Walker, begin_leap, is_hostile_to, pace_toward, paths_for, steer_leap,
+    Crossing, Goal, Paths, Walk, Walker, begin_leap, feet_on_path, is_hostile_to, pace_toward,
+    paths_for, steer_crossing, steer_leap,
 };
 
 /// How an actor whom the computer steers is getting past what is in its way.
@@ -67,15 +68,21 @@ pub fn halt(actor: &mut Actor) {
     Walking::set_squeezing(actor, false);
 }
 
-/// Sets the stick and the look toward the next corner of a path.
-pub fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) {
+/// Sets the stick toward a corner. Returns the heading.
+fn move_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) -> Vec3 {
     let heading = (corner - actor.position()).with_y(0.0).normalize_or_zero();
     actor.intent.moves_in_world_space = true;
     actor.intent.gait = gait;
     let pace = pace_toward(actor, corner, dt);
-    if actor.intent.set_movement(heading.xz() * pace).is_ok() {
-        face(actor, heading, AimSkill::BRISK, dt);
-    }
+    // A heading and a pace are finite.
+    let _ = actor.intent.set_movement(heading.xz() * pace);
+    heading
+}
+
+/// Sets the stick and the look toward the next corner of a path.
+pub fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) {
+    let heading = move_toward(actor, corner, gait, dt);
+    face(actor, heading, AimSkill::BRISK, dt);
 }
 
 /// Whether the first actor on the line to a point is not hostile.
@@ -155,21 +162,70 @@ pub fn give_way(
     !is_goal && ahead.length() < 1.3 && (around.is_none() || actor.velocity().length() < 0.3)
 }
 
-/// One tick of a walk. Returns whether it is over.
-pub fn walk_with(
+/// How an actor walks until its path is next looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stride {
+    /// The corner that it heads for.
+    pub toward: Option<Vec3>,
+    /// Its pace.
+    pub gait: Gait,
+    /// Where it must land, while it leaps.
+    pub leap: Option<Vec3>,
+    /// What it climbs, vaults or swims.
+    pub crossing: Option<Crossing>,
+}
+
+impl Stride {
+    /// Works the controls for one tick, all but the look. Returns the heading, which is zero at rest.
+    pub fn steer(&self, actor: &mut Actor, dt: f32) -> Vec3 {
+        if let Some(to) = self.leap {
+            steer_leap(actor, to, dt);
+        }
+        if let Some(crossing) = self.crossing {
+            steer_crossing(actor, crossing);
+        }
+        let Some(corner) = self.toward else {
+            // Zero is a sound movement.
+            let _ = actor.intent.set_movement(Vec2::ZERO);
+            return Vec3::ZERO;
+        };
+        move_toward(actor, corner, self.gait, dt)
+    }
+
+    /// Checks one that came from a file.
+    pub fn check_stored(&self) -> Result<(), flank_core::Invalid> {
+        let places = [
+            self.toward,
+            self.leap,
+            self.crossing.map(|crossing| crossing.to),
+        ];
+        places
+            .into_iter()
+            .flatten()
+            .try_for_each(|place| flank_world::check_point("a corner", place))
+    }
+}
+
+/// Looks at an actor's path, and starts a leap that is due. `seconds` is the time until the next look.
+pub fn plan_stride(
     sim: &mut Kernel,
     walker: &mut Walker,
     id: ActorId,
-    goal: Goal,
-    gait: Gait,
-) -> Result<bool, Refusal> {
+    (goal, gait): (Goal, Gait),
+    seconds: f32,
+) -> Option<(Walk, Stride)> {
     let clock = sim.clock();
-    let actor = sim.actors.get(id).ok_or(refusal::NO_ACTOR)?;
     let mut pathfinding = std::mem::take(&mut sim.paths);
-    let mut paths = paths_for(&mut pathfinding, actor, &sim.level);
+    let Some(actor) = sim.actors.get(id) else {
+        sim.paths = pathfinding;
+        return None;
+    };
+    let mut paths = paths_for(&mut pathfinding, actor, sim);
     let earlier_leap = walker.leap();
-    let stride = (actor.velocity().length() * clock.rate.dt() * 3.0).max(0.1);
-    let walk = walker.head_for(goal, actor.position(), stride, &mut paths, clock);
+    let stride = (actor.velocity().length() * seconds).max(0.1);
+    let feet = feet_on_path(actor, walker, &mut paths);
+    let walk = walker.head_for(goal, feet, stride, &mut paths, clock);
     let mut toward = if let Walk::Toward(corner) = walk {
         Some(corner)
     } else {
@@ -188,14 +244,11 @@ pub fn walk_with(
     let must_brake = gait != Gait::Walk && walker.must_brake(actor.position(), &paths.ways);
     sim.paths = pathfinding;
     passages::duck_if_low(sim, id, toward);
-    let actor = sim.actors.get_mut(id).ok_or(refusal::NO_ACTOR)?;
-    halt(actor);
+    let actor = sim.actors.get_mut(id)?;
     Walking::set_squeezing(actor, squeezes);
-    if let Some(to) = walker.leap() {
-        if earlier_leap != Some(to) {
-            begin_leap(actor, to, &sim.level, sim.settings.movement_mask);
-        }
-        steer_leap(actor, to, clock.rate.dt());
+    let leap = walker.leap();
+    if let Some(to) = leap.filter(|_| leap != earlier_leap) {
+        begin_leap(actor, to, &sim.level, sim.settings.movement_mask);
     }
     let gait = if walker.is_hurried() && gait == Gait::Walk {
         Gait::Run
@@ -204,9 +257,30 @@ pub fn walk_with(
     } else {
         gait
     };
-    if let Some(corner) = toward {
-        head_toward(actor, corner, gait, clock.rate.dt());
-    }
+    let crossing = walker.crossing();
+    let stride = Stride {
+        toward: crossing.map(|crossing| crossing.to).or(toward),
+        gait,
+        leap,
+        crossing,
+    };
+    Some((walk, stride))
+}
+
+/// One tick of a walk. Returns whether it is over.
+pub fn walk_with(
+    sim: &mut Kernel,
+    walker: &mut Walker,
+    id: ActorId,
+    goal: Goal,
+    gait: Gait,
+) -> Result<bool, Refusal> {
+    let dt = sim.clock().rate.dt();
+    let (walk, stride) =
+        plan_stride(sim, walker, id, (goal, gait), dt * 3.0).ok_or(refusal::NO_ACTOR)?;
+    let actor = sim.actors.get_mut(id).ok_or(refusal::NO_ACTOR)?;
+    let heading = stride.steer(actor, dt);
+    face(actor, heading, AimSkill::BRISK, dt);
     if walk == Walk::NoWay {
         Err(refusal::NO_PATH)
     } else {

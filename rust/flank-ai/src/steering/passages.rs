@@ -1,10 +1,11 @@
-//! What an actor on a path does besides walking: crouching under things, and leaping.
+//! What an actor on a path does besides walking: crouching under things, leaping, climbing and swimming.
 
 use flank_sim::{Actor, ActorId, Kernel, Pathfinding};
-use flank_world::{Agent, Level, Ray, Stance};
+use flank_traversal::{TraversalMode, TraversalQueries};
+use flank_world::{Agent, Level, PathLink, Ray, Stance};
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::{Footing, Paths, Walking};
+use crate::{Climber, Crossing, Footing, Paths, Walker, Walking};
 
 /// How high a leap goes above the higher of its ends: this many metres, and this share of its length.
 const ARC: (f32, f32) = (0.4, 0.1);
@@ -12,6 +13,9 @@ const ARC: (f32, f32) = (0.4, 0.1);
 const RAISES: u8 = 12;
 /// The fastest that a leap carries anyone sideways, in metres a second.
 const FASTEST_LEAP: f32 = 30.0;
+
+/// One who lands this near to the end of a crossing walks the rest.
+const NEARLY_ACROSS: f32 = 2.5;
 
 /// The share of its speed with which an actor does not overshoot a corner in one tick.
 pub fn pace_toward(actor: &Actor, corner: Vec3, dt: f32) -> f32 {
@@ -23,7 +27,8 @@ pub fn pace_toward(actor: &Actor, corner: Vec3, dt: f32) -> f32 {
 }
 
 /// What an actor needs to search for paths and follow them.
-pub fn paths_for<'a>(paths: &'a mut Pathfinding, actor: &Actor, level: &'a Level) -> Paths<'a> {
+pub fn paths_for<'a>(paths: &'a mut Pathfinding, actor: &'a Actor, sim: &'a Kernel) -> Paths<'a> {
+    let level = &sim.level;
     let mover = actor
         .floor_body(level)
         .and_then(|body| body.definition().mount.as_ref());
@@ -36,7 +41,10 @@ pub fn paths_for<'a>(paths: &'a mut Pathfinding, actor: &Actor, level: &'a Level
     };
     let support = match mover.map(|mount| mount.mover.digest()).filter(is_lift) {
         Some(lift) => Footing::Lift(lift),
-        None if actor.is_on_floor() || actor.definition().motor.is_none() => Footing::Ground,
+        None if actor.definition().motor.is_none() => Footing::Ground,
+        None if actor.is_on_floor() && actor.traversal_mode() != TraversalMode::Climbing => {
+            Footing::Ground
+        }
         None => Footing::Air,
     };
     Paths {
@@ -44,6 +52,11 @@ pub fn paths_for<'a>(paths: &'a mut Pathfinding, actor: &Actor, level: &'a Level
         budget: &mut paths.budget,
         support,
         is_crowd: false,
+        climber: flank_traversal::ledge_limits(actor, 0.0).map(|_| Climber {
+            actor,
+            level,
+            mask: sim.settings.movement_mask,
+        }),
     }
 }
 
@@ -56,6 +69,7 @@ pub fn paths_for_crowd<'a>(paths: &'a mut Pathfinding, level: &'a Level) -> Path
         budget: &mut paths.budget,
         support: Footing::Ground,
         is_crowd: true,
+        climber: None,
     }
 }
 
@@ -132,5 +146,52 @@ pub fn steer_leap(actor: &mut Actor, to: Vec3, dt: f32) {
     // One who has fallen short is not pulled across.
     if !actor.is_on_floor() && seconds > 0.0 {
         actor.drive_once((offset.xz() / seconds.max(dt)).clamp_length_max(FASTEST_LEAP));
+    }
+}
+
+/// Where an actor is on its path. The mesh runs along the bottom of water, so that is under a swimmer who is on no crossing.
+pub fn feet_on_path(actor: &Actor, walker: &Walker, paths: &mut Paths) -> Vec3 {
+    /// The deepest water that a path leads through, in metres.
+    const DEEPEST: f32 = 30.0;
+    let feet = actor.position();
+    let swims = matches!(
+        actor.traversal_mode(),
+        TraversalMode::Swimming | TraversalMode::Diving
+    );
+    let bottom =
+        (swims && walker.crossing().is_none()).then(|| paths.ways.nearest(feet, 0.5, DEEPEST));
+    let Some(bottom) = bottom.flatten() else {
+        return feet;
+    };
+    paths.support = Footing::Ground;
+    feet.with_y(bottom.y)
+}
+
+/// Presses what a crossing needs in this tick, while the actor heads for its end.
+pub fn steer_crossing(actor: &mut Actor, crossing: Crossing) {
+    let is_afoot = actor.is_on_floor() && actor.traversal_mode() == TraversalMode::Free;
+    if crossing.action == PathLink::TRAVERSE.digest() {
+        // Ladders and water need no press, and a jump at a ledge mantles it.
+        if is_afoot && actor.is_on_wall() {
+            actor.intent.jump();
+        }
+        return;
+    }
+    let abilities = actor.definition().abilities.iter();
+    let ability = abilities
+        .into_iter()
+        .find(|ability| ability.name.digest() == crossing.action);
+    let Some(ability) = ability.cloned() else {
+        return;
+    };
+    match actor.check_ability(ability.name.clone()) {
+        _ if actor.is_ability_active(&ability.name) => {}
+        // The index is one of the actor's own.
+        Ok(index) if !ability.is_automatic => _ = actor.intent.activate(index),
+        // A move that needs the air, such as a wall run, begins with a jump.
+        _ if is_afoot && crossing.to.distance(actor.position()) > NEARLY_ACROSS => {
+            actor.intent.jump()
+        }
+        _ => {}
     }
 }

@@ -3,8 +3,11 @@
 mod lookout;
 mod passages;
 mod recovery;
+mod shortcuts;
 mod surroundings;
 
+pub use passages::Crossing;
+pub use shortcuts::Climber;
 pub use surroundings::floors_around;
 
 use flank_core::{Clock, Invalid, limits};
@@ -56,6 +59,8 @@ pub struct Paths<'a> {
     pub support: Footing,
     /// The people of a crowd queue for as long as it takes, and never give up.
     pub is_crowd: bool,
+    /// Set for one who vaults or mantles.
+    pub climber: Option<Climber<'a>>,
 }
 
 /// Where a walker wants to be.
@@ -132,7 +137,7 @@ pub struct Walker {
     recovery: Recovery,
     /// When he stops waiting.
     patience: Option<u64>,
-    /// Whether he has left the ground for the next corner.
+    /// Whether he has set out on the leap or the crossing to the next corner.
     is_leaping: bool,
     lookout: Lookout,
     /// Where he stood when he last planned or arrived.
@@ -267,6 +272,9 @@ impl Walker {
         let mut path = Path::default();
         path.corners = std::mem::take(&mut self.corners);
         self.search(from, goal, paths, &mut path);
+        if !self.is_stuck() {
+            shortcuts::shorten(from, goal, paths, &mut path);
+        }
         if path.corners.is_empty()
             && paths.support == Footing::Air
             && self.wait(PATIENCE_SECONDS, clock)

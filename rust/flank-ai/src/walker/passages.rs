@@ -1,4 +1,4 @@
-//! The parts of a walk that are not on foot: leaps, and rides on lifts.
+//! The parts of a walk that are not on foot: leaps, crossings, and rides on lifts.
 
 use flank_core::Clock;
 use flank_world::Passage;
@@ -8,6 +8,18 @@ use super::{Footing, Paths, Walk, Walker};
 
 /// How far from the edge of a lift one rides, who is about to step off there, in radii.
 const FROM_EDGE: f32 = 4.0;
+
+/// One who hangs on a ladder or swims for this long, and comes no nearer, has had a setback.
+const CROSSING_SECONDS: f32 = 4.0;
+
+/// A link that is crossed by pressing on, and not by a leap.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Crossing {
+    /// Where it ends.
+    pub to: Vec3,
+    /// The digest of the name of its [action](flank_world::PathLink::action).
+    pub action: u64,
+}
 
 /// Where a path starts. For one on a lift that is its landing, which comes with the way to it.
 /// `None` while the lift is between its ends.
@@ -52,7 +64,17 @@ impl Walker {
 
     /// Where he must land, while he is leaping.
     pub fn leap(&self) -> Option<Vec3> {
-        self.corners.last().copied().filter(|_| self.is_leaping)
+        let is_leaping = self.is_leaping && self.passage(0) == Some(Passage::Leap);
+        self.corners.last().copied().filter(|_| is_leaping)
+    }
+
+    /// What he climbs, vaults or swims to reach his next corner.
+    pub fn crossing(&self) -> Option<Crossing> {
+        let Some(Passage::Cross(action)) = self.passage(0).filter(|_| self.is_leaping) else {
+            return None;
+        };
+        let to = *self.corners.last()?;
+        Some(Crossing { to, action })
     }
 
     /// Whether he is getting on or off a lift, which does not wait for him.
@@ -77,6 +99,13 @@ impl Walker {
                 self.is_leaping |= paths.support != Footing::Air;
                 if paths.support == Footing::Air {
                     self.wait(super::PATIENCE_SECONDS, clock);
+                }
+                Some(self.approach(corner, feet, paths, clock))
+            }
+            Passage::Cross(_) if !is_passed || paths.support == Footing::Air => {
+                self.is_leaping = true;
+                if paths.support == Footing::Air {
+                    self.wait(CROSSING_SECONDS, clock);
                 }
                 Some(self.approach(corner, feet, paths, clock))
             }

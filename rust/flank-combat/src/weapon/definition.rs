@@ -1,6 +1,6 @@
 //! Tuning of weapons.
 
-use flank_core::{Invalid, Name, Validate, check_fields};
+use flank_core::{Invalid, Name, Validate, Value, check_fields, check_slots};
 use flank_world::Zone;
 use serde::{Deserialize, Serialize};
 
@@ -205,6 +205,12 @@ pub struct WeaponDefinition {
     pub mobility: f32,
     /// What is fitted, in the order of the slots. See [`WeaponDefinition::fit`].
     pub attachments: Vec<Attachment>,
+    /// Whether a tick stops for the game's own code at [`Hook::WeaponTick`](flank_core::Hook::WeaponTick) and the two after it.
+    #[serde(default, deserialize_with = "flank_core::envelope::added")]
+    pub has_hooks: bool,
+    /// The state that its hooks keep. These join the slots of whoever carries it.
+    #[serde(default, deserialize_with = "flank_core::envelope::added")]
+    pub slots: Vec<(Name, Value)>,
 }
 
 impl Default for WeaponDefinition {
@@ -214,6 +220,8 @@ impl Default for WeaponDefinition {
             category: Category::AssaultRifle,
             mobility: 1.0,
             attachments: Vec::new(),
+            has_hooks: false,
+            slots: Vec::new(),
             magazine_size: 30,
             ammo_type: Name::fixed("rifle"),
             starting_reserve: 90,
@@ -259,6 +267,7 @@ impl Validate for WeaponDefinition {
         check_fields!(self, ZOOM => aim_zoom);
         check_fields!(self, 0.0..=10.0 => mobility);
         self.id.validate("id")?;
+        check_slots(&self.slots)?;
         if !self.attachments.is_sorted_by(|a, b| a.slot < b.slot) {
             return Err(Invalid::new(
                 "attachments",

@@ -234,6 +234,28 @@ impl Inventory {
             .is_some()
     }
 
+    /// Sets a weapon's gauge. Returns whether the weapon exists.
+    pub fn set_gauge(&mut self, name: &Name, gauge: f32) -> bool {
+        let weapon = self.weapons.iter_mut().find(|weapon| weapon.name == *name);
+        weapon.map(|weapon| weapon.gauge = gauge).is_some()
+    }
+
+    /// Why a pull of the trigger would fire nothing in the coming step.
+    pub fn check_fire(&self, rate: TickRate) -> Result<(), Refusal> {
+        let weapon = self.equipped().ok_or(NO_WEAPON)?;
+        let runs_on = |mut timer: Timer| {
+            timer.step(rate);
+            timer.is_running()
+        };
+        match self.phase() {
+            WeaponPhase::Reloading => Err(RELOADING),
+            WeaponPhase::Equipping => Err(EQUIPPING),
+            _ if weapon.ammo == 0 => Err(NO_AMMO),
+            _ if runs_on(weapon.cycle) => Err(COOLDOWN),
+            _ => Ok(()),
+        }
+    }
+
     /// Has the weapon in hand go on from how it was some seconds ago.
     pub fn resume(&mut self, state: FiringState, seconds: f32) {
         if let Some(weapon) = self.weapons.get_mut(self.hold.equipped) {

@@ -24,6 +24,8 @@ pub struct Weapon {
     heat: f32,
     cooling: Timer,
     shots: u64,
+    #[serde(default)]
+    gauge: f32,
 }
 
 /// What firing has done to a weapon, beyond its magazine. It stays with a weapon that is dropped.
@@ -46,6 +48,7 @@ impl Weapon {
             heat: 0.0,
             cooling: Timer::default(),
             shots: 0,
+            gauge: 0.0,
         }
     }
 
@@ -78,6 +81,11 @@ impl Weapon {
     /// How many shots it has fired. Spread is drawn from this number.
     pub fn shots(&self) -> u64 {
         self.shots
+    }
+
+    /// From 0 to 1. Its hooks set it, and a HUD shows it, as a charge or a temperature.
+    pub fn gauge(&self) -> f32 {
+        self.gauge
     }
 
     /// What it takes along when it is dropped.

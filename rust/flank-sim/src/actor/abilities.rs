@@ -20,9 +20,14 @@ impl Actor {
             .map(|()| index)
     }
 
-    /// Whether an effect, an ability or a cooldown is under way.
+    /// Whether an effect, an ability or a cooldown is under way, or its weapon runs hooks.
     pub(crate) fn has_something_running(&self) -> bool {
-        !self.stats.is_idle()
+        !self.stats.is_idle() || self.weapon().is_some_and(|it| it.definition().has_hooks)
+    }
+
+    /// Whether the duration of an ability is under way.
+    pub fn is_ability_active(&self, name: &Name) -> bool {
+        self.stats.is_active(name)
     }
 
     fn ability_index(&self, name: &Name) -> Option<usize> {
@@ -53,8 +58,7 @@ impl Actor {
     /// Every slot.
     pub fn slots(&self) -> impl Iterator<Item = (&Name, &Value)> {
         self.definition
-            .slots
-            .iter()
+            .all_slots()
             .map(|(name, _)| name)
             .zip(&self.slots)
     }
@@ -62,8 +66,7 @@ impl Actor {
     pub(super) fn set_slot(&mut self, name: &Name, value: Value) -> Result<(), CommandError> {
         let found = self
             .definition
-            .slots
-            .iter()
+            .all_slots()
             .zip(&mut self.slots)
             .find(|((other, _), _)| other == name);
         let (_, slot) = found.ok_or_else(|| CommandError::unknown("slot", name))?;
@@ -83,8 +86,31 @@ impl Actor {
             .filter(|index| self.intent.presses.abilities >> index & 1 == 1)
         {
             self.intent.presses.abilities ^= 1 << index;
-            events.push(Event::Vetoed(id, ability, reason));
+            if !self.definition.abilities[index].is_automatic {
+                events.push(Event::Vetoed(id, ability, reason));
+            }
         }
+    }
+
+    /// Asks for each automatic ability that is not under way, and meets its terms.
+    pub(super) fn request_automatic(&mut self) {
+        for index in 0..self.definition.abilities.len() {
+            let ability = &self.definition.abilities[index];
+            if ability.is_automatic
+                && !self.stats.is_active(&ability.name)
+                && let Ok(action) = self.own_action(index)
+                && self.gate().check(&action).is_ok()
+            {
+                self.intent.presses.abilities |= 1 << index;
+            }
+        }
+    }
+
+    pub(super) fn end_ability(&mut self, name: &Name) -> Result<(), CommandError> {
+        self.ability_index(name)
+            .ok_or_else(|| CommandError::unknown("ability", name))?;
+        self.stats.end_abilities_if(|other| other == name);
+        Ok(())
     }
 
     /// Asks the hooks of the abilities that were requested and meet their terms.
@@ -134,12 +160,36 @@ impl Actor {
             self.notice_health(turn.id, None, turn.events);
         }
         self.hand_over_hooks(key, turn);
+        let scripted = self
+            .inventory
+            .equipped()
+            .filter(|it| it.definition().has_hooks);
+        if let Some(weapon) = scripted.filter(|_| self.is_alive()) {
+            call_weapon(&mut self.state.calls, Hook::WeaponTick, weapon, key, turn);
+        }
     }
 
     #[inline]
     pub(crate) fn hand_over_hooks(&mut self, key: &Key, turn: &mut ActorTurn) {
         self.stats
             .take_hooks(|due| call(&mut self.state.calls, due, key, turn));
+    }
+}
+
+pub(super) fn call_weapon(
+    count: &mut u64,
+    hook: Hook,
+    weapon: &flank_combat::Weapon,
+    key: &Key,
+    turn: &mut ActorTurn,
+) {
+    if weapon.definition().has_hooks {
+        call(
+            count,
+            DueHook::of_ability(hook, weapon.name().clone()),
+            key,
+            turn,
+        );
     }
 }
 

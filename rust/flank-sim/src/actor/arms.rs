@@ -1,10 +1,11 @@
 //! Aim, recoil and weapons, for one actor.
 
 use flank_combat::{AimPhase, Hands, Weapon, WeaponDefinition, WeaponEvent, WeaponPhase, scatter};
-use flank_core::{Checked, Key, Name, Random};
+use flank_core::{Checked, Hook, Key, Name, Random};
 use flank_world::wrap_degrees;
 use glam::{Vec2, Vec3};
 
+use super::abilities::call_weapon;
 use super::tags::gate;
 use super::{Actor, ActorId, ActorTurn};
 use crate::names::action::{AIM, FIRE, RELOAD, SWITCH};
@@ -88,13 +89,13 @@ impl Actor {
             self.step_aim(turn);
         }
         let presses = self.intent.presses;
-        if self.able().is_err() {
+        if self.check_arms().is_err() {
             for (action, pressed) in [
                 (&FIRE, presses.trigger),
                 (&RELOAD, presses.reload),
                 (&SWITCH, presses.equip.is_some()),
             ] {
-                turn.allowed(action, if pressed { self.able() } else { Ok(()) });
+                turn.allowed(action, if pressed { self.check_arms() } else { Ok(()) });
             }
         } else if !self.weapons().is_empty()
             || presses.trigger
@@ -103,6 +104,7 @@ impl Actor {
         {
             self.step_weapons(key, turn);
         }
+        (self.state.holds_fire, self.state.scripted_shot) = (false, None);
         if !self.state.recoil.is_at_rest() {
             self.step_recoil(looked.with_x(wrap_degrees(looked.x)), turn);
         }
@@ -113,9 +115,9 @@ impl Actor {
             None => Ok(()),
             Some(_) if self.definition.aim.is_none() => Err(refusal::NO_COMPONENT),
             Some(_) if self.state.aim.is_raised() => {
-                self.able().and_then(|()| self.gate().sustain(&AIM))
+                self.check_arms().and_then(|()| self.gate().sustain(&AIM))
             }
-            Some(_) => self.able().and_then(|()| self.gate().begin(&AIM)),
+            Some(_) => self.check_arms().and_then(|()| self.gate().begin(&AIM)),
         };
         if !std::mem::replace(&mut self.state.aim_refused, outcome.is_err()) && self.is_alive() {
             turn.allowed(&AIM, outcome);
@@ -138,9 +140,11 @@ impl Actor {
         let intent = self.intent;
         let settings = turn.settings;
         let id = turn.id;
+        let scripted_shot = self.state.scripted_shot;
+        let obeys_trigger = !self.state.holds_fire && scripted_shot.is_none();
         let hands = Hands {
-            held: intent.is_trigger_held(),
-            pulled: intent.presses.trigger,
+            held: intent.is_trigger_held() && obeys_trigger,
+            pulled: (intent.presses.trigger && obeys_trigger) || scripted_shot.is_some(),
             secondary: intent.secondary,
             reload: intent.presses.reload,
             equip: intent.requested_weapon(),
@@ -149,8 +153,9 @@ impl Actor {
         let origin = self.figure_before(delays.own).eye();
         let steadiness = self.steadiness();
         let stance = self.stance();
-        let held = self.weapon().map(|weapon| weapon.name().digest());
+        let held = self.weapon_slot();
         let status = self.gate_tags();
+        let calls = &mut self.state.calls;
         let recoil = &mut self.state.recoil;
         self.inventory.step(
             hands,
@@ -214,14 +219,29 @@ impl Actor {
                     delays,
                     camera,
                     event,
-                    damage_scale: 1.0,
+                    damage_scale: scripted_shot.unwrap_or(1.0),
                     random,
                 });
+                call_weapon(calls, Hook::WeaponFired, weapon, key, turn);
             },
         );
-        if held != self.weapon().map(|weapon| weapon.name().digest()) {
+        if held != self.weapon_slot() {
             self.state.recoil.restart();
+            if let Some(weapon) = held.and_then(|slot| self.inventory.weapons().get(slot)) {
+                call_weapon(
+                    &mut self.state.calls,
+                    Hook::WeaponPutAway,
+                    weapon,
+                    key,
+                    turn,
+                );
+            }
         }
+    }
+
+    /// Why the weapon in hand would fire nothing if its trigger were pulled for the coming step.
+    pub fn check_fire(&self, rate: flank_core::TickRate) -> Result<(), flank_core::Refusal> {
+        self.check_arms().and(self.inventory.check_fire(rate))
     }
 
     /// The place of its first weapon that has any rounds, in the magazine or in reserve.

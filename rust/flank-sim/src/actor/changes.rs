@@ -81,6 +81,22 @@ impl Actor {
                 self.check_drivable()?;
                 self.state.driven = Some(glam::Vec2::new(velocity.x, velocity.z));
             }
+            Change::Fly(velocity) => {
+                self.change(id, Change::Drive(velocity), events)?;
+                self.state.rise = Some(velocity.y);
+            }
+            Change::EndAbility(name) => self.end_ability(&name)?,
+            Change::HoldFire => self.state.holds_fire = true,
+            Change::Fire(damage_scale) => {
+                limits::range("damage_scale", damage_scale, 0.0..=1000.0)?;
+                self.state.scripted_shot = Some(damage_scale);
+            }
+            Change::SetGauge(weapon, gauge) => {
+                limits::range("gauge", gauge, 0.0..=1.0)?;
+                if !self.inventory.set_gauge(&weapon, gauge) {
+                    return Err(CommandError::unknown("weapon", weapon));
+                }
+            }
             Change::PlayRootMotion(motion, degrees) => {
                 limits::range("yaw_offset_degrees", degrees, -3600.0..=3600.0)?;
                 self.check_drivable()?;
@@ -184,7 +200,7 @@ impl Actor {
                 .unwrap_or(initial)
                 .clone()
         };
-        self.slots = definition.slots.iter().map(kept).collect();
+        self.slots = definition.all_slots().map(kept).collect();
         if definition.intent_fields != self.definition.intent_fields {
             self.intent.fields = Default::default();
         }
@@ -244,8 +260,7 @@ impl Actor {
         self.intent.presses = Default::default();
         self.slots = self
             .definition
-            .slots
-            .iter()
+            .all_slots()
             .map(|(_, initial)| initial.clone())
             .collect();
         self.state = State {
@@ -273,6 +288,8 @@ impl Actor {
         self.stats.validate()?;
         limits::list("unfelt", &self.state.unfelt)?;
         self.state.motor.check_stored()?;
+        let scale = self.state.scripted_shot.unwrap_or_default();
+        limits::range("damage_scale", scale, 0.0..=1000.0)?;
         self.components.check()?;
         self.weapons().iter().try_for_each(|weapon| {
             limits::range("ammo", weapon.ammo(), 0..=weapon.definition().magazine_size)
@@ -281,11 +298,11 @@ impl Actor {
             .mount
             .iter()
             .try_for_each(|mount| mount.offset.validate())?;
-        if !self.slots.iter().map(|value| value.kind()).eq(self
-            .definition
+        if !self
             .slots
             .iter()
-            .map(|(_, value)| value.kind()))
+            .map(|value| value.kind())
+            .eq(self.definition.all_slots().map(|(_, value)| value.kind()))
         {
             return Err(Invalid::new(
                 "the list of slots",

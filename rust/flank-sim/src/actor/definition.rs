@@ -3,7 +3,7 @@
 use flank_combat::{AimDefinition, CoverDefinition, WeaponDefinition};
 use flank_core::{
     AbilityDefinition, AttributeDefinition, Checked, Invalid, Name, Repertoire, Validate, Value,
-    check_fields, limits,
+    check_fields, check_slots, limits,
 };
 use flank_world::{Hitbox, MotorDefinition, RootMotion};
 use serde::{Deserialize, Serialize};
@@ -97,6 +97,28 @@ impl ActorDefinition {
         }
     }
 
+    /// Its own slots, and then those that its weapons add.
+    #[inline]
+    pub(crate) fn all_slots(&self) -> impl Iterator<Item = &(Name, Value)> {
+        let added = || self.weapons.iter().flat_map(|(_, weapon)| &weapon.slots);
+        let new = added().enumerate().filter(move |(place, (name, _))| {
+            let mut earlier = self.slots.iter().chain(added().take(*place));
+            earlier.all(|(other, _)| other != name)
+        });
+        self.slots.iter().chain(new.map(|(_, slot)| slot))
+    }
+
+    /// Refuses a slot that a weapon declares with another type than it already has.
+    fn check_weapon_slots(&self) -> Result<(), Invalid> {
+        for (name, value) in self.weapons.iter().flat_map(|(_, weapon)| &weapon.slots) {
+            let first = self.all_slots().find(|(other, _)| other == name);
+            if let Some((_, first)) = first.filter(|(_, first)| first.kind() != value.kind()) {
+                return Err(Invalid::new(name.as_str(), value.kind(), first.kind()).within("slots"));
+            }
+        }
+        Ok(())
+    }
+
     /// Every attribute that it has, the most used first.
     pub(crate) fn all_attributes(&self) -> Vec<AttributeDefinition> {
         let new = |name: Name, initial, maximum| AttributeDefinition::new(name, initial, maximum);
@@ -155,18 +177,6 @@ fn validate_each<'a, T: Validate + 'a>(
         .map_err(|error| error.within(field))
 }
 
-#[doc(hidden)]
-pub fn check_slots(slots: &[(Name, Value)]) -> Result<(), Invalid> {
-    limits::list("slots", slots)?;
-    limits::distinct("slots", slots.iter().map(|(name, _)| name))?;
-    slots.iter().try_for_each(|(name, value)| {
-        name.validate("slots")?;
-        value
-            .validate()
-            .map_err(|error| error.renamed(name.as_str()).within("slots"))
-    })
-}
-
 impl Validate for ActorDefinition {
     fn validate(&self) -> Result<(), Invalid> {
         check_fields!(self, 0.001..=*limits::AMOUNT.end() => max_health);
@@ -181,6 +191,7 @@ impl Validate for ActorDefinition {
         limits::distinct("weapons", self.weapons.iter().map(|(name, _)| name))?;
         limits::list("root_motions", &self.root_motions)?;
         check_slots(&self.slots)?;
+        self.check_weapon_slots()?;
         super::fields::validate(&self.intent_fields)?;
         validate_each("attributes", &self.attributes)?;
         validate_each("hitboxes", &self.hitboxes)?;

@@ -96,7 +96,8 @@ impl Actor {
 
     /// Goes up at each teleport and respawn. Between two of those, it has moved without a jump.
     #[inline]
-    pub(crate) fn stretch(&self) -> u32 {
+    #[doc(hidden)]
+    pub fn stretch(&self) -> u32 {
         self.state.stretch
     }
 

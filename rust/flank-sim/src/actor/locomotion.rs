@@ -87,6 +87,7 @@ impl Actor {
         let world = turn.world();
         let Movement { speed_scale, mode } = self.choose_movement(turn.id, turn.events, world);
         let driven = self.step_driven(turn);
+        let rise = self.state.rise.take().filter(|_| mode.is_none());
         let driven = mode.map(MovementMode::ground_velocity).or(driven);
         let request = presses
             .cover
@@ -106,7 +107,7 @@ impl Actor {
                     at_once: steered.is_some(),
                     jump,
                 };
-                self.drive(drive, mode.and_then(MovementMode::rise), turn)
+                self.drive(drive, mode.and_then(MovementMode::rise).or(rise), turn)
             }
         };
         turn.crowd.set(turn.seat, self.pillar());

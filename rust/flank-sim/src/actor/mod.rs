@@ -20,7 +20,7 @@ mod vitals;
 
 pub use arms::Round;
 pub use component_types::ComponentType;
-pub use definition::{ActorDefinition, AttributeSet, check_slots};
+pub use definition::{ActorDefinition, AttributeSet};
 pub(crate) use replica::NamedDetails;
 pub use replica::Presence;
 
@@ -119,7 +119,13 @@ struct State {
     kept_recoil: Vec2,
     /// What moves it in place of the controls: a velocity for one tick, or a path.
     driven: Option<Vec2>,
+    /// With that velocity, the speed upward that it has in place of gravity.
+    rise: Option<f32>,
     playback: Option<flank_world::Playback>,
+    /// Whether a hook keeps the trigger from firing in this tick.
+    holds_fire: bool,
+    /// The round that a hook fires in this tick, by the scale of its damage.
+    scripted_shot: Option<f32>,
     /// How many hooks it has had. Their random numbers are drawn from this.
     calls: u64,
     stretch: u32,
@@ -178,6 +184,7 @@ pub(crate) struct ActorTurn<'a> {
     pub level: &'a Level,
     pub anchors: &'a Anchors,
     pub movers: &'a Movers,
+    pub fixtures: &'a crate::Fixtures,
     pub crowd: &'a mut Crowd,
     pub seat: usize,
     pub contacts: &'a mut Contacts,
@@ -197,6 +204,7 @@ impl<'a> ActorTurn<'a> {
             },
             settings: self.settings,
             level: self.level,
+            fixtures: self.fixtures,
         }
     }
 

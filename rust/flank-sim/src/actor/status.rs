@@ -61,6 +61,16 @@ impl Actor {
         }
     }
 
+    /// Why it cannot aim and work its weapons.
+    #[inline]
+    pub fn check_arms(&self) -> Result<(), Refusal> {
+        self.able()?;
+        if self.status().contains(Status::HANDS_FULL) {
+            return Err(refusal::BUSY);
+        }
+        Ok(())
+    }
+
     /// Why its hands are not free for an act.
     pub fn check_hands(&self, act: Act) -> Result<(), Refusal> {
         self.living()?;
@@ -68,7 +78,11 @@ impl Actor {
             Err(refusal::UNCONSCIOUS)
         } else if self.is_downed() {
             Err(refusal::DOWNED)
-        } else if self.is_helpless() || !self.components_allow(act) {
+        } else if self
+            .status()
+            .intersects(Status::HELPLESS | Status::HANDS_FULL)
+            || !self.components_allow(act)
+        {
             Err(refusal::BUSY)
         } else {
             Ok(())

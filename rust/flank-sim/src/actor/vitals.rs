@@ -44,6 +44,7 @@ impl Actor {
                 .unwrap_or_default();
             *last
         });
+        self.request_automatic();
         if self.intent.presses.abilities != 0 {
             self.ask_hooks(key, turn);
         }

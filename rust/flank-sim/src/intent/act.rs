@@ -47,8 +47,14 @@ pub enum Act {
     Cuff,
     /// Secures the nearest hostage.
     Secure,
-    /// Breaks off placing, reviving or cuffing.
+    /// Breaks off placing, using, reviving or cuffing.
     Cancel,
+    /// Strikes at whoever is in an arc ahead.
+    Strike,
+    /// Uses the usable thing in reach that is nearest to the middle of the view.
+    Use,
+    /// Puts one of the item of this index on the floor.
+    DropItem(u8),
 }
 
 impl Act {
@@ -66,6 +72,9 @@ impl Act {
             Act::Cuff => "cuff",
             Act::Secure => "secure",
             Act::Cancel => "cancel",
+            Act::Strike => "strike",
+            Act::Use => "use",
+            Act::DropItem(_) => "drop-item",
             Act::Drag => "drag",
             Act::Drop => "drop",
             Act::Hide => "hide",

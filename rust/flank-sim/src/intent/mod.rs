@@ -233,6 +233,12 @@ impl Intent {
         self.presses.sighting.unwrap_or((self.look, self.delays))
     }
 
+    /// How far its player's picture trails the latest tick.
+    #[doc(hidden)]
+    pub fn delays(&self) -> Delays {
+        self.delays
+    }
+
     /// Says how far the player's picture trails the latest tick, from 0 to 1 tick. Shots are traced
     /// against actors as they were drawn.
     #[doc(hidden)]
@@ -255,6 +261,31 @@ impl Intent {
     /// Jumps. A crouched or prone actor stands up instead.
     pub fn jump(&mut self) {
         self.presses.jump = true;
+    }
+
+    /// Whether a jump is asked for in the coming tick.
+    pub fn is_jump_pressed(&self) -> bool {
+        self.presses.jump
+    }
+
+    /// Takes back the request to jump, for a component that answers it in a way of its own.
+    pub fn cancel_jump(&mut self) {
+        self.presses.jump = false;
+    }
+
+    /// The stance that is asked for in the coming tick.
+    pub fn requested_stance(&self) -> Option<Stance> {
+        self.presses.stance
+    }
+
+    /// Takes back that request.
+    pub fn cancel_stance(&mut self) {
+        self.presses.stance = None;
+    }
+
+    /// Whether the trigger has gone down since the last tick, even if it is up again.
+    pub fn was_trigger_pulled(&self) -> bool {
+        self.presses.trigger
     }
 
     /// Reloads the equipped weapon.

@@ -39,7 +39,7 @@ fn sighting_of(words: &[i32]) -> (glam::Vec2, Delays) {
 }
 
 /// Every act, with an index for those that have one.
-fn acts(index: u8) -> [Act; 21] {
+fn acts(index: u8) -> [Act; 24] {
     [
         Act::Takedown(index),
         Act::Gadget(index),
@@ -62,11 +62,18 @@ fn acts(index: u8) -> [Act; 21] {
         Act::Cuff,
         Act::Secure,
         Act::Cancel,
+        Act::Strike,
+        Act::Use,
+        Act::DropItem(index),
     ]
 }
 
 fn act_code(act: Act) -> i32 {
-    let index = if let Act::Takedown(index) | Act::Gadget(index) | Act::Cook(index) = act {
+    let index = if let Act::Takedown(index)
+    | Act::Gadget(index)
+    | Act::Cook(index)
+    | Act::DropItem(index) = act
+    {
         index
     } else {
         0

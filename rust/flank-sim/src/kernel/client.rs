@@ -24,7 +24,12 @@ impl Kernel {
             || match command {
                 Command::Actor(_, Change::PoseHitboxes(_)) => true,
                 Command::Actor(key, _) => self.is_mid_tick() && is_predicted(key),
-                Command::System(name, payload) => self.is_local_command(name, payload),
+                Command::System(name, payload) => {
+                    let actor = self
+                        .predicted_actor(name, payload)
+                        .filter(|_| self.is_mid_tick());
+                    self.is_local_command(name, payload) || actor.is_some_and(is_predicted)
+                }
                 Command::Configure(_)
                 | Command::SendMover(..)
                 | Command::LockMover(..)

@@ -5,7 +5,7 @@ use flank_world::{EXTENT, check_point};
 
 use super::{Kernel, MoverState};
 use crate::{
-    Actor, ActorDefinition, ActorId, Change, Command, CommandError, Event, Noise, refusal,
+    Actor, ActorDefinition, ActorId, Change, Command, CommandError, Event, Noise, Veto, refusal,
 };
 
 /// The most actors, movers and anchors, each.
@@ -84,6 +84,14 @@ impl Kernel {
                     && !self.may_hurt(damage.source.as_ref(), id)
                 {
                     return Ok(damage.validate()?);
+                }
+                if let Change::Veto(action, reason) = &change {
+                    reason.validate("reason")?;
+                    self.broadcast(&Veto {
+                        actor: id,
+                        action: action.clone(),
+                        reason: reason.clone(),
+                    });
                 }
                 if let Some(actor) = self.actors.get_mut(id) {
                     let retunes = matches!(change, Change::Retune(_));

@@ -152,6 +152,30 @@ impl Kernel {
         frames.push_front(frame);
     }
 
+    /// Where a player with these delays saw an actor, `ticks` ago. `None` says that the history lacks the actor.
+    fn past_figure(&self, id: ActorId, delays: Delays, ticks: usize) -> Option<(Figure, u32)> {
+        let (older, newer, delay) = self.span(delays).filter(|_| delays.others > 0.0)?;
+        let entries = &self.history.0.get(newer + ticks)?.entries;
+        let entry = entries.iter().find(|entry| entry.id == id)?;
+        let before = self.history.0.get(older + ticks);
+        let before = before
+            .and_then(|frame| frame.find(0, entry))
+            .unwrap_or(entry);
+        let share = snapshot::share(older as f32 - delay, (older - newer) as f32);
+        let figure = snapshot::blend(&before.figure, &entry.figure, share);
+        Some((figure, entry.stretch))
+    }
+
+    /// The figure of an actor as a player with these delays saw it. `None` if it is no target, or was teleported since.
+    #[doc(hidden)]
+    pub fn figure_as_seen(&self, id: ActorId, delays: Delays) -> Option<Figure> {
+        let actor = self.actor(id).filter(|actor| actor.is_target())?;
+        match self.past_figure(id, delays, 0) {
+            Some((figure, stretch)) => (stretch == actor.stretch()).then_some(figure),
+            None => Some(actor.figure_before(delays.own)),
+        }
+    }
+
     /// The actors near the line of a shot, as it met them `ticks` ago.
     pub(crate) fn figures_near(
         &self,
@@ -159,27 +183,7 @@ impl Kernel {
         delays: Delays,
         ticks: usize,
     ) -> impl Iterator<Item = (ActorId, Figure)> {
-        let past = move |id: ActorId| {
-            let (older, newer, delay) = self.span(delays).filter(|_| delays.others > 0.0)?;
-            let entry = self
-                .history
-                .0
-                .get(newer + ticks)?
-                .entries
-                .iter()
-                .find(|entry| entry.id == id)?;
-            let before = self
-                .history
-                .0
-                .get(older + ticks)
-                .and_then(|frame| frame.find(0, entry))
-                .unwrap_or(entry);
-            Some(snapshot::blend(
-                &before.figure,
-                &entry.figure,
-                snapshot::share(older as f32 - delay, (older - newer) as f32),
-            ))
-        };
+        let past = move |id| Some(self.past_figure(id, delays, ticks)?.0);
         let others = self
             .actors
             .iter()

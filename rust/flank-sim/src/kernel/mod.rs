@@ -35,7 +35,7 @@ pub use paths::{Pathfinding, SearchBudget};
 pub use props::{Prop, PropDefinition};
 pub use riding::{Support, bounded};
 pub use shots::Bullet;
-pub use sights::TraceHit;
+pub use sights::{TraceHit, WIDEST_SWEEP};
 pub use spawning::{Respawner, RespawnerDefinition};
 pub use storage::{PlacedActor, SaveLabel};
 

@@ -58,6 +58,7 @@ pub(crate) struct PluginType {
     pub callbacks: Callbacks,
     apply: fn(&mut Kernel, Payload) -> Result<(), CommandError>,
     is_local: fn(&Payload) -> bool,
+    predicted_actor: fn(&Payload) -> Option<&flank_core::Key>,
 }
 
 fn apply<P: Plugin>(sim: &mut Kernel, payload: Payload) -> Result<(), CommandError> {
@@ -94,6 +95,7 @@ impl Row {
                     callbacks: P::CALLBACKS,
                     apply: apply::<P>,
                     is_local: |payload| payload.peek().is_some_and(P::is_local),
+                    predicted_actor: |payload| P::predicted_actor(payload.peek()?),
                 }
             },
             initial_hash: envelope::hash(&state),
@@ -349,6 +351,14 @@ impl Kernel {
     pub(super) fn is_local_command(&self, name: &Name, payload: &Payload) -> bool {
         let row = self.plugins.named(name.as_str());
         row.is_some_and(|row| (row.kind.is_local)(payload))
+    }
+
+    pub(super) fn predicted_actor<'a>(
+        &self,
+        name: &Name,
+        payload: &'a Payload,
+    ) -> Option<&'a flank_core::Key> {
+        (self.plugins.named(name.as_str())?.kind.predicted_actor)(payload)
     }
 
     /// Gives the plug-ins other states, after the rest has been replaced.

@@ -146,6 +146,12 @@ impl Kernel {
         };
         let victim = self.first_actor(may_hit, &bullet.ray, bullet.reach, bullet.round.delays);
         let reach = victim.map_or(bullet.reach, |(_, distance, ..)| distance);
+        let obstacles = self.plugins.each(|it| it.bullet_obstacle);
+        let nearer = obstacles
+            .filter_map(|find| find(self, &bullet.ray, reach))
+            .reduce(f32::min);
+        let victim = victim.filter(|_| nearer.is_none());
+        let reach = nearer.unwrap_or(reach);
         let mut from = 0.0;
         for _ in 0..SURFACES {
             let ray = Ray::new(bullet.ray.at(from), bullet.ray.direction());

@@ -1,6 +1,6 @@
 //! What lies under a crosshair.
 
-use flank_world::{Ray, Zone};
+use flank_world::{Ray, Zone, cast_hitboxes, sweep_ball};
 use glam::{Quat, Vec3};
 
 use super::{Kernel, can_trace};
@@ -14,6 +14,10 @@ pub(super) type Victim = (ActorId, f32, Vec3, Zone);
 /// How far a crosshair reaches, and how near to the eye it can pull a shot, in metres.
 const FARTHEST: f32 = 10_000.0;
 const NEAREST: f32 = 0.75;
+/// The largest radius of a ball that is swept, in metres.
+pub const WIDEST_SWEEP: f32 = 5.0;
+/// Nobody was further than this from where they are, in the time that can be rewound.
+const REWOUND: f32 = 30.0;
 
 /// Where a line met an actor or the level.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +53,70 @@ impl Kernel {
                 struck: Struck::Body(wall.body, wall.surface),
             }),
         }
+    }
+
+    /// The first thing that a ball of some radius meets between two points: the level, or a living actor other than `viewer`.
+    /// It meets actors where the viewer's player saw them, as a shot does. With a radius of 0 it is a ray.
+    pub fn sweep_as_seen(
+        &self,
+        viewer: ActorId,
+        [from, to]: [Vec3; 2],
+        radius: f32,
+    ) -> Option<TraceHit> {
+        let delays = self.actor(viewer)?.intent().sighting().1;
+        let is_sound = can_trace(from, to) && (0.0..=WIDEST_SWEEP).contains(&radius);
+        let ray = Ray::new(from, (to - from).try_normalize().filter(|_| is_sound)?);
+        let reach = from.distance(to).min(FARTHEST);
+        let wall = sweep_ball(&self.level, &ray, reach, radius, self.settings.bullet_mask);
+        let reach = wall.map_or(reach, |wall| wall.distance);
+        let may_hit = |id, actor: &Actor| id != viewer && actor.is_alive();
+        let actor = if radius == 0.0 {
+            self.first_actor(may_hit, &ray, reach, delays)
+        } else {
+            let others = self.actors().filter(|(id, _, actor)| may_hit(*id, actor));
+            others
+                .filter_map(|(id, ..)| self.sweep_actor(id, &ray, reach, radius, delays))
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let (distance, normal, struck) = match actor {
+            Some((id, distance, normal, zone)) => (distance, normal, Struck::Actor(id, zone)),
+            None => {
+                let wall = wall?;
+                let key = self.level.key(wall.body)?.clone();
+                let surface = self.level.surface(wall.body, wall.part);
+                (wall.distance, wall.normal, Struck::Body(key, surface))
+            }
+        };
+        Some(TraceHit {
+            position: ray.at(distance) - normal * radius,
+            normal,
+            struck,
+        })
+    }
+
+    /// Where a ball meets an actor, whose hitboxes are grown by its radius for that.
+    fn sweep_actor(
+        &self,
+        id: ActorId,
+        ray: &Ray,
+        reach: f32,
+        radius: f32,
+        delays: Delays,
+    ) -> Option<Victim> {
+        let actor = self.actor(id)?;
+        let is_near = |feet: Vec3, margin: f32| {
+            let along = (feet - ray.at(0.0)).dot(ray.direction()).clamp(0.0, reach);
+            ray.at(along).distance(feet) <= actor.extent() + radius + margin
+        };
+        let figure = is_near(actor.position(), REWOUND)
+            .then(|| self.figure_as_seen(id, delays))?
+            .filter(|figure| is_near(figure.feet, figure.lean.length()))?;
+        let grown = actor.hitboxes(&figure).map(|mut hitbox| {
+            hitbox.size += 2.0 * radius;
+            hitbox
+        });
+        let (distance, normal, zone) = cast_hitboxes(ray, reach, &figure, grown)?;
+        Some((id, distance, normal, zone))
     }
 
     /// The first actor that a ray meets, as a player with these delays saw them.

@@ -65,7 +65,9 @@ impl Kernel {
         loop {
             if let Some(call) = self.progress.calls.pop_front() {
                 // An earlier hook may have killed or removed the actor.
-                let is_due = |actor: &Actor| actor.is_alive() || call.hook != Hook::AbilityTick;
+                let is_due = |actor: &Actor| {
+                    actor.is_alive() || !matches!(call.hook, Hook::AbilityTick | Hook::WeaponTick)
+                };
                 if call.is_of_ruleset() || self.actor(call.actor).is_some_and(is_due) {
                     return Some(call);
                 }
@@ -166,6 +168,21 @@ impl Kernel {
         });
     }
 
+    /// For a plug-in: has a hook of one of its things called for an actor, when this part of the tick is over.
+    #[doc(hidden)]
+    pub fn call_hook(&mut self, id: ActorId, hook: Hook, name: Name, thing: Key) {
+        self.progress.calls.push_back(HookCall {
+            actor: id,
+            hook,
+            name,
+            variant: 0,
+            purpose: [thing.digest(), self.tick],
+            source: Some(thing),
+            players: [None; 2],
+            seed: self.settings.seed as u64,
+        });
+    }
+
     /// Takes the hooks that commands have made due for an actor, to run them before the next tick.
     /// In the middle of a tick there are none to take.
     #[doc(hidden)]
@@ -253,6 +270,7 @@ impl Kernel {
             level: &self.level,
             anchors: &self.anchors,
             movers: &self.movers,
+            fixtures: &self.fixtures,
             crowd: &mut scratch.crowd,
             contacts: &mut scratch.contacts,
             rounds: &mut scratch.rounds,

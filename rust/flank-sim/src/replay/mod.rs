@@ -22,7 +22,7 @@ use serde_bytes::ByteBuf;
 use crate::SaveLabel;
 
 /// Goes up with every release that changes what the same inputs lead to, or adds a kind of input.
-pub const SIMULATION_VERSION: u32 = 2;
+pub const SIMULATION_VERSION: u32 = 3;
 
 const FORMAT: Format = Format {
     title: "replay of a match",
@@ -47,7 +47,7 @@ struct Reel {
     /// Whether the ticks before do not lead to it, because a save was loaded.
     is_cut: bool,
     ticks: u32,
-    /// They are postcard, so a variant of an input is only ever added at the end, and keeps its fields.
+    /// They are postcard, and are read only under the same rules, or as those of the first release.
     inputs: ByteBuf,
     /// The first release has none.
     #[serde(default)]

@@ -123,7 +123,7 @@ impl Playback {
         let bytes = || inflate(&self.replay.reels[reel].inputs);
         let mut inputs = match (self.replay.simulation_version, *FIRST_VERSION) {
             (1, Some(first)) => (first.inputs)(&bytes()?)?,
-            (2..=SIMULATION_VERSION, _) => decode_all("inputs", &bytes()?)?,
+            (SIMULATION_VERSION, _) => decode_all("inputs", &bytes()?)?,
             _ => Vec::new(),
         };
         inputs.reverse();

@@ -3,11 +3,12 @@
 mod grid;
 pub(crate) mod person;
 pub(crate) mod step;
+pub(crate) mod wounds;
 
 pub use grid::Grid;
 pub use person::{Activity, Stride, Tier};
 
-use flank_ai::{Awareness, Paths, Perceiver, PerceptionDefinition, Sense, Stimulus, Subject};
+use flank_ai::{Awareness, Eyes, Paths, Perceiver, PerceptionDefinition, Sense, Stimulus, Subject};
 use flank_core::{Clock, Invalid, Key, Name, limits};
 use flank_world::tuning::{Any, METRES, Sound};
 use flank_world::wrap_degrees;
@@ -54,6 +55,9 @@ flank_world::tuning! {
         work_budget: u32 = 1000, 0..=1_000_000;
         /// The senses of a hero.
         perception: PerceptionDefinition = civilian_senses(), Sound;
+        /// Whether bullets and blasts pass through them.
+        #[serde(default, deserialize_with = "flank_core::envelope::added")]
+        is_invulnerable: bool = false, Any;
     }
 }
 
@@ -110,6 +114,16 @@ pub struct Surround<'a> {
     pub findings: &'a mut Vec<Finding>,
 }
 
+/// Says how far through a stride that began at some tick a person is, some ticks before the present.
+#[inline]
+fn glide(clock: Clock, ticks_before: f32) -> impl Fn(u64) -> f32 + Copy {
+    let per_tick = (clock.interval(STRIDES_PER_SECOND) as f32).recip();
+    move |since| {
+        let ticks = clock.tick.saturating_sub(since).min(1000) as u32 as f32;
+        ((ticks - ticks_before) * per_tick).clamp(0.0, 1.0)
+    }
+}
+
 impl CrowdState {
     /// Everyone, as they were some ticks before a tick began.
     pub fn people(
@@ -117,7 +131,7 @@ impl CrowdState {
         clock: Clock,
         ticks_before: f32,
     ) -> impl ExactSizeIterator<Item = Bystander> {
-        let per_tick = (clock.interval(STRIDES_PER_SECOND) as f32).recip();
+        let share_of = glide(clock, ticks_before);
         self.people.iter().map(move |person| {
             let Stride {
                 from,
@@ -125,9 +139,7 @@ impl CrowdState {
                 since,
                 activity,
             } = person.stride;
-            let share = ((clock.tick.saturating_sub(since).min(1000) as u32 as f32 - ticks_before)
-                * per_tick)
-                .clamp(0.0, 1.0);
+            let share = share_of(since);
             Bystander {
                 position: from.0 + (to.0 - from.0) * share,
                 yaw_degrees: from.1 + wrap_degrees(to.1 - from.1) * share,
@@ -180,7 +192,7 @@ impl CrowdState {
     pub fn mark(&self, grid: &mut Grid) {
         self.people
             .iter()
-            .filter(|person| person.stride.activity != Activity::Gone)
+            .filter(|person| person.is_present())
             .for_each(|person| grid.add(person.feet()));
     }
 
@@ -210,7 +222,7 @@ impl CrowdState {
             ((clock.tick / interval).wrapping_mul(7919) % seats.len().max(1) as u64) as usize;
         for seat in seats.clone().skip(first).chain(seats.take(first)) {
             let person = &mut self.people[seat];
-            if person.stride.activity == Activity::Gone {
+            if !person.is_present() {
                 continue;
             }
             person.decide(seat, &mut turn);
@@ -341,7 +353,10 @@ impl CrowdState {
                 }
             };
             if loudness > 0.0 {
-                person.stare = (noise.position, scene.clock.after(STARE_SECONDS));
+                person.stare = (
+                    noise.position,
+                    scene.clock.after(STARE_SECONDS).max(person.stare.1),
+                );
                 nearest = nearest
                     .filter(|other| distance(*other) <= distance(person.feet()))
                     .or(Some(person.feet()));
@@ -359,6 +374,15 @@ impl CrowdState {
             }
         }
         nearest
+    }
+
+    /// Has those who are awake, and whose eyes pass a test, stop and stare at a place until a tick.
+    pub fn turn_heads(&mut self, notices: impl Fn(Eyes) -> bool, place: Vec3, until: u64) {
+        for person in &mut self.people {
+            if person.is_awake() && notices(person.eyes()) {
+                person.stare = (place, until);
+            }
+        }
     }
 
     /// Puts to sleep, until a tick, everyone whose feet pass a test.

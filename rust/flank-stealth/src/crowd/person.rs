@@ -55,11 +55,13 @@ pub enum Activity {
     Asleep,
     /// Has left by an exit.
     Gone,
+    /// Killed.
+    Dead,
 }
 
 impl Activity {
     /// Each, in order.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Standing,
         Self::Walking,
         Self::Sitting,
@@ -69,6 +71,7 @@ impl Activity {
         Self::Cowering,
         Self::Asleep,
         Self::Gone,
+        Self::Dead,
     ];
 }
 
@@ -103,6 +106,9 @@ pub(super) struct Person {
     pub walker: Walker,
     pub routine: Routine,
     pub perception: Perception,
+    /// The damage that they have taken.
+    #[serde(default)]
+    pub wounds: f32,
 }
 
 /// What a person's turn needs.
@@ -184,7 +190,13 @@ impl Person {
 
     #[inline]
     pub fn is_awake(&self) -> bool {
-        !matches!(self.stride.activity, Activity::Asleep | Activity::Gone)
+        self.is_present() && self.stride.activity != Activity::Asleep
+    }
+
+    /// Whether they are alive, and have not left.
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        !matches!(self.stride.activity, Activity::Dead | Activity::Gone)
     }
 
     pub fn eyes(&self) -> Eyes {

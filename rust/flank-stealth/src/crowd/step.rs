@@ -1,6 +1,6 @@
 //! Runs the crowds, and acts on what their heroes find.
 
-use flank_ai::{AiState, Sedation, paths_for_crowd};
+use flank_ai::{AiState, Eyes, Sedation, paths_for_crowd};
 use flank_core::Key;
 use flank_core::limits::push_bounded;
 use flank_sim::Kernel;
@@ -15,7 +15,8 @@ const PANIC_SECONDS: f32 = 60.0;
 /// A new wave this near an old one adds nothing.
 const SAME_PANIC: f32 = 5.0;
 
-pub(crate) fn start_panic(sim: &mut Kernel, position: Vec3) {
+/// Starts a wave of panic, unless one has begun nearby.
+pub fn start_panic(sim: &mut Kernel, position: Vec3) {
     let panics = &mut sim.plugins.state_mut::<StealthState>().alerts.panics;
     if panics
         .iter()
@@ -117,4 +118,23 @@ fn step_people(sim: &mut Kernel, key: &Key, people: &mut CrowdState) -> i32 {
     );
     stealth.alerts.departures = departures;
     definition.team
+}
+
+/// Has the people who are hostile to a team, and who notice something, stop and stare at a place until a tick.
+pub fn turn_heads(
+    sim: &mut Kernel,
+    team: Option<i32>,
+    (place, until): (Vec3, u64),
+    notices: impl Fn(&Kernel, &CrowdDefinition, Eyes) -> bool,
+) {
+    let mut crowds = std::mem::take(&mut sim.state_mut::<StealthState>().crowds);
+    for (key, people) in &mut crowds {
+        let is_dupe = |crowd: &&CrowdDefinition| {
+            team.is_none_or(|team| sim.settings.is_hostile(team, crowd.team))
+        };
+        if let Some(crowd) = sim.fixtures.find::<CrowdDefinition>(key).filter(is_dupe) {
+            people.turn_heads(|eyes| notices(sim, crowd, eyes), place, until);
+        }
+    }
+    sim.state_mut::<StealthState>().crowds = crowds;
 }

@@ -3,7 +3,7 @@
 mod fight;
 pub(crate) mod step;
 
-use flank_ai::{Awareness, Goal, Paths, Perception, Walk, WalkFailure, Walker};
+use flank_ai::{Awareness, Crossing, Goal, Paths, Perception, Walk, WalkFailure, Walker};
 use flank_core::limits::{self, SECONDS};
 use flank_core::{Invalid, Key, Random};
 use flank_sim::{Component, register};
@@ -85,9 +85,9 @@ pub struct Guard {
     post: Option<(Vec3, f32)>,
     /// What he investigates or searches around.
     focus: Vec3,
-    /// Where he is going: a spot of his search, his cover, or where he was sent.
+    /// Where he is going: a spot of his search, or where he was sent.
     spot: Option<Vec3>,
-    /// When he stops looking around, or looks for cover again.
+    /// When he stops looking around.
     until: Option<u64>,
     runs: bool,
     /// How long a distraction holds him, once he is there.
@@ -122,10 +122,14 @@ impl Component for Guard {
     fn validate(&self) -> Result<(), Invalid> {
         check_guard(self)?;
         limits::range("pace", self.wish.pace, 0.0..=1.0)?;
-        self.wish
-            .toward
-            .iter()
-            .try_for_each(|corner| check_point("a corner", *corner))
+        let places = [
+            self.wish.toward,
+            self.wish.crossing.map(|crossing| crossing.to),
+        ];
+        places
+            .into_iter()
+            .flatten()
+            .try_for_each(|corner| check_point("a corner", corner))
     }
 }
 
@@ -145,14 +149,8 @@ pub struct Situation<'a> {
     pub enemy: Option<Vec3>,
     /// Whether his team's alarm is on.
     pub is_alarmed: bool,
-    /// Where he sees and shoots from.
-    pub eye: Vec3,
-    /// How far his weapon carries, if he has one with rounds for it.
-    pub weapon_range: Option<f32>,
     /// Keys his random choices.
     pub seed: u64,
-    /// Finds cover from a threat.
-    pub find_cover: &'a dyn Fn(Vec3) -> Option<Vec3>,
 }
 
 /// What a guard wants until his next thought.
@@ -166,15 +164,12 @@ pub struct Wish {
     pub pace: f32,
     /// The point that he faces. With `None` he faces where he walks.
     pub face: Option<Vec3>,
-    /// Whether he keeps to cover.
-    pub takes_cover: bool,
-    /// Whether he raises his weapon.
-    pub aims: bool,
-    /// Whether he fires once he faces the point.
-    pub fires: bool,
     /// Where he must land, while he leaps.
     #[serde(default)]
     pub leap: Option<Vec3>,
+    /// What he climbs, vaults or swims.
+    #[serde(default)]
+    pub crossing: Option<Crossing>,
 }
 
 /// What a thought leads to, beyond the wish.
@@ -277,7 +272,8 @@ impl Brain<'_> {
                 face: Some(now.enemy.unwrap_or(guard.focus + Vec3::Y)),
                 ..Wish::default()
             },
-            Duty::Fight => guard.fight(now, scene, paths),
+            // The code that all fighters share moves him.
+            Duty::Fight => Wish::default(),
             Duty::Distracted => guard.gape(now, scene, paths),
             Duty::Sent => {
                 let (walk, wish) = guard.go(
@@ -305,6 +301,10 @@ impl Brain<'_> {
         };
         outcome.failure = outcome.failure.or(guard.walker.take_report());
         wish.leap = guard.walker.leap();
+        wish.crossing = guard.walker.crossing();
+        if wish.crossing.is_some() {
+            (wish.face, wish.pace) = (None, 1.0);
+        }
         if guard.walker.is_hurried() {
             (wish.gait, wish.pace) = (Gait::Run, 1.0);
         } else if wish.gait != Gait::Walk

@@ -1,26 +1,17 @@
 //! Guards think, and their wishes become intents.
 
 use flank_ai::{
-    AimSkill, Cadence, Perception, PerceptionSettings, Walking, Watcher, begin_leap, pace_toward,
-    paths_for, steer_leap,
+    AimSkill, Perception, PerceptionSettings, Walking, Watcher, begin_leap, feet_on_path,
+    pace_toward, paths_for, steer_crossing, steer_leap,
 };
-use flank_combat::Lean;
 use flank_core::{Clock, Key};
 use flank_sim::{Actor, ActorId, Kernel, Pathfinding};
-use flank_world::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Outcome, Situation, Wish};
+use super::{Outcome, Situation, Wish, fight};
 use crate::plugin::Surroundings;
 use crate::{Brain, Duty, Guard, InfiltratorQueries, StealthEvent, StealthState, watchers};
 
-/// A guard fires when he faces his target within this many degrees.
-const ON_TARGET: f32 = 6.0;
-const CADENCE: Cadence = Cadence {
-    bursts_per_second: 1.25,
-    held_share: 0.5,
-    pulls_per_second: 2.5,
-};
 /// With more than this many degrees to turn he slows to a share of his pace, so that he turns before he walks.
 const SHARP_TURN: f32 = 100.0;
 const TURNING_PACE: f32 = 0.25;
@@ -48,13 +39,21 @@ pub(crate) fn step_guards(sim: &mut Kernel) {
             if std::mem::take(&mut actor.component_mut::<Guard>().wish) != Wish::default() {
                 release(actor);
             }
+            flank_combat_ai::stand_down(sim, id);
             continue;
         }
         if clock.is_turn(seat, interval) {
             think(sim, id);
         }
         let (.., actor) = sim.actors.at_mut(seat);
-        write_intent(actor, clock, seat, clock.is_turn(seat, interval * 4));
+        if actor
+            .guard()
+            .is_some_and(|guard| guard.duty() == Duty::Fight)
+        {
+            fight::act(sim, id);
+        } else {
+            write_intent(actor, clock);
+        }
     }
 }
 
@@ -101,7 +100,13 @@ fn think(sim: &mut Kernel, id: ActorId) {
     if let Some(index) = guard.appointment().filter(|now| Some(*now) != appointment) {
         sim.raise(StealthEvent::AppointmentBegan(sim.key_of(id), index as u8));
     }
+    let fights = guard.duty() == Duty::Fight;
     carry_out(sim, id, guard, &decision);
+    if fights {
+        fight::think(sim, id);
+    } else {
+        flank_combat_ai::stand_down(sim, id);
+    }
     if let Some((goal, why)) = decision.outcome.failure {
         sim.raise(StealthEvent::WalkFailed(sim.key_of(id), goal, why));
     }
@@ -129,33 +134,20 @@ fn decide(
         .target()
         .filter(|_| perception.has_contact())
         .and_then(|key| sim.find_actor(key));
+    let mut paths = paths_for(pathfinding, actor, sim);
     let situation = Situation {
         definition: tuning,
         perception,
-        feet: actor.position(),
+        feet: feet_on_path(actor, &guard.walker, &mut paths),
         yaw: actor.figure().yaw,
         enemy: target.map(|(_, enemy)| flank_ai::chest(enemy)),
         is_alarmed: sim.state::<StealthState>().alerts.alarm(team).is_some(),
-        eye: actor.figure().eye(),
-        weapon_range: actor
-            .first_usable_weapon()
-            .and(actor.weapon())
-            .map(|weapon| weapon.definition().primary.max_range),
         seed: sim.settings.seed as u64 ^ key.digest(),
-        find_cover: &|threat| {
-            definition
-                .cover
-                .as_ref()
-                .and(sim.best_cover(id, threat, tuning.cover_radius).ok()?)
-                .map(|spot| spot.position)
-        },
     };
-    let mut paths = paths_for(pathfinding, actor, &sim.level);
     let (mut wish, outcome) = Brain(guard).think(&situation, &Surroundings::of(sim), &mut paths);
-    let squeezes = flank_ai::give_way(sim, id, actor, &mut wish.toward, &mut paths);
-    wish.fires &= wish
-        .face
-        .is_none_or(|aim| !flank_ai::is_ally_in_line(sim, id, actor, aim));
+    let squeezes = guard.duty() != Duty::Fight
+        && flank_ai::give_way(sim, id, actor, &mut wish.toward, &mut paths);
+    wish.toward = wish.crossing.map(|crossing| crossing.to).or(wish.toward);
     let known = perception.last_known_position().filter(|_| outcome.alarms);
     Some(Decision {
         wish,
@@ -180,9 +172,9 @@ fn carry_out(sim: &mut Kernel, id: ActorId, mut guard: Guard, decision: &Decisio
     if let Some(to) = leap {
         begin_leap(actor, to, &sim.level, sim.settings.movement_mask);
     }
-    if decision.is_autonomous {
+    if decision.is_autonomous && guard.duty() != Duty::Fight && actor.check_arms().is_ok() {
         let mut intent = actor.intent;
-        actor.keep_loaded(guard.duty() == Duty::Fight, &mut intent);
+        actor.keep_loaded(false, &mut intent);
         actor.intent = intent;
     }
     *actor.component_mut() = guard;
@@ -198,9 +190,7 @@ fn release(actor: &mut Actor) {
 }
 
 /// Turns a wish into this tick's intent. One who does not decide for himself is left alone unless he was sent.
-///
-/// `place` is his place among the actors. `may_retry` is true a few times a second, for what is not asked for in every tick.
-fn write_intent(actor: &mut Actor, clock: Clock, place: usize, may_retry: bool) {
+fn write_intent(actor: &mut Actor, clock: Clock) {
     let Some((guard, tuning)) = actor.guard().zip(actor.definition().tuning::<Guard>()) else {
         return;
     };
@@ -213,15 +203,13 @@ fn write_intent(actor: &mut Actor, clock: Clock, place: usize, may_retry: bool) 
         easing: 1.0,
         recoil_control: 1.0,
     };
-    let gap = walk_and_turn(actor, &wish, skill, clock.rate.dt());
-    use_cover(actor, &wish, may_retry);
-    flank_ai::use_sights(actor, wish.aims.then_some(1.0));
-    let fires = wish.fires && gap.length() < ON_TARGET;
-    CADENCE.work_trigger(actor, fires, clock, place as u64);
+    walk_and_turn(actor, &wish, skill, clock.rate.dt());
 }
 
-/// Returns how far his look was off, in degrees.
-fn walk_and_turn(actor: &mut Actor, wish: &Wish, skill: AimSkill, dt: f32) -> Vec2 {
+fn walk_and_turn(actor: &mut Actor, wish: &Wish, skill: AimSkill, dt: f32) {
+    if let Some(crossing) = wish.crossing {
+        steer_crossing(actor, crossing);
+    }
     if let Some(to) = wish.leap {
         steer_leap(actor, to, dt);
     }
@@ -252,22 +240,4 @@ fn walk_and_turn(actor: &mut Actor, wish: &Wish, skill: AimSkill, dt: f32) -> Ve
     actor.intent.moves_in_world_space = true;
     // A heading and a pace are finite.
     let _ = actor.intent.set_movement(heading * pace.min(fastest));
-    gap
-}
-
-/// Enters and leaves cover. Behind high cover with nobody to fire at, he peeks to each side in turn.
-fn use_cover(actor: &mut Actor, wish: &Wish, may_retry: bool) {
-    let is_in_cover = actor.anchor().is_some();
-    if wish.takes_cover != is_in_cover && (may_retry || is_in_cover) {
-        actor.intent.request_cover(wish.takes_cover);
-    }
-    if !wish.aims || !is_in_cover {
-        actor.intent.lean = Lean::None;
-    } else if may_retry && !wish.fires && actor.stance() == Stance::Standing {
-        actor.intent.lean = if actor.intent.lean == Lean::Right {
-            Lean::Left
-        } else {
-            Lean::Right
-        };
-    }
 }

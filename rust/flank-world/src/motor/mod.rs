@@ -2,7 +2,9 @@
 
 mod contacts;
 mod definition;
+mod ledge;
 mod obstacle;
+mod probe;
 mod room;
 mod sweep;
 mod terrain;
@@ -10,7 +12,9 @@ mod walls;
 
 pub use contacts::{Contacts, Surroundings};
 pub use definition::{Footsteps, Gait, MotorDefinition, Stance};
+pub use ledge::{Ledge, LedgeLimits};
 pub(crate) use obstacle::{Capsule, Obstacle, into_block};
+pub use probe::{Probe, SweptHit, sweep_ball};
 pub(crate) use sweep::Slope;
 pub(crate) use terrain::{Foothold, Terrain, Trial};
 

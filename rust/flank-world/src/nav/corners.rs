@@ -41,6 +41,8 @@ pub enum Passage {
         /// The place on the deck, where the ride starts and where it ends.
         decks: [Vec3; 2],
     },
+    /// By pressing on from the corner before it, with the [action](crate::PathLink::action) whose name has this digest.
+    Cross(u64),
 }
 
 /// A way through the level.

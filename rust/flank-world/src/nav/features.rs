@@ -1,5 +1,6 @@
 //! What bears on paths besides the still level: doors, lifts, links and areas.
 
+use flank_core::Name;
 use glam::Vec3;
 
 use crate::tuning::{Any, Sound};
@@ -32,10 +33,15 @@ crate::tuning! {
         enter_cost: f32 = 0.0, 0.0..=1e6;
         /// How many metres of walking one metre of it is worth.
         travel_cost: f32 = 1.0, 0.0..=1e6;
+        /// How it is crossed in place of a leap: by [`PathLink::TRAVERSE`], or by the walker's ability of this name.
+        action: Option<Name> = None, Sound;
     }
 }
 
 impl PathLink {
+    /// The action of a link that is climbed, vaulted or swum.
+    pub const TRAVERSE: Name = Name::fixed("traverse");
+
     /// One of more metres is not taken: no leap goes so far, and a walk needs no link.
     pub const LONGEST: f32 = 35.0;
 }

@@ -24,6 +24,8 @@ pub(super) struct End {
 pub(super) enum Means {
     Walk,
     Leap,
+    /// By the action whose name has this digest.
+    Cross(u64),
     /// With the places on the deck at which the ride starts and ends.
     Ride {
         lift: u64,
@@ -45,6 +47,7 @@ impl Link {
         let (deck, passage) = match self.means {
             Means::Walk => (None, Passage::Walk),
             Means::Leap => (None, Passage::Leap),
+            Means::Cross(action) => (None, Passage::Cross(action)),
             Means::Ride {
                 lift,
                 from_far_end,
@@ -150,13 +153,21 @@ impl<'a> View<'a> {
             if from.point.xz().distance(to.point.xz()) > super::PathLink::LONGEST {
                 continue;
             }
+            // A ladder that leads to no floor must not be tied to the ground far below.
+            let slip = (from.point.y - placed.from.y)
+                .abs()
+                .max((to.point.y - placed.to.y).abs());
+            if placed.action.is_some() && slip > self.mesh.size.standing * 0.7 {
+                continue;
+            }
             let cost = placed.enter_cost + placed.travel_cost * from.point.distance(to.point);
             let ways = [[from, to], [to, from]].into_iter();
             links.extend(ways.take(1 + usize::from(placed.is_two_way)).map(|ends| {
                 let (means, cost) = if self.can_walk(ends.map(|end| end.point)) {
                     (Means::Walk, cost)
                 } else {
-                    (Means::Leap, cost + LEAP_COST)
+                    let action = placed.action.as_ref().map(|action| action.digest());
+                    (action.map_or(Means::Leap, Means::Cross), cost + LEAP_COST)
                 };
                 Link { ends, cost, means }
             }));

@@ -220,5 +220,6 @@ impl Cursor<'_> {
 
 pub(super) fn read(bytes: &[u8]) -> Reading<Vec<Input>> {
     let mut cursor = Cursor(bytes);
-    std::iter::from_fn(|| (!cursor.0.is_empty()).then(|| cursor.input())).collect()
+    let inputs = std::iter::from_fn(|| (!cursor.0.is_empty()).then(|| cursor.input()));
+    envelope::as_first_release(|| inputs.collect())
 }

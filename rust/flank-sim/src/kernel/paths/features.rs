@@ -85,8 +85,7 @@ impl Kernel {
         for fixture in self.fixtures.path_features() {
             match fixture {
                 Fixture::PathArea(area) => features.areas.push(area.clone()),
-                Fixture::PathLink(link) => features.links.push(link.clone()),
-                _ => {}
+                other => other.add_links(&mut features.links),
             }
         }
         navigation.follow(&mut self.level);
