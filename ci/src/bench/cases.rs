@@ -84,6 +84,7 @@ pub const CASES: &[Case] = cases! {
     "rts" 100_000 "", tick_ms, Rust, Budget(20.0);
     "rts" 10_000 "seek", seek_ms, Rust, Budget(300.0);
     "schedules" 400 "", tick_ms, RustOnLevel, Budget(0.06);
+    "enemies" 200 "", tick_ms, RustOnLevel, Budget(1.0);
     "preview" 20 "", preview_ms, RustOnLevel, Budget(8.0);
     "mansion" 400 "", frame_ms, Game, Budget(1.0);
     "arena" 12 "", frame_ms, Game, Budget(1.5);

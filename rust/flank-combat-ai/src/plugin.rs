@@ -1,5 +1,6 @@
 //! How fighters and spawners join the kernel.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -16,10 +17,21 @@ use serde::{Deserialize, Serialize};
 use crate::roster::{self, Roster};
 use crate::{Combatant, Directive, Spawner, SpawnerState, directive, senses, solo, spawner};
 
-/// A question that is [asked](Kernel::ask) whenever actors have changed. It lists those who have a [`Combatant`], and
+/// A question that is [asked](Kernel::ask) in every tick. It lists those who have a [`Combatant`], and
 /// each plug-in strikes out the ones that it drives itself.
 #[derive(Default)]
 pub struct Unclaimed(pub Vec<ActorId>);
+
+impl Unclaimed {
+    /// Strikes out the actors of these keys, if `question` is this one.
+    pub fn claim<'a>(sim: &Kernel, question: &mut dyn Any, keys: impl Iterator<Item = &'a Key>) {
+        if let Some(Self(fighters)) = question.downcast_mut() {
+            for id in keys.filter_map(|key| sim.actor_id(key)) {
+                fighters.retain(|other| *other != id);
+            }
+        }
+    }
+}
 
 /// The state of the spawners.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -31,9 +43,12 @@ pub struct CombatAiState {
     /// Who has noticed whom in this tick, and whether that was an attack.
     #[serde(skip)]
     pub(crate) heard: Scratch<Vec<(ActorId, ActorId, bool)>>,
-    /// Those who are driven from here, as of some [revision](Kernel::revision).
+    /// Those who have the tuning, as of some [revision](Kernel::revision).
     #[serde(skip)]
-    solo: Scratch<(Option<u64>, Unclaimed)>,
+    fighters: Scratch<(Option<u64>, Vec<ActorId>)>,
+    /// Those of them who are driven from here.
+    #[serde(skip)]
+    solo: Scratch<Unclaimed>,
 }
 
 impl Plugin for CombatAiState {
@@ -66,23 +81,28 @@ impl Plugin for CombatAiState {
 }
 
 fn step_fighters(sim: &mut Kernel) {
-    let (revision, mut solo) = std::mem::take(&mut *sim.state_mut::<CombatAiState>().solo);
+    let (revision, mut all) = std::mem::take(&mut *sim.state_mut::<CombatAiState>().fighters);
     if revision != Some(sim.revision()) {
         let fighters = sim
             .actors()
             .filter(|(.., actor)| actor.definition().has::<Combatant>());
-        solo.0.clear();
-        solo.0.extend(fighters.map(|(id, ..)| id));
-        solo = sim.ask(solo);
+        all.clear();
+        all.extend(fighters.map(|(id, ..)| id));
     }
-    if !solo.0.is_empty() {
-        roster::refresh(sim);
-        senses::hear(sim);
+    if !all.is_empty() {
+        let mut solo = std::mem::take(&mut *sim.state_mut::<CombatAiState>().solo);
+        solo.0.clone_from(&all);
+        let solo = sim.ask(solo);
+        if !solo.0.is_empty() {
+            roster::refresh(sim);
+            senses::hear(sim);
+        }
+        for (seat, &id) in solo.0.iter().enumerate() {
+            solo::drive(sim, id, seat);
+        }
+        *sim.state_mut::<CombatAiState>().solo = solo;
     }
-    for (seat, &id) in solo.0.iter().enumerate() {
-        solo::drive(sim, id, seat);
-    }
-    *sim.state_mut::<CombatAiState>().solo = (Some(sim.revision()), solo);
+    *sim.state_mut::<CombatAiState>().fighters = (Some(sim.revision()), all);
 }
 
 fn listen(sim: &mut Kernel, events: Range<usize>) {

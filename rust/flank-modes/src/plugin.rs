@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 
 use flank_ai::LightQuestion;
+use flank_combat_ai::Unclaimed;
 use flank_core::Invalid;
 use flank_sim::{
     Callbacks, CommandError, Fixture, Kernel, LyingVisitor, Plugin, Rules, Scratch, Stage, TickStep,
@@ -73,8 +74,15 @@ fn listen(sim: &mut Kernel, events: Range<usize>) {
     }
 }
 
-/// At night a match has its own rule for light.
+/// People and bots are not left to fight by themselves, and at night a match has its own rule for light.
 fn answer(sim: &Kernel, question: &mut dyn Any) {
+    if let Some(referee) = &sim.state::<Matches>().referee {
+        let is_own = |player: &&Player| {
+            player.kind != PlayerKind::Invader || referee.rules.enemies.is_empty()
+        };
+        let players = referee.game.players.iter().filter(is_own);
+        Unclaimed::claim(sim, question, players.filter_map(Player::actor));
+    }
     if let Some(LightQuestion {
         feet,
         height,
@@ -107,7 +115,17 @@ fn visit_lying(sim: &mut Kernel, visit: LyingVisitor) {
 fn walkers(sim: &Kernel, walkers: &mut Vec<(Agent, Vec3)>) {
     for (_, fixture) in sim.fixtures() {
         if let Fixture::Spawn(point) = fixture {
-            walkers.push((Agent::default(), point.pose.position));
+            let enemies = sim
+                .state::<Matches>()
+                .referee
+                .iter()
+                .flat_map(|it| &it.rules.enemies);
+            let agents = enemies.filter_map(|entry| Some(Agent::of(entry.enemy.motor.as_ref()?)));
+            walkers.extend(
+                agents
+                    .chain([Agent::default()])
+                    .map(|agent| (agent, point.pose.position)),
+            );
         }
     }
 }

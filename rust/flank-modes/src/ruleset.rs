@@ -1,9 +1,9 @@
 //! The rules of a match, as data.
 
 use flank_combat::Gadget;
-use flank_core::check_slots;
+use flank_combat_ai::WaveEntry;
 use flank_core::limits::{self, SECONDS};
-use flank_core::{Checked, Invalid, Name, Validate, Value, check_fields};
+use flank_core::{Checked, Invalid, Name, Validate, Value, check_fields, check_slots};
 use flank_world::tuning::{Any, Rule, Sound};
 use serde::{Deserialize, Serialize};
 
@@ -122,7 +122,7 @@ pub struct Ruleset {
     pub friendly_fire: bool,
     /// Whether bots take the seats that are empty.
     pub fills_with_bots: bool,
-    /// How well those play, and the waves.
+    /// How well those play, and waves of bots.
     pub bot_skill: Skill,
     /// From the first player to the first round.
     pub warm_up_seconds: f32,
@@ -164,7 +164,7 @@ pub struct Ruleset {
     pub defuse_seconds: f32,
     /// The waves to outlast.
     pub waves: u32,
-    /// The size of the first wave against one player. Each further player adds half.
+    /// The size of the first wave of bots against one player. Each further player adds half.
     pub first_wave: u32,
     /// What each later wave adds to that.
     pub wave_growth: u32,
@@ -190,6 +190,9 @@ pub struct Ruleset {
     pub slots: Vec<(Name, Value)>,
     /// Whether a game's own code is called. See [`Hook::RoundStart`](crate::Hook::RoundStart) and those after it.
     pub has_hooks: bool,
+    /// What the waves are made of, against one player. Each further player adds half. With none, they are bots in the defenders' loadouts.
+    #[serde(default, deserialize_with = "flank_core::envelope::added")]
+    pub enemies: Vec<WaveEntry>,
 }
 
 impl Default for Ruleset {
@@ -235,6 +238,7 @@ impl Default for Ruleset {
             rewards: Vec::new(),
             slots: Vec::new(),
             has_hooks: false,
+            enemies: Vec::new(),
         }
     }
 }
@@ -287,6 +291,7 @@ impl Validate for Ruleset {
         check_fields!(self, 0..=1_000_000 => score_limit, points_per_kill, points_per_goal);
         check_fields!(self, 0.0..=1.0 => scarcity);
         self.check_teams()?;
+        Sound.check("enemies", &self.enemies)?;
         Sound.check("rewards", &self.rewards)?;
         Sound.check("loadouts", &self.loadouts)?;
         limits::distinct(

@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 pub mod bot;
+pub mod course;
 pub mod gear;
 pub mod modes;
 pub mod paths;

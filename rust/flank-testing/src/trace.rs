@@ -51,6 +51,9 @@ pub fn act_at_random(intent: &mut Intent, seed: u64, tick: u64, seat: usize) {
         Cuff,
         Secure,
         Cancel,
+        Strike,
+        Use,
+        DropItem(index % 2),
     ];
     match acts.get((random_bits >> 32) as usize % 200) {
         Some(act) => intent.act(*act),

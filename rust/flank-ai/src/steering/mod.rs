@@ -85,17 +85,6 @@ pub fn head_toward(actor: &mut Actor, corner: Vec3, gait: Gait, dt: f32) {
     face(actor, heading, AimSkill::BRISK, dt);
 }
 
-/// Whether the first actor on the line to a point is not hostile.
-pub fn is_ally_in_line(sim: &Kernel, id: ActorId, actor: &Actor, aim: Vec3) -> bool {
-    let first = sim
-        .actor_in_line(id, actor.figure().eye(), aim, 0.0)
-        .and_then(|(other, _)| sim.actors.get(other));
-    first.is_some_and(|other| {
-        !sim.settings
-            .is_hostile(other.definition().team, actor.definition().team)
-    })
-}
-
 /// An ally is near within the root of this, in multiples of the distance at which the two touch.
 const NEAR_SQUARED: f32 = 5.3;
 

@@ -1,6 +1,7 @@
 //! Who is in a match of each genre, and what a game's scripts might ask of it.
 
 use flank::breach::{self, Plan, WaypointKind};
+use flank::combat_ai::{Enemy, Spawner, WaveEntry};
 use flank::gear::{self, Captive, Gadget, Occupant, Revivable, Revival};
 use flank::kit::{Scenario, checked, tuned};
 use flank::modes::{self, Request, Ruleset, Seat, Skill};
@@ -9,6 +10,7 @@ use flank::stealth::{
     self, Appointment, CrowdDefinition, Guard, GuardDefinition, Route, Schedule, Task,
 };
 use flank::tactics::{self, Order, OrderKind, Verb, VerbEffect};
+use flank::traversal::Traversal;
 use flank::{ActorDefinition, Change, Command, Damage, Fixture, Key, Pose, Sim, Vec3};
 
 use super::Genre;
@@ -78,6 +80,11 @@ impl Director {
             sentry.set::<Captive>((self.genre == Genre::Breach).then(Occupant::default));
             scene.spawn(sentry, self.yard.spot(rng));
         }
+        let spawner = tuned(|spawner: &mut Spawner| {
+            (spawner.pose, spawner.entries) = (Pose::at(self.yard.spot(rng)), enemies(rng));
+            (spawner.waves, spawner.max_alive, spawner.hunts) = (0, 3, rng.one_in(2));
+        });
+        yard::place(scene, "spawner", Fixture::new(spawner));
         if self.genre == Genre::Breach {
             let hostage = tuned(|hostage: &mut ActorDefinition| {
                 hostage.team = 1;
@@ -196,7 +203,19 @@ fn fighter(rng: &mut Rng, plain: ActorDefinition) -> ActorDefinition {
         .weapons
         .insert(rng.below(2), ("other".into(), yard::weapon(rng)));
     actor.set::<Revivable>(rng.one_in(2).then(Revival::default));
+    actor.set::<Traversal>((!rng.one_in(3)).then(Default::default));
     actor
+}
+
+/// Up to three kinds of enemy.
+fn enemies(rng: &mut Rng) -> Vec<WaveEntry> {
+    let count = rng.below(4);
+    let entry = |_| {
+        tuned(|entry: &mut WaveEntry| {
+            (entry.enemy, entry.count) = (checked(rng.pick(&Enemy::ALL).definition()), 1)
+        })
+    };
+    (0..count).map(entry).collect()
 }
 
 fn start(rng: &mut Rng) -> Command {
@@ -205,6 +224,7 @@ fn start(rng: &mut Rng) -> Command {
     (rules.warm_up_seconds, rules.setup_seconds) =
         (rng.between(0.0, 3.0), rules.setup_seconds.min(4.0));
     rules.round_seconds = rules.round_seconds.min(rng.between(20.0, 120.0));
+    rules.enemies = enemies(rng);
     let fighter = fighter(rng, ActorDefinition::soldier());
     modes::Directive::Start(checked(rules), checked(fighter)).into()
 }

@@ -64,5 +64,8 @@ fn act(rng: &mut Rng) -> Act {
         Cuff,
         Secure,
         Cancel,
+        Strike,
+        Use,
+        DropItem(index),
     ])
 }

@@ -1,10 +1,11 @@
 //! A random level: a walled yard around a house of two rooms, with something of every kind in it.
 
 use flank::ai::Light;
-use flank::gear::{Panel, Pickup, PickupKind};
+use flank::gear::{Panel, Pickup, PickupKind, Usable};
 use flank::kit::{RoughLevel, Scenario, checked, tuned};
 use flank::modes::{GoalKind, Side, Site, SpawnPoint};
 use flank::stealth::{Area, Container, Exit};
+use flank::traversal::{Ladder, Water};
 use flank::{
     BodyDefinition, Checked, Command, Fixture, Mount, MoverDefinition, MoverMode, Pose, Vec3,
     WeaponDefinition, table,
@@ -110,7 +111,7 @@ impl Yard {
         }
     }
 
-    /// A flight of stairs, and a lift.
+    /// A flight of stairs, a tower with a ladder, a tank of water, and a lift.
     fn heights(&mut self, scene: &mut Scenario, rng: &mut Rng) {
         let rise = rng.between(0.12, 0.3);
         for step in 1..=6_u8 {
@@ -118,6 +119,17 @@ impl Yard {
             let top = rise * f32::from(step);
             self.wall(scene, [-16.0, 0.0, z], [-13.0, top, 15.0], "metal");
         }
+        let height = rng.between(2.0, 6.0);
+        self.wall(scene, [-20.0, 0.0, 0.0], [-17.0, height, 3.0], "brick");
+        let ladder = tuned(|ladder: &mut Ladder| {
+            (ladder.pose, ladder.height) = (Pose::at([-18.5, 0.0, 3.0]), height)
+        });
+        place(scene, "ladder", Fixture::new(ladder));
+        let depth = rng.between(0.5, 2.5);
+        let water = tuned(|water: &mut Water| {
+            (water.pose, water.size) = (Pose::at([18.0, depth, 0.0]), Vec3::new(6.0, depth, 6.0))
+        });
+        place(scene, "water", Fixture::new(water));
         let lift = tuned(|lift: &mut MoverDefinition| {
             (lift.origin, lift.turn_degrees) =
                 (Pose::at([14.0, 0.1, -14.0]), rng.between(0.0, 90.0));
@@ -158,10 +170,19 @@ impl Yard {
                 })));
             }
         }
-        for kind in [Health, Armor, Ammo, Charges, Weapon, Attachment].repeat(2) {
+        for kind in [Health, Armor, Ammo, Charges, Weapon, Attachment, Item].repeat(2) {
             fixtures.push(Fixture::new(tuned(|pickup: &mut Pickup| {
                 (pickup.kind, pickup.position) = (kind, self.spot(rng) + Vec3::Y * 0.3);
                 (pickup.weapon, pickup.respawn_seconds) = (weapon(rng), 5.0);
+                pickup.item = Some("key".into());
+            })));
+        }
+        for door in ["south", "north"] {
+            fixtures.push(Fixture::new(tuned(|switch: &mut Usable| {
+                (switch.position, switch.radius) = (self.spot(rng) + Vec3::Y, 3.0);
+                (switch.mover, switch.hold_seconds) = (Some(door.into()), rng.pick(&[0.0, 0.4]));
+                (switch.required_item, switch.consumes_item) =
+                    (rng.one_in(2).then(|| "key".into()), true);
             })));
         }
         for _ in 0..rng.below(4) {

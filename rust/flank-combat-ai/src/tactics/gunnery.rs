@@ -199,7 +199,8 @@ impl Thought<'_, '_> {
             .is_some_and(|weapon| weapons::suits(weapon, distance));
         let fires = is_shooting && suits && !self.orders.holds_fire && !self.actor.is_dazzled();
         let is_steady = !matches!(self.decision.legs, Legs::Along(..));
-        self.state.controls.fires_from = ready.filter(|_| fires && !self.is_ally_in_line(mark));
+        self.state.controls.fires_from =
+            ready.filter(|_| fires && !(self.orders.minds_allies && self.is_ally_in_line(mark)));
         self.state.controls.raises_sights = is_shooting
             && suits
             && is_steady

@@ -35,6 +35,8 @@ pub struct Orders<'a> {
     pub pursues: bool,
     /// Whether it only aims.
     pub holds_fire: bool,
+    /// Whether it holds its fire while an ally is near the line. A caller who has picked a clear line turns this off.
+    pub minds_allies: bool,
     /// Where it goes while it knows of no enemy, with the distance that is near enough and the pace.
     pub rally: Option<(Goal, Gait)>,
 }
@@ -48,6 +50,7 @@ impl<'a> Orders<'a> {
             area: None,
             pursues: true,
             holds_fire: false,
+            minds_allies: true,
             rally: None,
         }
     }

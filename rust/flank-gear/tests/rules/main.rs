@@ -8,13 +8,16 @@ mod attack;
 mod clouds;
 mod defence;
 mod fairness;
+mod items;
 mod online;
 mod panels;
 mod people;
+mod predicted;
 mod presets;
 mod reach;
 mod riding;
 mod state;
+mod strikes;
 mod traces;
 
 use flank::ai::*;

@@ -189,11 +189,9 @@ impl Referee {
                     player.skill
                 };
                 self.bots.retain(|bot_state| bot_state.player != id);
-                super::body_of(sim, player)
-                    .map(|(actor, _)| actor)
-                    .and_then(|actor| sim.actors.get_mut(actor))
-                    .into_iter()
-                    .for_each(super::bots::let_go);
+                if let Some((actor, _)) = super::body_of(sim, player) {
+                    super::bots::let_go(sim, actor);
+                }
             }
             Directive::Ask(id, request) => self.answer(sim, self.find(id)?, request)?,
             Directive::AddScore(team, points) => {

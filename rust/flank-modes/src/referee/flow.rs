@@ -1,6 +1,7 @@
 //! Phases, rounds, and who has won.
 
 use flank_ai::AiState;
+use flank_combat_ai::SpawnerQueries;
 use flank_core::{Hook, Name};
 use flank_gear::GearQueries;
 use flank_sim::{Command, Side};
@@ -85,6 +86,7 @@ impl Referee {
             game.invaders_left,
             self.reserves,
         ) = Default::default();
+        self.queue = Default::default();
         game.slots.clone_from(&rules.slots);
         game.teams
             .iter_mut()
@@ -132,9 +134,7 @@ impl Referee {
             Some(self.rules.round_seconds).filter(|seconds| *seconds > 0.0),
         );
         self.payday = sim.clock().after(self.rules.payout_seconds);
-        if self.rules.objective == Objective::Waves {
-            self.game.next_wave = Some(sim.clock().after(self.rules.break_seconds));
-        }
+        self.start_spawners(sim);
         // Nobody is to begin a round looking through a drone.
         for player in &self.game.players {
             super::body_of(sim, player)
@@ -311,8 +311,15 @@ impl Referee {
     }
 }
 
-/// Puts gadgets, walls, pickups, props, doors and lamps back as they were built.
+/// Puts gadgets, walls, pickups, props, doors, lamps and spawners back as they were built.
 fn reset_level(sim: &mut Kernel) {
+    for key in sim
+        .spawners()
+        .map(|(key, _)| key.clone())
+        .collect::<Vec<_>>()
+    {
+        _ = sim.enact(flank_combat_ai::Directive::StopSpawner(key, true).into());
+    }
     _ = sim.enact(Command::from(flank_gear::Directive::Reset));
     for (key, health) in sim
         .props()

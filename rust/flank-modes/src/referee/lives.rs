@@ -1,6 +1,7 @@
 //! Spawning, loadouts, and what a death counts for.
 
 use flank_combat::Damage;
+use flank_combat_ai::SpawnerQueries;
 use flank_core::{Checked, Hook, Key, Name};
 use flank_gear::Gear;
 use flank_sim::{ActorDefinition, Change, Command, CommandError, Fixture, PlayerId, Side};
@@ -139,11 +140,16 @@ impl Referee {
             equip(sim, &key, loadout);
         }
         let player = &mut self.game.players[place];
-        player.key = Some(key);
-        player.respawn = None;
-        player.streak = 0;
         player.torch_range = loadout.as_ref().map_or(0.0, |loadout| loadout.torch_range);
         player.loadout = loadout.map(|loadout| loadout.name);
+        self.announce_spawn(sim, place, key, pose);
+        Some(())
+    }
+
+    /// Begins a player's life in an actor that has just come into the level.
+    pub(super) fn announce_spawn(&mut self, sim: &mut Kernel, place: usize, key: Key, pose: Pose) {
+        let player = &mut self.game.players[place];
+        (player.key, player.respawn, player.streak) = (Some(key), None, 0);
         sim.raise(MatchEvent {
             position: pose.position,
             ..MatchEventKind::Spawned.of(player)
@@ -151,7 +157,6 @@ impl Referee {
         let id = player.id;
         self.bots.retain(|bot_state| bot_state.player != id);
         self.call(sim, Hook::PlayerSpawn, None, [Some(id), None]);
-        Some(())
     }
 
     /// A point that no enemy sees, and of those one that is far from them. `keeps_side` leaves out the other side's.
@@ -281,12 +286,23 @@ impl Referee {
 
     pub(super) fn count_fall(&mut self, sim: &mut Kernel, fall: &Fall) {
         let victim = self.game.player_of(&fall.victim);
-        let Some(place) = victim.and_then(|victim| self.place_of(victim.id)) else {
-            return;
-        };
         let killer = (fall.killer.as_ref()).and_then(|key| self.game.player_of(key));
         let killer_team = killer.and_then(|killer| killer.team);
         let killer = killer.map(|killer| killer.id);
+        let Some(place) = victim.and_then(|victim| self.place_of(victim.id)) else {
+            // Against waves, one whom a spawner has sent counts as any invader does.
+            let team = sim
+                .find_actor(&fall.victim)
+                .map(|(_, actor)| actor.definition().team);
+            let is_sent = sim
+                .spawners()
+                .any(|(_, it)| it.actors().any(|key| *key == fall.victim));
+            let counts = is_sent && team != killer_team && self.rules.objective == Objective::Waves;
+            if let Some(killer) = killer.filter(|_| counts && self.game.phase == Phase::Play) {
+                self.credit_kill(sim, killer, killer_team, team, fall.position);
+            }
+            return;
+        };
         self.spend_life(sim, place);
         let victim = &self.game.players[place];
         sim.raise(MatchEvent {

@@ -13,6 +13,7 @@ mod waves;
 
 use std::ops::Range;
 
+use flank_combat_ai::WaveQueue;
 use flank_core::{Checked, Hook, Invalid, Key, Name, Random, limits};
 use flank_sim::{Actor, ActorDefinition, ActorId, Event, Kernel, NoiseKind, PlayerId};
 use flank_world::Zone;
@@ -44,6 +45,9 @@ pub(crate) struct Referee {
     count: u32,
     /// Those of the wave who have yet to come.
     reserves: u32,
+    /// Which of the ruleset's enemies those are.
+    #[serde(default)]
+    queue: WaveQueue,
     /// When points or the hill next pay.
     payday: u64,
 }
@@ -59,6 +63,7 @@ impl Referee {
             falls: Vec::new(),
             count: 0,
             reserves: 0,
+            queue: WaveQueue::default(),
             payday: 0,
         }
     }
@@ -76,6 +81,7 @@ impl Referee {
         self.falls
             .iter()
             .try_for_each(|fall| flank_world::check_point("position", fall.position))?;
+        self.queue.check_stored()?;
         self.game.check_stored()
     }
 
@@ -233,6 +239,9 @@ pub(super) fn follow_match(sim: &mut Kernel, events: Range<usize>) {
                     });
                 }
                 Event::Damaged(id, damage) => _ = referee.feel(sim, *id, damage.source.as_ref()),
+                Event::BulletEnded(shot, end) => {
+                    _ = referee.feel_near_miss(sim, shot.shooter, [shot.origin, *end])
+                }
                 Event::Noise(noise) if noise.kind != NoiseKind::Other => {
                     _ = referee.hear(sim, noise)
                 }

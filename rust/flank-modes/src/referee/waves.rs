@@ -1,6 +1,8 @@
 //! Waves that grow, and supplies that shrink.
 
-use flank_core::Name;
+use flank_combat_ai::{Combatant, Directive, Spawner, SpawnerQueries, WaveQueue};
+use flank_core::{Checked, Key, Name};
+use flank_sim::{ActorDefinition, Command};
 
 use super::{Kernel, Referee};
 use crate::{GoalKind, MatchEvent, MatchEventKind, Objective, PlayerKind};
@@ -35,7 +37,45 @@ impl Referee {
         });
     }
 
+    /// Starts the level's spawners for a round. Against waves that is all of them.
+    pub(super) fn start_spawners(&mut self, sim: &mut Kernel) {
+        let is_horde = self.rules.objective == Objective::Waves;
+        let spawners = sim
+            .fixtures
+            .all::<Spawner>()
+            .filter(|(_, it)| is_horde || it.starts_by_itself);
+        let keys: Vec<Key> = spawners.map(|(key, _)| key.clone()).collect();
+        if is_horde && keys.is_empty() {
+            self.game.next_wave = Some(sim.clock().after(self.rules.break_seconds));
+        }
+        for key in keys {
+            _ = sim.enact(Directive::StartSpawner(key).into());
+        }
+    }
+
+    /// Where a level has spawners, the waves are theirs.
+    fn follow_spawners(&mut self, sim: &mut Kernel) {
+        let spawners = || sim.spawners().map(|(_, spawner)| spawner);
+        let wave = spawners().map(|it| it.wave()).max().unwrap_or(0);
+        let left = spawners().fold(0, |all: u32, it| all.saturating_add(it.enemies_left()));
+        let is_over = spawners().all(|it| it.is_finished());
+        let was_left = std::mem::replace(&mut self.game.invaders_left, left);
+        if std::mem::replace(&mut self.game.wave, wave) < wave {
+            self.tell_of_wave(sim, "wave");
+        }
+        if was_left > 0 && left == 0 {
+            self.tell_of_wave(sim, "cleared");
+            self.resupply(sim);
+        }
+        if is_over {
+            self.end_round(sim, Some(0), "survived");
+        }
+    }
+
     pub(super) fn step_waves(&mut self, sim: &mut Kernel) {
+        if sim.spawners().next().is_some() {
+            return self.follow_spawners(sim);
+        }
         if self
             .game
             .next_wave
@@ -52,6 +92,14 @@ impl Referee {
                 .saturating_mul(players + 1)
                 / 2;
             self.game.wave += 1;
+            if !self.rules.enemies.is_empty() {
+                self.queue = WaveQueue::new(
+                    &self.rules.enemies,
+                    self.game.wave,
+                    (players + 1) as f32 / 2.0,
+                );
+                self.reserves = self.queue.remaining();
+            }
             self.tell_of_wave(sim, "wave");
         }
         if self.game.next_wave.is_some() {
@@ -68,7 +116,10 @@ impl Referee {
             && clock.is_turn(0, clock.interval(ARRIVALS_PER_SECOND))
             && invaders(self, sim) < AT_ONCE
         {
-            self.send_invader(sim);
+            match self.queue.pop() {
+                Some(entry) => self.send_enemy(sim, entry),
+                None => self.send_invader(sim),
+            };
         }
         self.game.invaders_left = self.reserves.saturating_add(invaders(self, sim) as u32);
         if self.game.invaders_left == 0 {
@@ -96,12 +147,45 @@ impl Referee {
             .and_then(|pose| self.spawn_at(sim, place, pose))
     }
 
+    /// Sends one of the ruleset's own enemies. The longest dead makes room for them.
+    fn send_enemy(&mut self, sim: &mut Kernel, entry: usize) -> Option<()> {
+        self.reserves -= 1;
+        let mut invaders = self
+            .game
+            .players
+            .iter()
+            .filter(|player| player.kind == PlayerKind::Invader);
+        if invaders.clone().count() > AT_ONCE + 1 {
+            let fallen = invaders.find(|player| {
+                super::body_of(sim, player).is_none_or(|(_, actor)| actor.is_down())
+            });
+            self.remove(sim, fallen?.id);
+        }
+        let mut enemy = ActorDefinition::clone(&self.rules.enemies.get(entry)?.enemy);
+        enemy.team = 1;
+        enemy.tuning_mut::<Combatant>().hunts = true;
+        let id = self.recruit(PlayerKind::Invader, self.rules.bot_skill);
+        let place = self.place_of(id)?;
+        self.game.players[place].team = Some(1);
+        let pose = self.find_start(sim, place, true)?;
+        let key = Key::from(format!("Fighter{id}"));
+        sim.enact(Command::Spawn(key.clone(), Checked::new(enemy).ok()?, pose))
+            .ok()?;
+        self.announce_spawn(sim, place, key, pose);
+        Some(())
+    }
+
     fn end_wave(&mut self, sim: &mut Kernel) {
         self.tell_of_wave(sim, "cleared");
         if self.game.wave >= self.rules.waves {
             return self.end_round(sim, Some(0), "survived");
         }
         self.game.next_wave = Some(sim.clock().after(self.rules.break_seconds));
+        self.resupply(sim);
+    }
+
+    /// Between waves a crate is dropped, and the fallen come back.
+    fn resupply(&mut self, sim: &mut Kernel) {
         let survivor = self
             .standing(sim)
             .min_by_key(|(player, ..)| player.kind != PlayerKind::Human)

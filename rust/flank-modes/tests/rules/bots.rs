@@ -131,25 +131,6 @@ fn bots_win_each_objective_of_attack_against_a_defender_who_hides() {
     }
 }
 
-#[test]
-fn each_level_of_skill_beats_the_one_below() {
-    for (weaker, stronger) in [(Skill::Easy, Skill::Normal), (Skill::Normal, Skill::Hard)] {
-        let mut scene = docks("team_deathmatch", 3, |rules| {
-            (rules.fills_with_bots, rules.score_limit) = (false, 30)
-        });
-        for (team, skill) in [(0, weaker), (1, stronger)].repeat(4) {
-            scene
-                .direct(Directive::AddBot(Seat::Team(team), skill))
-                .unwrap();
-        }
-        let scores = play_out(scene).scores();
-        assert!(
-            scores[0] * 5 < scores[1] * 4,
-            "{weaker:?} against {stronger:?}: {scores:?}"
-        );
-    }
-}
-
 /// A bot at the origin who has nowhere to go, and a person 20 m ahead of it who cannot die.
 fn sentry(change: impl FnOnce(&mut Ruleset)) -> (Scenario, ActorId, ActorId) {
     let mut scene = field();

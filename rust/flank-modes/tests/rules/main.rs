@@ -3,6 +3,7 @@
 #[macro_use]
 extern crate flank_testing;
 
+mod balance;
 mod bots;
 mod flow;
 mod loadouts;
@@ -10,6 +11,7 @@ mod objectives;
 mod online;
 mod replays;
 mod riding;
+mod siege;
 mod telemetry;
 mod traces;
 mod tracks;

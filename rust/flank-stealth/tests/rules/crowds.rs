@@ -224,3 +224,60 @@ fn a_crowd_leaves_by_a_door_that_is_unlocked_during_its_panic() {
             .all(|person| person.activity == Activity::Gone)
     });
 }
+
+/// One person, who stands still about 6 m ahead of a spy.
+fn bystander(is_invulnerable: bool) -> (Scenario, ActorId) {
+    let mut scene = Scenario::new();
+    crowd(&mut scene, |crowd| {
+        (crowd.count, crowd.radius, crowd.is_invulnerable) = (1, 0.1, is_invulnerable)
+    });
+    let id = scene.shooter([0.0, 0.0, 6.0]);
+    scene.run(0.5);
+    (scene, id)
+}
+
+#[test]
+fn one_of_a_crowd_can_be_shot_dead_and_stays_so_in_a_save() {
+    for is_invulnerable in [false, true] {
+        let (mut scene, id) = bystander(is_invulnerable);
+        let level = scene.clone();
+        let head = people(&scene)[0].position + Vec3::Y * 1.62;
+        scene.aim_at(id, head);
+        flank_testing::support::tap(&mut scene, id);
+        let deaths = incidents(&scene).filter(|it| {
+            matches!(
+                it,
+                StealthEvent::BystanderHurt {
+                    is_killed: true,
+                    ..
+                }
+            )
+        });
+        assert_eq!(deaths.count(), usize::from(!is_invulnerable));
+        let (saved, mut scene) = (scene.sim.save(), level);
+        scene.sim.load(&saved).unwrap();
+        scene.run(5.0);
+        assert_eq!(
+            people(&scene)
+                .iter()
+                .any(|it| it.activity == Activity::Dead),
+            !is_invulnerable
+        );
+    }
+}
+
+#[test]
+fn a_blast_kills_those_of_a_crowd_who_are_near_and_the_rest_panic() {
+    let mut scene = Scenario::new();
+    crowd(&mut scene, |crowd| (crowd.count, crowd.radius) = (60, 10.0));
+    scene.run(0.5);
+    flank_testing::gear::plant(&mut scene, "frag", 0, [0.0; 3]);
+    scene.run(4.0);
+    let (dead, living): (Vec<_>, Vec<_>) = people(&scene)
+        .into_iter()
+        .partition(|it| it.activity == Activity::Dead);
+    assert!(
+        !dead.is_empty() && !living.is_empty() && dead.iter().all(|it| it.position.length() < 6.0)
+    );
+    assert!(incidents(&scene).any(|it| matches!(it, StealthEvent::PanicStarted(_))));
+}

@@ -1,8 +1,10 @@
 //! A mission's part of a tick, and the changes to it from outside.
 
+use std::any::Any;
 use std::ops::Range;
 
 use flank_ai::{Walker, halt};
+use flank_combat_ai::Unclaimed;
 use flank_core::limits::push_bounded;
 use flank_core::{Invalid, Key, Validate};
 use flank_gear::Gear;
@@ -30,6 +32,7 @@ impl Plugin for BreachState {
         steps: &[TickStep::on_server(Stage::Rules, step_mission)],
         is_shared: true,
         listen: Some(listen),
+        answer: Some(answer),
         walkers: Some(walkers),
         ..Callbacks::NONE
     };
@@ -85,6 +88,14 @@ fn listen(sim: &mut Kernel, events: Range<usize>) {
     }
 }
 
+fn answer(sim: &Kernel, question: &mut dyn Any) {
+    let members = sim
+        .mission()
+        .into_iter()
+        .flat_map(|mission| mission.plan.members());
+    Unclaimed::claim(sim, question, members);
+}
+
 fn walkers(sim: &Kernel, walkers: &mut Vec<(Agent, Vec3)>) {
     if sim.mission().is_some() {
         let members = sim
@@ -110,7 +121,9 @@ pub(crate) fn set_mission(sim: &mut Kernel, mission: Option<Mission>) {
 
 /// Lets go of a member's controls.
 fn stand_easy(sim: &mut Kernel, key: &Key) -> Option<()> {
-    let actor = sim.actors.get_mut(sim.actors.id(key)?)?;
+    let id = sim.actors.id(key)?;
+    flank_combat_ai::stand_down(sim, id);
+    let actor = sim.actors.get_mut(id)?;
     halt(actor);
     actor.intent.release_trigger();
     actor.intent.end_aim();

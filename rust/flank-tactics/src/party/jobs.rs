@@ -9,7 +9,9 @@ use flank_stealth::Infiltrator;
 use flank_world::{Gait, Stance};
 use glam::Vec3;
 
-use crate::party::{Lure, Order, OrderId, OrderKind, Party, Phase, QueuedOrder, Specialist, Verb};
+use crate::party::{
+    Lure, Order, OrderId, OrderKind, Party, Phase, QueuedOrder, Specialist, Verb, VerbEffect,
+};
 use crate::refusal;
 
 /// An order, with its verb looked up.
@@ -146,8 +148,10 @@ pub(super) fn study<'a>(sim: &'a Kernel, order: &Order) -> Result<(&'a Actor, Jo
         .filter(|_| *key != order.actor)
         .ok_or(refusal::NO_TARGET)?;
     let is_attack = matches!(job, Job::Attack);
+    // A stone stuns a camera as it does a guard.
+    let is_stone = matches!(&job, Job::Verb(verb) if verb.effect == VerbEffect::Stone);
     require(
-        !(needs_person && (target.is_down() || is_machine(target))),
+        !(needs_person && (target.is_down() || (is_machine(target) && !is_stone))),
         refusal::NO_TARGET,
     )?;
     require(!is_attack || target.is_alive(), refusal::NO_TARGET)?;

@@ -1,13 +1,13 @@
-//! Verbs fly, land, and do their work on guards.
+//! Verbs fly, land, and do their work on guards, cameras and crowds.
 
 use flank_ai::{
-    Condition, ConditionQueries, Perception, Sense, Stimulus, Watcher, WatcherQueries, head_of,
-    is_machine,
+    Condition, ConditionQueries, Eyes, Perception, Sense, Stimulus, Watcher, WatcherQueries,
+    head_of,
 };
 use flank_core::limits::push_bounded;
 use flank_core::{Checked, Key, Name};
 use flank_sim::{Actor, ActorId, Kernel};
-use flank_stealth::{Brain, Duty, Guard, InfiltratorQueries, StealthQueries};
+use flank_stealth::{Brain, CrowdDefinition, Duty, Guard, InfiltratorQueries, StealthQueries};
 use glam::Vec3;
 
 use crate::party::{Lure, Order, Party, TacticsEvent, Verb, VerbEffect};
@@ -17,6 +17,8 @@ const HAUL_SPEED: f32 = 14.0;
 const HAUL_TO: f32 = 1.5;
 /// How often guards look for a decoy, in a second.
 const GLANCES: f32 = 10.0;
+/// How long one of a crowd looks at a decoy that is gone.
+const STARE_SECONDS: f32 = 1.0;
 /// The height of a decoy, to a guard's eyes.
 const DECOY_HEIGHT: f32 = 0.5;
 
@@ -69,18 +71,53 @@ pub(super) fn step_lures(sim: &mut Kernel) {
     sim.state_mut::<Party>().lures = lures;
 }
 
+fn team_of(sim: &Kernel, key: &Key) -> Option<i32> {
+    Some(sim.find_actor(key)?.1.definition().team)
+}
+
+/// Has the people of crowds who notice a lure stop and stare at it. Says whether there are any.
+fn draw_stares(
+    sim: &mut Kernel,
+    lure: &Lure,
+    seconds: f32,
+    notices: impl Fn(&Kernel, &CrowdDefinition, Eyes) -> bool,
+) -> bool {
+    let is_noticed = std::cell::Cell::new(false);
+    let stare = (lure.position, sim.clock().after(seconds));
+    flank_stealth::turn_heads(sim, team_of(sim, &lure.owner), stare, |sim, crowd, eyes| {
+        let notices = notices(sim, crowd, eyes);
+        is_noticed.set(is_noticed.get() || notices);
+        notices
+    });
+    is_noticed.get()
+}
+
+/// Has those of a crowd who see a decoy stare at it for as long as they do. Says whether there are any.
+fn draw_looks(sim: &mut Kernel, lure: &Lure) -> bool {
+    is_glance_due(sim)
+        && draw_stares(sim, lure, STARE_SECONDS, |sim, crowd, eyes| {
+            let scene = flank_ai::scene(sim);
+            let offset = lure.position - eyes.position;
+            offset.length() < scene.sight_range(&crowd.perception, eyes)
+                && offset.dot(eyes.direction) > 0.0
+                && scene.clarity(eyes.position, source_of(lure)) > 0.0
+        })
+}
+
+fn is_glance_due(sim: &Kernel) -> bool {
+    let clock = sim.clock();
+    clock.is_turn(0, clock.interval(GLANCES))
+}
+
 /// The watchers whom a specialist can fool, and who pass a test.
 fn dupes(sim: &Kernel, owner: &Key, test: impl Fn(ActorId, &Key, &Actor) -> bool) -> Vec<ActorId> {
-    let team = sim
-        .find_actor(owner)
-        .map(|(_, owner)| owner.definition().team);
+    let team = team_of(sim, owner);
     let dupes = sim.actors.iter().filter(|(id, key, actor)| {
         actor.definition().has::<Perception>()
             && *key != owner
             && team.is_none_or(|team| sim.settings.is_hostile(team, actor.definition().team))
             && actor.can_act()
             && actor.master().is_none()
-            && !is_machine(actor)
             && test(*id, key, actor)
     });
     dupes.map(|(id, ..)| id).collect()
@@ -156,6 +193,9 @@ fn draw_listeners(sim: &mut Kernel, lure: &mut Lure) {
     for id in dupes(sim, &lure.owner, hears) {
         distract(sim, id, lure, is_whistle);
     }
+    draw_stares(sim, lure, lure.verb.seconds, |sim, _, eyes| {
+        flank_ai::scene(sim).loudness(source_of(lure), lure.verb.radius, eyes.position) > 0.0
+    });
 }
 
 fn dazzle_near(sim: &mut Kernel, lure: &Lure) {
@@ -171,6 +211,17 @@ fn dazzle_near(sim: &mut Kernel, lure: &Lure) {
             condition.dazzled_until = lure.until;
         }
     }
+    draw_stares(sim, lure, lure.verb.seconds, |sim, _, eyes| {
+        let is_near = eyes
+            .position
+            .with_y(lure.position.y)
+            .distance(lure.position)
+            <= lure.verb.radius;
+        is_near
+            && sim
+                .level
+                .is_line_clear(source_of(lure), eyes.position, mask)
+    });
 }
 
 fn keep_working(sim: &mut Kernel, lure: &mut Lure, target: Option<ActorId>) {
@@ -191,8 +242,7 @@ fn keep_working(sim: &mut Kernel, lure: &mut Lure, target: Option<ActorId>) {
 
 /// The guards who see a decoy for the first time.
 fn onlookers(sim: &Kernel, lure: &Lure) -> Vec<ActorId> {
-    let clock = sim.clock();
-    let looks = clock.is_turn(0, clock.interval(GLANCES));
+    let looks = is_glance_due(sim);
     dupes(sim, &lure.owner, |id, key, _| {
         looks
             && !lure.fooled.contains(key)
@@ -202,6 +252,7 @@ fn onlookers(sim: &Kernel, lure: &Lure) -> Vec<ActorId> {
 
 /// The first guard to see a boot goes for it. If he is kept from that, it waits for the next.
 fn bait_one_guard(sim: &mut Kernel, lure: &mut Lure) {
+    draw_looks(sim, lure);
     let Some(key) = lure.fooled.first() else {
         let mut guards = onlookers(sim, lure).into_iter();
         if let Some(first) = guards.find(|id| distract(sim, *id, lure, true)) {
@@ -222,6 +273,9 @@ fn bait_one_guard(sim: &mut Kernel, lure: &mut Lure) {
 
 fn alarm_onlookers(sim: &mut Kernel, lure: &mut Lure) {
     let clock = sim.clock();
+    if draw_looks(sim, lure) {
+        flank_stealth::start_panic(sim, lure.position);
+    }
     let body = Stimulus::new(Sense::Sight, Name::fixed("body_decoy"), lure.position, 0.8);
     for id in onlookers(sim, lure) {
         push_bounded(&mut lure.fooled, sim.key_of(id));

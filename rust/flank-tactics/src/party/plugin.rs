@@ -1,5 +1,8 @@
 //! How the party joins the kernel, and how its orders end.
 
+use std::any::Any;
+
+use flank_combat_ai::Unclaimed;
 use flank_core::{Invalid, Key, Name, Refusal};
 use flank_sim::net::Viewpoint;
 use flank_sim::{Actor, Callbacks, CommandError, Kernel, Plugin, Stage, TickStep};
@@ -19,6 +22,7 @@ impl Plugin for Party {
             TickStep::on_server(Stage::Items, watch_party),
             TickStep::on_server(Stage::Decisions, step_tactics),
         ],
+        answer: Some(answer),
         walkers: Some(walkers),
         viewpoint: Some(viewpoint),
         ..Callbacks::NONE
@@ -33,6 +37,12 @@ impl Plugin for Party {
     fn validate(&self) -> Result<(), Invalid> {
         self.check_stored()
     }
+}
+
+/// A specialist does as they are told, and starts no fight.
+fn answer(sim: &Kernel, question: &mut dyn Any) {
+    let members = sim.state::<Party>().members.iter();
+    Unclaimed::claim(sim, question, members.map(|member| &member.key));
 }
 
 fn walkers(sim: &Kernel, walkers: &mut Vec<(Agent, Vec3)>) {

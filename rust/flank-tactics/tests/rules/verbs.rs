@@ -223,3 +223,52 @@ fn a_custom_verb_runs_its_abilitys_hooks_which_can_refuse_it() {
         );
     }
 }
+
+#[test]
+fn a_crowd_turns_to_a_coin_and_panics_at_a_body_decoy() {
+    let mut scene = Scenario::new();
+    let id = specialist(&mut scene, [0.0, 0.0, 7.0]);
+    let key =
+        flank_testing::stealth::crowd(&mut scene, |crowd| (crowd.count, crowd.radius) = (8, 1.5));
+    scene.step(6);
+    let coin = Vec3::new(3.5, 0.0, 1.0);
+    throw(&mut scene, id, "coin", coin.into());
+    scene.run(1.5);
+    for person in scene.sim.people(&key, 0.0) {
+        let ahead = Quat::from_rotation_y(person.yaw_degrees.to_radians()) * Vec3::NEG_Z;
+        assert!(ahead.dot((coin - person.position).normalize()) > 0.95);
+    }
+    let has_panicked =
+        |scene: &Scenario| incidents(scene).any(|it| matches!(it, StealthEvent::PanicStarted(_)));
+    assert!(!has_panicked(&scene));
+    throw(&mut scene, id, "body_decoy", coin.into());
+    until(&mut scene, 1.0, has_panicked);
+}
+
+#[test]
+fn perfume_and_a_stone_blind_a_camera_and_a_body_decoy_makes_it_suspicious() {
+    use flank::ai::Perception;
+    let mut scene = Scenario::new();
+    let id = specialist(&mut scene, [0.0, 0.0, 6.0]);
+    let camera = tuned(|camera: &mut ActorDefinition| {
+        camera.team = 1;
+        camera.tuning_mut::<Perception>().is_electronic = true;
+    });
+    let camera = scene.spawn(camera, [0.0; 3]);
+    scene.step(6);
+    let suspects = ["coin", "perfume", "stone"].map(|verb| {
+        let mut scene = scene.clone();
+        match verb {
+            "stone" => use_on(&mut scene, id, verb, camera),
+            _ => throw(&mut scene, id, verb, [0.0, 0.0, 1.0]),
+        }
+        scene.change(id, Change::Teleport([0.0, 0.0, -6.0].into()));
+        scene.run(1.5);
+        mind(&scene, camera).has_contact()
+    });
+    assert_eq!(suspects, [true, false, false]);
+    throw(&mut scene, id, "body_decoy", [-2.0, 0.0, -4.0]);
+    until(&mut scene, 1.0, |scene| {
+        mind(scene, camera).suspicion() > 0.5
+    });
+}

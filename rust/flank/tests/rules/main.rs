@@ -29,4 +29,5 @@ mod table;
 mod terrain;
 mod threads;
 mod traces;
+mod weapon_hooks;
 mod weapons;

@@ -1,57 +1,29 @@
 //! Bots. Each thinks ten times a second, and fills in an intent in every tick.
 
 mod dead_ends;
-mod equipment;
+mod fight;
 mod intent;
 mod senses;
+mod siege;
 mod tasks;
+mod traps;
 
 pub(super) use intent::let_go;
 
 use flank_ai::Walker;
+use flank_combat_ai::THOUGHTS_PER_SECOND;
 use flank_core::{Invalid, Key};
 use flank_gear::GearQueries;
 use flank_sim::{Actor, ActorId, PlayerId};
 use flank_world::check_point;
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Kernel, Referee};
 use crate::{Phase, PlayerKind, RewardKind, Skill};
 
-const THOUGHTS_PER_SECOND: f32 = 10.0;
 /// For how long a bot watches where an enemy was.
 const WARY_SECONDS: f32 = 2.5;
-
-/// What a level of skill means.
-struct BotSkill {
-    /// From seeing an enemy to firing.
-    reaction_seconds: f32,
-    /// How far off its first aim is. A third of that stays.
-    error_degrees: f32,
-    turn_degrees_per_second: f32,
-    /// The cosine of half its field of view.
-    view: f32,
-    /// Whether it uses sights, side-steps and grenades.
-    is_trained: bool,
-}
-
-impl BotSkill {
-    fn of(skill: Skill) -> Self {
-        let (reaction_seconds, error_degrees, turn_degrees_per_second, view) = match skill {
-            Skill::Easy => (0.9, 9.0, 160.0, 0.65),
-            Skill::Normal => (0.5, 5.5, 280.0, 0.5),
-            Skill::Hard => (0.25, 2.5, 520.0, 0.25),
-        };
-        Self {
-            reaction_seconds,
-            error_degrees,
-            turn_degrees_per_second,
-            view,
-            is_trained: skill != Skill::Easy,
-        }
-    }
-}
 
 /// Where a bot is going.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,8 +37,6 @@ struct BotTask {
 #[derive(Clone, Serialize, Deserialize)]
 struct SeenEnemy {
     key: Key,
-    /// The tick at which they came into view.
-    since: u64,
     /// How high up them it aims, as a share of their height.
     aim_height: f32,
 }
@@ -80,6 +50,7 @@ pub(super) struct BotState {
     /// Where it last saw, heard or felt an enemy, and when.
     #[serde(rename = "trace")]
     last_contact: Option<(Vec3, u64)>,
+    /// When it was last hurt or shot at.
     hurt: u64,
     #[serde(rename = "errand")]
     task: Option<BotTask>,
@@ -90,12 +61,18 @@ pub(super) struct BotState {
     tasks_done: u32,
     #[serde(default)]
     dead_ends: dead_ends::DeadEnds,
-    /// Its cover, and when it leaves that.
-    shelter: Option<(Vec3, u64)>,
-    error: Vec2,
-    side_step: f32,
-    /// The gadget that it is about to throw, and along which direction.
-    lob: Option<(u8, Vec3)>,
+    /// When it last had an enemy in view.
+    #[serde(default)]
+    sighted: u64,
+    /// Whether the fight has its legs, and whether it holds its fire, as of its last thought.
+    #[serde(default)]
+    footing: fight::Footing,
+    /// The wall that it means to reinforce or breach.
+    #[serde(default)]
+    wall: Option<siege::WallJob>,
+    /// The corners that its drone has yet to pass, the next one last.
+    #[serde(default)]
+    drone_route: Option<Vec<Vec3>>,
     /// When it may next use a gadget.
     rested: u64,
 }
@@ -105,11 +82,12 @@ impl BotState {
         let places = [
             self.last_contact.map(|last_contact| last_contact.0),
             self.task.map(|task| task.place),
-            self.shelter.map(|shelter| shelter.0),
         ];
         places
             .into_iter()
             .flatten()
+            .chain(self.wall.iter().flat_map(siege::WallJob::places))
+            .chain(self.drone_route.iter().flatten().copied())
             .try_for_each(|place| check_point("a bot's goal", place))?;
         self.dead_ends.check_stored()?;
         self.walker.check_stored()
@@ -149,7 +127,10 @@ impl Referee {
     }
 
     pub(super) fn step_bots(&mut self, sim: &mut Kernel) {
-        let is_driven = |kind| matches!(kind, PlayerKind::Bot | PlayerKind::Invader);
+        // An enemy of the ruleset's own fights for itself.
+        let has_own_enemies = !self.rules.enemies.is_empty();
+        let is_driven =
+            |kind| kind == PlayerKind::Bot || (kind == PlayerKind::Invader && !has_own_enemies);
         if !matches!(self.game.phase, Phase::Setup | Phase::Play)
             || !self
                 .game
@@ -174,10 +155,8 @@ impl Referee {
                 flank_gear::watch(sim, id, None);
                 continue;
             }
-            if !actor.can_act() {
-                sim.actors.get_mut(id).into_iter().for_each(let_go);
-                continue;
-            }
+            let can_act = actor.can_act();
+            let has_view = actor.remote_view().is_some();
             // Waves make up in numbers what they lack in skill.
             let skill = match (player.kind, player.skill) {
                 (PlayerKind::Invader, Skill::Hard) => Skill::Normal,
@@ -192,10 +171,16 @@ impl Referee {
             };
             let player = player.id;
             let mut bot_state = std::mem::take(self.bot_state(player));
-            if clock.is_turn(place, clock.interval(THOUGHTS_PER_SECOND)) {
-                self.think(sim, bot, &mut bot_state);
+            if has_view {
+                self.drive_drone(sim, bot, &mut bot_state);
+            } else if !can_act {
+                let_go(sim, id);
+            } else {
+                if clock.is_turn(place, clock.interval(THOUGHTS_PER_SECOND)) {
+                    self.think(sim, bot, &mut bot_state);
+                }
+                self.write_intent(sim, bot, &mut bot_state);
             }
-            self.write_intent(sim, bot, &mut bot_state);
             // The slot that it was taken from has the id 0, which no player has.
             *self.bot_state(0) = bot_state;
         }
@@ -204,7 +189,6 @@ impl Referee {
 
     fn think(&mut self, sim: &mut Kernel, bot: Bot, bot_state: &mut BotState) -> Option<()> {
         self.look_around(sim, bot, bot_state);
-        self.seek_shelter(sim, bot, bot_state);
         let task = self.choose_task(sim, bot, bot_state);
         if task
             .zip(bot_state.task)
@@ -213,7 +197,8 @@ impl Referee {
             bot_state.is_idle = false;
         }
         bot_state.task = task;
-        self.update_equipment(sim, bot, bot_state);
+        self.think_of_fight(sim, bot, bot_state);
+        self.lay_trap(sim, bot, bot_state);
         let is_far = |enemy: &Actor| {
             sim.actor(bot.id)
                 .is_some_and(|actor| actor.position().distance(enemy.position()) > 18.0)

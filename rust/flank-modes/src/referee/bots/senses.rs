@@ -2,21 +2,31 @@
 
 use flank_ai::{ConditionQueries, PerceptionSettings};
 use flank_combat::WeaponPhase;
+use flank_combat_ai::Combatant;
 use flank_core::Key;
+use flank_gear::PeopleQueries;
 use flank_sim::{Actor, ActorId, Kernel, Noise, NoiseKind};
 use glam::Vec3;
 
-use super::{Bot, BotSkill, BotState, Referee, SeenEnemy};
+use super::{Bot, BotState, Referee, SeenEnemy};
+use crate::Skill;
 
 const SIGHT: f32 = 70.0;
 /// The cosine of a view that has no back.
 const ALL_AROUND: f32 = -1.0;
 /// An enemy this near is noticed even from behind.
 const TOUCH: f32 = 2.0;
-/// How high up a body the head is, as a share of its height.
-const HEAD: f32 = 0.92;
 /// A sound counts only once the last trace is this old.
 const ATTENTION_SECONDS: f32 = 1.0;
+
+/// The cosine of half a bot's field of view.
+fn view_of(skill: Skill) -> f32 {
+    match skill {
+        Skill::Easy => 0.65,
+        Skill::Normal => 0.5,
+        Skill::Hard => 0.25,
+    }
+}
 
 impl Referee {
     /// The share of an enemy's height that is in view: their chest, or failing that their head.
@@ -32,9 +42,7 @@ impl Referee {
         {
             return None;
         }
-        let share = [flank_ai::CHEST, HEAD].into_iter().find(|share| {
-            flank_ai::scene(sim).clarity(eye, figure.feet + Vec3::Y * (figure.height * share)) > 0.0
-        })?;
+        let share = flank_combat_ai::visible_height(sim, eye, enemy)?;
         let is_dark = || {
             self.night_light(sim, figure.feet, figure.height)
                 .is_some_and(|light| light < stealth.dark_below)
@@ -51,7 +59,7 @@ impl Referee {
         };
         let before = bot_state.enemy.take();
         if let Some((enemy, feet)) = self.choose_enemy(sim, bot, actor, before.as_ref()) {
-            bot_state.enemy = Some(enemy);
+            (bot_state.enemy, bot_state.sighted) = (Some(enemy), sim.tick);
             bot_state.last_contact = Some((feet, sim.tick));
             return;
         }
@@ -77,9 +85,21 @@ impl Referee {
         actor: &Actor,
     ) -> impl Iterator<Item = (&'a Key, &'a Actor)> {
         let is_alert = self.game.is_live() && !actor.is_dazzled();
-        self.standing(sim)
-            .filter(move |(_, team, _)| is_alert && *team != bot.team)
-            .filter_map(|(player, _, enemy)| Some((player.actor()?, enemy)))
+        let players = self
+            .standing(sim)
+            .filter(move |(_, team, _)| *team != bot.team);
+        let players = players.filter_map(|(player, _, enemy)| Some((player.actor()?, enemy)));
+        // The level's own enemies have no seat in the match.
+        let others = sim.actors().filter(move |(_, key, enemy)| {
+            let definition = enemy.definition();
+            definition.has::<Combatant>()
+                && sim.settings.is_hostile(bot.team, definition.team)
+                && !enemy.is_down()
+                && !enemy.is_captive()
+                && self.game.player_of(key).is_none()
+        });
+        let all = players.chain(others.map(|(_, key, enemy)| (key, enemy)));
+        all.take_while(move |_| is_alert)
     }
 
     /// The nearest enemy in view, and their feet. A bot stays with its target, unless another is much nearer.
@@ -92,7 +112,7 @@ impl Referee {
     ) -> Option<(SeenEnemy, Vec3)> {
         let known = |key: &Key| before.filter(|enemy| enemy.key == *key);
         let seen = self.enemies_of(sim, bot, actor).filter_map(|(key, enemy)| {
-            let view = known(key).map_or(BotSkill::of(bot.skill).view, |_| ALL_AROUND);
+            let view = known(key).map_or(view_of(bot.skill), |_| ALL_AROUND);
             Some((
                 key,
                 enemy.position(),
@@ -105,7 +125,6 @@ impl Referee {
         })?;
         let enemy = SeenEnemy {
             key: key.clone(),
-            since: known(key).map_or(sim.tick, |enemy| enemy.since),
             aim_height,
         };
         Some((enemy, feet))
@@ -150,6 +169,29 @@ impl Referee {
         Some(())
     }
 
+    /// A bullet that passes near a bot gives its shooter away, as one that hits does.
+    pub(crate) fn feel_near_miss(
+        &mut self,
+        sim: &Kernel,
+        shooter: ActorId,
+        way: [Vec3; 2],
+    ) -> Option<()> {
+        let shooter = sim.actor(shooter)?;
+        for bot_state in &mut self.bots {
+            let body = self
+                .game
+                .player(bot_state.player)
+                .and_then(|player| crate::referee::body_of(sim, player));
+            if let Some((_, actor)) = body
+                && actor.definition().team != shooter.definition().team
+                && flank_ai::passes_near(way, actor.position())
+            {
+                bot_state.notice_attack(sim, shooter.position());
+            }
+        }
+        Some(())
+    }
+
     pub(crate) fn feel(
         &mut self,
         sim: &Kernel,
@@ -161,11 +203,19 @@ impl Referee {
             .bots
             .iter_mut()
             .find(|bot_state| bot_state.player == player.id)?;
-        bot_state.hurt = sim.tick;
         let (_, attacker) = sim
             .find_actor(source?)
             .filter(|(_, attacker)| Some(attacker.definition().team) != player.team)?;
-        bot_state.last_contact = Some((attacker.position(), sim.tick));
+        bot_state.notice_attack(sim, attacker.position());
         Some(())
+    }
+}
+
+impl BotState {
+    fn notice_attack(&mut self, sim: &Kernel, from: Vec3) {
+        self.hurt = sim.tick;
+        if self.enemy.is_none() {
+            self.last_contact = Some((from, sim.tick));
+        }
     }
 }

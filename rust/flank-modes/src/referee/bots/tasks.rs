@@ -1,7 +1,5 @@
-//! Where a bot goes: for its objective, for supplies, or into cover.
+//! Where a bot goes: for its objective, or for supplies.
 
-use flank_ai::floors_around;
-use flank_combat::WeaponPhase;
 use flank_core::Random;
 use flank_gear::{DeviceQueries, Gear, GearQueries, Pickup, PickupKind};
 use flank_sim::{Actor, Fixture, Kernel};
@@ -13,10 +11,6 @@ use crate::{Goal, GoalKind, Objective, PlayerKind, Site};
 
 /// How long it follows up a trace.
 const HUNT_SECONDS: f32 = 7.0;
-const COVER_RADIUS: f32 = 6.0;
-const COVER_SECONDS: f32 = 3.0;
-/// The pause before it takes cover again.
-const NERVE_SECONDS: f32 = 3.0;
 /// With less than this on the clock, the objective comes before any fight.
 const HURRY_SECONDS: f32 = 20.0;
 
@@ -232,7 +226,12 @@ impl Referee {
         }
     }
 
-    fn choose_goal(&self, sim: &Kernel, bot: Bot, bot_state: &BotState) -> Option<&Goal> {
+    pub(super) fn choose_goal(
+        &self,
+        sim: &Kernel,
+        bot: Bot,
+        bot_state: &BotState,
+    ) -> Option<&Goal> {
         let feet = sim.actor(bot.id)?.position();
         let game = &self.game;
         let goals = self
@@ -255,14 +254,20 @@ impl Referee {
                 .min_by_key(|(cost, _)| cost.to_bits())
                 .map(|(_, goal)| goal);
         }
-        // A terminal that is being hacked sounds an alarm. Otherwise defenders spread out, and attackers agree on one site.
+        // A terminal that is being hacked sounds an alarm. Otherwise defenders spread out, and attackers go in two groups.
         let alarm = goals
             .clone()
             .find(|goal| goal.kind == GoalKind::Terminal && goal.worker.is_some());
-        let turn = match bot.team == game.attackers {
-            true => Random::keyed(sim.settings.seed as u64, &[game.round.into()])
-                .between(0, 1 << 20) as usize,
-            false => bot.place + bot_state.tasks_done as usize,
+        let rank = game.players[..bot.place]
+            .iter()
+            .filter(|ally| ally.is_seated() && ally.team == Some(bot.team))
+            .count();
+        let turn = if bot.team == game.attackers {
+            let main =
+                Random::keyed(sim.settings.seed as u64, &[game.round.into()]).between(0, 1 << 20);
+            main as usize + usize::from(rank % 5 >= 3)
+        } else {
+            rank + bot_state.tasks_done as usize
         };
         alarm.or_else(|| goals.clone().nth(turn % goals.count().max(1)))
     }
@@ -278,6 +283,9 @@ impl Referee {
         let goal = self.choose_goal(sim, bot, bot_state)?;
         let distance = goal.position.distance(feet);
         let attacks = bot.team == self.game.attackers;
+        if let Some(place) = self.work_on_walls(sim, bot, bot_state, goal, is_pressed) {
+            return Some(stroll(place));
+        }
         if goal.kind == GoalKind::Hostage
             && goal.owner.is_some()
             && goal.worker == Some(bot_state.player)
@@ -323,48 +331,5 @@ impl Referee {
             goal.radius + 5.0
         };
         Some(stroll(self.post(sim, bot_state, goal.position, radius)))
-    }
-
-    /// It hides to reload, and when it is badly hurt. Without an anchor near, any place out of the enemy's sight will do.
-    pub(super) fn seek_shelter(
-        &self,
-        sim: &mut Kernel,
-        bot: Bot,
-        bot_state: &mut BotState,
-    ) -> Option<()> {
-        let clock = sim.clock();
-        bot_state
-            .shelter
-            .take_if(|(_, until)| clock.since(*until) > NERVE_SECONDS);
-        let actor = sim.actor(bot.id)?;
-        let threat = bot_state.recent_contact(sim, 0.5)? + Vec3::Y * 1.6;
-        let is_under_fire = bot_state.hurt > 0 && clock.since(bot_state.hurt) < 0.5;
-        let is_exposed = (actor.weapon_phase() == WeaponPhase::Reloading
-            && (bot_state.enemy.is_some() || is_under_fire))
-            || (is_under_fire && actor.health() < actor.definition().max_health * 0.35);
-        if bot_state.shelter.is_some()
-            || !is_exposed
-            || self.game.players[bot.place].kind == PlayerKind::Invader
-        {
-            return None;
-        }
-        let feet = actor.position();
-        let agent = actor.agent();
-        let anchored = actor
-            .definition()
-            .cover
-            .as_ref()
-            .and_then(|_| sim.best_cover(bot.id, threat, COVER_RADIUS).ok()?)
-            .map(|spot| spot.position);
-        let place = anchored.or_else(|| {
-            let mask = sim.settings.sight_mask;
-            let ways = sim.paths.navigation.within(&sim.level, agent);
-            floors_around(feet, COVER_RADIUS, 0.0, &ways).find(|floor| {
-                !sim.level
-                    .is_line_clear(threat, *floor + Vec3::Y * 1.5, mask)
-            })
-        })?;
-        bot_state.shelter = Some((place, clock.after(COVER_SECONDS)));
-        Some(())
     }
 }

@@ -47,7 +47,7 @@ fn another_version_of_the_protocol_is_named() {
     game.server.receive(9, game.now(), &[0xf8, 7, 0, 1, 2, 3]);
     game.step(1);
     assert!(
-        matches!(&game.notices[..], [Notice::Refused(9, Farewell::Mismatch(text))] if text.contains("version 2 on the server and version 7"))
+        matches!(&game.notices[..], [Notice::Refused(9, Farewell::Mismatch(text))] if text.contains("version 3 on the server and version 7"))
     );
 }
 
