@@ -104,6 +104,7 @@ pub fn course() -> Scenario {
     }
     let key = tuned(|pickup: &mut Pickup| {
         (pickup.kind, pickup.item) = (PickupKind::Item, Some("keycard".into()));
+        pickup.is_taken_by_touch = true;
         pickup.position = Vec3::new(-8.0, 0.0, 1.0);
     });
     fix(&mut scene, "Keycard".into(), Fixture::new(key));

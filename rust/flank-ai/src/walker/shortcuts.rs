@@ -3,6 +3,7 @@
 //! The mesh has no such ways, since they depend on each walker's tuning.
 
 use flank_sim::Actor;
+use flank_traversal::Traversal;
 use flank_world::{Level, Passage, Path, PathLink, Probe, Ray, Reach};
 use glam::Vec3;
 
@@ -14,6 +15,8 @@ const LOOKOUT: f32 = 25.0;
 const CLIMB_COST: f32 = 4.0;
 /// The room that he leaves before its face.
 const STANDOFF: f32 = 0.25;
+/// The steps in which he looks for an edge, in metres.
+const EDGE_STEP: f32 = 0.5;
 /// The work of feeling for a ledge, in the units of a search.
 const PROBING: u32 = 100;
 
@@ -56,6 +59,35 @@ fn find_ledge(from: Vec3, to: Vec3, climber: Climber, paths: &mut Paths) -> Opti
     is_beyond.then_some([before, behind])
 }
 
+/// The floors before and under the first edge from one place toward another, if he can drop from it unhurt.
+/// Without this he could mantle onto a roof that he cannot leave.
+fn find_drop(from: Vec3, to: Vec3, climber: Climber, paths: &mut Paths) -> Option<[Vec3; 2]> {
+    let body = climber.actor.definition().body();
+    let safe_height = climber
+        .actor
+        .definition()
+        .tuning::<Traversal>()?
+        .safe_fall_height;
+    let (heading, distance) = (to - from).with_y(0.0).normalize_and_length();
+    if to.y > from.y - body.step_height {
+        return None;
+    }
+    paths.budget.spend(PROBING);
+    let steps = (distance.min(LOOKOUT) / EDGE_STEP) as u8;
+    let places = (0..=steps).map(|step| from + heading * (f32::from(step) * EDGE_STEP));
+    let before = places
+        .map_while(|place| paths.ways.nearest(place, 0.1, body.step_height))
+        .last()?;
+    let beyond = before + heading * (2.0 * body.radius + EDGE_STEP + STANDOFF);
+    let is_open = climber.level.is_line_clear(
+        before + Vec3::Y * body.step_height,
+        beyond + Vec3::Y * body.step_height,
+        climber.mask,
+    );
+    let under = paths.ways.nearest(beyond, body.radius, safe_height)?;
+    (is_open && under.y < before.y - body.step_height).then_some([before, under])
+}
+
 /// Puts a path that leads over a ledge in the place of one that ends short or goes far round.
 pub(super) fn shorten(from: Vec3, goal: Goal, paths: &mut Paths, path: &mut Path) {
     let Some(climber) = paths.climber else {
@@ -68,6 +100,7 @@ pub(super) fn shorten(from: Vec3, goal: Goal, paths: &mut Paths, path: &mut Path
     let dead_end = path.corners.last().copied().filter(|_| path.is_partial);
     for start in std::iter::once(from).chain(dead_end) {
         let over = find_ledge(start, to, climber, paths)
+            .or_else(|| find_drop(start, to, climber, paths))
             .and_then(|ends| path_over(from, ends, to, paths))
             .filter(|over| is_better(from, to, over, path));
         if let Some(over) = over {

@@ -13,6 +13,8 @@ use crate::{Contact, Reason, Tactic, roster, senses, weapons};
 const STAYING: f32 = 2.5;
 /// The share of its reaction that it needs for an enemy who shows where it last saw them, within the time after that.
 const EXPECTED: (f32, f32) = (0.5, 4.0);
+/// The share that it needs when it has come out of cover itself, with its weapon already on them.
+const PEEKING: f32 = 0.2;
 /// It fires at an enemy's cover for this long after they hid, and longer while an ally goes round them.
 const SUPPRESSION_SECONDS: [f32; 2] = [1.5, 6.0];
 /// What stops its fire within this many metres of the enemy counts as their cover.
@@ -42,7 +44,12 @@ impl Thought<'_, '_> {
             let is_expected = tracking.last_seen.is_some_and(|(place, tick)| {
                 place.distance(contact.position) < STAYING && self.clock.since(tick) < EXPECTED.1
             });
-            let reaction = self.style.reaction_seconds * if is_expected { EXPECTED.0 } else { 1.0 };
+            let share = match self.state.tactic {
+                Tactic::Peek if is_same => PEEKING,
+                _ if is_expected => EXPECTED.0,
+                _ => 1.0,
+            };
+            let reaction = self.style.reaction_seconds * share;
             tracking.in_view = Some([self.clock.tick, self.clock.after(reaction)]);
         }
         tracking.last_seen = Some((contact.position, self.clock.tick));

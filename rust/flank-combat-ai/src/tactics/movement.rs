@@ -25,6 +25,8 @@ const AIMING_PAUSE: f32 = 2.0;
 const THROW_PAUSE: f32 = 9.0;
 const FLANK_PAUSE: f32 = 8.0;
 const RETREAT_PAUSE: f32 = 15.0;
+/// It answers fire from one whom it does not see for this long, before it closes in.
+const ANSWER_SECONDS: f32 = 1.5;
 /// After a retreat it stays down for this long.
 const RECOVERY_SECONDS: f32 = 4.0;
 /// It moves on after so many peeks, and sooner if they show it nobody.
@@ -396,9 +398,14 @@ impl<'a> Thought<'a, '_> {
             return;
         }
         let is_closing = self.state.tactic == Tactic::Advance && enemy.distance > enemy.range;
-        if !enemy.is_in_view && self.reason_to_suppress(enemy.contact).is_none() {
+        let blind_fire = (!enemy.is_in_view).then(|| self.reason_to_suppress(enemy.contact));
+        let is_answering = blind_fire == Some(Some(Reason::UnderFire))
+            && enemy
+                .contact
+                .was_attacked_within(ANSWER_SECONDS, self.clock);
+        if blind_fire == Some(None) {
             self.advance(enemy, Reason::EnemyHidden);
-        } else if is_far || is_closing {
+        } else if (is_far || is_closing) && !is_answering {
             self.advance(enemy, Reason::TooFar);
         } else {
             self.drop_plans();

@@ -22,7 +22,9 @@ fn one_who_is_hurt_or_missed_from_behind_and_beyond_sight_turns_and_answers() {
     for is_hit in [true, false] {
         let (mut scene, id, shooter) = facing(Enemy::Rifleman, -45.0);
         restyle(&mut scene, id, |style| style.sight_range = 20.0);
-        tune_weapon(&mut scene, shooter, |weapon| weapon.primary.noise_radius = 0.0);
+        tune_weapon(&mut scene, shooter, |weapon| {
+            weapon.primary.noise_radius = 0.0
+        });
         scene.run(1.0);
         if is_hit {
             wound(&mut scene, id, shooter, 10.0);

@@ -6,6 +6,7 @@ pub fn keycard(scene: &mut Scenario, position: [f32; 3]) -> Key {
     let pickup = tuned(|pickup: &mut Pickup| {
         (pickup.kind, pickup.item, pickup.position) =
             (PickupKind::Item, Some("keycard".into()), position.into());
+        pickup.is_taken_by_touch = true;
     });
     place(scene, "keycard", Fixture::new(pickup))
 }

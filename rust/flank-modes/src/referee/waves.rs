@@ -163,7 +163,7 @@ impl Referee {
         }
         let mut enemy = ActorDefinition::clone(&self.rules.enemies.get(entry)?.enemy);
         enemy.team = 1;
-        enemy.tuning_mut::<Combatant>().hunts = true;
+        enemy.tuning_mut::<Combatant>();
         let id = self.recruit(PlayerKind::Invader, self.rules.bot_skill);
         let place = self.place_of(id)?;
         self.game.players[place].team = Some(1);
@@ -171,6 +171,10 @@ impl Referee {
         let key = Key::from(format!("Fighter{id}"));
         sim.enact(Command::Spawn(key.clone(), Checked::new(enemy).ok()?, pose))
             .ok()?;
+        sim.actors
+            .get_mut(sim.actors.id(&key)?)?
+            .component_mut::<Combatant>()
+            .send_hunting();
         self.announce_spawn(sim, place, key, pose);
         Some(())
     }

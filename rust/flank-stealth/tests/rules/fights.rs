@@ -71,7 +71,9 @@ fn snipe(scene: &mut Scenario, guard: ActorId, distance: f32) -> ActorId {
 fn a_guard_fires_back_at_whoever_wounds_him_from_beyond_his_sight_or_from_the_dark() {
     for (distance, is_dark) in [(16.5, false), (45.0, false), (8.0, true)] {
         let mut scene = Scenario::new();
-        let guard = sentry(&mut scene, [0.0; 3], |guard| guard.holds_post = true);
+        let guard = sentry(&mut scene, [0.0; 3], |guard| {
+            (guard.holds_post, guard.cover_radius) = (true, 0.0)
+        });
         if is_dark {
             lamp(&mut scene, "far", [80.0, 2.0, 80.0]);
         }

@@ -39,13 +39,11 @@ fn one_who_walks_off_the_top_climbs_down_unhurt() {
     let id = scene.spawn(athlete(), [0.0, 3.0, -4.0]);
     scene.intent(id).set_look([180.0, -60.0]).unwrap();
     scene.steer(id, [0.0, -1.0]);
-    let mut fastest = 0.0_f32;
-    for _ in 0..240 {
-        scene.step(1);
-        fastest = fastest.max(-scene[id].velocity().y);
-    }
+    time_until(&mut scene, |scene| scene[id].position().y < 2.8);
+    let seconds = time_until(&mut scene, |scene| scene[id].position().y < 0.1);
+    scene.run(0.5);
     assert_eq!(modes(&scene.events), [Climbing, Free]);
-    assert!(fastest < 2.5 && scene[id].position().y < 0.05, "{fastest}");
+    assert_near!(seconds, 2.7 / 2.4, 0.05);
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn each_move_survives_a_save_in_its_middle() {
         let mut loaded = lane(mode, 60);
         loaded.sim.load(&scene.sim.save()).unwrap();
         let twin = loaded.sim.actor_id(&scene.key(id)).unwrap();
-        assert_eq!(loaded[twin].traversal_mode(), mode);
+        assert_eq!(loaded[twin].traversal_mode(), scene[id].traversal_mode());
+        assert_ne!(loaded[twin].traversal_mode(), Free);
         for _ in 0..240 {
             play(&mut scene, id, mode);
             play(&mut loaded, twin, mode);

@@ -2,10 +2,11 @@
 
 use flank_combat_ai::{CombatQueries, CombatStyle, Contact, Orders, Tactic};
 use flank_sim::{Actor, Kernel};
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Bot, BotState, Referee};
-use crate::{Objective, Skill};
+use crate::{Objective, PlayerKind, Skill};
 
 /// It stays in a fight for this long after it last saw an enemy or was shot at: one who holds a place, and one who has somewhere to be.
 const HOLDING_SECONDS: f32 = 4.0;
@@ -114,7 +115,11 @@ impl Referee {
             moves: !works && !is_urgent,
             area: post.map(|post| (post, POST_RADIUS)),
             pursues: post.is_none(),
-            holds_fire: works || !self.game.is_live(),
+            holds_fire: works
+                || !self.game.is_live()
+                || contact
+                    .as_ref()
+                    .is_some_and(|it| self.risks_hostage(sim, actor.position(), it.position)),
             ..Orders::free(&style)
         };
         flank_combat_ai::think(sim, bot.id, orders, contact.filter(|_| !works));
@@ -124,6 +129,24 @@ impl Referee {
             works,
         };
         Some(())
+    }
+
+    /// Whether the hostage is in the way of shots at a place, or of those that miss it.
+    fn risks_hostage(&self, sim: &Kernel, feet: Vec3, target: Vec3) -> bool {
+        let hostages = self
+            .game
+            .players
+            .iter()
+            .filter(|player| player.kind == PlayerKind::Hostage);
+        hostages
+            .filter_map(|hostage| crate::referee::body_of(sim, hostage))
+            .any(|(_, hostage)| {
+                let way = (target - feet).xz().normalize_or_zero();
+                let offset = (hostage.position() - feet).xz();
+                let ahead = offset.dot(way);
+                // Bullets go through the walls of a siege, so one that hides him is no safety.
+                ahead > -0.5 && offset.perp_dot(way).abs() < 1.2 + ahead * 0.1
+            })
     }
 
     /// Works its controls for the fight. Says whether that has turned its look.

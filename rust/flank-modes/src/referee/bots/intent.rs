@@ -68,7 +68,9 @@ impl Referee {
             return Some(());
         }
         let wall = bot_state.wall.as_ref().and_then(|job| job.mark(feet));
-        let watched = wall.or(trace.map(|place| place + Vec3::Y * 1.3));
+        let watched = wall.or(trace
+            .or(bot_state.approach)
+            .map(|place| place + Vec3::Y * 1.3));
         let dt = sim.clock().rate.dt();
         let actor = sim.actors.get_mut(bot.id)?;
         match watched {

@@ -67,6 +67,9 @@ pub(super) struct BotState {
     /// Whether the fight has its legs, and whether it holds its fire, as of its last thought.
     #[serde(default)]
     footing: fight::Footing,
+    /// The place that it watches from its post.
+    #[serde(default)]
+    approach: Option<Vec3>,
     /// The wall that it means to reinforce or breach.
     #[serde(default)]
     wall: Option<siege::WallJob>,
@@ -82,6 +85,7 @@ impl BotState {
         let places = [
             self.last_contact.map(|last_contact| last_contact.0),
             self.task.map(|task| task.place),
+            self.approach,
         ];
         places
             .into_iter()
@@ -197,6 +201,7 @@ impl Referee {
             bot_state.is_idle = false;
         }
         bot_state.task = task;
+        self.watch_approach(sim, bot, bot_state);
         self.think_of_fight(sim, bot, bot_state);
         self.lay_trap(sim, bot, bot_state);
         let is_far = |enemy: &Actor| {

@@ -5,7 +5,7 @@ use flank_combat::WeaponPhase;
 use flank_combat_ai::Combatant;
 use flank_core::Key;
 use flank_gear::PeopleQueries;
-use flank_sim::{Actor, ActorId, Kernel, Noise, NoiseKind};
+use flank_sim::{Actor, ActorId, Fixture, Kernel, Noise, NoiseKind};
 use glam::Vec3;
 
 use super::{Bot, BotState, Referee, SeenEnemy};
@@ -16,6 +16,8 @@ const SIGHT: f32 = 70.0;
 const ALL_AROUND: f32 = -1.0;
 /// An enemy this near is noticed even from behind.
 const TOUCH: f32 = 2.0;
+/// It is told of an enemy this near whom an ally sees.
+const EARSHOT: f32 = 30.0;
 /// A sound counts only once the last trace is this old.
 const ATTENTION_SECONDS: f32 = 1.0;
 
@@ -71,7 +73,9 @@ impl Referee {
             bot_state.last_contact = None;
         }
         if bot_state.recent_contact(sim, ATTENTION_SECONDS).is_none()
-            && let Some(feet) = self.nearest_revealed(sim, bot, actor)
+            && let Some(feet) = self
+                .ask_allies(sim, bot, actor)
+                .or_else(|| self.nearest_revealed(sim, bot, actor))
         {
             bot_state.last_contact = Some((feet, sim.tick));
         }
@@ -128,6 +132,53 @@ impl Referee {
             aim_height,
         };
         Some((enemy, feet))
+    }
+
+    /// The nearest enemy whom another bot of its team has in view, within earshot.
+    fn ask_allies(&self, sim: &Kernel, bot: Bot, actor: &Actor) -> Option<Vec3> {
+        let is_ally = |other: &&BotState| {
+            self.game
+                .player(other.player)
+                .is_some_and(|it| it.team == Some(bot.team))
+        };
+        let tellers = self
+            .bots
+            .iter()
+            .filter(|other| other.enemy.is_some())
+            .filter(is_ally);
+        tellers
+            .filter_map(|other| other.recent_contact(sim, ATTENTION_SECONDS))
+            .filter(|feet| feet.distance(actor.position()) < EARSHOT)
+            .min_by_key(|feet| feet.distance(actor.position()).to_bits())
+    }
+
+    /// One who has reached its post in a siege watches the way by which the enemy would come.
+    pub(super) fn watch_approach(
+        &self,
+        sim: &mut Kernel,
+        bot: Bot,
+        bot_state: &mut BotState,
+    ) -> Option<()> {
+        let is_posted = bot_state.is_idle && self.rules.objective.has_sides();
+        bot_state.approach = bot_state.approach.filter(|_| is_posted);
+        if !is_posted || bot_state.approach.is_some() || !sim.paths.budget.has_room(true) {
+            return None;
+        }
+        let side = self.game.side(1 - bot.team);
+        let starts = sim.fixtures().filter_map(|(_, fixture)| match fixture {
+            Fixture::Spawn(point) if point.side == side => Some(point.pose.position),
+            _ => None,
+        });
+        let starts: Vec<_> = starts.collect();
+        let start = *starts.get(bot.place % starts.len().max(1))?;
+        let actor = sim.actor(bot.id)?;
+        let (feet, eye, agent) = (actor.position(), actor.eye_position(), actor.agent());
+        let corners = sim.plan_path(feet, start, agent).ok()?.corners;
+        let in_view = corners
+            .into_iter()
+            .take_while(|corner| sim.is_line_clear(eye, *corner + Vec3::Y));
+        bot_state.approach = in_view.last().or(Some(start));
+        Some(())
     }
 
     fn nearest_revealed(&self, sim: &Kernel, bot: Bot, actor: &Actor) -> Option<Vec3> {
