@@ -33,6 +33,15 @@ impl Walking {
         }
     }
 
+    /// Has an actor crouch until [`duck_if_low`](crate::duck_if_low) next finds room to stand.
+    pub fn duck(sim: &mut Kernel, id: ActorId) {
+        let actor = sim.actors.get_mut(id);
+        if let Some(actor) = actor.filter(|actor| actor.stance() == flank_world::Stance::Standing) {
+            actor.component_mut::<Self>().ducks = true;
+            actor.intent.request_stance(flank_world::Stance::Crouched);
+        }
+    }
+
     fn is_squeezing(actor: &Actor) -> bool {
         actor
             .component::<Self>()

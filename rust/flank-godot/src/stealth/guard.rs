@@ -2,7 +2,7 @@
 
 use flank::prelude::*;
 use flank::stealth::Duty;
-use flank::stealth::{Directive, Guard, GuardDefinition};
+use flank::stealth::{Directive, Guard, GuardDefinition, Task};
 use godot::prelude::*;
 
 use super::perception::FlankPerception;
@@ -69,6 +69,8 @@ flank_class! {
         duty: i64 => |this| this.bind().state(Guard::duty).show();
         /// The task of his routine, such as [constant FlankAppointment.TASK_SIT].
         task: i64 => |this| this.bind().state(Guard::task).show();
+        /// The [member FlankAppointment.verb] that he is acting out. It is empty unless his [member task] is [constant FlankAppointment.TASK_CUSTOM].
+        verb: StringName => |this| this.bind().verb().unwrap_or_default();
         /// Where he wants to walk, in the world. Its length is the share of his gait's speed.
         move_direction: Vector3 => |this| this.read(flank::Actor::move_direction).engine();
     }
@@ -138,6 +140,17 @@ impl FlankGuard {
 
     fn state<R: Default>(&self, read: impl FnOnce(&Guard) -> R) -> R {
         self.read(|actor| actor.guard().map(read).unwrap_or_default())
+    }
+
+    fn verb(&self) -> Option<StringName> {
+        if self.state(Guard::task) != Task::Custom {
+            return None;
+        }
+        let schedule = self.timeline.get::<FlankSchedule>()?;
+        let feet = self.read(flank::Actor::position);
+        schedule
+            .bind()
+            .verb_at(self.state(Guard::appointment), feet)
     }
 
     fn problem(&self) -> Option<String> {

@@ -1,13 +1,13 @@
 //! Timelines.
 
 use crate::enums::Choice;
-use flank::Fixture;
 use flank::stealth::{Appointment, Schedule, Task};
+use flank::{Fixture, Vec3};
 use godot::prelude::*;
 
 use super::route::FlankRoute;
 use crate::bridge::{FixtureKeys, tree};
-use crate::convert::split;
+use crate::convert::{ToEngine, ToSim, split};
 use crate::events::Handle;
 use crate::nodes::fixture::{FixtureLink, children};
 
@@ -48,7 +48,7 @@ flank_class! {
             TASK_WALK = 0 => Walk;
             /// Stands.
             TASK_STAND = 1 => Stand;
-            /// Sits.
+            /// Sits. A guard is crouched meanwhile, so that his eyes and his hitboxes are as low as he looks.
             TASK_SIT = 2 => Sit;
             /// Stands, facing the middle.
             TASK_TALK = 3 => Talk;
@@ -76,6 +76,22 @@ impl FlankSchedule {
                 entry
             }));
         Fixture::new(schedule)
+    }
+
+    /// The verb of an entry. A client is not told which entry a guard is at, so there the nearest with a verb counts.
+    pub(super) fn verb_at(&self, entry: Option<usize>, feet: Vec3) -> Option<StringName> {
+        let mut entries = children::<FlankAppointment>(&self.node());
+        let gap = |node: &Gd<FlankAppointment>| {
+            let place = tree::placement(&node.clone().upcast()).origin.sim();
+            place.distance(feet) - node.bind().rules.radius
+        };
+        let found = match entry {
+            Some(index) => entries.nth(index),
+            None => entries
+                .filter(|node| node.bind().rules.task == Task::Custom)
+                .min_by(|a, b| gap(a).total_cmp(&gap(b))),
+        };
+        found?.bind().rules.verb.as_ref().map(ToEngine::engine)
     }
 
     fn problems(&self) -> Vec<Option<String>> {

@@ -93,7 +93,11 @@ fn think(sim: &mut Kernel, id: ActorId) {
     let Some(decision) = decision else {
         return;
     };
-    flank_ai::duck_if_low(sim, id, decision.wish.toward);
+    if guard.task() == crate::Task::Sit {
+        Walking::duck(sim, id);
+    } else {
+        flank_ai::duck_if_low(sim, id, decision.wish.toward);
+    }
     if guard.duty() != duty {
         sim.raise(StealthEvent::DutyChanged(sim.key_of(id), guard.duty()));
     }
