@@ -72,6 +72,12 @@ pub fn bake(
     let was_active = tree.is_active();
     let values = animator.bind().values.get();
     let bent = animator.bind().bent.take();
+    let trunk_depth = animator
+        .bind()
+        .trunk_depth
+        .replace(fit::trunk_depth(&parts));
+    let feet = animator.bind().feet.take();
+    let footing_seconds = animator.bind().footing_seconds.take();
 
     let mut poses = Vec::new();
     for figure in HitboxRig::samples() {
@@ -102,6 +108,9 @@ pub fn bake(
     tree.set_active(was_active);
     animator.bind().values.set(values);
     animator.bind().bent.replace(bent);
+    animator.bind().trunk_depth.set(trunk_depth);
+    animator.bind().feet.set(feet);
+    animator.bind().footing_seconds.set(footing_seconds);
     (0..)
         .zip(bones)
         .for_each(|(bone, pose)| body.skeleton.set_bone_pose(bone, pose));

@@ -28,6 +28,14 @@ pub struct Body {
 #[derive(Default)]
 pub struct Bent(Vec<(i32, Transform3D, Transform3D)>);
 
+fn basis(rotation: Quat) -> Basis {
+    let pose = Pose {
+        position: Vec3::ZERO,
+        rotation: rotation.normalize(),
+    };
+    pose.engine().basis
+}
+
 impl Body {
     pub fn new(skeleton: Gd<Skeleton3D>, actor: InstanceId) -> Self {
         Self {
@@ -53,14 +61,18 @@ impl Body {
         split(self.transform(bone)).0
     }
 
+    fn parent_transform(&self, bone: i32) -> Transform3D {
+        self.transform(self.skeleton.get_bone_parent(bone))
+    }
+
     fn edit(
         &mut self,
         bone: i32,
         bent: &mut Bent,
-        change: impl FnOnce(Transform3D, Transform3D) -> Transform3D,
+        change: impl FnOnce(Transform3D) -> Transform3D,
     ) {
         let before = self.skeleton.get_bone_pose(bone);
-        let after = change(before, self.transform(self.skeleton.get_bone_parent(bone)));
+        let after = change(before);
         self.skeleton.set_bone_pose(bone, after);
         let after = self.skeleton.get_bone_pose(bone);
         match bent.0.iter_mut().find(|(other, ..)| *other == bone) {
@@ -72,18 +84,42 @@ impl Body {
     /// Turns a bone about its own origin, by a rotation in the actor's space.
     fn turn(&mut self, name: &str, rotation: Quat, bent: &mut Bent) {
         if let Some(bone) = self.find(name) {
-            self.edit(bone, bent, |pose, parent| {
-                let parent = split(parent).0.rotation;
-                let local = Pose {
-                    position: Vec3::ZERO,
-                    rotation: (parent.conjugate() * rotation * parent).normalize(),
-                };
-                Transform3D::new(local.engine().basis * pose.basis, pose.origin)
+            let parent = split(self.parent_transform(bone)).0.rotation;
+            let turn = basis(parent.conjugate() * rotation * parent);
+            self.edit(bone, bent, |pose| {
+                Transform3D::new(turn * pose.basis, pose.origin)
             });
         }
     }
 
-    fn place(&self, name: &str) -> Option<Vec3> {
+    /// Turns a bone by a rotation in its own space.
+    pub fn turn_locally(&mut self, bone: i32, rotation: Quat, bent: &mut Bent) {
+        self.edit(bone, bent, |pose| {
+            Transform3D::new(pose.basis * basis(rotation), pose.origin)
+        });
+    }
+
+    /// Moves the whole body by an offset in the actor's space.
+    pub fn shift_hips(&mut self, offset: Vec3, bent: &mut Bent) {
+        if let Some(hips) = self.find("Hips") {
+            let offset = inverse(self.parent_transform(hips)).basis * offset.engine();
+            self.edit(hips, bent, |pose| pose.translated(offset));
+        }
+    }
+
+    /// Lifts a body that lies down until its trunk, which reaches `depth` ahead of the spine, is out of the floor.
+    pub fn lie_on_floor(&mut self, values: &Values, depth: f32, bent: &mut Bent) {
+        let prone = values.prone();
+        if prone == 0.0 {
+            return;
+        }
+        let lift = self.place("Hips").map_or(0.0, |hips| depth - hips.y);
+        if lift > 0.0 {
+            self.shift_hips(Vec3::Y * lift * prone, bent);
+        }
+    }
+
+    pub fn place(&self, name: &str) -> Option<Vec3> {
         Some(self.transform(self.find(name)?).origin.sim())
     }
 
@@ -131,14 +167,12 @@ impl Body {
     /// Moves the head by the lean, with the feet left where they are.
     pub fn lean(&mut self, values: &Values, bent: &mut Bent) {
         let lean = values.lean * values.life();
-        let Some(hips) = self.find("Hips").filter(|_| lean.length() > 1e-3) else {
+        if lean.length() <= 1e-3 {
             return;
-        };
+        }
         let head = self.place("Head");
         let feet = LEGS.map(|[_, foot]| self.place(foot));
-        self.edit(hips, bent, |pose, parent| {
-            pose.translated(inverse(parent).basis * (lean * HIPS_SHARE).engine())
-        });
+        self.shift_hips(lean * HIPS_SHARE, bent);
         for (leg, foot) in LEGS.into_iter().zip(feet) {
             self.swing(leg, foot, bent);
         }
@@ -153,7 +187,7 @@ impl Body {
 
     /// Points the arms and the head up or down.
     pub fn pitch(&mut self, values: &Values, bent: &mut Bent) {
-        let prone = (values.posture - 1.0).max(0.0);
+        let prone = values.prone();
         // Lying down, the floor is in the way of most of it.
         let angle = (values.pitch * values.life() * (1.0 - 0.5 * prone)).to_radians();
         let spine = SPINE
@@ -174,7 +208,11 @@ impl Body {
         // The shoulder bones start close together, so both hands stay on the weapon.
         let [left, right] =
             ARMS.map(|[shoulder, arm]| self.find(shoulder).map_or(arm, |_| shoulder));
-        for (name, part) in [(left, 1.0), (right, 1.0), ("Head", 0.6)] {
+        for (name, part) in [
+            (left, values.holding),
+            (right, values.holding),
+            ("Head", 0.6),
+        ] {
             self.turn(
                 name,
                 Quat::from_rotation_x(angle * (1.0 - share) * part),

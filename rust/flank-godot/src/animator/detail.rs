@@ -11,9 +11,18 @@ const LONGEST_ON_SCREEN: f32 = 1.0 / 15.0;
 const NEAR_OFF_SCREEN: f32 = 1.0 / 15.0;
 const FAR_OFF_SCREEN: f32 = 0.25;
 
+/// Feet are put on the ground up to this many times the distance where frames begin to be skipped.
+const FOOTING_REACH: f32 = 3.0;
+
 pub struct LevelOfDetail {
     pub is_on: bool,
     pub full_rate_distance: f32,
+}
+
+impl LevelOfDetail {
+    pub fn shows_feet(&self, visibility: Visibility) -> bool {
+        visibility.is_on_screen && visibility.distance <= self.full_rate_distance * FOOTING_REACH
+    }
 }
 
 impl Default for LevelOfDetail {

@@ -97,6 +97,15 @@ fn hitbox_around(low: Vec3, high: Vec3, shape: HitboxShape, zone: Zone) -> Hitbo
     Hitbox::new(shape, size, pose, zone)
 }
 
+/// How far the trunk reaches ahead of the spine, in metres.
+pub fn trunk_depth(parts: &[(GString, Hitbox)]) -> f32 {
+    let trunk = parts
+        .iter()
+        .filter(|(bone, _)| *bone == "Hips" || *bone == "Spine");
+    let depths = trunk.map(|(_, part)| part.pose.position.z + part.size.z / 2.0);
+    depths.fold(0.0, f32::max)
+}
+
 /// A hitbox for each humanoid bone that the skeleton has, in that bone's space and in metres.
 pub fn fit(body: &Body) -> Vec<(GString, Hitbox)> {
     let skeleton = &body.skeleton;

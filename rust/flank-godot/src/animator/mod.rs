@@ -1,9 +1,13 @@
 //! The node that animates a character from its actor.
 
+mod activity;
 mod bake;
 mod body;
 mod detail;
+mod feet;
 mod fit;
+mod hands;
+mod limbs;
 mod values;
 
 use std::cell::{Cell, RefCell};
@@ -14,7 +18,7 @@ use godot::classes::{AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
 use crate::bridge::{Visibility, emit, tree};
-use crate::convert::ToSim;
+use crate::convert::{ToEngine, ToSim, check_point, split};
 use crate::events::Handle;
 use crate::lists::Table;
 use crate::nodes::OfActor;
@@ -24,7 +28,8 @@ use crate::report::{self, Report};
 use crate::resources::FlankHitboxRig;
 use body::{Bent, Body};
 use detail::{LevelOfDetail, PoseTimer};
-use values::Values;
+use feet::{Feet, Ground};
+use values::{Hold, Values};
 
 /// After Flank has placed the actors, and before any `AnimationTree` with the usual priority.
 const PRIORITY: i32 = -1000;
@@ -33,7 +38,7 @@ flank_class! {
     /// Animates a character from its [FlankActor], and gives the actor that character's hitboxes.
     ///
     /// Each frame it sets the [member parameters] of an [AnimationTree]. Then it bends the bones
-    /// for the aim and the lean, so those need no clips. The bones have the names of
+    /// for the aim and the lean, so those need no clips, and puts the hands on the weapon and the feet on the ground. The bones have the names of
     /// [SkeletonProfileHumanoid], and the character faces the actor's -Z.
     class FlankAnimator: Node {
         rules: LevelOfDetail,
@@ -45,6 +50,13 @@ flank_class! {
         aims: bool,
         #[init(val = true)]
         leans: bool,
+        chosen_grip: Handle,
+        hold: Cell<Hold>,
+        plants: bool,
+        feet: Cell<Feet>,
+        /// The time since the feet were last put on the ground, or `None` where they are not.
+        footing_seconds: Cell<Option<f32>>,
+        trunk_depth: Cell<f32>,
         rig: Option<Gd<FlankHitboxRig>>,
         is_live: bool,
         /// The tree, the skeleton and the actor that it works with.
@@ -54,6 +66,16 @@ flank_class! {
         pose_timer: PoseTimer,
         /// The tree that it advances itself, and the callback mode that the tree had before.
         driven: Cell<Option<(Handle, CallbackMode)>>,
+    }
+    live {
+        /// Whether the hands are on the weapon. Turn it off while a clip needs them for something else.
+        holds_weapon: bool => |this| this.bind().hold.get().is_held,
+            |this, is_held| this.bind().change_hold(|hold| hold.is_held = is_held);
+        /// Where the left wrist goes, in the space of the [member grip]. An arm that is too short holds the weapon further back.
+        foregrip: Vector3 => |this| this.bind().hold.get().foregrip.engine(),
+            |this, point| if check_point("foregrip", point).or_report(&this).is_some() {
+                this.bind().change_hold(|hold| hold.foregrip = point.sim());
+            };
     }
     tuning {
         /// The tree to feed. When empty, the first one under the actor.
@@ -72,6 +94,15 @@ flank_class! {
         /// Whether the hips and the spine follow the lean.
         #[export]
         bends_to_lean: bool => leans;
+        /// The node that carries the weapon, with the barrel along its -Z. It is a child of a [BoneAttachment3D] on `RightHand`.
+        /// The arms then keep the barrel on the aim and the left hand on the [member foregrip]. When empty, they follow their clips.
+        #[export_group(name = "Inverse Kinematics")]
+        #[export]
+        grip: Option<Gd<Node3D>> => chosen_grip;
+        /// Whether the feet are put on slopes and steps. With [member level_of_detail], that is only done on
+        /// the screen and within three times the [member full_rate_distance].
+        #[export]
+        plants_feet: bool => plants;
         /// Whether a character that is far from every camera, or off the screen, is posed less often. It still moves smoothly.
         /// The animator then advances the tree itself. It has no effect with [member hitboxes_follow_bones], or in a world with no camera.
         #[export_group(name = "Level of Detail")]
@@ -107,8 +138,10 @@ impl FlankAnimator {
     /// - `posture`: 0 standing, 1 crouched and 2 prone. `crouched` is its first half and `prone` its second, each from 0 to 1.
     /// - `aim_pitch` and `lean`: from -1, down or left, to 1. `aiming`: from 0 to 1.
     /// - `weapon_progress`: of a reload or a draw, from 0 to 1. `reload_progress`: of the latest reload.
-    /// - `reloading`, `equipping`, `sprinting`, `airborne` and `dead`: weights that ease between 0 and 1.
-    /// - `fired` and `hit`: for the `request` of a one-shot node. They are null until they fire.
+    /// - `reloading`, `equipping`, `sprinting`, `airborne`, `striking` and `dead`: weights that ease between 0 and 1.
+    /// - `fired`, `hit` and `struck`: for the `request` of a one-shot node. They are null until they fire. `struck` fires as the tag `state.striking` begins.
+    /// - `activity`: `climb`, `vault`, `mantle`, `slide`, `swim` or `dive`, by the tags under `state.traversal`, or else an empty name.
+    /// - `hands`: `grapple`, `struggle`, `tow`, `stroll` or `hang`, or an empty name while they hold a weapon.
     #[func]
     fn get_value(&self, value_name: StringName) -> Variant {
         self.values
@@ -201,12 +234,40 @@ impl FlankAnimator {
             return;
         };
         body.straighten(bent);
+        body.lie_on_floor(&values, self.trunk_depth.get(), bent);
         if self.leans {
             body.lean(&values, bent);
         }
         if self.aims {
             body.pitch(&values, bent);
         }
+        self.plant_feet(&mut body, &values, bent);
+        if let Some(grip) = self.chosen_grip.get::<Node3D>() {
+            hands::hold(&mut body, &values, split(grip.get_transform()).0, bent);
+        }
+    }
+
+    fn plant_feet(&self, body: &mut Body, values: &Values, bent: &mut Bent) {
+        let Some(seconds) = self.footing_seconds.get() else {
+            return;
+        };
+        let Some((simulated, actor)) = self.simulated().zip(self.found()[2].get::<Node3D>()) else {
+            return;
+        };
+        let sim = simulated.bridge.sim.borrow();
+        let ground = values.is_on_its_feet().then(|| Ground {
+            sim: &sim,
+            actor: split(tree::placement(&actor)).0,
+        });
+        let mut feet = self.feet.get();
+        feet.plant(body, ground.as_ref(), values.stillness(), seconds, bent);
+        self.feet.set(feet);
+    }
+
+    fn change_hold(&self, change: impl FnOnce(&mut Hold)) {
+        let mut hold = self.hold.get();
+        change(&mut hold);
+        self.hold.set(hold);
     }
 
     fn pose_hitboxes(&self) {
@@ -228,6 +289,12 @@ impl FlankAnimator {
         let found = self.search();
         let this = self.to_gd();
         let earlier = self.found.replace(Some(found)).unwrap_or_default();
+        if found[1] != earlier[1] {
+            self.bent.take();
+        }
+        let parts = self.rig.as_ref().and_then(|rig| rig.bind().parts().ok());
+        self.trunk_depth
+            .set(fit::trunk_depth(&parts.unwrap_or_default()));
         let listeners = [
             ("mixer_applied", Self::bend as fn(&Self)),
             ("skeleton_updated", Self::pose_hitboxes),
@@ -300,6 +367,8 @@ impl FlankAnimator {
         else {
             return;
         };
+        let shows_feet = self.plants && self.rules.shows_feet(visibility);
+        self.footing_seconds.set(shows_feet.then_some(seconds));
         let _unbound = self.base_mut();
         let driven = this.bind().pose(seconds, is_retuned);
         // The signal and the tree's tracks can call scripts, so nothing is bound.
@@ -314,13 +383,20 @@ impl FlankAnimator {
 
     /// Feeds the tree, and returns it if the animator has to advance it.
     fn pose(&self, seconds: f32, is_retuned: bool) -> Option<Gd<AnimationTree>> {
-        if is_retuned || self.tree().is_none() {
+        if is_retuned || self.tree().is_none() || self.found()[1].get::<Skeleton3D>().is_none() {
             self.attach();
             self.drive(true);
         }
         if let Some(simulated) = self.simulated() {
             let mut values = self.values.get();
-            simulated.read(|actor| values.follow(actor, simulated.bridge.view_delay(), seconds));
+            simulated.read(|actor| {
+                values.follow(
+                    actor,
+                    self.hold.get(),
+                    simulated.bridge.view_delay(),
+                    seconds,
+                )
+            });
             self.values.set(values);
             self.feed(&mut self.tree()?);
         }
@@ -348,7 +424,25 @@ impl FlankAnimator {
                 }),
             }
         });
-        wrong.or_else(|| self.build().err().map(|error| error.to_string()))
+        wrong
+            .or_else(|| self.missing_bones(&skeleton.get()?))
+            .or_else(|| self.build().err().map(|error| error.to_string()))
+    }
+
+    fn missing_bones(&self, skeleton: &Gd<Skeleton3D>) -> Option<String> {
+        let arms = hands::ARMS
+            .iter()
+            .filter(|_| self.chosen_grip.id().is_some());
+        let legs = feet::LEGS.iter().filter(|_| self.plants);
+        let missing: Vec<_> = (arms.chain(legs).flatten().copied())
+            .filter(|name| skeleton.find_bone(*name) < 0)
+            .collect();
+        (!missing.is_empty()).then(|| {
+            format!(
+                "Inverse kinematics needs bones that the skeleton does not have: {}. Map them to SkeletonProfileHumanoid as the model is imported.",
+                missing.join(", ")
+            )
+        })
     }
 }
 

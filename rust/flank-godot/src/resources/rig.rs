@@ -1,10 +1,14 @@
 //! Hitboxes that were fitted to a skeleton and baked.
 
-use flank::{Checked, Hitbox, HitboxRig, HitboxShape, Invalid, Pose, Quat, Validate, Vec3, Zone};
+use flank::{
+    Checked, Figure, Hitbox, HitboxRig, HitboxShape, Invalid, MotorDefinition, Pose, Quat, Stance,
+    Validate, Vec3, Zone,
+};
 use godot::prelude::*;
 
 use super::Usage;
 use crate::convert::{Property, ToEngine, ToSim};
+use crate::report::Report;
 
 /// A position and a quaternion.
 const POSE: usize = 7;
@@ -160,6 +164,30 @@ impl FlankHitboxRig {
             shapes.collect(),
             unpack(&self.baked).collect(),
         ))
+    }
+}
+
+#[flank_api(secondary)]
+impl FlankHitboxRig {
+    /// The height that suits this character in a stance such as [constant FlankMotor.STANCE_CROUCHED], for
+    /// [member FlankMotor.crouched_height] and the like. It clears the head, and puts the eye no lower than its middle.
+    #[func]
+    fn get_height(&self, stance: i64) -> f32 {
+        let height = Stance::read("stance", stance).and_then(|stance| {
+            let mut figure = Figure::default();
+            figure.posture = stance.posture();
+            let motor = MotorDefinition::default();
+            let height_per_eye = motor.height(figure.posture) / motor.eye_height(figure.posture);
+            let needed = |head: Hitbox| {
+                let middle = head.pose.position.y;
+                (middle + head.size.y / 2.0).max(middle * height_per_eye)
+            };
+            let rig = self.build()?;
+            let head = rig.place(&figure).find(|part| part.zone == Zone::Head);
+            head.map(needed)
+                .ok_or_else(|| Invalid::new("zones", "without a head", "fitted to a humanoid"))
+        });
+        height.or_report(&self.to_gd()).unwrap_or_default()
     }
 }
 
