@@ -20,10 +20,9 @@ func _plain(root: Node) -> Node:
 			(connection.signal as Signal).disconnect(connection.callable)
 		node.set_script(null)
 	for node in root.find_children("*", "", true, false):
-		# The model stays an instance, which keeps its skeleton's unique name.
-		if node.owner != null and node.owner.name != &"Model":
+		if node.owner != null:
 			node.owner = root
-			node.scene_file_path = node.scene_file_path if node.name == &"Model" else ""
+			node.scene_file_path = ""
 		if node.get_class().begins_with("Flank"):
 			_replace(node)
 	return _replace(root)

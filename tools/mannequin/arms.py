@@ -61,6 +61,12 @@ def reload(pose, time):
     hold(pose, place, angles, keyed(time, *path), Vec(-0.3 - tilt, 1 - tilt, 0), Vec(-0.7 + 0.6 * tilt, 0.2, 0.7))
 
 
+def strike(pose, time):
+    """Swings the butt round into whoever is ahead. It lands three eighths of the way through."""
+    swing = keyed(time, (0, 0), (0.12, -0.15), (0.375, 1), (0.5, 1), (1, 0))
+    hold(pose, READY + Vec(0.13, 0.14, 0.17) * swing, Vec(5, 2, 0) + Vec(-12, 112, 0) * swing)
+
+
 def free(pose, wrist_of, fingers, palm, elbow):
     """Empty hands. Each wrist is placed from its shoulder, and x points outwards."""
     for side, sign in SIDES.items():

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Callable, NamedTuple
 
-from . import arms, stances
+from . import activities, arms, stances
 from .pose import Pose
 from .space import keyed
 from .stances import CYCLE, stride
@@ -48,6 +48,15 @@ def build():
         Clip("dodge_right", 0.5, partial(stances.dodge, sign=-1)),
         Clip("fire", 0.2, partial(jolt, (0, 0, 0, -4, 3, 3), (0, 0, 0, -3, 0, 0), 0.17)),
         Clip("hit", 0.4, partial(jolt, (0, -8, -6, 7, 4, -3), (0, 0, 2, 11, 3, -10), 0.2)),
+        Clip("sit-loop", 6.0, activities.sit),
+        Clip("talk-loop", 5.0, activities.talk),
+        Clip("drink-loop", 5.0, activities.drink),
+        Clip("climb-loop", 1.0, activities.climb),
+        Clip("vault", 0.55, activities.vault),
+        Clip("mantle", 0.8, activities.mantle),
+        Clip("slide-loop", 0.5, activities.slide),
+        Clip("swim-loop", 1.4, activities.swim),
+        Clip("dive-loop", 1.6, activities.dive),
     ]
     for gait, headings, style in (
         ("walk", HEADINGS, {"speed": 2.2, "contact": 0.5, "lift": 0.07}),
@@ -57,7 +66,7 @@ def build():
         for name, heading in headings.items():
             clips.append(Clip(f"{gait}_{name}-loop", CYCLE, partial(stride, heading=heading, **style)))
     for prefix, stance in (("", stances.stand), ("crouch_", stances.kneel), ("prone_", stances.lie)):
-        for hold, seconds in ((arms.aim, 0.1), (arms.pistol, 0.1), (arms.lower, 0.1), (arms.reload, 1.0)):
+        for hold, seconds in ((arms.aim, 0.1), (arms.pistol, 0.1), (arms.lower, 0.1), (arms.reload, 1.0), (arms.strike, 0.4)):
             clips.append(Clip(prefix + hold.__name__, seconds, partial(holding, stance, hold)))
     for hands in (arms.hang, arms.stroll, arms.grapple, arms.struggle, arms.tow):
         clips.append(Clip(f"{hands.__name__}-loop", CYCLE, partial(holding, stances.stand, hands)))

@@ -50,7 +50,7 @@ def material(source):
     return {"name": source.name, "pbrMetallicRoughness": factors}
 
 
-def primitive(buffer, index, surface):
+def primitive(buffer, index, surface, names=NAMES):
     def four(values):
         return [*values, 0, 0, 0][:4]
 
@@ -58,7 +58,7 @@ def primitive(buffer, index, surface):
     attributes = {
         "POSITION": buffer.add(surface.points),
         "NORMAL": buffer.add(surface.normals()),
-        "JOINTS_0": buffer.add([four(map(NAMES.index, skin)) for skin in weights], "B"),
+        "JOINTS_0": buffer.add([four(map(names.index, skin)) for skin in weights], "B"),
         "WEIGHTS_0": buffer.add([four(skin.values()) for skin in weights]),
     }
     indices = buffer.add([[corner] for triangle in surface.triangles for corner in triangle], "H")
@@ -107,6 +107,10 @@ def write(path, surfaces=None, clips=None):
         document["meshes"] = [{"primitives": [primitive(buffer, *entry) for entry in enumerate(surfaces.values())]}]
     if clips:
         document["animations"] = [animation(buffer, clip) for clip in clips]
+    save(path, document, buffer)
+
+
+def save(path, document, buffer):
     document |= {"accessors": buffer.accessors, "bufferViews": buffer.views}
     document["buffers"] = [{"byteLength": len(buffer.data)}]
     text = json.dumps(document, separators=(",", ":")).encode()

@@ -1,13 +1,35 @@
+@tool
 extends Node3D
 ## The visible body of the FlankActor above it.
 ##
-## Model can be any scene with a humanoid skeleton that is called %GeneralSkeleton.
+## It puts `model` into the empty node called Model. That node can instead be any scene with a
+## humanoid skeleton that is called %GeneralSkeleton, which is then used as it is.
 
+const Acting := preload("acting.gd")
 const HeldWeapon := preload("held_weapon.gd")
 const Parts := preload("../player/parts.gd")
 const Ragdoll := preload("ragdoll.gd")
+const Retarget := preload("retarget.gd")
 const WeaponSignals := preload("../player/weapon_signals.gd")
 
+## Limits on how much faster or slower legs of another length take their strides.
+const SLOWEST_STRIDE := 0.6
+const FASTEST_STRIDE := 1.8
+
+## Any rigged humanoid, as it is imported. After changing it, fit the animator's hitboxes again.
+@export var model: PackedScene:
+	set(value):
+		if value != model:
+			model = value
+			_wear_model()
+## How tall the model is made. With 0, one from 1 to 2 m keeps its height and any other gets 1.8 m.
+@export_range(0, 5, 0.01, "suffix:m") var model_height := 0.0:
+	set(value):
+		if not (value >= 0.0 and value <= 10.0):
+			push_error("model_height must be from 0 to 10 m, and is %s." % value)
+		elif value != model_height:
+			model_height = value
+			_wear_model()
 ## The colour of the model's material called Team, for each team in turn.
 @export var team_colors: Array[Color] = [
 	Color(0.16, 0.5, 0.78), Color(0.85, 0.22, 0.16), Color(0.3, 0.62, 0.28), Color(0.9, 0.7, 0.15)
@@ -31,20 +53,34 @@ var actor: FlankActor
 
 var _team := -1
 var _color := Color.TRANSPARENT
+## The renderer reads a mesh's materials as the mesh is freed, so they have to outlive it.
+var _tinted: Array[Material] = []
 var _has_fallen := false
 var _was_downed := false
-var _hands := &""
-var _unarmed := 0.0
+var _acting: Acting
+## The node called Model, if it came empty.
+var _holder: Node3D
+var _model_problem := ""
 var _dodges: Dictionary[StringName, FlankRootMotion] = {}
 
-@onready var skeleton: Skeleton3D = $Model.get_node("%GeneralSkeleton")
+@onready var skeleton: Skeleton3D = $Model.get_node_or_null("%GeneralSkeleton")
 @onready var held_weapon: HeldWeapon = $Hand/Grip
 @onready var _tree: AnimationTree = $AnimationTree
 @onready var _animator: FlankAnimator = $Animator
 @onready var _ragdoll: Ragdoll = $Ragdoll
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_SCENE_INSTANTIATED and _holder == null:
+		var holder := get_node_or_null(^"Model") as Node3D
+		if holder != null and holder.find_children("*", "Skeleton3D", true, false).is_empty():
+			_holder = holder
+			_wear_model()
+
+
 func _enter_tree() -> void:
+	if Engine.is_editor_hint():
+		return
 	actor = Parts.actor_of(self)
 	($WeaponSignals as WeaponSignals).actor = actor
 	if actor != null:
@@ -58,6 +94,11 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
+	_follow_skeleton()
+	if Engine.is_editor_hint():
+		_keep_model_unsaved()
+		return
+	_acting = Acting.new(_tree, _animator, held_weapon)
 	_animator.posing.connect(_on_posing)
 	held_weapon.model_changed.connect(_apply_shadow_mode)
 	_apply_shadow_mode()
@@ -80,6 +121,16 @@ func _exit_tree() -> void:
 		actor.state_loaded.disconnect(_on_state_loaded)
 
 
+func _get_configuration_warnings() -> PackedStringArray:
+	var warnings := PackedStringArray([_model_problem] if _model_problem else [])
+	if is_instance_valid(_holder) and skeleton != null:
+		for node in skeleton.get_children():
+			if node.owner not in [null, skeleton]:
+				var advice := "Add it to an inherited scene of the model, and set Model to that."
+				warnings.append("%s will not be saved under the skeleton. %s" % [node.name, advice])
+	return warnings
+
+
 ## Hops to the left (-1) or the right (1), as far as the clip's root travels. Returns false, and
 ## does nothing, unless the actor is alive and standing on the floor.
 func dodge(side: int) -> bool:
@@ -100,18 +151,54 @@ func dodge(side: int) -> bool:
 	return true
 
 
-## The clip for its arms, or an empty name while they hold a weapon.
-func _free_hands() -> StringName:
-	if actor.has_tag(&"state.takedown"):
-		return &"grapple"
-	if actor.has_tag(&"state.held"):
-		return &"tow" if actor.has_tag(&"state.cuffed") else &"struggle"
-	if actor.has_tag(&"state.dragging"):
-		return &"tow"
-	var is_empty_handed := actor.weapon == null or actor.has_tag(&"state.holstered")
-	if is_empty_handed and actor.stance != FlankMotor.STANCE_PRONE:
-		return &"stroll" if actor.has_tag(&"state.moving") else &"hang"
-	return &""
+## A model that cannot be used leaves the last one in place.
+func _wear_model() -> void:
+	if not is_instance_valid(_holder) or model == null:
+		return
+	var retarget := Retarget.new(model, model_height)
+	_model_problem = retarget.problem
+	update_configuration_warnings()
+	if _model_problem:
+		push_warning(_model_problem)
+		return
+	if _has_fallen:
+		_recover()
+	var old := _holder.get_node_or_null(NodePath(Retarget.SKELETON_NAME))
+	if old != null:
+		old.free()
+		# This lets go of the old skeleton.
+		($Hand as BoneAttachment3D).bone_idx = -1
+	var worn := retarget.scene.instantiate() as Skeleton3D
+	_holder.add_child(worn)
+	# The clips look for the skeleton by its unique name, from Model.
+	worn.owner = _holder
+	worn.unique_name_in_owner = true
+	if is_node_ready():
+		skeleton = worn
+		_tree.clear_caches()
+		_follow_skeleton()
+		_color = Color.TRANSPARENT
+		_team = -1
+		_apply_shadow_mode()
+		_match_life()
+
+
+## A scene can have Model marked as editable, and would then save a second copy of the skeleton.
+func _keep_model_unsaved() -> void:
+	var scene := get_tree().edited_scene_root
+	if is_instance_valid(_holder) and scene != null and scene.is_ancestor_of(_holder):
+		scene.set_editable_instance(_holder, false)
+
+
+func _follow_skeleton() -> void:
+	if skeleton == null:
+		return
+	# These look the skeleton and the bone up again, whose index differs from model to model.
+	var hand: BoneAttachment3D = $Hand
+	hand.external_skeleton = hand.external_skeleton
+	hand.bone_name = hand.bone_name
+	var stride_rate := clampf(1.0 / skeleton.motion_scale, SLOWEST_STRIDE, FASTEST_STRIDE)
+	_tree.set(&"parameters/stride/scale", stride_rate)
 
 
 func _set_animated(is_animated: bool) -> void:
@@ -127,17 +214,19 @@ func _tint() -> void:
 	if color == _color:
 		return
 	_color = color
+	_tinted = []
 	for part: MeshInstance3D in $Model.find_children("*", "MeshInstance3D", true, false):
 		for surface: int in part.get_surface_override_material_count():
 			var material := part.mesh.surface_get_material(surface) as BaseMaterial3D
 			if material != null and material.resource_name == "Team":
 				material = material.duplicate()
 				material.albedo_color = color
+				_tinted.append(material)
 				part.set_surface_override_material(surface, material)
 
 
 func _apply_shadow_mode() -> void:
-	if not is_node_ready():
+	if not is_node_ready() or Engine.is_editor_hint():
 		return
 	var mode := GeometryInstance3D.SHADOW_CASTING_SETTING_ON
 	if shadow_only:
@@ -151,7 +240,7 @@ func _apply_shadow_mode() -> void:
 
 func _fall(velocity: Vector3, damage: FlankDamage) -> void:
 	_has_fallen = true
-	_ragdoll.fall(skeleton, velocity, damage)
+	_ragdoll.fall(skeleton, velocity, damage, _animator.hitbox_rig)
 	_ragdoll.follow(actor)
 	if held_weapon.model != null:
 		_ragdoll.carry(held_weapon.global_position, held_weapon.muzzle_position())
@@ -181,16 +270,7 @@ func _on_posing(seconds: float) -> void:
 	if actor.has_tag(&"state.downed") != _was_downed:
 		_was_downed = not _was_downed
 		_match_life()
-	var hands := _free_hands()
-	held_weapon.hold(null if hands else actor.weapon)
-	if hands and hands != _hands:
-		_hands = hands
-		_tree.set(&"parameters/hands/transition_request", String(hands))
-	_unarmed = move_toward(_unarmed, 1.0 if hands else 0.0, seconds * 6.0)
-	_tree.set(&"parameters/unarmed/blend_amount", _unarmed)
-	var sprinting: float = _animator.get_value(&"sprinting")
-	var pistol := 1.0 - sprinting if held_weapon.is_pistol() else 0.0
-	_tree.set(&"parameters/holding_pistol/blend_amount", pistol)
+	_acting.update(actor, seconds)
 
 
 func _on_knocked_out(_incident: FlankIncident) -> void:

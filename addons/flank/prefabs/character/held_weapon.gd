@@ -1,11 +1,17 @@
 extends Node3D
 ## Shows a weapon's third-person scene here, and flashes at its Marker3D named Muzzle.
+##
+## A Marker3D named Foregrip says where the left wrist goes.
 
 signal model_changed
 
 const Speaker := preload("../../sounds/speaker.gd")
 const Mounts := preload("../weapons/mounts.gd")
 const MuzzleFlash := preload("../effects/muzzle_flash.gd")
+
+## Where the left wrist goes on a weapon that has no Foregrip.
+const RIFLE_FOREGRIP := Vector3(-0.055, -0.06, -0.2)
+const PISTOL_FOREGRIP := Vector3(-0.055, -0.115, 0.085)
 
 ## Shown for a weapon whose definition has no third-person scene.
 @export var fallback_scene: PackedScene
@@ -51,6 +57,14 @@ func _replace_model(scene: PackedScene) -> void:
 
 func is_pistol() -> bool:
 	return model != null and _flash.position.length() < pistol_length
+
+
+## Where the left wrist goes, in this node's space.
+func foregrip() -> Vector3:
+	var marker := model.find_child("Foregrip", true, false) as Node3D if model != null else null
+	if marker != null:
+		return to_local(marker.global_position)
+	return PISTOL_FOREGRIP if is_pistol() else RIFLE_FOREGRIP
 
 
 func muzzle_position() -> Vector3:

@@ -14,11 +14,15 @@ const PARTS: Dictionary[String, Array] = {
 	"LeftLowerArm": ["LeftHand", 0.05, 2.5, 140.0],
 	"RightUpperArm": ["RightLowerArm", 0.06, 3.0, 85.0],
 	"RightLowerArm": ["RightHand", 0.05, 2.5, 140.0],
-	"LeftUpperLeg": ["LeftLowerLeg", 0.085, 8.0, 40.0],
+	"LeftUpperLeg": ["LeftLowerLeg", 0.085, 8.0, 35.0],
 	"LeftLowerLeg": ["LeftFoot", 0.065, 5.0, 100.0],
-	"RightUpperLeg": ["RightLowerLeg", 0.085, 8.0, 40.0],
+	"RightUpperLeg": ["RightLowerLeg", 0.085, 8.0, 35.0],
 	"RightLowerLeg": ["RightFoot", 0.065, 5.0, 100.0],
 }
+## A hitbox takes in gear that a fall squashes, so a body has this share of its thickness.
+const SNUG := 0.8
+## A radius, in metres.
+const LARGEST_USUAL_HEAD := 0.14
 
 ## The layers that it lands on.
 @export_flags_3d_physics var collision_mask := 1
@@ -26,6 +30,7 @@ const PARTS: Dictionary[String, Array] = {
 @export_range(0, 10, 0.1, "suffix:m/s") var hit_speed := 3.0
 
 var _simulator: PhysicalBoneSimulator3D
+var _rig: FlankHitboxRig
 var _leader: Node3D
 var _led_from := Vector3.ZERO
 var _seconds_down := 0.0
@@ -48,8 +53,12 @@ func _physics_process(delta: float) -> void:
 
 
 ## Goes limp at `velocity`, pushed by `damage`. With no direction to go by, it slumps forward.
-func fall(skeleton: Skeleton3D, velocity: Vector3, damage: FlankDamage) -> void:
+## With a `rig`, a part that is stouter than usual rests as high as its hitbox.
+func fall(
+	skeleton: Skeleton3D, velocity: Vector3, damage: FlankDamage, rig: FlankHitboxRig = null
+) -> void:
 	recover()
+	_rig = rig
 	var bodies := _build(skeleton)
 	_simulator.physical_bones_start_simulation()
 	var push := skeleton.global_basis.z.normalized() * hit_speed * 0.4
@@ -118,7 +127,7 @@ func _build(skeleton: Skeleton3D) -> Array[PhysicalBone3D]:
 func _body(skeleton: Skeleton3D, bone_name: String) -> PhysicalBone3D:
 	var part := PARTS[bone_name]
 	var capsule := CapsuleShape3D.new()
-	capsule.radius = part[1] * _rest(skeleton, "Hips").origin.y
+	capsule.radius = maxf(part[1] * _rest(skeleton, "Hips").origin.y, _fitted_radius(bone_name))
 	var length := capsule.radius * 2.0
 	if skeleton.find_bone(part[0]) >= 0:
 		length = _rest(skeleton, bone_name).origin.distance_to(_rest(skeleton, part[0]).origin)
@@ -137,6 +146,9 @@ func _body(skeleton: Skeleton3D, bone_name: String) -> PhysicalBone3D:
 	body.collision_layer = 0
 	body.collision_mask = collision_mask
 	body.mass = part[2]
+	if bone_name == "Head":
+		# An outsized head has to pull the body over, or it stays propped up on its knees.
+		body.mass *= maxf(capsule.radius / LARGEST_USUAL_HEAD, 1.0) ** 2
 	body.linear_damp = 0.2
 	body.angular_damp = 3.0
 	body.gravity_scale = 1.3
@@ -154,6 +166,15 @@ func _body(skeleton: Skeleton3D, bone_name: String) -> PhysicalBone3D:
 		body.set(&"joint_constraints/swing_span", swing)
 		body.set(&"joint_constraints/twist_span", swing if "Arm" in bone_name else 18.0)
 	return body
+
+
+func _fitted_radius(bone_name: String) -> float:
+	var index := -1 if _rig == null else _rig.bones.find(bone_name)
+	if _rig != null and bone_name == "Chest" and index < 0:
+		index = _rig.bones.find("UpperChest")
+	if index < 0:
+		return 0.0
+	return minf(_rig.sizes[index].x, _rig.sizes[index].z) / 2.0 * SNUG
 
 
 func _rest(skeleton: Skeleton3D, bone_name: String) -> Transform3D:

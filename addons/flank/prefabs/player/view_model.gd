@@ -12,6 +12,18 @@ const MuzzleFlash := preload("../effects/muzzle_flash.gd")
 ## The weapon is drawn this much smaller and nearer. It looks the same, and stays inside the
 ## actor's capsule, so it never pokes through a wall.
 const SHRINK := 0.3
+## The weapon is lowered out of sight while the actor has one of these.
+const HANDS_TAGS: Array[StringName] = [
+	&"state.traversal.climbing",
+	&"state.traversal.vaulting",
+	&"state.traversal.mantling",
+	&"state.traversal.swimming",
+	&"state.traversal.diving",
+]
+const STOW_SECONDS := 0.18
+## When a blow lands, and when the weapon is back.
+const BLOW_LANDS_SECONDS := 0.15
+const BLOW_SECONDS := 0.4
 
 @export var actor: FlankActor
 @export var motor: FlankMotor
@@ -36,6 +48,9 @@ var _rise := 0.0
 var _kick := 0.0
 var _kick_target := 0.0
 var _kick_side := 0.0
+var _stowed := 0.0
+var _was_striking := false
+var _since_blow := BLOW_SECONDS
 
 @onready var _hand: Node3D = $Hand
 @onready var _flash: MuzzleFlash = $Hand/MuzzleFlash
@@ -50,7 +65,8 @@ func _process(delta: float) -> void:
 	Mounts.fit(_model, weapon.attachments)
 	var reloading := weapon.state == FlankWeapon.STATE_RELOADING
 	_model.show_reload(weapon.reload_progress if reloading else -1.0, _reload_seconds(weapon))
-	visible = not is_scoped()
+	_follow_tags(delta)
+	visible = not is_scoped() and _stowed < 1.0
 	if not camera.visible:
 		return
 	_follow_motion(delta)
@@ -92,6 +108,14 @@ func _hold(weapon: FlankWeapon) -> void:
 	_flash.position = _model.marker_position("Muzzle", Vector3.FORWARD * 0.5)
 
 
+func _follow_tags(delta: float) -> void:
+	var needs_hands := actor.has_tag(&"state.traversal") and HANDS_TAGS.any(actor.has_tag)
+	_stowed = move_toward(_stowed, float(needs_hands), delta / STOW_SECONDS)
+	var is_striking := actor.has_tag(&"state.striking")
+	_since_blow = 0.0 if is_striking and not _was_striking else _since_blow + delta
+	_was_striking = is_striking
+
+
 func _follow_motion(delta: float) -> void:
 	var look := actor.look_angles
 	var turn := Vector2(wrapf(look.x - _last_look.x, -180.0, 180.0), look.y - _last_look.y)
@@ -127,6 +151,15 @@ func _pose(weapon: FlankWeapon) -> void:
 		var lowered := pow(1.0 - weapon.equip_progress, 2.5)
 		place += Vector3(0.03, -0.2, 0.05) * lowered
 		angles += Vector3(-0.8, 0.3, 0.0) * lowered
+
+	var stowed := smoothstep(0.0, 1.0, _stowed)
+	place += Vector3(0.03, -0.35, 0.1) * stowed
+	angles += Vector3(-0.8, 0.3, 0.0) * stowed
+
+	var blow := smoothstep(0.0, BLOW_LANDS_SECONDS, _since_blow)
+	blow -= smoothstep(BLOW_LANDS_SECONDS, BLOW_SECONDS, _since_blow)
+	place += Vector3(-0.14, 0.05, -0.2) * blow
+	angles += Vector3(0.15, 1.5, -0.5) * blow
 
 	place.z += _kick * _model.kick_distance * lerpf(1.0, 0.55, aimed)
 	var climb := _kick * deg_to_rad(_model.kick_degrees) * lerpf(1.0, 0.2, aimed)
