@@ -9,6 +9,8 @@ func test_the_party_runs_by_itself():
 	for activity in [FlankCrowd.ACTIVITY_WALKING, FlankCrowd.ACTIVITY_TALKING]:
 		check(guests.get_activities().count(activity) > 20)
 	equal([world.get_stealth_warnings(), worst], [[], 0])
+	equal(guard("Dining").get_node("Guard").task, FlankAppointment.TASK_SIT)
+	await until(func(): return guard("Steward").get_node("Guard").verb == &"drink", "a drink")
 
 
 func test_the_mission_is_finished_unseen_by_shadow():
