@@ -4,14 +4,18 @@ extends EditorPlugin
 
 const AnchorButton := preload("anchor_button.gd")
 const BoxGizmo := preload("gizmos/box.gd")
+const CharacterMenu := preload("character_menu.gd")
 const Debugger := preload("debugger/sessions.gd")
 const Gizmo := preload("gizmos/gizmo.gd")
 const Inspector := preload("inspector.gd")
+const NameInspector := preload("names/inspector.gd")
 const PlaceGizmo := preload("gizmos/place.gd")
 const StopsGizmo := preload("gizmos/stops.gd")
 
 var _gizmos: Array[Gizmo] = []
 var _inspector: Inspector
+var _name_inspector: NameInspector
+var _character_menu: CharacterMenu
 var _debugger: Debugger
 var _button: AnchorButton
 var _redraw_queued := false
@@ -47,6 +51,10 @@ func _enter_tree() -> void:
 		add_node_3d_gizmo_plugin(gizmo)
 	_inspector = Inspector.new()
 	add_inspector_plugin(_inspector)
+	_name_inspector = NameInspector.new(get_parent())
+	add_inspector_plugin(_name_inspector)
+	_character_menu = CharacterMenu.new()
+	add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM, _character_menu)
 	_debugger = Debugger.new()
 	add_debugger_plugin(_debugger)
 	_button = AnchorButton.new()
@@ -65,6 +73,10 @@ func _exit_tree() -> void:
 	remove_debugger_plugin(_debugger)
 	_debugger.free_tabs()
 	_debugger = null
+	remove_context_menu_plugin(_character_menu)
+	_character_menu = null
+	remove_inspector_plugin(_name_inspector)
+	_name_inspector = null
 	remove_inspector_plugin(_inspector)
 	_inspector = null
 	for gizmo in _gizmos:

@@ -33,6 +33,8 @@ mod report;
 mod resources;
 mod rts;
 mod script;
+#[cfg(feature = "editor")]
+mod spelling;
 #[macro_use]
 mod bridge;
 mod gear;

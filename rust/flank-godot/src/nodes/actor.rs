@@ -335,6 +335,8 @@ impl INode3D for FlankActor {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let (definition, _, mut problems) = self.assemble(&Default::default());
         problems.extend(definition.validate().err().map(|error| error.to_string()));
+        #[cfg(feature = "editor")]
+        problems.extend(crate::spelling::warnings_of(self.to_gd()));
         if self.base().get_scale().distance_to(Vector3::ONE) > 1e-3 {
             problems.push("Set the scale back to 1: Flank ignores it. Change the size on the FlankMotor and the hitboxes.".into());
         }

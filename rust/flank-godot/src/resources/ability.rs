@@ -191,7 +191,7 @@ impl FlankAbility {
     }
 }
 
-tuned_resource!(FlankAttribute, FlankAbility);
+tuned_resource!(FlankAttribute then super::known::note_in_editor, FlankAbility then super::known::note_in_editor);
 
 // Declared for the editor's help and completion. The bridge calls a script's own by name.
 #[flank_api(secondary)]

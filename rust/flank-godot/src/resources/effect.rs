@@ -133,7 +133,7 @@ impl FlankEffect {
     }
 }
 
-tuned_resource!(FlankModifier, FlankEffect);
+tuned_resource!(FlankModifier, FlankEffect then super::known::note_in_editor);
 
 // Declared for the editor's help and completion. The bridge calls a script's own by name.
 #[flank_api(secondary)]

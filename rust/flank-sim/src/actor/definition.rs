@@ -119,6 +119,18 @@ impl ActorDefinition {
         Ok(())
     }
 
+    /// The names of the attributes of every genre.
+    #[doc(hidden)]
+    pub fn built_in_attributes() -> Vec<Name> {
+        let genres = inventory::iter::<AttributeSet>().map(|set| set.genre.clone());
+        let actor = Self {
+            genres: genres.chain([genre::TACTICAL]).collect(),
+            ..Self::default()
+        };
+        let attributes = actor.all_attributes().into_iter();
+        attributes.map(|attribute| attribute.name).collect()
+    }
+
     /// Every attribute that it has, the most used first.
     pub(crate) fn all_attributes(&self) -> Vec<AttributeDefinition> {
         let new = |name: Name, initial, maximum| AttributeDefinition::new(name, initial, maximum);

@@ -40,6 +40,12 @@ derived_tags! { actor:
 }
 
 impl Actor {
+    /// Every tag that can follow from an actor's state.
+    #[doc(hidden)]
+    pub fn built_in_tags() -> &'static [Name] {
+        &REGISTRY.tags
+    }
+
     /// Its tags: those that follow from its state, then those that it was given.
     pub fn tags(&self) -> impl Iterator<Item = &Name> {
         derived_tags(self)
