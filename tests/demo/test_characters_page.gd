@@ -22,6 +22,16 @@ func test_a_humanoid_of_other_proportions_drops_in_and_is_fitted() -> void:
 	check(head.centre.y < 0.5)
 
 
+func test_wearing_a_model_as_it_is_imported() -> void:
+	var actor := soldier()
+	_page().wear(actor, actor.get_node("Motor"), preload("models/lanky.glb"))
+	var head := DrawnHead.new(actor.get_node("Character").skeleton)
+	for stance in 3:
+		actor.stance = stance
+		await frames(45)
+		near(actor.eye_transform.origin.y, head.centre.y, 0.02, "stance %d" % stance)
+
+
 func test_feeding_a_tree() -> void:
 	var actor := mannequin()
 	var tree: AnimationTree = actor.get_node("Character/AnimationTree")
