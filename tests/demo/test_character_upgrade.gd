@@ -40,6 +40,19 @@ func test_changes_inside_the_model_still_apply() -> void:
 	check("Hat" in character._get_configuration_warnings()[0])
 
 
+func test_a_bone_index_that_the_editor_saved_suits_every_model() -> void:
+	var imported := MANNEQUIN.instantiate()
+	var saved: Skeleton3D = imported.get_node("%GeneralSkeleton")
+	var indices := range(saved.get_bone_count())
+	for model in [MANNEQUIN, preload("models/stubby.glb"), preload("models/lanky.glb")]:
+		var character := CHARACTER.instantiate()
+		character.model = model
+		var worn: Skeleton3D = character.get_node("Model/%GeneralSkeleton")
+		equal(indices.map(worn.get_bone_name), indices.map(saved.get_bone_name))
+		character.free()
+	imported.free()
+
+
 func _open(text: String) -> Node3D:
 	FileAccess.open(PATH, FileAccess.WRITE).store_string(text)
 	var scene: PackedScene = ResourceLoader.load(PATH, "", ResourceLoader.CACHE_MODE_IGNORE)

@@ -193,7 +193,7 @@ func _keep_model_unsaved() -> void:
 func _follow_skeleton() -> void:
 	if skeleton == null:
 		return
-	# These look the skeleton and the bone up again, whose index differs from model to model.
+	# These have the hand look up the skeleton and its bone again.
 	var hand: BoneAttachment3D = $Hand
 	hand.external_skeleton = hand.external_skeleton
 	hand.bone_name = hand.bone_name

@@ -22,6 +22,7 @@ var scene: PackedScene
 ## Why the model cannot be used, or an empty text.
 var problem := ""
 
+var _profile: SkeletonProfileHumanoid
 var _skeleton: Skeleton3D
 var _meshes: Array[MeshInstance3D] = []
 var _bones: Dictionary[String, int]
@@ -81,6 +82,7 @@ func _is_bone(bone: int) -> bool:
 
 
 func _convert(height: float) -> PackedScene:
+	_profile = SkeletonProfileHumanoid.new()
 	var pose := TPose.new(_skeleton, _meshes, _bones, height)
 	var thighs := (pose.place("LeftUpperLeg") + pose.place("RightUpperLeg")) / 2.0
 	var ankle_height := pose.place("LeftFoot").y
@@ -92,9 +94,8 @@ func _convert(height: float) -> PackedScene:
 	_complete_spine()
 	for side in BoneFinder.SIDES:
 		_complete_side(side)
-	_add("Root", -1, Vector3.UP * floor_height)
-	_parents[_bones["Hips"]] = _bones["Root"]
-	_take_profile_names_and_axes()
+	_add("Root", Vector3.UP * floor_height)
+	_take_profile()
 	var result := _build_skeleton()
 	result.motion_scale = leg_scale
 	_move_meshes(result, pose)
@@ -119,77 +120,74 @@ func _place(profile_name: String) -> Vector3:
 	return _rests[_bones[profile_name]].origin
 
 
-func _add(profile_name: String, parent: int, place: Vector3) -> void:
+## Adds a bone that moves no vertex, so that the rotations of a clip add up as meant.
+func _add(profile_name: String, place: Vector3) -> void:
 	_bones[profile_name] = _names.size()
 	_names.append(profile_name)
-	_parents.append(parent)
+	_parents.append(-1)
 	_rests.append(Transform3D(Basis.IDENTITY, place))
-
-
-## Puts a bone that moves no vertex above another, so that the rotations of a clip add up as meant.
-func _insert(profile_name: String, child: String, place: Vector3) -> void:
-	_add(profile_name, _parents[_bones[child]], place)
-	_parents[_bones[child]] = _bones[profile_name]
 
 
 func _complete_spine() -> void:
 	for index: int in range(SPINE.size() - 2, 0, -1):
 		if SPINE[index] in _bones:
 			continue
-		var child := SPINE[index + 1]
-		var below := _rests[_parents[_bones[child]]].origin
-		_insert(SPINE[index], child, below.lerp(_place(child), 0.85 if child == "Head" else 0.5))
+		var below := index - 1
+		while SPINE[below] not in _bones:
+			below -= 1
+		var share := 0.85 if SPINE[index] == "Neck" else 0.5
+		_add(SPINE[index], _place(SPINE[below]).lerp(_place(SPINE[index + 1]), share))
 
 
 func _complete_side(side: String) -> void:
 	if side + "Shoulder" not in _bones:
-		var place := _place(side + "UpperArm") * Vector3(0.3, 1.0, 1.0)
-		_insert(side + "Shoulder", side + "UpperArm", place)
-	_parents[_bones[side + "Shoulder"]] = _bones["UpperChest"]
+		_add(side + "Shoulder", _place(side + "UpperArm") * Vector3(0.3, 1.0, 1.0))
 	if side + "Toes" not in _bones:
 		var ankle := _place(side + "Foot")
-		_add(side + "Toes", _bones[side + "Foot"], ankle + Vector3(0.0, -0.6, 1.6) * ankle.y)
+		_add(side + "Toes", ankle + Vector3(0.0, -0.6, 1.6) * ankle.y)
 
 
-## A bone that is not in the profile gets its parent's axes, so that rotations pass through it.
-func _take_profile_names_and_axes() -> void:
-	var profile := SkeletonProfileHumanoid.new()
-	var profile_names: Dictionary[int, String] = {}
-	for profile_name in _bones:
-		profile_names[_bones[profile_name]] = profile_name
+## No clip moves a bone that is not in the profile, so one inside a chain can hang beside it.
+func _take_profile() -> void:
 	for bone in _names.size():
-		if bone in profile_names:
-			_names[bone] = profile_names[bone]
-		elif profile.find_bone(_names[bone]) >= 0:
+		if _profile.find_bone(_names[bone]) >= 0:
 			_names[bone] += "_own"
-		var known := bone
-		while known >= 0 and known not in profile_names:
-			known = _parents[known]
-		var entry := profile.find_bone(profile_names.get(known, "Root"))
+	for profile_name in _bones:
+		var bone := _bones[profile_name]
+		var entry := _profile.find_bone(profile_name)
+		_names[bone] = profile_name
+		_parents[bone] = _bones.get(_profile.get_bone_parent(entry), -1)
 		while entry >= 0:
-			_rests[bone].basis = profile.get_reference_pose(entry).basis * _rests[bone].basis
-			entry = profile.find_bone(profile.get_bone_parent(entry))
+			_rests[bone].basis = _profile.get_reference_pose(entry).basis * _rests[bone].basis
+			entry = _profile.find_bone(_profile.get_bone_parent(entry))
 		_rests[bone] = _rests[bone].orthonormalized()
 
 
+## The profile's bones come first, so the index that a BoneAttachment3D saves suits every model.
 func _build_skeleton() -> Skeleton3D:
 	var result := Skeleton3D.new()
 	result.name = SKELETON_NAME
 	result.transform = _rests[_bones["Root"]]
-	_add_children(result, -1, -1)
+	for entry in _profile.bone_size:
+		_append(result, _bones.get(_profile.get_bone_name(entry), -1))
+	for bone in _names.size():
+		_append(result, bone)
 	result.reset_bone_poses()
 	return result
 
 
-## Godot's ragdolls pose bones in the order of their indices, so each must come after its parent.
-func _add_children(result: Skeleton3D, parent: int, parent_index: int) -> void:
-	var above := result.transform if parent < 0 else _rests[parent]
-	for bone in _names.size():
-		if _parents[bone] == parent:
-			var index := result.add_bone(_names[bone])
-			result.set_bone_parent(index, parent_index)
-			result.set_bone_rest(index, above.affine_inverse() * _rests[bone])
-			_add_children(result, bone, index)
+## Godot's ragdolls pose bones in the order of their indices, so each comes after its parent.
+func _append(result: Skeleton3D, bone: int) -> void:
+	if bone < 0 or result.find_bone(_names[bone]) >= 0:
+		return
+	var parent := _parents[bone]
+	_append(result, parent)
+	var index := result.add_bone(_names[bone])
+	var above := result.transform
+	if parent >= 0:
+		above = _rests[parent]
+		result.set_bone_parent(index, result.find_bone(_names[parent]))
+	result.set_bone_rest(index, above.affine_inverse() * _rests[bone])
 
 
 ## From the space of one of the model's bones to that of the bone which replaces it.
