@@ -613,8 +613,14 @@ public sealed class FlankAnimator : FlankWrapper<Node>
     /// <summary>Whether the hips and the spine follow the lean.</summary>
     public bool BendsToLean { get => Native.Get(Names.@bends_to_lean).As<bool>(); set => Native.Set(Names.@bends_to_lean, Variant.From(value)); }
 
+    /// <summary>Where the left wrist goes, in the space of the grip. An arm that is too short holds the weapon further back.</summary>
+    public Vector3 Foregrip { get => Native.Get(Names.@foregrip).As<Vector3>(); set => Native.Set(Names.@foregrip, Variant.From(value)); }
+
     /// <summary>Within this distance, a character on the screen is posed in every frame. A zoom counts as being nearer.</summary>
     public float FullRateDistance { get => Native.Get(Names.@full_rate_distance).As<float>(); set => Native.Set(Names.@full_rate_distance, Variant.From(value)); }
+
+    /// <summary>The node that carries the weapon, with the barrel along its -Z. It is a child of a BoneAttachment3D on RightHand. The arms then keep the barrel on the aim and the left hand on the foregrip. When empty, they follow their clips.</summary>
+    public Node3D Grip { get => Native.Get(Names.@grip).As<Node3D>(); set => Native.Set(Names.@grip, Variant.From(value)); }
 
     /// <summary>The actor's hitboxes, in place of a human's. Press **Fit Hitboxes** to make it, and again after changing the character or its clips.</summary>
     public FlankHitboxRig HitboxRig { get => FlankHitboxRig.Of(Native.Get(Names.@hitbox_rig).AsGodotObject()); set => Native.Set(Names.@hitbox_rig, Unwrap(value)); }
@@ -622,11 +628,17 @@ public sealed class FlankAnimator : FlankWrapper<Node>
     /// <summary>Whether the rig's hitboxes follow the live bones instead of their baked poses. They then match every clip, but depend on the frame rate: they are not saved, not hashed, not traced between ticks, and not there without the engine.</summary>
     public bool HitboxesFollowBones { get => Native.Get(Names.@hitboxes_follow_bones).As<bool>(); set => Native.Set(Names.@hitboxes_follow_bones, Variant.From(value)); }
 
+    /// <summary>Whether the hands are on the weapon. Turn it off while a clip needs them for something else.</summary>
+    public bool HoldsWeapon { get => Native.Get(Names.@holds_weapon).As<bool>(); set => Native.Set(Names.@holds_weapon, Variant.From(value)); }
+
     /// <summary>Whether a character that is far from every camera, or off the screen, is posed less often. It still moves smoothly. The animator then advances the tree itself. It has no effect with hitboxes_follow_bones, or in a world with no camera.</summary>
     public bool LevelOfDetail { get => Native.Get(Names.@level_of_detail).As<bool>(); set => Native.Set(Names.@level_of_detail, Variant.From(value)); }
 
     /// <summary>For each parameter of the tree, such as parameters/move/blend_position, the name of the value that it gets. get_value lists the names.</summary>
     public Collections.Dictionary<StringName, StringName> Parameters { get => Native.Get(Names.@parameters).As<Collections.Dictionary<StringName, StringName>>(); set => Native.Set(Names.@parameters, Variant.From(value)); }
+
+    /// <summary>Whether the feet are put on slopes and steps. With level_of_detail, that is only done on the screen and within three times the full_rate_distance.</summary>
+    public bool PlantsFeet { get => Native.Get(Names.@plants_feet).As<bool>(); set => Native.Set(Names.@plants_feet, Variant.From(value)); }
 
     /// <summary>The skeleton to bend and to fit hitboxes to. When empty, the first one under the actor.</summary>
     public Skeleton3D Skeleton { get => Native.Get(Names.@skeleton).As<Skeleton3D>(); set => Native.Set(Names.@skeleton, Variant.From(value)); }
@@ -650,12 +662,16 @@ public sealed class FlankAnimator : FlankWrapper<Node>
         public static readonly StringName @bends_to_aim = "bends_to_aim";
         public static readonly StringName @bends_to_lean = "bends_to_lean";
         public static readonly StringName @fit_hitboxes = "fit_hitboxes";
+        public static readonly StringName @foregrip = "foregrip";
         public static readonly StringName @full_rate_distance = "full_rate_distance";
         public static readonly StringName @get_value = "get_value";
+        public static readonly StringName @grip = "grip";
         public static readonly StringName @hitbox_rig = "hitbox_rig";
         public static readonly StringName @hitboxes_follow_bones = "hitboxes_follow_bones";
+        public static readonly StringName @holds_weapon = "holds_weapon";
         public static readonly StringName @level_of_detail = "level_of_detail";
         public static readonly StringName @parameters = "parameters";
+        public static readonly StringName @plants_feet = "plants_feet";
         public static readonly StringName @posing = "posing";
         public static readonly StringName @skeleton = "skeleton";
     }
@@ -692,7 +708,7 @@ public sealed class FlankAppointment : FlankWrapper<Node3D>
     /// <summary>Stands.</summary>
     public const long TaskStand = 1;
 
-    /// <summary>Sits.</summary>
+    /// <summary>Sits. A guard is crouched meanwhile, so that his eyes and his hitboxes are as low as he looks.</summary>
     public const long TaskSit = 2;
 
     /// <summary>Stands, facing the middle.</summary>
@@ -2837,6 +2853,9 @@ public sealed class FlankGuard : FlankWrapper<Node>
     /// <summary>How fast he turns.</summary>
     public float TurnDegreesPerSecond { get => Native.Get(Names.@turn_degrees_per_second).As<float>(); set => Native.Set(Names.@turn_degrees_per_second, Variant.From(value)); }
 
+    /// <summary>The FlankAppointment.verb that he is acting out. It is empty unless his task is FlankAppointment.TASK_CUSTOM.</summary>
+    public StringName Verb { get => Native.Get(Names.@verb).As<StringName>(); }
+
     /// <summary>The corners that he has yet to pass.</summary>
     public Vector3[] GetCorners() => Native.Call(Names.@get_corners).As<Vector3[]>();
 
@@ -2930,6 +2949,7 @@ public sealed class FlankGuard : FlankWrapper<Node>
         public static readonly StringName @stop = "stop";
         public static readonly StringName @task = "task";
         public static readonly StringName @turn_degrees_per_second = "turn_degrees_per_second";
+        public static readonly StringName @verb = "verb";
         public static readonly StringName @walk_failed = "walk_failed";
     }
 }
@@ -3107,10 +3127,14 @@ public sealed class FlankHitboxRig : FlankWrapper<Resource>
     /// <summary>The zone of each, such as FlankHitbox.ZONE_HEAD.</summary>
     public int[] Zones { get => Native.Get(Names.@zones).As<int[]>(); set => Native.Set(Names.@zones, Variant.From(value)); }
 
+    /// <summary>The height that suits this character in a stance such as FlankMotor.STANCE_CROUCHED, for FlankMotor.crouched_height and the like. It clears the head, and puts the eye no lower than its middle.</summary>
+    public float GetHeight(long stance) => Native.Call(Names.@get_height, Variant.From(stance)).As<float>();
+
     private static class Names
     {
         public static readonly StringName @body_scale = "body_scale";
         public static readonly StringName @bones = "bones";
+        public static readonly StringName @get_height = "get_height";
         public static readonly StringName @head_scale = "head_scale";
         public static readonly StringName @offsets = "offsets";
         public static readonly StringName @poses = "poses";
