@@ -200,6 +200,11 @@ impl Vocabulary {
 
 /// The configuration warnings of an actor.
 pub fn warnings_of(actor: Gd<FlankActor>) -> Vec<String> {
+    // Most actors name nothing, and a level can have too many for each to go through the scene.
+    let has_names = |part: &Gd<Object>| fields(part).any(|field| !names_in(part, field).is_empty());
+    if !with_parts(actor.clone().upcast()).iter().any(has_names) {
+        return Vec::new();
+    }
     let root = tree::scene_root(&actor.clone().upcast());
     Vocabulary::of_scene(Some(root)).misspellings(actor.upcast())
 }

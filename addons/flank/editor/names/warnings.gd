@@ -30,5 +30,9 @@ func _refresh() -> void:
 	var scene := EditorInterface.get_edited_scene_root()
 	if scene != null:
 		for node: Node in [scene] + scene.find_children("*", "FlankActor"):
-			if node is FlankActor:
+			if node is FlankActor and _has_resources(node):
 				node.update_configuration_warnings()
+
+
+func _has_resources(actor: FlankActor) -> bool:
+	return not actor.abilities.is_empty() or not actor.attributes.is_empty()
