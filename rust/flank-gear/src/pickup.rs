@@ -1,5 +1,6 @@
 //! Things that lie in a level to be taken.
 
+use crate::items::MOST_ITEMS;
 use flank_combat::{Attachment, WeaponDefinition};
 use flank_core::limits::SECONDS;
 use flank_core::{Checked, Name};
@@ -54,7 +55,7 @@ flank_world::tuning! {
         position: Vec3 = Vec3::ZERO, Sound;
         /// What it gives.
         kind: PickupKind = PickupKind::Health, Any;
-        /// The health, armor or rounds, or the count of an item.
+        /// The health, armor or rounds.
         amount: f32 = 50.0, 0.0..=1e6;
         /// The only type of rounds that it has. With `None` it serves every weapon.
         ammo_type: Option<Name> = None, Sound;
@@ -69,6 +70,9 @@ flank_world::tuning! {
         /// The item.
         #[serde(default, deserialize_with = "flank_core::envelope::added")]
         item: Option<Name> = None, Sound;
+        /// How many of that. With 0 it is one.
+        #[serde(default, deserialize_with = "flank_core::envelope::added")]
+        item_count: u32 = 1, 0..=MOST_ITEMS;
         /// Whether an item is taken by a touch, and needs no press.
         #[serde(default, deserialize_with = "flank_core::envelope::added")]
         is_taken_by_touch: bool = false, Any;
@@ -84,13 +88,13 @@ impl Pickup {
         }
     }
 
-    /// Its item and the count of that, which is at least 1.
+    /// Its item and the count of that.
     pub(crate) fn items(&self) -> Option<(&Name, u32)> {
         let item = self
             .item
             .as_ref()
             .filter(|_| self.kind == PickupKind::Item)?;
-        Some((item, (self.amount as u32).max(1)))
+        Some((item, self.item_count.max(1)))
     }
 }
 

@@ -316,7 +316,7 @@ event! {
 event! {
     /// A change that a client has asked for, and that only its server can make.
     FlankRefusedChange {
-        /// What it was to: `gear`, `stealth`, `mission`, `mover` or `prop`.
+        /// What it was to: `gear`, `combat`, `stealth`, `mission`, `mover` or `prop`.
         action: StringName,
         /// Why not: `not-authority`.
         reason: StringName,

@@ -37,12 +37,14 @@ mod script;
 mod spelling;
 #[macro_use]
 mod bridge;
+mod combat_ai;
 mod gear;
 mod modes;
 mod paths;
 mod stealth;
 mod tactics;
 mod threads;
+mod traversal;
 
 #[doc(hidden)]
 pub use inventory;

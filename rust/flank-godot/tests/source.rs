@@ -66,7 +66,17 @@ fn a_genre_is_named_only_in_its_folder_and_by_those_that_build_on_it() {
         (&["stealth"], &["stealth", "tactics"]),
         (&["tactics", "breach"], &["tactics"]),
         (&["rts"], &["rts", "game.rs"]),
-        (&["prelude"], &["gear", "modes", "stealth", "tactics"]),
+        (
+            &["prelude"],
+            &[
+                "combat_ai",
+                "gear",
+                "modes",
+                "stealth",
+                "tactics",
+                "traversal",
+            ],
+        ),
     ];
     for (modules, homes) in genres {
         let mut files = files_naming(&paths_of(modules));
@@ -78,7 +88,13 @@ fn a_genre_is_named_only_in_its_folder_and_by_those_that_build_on_it() {
 
 #[test]
 fn the_bridge_names_neither_gear_nor_matches() {
-    let mut files = files_naming(&paths_of(&["ai", "gear", "modes"]));
+    let mut files = files_naming(&paths_of(&[
+        "ai",
+        "combat_ai",
+        "gear",
+        "modes",
+        "traversal",
+    ]));
     files.retain(|file| file.starts_with("bridge") || file.starts_with("mirror"));
     assert!(files.is_empty(), "{files:?}");
 }

@@ -18,6 +18,7 @@ const int CUSTOM = 4;
 const int FLEEING = 5;
 const int COWERING = 6;
 const int ASLEEP = 7;
+const int DEAD = 9;
 
 varying flat vec3 paint;
 
@@ -92,7 +93,7 @@ void vertex() {
 	}
 	VERTEX.y -= drop;
 	if (activity == CUSTOM) { VERTEX.x += VERTEX.y * 0.08 * sin(TIME * 3.93); }
-	if (activity == ASLEEP) { swing(VERTEX, NORMAL, 0.13, 1.57); }
+	if (activity == ASLEEP || activity == DEAD) { swing(VERTEX, NORMAL, 0.13, 1.57); }
 
 	bool is_worn = gown ? limb != SUIT : limb != SKIRT && limb != LOCKS;
 	bool is_dropped = colour == GLASS && activity >= CUSTOM;

@@ -117,6 +117,17 @@ impl ActorLink {
             .is_some_and(|bridge| bridge.space.is_some())
     }
 
+    /// Its key, if it has been taken in. This takes nothing in.
+    pub fn key(&self) -> Option<Key> {
+        let bridge = self.bridge.borrow().clone()?;
+        bridge
+            .sim
+            .try_borrow()
+            .ok()?
+            .actor_key(self.id.get()?)
+            .cloned()
+    }
+
     /// Shows or hides its node, with the body that it lives under.
     pub fn set_visible(&self, is_visible: bool) {
         let host = self.host.get().get::<Node3D>();

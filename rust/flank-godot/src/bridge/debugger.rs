@@ -91,6 +91,16 @@ fn details(simulated: &SimulatedActor) -> VarDictionary {
             .iter()
             .map(|(tick, action, reason)| varray![*tick as i64, action.as_str(), reason.as_str()]),
     );
+    let mut mind = Vec::new();
+    let sim = simulated.bridge.sim.borrow();
+    for (actor, plugin) in sim.actor(simulated.id).into_iter().flat_map(|actor| {
+        simulated
+            .bridge
+            .plugins()
+            .map(move |plugin| (actor, plugin))
+    }) {
+        plugin.describe(&sim, actor, &mut mind);
+    }
     simulated.read(|actor| {
         let cooldowns = actor.definition().abilities.iter().map(|ability| (&ability.name, actor.cooldown(&ability.name)));
         vdict! {
@@ -102,6 +112,7 @@ fn details(simulated: &SimulatedActor) -> VarDictionary {
             "effects" => &rows(actor.effects().map(|(effect, left)| varray![effect.name.as_str(), left])),
             "cooldowns" => &rows(cooldowns.filter(|(_, left)| *left > 0.0).map(|(name, left)| varray![name.as_str(), left])),
             "refusals" => &refusals,
+            "mind" => &rows(mind.iter().map(|[label, text]| varray![label.as_str(), text.as_str()])),
         }
     })
 }

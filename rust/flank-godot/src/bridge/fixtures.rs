@@ -25,6 +25,9 @@ pub trait FixtureNode: Inherits<Node3D> + Bounds<Declarer = bounds::DeclUser> {
     /// and each is asked whether it [is visible](Self::is_visible).
     const IS_POLLED: bool = false;
 
+    /// What it must do before it is built, with nothing borrowed.
+    const PREPARE: Option<Prepare> = None;
+
     fn fixture(&self, keys: FixtureKeys) -> Fixture;
 
     fn is_visible(&self) -> bool {
@@ -43,6 +46,7 @@ pub trait FixtureNode: Inherits<Node3D> + Bounds<Declarer = bounds::DeclUser> {
     fn forget(&mut self) {}
 }
 
+pub type Prepare = fn(Gd<Node3D>, &Bridge);
 type Show = fn(Gd<Node3D>, &Bridge, &Key, Option<f32>);
 
 /// A [`FixtureNode`]'s functions, for a node whose class is not known.
@@ -53,6 +57,7 @@ struct FixtureClass {
     is_known: fn(&Kernel, &Key, &Fixture, bool) -> bool,
     is_visible: Option<fn(&Gd<Node3D>) -> bool>,
     show: Option<Show>,
+    prepare: Option<Prepare>,
 }
 
 impl FixtureClass {
@@ -63,6 +68,7 @@ impl FixtureClass {
         Self {
             is_named_by_others: N::IS_NAMED_BY_OTHERS,
             can_ride: N::CAN_RIDE,
+            prepare: N::PREPARE,
             fixture: |node, keys| node.clone().cast::<N>().bind().fixture(keys),
             is_known: N::is_known,
             is_visible: if N::IS_POLLED { Some(is_visible) } else { None },
@@ -208,6 +214,18 @@ impl Bridge {
         bridges()
             .iter()
             .find_map(|bridge| bridge.fixtures.borrow().key(node))
+    }
+
+    pub(super) fn prepare_fixtures(&self) {
+        let fixtures = self.fixtures.borrow();
+        let links = fixtures.links().take_while(|_| fixtures.has_due());
+        let due: Vec<_> = links
+            .filter_map(|link| Some((link.state.class.prepare?, link.node.clone())))
+            .collect();
+        drop(fixtures);
+        for (prepare, node) in due {
+            prepare(node, self);
+        }
     }
 
     /// Has the fixtures' nodes show their state. A frame gives the ticks by which it trails the simulation.

@@ -1,4 +1,4 @@
-//! Runs the scripts of abilities and effects, with nothing borrowed.
+//! Runs the scripts of abilities, effects and weapons, with nothing borrowed.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashSet};
@@ -11,6 +11,7 @@ use super::Bridge;
 use super::script_errors::ScriptErrors;
 use crate::context::Visit;
 
+use crate::nodes::FlankWeapon;
 use crate::report::{self, Report};
 use crate::resources::FlankEffect;
 use crate::{names, script};
@@ -30,7 +31,9 @@ fn method(hook: Hook) -> Option<&'static str> {
     Some(match hook {
         Hook::CanActivate => "_can_activate",
         Hook::Activate => "_activate",
-        Hook::AbilityTick => "_tick",
+        Hook::AbilityTick | Hook::WeaponTick => "_tick",
+        Hook::WeaponFired => "_fired",
+        Hook::WeaponPutAway => "_put_away",
         Hook::EffectStart => "_start",
         Hook::EffectPeriod => "_period",
         Hook::AbilityEnd | Hook::EffectEnd => "_end",
@@ -92,6 +95,14 @@ impl Bridge {
 
     fn script_of(&self, call: &HookCall) -> Option<Gd<Object>> {
         let link = self.link(call.actor)?;
+        if call.is_of_weapon() {
+            let components = link.components.borrow();
+            let (_, node) = components
+                .weapons
+                .iter()
+                .find(|(name, _)| *name == call.name)?;
+            return node.get::<FlankWeapon>()?.bind().script_holder();
+        }
         if !call.is_of_effect() {
             return Some(
                 link.components
@@ -134,7 +145,7 @@ impl Bridge {
             Some(method) => self.script_of(call).zip(Some(method)),
             None => self
                 .plugins()
-                .find_map(|plugin| plugin.hook_script(&self.sim.borrow(), call)),
+                .find_map(|plugin| plugin.hook_script(self, call)),
         };
         let Some((script, method)) =
             found.filter(|(script, method)| script.has_method(&names::fixed(method)))
@@ -167,21 +178,27 @@ impl Bridge {
                 .try_call(&names::fixed(method), &arguments)
                 .or_report(script)
         };
-        if call.hook == Hook::CanActivate {
+        if matches!(call.hook, Hook::CanActivate | Hook::CanUse) {
             let (answer, has_failed) = self
                 .hooks
                 .errors
                 .get_or_init(ScriptErrors::listen)
                 .during(run);
-            self.obey(call, script, answer.filter(|_| !has_failed));
+            self.obey(call, script, method, answer.filter(|_| !has_failed));
         } else {
             run();
         }
         visit.end();
     }
 
-    /// Refuses an ability unless `_can_activate` has answered with an empty name.
-    fn obey(self: &Rc<Self>, call: &HookCall, script: &Gd<Object>, answer: Option<Variant>) {
+    /// Refuses an ability or a use unless its hook has answered with an empty name.
+    fn obey(
+        self: &Rc<Self>,
+        call: &HookCall,
+        script: &Gd<Object>,
+        method: &str,
+        answer: Option<Variant>,
+    ) {
         let read = |answer: Variant| {
             let is_text = matches!(
                 answer.get_type(),
@@ -190,7 +207,7 @@ impl Bridge {
             let reason = Some(Name::from(answer.to_string())).filter(|reason| {
                 is_text && (reason.as_str().is_empty() || reason.validate("reason").is_ok())
             });
-            reason.ok_or_else(|| format!("_can_activate returned {answer}, but must return a reason such as &\"too-tired\", or an empty name")).or_report(script)
+            reason.ok_or_else(|| format!("{method} returned {answer}, but must return a reason such as &\"too-tired\", or an empty name")).or_report(script)
         };
         let reason = answer.and_then(read).unwrap_or(Name::fixed("invalid"));
         if let Some(simulated) = self

@@ -31,6 +31,7 @@ mod replays;
 mod world_link;
 
 mod roster;
+mod scene_tuning;
 mod screening;
 mod script_errors;
 mod signals;
@@ -46,11 +47,12 @@ mod worlds;
 pub use actor::{ActorLink, Components};
 pub use control::is_local_peer;
 pub use debug::hitbox_lines;
-pub use fixtures::{FixtureKeys, FixtureNode};
+pub use fixtures::{FixtureKeys, FixtureNode, Prepare};
 pub use listeners::Listener;
 pub use movers::{Carrier, MoverLinks, Parked};
 pub use plugins::{ActorTuning, BridgePlugin};
 pub use replays::read_replay;
+pub use scene_tuning::SceneTuning;
 pub use signals::emit;
 pub use simulated_actor::{INVALID, SimulatedActor};
 pub use storage::{LevelMatch, LoadError};
@@ -223,6 +225,7 @@ impl Bridge {
         if everything {
             self.fixtures.borrow_mut().touch_all();
         }
+        self.prepare_fixtures();
         let has_new_names = self.fixtures.borrow_mut().take_in(
             &mut self.sim.borrow_mut(),
             root.as_ref(),

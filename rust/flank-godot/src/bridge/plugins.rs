@@ -90,7 +90,7 @@ pub trait BridgePlugin: Any {
     }
 
     /// The object and the method that answer one of its own hooks.
-    fn hook_script(&self, sim: &Kernel, call: &HookCall) -> Option<(Gd<Object>, &'static str)> {
+    fn hook_script(&self, bridge: &Bridge, call: &HookCall) -> Option<(Gd<Object>, &'static str)> {
         None
     }
 
@@ -117,6 +117,19 @@ pub trait BridgePlugin: Any {
     fn player_prefab(&self) -> Option<Name> {
         None
     }
+
+    /// Whether its part of the simulation may now be spawning actors other than players.
+    fn spawns_others(&self, sim: &Kernel) -> bool {
+        false
+    }
+
+    /// Whether a prefab is that of such an actor.
+    fn is_spawned(&self, prefab: &Name) -> bool {
+        false
+    }
+
+    /// What the debugger's tab says of an actor's mind, as pairs of a label and a text.
+    fn describe(&self, sim: &Kernel, actor: &Actor, rows: &mut Vec<[String; 2]>) {}
 
     /// The scene of a prefab of its own.
     fn scene(&self, prefab: &Name) -> Option<Gd<PackedScene>> {

@@ -91,13 +91,9 @@ impl SimulatedActor {
     }
 
     /// A bad value is logged, and refused as `invalid`.
-    fn try_change(&self, change: Change) -> Result<(), Refusal> {
-        let key = self.key().ok_or(INVALID)?;
-        let outcome = self
-            .bridge
-            .sim
-            .borrow_mut()
-            .apply(Command::Actor(key, change));
+    pub fn try_command(&self, command: impl FnOnce(Key) -> Command) -> Result<(), Refusal> {
+        let command = command(self.key().ok_or(INVALID)?);
+        let outcome = self.bridge.sim.borrow_mut().apply(command);
         outcome.map_err(|error| match error {
             CommandError::Refused(reason) => reason,
             error => {
@@ -105,6 +101,10 @@ impl SimulatedActor {
                 INVALID
             }
         })
+    }
+
+    fn try_change(&self, change: Change) -> Result<(), Refusal> {
+        self.try_command(|key| Command::Actor(key, change))
     }
 
     /// Makes a change. Returns why not, or an empty name.

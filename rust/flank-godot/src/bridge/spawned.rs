@@ -1,4 +1,4 @@
-//! Nodes for the actors that the simulation makes by itself, as a match does, and in a replay for all actors.
+//! Nodes for the actors that the simulation makes by itself, as a match or a spawner does, and in a replay for all actors.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -12,6 +12,8 @@ use crate::report::Report;
 #[derive(Default)]
 pub struct Spawned {
     is_following: Cell<bool>,
+    /// Whether it made or kept any node the last time. Those are to be freed even when what spawned them is gone.
+    has_nodes: Cell<bool>,
     /// The actors that could not be given a node, so that this is said once.
     failed: RefCell<Vec<Key>>,
 }
@@ -21,14 +23,23 @@ impl Bridge {
     pub fn follow_spawned(self: &Rc<Self>) {
         let is_replaying = self.sim.borrow().is_replaying();
         let prefab = self.player_prefab();
-        if (prefab.is_none() && !is_replaying)
+        let spawns_others = || {
+            self.plugins()
+                .any(|plugin| plugin.spawns_others(&self.sim.borrow()))
+        };
+        if !(prefab.is_some() || is_replaying || self.spawned.has_nodes.get() || spawns_others())
             || self.sim.borrow().is_client()
             || self.screening.is_away()
             || self.spawned.is_following.replace(true)
         {
             return;
         }
-        let is_followed = |own: &Option<Name>| is_replaying || *own == prefab;
+        let is_followed = |own: &Option<Name>| {
+            let is_spawned = |own: &Name| {
+                Some(own) == prefab.as_ref() || self.plugins().any(|plugin| plugin.is_spawned(own))
+            };
+            is_replaying || own.as_ref().is_some_and(is_spawned)
+        };
         let links = self.actors.borrow().clone();
         for link in links
             .iter()
@@ -54,6 +65,7 @@ impl Bridge {
             .filter(|(.., actor)| is_followed(&actor.definition().prefab))
             .map(|(id, key, _)| (id, key.clone()))
             .collect();
+        self.spawned.has_nodes.set(!followed.is_empty());
         for (id, key) in followed {
             match self.link(id) {
                 Some(link) => self.retune_node(&link, &key),

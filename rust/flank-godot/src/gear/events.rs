@@ -8,7 +8,7 @@ use crate::nodes::FlankActor;
 use crate::resources::FlankWeaponDefinition;
 
 event! {
-    /// Something that happened with a gadget, a pickup, a wall or a captive. Each signal says which members it fills in.
+    /// Something that happened with a gadget, a pickup, an item, a blow, a wall or a captive. Each signal says which members it fills in.
     FlankGearEvent {
         /// The name of the gadget, the weapon or the work.
         label: StringName,
@@ -28,11 +28,11 @@ event! {
 }
 
 event! {
-    /// A gadget in the level, a round in the air or a weapon on the floor, as it is in this frame.
+    /// A gadget in the level, a round in the air or a weapon or an item on the floor, as it is in this frame.
     FlankItem {
         /// What tells it from the others of its list, for as long as it exists.
         id: i64,
-        /// The name of the gadget, or the id of the weapon.
+        /// The name of the gadget or the item, or the id of the weapon.
         label: StringName,
         /// Where it is. +Y is the normal of what it rests on, and a round flies along -Z.
         transform: Transform3D,

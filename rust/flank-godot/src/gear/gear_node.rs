@@ -6,6 +6,7 @@ use flank::{Act, Name, Validate};
 use godot::prelude::*;
 
 use super::FlankGearEvent;
+use super::usable::FlankUsable;
 use crate::convert::{Property, ToEngine, ToSim, choose};
 use crate::gear::FlankGadget;
 use crate::lists::Resources;
@@ -19,7 +20,7 @@ use crate::resources::{Slots, build_all};
 const FADE: f32 = 1.5;
 
 flank_class! {
-    /// Lets a [FlankActor] use gadgets, doors and pickups, swap weapons, revive allies, and take people into custody.
+    /// Lets a [FlankActor] use gadgets, doors, pickups and each [FlankUsable], swap weapons, revive allies, and take people into custody.
     ///
     /// Each is a request for the next tick, and the last one of a tick counts. A refusal arrives as [signal FlankActor.refused].
     /// [method check] says beforehand what it would be, for a prompt.
@@ -47,7 +48,7 @@ flank_class! {
     readings {
         /// The seconds left of the fuse in its hand, or -1.
         fuse_seconds: f32 => |this| this.bind().timed(|actor, tick| Some(actor.cooking()?.1.saturating_sub(tick))).unwrap_or(-1.0);
-        /// What it is working at: `revive`, `cuff`, a gadget's name, or an empty name.
+        /// What it is working at: `revive`, `cuff`, `use`, a gadget's name, or an empty name.
         work: StringName => |this| this.read(|actor| Some(actor.work(0)?.0.engine())).unwrap_or_default();
         /// How far that has got, from 0 to 1.
         work_progress: f32 => |this| this.simulated().and_then(|simulated| simulated.query(|sim, id| Some(sim.actor(id)?.work(sim.tick())?.1))).unwrap_or_default();
@@ -85,6 +86,8 @@ flank_class! {
         ACT_SECURE = 12;
         /// See [method cancel].
         ACT_CANCEL = 13;
+        /// See [method use].
+        ACT_USE = 14;
     }
     signals {
         /// The actor threw or placed the gadget `label`.
@@ -134,7 +137,7 @@ impl FlankGear {
         this.request(Act::Kick);
     }
 
-    /// Takes the weapon or attachment in reach that is nearest to the middle of the view.
+    /// Takes the weapon, attachment or item in reach that is nearest to the middle of the view.
     #[func(gd_self)]
     fn pick_up(this: Gd<Self>) {
         this.request(Act::PickUp);
@@ -182,7 +185,22 @@ impl FlankGear {
         this.request(Act::Secure);
     }
 
-    /// Breaks off placing, reviving or cuffing. So does moving away or firing.
+    /// Begins to use what [method get_usable] gives. If [member FlankActor.interacts] is on, turning that off breaks the use off.
+    #[func(gd_self, rename = use)]
+    fn use_usable(this: Gd<Self>) {
+        this.request(Act::Use);
+    }
+
+    /// The enabled [FlankUsable] in reach that is nearest to the middle of the view, whether or not the actor meets its terms. Null if there is none.
+    #[func(gd_self)]
+    fn get_usable(this: Gd<Self>) -> Option<Gd<FlankUsable>> {
+        let simulated = this.simulated()?;
+        let key = simulated.query(|sim, id| Some(sim.usable_in_reach(id)?.0.clone()))?;
+        let node = simulated.bridge.fixtures.borrow().node(&key)?;
+        node.try_cast().ok()
+    }
+
+    /// Breaks off placing, using, reviving or cuffing. So does moving away or firing.
     #[func(gd_self)]
     fn cancel(this: Gd<Self>) {
         this.request(Act::Cancel);
@@ -207,6 +225,7 @@ impl FlankGear {
             Act::Cuff,
             Act::Secure,
             Act::Cancel,
+            Act::Use,
         ];
         self.check_act(choose("act", act, &acts))
     }

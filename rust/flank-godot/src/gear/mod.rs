@@ -4,11 +4,14 @@ mod breakable;
 mod events;
 mod gadget;
 mod gear_node;
+mod items;
 mod people;
 mod pickup;
 mod plugin;
 mod signals;
 mod slab;
+mod strike;
+mod usable;
 mod world;
 
 pub use breakable::FlankBreakable;

@@ -17,7 +17,7 @@ use crate::resources::{FlankAttachment, FlankWeaponDefinition};
 flank_class! {
     /// Something that an actor with a [FlankGear] can take. Its children are its looks: it is hidden while it is away.
     ///
-    /// Health, armor, ammunition and charges go to one who touches it and needs them. A weapon or an attachment takes [method FlankGear.pick_up].
+    /// Health, armor, ammunition and charges go to one who touches it and needs them. A weapon, an attachment or an item takes [method FlankGear.pick_up].
     ///
     /// Under a [FlankMover] it rides that. Any other that is within 1 m of a floor rides the floor, and drops to the next when that is gone.
     class FlankPickup: Node3D {
@@ -44,6 +44,15 @@ flank_class! {
         /// The attachment.
         #[export]
         attachment: Option<Gd<FlankAttachment>> => part;
+        /// The item, such as `keycard`.
+        #[export]
+        item: StringName => rules.item;
+        /// How many of that.
+        #[export(range = (1.0, 100.0, 1.0, or_greater))]
+        item_count: i64 => rules.item_count;
+        /// Whether an item is taken by a touch, and needs no press.
+        #[export]
+        is_taken_by_touch: bool => rules.is_taken_by_touch;
         /// How near a touch is.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
         radius: f32 => rules.radius;
@@ -69,6 +78,8 @@ flank_class! {
             KIND_WEAPON = 4 => Weapon;
             /// An attachment, which is fitted to the weapon in hand.
             KIND_ATTACHMENT = 5 => Attachment;
+            /// An [member item] of the game's own.
+            KIND_ITEM = 6 => Item;
         }
     }
     signals {
@@ -126,8 +137,10 @@ impl FlankPickup {
         Fixture::new(pickup)
     }
 
-    fn problems(&self) -> [Option<String>; 2] {
+    fn problems(&self) -> [Option<String>; 3] {
         [
+            (self.rules.kind == PickupKind::Item && self.rules.item.is_none())
+                .then(|| "Name its item.".into()),
             (self.rules.kind == PickupKind::Attachment && self.part.is_none()).then(|| {
                 "Give it an attachment. As it is, it fits one that changes nothing.".into()
             }),

@@ -1,7 +1,7 @@
 //! The events of gear as signals.
 
-use flank::Key;
-use flank::gear::{Captive, Gear, GearEvent, GearEventKind as Kind, Revivable};
+use flank::gear::{Captive, Gear, GearEvent, GearEventKind as Kind, Revivable, StrikeEvent};
+use flank::{ActorId, Key};
 use godot::prelude::*;
 
 use crate::bridge::{Bridge, emit};
@@ -12,6 +12,29 @@ use crate::gear::FlankGearEvent;
 use crate::nodes::component_table::ComponentNodes;
 
 impl Bridge {
+    pub(super) fn strike_signal(&self, id: ActorId, event: &StrikeEvent) {
+        let striker = self.actor(id);
+        let (signal, other, position) = match event {
+            StrikeEvent::Hit(other, position) => (
+                "strike_landed",
+                self.keyed_actor(other.as_ref()),
+                Some(*position),
+            ),
+            StrikeEvent::Began => ("strike_began", Handle::default(), None),
+            _ => return,
+        };
+        emit(striker, signal, || {
+            let position = position.or_else(|| Some(self.sim.borrow().actor(id)?.eye_position()));
+            let details = (
+                StringName::default(),
+                position.unwrap_or_default().engine(),
+                0.0,
+                None,
+            );
+            [FlankGearEvent::of(details, (striker, other)).to_variant()]
+        });
+    }
+
     pub(super) fn gear_signal(&self, event: &GearEvent) {
         let world = Handle::of(self.existing_world().as_ref());
         let id = event
@@ -29,7 +52,7 @@ impl Bridge {
                 .or_else(|| Some(self.movers.borrow().node(key)?.upcast()))
         };
         let other = match event.kind {
-            Kind::Breached | Kind::Reinforced | Kind::PickedUp | Kind::Kicked => {
+            Kind::Breached | Kind::Reinforced | Kind::PickedUp | Kind::Kicked | Kind::UsedThing => {
                 Handle::of(event.other.as_ref().and_then(thing).as_ref())
             }
             _ => self.keyed_actor(event.other.as_ref()),
@@ -50,6 +73,8 @@ impl Bridge {
             Kind::Shouted => &[(gear, "shouted")],
             Kind::CustodyChanged => &[(part(ComponentNodes::of::<Captive>), "custody_changed")],
             Kind::Interrupted => &[(gear, "interrupted")],
+            Kind::UsedThing => &[(other, "used")],
+            Kind::ItemsChanged => &[(self.keyed_actor(event.actor.as_ref()), "items_changed")],
             _ => &[],
         };
         let names_gadget = matches!(

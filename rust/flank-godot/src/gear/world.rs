@@ -99,6 +99,7 @@ impl FlankWorld {
         Self::ask(&this, |sim| {
             sim.dropped_weapons()
                 .iter()
+                .filter(|lying| !sim.is_being_taken(lying))
                 .map(|lying| {
                     weapon_item(
                         lying.id,
@@ -108,6 +109,31 @@ impl FlankWorld {
                     )
                 })
                 .collect()
+        })
+    }
+
+    /// The items that actors have dropped. Each has its name as [member FlankItem.label].
+    #[func(gd_self)]
+    fn get_dropped_items(this: Gd<Self>) -> Array<Gd<FlankItem>> {
+        Self::ask(&this, |sim| {
+            let heaps = sim.dropped_items().map(|heap| {
+                let transform = flank::Pose::at(heap.position).engine();
+                FlankItem::of(
+                    (
+                        heap.id as i64,
+                        heap.item.engine(),
+                        transform,
+                        0,
+                        false,
+                        false,
+                        false,
+                        None,
+                        None,
+                    ),
+                    (),
+                )
+            });
+            heaps.collect()
         })
     }
 

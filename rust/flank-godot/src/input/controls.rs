@@ -115,6 +115,9 @@ impl Controls {
             if self.changed(Action::Interact) {
                 intent.interacts = self.held(Action::Interact);
             }
+            if self.pressed(Action::Strike) {
+                intent.act(flank::Act::Strike);
+            }
             if self.pressed(Action::Jump) {
                 intent.jump();
             }

@@ -7,6 +7,8 @@ use godot::prelude::*;
 use crate::bridge::tree::Keys;
 use crate::convert::ToSim;
 
+/// The metadata that names the ability by which a link is crossed.
+const ACTION: &str = "flank_action";
 /// How many are looked at in each tick.
 const TURNS: usize = 8;
 
@@ -42,6 +44,10 @@ impl Link {
             (link.from, link.to) = (end("start_position"), end("end_position"));
             (link.enter_cost, link.travel_cost) = (cost("enter_cost"), cost("travel_cost"));
             link.is_two_way = node.get("bidirectional").booleanize();
+            let action = node
+                .has_meta(ACTION)
+                .then(|| node.get_meta(ACTION).to_string());
+            link.action = action.filter(|action| !action.is_empty()).map(Into::into);
             Fixture::PathLink(link)
         });
         if sim.fixture(&self.key) != fixture.as_ref() {

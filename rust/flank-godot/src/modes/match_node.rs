@@ -6,21 +6,21 @@ use std::cell::RefCell;
 
 use flank::modes::{MatchState, Ruleset};
 use flank::prelude::*;
-use flank::{ActorDefinition, Checked, Command, Invalid, Name};
+use flank::{ActorDefinition, Checked, Invalid, Name};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::places::FlankSpawnPoint;
 use super::readings::team;
 use super::{FlankMatchEvent, FlankRuleset};
-use crate::bridge::{Bridge, WorldLink};
+use crate::bridge::{Bridge, SceneTuning, WorldLink};
 use crate::class::Tuned;
 use crate::convert::{Property, ToEngine};
 use crate::events::Handle;
 use crate::lists::{List, Resources};
 use crate::modes::FIGHTER;
+use crate::nodes::FlankWorld;
 use crate::nodes::fixture::in_scene;
-use crate::nodes::{FlankActor, FlankWorld};
 use crate::report::{self, Report};
 use crate::resources::Slots;
 
@@ -200,32 +200,13 @@ impl FlankMatch {
         Some(copy.clone())
     }
 
-    fn instantiate(&self) -> Result<Gd<FlankActor>, String> {
-        let scene = self
-            .scene
-            .as_ref()
-            .and_then(|scene| scene.instantiate())
-            .ok_or("set player_scene: players get no actor without one")?;
-        scene.try_cast().map_err(|other: Gd<Node>| {
-            other.free();
-            "the root of player_scene must be a FlankActor".into()
-        })
-    }
-
-    /// The tuning of the player scene, whose rig it adds to the level.
+    /// The tuning of the player scene. It adds that one's rig to the level.
     pub(super) fn fighter(this: &Gd<Self>, bridge: &Bridge) -> Option<Checked<ActorDefinition>> {
-        let actor = this.bind().instantiate().or_report(this)?;
-        let (mut definition, components, _) = actor.bind().assemble(&Default::default());
-        actor.free();
-        definition.prefab = Some(FIGHTER);
-        if let Some(name) = definition
-            .rig
-            .clone()
-            .filter(|name| !bridge.sim.borrow().has_rig(name))
-        {
-            bridge.apply(this, Command::SetRig(name, components.rig));
-        }
-        Checked::new(definition).or_report(this)
+        let scene = this.bind().scene.clone();
+        let tuning =
+            SceneTuning::read("player_scene", scene.as_ref(), Some(FIGHTER)).or_report(this)?;
+        tuning.add_rig(this, bridge);
+        Some(tuning.definition)
     }
 
     fn problems(&self) -> Vec<Option<String>> {

@@ -74,6 +74,9 @@ impl FlankMatch {
         }) else {
             return INVALID.as_str().into();
         };
+        ruleset
+            .iter()
+            .for_each(|ruleset| FlankRuleset::prepare(ruleset, &bridge));
         bridge.matches().has_started.set(true);
         let refusal = Self::direct(&this, Ok(Directive::Start(rules, fighter)));
         if refusal.is_empty() {
@@ -303,6 +306,9 @@ impl FlankMatch {
             return Error::ERR_UNCONFIGURED;
         };
         bridge.gather(Scan::Everything);
+        known
+            .iter()
+            .for_each(|ruleset| FlankRuleset::prepare(ruleset, &bridge));
         let rulesets: Option<Vec<_>> = known
             .iter()
             .map(|ruleset: &Gd<FlankRuleset>| ruleset.bind().build().or_report(ruleset))

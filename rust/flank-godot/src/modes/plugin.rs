@@ -66,9 +66,9 @@ impl BridgePlugin for Matches {
         }
     }
 
-    fn hook_script(&self, sim: &Kernel, call: &HookCall) -> Option<(Gd<Object>, &'static str)> {
+    fn hook_script(&self, bridge: &Bridge, call: &HookCall) -> Option<(Gd<Object>, &'static str)> {
         let method = FlankRuleset::method(call.hook)?;
-        Some((self.script_of(sim)?.upcast(), method))
+        Some((self.script_of(&bridge.sim.borrow())?.upcast(), method))
     }
 
     fn hook_arguments(&self, visit: &Rc<Visit>, call: &HookCall) -> Option<Vec<Variant>> {

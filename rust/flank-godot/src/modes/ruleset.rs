@@ -8,7 +8,9 @@ use flank::{Checked, Hook, Invalid, Validate};
 use godot::prelude::*;
 
 use super::loadout::{FlankLoadout, FlankReward};
+use crate::bridge::Bridge;
 use crate::class::Tuned;
+use crate::combat_ai::FlankWaveEntry;
 use crate::gear::FlankGadget;
 use crate::lists::{AnyTable, Resources};
 use crate::report::Report;
@@ -37,6 +39,7 @@ flank_class! {
         blurb: GString,
         loadout_slots: Slots<FlankLoadout>,
         reward_slots: Slots<FlankReward>,
+        enemy_slots: Slots<FlankWaveEntry>,
         scout: Option<Gd<FlankGadget>>,
         declared: Dictionary<StringName, Variant>,
     }
@@ -66,7 +69,7 @@ flank_class! {
         /// Whether bots take the seats that are empty.
         #[export]
         fills_with_bots: bool => rules.fills_with_bots;
-        /// How well those play, and the waves.
+        /// How well those play, and waves of bots.
         #[export]
         bot_skill: Choice<Skill> => rules.bot_skill;
         /// From the first player to the first round.
@@ -134,7 +137,11 @@ flank_class! {
         #[export_group(name = "Waves")]
         #[export(range = (0.0, 20.0, 1.0, or_greater))]
         waves: i64 => rules.waves;
-        /// The size of the first wave against one player. Each further player adds half.
+        /// What the waves are made of, against one player. Each further player adds half. With none, they are bots in the defenders' loadouts.
+        /// In a level that has a [FlankSpawner], the waves are its own instead.
+        #[export]
+        enemies: Resources<FlankWaveEntry> => enemy_slots;
+        /// The size of the first wave of bots against one player. Each further player adds half.
         #[export(range = (0.0, 20.0, 1.0, or_greater))]
         first_wave: i64 => rules.first_wave;
         /// What each later wave adds to that.
@@ -234,6 +241,7 @@ impl FlankRuleset {
         let mut rules = self.rules.clone();
         rules.loadouts = build_all(&self.loadout_slots, FlankLoadout::build)?;
         rules.rewards = build_all(&self.reward_slots, FlankReward::build)?;
+        rules.enemies = build_all(&self.enemy_slots, FlankWaveEntry::build)?;
         rules.setup_gadget = self
             .scout
             .as_ref()
@@ -242,6 +250,15 @@ impl FlankRuleset {
         rules.slots = crate::convert::value::slots(&self.declared)?;
         rules.has_hooks = has_hooks(&self.base(), &HOOKS.map(|(_, method)| method));
         Checked::new(rules)
+    }
+
+    /// Adds the rigs of its enemies to a level.
+    pub fn prepare(this: &Gd<Self>, bridge: &Bridge) {
+        let entries = this.bind().enemy_slots.clone();
+        entries
+            .iter_shared()
+            .flatten()
+            .for_each(|entry| FlankWaveEntry::prepare(&entry, bridge));
     }
 
     pub fn name(&self) -> &flank::Name {

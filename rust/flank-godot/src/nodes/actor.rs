@@ -167,6 +167,12 @@ flank_class! {
         /// `lean-blocked`, `no-room`, `wrong-genre` or `cooldown`. On a client, a change to
         /// the server's state is refused as `not-authority`.
         refused(action: StringName, reason: StringName);
+        /// It has begun a blow. See [method strike].
+        strike_began(event: Gd<crate::gear::FlankGearEvent>);
+        /// Its blow has met the actor `other`, or with null the level, at `position`.
+        strike_landed(event: Gd<crate::gear::FlankGearEvent>);
+        /// It now has `amount` of the item `label`.
+        items_changed(event: Gd<crate::gear::FlankGearEvent>);
         /// A hook has something to show.
         cue_raised(cue: Gd<crate::events::FlankCue>);
         /// It used one of its own [member abilities].

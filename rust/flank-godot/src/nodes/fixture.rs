@@ -58,6 +58,11 @@ impl FixtureLink {
         }
     }
 
+    /// Its world, in a running game.
+    pub fn bridge(&self) -> Option<&Rc<Bridge>> {
+        self.0.as_ref()
+    }
+
     /// Its world and its key there, in a running game.
     pub fn simulated(&self, node: &Gd<Node3D>) -> Option<(&Rc<Bridge>, Key)> {
         let bridge = self.0.as_ref()?;

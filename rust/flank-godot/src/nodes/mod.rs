@@ -30,6 +30,7 @@ mod world_rays;
 pub use actor::FlankActor;
 pub use anchor::FlankCoverAnchor;
 pub use ghost::FlankGhost;
+pub use motor::FlankMotor;
 pub use mover::FlankMover;
 pub use network::{FlankNetwork, NetworkTuning};
 pub use of_actor::OfActor;

@@ -52,6 +52,8 @@ flank_class! {
         reload_progress: f32 => |this| this.progress(WeaponPhase::Reloading).unwrap_or(0.0);
         /// From 0 to 1 while it is drawn, and 1 otherwise.
         equip_progress: f32 => |this| this.progress(WeaponPhase::Equipping).unwrap_or(1.0);
+        /// From 0 to 1, as its hooks have set it with [method FlankContext.set_gauge]. The shipped HUD shows it.
+        gauge: f32 => |this| this.read_own(|_, weapon| weapon.gauge());
         /// The spread of the next shot, from the middle of the cone to its edge.
         spread_degrees: f32 => |this| this.read_own(Actor::spread_degrees);
     }
@@ -160,6 +162,11 @@ impl FlankWeapon {
                 .map(|part| Some(FlankAttachment::of(part)))
                 .collect();
         }
+    }
+
+    /// The resource whose script has its hooks.
+    pub fn script_holder(&self) -> Option<Gd<Object>> {
+        self.tuning.clone().map(Gd::upcast)
     }
 
     pub fn resources(&self) -> impl Iterator<Item = Gd<Resource>> {

@@ -106,6 +106,10 @@ flank_class! {
         /// The time from one use to the next.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         cooldown_seconds: f32 => rules.cooldown_seconds;
+        /// Whether it begins by itself whenever it is not under way and its terms are met. No refusal is reported.
+        /// With `_can_activate` that makes a way of moving, such as a wall run.
+        #[export]
+        is_automatic: bool => rules.is_automatic;
         /// Applied to the actor at each use.
         #[export]
         effects: Resources<FlankEffect> => effect_slots;

@@ -9,7 +9,9 @@ use super::fire_mode::FlankFireMode;
 use super::recoil::FlankRecoilCurve;
 use super::{Usage, known};
 use crate::class::Tuned;
-use crate::convert::{ToEngine, ToSim};
+use crate::context::FlankContext;
+use crate::convert::{ToEngine, ToSim, value};
+use crate::lists::AnyTable;
 
 flank_class! {
     /// Tuning of a weapon, for a [FlankWeapon]. The defaults are the rifle.
@@ -17,6 +19,8 @@ flank_class! {
     /// Spread is drawn from [member FlankWorld.random_seed], [member spread_seed] and the number of
     /// the shot, so it cannot be rolled again. It can be foreseen by anyone who knows those:
     /// see [member FlankWorld.hides_spread].
+    ///
+    /// A script on it can have the hooks `_tick`, `_fired` and `_put_away`, which make a weapon of the game's own. See [FlankContext].
     class FlankWeaponDefinition: Resource {
         rules: WeaponDefinition,
         #[init(val = "Rifle".into())]
@@ -28,6 +32,7 @@ flank_class! {
         curve: Option<Gd<FlankRecoilCurve>>,
         near_scene: Option<Gd<PackedScene>>,
         far_scene: Option<Gd<PackedScene>>,
+        declared: Dictionary<StringName, Variant>,
         usage: Usage,
     }
     tuning {
@@ -49,6 +54,9 @@ flank_class! {
         /// How it kicks. When empty it kicks like the rifle. A curve with no keys does not kick.
         #[export]
         recoil_curve: Option<Gd<FlankRecoilCurve>> => curve;
+        /// The state that its hooks keep. These join the [member FlankActor.slots] of whoever carries it.
+        #[export]
+        slots: AnyTable => declared;
         /// The rounds in a full magazine.
         #[export_group(name = "Ammunition")]
         #[export(range = (1.0, 200.0, 1.0, or_greater))]
@@ -158,6 +166,8 @@ impl FlankWeaponDefinition {
         if let Some(curve) = &self.curve {
             weapon.recoil = curve.bind().build();
         }
+        weapon.slots = value::slots(&self.declared)?;
+        weapon.has_hooks |= super::has_hooks(&self.base(), &["_tick", "_fired", "_put_away"]);
         Checked::new(weapon)
     }
 
@@ -199,6 +209,9 @@ impl FlankWeaponDefinition {
             let title = like
                 .as_ref()
                 .map_or_else(|| bare.id.to_string(), |like| like.bind().title());
+            if let Some(script) = like.as_ref().and_then(|like| like.get_script()) {
+                made.set_script(&script);
+            }
             let scenes = like
                 .map(|like| {
                     (
@@ -211,6 +224,10 @@ impl FlankWeaponDefinition {
                 let made = &mut *made.bind_mut();
                 (made.near_scene, made.far_scene) = scenes;
                 made.adopt(&title, &bare);
+                let slots = bare.slots.iter();
+                made.declared = slots
+                    .map(|(name, held)| (name.engine(), value::to_variant(held)))
+                    .collect();
             }
             made
         })
@@ -218,3 +235,20 @@ impl FlankWeaponDefinition {
 }
 
 tuned_resource!(FlankWeaponDefinition then known::note);
+
+// Declared for the editor's help and completion. The bridge calls a script's own by name.
+#[flank_api(secondary)]
+#[allow(dead_code, unused_variables)]
+impl FlankWeaponDefinition {
+    /// One tick in the hands of a living actor, before the trigger is read.
+    #[func(virtual)]
+    fn tick(&self, context: Gd<FlankContext>) {}
+
+    /// It has fired a round.
+    #[func(virtual)]
+    fn fired(&self, context: Gd<FlankContext>) {}
+
+    /// It was put away for another.
+    #[func(virtual)]
+    fn put_away(&self, context: Gd<FlankContext>) {}
+}

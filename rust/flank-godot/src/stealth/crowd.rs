@@ -80,6 +80,9 @@ flank_class! {
         /// Scales what a hero sees of the disguised.
         #[export(range = (0.0, 4.0, 0.01, or_greater))]
         disguise_weight: f32 => rules.perception.disguise_weight;
+        /// Whether bullets and blasts pass through its people. If not, 50 damage kills one.
+        #[export]
+        is_invulnerable: bool => rules.is_invulnerable;
         /// One person, with the feet at the origin. When empty, it is an animated figure of the addon.
         #[export_group(name = "Look")]
         #[export]
@@ -108,6 +111,8 @@ flank_class! {
             ACTIVITY_ASLEEP = 7 => Asleep;
             /// Has left by an exit, and is not drawn.
             ACTIVITY_GONE = 8 => Gone;
+            /// Was killed, and lies there.
+            ACTIVITY_DEAD = 9 => Dead;
         }
         Tier {
             /// Follows paths, and catches panic.
@@ -117,6 +122,10 @@ flank_class! {
             /// Has all the senses.
             TIER_HERO = 2 => Hero;
         }
+    }
+    signals {
+        /// The person of this `number` was hurt at `position`, by `other` if that is not null. With `succeeded` they died of it.
+        person_hurt(incident: Gd<crate::events::FlankIncident>);
     }
 }
 

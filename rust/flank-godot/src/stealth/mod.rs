@@ -1,6 +1,7 @@
 //! The nodes of stealth.
 
 mod cone;
+mod context;
 mod crowd;
 mod debug_lines;
 mod events;

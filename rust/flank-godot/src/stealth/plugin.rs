@@ -55,6 +55,22 @@ impl BridgePlugin for StealthPlugin {
         stealth_lines(sim, draw);
     }
 
+    fn describe(&self, _: &Kernel, actor: &flank::Actor, rows: &mut Vec<[String; 2]>) {
+        if let Some(senses) = actor.perception() {
+            let text = format!(
+                "{:?}, with a suspicion of {:.2}",
+                senses.awareness(),
+                senses.suspicion()
+            );
+            rows.push(["awareness".into(), text.to_lowercase()]);
+        }
+        rows.extend(
+            actor
+                .guard()
+                .map(|guard| ["duty".into(), format!("{:?}", guard.duty()).to_lowercase()]),
+        );
+    }
+
     fn signal(&self, bridge: &Bridge, event: &Event) {
         if let Some(event) = event.get() {
             bridge.stealth_signal(event);

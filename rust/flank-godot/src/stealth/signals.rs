@@ -147,6 +147,22 @@ impl Bridge {
                     ..none()
                 },
             ),
+            StealthEvent::BystanderHurt {
+                crowd,
+                seat,
+                position,
+                by,
+                is_killed,
+            } => (
+                Handle::of(self.fixtures.borrow().node(crowd).as_ref()),
+                "person_hurt",
+                Details {
+                    position: Some(*position),
+                    number: i64::from(*seat),
+                    failed: !is_killed,
+                    ..with(by.as_ref())
+                },
+            ),
             StealthEvent::BodyFound(_, finder) => (world, "body_found", with(finder.as_ref())),
 
             StealthEvent::DisguiseChanged(_, name) => (

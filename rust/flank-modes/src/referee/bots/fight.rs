@@ -144,8 +144,7 @@ impl Referee {
                 let way = (target - feet).xz().normalize_or_zero();
                 let offset = (hostage.position() - feet).xz();
                 let ahead = offset.dot(way);
-                // Bullets go through the walls of a siege, so one that hides him is no safety.
-                ahead > -0.5 && offset.perp_dot(way).abs() < 1.2 + ahead * 0.1
+                ahead > 0.0 && offset.perp_dot(way).abs() < 0.5 + ahead * 0.07
             })
     }
 

@@ -1,5 +1,8 @@
 //! What a hook can see and do.
 
+mod arms;
+mod casts;
+
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -16,6 +19,8 @@ use crate::resources::{FlankEffect, FlankRootMotion};
 pub struct Visit {
     pub bridge: Weak<Bridge>,
     holder: ActorId,
+    /// The ability, the effect or the weapon whose hook it is.
+    name: flank::Name,
     /// Who applied the effect, and whether the hook is an effect's.
     source: Option<flank::Key>,
     is_of_effect: bool,
@@ -41,7 +46,8 @@ impl Visit {
         Rc::new(Self {
             bridge: Rc::downgrade(bridge),
             holder: call.actor,
-            source: call.source.clone(),
+            name: call.name.clone(),
+            source: call.source.clone().filter(|_| call.is_of_effect()),
             is_of_effect: call.is_of_effect(),
             random: RefCell::new(call.random()),
             is_over: Cell::new(false),
@@ -78,7 +84,7 @@ impl Visit {
 }
 
 flank_class! {
-    /// An actor, as a hook of a [FlankAbility] or a [FlankEffect] sees it.
+    /// An actor, as a hook of a [FlankAbility], a [FlankEffect], a [FlankWeaponDefinition] or a [FlankUsable] sees it.
     ///
     /// A hook keeps no state and touches no node. It reads and writes attributes, tags and slots,
     /// draws random numbers and raises cues, all through its context. So it does the same when a
@@ -107,6 +113,10 @@ flank_class! {
         look_direction: Vector3 => |this| this.read(Actor::look_direction).engine();
         /// Where it wants to go in the world, from 0 to 1 long.
         move_direction: Vector3 => |this| this.read(Actor::move_direction).engine();
+        /// The [member FlankWeaponDefinition.weapon_id] of the weapon in hand, or an empty name.
+        weapon_id: StringName => |this| this.read(|actor| Some(actor.weapon()?.definition().id.engine())).unwrap_or_default();
+        /// The rounds in that weapon's magazine.
+        ammo: i64 => |this| this.read(|actor| actor.weapon().map_or(0, |weapon| weapon.ammo().into()));
         /// Where the order that it is carrying out is aimed: at its target's feet, or else at its position. With no order, its own feet.
         order_position: Vector3 => |this| this.with(|simulated| {
             let sim = simulated.bridge.sim.borrow();
@@ -177,6 +187,29 @@ impl FlankContext {
     #[func(gd_self)]
     fn is_on_floor(this: Gd<Self>) -> bool {
         this.read(Actor::is_on_floor)
+    }
+
+    /// Whether its motor is against a wall.
+    #[func(gd_self)]
+    fn is_on_wall(this: Gd<Self>) -> bool {
+        this.read(Actor::is_on_wall)
+    }
+
+    /// Whether jump is pressed for this tick.
+    #[func(gd_self)]
+    fn is_jump_pressed(this: Gd<Self>) -> bool {
+        this.read(|actor| actor.intent().is_jump_pressed())
+    }
+
+    /// Ends the duration of the ability of this name, or else of the one whose hook this is. Its cooldown goes on.
+    #[func(gd_self)]
+    fn end_ability(this: Gd<Self>, #[opt(default = "")] ability_name: StringName) {
+        let name = if ability_name.is_empty() {
+            this.visit().map(|visit| visit.name.clone())
+        } else {
+            Some(ability_name.sim())
+        };
+        this.with(|simulated| name.map(|name| simulated.change(Change::EndAbility(name))));
     }
 
     /// As [method FlankActor.get_attribute].
@@ -291,6 +324,13 @@ impl FlankContext {
     #[func(gd_self)]
     fn set_velocity(this: Gd<Self>, velocity: Vector3) {
         this.with(|simulated| simulated.request("velocity", Change::Drive(velocity.sim())));
+    }
+
+    /// Sets all of its velocity for its next move, in place of its controls and of gravity. Walls still stop it.
+    /// It needs a [FlankMotor].
+    #[func(gd_self)]
+    fn fly(this: Gd<Self>, velocity: Vector3) {
+        this.with(|simulated| simulated.request("velocity", Change::Fly(velocity.sim())));
     }
 
     /// As [method FlankActor.teleport].

@@ -1,0 +1,5 @@
+//! The nodes of ladders, water, ledges, slides and falls.
+
+mod places;
+mod plugin;
+mod traversal_node;
