@@ -11,6 +11,7 @@ const PREFABS: Dictionary[String, String] = {
 	"player": "res://addons/flank/prefabs/third_person_player.tscn",
 	"guard": "res://addons/flank/prefabs/guard.tscn",
 	"fighter": "res://addons/flank/prefabs/fighter.tscn",
+	"enemy": "res://addons/flank/prefabs/enemies/rifleman.tscn",
 }
 ## Only the editor's own commands can make an inherited scene, so it is written as text.
 const SCENE := """[gd_scene format=3]

@@ -1,5 +1,5 @@
 extends PanelContainer
-## The weapon in an actor's hand, its fire mode and its rounds.
+## The weapon in an actor's hand, its fire mode, its rounds and its gauge.
 
 const Parts := preload("../prefabs/player/parts.gd")
 
@@ -14,6 +14,7 @@ const WARNING := Color(1.0, 0.36, 0.28)
 @onready var _ammo: Label = %Ammo
 @onready var _reserve: Label = %Reserve
 @onready var _magazine_bar: ProgressBar = %MagazineBar
+@onready var _gauge_bar: ProgressBar = %GaugeBar
 
 
 # Rounds change with no signal too, as on a pickup or a load.
@@ -31,6 +32,8 @@ func _process(_delta: float) -> void:
 	_ammo.modulate = WARNING if fraction <= 0.25 else Color.WHITE
 	_reserve.text = "/ %d" % weapon.reserve
 	_magazine_bar.value = fraction
+	_gauge_bar.value = weapon.gauge
+	_gauge_bar.visible = weapon.gauge > 0.0
 
 
 func _fire_mode_text(weapon: FlankWeapon) -> String:

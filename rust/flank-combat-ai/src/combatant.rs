@@ -235,6 +235,8 @@ pub struct Combatant {
     pub(crate) post: Option<(Vec3, f32)>,
     /// The enemy whom a game has told it to fight.
     pub(crate) ordered_enemy: Option<Key>,
+    /// Whether a game has given it a post that it has yet to reach.
+    pub(crate) is_sent: bool,
     /// Whether a spawner has sent it hunting.
     pub(crate) hunts: bool,
 }
@@ -265,6 +267,11 @@ impl Combatant {
         self.contact
             .as_ref()
             .is_some_and(|contact| contact.visible_height.is_some())
+    }
+
+    /// Whether it is still on its way to the post that a game has given it.
+    pub fn is_sent(&self) -> bool {
+        self.is_sent
     }
 
     /// The cover that it is at, or on its way to.

@@ -60,7 +60,8 @@ pub(crate) fn direct(sim: &mut Kernel, directive: Directive) -> Result<(), Comma
             check_point("position", place)?;
             let (_, actor) = sim.directed(&key, ActorDefinition::has::<Combatant>)?;
             let yaw = actor.intent().look().x;
-            actor.component_mut::<Combatant>().post = Some((place, yaw));
+            let state = actor.component_mut::<Combatant>();
+ (state.post, state.is_sent) = (Some((place, yaw)), true);
         }
         Directive::StartSpawner(key) => spawner::start(sim, &key)?,
         Directive::StopSpawner(key, clears) => spawner::stop(sim, &key, clears)?,

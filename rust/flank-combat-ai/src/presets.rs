@@ -99,7 +99,7 @@ impl Enemy {
             }),
             Self::Heavy => reckless(style! {
                 preferred_range: 12.0, walks: true, side_steps: false, flees_grenades: false, attackers_at_once: 0,
-                turn_degrees_per_second: 90.0, bursts_per_second: 0.3, burst_share: 0.7, aim_error_degrees: 7.0,
+                turn_degrees_per_second: 90.0, bursts_per_second: 0.3, burst_share: 0.7, aim_error_degrees: 10.0,
                 reaction_seconds: 0.8, sights_from: 100.0
             }),
             Self::Dog => reckless(style! {
@@ -108,7 +108,7 @@ impl Enemy {
             }),
             Self::Turret => reckless(style! {
                 sight_range: 40.0, half_angle_degrees: 45.0, traverse_degrees: 70.0, sees_in_dark: true,
-                turn_degrees_per_second: 80.0, reaction_seconds: 0.8, aim_error_degrees: 3.0, memory_seconds: 5.0,
+                turn_degrees_per_second: 80.0, reaction_seconds: 0.8, aim_error_degrees: 6.0, memory_seconds: 5.0,
                 bursts_per_second: 0.5, burst_share: 0.6, recoil_control: 1.0, attackers_at_once: 0, strikes: false
             }),
         }

@@ -58,7 +58,7 @@ pub(crate) fn drive(sim: &mut Kernel, id: ActorId, seat: usize) {
     let post = (actor.position(), actor.intent().look().x);
     let state = actor.component_mut::<Combatant>();
     let (_, yaw) = *state.post.get_or_insert(post);
-    if !tuning.is_autonomous && state.ordered_enemy.is_none() {
+    if !tuning.is_autonomous && state.ordered_enemy.is_none() && !state.is_sent {
         return stand_down(sim, id);
     }
     if clock.is_turn(seat, clock.interval(THOUGHTS_PER_SECOND)) {
@@ -113,7 +113,9 @@ fn think_alone(sim: &mut Kernel, id: ActorId, tuning: &CombatantDefinition) {
         || senses::perceive(sim, id, actor, &tuning.style, hunts).filter(|_| tuning.is_autonomous);
     let contact = ordered.or_else(own);
     think(sim, id, orders(sim, actor, tuning), contact);
-    if let Some(actor) = sim.actors.get_mut(id).filter(|_| is_order_over) {
-        actor.component_mut::<Combatant>().ordered_enemy = None;
+    if let Some(state) = sim.actors.get_mut(id).map(Actor::component_mut::<Combatant>) {
+        state.ordered_enemy.take_if(|_| is_order_over);
+        let is_stuck = state.walker.take_report().is_some();
+        state.is_sent &= state.tactic != Tactic::Idle && !is_stuck;
     }
 }

@@ -21,7 +21,7 @@ flank_world::tuning! {
         /// From seeing an enemy to firing. It is shorter where it expected them.
         reaction_seconds: f32 = 0.5, SECONDS;
         /// How far off its first aim is. A third of that stays.
-        aim_error_degrees: f32 = 5.0, 0.0..=90.0;
+        aim_error_degrees: f32 = 8.0, 0.0..=90.0;
         /// How long its aim takes to settle.
         settle_seconds: f32 = 1.5, SECONDS;
         /// How fast it turns.

@@ -4,7 +4,7 @@ extends HBoxContainer
 
 ## For each table, the keys of the report that it shows.
 const TABLES: Array[Array] = [
-	["attributes"], ["slots", "tags"], ["effects", "cooldowns", "refusals"]
+	["attributes", "mind"], ["slots", "tags"], ["effects", "cooldowns", "refusals"]
 ]
 ## A maximum this high only stands for "no limit", and is left out.
 const UNBOUNDED := 1e6
@@ -60,6 +60,8 @@ static func _cells(key: String, entry: Variant) -> PackedStringArray:
 		"attributes":
 			var limit := " / " + _text(entry[2]) if entry[2] < UNBOUNDED else ""
 			return [entry[0], _text(entry[1]) + limit]
+		"mind":
+			return entry
 		"slots":
 			return [entry[0], _text(entry[1])]
 		"effects", "cooldowns":

@@ -2,19 +2,23 @@
 extends "gizmo.gd"
 ## The box of a node that has a `size` and stands on its origin, with a handle for each axis.
 
+## Down for a box that hangs from its origin.
+var _up: Vector3
 
-func _init(drawn_class: String, color: Color) -> void:
+
+func _init(drawn_class: String, color: Color, up := Vector3.UP) -> void:
 	super(drawn_class, {"box": color})
+	_up = up
 
 
 func lines(node: Node3D) -> Dictionary[String, PackedVector3Array]:
 	var size: Vector3 = node.get("size")
-	return {"box": Transform3D(Basis.IDENTITY, Vector3.UP * size.y / 2.0) * Outline.box(size)}
+	return {"box": Transform3D(Basis.IDENTITY, _up * size.y / 2.0) * Outline.box(size)}
 
 
 func handles(node: Node3D) -> PackedVector3Array:
 	var size: Vector3 = node.get("size")
-	return [Vector3.RIGHT * size.x / 2.0, Vector3.UP * size.y, Vector3.BACK * size.z / 2.0]
+	return [Vector3.RIGHT * size.x / 2.0, _up * size.y, Vector3.BACK * size.z / 2.0]
 
 
 func _get_handle_name(_gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> String:
@@ -30,7 +34,8 @@ func _set_handle(
 ) -> void:
 	var node := gizmo.get_node_3d()
 	var size: Vector3 = node.get("size")
-	var reach := reach_along(node, Vector3.ZERO, Basis.IDENTITY[id], camera, pointer)
+	var axis := _up if id == Vector3.AXIS_Y else Basis.IDENTITY[id]
+	var reach := reach_along(node, Vector3.ZERO, axis, camera, pointer)
 	size[id] = reach if id == Vector3.AXIS_Y else reach * 2.0
 	node.set("size", size)
 	node.update_gizmos()

@@ -13,6 +13,7 @@ const INTERACTIONS: Dictionary[int, Array] = {
 	FlankGear.ACT_REVIVE: ["Revive", &"revive"],
 	FlankGear.ACT_CUFF: ["Cuff", &"cuff"],
 	FlankGear.ACT_SECURE: ["Secure the hostage", &"secure"],
+	FlankGear.ACT_USE: ["Use", &"use"],
 	FlankGear.ACT_PICK_UP: ["Take", &"pick_up"],
 	FlankGear.ACT_SUPPRESS: ["Shout", &"suppress"],
 	FlankGear.ACT_USE_DOOR: ["Door", &"use_door"],
@@ -31,6 +32,8 @@ const EFFORTS: Dictionary[int, Array] = {
 @export var takes_captives := true
 
 var _seconds_to_text := 0.0
+## What a game has added to flank_interact, each a Callable for the prompt and one for the act.
+var _added: Array[Array] = []
 
 @onready var _actor := Parts.actor_of(self)
 @onready var _keys: GadgetKeys = $GadgetKeys
@@ -69,12 +72,21 @@ func _unhandled_input(event: InputEvent) -> void:
 		return
 	# With nothing to do, the request goes out all the same, so that its refusal says why.
 	if event.is_action_pressed(&"flank_interact"):
-		if takes_captives or _first(INTERACTIONS):
-			gear.call(_first(INTERACTIONS, FlankGear.ACT_USE_DOOR)[1])
+		var choice := _interaction()
+		if choice:
+			(choice[1] as Callable).call()
+		elif takes_captives:
+			gear.use_door()
 	elif event.is_action_pressed(&"flank_force"):
-		gear.call(_first(EFFORTS, FlankGear.ACT_KICK)[1])
+		gear.call(EFFORTS[_first(EFFORTS, FlankGear.ACT_KICK)][1])
 	elif event.is_action_pressed(&"flank_drop_weapon"):
 		gear.drop_weapon()
+
+
+## Adds to what flank_interact does. `offer` returns the prompt while it can be done, and otherwise
+## an empty text. What is added comes before the built-in acts, the latest first.
+func add_interaction(offer: Callable, act: Callable) -> void:
+	_added.push_front([offer, act])
 
 
 ## What can be done now, with the keys.
@@ -89,17 +101,39 @@ func prompt() -> String:
 		var keys: Array = [&"flank_gadget", &"flank_watch"].map(Actions.key_of)
 		return "%s  Look away      %s  Next view" % keys
 	var hints := PackedStringArray()
-	for row: Array in [
-		[&"flank_interact", _first(INTERACTIONS)], [&"flank_force", _first(EFFORTS)]
-	]:
+	var effort: Array = EFFORTS.get(_first(EFFORTS), [])
+	for row: Array in [[&"flank_interact", _interaction()], [&"flank_force", effort]]:
 		if row[1]:
 			hints.append("%s  %s" % [Actions.key_of(row[0]), row[1][0]])
 	return "      ".join(hints)
 
 
-func _first(acts: Dictionary[int, Array], fallback := -1) -> Array:
+## The prompt and the Callable of what flank_interact would do now, or an empty array.
+func _interaction() -> Array:
+	for row in _added:
+		var offer: Callable = row[0]
+		var text: String = offer.call() if offer.is_valid() else ""
+		if text:
+			return [text, row[1]]
+	var act := _first(INTERACTIONS)
+	# What cannot be used yet is offered too, so that the player learns what it needs.
+	var order := INTERACTIONS.keys()
+	var is_its_turn := act < 0 or order.find(act) >= order.find(FlankGear.ACT_USE)
+	var usable := gear.get_usable() if is_its_turn and act != FlankGear.ACT_PICK_UP else null
+	if usable != null:
+		return [_prompt_for(usable), gear.use]
+	return [INTERACTIONS[act][0], Callable(gear, INTERACTIONS[act][1])] if act >= 0 else []
+
+
+func _prompt_for(usable: FlankUsable) -> String:
+	if gear.check(FlankGear.ACT_USE) == &"missing-item":
+		return tr("%s (needs: %s)") % [tr(usable.prompt), tr(usable.required_item.capitalize())]
+	return tr("%s (hold)") % tr(usable.prompt) if usable.hold_seconds > 0.0 else tr(usable.prompt)
+
+
+func _first(acts: Dictionary[int, Array], fallback := -1) -> int:
 	for act in acts:
 		var is_custody := act in [FlankGear.ACT_CUFF, FlankGear.ACT_SECURE, FlankGear.ACT_SUPPRESS]
 		if (takes_captives or not is_custody) and gear.check(act).is_empty():
-			return acts[act]
-	return acts.get(fallback, [])
+			return act
+	return fallback

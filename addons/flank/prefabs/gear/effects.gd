@@ -1,5 +1,5 @@
 extends Node3D
-## Shows the gadgets, clouds, projectiles and dropped weapons of a whole world. A level needs one.
+## Shows the gadgets, clouds, projectiles and dropped things of a whole world. A level needs one.
 
 const Speaker := preload("../../sounds/speaker.gd")
 
@@ -17,6 +17,8 @@ const LEAP := 1.0
 @export var rocket_scene: PackedScene
 ## Added where such a round lands.
 @export var explosion_scene: PackedScene
+## The look of each item on the floor, by its name. Any other looks like a card.
+@export var item_scenes: Dictionary[StringName, PackedScene] = {}
 
 ## For each pool, the nodes by the ids of their items.
 var _shown: Dictionary[Node, Dictionary] = {}
@@ -40,6 +42,7 @@ func _process(_delta: float) -> void:
 	_show_items($Gadgets, world.get_gadgets(), _gadget_scene, _pose_gadget)
 	_show_items($Rounds, world.get_projectiles(), _round_scene)
 	_show_items($Weapons, world.get_dropped_weapons(), _weapon_scene, _pose_weapon)
+	_show_items($Items, world.get_dropped_items(), _item_scene)
 
 
 func _show_clouds(pool: Node, of_gas: bool) -> void:
@@ -106,6 +109,10 @@ func _round_scene(item: FlankItem) -> PackedScene:
 func _weapon_scene(item: FlankItem) -> PackedScene:
 	var scene := item.weapon.third_person_scene if item.weapon != null else null
 	return scene if scene != null else preload("../weapons/rifle_third_person.tscn")
+
+
+func _item_scene(item: FlankItem) -> PackedScene:
+	return item_scenes.get(item.label, preload("models/card.tscn"))
 
 
 func _pose_gadget(node: Node3D, item: FlankItem) -> void:

@@ -5,6 +5,8 @@ extends Node3D
 @export var scenes: Array[PackedScene] = []
 ## For a weapon that has no third-person scene.
 @export var fallback_scene: PackedScene
+## For an item.
+@export var item_scene: PackedScene = preload("models/card.tscn")
 
 @onready var _pickup: FlankPickup = get_parent()
 @onready var _turntable: Node3D = $Turntable
@@ -12,7 +14,7 @@ extends Node3D
 
 func _ready() -> void:
 	var scene := fallback_scene
-	var title: String = ["Health", "Armor", "Ammo", "Gadgets", "Rifle", ""][_pickup.kind]
+	var title: String = ["Health", "Armor", "Ammo", "Gadgets", "Rifle", "", ""][_pickup.kind]
 	if _pickup.kind < scenes.size():
 		scene = scenes[_pickup.kind]
 	elif _pickup.kind == FlankPickup.KIND_WEAPON and _pickup.weapon != null:
@@ -23,6 +25,9 @@ func _ready() -> void:
 		title = _pickup.attachment.attachment_name.capitalize()
 		scene = _pickup.attachment.scene
 		_turntable.scale *= 2.0
+	elif _pickup.kind == FlankPickup.KIND_ITEM:
+		title = _pickup.item.capitalize()
+		scene = item_scene
 	($Title as Label3D).text = title
 	if scene != null:
 		var model := scene.instantiate()

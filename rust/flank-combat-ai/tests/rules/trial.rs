@@ -8,9 +8,13 @@ fn tactics_win(seed: i64) -> bool {
     configure(&mut scene, |settings| settings.seed = seed);
     let mut random = Random::keyed(seed as u64, &[]);
     for _ in 0..7 {
-        let place = Vec2::new(random.unit() * 36.0 - 18.0, 4.0 + random.unit() * 16.0);
+        let place = Vec2::new(random.unit() * 36.0 - 18.0, 3.0 + random.unit() * 14.0);
         low_wall(&mut scene, place.into());
         low_wall(&mut scene, (-place).into());
+    }
+    // Each side starts behind a building, and comes round it.
+    for z in [-20.5, 20.5] {
+        scene.wall([-9.0, 0.0, z - 0.5], [9.0, 3.0, z + 0.5], "concrete");
     }
     let skilled = (seed % 2) as i32;
     let sides = [0, 1].map(|team| {
@@ -52,6 +56,7 @@ fn tactics_win(seed: i64) -> bool {
     };
     while !standing(&scene).contains(&0) && scene.sim.tick() < 60 * 120 {
         scene.sim.step().for_each(drop);
+        if std::env::var("SHOW").is_ok_and(|s| s==seed.to_string()) && scene.sim.tick()%30==0 { println!("{} {:?}", scene.sim.tick(), [skilled,1-skilled].map(|t| sides[t as usize].map(|id| format!("{:?} {:.0} ({:.0},{:.0})",tactic(&scene,id),scene[id].health(),scene[id].position().x,scene[id].position().z)).join(" "))); } //TEMP1
     }
     standing(&scene)[1 - skilled as usize] == 0 && standing(&scene)[skilled as usize] > 0
 }

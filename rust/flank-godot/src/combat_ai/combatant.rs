@@ -34,7 +34,7 @@ flank_class! {
         /// The actor whom it follows, as a companion does.
         #[export]
         leader: Option<Gd<FlankActor>> => followed;
-        /// Whether it decides for itself. If not, it fights only whom [method attack] names, and a script or a behaviour tree has its controls otherwise.
+        /// Whether it decides for itself. If not, it only does what [method attack] and [method set_post] say, and a script or a behaviour tree has its controls otherwise.
         #[export]
         is_autonomous: bool => rules.is_autonomous;
         /// How far it goes from its leader or its post. With 0 there is no limit, or 14 m from a leader.
@@ -56,6 +56,8 @@ flank_class! {
         enemy: Option<Gd<FlankActor>> => |this| this.simulated()?.bridge.keyed_actor(Self::ask(this, |state| state.enemy().cloned()).as_ref()).get();
         /// Where it believes its enemy to be, or else its own feet.
         enemy_position: Vector3 => |this| Self::ask(this, Combatant::enemy_position).unwrap_or_else(|| this.read(flank::Actor::position)).engine();
+        /// Whether it is still on its way after [method set_post]. That ends when it arrives, or finds no way.
+        is_on_its_way: bool => |this| Self::ask(this, |state| Some(state.is_sent())).unwrap_or_default();
         /// Whether it has its enemy in view.
         sees_enemy: bool => |this| Self::ask(this, |state| Some(state.sees_enemy())).unwrap_or_default();
     }

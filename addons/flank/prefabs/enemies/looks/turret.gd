@@ -17,7 +17,7 @@ const KICK_RECOVERY := 0.5
 @onready var _gun: Node3D = $Head/Gun
 @onready var _lamp: Node3D = $Head/Gun/Lamp
 @onready var _flash: MuzzleFlash = $Head/Gun/Muzzle/MuzzleFlash
-@onready var _stand := global_basis
+@onready var _stand := _tripod.global_basis
 
 
 func _enter_tree() -> void:

@@ -11,6 +11,8 @@ use crate::{Objective, PlayerKind, Skill};
 /// It stays in a fight for this long after it last saw an enemy or was shot at: one who holds a place, and one who has somewhere to be.
 const HOLDING_SECONDS: f32 = 4.0;
 const PASSING_SECONDS: f32 = 2.0;
+/// The share of its reaction that one needs who watches an approach from its post.
+const READY: f32 = 0.5;
 /// One who is this near to its post fights around that, and goes after nobody, in metres.
 const POST_RADIUS: f32 = 7.0;
 
@@ -87,7 +89,10 @@ impl Referee {
     ) -> Option<()> {
         let actor = sim.actor(bot.id)?;
         let objective = self.rules.objective;
-        let style = style_of(actor, bot.skill, objective);
+        let mut style = style_of(actor, bot.skill, objective);
+        if bot_state.approach.is_some() {
+            style.reaction_seconds *= knob("HOLD", READY);
+        }
         let holds_ground = match objective {
             Objective::Kills | Objective::Tags => false,
             _ if objective.has_sides() => (bot.team == self.game.attackers) == self.is_planted(),
@@ -166,3 +171,4 @@ impl Referee {
         style_of(actor, bot.skill, self.rules.objective).turn_degrees_per_second
     }
 }
+pub fn knob(n:&str,d:f32)->f32{ std::env::var(n).ok().map_or(d,|v|v.parse().unwrap()) } //TEMP1
