@@ -1,5 +1,5 @@
 extends RefCounted
-## What the leaves for LimboAI and Beehave do. The tree's agent is a FlankActor with a FlankCombatant.
+## What the leaves for LimboAI and Beehave do. The agent is a FlankActor with a FlankCombatant.
 
 enum Result { FAILURE, SUCCESS, RUNNING }
 

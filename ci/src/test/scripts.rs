@@ -22,7 +22,14 @@ pub fn lint() -> Result<()> {
 }
 
 pub fn check_types(godot: &Godot) -> Result<()> {
-    let scripts = files::sources(&files::root(), &SOURCES, "gd")?;
+    let mut scripts = files::sources(&files::root(), &SOURCES, "gd")?;
+    // A folder that Godot ignores has scripts for another addon. Their test compiles them on stand-ins.
+    scripts.retain(|script| {
+        !files::root()
+            .join(script)
+            .with_file_name(".gdignore")
+            .exists()
+    });
     compile(godot, &scripts)?.check_reached("type check: done")?;
 
     files::write(

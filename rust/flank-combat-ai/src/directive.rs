@@ -61,7 +61,7 @@ pub(crate) fn direct(sim: &mut Kernel, directive: Directive) -> Result<(), Comma
             let (_, actor) = sim.directed(&key, ActorDefinition::has::<Combatant>)?;
             let yaw = actor.intent().look().x;
             let state = actor.component_mut::<Combatant>();
- (state.post, state.is_sent) = (Some((place, yaw)), true);
+            (state.post, state.is_sent) = (Some((place, yaw)), true);
         }
         Directive::StartSpawner(key) => spawner::start(sim, &key)?,
         Directive::StopSpawner(key, clears) => spawner::stop(sim, &key, clears)?,

@@ -113,7 +113,11 @@ fn think_alone(sim: &mut Kernel, id: ActorId, tuning: &CombatantDefinition) {
         || senses::perceive(sim, id, actor, &tuning.style, hunts).filter(|_| tuning.is_autonomous);
     let contact = ordered.or_else(own);
     think(sim, id, orders(sim, actor, tuning), contact);
-    if let Some(state) = sim.actors.get_mut(id).map(Actor::component_mut::<Combatant>) {
+    if let Some(state) = sim
+        .actors
+        .get_mut(id)
+        .map(Actor::component_mut::<Combatant>)
+    {
         state.ordered_enemy.take_if(|_| is_order_over);
         let is_stuck = state.walker.take_report().is_some();
         state.is_sent &= state.tactic != Tactic::Idle && !is_stuck;

@@ -22,19 +22,6 @@ fn tactics_win(seed: i64) -> bool {
         rifleman.team = team;
         let tuning = rifleman.tuning_mut::<Combatant>();
         tuning.hunts = true;
-        if team == skilled {
-            //TEMP
-            let s = &mut tuning.style;
-            let e = |n: &str, d: f32| std::env::var(n).ok().map_or(d, |v| v.parse().unwrap());
-            s.hide_seconds = e("HIDE", s.hide_seconds);
-            s.peek_seconds = e("PEEK", s.peek_seconds);
-            s.cover_radius = e("RAD", s.cover_radius);
-            s.flanks = e("FL", 1.0) > 0.0;
-            s.throws_grenades = e("GR", 1.0) > 0.0;
-            s.patience_seconds = e("PAT", s.patience_seconds);
-            s.retreat_below = e("RET", s.retreat_below);
-            s.takes_cover = e("COV", 1.0) > 0.0;
-        } //END
         if team != skilled {
             let style = &mut tuning.style;
             (
@@ -56,7 +43,6 @@ fn tactics_win(seed: i64) -> bool {
     };
     while !standing(&scene).contains(&0) && scene.sim.tick() < 60 * 120 {
         scene.sim.step().for_each(drop);
-        if std::env::var("SHOW").is_ok_and(|s| s==seed.to_string()) && scene.sim.tick()%30==0 { println!("{} {:?}", scene.sim.tick(), [skilled,1-skilled].map(|t| sides[t as usize].map(|id| format!("{:?} {:.0} ({:.0},{:.0})",tactic(&scene,id),scene[id].health(),scene[id].position().x,scene[id].position().z)).join(" "))); } //TEMP1
     }
     standing(&scene)[1 - skilled as usize] == 0 && standing(&scene)[skilled as usize] > 0
 }
@@ -67,11 +53,3 @@ fn four_riflemen_with_cover_flanking_and_grenades_beat_four_without_in_70_percen
     println!("{wins} wins of 100");
     assert!(wins >= 70, "{wins} wins of 100");
 }
-#[test]
-fn temp_trial() {
-    //TEMP
-    println!(
-        "{}%",
-        (1000..1500).filter(|seed| tactics_win(*seed)).count() / 5
-    );
-} //END

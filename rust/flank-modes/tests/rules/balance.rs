@@ -8,35 +8,6 @@ fn first_round(mut scene: Scenario) -> (Option<i32>, i32) {
     while scene.outcome().is_none() {
         scene.sim.step().for_each(drop);
     }
-    if let Ok(p) = std::env::var("WHY") {
-        use std::io::Write;
-        let a = scene.game().attackers;
-        let left = |t| {
-            scene
-                .sim
-                .actors()
-                .filter(|(.., x)| x.definition().team == t && !x.is_down())
-                .count()
-        };
-        writeln!(
-            std::fs::OpenOptions::new()
-                .append(true)
-                .create(true)
-                .open(p)
-                .unwrap(),
-            "{}",
-            format!(
-                "{} {} {} {} {} {}",
-                scene.sim.ruleset().unwrap().name,
-                scene.outcome().unwrap().0 == Some(a),
-                scene.outcome().unwrap().1,
-                scene.sim.tick() / 60,
-                left(a),
-                left(1 - a)
-            )
-        )
-        .unwrap();
-    } //TEMP1
     (scene.outcome().unwrap().0, scene.game().attackers)
 }
 

@@ -91,7 +91,7 @@ impl Referee {
         let objective = self.rules.objective;
         let mut style = style_of(actor, bot.skill, objective);
         if bot_state.approach.is_some() {
-            style.reaction_seconds *= knob("HOLD", READY);
+            style.reaction_seconds *= READY;
         }
         let holds_ground = match objective {
             Objective::Kills | Objective::Tags => false,
@@ -149,7 +149,9 @@ impl Referee {
                 let way = (target - feet).xz().normalize_or_zero();
                 let offset = (hostage.position() - feet).xz();
                 let ahead = offset.dot(way);
-                ahead > 0.0 && offset.perp_dot(way).abs() < 0.5 + ahead * 0.07
+                ahead > 0.0
+                    && offset.perp_dot(way).abs() < 0.5 + ahead * 0.07
+                    && sim.is_line_clear(feet + Vec3::Y * 1.5, hostage.position() + Vec3::Y)
             })
     }
 
@@ -171,4 +173,3 @@ impl Referee {
         style_of(actor, bot.skill, self.rules.objective).turn_degrees_per_second
     }
 }
-pub fn knob(n:&str,d:f32)->f32{ std::env::var(n).ok().map_or(d,|v|v.parse().unwrap()) } //TEMP1

@@ -184,7 +184,6 @@ impl Referee {
         bot_state: &mut BotState,
     ) -> Option<()> {
         halt(sim.actors.get_mut(bot.id)?);
-        if super::fight::knob("DRONE",1.0)==0.0 {return None;} //TEMP1
         let key = sim.actor_key(bot.id)?;
         let drone = sim.devices().find(|it| {
             it.owner() == Some(key) && it.gadget().drive_speed > 0.0 && !it.is_flying()

@@ -314,9 +314,9 @@ impl Referee {
             });
         }
         let is_threatened = goal.progress > 0.0 || goal.owner.is_some();
-        if super::fight::knob("ROAM",1.0)==0.0 && !attacks { return Some(stroll(self.post(sim, bot_state, goal.position, goal.radius+super::fight::knob("PR",5.0)))); } //TEMP1
-        // Every third defender roams, until the site is in danger.
-        if !attacks && !is_threatened && bot.place % 3 == 2 && self.game.is_live() {
+        // Every third defender roams until the site is in danger, if the team has three for each site.
+        let has_spares = self.rules.team_size as usize >= 3 * self.active(goal.kind).count();
+        if !attacks && !is_threatened && has_spares && bot.place % 3 == 2 && self.game.is_live() {
             return None;
         }
         if bot_state.is_idle
