@@ -108,6 +108,9 @@ public sealed class FlankAbility : FlankWrapper<Resource>
     /// <summary>The actor has these for duration_seconds after each use.</summary>
     public string[] GrantedTags { get => Native.Get(Names.@granted_tags).As<string[]>(); set => Native.Set(Names.@granted_tags, Variant.From(value)); }
 
+    /// <summary>Whether it begins by itself whenever it is not under way and its terms are met. No refusal is reported. With _can_activate that makes a way of moving, such as a wall run.</summary>
+    public bool IsAutomatic { get => Native.Get(Names.@is_automatic).As<bool>(); set => Native.Set(Names.@is_automatic, Variant.From(value)); }
+
     /// <summary>The actor needs all of these.</summary>
     public string[] RequiredTags { get => Native.Get(Names.@required_tags).As<string[]>(); set => Native.Set(Names.@required_tags, Variant.From(value)); }
 
@@ -127,6 +130,7 @@ public sealed class FlankAbility : FlankWrapper<Resource>
         public static readonly StringName @effects = "effects";
         public static readonly StringName @genre = "genre";
         public static readonly StringName @granted_tags = "granted_tags";
+        public static readonly StringName @is_automatic = "is_automatic";
         public static readonly StringName @required_tags = "required_tags";
         public static readonly StringName @root_motion = "root_motion";
         public static readonly StringName @slots = "slots";
@@ -268,6 +272,9 @@ public sealed class FlankActor : FlankWrapper<Node3D>
     /// <summary>Hurts it, through its armor, with a source, a zone and a type.</summary>
     public void ApplyHit(FlankDamage damage) => Native.Call(Names.@apply_hit, Unwrap(damage));
 
+    /// <summary>Puts one of an item on the floor in the next tick, where it lies until it is taken. It needs a FlankGear.</summary>
+    public void DropItem(StringName item) => Native.Call(Names.@drop_item, Variant.From(item));
+
     /// <summary>Draws one of its weapons, which takes that weapon's equip time.</summary>
     public void Equip(FlankWeapon weapon) => Native.Call(Names.@equip, Unwrap(weapon));
 
@@ -289,6 +296,12 @@ public sealed class FlankActor : FlankWrapper<Node3D>
     /// <summary>The value of one of its intent_fields. A client knows only those of its own actors.</summary>
     public Variant GetIntentField(StringName field) => Native.Call(Names.@get_intent_field, Variant.From(field));
 
+    /// <summary>How many it has of an item.</summary>
+    public long GetItemCount(StringName item) => Native.Call(Names.@get_item_count, Variant.From(item)).As<long>();
+
+    /// <summary>Each of its items with the count, in the order in which it got them.</summary>
+    public Collections.Dictionary<StringName, long> GetItems() => Native.Call(Names.@get_items).As<Collections.Dictionary<StringName, long>>();
+
     /// <summary>The value of one of its slots.</summary>
     public Variant GetSlot(StringName slot) => Native.Call(Names.@get_slot, Variant.From(slot));
 
@@ -300,6 +313,13 @@ public sealed class FlankActor : FlankWrapper<Node3D>
 
     /// <summary>The name of what the actor wears now, or an empty name.</summary>
     public StringName GetWornDisguise() => Native.Call(Names.@get_worn_disguise).As<StringName>();
+
+    /// <summary>Gives it so many of an item, such as keycard. Returns why not, or an empty name. It keeps its items from one life to the next.</summary>
+    public StringName GiveItem(StringName item, long count) => Native.Call(Names.@give_item, Variant.From(item), Variant.From(count)).As<StringName>();
+    public StringName GiveItem(StringName item) => Native.Call(Names.@give_item, Variant.From(item)).As<StringName>();
+
+    /// <summary>Adds a loaded weapon to its own, and has it draw that. It gets a FlankWeapon for it here and on every client. Returns why not, or an empty name.</summary>
+    public StringName GiveWeapon(FlankWeaponDefinition weapon) => Native.Call(Names.@give_weapon, Unwrap(weapon)).As<StringName>();
 
     /// <summary>Whether it has an attribute. FlankAttribute lists the built-in ones.</summary>
     public bool HasAttribute(StringName attribute) => Native.Call(Names.@has_attribute, Variant.From(attribute)).As<bool>();
@@ -344,6 +364,16 @@ public sealed class FlankActor : FlankWrapper<Node3D>
 
     /// <summary>Sets one of its slots to a value of that slot's type.</summary>
     public void SetSlot(StringName slot, Variant value) => Native.Call(Names.@set_slot, Variant.From(slot), Variant.From(value));
+
+    /// <summary>Strikes in the next tick at whoever is in an arc ahead. A FlankStrike tunes the blow.</summary>
+    public void Strike() => Native.Call(Names.@strike);
+
+    /// <summary>Takes so many of an item from it. With too few it keeps all, and this returns missing-item.</summary>
+    public StringName TakeItem(StringName item, long count) => Native.Call(Names.@take_item, Variant.From(item), Variant.From(count)).As<StringName>();
+    public StringName TakeItem(StringName item) => Native.Call(Names.@take_item, Variant.From(item)).As<StringName>();
+
+    /// <summary>Takes away its weapon of this FlankWeaponDefinition.weapon_id, and frees that node. Returns why not, or an empty name.</summary>
+    public StringName TakeWeapon(StringName weaponId) => Native.Call(Names.@take_weapon, Variant.From(weaponId)).As<StringName>();
 
     /// <summary>Puts its feet at a point, at rest and out of cover. A body that it lives under comes along.</summary>
     public void Teleport(Vector3 to) => Native.Call(Names.@teleport, Variant.From(to));
@@ -396,6 +426,13 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         remove => Ignore(Names.@disguise_changed, value);
     }
 
+    /// <summary>It now has amount of the item label.</summary>
+    public event Action<FlankGearEvent> ItemsChanged
+    {
+        add { var handler = value; Listen(Names.@items_changed, handler, Callable.From((Variant @event) => handler(FlankGearEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@items_changed, value);
+    }
+
     /// <summary>It lost consciousness, at the hands of other if that is not null.</summary>
     public event Action<FlankIncident> KnockedOut
     {
@@ -422,6 +459,20 @@ public sealed class FlankActor : FlankWrapper<Node3D>
     {
         add { var handler = value; Listen(Names.@state_loaded, handler, Callable.From(() => handler())); }
         remove => Ignore(Names.@state_loaded, value);
+    }
+
+    /// <summary>It has begun a blow. See strike.</summary>
+    public event Action<FlankGearEvent> StrikeBegan
+    {
+        add { var handler = value; Listen(Names.@strike_began, handler, Callable.From((Variant @event) => handler(FlankGearEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@strike_began, value);
+    }
+
+    /// <summary>Its blow has met the actor other, or with null the level, at position.</summary>
+    public event Action<FlankGearEvent> StrikeLanded
+    {
+        add { var handler = value; Listen(Names.@strike_landed, handler, Callable.From((Variant @event) => handler(FlankGearEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@strike_landed, value);
     }
 
     /// <summary>A FlankWeapon has come under it or left it. This comes before a new weapon's first signal.</summary>
@@ -470,6 +521,7 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         public static readonly StringName @died = "died";
         public static readonly StringName @disguise = "disguise";
         public static readonly StringName @disguise_changed = "disguise_changed";
+        public static readonly StringName @drop_item = "drop_item";
         public static readonly StringName @equip = "equip";
         public static readonly StringName @eye_transform = "eye_transform";
         public static readonly StringName @find_path_gap = "find_path_gap";
@@ -480,10 +532,14 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         public static readonly StringName @get_cooldown = "get_cooldown";
         public static readonly StringName @get_debug_lines = "get_debug_lines";
         public static readonly StringName @get_intent_field = "get_intent_field";
+        public static readonly StringName @get_item_count = "get_item_count";
+        public static readonly StringName @get_items = "get_items";
         public static readonly StringName @get_slot = "get_slot";
         public static readonly StringName @get_tags = "get_tags";
         public static readonly StringName @get_weapons = "get_weapons";
         public static readonly StringName @get_worn_disguise = "get_worn_disguise";
+        public static readonly StringName @give_item = "give_item";
+        public static readonly StringName @give_weapon = "give_weapon";
         public static readonly StringName @has_attribute = "has_attribute";
         public static readonly StringName @has_tag = "has_tag";
         public static readonly StringName @health = "health";
@@ -492,6 +548,7 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         public static readonly StringName @is_alive = "is_alive";
         public static readonly StringName @is_locally_controlled = "is_locally_controlled";
         public static readonly StringName @is_unconscious = "is_unconscious";
+        public static readonly StringName @items_changed = "items_changed";
         public static readonly StringName @key_override = "key_override";
         public static readonly StringName @knock_out = "knock_out";
         public static readonly StringName @knocked_out = "knocked_out";
@@ -515,6 +572,11 @@ public sealed class FlankActor : FlankWrapper<Node3D>
         public static readonly StringName @slots = "slots";
         public static readonly StringName @stance = "stance";
         public static readonly StringName @state_loaded = "state_loaded";
+        public static readonly StringName @strike = "strike";
+        public static readonly StringName @strike_began = "strike_began";
+        public static readonly StringName @strike_landed = "strike_landed";
+        public static readonly StringName @take_item = "take_item";
+        public static readonly StringName @take_weapon = "take_weapon";
         public static readonly StringName @team = "team";
         public static readonly StringName @teleport = "teleport";
         public static readonly StringName @view_offset = "view_offset";
@@ -1223,6 +1285,66 @@ public sealed class FlankCamera : FlankWrapper<Camera3D>
     }
 }
 
+/// <summary>Gives a FlankActor a shield that stops bullets, blows and blasts from ahead.</summary>
+public sealed class FlankCarriedShield : FlankWrapper<Node>
+{
+    private FlankCarriedShield(Node native) : base(native) { }
+    public static FlankCarriedShield Of(GodotObject native) => Wrap(native, "FlankCarriedShield", typed => new FlankCarriedShield(typed));
+    public static FlankCarriedShield New() => Of(ClassDB.Instantiate("FlankCarriedShield").AsGodotObject());
+
+    /// <summary>From one edge of what it covers to the other.</summary>
+    public float ArcDegrees { get => Native.Get(Names.@arc_degrees).As<float>(); set => Native.Set(Names.@arc_degrees, Variant.From(value)); }
+
+    /// <summary>The damage that it stops before it breaks. With 0 it never does.</summary>
+    public float Durability { get => Native.Get(Names.@durability).As<float>(); set => Native.Set(Names.@durability, Variant.From(value)); }
+
+    /// <summary>How much of its bearer's legs shows under it.</summary>
+    public float Gap { get => Native.Get(Names.@gap).As<float>(); set => Native.Set(Names.@gap, Variant.From(value)); }
+
+    /// <summary>Whether it has taken all that it can.</summary>
+    public bool IsBroken { get => Native.Get(Names.@is_broken).As<bool>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @arc_degrees = "arc_degrees";
+        public static readonly StringName @durability = "durability";
+        public static readonly StringName @gap = "gap";
+        public static readonly StringName @is_broken = "is_broken";
+    }
+}
+
+/// <summary>What a ray or a sphere of a FlankContext has met.</summary>
+public sealed class FlankCast : FlankWrapper<RefCounted>
+{
+    private FlankCast(RefCounted native) : base(native) { }
+    public static FlankCast Of(GodotObject native) => Wrap(native, "FlankCast", typed => new FlankCast(typed));
+    public static FlankCast New() => Of(ClassDB.Instantiate("FlankCast").AsGodotObject());
+
+    /// <summary>The actor that it has met, or null for the level.</summary>
+    public FlankContext Actor { get => FlankContext.Of(Native.Get(Names.@actor).AsGodotObject()); }
+
+    /// <summary>Of the surface, toward the start.</summary>
+    public Vector3 Normal { get => Native.Get(Names.@normal).As<Vector3>(); }
+
+    /// <summary>The point.</summary>
+    public Vector3 Position { get => Native.Get(Names.@position).As<Vector3>(); }
+
+    /// <summary>What the level is made of there. It is empty for an actor.</summary>
+    public StringName Surface { get => Native.Get(Names.@surface).As<StringName>(); }
+
+    /// <summary>The zone of the actor, such as FlankHitbox.ZONE_HEAD. It is -1 for the level.</summary>
+    public long Zone { get => Native.Get(Names.@zone).As<long>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @actor = "actor";
+        public static readonly StringName @normal = "normal";
+        public static readonly StringName @position = "position";
+        public static readonly StringName @surface = "surface";
+        public static readonly StringName @zone = "zone";
+    }
+}
+
 /// <summary>A reason for a watcher's suspicion, from FlankPerception.get_causes.</summary>
 public sealed class FlankCause : FlankWrapper<RefCounted>
 {
@@ -1259,12 +1381,330 @@ public sealed class FlankCause : FlankWrapper<RefCounted>
     }
 }
 
-/// <summary>An actor, as a hook of a FlankAbility or a FlankEffect sees it.</summary>
+/// <summary>How a FlankCombatant fights. The defaults are a rifleman's, and addons/flank/presets/styles has those of the other enemies.</summary>
+public sealed class FlankCombatStyle : FlankWrapper<Resource>
+{
+    private FlankCombatStyle(Resource native) : base(native) { }
+    public static FlankCombatStyle Of(GodotObject native) => Wrap(native, "FlankCombatStyle", typed => new FlankCombatStyle(typed));
+    public static FlankCombatStyle New() => Of(ClassDB.Instantiate("FlankCombatStyle").AsGodotObject());
+
+    /// <summary>How far off its first aim is. A third of that stays.</summary>
+    public float AimErrorDegrees { get => Native.Get(Names.@aim_error_degrees).As<float>(); set => Native.Set(Names.@aim_error_degrees, Variant.From(value)); }
+
+    /// <summary>The most of its side who attack one enemy at once. With 0 there is no limit.</summary>
+    public long AttackersAtOnce { get => Native.Get(Names.@attackers_at_once).As<long>(); set => Native.Set(Names.@attackers_at_once, Variant.From(value)); }
+
+    /// <summary>For how much of each burst's period it holds the trigger.</summary>
+    public float BurstShare { get => Native.Get(Names.@burst_share).As<float>(); set => Native.Set(Names.@burst_share, Variant.From(value)); }
+
+    /// <summary>With an automatic weapon.</summary>
+    public float BurstsPerSecond { get => Native.Get(Names.@bursts_per_second).As<float>(); set => Native.Set(Names.@bursts_per_second, Variant.From(value)); }
+
+    /// <summary>It learns what allies this near have seen.</summary>
+    public float CallRadius { get => Native.Get(Names.@call_radius).As<float>(); set => Native.Set(Names.@call_radius, Variant.From(value)); }
+
+    /// <summary>How far it goes for cover. With 0 it never hides.</summary>
+    public float CoverRadius { get => Native.Get(Names.@cover_radius).As<float>(); set => Native.Set(Names.@cover_radius, Variant.From(value)); }
+
+    /// <summary>Whether it goes round an enemy whom its allies keep busy.</summary>
+    public bool Flanks { get => Native.Get(Names.@flanks).As<bool>(); set => Native.Set(Names.@flanks, Variant.From(value)); }
+
+    /// <summary>Whether it runs from grenades.</summary>
+    public bool FleesGrenades { get => Native.Get(Names.@flees_grenades).As<bool>(); set => Native.Set(Names.@flees_grenades, Variant.From(value)); }
+
+    /// <summary>From the axis of its view to the edge. An enemy whom it knows of is seen all around.</summary>
+    public float HalfAngleDegrees { get => Native.Get(Names.@half_angle_degrees).As<float>(); set => Native.Set(Names.@half_angle_degrees, Variant.From(value)); }
+
+    /// <summary>How long it stays down between two peeks, or waits for its turn.</summary>
+    public float HideSeconds { get => Native.Get(Names.@hide_seconds).As<float>(); set => Native.Set(Names.@hide_seconds, Variant.From(value)); }
+
+    /// <summary>It backs away from an enemy who is nearer.</summary>
+    public float LeastRange { get => Native.Get(Names.@least_range).As<float>(); set => Native.Set(Names.@least_range, Variant.From(value)); }
+
+    /// <summary>How long it goes on fighting an enemy of whom there is no sign.</summary>
+    public float MemorySeconds { get => Native.Get(Names.@memory_seconds).As<float>(); set => Native.Set(Names.@memory_seconds, Variant.From(value)); }
+
+    /// <summary>How long an enemy must stay put for a grenade or a flank.</summary>
+    public float PatienceSeconds { get => Native.Get(Names.@patience_seconds).As<float>(); set => Native.Set(Names.@patience_seconds, Variant.From(value)); }
+
+    /// <summary>How long a peek or a turn lasts.</summary>
+    public float PeekSeconds { get => Native.Get(Names.@peek_seconds).As<float>(); set => Native.Set(Names.@peek_seconds, Variant.From(value)); }
+
+    /// <summary>It closes in on an enemy who is much further.</summary>
+    public float PreferredRange { get => Native.Get(Names.@preferred_range).As<float>(); set => Native.Set(Names.@preferred_range, Variant.From(value)); }
+
+    /// <summary>With any other weapon.</summary>
+    public float PullsPerSecond { get => Native.Get(Names.@pulls_per_second).As<float>(); set => Native.Set(Names.@pulls_per_second, Variant.From(value)); }
+
+    /// <summary>From seeing an enemy to firing. It is shorter where it expected them.</summary>
+    public float ReactionSeconds { get => Native.Get(Names.@reaction_seconds).As<float>(); set => Native.Set(Names.@reaction_seconds, Variant.From(value)); }
+
+    /// <summary>The share of the recoil that it pulls down.</summary>
+    public float RecoilControl { get => Native.Get(Names.@recoil_control).As<float>(); set => Native.Set(Names.@recoil_control, Variant.From(value)); }
+
+    /// <summary>Under this share of its health it falls back to cover.</summary>
+    public float RetreatBelow { get => Native.Get(Names.@retreat_below).As<float>(); set => Native.Set(Names.@retreat_below, Variant.From(value)); }
+
+    /// <summary>Whether it revives allies. It needs gear for that.</summary>
+    public bool Revives { get => Native.Get(Names.@revives).As<bool>(); set => Native.Set(Names.@revives, Variant.From(value)); }
+
+    /// <summary>Whether darkness hides nobody from it.</summary>
+    public bool SeesInDark { get => Native.Get(Names.@sees_in_dark).As<bool>(); set => Native.Set(Names.@sees_in_dark, Variant.From(value)); }
+
+    /// <summary>How long its aim takes to settle.</summary>
+    public float SettleSeconds { get => Native.Get(Names.@settle_seconds).As<float>(); set => Native.Set(Names.@settle_seconds, Variant.From(value)); }
+
+    /// <summary>Whether it steps from side to side in the open.</summary>
+    public bool SideSteps { get => Native.Get(Names.@side_steps).As<bool>(); set => Native.Set(Names.@side_steps, Variant.From(value)); }
+
+    /// <summary>How far it sees. Guards and bots have senses of their own.</summary>
+    public float SightRange { get => Native.Get(Names.@sight_range).As<float>(); set => Native.Set(Names.@sight_range, Variant.From(value)); }
+
+    /// <summary>It raises its sights at an enemy who is further.</summary>
+    public float SightsFrom { get => Native.Get(Names.@sights_from).As<float>(); set => Native.Set(Names.@sights_from, Variant.From(value)); }
+
+    /// <summary>Whether it sprints from place to place. If not, it fires on the way.</summary>
+    public bool Sprints { get => Native.Get(Names.@sprints).As<bool>(); set => Native.Set(Names.@sprints, Variant.From(value)); }
+
+    /// <summary>Whether it strikes at an enemy in reach, and charges when it has nothing to shoot.</summary>
+    public bool Strikes { get => Native.Get(Names.@strikes).As<bool>(); set => Native.Set(Names.@strikes, Variant.From(value)); }
+
+    /// <summary>Whether it fires at the cover of an enemy who has just hidden.</summary>
+    public bool Suppresses { get => Native.Get(Names.@suppresses).As<bool>(); set => Native.Set(Names.@suppresses, Variant.From(value)); }
+
+    /// <summary>Whether it fights from cover. If not, it hides only from fire that it cannot answer.</summary>
+    public bool TakesCover { get => Native.Get(Names.@takes_cover).As<bool>(); set => Native.Set(Names.@takes_cover, Variant.From(value)); }
+
+    /// <summary>Whether it throws the grenades of its gear.</summary>
+    public bool ThrowsGrenades { get => Native.Get(Names.@throws_grenades).As<bool>(); set => Native.Set(Names.@throws_grenades, Variant.From(value)); }
+
+    /// <summary>How far it can turn from where its body faces, if it has no motor.</summary>
+    public float TraverseDegrees { get => Native.Get(Names.@traverse_degrees).As<float>(); set => Native.Set(Names.@traverse_degrees, Variant.From(value)); }
+
+    /// <summary>How fast it turns.</summary>
+    public float TurnDegreesPerSecond { get => Native.Get(Names.@turn_degrees_per_second).As<float>(); set => Native.Set(Names.@turn_degrees_per_second, Variant.From(value)); }
+
+    /// <summary>Whether it only ever walks in a fight.</summary>
+    public bool Walks { get => Native.Get(Names.@walks).As<bool>(); set => Native.Set(Names.@walks, Variant.From(value)); }
+
+    /// <summary>A new copy of a preset: rifleman, rusher, sniper, shield_bearer, heavy, dog or turret. Null for any other name.</summary>
+    public static FlankCombatStyle FromPreset(StringName preset) => FlankCombatStyle.Of(ClassDB.ClassCallStatic("FlankCombatStyle", Names.@from_preset, Variant.From(preset)).AsGodotObject());
+
+    private static class Names
+    {
+        public static readonly StringName @aim_error_degrees = "aim_error_degrees";
+        public static readonly StringName @attackers_at_once = "attackers_at_once";
+        public static readonly StringName @burst_share = "burst_share";
+        public static readonly StringName @bursts_per_second = "bursts_per_second";
+        public static readonly StringName @call_radius = "call_radius";
+        public static readonly StringName @cover_radius = "cover_radius";
+        public static readonly StringName @flanks = "flanks";
+        public static readonly StringName @flees_grenades = "flees_grenades";
+        public static readonly StringName @from_preset = "from_preset";
+        public static readonly StringName @half_angle_degrees = "half_angle_degrees";
+        public static readonly StringName @hide_seconds = "hide_seconds";
+        public static readonly StringName @least_range = "least_range";
+        public static readonly StringName @memory_seconds = "memory_seconds";
+        public static readonly StringName @patience_seconds = "patience_seconds";
+        public static readonly StringName @peek_seconds = "peek_seconds";
+        public static readonly StringName @preferred_range = "preferred_range";
+        public static readonly StringName @pulls_per_second = "pulls_per_second";
+        public static readonly StringName @reaction_seconds = "reaction_seconds";
+        public static readonly StringName @recoil_control = "recoil_control";
+        public static readonly StringName @retreat_below = "retreat_below";
+        public static readonly StringName @revives = "revives";
+        public static readonly StringName @sees_in_dark = "sees_in_dark";
+        public static readonly StringName @settle_seconds = "settle_seconds";
+        public static readonly StringName @side_steps = "side_steps";
+        public static readonly StringName @sight_range = "sight_range";
+        public static readonly StringName @sights_from = "sights_from";
+        public static readonly StringName @sprints = "sprints";
+        public static readonly StringName @strikes = "strikes";
+        public static readonly StringName @suppresses = "suppresses";
+        public static readonly StringName @takes_cover = "takes_cover";
+        public static readonly StringName @throws_grenades = "throws_grenades";
+        public static readonly StringName @traverse_degrees = "traverse_degrees";
+        public static readonly StringName @turn_degrees_per_second = "turn_degrees_per_second";
+        public static readonly StringName @walks = "walks";
+    }
+}
+
+/// <summary>Makes a FlankActor fight whoever is hostile to its team: an enemy, or with a leader a companion.</summary>
+public sealed class FlankCombatant : FlankWrapper<Node>
+{
+    private FlankCombatant(Node native) : base(native) { }
+    public static FlankCombatant Of(GodotObject native) => Wrap(native, "FlankCombatant", typed => new FlankCombatant(typed));
+    public static FlankCombatant New() => Of(ClassDB.Instantiate("FlankCombatant").AsGodotObject());
+
+    /// <summary>The actor whom it fights, or null. A client is not told.</summary>
+    public FlankActor Enemy { get => FlankActor.Of(Native.Get(Names.@enemy).AsGodotObject()); }
+
+    /// <summary>Where it believes its enemy to be, or else its own feet.</summary>
+    public Vector3 EnemyPosition { get => Native.Get(Names.@enemy_position).As<Vector3>(); }
+
+    /// <summary>Whether it always knows where the nearest enemy is, as one of a wave does.</summary>
+    public bool Hunts { get => Native.Get(Names.@hunts).As<bool>(); set => Native.Set(Names.@hunts, Variant.From(value)); }
+
+    /// <summary>Whether it decides for itself. If not, it only does what attack and set_post say, and a script or a behaviour tree has its controls otherwise.</summary>
+    public bool IsAutonomous { get => Native.Get(Names.@is_autonomous).As<bool>(); set => Native.Set(Names.@is_autonomous, Variant.From(value)); }
+
+    /// <summary>Whether it is a machine, as a turret is. A pulse then stops it, and gas, flashes and takedowns do not.</summary>
+    public bool IsMachine { get => Native.Get(Names.@is_machine).As<bool>(); set => Native.Set(Names.@is_machine, Variant.From(value)); }
+
+    /// <summary>Whether it is still on its way after set_post. That ends when it arrives, or finds no way.</summary>
+    public bool IsOnItsWay { get => Native.Get(Names.@is_on_its_way).As<bool>(); }
+
+    /// <summary>The actor whom it follows, as a companion does.</summary>
+    public FlankActor Leader { get => FlankActor.Of(Native.Get(Names.@leader).AsGodotObject()); set => Native.Set(Names.@leader, Unwrap(value)); }
+
+    /// <summary>Why, such as REASON_UNDER_FIRE.</summary>
+    public long Reason { get => Native.Get(Names.@reason).As<long>(); }
+
+    /// <summary>How far it goes from its leader or its post. With 0 there is no limit, or 14 m from a leader.</summary>
+    public float RoamRadius { get => Native.Get(Names.@roam_radius).As<float>(); set => Native.Set(Names.@roam_radius, Variant.From(value)); }
+
+    /// <summary>Whether it has its enemy in view.</summary>
+    public bool SeesEnemy { get => Native.Get(Names.@sees_enemy).As<bool>(); }
+
+    /// <summary>How it fights. When empty, it fights as a rifleman.</summary>
+    public FlankCombatStyle Style { get => FlankCombatStyle.Of(Native.Get(Names.@style).AsGodotObject()); set => Native.Set(Names.@style, Unwrap(value)); }
+
+    /// <summary>What it is doing, such as TACTIC_PEEK.</summary>
+    public long Tactic { get => Native.Get(Names.@tactic).As<long>(); }
+
+    /// <summary>Tells it that an enemy is at a place.</summary>
+    public void Alert(Vector3 position) => Native.Call(Names.@alert, Variant.From(position));
+
+    /// <summary>Has it fight an actor until they are down, wherever they go. Null ends that.</summary>
+    public void Attack(FlankActor target) => Native.Call(Names.@attack, Unwrap(target));
+
+    /// <summary>Gives it another post, which at first is where it stood. It goes there whenever it knows of no enemy, unless it hunts or has a leader.</summary>
+    public void SetPost(Vector3 position) => Native.Call(Names.@set_post, Variant.From(position));
+
+    /// <summary>It has taken up the tactic state.</summary>
+    public event Action<FlankStateChange> TacticChanged
+    {
+        add { var handler = value; Listen(Names.@tactic_changed, handler, Callable.From((Variant change) => handler(FlankStateChange.Of(change.AsGodotObject())))); }
+        remove => Ignore(Names.@tactic_changed, value);
+    }
+
+    /// <summary>It is in no fight.</summary>
+    public const long TacticIdle = 0;
+
+    /// <summary>It keeps up with its leader, or goes back to its post.</summary>
+    public const long TacticFollow = 1;
+
+    /// <summary>It closes in.</summary>
+    public const long TacticAdvance = 2;
+
+    /// <summary>It fires in the open.</summary>
+    public const long TacticAttack = 3;
+
+    /// <summary>It holds its fire in the open.</summary>
+    public const long TacticWait = 4;
+
+    /// <summary>It is on its way to cover.</summary>
+    public const long TacticTakeCover = 5;
+
+    /// <summary>It keeps down in cover.</summary>
+    public const long TacticHide = 6;
+
+    /// <summary>It looks out of cover, and fires at whom it sees.</summary>
+    public const long TacticPeek = 7;
+
+    /// <summary>It fires at where an enemy is hidden.</summary>
+    public const long TacticSuppress = 8;
+
+    /// <summary>It goes round the enemy.</summary>
+    public const long TacticFlank = 9;
+
+    /// <summary>It throws a grenade.</summary>
+    public const long TacticThrow = 10;
+
+    /// <summary>It runs from a grenade.</summary>
+    public const long TacticEvade = 11;
+
+    /// <summary>It falls back.</summary>
+    public const long TacticRetreat = 12;
+
+    /// <summary>It goes to an ally who is down, and revives them.</summary>
+    public const long TacticRevive = 13;
+
+    /// <summary>It runs at the enemy, to strike.</summary>
+    public const long TacticCharge = 14;
+
+    /// <summary>It knows of no enemy.</summary>
+    public const long ReasonNoEnemy = 0;
+
+    /// <summary>It sees an enemy.</summary>
+    public const long ReasonEnemyInView = 1;
+
+    /// <summary>The enemy is out of its sight.</summary>
+    public const long ReasonEnemyHidden = 2;
+
+    /// <summary>The enemy has not moved for a while.</summary>
+    public const long ReasonEnemyStaysPut = 3;
+
+    /// <summary>The enemy is further than it likes, or than its weapon carries.</summary>
+    public const long ReasonTooFar = 4;
+
+    /// <summary>The enemy is nearer than it likes.</summary>
+    public const long ReasonTooNear = 5;
+
+    /// <summary>It is being shot at.</summary>
+    public const long ReasonUnderFire = 6;
+
+    /// <summary>It is reloading.</summary>
+    public const long ReasonReloading = 7;
+
+    /// <summary>Enough of its side are attacking, or one of them is in the way.</summary>
+    public const long ReasonAllysTurn = 8;
+
+    /// <summary>It has little health left.</summary>
+    public const long ReasonHurt = 9;
+
+    /// <summary>A grenade is near.</summary>
+    public const long ReasonGrenade = 10;
+
+    /// <summary>An ally is down.</summary>
+    public const long ReasonAllyDown = 11;
+
+    /// <summary>It has nothing to shoot with.</summary>
+    public const long ReasonUnarmed = 12;
+
+    /// <summary>It is too far from its leader or its post.</summary>
+    public const long ReasonStrayed = 13;
+
+    private static class Names
+    {
+        public static readonly StringName @alert = "alert";
+        public static readonly StringName @attack = "attack";
+        public static readonly StringName @enemy = "enemy";
+        public static readonly StringName @enemy_position = "enemy_position";
+        public static readonly StringName @hunts = "hunts";
+        public static readonly StringName @is_autonomous = "is_autonomous";
+        public static readonly StringName @is_machine = "is_machine";
+        public static readonly StringName @is_on_its_way = "is_on_its_way";
+        public static readonly StringName @leader = "leader";
+        public static readonly StringName @reason = "reason";
+        public static readonly StringName @roam_radius = "roam_radius";
+        public static readonly StringName @sees_enemy = "sees_enemy";
+        public static readonly StringName @set_post = "set_post";
+        public static readonly StringName @style = "style";
+        public static readonly StringName @tactic = "tactic";
+        public static readonly StringName @tactic_changed = "tactic_changed";
+    }
+}
+
+/// <summary>An actor, as a hook of a FlankAbility, a FlankEffect, a FlankWeaponDefinition or a FlankUsable sees it.</summary>
 public sealed class FlankContext : FlankWrapper<RefCounted>
 {
     private FlankContext(RefCounted native) : base(native) { }
     public static FlankContext Of(GodotObject native) => Wrap(native, "FlankContext", typed => new FlankContext(typed));
     public static FlankContext New() => Of(ClassDB.Instantiate("FlankContext").AsGodotObject());
+
+    /// <summary>The rounds in that weapon's magazine.</summary>
+    public long Ammo { get => Native.Get(Names.@ammo).As<long>(); }
 
     /// <summary>The length of a tick, in seconds.</summary>
     public float Delta { get => Native.Get(Names.@delta).As<float>(); }
@@ -1299,6 +1739,9 @@ public sealed class FlankContext : FlankWrapper<RefCounted>
     /// <summary>Its velocity.</summary>
     public Vector3 Velocity { get => Native.Get(Names.@velocity).As<Vector3>(); }
 
+    /// <summary>The FlankWeaponDefinition.weapon_id of the weapon in hand, or an empty name.</summary>
+    public StringName WeaponId { get => Native.Get(Names.@weapon_id).As<StringName>(); }
+
     /// <summary>As FlankActor.add_impulse.</summary>
     public void AddImpulse(Vector3 velocity) => Native.Call(Names.@add_impulse, Variant.From(velocity));
 
@@ -1312,14 +1755,34 @@ public sealed class FlankContext : FlankWrapper<RefCounted>
     /// <summary>As FlankActor.apply_effect_from, with the source that apply_damage has.</summary>
     public StringName ApplyEffect(FlankEffect effect) => Native.Call(Names.@apply_effect, Unwrap(effect)).As<StringName>();
 
+    /// <summary>The first part of the level or other living actor between two points, or null. Online it meets the others where this actor's player saw them, as a shot does.</summary>
+    public FlankCast CastRay(Vector3 from, Vector3 to) => FlankCast.Of(Native.Call(Names.@cast_ray, Variant.From(from), Variant.From(to)).AsGodotObject());
+
+    /// <summary>As cast_ray, for a sphere that moves from one point to the other.</summary>
+    public FlankCast CastSphere(Vector3 from, Vector3 to, float radius) => FlankCast.Of(Native.Call(Names.@cast_sphere, Variant.From(from), Variant.From(to), Variant.From(radius)).AsGodotObject());
+
+    /// <summary>Why the weapon in hand would fire nothing in this tick, such as no-ammo or reloading, or an empty name.</summary>
+    public StringName CheckFire() => Native.Call(Names.@check_fire).As<StringName>();
+
     /// <summary>Asks for something to be shown or heard. It arrives once, after the tick, as FlankActor.cue_raised.</summary>
     public void Cue(StringName cueName) => Native.Call(Names.@cue, Variant.From(cueName));
 
     /// <summary>A cue with a detail, of any type that a slot can have.</summary>
     public void CueWith(StringName cueName, Variant value) => Native.Call(Names.@cue_with, Variant.From(cueName), Variant.From(value));
 
+    /// <summary>Ends the duration of the ability of this name, or else of the one whose hook this is. Its cooldown goes on.</summary>
+    public void EndAbility(StringName abilityName) => Native.Call(Names.@end_ability, Variant.From(abilityName));
+    public void EndAbility() => Native.Call(Names.@end_ability);
+
     /// <summary>The other living actors whose feet are within radius of a point, in the order of their keys.</summary>
     public FlankContext[] FindActors(Vector3 centre, float radius) => WrapAll(Native.Call(Names.@find_actors, Variant.From(centre), Variant.From(radius)), FlankContext.Of);
+
+    /// <summary>Fires the weapon in hand in this tick, as one pull of the trigger would: with its ammunition, spread, recoil and signals. Its damage to actors is scaled.</summary>
+    public void Fire(float damageScale) => Native.Call(Names.@fire, Variant.From(damageScale));
+    public void Fire() => Native.Call(Names.@fire);
+
+    /// <summary>Sets all of its velocity for its next move, in place of its controls and of gravity. Walls still stop it. It needs a FlankMotor.</summary>
+    public void Fly(Vector3 velocity) => Native.Call(Names.@fly, Variant.From(velocity));
 
     /// <summary>The actor with this key, or null.</summary>
     public FlankContext GetActor(StringName key) => FlankContext.Of(Native.Call(Names.@get_actor, Variant.From(key)).AsGodotObject());
@@ -1333,11 +1796,21 @@ public sealed class FlankContext : FlankWrapper<RefCounted>
     /// <summary>As FlankActor.get_intent_field.</summary>
     public Variant GetIntentField(StringName field) => Native.Call(Names.@get_intent_field, Variant.From(field));
 
+    /// <summary>As FlankActor.get_item_count.</summary>
+    public long GetItemCount(StringName item) => Native.Call(Names.@get_item_count, Variant.From(item)).As<long>();
+
     /// <summary>The target of the order that it is carrying out, or null.</summary>
     public FlankContext GetOrderTarget() => FlankContext.Of(Native.Call(Names.@get_order_target).AsGodotObject());
 
     /// <summary>As FlankActor.get_slot.</summary>
     public Variant GetSlot(StringName slot) => Native.Call(Names.@get_slot, Variant.From(slot));
+
+    /// <summary>The FlankZone.zone_name of each zone that its feet are in.</summary>
+    public string[] GetZones() => Native.Call(Names.@get_zones).As<string[]>();
+
+    /// <summary>As FlankActor.give_item. A client gets the new count from its server.</summary>
+    public void GiveItem(StringName item, long count) => Native.Call(Names.@give_item, Variant.From(item), Variant.From(count));
+    public void GiveItem(StringName item) => Native.Call(Names.@give_item, Variant.From(item));
 
     /// <summary>Whether it has a slot. Another actor may lack the ones that this hook uses.</summary>
     public bool HasSlot(StringName slot) => Native.Call(Names.@has_slot, Variant.From(slot)).As<bool>();
@@ -1345,17 +1818,29 @@ public sealed class FlankContext : FlankWrapper<RefCounted>
     /// <summary>As FlankActor.has_tag.</summary>
     public bool HasTag(StringName tag) => Native.Call(Names.@has_tag, Variant.From(tag)).As<bool>();
 
+    /// <summary>Keeps the trigger from firing in this tick.</summary>
+    public void HoldFire() => Native.Call(Names.@hold_fire);
+
     /// <summary>Whether it lives.</summary>
     public bool IsAlive() => Native.Call(Names.@is_alive).As<bool>();
 
     /// <summary>Whether its team and another's are enemies.</summary>
     public bool IsHostileTo(FlankContext other) => Native.Call(Names.@is_hostile_to, Unwrap(other)).As<bool>();
 
+    /// <summary>Whether jump is pressed for this tick.</summary>
+    public bool IsJumpPressed() => Native.Call(Names.@is_jump_pressed).As<bool>();
+
     /// <summary>As FlankWorld.is_line_clear.</summary>
     public bool IsLineClear(Vector3 from, Vector3 to) => Native.Call(Names.@is_line_clear, Variant.From(from), Variant.From(to)).As<bool>();
 
     /// <summary>Whether something holds its motor up.</summary>
     public bool IsOnFloor() => Native.Call(Names.@is_on_floor).As<bool>();
+
+    /// <summary>Whether its motor is against a wall.</summary>
+    public bool IsOnWall() => Native.Call(Names.@is_on_wall).As<bool>();
+
+    /// <summary>Whether its trigger is down.</summary>
+    public bool IsTriggerHeld() => Native.Call(Names.@is_trigger_held).As<bool>();
 
     /// <summary>Knocks it out for some seconds, or with 0 for good.</summary>
     public void KnockOut(float seconds) => Native.Call(Names.@knock_out, Variant.From(seconds));
@@ -1385,38 +1870,62 @@ public sealed class FlankContext : FlankWrapper<RefCounted>
     /// <summary>As FlankActor.set_attribute.</summary>
     public void SetAttribute(StringName attribute, float value) => Native.Call(Names.@set_attribute, Variant.From(attribute), Variant.From(value));
 
+    /// <summary>Sets the FlankWeapon.gauge of the weapon whose hook this is, or else of the one in hand. It is clamped to 0..1.</summary>
+    public void SetGauge(float value) => Native.Call(Names.@set_gauge, Variant.From(value));
+
     /// <summary>As FlankActor.set_slot.</summary>
     public void SetSlot(StringName slot, Variant value) => Native.Call(Names.@set_slot, Variant.From(slot), Variant.From(value));
 
     /// <summary>Sets the x and z of its velocity for its next move, in place of its controls. Walls still stop it. It needs a FlankMotor.</summary>
     public void SetVelocity(Vector3 velocity) => Native.Call(Names.@set_velocity, Variant.From(velocity));
 
+    /// <summary>As FlankActor.take_item. A client gets the new count from its server.</summary>
+    public void TakeItem(StringName item, long count) => Native.Call(Names.@take_item, Variant.From(item), Variant.From(count));
+    public void TakeItem(StringName item) => Native.Call(Names.@take_item, Variant.From(item));
+
     /// <summary>As FlankActor.teleport.</summary>
     public void Teleport(Vector3 to) => Native.Call(Names.@teleport, Variant.From(to));
+
+    /// <summary>Whether its trigger went down for this tick, even if it is up again.</summary>
+    public bool WasTriggerPulled() => Native.Call(Names.@was_trigger_pulled).As<bool>();
 
     private static class Names
     {
         public static readonly StringName @add_impulse = "add_impulse";
         public static readonly StringName @add_tag = "add_tag";
+        public static readonly StringName @ammo = "ammo";
         public static readonly StringName @apply_damage = "apply_damage";
         public static readonly StringName @apply_effect = "apply_effect";
+        public static readonly StringName @cast_ray = "cast_ray";
+        public static readonly StringName @cast_sphere = "cast_sphere";
+        public static readonly StringName @check_fire = "check_fire";
         public static readonly StringName @cue = "cue";
         public static readonly StringName @cue_with = "cue_with";
         public static readonly StringName @delta = "delta";
+        public static readonly StringName @end_ability = "end_ability";
         public static readonly StringName @eye_position = "eye_position";
         public static readonly StringName @find_actors = "find_actors";
+        public static readonly StringName @fire = "fire";
+        public static readonly StringName @fly = "fly";
         public static readonly StringName @get_actor = "get_actor";
         public static readonly StringName @get_actor_in_sights = "get_actor_in_sights";
         public static readonly StringName @get_attribute = "get_attribute";
         public static readonly StringName @get_intent_field = "get_intent_field";
+        public static readonly StringName @get_item_count = "get_item_count";
         public static readonly StringName @get_order_target = "get_order_target";
         public static readonly StringName @get_slot = "get_slot";
+        public static readonly StringName @get_zones = "get_zones";
+        public static readonly StringName @give_item = "give_item";
         public static readonly StringName @has_slot = "has_slot";
         public static readonly StringName @has_tag = "has_tag";
+        public static readonly StringName @hold_fire = "hold_fire";
         public static readonly StringName @is_alive = "is_alive";
         public static readonly StringName @is_hostile_to = "is_hostile_to";
+        public static readonly StringName @is_jump_pressed = "is_jump_pressed";
         public static readonly StringName @is_line_clear = "is_line_clear";
         public static readonly StringName @is_on_floor = "is_on_floor";
+        public static readonly StringName @is_on_wall = "is_on_wall";
+        public static readonly StringName @is_trigger_held = "is_trigger_held";
         public static readonly StringName @key = "key";
         public static readonly StringName @knock_out = "knock_out";
         public static readonly StringName @look_direction = "look_direction";
@@ -1431,13 +1940,17 @@ public sealed class FlankContext : FlankWrapper<RefCounted>
         public static readonly StringName @remove_effect = "remove_effect";
         public static readonly StringName @remove_tag = "remove_tag";
         public static readonly StringName @set_attribute = "set_attribute";
+        public static readonly StringName @set_gauge = "set_gauge";
         public static readonly StringName @set_slot = "set_slot";
         public static readonly StringName @set_velocity = "set_velocity";
         public static readonly StringName @source_key = "source_key";
+        public static readonly StringName @take_item = "take_item";
         public static readonly StringName @team = "team";
         public static readonly StringName @teleport = "teleport";
         public static readonly StringName @tick = "tick";
         public static readonly StringName @velocity = "velocity";
+        public static readonly StringName @was_trigger_pulled = "was_trigger_pulled";
+        public static readonly StringName @weapon_id = "weapon_id";
     }
 }
 
@@ -1616,6 +2129,9 @@ public sealed class FlankCrowd : FlankWrapper<Node3D>
     /// <summary>Nobody further than this from an enemy is a hero, and nobody twice as far is of the medium tier.</summary>
     public float HeroRange { get => Native.Get(Names.@hero_range).As<float>(); set => Native.Set(Names.@hero_range, Variant.From(value)); }
 
+    /// <summary>Whether bullets and blasts pass through its people. If not, 50 damage kills one.</summary>
+    public bool IsInvulnerable { get => Native.Get(Names.@is_invulnerable).As<bool>(); set => Native.Set(Names.@is_invulnerable, Variant.From(value)); }
+
     /// <summary>Whether each person starts at another point of their schedule.</summary>
     public bool IsStaggered { get => Native.Get(Names.@is_staggered).As<bool>(); set => Native.Set(Names.@is_staggered, Variant.From(value)); }
 
@@ -1661,6 +2177,13 @@ public sealed class FlankCrowd : FlankWrapper<Node3D>
     /// <summary>Each one's tier, such as TIER_HERO. Only the server knows them.</summary>
     public int[] GetTiers() => Native.Call(Names.@get_tiers).As<int[]>();
 
+    /// <summary>The person of this number was hurt at position, by other if that is not null. With succeeded they died of it.</summary>
+    public event Action<FlankIncident> PersonHurt
+    {
+        add { var handler = value; Listen(Names.@person_hurt, handler, Callable.From((Variant incident) => handler(FlankIncident.Of(incident.AsGodotObject())))); }
+        remove => Ignore(Names.@person_hurt, value);
+    }
+
     /// <summary>Stands.</summary>
     public const long ActivityStanding = 0;
 
@@ -1688,6 +2211,9 @@ public sealed class FlankCrowd : FlankWrapper<Node3D>
     /// <summary>Has left by an exit, and is not drawn.</summary>
     public const long ActivityGone = 8;
 
+    /// <summary>Was killed, and lies there.</summary>
+    public const long ActivityDead = 9;
+
     /// <summary>Follows paths, and catches panic.</summary>
     public const long TierBackground = 0;
 
@@ -1706,11 +2232,13 @@ public sealed class FlankCrowd : FlankWrapper<Node3D>
         public static readonly StringName @get_positions = "get_positions";
         public static readonly StringName @get_tiers = "get_tiers";
         public static readonly StringName @hero_range = "hero_range";
+        public static readonly StringName @is_invulnerable = "is_invulnerable";
         public static readonly StringName @is_staggered = "is_staggered";
         public static readonly StringName @material_override = "material_override";
         public static readonly StringName @mesh = "mesh";
         public static readonly StringName @panic_speed = "panic_speed";
         public static readonly StringName @panic_spread_speed = "panic_spread_speed";
+        public static readonly StringName @person_hurt = "person_hurt";
         public static readonly StringName @person_radius = "person_radius";
         public static readonly StringName @radius = "radius";
         public static readonly StringName @schedules = "schedules";
@@ -2423,7 +2951,7 @@ public sealed class FlankGadgetEffect : FlankWrapper<Resource>
     }
 }
 
-/// <summary>Lets a FlankActor use gadgets, doors and pickups, swap weapons, revive allies, and take people into custody.</summary>
+/// <summary>Lets a FlankActor use gadgets, doors, pickups and each FlankUsable, swap weapons, revive allies, and take people into custody.</summary>
 public sealed class FlankGear : FlankWrapper<Node>
 {
     private FlankGear(Node native) : base(native) { }
@@ -2457,13 +2985,13 @@ public sealed class FlankGear : FlankWrapper<Node>
     /// <summary>How near a wall, a door, a pickup or a person must be.</summary>
     public float Reach { get => Native.Get(Names.@reach).As<float>(); set => Native.Set(Names.@reach, Variant.From(value)); }
 
-    /// <summary>What it is working at: revive, cuff, a gadget's name, or an empty name.</summary>
+    /// <summary>What it is working at: revive, cuff, use, a gadget's name, or an empty name.</summary>
     public StringName Work { get => Native.Get(Names.@work).As<StringName>(); }
 
     /// <summary>How far that has got, from 0 to 1.</summary>
     public float WorkProgress { get => Native.Get(Names.@work_progress).As<float>(); }
 
-    /// <summary>Breaks off placing, reviving or cuffing. So does moving away or firing.</summary>
+    /// <summary>Breaks off placing, using, reviving or cuffing. So does moving away or firing.</summary>
     public void Cancel() => Native.Call(Names.@cancel);
 
     /// <summary>Why an act such as ACT_KICK would be refused now, or an empty name.</summary>
@@ -2493,10 +3021,13 @@ public sealed class FlankGear : FlankWrapper<Node>
     public Vector3[] GetThrowPreview(StringName gadgetName) => Native.Call(Names.@get_throw_preview, Variant.From(gadgetName)).As<Vector3[]>();
     public Vector3[] GetThrowPreview() => Native.Call(Names.@get_throw_preview).As<Vector3[]>();
 
+    /// <summary>The enabled FlankUsable in reach that is nearest to the middle of the view, whether or not the actor meets its terms. Null if there is none.</summary>
+    public FlankUsable GetUsable() => FlankUsable.Of(Native.Call(Names.@get_usable).AsGodotObject());
+
     /// <summary>Kicks the barrier ahead, or else throws the nearest door open, loudly. A locked one is refused as locked.</summary>
     public void Kick() => Native.Call(Names.@kick);
 
-    /// <summary>Takes the weapon or attachment in reach that is nearest to the middle of the view.</summary>
+    /// <summary>Takes the weapon, attachment or item in reach that is nearest to the middle of the view.</summary>
     public void PickUp() => Native.Call(Names.@pick_up);
 
     /// <summary>Begins to revive the nearest ally who is downed.</summary>
@@ -2510,6 +3041,9 @@ public sealed class FlankGear : FlankWrapper<Node>
 
     /// <summary>Shouts at the hostile in the middle of the view, within 14 m. See FlankOccupant.nerve.</summary>
     public void Suppress() => Native.Call(Names.@suppress);
+
+    /// <summary>Begins to use what get_usable gives. If FlankActor.interacts is on, turning that off breaks the use off.</summary>
+    public void Use() => Native.Call(Names.@use);
 
     /// <summary>Opens or shuts the nearest FlankMover that is a door.</summary>
     public void UseDoor() => Native.Call(Names.@use_door);
@@ -2605,6 +3139,9 @@ public sealed class FlankGear : FlankWrapper<Node>
     /// <summary>See cancel.</summary>
     public const long ActCancel = 13;
 
+    /// <summary>See use.</summary>
+    public const long ActUse = 14;
+
     private static class Names
     {
         public static readonly StringName @blindness = "blindness";
@@ -2622,6 +3159,7 @@ public sealed class FlankGear : FlankWrapper<Node>
         public static readonly StringName @gadgets = "gadgets";
         public static readonly StringName @get_charges = "get_charges";
         public static readonly StringName @get_throw_preview = "get_throw_preview";
+        public static readonly StringName @get_usable = "get_usable";
         public static readonly StringName @has_remote_view = "has_remote_view";
         public static readonly StringName @interrupted = "interrupted";
         public static readonly StringName @kick = "kick";
@@ -2636,6 +3174,7 @@ public sealed class FlankGear : FlankWrapper<Node>
         public static readonly StringName @set_charges = "set_charges";
         public static readonly StringName @shouted = "shouted";
         public static readonly StringName @suppress = "suppress";
+        public static readonly StringName @use = "use";
         public static readonly StringName @use_door = "use_door";
         public static readonly StringName @use_gadget = "use_gadget";
         public static readonly StringName @watch = "watch";
@@ -2645,7 +3184,7 @@ public sealed class FlankGear : FlankWrapper<Node>
     }
 }
 
-/// <summary>Something that happened with a gadget, a pickup, a wall or a captive. Each signal says which members it fills in.</summary>
+/// <summary>Something that happened with a gadget, a pickup, an item, a blow, a wall or a captive. Each signal says which members it fills in.</summary>
 public sealed class FlankGearEvent : FlankWrapper<RefCounted>
 {
     private FlankGearEvent(RefCounted native) : base(native) { }
@@ -3392,7 +3931,7 @@ public sealed class FlankInfiltrator : FlankWrapper<Node>
     }
 }
 
-/// <summary>A gadget in the level, a round in the air or a weapon on the floor, as it is in this frame.</summary>
+/// <summary>A gadget in the level, a round in the air or a weapon or an item on the floor, as it is in this frame.</summary>
 public sealed class FlankItem : FlankWrapper<RefCounted>
 {
     private FlankItem(RefCounted native) : base(native) { }
@@ -3414,7 +3953,7 @@ public sealed class FlankItem : FlankWrapper<RefCounted>
     /// <summary>Whether it is in the air.</summary>
     public bool IsFlying { get => Native.Get(Names.@is_flying).As<bool>(); }
 
-    /// <summary>The name of the gadget, or the id of the weapon.</summary>
+    /// <summary>The name of the gadget or the item, or the id of the weapon.</summary>
     public StringName Label { get => Native.Get(Names.@label).As<StringName>(); }
 
     /// <summary>A gadget's team.</summary>
@@ -3437,6 +3976,46 @@ public sealed class FlankItem : FlankWrapper<RefCounted>
         public static readonly StringName @team = "team";
         public static readonly StringName @transform = "transform";
         public static readonly StringName @weapon = "weapon";
+    }
+}
+
+/// <summary>Gives a FlankActor items to begin with, or has it drop them when it dies. Any actor can carry items without this node.</summary>
+public sealed class FlankItems : FlankWrapper<Node>
+{
+    private FlankItems(Node native) : base(native) { }
+    public static FlankItems Of(GodotObject native) => Wrap(native, "FlankItems", typed => new FlankItems(typed));
+    public static FlankItems New() => Of(ClassDB.Instantiate("FlankItems").AsGodotObject());
+
+    /// <summary>Whether all that it has falls to the floor when it dies. If not, it has that in its next life.</summary>
+    public bool DropsOnDeath { get => Native.Get(Names.@drops_on_death).As<bool>(); set => Native.Set(Names.@drops_on_death, Variant.From(value)); }
+
+    /// <summary>Each item with its count. After a change in place, assign the table again.</summary>
+    public Collections.Dictionary<StringName, long> StartingItems { get => Native.Get(Names.@starting_items).As<Collections.Dictionary<StringName, long>>(); set => Native.Set(Names.@starting_items, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @drops_on_death = "drops_on_death";
+        public static readonly StringName @starting_items = "starting_items";
+    }
+}
+
+/// <summary>A ladder. Put its origin at the foot, against the wall, with its +Z toward the climber. Its children are its looks.</summary>
+public sealed class FlankLadder : FlankWrapper<Node3D>
+{
+    private FlankLadder(Node3D native) : base(native) { }
+    public static FlankLadder Of(GodotObject native) => Wrap(native, "FlankLadder", typed => new FlankLadder(typed));
+    public static FlankLadder New() => Of(ClassDB.Instantiate("FlankLadder").AsGodotObject());
+
+    /// <summary>From its foot to the floor at its top.</summary>
+    public float Height { get => Native.Get(Names.@height).As<float>(); set => Native.Set(Names.@height, Variant.From(value)); }
+
+    /// <summary>From one side to the other.</summary>
+    public float Width { get => Native.Get(Names.@width).As<float>(); set => Native.Set(Names.@width, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @height = "height";
+        public static readonly StringName @width = "width";
     }
 }
 
@@ -6678,6 +7257,15 @@ public sealed class FlankPickup : FlankWrapper<Node3D>
     /// <summary>Whether it is there to be taken.</summary>
     public bool IsAvailable { get => Native.Get(Names.@is_available).As<bool>(); }
 
+    /// <summary>Whether an item is taken by a touch, and needs no press.</summary>
+    public bool IsTakenByTouch { get => Native.Get(Names.@is_taken_by_touch).As<bool>(); set => Native.Set(Names.@is_taken_by_touch, Variant.From(value)); }
+
+    /// <summary>The item, such as keycard.</summary>
+    public StringName Item { get => Native.Get(Names.@item).As<StringName>(); set => Native.Set(Names.@item, Variant.From(value)); }
+
+    /// <summary>How many of that.</summary>
+    public long ItemCount { get => Native.Get(Names.@item_count).As<long>(); set => Native.Set(Names.@item_count, Variant.From(value)); }
+
     /// <summary>What it gives.</summary>
     public long Kind { get => Native.Get(Names.@kind).As<long>(); set => Native.Set(Names.@kind, Variant.From(value)); }
 
@@ -6715,12 +7303,18 @@ public sealed class FlankPickup : FlankWrapper<Node3D>
     /// <summary>An attachment, which is fitted to the weapon in hand.</summary>
     public const long KindAttachment = 5;
 
+    /// <summary>An item of the game's own.</summary>
+    public const long KindItem = 6;
+
     private static class Names
     {
         public static readonly StringName @ammo_type = "ammo_type";
         public static readonly StringName @amount = "amount";
         public static readonly StringName @attachment = "attachment";
         public static readonly StringName @is_available = "is_available";
+        public static readonly StringName @is_taken_by_touch = "is_taken_by_touch";
+        public static readonly StringName @item = "item";
+        public static readonly StringName @item_count = "item_count";
         public static readonly StringName @kind = "kind";
         public static readonly StringName @radius = "radius";
         public static readonly StringName @respawn_seconds = "respawn_seconds";
@@ -7226,7 +7820,7 @@ public sealed class FlankRefusedChange : FlankWrapper<RefCounted>
     public static FlankRefusedChange Of(GodotObject native) => Wrap(native, "FlankRefusedChange", typed => new FlankRefusedChange(typed));
     public static FlankRefusedChange New() => Of(ClassDB.Instantiate("FlankRefusedChange").AsGodotObject());
 
-    /// <summary>What it was to: gear, stealth, mission, mover or prop.</summary>
+    /// <summary>What it was to: gear, combat, stealth, mission, mover or prop.</summary>
     public StringName Action { get => Native.Get(Names.@action).As<StringName>(); }
 
     /// <summary>The node that was called.</summary>
@@ -7541,7 +8135,7 @@ public sealed class FlankRuleset : FlankWrapper<Resource>
     /// <summary>What an attachment costs.</summary>
     public long AttachmentCost { get => Native.Get(Names.@attachment_cost).As<long>(); set => Native.Set(Names.@attachment_cost, Variant.From(value)); }
 
-    /// <summary>How well those play, and the waves.</summary>
+    /// <summary>How well those play, and waves of bots.</summary>
     public long BotSkill { get => Native.Get(Names.@bot_skill).As<long>(); set => Native.Set(Names.@bot_skill, Variant.From(value)); }
 
     /// <summary>Between rounds, and between waves.</summary>
@@ -7556,10 +8150,13 @@ public sealed class FlankRuleset : FlankWrapper<Resource>
     /// <summary>A line for menus.</summary>
     public string Description { get => Native.Get(Names.@description).As<string>(); set => Native.Set(Names.@description, Variant.From(value)); }
 
+    /// <summary>What the waves are made of, against one player. Each further player adds half. With none, they are bots in the defenders' loadouts. In a level that has a FlankSpawner, the waves are its own instead.</summary>
+    public FlankWaveEntry[] Enemies { get => WrapAll(Native.Get(Names.@enemies), FlankWaveEntry.Of); set => Native.Set(Names.@enemies, UnwrapAll(value, "FlankWaveEntry")); }
+
     /// <summary>Whether bots take the seats that are empty.</summary>
     public bool FillsWithBots { get => Native.Get(Names.@fills_with_bots).As<bool>(); set => Native.Set(Names.@fills_with_bots, Variant.From(value)); }
 
-    /// <summary>The size of the first wave against one player. Each further player adds half.</summary>
+    /// <summary>The size of the first wave of bots against one player. Each further player adds half.</summary>
     public long FirstWave { get => Native.Get(Names.@first_wave).As<long>(); set => Native.Set(Names.@first_wave, Variant.From(value)); }
 
     /// <summary>Whether allies can hurt each other.</summary>
@@ -7708,6 +8305,7 @@ public sealed class FlankRuleset : FlankWrapper<Resource>
         public static readonly StringName @budget = "budget";
         public static readonly StringName @defuse_seconds = "defuse_seconds";
         public static readonly StringName @description = "description";
+        public static readonly StringName @enemies = "enemies";
         public static readonly StringName @fills_with_bots = "fills_with_bots";
         public static readonly StringName @first_wave = "first_wave";
         public static readonly StringName @friendly_fire = "friendly_fire";
@@ -8176,6 +8774,111 @@ public sealed class FlankSpawnPoint : FlankWrapper<Node3D>
     }
 }
 
+/// <summary>Sends waves of enemies, each when the one before has fallen. They are saved, and clients get them.</summary>
+public sealed class FlankSpawner : FlankWrapper<Node3D>
+{
+    private FlankSpawner(Node3D native) : base(native) { }
+    public static FlankSpawner Of(GodotObject native) => Wrap(native, "FlankSpawner", typed => new FlankSpawner(typed));
+    public static FlankSpawner New() => Of(ClassDB.Instantiate("FlankSpawner").AsGodotObject());
+
+    /// <summary>The time between two waves.</summary>
+    public float BreakSeconds { get => Native.Get(Names.@break_seconds).As<float>(); set => Native.Set(Names.@break_seconds, Variant.From(value)); }
+
+    /// <summary>How long the dead lie before they are taken away.</summary>
+    public float CorpseSeconds { get => Native.Get(Names.@corpse_seconds).As<float>(); set => Native.Set(Names.@corpse_seconds, Variant.From(value)); }
+
+    /// <summary>What the waves are made of. After a change in place, assign the list again.</summary>
+    public FlankWaveEntry[] Enemies { get => WrapAll(Native.Get(Names.@enemies), FlankWaveEntry.Of); set => Native.Set(Names.@enemies, UnwrapAll(value, "FlankWaveEntry")); }
+
+    /// <summary>Those of that wave who stand, or have yet to come.</summary>
+    public long EnemiesLeft { get => Native.Get(Names.@enemies_left).As<long>(); }
+
+    /// <summary>Whether those whom it sends know where their enemies are. If not, they stand guard where they come out.</summary>
+    public bool Hunts { get => Native.Get(Names.@hunts).As<bool>(); set => Native.Set(Names.@hunts, Variant.From(value)); }
+
+    /// <summary>The time from one of a wave to the next.</summary>
+    public float IntervalSeconds { get => Native.Get(Names.@interval_seconds).As<float>(); set => Native.Set(Names.@interval_seconds, Variant.From(value)); }
+
+    /// <summary>Whether its last wave has fallen.</summary>
+    public bool IsFinished { get => Native.Get(Names.@is_finished).As<bool>(); }
+
+    /// <summary>Whether it is sending a wave, or waiting to send the next.</summary>
+    public bool IsRunning { get => Native.Get(Names.@is_running).As<bool>(); }
+
+    /// <summary>The most of them who stand at once.</summary>
+    public long MaxAlive { get => Native.Get(Names.@max_alive).As<long>(); set => Native.Set(Names.@max_alive, Variant.From(value)); }
+
+    /// <summary>Whether it begins by itself.</summary>
+    public bool StartsByItself { get => Native.Get(Names.@starts_by_itself).As<bool>(); set => Native.Set(Names.@starts_by_itself, Variant.From(value)); }
+
+    /// <summary>The number of the latest wave, or 0 before the first.</summary>
+    public long Wave { get => Native.Get(Names.@wave).As<long>(); }
+
+    /// <summary>How many waves it sends. With 0 there is no end.</summary>
+    public long Waves { get => Native.Get(Names.@waves).As<long>(); set => Native.Set(Names.@waves, Variant.From(value)); }
+
+    /// <summary>Those whom it has sent and not yet taken away, the dead included. A client is not told.</summary>
+    public FlankActor[] GetActors() => WrapAll(Native.Call(Names.@get_actors), FlankActor.Of);
+
+    /// <summary>Begins with the first wave, unless it is running.</summary>
+    public void Start() => Native.Call(Names.@start);
+
+    /// <summary>Sends nobody more. With clears, those whom it has sent are taken away too.</summary>
+    public void Stop(bool clears) => Native.Call(Names.@stop, Variant.From(clears));
+    public void Stop() => Native.Call(Names.@stop);
+
+    /// <summary>It has sent actor. On a client that is null until the actor has arrived.</summary>
+    public event Action<FlankWaveEvent> EnemySpawned
+    {
+        add { var handler = value; Listen(Names.@enemy_spawned, handler, Callable.From((Variant @event) => handler(FlankWaveEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@enemy_spawned, value);
+    }
+
+    /// <summary>So has the last wave.</summary>
+    public event Action<FlankWaveEvent> Finished
+    {
+        add { var handler = value; Listen(Names.@finished, handler, Callable.From((Variant @event) => handler(FlankWaveEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@finished, value);
+    }
+
+    /// <summary>All of a wave have fallen.</summary>
+    public event Action<FlankWaveEvent> WaveCleared
+    {
+        add { var handler = value; Listen(Names.@wave_cleared, handler, Callable.From((Variant @event) => handler(FlankWaveEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@wave_cleared, value);
+    }
+
+    /// <summary>A wave has begun.</summary>
+    public event Action<FlankWaveEvent> WaveStarted
+    {
+        add { var handler = value; Listen(Names.@wave_started, handler, Callable.From((Variant @event) => handler(FlankWaveEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@wave_started, value);
+    }
+
+    private static class Names
+    {
+        public static readonly StringName @break_seconds = "break_seconds";
+        public static readonly StringName @corpse_seconds = "corpse_seconds";
+        public static readonly StringName @enemies = "enemies";
+        public static readonly StringName @enemies_left = "enemies_left";
+        public static readonly StringName @enemy_spawned = "enemy_spawned";
+        public static readonly StringName @finished = "finished";
+        public static readonly StringName @get_actors = "get_actors";
+        public static readonly StringName @hunts = "hunts";
+        public static readonly StringName @interval_seconds = "interval_seconds";
+        public static readonly StringName @is_finished = "is_finished";
+        public static readonly StringName @is_running = "is_running";
+        public static readonly StringName @max_alive = "max_alive";
+        public static readonly StringName @start = "start";
+        public static readonly StringName @starts_by_itself = "starts_by_itself";
+        public static readonly StringName @stop = "stop";
+        public static readonly StringName @wave = "wave";
+        public static readonly StringName @wave_cleared = "wave_cleared";
+        public static readonly StringName @wave_started = "wave_started";
+        public static readonly StringName @waves = "waves";
+    }
+}
+
 /// <summary>Gives a FlankActor their own verbs, their skill with orders, and their look in the interface.</summary>
 public sealed class FlankSpecialist : FlankWrapper<Node>
 {
@@ -8484,6 +9187,62 @@ public sealed class FlankStep : FlankWrapper<RefCounted>
     }
 }
 
+/// <summary>Tunes the blow of FlankActor.strike. An actor without this node strikes with these defaults.</summary>
+public sealed class FlankStrike : FlankWrapper<Node>
+{
+    private FlankStrike(Node native) : base(native) { }
+    public static FlankStrike Of(GodotObject native) => Wrap(native, "FlankStrike", typed => new FlankStrike(typed));
+    public static FlankStrike New() => Of(ClassDB.Instantiate("FlankStrike").AsGodotObject());
+
+    /// <summary>From one end of the arc to the other.</summary>
+    public float ArcDegrees { get => Native.Get(Names.@arc_degrees).As<float>(); set => Native.Set(Names.@arc_degrees, Variant.From(value)); }
+
+    /// <summary>Armor that it ignores.</summary>
+    public float ArmorPiercing { get => Native.Get(Names.@armor_piercing).As<float>(); set => Native.Set(Names.@armor_piercing, Variant.From(value)); }
+
+    /// <summary>What it does to each whom it meets.</summary>
+    public float Damage { get => Native.Get(Names.@damage).As<float>(); set => Native.Set(Names.@damage, Variant.From(value)); }
+
+    /// <summary>What hits report as their kind of damage.</summary>
+    public StringName DamageType { get => Native.Get(Names.@damage_type).As<StringName>(); set => Native.Set(Names.@damage_type, Variant.From(value)); }
+
+    /// <summary>The speed at which it throws the other back.</summary>
+    public float Knockback { get => Native.Get(Names.@knockback).As<float>(); set => Native.Set(Names.@knockback, Variant.From(value)); }
+
+    /// <summary>The most whom one blow meets, the nearest first.</summary>
+    public long MaxTargets { get => Native.Get(Names.@max_targets).As<long>(); set => Native.Set(Names.@max_targets, Variant.From(value)); }
+
+    /// <summary>How far a blow that meets something is heard.</summary>
+    public float NoiseRadius { get => Native.Get(Names.@noise_radius).As<float>(); set => Native.Set(Names.@noise_radius, Variant.From(value)); }
+
+    /// <summary>From the striker's middle to the other's body.</summary>
+    public float Reach { get => Native.Get(Names.@reach).As<float>(); set => Native.Set(Names.@reach, Variant.From(value)); }
+
+    /// <summary>From the blow until the hands are free.</summary>
+    public float RecoverySeconds { get => Native.Get(Names.@recovery_seconds).As<float>(); set => Native.Set(Names.@recovery_seconds, Variant.From(value)); }
+
+    /// <summary>Whether it passes over those who are not hostile.</summary>
+    public bool SparesAllies { get => Native.Get(Names.@spares_allies).As<bool>(); set => Native.Set(Names.@spares_allies, Variant.From(value)); }
+
+    /// <summary>From the press to the blow.</summary>
+    public float WindupSeconds { get => Native.Get(Names.@windup_seconds).As<float>(); set => Native.Set(Names.@windup_seconds, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @arc_degrees = "arc_degrees";
+        public static readonly StringName @armor_piercing = "armor_piercing";
+        public static readonly StringName @damage = "damage";
+        public static readonly StringName @damage_type = "damage_type";
+        public static readonly StringName @knockback = "knockback";
+        public static readonly StringName @max_targets = "max_targets";
+        public static readonly StringName @noise_radius = "noise_radius";
+        public static readonly StringName @reach = "reach";
+        public static readonly StringName @recovery_seconds = "recovery_seconds";
+        public static readonly StringName @spares_allies = "spares_allies";
+        public static readonly StringName @windup_seconds = "windup_seconds";
+    }
+}
+
 /// <summary>A material of the level: how it sounds underfoot, and how it stops bullets.</summary>
 public sealed class FlankSurface : FlankWrapper<Resource>
 {
@@ -8673,6 +9432,127 @@ public sealed class FlankTelemetry : FlankWrapper<Node>
         public static readonly StringName @record = "record";
         public static readonly StringName @spool_folder = "spool_folder";
         public static readonly StringName @waiting_batches = "waiting_batches";
+    }
+}
+
+/// <summary>Lets a FlankActor with a FlankMotor vault, mantle and slide, and has falls hurt it.</summary>
+public sealed class FlankTraversal : FlankWrapper<Node>
+{
+    private FlankTraversal(Node native) : base(native) { }
+    public static FlankTraversal Of(GodotObject native) => Wrap(native, "FlankTraversal", typed => new FlankTraversal(typed));
+    public static FlankTraversal New() => Of(ClassDB.Instantiate("FlankTraversal").AsGodotObject());
+
+    /// <summary>The share of its breath that is left, from 0 to 1.</summary>
+    public float Breath { get => Native.Get(Names.@breath).As<float>(); }
+
+    /// <summary>How long it can keep its head under water. With 0 there is no limit.</summary>
+    public float BreathSeconds { get => Native.Get(Names.@breath_seconds).As<float>(); set => Native.Set(Names.@breath_seconds, Variant.From(value)); }
+
+    /// <summary>Whether it climbs ladders.</summary>
+    public bool ClimbsLadders { get => Native.Get(Names.@climbs_ladders).As<bool>(); set => Native.Set(Names.@climbs_ladders, Variant.From(value)); }
+
+    /// <summary>The damage of each further second.</summary>
+    public float DrowningDamage { get => Native.Get(Names.@drowning_damage).As<float>(); set => Native.Set(Names.@drowning_damage, Variant.From(value)); }
+
+    /// <summary>Whether falls hurt it.</summary>
+    public bool FallsHurt { get => Native.Get(Names.@falls_hurt).As<bool>(); set => Native.Set(Names.@falls_hurt, Variant.From(value)); }
+
+    /// <summary>Its speed on a ladder.</summary>
+    public float LadderSpeed { get => Native.Get(Names.@ladder_speed).As<float>(); set => Native.Set(Names.@ladder_speed, Variant.From(value)); }
+
+    /// <summary>The widest angle at which it can face a ledge.</summary>
+    public float LedgeAngleDegrees { get => Native.Get(Names.@ledge_angle_degrees).As<float>(); set => Native.Set(Names.@ledge_angle_degrees, Variant.From(value)); }
+
+    /// <summary>How far a ledge can be from its body.</summary>
+    public float LedgeReach { get => Native.Get(Names.@ledge_reach).As<float>(); set => Native.Set(Names.@ledge_reach, Variant.From(value)); }
+
+    /// <summary>The fall that takes all of its maximum health. The damage grows evenly from the safe height to this.</summary>
+    public float LethalFallHeight { get => Native.Get(Names.@lethal_fall_height).As<float>(); set => Native.Set(Names.@lethal_fall_height, Variant.From(value)); }
+
+    /// <summary>The highest ledge that it mantles, over the floor that it last stood on. With 0 it mantles none.</summary>
+    public float MantleHeight { get => Native.Get(Names.@mantle_height).As<float>(); set => Native.Set(Names.@mantle_height, Variant.From(value)); }
+
+    /// <summary>Its speed in a mantle.</summary>
+    public float MantleSpeed { get => Native.Get(Names.@mantle_speed).As<float>(); set => Native.Set(Names.@mantle_speed, Variant.From(value)); }
+
+    /// <summary>The highest fall that does not hurt.</summary>
+    public float SafeFallHeight { get => Native.Get(Names.@safe_fall_height).As<float>(); set => Native.Set(Names.@safe_fall_height, Variant.From(value)); }
+
+    /// <summary>How fast a slide slows on level ground, in metres a second, each second.</summary>
+    public float SlideFriction { get => Native.Get(Names.@slide_friction).As<float>(); set => Native.Set(Names.@slide_friction, Variant.From(value)); }
+
+    /// <summary>The speed at which a slide starts. With 0 it does not slide.</summary>
+    public float SlideSpeed { get => Native.Get(Names.@slide_speed).As<float>(); set => Native.Set(Names.@slide_speed, Variant.From(value)); }
+
+    /// <summary>How the actor is moving, such as STATE_CLIMBING.</summary>
+    public long State { get => Native.Get(Names.@state).As<long>(); }
+
+    /// <summary>Its speed in deep water.</summary>
+    public float SwimSpeed { get => Native.Get(Names.@swim_speed).As<float>(); set => Native.Set(Names.@swim_speed, Variant.From(value)); }
+
+    /// <summary>Whether it swims. If not, it sinks.</summary>
+    public bool Swims { get => Native.Get(Names.@swims).As<bool>(); set => Native.Set(Names.@swims, Variant.From(value)); }
+
+    /// <summary>The deepest obstacle that it vaults. It mantles onto a deeper one.</summary>
+    public float VaultDepth { get => Native.Get(Names.@vault_depth).As<float>(); set => Native.Set(Names.@vault_depth, Variant.From(value)); }
+
+    /// <summary>The highest obstacle that it vaults. With 0 it vaults none.</summary>
+    public float VaultHeight { get => Native.Get(Names.@vault_height).As<float>(); set => Native.Set(Names.@vault_height, Variant.From(value)); }
+
+    /// <summary>Its speed in a vault.</summary>
+    public float VaultSpeed { get => Native.Get(Names.@vault_speed).As<float>(); set => Native.Set(Names.@vault_speed, Variant.From(value)); }
+
+    /// <summary>The actor has gone into another way of moving.</summary>
+    public event Action<FlankStateChange> StateChanged
+    {
+        add { var handler = value; Listen(Names.@state_changed, handler, Callable.From((Variant change) => handler(FlankStateChange.Of(change.AsGodotObject())))); }
+        remove => Ignore(Names.@state_changed, value);
+    }
+
+    /// <summary>On foot or in the air.</summary>
+    public const long StateFree = 0;
+
+    /// <summary>On a ladder, or getting on or off at its top.</summary>
+    public const long StateClimbing = 1;
+
+    /// <summary>Going over a low obstacle.</summary>
+    public const long StateVaulting = 2;
+
+    /// <summary>Getting up onto a ledge.</summary>
+    public const long StateMantling = 3;
+
+    /// <summary>Sliding along the ground.</summary>
+    public const long StateSliding = 4;
+
+    /// <summary>At the surface of deep water.</summary>
+    public const long StateSwimming = 5;
+
+    /// <summary>Under it.</summary>
+    public const long StateDiving = 6;
+
+    private static class Names
+    {
+        public static readonly StringName @breath = "breath";
+        public static readonly StringName @breath_seconds = "breath_seconds";
+        public static readonly StringName @climbs_ladders = "climbs_ladders";
+        public static readonly StringName @drowning_damage = "drowning_damage";
+        public static readonly StringName @falls_hurt = "falls_hurt";
+        public static readonly StringName @ladder_speed = "ladder_speed";
+        public static readonly StringName @ledge_angle_degrees = "ledge_angle_degrees";
+        public static readonly StringName @ledge_reach = "ledge_reach";
+        public static readonly StringName @lethal_fall_height = "lethal_fall_height";
+        public static readonly StringName @mantle_height = "mantle_height";
+        public static readonly StringName @mantle_speed = "mantle_speed";
+        public static readonly StringName @safe_fall_height = "safe_fall_height";
+        public static readonly StringName @slide_friction = "slide_friction";
+        public static readonly StringName @slide_speed = "slide_speed";
+        public static readonly StringName @state = "state";
+        public static readonly StringName @state_changed = "state_changed";
+        public static readonly StringName @swim_speed = "swim_speed";
+        public static readonly StringName @swims = "swims";
+        public static readonly StringName @vault_depth = "vault_depth";
+        public static readonly StringName @vault_height = "vault_height";
+        public static readonly StringName @vault_speed = "vault_speed";
     }
 }
 
@@ -9075,6 +9955,82 @@ public sealed class FlankUpgrade : FlankWrapper<Resource>
     }
 }
 
+/// <summary>Makes its parent something that an actor with a FlankGear can use: a switch, a terminal, a door that needs a key.</summary>
+public sealed class FlankUsable : FlankWrapper<Node3D>
+{
+    private FlankUsable(Node3D native) : base(native) { }
+    public static FlankUsable Of(GodotObject native) => Wrap(native, "FlankUsable", typed => new FlankUsable(typed));
+    public static FlankUsable New() => Of(ClassDB.Instantiate("FlankUsable").AsGodotObject());
+
+    /// <summary>Whether a use takes them.</summary>
+    public bool ConsumesItem { get => Native.Get(Names.@consumes_item).As<bool>(); set => Native.Set(Names.@consumes_item, Variant.From(value)); }
+
+    /// <summary>The time between uses, by anyone.</summary>
+    public float CooldownSeconds { get => Native.Get(Names.@cooldown_seconds).As<float>(); set => Native.Set(Names.@cooldown_seconds, Variant.From(value)); }
+
+    /// <summary>How long the key must be held.</summary>
+    public float HoldSeconds { get => Native.Get(Names.@hold_seconds).As<float>(); set => Native.Set(Names.@hold_seconds, Variant.From(value)); }
+
+    /// <summary>Whether it can be used at first. In play, call set_usable.</summary>
+    public bool IsEnabled { get => Native.Get(Names.@is_enabled).As<bool>(); set => Native.Set(Names.@is_enabled, Variant.From(value)); }
+
+    /// <summary>Whether it is disabled by its first use.</summary>
+    public bool IsOnce { get => Native.Get(Names.@is_once).As<bool>(); set => Native.Set(Names.@is_once, Variant.From(value)); }
+
+    /// <summary>A door or a lift that each use unlocks, and sends to its other end.</summary>
+    public FlankMover Mover { get => FlankMover.Of(Native.Get(Names.@mover).AsGodotObject()); set => Native.Set(Names.@mover, Unwrap(value)); }
+
+    /// <summary>What a HUD offers.</summary>
+    public string Prompt { get => Native.Get(Names.@prompt).As<string>(); set => Native.Set(Names.@prompt, Variant.From(value)); }
+
+    /// <summary>How large it is. Nothing within this of its position hides it, and reach counts from there.</summary>
+    public float Radius { get => Native.Get(Names.@radius).As<float>(); set => Native.Set(Names.@radius, Variant.From(value)); }
+
+    /// <summary>How many of that.</summary>
+    public long RequiredCount { get => Native.Get(Names.@required_count).As<long>(); set => Native.Set(Names.@required_count, Variant.From(value)); }
+
+    /// <summary>What its user must carry.</summary>
+    public StringName RequiredItem { get => Native.Get(Names.@required_item).As<StringName>(); set => Native.Set(Names.@required_item, Variant.From(value)); }
+
+    /// <summary>Its user needs all of these.</summary>
+    public string[] RequiredTags { get => Native.Get(Names.@required_tags).As<string[]>(); set => Native.Set(Names.@required_tags, Variant.From(value)); }
+
+    /// <summary>The only team that can use it. With -1 any can.</summary>
+    public long Team { get => Native.Get(Names.@team).As<long>(); set => Native.Set(Names.@team, Variant.From(value)); }
+
+    /// <summary>Whether it is enabled now.</summary>
+    public bool IsUsable() => Native.Call(Names.@is_usable).As<bool>();
+
+    /// <summary>Enables or disables it in play. That is saved, and clients follow.</summary>
+    public void SetUsable(bool isUsable) => Native.Call(Names.@set_usable, Variant.From(isUsable));
+
+    /// <summary>actor has used it. This comes on every machine, so change the game in the hook _used, or only on the server.</summary>
+    public event Action<FlankGearEvent> Used
+    {
+        add { var handler = value; Listen(Names.@used, handler, Callable.From((Variant @event) => handler(FlankGearEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@used, value);
+    }
+
+    private static class Names
+    {
+        public static readonly StringName @consumes_item = "consumes_item";
+        public static readonly StringName @cooldown_seconds = "cooldown_seconds";
+        public static readonly StringName @hold_seconds = "hold_seconds";
+        public static readonly StringName @is_enabled = "is_enabled";
+        public static readonly StringName @is_once = "is_once";
+        public static readonly StringName @is_usable = "is_usable";
+        public static readonly StringName @mover = "mover";
+        public static readonly StringName @prompt = "prompt";
+        public static readonly StringName @radius = "radius";
+        public static readonly StringName @required_count = "required_count";
+        public static readonly StringName @required_item = "required_item";
+        public static readonly StringName @required_tags = "required_tags";
+        public static readonly StringName @set_usable = "set_usable";
+        public static readonly StringName @team = "team";
+        public static readonly StringName @used = "used";
+    }
+}
+
 /// <summary>Something that a specialist can be ordered to do, for FlankSpecialist.verbs. There is a preset of each effect.</summary>
 public sealed class FlankVerb : FlankWrapper<Resource>
 {
@@ -9162,6 +10118,70 @@ public sealed class FlankVerb : FlankWrapper<Resource>
     }
 }
 
+/// <summary>A box of water. Its origin is the middle of the surface, and its children are its looks.</summary>
+public sealed class FlankWater : FlankWrapper<Node3D>
+{
+    private FlankWater(Node3D native) : base(native) { }
+    public static FlankWater Of(GodotObject native) => Wrap(native, "FlankWater", typed => new FlankWater(typed));
+    public static FlankWater New() => Of(ClassDB.Instantiate("FlankWater").AsGodotObject());
+
+    /// <summary>Its sides. It reaches down from the surface.</summary>
+    public Vector3 Size { get => Native.Get(Names.@size).As<Vector3>(); set => Native.Set(Names.@size, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @size = "size";
+    }
+}
+
+/// <summary>One kind of enemy, for FlankSpawner.enemies or FlankRuleset.enemies.</summary>
+public sealed class FlankWaveEntry : FlankWrapper<Resource>
+{
+    private FlankWaveEntry(Resource native) : base(native) { }
+    public static FlankWaveEntry Of(GodotObject native) => Wrap(native, "FlankWaveEntry", typed => new FlankWaveEntry(typed));
+    public static FlankWaveEntry New() => Of(ClassDB.Instantiate("FlankWaveEntry").AsGodotObject());
+
+    /// <summary>How many that wave has.</summary>
+    public long Count { get => Native.Get(Names.@count).As<long>(); set => Native.Set(Names.@count, Variant.From(value)); }
+
+    /// <summary>The first wave that has any. The first of all is 1.</summary>
+    public long FirstWave { get => Native.Get(Names.@first_wave).As<long>(); set => Native.Set(Names.@first_wave, Variant.From(value)); }
+
+    /// <summary>How many each later wave adds. With 0.5 it is one more in every other wave.</summary>
+    public float Growth { get => Native.Get(Names.@growth).As<float>(); set => Native.Set(Names.@growth, Variant.From(value)); }
+
+    /// <summary>A scene whose root is a FlankActor, such as one in addons/flank/prefabs/enemies.</summary>
+    public PackedScene Scene { get => Native.Get(Names.@scene).As<PackedScene>(); set => Native.Set(Names.@scene, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @count = "count";
+        public static readonly StringName @first_wave = "first_wave";
+        public static readonly StringName @growth = "growth";
+        public static readonly StringName @scene = "scene";
+    }
+}
+
+/// <summary>Something that a FlankSpawner has done.</summary>
+public sealed class FlankWaveEvent : FlankWrapper<RefCounted>
+{
+    private FlankWaveEvent(RefCounted native) : base(native) { }
+    public static FlankWaveEvent Of(GodotObject native) => Wrap(native, "FlankWaveEvent", typed => new FlankWaveEvent(typed));
+    public static FlankWaveEvent New() => Of(ClassDB.Instantiate("FlankWaveEvent").AsGodotObject());
+
+    /// <summary>The enemy whom it has sent, or null.</summary>
+    public FlankActor Actor { get => FlankActor.Of(Native.Get(Names.@actor).AsGodotObject()); }
+
+    /// <summary>The number of its latest wave. The first is 1.</summary>
+    public long Wave { get => Native.Get(Names.@wave).As<long>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @actor = "actor";
+        public static readonly StringName @wave = "wave";
+    }
+}
+
 /// <summary>A stop of a FlankRoute. A walker who waits here faces its -Z.</summary>
 public sealed class FlankWaypoint : FlankWrapper<Node3D>
 {
@@ -9196,6 +10216,9 @@ public sealed class FlankWeapon : FlankWrapper<Node3D>
 
     /// <summary>From 0 to 1 while it is drawn, and 1 otherwise.</summary>
     public float EquipProgress { get => Native.Get(Names.@equip_progress).As<float>(); }
+
+    /// <summary>From 0 to 1, as its hooks have set it with FlankContext.set_gauge. The shipped HUD shows it.</summary>
+    public float Gauge { get => Native.Get(Names.@gauge).As<float>(); }
 
     /// <summary>The rounds in a full magazine, with its attachments.</summary>
     public long MagazineSize { get => Native.Get(Names.@magazine_size).As<long>(); }
@@ -9305,6 +10328,7 @@ public sealed class FlankWeapon : FlankWrapper<Node3D>
         public static readonly StringName @equipped = "equipped";
         public static readonly StringName @fired = "fired";
         public static readonly StringName @firing_stopped = "firing_stopped";
+        public static readonly StringName @gauge = "gauge";
         public static readonly StringName @hit_confirmed = "hit_confirmed";
         public static readonly StringName @hit_predicted = "hit_predicted";
         public static readonly StringName @is_equipped = "is_equipped";
@@ -9392,6 +10416,9 @@ public sealed class FlankWeaponDefinition : FlankWrapper<Resource>
     /// <summary>How it fires under FlankWeapon.use_secondary.</summary>
     public FlankFireMode Secondary { get => FlankFireMode.Of(Native.Get(Names.@secondary).AsGodotObject()); set => Native.Set(Names.@secondary, Unwrap(value)); }
 
+    /// <summary>The state that its hooks keep. These join the FlankActor.slots of whoever carries it.</summary>
+    public Collections.Dictionary Slots { get => Native.Get(Names.@slots).As<Collections.Dictionary>(); set => Native.Set(Names.@slots, Variant.From(value)); }
+
     /// <summary>Varies the pattern between weapons.</summary>
     public long SpreadSeed { get => Native.Get(Names.@spread_seed).As<long>(); set => Native.Set(Names.@spread_seed, Variant.From(value)); }
 
@@ -9463,6 +10490,7 @@ public sealed class FlankWeaponDefinition : FlankWrapper<Resource>
         public static readonly StringName @recoil_curve = "recoil_curve";
         public static readonly StringName @reload_seconds = "reload_seconds";
         public static readonly StringName @secondary = "secondary";
+        public static readonly StringName @slots = "slots";
         public static readonly StringName @spread_seed = "spread_seed";
         public static readonly StringName @starting_reserve = "starting_reserve";
         public static readonly StringName @still_spread_scale = "still_spread_scale";
@@ -9666,6 +10694,9 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
     /// <summary>Each cloud of smoke, or else of gas: its middle, and its radius as w.</summary>
     public Vector4[] GetClouds(bool ofGas) => Native.Call(Names.@get_clouds, Variant.From(ofGas)).As<Vector4[]>();
     public Vector4[] GetClouds() => Native.Call(Names.@get_clouds).As<Vector4[]>();
+
+    /// <summary>The items that actors have dropped. Each has its name as FlankItem.label.</summary>
+    public FlankItem[] GetDroppedItems() => WrapAll(Native.Call(Names.@get_dropped_items), FlankItem.Of);
 
     /// <summary>The weapons on the floor.</summary>
     public FlankItem[] GetDroppedWeapons() => WrapAll(Native.Call(Names.@get_dropped_weapons), FlankItem.Of);
@@ -9900,6 +10931,7 @@ public sealed class FlankWorld : FlankWrapper<Node3D>
         public static readonly StringName @gadget_went_off = "gadget_went_off";
         public static readonly StringName @get_cloud_points = "get_cloud_points";
         public static readonly StringName @get_clouds = "get_clouds";
+        public static readonly StringName @get_dropped_items = "get_dropped_items";
         public static readonly StringName @get_dropped_weapons = "get_dropped_weapons";
         public static readonly StringName @get_gadgets = "get_gadgets";
         public static readonly StringName @get_light_at = "get_light_at";

@@ -102,7 +102,7 @@ impl FlankUsable {
     }
 
     /// An actor has used it.
-    #[func(virtual, rename = used)]
+    #[func(virtual, rename = _used)]
     fn on_used(&self, context: Gd<FlankContext>) {}
 }
 
