@@ -41,6 +41,7 @@ func test_a_clients_recording_plays_offline_and_cannot_be_taken_over():
 	var player := match_of(viewer).get_player(id)
 	near(player.actor.global_position, end, 0.05)
 	check(start.distance_to(end) > 2.0)
+	kills = kills.filter(func(kill): return kill.player.id == id)
 	equal([kills.size(), player.deaths, player.actor.is_alive()], [1, 1, false])
 	expect_error("can be watched, but not played on")
 	equal(replay.take_over(id), ERR_UNAVAILABLE)

@@ -48,7 +48,7 @@ flank_world::tuning! {
         walks: bool = false, Any;
         /// Whether it steps from side to side in the open.
         side_steps: bool = true, Any;
-        /// Whether it fights from cover. If not, it hides only from fire that it cannot answer.
+        /// Whether it fights from cover. If not, it hides only to reload, and from fire that it cannot answer.
         takes_cover: bool = true, Any;
         /// How far it goes for cover. With 0 it never hides.
         cover_radius: f32 = 10.0, METRES;

@@ -210,4 +210,5 @@ pub mod refusal {
 #[doc = include_str!("../../../docs/planning.md")]
 #[doc = include_str!("../../../docs/matches.md")]
 #[doc = include_str!("../../../docs/paths.md")]
+#[doc = include_str!("../../../docs/enemies.md")]
 struct Manual;

@@ -391,7 +391,8 @@ impl<'a> Thought<'a, '_> {
             return self.back_away(enemy, Reason::TooNear);
         }
         let is_far = enemy.distance > (enemy.range * FAR).min(reach) && self.orders.pursues;
-        if self.style.takes_cover
+        let wants_cover = self.style.takes_cover || self.is_reloading();
+        if wants_cover
             && !(enemy.is_in_view && enemy.distance < CLOSE)
             && self.use_cover(enemy, is_far)
         {

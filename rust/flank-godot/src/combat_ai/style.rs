@@ -72,7 +72,7 @@ flank_class! {
         /// Whether it steps from side to side in the open.
         #[export]
         side_steps: bool => rules.side_steps;
-        /// Whether it fights from cover. If not, it hides only from fire that it cannot answer.
+        /// Whether it fights from cover. If not, it hides only to reload, and from fire that it cannot answer.
         #[export]
         takes_cover: bool => rules.takes_cover;
         /// How far it goes for cover. With 0 it never hides.

@@ -51,7 +51,7 @@ actions! {
     Weapon2 "flank_weapon_2": Key(Key::KEY_2);
     Weapon3 "flank_weapon_3": Key(Key::KEY_3);
     Weapon4 "flank_weapon_4": Key(Key::KEY_4);
-    Strike "flank_strike": Mouse(MouseButton::MIDDLE) Key(Key::I) Button(JoyButton::MISC1);
+    Strike "flank_strike": Mouse(MouseButton::MIDDLE) Key(Key::I) Button(JoyButton::TOUCHPAD);
     Interact "flank_interact": Key(Key::X) Button(JoyButton::X);
 }
 

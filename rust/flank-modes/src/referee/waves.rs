@@ -29,6 +29,16 @@ impl Referee {
         0.3 + 0.05 * self.game.wave as f32
     }
 
+    /// A ruleset's own enemies are at full strength, so fewer come at once.
+    fn most_at_once(&self) -> usize {
+        let players = self.game.players.iter().filter(|player| player.is_seated());
+        if self.rules.enemies.is_empty() {
+            AT_ONCE
+        } else {
+            AT_ONCE.min(players.count() + 2)
+        }
+    }
+
     fn tell_of_wave(&self, sim: &mut Kernel, what: &'static str) {
         sim.raise(MatchEvent {
             what: Some(Name::fixed(what)),
@@ -114,7 +124,7 @@ impl Referee {
         };
         if self.reserves > 0
             && clock.is_turn(0, clock.interval(ARRIVALS_PER_SECOND))
-            && invaders(self, sim) < AT_ONCE
+            && invaders(self, sim) < self.most_at_once()
         {
             match self.queue.pop() {
                 Some(entry) => self.send_enemy(sim, entry),

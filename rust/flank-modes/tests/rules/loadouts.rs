@@ -41,7 +41,7 @@ fn the_showcases_rulesets_have_the_numbers_of_the_presets() {
     assert_eq!(rulesets.len(), Ruleset::PRESETS.len());
     for shown in rulesets {
         let mut preset = Ruleset::preset(shown.name.as_str()).unwrap();
-        preset.loadouts = shown.loadouts.clone();
+        (preset.loadouts, preset.enemies) = (shown.loadouts.clone(), shown.enemies.clone());
         preset
             .rewards
             .iter_mut()

@@ -245,38 +245,27 @@ fn the_samples_open_and_play_to_their_end() {
 }
 
 #[test]
-fn a_replay_of_the_first_release_moves_between_its_keyframes_as_it_was_played() {
+fn a_replay_of_the_first_release_moves_between_its_keyframes_and_is_set_right_at_each() {
     let (mut playback, sim) = open(Replay::load(&read(1, "match.replay")).unwrap());
     let mut scene = Scenario::from(sim);
     playback.seek(&mut scene.sim, 100).unwrap();
     let early = scene[scene.of(1)].position();
     playback.seek(&mut scene.sim, 299).unwrap();
     let (late, walls) = (scene[scene.of(1)].position(), scene.sim.bodies().len());
-    assert_eq!(playback.step(&mut scene.sim), Ok(true));
-    let recorded = scene[scene.of(1)].position();
-    assert!(
-        early.distance(late) > 3.0 && late.distance(recorded) < 0.2,
-        "{early} {late} {recorded}"
+    assert!(early.distance(late) > 3.0, "{early} {late}");
+    assert_eq!(
+        (walls, playback.has_same_rules(), playback.parted_at()),
+        (2, false, None)
     );
-    assert_eq!((walls, playback.has_same_rules()), (2, false));
-}
 
-#[test]
-fn a_replay_of_the_first_release_says_when_it_has_parted() {
-    let parted_with = |shove: f32| {
-        let (mut playback, mut sim) = open(Replay::load(&read(1, "match.replay")).unwrap());
-        playback.seek(&mut sim, 299).unwrap();
-        let mut moved = sim.clone();
-        let (_, key, actor) = sim.actors().next().unwrap();
-        open(Replay::load(&read(1, "match.replay")).unwrap())
-            .0
-            .take_over(&mut moved);
-        let teleport = Change::Teleport(actor.position() + Vec3::X * shove);
-        moved.apply(Command::Actor(key.clone(), teleport)).unwrap();
-        playback.step(&mut moved).unwrap();
-        playback.parted_at()
-    };
-    assert_eq!([parted_with(0.0), parted_with(3.0)], [None, Some(300)]);
+    // Today's bots fight otherwise, so the keyframe differs from where play has led.
+    assert_eq!(playback.step(&mut scene.sim), Ok(true));
+    assert_near!(
+        scene[scene.of(1)].position(),
+        Vec3::new(-23.415, 0.0, 0.832),
+        0.001
+    );
+    assert_eq!(playback.parted_at(), Some(300));
 }
 
 proptest! {

@@ -242,6 +242,14 @@ pub(super) fn save_to_2(sections: &mut Sections) -> Option<()> {
     if let Some(fighter) = field(&mut referee, "fighter") {
         convert_definition(fighter)?;
     }
+    // A bot looks for its enemy again at its next thought.
+    for bot in field(&mut referee, "minds")
+        .and_then(items)
+        .into_iter()
+        .flatten()
+    {
+        *field(bot, "enemy")? = Value::Nil;
+    }
     let party = sections.remove("party")?;
     // A game that is built without a genre can still open a save that made no use of it.
     let has_party = cfg!(feature = "tactics")

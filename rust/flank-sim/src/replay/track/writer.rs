@@ -181,12 +181,9 @@ impl TrackWriter {
             let ticks = std::mem::take(&mut self.ticks_since_look);
             self.write_props(sim, &mut frame);
             let earned = PLUGIN_BYTES_PER_SECOND * ticks as usize / rate as usize;
-            let is_urgent = events.iter().any(|event| {
-                matches!(
-                    event,
-                    Event::Plugin(_) | Event::Component(..) | Event::Died(..)
-                )
-            });
+            let is_urgent = events
+                .iter()
+                .any(|event| matches!(event, Event::Plugin(_) | Event::Died(..)));
             self.write_plugins(sim, earned, is_urgent, &mut frame);
         }
         for mut event in events {
