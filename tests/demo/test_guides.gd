@@ -2,7 +2,17 @@ extends "res://tests/runner/case.gd"
 ## Each block of GDScript in a guide is the whole text of a script that CI runs.
 
 ## `test_characters_page.gd` runs the blocks of the remaining guide straight from the page.
-const GUIDES := ["tutorial", "existing-game", "abilities", "guards", "tactics", "rts", "matches", "traversal", "own-weapons"]
+const GUIDES := [
+	"tutorial",
+	"existing-game",
+	"abilities",
+	"guards",
+	"tactics",
+	"rts",
+	"matches",
+	"traversal",
+	"own-weapons"
+]
 ## The `starter` stage runs this project.
 const STARTER := "res://godot-project"
 

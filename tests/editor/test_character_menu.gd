@@ -4,7 +4,9 @@ extends "editor_case.gd"
 const CharacterMenu := preload("res://addons/flank/editor/character_menu.gd")
 const FOLDER := "res://tests/demo/models/"
 const MODEL := FOLDER + "stubby.glb"
-const PREFABS := {player = "third_person_player", guard = "guard", fighter = "fighter"}
+const PREFABS := {
+	player = "third_person_player", guard = "guard", fighter = "fighter", enemy = "enemies/rifleman"
+}
 
 
 func _exit_tree():

@@ -89,7 +89,7 @@ impl Enemy {
             }),
             Self::Sniper => style! {
                 sight_range: 150.0, half_angle_degrees: 50.0, preferred_range: 90.0, least_range: 12.0,
-                reaction_seconds: 1.4, aim_error_degrees: 0.6, settle_seconds: 2.0, turn_degrees_per_second: 120.0,
+                reaction_seconds: 1.4, aim_error_degrees: 1.0, settle_seconds: 2.0, turn_degrees_per_second: 120.0,
                 pulls_per_second: 0.5, peek_seconds: 4.5, hide_seconds: 1.8, side_steps: false, suppresses: false,
                 flanks: false, throws_grenades: false, attackers_at_once: 0
             },

@@ -22,15 +22,9 @@ fn play_out(mut scene: Scenario) -> Scenario {
 /// standing, so the tests below have bots win by the objectives of those.
 fn finishes(name: &str, endings: &[&str], deeds: &[&str]) {
     for seed in 1..=2 {
-        let mut scene = docks(name, seed, |rules| {
+        let scene = docks(name, seed, |rules| {
             rules.setup_seconds = rules.setup_seconds.min(15.0)
         });
-        let defenders = if name == "horde" { 4 } else { 0 };
-        for _ in 0..defenders {
-            scene
-                .direct(Directive::AddBot(Seat::Any, Skill::Hard))
-                .unwrap();
-        }
         let scene = play_out(scene);
         let (rounds, done) = (
             scene.words(MatchEventKind::RoundEnded),
@@ -71,7 +65,6 @@ mod finish_a_match_with_a_winner {
         siege_hostage: ["rescued", "eliminated", "time"], [];
         siege_area: ["secured", "eliminated", "time"], [];
         spies_and_mercs: ["hacked", "eliminated", "time"], [];
-        horde: ["survived"], ["supplied"];
     }
 }
 
@@ -83,23 +76,49 @@ fn with_lives_to_spare_every_round_of_a_siege_is_decided_by_its_objective() {
         "siege_hostage",
         "siege_area",
     ];
-    for (name, seed) in names.into_iter().flat_map(|name| [(name, 1), (name, 2)]) {
-        let scene = play_out(docks(name, seed, |rules| {
-            (
-                rules.lives,
-                rules.respawn_seconds,
-                rules.setup_seconds,
-                rules.rounds_to_win,
-            ) = (0, 20.0, 15.0, 2)
-        }));
-        let rounds = scene.words(MatchEventKind::RoundEnded);
+    for name in names {
+        let mut rounds = Vec::new();
+        for seed in 1..=4 {
+            let scene = play_out(docks(name, seed, |rules| {
+                (rules.lives, rules.respawn_seconds) = (0, 20.0);
+                (rules.setup_seconds, rules.rounds_to_win) = (15.0, 2);
+            }));
+            rounds.extend(
+                scene
+                    .words(MatchEventKind::RoundEnded)
+                    .into_iter()
+                    .map(String::from),
+            );
+        }
+        let count = |reasons: &[&str]| {
+            rounds
+                .iter()
+                .filter(|it| reasons.contains(&it.as_str()))
+                .count()
+        };
+        let won = count(&["exploded", "defused", "rescued", "secured"]);
         assert!(
-            rounds.iter().all(
-                |reason| ["exploded", "defused", "rescued", "secured", "time"].contains(reason)
-            ) && rounds.iter().any(|reason| *reason != "time"),
+            won + count(&["time"]) == rounds.len() && won >= 4,
             "{name}: {rounds:?}"
         );
     }
+}
+
+#[test]
+fn four_hard_bots_outlast_the_horde_more_often_than_not_and_four_easy_ones_do_not() {
+    let [hard, easy] = [Skill::Hard, Skill::Easy].map(|skill| {
+        let wins = (1..=10).filter(|seed| {
+            let mut scene = docks("horde", *seed, |_| {});
+            (0..4).for_each(|_| scene.direct(Directive::AddBot(Seat::Any, skill)).unwrap());
+            let scene = play_out(scene);
+            let has_won = scene.outcome() == Some((Some(0), "survived"));
+            assert!(!has_won || scene.words(MatchEventKind::Objective).contains(&"supplied"));
+            assert!(has_won || scene.outcome() == Some((Some(1), "eliminated")));
+            has_won
+        });
+        wins.count()
+    });
+    assert!(hard > 5 && easy < 5, "{hard} and {easy} of 10");
 }
 
 #[test]

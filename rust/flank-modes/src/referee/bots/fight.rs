@@ -1,5 +1,6 @@
 //! A bot fights as everyone does. This tells that code what it has noticed, and when its objective comes first.
 
+use flank_combat::WeaponPhase;
 use flank_combat_ai::{CombatQueries, CombatStyle, Contact, Orders, Tactic};
 use flank_sim::{Actor, Kernel};
 use glam::{Vec3, Vec3Swizzles};
@@ -115,7 +116,9 @@ impl Referee {
         }
 
         let works = self.should_work(sim, bot, actor, bot_state, bot_state.enemy.is_some());
-        let is_urgent = bot_state.task.is_some_and(|task| task.is_urgent) && contact.is_some();
+        let is_urgent = bot_state.task.is_some_and(|task| task.is_urgent)
+            && contact.is_some()
+            && actor.weapon_phase() != WeaponPhase::Reloading;
         let orders = Orders {
             moves: !works && !is_urgent,
             area: post.map(|post| (post, POST_RADIUS)),
