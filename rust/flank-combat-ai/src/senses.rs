@@ -71,17 +71,17 @@ fn look_around(
         (is_ahead && distance <= range).then_some(if is_known { distance * 0.5 } else { distance })
     };
     let mut nearest = [(f32::MAX, id); NEAREST + 1];
-    let turn = (sim.tick ^ sim.tick >> 3) as usize;
+    let turn = sim.tick ^ sim.tick >> 3;
     let ranked = roster::enemies(sim, id, actor.definition().team)
         .filter_map(|row| Some((rank(row)?, row.id)));
-    for (count, entry) in ranked.enumerate() {
+    for (count, entry) in (0_u64..).zip(ranked) {
         let place = nearest[..NEAREST].partition_point(|(other, _)| *other <= entry.0);
         if place < NEAREST {
             nearest[place..NEAREST].rotate_right(1);
             nearest[place] = entry;
         }
         // Each in range is as likely as the others to be the last that passes.
-        if turn.wrapping_mul(count * 2 + 0x9e37_79b1) % 1021 % (count + 1) == 0 {
+        if (turn.wrapping_mul(count * 2 + 0x9e37_79b1) % 1021).is_multiple_of(count + 1) {
             nearest[NEAREST] = entry;
         }
     }

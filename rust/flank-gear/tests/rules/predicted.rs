@@ -17,7 +17,7 @@ fn corrections(game: &Match) -> u64 {
     game.players[0]
         .client
         .stats(&game.players[0].scene.sim)
-        .corrections as u64
+        .corrections
 }
 
 /// Runs until something holds on the client. It must do so there first, then on the server, and stay so with no correction.
