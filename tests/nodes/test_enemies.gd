@@ -58,6 +58,10 @@ func test_a_spawner_makes_and_frees_nodes_and_a_load_brings_them_back():
 	equal(news[1].map(func(event): return event.actor), sent)
 	equal(sent[0].scene_file_path, ENEMIES % "dog")
 	near(sent[0].simulated_position, Vector3(5, 0, -30), 1.5)
+	var leader := target(Vector3(0, 0, -35))
+	leader.team = 1
+	sent[0].get_node("Combatant").leader = leader
+	sent[0].get_node("Combatant").roam_radius = 7.0
 	var saved := world.save_state()
 	for actor in sent:
 		actor.apply_damage(1000.0)
@@ -67,18 +71,27 @@ func test_a_spawner_makes_and_frees_nodes_and_a_load_brings_them_back():
 	equal([spawner.get_actors(), is_instance_valid(sent[0])], [[], false])
 	equal(world.load_state(saved), OK)
 	equal(spawner.get_actors().map(func(actor): return actor.health), [45.0, 45.0])
+	var combatant := spawner.get_actors()[0].get_node("Combatant")
+	equal([combatant.leader, combatant.roam_radius], [leader, 7.0])
 	spawner.free()
 	world.step(2)
 	await frames(1)
-	equal(find_children("*", "FlankActor", true, false), [])
+	equal(find_children("*", "FlankActor", true, false), [leader])
 
 
-func test_a_spawner_names_a_scene_that_is_no_actor_and_sends_nobody():
+func test_a_spawner_names_a_scene_that_is_no_actor_and_sends_the_rest():
 	expect_error("a scene of a Node3D, but must be a scene whose root is a FlankActor")
 	var spawner := _spawner()
-	spawner.enemies[0].scene = preload("res://addons/flank/prefabs/gear/models/card.tscn")
+	var wrong := FlankWaveEntry.new()
+	wrong.scene = preload("res://addons/flank/prefabs/gear/models/card.tscn")
+	spawner.enemies = [wrong, spawner.enemies[0]]
 	world.step(90)
-	equal([spawner.wave, spawner.is_running], [0, false])
+	equal(spawner.get_actors().size(), 2)
+	spawner.stop(true)
+	spawner.enemies = [wrong]
+	expect_error("enemies is empty")
+	spawner.start()
+	check(not spawner.is_running)
 
 
 func _player(at: Vector3) -> FlankActor:

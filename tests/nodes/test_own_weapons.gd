@@ -60,6 +60,19 @@ func test_weapons_and_items_are_given_and_taken_by_one_call_each():
 	equal([actor.give_item(&"gem", -1), actor.get_item_count(&"gem")], [&"invalid", 2])
 
 
+func test_a_load_finds_the_script_of_a_given_weapon_that_nothing_has_kept_loaded():
+	var path := "res://tests/nodes/spare_gun.tres"
+	var first := _actor_in_a_world_of_its_own()
+	first.give_weapon(load(path))
+	var saved := first.world.save_state()
+	first.get_viewport().free()
+	await frames(2)
+	check(not ResourceLoader.has_cached(path))
+	var second := _actor_in_a_world_of_its_own()
+	equal(second.world.load_state(saved), OK)
+	equal(second.get_weapons()[0].definition.resource_path, path)
+
+
 func test_items_are_picked_up_and_dropped():
 	var items := FlankItems.new()
 	items.starting_items = {&"gem": 1}
@@ -126,3 +139,16 @@ func _victim(at: Vector3) -> FlankActor:
 	victim.max_health = 1000.0
 	victim.set_attribute(&"health", 1000.0)
 	return victim
+
+
+func _actor_in_a_world_of_its_own() -> FlankActor:
+	var viewport := SubViewport.new()
+	viewport.own_world_3d = true
+	var level := Node3D.new()
+	var actor := FlankActor.new()
+	actor.name = "Hero"
+	level.add_child(FlankWorld.new())
+	level.add_child(actor)
+	viewport.add_child(level)
+	add_child(viewport)
+	return actor

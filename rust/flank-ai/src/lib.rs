@@ -41,6 +41,7 @@ pub use steering::passages::{
     begin_leap, duck_if_low, feet_on_path, pace_toward, paths_for, paths_for_crowd, steer_crossing,
     steer_leap,
 };
+pub use steering::swimming::is_swimming;
 pub use steering::{Stride, Walking, give_way, halt, head_toward, plan_stride, walk_with};
 pub use walker::{
     Climber, Crossing, Footing, Goal, Paths, Walk, WalkFailure, Walker, floors_around,

@@ -29,6 +29,8 @@ flank_world::tuning! {
         roam_radius: f32 = 0.0, METRES;
         /// Whether it always knows where the nearest enemy is, as one of a wave does.
         hunts: bool = false, Any;
+        /// Whether its reserve of rounds is kept full. It still has to reload.
+        has_endless_ammo: bool = true, Any;
     }
 }
 

@@ -116,6 +116,7 @@ pub fn stand_down(sim: &mut Kernel, id: ActorId) {
     let state = actor.component_mut::<Combatant>();
     let before = std::mem::take(state);
     (state.post, state.hunts, state.pauses) = (before.post, before.hunts, before.pauses);
+    (state.ordered_enemy, state.is_sent) = (before.ordered_enemy, before.is_sent);
     if before.is_crouching && actor.can_act() {
         actor.intent.request_stance(Stance::Standing);
     }

@@ -28,7 +28,7 @@ pub use grenades::aim_throw;
 pub use plugin::{CombatAiState, Unclaimed};
 pub use presets::Enemy;
 pub use senses::visible_height;
-pub use spawner::{Spawner, SpawnerEvent, SpawnerQueries, SpawnerState};
+pub use spawner::{Spawner, SpawnerEvent, SpawnerQueries, SpawnerState, lose_if_fallen};
 pub use style::CombatStyle;
 pub use tactics::{Orders, THOUGHTS_PER_SECOND, think};
 pub use waves::{WaveEntry, WaveQueue};

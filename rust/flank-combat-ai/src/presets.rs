@@ -162,6 +162,8 @@ fn make_dog(actor: &mut ActorDefinition) {
     (motor.radius, motor.standing_height) = (0.3, 0.7);
     (actor.motor, actor.aim, actor.cover) = (Some(motor), None, None);
     actor.max_health = 45.0;
+    let legs = actor.tuning_mut::<Traversal>();
+    (legs.climbs_ladders, legs.mantle_height, legs.slide_speed) = (false, 1.3, 0.0);
     actor.weapons.clear();
     actor.hitboxes = vec![
         hitbox([0.32, 0.6, 0.8], [0.0, 0.3, 0.05], Zone::Chest),

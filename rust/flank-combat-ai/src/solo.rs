@@ -1,7 +1,7 @@
 //! Drives the fighters who are neither guards, bots nor members of a squad: enemies and companions.
 
-use flank_ai::{AimSkill, Goal, Watcher, face};
-use flank_sim::{Actor, ActorId, Kernel};
+use flank_ai::{AimSkill, Goal, Walking, Watcher, face};
+use flank_sim::{Actor, ActorId, Change, Command, Kernel};
 use flank_world::{Gait, turn};
 use glam::Vec3;
 
@@ -12,6 +12,8 @@ use crate::{
 
 /// A companion keeps this near to its leader, and sprints when it is this far behind, in metres.
 const HEEL: (f32, f32) = (3.0, 10.0);
+/// It makes way for a leader who is this near.
+const BRUSHING: f32 = 1.6;
 /// It stays this near to its leader in a fight, unless its tuning says otherwise.
 const COMPANION_RADIUS: f32 = 14.0;
 /// With nothing to do it looks from side to side, by this share of its view, and takes this many seconds there and back.
@@ -63,6 +65,8 @@ pub(crate) fn drive(sim: &mut Kernel, id: ActorId, seat: usize) {
     }
     if clock.is_turn(seat, clock.interval(THOUGHTS_PER_SECOND)) {
         think_alone(sim, id, tuning);
+        restock(sim, id, tuning);
+        make_way(sim, id, tuning);
     }
     let is_aiming = act(sim, id, Orders::free(&tuning.style));
     let is_idle = |actor: &&mut Actor| {
@@ -122,4 +126,28 @@ fn think_alone(sim: &mut Kernel, id: ActorId, tuning: &CombatantDefinition) {
         let is_stuck = state.walker.take_report().is_some();
         state.is_sent &= state.tactic != Tactic::Idle && !is_stuck;
     }
+}
+
+fn restock(sim: &mut Kernel, id: ActorId, tuning: &CombatantDefinition) -> Option<()> {
+    let actor = sim.actor(id).filter(|_| tuning.has_endless_ammo)?;
+    let weapon = actor.weapons().iter().find(|weapon| {
+        let definition = weapon.definition();
+        actor.reserve(weapon) < definition.magazine_size.min(definition.starting_reserve)
+    })?;
+    let refill = Change::SetAttribute(
+        weapon.reserve_attribute().clone(),
+        weapon.definition().starting_reserve as f32,
+    );
+    sim.enact(Command::Actor(sim.key_of(id), refill)).ok()
+}
+
+/// A companion lets its leader pass through it, and so never traps them in a corridor.
+fn make_way(sim: &mut Kernel, id: ActorId, tuning: &CombatantDefinition) -> Option<()> {
+    let leader = sim.find_actor(tuning.leader.as_ref()?)?.1.position();
+    let actor = sim
+        .actors
+        .get_mut(id)
+        .filter(|actor| actor.position().distance(leader) < BRUSHING)?;
+    Walking::set_squeezing(actor, true);
+    Some(())
 }

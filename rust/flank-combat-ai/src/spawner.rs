@@ -1,10 +1,13 @@
 //! A place that sends enemies in waves.
 
 use easy_ext::ext;
+use flank_combat::Damage;
 use flank_core::limits::{self, SECONDS};
-use flank_core::{Invalid, Key};
+use flank_core::{Invalid, Key, Name};
 use flank_gear::PeopleQueries;
-use flank_sim::{Command, CommandError, CustomEvent, CustomFixture, ENTITIES, Kernel, register};
+use flank_sim::{
+    Change, Command, CommandError, CustomEvent, CustomFixture, ENTITIES, Kernel, register,
+};
 use flank_world::Pose;
 use flank_world::tuning::{Any, Sound};
 use glam::Vec3;
@@ -56,6 +59,8 @@ pub enum SpawnerEvent {
     WaveCleared(Key, u32),
     /// So has the last wave.
     Finished(Key),
+    /// It has stopped, since none of its points has a floor with room to stand.
+    Blocked(Key),
 }
 
 impl CustomEvent for SpawnerEvent {
@@ -157,6 +162,7 @@ impl SpawnerState {
     fn count_standing(&mut self, sim: &mut Kernel, corpse_seconds: f32) -> u32 {
         let mut standing = 0;
         self.sent.retain_mut(|(key, died)| {
+            lose_if_fallen(sim, key);
             let Some((_, actor)) = sim.find_actor(key) else {
                 return false;
             };
@@ -181,7 +187,11 @@ impl SpawnerState {
             return None;
         };
         self.count = self.count.wrapping_add(1);
-        let point = choose_point(sim, spawner, enemy.team, self.count as usize);
+        let Some(point) = choose_point(sim, spawner, enemy.team, self.count as usize) else {
+            self.progress.phase = Phase::Stopped;
+            sim.raise(SpawnerEvent::Blocked(key.clone()));
+            return None;
+        };
         let feet = sim.room_near(point.position, None)?;
         let actor = Key::from(format!("#{:x}.{}", key.digest() as u32, self.count));
         let is_fighter = enemy.has::<Combatant>();
@@ -207,7 +217,9 @@ impl SpawnerState {
     fn is_due(&self, sim: &Kernel, spawner: &Spawner, standing: u32) -> bool {
         let has_waited = sim.tick >= self.due;
         match self.progress.phase {
-            Phase::New => spawner.starts_by_itself && !sim.rules().is_truce,
+            Phase::New => {
+                spawner.starts_by_itself && !spawner.entries.is_empty() && !sim.rules().is_truce
+            }
             Phase::Break => has_waited,
             Phase::Sending if self.queue.remaining() == 0 => standing == 0,
             Phase::Sending => has_waited && standing < spawner.max_alive,
@@ -235,19 +247,47 @@ impl SpawnerState {
     }
 }
 
-/// The point whose turn it is, or the next that no enemy of a team sees.
-fn choose_point(sim: &Kernel, spawner: &Spawner, team: i32, turn: usize) -> Pose {
-    let count = spawner.points.len();
-    let mut points = (0..count).map(|step| spawner.points[turn.wrapping_add(step) % count]);
-    let is_unseen = |point: &Pose| {
+/// The floor of the point whose turn it is, or of the next that no enemy of a team sees. One that is buried or over nothing is passed over.
+fn choose_point(sim: &mut Kernel, spawner: &Spawner, team: i32, turn: usize) -> Option<Pose> {
+    let mut points = spawner.points.clone();
+    points.extend(points.is_empty().then_some(spawner.pose));
+    let first = turn % points.len();
+    points.rotate_left(first);
+    let on_floor = |point: Pose| {
+        Some(Pose {
+            position: sim.nearest_floor(point.position)?,
+            ..point
+        })
+    };
+    let points: Vec<_> = points.into_iter().filter_map(on_floor).collect();
+    let is_unseen = |point: &&Pose| {
         let mut enemies = sim.actors().filter(|(.., it)| {
             !it.is_down() && sim.settings.is_hostile(team, it.definition().team)
         });
         enemies
             .all(|(.., enemy)| !sim.is_line_clear(enemy.eye_position(), point.position + Vec3::Y))
     };
-    let first = points.clone().next();
-    points.find(is_unseen).or(first).unwrap_or(spawner.pose)
+    points.iter().find(is_unseen).or(points.first()).copied()
+}
+
+/// Kills an actor who has dropped below all of the level, and could otherwise never be beaten.
+pub fn lose_if_fallen(sim: &mut Kernel, key: &Key) {
+    /// How far below the level a fall ends.
+    const ABYSS: f32 = 10.0;
+    let is_lost = sim.find_actor(key).is_some_and(|(_, actor)| {
+        let is_under = |lowest: f32| actor.position().y < lowest - ABYSS;
+        actor.is_alive()
+            && actor.velocity().y < -5.0
+            && sim
+                .level
+                .iter()
+                .all(|(.., body)| is_under(body.bounds().min.y))
+    });
+    if is_lost {
+        let mut damage = Damage::new(1e6);
+        damage.kind = Name::fixed("fall");
+        _ = sim.enact(Command::Actor(key.clone(), Change::Damage(damage)));
+    }
 }
 
 pub(crate) fn step_spawners(sim: &mut Kernel) {
@@ -278,6 +318,18 @@ fn state_of<'a>(sim: &'a mut Kernel, key: &Key) -> Result<&'a mut SpawnerState, 
 }
 
 pub(crate) fn start(sim: &mut Kernel, key: &Key) -> Result<(), CommandError> {
+    if sim
+        .fixtures
+        .find::<Spawner>(key)
+        .is_some_and(|it| it.entries.is_empty())
+    {
+        return Err(Invalid::new(
+            "enemies",
+            "empty",
+            "at least one kind, for a spawner to start",
+        )
+        .into());
+    }
     let state = state_of(sim, key)?;
     if !state.is_running() {
         (state.progress.phase, state.progress.wave, state.due) = (Phase::Break, 0, 0);

@@ -15,7 +15,9 @@ use serde::{Deserialize, Serialize};
 use crate::{device_damage, refusal};
 
 /// A blow reaches this far over the striker's head and under their feet, in metres.
-const VERTICAL_REACH: f32 = 0.4;
+const VERTICAL_REACH: f32 = 0.7;
+/// One who stands higher is struck this far over their feet, so that the edge under them is not in the way.
+const SHIN: f32 = 0.2;
 
 flank_world::tuning! {
     /// A blow in close combat. One who lacks this strikes with these defaults.
@@ -175,11 +177,17 @@ fn contact(sim: &Kernel, striker: &Actor, other: &Figure, radius: f32) -> Option
     }
     let ahead = turn(Vec3::NEG_Z, striker.intent().look().x);
     let aside = libm::acosf(ahead.dot(direction).clamp(-1.0, 1.0)) - libm::atan2f(radius, distance);
-    let middle = other.feet.with_y(height);
+    let middle = other
+        .feet
+        .with_y(height.max(other.feet.y + SHIN.min(other.height)));
+    let raised = eye.with_y(eye.y.max(middle.y));
+    let is_clear = |from, to| {
+        sim.level
+            .is_line_clear(from, to, sim.settings.movement_mask)
+    };
     (aside.to_degrees() <= tuning.arc_degrees * 0.5
-        && sim
-            .level
-            .is_line_clear(eye, middle, sim.settings.movement_mask))
+        && (raised == eye || is_clear(eye, raised))
+        && is_clear(raised, middle))
     .then(|| middle - direction * radius.min(distance))
 }
 

@@ -51,7 +51,7 @@ flank_world::tuning! {
         required_tags: Vec<Name> = Vec::new(), Sound;
         /// The only team that can use it.
         team: Option<i32> = None, Any;
-        /// A mover that each use unlocks, and sends to its other end.
+        /// A mover that each use sends to its other end. One that starts locked is locked again as it goes back.
         mover: Option<Key> = None, Sound;
         /// Whether a game's own code is called, at [`Hook::CanUse`] and [`Hook::Used`].
         has_hooks: bool = false, Any;
@@ -214,8 +214,9 @@ pub(crate) fn finish(sim: &mut Kernel, id: ActorId, key: &Key) {
         .as_ref()
         .and_then(|key| movers.get_mut(movers.id(key)?))
     {
-        mover.now.lock(false);
-        mover.now.send(!mover.now.is_outward());
+        let opens = !mover.now.is_outward();
+        mover.now.lock(!opens && mover.definition.starts_locked);
+        mover.now.send(opens);
     }
     let event = GearEventKind::UsedThing.at(usable.position);
     sim.raise(event.by(sim.key_of(id)).to(key.clone()));

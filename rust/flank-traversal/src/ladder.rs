@@ -19,6 +19,8 @@ const GRAB: f32 = 0.15;
 const STRAY: f32 = 0.6;
 /// The feet rise this far over the top, to step off there. One who gets on from above starts as far under it.
 const OVER_TOP: f32 = 0.05;
+/// The floor at its top can be this far over or under its end.
+const MISFIT: f32 = 1.2;
 /// The cosine of the widest angle at which one walks into a ladder.
 const HEAD_ON: f32 = 0.5;
 /// One who looks down further than this, in degrees, goes down by walking forward.
@@ -185,9 +187,9 @@ impl Climb {
     /// The way from the top rungs to the floor behind them, if there is one.
     fn step_off(mover: &mut Mover, ladder: &Ladder, local: Vec3) -> Option<Move> {
         let radius = mover.actor.definition().body().radius;
-        let behind = ladder.to_world(Vec3::new(local.x, ladder.height + STRAY, -radius - GAP));
+        let behind = ladder.to_world(Vec3::new(local.x, ladder.height + MISFIT, -radius - GAP));
         let mut probe = mover.probe();
-        let floor = probe.floor_under(behind, 2.0 * STRAY)?;
+        let floor = probe.floor_under(behind, 2.0 * MISFIT)?;
         let height = floor.max(ladder.pose.position.y + ladder.height) + OVER_TOP;
         let way = [mover.actor.position(), behind].map(|place| place.with_y(height));
         let stance = [Stance::Standing, Stance::Crouched]

@@ -15,7 +15,7 @@ const REACHED: f32 = 0.02;
 /// One who is this many seconds overdue is blocked, and lets go.
 const PATIENCE_SECONDS: f32 = 0.35;
 /// A swimmer gets out over a bank that is up to this far above the water.
-const HIGHEST_BANK: f32 = 0.9;
+pub const HIGHEST_BANK: f32 = 0.9;
 
 /// What an actor can get onto or over from a floor at some height. `None` if it neither vaults nor mantles.
 pub fn ledge_limits(actor: &Actor, floor_height: f32) -> Option<LedgeLimits> {

@@ -15,7 +15,7 @@ mod water;
 pub use definition::TraversalDefinition;
 pub use event::TraversalEvent;
 pub use ladder::Ladder;
-pub use ledge::ledge_limits;
+pub use ledge::{HIGHEST_BANK, ledge_limits};
 pub use plugin::TraversalPlugin;
 pub use traversal::{Traversal, TraversalMode, TraversalQueries};
 pub use water::Water;

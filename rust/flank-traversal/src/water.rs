@@ -66,6 +66,29 @@ impl Water {
         }
     }
 
+    /// The places beside it at which a swimmer could try to get out, if a point is in it. The first four are straight across from that.
+    pub fn banks(&self, point: Vec3) -> Vec<Vec3> {
+        let mut lanes = Vec::new();
+        if self.contains(point) {
+            self.links(&mut lanes);
+        }
+        let local = turn(point - self.pose.position, -self.pose.yaw()).with_y(0.0);
+        let half = self.size.abs() * 0.5 + BANK;
+        let across = [
+            local.with_x(half.x),
+            local.with_x(-half.x),
+            local.with_z(half.z),
+            local.with_z(-half.z),
+        ];
+        let across = across.map(|place| self.pose.position + turn(place, self.pose.yaw()));
+        let ends = lanes.iter().flat_map(|lane| [lane.from, lane.to]);
+        across
+            .into_iter()
+            .filter(|_| !lanes.is_empty())
+            .chain(ends)
+            .collect()
+    }
+
     /// Lanes from each bank to the opposite one.
     fn links(&self, links: &mut Vec<PathLink>) {
         let size = self.size.abs();

@@ -1,10 +1,13 @@
 //! Walks and turns an actor, through its intent.
 
 pub(crate) mod passages;
+pub(crate) mod swimming;
 
 use crate::aim::{AimSkill, face};
 use flank_core::Refusal;
 use flank_sim::{Actor, ActorId, Component, Kernel, Status, refusal, register};
+use flank_traversal::{TraversalMode, TraversalQueries};
+use flank_traversal::{TraversalMode, TraversalQueries};
 use flank_world::Gait;
 use flank_world::MotorDefinition;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -220,6 +223,24 @@ pub fn plan_stride(
         return None;
     };
     let mut paths = paths_for(&mut pathfinding, actor, sim);
+    let is_adrift = swimming::is_swimming(actor) && walker.crossing().is_none();
+    let exit = is_adrift
+        .then(|| swimming::way_out(sim, actor, goal.position, &paths))
+        .flatten();
+    // Once it has hold of a ladder there, it climbs to the top.
+    let is_climbing =
+        actor.traversal_mode() == TraversalMode::Climbing && walker.crossing().is_none();
+    let rungs = || swimming::up_the_ladder(sim, actor);
+    if let Some(exit) = exit.or_else(|| is_climbing.then(rungs)?) {
+        sim.paths = pathfinding;
+        walker.stop();
+        let stride = Stride {
+            toward: Some(exit),
+            gait: Gait::Run,
+            ..Stride::default()
+        };
+        return Some((Walk::Toward(exit), stride));
+    }
     let earlier_leap = walker.leap();
     let stride = (actor.velocity().length() * seconds).max(0.1);
     let feet = feet_on_path(actor, walker, &mut paths);

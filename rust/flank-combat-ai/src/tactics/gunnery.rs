@@ -19,6 +19,8 @@ const PEEKING: f32 = 0.2;
 const SUPPRESSION_SECONDS: [f32; 2] = [1.5, 6.0];
 /// What stops its fire within this many metres of the enemy counts as their cover.
 const COVER_DEPTH: f32 = 2.5;
+/// An ally this far behind its eye can still have their body around the muzzle, as after squeezing past.
+const ENCLOSING: f32 = 0.6;
 /// It holds its fire when an ally is within this many metres of the line, and this share of their distance.
 const CLEARANCE: (f32, f32) = (0.7, 0.03);
 
@@ -118,7 +120,7 @@ impl Thought<'_, '_> {
         let (direction, distance) = (mark - eye).normalize_and_length();
         roster::allies(self.sim, self.id, self.team).any(|row| {
             let along = (row.feet + Vec3::Y * row.height * 0.5 - eye).dot(direction);
-            (0.0..distance + 0.5).contains(&along) && {
+            (-ENCLOSING..distance + 0.5).contains(&along) && {
                 let point = eye + direction * along;
                 let nearest = row.feet.with_y(
                     point

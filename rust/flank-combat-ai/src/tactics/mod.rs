@@ -9,6 +9,7 @@ use flank_combat::{Lean, WeaponPhase};
 use flank_core::{Clock, Random};
 use flank_gear::GearQueries;
 use flank_sim::{Act, Actor, ActorId, Event, Kernel};
+use flank_traversal::{TraversalMode, TraversalQueries};
 use flank_world::{Gait, Stance};
 use glam::Vec3;
 
@@ -130,6 +131,25 @@ impl Thought<'_, '_> {
     fn decide(&mut self, contact: Option<&Contact>) {
         if self.evade_grenade() || self.finish_throw() || self.revive(contact) {
             return;
+        }
+        // With its hands full it can do nothing, so it first gets onto its feet.
+        let is_hanging = self.actor.traversal_mode() == TraversalMode::Climbing;
+        if self.can_move()
+            && (flank_ai::is_swimming(self.actor) || is_hanging)
+            && self.state.controls.stride.crossing.is_none()
+        {
+            let rally = self.orders.rally.map(|(goal, _)| goal.position);
+            let goal = contact.map(|it| it.position).or(rally).unwrap_or(self.feet);
+            self.drop_plans();
+            self.take_up(
+                if contact.is_some() {
+                    Tactic::Advance
+                } else {
+                    Tactic::Follow
+                },
+                Reason::Unarmed,
+            );
+            return self.go(goal, 0.0, Gait::Run);
         }
         match contact {
             Some(contact) => self.fight(contact),

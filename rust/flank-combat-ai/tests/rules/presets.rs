@@ -118,3 +118,18 @@ fn a_turret_covers_its_arc_from_where_it_stands_until_a_pulse_stops_it() {
     scene.run(8.0);
     assert_eq!(scene.shots(*id).count(), shots);
 }
+
+#[test]
+fn an_enemy_runs_out_of_rounds_only_if_it_is_tuned_to() {
+    let fires_on = [true, false].map(|has_endless_ammo| {
+        let (mut scene, id, _) = facing(Enemy::Turret, 15.0);
+        scene.retune(id, |actor| {
+            actor.tuning_mut::<Combatant>().has_endless_ammo = has_endless_ammo
+        });
+        scene.run(80.0);
+        let shots = scene.shots(id).count();
+        scene.run(10.0);
+        scene.shots(id).count() > shots
+    });
+    assert_eq!(fires_on, [true, false]);
+}

@@ -98,5 +98,8 @@ fn a_fighter_who_does_not_decide_for_itself_fights_only_whom_it_is_told_to() {
             .contains("Nobody")
     );
     scene.apply(known);
+    scene.run(0.3);
+    scene.apply(stealth::Directive::KnockOut(scene.key(id), 1.0).into());
+    scene.run(1.0);
     until(&mut scene, 3.0, |scene| lost_health(scene, target) > 0.0);
 }

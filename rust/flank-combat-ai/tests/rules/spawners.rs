@@ -157,3 +157,40 @@ fn a_team_of_players_wins_a_match_by_outlasting_the_levels_spawners() {
         2
     );
 }
+
+#[test]
+fn one_who_falls_out_of_the_level_does_not_hold_up_the_wave() {
+    let mut scene = with_spawner(|spawner| spawner.waves = 1);
+    scene.run(3.0);
+    for id in standing(&scene) {
+        scene.change(id, Change::Teleport(Vec3::new(0.0, -5.0, 0.0)));
+    }
+    until(&mut scene, 3.0, |scene| state(scene).is_finished());
+}
+
+#[test]
+fn a_buried_point_is_passed_over_and_a_spawner_with_no_other_stops_and_says_so() {
+    let buried = Pose::at([0.0, -9.0, -40.0]);
+    let mut scene = with_spawner(|spawner| {
+        (spawner.points, spawner.hunts) = (vec![buried, Pose::at([5.0, 0.0, -80.0])], false)
+    });
+    dummy(&mut scene, [0.0; 3]);
+    scene.run(3.0);
+    let places: Vec<_> = standing(&scene)
+        .into_iter()
+        .map(|id| scene[id].position().z < -75.0)
+        .collect();
+    assert_eq!(places, [true; 2]);
+
+    let mut scene = with_spawner(|spawner| spawner.pose = buried);
+    scene.run(3.0);
+    let last = scene
+        .events
+        .iter()
+        .filter_map(Event::get::<SpawnerEvent>)
+        .next_back();
+    assert_eq!(
+        (last, state(&scene).is_running()),
+        (Some(&SpawnerEvent::Blocked("Gate".into())), false)
+    );
+}

@@ -208,6 +208,9 @@ pub struct WeaponDefinition {
     /// Whether a tick stops for the game's own code at [`Hook::WeaponTick`](flank_core::Hook::WeaponTick) and the two after it.
     #[serde(default, deserialize_with = "flank_core::envelope::added")]
     pub has_hooks: bool,
+    /// Where an engine finds those hooks, so that a save or a server can hand over a weapon that is not loaded yet.
+    #[serde(default, deserialize_with = "flank_core::envelope::added")]
+    pub hook_source: String,
     /// The state that its hooks keep. These join the slots of whoever carries it.
     #[serde(default, deserialize_with = "flank_core::envelope::added")]
     pub slots: Vec<(Name, Value)>,
@@ -221,6 +224,7 @@ impl Default for WeaponDefinition {
             mobility: 1.0,
             attachments: Vec::new(),
             has_hooks: false,
+            hook_source: String::new(),
             slots: Vec::new(),
             magazine_size: 30,
             ammo_type: Name::fixed("rifle"),
@@ -268,6 +272,11 @@ impl Validate for WeaponDefinition {
         check_fields!(self, 0.0..=10.0 => mobility);
         self.id.validate("id")?;
         check_slots(&self.slots)?;
+        flank_core::limits::count(
+            "the length of hook_source",
+            self.hook_source.len(),
+            0..=1024,
+        )?;
         if !self.attachments.is_sorted_by(|a, b| a.slot < b.slot) {
             return Err(Invalid::new(
                 "attachments",

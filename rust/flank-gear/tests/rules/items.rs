@@ -166,3 +166,24 @@ fn a_hook_is_asked_before_a_use_and_told_after_it() {
         );
     }
 }
+
+#[test]
+fn a_door_that_starts_locked_is_locked_again_when_a_use_shuts_it() {
+    let mut scene = Scenario::new();
+    let door = tuned(|door: &mut MoverDefinition| {
+        (door.mode, door.starts_locked) = (MoverMode::Door, true)
+    });
+    scene.apply(Command::SetMover(
+        "door".into(),
+        Some(checked(door.clone())),
+    ));
+    switch(&mut scene, |usable| usable.mover = Some("door".into()));
+    let id = enlist(&mut scene, 0, &[], [0.0; 3]);
+    let states = [0; 2].map(|_| {
+        assert_eq!(press(&mut scene, id, Act::Use), None);
+        scene.run(door.travel_seconds + 0.5);
+        let state = scene.sim.movers.find(&"door".into()).unwrap().now;
+        (state.progress(), state.is_locked(&door))
+    });
+    assert_eq!(states, [(1.0, false), (0.0, true)]);
+}

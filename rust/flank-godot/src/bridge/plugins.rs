@@ -76,6 +76,9 @@ pub trait BridgePlugin: Any {
         false
     }
 
+    /// Has the nodes of an actor whom a load or the simulation has made take on the rest of its tuning.
+    fn adopt(&self, bridge: &Bridge, actor: &Gd<FlankActor>, definition: &ActorDefinition) {}
+
     /// Has an actor's nodes take on the equipment of some tuning.
     fn rearm(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {}
 

@@ -3,10 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use flank::{Key, Name};
+use flank::{ActorDefinition, Key, Name};
+use godot::prelude::Gd;
 
 use super::pose::upright;
 use super::{ActorLink, Bridge};
+use crate::nodes::FlankActor;
 use crate::report::Report;
 
 #[derive(Default)]
@@ -92,7 +94,7 @@ impl Bridge {
         }
         if link.worn.replace(Some(definition.clone())).as_ref() != Some(&definition) {
             node.bind_mut().adopt(&definition);
-            self.match_weapons(&node, &definition);
+            self.match_nodes(&node, &definition);
             link.touch();
         }
     }
@@ -113,5 +115,14 @@ impl Bridge {
         if made.or_report(&world).is_none() {
             self.spawned.failed.borrow_mut().push(key);
         }
+    }
+}
+
+impl Bridge {
+    /// Gives an actor's nodes the weapons and the plug-ins' tuning that the simulation has for it.
+    pub(super) fn match_nodes(&self, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
+        self.plugins()
+            .for_each(|plugin| plugin.adopt(self, actor, definition));
+        self.match_weapons(actor, definition);
     }
 }

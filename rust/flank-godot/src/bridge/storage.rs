@@ -185,7 +185,7 @@ impl Bridge {
                     .is_none_or(|old| *old.definition() != definition)
                 {
                     node.bind_mut().adopt(&definition);
-                    self.match_weapons(&node, &definition);
+                    self.match_nodes(&node, &definition);
                     link.touch();
                 }
                 continue;
@@ -285,7 +285,7 @@ impl Bridge {
                     scene,
                     Some(key.clone()),
                     super::pose::upright(actor.position(), actor.figure().yaw),
-                    |node| self.match_weapons(node, actor.definition()),
+                    |node| self.match_nodes(node, actor.definition()),
                 )
             }) {
                 Ok(mut node) if node.is_instance_valid() => {

@@ -1,6 +1,8 @@
 //! The node that makes an actor fight.
 
-use flank::combat_ai::{CombatEvent, Combatant, CombatantDefinition, Directive, Reason, Tactic};
+use flank::combat_ai::{
+    CombatEvent, CombatStyle, Combatant, CombatantDefinition, Directive, Reason, Tactic,
+};
 use flank::prelude::*;
 use flank::{AnyEvent, Invalid, Key};
 use godot::prelude::*;
@@ -43,6 +45,9 @@ flank_class! {
         /// Whether it always knows where the nearest enemy is, as one of a wave does.
         #[export]
         hunts: bool => rules.hunts;
+        /// Whether its reserve of rounds is kept full. It still has to reload.
+        #[export]
+        has_endless_ammo: bool => rules.has_endless_ammo;
         /// Whether it is a machine, as a turret is. A pulse then stops it, and gas, flashes and takedowns do not.
         #[export]
         is_machine: bool => is_electronic;
@@ -167,6 +172,20 @@ impl FlankCombatant {
         }
     }
 
+    pub(super) fn adopt(&mut self, tuning: &CombatantDefinition, leader: Handle) {
+        if self.built_style() != tuning.style {
+            self.manner = Some(FlankCombatStyle::of(tuning.style.clone()));
+        }
+        (self.rules, self.followed) = (tuning.clone(), leader);
+    }
+
+    fn built_style(&self) -> CombatStyle {
+        self.manner
+            .as_ref()
+            .map(|style| style.bind().build())
+            .unwrap_or_default()
+    }
+
     fn leader_key(&self) -> Option<Key> {
         let leader = self
             .followed
@@ -183,8 +202,14 @@ impl FlankCombatant {
 
     fn problem(&self) -> Option<String> {
         let actor = tree::above::<FlankActor>(&self.to_gd().upcast())?;
-        (self.followed == Handle::of(Some(&actor)))
-            .then(|| "Choose another actor as its leader.".into())
+        let leader = self.followed.get::<FlankActor>()?;
+        let is_stranger = leader.get("team") != actor.get("team");
+        let problem = if leader == actor {
+            "Choose another actor as its leader."
+        } else {
+            "Give it its leader's team. As it is, it fights them."
+        };
+        (leader == actor || is_stranger).then(|| problem.into())
     }
 }
 
@@ -193,11 +218,7 @@ impl ComponentNode for FlankCombatant {
 
     fn tuning(&self) -> Result<CombatantDefinition, Invalid> {
         let mut tuning = self.rules.clone();
-        tuning.style = self
-            .manner
-            .as_ref()
-            .map(|style| style.bind().build())
-            .unwrap_or_default();
+        tuning.style = self.built_style();
         tuning.leader = self.leader_key();
         Ok(tuning)
     }

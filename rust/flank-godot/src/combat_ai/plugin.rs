@@ -3,13 +3,14 @@
 use flank::ai::Machine;
 use flank::combat_ai::Tactic;
 use flank::prelude::*;
-use flank::{Actor, Event, Kernel, Name, Vec3};
+use flank::{Actor, ActorDefinition, Event, Kernel, Name, Vec3};
 use godot::prelude::*;
 
 use super::FlankWaveEntry;
 use super::combatant::FlankCombatant;
 use crate::bridge::debug::{Draw, circle, polyline};
 use crate::bridge::{ActorTuning, Bridge, BridgePlugin};
+use crate::nodes::{FlankActor, assembly};
 
 #[derive(Default)]
 struct CombatAiPlugin;
@@ -88,6 +89,23 @@ impl BridgePlugin for CombatAiPlugin {
     fn signal(&self, bridge: &Bridge, event: &Event) {
         if let Some(event) = event.get() {
             bridge.spawner_signal(event);
+        }
+    }
+
+    /// A level's own fighters take their tuning from the level. One of a wave has only what a script gave it.
+    fn adopt(&self, bridge: &Bridge, actor: &Gd<FlankActor>, definition: &ActorDefinition) {
+        let is_of_wave = definition
+            .prefab
+            .as_ref()
+            .is_some_and(FlankWaveEntry::is_prefab);
+        if let Some(tuning) = definition
+            .tuning::<flank::combat_ai::Combatant>()
+            .filter(|_| is_of_wave)
+        {
+            let leader = bridge.keyed_actor(tuning.leader.as_ref());
+            for mut node in assembly::components::<FlankCombatant>(actor) {
+                node.bind_mut().adopt(tuning, leader);
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use crate::events::Handle;
 use crate::lists::Resources;
 use crate::nodes::FlankActor;
 use crate::nodes::fixture::{FixtureLink, children};
-use crate::report::Report;
+use crate::report::{self, Report};
 use crate::resources::{Slots, build_all};
 
 event! {
@@ -32,7 +32,7 @@ flank_class! {
     /// Sends waves of enemies, each when the one before has fallen. They are saved, and clients get them.
     ///
     /// They come out at its [Marker3D] children, where possible at one that none of their enemies sees. With none they come out at the node.
-    /// In a match against waves it starts with each round, and the players win when the last wave of every spawner has fallen.
+    /// Freeing it takes away those whom it has sent. In a match against waves it starts with each round, and the players win when the last wave of every spawner has fallen.
     class FlankSpawner: Node3D { rules: Spawner, entry_slots: Slots<FlankWaveEntry>, fixture_link: FixtureLink, }
     tuning {
         /// What the waves are made of. After a change in place, assign the list again.
@@ -131,10 +131,9 @@ impl FlankSpawner {
 
     fn prepare(node: Gd<Node3D>, bridge: &Bridge) {
         let entries = node.cast::<Self>().bind().entry_slots.clone();
-        entries
-            .iter_shared()
-            .flatten()
-            .for_each(|entry| FlankWaveEntry::prepare(&entry, bridge));
+        for entry in entries.iter_shared().flatten() {
+            FlankWaveEntry::prepare(&entry, bridge);
+        }
     }
 
     fn build(&self, _: FixtureKeys) -> Fixture {
@@ -144,11 +143,10 @@ impl FlankSpawner {
         spawner.points = markers
             .map(|marker| split(tree::placement(&marker.upcast())).0)
             .collect();
-        spawner.entries = build_all(&self.entry_slots, FlankWaveEntry::build)
-            .or_report(&self.to_gd())
-            .unwrap_or_default();
-        // With nobody to send, each wave would be cleared at once.
-        spawner.starts_by_itself &= !spawner.entries.is_empty();
+        let entries = self.entry_slots.iter_shared().flatten();
+        spawner.entries = entries
+            .filter_map(|entry| entry.bind().build().ok())
+            .collect();
         Fixture::new(spawner)
     }
 
@@ -169,6 +167,11 @@ fixture!(FlankSpawner {
 impl Bridge {
     pub(super) fn spawner_signal(&self, event: &SpawnerEvent) {
         let (key, signal, wave, actor) = match event {
+            SpawnerEvent::Blocked(key) => {
+                let node = self.fixtures.borrow().node(key);
+                node.inspect(|node| report::error(node, "it has stopped, since neither it nor any of its markers is on a floor with room to stand"));
+                return;
+            }
             SpawnerEvent::WaveStarted(key, wave) => (key, "wave_started", Some(*wave), None),
             SpawnerEvent::Spawned(key, actor) => (key, "enemy_spawned", None, Some(actor)),
             SpawnerEvent::WaveCleared(key, wave) => (key, "wave_cleared", Some(*wave), None),

@@ -122,13 +122,17 @@ impl FlankCombatStyle {
         let enemy = Enemy::ALL
             .into_iter()
             .find(|enemy| preset == enemy.name())?;
-        let mut style = Self::new_gd();
-        style.bind_mut().rules = enemy.style();
-        Some(style)
+        Some(Self::of(enemy.style()))
     }
 }
 
 impl FlankCombatStyle {
+    pub fn of(rules: CombatStyle) -> Gd<Self> {
+        let mut style = Self::new_gd();
+        style.bind_mut().rules = rules;
+        style
+    }
+
     pub fn build(&self) -> CombatStyle {
         self.usage.read(&self.rules).clone()
     }

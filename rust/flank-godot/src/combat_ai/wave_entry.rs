@@ -20,6 +20,7 @@ flank_class! {
         rules: WaveEntry,
         packed: Option<Gd<PackedScene>>,
         last_read: RefCell<Option<Reading>>,
+        reported: RefCell<Option<Invalid>>,
         usage: Usage,
     }
     tuning {
@@ -94,11 +95,15 @@ impl FlankWaveEntry {
         reading.tuning
     }
 
-    /// Reads its scene, and adds that one's rig to a level.
+    /// Reads its scene, and adds that one's rig to a level. A scene that will not do is reported once.
     pub fn prepare(this: &Gd<Self>, bridge: &Bridge) {
         let tuning = this.bind().read_scene();
-        if let Ok(tuning) = tuning {
-            tuning.add_rig(this, bridge);
+        let problem = tuning.as_ref().err().cloned();
+        let is_new = this.bind().reported.replace(problem.clone()) != problem;
+        match tuning {
+            Ok(tuning) => tuning.add_rig(this, bridge),
+            Err(problem) if is_new => crate::report::error(this, problem),
+            Err(_) => {}
         }
     }
 

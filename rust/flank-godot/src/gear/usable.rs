@@ -62,7 +62,7 @@ flank_class! {
         /// The only team that can use it. With -1 any can.
         #[export(range = (-1.0, 16.0, 1.0, or_greater))]
         team: i64 => side;
-        /// A door or a lift that each use unlocks, and sends to its other end.
+        /// A door or a lift that each use sends to its other end. One that starts locked is locked again as it goes back.
         #[export]
         mover: Option<Gd<FlankMover>> => door;
     }

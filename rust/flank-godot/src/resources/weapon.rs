@@ -3,6 +3,7 @@
 use crate::enums::Choice;
 use flank::Category;
 use flank::{Checked, Invalid, WeaponDefinition};
+use godot::classes::ResourceLoader;
 use godot::prelude::*;
 
 use super::fire_mode::FlankFireMode;
@@ -168,6 +169,9 @@ impl FlankWeaponDefinition {
         }
         weapon.slots = value::slots(&self.declared)?;
         weapon.has_hooks |= super::has_hooks(&self.base(), &["_tick", "_fired", "_put_away"]);
+        if weapon.has_hooks && weapon.hook_source.is_empty() {
+            weapon.hook_source = self.base().get_path().to_string();
+        }
         Checked::new(weapon)
     }
 
@@ -197,9 +201,30 @@ impl FlankWeaponDefinition {
         known::find(|weapon: &Self| weapon.rules.id == *id)
     }
 
+    /// Loads the file of a weapon with hooks, unless one of its id is loaded. Only a weapon of the project itself is.
+    fn load_hooks(weapon: &WeaponDefinition) -> Option<Gd<Self>> {
+        if !weapon.has_hooks || Self::named(&weapon.id).is_some() {
+            return None;
+        }
+        let path = weapon.hook_source.as_str();
+        let is_own = path.starts_with("res://")
+            && !path.contains("..")
+            && [".tres", ".res"].iter().any(|end| path.ends_with(end));
+        let exists = is_own && ResourceLoader::singleton().exists(path);
+        let loaded = exists.then(|| try_load::<Self>(path).ok()).flatten();
+        if loaded.is_none() {
+            godot_error!(
+                "Flank: the hooks of the weapon {:?} cannot run, since {path:?} is no weapon's file. Save the weapon as a .tres, or load it first.",
+                weapon.id
+            );
+        }
+        loaded
+    }
+
     /// A loaded resource with this tuning, less its attachments. Failing that a new one, which looks like another of its id.
     pub fn of(weapon: &WeaponDefinition) -> Gd<Self> {
         let bare = weapon.bare();
+        let _kept = Self::load_hooks(&bare);
         known::find(|known: &Self| {
             known.rules.id == bare.id && known.build().is_ok_and(|built| *built == bare)
         })

@@ -1,6 +1,5 @@
 //! Spawning, loadouts, and what a death counts for.
 
-use flank_combat::Damage;
 use flank_combat_ai::SpawnerQueries;
 use flank_core::{Checked, Hook, Key, Name};
 use flank_gear::Gear;
@@ -16,8 +15,6 @@ const KILL_POINTS: i32 = 100;
 const NOBODY: i32 = -1;
 /// An enemy further than this from a spawn point counts as no nearer.
 const FAR_ENOUGH: f32 = 25.0;
-/// How far below the level a fall ends.
-const ABYSS: f32 = 10.0;
 
 impl Referee {
     pub(super) fn side_of(&self, player: &Player) -> Side {
@@ -245,20 +242,8 @@ impl Referee {
         if !matches!(self.game.phase, Phase::Setup | Phase::Play) {
             return;
         }
-        for player in &self.game.players {
-            let is_lost = super::body_of(sim, player).is_some_and(|(_, actor)| {
-                actor.is_alive()
-                    && actor.velocity().y < -5.0
-                    && sim
-                        .level
-                        .iter()
-                        .all(|(.., body)| actor.position().y < body.bounds().min.y - ABYSS)
-            });
-            if let Some(key) = player.key.clone().filter(|_| is_lost) {
-                let mut damage = Damage::new(1e6);
-                damage.kind = Name::fixed("fall");
-                _ = sim.enact(Command::Actor(key, Change::Damage(damage)));
-            }
+        for key in self.game.players.iter().filter_map(Player::actor) {
+            flank_combat_ai::lose_if_fallen(sim, key);
         }
     }
 

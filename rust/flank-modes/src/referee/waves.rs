@@ -1,8 +1,8 @@
 //! Waves that grow, and supplies that shrink.
 
-use flank_combat_ai::{Combatant, Directive, Spawner, SpawnerQueries, WaveQueue};
+use flank_combat_ai::{Combatant, Directive, Spawner, SpawnerEvent, SpawnerQueries, WaveQueue};
 use flank_core::{Checked, Key, Name};
-use flank_sim::{ActorDefinition, Command};
+use flank_sim::{ActorDefinition, Command, Event};
 
 use super::{Kernel, Referee};
 use crate::{GoalKind, MatchEvent, MatchEventKind, Objective, PlayerKind};
@@ -69,11 +69,16 @@ impl Referee {
         let wave = spawners().map(|it| it.wave()).max().unwrap_or(0);
         let left = spawners().fold(0, |all: u32, it| all.saturating_add(it.enemies_left()));
         let is_over = spawners().all(|it| it.is_finished());
-        let was_left = std::mem::replace(&mut self.game.invaders_left, left);
+        self.game.invaders_left = left;
+        let mut news = sim
+            .events_of_tick()
+            .iter()
+            .filter_map(Event::get::<SpawnerEvent>);
+        let is_cleared = news.any(|event| matches!(event, SpawnerEvent::WaveCleared(..)));
         if std::mem::replace(&mut self.game.wave, wave) < wave {
             self.tell_of_wave(sim, "wave");
         }
-        if was_left > 0 && left == 0 {
+        if is_cleared {
             self.tell_of_wave(sim, "cleared");
             self.resupply(sim);
         }
@@ -126,10 +131,15 @@ impl Referee {
             && clock.is_turn(0, clock.interval(ARRIVALS_PER_SECOND))
             && invaders(self, sim) < self.most_at_once()
         {
-            match self.queue.pop() {
-                Some(entry) => self.send_enemy(sim, entry),
-                None => self.send_invader(sim),
-            };
+            let mut queue = self.queue.clone();
+            match queue.pop() {
+                // One for whom there is no room comes at a later turn.
+                Some(entry) if self.send_enemy(sim, entry).is_some() => {
+                    (self.queue, self.reserves) = (queue, self.reserves - 1)
+                }
+                Some(_) => {}
+                None => _ = self.send_invader(sim),
+            }
         }
         self.game.invaders_left = self.reserves.saturating_add(invaders(self, sim) as u32);
         if self.game.invaders_left == 0 {
@@ -159,7 +169,6 @@ impl Referee {
 
     /// Sends one of the ruleset's own enemies. The longest dead makes room for them.
     fn send_enemy(&mut self, sim: &mut Kernel, entry: usize) -> Option<()> {
-        self.reserves -= 1;
         let mut invaders = self
             .game
             .players
@@ -177,7 +186,10 @@ impl Referee {
         let id = self.recruit(PlayerKind::Invader, self.rules.bot_skill);
         let place = self.place_of(id)?;
         self.game.players[place].team = Some(1);
-        let pose = self.find_start(sim, place, true)?;
+        let Some(pose) = self.find_start(sim, place, true) else {
+            self.remove(sim, id);
+            return None;
+        };
         let key = Key::from(format!("Fighter{id}"));
         sim.enact(Command::Spawn(key.clone(), Checked::new(enemy).ok()?, pose))
             .ok()?;

@@ -76,3 +76,19 @@ fn an_actor_with_no_tuning_climbs_and_one_who_may_not_stays_down() {
     });
     assert_eq!(heights, [3.0, 0.0]);
 }
+
+#[test]
+fn a_ladder_that_is_a_metre_too_tall_or_too_short_still_leads_to_the_top() {
+    for height in [2.0, 4.0] {
+        let (mut scene, id) = on_lane(Climbing, 60);
+        let ladder = tuned(|ladder: &mut Ladder| {
+            (ladder.pose, ladder.height) = (Pose::at([0.0, 0.0, -2.0]), height)
+        });
+        scene.apply(Command::SetFixture(
+            "Ladder0".into(),
+            Some(Fixture::new(ladder)),
+        ));
+        play_until(&mut scene, id, Climbing, |actor| actor.position().z < -10.0);
+        assert_near!(scene[id].position().y, 3.0, 0.05);
+    }
+}
