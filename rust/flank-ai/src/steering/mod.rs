@@ -7,7 +7,6 @@ use crate::aim::{AimSkill, face};
 use flank_core::Refusal;
 use flank_sim::{Actor, ActorId, Component, Kernel, Status, refusal, register};
 use flank_traversal::{TraversalMode, TraversalQueries};
-use flank_traversal::{TraversalMode, TraversalQueries};
 use flank_world::Gait;
 use flank_world::MotorDefinition;
 use glam::{Vec2, Vec3, Vec3Swizzles};
