@@ -1472,7 +1472,7 @@ public sealed class FlankCombatStyle : FlankWrapper<Resource>
     /// <summary>Whether it fires at the cover of an enemy who has just hidden.</summary>
     public bool Suppresses { get => Native.Get(Names.@suppresses).As<bool>(); set => Native.Set(Names.@suppresses, Variant.From(value)); }
 
-    /// <summary>Whether it fights from cover. If not, it hides only from fire that it cannot answer.</summary>
+    /// <summary>Whether it fights from cover. If not, it hides only to reload, and from fire that it cannot answer.</summary>
     public bool TakesCover { get => Native.Get(Names.@takes_cover).As<bool>(); set => Native.Set(Names.@takes_cover, Variant.From(value)); }
 
     /// <summary>Whether it throws the grenades of its gear.</summary>
@@ -1541,6 +1541,9 @@ public sealed class FlankCombatant : FlankWrapper<Node>
 
     /// <summary>Where it believes its enemy to be, or else its own feet.</summary>
     public Vector3 EnemyPosition { get => Native.Get(Names.@enemy_position).As<Vector3>(); }
+
+    /// <summary>Whether its reserve of rounds is kept full. It still has to reload.</summary>
+    public bool HasEndlessAmmo { get => Native.Get(Names.@has_endless_ammo).As<bool>(); set => Native.Set(Names.@has_endless_ammo, Variant.From(value)); }
 
     /// <summary>Whether it always knows where the nearest enemy is, as one of a wave does.</summary>
     public bool Hunts { get => Native.Get(Names.@hunts).As<bool>(); set => Native.Set(Names.@hunts, Variant.From(value)); }
@@ -1681,6 +1684,7 @@ public sealed class FlankCombatant : FlankWrapper<Node>
         public static readonly StringName @attack = "attack";
         public static readonly StringName @enemy = "enemy";
         public static readonly StringName @enemy_position = "enemy_position";
+        public static readonly StringName @has_endless_ammo = "has_endless_ammo";
         public static readonly StringName @hunts = "hunts";
         public static readonly StringName @is_autonomous = "is_autonomous";
         public static readonly StringName @is_machine = "is_machine";
@@ -9977,7 +9981,7 @@ public sealed class FlankUsable : FlankWrapper<Node3D>
     /// <summary>Whether it is disabled by its first use.</summary>
     public bool IsOnce { get => Native.Get(Names.@is_once).As<bool>(); set => Native.Set(Names.@is_once, Variant.From(value)); }
 
-    /// <summary>A door or a lift that each use unlocks, and sends to its other end.</summary>
+    /// <summary>A door or a lift that each use sends to its other end. One that starts locked is locked again as it goes back.</summary>
     public FlankMover Mover { get => FlankMover.Of(Native.Get(Names.@mover).AsGodotObject()); set => Native.Set(Names.@mover, Unwrap(value)); }
 
     /// <summary>What a HUD offers.</summary>
