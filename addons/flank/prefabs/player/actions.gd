@@ -3,7 +3,7 @@ extends RefCounted
 
 
 ## Adds an action, unless the Input Map has it.
-static func add(action: StringName, keycode: Key, button_index: JoyButton) -> void:
+static func add(action: StringName, keycode: Key, button_index := JOY_BUTTON_INVALID) -> void:
 	if InputMap.has_action(action):
 		return
 	var key := InputEventKey.new()
@@ -11,7 +11,7 @@ static func add(action: StringName, keycode: Key, button_index: JoyButton) -> vo
 	var button := InputEventJoypadButton.new()
 	button.button_index = button_index
 	InputMap.add_action(action)
-	for event: InputEvent in [key, button]:
+	for event: InputEvent in [key] if button_index == JOY_BUTTON_INVALID else [key, button]:
 		event.device = -1
 		InputMap.action_add_event(action, event)
 

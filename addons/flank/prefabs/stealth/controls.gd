@@ -28,7 +28,7 @@ func _ready() -> void:
 	Actions.add(&"flank_mark", KEY_J, JOY_BUTTON_PADDLE4)
 	Actions.add(&"flank_execute", KEY_Y, JOY_BUTTON_PADDLE3)
 	Actions.add(&"flank_holster", KEY_L, JOY_BUTTON_START)
-	Actions.add(&"flank_why", KEY_O, JOY_BUTTON_TOUCHPAD)
+	Actions.add(&"flank_why", KEY_O)
 
 
 func _unhandled_input(event: InputEvent) -> void:
