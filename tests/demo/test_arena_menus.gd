@@ -50,7 +50,7 @@ func _tour():
 
 	await choose("Watch the replay")
 	await tap(KEY_RIGHT)
-	check(arena.replay.is_playing and arena.replay.position > 5.0)
+	check(arena.replay.is_playing and arena.replay.position > minf(arena.replay.length, 10.0) - 0.1)
 	await tap(KEY_LEFT)
 	await frames(int(short.setup_seconds * 60) + 30)
 	await tap(KEY_ENTER, JOY_BUTTON_Y)

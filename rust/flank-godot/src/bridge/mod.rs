@@ -232,6 +232,8 @@ impl Bridge {
             &self.movers.borrow(),
         );
         self.take_in_actors(root.as_ref(), everything || has_new_names);
+        // One that names an actor who has only just got a key asks to be read again.
+        self.take_in_actors(root.as_ref(), false);
     }
 
     fn take_in_actors(self: &Rc<Self>, root: Option<&Gd<Node>>, everyone: bool) {

@@ -46,7 +46,8 @@ mod neither_side_wins_more_than_65_percent_of_200_rounds {
         siege_bomb,
         siege_ranked,
         siege_hostage,
-        siege_area
+        siege_area,
+        spies_and_mercs
     );
 }
 

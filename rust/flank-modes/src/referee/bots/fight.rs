@@ -14,6 +14,8 @@ const HOLDING_SECONDS: f32 = 4.0;
 const PASSING_SECONDS: f32 = 2.0;
 /// The share of its reaction that one needs who watches an approach from its post.
 const READY: f32 = 0.5;
+/// How much longer one takes who has to find the enemy with a torch.
+const BY_TORCHLIGHT: f32 = 2.0;
 /// One who is this near to its post fights around that, and goes after nobody, in metres.
 const POST_RADIUS: f32 = 7.0;
 
@@ -91,7 +93,9 @@ impl Referee {
         let actor = sim.actor(bot.id)?;
         let objective = self.rules.objective;
         let mut style = style_of(actor, bot.skill, objective);
-        if bot_state.approach.is_some() {
+        if self.rules.is_night && self.game.players[bot.place].torch_range > 0.0 {
+            style.reaction_seconds *= BY_TORCHLIGHT;
+        } else if bot_state.approach.is_some() {
             style.reaction_seconds *= READY;
         }
         let holds_ground = match objective {
