@@ -5,6 +5,7 @@ extends EditorInspectorPlugin
 const AnchorButton := preload("anchor_button.gd")
 const BakeButton := preload("bake_button.gd")
 const FitButton := preload("fit_button.gd")
+const MissionPanel := preload("mission_panel.gd")
 const RecoilPlot := preload("recoil_plot.gd")
 const TablePanel := preload("table_panel.gd")
 
@@ -16,6 +17,7 @@ func _can_handle(object: Object) -> bool:
 		or object is FlankWeaponTable
 		or object is FlankWorld
 		or object is FlankMapBaker
+		or object is FlankOperation
 		or object is FlankCoverAnchor
 	)
 
@@ -33,6 +35,8 @@ func _parse_begin(object: Object) -> void:
 		var button := FitButton.new()
 		button.animator = object
 		add_custom_control(button)
+	elif object is FlankOperation:
+		add_custom_control(MissionPanel.new())
 	elif object is FlankMapBaker:
 		var button := BakeButton.new()
 		button.baker = object

@@ -85,6 +85,7 @@ pub const CASES: &[Case] = cases! {
     "rts" 10_000 "seek", seek_ms, Rust, Budget(300.0);
     "schedules" 400 "", tick_ms, RustOnLevel, Budget(0.06);
     "enemies" 200 "", tick_ms, RustOnLevel, Budget(1.0);
+    "objectives" 1000 "", tick_ms, RustOnLevel, Budget(0.05);
     "preview" 20 "", preview_ms, RustOnLevel, Budget(8.0);
     "mansion" 400 "", frame_ms, Game, Budget(1.0);
     "arena" 12 "", frame_ms, Game, Budget(1.5);

@@ -28,3 +28,12 @@ impl CustomEvent for AiEvent {
 }
 
 register!(event AiEvent);
+
+/// What is [broadcast](flank_sim::Kernel::broadcast) when a team finds out that something is wrong.
+#[derive(Clone, Copy)]
+pub enum Discovery {
+    /// Its alarm has gone on.
+    Alarm(i32),
+    /// It has found a body.
+    Body,
+}

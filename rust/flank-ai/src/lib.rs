@@ -24,7 +24,7 @@ pub use cloud::step::{Sedation, knock_out_around, release_cloud, risen};
 pub use condition::{Condition, ConditionQueries, KnockedOut, knock_out, wake};
 pub use detours::{detours, is_exposed};
 pub use disguise::{Conduct, Disguise};
-pub use event::AiEvent;
+pub use event::{AiEvent, Discovery};
 pub use light::{Lamp, Light, LightKind, Lights};
 pub use perception::check_perception;
 pub use perception::watcher::{

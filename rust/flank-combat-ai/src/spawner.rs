@@ -1,19 +1,15 @@
 //! A place that sends enemies in waves.
 
 use easy_ext::ext;
-use flank_combat::Damage;
-use flank_core::limits::{self, SECONDS};
-use flank_core::{Invalid, Key, Name};
-use flank_gear::PeopleQueries;
-use flank_sim::{
-    Change, Command, CommandError, CustomEvent, CustomFixture, ENTITIES, Kernel, register,
-};
+use flank_core::limits::SECONDS;
+use flank_core::{Invalid, Key};
+use flank_sim::{CommandError, CustomEvent, CustomFixture, Kernel, register};
 use flank_world::Pose;
 use flank_world::tuning::{Any, Sound};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{CombatAiState, Combatant, WaveEntry, WaveQueue};
+use crate::{CombatAiState, Reinforcements, WaveEntry, WaveQueue};
 
 flank_world::tuning! {
     /// Sends waves of enemies, each when the one before has fallen.
@@ -100,10 +96,7 @@ pub struct SpawnerState {
     queue: WaveQueue,
     /// When the next of the wave comes, or the next wave.
     due: u64,
-    /// Those whom it has sent and who are still there, each with the tick of their death.
-    sent: Vec<(Key, Option<u64>)>,
-    /// How many it has sent in all. Their keys are made from this.
-    count: u32,
+    sent: Reinforcements,
 }
 
 impl SpawnerState {
@@ -129,15 +122,11 @@ impl SpawnerState {
 
     /// The keys of those whom it has sent and not yet taken away. A client is not told them.
     pub fn actors(&self) -> impl Iterator<Item = &Key> {
-        self.sent.iter().map(|(key, _)| key)
+        self.sent.keys()
     }
 
     pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
-        limits::count(
-            "the number of a spawner's actors",
-            self.sent.len(),
-            0..=ENTITIES,
-        )?;
+        self.sent.check_stored()?;
         self.queue.check_stored()
     }
 
@@ -158,22 +147,6 @@ impl SpawnerState {
         }
     }
 
-    /// Takes away the dead who have lain long enough. Returns how many still stand.
-    fn count_standing(&mut self, sim: &mut Kernel, corpse_seconds: f32) -> u32 {
-        let mut standing = 0;
-        self.sent.retain_mut(|(key, died)| {
-            lose_if_fallen(sim, key);
-            let Some((_, actor)) = sim.find_actor(key) else {
-                return false;
-            };
-            standing += u32::from(!actor.is_down() && !actor.is_captive());
-            *died = (!actor.is_alive()).then(|| died.unwrap_or(sim.tick));
-            let is_due = died.is_some_and(|tick| sim.clock().since(tick) >= corpse_seconds);
-            !is_due || sim.enact(Command::Despawn(key.clone())).is_err()
-        });
-        standing
-    }
-
     /// Sends the next of the wave, unless there is no room at the point.
     fn send(&mut self, sim: &mut Kernel, key: &Key, spawner: &Spawner) -> Option<()> {
         let mut queue = self.queue.clone();
@@ -186,29 +159,16 @@ impl SpawnerState {
             self.queue = queue;
             return None;
         };
-        self.count = self.count.wrapping_add(1);
-        let Some(point) = choose_point(sim, spawner, enemy.team, self.count as usize) else {
+        let turn = self.sent.count() as usize;
+        let Some(point) = choose_point(sim, spawner, enemy.team, turn) else {
             self.progress.phase = Phase::Stopped;
             sim.raise(SpawnerEvent::Blocked(key.clone()));
             return None;
         };
         let feet = sim.room_near(point.position, None)?;
-        let actor = Key::from(format!("#{:x}.{}", key.digest() as u32, self.count));
-        let is_fighter = enemy.has::<Combatant>();
-        sim.enact(Command::Spawn(
-            actor.clone(),
-            enemy,
-            Pose::at(feet).turned(point.yaw()),
-        ))
-        .ok()?;
-        if is_fighter && spawner.hunts {
-            sim.actors
-                .get_mut(sim.actors.id(&actor)?)?
-                .component_mut::<Combatant>()
-                .send_hunting();
-        }
+        let pose = Pose::at(feet).turned(point.yaw());
+        let actor = self.sent.send(sim, key, enemy, pose, spawner.hunts)?;
         self.queue = queue;
-        self.sent.push((actor.clone(), None));
         sim.raise(SpawnerEvent::Spawned(key.clone(), actor));
         Some(())
     }
@@ -229,7 +189,7 @@ impl SpawnerState {
 
     fn step(&mut self, sim: &mut Kernel, key: &Key) -> Option<()> {
         let corpse_seconds = sim.fixtures.find::<Spawner>(key)?.corpse_seconds;
-        let mut standing = self.count_standing(sim, corpse_seconds);
+        let mut standing = self.sent.count_standing(sim, corpse_seconds);
         let spawner = sim.fixtures.find::<Spawner>(key)?;
         if self.is_due(sim, spawner, standing) {
             let spawner = spawner.clone();
@@ -270,25 +230,6 @@ fn choose_point(sim: &mut Kernel, spawner: &Spawner, team: i32, turn: usize) -> 
     points.iter().find(is_unseen).or(points.first()).copied()
 }
 
-/// Kills an actor who has dropped below all of the level, and could otherwise never be beaten.
-pub fn lose_if_fallen(sim: &mut Kernel, key: &Key) {
-    /// How far below the level a fall ends.
-    const ABYSS: f32 = 10.0;
-    let is_lost = sim.find_actor(key).is_some_and(|(_, actor)| {
-        let is_under = |lowest: f32| actor.position().y < lowest - ABYSS;
-        actor.is_alive()
-            && actor.velocity().y < -5.0
-            && sim
-                .level
-                .iter()
-                .all(|(.., body)| is_under(body.bounds().min.y))
-    });
-    if is_lost {
-        let mut damage = Damage::new(1e6);
-        damage.kind = Name::fixed("fall");
-        _ = sim.enact(Command::Actor(key.clone(), Change::Damage(damage)));
-    }
-}
 
 pub(crate) fn step_spawners(sim: &mut Kernel) {
     let mut spawners = std::mem::take(&mut sim.state_mut::<CombatAiState>().spawners);
@@ -340,13 +281,10 @@ pub(crate) fn start(sim: &mut Kernel, key: &Key) -> Result<(), CommandError> {
 pub(crate) fn stop(sim: &mut Kernel, key: &Key, clears: bool) -> Result<(), CommandError> {
     let state = state_of(sim, key)?;
     (state.progress.phase, state.queue) = (Phase::Stopped, WaveQueue::default());
-    for (actor, _) in if clears {
-        std::mem::take(&mut state.sent)
-    } else {
-        Vec::new()
-    } {
-        // A game may have removed it already.
-        _ = sim.enact(Command::Despawn(actor));
+    if clears {
+        let mut sent = std::mem::take(&mut state.sent);
+        sent.recall(sim);
+        state_of(sim, key)?.sent = sent;
     }
     Ok(())
 }

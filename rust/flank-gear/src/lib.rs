@@ -48,6 +48,7 @@ pub use people::{Captive, Custody, Occupant, PeopleQueries, Revivable, Revival};
 pub use pickup::{Pickup, PickupKind};
 pub use pickups::DroppedWeapon;
 pub use pickups::resupply;
+pub use plugin::offer_pickup;
 pub use plugin::GearState;
 pub use queries::DeviceQueries;
 pub use shield::{CarriedShield, CarriedShieldDefinition};

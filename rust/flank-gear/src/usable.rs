@@ -1,9 +1,9 @@
 //! Things in the level that an actor uses: switches, terminals, doors that need a key.
 
-use flank_core::limits::{self, SECONDS};
-use flank_core::{Hook, Invalid, Key, Name, Refusal};
+use flank_core::limits::SECONDS;
+use flank_core::{Hook, Key, Name, Refusal};
 use flank_sim::{Actor, ActorId, CommandError, CustomFixture, Event, Kernel, Veto, register};
-use flank_world::tuning::{Any, Rule, Sound};
+use flank_world::tuning::{Any, Sound};
 use flank_world::{Pose, Ray};
 use glam::Vec3;
 
@@ -16,14 +16,6 @@ pub(crate) const USE: Name = Name::fixed("use");
 /// The cosine of the widest angle between the look and what is used, seen from above.
 const IN_FRONT: f32 = 0.3;
 
-struct Short;
-
-impl Rule<String> for Short {
-    fn check(&self, field: &str, text: &String) -> Result<(), Invalid> {
-        limits::count(&format!("the length of {field}"), text.len(), 0..=1024)
-    }
-}
-
 flank_world::tuning! {
     /// Something that an actor who has [`Gear`] can use.
     Usable {
@@ -32,7 +24,7 @@ flank_world::tuning! {
         /// How large it is. Nothing within this of its position hides it, and reach counts from there.
         radius: f32 = 0.4, 0.0..=20.0;
         /// What a HUD offers.
-        prompt: String = "Use".into(), Short;
+        prompt: String = "Use".into(), Sound;
         /// How long using it takes.
         hold_seconds: f32 = 0.0, SECONDS;
         /// Whether it can be used at first.

@@ -39,6 +39,7 @@ mod spelling;
 mod bridge;
 mod combat_ai;
 mod gear;
+mod missions;
 mod modes;
 mod paths;
 mod stealth;

@@ -71,6 +71,7 @@ fn a_genre_is_named_only_in_its_folder_and_by_those_that_build_on_it() {
             &[
                 "combat_ai",
                 "gear",
+                "missions",
                 "modes",
                 "stealth",
                 "tactics",
@@ -92,6 +93,7 @@ fn the_bridge_names_neither_gear_nor_matches() {
         "ai",
         "combat_ai",
         "gear",
+        "missions",
         "modes",
         "traversal",
     ]));

@@ -136,6 +136,7 @@ pub(crate) fn find_body(sim: &mut Kernel, key: &Key, finder: Option<ActorId>) ->
             clock,
         );
     }
+    sim.broadcast(&flank_ai::Discovery::Body);
     sim.raise(StealthEvent::BodyFound(
         key.clone(),
         finder.map(|id| sim.key_of(id)),
@@ -162,6 +163,7 @@ pub(crate) fn raise_alarm(sim: &mut Kernel, team: i32, position: Vec3) {
     ) {
         alerts.announce(ALARM, clock.tick);
         sim.raise(StealthEvent::AlarmRaised(team, position));
+        sim.broadcast(&flank_ai::Discovery::Alarm(team));
     }
     if recent.is_none() {
         tell_allies(

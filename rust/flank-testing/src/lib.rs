@@ -5,6 +5,7 @@
 pub mod bot;
 pub mod course;
 pub mod gear;
+pub mod missions;
 pub mod modes;
 pub mod paths;
 pub mod random_controls;

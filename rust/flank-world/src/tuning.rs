@@ -52,6 +52,13 @@ impl Rule<Key> for Sound {
     }
 }
 
+/// A line that a player reads.
+impl Rule<String> for Sound {
+    fn check(&self, field: &str, text: &String) -> Result<(), Invalid> {
+        flank_core::limits::count(&format!("the length of {field}"), text.len(), 0..=1024)
+    }
+}
+
 impl Rule<Vec3> for Sound {
     fn check(&self, field: &str, point: &Vec3) -> Result<(), Invalid> {
         check_point(field, *point)

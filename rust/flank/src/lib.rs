@@ -68,6 +68,7 @@ pub mod prelude {
     pub use flank_ai::{AiQueries, ConditionQueries, WatcherQueries};
     pub use flank_combat_ai::{CombatQueries, SpawnerQueries};
     pub use flank_gear::{DeviceQueries, GearQueries, ItemQueries, PeopleQueries};
+    pub use flank_missions::MissionQueries;
     pub use flank_modes::MatchQueries;
     #[cfg(feature = "stealth")]
     pub use flank_stealth::{InfiltratorQueries, StealthQueries};
@@ -140,6 +141,16 @@ pub mod combat_ai {
     pub use flank_combat_ai::{
         CombatEvent, CombatStyle, Combatant, CombatantDefinition, Directive, Enemy, Reason,
         Spawner, SpawnerEvent, SpawnerState, Tactic, WaveEntry,
+    };
+}
+
+/// Missions: objectives, triggers, flags, the report, and the director that paces a fight.
+///
+/// Each [`Objective`](missions::Objective), [`Trigger`](missions::Trigger) and [`Director`](missions::Director) is a [fixture](Fixture).
+pub mod missions {
+    pub use flank_missions::{
+        Action, ActionKind, Condition, Cutscene, Directive, Director, DirectorEvent, DirectorState, Fault, Mission, MissionEvent,
+        Objective, ObjectiveKind, ObjectiveState, Operation, Pace, Report, Status, Trigger,
     };
 }
 

@@ -3,6 +3,9 @@ extends "gizmo.gd"
 ## A place on the floor: a post with its facing, and its area, with a handle for a radius.
 
 const LIFT := Vector3(0.0, 0.05, 0.0)
+const AREA_KINDS: Array[int] = [
+	FlankObjective.KIND_REACH, FlankObjective.KIND_ESCORT, FlankObjective.KIND_EXTRACT
+]
 
 
 func _init(drawn_class: String, color: Color) -> void:
@@ -10,6 +13,8 @@ func _init(drawn_class: String, color: Color) -> void:
 
 
 func lines(node: Node3D) -> Dictionary[String, PackedVector3Array]:
+	if not _has_place(node):
+		return {"post": PackedVector3Array(), "reach": PackedVector3Array()}
 	var post := Outline.ring(LIFT, 0.25) + Outline.path([LIFT, Vector3.UP])
 	if node is FlankWaypoint or node is FlankAppointment or node is FlankSpawnPoint:
 		post += Outline.arrow(Vector3.UP, Vector3.UP + Vector3.FORWARD * 0.6)
@@ -23,7 +28,20 @@ func lines(node: Node3D) -> Dictionary[String, PackedVector3Array]:
 
 
 func handles(node: Node3D) -> PackedVector3Array:
-	return [LIFT + Vector3.RIGHT * node.get(&"radius")] if "radius" in node else []
+	return [LIFT + Vector3.RIGHT * node.get(&"radius")] if _has_radius(node) else []
+
+
+func _has_radius(node: Node3D) -> bool:
+	return "radius" in node and _has_place(node)
+
+
+## Only some kinds of a mission's nodes are about where they are.
+func _has_place(node: Node3D) -> bool:
+	if node is FlankObjective:
+		return (node as FlankObjective).kind in AREA_KINDS
+	if node is FlankLevelTrigger:
+		return (node as FlankLevelTrigger).condition == FlankLevelTrigger.CONDITION_AREA
+	return not node is FlankLevelAction or node.get(&"kind") == FlankLevelAction.KIND_CRUSH
 
 
 func _get_handle_name(_gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> String:

@@ -40,6 +40,7 @@ impl Director {
         }
         director.post_guards(scene, rng);
         super::walkers::hire(scene, &director.yard, rng);
+        super::mission::lay_out(scene, &director.yard, enemies(rng), rng);
         if genre == Genre::Stealth {
             director.invite_guests(scene, rng);
             return director;

@@ -7,6 +7,7 @@ mod invariant;
 mod planted;
 mod random_player;
 mod replays;
+mod mission;
 mod rng;
 mod session;
 mod walkers;

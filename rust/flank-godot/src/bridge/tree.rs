@@ -186,7 +186,8 @@ impl Keys {
     }
 }
 
-fn path(node: &Gd<Node>, level_root: Option<&Gd<Node>>) -> String {
+/// The key that a node gets, unless that is taken or it asks for another.
+pub fn path(node: &Gd<Node>, level_root: Option<&Gd<Node>>) -> String {
     let root = level_root
         .filter(|root| root.is_ancestor_of(node))
         .cloned()

@@ -14,7 +14,7 @@ use crate::lists::Resources;
 use crate::nodes::FlankActor;
 use crate::nodes::fixture::{FixtureLink, children};
 use crate::report::{self, Report};
-use crate::resources::{Slots, build_all};
+use crate::resources::Slots;
 
 event! {
     /// Something that a [FlankSpawner] has done.
@@ -131,9 +131,7 @@ impl FlankSpawner {
 
     fn prepare(node: Gd<Node3D>, bridge: &Bridge) {
         let entries = node.cast::<Self>().bind().entry_slots.clone();
-        for entry in entries.iter_shared().flatten() {
-            FlankWaveEntry::prepare(&entry, bridge);
-        }
+        FlankWaveEntry::prepare_all(&entries, bridge);
     }
 
     fn build(&self, _: FixtureKeys) -> Fixture {
@@ -143,20 +141,12 @@ impl FlankSpawner {
         spawner.points = markers
             .map(|marker| split(tree::placement(&marker.upcast())).0)
             .collect();
-        let entries = self.entry_slots.iter_shared().flatten();
-        spawner.entries = entries
-            .filter_map(|entry| entry.bind().build().ok())
-            .collect();
+        spawner.entries = FlankWaveEntry::build_usable(&self.entry_slots);
         Fixture::new(spawner)
     }
 
     fn problems(&self) -> [Option<String>; 1] {
-        [match build_all(&self.entry_slots, FlankWaveEntry::build) {
-            Ok(entries) => entries
-                .is_empty()
-                .then(|| "Add a FlankWaveEntry to enemies. As it is, it sends nobody.".into()),
-            Err(error) => Some(format!("Change its enemies: {error}.")),
-        }]
+        [FlankWaveEntry::problem_of(&self.entry_slots)]
     }
 }
 

@@ -7,7 +7,7 @@ use flank::{Invalid, Name};
 use godot::prelude::*;
 
 use crate::bridge::{Bridge, SceneTuning};
-use crate::resources::{Usage, epoch, known};
+use crate::resources::{Slots, Usage, build_all, epoch, known};
 
 /// What the name of an entry's prefab begins with, in saves and packets.
 const PREFIX: &str = "@wave";
@@ -104,6 +104,23 @@ impl FlankWaveEntry {
             Ok(tuning) => tuning.add_rig(this, bridge),
             Err(problem) if is_new => crate::report::error(this, problem),
             Err(_) => {}
+        }
+    }
+
+    pub fn prepare_all(entries: &Slots<Self>, bridge: &Bridge) {
+        entries.iter_shared().flatten().for_each(|entry| Self::prepare(&entry, bridge));
+    }
+
+    /// Leaves out those whose scene will not do, which were reported as they were prepared.
+    pub fn build_usable(entries: &Slots<Self>) -> Vec<WaveEntry> {
+        entries.iter_shared().flatten().filter_map(|entry| entry.bind().build().ok()).collect()
+    }
+
+    /// The editor's warning of a node's `enemies`.
+    pub fn problem_of(entries: &Slots<Self>) -> Option<String> {
+        match build_all(entries, Self::build) {
+            Ok(entries) => entries.is_empty().then(|| "Add a FlankWaveEntry to enemies. As it is, it sends nobody.".into()),
+            Err(error) => Some(format!("Change its enemies: {error}.")),
         }
     }
 

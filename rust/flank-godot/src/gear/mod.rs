@@ -18,3 +18,4 @@ pub use breakable::FlankBreakable;
 pub use events::FlankGearEvent;
 pub use gadget::FlankGadget;
 pub use gear_node::FlankGear;
+pub use pickup::FlankPickup;

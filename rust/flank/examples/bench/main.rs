@@ -2,6 +2,7 @@
 //! `bench CASE N VARIANT|- FILE`, where the file is the level and the load that `tests/bench` dumps.
 
 mod enemies;
+mod missions;
 mod rts;
 mod server;
 mod stealth;
@@ -244,7 +245,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [case, n, variant, file] = &arguments[..] else {
         return Err(
-            "usage: bench ray|movement|rewind|server|perception|schedules|enemies|preview|rts|order N VARIANT|- FILE"
+            "usage: bench ray|movement|rewind|server|perception|schedules|enemies|objectives|preview|rts|order N VARIANT|- FILE"
                 .into(),
         );
     };
@@ -257,6 +258,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "perception" if !load.ends.is_empty() => stealth::perception(&load)?,
         "schedules" if !load.boxes.is_empty() => stealth::schedules(&load, n.parse()?),
         "enemies" if !load.boxes.is_empty() => enemies::fight(&load, n.parse()?),
+        "objectives" => missions::watch(n.parse()?),
         "preview" if !load.boxes.is_empty() => tactics::preview(&load, n.parse()?)?,
         "rts" if variant == "seek" && !load.solid.is_empty() => rts::seek(&load, n.parse()?)?,
         "rts" if !load.solid.is_empty() => rts::armies(&load, n.parse()?)?,

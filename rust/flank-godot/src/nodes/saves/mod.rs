@@ -65,7 +65,7 @@ impl Save {
 flank_class! {
     /// Quick saves, checkpoints and autosaves, in files. A save holds the whole simulation and your own [member data].
     ///
-    /// It works only offline. After an error the game and the files are as they were, and [member last_error] says why.
+    /// Online it works on the server, which makes no autosaves. After an error the game and the files are as they were, and [member last_error] says why.
     class FlankSaves: Node {
         #[init(val = "user://saves".into())]
         directory: GString,
@@ -272,14 +272,14 @@ impl FlankSaves {
         })
     }
 
-    fn offline(this: &Gd<Self>) -> Result<Rc<Bridge>, Failure> {
+    fn deciding(this: &Gd<Self>) -> Result<Rc<Bridge>, Failure> {
         let unavailable = |problem: &str| Failure(Error::ERR_UNAVAILABLE, problem.into());
         let bridge =
             this.bind().world_link.bridge().ok_or_else(|| {
                 unavailable("it works only inside the scene tree of a running game")
             })?;
-        if bridge.online.is_active() {
-            return Err(unavailable("an online game cannot be saved or loaded"));
+        if bridge.sim.borrow().is_client() {
+            return Err(unavailable("online, only the server saves and loads"));
         }
         bridge.settle().map_err(unavailable).map(|()| bridge)
     }
@@ -292,10 +292,10 @@ impl FlankSaves {
     /// All of a save that must be done on the main thread.
     fn prepare(this: &Gd<Self>, slot: &GString) -> Result<(Rc<Bridge>, Save), Failure> {
         let name = check_slot(slot, true)?;
-        Self::offline(this)?;
+        Self::deciding(this)?;
         Self::announce(this, "saving", slot);
         let gone = || Failure(Error::ERR_UNAVAILABLE, "the node was freed".into());
-        let bridge = Self::offline(
+        let bridge = Self::deciding(
             Some(this)
                 .filter(|this| this.is_instance_valid())
                 .ok_or_else(gone)?,
@@ -351,7 +351,7 @@ impl FlankSaves {
                 "the game's data in it is damaged".into(),
             )
         })?;
-        let bridge = Self::offline(this)?;
+        let bridge = Self::deciding(this)?;
         if bridge.sim.borrow().is_replaying() {
             let problem = "a replay cannot load a save: take it over first";
             return Err(Failure(Error::ERR_UNAVAILABLE, problem.into()));

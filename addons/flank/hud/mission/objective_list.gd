@@ -1,0 +1,88 @@
+extends VBoxContainer
+## The objectives that a player should know of, each with its count and its clock.
+
+const MOST := 10
+const PERIOD := 0.2
+## How often it looks for objectives that were added, or that a load has changed.
+const SEARCH_PERIOD := 2.0
+const COLORS: Dictionary[int, Color] = {
+	FlankObjective.STATUS_DONE: Color(0.55, 0.9, 0.6, 0.8),
+	FlankObjective.STATUS_FAILED: Color(1.0, 0.45, 0.4, 0.8),
+}
+const SIGNS: Dictionary[int, String] = {
+	FlankObjective.STATUS_DONE: "+",
+	FlankObjective.STATUS_FAILED: "×",
+}
+
+var operation: FlankOperation
+## Those that it lists.
+var shown: Array[FlankObjective] = []
+
+var _wait := 0.0
+var _search_wait := 0.0
+var _seconds := 0.0
+
+
+static func title_of(objective: FlankObjective) -> String:
+	return objective.tr(objective.title if objective.title else objective.name.capitalize())
+
+
+func _process(delta: float) -> void:
+	_wait -= delta
+	_search_wait -= delta
+	if operation == null or _wait > 0.0:
+		return
+	_wait = PERIOD
+	if _search_wait <= 0.0 or operation.seconds < _seconds or not shown.all(is_instance_valid):
+		_search()
+	_seconds = operation.seconds
+	for index in maxi(shown.size(), get_child_count()):
+		var label := _row(index)
+		label.visible = index < shown.size()
+		if label.visible:
+			label.text = _text_of(shown[index])
+			label.modulate = COLORS.get(shown[index].status, Color.WHITE)
+
+
+## Has the list made again in the next frame.
+func refresh() -> void:
+	_wait = 0.0
+	_search_wait = 0.0
+
+
+func _search() -> void:
+	_search_wait = SEARCH_PERIOD
+	shown.assign(operation.get_objectives().filter(_is_listed))
+	if shown.size() > MOST:
+		var is_active := func(it: FlankObjective) -> bool: return not SIGNS.has(it.status)
+		shown.assign(shown.filter(is_active).slice(0, MOST))
+
+
+func _is_listed(objective: FlankObjective) -> bool:
+	if objective.kind >= FlankObjective.KIND_ALL and objective.title.is_empty():
+		return false
+	var status := objective.status
+	if objective.is_hidden:
+		return status == FlankObjective.STATUS_DONE
+	return status == FlankObjective.STATUS_ACTIVE or SIGNS.has(status)
+
+
+func _row(index: int) -> Label:
+	if index == get_child_count():
+		var label := Label.new()
+		label.theme_type_variation = &"Overlay"
+		label.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
+		add_child(label)
+	return get_child(index)
+
+
+func _text_of(objective: FlankObjective) -> String:
+	var words := PackedStringArray([SIGNS.get(objective.status, "•"), title_of(objective)])
+	if objective.is_optional:
+		words.append(tr("(optional)"))
+	if objective.needed_count > 1:
+		words.append("%d/%d" % [objective.done_count, objective.needed_count])
+	var left := ceili(objective.seconds_left)
+	if left >= 0:
+		words.append("%d:%02d" % [floori(left / 60.0), left % 60])
+	return "  ".join(words)

@@ -1,0 +1,92 @@
+//! What can be asked of a mission from outside.
+
+use flank_core::{Invalid, Key, Name};
+use flank_sim::{Command, CommandError, Kernel};
+use serde::{Deserialize, Serialize};
+
+use crate::mission::{Run, with_run};
+use crate::{Mission, Status, director};
+
+/// A change to a mission from outside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Directive {
+    /// Starts an objective that is waiting.
+    Start(Key),
+    /// Has an objective be done, or with `false` fail, unless it is over.
+    Finish(Key, bool),
+    /// Sets what an objective of a game's own has so far, and what it needs. It is done when that is enough.
+    SetCount(Key, u32, u32),
+    /// Does a trigger's actions now, whatever its condition.
+    Fire(Key),
+    /// Sets a flag.
+    SetFlag(Name, i64),
+    /// Ends the cutscene that is under way.
+    SkipCutscene,
+    /// Ends the mission, with `true` as a success.
+    End(bool),
+    /// Starts or stops a director.
+    SwitchDirector(Key, bool),
+}
+
+impl From<Directive> for Command {
+    fn from(directive: Directive) -> Self {
+        Self::for_plugin::<Mission>(directive)
+    }
+}
+
+pub(crate) fn direct(sim: &mut Kernel, directive: Directive) -> Result<(), CommandError> {
+    with_run(sim, |run, _| run.direct(directive))
+}
+
+impl Run<'_> {
+    fn direct(&mut self, directive: Directive) -> Result<(), CommandError> {
+        match directive {
+            Directive::SetFlag(name, value) => {
+                name.validate("flag")?;
+                self.set_flag(&name, value)?;
+            }
+            Directive::SkipCutscene => self.end_cutscene(),
+            Directive::SwitchDirector(key, is_on) => director::switch(self.sim, &key, is_on)?,
+            Directive::Start(key) => {
+                let at = self.find(&key)?;
+                self.require_running()?;
+                self.start(at);
+            }
+            Directive::Finish(key, has_succeeded) => {
+                let at = self.find(&key)?;
+                self.require_running()?;
+                self.finish(at, has_succeeded);
+            }
+            Directive::SetCount(key, count, needed) => {
+                let at = self.find(&key)?;
+                self.require_running()?;
+                let state = &mut self.mission.objectives[at].1;
+                (state.count, state.needed) = (count.min(needed), needed);
+                if count >= needed {
+                    self.finish(at, true);
+                }
+            }
+            Directive::Fire(key) => {
+                let at = self.mission.triggers.binary_search_by(|(other, _)| other.cmp(&key));
+                let at = at.map_err(|_| CommandError::unknown("trigger", &key))?;
+                self.require_running()?;
+                self.fire(at);
+            }
+            Directive::End(has_succeeded) => {
+                self.require_running()?;
+                self.end(has_succeeded);
+            }
+        }
+        Ok(())
+    }
+
+    /// A mission that has yet to have its first tick begins now.
+    fn require_running(&mut self) -> Result<(), Invalid> {
+        if self.mission.status == Status::Waiting {
+            self.begin();
+        }
+        let is_running = self.mission.status == Status::Active;
+        is_running.then_some(()).ok_or_else(|| Invalid::new("the mission", "over", "under way"))
+    }
+}
