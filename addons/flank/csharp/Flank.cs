@@ -2324,6 +2324,149 @@ public sealed class FlankDamage : FlankWrapper<RefCounted>
     }
 }
 
+/// <summary>Sends enemies by the players' stress: it builds up, holds the peak, lets that fade, and gives a rest.</summary>
+public sealed class FlankDirector : FlankWrapper<Node3D>
+{
+    private FlankDirector(Node3D native) : base(native) { }
+    public static FlankDirector Of(GodotObject native) => Wrap(native, "FlankDirector", typed => new FlankDirector(typed));
+    public static FlankDirector New() => Of(ClassDB.Instantiate("FlankDirector").AsGodotObject());
+
+    /// <summary>Whom it sends. Each build-up counts as the next wave, and the counts set how the kinds are mixed. After a change in place, assign the list again.</summary>
+    public FlankWaveEntry[] Enemies { get => WrapAll(Native.Get(Names.@enemies), FlankWaveEntry.Of); set => Native.Set(Names.@enemies, UnwrapAll(value, "FlankWaveEntry")); }
+
+    /// <summary>The highest stress of any player, from 0 to 1. Let it drive your music.</summary>
+    public float Intensity { get => Native.Get(Names.@intensity).As<float>(); }
+
+    /// <summary>The time from one enemy to the next.</summary>
+    public float IntervalSeconds { get => Native.Get(Names.@interval_seconds).As<float>(); set => Native.Set(Names.@interval_seconds, Variant.From(value)); }
+
+    /// <summary>The shortest walk from a player to where an enemy appears.</summary>
+    public float LeastDistance { get => Native.Get(Names.@least_distance).As<float>(); set => Native.Set(Names.@least_distance, Variant.From(value)); }
+
+    /// <summary>The shortest peak.</summary>
+    public float LeastPeakSeconds { get => Native.Get(Names.@least_peak_seconds).As<float>(); set => Native.Set(Names.@least_peak_seconds, Variant.From(value)); }
+
+    /// <summary>The shortest rest.</summary>
+    public float LeastRestSeconds { get => Native.Get(Names.@least_rest_seconds).As<float>(); set => Native.Set(Names.@least_rest_seconds, Variant.From(value)); }
+
+    /// <summary>The most of its enemies who stand at once, against one player. Each further player adds half.</summary>
+    public long MaxAlive { get => Native.Get(Names.@max_alive).As<long>(); set => Native.Set(Names.@max_alive, Variant.From(value)); }
+
+    /// <summary>The longest walk from the nearest player to there.</summary>
+    public float MostDistance { get => Native.Get(Names.@most_distance).As<float>(); set => Native.Set(Names.@most_distance, Variant.From(value)); }
+
+    /// <summary>The longest peak.</summary>
+    public float MostPeakSeconds { get => Native.Get(Names.@most_peak_seconds).As<float>(); set => Native.Set(Names.@most_peak_seconds, Variant.From(value)); }
+
+    /// <summary>The longest rest.</summary>
+    public float MostRestSeconds { get => Native.Get(Names.@most_rest_seconds).As<float>(); set => Native.Set(Names.@most_rest_seconds, Variant.From(value)); }
+
+    /// <summary>Where it is in its rhythm, such as PACE_REST.</summary>
+    public long Pace { get => Native.Get(Names.@pace).As<long>(); }
+
+    /// <summary>The stress of any one player at which the peak is reached.</summary>
+    public float PeakStress { get => Native.Get(Names.@peak_stress).As<float>(); set => Native.Set(Names.@peak_stress, Variant.From(value)); }
+
+    /// <summary>Whether it begins by itself.</summary>
+    public bool StartsByItself { get => Native.Get(Names.@starts_by_itself).As<bool>(); set => Native.Set(Names.@starts_by_itself, Variant.From(value)); }
+
+    /// <summary>The players' team.</summary>
+    public long Team { get => Native.Get(Names.@team).As<long>(); set => Native.Set(Names.@team, Variant.From(value)); }
+
+    /// <summary>The stress of one player, from 0 to 1.</summary>
+    public float GetStress(FlankActor player) => Native.Call(Names.@get_stress, Unwrap(player)).As<float>();
+
+    /// <summary>Begins to build up, unless it is running.</summary>
+    public void Start() => Native.Call(Names.@start);
+
+    /// <summary>Sends nobody more.</summary>
+    public void Stop() => Native.Call(Names.@stop);
+
+    /// <summary>It has sent actor. On a client that is null until the actor has arrived.</summary>
+    public event Action<FlankDirectorEvent> EnemySpawned
+    {
+        add { var handler = value; Listen(Names.@enemy_spawned, handler, Callable.From((Variant @event) => handler(FlankDirectorEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@enemy_spawned, value);
+    }
+
+    /// <summary>It has taken up another pace.</summary>
+    public event Action<FlankDirectorEvent> PaceChanged
+    {
+        add { var handler = value; Listen(Names.@pace_changed, handler, Callable.From((Variant @event) => handler(FlankDirectorEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@pace_changed, value);
+    }
+
+    /// <summary>It has put out pickup.</summary>
+    public event Action<FlankDirectorEvent> Supplied
+    {
+        add { var handler = value; Listen(Names.@supplied, handler, Callable.From((Variant @event) => handler(FlankDirectorEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@supplied, value);
+    }
+
+    /// <summary>It is not running.</summary>
+    public const long PaceStopped = 0;
+
+    /// <summary>It sends enemies until a player's stress peaks.</summary>
+    public const long PaceBuildUp = 1;
+
+    /// <summary>It goes on sending them for a few seconds.</summary>
+    public const long PacePeak = 2;
+
+    /// <summary>It sends none, and waits for the fight to end.</summary>
+    public const long PaceFade = 3;
+
+    /// <summary>It sends none, and puts out supplies.</summary>
+    public const long PaceRest = 4;
+
+    private static class Names
+    {
+        public static readonly StringName @enemies = "enemies";
+        public static readonly StringName @enemy_spawned = "enemy_spawned";
+        public static readonly StringName @get_stress = "get_stress";
+        public static readonly StringName @intensity = "intensity";
+        public static readonly StringName @interval_seconds = "interval_seconds";
+        public static readonly StringName @least_distance = "least_distance";
+        public static readonly StringName @least_peak_seconds = "least_peak_seconds";
+        public static readonly StringName @least_rest_seconds = "least_rest_seconds";
+        public static readonly StringName @max_alive = "max_alive";
+        public static readonly StringName @most_distance = "most_distance";
+        public static readonly StringName @most_peak_seconds = "most_peak_seconds";
+        public static readonly StringName @most_rest_seconds = "most_rest_seconds";
+        public static readonly StringName @pace = "pace";
+        public static readonly StringName @pace_changed = "pace_changed";
+        public static readonly StringName @peak_stress = "peak_stress";
+        public static readonly StringName @start = "start";
+        public static readonly StringName @starts_by_itself = "starts_by_itself";
+        public static readonly StringName @stop = "stop";
+        public static readonly StringName @supplied = "supplied";
+        public static readonly StringName @team = "team";
+    }
+}
+
+/// <summary>Something that a FlankDirector has done.</summary>
+public sealed class FlankDirectorEvent : FlankWrapper<RefCounted>
+{
+    private FlankDirectorEvent(RefCounted native) : base(native) { }
+    public static FlankDirectorEvent Of(GodotObject native) => Wrap(native, "FlankDirectorEvent", typed => new FlankDirectorEvent(typed));
+    public static FlankDirectorEvent New() => Of(ClassDB.Instantiate("FlankDirectorEvent").AsGodotObject());
+
+    /// <summary>The enemy whom it has sent, or null.</summary>
+    public FlankActor Actor { get => FlankActor.Of(Native.Get(Names.@actor).AsGodotObject()); }
+
+    /// <summary>Its pace, such as FlankDirector.PACE_REST.</summary>
+    public long Pace { get => Native.Get(Names.@pace).As<long>(); }
+
+    /// <summary>The pickup that it has put out, or null.</summary>
+    public Node3D Pickup { get => Native.Get(Names.@pickup).As<Node3D>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @actor = "actor";
+        public static readonly StringName @pace = "pace";
+        public static readonly StringName @pickup = "pickup";
+    }
+}
+
 /// <summary>A class of clothes, for FlankActor.disguise.</summary>
 public sealed class FlankDisguise : FlankWrapper<Resource>
 {
@@ -2687,6 +2830,26 @@ public sealed class FlankFireMode : FlankWrapper<Resource>
         public static readonly StringName @rounds_per_minute = "rounds_per_minute";
         public static readonly StringName @suppression = "suppression";
         public static readonly StringName @trigger = "trigger";
+    }
+}
+
+/// <summary>A change to one of a mission's flags.</summary>
+public sealed class FlankFlagEvent : FlankWrapper<RefCounted>
+{
+    private FlankFlagEvent(RefCounted native) : base(native) { }
+    public static FlankFlagEvent Of(GodotObject native) => Wrap(native, "FlankFlagEvent", typed => new FlankFlagEvent(typed));
+    public static FlankFlagEvent New() => Of(ClassDB.Instantiate("FlankFlagEvent").AsGodotObject());
+
+    /// <summary>Its name.</summary>
+    public StringName Flag { get => Native.Get(Names.@flag).As<StringName>(); }
+
+    /// <summary>Its value now.</summary>
+    public long Value { get => Native.Get(Names.@value).As<long>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @flag = "flag";
+        public static readonly StringName @value = "value";
     }
 }
 
@@ -4023,6 +4186,193 @@ public sealed class FlankLadder : FlankWrapper<Node3D>
     }
 }
 
+/// <summary>One thing that its parent, a FlankLevelTrigger, does.</summary>
+public sealed class FlankLevelAction : FlankWrapper<Node3D>
+{
+    private FlankLevelAction(Node3D native) : base(native) { }
+    public static FlankLevelAction Of(GodotObject native) => Wrap(native, "FlankLevelAction", typed => new FlankLevelAction(typed));
+    public static FlankLevelAction New() => Of(ClassDB.Instantiate("FlankLevelAction").AsGodotObject());
+
+    /// <summary>What that plays.</summary>
+    public StringName Animation { get => Native.Get(Names.@animation).As<StringName>(); set => Native.Set(Names.@animation, Variant.From(value)); }
+
+    /// <summary>Shows the action on every machine, as the fall of a load or a cutscene. After a skip, a load or a late join it is put where it should be.</summary>
+    public AnimationPlayer AnimationPlayer { get => Native.Get(Names.@animation_player).As<AnimationPlayer>(); set => Native.Set(Names.@animation_player, Variant.From(value)); }
+
+    /// <summary>The flag that it changes.</summary>
+    public StringName Flag { get => Native.Get(Names.@flag).As<StringName>(); set => Native.Set(Names.@flag, Variant.From(value)); }
+
+    /// <summary>What it does.</summary>
+    public long Kind { get => Native.Get(Names.@kind).As<long>(); set => Native.Set(Names.@kind, Variant.From(value)); }
+
+    /// <summary>The size of the area around the node that it crushes.</summary>
+    public float Radius { get => Native.Get(Names.@radius).As<float>(); set => Native.Set(Names.@radius, Variant.From(value)); }
+
+    /// <summary>The length of a cutscene or a line. With 0, a cutscene lasts as long as its animation, and a line as long as reading it takes.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); set => Native.Set(Names.@seconds, Variant.From(value)); }
+
+    /// <summary>What it is done to, or who speaks.</summary>
+    public NodePath Target { get => Native.Get(Names.@target).As<NodePath>(); set => Native.Set(Names.@target, Variant.From(value)); }
+
+    /// <summary>What is announced or said.</summary>
+    public string Text { get => Native.Get(Names.@text).As<string>(); set => Native.Set(Names.@text, Variant.From(value)); }
+
+    /// <summary>What it sets flag to, or adds.</summary>
+    public long Value { get => Native.Get(Names.@value).As<long>(); set => Native.Set(Names.@value, Variant.From(value)); }
+
+    /// <summary>Tells the players its text.</summary>
+    public const long KindAnnounce = 0;
+
+    /// <summary>Has its target, if it has one, say its text.</summary>
+    public const long KindSay = 1;
+
+    /// <summary>Starts its target: a spawner, a director or an objective. It enables a usable thing.</summary>
+    public const long KindStart = 2;
+
+    /// <summary>Stops a spawner or a director, or disables a usable thing.</summary>
+    public const long KindStop = 3;
+
+    /// <summary>Unlocks a mover, and sends it to its far end.</summary>
+    public const long KindOpen = 4;
+
+    /// <summary>Sends a mover back.</summary>
+    public const long KindClose = 5;
+
+    /// <summary>Sets its flag to its value.</summary>
+    public const long KindSetFlag = 6;
+
+    /// <summary>Adds its value to its flag.</summary>
+    public const long KindAddToFlag = 7;
+
+    /// <summary>Has the objective that is its target be done.</summary>
+    public const long KindComplete = 8;
+
+    /// <summary>Has that objective fail.</summary>
+    public const long KindFail = 9;
+
+    /// <summary>Marks a moment to return to.</summary>
+    public const long KindCheckpoint = 10;
+
+    /// <summary>Holds everyone still for its seconds, while the game shows something.</summary>
+    public const long KindCutscene = 11;
+
+    /// <summary>Kills whoever is in its area, with nobody to blame.</summary>
+    public const long KindCrush = 12;
+
+    /// <summary>Ends the mission as a success.</summary>
+    public const long KindWin = 13;
+
+    /// <summary>Ends it as a failure.</summary>
+    public const long KindLose = 14;
+
+    /// <summary>Only plays its animation.</summary>
+    public const long KindShow = 15;
+
+    private static class Names
+    {
+        public static readonly StringName @animation = "animation";
+        public static readonly StringName @animation_player = "animation_player";
+        public static readonly StringName @flag = "flag";
+        public static readonly StringName @kind = "kind";
+        public static readonly StringName @radius = "radius";
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @target = "target";
+        public static readonly StringName @text = "text";
+        public static readonly StringName @value = "value";
+    }
+}
+
+/// <summary>Waits for something to happen in a level, and then does its FlankLevelAction children in order.</summary>
+public sealed class FlankLevelTrigger : FlankWrapper<Node3D>
+{
+    private FlankLevelTrigger(Node3D native) : base(native) { }
+    public static FlankLevelTrigger Of(GodotObject native) => Wrap(native, "FlankLevelTrigger", typed => new FlankLevelTrigger(typed));
+    public static FlankLevelTrigger New() => Of(ClassDB.Instantiate("FlankLevelTrigger").AsGodotObject());
+
+    /// <summary>What it waits for.</summary>
+    public long Condition { get => Native.Get(Names.@condition).As<long>(); set => Native.Set(Names.@condition, Variant.From(value)); }
+
+    /// <summary>From its condition to its actions.</summary>
+    public float DelaySeconds { get => Native.Get(Names.@delay_seconds).As<float>(); set => Native.Set(Names.@delay_seconds, Variant.From(value)); }
+
+    /// <summary>The flag that it waits for. With any other condition, it works only while this flag is at least its value.</summary>
+    public StringName Flag { get => Native.Get(Names.@flag).As<StringName>(); set => Native.Set(Names.@flag, Variant.From(value)); }
+
+    /// <summary>What flag must be at least.</summary>
+    public long FlagValue { get => Native.Get(Names.@flag_value).As<long>(); set => Native.Set(Names.@flag_value, Variant.From(value)); }
+
+    /// <summary>The size of its area, which is an upright cylinder.</summary>
+    public float Radius { get => Native.Get(Names.@radius).As<float>(); set => Native.Set(Names.@radius, Variant.From(value)); }
+
+    /// <summary>Whether it fires each time that its condition comes true. If not, it fires once.</summary>
+    public bool Repeats { get => Native.Get(Names.@repeats).As<bool>(); set => Native.Set(Names.@repeats, Variant.From(value)); }
+
+    /// <summary>The time of the mission that it waits for. If it repeats, that is its period.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); set => Native.Set(Names.@seconds, Variant.From(value)); }
+
+    /// <summary>The actor, prop, spawner, objective or usable thing that its condition is about.</summary>
+    public NodePath Target { get => Native.Get(Names.@target).As<NodePath>(); set => Native.Set(Names.@target, Variant.From(value)); }
+
+    /// <summary>The team whose players set off its area.</summary>
+    public long Team { get => Native.Get(Names.@team).As<long>(); set => Native.Set(Names.@team, Variant.From(value)); }
+
+    /// <summary>How often it has fired.</summary>
+    public long TimesFired { get => Native.Get(Names.@times_fired).As<long>(); }
+
+    /// <summary>Does its actions now, whatever its condition.</summary>
+    public void Fire() => Native.Call(Names.@fire);
+
+    /// <summary>It has done its actions. This comes on every machine.</summary>
+    public event Action Fired
+    {
+        add { var handler = value; Listen(Names.@fired, handler, Callable.From(() => handler())); }
+        remove => Ignore(Names.@fired, value);
+    }
+
+    /// <summary>A player who stands enters its area.</summary>
+    public const long ConditionArea = 0;
+
+    /// <summary>Its target is down: an actor, a prop, or the last wave of a spawner.</summary>
+    public const long ConditionDeath = 1;
+
+    /// <summary>An enemy's alarm goes on.</summary>
+    public const long ConditionAlarm = 2;
+
+    /// <summary>The objective that is its target starts.</summary>
+    public const long ConditionObjectiveStarted = 3;
+
+    /// <summary>That objective is done.</summary>
+    public const long ConditionObjectiveDone = 4;
+
+    /// <summary>That objective fails.</summary>
+    public const long ConditionObjectiveFailed = 5;
+
+    /// <summary>Its flag is at least its value.</summary>
+    public const long ConditionFlag = 6;
+
+    /// <summary>The mission has run for its seconds.</summary>
+    public const long ConditionTime = 7;
+
+    /// <summary>The usable thing that is its target is used.</summary>
+    public const long ConditionUsed = 8;
+
+    private static class Names
+    {
+        public static readonly StringName @condition = "condition";
+        public static readonly StringName @delay_seconds = "delay_seconds";
+        public static readonly StringName @fire = "fire";
+        public static readonly StringName @fired = "fired";
+        public static readonly StringName @flag = "flag";
+        public static readonly StringName @flag_value = "flag_value";
+        public static readonly StringName @radius = "radius";
+        public static readonly StringName @repeats = "repeats";
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @target = "target";
+        public static readonly StringName @team = "team";
+        public static readonly StringName @times_fired = "times_fired";
+    }
+}
+
 /// <summary>Makes one of Godot's lights count for stealth. Put it under, or directly above, an omni, spot or directional light.</summary>
 public sealed class FlankLight : FlankWrapper<Node3D>
 {
@@ -4080,6 +4430,30 @@ public sealed class FlankLight : FlankWrapper<Node3D>
         public static readonly StringName @restore_seconds = "restore_seconds";
         public static readonly StringName @starts_on = "starts_on";
         public static readonly StringName @switched = "switched";
+    }
+}
+
+/// <summary>Something that a trigger has the players read.</summary>
+public sealed class FlankLine : FlankWrapper<RefCounted>
+{
+    private FlankLine(RefCounted native) : base(native) { }
+    public static FlankLine Of(GodotObject native) => Wrap(native, "FlankLine", typed => new FlankLine(typed));
+    public static FlankLine New() => Of(ClassDB.Instantiate("FlankLine").AsGodotObject());
+
+    /// <summary>How long to show them. It is 0 for an announcement.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); }
+
+    /// <summary>Who says them, or null.</summary>
+    public FlankActor Speaker { get => FlankActor.Of(Native.Get(Names.@speaker).AsGodotObject()); }
+
+    /// <summary>The words.</summary>
+    public string Text { get => Native.Get(Names.@text).As<string>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @speaker = "speaker";
+        public static readonly StringName @text = "text";
     }
 }
 
@@ -5946,6 +6320,62 @@ public sealed class FlankMissionEvent : FlankWrapper<RefCounted>
     }
 }
 
+/// <summary>The tally of a mission.</summary>
+public sealed class FlankMissionReport : FlankWrapper<RefCounted>
+{
+    private FlankMissionReport(RefCounted native) : base(native) { }
+    public static FlankMissionReport Of(GodotObject native) => Wrap(native, "FlankMissionReport", typed => new FlankMissionReport(typed));
+    public static FlankMissionReport New() => Of(ClassDB.Instantiate("FlankMissionReport").AsGodotObject());
+
+    /// <summary>The enemies who have died in a trap.</summary>
+    public long Accidents { get => Native.Get(Names.@accidents).As<long>(); }
+
+    /// <summary>How often an enemy's alarm has gone on.</summary>
+    public long Alarms { get => Native.Get(Names.@alarms).As<long>(); }
+
+    /// <summary>The bodies that were found.</summary>
+    public long BodiesFound { get => Native.Get(Names.@bodies_found).As<long>(); }
+
+    /// <summary>How often a player has died or gone down.</summary>
+    public long Deaths { get => Native.Get(Names.@deaths).As<long>(); }
+
+    /// <summary>The enemies whom the players' team has killed.</summary>
+    public long Kills { get => Native.Get(Names.@kills).As<long>(); }
+
+    /// <summary>The optional objectives that there were. It is set at the end.</summary>
+    public long OptionalCount { get => Native.Get(Names.@optional_count).As<long>(); }
+
+    /// <summary>The optional objectives that were done. It is set at the end.</summary>
+    public long OptionalDone { get => Native.Get(Names.@optional_done).As<long>(); }
+
+    /// <summary>From 1 to 5 after a success, and otherwise 0.</summary>
+    public long Rating { get => Native.Get(Names.@rating).As<long>(); }
+
+    /// <summary>The time of play, without cutscenes.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); }
+
+    /// <summary>Whether it has succeeded.</summary>
+    public bool Succeeded { get => Native.Get(Names.@succeeded).As<bool>(); }
+
+    /// <summary>How often the players went from unseen to seen.</summary>
+    public long TimesSeen { get => Native.Get(Names.@times_seen).As<long>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @accidents = "accidents";
+        public static readonly StringName @alarms = "alarms";
+        public static readonly StringName @bodies_found = "bodies_found";
+        public static readonly StringName @deaths = "deaths";
+        public static readonly StringName @kills = "kills";
+        public static readonly StringName @optional_count = "optional_count";
+        public static readonly StringName @optional_done = "optional_done";
+        public static readonly StringName @rating = "rating";
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @succeeded = "succeeded";
+        public static readonly StringName @times_seen = "times_seen";
+    }
+}
+
 /// <summary>One change that a FlankEffect makes to one attribute.</summary>
 public sealed class FlankModifier : FlankWrapper<Resource>
 {
@@ -6584,6 +7014,200 @@ public sealed class FlankNotice : FlankWrapper<RefCounted>
     }
 }
 
+/// <summary>Something that a team has to do. Its parts are its children, and one with no objective above it starts by itself.</summary>
+public sealed class FlankObjective : FlankWrapper<Node3D>
+{
+    private FlankObjective(Node3D native) : base(native) { }
+    public static FlankObjective Of(GodotObject native) => Wrap(native, "FlankObjective", typed => new FlankObjective(typed));
+    public static FlankObjective New() => Of(ClassDB.Instantiate("FlankObjective").AsGodotObject());
+
+    /// <summary>How many of the item or of the targets are needed. With 0 that is one item, or all the targets.</summary>
+    public long Count { get => Native.Get(Names.@count).As<long>(); set => Native.Set(Names.@count, Variant.From(value)); }
+
+    /// <summary>The things that it has so far: targets, items, players or parts.</summary>
+    public long DoneCount { get => Native.Get(Names.@done_count).As<long>(); }
+
+    /// <summary>Whether a HUD leaves it out until it is done.</summary>
+    public bool IsHidden { get => Native.Get(Names.@is_hidden).As<bool>(); set => Native.Set(Names.@is_hidden, Variant.From(value)); }
+
+    /// <summary>Whether its group can do without it.</summary>
+    public bool IsOptional { get => Native.Get(Names.@is_optional).As<bool>(); set => Native.Set(Names.@is_optional, Variant.From(value)); }
+
+    /// <summary>What is to be collected.</summary>
+    public StringName Item { get => Native.Get(Names.@item).As<StringName>(); set => Native.Set(Names.@item, Variant.From(value)); }
+
+    /// <summary>What it asks for.</summary>
+    public long Kind { get => Native.Get(Names.@kind).As<long>(); set => Native.Set(Names.@kind, Variant.From(value)); }
+
+    /// <summary>The things that it needs.</summary>
+    public long NeededCount { get => Native.Get(Names.@needed_count).As<long>(); }
+
+    /// <summary>The size of its area, which is an upright cylinder.</summary>
+    public float Radius { get => Native.Get(Names.@radius).As<float>(); set => Native.Set(Names.@radius, Variant.From(value)); }
+
+    /// <summary>How long to survive, protect, stay unseen, or stay in the area. With 0, protecting and staying unseen last until their group is done.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); set => Native.Set(Names.@seconds, Variant.From(value)); }
+
+    /// <summary>The time until it fails or is served, or -1 while no clock runs for it.</summary>
+    public float SecondsLeft { get => Native.Get(Names.@seconds_left).As<float>(); }
+
+    /// <summary>Whether it starts with the mission, if it is in no group.</summary>
+    public bool StartsByItself { get => Native.Get(Names.@starts_by_itself).As<bool>(); set => Native.Set(Names.@starts_by_itself, Variant.From(value)); }
+
+    /// <summary>Where it stands, such as STATUS_ACTIVE.</summary>
+    public long Status { get => Native.Get(Names.@status).As<long>(); }
+
+    /// <summary>The actors, props, spawners or usable things that it is about.</summary>
+    public Collections.Array<NodePath> Targets { get => Native.Get(Names.@targets).As<Collections.Array<NodePath>>(); set => Native.Set(Names.@targets, Variant.From(value)); }
+
+    /// <summary>Whose it is.</summary>
+    public long Team { get => Native.Get(Names.@team).As<long>(); set => Native.Set(Names.@team, Variant.From(value)); }
+
+    /// <summary>It fails this long after it has started. With 0 there is no limit.</summary>
+    public float TimeLimitSeconds { get => Native.Get(Names.@time_limit_seconds).As<float>(); set => Native.Set(Names.@time_limit_seconds, Variant.From(value)); }
+
+    /// <summary>What the HUD calls it. When this is empty, the HUD shows the node's name.</summary>
+    public string Title { get => Native.Get(Names.@title).As<string>(); set => Native.Set(Names.@title, Variant.From(value)); }
+
+    /// <summary>Has it be done, unless it is over.</summary>
+    public void Complete() => Native.Call(Names.@complete);
+
+    /// <summary>Has it fail, unless it is over.</summary>
+    public void Fail() => Native.Call(Names.@fail);
+
+    /// <summary>The places that a HUD marks: its area, or those of its targets and items that are left.</summary>
+    public Vector3[] GetPlaces() => Native.Call(Names.@get_places).As<Vector3[]>();
+
+    /// <summary>Sets how far one of KIND_CUSTOM has got. It is done when that is enough.</summary>
+    public void SetProgress(long done, long needed) => Native.Call(Names.@set_progress, Variant.From(done), Variant.From(needed));
+
+    /// <summary>Starts it, if it is waiting.</summary>
+    public void Start() => Native.Call(Names.@start);
+
+    /// <summary>It is done.</summary>
+    public event Action<FlankObjectiveEvent> Completed
+    {
+        add { var handler = value; Listen(Names.@completed, handler, Callable.From((Variant @event) => handler(FlankObjectiveEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@completed, value);
+    }
+
+    /// <summary>It has failed.</summary>
+    public event Action<FlankObjectiveEvent> Failed
+    {
+        add { var handler = value; Listen(Names.@failed, handler, Callable.From((Variant @event) => handler(FlankObjectiveEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@failed, value);
+    }
+
+    /// <summary>It has become active.</summary>
+    public event Action<FlankObjectiveEvent> Started
+    {
+        add { var handler = value; Listen(Names.@started, handler, Callable.From((Variant @event) => handler(FlankObjectiveEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@started, value);
+    }
+
+    /// <summary>A player is in its area, for its seconds.</summary>
+    public const long KindReach = 0;
+
+    /// <summary>Its targets are down: actors, props and spawners. With none, every enemy is.</summary>
+    public const long KindEliminate = 1;
+
+    /// <summary>None of its targets dies or breaks.</summary>
+    public const long KindProtect = 2;
+
+    /// <summary>Its targets are in its area. They follow a player who comes near, and it fails if one dies.</summary>
+    public const long KindEscort = 3;
+
+    /// <summary>The players have so many of its item between them.</summary>
+    public const long KindCollect = 4;
+
+    /// <summary>Its targets, which are usable things, have been used. They can be used only while it is active.</summary>
+    public const long KindUse = 5;
+
+    /// <summary>Its seconds pass.</summary>
+    public const long KindSurvive = 6;
+
+    /// <summary>No enemy sees a player for what they are, and no alarm goes on.</summary>
+    public const long KindStayUnseen = 7;
+
+    /// <summary>Every player who stands is in its area, for its seconds.</summary>
+    public const long KindExtract = 8;
+
+    /// <summary>A game or a trigger says that it is done.</summary>
+    public const long KindCustom = 9;
+
+    /// <summary>All of its parts are done.</summary>
+    public const long KindAll = 10;
+
+    /// <summary>One of its parts is done.</summary>
+    public const long KindAny = 11;
+
+    /// <summary>Its parts are done, each starting when those before it are.</summary>
+    public const long KindInOrder = 12;
+
+    /// <summary>It has not started.</summary>
+    public const long StatusWaiting = 0;
+
+    /// <summary>It is under way.</summary>
+    public const long StatusActive = 1;
+
+    /// <summary>It has succeeded.</summary>
+    public const long StatusDone = 2;
+
+    /// <summary>It has failed.</summary>
+    public const long StatusFailed = 3;
+
+    /// <summary>Its group or the mission has ended without it.</summary>
+    public const long StatusSkipped = 4;
+
+    private static class Names
+    {
+        public static readonly StringName @complete = "complete";
+        public static readonly StringName @completed = "completed";
+        public static readonly StringName @count = "count";
+        public static readonly StringName @done_count = "done_count";
+        public static readonly StringName @fail = "fail";
+        public static readonly StringName @failed = "failed";
+        public static readonly StringName @get_places = "get_places";
+        public static readonly StringName @is_hidden = "is_hidden";
+        public static readonly StringName @is_optional = "is_optional";
+        public static readonly StringName @item = "item";
+        public static readonly StringName @kind = "kind";
+        public static readonly StringName @needed_count = "needed_count";
+        public static readonly StringName @radius = "radius";
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @seconds_left = "seconds_left";
+        public static readonly StringName @set_progress = "set_progress";
+        public static readonly StringName @start = "start";
+        public static readonly StringName @started = "started";
+        public static readonly StringName @starts_by_itself = "starts_by_itself";
+        public static readonly StringName @status = "status";
+        public static readonly StringName @targets = "targets";
+        public static readonly StringName @team = "team";
+        public static readonly StringName @time_limit_seconds = "time_limit_seconds";
+        public static readonly StringName @title = "title";
+    }
+}
+
+/// <summary>A change to a FlankObjective.</summary>
+public sealed class FlankObjectiveEvent : FlankWrapper<RefCounted>
+{
+    private FlankObjectiveEvent(RefCounted native) : base(native) { }
+    public static FlankObjectiveEvent Of(GodotObject native) => Wrap(native, "FlankObjectiveEvent", typed => new FlankObjectiveEvent(typed));
+    public static FlankObjectiveEvent New() => Of(ClassDB.Instantiate("FlankObjectiveEvent").AsGodotObject());
+
+    /// <summary>The objective.</summary>
+    public FlankObjective Objective { get => FlankObjective.Of(Native.Get(Names.@objective).AsGodotObject()); }
+
+    /// <summary>Where it stands now, such as FlankObjective.STATUS_DONE.</summary>
+    public long Status { get => Native.Get(Names.@status).As<long>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @objective = "objective";
+        public static readonly StringName @status = "status";
+    }
+}
+
 /// <summary>Makes a FlankActor someone whom a squad can take into custody: a hostile who may give up, or a hostage.</summary>
 public sealed class FlankOccupant : FlankWrapper<Node>
 {
@@ -6629,6 +7253,155 @@ public sealed class FlankOccupant : FlankWrapper<Node>
         public static readonly StringName @is_hostage = "is_hostage";
         public static readonly StringName @nerve = "nerve";
         public static readonly StringName @patience_seconds = "patience_seconds";
+    }
+}
+
+/// <summary>A level's mission: its flags, its checkpoint, its end and its report. A level has one, and its FlankObjectives can be anywhere in that.</summary>
+public sealed class FlankOperation : FlankWrapper<Node3D>
+{
+    private FlankOperation(Node3D native) : base(native) { }
+    public static FlankOperation Of(GodotObject native) => Wrap(native, "FlankOperation", typed => new FlankOperation(typed));
+    public static FlankOperation New() => Of(ClassDB.Instantiate("FlankOperation").AsGodotObject());
+
+    /// <summary>Whether this machine decides what happens in it, as one that is offline or serves does.</summary>
+    public bool CanDecide { get => Native.Get(Names.@can_decide).As<bool>(); }
+
+    /// <summary>Whether it fails when every player is dead or down at once.</summary>
+    public bool FailsOnWipe { get => Native.Get(Names.@fails_on_wipe).As<bool>(); set => Native.Set(Names.@fails_on_wipe, Variant.From(value)); }
+
+    /// <summary>Whether a cutscene holds everyone.</summary>
+    public bool IsInCutscene { get => Native.Get(Names.@is_in_cutscene).As<bool>(); }
+
+    /// <summary>Whether the rating is for staying unseen and hiding bodies. If not, it is for not going down.</summary>
+    public bool IsStealthy { get => Native.Get(Names.@is_stealthy).As<bool>(); set => Native.Set(Names.@is_stealthy, Variant.From(value)); }
+
+    /// <summary>The time that earns a point of the rating. With 0 any does.</summary>
+    public float ParSeconds { get => Native.Get(Names.@par_seconds).As<float>(); set => Native.Set(Names.@par_seconds, Variant.From(value)); }
+
+    /// <summary>The time that it has run, without its cutscenes.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); }
+
+    /// <summary>Where it stands, such as FlankObjective.STATUS_ACTIVE.</summary>
+    public long Status { get => Native.Get(Names.@status).As<long>(); }
+
+    /// <summary>The players' team.</summary>
+    public long Team { get => Native.Get(Names.@team).As<long>(); set => Native.Set(Names.@team, Variant.From(value)); }
+
+    /// <summary>Says what keeps the mission from being finished, as far as that can be told without playing it: a missing target, a key behind its own lock, a place that no walk leads to. It plans a walk to each place, so call it from a test or a tool.</summary>
+    public string[] CheckMission() => Native.Call(Names.@check_mission).As<string[]>();
+
+    /// <summary>Ends the mission now.</summary>
+    public void End(bool succeeded) => Native.Call(Names.@end, Variant.From(succeeded));
+
+    /// <summary>The value of a flag. One that was never set has 0.</summary>
+    public long GetFlag(StringName flag) => Native.Call(Names.@get_flag, Variant.From(flag)).As<long>();
+
+    /// <summary>The level's objectives, each group before its parts.</summary>
+    public FlankObjective[] GetObjectives() => WrapAll(Native.Call(Names.@get_objectives), FlankObjective.Of);
+
+    /// <summary>The tally so far.</summary>
+    public FlankMissionReport GetReport() => FlankMissionReport.Of(Native.Call(Names.@get_report).AsGodotObject());
+
+    /// <summary>Takes everyone back to the latest checkpoint, or else to the start, as FlankWorld.load_state does. Before the start, and on a client, it gives ERR_UNAVAILABLE.</summary>
+    public long Retry() => Native.Call(Names.@retry).As<long>();
+
+    /// <summary>Sets a flag, which triggers can wait for.</summary>
+    public void SetFlag(StringName flag, long value) => Native.Call(Names.@set_flag, Variant.From(flag), Variant.From(value));
+    public void SetFlag(StringName flag) => Native.Call(Names.@set_flag, Variant.From(flag));
+
+    /// <summary>Ends the cutscene that is under way, for everyone, in the next tick.</summary>
+    public void SkipCutscene() => Native.Call(Names.@skip_cutscene);
+
+    /// <summary>A trigger has something to tell the players.</summary>
+    public event Action<FlankLine> Announced
+    {
+        add { var handler = value; Listen(Names.@announced, handler, Callable.From((Variant line) => handler(FlankLine.Of(line.AsGodotObject())))); }
+        remove => Ignore(Names.@announced, value);
+    }
+
+    /// <summary>A trigger has marked a moment that retry returns to. Connect this to FlankSaves.save_checkpoint to keep it in a file too.</summary>
+    public event Action CheckpointReached
+    {
+        add { var handler = value; Listen(Names.@checkpoint_reached, handler, Callable.From(() => handler())); }
+        remove => Ignore(Names.@checkpoint_reached, value);
+    }
+
+    /// <summary>It has ended, or was skipped.</summary>
+    public event Action CutsceneEnded
+    {
+        add { var handler = value; Listen(Names.@cutscene_ended, handler, Callable.From(() => handler())); }
+        remove => Ignore(Names.@cutscene_ended, value);
+    }
+
+    /// <summary>A cutscene has begun.</summary>
+    public event Action CutsceneStarted
+    {
+        add { var handler = value; Listen(Names.@cutscene_started, handler, Callable.From(() => handler())); }
+        remove => Ignore(Names.@cutscene_started, value);
+    }
+
+    /// <summary>It has succeeded or failed.</summary>
+    public event Action<FlankMissionReport> Ended
+    {
+        add { var handler = value; Listen(Names.@ended, handler, Callable.From((Variant report) => handler(FlankMissionReport.Of(report.AsGodotObject())))); }
+        remove => Ignore(Names.@ended, value);
+    }
+
+    /// <summary>A flag has another value.</summary>
+    public event Action<FlankFlagEvent> FlagChanged
+    {
+        add { var handler = value; Listen(Names.@flag_changed, handler, Callable.From((Variant @event) => handler(FlankFlagEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@flag_changed, value);
+    }
+
+    /// <summary>A trigger has someone say a line.</summary>
+    public event Action<FlankLine> LineSaid
+    {
+        add { var handler = value; Listen(Names.@line_said, handler, Callable.From((Variant line) => handler(FlankLine.Of(line.AsGodotObject())))); }
+        remove => Ignore(Names.@line_said, value);
+    }
+
+    /// <summary>One of the level's objectives has another status.</summary>
+    public event Action<FlankObjectiveEvent> ObjectiveChanged
+    {
+        add { var handler = value; Listen(Names.@objective_changed, handler, Callable.From((Variant @event) => handler(FlankObjectiveEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@objective_changed, value);
+    }
+
+    /// <summary>It has begun.</summary>
+    public event Action Started
+    {
+        add { var handler = value; Listen(Names.@started, handler, Callable.From(() => handler())); }
+        remove => Ignore(Names.@started, value);
+    }
+
+    private static class Names
+    {
+        public static readonly StringName @announced = "announced";
+        public static readonly StringName @can_decide = "can_decide";
+        public static readonly StringName @check_mission = "check_mission";
+        public static readonly StringName @checkpoint_reached = "checkpoint_reached";
+        public static readonly StringName @cutscene_ended = "cutscene_ended";
+        public static readonly StringName @cutscene_started = "cutscene_started";
+        public static readonly StringName @end = "end";
+        public static readonly StringName @ended = "ended";
+        public static readonly StringName @fails_on_wipe = "fails_on_wipe";
+        public static readonly StringName @flag_changed = "flag_changed";
+        public static readonly StringName @get_flag = "get_flag";
+        public static readonly StringName @get_objectives = "get_objectives";
+        public static readonly StringName @get_report = "get_report";
+        public static readonly StringName @is_in_cutscene = "is_in_cutscene";
+        public static readonly StringName @is_stealthy = "is_stealthy";
+        public static readonly StringName @line_said = "line_said";
+        public static readonly StringName @objective_changed = "objective_changed";
+        public static readonly StringName @par_seconds = "par_seconds";
+        public static readonly StringName @retry = "retry";
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @set_flag = "set_flag";
+        public static readonly StringName @skip_cutscene = "skip_cutscene";
+        public static readonly StringName @started = "started";
+        public static readonly StringName @status = "status";
+        public static readonly StringName @team = "team";
     }
 }
 

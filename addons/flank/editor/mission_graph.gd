@@ -29,7 +29,9 @@ func get_links() -> Array[PackedStringArray]:
 
 
 func _draw_objective(objective: FlankObjective) -> void:
-	_describe(objective, _choice(objective, &"kind") + (", optional" if objective.is_optional else ""))
+	_describe(
+		objective, _choice(objective, &"kind") + (", optional" if objective.is_optional else "")
+	)
 	for path in objective.targets:
 		_join(objective.get_node_or_null(path), objective)
 	var group := objective.get_parent() as FlankObjective

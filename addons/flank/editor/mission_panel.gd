@@ -9,18 +9,24 @@ var _verdict := Label.new()
 
 
 func _init() -> void:
-	_add_button("Check Mission", "Save the scene, run it with no window, and list its faults.", check)
-	_add_button("Show Graph", "Draw the objectives and the triggers, and what joins them.", _show_graph)
+	_add_button(
+		"Check Mission", "Save the scene, run it with no window, and list its faults.", check
+	)
+	_add_button(
+		"Show Graph", "Draw the objectives and the triggers, and what joins them.", _show_graph
+	)
 	_verdict.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	add_child(_verdict)
 
 
-## What the check says of a saved scene. A level is simulated only in a running game, so it starts one.
+## The faults of a saved scene. A level is simulated only in a running game, so it starts one.
 static func faults_of(path: String) -> PackedStringArray:
 	var project := ProjectSettings.globalize_path("res://")
 	var script := (Check as GDScript).resource_path
 	var output: Array[String] = []
-	var arguments := ["--headless", "--quit-after", "600", "--path", project, "-s", script, "--", path]
+	var arguments := [
+		"--headless", "--quit-after", "600", "--path", project, "-s", script, "--", path
+	]
 	var code := OS.execute(OS.get_executable_path(), arguments, output, true)
 	var faults := PackedStringArray()
 	for line in "".join(output).split("\n"):

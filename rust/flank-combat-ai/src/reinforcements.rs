@@ -47,13 +47,23 @@ impl Reinforcements {
     }
 
     /// Spawns one more for a sender, with their feet at a pose. Returns their key.
-    pub fn send(&mut self, sim: &mut Kernel, sender: &Key, enemy: Checked<ActorDefinition>, pose: Pose, hunts: bool) -> Option<Key> {
+    pub fn send(
+        &mut self,
+        sim: &mut Kernel,
+        sender: &Key,
+        enemy: Checked<ActorDefinition>,
+        pose: Pose,
+        hunts: bool,
+    ) -> Option<Key> {
         self.count = self.count.wrapping_add(1);
         let key = Key::from(format!("#{:x}.{}", sender.digest() as u32, self.count));
         let hunts = hunts && enemy.has::<Combatant>();
         sim.enact(Command::Spawn(key.clone(), enemy, pose)).ok()?;
         if hunts {
-            sim.actors.get_mut(sim.actors.id(&key)?)?.component_mut::<Combatant>().send_hunting();
+            sim.actors
+                .get_mut(sim.actors.id(&key)?)?
+                .component_mut::<Combatant>()
+                .send_hunting();
         }
         self.actors.push((key.clone(), None));
         Some(key)
@@ -69,7 +79,11 @@ impl Reinforcements {
 
     /// Checks one that came from a file.
     pub fn check_stored(&self) -> Result<(), Invalid> {
-        limits::count("the number of enemies who were sent", self.actors.len(), 0..=ENTITIES)
+        limits::count(
+            "the number of enemies who were sent",
+            self.actors.len(),
+            0..=ENTITIES,
+        )
     }
 }
 

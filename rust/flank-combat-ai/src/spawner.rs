@@ -230,7 +230,6 @@ fn choose_point(sim: &mut Kernel, spawner: &Spawner, team: i32, turn: usize) -> 
     points.iter().find(is_unseen).or(points.first()).copied()
 }
 
-
 pub(crate) fn step_spawners(sim: &mut Kernel) {
     let mut spawners = std::mem::take(&mut sim.state_mut::<CombatAiState>().spawners);
     for (key, state) in &mut spawners {

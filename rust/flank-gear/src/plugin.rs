@@ -386,7 +386,10 @@ pub(crate) fn mimic_heap(sim: &mut Kernel, id: u64, received: Option<DroppedItem
 
 /// Brings a pickup back at once, or takes it away until that is asked for.
 pub fn offer_pickup(sim: &mut Kernel, key: &Key, is_offered: bool) {
-    sim.state_mut::<GearState>().shared.taken.retain(|(other, _)| other != key);
+    sim.state_mut::<GearState>()
+        .shared
+        .taken
+        .retain(|(other, _)| other != key);
     if !is_offered {
         take_away(sim, key, 0.0);
     }

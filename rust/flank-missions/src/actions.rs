@@ -52,12 +52,17 @@ pub enum ActionKind {
     Win,
     /// Ends it as a failure.
     Lose,
+    /// Changes nothing. The game shows something for it, such as an animation.
+    Show,
 }
 
 impl ActionKind {
     /// Whether it is done to a target.
     pub fn needs_target(self) -> bool {
-        matches!(self, Self::Start | Self::Stop | Self::Open | Self::Close | Self::Complete | Self::Fail)
+        matches!(
+            self,
+            Self::Start | Self::Stop | Self::Open | Self::Close | Self::Complete | Self::Fail
+        )
     }
 
     /// Whether it is about a flag.
@@ -110,21 +115,45 @@ impl Run<'_> {
         }
     }
 
-    fn try_action(&mut self, trigger: &Key, index: u32, action: &Action) -> Result<(), CommandError> {
-        let target = || action.target.as_ref().ok_or_else(|| CommandError::unknown("target", "set"));
-        let flag = || action.flag.as_ref().ok_or_else(|| CommandError::unknown("flag", "set"));
+    fn try_action(
+        &mut self,
+        trigger: &Key,
+        index: u32,
+        action: &Action,
+    ) -> Result<(), CommandError> {
+        let target = || {
+            action
+                .target
+                .as_ref()
+                .ok_or_else(|| CommandError::unknown("target", "set"))
+        };
+        let flag = || {
+            action
+                .flag
+                .as_ref()
+                .ok_or_else(|| CommandError::unknown("flag", "set"))
+        };
         match action.kind {
             ActionKind::Announce => self.sim.raise(MissionEvent::Announced(action.text.clone())),
             ActionKind::Say => self.say(action),
             ActionKind::Start => self.switch(target()?, true)?,
             ActionKind::Stop => self.switch(target()?, false)?,
             ActionKind::Open => {
-                self.sim.enact(Command::LockMover(target()?.clone(), false))?;
-                self.sim.enact(Command::SendMover(target()?.clone(), true))?;
+                self.sim
+                    .enact(Command::LockMover(target()?.clone(), false))?;
+                self.sim
+                    .enact(Command::SendMover(target()?.clone(), true))?;
             }
-            ActionKind::Close => self.sim.enact(Command::SendMover(target()?.clone(), false))?,
+            ActionKind::Close => self
+                .sim
+                .enact(Command::SendMover(target()?.clone(), false))?,
             ActionKind::SetFlag => self.set_flag(flag()?, action.value)?,
-            ActionKind::AddToFlag => self.set_flag(flag()?, self.mission.flag(flag()?.clone()).saturating_add(action.value))?,
+            ActionKind::AddToFlag => self.set_flag(
+                flag()?,
+                self.mission
+                    .flag(flag()?.clone())
+                    .saturating_add(action.value),
+            )?,
             ActionKind::Complete => self.finish(self.find(target()?)?, true),
             ActionKind::Fail => self.finish(self.find(target()?)?, false),
             ActionKind::Checkpoint => self.sim.raise(MissionEvent::Checkpoint),
@@ -132,21 +161,35 @@ impl Run<'_> {
             ActionKind::Crush => self.crush(action)?,
             ActionKind::Win => self.end(true),
             ActionKind::Lose => self.end(false),
+            ActionKind::Show => {}
         }
         Ok(())
     }
 
     pub fn find(&self, key: &Key) -> Result<usize, CommandError> {
-        self.mission.place_of(key).ok_or_else(|| CommandError::unknown("objective", key))
+        self.mission
+            .place_of(key)
+            .ok_or_else(|| CommandError::unknown("objective", key))
     }
 
     /// The dead say nothing.
     fn say(&mut self, action: &Action) {
-        let speaker = action.target.as_ref().and_then(|key| self.sim.find_actor(key));
+        let speaker = action
+            .target
+            .as_ref()
+            .and_then(|key| self.sim.find_actor(key));
         if speaker.is_none_or(|(_, speaker)| speaker.is_alive()) {
             let reading = READING.0 + READING.1 * action.text.chars().count() as f32;
-            let seconds = if action.seconds > 0.0 { action.seconds } else { reading };
-            self.sim.raise(MissionEvent::Said(action.target.clone(), action.text.clone(), seconds));
+            let seconds = if action.seconds > 0.0 {
+                action.seconds
+            } else {
+                reading
+            };
+            self.sim.raise(MissionEvent::Said(
+                action.target.clone(),
+                action.text.clone(),
+                seconds,
+            ));
         }
     }
 
@@ -154,7 +197,11 @@ impl Run<'_> {
         use flank_combat_ai::{Directive, Spawner};
         let fixtures = &self.sim.fixtures;
         if fixtures.find::<Spawner>(key).is_some() {
-            let directive = if is_on { Directive::StartSpawner(key.clone()) } else { Directive::StopSpawner(key.clone(), false) };
+            let directive = if is_on {
+                Directive::StartSpawner(key.clone())
+            } else {
+                Directive::StopSpawner(key.clone(), false)
+            };
             self.sim.enact(directive.into())
         } else if fixtures.find::<Director>(key).is_some() {
             director::switch(self.sim, key, is_on)
@@ -162,18 +209,28 @@ impl Run<'_> {
             self.start(at);
             Ok(())
         } else if fixtures.find::<flank_gear::Usable>(key).is_some() {
-            self.sim.enact(flank_gear::Directive::EnableUsable(key.clone(), is_on).into())
+            self.sim
+                .enact(flank_gear::Directive::EnableUsable(key.clone(), is_on).into())
         } else {
-            Err(CommandError::unknown("spawner, director, objective or usable thing", key))
+            Err(CommandError::unknown(
+                "spawner, director, objective or usable thing",
+                key,
+            ))
         }
     }
 
     fn crush(&mut self, action: &Action) -> Result<(), CommandError> {
-        let victims = self.sim.actors().filter(|(.., actor)| actor.is_alive() && is_in_area(action.position, action.radius, actor.position()));
-        for (key, position) in victims.map(|(_, key, actor)| (key.clone(), actor.position())).collect::<Vec<_>>() {
+        let victims = self.sim.actors().filter(|(.., actor)| {
+            actor.is_alive() && is_in_area(action.position, action.radius, actor.position())
+        });
+        for (key, position) in victims
+            .map(|(_, key, actor)| (key.clone(), actor.position()))
+            .collect::<Vec<_>>()
+        {
             let mut damage = Damage::new(1e6);
             (damage.kind, damage.position, damage.direction) = (ACCIDENT, position, Vec3::NEG_Y);
-            self.sim.enact(Command::Actor(key, Change::Damage(damage)))?;
+            self.sim
+                .enact(Command::Actor(key, Change::Damage(damage)))?;
         }
         Ok(())
     }
@@ -181,8 +238,14 @@ impl Run<'_> {
     fn begin_cutscene(&mut self, trigger: &Key, action: u32, seconds: f32) {
         self.end_cutscene();
         let (since, until) = (self.sim.tick, self.sim.clock().after(seconds));
-        self.mission.cutscene = Some(Cutscene { trigger: trigger.clone(), action, since, until });
-        self.sim.raise(MissionEvent::CutsceneStarted(trigger.clone(), action));
+        self.mission.cutscene = Some(Cutscene {
+            trigger: trigger.clone(),
+            action,
+            since,
+            until,
+        });
+        self.sim
+            .raise(MissionEvent::CutsceneStarted(trigger.clone(), action));
         self.freeze(true);
     }
 
@@ -202,15 +265,23 @@ impl Run<'_> {
 
     pub fn end_cutscene(&mut self) {
         if let Some(cutscene) = self.mission.cutscene.take() {
-            self.mission.origin = self.mission.origin.saturating_add(self.sim.tick.saturating_sub(cutscene.since));
+            self.mission.origin = self
+                .mission
+                .origin
+                .saturating_add(self.sim.tick.saturating_sub(cutscene.since));
             self.has_changed = true;
             self.freeze(false);
-            self.sim.raise(MissionEvent::CutsceneEnded(cutscene.trigger, cutscene.action));
+            self.sim.raise(MissionEvent::CutsceneEnded(
+                cutscene.trigger,
+                cutscene.action,
+            ));
         }
     }
 
     fn freeze(&mut self, is_frozen: bool) {
         let events = &mut self.sim.events;
-        self.sim.actors.for_each(|id, _, actor| actor.freeze(id, is_frozen, events));
+        self.sim
+            .actors
+            .for_each(|id, _, actor| actor.freeze(id, is_frozen, events));
     }
 }

@@ -46,7 +46,14 @@ impl Fault {
     /// The objective or the trigger that is at fault.
     pub fn key(&self) -> &Key {
         match self {
-            Self::NoParts(key) | Self::NoGroup(key) | Self::Lacks(key, _) | Self::NoTarget(key, _) | Self::NeverStarts(key) | Self::Unreachable(key, _) | Self::NoItem(key, _) | Self::Action(key, ..) => key,
+            Self::NoParts(key)
+            | Self::NoGroup(key)
+            | Self::Lacks(key, _)
+            | Self::NoTarget(key, _)
+            | Self::NeverStarts(key)
+            | Self::Unreachable(key, _)
+            | Self::NoItem(key, _)
+            | Self::Action(key, ..) => key,
         }
     }
 }
@@ -55,20 +62,45 @@ impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{:?} ", self.key().as_str())?;
         match self {
-            Self::NoParts(_) => write!(out, "has no parts to wait for: give it one that is not optional, and that can be done"),
-            Self::NoGroup(_) => write!(out, "is part of something that is no group, or is nested more than {} deep", crate::layout::DEPTH),
+            Self::NoParts(_) => write!(
+                out,
+                "has no parts to wait for: give it one that is not optional, and that can be done"
+            ),
+            Self::NoGroup(_) => write!(
+                out,
+                "is part of something that is no group, or is nested more than {} deep",
+                crate::layout::DEPTH
+            ),
             Self::Lacks(_, what) => write!(out, "needs its {what} to be set"),
-            Self::NoTarget(_, target) => write!(out, "has lost its target {:?}, which was freed or is not the kind of thing that it needs", target.as_str()),
-            Self::NeverStarts(_) => write!(out, "does not start by itself, and no trigger starts it"),
-            Self::Unreachable(_, place) => write!(out, "cannot be reached: no walk leads to {place:.1}, with every key that the players can get"),
-            Self::NoItem(_, item) => write!(out, "needs more of the item {:?} than the players can get", item.as_str()),
-            Self::Action(_, index, reason) => write!(out, "cannot do its action {}: {reason}", index + 1),
+            Self::NoTarget(_, target) => write!(
+                out,
+                "has lost its target {:?}, which was freed or is not the kind of thing that it needs",
+                target.as_str()
+            ),
+            Self::NeverStarts(_) => {
+                write!(out, "does not start by itself, and no trigger starts it")
+            }
+            Self::Unreachable(_, place) => write!(
+                out,
+                "cannot be reached: no walk leads to {place:.1}, with every key that the players can get"
+            ),
+            Self::NoItem(_, item) => write!(
+                out,
+                "needs more of the item {:?} than the players can get",
+                item.as_str()
+            ),
+            Self::Action(_, index, reason) => {
+                write!(out, "cannot do its action {}: {reason}", index + 1)
+            }
         }
     }
 }
 
 pub(crate) fn item_of(pickup: &Pickup) -> Option<&Name> {
-    pickup.item.as_ref().filter(|_| pickup.kind == PickupKind::Item)
+    pickup
+        .item
+        .as_ref()
+        .filter(|_| pickup.kind == PickupKind::Item)
 }
 
 /// What an objective that is no group lacks for its kind.
@@ -76,14 +108,26 @@ pub(crate) fn fault_of_tuning(key: &Key, objective: &Objective) -> Option<Fault>
     Some(Fault::Lacks(key.clone(), Name::fixed(objective.lacks()?)))
 }
 
-fn faults_of_objective(sim: &Kernel, layout: &Layout, (at, key): (usize, &Key), faults: &mut Vec<Fault>) {
+fn faults_of_objective(
+    sim: &Kernel,
+    layout: &Layout,
+    (at, key): (usize, &Key),
+    faults: &mut Vec<Fault>,
+) {
     let objective = &layout.objectives[at];
     faults.extend(fault_of_tuning(key, objective));
-    let has_goal = layout.parts[at].iter().any(|part| layout.objectives[*part].is_goal());
+    let has_goal = layout.parts[at]
+        .iter()
+        .any(|part| layout.objectives[*part].is_goal());
     faults.extend((objective.kind.is_group() && !has_goal).then(|| Fault::NoParts(key.clone())));
-    faults.extend((objective.parent.is_some() && layout.parents[at].is_none()).then(|| Fault::NoGroup(key.clone())));
+    faults.extend(
+        (objective.parent.is_some() && layout.parents[at].is_none())
+            .then(|| Fault::NoGroup(key.clone())),
+    );
     let mut actions = layout.triggers.iter().flat_map(|trigger| &trigger.actions);
-    let starts = objective.parent.is_some() || objective.starts_by_itself || actions.any(|it| it.kind == ActionKind::Start && it.target.as_ref() == Some(key));
+    let starts = objective.parent.is_some()
+        || objective.starts_by_itself
+        || actions.any(|it| it.kind == ActionKind::Start && it.target.as_ref() == Some(key));
     faults.extend((!starts).then(|| Fault::NeverStarts(key.clone())));
     let is_missing = |target: &&Key| match objective.kind {
         Kind::Use => sim.fixtures.find::<Usable>(target).is_none(),
@@ -91,7 +135,13 @@ fn faults_of_objective(sim: &Kernel, layout: &Layout, (at, key): (usize, &Key), 
         Kind::Eliminate | Kind::Protect => fate_of(sim, target).is_none(),
         _ => false,
     };
-    faults.extend(objective.targets.iter().filter(is_missing).map(|target| Fault::NoTarget(key.clone(), target.clone())));
+    faults.extend(
+        objective
+            .targets
+            .iter()
+            .filter(is_missing)
+            .map(|target| Fault::NoTarget(key.clone(), target.clone())),
+    );
 }
 
 fn faults_of_trigger(sim: &Kernel, key: &Key, trigger: &Trigger, faults: &mut Vec<Fault>) {
@@ -103,22 +153,44 @@ fn faults_of_trigger(sim: &Kernel, key: &Key, trigger: &Trigger, faults: &mut Ve
         Some(_) => {}
     };
     if trigger.condition.needs_target() {
-        check_target(trigger.target.as_ref(), "target", &|target| match trigger.condition {
-            Condition::Death => fate_of(sim, target).is_some(),
-            Condition::Used => is(target, Fixture::is::<Usable>),
-            _ => is(target, Fixture::is::<Objective>),
-        });
+        check_target(
+            trigger.target.as_ref(),
+            "target",
+            &|target| match trigger.condition {
+                Condition::Death => fate_of(sim, target).is_some(),
+                Condition::Used => is(target, Fixture::is::<Usable>),
+                _ => is(target, Fixture::is::<Objective>),
+            },
+        );
     }
-    for action in trigger.actions.iter().filter(|action| action.kind.needs_target()) {
-        check_target(action.target.as_ref(), "action's target", &|target| match action.kind {
-            ActionKind::Open | ActionKind::Close => sim.mover(target).is_some(),
-            ActionKind::Complete | ActionKind::Fail => is(target, Fixture::is::<Objective>),
-            _ if is(target, Fixture::is::<Objective>) => action.kind == ActionKind::Start,
-            _ => is(target, |it| it.is::<Spawner>() || it.is::<Director>() || it.is::<Usable>()),
-        });
+    for action in trigger
+        .actions
+        .iter()
+        .filter(|action| action.kind.needs_target())
+    {
+        check_target(
+            action.target.as_ref(),
+            "action's target",
+            &|target| match action.kind {
+                ActionKind::Open | ActionKind::Close => sim.mover(target).is_some(),
+                ActionKind::Complete | ActionKind::Fail => is(target, Fixture::is::<Objective>),
+                _ if is(target, Fixture::is::<Objective>) => action.kind == ActionKind::Start,
+                _ => is(target, |it| {
+                    it.is::<Spawner>() || it.is::<Director>() || it.is::<Usable>()
+                }),
+            },
+        );
     }
-    faults.extend((trigger.condition == Condition::Flag && trigger.flag.is_none()).then(|| lacks("flag")));
-    faults.extend(trigger.actions.iter().any(|it| it.kind.needs_flag() && it.flag.is_none()).then(|| lacks("action's flag")));
+    faults.extend(
+        (trigger.condition == Condition::Flag && trigger.flag.is_none()).then(|| lacks("flag")),
+    );
+    faults.extend(
+        trigger
+            .actions
+            .iter()
+            .any(|it| it.kind.needs_flag() && it.flag.is_none())
+            .then(|| lacks("action's flag")),
+    );
 }
 
 /// A copy of the level, in which the players have taken and opened all that they can get to.
@@ -134,8 +206,17 @@ impl Explored {
     fn of(sim: &Kernel, layout: &Layout) -> Option<Self> {
         let mut players = Players::default();
         players.refresh(sim, layout, true);
-        let player = players.of(layout.operation.team).filter_map(|it| sim.actor(it.id)).max_by_key(|it| it.definition().motor.is_some());
-        let point = sim.fixtures().find_map(|(_, it)| if let Fixture::Spawn(point) = it { Some(point.pose.position) } else { None });
+        let player = players
+            .of(layout.operation.team)
+            .filter_map(|it| sim.actor(it.id))
+            .max_by_key(|it| it.definition().motor.is_some());
+        let point = sim.fixtures().find_map(|(_, it)| {
+            if let Fixture::Spawn(point) = it {
+                Some(point.pose.position)
+            } else {
+                None
+            }
+        });
         let mut explored = Self {
             sim: sim.clone(),
             start: player.map(|it| it.position()).or(point)?,
@@ -144,7 +225,11 @@ impl Explored {
             visited: Default::default(),
         };
         // What an enemy carries can be had from him.
-        for (item, count) in sim.actors().filter(|(.., it)| it.definition().team != layout.operation.team).flat_map(|(.., it)| it.items()) {
+        for (item, count) in sim
+            .actors()
+            .filter(|(.., it)| it.definition().team != layout.operation.team)
+            .flat_map(|(.., it)| it.items())
+        {
             explored.gain(item, *count);
         }
         while explored.open_more(sim, layout) {}
@@ -162,12 +247,20 @@ impl Explored {
 
     fn reaches(&mut self, place: Vec3, radius: f32) -> bool {
         let path = self.sim.plan_path(self.start, place, self.agent);
-        path.is_ok_and(|path| is_in_area(place, radius, path.corners.last().copied().unwrap_or(self.start)))
+        path.is_ok_and(|path| {
+            is_in_area(
+                place,
+                radius,
+                path.corners.last().copied().unwrap_or(self.start),
+            )
+        })
     }
 
     /// Whether it is done with something for the first time.
     fn visits(&mut self, key: &Key, place: Option<(Vec3, f32)>) -> bool {
-        !self.visited.contains(key) && place.is_none_or(|(place, radius)| self.reaches(place, radius)) && self.visited.insert(key.clone())
+        !self.visited.contains(key)
+            && place.is_none_or(|(place, radius)| self.reaches(place, radius))
+            && self.visited.insert(key.clone())
     }
 
     fn unlock(&mut self, mover: &Key) {
@@ -179,20 +272,41 @@ impl Explored {
     fn open_more(&mut self, level: &Kernel, layout: &Layout) -> bool {
         let before = self.visited.len();
         for (key, pickup) in level.fixtures.all::<Pickup>() {
-            if let Some(item) = item_of(pickup).filter(|_| self.visits(key, Some((pickup.position, ARMS_REACH)))) {
-                self.gain(item, if pickup.respawn_seconds > 0.0 { u32::MAX } else { pickup.item_count.max(1) });
+            if let Some(item) =
+                item_of(pickup).filter(|_| self.visits(key, Some((pickup.position, ARMS_REACH))))
+            {
+                self.gain(
+                    item,
+                    if pickup.respawn_seconds > 0.0 {
+                        u32::MAX
+                    } else {
+                        pickup.item_count.max(1)
+                    },
+                );
             }
         }
         for (key, usable) in level.fixtures.all::<Usable>() {
-            let has_item = usable.required_item.as_ref().is_none_or(|item| self.has(item, usable.required_count));
+            let has_item = usable
+                .required_item
+                .as_ref()
+                .is_none_or(|item| self.has(item, usable.required_count));
             if has_item && self.visits(key, Some((usable.position, ARMS_REACH + usable.radius))) {
                 usable.mover.iter().for_each(|mover| self.unlock(mover));
             }
         }
         for ((key, _), trigger) in level.fixtures.all::<Trigger>().zip(&layout.triggers) {
-            let area = (trigger.condition == Condition::Area).then_some((trigger.position, trigger.radius));
-            let is_possible = trigger.condition != Condition::Used || trigger.target.as_ref().is_some_and(|it| self.visited.contains(it));
-            let doors = trigger.actions.iter().filter(|it| it.kind == ActionKind::Open).filter_map(|it| it.target.as_ref());
+            let area = (trigger.condition == Condition::Area)
+                .then_some((trigger.position, trigger.radius));
+            let is_possible = trigger.condition != Condition::Used
+                || trigger
+                    .target
+                    .as_ref()
+                    .is_some_and(|it| self.visited.contains(it));
+            let doors = trigger
+                .actions
+                .iter()
+                .filter(|it| it.kind == ActionKind::Open)
+                .filter_map(|it| it.target.as_ref());
             if doors.clone().next().is_some() && is_possible && self.visits(key, area) {
                 doors.for_each(|mover| self.unlock(mover));
             }
@@ -200,22 +314,52 @@ impl Explored {
         self.visited.len() > before
     }
 
-    fn faults_of(&mut self, level: &Kernel, key: &Key, objective: &Objective, faults: &mut Vec<Fault>) {
-        let wards = objective.targets.iter().filter(|_| objective.kind == Kind::Escort).filter_map(|it| level.find_actor(it));
-        let places = wards.map(|(_, ward)| (ward.position(), ARMS_REACH)).chain(objective.kind.has_area().then_some((objective.position, objective.radius)));
+    fn faults_of(
+        &mut self,
+        level: &Kernel,
+        key: &Key,
+        objective: &Objective,
+        faults: &mut Vec<Fault>,
+    ) {
+        let wards = objective
+            .targets
+            .iter()
+            .filter(|_| objective.kind == Kind::Escort)
+            .filter_map(|it| level.find_actor(it));
+        let places = wards.map(|(_, ward)| (ward.position(), ARMS_REACH)).chain(
+            objective
+                .kind
+                .has_area()
+                .then_some((objective.position, objective.radius)),
+        );
         for (place, radius) in places {
-            faults.extend((!self.reaches(place, radius)).then(|| Fault::Unreachable(key.clone(), place)));
+            faults.extend(
+                (!self.reaches(place, radius)).then(|| Fault::Unreachable(key.clone(), place)),
+            );
         }
-        if let Some(item) = objective.item.as_ref().filter(|item| objective.kind == Kind::Collect && !self.has(item, objective.count.max(1))) {
+        if let Some(item) = objective.item.as_ref().filter(|item| {
+            objective.kind == Kind::Collect && !self.has(item, objective.count.max(1))
+        }) {
             faults.push(Fault::NoItem(key.clone(), item.clone()));
         }
-        let unused = objective.targets.iter().filter(|it| objective.kind == Kind::Use && !self.visited.contains(it));
-        faults.extend(unused.filter_map(|it| level.fixtures.find::<Usable>(it)).map(|usable| {
-            match usable.required_item.as_ref().filter(|item| !self.has(item, usable.required_count)) {
-                Some(item) => Fault::NoItem(key.clone(), item.clone()),
-                None => Fault::Unreachable(key.clone(), usable.position),
-            }
-        }));
+        let unused = objective
+            .targets
+            .iter()
+            .filter(|it| objective.kind == Kind::Use && !self.visited.contains(it));
+        faults.extend(
+            unused
+                .filter_map(|it| level.fixtures.find::<Usable>(it))
+                .map(|usable| {
+                    match usable
+                        .required_item
+                        .as_ref()
+                        .filter(|item| !self.has(item, usable.required_count))
+                    {
+                        Some(item) => Fault::NoItem(key.clone(), item.clone()),
+                        None => Fault::Unreachable(key.clone(), usable.position),
+                    }
+                }),
+        );
     }
 }
 

@@ -21,7 +21,7 @@ pub enum Directive {
     Fire(Key),
     /// Sets a flag.
     SetFlag(Name, i64),
-    /// Ends the cutscene that is under way.
+    /// Ends the cutscene that is under way, in the next tick.
     SkipCutscene,
     /// Ends the mission, with `true` as a success.
     End(bool),
@@ -46,7 +46,11 @@ impl Run<'_> {
                 name.validate("flag")?;
                 self.set_flag(&name, value)?;
             }
-            Directive::SkipCutscene => self.end_cutscene(),
+            Directive::SkipCutscene => self
+                .mission
+                .cutscene
+                .iter_mut()
+                .for_each(|it| it.until = self.sim.tick),
             Directive::SwitchDirector(key, is_on) => director::switch(self.sim, &key, is_on)?,
             Directive::Start(key) => {
                 let at = self.find(&key)?;
@@ -68,7 +72,10 @@ impl Run<'_> {
                 }
             }
             Directive::Fire(key) => {
-                let at = self.mission.triggers.binary_search_by(|(other, _)| other.cmp(&key));
+                let at = self
+                    .mission
+                    .triggers
+                    .binary_search_by(|(other, _)| other.cmp(&key));
                 let at = at.map_err(|_| CommandError::unknown("trigger", &key))?;
                 self.require_running()?;
                 self.fire(at);
@@ -87,6 +94,8 @@ impl Run<'_> {
             self.begin();
         }
         let is_running = self.mission.status == Status::Active;
-        is_running.then_some(()).ok_or_else(|| Invalid::new("the mission", "over", "under way"))
+        is_running
+            .then_some(())
+            .ok_or_else(|| Invalid::new("the mission", "over", "under way"))
     }
 }

@@ -59,16 +59,29 @@ impl Run<'_> {
     fn lead(&mut self, key: &Key, objective: &Objective, is_active: bool) -> Option<()> {
         let (id, actor) = self.sim.find_actor(key)?;
         let definition = actor.definition();
-        let was_following = actor.component::<Ward>().is_some_and(|ward| ward.is_following);
-        let is_free = definition.motor.is_some() && !definition.has::<Combatant>() && !definition.has::<Perception>();
-        let is_led_on = || self.layout.escorts.iter().any(|at| self.status(*at) == Status::Active && self.layout.objectives[*at].targets.contains(key));
+        let was_following = actor
+            .component::<Ward>()
+            .is_some_and(|ward| ward.is_following);
+        let is_free = definition.motor.is_some()
+            && !definition.has::<Combatant>()
+            && !definition.has::<Perception>();
+        let is_led_on = || {
+            self.layout.escorts.iter().any(|at| {
+                self.status(*at) == Status::Active
+                    && self.layout.objectives[*at].targets.contains(key)
+            })
+        };
         if !is_free || (!is_active && (!was_following || is_led_on())) {
             return None;
         }
         let feet = actor.position();
         let reach = if was_following { LOST } else { MEETING };
-        let nearest = self.players.standing(objective.team).min_by_key(|player| player.feet.distance(feet).to_bits());
-        let escort = nearest.filter(|player| is_active && player.feet.distance(feet) < reach && !actor.is_down());
+        let nearest = self
+            .players
+            .standing(objective.team)
+            .min_by_key(|player| player.feet.distance(feet).to_bits());
+        let escort = nearest
+            .filter(|player| is_active && player.feet.distance(feet) < reach && !actor.is_down());
 
         let actor = self.sim.actors.get_mut(id)?;
         let mut ward = std::mem::take(actor.component_mut::<Ward>());
@@ -76,7 +89,11 @@ impl Run<'_> {
         match escort {
             Some(player) => {
                 let has_arrived = is_in_area(objective.position, objective.radius, player.feet);
-                let goal = if has_arrived { Goal::toward(objective.position, 0.0) } else { Goal::toward(player.feet, HEEL) };
+                let goal = if has_arrived {
+                    Goal::toward(objective.position, 0.0)
+                } else {
+                    Goal::toward(player.feet, HEEL)
+                };
                 self.sim.begin_decisions();
                 // One who finds no way waits for the player to take another.
                 _ = walk_with(self.sim, &mut ward.walker, id, goal, Gait::Run);

@@ -20,9 +20,17 @@ pub(crate) struct Fate {
 }
 
 pub(crate) fn fate_of(sim: &Kernel, key: &Key) -> Option<Fate> {
-    let of_actor = sim.find_actor(key).map(|(_, actor)| (is_out(actor), !actor.is_alive()));
-    let of_prop = || sim.prop(key).map(|prop| (prop.health() <= 0.0, prop.health() <= 0.0));
-    let of_spawner = || sim.spawner(key).map(|spawner| (spawner.is_finished(), false));
+    let of_actor = sim
+        .find_actor(key)
+        .map(|(_, actor)| (is_out(actor), !actor.is_alive()));
+    let of_prop = || {
+        sim.prop(key)
+            .map(|prop| (prop.health() <= 0.0, prop.health() <= 0.0))
+    };
+    let of_spawner = || {
+        sim.spawner(key)
+            .map(|spawner| (spawner.is_finished(), false))
+    };
     let (is_down, is_lost) = of_actor.or_else(of_prop).or_else(of_spawner)?;
     Some(Fate { is_down, is_lost })
 }
@@ -41,8 +49,10 @@ impl Run<'_> {
             }
             let since = state.since;
             // One that has started since the last look has yet to have its first.
-            let verdict = self.judge_goal(at, objective, now, has_news || now - since.min(now) <= 1);
-            let is_late = objective.time_limit_seconds > 0.0 && self.has_passed(objective.time_limit_seconds, since, now);
+            let verdict =
+                self.judge_goal(at, objective, now, has_news || now - since.min(now) <= 1);
+            let is_late = objective.time_limit_seconds > 0.0
+                && self.has_passed(objective.time_limit_seconds, since, now);
             match verdict {
                 Ok(Some(has_succeeded)) => self.finish(at, has_succeeded),
                 Ok(None) if is_late => self.finish(at, false),
@@ -53,9 +63,18 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn judge_goal(&mut self, at: usize, objective: &Objective, now: u64, has_news: bool) -> Verdict {
+    fn judge_goal(
+        &mut self,
+        at: usize,
+        objective: &Objective,
+        now: u64,
+        has_news: bool,
+    ) -> Verdict {
         let since = self.mission.objectives[at].1.since;
-        let has_lasted = |run: &Self| (!objective.is_condition() && run.has_passed(objective.seconds, since, now)).then_some(true);
+        let has_lasted = |run: &Self| {
+            (!objective.is_condition() && run.has_passed(objective.seconds, since, now))
+                .then_some(true)
+        };
         Ok(match objective.kind {
             Kind::Reach | Kind::Extract => self.hold_area(at, objective, now),
             Kind::Escort => self.judge_escort(at, objective)?,
@@ -82,14 +101,23 @@ impl Run<'_> {
         let (mut standing, mut inside) = (0, 0);
         for player in self.players.standing(objective.team) {
             standing += 1;
-            inside += u32::from(is_in_area(objective.position, objective.radius, player.feet));
+            inside += u32::from(is_in_area(
+                objective.position,
+                objective.radius,
+                player.feet,
+            ));
         }
-        let needed = if objective.kind == Kind::Extract { u32::max(standing, 1) } else { 1 };
+        let needed = if objective.kind == Kind::Extract {
+            u32::max(standing, 1)
+        } else {
+            1
+        };
         let is_held = self.tally(at, inside, needed).is_some();
         let held_since = &mut self.mission.objectives[at].1.held_since;
         *held_since = is_held.then(|| held_since.unwrap_or(now));
         let since = (*held_since)?;
-        self.has_passed(objective.seconds, since, now).then_some(true)
+        self.has_passed(objective.seconds, since, now)
+            .then_some(true)
     }
 
     fn judge_escort(&mut self, at: usize, objective: &Objective) -> Verdict {
@@ -97,10 +125,15 @@ impl Run<'_> {
         for key in &objective.targets {
             let (_, ward) = self.sim.find_actor(key).ok_or_else(|| key.clone())?;
             living += u32::from(ward.is_alive());
-            arrived += u32::from(ward.is_alive() && is_in_area(objective.position, objective.radius, ward.position()));
+            arrived += u32::from(
+                ward.is_alive()
+                    && is_in_area(objective.position, objective.radius, ward.position()),
+            );
         }
         let needed = objective.needed(objective.targets.len());
-        Ok(self.tally(at, arrived, needed).or((living < needed).then_some(false)))
+        Ok(self
+            .tally(at, arrived, needed)
+            .or((living < needed).then_some(false)))
     }
 
     fn has_lost(&self, objective: &Objective) -> Result<bool, Key> {
@@ -117,15 +150,25 @@ impl Run<'_> {
 
     fn judge_elimination(&mut self, at: usize, objective: &Objective) -> Verdict {
         if objective.targets.is_empty() {
-            let enemies = self.sim.actors().filter(|(.., actor)| is_enemy(self.sim, objective.team, actor));
-            let (all, down) = enemies.fold((0, 0), |(all, down), (.., actor)| (all + 1, down + u32::from(is_out(actor))));
+            let enemies = self
+                .sim
+                .actors()
+                .filter(|(.., actor)| is_enemy(self.sim, objective.team, actor));
+            let (all, down) = enemies.fold((0, 0), |(all, down), (.., actor)| {
+                (all + 1, down + u32::from(is_out(actor)))
+            });
             let to_come = self.sim.spawners().any(|(_, spawner)| spawner.is_running());
             return Ok(self.tally(at, down, all).filter(|_| !to_come));
         }
         let before = &self.mission.objectives[at].1.fallen;
         let mut fallen = Vec::new();
         for key in &objective.targets {
-            let was_down = || before.contains(key).then_some(true).ok_or_else(|| key.clone());
+            let was_down = || {
+                before
+                    .contains(key)
+                    .then_some(true)
+                    .ok_or_else(|| key.clone())
+            };
             if fate_of(self.sim, key).map_or_else(was_down, |fate| Ok(fate.is_down))? {
                 fallen.push(key.clone());
             }
@@ -137,9 +180,17 @@ impl Run<'_> {
 
     /// Has an objective that has yet to start remember a target's death, since the body may be gone by then.
     pub fn note_deaths(&mut self) {
-        for (objective, (_, state)) in self.layout.objectives.iter().zip(&mut self.mission.objectives) {
+        for (objective, (_, state)) in self
+            .layout
+            .objectives
+            .iter()
+            .zip(&mut self.mission.objectives)
+        {
             if objective.kind == Kind::Eliminate && state.status == Status::Waiting {
-                let is_down = |key: &&Key| fate_of(self.sim, key).map_or_else(|| state.fallen.contains(key), |fate| fate.is_down);
+                let is_down = |key: &&Key| {
+                    fate_of(self.sim, key)
+                        .map_or_else(|| state.fallen.contains(key), |fate| fate.is_down)
+                };
                 state.fallen = objective.targets.iter().filter(is_down).cloned().collect();
             }
         }
@@ -147,8 +198,13 @@ impl Run<'_> {
 
     fn judge_collection(&mut self, at: usize, objective: &Objective) -> Option<bool> {
         let item = objective.item.as_ref()?;
-        let carriers = self.players.of(objective.team).filter_map(|player| self.sim.actor(player.id));
-        let count = carriers.fold(0, |all: u32, actor| all.saturating_add(actor.item_count(item.clone())));
+        let carriers = self
+            .players
+            .of(objective.team)
+            .filter_map(|player| self.sim.actor(player.id));
+        let count = carriers.fold(0, |all: u32, actor| {
+            all.saturating_add(actor.item_count(item.clone()))
+        });
         self.tally(at, count, objective.count.max(1))
     }
 

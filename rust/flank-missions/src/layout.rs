@@ -29,32 +29,64 @@ fn keep_states<'a, S: Default>(states: &mut Vec<(Key, S)>, keys: impl Iterator<I
 impl Layout {
     pub fn is_empty(sim: &Kernel) -> bool {
         let fixtures = &sim.fixtures;
-        fixtures.all::<Objective>().next().is_none() && fixtures.all::<Trigger>().next().is_none() && fixtures.all::<Operation>().next().is_none()
+        fixtures.all::<Objective>().next().is_none()
+            && fixtures.all::<Trigger>().next().is_none()
+            && fixtures.all::<Operation>().next().is_none()
     }
 
     /// This also gives the mission one state for each objective and each trigger.
     pub fn of(sim: &Kernel, mission: &mut Mission) -> Self {
-        keep_states(&mut mission.objectives, sim.fixtures.all::<Objective>().map(|(key, _)| key));
-        keep_states(&mut mission.triggers, sim.fixtures.all::<Trigger>().map(|(key, _)| key));
-        let objectives: Vec<_> = sim.fixtures.all::<Objective>().map(|(_, it)| it.clone()).collect();
-        let named = |at: &usize| mission.place_of(objectives[*at].parent.as_ref()?).filter(|parent| objectives[*parent].kind.is_group());
+        keep_states(
+            &mut mission.objectives,
+            sim.fixtures.all::<Objective>().map(|(key, _)| key),
+        );
+        keep_states(
+            &mut mission.triggers,
+            sim.fixtures.all::<Trigger>().map(|(key, _)| key),
+        );
+        let objectives: Vec<_> = sim
+            .fixtures
+            .all::<Objective>()
+            .map(|(_, it)| it.clone())
+            .collect();
+        let named = |at: &usize| {
+            mission
+                .place_of(objectives[*at].parent.as_ref()?)
+                .filter(|parent| objectives[*parent].kind.is_group())
+        };
         let is_rooted = |at: &usize| {
             let mut lineage = std::iter::successors(Some(*at), named).take(DEPTH);
             lineage.any(|at| objectives[at].parent.is_none())
         };
         let places = 0..objectives.len();
-        let parents: Vec<_> = places.clone().map(|at| named(&at).filter(|_| is_rooted(&at))).collect();
+        let parents: Vec<_> = places
+            .clone()
+            .map(|at| named(&at).filter(|_| is_rooted(&at)))
+            .collect();
         let mut in_order: Vec<_> = places.clone().collect();
         in_order.sort_by_key(|at| objectives[*at].order);
         let mut parts = vec![Vec::new(); objectives.len()];
         for (at, parent) in in_order.iter().filter_map(|at| Some((*at, parents[*at]?))) {
             parts[parent].push(at);
         }
-        let operation = sim.fixtures.all::<Operation>().next().map(|(_, it)| it.clone());
+        let operation = sim
+            .fixtures
+            .all::<Operation>()
+            .next()
+            .map(|(_, it)| it.clone());
         Self {
-            roots: in_order.into_iter().filter(|at| objectives[*at].parent.is_none()).collect(),
-            escorts: places.filter(|at| objectives[*at].kind == ObjectiveKind::Escort).collect(),
-            triggers: sim.fixtures.all::<Trigger>().map(|(_, it)| it.clone()).collect(),
+            roots: in_order
+                .into_iter()
+                .filter(|at| objectives[*at].parent.is_none())
+                .collect(),
+            escorts: places
+                .filter(|at| objectives[*at].kind == ObjectiveKind::Escort)
+                .collect(),
+            triggers: sim
+                .fixtures
+                .all::<Trigger>()
+                .map(|(_, it)| it.clone())
+                .collect(),
             has_operation: operation.is_some(),
             operation: operation.unwrap_or_default(),
             objectives,

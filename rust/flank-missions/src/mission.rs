@@ -124,22 +124,42 @@ impl Mission {
     }
 
     pub(crate) fn place_of(&self, key: &Key) -> Option<usize> {
-        self.objectives.binary_search_by(|(other, _)| other.cmp(key)).ok()
+        self.objectives
+            .binary_search_by(|(other, _)| other.cmp(key))
+            .ok()
     }
 
     /// The ticks that it has run, without its cutscenes.
     pub(crate) fn ticks(&self, sim: &Kernel) -> u64 {
-        let now = self.cutscene.as_ref().map_or(sim.tick, |cutscene| cutscene.since);
+        let now = self
+            .cutscene
+            .as_ref()
+            .map_or(sim.tick, |cutscene| cutscene.since);
         now.saturating_sub(self.origin)
     }
 
     pub(crate) fn check_stored(&self) -> Result<(), Invalid> {
-        limits::count("the number of objectives", self.objectives.len(), 0..=ENTITIES)?;
+        limits::count(
+            "the number of objectives",
+            self.objectives.len(),
+            0..=ENTITIES,
+        )?;
         limits::count("the number of triggers", self.triggers.len(), 0..=ENTITIES)?;
         limits::count("the number of flags", self.flags.len(), 0..=FLAGS)?;
-        limits::count("the number of things that were used", self.uses.len(), 0..=ENTITIES)?;
-        let is_sorted = self.objectives.is_sorted_by(|a, b| a.0 < b.0) && self.triggers.is_sorted_by(|a, b| a.0 < b.0);
-        is_sorted.then_some(()).ok_or_else(|| Invalid::new("the objectives", "out of order", "in the order of their keys"))
+        limits::count(
+            "the number of things that were used",
+            self.uses.len(),
+            0..=ENTITIES,
+        )?;
+        let is_sorted = self.objectives.is_sorted_by(|a, b| a.0 < b.0)
+            && self.triggers.is_sorted_by(|a, b| a.0 < b.0);
+        is_sorted.then_some(()).ok_or_else(|| {
+            Invalid::new(
+                "the objectives",
+                "out of order",
+                "in the order of their keys",
+            )
+        })
     }
 }
 
@@ -148,9 +168,18 @@ pub(crate) fn with_run<R>(sim: &mut Kernel, work: impl FnOnce(&mut Run, bool) ->
     let mut mission = std::mem::take(sim.state_mut::<Mission>());
     let mut cache = std::mem::take(&mut *mission.cache);
     let is_new = cache.layout.is_none();
-    let layout = cache.layout.get_or_insert_with(|| Layout::of(sim, &mut mission));
+    let layout = cache
+        .layout
+        .get_or_insert_with(|| Layout::of(sim, &mut mission));
     let has_others = cache.players.refresh(sim, layout, is_new);
-    let mut run = Run { sim, mission: &mut mission, layout, players: &cache.players, has_changed: false, starting: Vec::new() };
+    let mut run = Run {
+        sim,
+        mission: &mut mission,
+        layout,
+        players: &cache.players,
+        has_changed: false,
+        starting: Vec::new(),
+    };
     if is_new {
         run.take_in_layout();
     }
@@ -180,13 +209,15 @@ impl Run<'_> {
     /// Whether some seconds have passed since a tick of the mission's.
     #[inline]
     pub fn has_passed(&self, seconds: f32, since: u64, now: u64) -> bool {
-        now.saturating_sub(since) as f32 + 0.5 >= seconds * self.sim.settings.tick_rate.per_second() as f32
+        now.saturating_sub(since) as f32 + 0.5
+            >= seconds * self.sim.settings.tick_rate.per_second() as f32
     }
 
     fn step(&mut self, has_news: bool) {
         let operation = &self.layout.operation;
         // A server waits for its first player.
-        let is_ready = || !self.layout.has_operation || self.players.of(operation.team).next().is_some();
+        let is_ready =
+            || !self.layout.has_operation || self.players.of(operation.team).next().is_some();
         if self.mission.status == Status::Waiting && is_ready() {
             self.begin();
         }
@@ -195,8 +226,8 @@ impl Run<'_> {
         }
         let has_news = self.notice_being_seen() || has_news;
         if has_news {
- self.note_deaths();
- }
+            self.note_deaths();
+        }
         self.step_goals(has_news || self.has_changed);
         self.step_triggers(has_news || self.has_changed);
         self.judge(has_news || self.has_changed);
@@ -216,7 +247,8 @@ impl Run<'_> {
         }
         let is_seen = self.players.are_seen(self.sim, self.layout.operation.team);
         let is_new = !std::mem::replace(&mut self.mission.is_seen, is_seen) && is_seen;
-        self.mission.report.times_seen = self.mission.report.times_seen.saturating_add(is_new.into());
+        self.mission.report.times_seen =
+            self.mission.report.times_seen.saturating_add(is_new.into());
         is_new
     }
 
@@ -228,7 +260,10 @@ impl Run<'_> {
         if can_wipe && players.peek().is_some() && players.all(|player| !player.stands) {
             return self.end(false);
         }
-        if let Some(has_succeeded) = has_news.then(|| self.outcome_of_all(&self.layout.roots)).flatten() {
+        if let Some(has_succeeded) = has_news
+            .then(|| self.outcome_of_all(&self.layout.roots))
+            .flatten()
+        {
             self.end(has_succeeded);
         }
     }
@@ -239,13 +274,26 @@ impl Run<'_> {
         }
         self.end_cutscene();
         self.close_parts(&self.layout.roots, has_succeeded);
-        let optional = (0..self.layout.objectives.len()).filter(|at| self.layout.objectives[*at].is_optional);
-        let done = optional.clone().filter(|at| self.status(*at) == Status::Done).count();
+        let optional =
+            (0..self.layout.objectives.len()).filter(|at| self.layout.objectives[*at].is_optional);
+        let done = optional
+            .clone()
+            .filter(|at| self.status(*at) == Status::Done)
+            .count();
         let seconds = self.now() as f32 * self.sim.settings.tick_rate.dt();
         let report = &mut self.mission.report;
-        (report.seconds, report.optional_done, report.optional_count) = (seconds, done as u32, optional.count() as u32);
-        report.rating = if has_succeeded { report.rate(&self.layout.operation) } else { 0 };
-        self.mission.status = if has_succeeded { Status::Done } else { Status::Failed };
+        (report.seconds, report.optional_done, report.optional_count) =
+            (seconds, done as u32, optional.count() as u32);
+        report.rating = if has_succeeded {
+            report.rate(&self.layout.operation)
+        } else {
+            0
+        };
+        self.mission.status = if has_succeeded {
+            Status::Done
+        } else {
+            Status::Failed
+        };
         self.sim.raise(MissionEvent::Ended(has_succeeded));
     }
 
@@ -257,11 +305,16 @@ impl Run<'_> {
         if value == 0 {
             flags.remove(name);
         } else {
-            limits::count("the number of flags", flags.len() + usize::from(!flags.contains_key(name)), 0..=FLAGS)?;
+            limits::count(
+                "the number of flags",
+                flags.len() + usize::from(!flags.contains_key(name)),
+                0..=FLAGS,
+            )?;
             flags.insert(name.clone(), value);
         }
         self.has_changed = true;
-        self.sim.raise(MissionEvent::FlagChanged(name.clone(), value));
+        self.sim
+            .raise(MissionEvent::FlagChanged(name.clone(), value));
         Ok(())
     }
 }

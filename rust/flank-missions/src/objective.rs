@@ -97,7 +97,10 @@ register!(fixture Objective);
 impl Objective {
     /// Whether it can only fail, and is done once the rest of its group is.
     pub fn is_condition(&self) -> bool {
-        matches!(self.kind, ObjectiveKind::Protect | ObjectiveKind::StayUnseen) && self.seconds == 0.0
+        matches!(
+            self.kind,
+            ObjectiveKind::Protect | ObjectiveKind::StayUnseen
+        ) && self.seconds == 0.0
     }
 
     /// The field that its kind needs, and that is not set.
@@ -119,7 +122,11 @@ impl Objective {
     /// How many of its targets are needed.
     pub(crate) fn needed(&self, targets: usize) -> u32 {
         let all = targets as u32;
-        if self.count == 0 { all } else { self.count.min(all) }
+        if self.count == 0 {
+            all
+        } else {
+            self.count.min(all)
+        }
     }
 }
 

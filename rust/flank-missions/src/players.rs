@@ -27,7 +27,9 @@ pub(crate) struct Players {
 /// Whether an actor would fight a team, if it were up.
 pub(crate) fn is_enemy(sim: &Kernel, team: i32, actor: &Actor) -> bool {
     let definition = actor.definition();
-    let can_fight = definition.has::<Combatant>() || actor.weapon().is_some() || (definition.has::<Perception>() && definition.motor.is_some());
+    let can_fight = definition.has::<Combatant>()
+        || actor.weapon().is_some()
+        || (definition.has::<Perception>() && definition.motor.is_some());
     can_fight && !actor.is_hostage() && sim.settings.is_hostile(team, definition.team)
 }
 
@@ -42,7 +44,12 @@ impl Players {
         self.follow(sim, layout.objectives.iter(), is_forced)
     }
 
-    pub fn follow<'a>(&mut self, sim: &Kernel, objectives: impl Iterator<Item = &'a Objective>, is_forced: bool) -> bool {
+    pub fn follow<'a>(
+        &mut self,
+        sim: &Kernel,
+        objectives: impl Iterator<Item = &'a Objective>,
+        is_forced: bool,
+    ) -> bool {
         let is_stale = self.revision.replace(sim.revision()) != Some(sim.revision()) || is_forced;
         if is_stale {
             self.find(sim, objectives);
@@ -56,18 +63,28 @@ impl Players {
     }
 
     fn find<'a>(&mut self, sim: &Kernel, objectives: impl Iterator<Item = &'a Objective>) {
-        let wardens = objectives.filter(|it| matches!(it.kind, ObjectiveKind::Protect | ObjectiveKind::Escort));
+        let wardens = objectives
+            .filter(|it| matches!(it.kind, ObjectiveKind::Protect | ObjectiveKind::Escort));
         let wards: std::collections::BTreeSet<&Key> = wardens.flat_map(|it| &it.targets).collect();
-        let fighters = sim.actors().filter(|(.., actor)| actor.definition().has::<Combatant>());
+        let fighters = sim
+            .actors()
+            .filter(|(.., actor)| actor.definition().has::<Combatant>());
         let Unclaimed(mut fighters) = sim.ask(Unclaimed(fighters.map(|(id, ..)| id).collect()));
         fighters.sort();
         let players = sim.actors().filter(|(id, key, actor)| {
             let definition = actor.definition();
-            let is_ai = definition.has::<Perception>() || definition.has::<Captive>() || fighters.binary_search(id).is_ok();
+            let is_ai = definition.has::<Perception>()
+                || definition.has::<Captive>()
+                || fighters.binary_search(id).is_ok();
             !is_ai && !wards.contains(key)
         });
         self.rows.clear();
-        self.rows.extend(players.map(|(id, _, actor)| Player { id, team: actor.definition().team, feet: Vec3::ZERO, stands: false }));
+        self.rows.extend(players.map(|(id, _, actor)| Player {
+            id,
+            team: actor.definition().team,
+            feet: Vec3::ZERO,
+            stands: false,
+        }));
     }
 
     pub fn all(&self) -> &[Player] {
@@ -86,11 +103,18 @@ impl Players {
 
     /// Whether an enemy has one of a team's players in view, and knows them for an enemy.
     pub fn are_seen(&self, sim: &Kernel, team: i32) -> bool {
-        sim.actors().filter(|(.., actor)| !actor.is_down()).any(|(.., actor)| {
-            let senses = actor.perception().filter(|it| it.awareness() == Awareness::Hostile && it.has_contact());
-            let fight = || actor.combatant().filter(|it| it.sees_enemy())?.enemy();
-            let seen = senses.and_then(Perception::target).or_else(fight).and_then(|key| sim.actor_id(key));
-            seen.is_some_and(|id| self.of(team).any(|player| player.id == id))
-        })
+        sim.actors()
+            .filter(|(.., actor)| !actor.is_down())
+            .any(|(.., actor)| {
+                let senses = actor
+                    .perception()
+                    .filter(|it| it.awareness() == Awareness::Hostile && it.has_contact());
+                let fight = || actor.combatant().filter(|it| it.sees_enemy())?.enemy();
+                let seen = senses
+                    .and_then(Perception::target)
+                    .or_else(fight)
+                    .and_then(|key| sim.actor_id(key));
+                seen.is_some_and(|id| self.of(team).any(|player| player.id == id))
+            })
     }
 }

@@ -6,7 +6,9 @@ use std::ops::Range;
 use flank_ai::Discovery;
 use flank_core::{Invalid, Key};
 use flank_gear::{GearEvent, GearEventKind};
-use flank_sim::{ActorId, Callbacks, CommandError, Event, Fixture, Kernel, Plugin, Rules, Stage, TickStep};
+use flank_sim::{
+    ActorId, Callbacks, CommandError, Event, Fixture, Kernel, Plugin, Rules, Stage, TickStep,
+};
 
 use crate::actions::ACCIDENT;
 use crate::mission::{self, with_run};
@@ -15,7 +17,10 @@ use crate::{Directive, Mission, Objective, ObjectiveKind, Operation, Status, Tri
 impl Plugin for Mission {
     const NAME: &'static str = "mission";
     const CALLBACKS: Callbacks = Callbacks {
-        steps: &[TickStep::on_server(Stage::Decisions, lead_wards), TickStep::on_server(Stage::Rules, step)],
+        steps: &[
+            TickStep::on_server(Stage::Decisions, lead_wards),
+            TickStep::on_server(Stage::Rules, step),
+        ],
         is_shared: true,
         listen: Some(listen),
         handle: Some(handle),
@@ -39,7 +44,10 @@ fn lead_wards(sim: &mut Kernel) {
     let mission = sim.state::<Mission>();
     let has_escorts = match &mission.cache.layout {
         Some(layout) => !layout.escorts.is_empty(),
-        None => sim.fixtures.all::<Objective>().any(|(_, it)| it.kind == ObjectiveKind::Escort),
+        None => sim
+            .fixtures
+            .all::<Objective>()
+            .any(|(_, it)| it.kind == ObjectiveKind::Escort),
     };
     if has_escorts && mission.status != Status::Waiting {
         with_run(sim, |run, _| run.lead_wards());
@@ -60,7 +68,10 @@ fn listen(sim: &mut Kernel, events: Range<usize>) {
 }
 
 fn players_team(sim: &Kernel) -> i32 {
-    sim.fixtures.all::<Operation>().next().map_or(0, |(_, operation)| operation.team)
+    sim.fixtures
+        .all::<Operation>()
+        .next()
+        .map_or(0, |(_, operation)| operation.team)
 }
 
 fn hear(sim: &mut Kernel, events: Range<usize>) {
@@ -69,14 +80,27 @@ fn hear(sim: &mut Kernel, events: Range<usize>) {
     }
     for place in events {
         let event = &sim.events[place];
-        if !matches!(event, Event::Died(..) | Event::Downed(..) | Event::Respawned(_) | Event::PropBroken(..) | Event::Plugin(_)) {
+        if !matches!(
+            event,
+            Event::Died(..)
+                | Event::Downed(..)
+                | Event::Respawned(_)
+                | Event::PropBroken(..)
+                | Event::Plugin(_)
+        ) {
             continue;
         }
-        let used = event.get::<GearEvent>().filter(|it| it.kind == GearEventKind::UsedThing);
+        let used = event
+            .get::<GearEvent>()
+            .filter(|it| it.kind == GearEventKind::UsedThing);
         if let Some(key) = used.and_then(|it| it.other.clone()) {
             let uses = sim.state_mut::<Mission>().uses.entry(key).or_default();
             *uses = uses.saturating_add(1);
-        } else if let Some(key) = event.get::<GearEvent>().filter(|it| it.kind == GearEventKind::Revived).and_then(|it| it.actor.clone()) {
+        } else if let Some(key) = event
+            .get::<GearEvent>()
+            .filter(|it| it.kind == GearEventKind::Revived)
+            .and_then(|it| it.actor.clone())
+        {
             sim.state_mut::<Mission>().downed.remove(&key);
         } else if let Event::Died(id, damage) | Event::Downed(id, damage) = event {
             let cause = (damage.source.clone(), damage.kind == ACCIDENT);
@@ -86,9 +110,17 @@ fn hear(sim: &mut Kernel, events: Range<usize>) {
     }
 }
 
-fn count_fall(sim: &mut Kernel, id: ActorId, (source, is_accident): (Option<Key>, bool), is_death: bool) -> Option<()> {
+fn count_fall(
+    sim: &mut Kernel,
+    id: ActorId,
+    (source, is_accident): (Option<Key>, bool),
+    is_death: bool,
+) -> Option<()> {
     let team = players_team(sim);
-    let is_enemy = is_death && sim.settings.is_hostile(team, sim.actor(id)?.definition().team);
+    let is_enemy = is_death
+        && sim
+            .settings
+            .is_hostile(team, sim.actor(id)?.definition().team);
     let killer = source.and_then(|key| Some(sim.find_actor(&key)?.1.definition().team));
     with_run(sim, |run, _| {
         let is_player = run.players.of(team).any(|player| player.id == id);
@@ -99,15 +131,24 @@ fn count_fall(sim: &mut Kernel, id: ActorId, (source, is_accident): (Option<Key>
             run.mission.downed.insert(key);
         }
         let report = &mut run.mission.report;
-        report.deaths = report.deaths.saturating_add((is_player && !(was_down && is_death)).into());
-        report.accidents = report.accidents.saturating_add((is_enemy && is_accident).into());
-        report.kills = report.kills.saturating_add((is_enemy && killer == Some(team)).into());
+        report.deaths = report
+            .deaths
+            .saturating_add((is_player && !(was_down && is_death)).into());
+        report.accidents = report
+            .accidents
+            .saturating_add((is_enemy && is_accident).into());
+        report.kills = report
+            .kills
+            .saturating_add((is_enemy && killer == Some(team)).into());
     });
     Some(())
 }
 
 fn handle(sim: &mut Kernel, message: &dyn Any) {
-    let Some(discovery) = message.downcast_ref::<Discovery>().filter(|_| sim.state::<Mission>().status == Status::Active) else {
+    let Some(discovery) = message
+        .downcast_ref::<Discovery>()
+        .filter(|_| sim.state::<Mission>().status == Status::Active)
+    else {
         return;
     };
     let is_enemys = matches!(discovery, Discovery::Alarm(team) if sim.settings.is_hostile(*team, players_team(sim)));
@@ -115,7 +156,8 @@ fn handle(sim: &mut Kernel, message: &dyn Any) {
     let mission = sim.state_mut::<Mission>();
     mission.cache.is_quiet = false;
     if is_enemys {
-        (mission.report.alarms, mission.latest_alarm) = (mission.report.alarms.saturating_add(1), Some(now));
+        (mission.report.alarms, mission.latest_alarm) =
+            (mission.report.alarms.saturating_add(1), Some(now));
     } else if matches!(discovery, Discovery::Body) {
         mission.report.bodies_found = mission.report.bodies_found.saturating_add(1);
     }

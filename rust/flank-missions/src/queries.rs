@@ -7,7 +7,9 @@ use flank_sim::Kernel;
 use glam::Vec3;
 
 use crate::players::{is_enemy, is_out};
-use crate::{DirectorState, Directors, Fault, Mission, Objective, ObjectiveKind as Kind, Status, check};
+use crate::{
+    DirectorState, Directors, Fault, Mission, Objective, ObjectiveKind as Kind, Status, check,
+};
 
 /// A level's mission.
 #[ext(MissionQueries)]
@@ -28,15 +30,22 @@ pub impl Kernel {
 
     /// Where an objective stands.
     fn objective_status(&self, key: &Key) -> Status {
-        self.operation().objective(key).map(|state| state.status).unwrap_or_default()
+        self.operation()
+            .objective(key)
+            .map(|state| state.status)
+            .unwrap_or_default()
     }
 
     /// The seconds until an active objective fails, or else until its time is served. `None` if no clock runs for it.
     fn objective_seconds_left(&self, key: &Key) -> Option<f32> {
         let objective = self.fixtures.find::<Objective>(key)?;
-        let state = self.operation().objective(key).filter(|it| it.status == Status::Active)?;
+        let state = self
+            .operation()
+            .objective(key)
+            .filter(|it| it.status == Status::Active)?;
         let left = |seconds: f32, since: u64| {
-            let spent = self.operation().ticks(self).saturating_sub(since) as f32 * self.settings.tick_rate.dt();
+            let spent = self.operation().ticks(self).saturating_sub(since) as f32
+                * self.settings.tick_rate.dt();
             (seconds > 0.0).then(|| (seconds - spent).max(0.0))
         };
         let serving_since = match objective.kind {
@@ -53,21 +62,39 @@ pub impl Kernel {
         let Some(objective) = self.fixtures.find::<Objective>(key) else {
             return Vec::new();
         };
-        let actors = objective.targets.iter().filter_map(|key| self.find_actor(key)).map(|(_, actor)| actor);
-        let heads = actors.filter(|actor| actor.is_target() && !is_out(actor)).map(|actor| actor.position() + Vec3::Y * actor.figure().height);
+        let actors = objective
+            .targets
+            .iter()
+            .filter_map(|key| self.find_actor(key))
+            .map(|(_, actor)| actor);
+        let heads = actors
+            .filter(|actor| actor.is_target() && !is_out(actor))
+            .map(|actor| actor.position() + Vec3::Y * actor.figure().height);
         match objective.kind {
             Kind::Reach | Kind::Extract => vec![objective.position],
             Kind::Escort => heads.chain([objective.position]).collect(),
             Kind::Eliminate if objective.targets.is_empty() => last_enemies(self, objective.team),
             Kind::Eliminate | Kind::Protect => heads.collect(),
             Kind::Use => {
-                let unused = objective.targets.iter().filter(|key| !self.operation().uses.contains_key(key));
-                unused.filter_map(|key| Some(self.fixtures.find::<Usable>(key)?.position)).collect()
+                let unused = objective
+                    .targets
+                    .iter()
+                    .filter(|key| !self.operation().uses.contains_key(key));
+                unused
+                    .filter_map(|key| Some(self.fixtures.find::<Usable>(key)?.position))
+                    .collect()
             }
             Kind::Collect => {
-                let pickups = self.fixtures.all::<Pickup>().filter(|(key, it)| check::item_of(it) == objective.item.as_ref() && self.pickup(key).is_some());
-                let heaps = self.dropped_items().filter(|heap| Some(&heap.item) == objective.item.as_ref());
-                pickups.map(|(_, it)| it.position).chain(heaps.map(|heap| heap.position)).collect()
+                let pickups = self.fixtures.all::<Pickup>().filter(|(key, it)| {
+                    check::item_of(it) == objective.item.as_ref() && self.pickup(key).is_some()
+                });
+                let heaps = self
+                    .dropped_items()
+                    .filter(|heap| Some(&heap.item) == objective.item.as_ref());
+                pickups
+                    .map(|(_, it)| it.position)
+                    .chain(heaps.map(|heap| heap.position))
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -88,7 +115,12 @@ pub impl Kernel {
 /// Enemies are marked once there are so few left that finding them is a chore.
 fn last_enemies(sim: &Kernel, team: i32) -> Vec<Vec3> {
     const FEW: usize = 3;
-    let left = sim.actors().filter(|(.., actor)| actor.is_target() && is_enemy(sim, team, actor) && !is_out(actor));
-    let heads: Vec<_> = left.map(|(.., actor)| actor.eye_position()).take(FEW + 1).collect();
+    let left = sim
+        .actors()
+        .filter(|(.., actor)| actor.is_target() && is_enemy(sim, team, actor) && !is_out(actor));
+    let heads: Vec<_> = left
+        .map(|(.., actor)| actor.eye_position())
+        .take(FEW + 1)
+        .collect();
     if heads.len() > FEW { Vec::new() } else { heads }
 }

@@ -35,12 +35,17 @@ impl Report {
     /// One point for succeeding, and one for each of four things.
     pub(crate) fn rate(&self, operation: &Operation) -> u32 {
         let manner = if operation.is_stealthy {
-            [self.alarms == 0 && self.times_seen == 0, self.bodies_found == 0]
+            [
+                self.alarms == 0 && self.times_seen == 0,
+                self.bodies_found == 0,
+            ]
         } else {
             [self.deaths == 0, self.deaths <= 2]
         };
         let is_quick = operation.par_seconds == 0.0 || self.seconds <= operation.par_seconds;
-        let merits = manner.into_iter().chain([is_quick, self.optional_done == self.optional_count]);
+        let merits = manner
+            .into_iter()
+            .chain([is_quick, self.optional_done == self.optional_count]);
         1 + merits.map(u32::from).sum::<u32>()
     }
 }

@@ -18,7 +18,8 @@ impl Run<'_> {
     fn set_status(&mut self, at: usize, status: Status) {
         self.mission.objectives[at].1.status = status;
         self.has_changed = true;
-        self.sim.raise(MissionEvent::ObjectiveChanged(self.key(at).clone(), status));
+        self.sim
+            .raise(MissionEvent::ObjectiveChanged(self.key(at).clone(), status));
         self.gate_usables(at);
     }
 
@@ -26,10 +27,16 @@ impl Run<'_> {
     pub fn gate_usables(&mut self, at: usize) {
         let objective = &self.layout.objectives[at];
         let is_active = self.status(at) == Status::Active;
-        for key in objective.targets.iter().filter(|_| objective.kind == ObjectiveKind::Use) {
+        for key in objective
+            .targets
+            .iter()
+            .filter(|_| objective.kind == ObjectiveKind::Use)
+        {
             let is_open = is_active && !self.mission.uses.contains_key(key);
             // One that is missing is a fault of the objective's, and is reported as that.
-            _ = self.sim.enact(flank_gear::Directive::EnableUsable(key.clone(), is_open).into());
+            _ = self
+                .sim
+                .enact(flank_gear::Directive::EnableUsable(key.clone(), is_open).into());
         }
     }
 
@@ -43,7 +50,8 @@ impl Run<'_> {
             match self.status(at) {
                 Status::Waiting if objective.parent.is_some() && layout.parents[at].is_none() => {
                     self.set_status(at, Status::Failed);
-                    self.sim.raise(MissionEvent::Faulted(Fault::NoGroup(self.key(at).clone())));
+                    self.sim
+                        .raise(MissionEvent::Faulted(Fault::NoGroup(self.key(at).clone())));
                 }
                 Status::Waiting => self.gate_usables(at),
                 _ => {}
@@ -84,7 +92,14 @@ impl Run<'_> {
         if self.status(at).is_over() {
             return;
         }
-        self.set_status(at, if has_succeeded { Status::Done } else { Status::Failed });
+        self.set_status(
+            at,
+            if has_succeeded {
+                Status::Done
+            } else {
+                Status::Failed
+            },
+        );
         self.close_parts(&self.layout.parts[at], has_succeeded);
         if let Some(parent) = self.layout.parents[at] {
             self.settle(parent);
@@ -95,21 +110,34 @@ impl Run<'_> {
     pub fn close_parts(&mut self, parts: &[usize], has_succeeded: bool) {
         for &at in parts {
             if !self.status(at).is_over() {
-                let has_held = has_succeeded && self.status(at) == Status::Active && self.layout.objectives[at].is_condition();
-                self.set_status(at, if has_held { Status::Done } else { Status::Skipped });
+                let has_held = has_succeeded
+                    && self.status(at) == Status::Active
+                    && self.layout.objectives[at].is_condition();
+                self.set_status(
+                    at,
+                    if has_held {
+                        Status::Done
+                    } else {
+                        Status::Skipped
+                    },
+                );
                 self.close_parts(&self.layout.parts[at], false);
             }
         }
     }
 
     fn goals(&self, parts: &[usize]) -> impl Iterator<Item = Status> + Clone {
-        let goals = parts.iter().filter(|at| self.layout.objectives[**at].is_goal());
+        let goals = parts
+            .iter()
+            .filter(|at| self.layout.objectives[**at].is_goal());
         goals.map(|at| self.status(*at))
     }
 
     /// Whether parts that are all needed have succeeded, once that is settled.
     pub fn outcome_of_all(&self, parts: &[usize]) -> Option<bool> {
-        let has_failed = |at: &usize| !self.layout.objectives[*at].is_optional && self.status(*at) == Status::Failed;
+        let has_failed = |at: &usize| {
+            !self.layout.objectives[*at].is_optional && self.status(*at) == Status::Failed
+        };
         let mut goals = self.goals(parts).peekable();
         if parts.iter().any(has_failed) {
             return Some(false);
@@ -125,7 +153,9 @@ impl Run<'_> {
         if parts.iter().any(is_broken) || self.goals(parts).all(|status| status == Status::Failed) {
             return Some(false);
         }
-        self.goals(parts).any(|status| status == Status::Done).then_some(true)
+        self.goals(parts)
+            .any(|status| status == Status::Done)
+            .then_some(true)
     }
 
     /// Ends an active group whose parts have decided it, and otherwise starts those that are due.
@@ -138,10 +168,17 @@ impl Run<'_> {
         if goals == 0 {
             return self.fail_for(at, Fault::NoParts(self.key(at).clone()));
         }
-        let done = self.goals(parts).filter(|status| *status == Status::Done).count() as u32;
+        let done = self
+            .goals(parts)
+            .filter(|status| *status == Status::Done)
+            .count() as u32;
         let state = &mut self.mission.objectives[at].1;
         (state.count, state.needed) = (done, if kind == ObjectiveKind::Any { 1 } else { goals });
-        let outcome = if kind == ObjectiveKind::Any { self.outcome_of_any(parts) } else { self.outcome_of_all(parts) };
+        let outcome = if kind == ObjectiveKind::Any {
+            self.outcome_of_any(parts)
+        } else {
+            self.outcome_of_all(parts)
+        };
         if let Some(has_succeeded) = outcome {
             return self.finish(at, has_succeeded);
         }
@@ -152,7 +189,10 @@ impl Run<'_> {
         self.starting.push(at);
         for &part in parts {
             self.start(part);
-            if kind == ObjectiveKind::InOrder && self.layout.objectives[part].is_goal() && self.status(part) != Status::Done {
+            if kind == ObjectiveKind::InOrder
+                && self.layout.objectives[part].is_goal()
+                && self.status(part) != Status::Done
+            {
                 break;
             }
         }

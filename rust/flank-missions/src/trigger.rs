@@ -102,19 +102,30 @@ impl Run<'_> {
         match trigger.condition {
             Condition::Area => {
                 let mut players = self.players.standing(trigger.team);
-                players.any(|player| is_in_area(trigger.position, trigger.radius, player.feet)).into()
+                players
+                    .any(|player| is_in_area(trigger.position, trigger.radius, player.feet))
+                    .into()
             }
-            Condition::Death => target.and_then(|key| fate_of(self.sim, key)).is_some_and(|fate| fate.is_down).into(),
+            Condition::Death => target
+                .and_then(|key| fate_of(self.sim, key))
+                .is_some_and(|fate| fate.is_down)
+                .into(),
             Condition::Alarm => self.mission.report.alarms,
-            Condition::ObjectiveStarted => status().is_some_and(|it| !matches!(it, Status::Waiting | Status::Skipped)).into(),
+            Condition::ObjectiveStarted => status()
+                .is_some_and(|it| !matches!(it, Status::Waiting | Status::Skipped))
+                .into(),
             Condition::ObjectiveDone => (status() == Some(Status::Done)).into(),
             Condition::ObjectiveFailed => (status() == Some(Status::Failed)).into(),
             Condition::Flag => 1,
             Condition::Time => {
-                let period = (trigger.seconds * self.sim.settings.tick_rate.per_second() as f32).round() as u64;
+                let period = (trigger.seconds * self.sim.settings.tick_rate.per_second() as f32)
+                    .round() as u64;
                 now.checked_div(period).map_or(1, |count| count as u32)
             }
-            Condition::Used => target.and_then(|key| self.mission.uses.get(key)).copied().unwrap_or(0),
+            Condition::Used => target
+                .and_then(|key| self.mission.uses.get(key))
+                .copied()
+                .unwrap_or(0),
         }
     }
 
@@ -123,7 +134,11 @@ impl Run<'_> {
         for (at, trigger) in self.layout.triggers.iter().enumerate() {
             let state = &self.mission.triggers[at].1;
             let is_armed = trigger.repeats || (state.fired == 0 && state.since.is_none());
-            if is_armed && (has_news || self.has_changed || matches!(trigger.condition, Condition::Area | Condition::Time)) {
+            if is_armed
+                && (has_news
+                    || self.has_changed
+                    || matches!(trigger.condition, Condition::Area | Condition::Time))
+            {
                 self.watch(at, trigger, now);
             }
             let since = self.mission.triggers[at].1.since;
@@ -139,9 +154,18 @@ impl Run<'_> {
         if reading == 0 && self.mission.triggers[at].1.reading == 0 {
             return;
         }
-        let is_open = trigger.flag.as_ref().map_or(trigger.condition != Condition::Flag, |flag| self.mission.flag(flag.clone()) >= trigger.flag_value);
+        let is_open = trigger
+            .flag
+            .as_ref()
+            .map_or(trigger.condition != Condition::Flag, |flag| {
+                self.mission.flag(flag.clone()) >= trigger.flag_value
+            });
         // What holds when the flag is set counts then. What has happened before that never does.
-        let reading = if is_open || trigger.condition.is_counted() { reading } else { 0 };
+        let reading = if is_open || trigger.condition.is_counted() {
+            reading
+        } else {
+            0
+        };
         let state = &mut self.mission.triggers[at].1;
         if std::mem::replace(&mut state.reading, reading) < reading && is_open {
             state.since.get_or_insert(now);

@@ -149,8 +149,9 @@ pub mod combat_ai {
 /// Each [`Objective`](missions::Objective), [`Trigger`](missions::Trigger) and [`Director`](missions::Director) is a [fixture](Fixture).
 pub mod missions {
     pub use flank_missions::{
-        Action, ActionKind, Condition, Cutscene, Directive, Director, DirectorEvent, DirectorState, Fault, Mission, MissionEvent,
-        Objective, ObjectiveKind, ObjectiveState, Operation, Pace, Report, Status, Trigger,
+        Action, ActionKind, Condition, Cutscene, Directive, Director, DirectorEvent, DirectorState,
+        Fault, Mission, MissionEvent, Objective, ObjectiveKind, ObjectiveState, Operation, Pace,
+        Report, Status, Trigger,
     };
 }
 

@@ -17,6 +17,8 @@ func fill(report: FlankMissionReport, key: String) -> void:
 		rows["Optional objectives"] = "%d/%d" % [report.optional_done, report.optional_count]
 	(%Outcome as Label).text = tr("Mission complete" if report.succeeded else "Mission failed")
 	(%Names as Label).text = "\n".join(rows.keys().map(tr))
-	(%Values as Label).text = "\n".join(rows.values().map(func(it: Variant) -> String: return str(it)))
+	(%Values as Label).text = "\n".join(
+		rows.values().map(func(it: Variant) -> String: return str(it))
+	)
 	var retry := tr("%s  Try again") % key if key else tr("Waiting for the host")
 	(%Footer as Label).text = tr("Rating %d of 5") % report.rating if report.succeeded else retry

@@ -3,11 +3,11 @@
 mod battle;
 mod director;
 mod invariant;
+mod mission;
 #[cfg(test)]
 mod planted;
 mod random_player;
 mod replays;
-mod mission;
 mod rng;
 mod session;
 mod walkers;

@@ -104,7 +104,7 @@ impl Bridge {
     }
 
     /// The node that keys are paths from: the parent of a placed world, or that world if it is a scene's root.
-    pub(super) fn level_root(&self) -> Option<Gd<Node>> {
+    pub fn level_root(&self) -> Option<Gd<Node>> {
         let world = self.placed_world()?;
         let is_root = |parent: &Gd<Node>| {
             parent.clone().try_cast::<Viewport>().is_ok()

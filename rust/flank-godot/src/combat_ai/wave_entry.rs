@@ -108,18 +108,27 @@ impl FlankWaveEntry {
     }
 
     pub fn prepare_all(entries: &Slots<Self>, bridge: &Bridge) {
-        entries.iter_shared().flatten().for_each(|entry| Self::prepare(&entry, bridge));
+        entries
+            .iter_shared()
+            .flatten()
+            .for_each(|entry| Self::prepare(&entry, bridge));
     }
 
     /// Leaves out those whose scene will not do, which were reported as they were prepared.
     pub fn build_usable(entries: &Slots<Self>) -> Vec<WaveEntry> {
-        entries.iter_shared().flatten().filter_map(|entry| entry.bind().build().ok()).collect()
+        entries
+            .iter_shared()
+            .flatten()
+            .filter_map(|entry| entry.bind().build().ok())
+            .collect()
     }
 
     /// The editor's warning of a node's `enemies`.
     pub fn problem_of(entries: &Slots<Self>) -> Option<String> {
         match build_all(entries, Self::build) {
-            Ok(entries) => entries.is_empty().then(|| "Add a FlankWaveEntry to enemies. As it is, it sends nobody.".into()),
+            Ok(entries) => entries
+                .is_empty()
+                .then(|| "Add a FlankWaveEntry to enemies. As it is, it sends nobody.".into()),
             Err(error) => Some(format!("Change its enemies: {error}.")),
         }
     }

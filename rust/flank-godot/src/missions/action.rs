@@ -83,6 +83,8 @@ flank_class! {
             KIND_WIN = 13 => Win;
             /// Ends it as a failure.
             KIND_LOSE = 14 => Lose;
+            /// Only plays its [member animation].
+            KIND_SHOW = 15 => Show;
         }
     }
 }
@@ -90,7 +92,10 @@ flank_class! {
 impl FlankLevelAction {
     /// Its animation's player, name and length.
     pub(super) fn clip(&self) -> Option<(Gd<AnimationPlayer>, StringName, f32)> {
-        let player = self.player.get::<AnimationPlayer>().filter(|player| player.has_animation(&self.clip_name))?;
+        let player = self
+            .player
+            .get::<AnimationPlayer>()
+            .filter(|player| player.has_animation(&self.clip_name))?;
         let length = player.get_animation(&self.clip_name)?.get_length();
         Some((player, self.clip_name.clone(), length))
     }
@@ -101,9 +106,15 @@ impl FlankLevelAction {
 
     pub(super) fn build(&self, trigger: (&Gd<Node3D>, &FixtureLink), keys: FixtureKeys) -> Action {
         let (node, mut action) = (self.to_gd().upcast(), self.rules.clone());
-        (action.position, action.text) = (split(tree::placement(&node)).0.position, self.words.to_string());
+        (action.position, action.text) = (
+            split(tree::placement(&node)).0.position,
+            self.words.to_string(),
+        );
         action.target = self.keys.key(trigger, &node, &self.path, keys);
-        if let Some((.., length)) = self.clip().filter(|_| self.is_cutscene() && action.seconds == 0.0) {
+        if let Some((.., length)) = self
+            .clip()
+            .filter(|_| self.is_cutscene() && action.seconds == 0.0)
+        {
             action.seconds = length;
         }
         action

@@ -125,13 +125,18 @@ impl FlankDirector {
     fn build(&self, keys: FixtureKeys) -> Fixture {
         let mut director = self.rules.clone();
         director.entries = FlankWaveEntry::build_usable(&self.entry_slots);
-        director.supplies = children::<FlankPickup>(&self.node()).filter_map(|pickup| keys(&pickup.upcast())).collect();
+        director.supplies = children::<FlankPickup>(&self.node())
+            .filter_map(|pickup| keys(&pickup.upcast()))
+            .collect();
         Fixture::new(director)
     }
 
     fn problems(&self) -> [Option<String>; 2] {
         let has_no_range = self.rules.least_distance >= self.rules.most_distance;
-        [FlankWaveEntry::problem_of(&self.entry_slots), has_no_range.then(|| "Make most_distance more than least_distance.".into())]
+        [
+            FlankWaveEntry::problem_of(&self.entry_slots),
+            has_no_range.then(|| "Make most_distance more than least_distance.".into()),
+        ]
     }
 }
 

@@ -23,11 +23,18 @@ trait MissionNode: Inherits<Node3D> + Inherits<Object> + Bounds<Declarer = bound
     fn link(&self) -> &FixtureLink;
 
     fn ask<R: Default>(this: &Gd<Self>, read: impl FnOnce(&Kernel, &Key) -> R) -> R {
-        this.bind().link().read(&this.clone().upcast(), read).unwrap_or_default()
+        this.bind()
+            .link()
+            .read(&this.clone().upcast(), read)
+            .unwrap_or_default()
     }
 
     fn direct(this: &Gd<Self>, make: impl FnOnce(Key) -> Directive) {
-        let found = this.bind().link().simulated(&this.clone().upcast()).map(|(bridge, key)| (bridge.clone(), key));
+        let found = this
+            .bind()
+            .link()
+            .simulated(&this.clone().upcast())
+            .map(|(bridge, key)| (bridge.clone(), key));
         if let Some((bridge, key)) = found.ok_or("it is not in a running game").or_report(this) {
             bridge.flush_level();
             targets::resolve(&bridge);
@@ -47,4 +54,9 @@ macro_rules! mission_node {
     )+};
 }
 
-mission_node!(objective::FlankObjective, trigger::FlankLevelTrigger, operation::FlankOperation, director::FlankDirector);
+mission_node!(
+    objective::FlankObjective,
+    trigger::FlankLevelTrigger,
+    operation::FlankOperation,
+    director::FlankDirector
+);

@@ -1,8 +1,8 @@
 //! The node of an objective.
 
+use flank::Fixture;
 use flank::missions::{Directive, Objective, ObjectiveKind, ObjectiveState, Status};
 use flank::prelude::*;
-use flank::Fixture;
 use godot::prelude::*;
 
 use super::MissionNode;
@@ -155,7 +155,10 @@ impl FlankObjective {
     /// The places that a HUD marks: its area, or those of its targets and items that are left.
     #[func(gd_self)]
     fn get_places(this: Gd<Self>) -> PackedVector3Array {
-        Self::ask(&this, |sim, key| sim.objective_places(key)).into_iter().map(|place| place.engine()).collect()
+        Self::ask(&this, |sim, key| sim.objective_places(key))
+            .into_iter()
+            .map(|place| place.engine())
+            .collect()
     }
 }
 
@@ -167,23 +170,41 @@ impl FlankObjective {
     fn build(&self, keys: FixtureKeys) -> Fixture {
         let (node, mut objective) = (self.node(), self.rules.clone());
         (objective.position, objective.title) = (self.pose().position, self.text.to_string());
-        objective.parent = self.base().get_parent().and_then(|parent| parent.try_cast::<Self>().ok()).and_then(|group| keys(&group.upcast()));
+        objective.parent = self
+            .base()
+            .get_parent()
+            .and_then(|parent| parent.try_cast::<Self>().ok())
+            .and_then(|group| keys(&group.upcast()));
         objective.order = node.get_index().max(0) as u32;
-        let key_of = |path| self.keys.key((&node, &self.fixture_link), &node, &path, keys);
+        let key_of = |path| {
+            self.keys
+                .key((&node, &self.fixture_link), &node, &path, keys)
+        };
         objective.targets = self.paths.iter_shared().filter_map(key_of).collect();
         Fixture::new(objective)
     }
 
     fn problems(&self) -> Vec<Option<String>> {
         let (node, mut objective) = (self.node(), self.rules.clone());
-        objective.targets = self.paths.iter_shared().filter(|path| !path.is_empty()).map(|path| path.to_string().into()).collect();
+        objective.targets = self
+            .paths
+            .iter_shared()
+            .filter(|path| !path.is_empty())
+            .map(|path| path.to_string().into())
+            .collect();
         let has_parts = children::<Self>(&node).next().is_some();
         let mut problems = vec![
             objective.lacks().map(|what| format!("Set its {what}.")),
-            (objective.kind.is_group() && !has_parts).then(|| "Add its parts as FlankObjective children.".into()),
-            (!objective.kind.is_group() && has_parts).then(|| "Make its kind All, Any or In Order, or move its parts out of it.".into()),
+            (objective.kind.is_group() && !has_parts)
+                .then(|| "Add its parts as FlankObjective children.".into()),
+            (!objective.kind.is_group() && has_parts)
+                .then(|| "Make its kind All, Any or In Order, or move its parts out of it.".into()),
         ];
-        problems.extend(self.paths.iter_shared().map(|path| broken(&node, "targets", &path)));
+        problems.extend(
+            self.paths
+                .iter_shared()
+                .map(|path| broken(&node, "targets", &path)),
+        );
         problems
     }
 }

@@ -87,7 +87,7 @@ impl FlankOperation {
         Self::direct(&this, |_| Directive::SetFlag(flag.sim(), value));
     }
 
-    /// Ends the cutscene that is under way, for everyone.
+    /// Ends the cutscene that is under way, for everyone, in the next tick.
     #[func(gd_self)]
     fn skip_cutscene(this: Gd<Self>) {
         Self::direct(&this, |_| Directive::SkipCutscene);
@@ -103,8 +103,15 @@ impl FlankOperation {
     #[func(gd_self)]
     fn retry(this: Gd<Self>) -> Error {
         let bytes = this.bind().checkpoint.clone();
-        let world = this.bind().fixture_link.bridge().and_then(|bridge| bridge.world()).filter(|_| !bytes.is_empty());
-        world.map_or(Error::ERR_UNAVAILABLE, |world| FlankWorld::load_state(world, bytes))
+        let world = this
+            .bind()
+            .fixture_link
+            .bridge()
+            .and_then(|bridge| bridge.world())
+            .filter(|_| !bytes.is_empty());
+        world.map_or(Error::ERR_UNAVAILABLE, |world| {
+            FlankWorld::load_state(world, bytes)
+        })
     }
 
     /// The tally so far.
@@ -116,9 +123,13 @@ impl FlankOperation {
     /// The level's objectives, each group before its parts.
     #[func]
     fn get_objectives(&self) -> Array<Gd<FlankObjective>> {
-        let root = self.fixture_link.bridge().and_then(|bridge| bridge.level_root());
+        let root = self
+            .fixture_link
+            .bridge()
+            .and_then(|bridge| bridge.level_root());
         let all = in_scene::<FlankObjective>(&self.node().upcast()).into_iter();
-        all.filter(|node| root.as_ref().is_none_or(|root| root.is_ancestor_of(node))).collect()
+        all.filter(|node| root.as_ref().is_none_or(|root| root.is_ancestor_of(node)))
+            .collect()
     }
 
     /// Says what keeps the mission from being finished, as far as that can be told without playing it: a missing target, a key behind its own lock, a place that no walk leads to.
@@ -130,21 +141,61 @@ impl FlankOperation {
         };
         bridge.gather(crate::bridge::Scan::Everything);
         let faults = bridge.sim.borrow().check_mission();
-        faults.iter().map(|fault| GString::from(&fault.to_string())).collect()
+        faults
+            .iter()
+            .map(|fault| GString::from(&fault.to_string()))
+            .collect()
     }
 }
 
 pub(super) fn report_of(sim: &Kernel) -> Gd<FlankMissionReport> {
     let (mission, report) = (sim.operation(), sim.operation().report());
-    let [kills, accidents, deaths, alarms, seen, bodies, done, optional, rating] = [report.kills, report.accidents, report.deaths, report.alarms, report.times_seen, report.bodies_found, report.optional_done, report.optional_count, report.rating].map(i64::from);
-    FlankMissionReport::of((mission.status() == Status::Done, sim.mission_seconds(), kills, accidents, deaths, alarms, seen, bodies, done, optional, rating), ())
+    let [
+        kills,
+        accidents,
+        deaths,
+        alarms,
+        seen,
+        bodies,
+        done,
+        optional,
+        rating,
+    ] = [
+        report.kills,
+        report.accidents,
+        report.deaths,
+        report.alarms,
+        report.times_seen,
+        report.bodies_found,
+        report.optional_done,
+        report.optional_count,
+        report.rating,
+    ]
+    .map(i64::from);
+    FlankMissionReport::of(
+        (
+            mission.status() == Status::Done,
+            sim.mission_seconds(),
+            kills,
+            accidents,
+            deaths,
+            alarms,
+            seen,
+            bodies,
+            done,
+            optional,
+            rating,
+        ),
+        (),
+    )
 }
 
 impl FlankOperation {
     /// Keeps this moment to return to, unless the mission is over in it.
     pub(super) fn keep_checkpoint(mut this: Gd<Self>, bridge: &Bridge) {
         let sim = bridge.sim.borrow();
-        let is_worth_it = !sim.is_client() && !sim.is_replaying() && sim.operation().status() == Status::Active;
+        let is_worth_it =
+            !sim.is_client() && !sim.is_replaying() && sim.operation().status() == Status::Active;
         drop(sim);
         if let Some(world) = bridge.existing_world().filter(|_| is_worth_it) {
             let bytes = FlankWorld::save_state(world);
@@ -154,13 +205,17 @@ impl FlankOperation {
 
     fn build(&self, _: FixtureKeys) -> Fixture {
         if let Some(bridge) = self.fixture_link.bridge() {
-            bridge.plugin::<MissionsPlugin>().operation.set(Handle::of(Some(&self.node())));
+            bridge
+                .plugin::<MissionsPlugin>()
+                .operation
+                .set(Handle::of(Some(&self.node())));
         }
         Fixture::new(self.rules.clone())
     }
 
     fn problems(&self) -> [Option<String>; 1] {
-        [(in_scene::<Self>(&self.node().upcast()).len() > 1).then(|| "Keep only one FlankOperation in a level.".into())]
+        [(in_scene::<Self>(&self.node().upcast()).len() > 1)
+            .then(|| "Keep only one FlankOperation in a level.".into())]
     }
 }
 

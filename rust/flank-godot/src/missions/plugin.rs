@@ -34,7 +34,10 @@ fn node_of(bridge: &Bridge, key: &Key) -> Handle {
 
 /// It is logged where it can be mended, which is not on a client.
 fn complain(bridge: &Bridge, key: &Key, problem: impl std::fmt::Display) {
-    if let Some(node) = node_of(bridge, key).get::<Node>().filter(|_| !bridge.sim.borrow().is_client()) {
+    if let Some(node) = node_of(bridge, key)
+        .get::<Node>()
+        .filter(|_| !bridge.sim.borrow().is_client())
+    {
         report::error(&node, problem);
     }
 }
@@ -42,17 +45,28 @@ fn complain(bridge: &Bridge, key: &Key, problem: impl std::fmt::Display) {
 impl MissionsPlugin {
     fn signal_mission(&self, bridge: &Bridge, event: &MissionEvent) {
         let operation = self.operation.get();
-        let line = |text: &String, seconds, speaker| [FlankLine::of((text.into(), seconds), (bridge.keyed_actor(speaker),)).to_variant()];
+        let line = |text: &String, seconds, speaker| {
+            [FlankLine::of((text.into(), seconds), (bridge.keyed_actor(speaker),)).to_variant()]
+        };
         match event {
             MissionEvent::Started | MissionEvent::Checkpoint => {
                 if let Some(node) = operation.get() {
                     FlankOperation::keep_checkpoint(node, bridge);
                 }
-                emit(operation, if *event == MissionEvent::Started { "started" } else { "checkpoint_reached" }, || []);
+                emit(
+                    operation,
+                    if *event == MissionEvent::Started {
+                        "started"
+                    } else {
+                        "checkpoint_reached"
+                    },
+                    || [],
+                );
             }
             MissionEvent::ObjectiveChanged(key, status) => {
                 let objective = node_of(bridge, key);
-                let change = || [FlankObjectiveEvent::of((number_of(*status),), (objective,)).to_variant()];
+                let change =
+                    || [FlankObjectiveEvent::of((number_of(*status),), (objective,)).to_variant()];
                 match status {
                     Status::Active => emit(objective, "started", change),
                     Status::Done => emit(objective, "completed", change),
@@ -65,12 +79,21 @@ impl MissionsPlugin {
                 self.stage.note_firing(key);
                 emit(node_of(bridge, key), "fired", || []);
             }
-            MissionEvent::FlagChanged(flag, value) => emit(operation, "flag_changed", || [FlankFlagEvent::of((Property::<StringName>::show(flag), *value), ()).to_variant()]),
+            MissionEvent::FlagChanged(flag, value) => emit(operation, "flag_changed", || {
+                [
+                    FlankFlagEvent::of((Property::<StringName>::show(flag), *value), ())
+                        .to_variant(),
+                ]
+            }),
             MissionEvent::Announced(text) => emit(operation, "announced", || line(text, 0.0, None)),
-            MissionEvent::Said(speaker, text, seconds) => emit(operation, "line_said", || line(text, *seconds, speaker.as_ref())),
+            MissionEvent::Said(speaker, text, seconds) => emit(operation, "line_said", || {
+                line(text, *seconds, speaker.as_ref())
+            }),
             MissionEvent::CutsceneStarted(..) => emit(operation, "cutscene_started", || []),
             MissionEvent::CutsceneEnded(..) => emit(operation, "cutscene_ended", || []),
-            MissionEvent::Ended(_) => emit(operation, "ended", || [report_of(&bridge.sim.borrow()).to_variant()]),
+            MissionEvent::Ended(_) => emit(operation, "ended", || {
+                [report_of(&bridge.sim.borrow()).to_variant()]
+            }),
             MissionEvent::Faulted(fault) => complain(bridge, Fault::key(fault), fault),
             _ => {}
         }
@@ -82,13 +105,24 @@ fn signal_director(bridge: &Bridge, event: &DirectorEvent) {
         DirectorEvent::PaceChanged(key, pace) => (key, "pace_changed", Some(*pace), None, None),
         DirectorEvent::Spawned(key, actor) => (key, "enemy_spawned", None, Some(actor), None),
         DirectorEvent::Supplied(key, pickup) => (key, "supplied", None, None, Some(pickup)),
-        DirectorEvent::Refused(key) => return complain(bridge, key, "it has stopped, since there are players on both sides"),
+        DirectorEvent::Refused(key) => {
+            return complain(
+                bridge,
+                key,
+                "it has stopped, since there are players on both sides",
+            );
+        }
         _ => return,
     };
     emit(node_of(bridge, key), signal, || {
-        let pace = pace.or_else(|| Some(bridge.sim.borrow().director(key)?.pace())).unwrap_or_default();
+        let pace = pace
+            .or_else(|| Some(bridge.sim.borrow().director(key)?.pace()))
+            .unwrap_or_default();
         let pickup = pickup.map(|key| node_of(bridge, key)).unwrap_or_default();
-        [FlankDirectorEvent::of((number_of(pace),), (bridge.keyed_actor(actor), pickup)).to_variant()]
+        [
+            FlankDirectorEvent::of((number_of(pace),), (bridge.keyed_actor(actor), pickup))
+                .to_variant(),
+        ]
     });
 }
 

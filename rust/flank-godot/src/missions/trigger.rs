@@ -101,8 +101,16 @@ impl FlankLevelTrigger {
         trigger.target = self.keys.key(owner, &node, &self.path, keys);
         for (index, action) in (0..).zip(children::<FlankLevelAction>(&node)) {
             trigger.actions.push(action.bind().build(owner, keys));
-            if let Some((bridge, key)) = self.fixture_link.bridge().zip(keys(&node)).filter(|_| action.bind().clip().is_some()) {
-                bridge.plugin::<MissionsPlugin>().stage.watch(&action, key, index);
+            if let Some((bridge, key)) = self
+                .fixture_link
+                .bridge()
+                .zip(keys(&node))
+                .filter(|_| action.bind().clip().is_some())
+            {
+                bridge
+                    .plugin::<MissionsPlugin>()
+                    .stage
+                    .watch(&action, key, index);
             }
         }
         Fixture::new(trigger)
@@ -112,7 +120,8 @@ impl FlankLevelTrigger {
         let condition = self.rules.condition;
         [
             (condition.needs_target() && self.path.is_empty()).then(|| "Set its target.".into()),
-            (condition == Condition::Flag && self.rules.flag.is_none()).then(|| "Set its flag.".into()),
+            (condition == Condition::Flag && self.rules.flag.is_none())
+                .then(|| "Set its flag.".into()),
             broken(&self.node(), "target", &self.path),
         ]
     }

@@ -9,7 +9,10 @@ use std::ops::Range;
 use flank_combat_ai::{CombatQueries, Reinforcements, WaveEntry, WaveQueue};
 use flank_core::limits::{self, SECONDS};
 use flank_core::{Invalid, Key, Random};
-use flank_sim::{Callbacks, CommandError, CustomEvent, CustomFixture, ENTITIES, Event, Kernel, Plugin, Scratch, Stage, TickStep, register};
+use flank_sim::{
+    Callbacks, CommandError, CustomEvent, CustomFixture, ENTITIES, Event, Kernel, Plugin, Scratch,
+    Stage, TickStep, register,
+};
 use flank_world::tuning::{Any, METRES, SHARE, Sound};
 use serde::{Deserialize, Serialize};
 
@@ -151,23 +154,44 @@ impl DirectorState {
         self.is_switched = true;
         if std::mem::replace(&mut self.pace, pace) != pace {
             self.wave = self.wave.saturating_add((pace == Pace::BuildUp).into());
-            self.queue = if pace == Pace::BuildUp { WaveQueue::default() } else { self.queue.clone() };
+            self.queue = if pace == Pace::BuildUp {
+                WaveQueue::default()
+            } else {
+                self.queue.clone()
+            };
             sim.raise(DirectorEvent::PaceChanged(key.clone(), pace));
         }
     }
 
     /// Says whether an enemy has any player in view.
     fn feel(&mut self, sim: &Kernel, players: &Players, team: i32) -> bool {
-        let seconds = sim.clock().interval(THOUGHTS_PER_SECOND) as f32 * sim.settings.tick_rate.dt();
-        let fighters = sim.actors().filter_map(|(.., actor)| actor.combatant().filter(|it| it.sees_enemy() && !actor.is_down()));
+        let seconds =
+            sim.clock().interval(THOUGHTS_PER_SECOND) as f32 * sim.settings.tick_rate.dt();
+        let fighters = sim.actors().filter_map(|(.., actor)| {
+            actor
+                .combatant()
+                .filter(|it| it.sees_enemy() && !actor.is_down())
+        });
         let watched: Vec<_> = fighters.filter_map(|it| it.enemy()).collect();
         let before = std::mem::take(&mut self.stress);
         let mut is_pressed = false;
-        for (player, key) in players.of(team).filter_map(|it| Some((it, sim.actor_key(it.id)?))) {
+        for (player, key) in players
+            .of(team)
+            .filter_map(|it| Some((it, sim.actor_key(it.id)?)))
+        {
             let is_watched = watched.contains(&key);
             is_pressed |= is_watched;
-            self.stress.insert(key.clone(), before.get(key).copied().unwrap_or(0.0));
-            self.add_stress(key, seconds * if is_watched && player.stands { PRESSURE } else { -CALMING });
+            self.stress
+                .insert(key.clone(), before.get(key).copied().unwrap_or(0.0));
+            self.add_stress(
+                key,
+                seconds
+                    * if is_watched && player.stands {
+                        PRESSURE
+                    } else {
+                        -CALMING
+                    },
+            );
         }
         is_pressed
     }
@@ -188,7 +212,11 @@ impl DirectorState {
         let is_pressed = self.feel(sim, players, director.team);
         let mut random = Random::keyed(sim.settings.seed as u64, &[key.digest(), sim.tick]);
         if let Some(pace) = self.next_pace(sim, director, is_pressed) {
-            let [least, most] = if pace == Pace::Peak { [director.least_peak_seconds, director.most_peak_seconds] } else { [director.least_rest_seconds, director.most_rest_seconds] };
+            let [least, most] = if pace == Pace::Peak {
+                [director.least_peak_seconds, director.most_peak_seconds]
+            } else {
+                [director.least_rest_seconds, director.most_rest_seconds]
+            };
             // It looks only ten times a second, and must not overrun the longest.
             let most = (most - THOUGHTS_PER_SECOND.recip()).max(least);
             self.until = sim.clock().after(least + (most - least) * random.unit());
@@ -208,13 +236,22 @@ impl DirectorState {
         match self.pace {
             Pace::BuildUp if self.intensity() >= director.peak_stress => Some(Pace::Peak),
             Pace::Peak if is_over => Some(Pace::Fade),
-            Pace::Fade if !is_pressed && self.intensity() <= director.peak_stress * CALM_SHARE => Some(Pace::Rest),
+            Pace::Fade if !is_pressed && self.intensity() <= director.peak_stress * CALM_SHARE => {
+                Some(Pace::Rest)
+            }
             Pace::Rest if is_over => Some(Pace::BuildUp),
             _ => None,
         }
     }
 
-    fn send(&mut self, sim: &mut Kernel, key: &Key, director: &Director, players: &Players, random: &mut Random) -> Option<()> {
+    fn send(
+        &mut self,
+        sim: &mut Kernel,
+        key: &Key,
+        director: &Director,
+        players: &Players,
+        random: &mut Random,
+    ) -> Option<()> {
         if self.queue.remaining() == 0 {
             self.queue = WaveQueue::new(&director.entries, self.wave, 1.0);
         }
@@ -229,8 +266,13 @@ impl DirectorState {
 
 /// Whether an armed actor whom no AI of Flank's drives is hostile to a team.
 fn has_rivals(sim: &Kernel, players: &Players, team: i32) -> bool {
-    let rivals = players.all().iter().filter(|player| player.team != team && sim.settings.is_hostile(team, player.team));
-    rivals.filter_map(|player| sim.actor(player.id)).any(|actor| actor.weapon().is_some())
+    let rivals = players
+        .all()
+        .iter()
+        .filter(|player| player.team != team && sim.settings.is_hostile(team, player.team));
+    rivals
+        .filter_map(|player| sim.actor(player.id))
+        .any(|actor| actor.weapon().is_some())
 }
 
 /// The state of the directors.
@@ -261,7 +303,10 @@ impl Plugin for Directors {
     fn validate(&self) -> Result<(), Invalid> {
         limits::count("the number of directors", self.states.len(), 0..=ENTITIES)?;
         self.states.values().try_for_each(|state| {
-            state.stress.values().try_for_each(|stress| limits::range("stress", *stress, SHARE))?;
+            state
+                .stress
+                .values()
+                .try_for_each(|stress| limits::range("stress", *stress, SHARE))?;
             state.queue.check_stored().and(state.sent.check_stored())
         })
     }
@@ -269,12 +314,17 @@ impl Plugin for Directors {
 
 fn step(sim: &mut Kernel) {
     let clock = sim.clock();
-    let is_due = !sim.state::<Directors>().states.is_empty() && clock.is_turn(0, clock.interval(THOUGHTS_PER_SECOND));
+    let is_due = !sim.state::<Directors>().states.is_empty()
+        && clock.is_turn(0, clock.interval(THOUGHTS_PER_SECOND));
     if !is_due || sim.rules().is_truce {
         return;
     }
     let mut directors = std::mem::take(sim.state_mut::<Directors>());
-    directors.players.follow(sim, sim.fixtures.all::<Objective>().map(|(_, it)| it), false);
+    directors.players.follow(
+        sim,
+        sim.fixtures.all::<Objective>().map(|(_, it)| it),
+        false,
+    );
     let is_over = matches!(sim.operation().status(), Status::Done | Status::Failed);
     for (key, state) in &mut directors.states {
         if is_over {
@@ -305,12 +355,17 @@ fn listen(sim: &mut Kernel, events: Range<usize>) {
 
 fn stress_of(sim: &Kernel, event: &Event, state: &mut DirectorState) -> Option<()> {
     match event {
-        Event::Damaged(id, damage) => state.add_stress(sim.actor_key(*id)?, WOUND * damage.amount / sim.actor(*id)?.definition().max_health),
+        Event::Damaged(id, damage) => state.add_stress(
+            sim.actor_key(*id)?,
+            WOUND * damage.amount / sim.actor(*id)?.definition().max_health,
+        ),
         Event::Downed(id, _) => state.add_stress(sim.actor_key(*id)?, 1.0),
         Event::Died(id, _) => {
             let place = sim.actor(*id)?.position();
             for (key, stress) in &mut state.stress {
-                let distance = sim.find_actor(key).map_or(KILL.1, |(_, player)| player.position().distance(place));
+                let distance = sim
+                    .find_actor(key)
+                    .map_or(KILL.1, |(_, player)| player.position().distance(place));
                 *stress = (*stress + KILL.0 * (1.0 - distance / KILL.1).max(0.0)).min(1.0);
             }
         }
@@ -322,7 +377,10 @@ fn stress_of(sim: &Kernel, event: &Event, state: &mut DirectorState) -> Option<(
 /// Makes the state fit a fixture that was just set or removed. Those whom a removed director has sent go with it.
 fn refit(sim: &mut Kernel, key: &Key) {
     if sim.fixtures.find::<Director>(key).is_some() {
-        sim.state_mut::<Directors>().states.entry(key.clone()).or_default();
+        sim.state_mut::<Directors>()
+            .states
+            .entry(key.clone())
+            .or_default();
     } else if sim.state::<Directors>().states.contains_key(key)
         && let Some(mut state) = sim.state_mut::<Directors>().states.remove(key)
     {
@@ -333,12 +391,19 @@ fn refit(sim: &mut Kernel, key: &Key) {
 pub(crate) fn switch(sim: &mut Kernel, key: &Key, is_on: bool) -> Result<(), CommandError> {
     let state = sim.state_mut::<Directors>().states.remove(key);
     let mut state = state.ok_or_else(|| CommandError::unknown("director", key))?;
-    if let Some(director) = sim.fixtures.find::<Director>(key).filter(|_| !state.is_switched).cloned() {
+    if let Some(director) = sim
+        .fixtures
+        .find::<Director>(key)
+        .filter(|_| !state.is_switched)
+        .cloned()
+    {
         supplies::keep_back(sim, &director);
     }
     if !is_on || state.pace == Pace::Stopped {
         state.take_up(sim, key, if is_on { Pace::BuildUp } else { Pace::Stopped });
     }
-    sim.state_mut::<Directors>().states.insert(key.clone(), state);
+    sim.state_mut::<Directors>()
+        .states
+        .insert(key.clone(), state);
     Ok(())
 }

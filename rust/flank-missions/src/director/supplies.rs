@@ -18,9 +18,17 @@ pub(super) fn keep_back(sim: &mut Kernel, director: &Director) {
 
 fn needs(player: &Actor, kind: PickupKind) -> bool {
     match kind {
-        PickupKind::Health | PickupKind::Armor => player.health() < player.definition().max_health * HURT,
-        PickupKind::Ammo | PickupKind::Weapon => player.weapons().iter().any(|it| player.reserve(it) * 2 < it.definition().starting_reserve),
-        PickupKind::Charges => player.gadgets().iter().any(|it| player.charges(it.name.clone()) == Some(0)),
+        PickupKind::Health | PickupKind::Armor => {
+            player.health() < player.definition().max_health * HURT
+        }
+        PickupKind::Ammo | PickupKind::Weapon => player
+            .weapons()
+            .iter()
+            .any(|it| player.reserve(it) * 2 < it.definition().starting_reserve),
+        PickupKind::Charges => player
+            .gadgets()
+            .iter()
+            .any(|it| player.charges(it.name.clone()) == Some(0)),
         _ => false,
     }
 }
@@ -28,10 +36,23 @@ fn needs(player: &Actor, kind: PickupKind) -> bool {
 /// Each player gets the nearest of each kind that they need, unless one is out for them already.
 pub(super) fn put_out(sim: &mut Kernel, key: &Key, director: &Director, players: &Players) {
     let mut chosen: Vec<&Key> = Vec::new();
-    for player in players.standing(director.team).filter_map(|player| sim.actor(player.id)) {
-        let supplies = director.supplies.iter().filter_map(|key| Some((key, sim.fixtures.find::<Pickup>(key)?)));
-        let mut needed: Vec<_> = supplies.filter(|(key, it)| needs(player, it.kind) && !chosen.contains(key)).collect();
-        needed.sort_by_key(|(_, it)| (it.kind as u8, it.position.distance(player.position()).to_bits()));
+    for player in players
+        .standing(director.team)
+        .filter_map(|player| sim.actor(player.id))
+    {
+        let supplies = director
+            .supplies
+            .iter()
+            .filter_map(|key| Some((key, sim.fixtures.find::<Pickup>(key)?)));
+        let mut needed: Vec<_> = supplies
+            .filter(|(key, it)| needs(player, it.kind) && !chosen.contains(key))
+            .collect();
+        needed.sort_by_key(|(_, it)| {
+            (
+                it.kind as u8,
+                it.position.distance(player.position()).to_bits(),
+            )
+        });
         needed.dedup_by_key(|(_, it)| it.kind);
         chosen.extend(needed.into_iter().map(|(key, _)| key));
     }

@@ -10,13 +10,21 @@ fn a_place_is_reached_only_on_its_own_storey_and_after_its_seconds_at_every_rate
     for rate in RATES {
         let mut scene = Scenario::at_rate(rate);
         let id = scene.shooter([0.0; 3]);
-        objective(&mut scene, "Roof", Kind::Reach, |it| it.position = Vec3::Y * 4.0);
-        objective(&mut scene, "Yard", Kind::Reach, |it| (it.position, it.seconds) = (Vec3::X * 10.0, 2.0));
+        objective(&mut scene, "Roof", Kind::Reach, |it| {
+            it.position = Vec3::Y * 4.0
+        });
+        objective(&mut scene, "Yard", Kind::Reach, |it| {
+            (it.position, it.seconds) = (Vec3::X * 10.0, 2.0)
+        });
         go(&mut scene, id, [10.0, 0.0, 1.5]);
         scene.run(1.5);
         go(&mut scene, id, [0.0; 3]);
         go(&mut scene, id, [10.0, 0.0, 1.5]);
-        close(until(&mut scene, 3.0, |it| status(it, "Yard") == Status::Done), 2.0, 0.07);
+        close(
+            until(&mut scene, 3.0, |it| status(it, "Yard") == Status::Done),
+            2.0,
+            0.07,
+        );
         assert_eq!(status(&scene, "Roof"), Status::Active);
     }
 }
@@ -25,13 +33,24 @@ fn a_place_is_reached_only_on_its_own_storey_and_after_its_seconds_at_every_rate
 fn an_extraction_waits_for_everyone_who_stands() {
     let (mut scene, first) = with_player();
     let [second, third] = [3.0, 6.0].map(|x| scene.shooter([x, 0.0, 0.0]));
-    objective(&mut scene, "Out", Kind::Extract, |it| it.position = Vec3::Z * 20.0);
+    objective(&mut scene, "Out", Kind::Extract, |it| {
+        it.position = Vec3::Z * 20.0
+    });
     go(&mut scene, first, [0.0, 0.0, 20.0]);
     go(&mut scene, second, [1.0, 0.0, 20.0]);
     let state = scene.sim.operation().objective(&"Out".into()).unwrap();
-    assert_eq!((state.status, state.count, state.needed), (Status::Active, 2, 3));
+    assert_eq!(
+        (state.status, state.count, state.needed),
+        (Status::Active, 2, 3)
+    );
     kill(&mut scene, third, None);
-    assert_eq!((scene.sim.operation().status(), scene.sim.operation().report().deaths), (Status::Done, 1));
+    assert_eq!(
+        (
+            scene.sim.operation().status(),
+            scene.sim.operation().report().deaths
+        ),
+        (Status::Done, 1)
+    );
 }
 
 #[test]
@@ -41,16 +60,32 @@ fn an_elimination_counts_a_target_who_died_and_was_freed_before_it_began() {
     let keys = targets.map(|id| scene.key(id));
     objective(&mut scene, "Job", Kind::InOrder, |_| {});
     objective(&mut scene, "Job/First", Kind::Custom, |_| {});
-    objective(&mut scene, "Job/Kill", Kind::Eliminate, |it| it.targets = keys.to_vec());
+    objective(&mut scene, "Job/Kill", Kind::Eliminate, |it| {
+        it.targets = keys.to_vec()
+    });
     scene.step(1);
     kill(&mut scene, targets[0], Some(hero));
     scene.apply(Command::Despawn(keys[0].clone()));
     direct(&mut scene, Directive::Finish("Job/First".into(), true));
     scene.step(2);
-    assert_eq!((status(&scene, "Job/Kill"), scene.sim.objective_places(&"Job/Kill".into()).len()), (Status::Active, 1));
+    assert_eq!(
+        (
+            status(&scene, "Job/Kill"),
+            scene.sim.objective_places(&"Job/Kill".into()).len()
+        ),
+        (Status::Active, 1)
+    );
     kill(&mut scene, targets[1], Some(hero));
     let mission = scene.sim.operation();
-    assert_eq!((mission.status(), mission.report().kills, mission.report().rating, faults(&scene)), (Status::Done, 2, 5, vec![]));
+    assert_eq!(
+        (
+            mission.status(),
+            mission.report().kills,
+            mission.report().rating,
+            faults(&scene)
+        ),
+        (Status::Done, 2, 5, vec![])
+    );
 }
 
 #[test]
@@ -58,14 +93,22 @@ fn an_objective_whose_target_is_freed_or_that_has_no_parts_is_an_error_that_name
     let (mut scene, _) = with_player();
     let target = scene.target([0.0, 0.0, -5.0]);
     let key = scene.key(target);
-    objective(&mut scene, "Boss", Kind::Eliminate, |it| it.targets = vec![key.clone()]);
+    objective(&mut scene, "Boss", Kind::Eliminate, |it| {
+        it.targets = vec![key.clone()]
+    });
     objective(&mut scene, "Empty", Kind::All, |it| it.is_optional = true);
     scene.step(5);
     scene.apply(Command::Despawn(key.clone()));
     scene.step(1);
     let faults = faults(&scene);
-    assert!(faults[0].starts_with("\"Empty\" has no parts"), "{faults:?}");
-    assert!(faults[1].starts_with(&format!("\"Boss\" has lost its target {:?}", key.as_str())), "{faults:?}");
+    assert!(
+        faults[0].starts_with("\"Empty\" has no parts"),
+        "{faults:?}"
+    );
+    assert!(
+        faults[1].starts_with(&format!("\"Boss\" has lost its target {:?}", key.as_str())),
+        "{faults:?}"
+    );
     assert_eq!(scene.sim.operation().status(), Status::Failed);
 }
 
@@ -75,14 +118,19 @@ fn protecting_holds_until_the_rest_is_done_and_fails_with_a_death() {
         let (mut scene, _) = with_player();
         let ward = scene.spawn(ActorDefinition::default(), [4.0, 0.0, 0.0]);
         let key = scene.key(ward);
-        objective(&mut scene, "Keep", Kind::Protect, |it| it.targets = vec![key]);
+        objective(&mut scene, "Keep", Kind::Protect, |it| {
+            it.targets = vec![key]
+        });
         objective(&mut scene, "Wait", Kind::Survive, |it| it.seconds = 2.0);
         scene.run(1.0);
         if dies {
             kill(&mut scene, ward, None);
         }
         scene.run(1.5);
-        assert_eq!([status(&scene, "Keep"), scene.sim.operation().status()], [outcome; 2]);
+        assert_eq!(
+            [status(&scene, "Keep"), scene.sim.operation().status()],
+            [outcome; 2]
+        );
         assert_eq!(scene.sim.operation().report().deaths, 0);
     }
 }
@@ -93,7 +141,9 @@ fn one_who_is_escorted_waits_for_a_player_and_follows_round_a_wall() {
     scene.wall([-5.0, 0.0, -15.0], [5.0, 3.0, -14.5], "concrete");
     let ward = scene.shooter([0.0, 0.0, -10.0]);
     let key = scene.key(ward);
-    objective(&mut scene, "Lead", Kind::Escort, |it| (it.targets, it.position) = (vec![key], Vec3::Z * -25.0));
+    objective(&mut scene, "Lead", Kind::Escort, |it| {
+        (it.targets, it.position) = (vec![key], Vec3::Z * -25.0)
+    });
     scene.run(2.0);
     close(scene[ward].position().z, -10.0, 0.01);
     go(&mut scene, hero, [1.5, 0.0, -10.0]);
@@ -105,7 +155,9 @@ fn one_who_is_escorted_waits_for_a_player_and_follows_round_a_wall() {
 fn items_are_counted_over_the_whole_team() {
     let (mut scene, first) = with_player();
     let second = scene.shooter([3.0, 0.0, 0.0]);
-    objective(&mut scene, "Cards", Kind::Collect, |it| (it.item, it.count) = (Some("keycard".into()), 3));
+    objective(&mut scene, "Cards", Kind::Collect, |it| {
+        (it.item, it.count) = (Some("keycard".into()), 3)
+    });
     let statuses = [(first, 2), (second, 1)].map(|(id, count)| {
         scene.run(0.5);
         scene.apply(gear::Directive::GiveItem(scene.key(id), "keycard".into(), count).into());
@@ -121,13 +173,18 @@ fn a_terminal_can_be_used_only_while_its_objective_is_active() {
     let terminal = switch(&mut scene, "Terminal", [0.0, 1.2, -1.0], |_| {});
     objective(&mut scene, "Job", Kind::InOrder, |_| {});
     objective(&mut scene, "Job/Wait", Kind::Survive, |it| it.seconds = 1.0);
-    objective(&mut scene, "Job/Hack", Kind::Use, |it| it.targets = vec![terminal.clone()]);
+    objective(&mut scene, "Job/Hack", Kind::Use, |it| {
+        it.targets = vec![terminal.clone()]
+    });
     scene.step(2);
     assert!(press(&mut scene, hero, Act::Use).is_some());
     scene.run(1.5);
     assert_eq!(press(&mut scene, hero, Act::Use), None);
     scene.step(2);
-    assert_eq!((status(&scene, "Job"), scene.sim.is_usable(&terminal)), (Status::Done, false));
+    assert_eq!(
+        (status(&scene, "Job"), scene.sim.is_usable(&terminal)),
+        (Status::Done, false)
+    );
 }
 
 #[test]
@@ -135,25 +192,45 @@ fn being_seen_fails_the_stealth_and_costs_the_rating() {
     let ratings = [8.0, -8.0].map(|z| {
         let (mut scene, hero) = with_player();
         scene.retune(hero, |it| it.max_health = 1e6);
-        place(&mut scene, "Operation", Fixture::new(tuned(|it: &mut Operation| it.is_stealthy = true)));
+        place(
+            &mut scene,
+            "Operation",
+            Fixture::new(tuned(|it: &mut Operation| it.is_stealthy = true)),
+        );
         go(&mut scene, hero, [0.0, 0.0, z]);
         sentry(&mut scene, [0.0; 3], |_| {});
-        objective(&mut scene, "Ghost", Kind::StayUnseen, |it| it.is_optional = true);
+        objective(&mut scene, "Ghost", Kind::StayUnseen, |it| {
+            it.is_optional = true
+        });
         objective(&mut scene, "Wait", Kind::Survive, |it| it.seconds = 8.0);
         scene.run(8.5);
         let report = scene.sim.operation().report();
-        (status(&scene, "Ghost"), report.alarms, report.times_seen > 0, report.rating)
+        (
+            status(&scene, "Ghost"),
+            report.alarms,
+            report.times_seen > 0,
+            report.rating,
+        )
     });
-    assert_eq!(ratings, [(Status::Done, 0, false, 5), (Status::Failed, 1, true, 3)]);
+    assert_eq!(
+        ratings,
+        [(Status::Done, 0, false, 5), (Status::Failed, 1, true, 3)]
+    );
 }
 
 #[test]
 fn a_time_limit_counts_down_and_fails() {
     let (mut scene, _) = with_player();
-    let key = objective(&mut scene, "Hurry", Kind::Custom, |it| it.time_limit_seconds = 3.0);
+    let key = objective(&mut scene, "Hurry", Kind::Custom, |it| {
+        it.time_limit_seconds = 3.0
+    });
     scene.run(1.0);
     close(scene.sim.objective_seconds_left(&key).unwrap(), 2.0, 0.04);
-    close(until(&mut scene, 3.0, |it| status(it, "Hurry") == Status::Failed), 2.0, 0.04);
+    close(
+        until(&mut scene, 3.0, |it| status(it, "Hurry") == Status::Failed),
+        2.0,
+        0.04,
+    );
 }
 
 #[test]
@@ -165,5 +242,8 @@ fn a_wipe_fails_the_mission_and_one_death_does_not() {
         kill(&mut scene, id, None);
         scene.sim.operation().status()
     });
-    assert_eq!((statuses, status(&scene, "Job")), ([Status::Active, Status::Failed], Status::Skipped));
+    assert_eq!(
+        (statuses, status(&scene, "Job")),
+        ([Status::Active, Status::Failed], Status::Skipped)
+    );
 }

@@ -7,11 +7,11 @@ mod state;
 mod trees;
 mod triggers;
 
-use flank::gear::{Act, Pickup, PickupKind, Usable};
+use flank::gear::{Pickup, PickupKind, Usable};
 use flank::kit::{Scenario, tuned};
 use flank::missions::{ObjectiveKind as Kind, *};
 use flank::prelude::*;
-use flank::{ActorDefinition, ActorId, Change, Command, Damage, Event, Fixture, Key, Vec3};
+use flank::{Act, ActorDefinition, ActorId, Change, Command, Damage, Event, Fixture, Key, Vec3};
 use flank_testing::gear::{enlist, press};
 use flank_testing::missions::*;
 use flank_testing::stealth::{close, place, until};
@@ -38,7 +38,15 @@ fn news(scene: &Scenario) -> impl Iterator<Item = &MissionEvent> {
 }
 
 fn faults(scene: &Scenario) -> Vec<String> {
-    news(scene).filter_map(|it| if let MissionEvent::Faulted(fault) = it { Some(fault.to_string()) } else { None }).collect()
+    news(scene)
+        .filter_map(|it| {
+            if let MissionEvent::Faulted(fault) = it {
+                Some(fault.to_string())
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 fn go(scene: &mut Scenario, id: ActorId, to: impl Into<Vec3>) {
@@ -60,6 +68,9 @@ fn switch(scene: &mut Scenario, key: &str, at: [f32; 3], change: impl FnOnce(&mu
 }
 
 fn keycard(scene: &mut Scenario, key: &str, at: [f32; 3]) {
-    let card = tuned(|it: &mut Pickup| (it.kind, it.item, it.position) = (PickupKind::Item, Some("keycard".into()), at.into()));
+    let card = tuned(|it: &mut Pickup| {
+        (it.kind, it.item, it.position, it.respawn_seconds) =
+            (PickupKind::Item, Some("keycard".into()), at.into(), 0.0)
+    });
     place(scene, key, Fixture::new(card));
 }

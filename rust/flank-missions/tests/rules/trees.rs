@@ -16,13 +16,23 @@ struct Tree {
 /// The first part of each group is needed, so that it has something to wait for.
 fn trees() -> impl Strategy<Value = Tree> {
     let is_optional = || prop::bool::weighted(0.25);
-    let leaf = is_optional().prop_map(|is_optional| Tree { kind: Kind::Custom, is_optional, parts: vec![] });
+    let leaf = is_optional().prop_map(|is_optional| Tree {
+        kind: Kind::Custom,
+        is_optional,
+        parts: vec![],
+    });
     leaf.prop_recursive(4, 24, 4, move |part| {
         let kind = prop::sample::select(vec![Kind::All, Kind::Any, Kind::InOrder]);
-        (kind, is_optional(), prop::collection::vec(part, 1..5)).prop_map(|(kind, is_optional, mut parts)| {
-            parts[0].is_optional = false;
-            Tree { kind, is_optional, parts }
-        })
+        (kind, is_optional(), prop::collection::vec(part, 1..5)).prop_map(
+            |(kind, is_optional, mut parts)| {
+                parts[0].is_optional = false;
+                Tree {
+                    kind,
+                    is_optional,
+                    parts,
+                }
+            },
+        )
     })
 }
 
@@ -30,17 +40,25 @@ type Results = BTreeMap<String, bool>;
 
 impl Tree {
     fn keyed(&self, key: &str) -> impl Iterator<Item = (String, &Tree)> {
-        self.parts.iter().enumerate().map(move |(index, part)| (format!("{key}/{index}"), part))
+        self.parts
+            .iter()
+            .enumerate()
+            .map(move |(index, part)| (format!("{key}/{index}"), part))
     }
 
     fn add(&self, scene: &mut Scenario, key: &str) {
-        objective(scene, key, self.kind, |it| it.is_optional = self.is_optional);
-        self.keyed(key).for_each(|(key, part)| part.add(scene, &key));
+        objective(scene, key, self.kind, |it| {
+            it.is_optional = self.is_optional
+        });
+        self.keyed(key)
+            .for_each(|(key, part)| part.add(scene, &key));
     }
 
     fn outcome(&self, key: &str, results: &Results) -> Option<bool> {
         let needed = self.keyed(key).filter(|(_, part)| !part.is_optional);
-        let outcomes: Vec<_> = needed.map(|(key, part)| part.outcome(&key, results)).collect();
+        let outcomes: Vec<_> = needed
+            .map(|(key, part)| part.outcome(&key, results))
+            .collect();
         let decisive = self.kind == Kind::Any;
         match self.kind {
             Kind::Custom => results.get(key).copied(),
@@ -50,13 +68,29 @@ impl Tree {
     }
 
     /// Notes the status of each objective. One that is undecided has the status that its group gives it.
-    fn expect(&self, key: &str, undecided: Status, results: &Results, all: &mut Vec<(String, Kind, Status)>) {
-        let status = self.outcome(key, results).map_or(undecided, |won| if won { Status::Done } else { Status::Failed });
+    fn expect(
+        &self,
+        key: &str,
+        undecided: Status,
+        results: &Results,
+        all: &mut Vec<(String, Kind, Status)>,
+    ) {
+        let status = self.outcome(key, results).map_or(undecided, |won| {
+            if won { Status::Done } else { Status::Failed }
+        });
         all.push((key.into(), self.kind, status));
-        let mut next = if status.is_over() { Status::Skipped } else { status };
+        let mut next = if status.is_over() {
+            Status::Skipped
+        } else {
+            status
+        };
         for (key, part) in self.keyed(key) {
             part.expect(&key, next, results, all);
-            if self.kind == Kind::InOrder && next == Status::Active && !part.is_optional && part.outcome(&key, results).is_none() {
+            if self.kind == Kind::InOrder
+                && next == Status::Active
+                && !part.is_optional
+                && part.outcome(&key, results).is_none()
+            {
                 next = Status::Waiting;
             }
         }
@@ -94,8 +128,16 @@ proptest! {
 fn groups_that_are_parts_of_each_other_are_an_error() {
     let mut scene = Scenario::new();
     for (key, parent) in [("A", "B"), ("B", "A")] {
-        objective(&mut scene, key, Kind::All, |it| it.parent = Some(parent.into()));
+        objective(&mut scene, key, Kind::All, |it| {
+            it.parent = Some(parent.into())
+        });
     }
     scene.step(2);
-    assert_eq!(faults(&scene).iter().filter(|it| it.contains("is part of something that is no group")).count(), 2);
+    assert_eq!(
+        faults(&scene)
+            .iter()
+            .filter(|it| it.contains("is part of something that is no group"))
+            .count(),
+        2
+    );
 }
