@@ -75,8 +75,13 @@ func test_a_cutscenes_animation_ends_the_same_when_skipped_and_is_put_back_by_a_
 	var clip := Animation.new()
 	clip.length = 0.5
 	clip.track_set_path(clip.add_track(Animation.TYPE_VALUE), "Crate:position:x")
-	clip.track_insert_key(0, 0.0, 0.0)
+	clip.track_insert_key(0, 0.0, 0.25)
 	clip.track_insert_key(0, 0.5, 4.0)
+	var own := _add(Camera3D.new(), {current = true})
+	_add(Camera3D.new(), {name = "Crane"})
+	clip.track_set_path(clip.add_track(Animation.TYPE_VALUE), "Crane:current")
+	clip.value_track_set_update_mode(1, Animation.UPDATE_DISCRETE)
+	clip.track_insert_key(1, 0.0, true)
 	var player := _add(AnimationPlayer.new())
 	player.add_animation_library(&"", AnimationLibrary.new())
 	player.get_animation_library(&"").add_animation(&"intro", clip)
@@ -89,13 +94,38 @@ func test_a_cutscenes_animation_ends_the_same_when_skipped_and_is_put_back_by_a_
 		trigger.fire()
 		await frames(12)
 		check(mission.is_in_cutscene and crate.position.x > 0.5 and crate.position.x < 3.0)
+		check(not own.current)
 		if skips:
 			mission.skip_cutscene()
 		await frames(3 if skips else 25)
-		equal([mission.is_in_cutscene, crate.position.x], [false, 4.0])
+		equal([mission.is_in_cutscene, crate.position.x, own.current], [false, 4.0, true])
 		equal(mission.retry(), OK)
 		await frames(3)
-		equal([trigger.times_fired, crate.position.x], [0, 0.0])
+		equal([trigger.times_fired, crate.position.x, own.current], [0, 0.0, true])
+
+
+func test_a_retry_returns_to_the_latest_load_and_a_restart_to_the_start():
+	soldier()
+	var mission := _add(FlankOperation.new())
+	world.step(2)
+	mission.set_flag(&"stage", 1)
+	var saved := world.save_state()
+	world.load_state(saved)
+	world.step(2)
+	mission.set_flag(&"stage", 2)
+	equal([mission.retry(), mission.get_flag(&"stage")], [OK, 1])
+	equal([mission.restart(), mission.get_flag(&"stage")], [OK, 0])
+
+
+func test_parts_can_be_in_a_folder_and_the_check_names_a_missing_animation():
+	var mission := _add(FlankOperation.new())
+	var steps := _add(FlankObjective.new(), {kind = FlankObjective.KIND_IN_ORDER})
+	var first := _add(FlankObjective.new(), {kind = FlankObjective.KIND_CUSTOM}, steps)
+	var second := _add(FlankObjective.new(), {kind = first.kind}, _add(Node3D.new(), {}, steps))
+	_add(FlankLevelAction.new(), {animation = &"intor"}, _add(FlankLevelTrigger.new()))
+	first.start()
+	equal([first.status, second.status], [1, 0])
+	check('has the animation "intor"' in mission.check_mission()[0])
 
 
 func test_a_director_makes_nodes_out_of_sight_and_tells_the_players_stress():

@@ -4253,7 +4253,7 @@ public sealed class FlankLevelAction : FlankWrapper<Node3D>
     /// <summary>Marks a moment to return to.</summary>
     public const long KindCheckpoint = 10;
 
-    /// <summary>Holds everyone still for its seconds, while the game shows something.</summary>
+    /// <summary>Holds everyone still for its seconds, while the game shows something. The actions after it wait for its end.</summary>
     public const long KindCutscene = 11;
 
     /// <summary>Kills whoever is in its area, with nobody to blame.</summary>
@@ -4322,7 +4322,7 @@ public sealed class FlankLevelTrigger : FlankWrapper<Node3D>
     /// <summary>Does its actions now, whatever its condition.</summary>
     public void Fire() => Native.Call(Names.@fire);
 
-    /// <summary>It has done its actions. This comes on every machine.</summary>
+    /// <summary>It has begun its actions. This comes on every machine.</summary>
     public event Action Fired
     {
         add { var handler = value; Listen(Names.@fired, handler, Callable.From(() => handler())); }
@@ -7302,7 +7302,10 @@ public sealed class FlankOperation : FlankWrapper<Node3D>
     /// <summary>The tally so far.</summary>
     public FlankMissionReport GetReport() => FlankMissionReport.Of(Native.Call(Names.@get_report).AsGodotObject());
 
-    /// <summary>Takes everyone back to the latest checkpoint, or else to the start, as FlankWorld.load_state does. Before the start, and on a client, it gives ERR_UNAVAILABLE.</summary>
+    /// <summary>Takes everyone back to the start. In a game that began by loading a save it gives ERR_UNAVAILABLE, so open the scene again there.</summary>
+    public long Restart() => Native.Call(Names.@restart).As<long>();
+
+    /// <summary>Takes everyone back to the latest checkpoint or load, or else to the start, as FlankWorld.load_state does. Before the start, and on a client, it gives ERR_UNAVAILABLE.</summary>
     public long Retry() => Native.Call(Names.@retry).As<long>();
 
     /// <summary>Sets a flag, which triggers can wait for.</summary>
@@ -7395,6 +7398,7 @@ public sealed class FlankOperation : FlankWrapper<Node3D>
         public static readonly StringName @line_said = "line_said";
         public static readonly StringName @objective_changed = "objective_changed";
         public static readonly StringName @par_seconds = "par_seconds";
+        public static readonly StringName @restart = "restart";
         public static readonly StringName @retry = "retry";
         public static readonly StringName @seconds = "seconds";
         public static readonly StringName @set_flag = "set_flag";

@@ -38,9 +38,9 @@ func _draw_objective(objective: FlankObjective) -> void:
 	if group == null:
 		return
 	var before: Node = group
-	for part in group.get_children().slice(0, objective.get_index()):
+	for part: Node in group.get_children().slice(0, objective.get_index()):
 		if group.kind == FlankObjective.KIND_IN_ORDER and part is FlankObjective:
-			before = before if part.is_optional else part
+			before = before if (part as FlankObjective).is_optional else part
 	_join(before, objective)
 
 

@@ -15,7 +15,7 @@ use crate::Combatant;
 pub struct Reinforcements {
     /// Each with the tick of their death.
     actors: Vec<(Key, Option<u64>)>,
-    /// How many were sent in all. Their keys are made from this.
+    /// The number of the latest turn. Their keys are made from this.
     count: u32,
 }
 
@@ -25,8 +25,9 @@ impl Reinforcements {
         self.actors.iter().map(|(key, _)| key)
     }
 
-    /// How many were sent in all.
-    pub fn count(&self) -> u32 {
+    /// Begins an attempt to send one, and returns its number.
+    pub fn take_turn(&mut self) -> u32 {
+        self.count = self.count.wrapping_add(1);
         self.count
     }
 
@@ -46,7 +47,7 @@ impl Reinforcements {
         standing
     }
 
-    /// Spawns one more for a sender, with their feet at a pose. Returns their key.
+    /// Spawns the one whose turn it is for a sender, with their feet at a pose. Returns their key.
     pub fn send(
         &mut self,
         sim: &mut Kernel,
@@ -55,7 +56,6 @@ impl Reinforcements {
         pose: Pose,
         hunts: bool,
     ) -> Option<Key> {
-        self.count = self.count.wrapping_add(1);
         let key = Key::from(format!("#{:x}.{}", sender.digest() as u32, self.count));
         let hunts = hunts && enemy.has::<Combatant>();
         sim.enact(Command::Spawn(key.clone(), enemy, pose)).ok()?;

@@ -159,7 +159,7 @@ impl SpawnerState {
             self.queue = queue;
             return None;
         };
-        let turn = self.sent.count() as usize;
+        let turn = self.sent.take_turn() as usize;
         let Some(point) = choose_point(sim, spawner, enemy.team, turn) else {
             self.progress.phase = Phase::Stopped;
             sim.raise(SpawnerEvent::Blocked(key.clone()));

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::mission::Run;
 use crate::objective::is_in_area;
-use crate::{Director, Fault, MissionEvent, director};
+use crate::{Director, Fault, MissionEvent, Status, director};
 
 /// The kind of damage that a trap deals.
 pub(crate) const ACCIDENT: Name = Name::fixed("accident");
@@ -44,7 +44,7 @@ pub enum ActionKind {
     Fail,
     /// Marks a moment to return to.
     Checkpoint,
-    /// Holds everyone still for its seconds, while the game shows something.
+    /// Holds everyone still for its seconds, while the game shows something. The actions after it wait for its end.
     Cutscene,
     /// Kills whoever is in its area, with nobody to blame.
     Crush,
@@ -157,6 +157,7 @@ impl Run<'_> {
             ActionKind::Complete => self.finish(self.find(target()?)?, true),
             ActionKind::Fail => self.finish(self.find(target()?)?, false),
             ActionKind::Checkpoint => self.sim.raise(MissionEvent::Checkpoint),
+            ActionKind::Cutscene if self.mission.status != Status::Active => {}
             ActionKind::Cutscene => self.begin_cutscene(trigger, index, action.seconds),
             ActionKind::Crush => self.crush(action)?,
             ActionKind::Win => self.end(true),
@@ -236,7 +237,6 @@ impl Run<'_> {
     }
 
     fn begin_cutscene(&mut self, trigger: &Key, action: u32, seconds: f32) {
-        self.end_cutscene();
         let (since, until) = (self.sim.tick, self.sim.clock().after(seconds));
         self.mission.cutscene = Some(Cutscene {
             trigger: trigger.clone(),
@@ -255,7 +255,12 @@ impl Run<'_> {
             return false;
         };
         if self.sim.tick >= cutscene.until {
+            let (trigger, next) = (
+                cutscene.trigger.clone(),
+                (cutscene.action as usize).saturating_add(1),
+            );
             self.end_cutscene();
+            self.perform_from(&trigger, next);
         } else {
             // Someone may have joined.
             self.freeze(true);

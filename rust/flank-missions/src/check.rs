@@ -245,22 +245,28 @@ impl Explored {
         self.items.get(item).is_some_and(|held| *held >= count)
     }
 
-    fn reaches(&mut self, place: Vec3, radius: f32) -> bool {
-        let path = self.sim.plan_path(self.start, place, self.agent);
-        path.is_ok_and(|path| {
-            is_in_area(
-                place,
-                radius,
-                path.corners.last().copied().unwrap_or(self.start),
-            )
-        })
+    /// Where a walk toward a place ends, if that is in its area.
+    fn approach(&mut self, place: Vec3, radius: f32) -> Option<Vec3> {
+        let path = self.sim.plan_path(self.start, place, self.agent).ok()?;
+        Some(path.corners.last().copied().unwrap_or(self.start))
+            .filter(|end| is_in_area(place, radius, *end))
     }
 
-    /// Whether it is done with something for the first time.
-    fn visits(&mut self, key: &Key, place: Option<(Vec3, f32)>) -> bool {
-        !self.visited.contains(key)
-            && place.is_none_or(|(place, radius)| self.reaches(place, radius))
-            && self.visited.insert(key.clone())
+    fn reaches(&mut self, place: Vec3, radius: f32) -> bool {
+        self.approach(place, radius).is_some()
+    }
+
+    /// Whether a player can get a hand on something of a size, and not through a wall.
+    fn touches(&mut self, place: Vec3, size: f32) -> bool {
+        let eye = self
+            .approach(place, ARMS_REACH + size)
+            .map(|feet| feet + Vec3::Y * 1.5);
+        eye.is_some_and(|eye| self.sim.is_line_clear(eye, place.move_towards(eye, size)))
+    }
+
+    /// Whether it gets to something for the first time.
+    fn visits(&mut self, key: &Key, gets_there: impl FnOnce(&mut Self) -> bool) -> bool {
+        !self.visited.contains(key) && gets_there(self) && self.visited.insert(key.clone())
     }
 
     fn unlock(&mut self, mover: &Key) {
@@ -273,7 +279,7 @@ impl Explored {
         let before = self.visited.len();
         for (key, pickup) in level.fixtures.all::<Pickup>() {
             if let Some(item) =
-                item_of(pickup).filter(|_| self.visits(key, Some((pickup.position, ARMS_REACH))))
+                item_of(pickup).filter(|_| self.visits(key, |it| it.touches(pickup.position, 0.3)))
             {
                 self.gain(
                     item,
@@ -290,7 +296,7 @@ impl Explored {
                 .required_item
                 .as_ref()
                 .is_none_or(|item| self.has(item, usable.required_count));
-            if has_item && self.visits(key, Some((usable.position, ARMS_REACH + usable.radius))) {
+            if has_item && self.visits(key, |it| it.touches(usable.position, usable.radius)) {
                 usable.mover.iter().for_each(|mover| self.unlock(mover));
             }
         }
@@ -307,7 +313,12 @@ impl Explored {
                 .iter()
                 .filter(|it| it.kind == ActionKind::Open)
                 .filter_map(|it| it.target.as_ref());
-            if doors.clone().next().is_some() && is_possible && self.visits(key, area) {
+            if doors.clone().next().is_some()
+                && is_possible
+                && self.visits(key, |it| {
+                    area.is_none_or(|(place, radius)| it.reaches(place, radius))
+                })
+            {
                 doors.for_each(|mover| self.unlock(mover));
             }
         }

@@ -54,17 +54,20 @@ impl Run<'_> {
             Directive::SwitchDirector(key, is_on) => director::switch(self.sim, &key, is_on)?,
             Directive::Start(key) => {
                 let at = self.find(&key)?;
-                self.require_running()?;
+                self.begin_early();
                 self.start(at);
             }
             Directive::Finish(key, has_succeeded) => {
                 let at = self.find(&key)?;
-                self.require_running()?;
+                self.begin_early();
                 self.finish(at, has_succeeded);
             }
             Directive::SetCount(key, count, needed) => {
                 let at = self.find(&key)?;
-                self.require_running()?;
+                self.begin_early();
+                if self.status(at).is_over() {
+                    return Ok(());
+                }
                 let state = &mut self.mission.objectives[at].1;
                 (state.count, state.needed) = (count.min(needed), needed);
                 if count >= needed {
@@ -74,9 +77,8 @@ impl Run<'_> {
             Directive::Fire(key) => {
                 let at = self
                     .mission
-                    .triggers
-                    .binary_search_by(|(other, _)| other.cmp(&key));
-                let at = at.map_err(|_| CommandError::unknown("trigger", &key))?;
+                    .place_of_trigger(&key)
+                    .ok_or_else(|| CommandError::unknown("trigger", &key))?;
                 self.require_running()?;
                 self.fire(at);
             }
@@ -89,10 +91,14 @@ impl Run<'_> {
     }
 
     /// A mission that has yet to have its first tick begins now.
-    fn require_running(&mut self) -> Result<(), Invalid> {
+    fn begin_early(&mut self) {
         if self.mission.status == Status::Waiting {
             self.begin();
         }
+    }
+
+    fn require_running(&mut self) -> Result<(), Invalid> {
+        self.begin_early();
         let is_running = self.mission.status == Status::Active;
         is_running
             .then_some(())

@@ -14,7 +14,7 @@ pub enum MissionEvent {
     Started,
     /// An objective has another status.
     ObjectiveChanged(Key, Status),
-    /// A trigger has done its actions.
+    /// A trigger has begun its actions.
     TriggerFired(Key),
     /// A flag has another value.
     FlagChanged(Name, i64),

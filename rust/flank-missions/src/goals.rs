@@ -48,9 +48,11 @@ impl Run<'_> {
                 continue;
             }
             let since = state.since;
-            // One that has started since the last look has yet to have its first.
-            let verdict =
-                self.judge_goal(at, objective, now, has_news || now - since.min(now) <= 1);
+            // The triggers hear of its start before it is first judged, as they may send what it is about.
+            if since >= now {
+                continue;
+            }
+            let verdict = self.judge_goal(at, objective, now, has_news || now - since == 1);
             let is_late = objective.time_limit_seconds > 0.0
                 && self.has_passed(objective.time_limit_seconds, since, now);
             match verdict {
@@ -211,7 +213,7 @@ impl Run<'_> {
     fn judge_use(&mut self, at: usize, objective: &Objective) -> Verdict {
         let mut used = 0;
         for key in &objective.targets {
-            let is_used = self.mission.uses.contains_key(key);
+            let is_used = self.mission.has_used(at, key);
             if !is_used && self.sim.fixtures.find::<Usable>(key).is_none() {
                 return Err(key.clone());
             }

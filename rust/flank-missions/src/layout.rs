@@ -15,6 +15,8 @@ pub(crate) struct Layout {
     pub parts: Vec<Vec<usize>>,
     pub roots: Vec<usize>,
     pub escorts: Vec<usize>,
+    /// Those that have things used.
+    pub users: Vec<usize>,
     pub triggers: Vec<Trigger>,
     pub operation: Operation,
     pub has_operation: bool,
@@ -78,6 +80,10 @@ impl Layout {
             roots: in_order
                 .into_iter()
                 .filter(|at| objectives[*at].parent.is_none())
+                .collect(),
+            users: places
+                .clone()
+                .filter(|at| objectives[*at].kind == ObjectiveKind::Use)
                 .collect(),
             escorts: places
                 .filter(|at| objectives[*at].kind == ObjectiveKind::Escort)

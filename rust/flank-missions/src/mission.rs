@@ -119,8 +119,19 @@ impl Mission {
 
     /// How often a trigger has fired.
     pub fn times_fired(&self, key: &Key) -> u32 {
-        let place = self.triggers.binary_search_by(|(other, _)| other.cmp(key));
-        place.map_or(0, |place| self.triggers[place].1.fired)
+        self.place_of_trigger(key)
+            .map_or(0, |place| self.triggers[place].1.fired)
+    }
+
+    pub(crate) fn place_of_trigger(&self, key: &Key) -> Option<usize> {
+        self.triggers
+            .binary_search_by(|(other, _)| other.cmp(key))
+            .ok()
+    }
+
+    /// Whether a thing has been used since an objective started.
+    pub(crate) fn has_used(&self, at: usize, usable: &Key) -> bool {
+        self.uses.get(usable) > self.objectives[at].1.earlier_uses.get(usable)
     }
 
     pub(crate) fn place_of(&self, key: &Key) -> Option<usize> {
@@ -230,7 +241,9 @@ impl Run<'_> {
         }
         self.step_goals(has_news || self.has_changed);
         self.step_triggers(has_news || self.has_changed);
-        self.judge(has_news || self.has_changed);
+        if self.mission.cutscene.is_none() {
+            self.judge(has_news || self.has_changed);
+        }
     }
 
     pub fn begin(&mut self) {

@@ -179,4 +179,6 @@ pub struct ObjectiveState {
     pub(crate) held_since: Option<u64>,
     /// The targets who were down when it last saw them. One of those can be taken away.
     pub(crate) fallen: Vec<Key>,
+    /// How often its targets had been used when it started, for those that had.
+    pub(crate) earlier_uses: std::collections::BTreeMap<Key, u32>,
 }

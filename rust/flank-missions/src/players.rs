@@ -78,6 +78,18 @@ impl Players {
                 || fighters.binary_search(id).is_ok();
             !is_ai && !wards.contains(key)
         });
+        // Beside one who can walk or shoot, one who can do neither is a bystander.
+        let players: Vec<_> = players.collect();
+        let can_act =
+            |actor: &Actor| actor.definition().motor.is_some() || actor.weapon().is_some();
+        let teams: std::collections::BTreeSet<_> = players
+            .iter()
+            .filter(|(.., actor)| can_act(actor))
+            .map(|(.., actor)| actor.definition().team)
+            .collect();
+        let players = players
+            .into_iter()
+            .filter(|(.., actor)| can_act(actor) || !teams.contains(&actor.definition().team));
         self.rows.clear();
         self.rows.extend(players.map(|(id, _, actor)| Player {
             id,

@@ -1,6 +1,7 @@
 //! What a game can ask about its mission. None of it changes state.
 
 use easy_ext::ext;
+use flank_combat_ai::{Spawner, SpawnerQueries};
 use flank_core::Key;
 use flank_gear::{DeviceQueries, Pickup, Usable};
 use flank_sim::Kernel;
@@ -74,12 +75,21 @@ pub impl Kernel {
             Kind::Reach | Kind::Extract => vec![objective.position],
             Kind::Escort => heads.chain([objective.position]).collect(),
             Kind::Eliminate if objective.targets.is_empty() => last_enemies(self, objective.team),
-            Kind::Eliminate | Kind::Protect => heads.collect(),
+            Kind::Eliminate | Kind::Protect => {
+                let sends = |key: &&Key| self.spawner(key).is_some_and(|it| !it.is_finished());
+                let spawners = objective
+                    .targets
+                    .iter()
+                    .filter(sends)
+                    .filter_map(|key| self.fixtures.find::<Spawner>(key));
+                heads.chain(spawners.map(|it| it.pose.position)).collect()
+            }
             Kind::Use => {
+                let own = self.operation().place_of(key);
                 let unused = objective
                     .targets
                     .iter()
-                    .filter(|key| !self.operation().uses.contains_key(key));
+                    .filter(|key| own.is_none_or(|at| !self.operation().has_used(at, key)));
                 unused
                     .filter_map(|key| Some(self.fixtures.find::<Usable>(key)?.position))
                     .collect()

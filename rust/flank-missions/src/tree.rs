@@ -26,13 +26,16 @@ impl Run<'_> {
     /// What an objective has the players use cannot be used too early, or again afterwards.
     pub fn gate_usables(&mut self, at: usize) {
         let objective = &self.layout.objectives[at];
-        let is_active = self.status(at) == Status::Active;
         for key in objective
             .targets
             .iter()
             .filter(|_| objective.kind == ObjectiveKind::Use)
         {
-            let is_open = is_active && !self.mission.uses.contains_key(key);
+            let is_open = self.layout.users.iter().any(|&user| {
+                self.status(user) == Status::Active
+                    && self.layout.objectives[user].targets.contains(key)
+                    && !self.mission.has_used(user, key)
+            });
             // One that is missing is a fault of the objective's, and is reported as that.
             _ = self
                 .sim
@@ -73,6 +76,11 @@ impl Run<'_> {
             return;
         }
         let objective = &self.layout.objectives[at];
+        let uses = objective
+            .targets
+            .iter()
+            .filter_map(|key| Some((key.clone(), *self.mission.uses.get(key)?)));
+        self.mission.objectives[at].1.earlier_uses = uses.collect();
         self.mission.objectives[at].1.since = self.now();
         self.set_status(at, Status::Active);
         if objective.kind.is_group() {
@@ -187,6 +195,14 @@ impl Run<'_> {
             return;
         }
         self.starting.push(at);
+        // A condition that comes after every step would cover none of them, so it covers all.
+        let objectives = &self.layout.objectives;
+        let last = parts
+            .iter()
+            .rev()
+            .take_while(|part| !objectives[**part].is_goal());
+        last.filter(|part| objectives[**part].is_condition())
+            .for_each(|part| self.start(*part));
         for &part in parts {
             self.start(part);
             if kind == ObjectiveKind::InOrder

@@ -172,14 +172,28 @@ impl Run<'_> {
         }
     }
 
-    /// Does a trigger's actions now.
+    /// Does a trigger's actions now, or else when the cutscene that is under way is over.
     pub fn fire(&mut self, at: usize) {
+        let now = self.now();
         let (key, state) = &mut self.mission.triggers[at];
+        if self.mission.cutscene.is_some() {
+            state.since.get_or_insert(now);
+            return;
+        }
         (state.fired, state.since) = (state.fired.saturating_add(1), None);
         let key = key.clone();
         self.sim.raise(MissionEvent::TriggerFired(key.clone()));
-        for (index, action) in (0..).zip(&self.layout.triggers[at].actions) {
-            self.perform(&key, index, action);
+        self.perform_from(&key, 0);
+    }
+
+    /// Does a trigger's actions from one on, as far as the next cutscene.
+    pub fn perform_from(&mut self, trigger: &Key, first: usize) -> Option<()> {
+        let actions = &self.layout.triggers[self.mission.place_of_trigger(trigger)?].actions;
+        for (index, action) in (0..).zip(actions).skip(first) {
+            if self.mission.cutscene.is_none() {
+                self.perform(trigger, index, action);
+            }
         }
+        Some(())
     }
 }

@@ -27,6 +27,7 @@ func _ready() -> void:
 	if not Needs.check(self, [&"operation"]):
 		return
 	Actions.add(&"flank_continue", KEY_ENTER)
+	Actions.add(&"flank_restart", KEY_BACKSPACE)
 	operation.objective_changed.connect(_on_objective_changed)
 	operation.announced.connect(func(line: FlankLine) -> void: notify(tr(line.text)))
 	operation.checkpoint_reached.connect(notify.bind(tr("Checkpoint")))
@@ -37,14 +38,21 @@ func _ready() -> void:
 func _process(delta: float) -> void:
 	var is_over := operation.status > FlankObjective.STATUS_ACTIVE
 	var is_playing := not is_over and not operation.is_in_cutscene
-	var key := Actions.key_of(&"flank_continue") if _decides() else ""
+	var key := Actions.key_of(&"flank_continue")
 	if is_over and not _report.visible:
-		_report.fill(operation.get_report(), key)
+		var choices := (
+			tr("%s  Try again      %s  Start over") % [key, Actions.key_of(&"flank_restart")]
+		)
+		_report.fill(
+			operation.get_report(), choices if operation.can_decide else tr("Waiting for the host")
+		)
+	if _report.visible and not is_over:
+		_list.refresh()
 	_report.visible = is_over
 	_list.visible = is_playing
 	_markers.objectives = _list.shown
 	_markers.visible = is_playing
-	_skip.visible = operation.is_in_cutscene and _decides()
+	_skip.visible = operation.is_in_cutscene and operation.can_decide
 	_skip.text = tr("%s  Skip") % key
 	_notice_left -= delta
 	_line_left -= delta
@@ -53,15 +61,16 @@ func _process(delta: float) -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	var is_pressed := event.is_action_pressed(&"flank_continue")
-	if event is InputEventJoypadButton:
-		is_pressed = is_pressed or (event.is_pressed() and event.button_index == JOY_BUTTON_A)
-	if not is_pressed or not _decides():
+	if not operation.can_decide:
 		return
-	if operation.is_in_cutscene:
-		operation.skip_cutscene()
-	elif operation.status == FlankObjective.STATUS_FAILED:
-		operation.retry()
+	var has_failed := operation.status == FlankObjective.STATUS_FAILED
+	if _is_press(event, &"flank_continue", JOY_BUTTON_A):
+		if operation.is_in_cutscene:
+			operation.skip_cutscene()
+		elif has_failed:
+			operation.retry()
+	elif has_failed and _is_press(event, &"flank_restart", JOY_BUTTON_B):
+		operation.restart()
 
 
 ## Shows a line at the top of the screen for a few seconds.
@@ -70,8 +79,10 @@ func notify(text: String) -> void:
 	_notice_left = NOTICE_SECONDS
 
 
-func _decides() -> bool:
-	return operation.can_decide
+## These buttons have other work in play, so they are in no action of the HUD's.
+func _is_press(event: InputEvent, action: StringName, button: JoyButton) -> bool:
+	var pad := event as InputEventJoypadButton
+	return event.is_action_pressed(action) or (pad and pad.pressed and pad.button_index == button)
 
 
 func _on_objective_changed(event: FlankObjectiveEvent) -> void:

@@ -3,8 +3,8 @@ extends VBoxContainer
 
 const MOST := 10
 const PERIOD := 0.2
-## How often it looks for objectives that were added, or that a load has changed.
-const SEARCH_PERIOD := 2.0
+## A client can hear of a change before it has the state, so it looks again this much later.
+const SECOND_LOOK := 1.0
 const COLORS: Dictionary[int, Color] = {
 	FlankObjective.STATUS_DONE: Color(0.55, 0.9, 0.6, 0.8),
 	FlankObjective.STATUS_FAILED: Color(1.0, 0.45, 0.4, 0.8),
@@ -18,6 +18,7 @@ var operation: FlankOperation
 ## Those that it lists.
 var shown: Array[FlankObjective] = []
 
+var _is_stale := true
 var _wait := 0.0
 var _search_wait := 0.0
 var _seconds := 0.0
@@ -33,7 +34,11 @@ func _process(delta: float) -> void:
 	if operation == null or _wait > 0.0:
 		return
 	_wait = PERIOD
-	if _search_wait <= 0.0 or operation.seconds < _seconds or not shown.all(is_instance_valid):
+	# The clock jumps with a load, and for one who joins late.
+	var has_jumped := operation.seconds < _seconds or operation.seconds > _seconds + 1.0
+	if _is_stale or has_jumped or _search_wait <= 0.0 or not shown.all(is_instance_valid):
+		_search_wait = SECOND_LOOK if _is_stale or has_jumped else INF
+		_is_stale = false
 		_search()
 	_seconds = operation.seconds
 	for index in maxi(shown.size(), get_child_count()):
@@ -47,11 +52,10 @@ func _process(delta: float) -> void:
 ## Has the list made again in the next frame.
 func refresh() -> void:
 	_wait = 0.0
-	_search_wait = 0.0
+	_is_stale = true
 
 
 func _search() -> void:
-	_search_wait = SEARCH_PERIOD
 	shown.assign(operation.get_objectives().filter(_is_listed))
 	if shown.size() > MOST:
 		var is_active := func(it: FlankObjective) -> bool: return not SIGNS.has(it.status)

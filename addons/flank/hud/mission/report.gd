@@ -2,8 +2,8 @@ extends PanelContainer
 ## The tally at the end of a mission.
 
 
-## `key` is the one that tries again. It is empty where somebody else decides that.
-func fill(report: FlankMissionReport, key: String) -> void:
+## `retry` says how to go on after a failure.
+func fill(report: FlankMissionReport, retry: String) -> void:
 	var seconds := roundi(report.seconds)
 	var rows: Dictionary[String, Variant] = {
 		"Time": "%d:%02d" % [floori(seconds / 60.0), seconds % 60],
@@ -20,5 +20,4 @@ func fill(report: FlankMissionReport, key: String) -> void:
 	(%Values as Label).text = "\n".join(
 		rows.values().map(func(it: Variant) -> String: return str(it))
 	)
-	var retry := tr("%s  Try again") % key if key else tr("Waiting for the host")
 	(%Footer as Label).text = tr("Rating %d of 5") % report.rating if report.succeeded else retry

@@ -75,7 +75,7 @@ flank_class! {
             KIND_FAIL = 9 => Fail;
             /// Marks a moment to return to.
             KIND_CHECKPOINT = 10 => Checkpoint;
-            /// Holds everyone still for its seconds, while the game shows something.
+            /// Holds everyone still for its seconds, while the game shows something. The actions after it wait for its end.
             KIND_CUTSCENE = 11 => Cutscene;
             /// Kills whoever is in its area, with nobody to blame.
             KIND_CRUSH = 12 => Crush;
@@ -98,6 +98,19 @@ impl FlankLevelAction {
             .filter(|player| player.has_animation(&self.clip_name))?;
         let length = player.get_animation(&self.clip_name)?.get_length();
         Some((player, self.clip_name.clone(), length))
+    }
+
+    /// What keeps its animation from being played.
+    pub(super) fn fault(&self) -> Option<String> {
+        let wants_one =
+            !self.clip_name.is_empty() || (self.is_cutscene() && self.rules.seconds == 0.0);
+        (wants_one && self.clip().is_none()).then(|| {
+            let name = tree::path(&self.to_gd().upcast(), self.base().get_owner().as_ref());
+            format!(
+                "{name:?} needs an animation_player that has the animation {:?}",
+                self.clip_name.to_string()
+            )
+        })
     }
 
     pub(super) fn is_cutscene(&self) -> bool {

@@ -8,11 +8,11 @@ use godot::prelude::*;
 use super::MissionNode;
 use super::events::FlankObjectiveEvent;
 use super::targets::{Targets, broken};
-use crate::bridge::FixtureKeys;
+use crate::bridge::{FixtureKeys, tree};
 use crate::convert::ToEngine;
 use crate::enums::{Choice, number_of};
 use crate::lists::List;
-use crate::nodes::fixture::{FixtureLink, children};
+use crate::nodes::fixture::FixtureLink;
 
 flank_class! {
     /// Something that a team has to do. Its parts are its children, and one with no objective above it starts by itself.
@@ -170,12 +170,15 @@ impl FlankObjective {
     fn build(&self, keys: FixtureKeys) -> Fixture {
         let (node, mut objective) = (self.node(), self.rules.clone());
         (objective.position, objective.title) = (self.pose().position, self.text.to_string());
-        objective.parent = self
-            .base()
-            .get_parent()
-            .and_then(|parent| parent.try_cast::<Self>().ok())
-            .and_then(|group| keys(&group.upcast()));
-        objective.order = node.get_index().max(0) as u32;
+        let lineage: Vec<_> = tree::lineage(&node.clone().upcast()).collect();
+        if let Some(depth) =
+            (1..lineage.len()).find(|depth| lineage[*depth].clone().try_cast::<Self>().is_ok())
+        {
+            objective.parent = keys(&lineage[depth].clone().cast());
+            // Parts can be in a folder under their group.
+            objective.order =
+                (lineage[depth - 1].get_index() as u32) << 16 | node.get_index() as u32 & 0xffff;
+        }
         let key_of = |path| {
             self.keys
                 .key((&node, &self.fixture_link), &node, &path, keys)
@@ -192,7 +195,12 @@ impl FlankObjective {
             .filter(|path| !path.is_empty())
             .map(|path| path.to_string().into())
             .collect();
-        let has_parts = children::<Self>(&node).next().is_some();
+        let has_parts = !node
+            .find_children_ex("*")
+            .type_("FlankObjective")
+            .owned(false)
+            .done()
+            .is_empty();
         let mut problems = vec![
             objective.lacks().map(|what| format!("Set its {what}.")),
             (objective.kind.is_group() && !has_parts)

@@ -7,10 +7,11 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::MissionNode;
+use super::action::FlankLevelAction;
 use super::events::{FlankFlagEvent, FlankLine, FlankMissionReport, FlankObjectiveEvent};
 use super::objective::FlankObjective;
 use super::plugin::MissionsPlugin;
-use crate::bridge::{Bridge, FixtureKeys};
+use crate::bridge::FixtureKeys;
 use crate::convert::ToSim;
 use crate::enums::number_of;
 use crate::events::Handle;
@@ -23,6 +24,7 @@ flank_class! {
     /// It starts when its team has a player. Online the server decides, and the signals come on every machine.
     class FlankOperation: Node3D {
         rules: Operation,
+        start: PackedByteArray,
         checkpoint: PackedByteArray,
         pub(super) fixture_link: FixtureLink,
     }
@@ -99,19 +101,16 @@ impl FlankOperation {
         Self::direct(&this, |_| Directive::End(succeeded));
     }
 
-    /// Takes everyone back to the latest checkpoint, or else to the start, as [method FlankWorld.load_state] does. Before the start, and on a client, it gives `ERR_UNAVAILABLE`.
+    /// Takes everyone back to the latest checkpoint or load, or else to the start, as [method FlankWorld.load_state] does. Before the start, and on a client, it gives `ERR_UNAVAILABLE`.
     #[func(gd_self)]
     fn retry(this: Gd<Self>) -> Error {
-        let bytes = this.bind().checkpoint.clone();
-        let world = this
-            .bind()
-            .fixture_link
-            .bridge()
-            .and_then(|bridge| bridge.world())
-            .filter(|_| !bytes.is_empty());
-        world.map_or(Error::ERR_UNAVAILABLE, |world| {
-            FlankWorld::load_state(world, bytes)
-        })
+        Self::go_back(&this, |this| &this.checkpoint)
+    }
+
+    /// Takes everyone back to the start. In a game that began by loading a save it gives `ERR_UNAVAILABLE`, so open the scene again there.
+    #[func(gd_self)]
+    fn restart(this: Gd<Self>) -> Error {
+        Self::go_back(&this, |this| &this.start)
     }
 
     /// The tally so far.
@@ -141,9 +140,13 @@ impl FlankOperation {
         };
         bridge.gather(crate::bridge::Scan::Everything);
         let faults = bridge.sim.borrow().check_mission();
+        let actions = in_scene::<FlankLevelAction>(&this.upcast());
+        let of_actions = actions.iter().filter_map(|action| action.bind().fault());
         faults
             .iter()
-            .map(|fault| GString::from(&fault.to_string()))
+            .map(ToString::to_string)
+            .chain(of_actions)
+            .map(|fault| GString::from(&fault))
             .collect()
     }
 }
@@ -192,15 +195,31 @@ pub(super) fn report_of(sim: &Kernel) -> Gd<FlankMissionReport> {
 
 impl FlankOperation {
     /// Keeps this moment to return to, unless the mission is over in it.
-    pub(super) fn keep_checkpoint(mut this: Gd<Self>, bridge: &Bridge) {
+    pub(super) fn keep_checkpoint(mut this: Gd<Self>, is_start: bool) -> Option<()> {
+        let bridge = this.bind().fixture_link.bridge()?.clone();
         let sim = bridge.sim.borrow();
         let is_worth_it =
             !sim.is_client() && !sim.is_replaying() && sim.operation().status() == Status::Active;
         drop(sim);
-        if let Some(world) = bridge.existing_world().filter(|_| is_worth_it) {
-            let bytes = FlankWorld::save_state(world);
-            this.bind_mut().checkpoint = bytes;
+        let bytes = FlankWorld::save_state(is_worth_it.then(|| bridge.world())??);
+        let mut this = this.bind_mut();
+        if is_start {
+            this.start = bytes.clone();
         }
+        this.checkpoint = bytes;
+        Some(())
+    }
+
+    fn go_back(this: &Gd<Self>, moment: fn(&Self) -> &PackedByteArray) -> Error {
+        let Some(bridge) = this.bind().fixture_link.bridge().cloned() else {
+            return Error::ERR_UNAVAILABLE;
+        };
+        bridge.plugin::<MissionsPlugin>().keep_loaded_state();
+        let bytes = moment(&this.bind()).clone();
+        let world = bridge.world().filter(|_| !bytes.is_empty());
+        world.map_or(Error::ERR_UNAVAILABLE, |world| {
+            FlankWorld::load_state(world, bytes)
+        })
     }
 
     fn build(&self, _: FixtureKeys) -> Fixture {

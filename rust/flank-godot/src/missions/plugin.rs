@@ -24,6 +24,8 @@ pub struct MissionsPlugin {
     pub operation: Cell<Handle>,
     pub unresolved: RefCell<BTreeMap<(InstanceId, String), Unresolved>>,
     pub stage: Stage,
+    /// Whether a state was loaded that has yet to become the checkpoint.
+    has_loaded: Cell<bool>,
 }
 
 register_bridge_plugin!(MissionsPlugin);
@@ -43,6 +45,17 @@ fn complain(bridge: &Bridge, key: &Key, problem: impl std::fmt::Display) {
 }
 
 impl MissionsPlugin {
+    pub fn keep_loaded_state(&self) {
+        if let Some(node) = self
+            .has_loaded
+            .take()
+            .then(|| self.operation.get().get())
+            .flatten()
+        {
+            FlankOperation::keep_checkpoint(node, false);
+        }
+    }
+
     fn signal_mission(&self, bridge: &Bridge, event: &MissionEvent) {
         let operation = self.operation.get();
         let line = |text: &String, seconds, speaker| {
@@ -51,7 +64,7 @@ impl MissionsPlugin {
         match event {
             MissionEvent::Started | MissionEvent::Checkpoint => {
                 if let Some(node) = operation.get() {
-                    FlankOperation::keep_checkpoint(node, bridge);
+                    FlankOperation::keep_checkpoint(node, *event == MissionEvent::Started);
                 }
                 emit(
                     operation,
@@ -129,6 +142,14 @@ fn signal_director(bridge: &Bridge, event: &DirectorEvent) {
 impl BridgePlugin for MissionsPlugin {
     fn gather(&self, bridge: &Bridge, _: &[Rc<ActorLink>]) {
         targets::resolve(bridge);
+    }
+
+    fn loaded(&self, _: &Rc<Bridge>) {
+        self.has_loaded.set(true);
+    }
+
+    fn before_play(&self, _: &Bridge) {
+        self.keep_loaded_state();
     }
 
     fn draw(&self, bridge: &Bridge) {

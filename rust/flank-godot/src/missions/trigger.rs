@@ -79,7 +79,7 @@ flank_class! {
         }
     }
     signals {
-        /// It has done its actions. This comes on every machine.
+        /// It has begun its actions. This comes on every machine.
         fired();
     }
 }

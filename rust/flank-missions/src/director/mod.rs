@@ -257,6 +257,7 @@ impl DirectorState {
         }
         let pose = places::find(sim, director, players, random)?;
         let enemy = director.entries.get(self.queue.pop()?)?.enemy.clone();
+        self.sent.take_turn();
         let actor = self.sent.send(sim, key, enemy, pose, true)?;
         self.due = sim.clock().after(director.interval_seconds);
         sim.raise(DirectorEvent::Spawned(key.clone(), actor));

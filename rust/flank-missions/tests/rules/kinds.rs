@@ -247,3 +247,71 @@ fn a_wipe_fails_the_mission_and_one_death_does_not() {
         ([Status::Active, Status::Failed], Status::Skipped)
     );
 }
+
+#[test]
+fn one_switch_serves_two_objectives_with_a_press_for_each() {
+    let (mut scene, hero) = with_player();
+    let key = switch(&mut scene, "Switch", [0.0, 1.2, -1.0], |_| {});
+    objective(&mut scene, "Job", Kind::InOrder, |_| {});
+    for part in ["Job/On", "Job/Off"] {
+        objective(&mut scene, part, Kind::Use, |it| {
+            it.targets = vec![key.clone()]
+        });
+    }
+    scene.step(2);
+    trigger(&mut scene, "Late", Condition::Alarm, vec![], |_| {});
+    let statuses = [(); 2].map(|()| {
+        scene.run(1.0);
+        assert_eq!(press(&mut scene, hero, Act::Use), None);
+        scene.run(1.0);
+        status(&scene, "Job")
+    });
+    assert_eq!(statuses, [Status::Active, Status::Done]);
+}
+
+#[test]
+fn a_condition_at_the_end_of_a_list_covers_all_of_it() {
+    let (mut scene, _) = with_player();
+    let ward = scene.shooter([4.0, 0.0, 0.0]);
+    let key = scene.key(ward);
+    objective(&mut scene, "Job", Kind::InOrder, |_| {});
+    objective(&mut scene, "Job/Work", Kind::Custom, |_| {});
+    objective(&mut scene, "Job/Keep", Kind::Protect, |it| {
+        it.targets = vec![key]
+    });
+    kill(&mut scene, ward, None);
+    assert_eq!(status(&scene, "Job"), Status::Failed);
+}
+
+#[test]
+fn an_extraction_does_not_wait_for_a_bystander() {
+    let (mut scene, _) = with_player();
+    scene.spawn(ActorDefinition::default(), [9.0, 0.0, 0.0]);
+    objective(&mut scene, "Out", Kind::Extract, |_| {});
+    scene.step(2);
+    assert_eq!(status(&scene, "Out"), Status::Done);
+}
+
+#[test]
+fn an_elimination_waits_for_the_ambush_that_its_start_sets_off() {
+    use flank::combat_ai::{Enemy, Spawner, WaveEntry};
+    let (mut scene, _) = with_player();
+    let dogs = tuned(|it: &mut WaveEntry| it.enemy = flank::kit::checked(Enemy::Dog.definition()));
+    let spawner = tuned(|it: &mut Spawner| {
+        (it.entries, it.starts_by_itself, it.pose) =
+            (vec![dogs], false, flank::Pose::at([0.0, 0.0, -40.0]))
+    });
+    place(&mut scene, "Kennel", Fixture::new(spawner));
+    objective(&mut scene, "Job", Kind::InOrder, |_| {});
+    objective(&mut scene, "Job/Arrive", Kind::Reach, |_| {});
+    let fight = objective(&mut scene, "Job/Fight", Kind::Eliminate, |_| {});
+    trigger(
+        &mut scene,
+        "Ambush",
+        Condition::ObjectiveStarted,
+        vec![action(ActionKind::Start, "Kennel", |_| {})],
+        |it| it.target = Some(fight),
+    );
+    scene.run(2.0);
+    assert_eq!(status(&scene, "Job/Fight"), Status::Active);
+}

@@ -183,3 +183,30 @@ fn an_action_that_cannot_be_done_is_named_and_the_rest_go_on() {
     );
     assert_eq!(scene.sim.operation().flag("after"), 1);
 }
+
+#[test]
+fn later_actions_another_cutscene_and_the_end_of_the_mission_wait_for_a_cutscene() {
+    let (mut scene, _) = with_player();
+    objective(&mut scene, "Wait", Kind::Survive, |it| it.seconds = 0.5);
+    for key in ["First", "Second"] {
+        let actions = [
+            vec![action(Cutscene, "", |it| it.seconds = 1.0)],
+            count_up("seen"),
+        ]
+        .concat();
+        trigger(&mut scene, key, Condition::ObjectiveDone, actions, |it| {
+            it.target = Some("Wait".into())
+        });
+    }
+    let states = [(); 3].map(|()| {
+        scene.run(1.0);
+        (
+            scene.sim.operation().flag("seen"),
+            scene.sim.operation().status(),
+        )
+    });
+    assert_eq!(
+        states,
+        [(0, Status::Active), (1, Status::Active), (2, Status::Done)]
+    );
+}
