@@ -1,42 +1,22 @@
 extends Node3D
-## The mission: bring down the four who guard the payroll, and take it.
-##
-## Its progress is in the data of the saves.
+## The depot's sounds, checkpoint and hot seat. Its rules are the nodes under Mission.
 
 const Speaker := preload("res://addons/flank/sounds/speaker.gd")
 const Specialists := preload("res://addons/flank/tactics/specialists.gd")
-## Half the side of the walled yard.
-const YARD := 12.5
 
 @onready var world: FlankWorld = $World
 @onready var party: FlankParty = $Party
 @onready var showdown: FlankShowdown = $Showdown
 @onready var saves: FlankSaves = $Saves
+@onready var mission: FlankOperation = $Mission
 
 
 func _ready() -> void:
 	Speaker.play($Pump)
 
 
-func _physics_process(_delta: float) -> void:
-	if showdown.is_watching or party.has_failed:
-		return
-	var places := party.get_members().map(
-		func(member: FlankActor) -> Vector3: return member.simulated_position.abs()
-	)
-	var is_inside := places.any(func(at: Vector3) -> bool: return maxf(at.x, at.z) < YARD)
-	var is_at_box := places.any(func(at: Vector3) -> bool: return at.length() < 1.6)
-	if is_inside and not has(&"reached_yard") and not world.is_alarm_on(1):
-		saves.data[&"reached_yard"] = true
-		saves.save_checkpoint()
-	if is_at_box and guards_left() == 0 and not has(&"payroll"):
-		saves.data[&"payroll"] = true
-		Speaker.play($Chime)
-	($Strongbox as Node3D).visible = not has(&"payroll")
-
-
-func has(milestone: StringName) -> bool:
-	return saves.data.has(milestone)
+func _process(_delta: float) -> void:
+	($Strongbox as Node3D).visible = mission.status != FlankObjective.STATUS_DONE
 
 
 func guards_left() -> int:
@@ -60,9 +40,30 @@ func is_hot_seat() -> bool:
 
 
 func _on_alarm_raised(_incident: FlankIncident) -> void:
-	saves.data[&"noticed"] = true
+	if not showdown.is_watching:
+		mission.set_flag(&"noticed")
 	Speaker.play($Siren)
 
 
 func _on_cue_raised(_cue: FlankCue) -> void:
 	Speaker.play($Dart)
+
+
+func _on_yard_reached(_event: FlankObjectiveEvent) -> void:
+	if not showdown.is_watching and not world.is_alarm_on(1) and saves.data.is_empty():
+		saves.save_checkpoint.call_deferred()
+
+
+func _on_mission_ended(_report: FlankMissionReport) -> void:
+	Speaker.play($Chime)
+
+
+## Saves of format 1 have the mission's progress in their data.
+func _on_saves_loaded(_event: FlankSaveEvent) -> void:
+	if &"noticed" in saves.data:
+		mission.set_flag(&"noticed")
+	if &"reached_yard" in saves.data:
+		($Mission/Steps/Yard as FlankObjective).complete()
+	if &"payroll" in saves.data:
+		($Mission/Steps as FlankObjective).complete()
+	saves.data = {}

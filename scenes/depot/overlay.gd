@@ -24,8 +24,10 @@ func _process(_delta: float) -> void:
 	_outcome.text = ""
 	if _depot.showdown.is_watching:
 		_objective.text = ""
-	elif _depot.has(&"payroll"):
-		var manner := "They raised the alarm" if _depot.has(&"noticed") else "Nobody saw a thing"
+	elif _depot.mission.status == FlankObjective.STATUS_DONE:
+		var manner := (
+			"They raised the alarm" if _depot.mission.get_flag(&"noticed") else "Nobody saw a thing"
+		)
 		_outcome.text = "THE PAYROLL IS YOURS\n%s\n[R]  Watch     [M]  Menu" % manner
 	elif _depot.party.has_failed:
 		_outcome.text = "A SPECIALIST IS LOST\n[F9]  Try again"
@@ -48,13 +50,10 @@ func _input(event: InputEvent) -> void:
 
 
 func _next_step() -> String:
-	if _depot.has(&"payroll"):
-		return ""
-	if _depot.guards_left() == 0:
-		return "Take the payroll"
-	if _depot.has(&"reached_yard"):
-		return "The four watch each other, and the pump drowns all noise. Take them at once"
-	return "Get four specialists into the yard, unseen"
+	for step: FlankObjective in _depot.get_node("Mission/Steps").get_children():
+		if step.status == FlankObjective.STATUS_ACTIVE:
+			return step.title
+	return ""
 
 
 ## The newest save of any kind, or else the start.

@@ -33,7 +33,7 @@ func test_it_is_won_unseen_from_the_start_by_orders_and_one_showdown() -> void:
 	await wait(3.0)
 	await go({Charmer = Vector3(0.5, 0, 1)})
 	await frames(2)
-	equal([level.guards_left(), level.has(&"payroll"), alarms], [0, true, []])
+	equal([level.guards_left(), level.mission.get_report().succeeded, alarms], [0, true, []])
 
 
 func test_the_same_orders_one_at_a_time_raise_the_alarm_whichever_is_first() -> void:

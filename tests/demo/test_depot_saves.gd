@@ -70,3 +70,16 @@ func test_killing_a_process_while_it_saves_leaves_the_earlier_save_whole() -> vo
 	check(was_cut_short, "a kill fell inside a write")
 	level.saves.quick_save()
 	equal(folder.get_files(), ["quick.flanksave"])
+
+
+func test_a_save_that_has_its_progress_in_its_data_opens_at_the_same_step() -> void:
+	await open()
+	var mission: Node = level.mission
+	for milestones in [{&"reached_yard": true}, {&"payroll": true, &"noticed": true}]:
+		level.saves.data = milestones.duplicate()
+		equal([level.saves.save_slot("old"), level.saves.load_slot("old")], [OK, OK])
+		await wait(0.1)
+		equal(mission.get_node("Steps/Yard").status, FlankObjective.STATUS_DONE)
+		equal(mission.get_report().succeeded, &"payroll" in milestones)
+		equal(mission.get_flag(&"noticed"), int(&"noticed" in milestones))
+	equal(level.saves.get_slots(), ["old"])

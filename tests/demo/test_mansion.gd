@@ -34,13 +34,13 @@ func test_the_mission_is_finished_unseen_by_shadow():
 	await go([Vector2(21.5, -20)])
 	await act(kit.get_node("Gear").use_gadget.bind(&"emp"), 0.3)
 	await go([Vector2(19.5, -22.3), Vector2(25, -19.8)])
-	check(player.has_tag(level.HAS_LEDGER))
+	equal(level.get_node("%Objective").text, "Get to the van")
 	await until(func(): return guard("Library").position.x > 20, "the library's patrol")
 	await until(func(): return guard("Library").position.x < 16, "the library's patrol")
 	await act(kit.use_door, 0.7)
 	await go([Vector2(25, -17.5), Vector2(27.5, -15.5), Vector2(29.8, -15.5), Vector2(30, 4)])
 	await go([Vector2(29.5, 22), Vector2(36.3, 28.5)])
-	equal([player.has_tag(level.HAS_ESCAPED), alarms], [true, []], str(rises))
+	equal([level.mission.get_report().succeeded, alarms], [true, []], str(rises))
 	check(worst < FlankPerception.AWARENESS_ALERT, str(rises))
 	equal(rises.filter(func(rise): return "enemy" in rise[2]), [])
 	equal(player.get_worn_disguise(), "")
@@ -72,7 +72,7 @@ func test_the_mission_is_finished_by_disguise():
 	await go([Vector2(25, -17.5), Vector2(28.2, -15.5)])
 	await act(kit.use_door, 0.7)
 	await go([Vector2(31, -15.5), Vector2(30, 4), Vector2(29.5, 22), Vector2(36.3, 28.5)])
-	equal([player.has_tag(level.HAS_ESCAPED), alarms], [true, []], str(rises))
+	equal([level.mission.get_report().succeeded, alarms], [true, []], str(rises))
 	check("No alarm" in level.get_node("%Outcome").text)
 
 
@@ -86,7 +86,7 @@ func test_a_body_that_is_left_out_raises_the_alarm():
 	await go([Vector2(-24, 22), Vector2(-25, 31)])
 	await until(func(): return not alarms.is_empty(), "the alarm")
 	equal(found.map(func(incident): return incident.actor), [guard("Lookout")], str(rises))
-	check(level.get_node("%Alarm").visible and player.has_tag(level.WAS_NOTICED))
+	check(level.get_node("%Alarm").visible and level.mission.get_report().alarms == 1)
 	await wait(3.0)
 	equal(guard("EastGarden").get_node("Guard").duty, FlankGuard.DUTY_SEARCH)
 

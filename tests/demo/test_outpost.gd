@@ -1,5 +1,7 @@
-extends "res://tests/runner/case.gd"
-## The mission of docs/missions.md, which has no script, and the mission's HUD.
+extends "campaign_case.gd"
+## The result of docs/co-op-mission.md, which has no script, the mission's HUD, and the templates.
+
+const TEMPLATES := "res://addons/flank/templates/missions"
 
 var _level: Node
 var _player: FlankActor
@@ -35,6 +37,46 @@ func test_it_is_played_to_its_report_with_a_death_and_a_checkpoint():
 	await frames(130)
 	equal([_hud("Outcome").text, _hud("Footer").text], ["Mission complete", "Rating 5 of 5"])
 	equal(_mission.get_report().accidents, 1)
+
+
+func test_a_host_and_a_guest_play_it_and_go_on_to_the_second_level():
+	var party := []
+	for place in 2:
+		var game: FlankCampaign = load("res://scenes/outpost/campaign.tscn").instantiate()
+		game.folder = folder.get_current_dir()
+		game.port = party[0].port if party else 0
+		machine(game)
+		equal(game.join() if party else game.host(), OK)
+		party.append(game)
+	screen(party[0], "New").pressed.emit()
+	await arrive(party, "outpost")
+	await Player.stand(party[0], Vector3(-20, 0, -31.5), 0.25)
+	own_actor(party[0]).get_node("Kit").pick_up()
+	await frames(3)
+	await Player.use(party[0], "Reader", 1.0)
+	await Player.use(party[0], "Terminal", 3.2)
+	await Player.stand(party[0], Vector3(-19, 0, 10), 2.5)
+	equal(party[1].operation.status, FlankObjective.STATUS_DONE)
+	await press(party[0], &"flank_continue")
+	await arrive(party, "ridge")
+	equal(own_actor(party[0]).get_item_count(&"keycard"), 1)
+	equal(status(party[1], "Steps/Hold"), FlankObjective.STATUS_ACTIVE)
+
+
+func test_each_template_and_each_mission_of_the_campaign_passes_the_check_and_runs():
+	var paths := Array(DirAccess.get_files_at(TEMPLATES)).map(TEMPLATES.path_join)
+	equal(paths.size(), 5)
+	for mission in ["harbour", "relay", "square"]:
+		paths.append("res://scenes/campaign/%s.tscn" % mission)
+	for path in paths:
+		var level: Node = load(path).instantiate()
+		add_child(level)
+		var operation: FlankOperation = level.get_node("Mission")
+		equal(operation.check_mission(), PackedStringArray(), path)
+		await operation.started
+		await frames(60)
+		equal(operation.status, FlankObjective.STATUS_ACTIVE, path)
+		level.free()
 
 
 func test_a_second_play_starts_with_nothing_done():

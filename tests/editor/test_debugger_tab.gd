@@ -36,6 +36,17 @@ func test_a_report_fills_every_section_and_the_next_replaces_it():
 	equal(tab.get_node("%Status").text, "/root/Level/Player is not in the game.")
 
 
+func test_a_directors_pace_is_plotted_and_a_load_takes_its_future_away():
+	_open()
+	check(not tab.plot.visible)
+	for seconds in [1.0, 2.0, 3.0, 1.5]:
+		tab.plot.add_samples([["Director", seconds, 1, {"Player": seconds / 4.0}]])
+		await settle()
+	equal(tab.plot.history["Director"], [[1.0, 1, {"Player": 0.25}], [1.5, 1, {"Player": 0.375}]])
+	tab.plot.add_samples([])
+	check(not tab.plot.visible)
+
+
 func test_the_filter_narrows_the_list_and_a_click_asks_for_that_actor():
 	_open()
 	tab.show_report(PATHS, {})

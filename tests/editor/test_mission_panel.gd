@@ -3,6 +3,7 @@ extends "editor_case.gd"
 
 const OUTPOST := "res://scenes/outpost/outpost.tscn"
 const MissionGraph := preload("res://addons/flank/editor/mission_graph.gd")
+const MissionTemplates := preload("res://addons/flank/editor/mission_templates.gd")
 const MissionPanel := preload("res://addons/flank/editor/mission_panel.gd")
 
 
@@ -41,3 +42,36 @@ func test_the_graph_joins_each_cause_to_its_effect():
 	]:
 		check(link in links, link)
 	level.free()
+
+
+func test_the_check_of_a_campaign_goes_through_its_missions():
+	var campaign := FlankCampaign.new()
+	campaign.missions = [FlankChapter.new()]
+	var path := "user://checked_campaign.tscn"
+	var faults := []
+	for scene in [OUTPOST, "res://scenes/range/range.tscn", "res://gone.tscn"]:
+		campaign.missions[0].scene = scene
+		var packed := PackedScene.new()
+		packed.pack(campaign)
+		ResourceSaver.save(packed, path)
+		faults.append("".join(MissionPanel.faults_of(path)))
+	campaign.free()
+	DirAccess.remove_absolute(path)
+	var missing := 'the mission "gone" has no scene at "res://gone.tscn"'
+	equal(faults, ["", "range.tscn: the scene has no FlankOperation", missing])
+
+
+func test_the_tools_menu_makes_a_mission_from_each_template():
+	var menus := get_tree().root.find_children("*", "PopupMenu", true, false)
+	check(menus.any(func(menu): return menu.get_script() == MissionTemplates))
+	for genre in MissionTemplates.TITLES:
+		var path := "res://tests/editor/new_%s.tscn" % genre
+		equal(MissionTemplates.create(genre, path), OK)
+		await settle()
+		var root := EditorInterface.get_edited_scene_root()
+		equal(
+			[root.scene_file_path, root.get_node("Mission").get_class()], [path, "FlankOperation"]
+		)
+		EditorInterface.close_scene()
+		DirAccess.remove_absolute(path)
+		EditorInterface.get_resource_filesystem().update_file(path)

@@ -749,6 +749,9 @@ public sealed class FlankAppointment : FlankWrapper<Node3D>
     /// <summary>The event whose branch it belongs to. When empty, it is on the main timeline.</summary>
     public StringName Branch { get => Native.Get(Names.@branch).As<StringName>(); set => Native.Set(Names.@branch, Variant.From(value)); }
 
+    /// <summary>The FlankWeather.hour from which it is on its timeline.</summary>
+    public float FromHour { get => Native.Get(Names.@from_hour).As<float>(); set => Native.Set(Names.@from_hour, Variant.From(value)); }
+
     /// <summary>Each person takes a spot of their own this near the position.</summary>
     public float Radius { get => Native.Get(Names.@radius).As<float>(); set => Native.Set(Names.@radius, Variant.From(value)); }
 
@@ -760,6 +763,9 @@ public sealed class FlankAppointment : FlankWrapper<Node3D>
 
     /// <summary>What is done here.</summary>
     public long Task { get => Native.Get(Names.@task).As<long>(); set => Native.Set(Names.@task, Variant.From(value)); }
+
+    /// <summary>The hour until which it is, which can be past midnight. When the two are equal, that is all day.</summary>
+    public float UntilHour { get => Native.Get(Names.@until_hour).As<float>(); set => Native.Set(Names.@until_hour, Variant.From(value)); }
 
     /// <summary>The game's name for TASK_CUSTOM.</summary>
     public StringName Verb { get => Native.Get(Names.@verb).As<StringName>(); set => Native.Set(Names.@verb, Variant.From(value)); }
@@ -785,10 +791,12 @@ public sealed class FlankAppointment : FlankWrapper<Node3D>
     private static class Names
     {
         public static readonly StringName @branch = "branch";
+        public static readonly StringName @from_hour = "from_hour";
         public static readonly StringName @radius = "radius";
         public static readonly StringName @route = "route";
         public static readonly StringName @seconds = "seconds";
         public static readonly StringName @task = "task";
+        public static readonly StringName @until_hour = "until_hour";
         public static readonly StringName @verb = "verb";
     }
 }
@@ -936,6 +944,102 @@ public sealed class FlankAwarenessChange : FlankWrapper<RefCounted>
         public static readonly StringName @awareness = "awareness";
         public static readonly StringName @previous_awareness = "previous_awareness";
         public static readonly StringName @target = "target";
+    }
+}
+
+/// <summary>Something that a guard, an enemy or a companion calls out, for FlankBarks.barks.</summary>
+public sealed class FlankBark : FlankWrapper<Resource>
+{
+    private FlankBark(Resource native) : base(native) { }
+    public static FlankBark Of(GodotObject native) => Wrap(native, "FlankBark", typed => new FlankBark(typed));
+    public static FlankBark New() => Of(ClassDB.Instantiate("FlankBark").AsGodotObject());
+
+    /// <summary>How long nobody says it again.</summary>
+    public float CooldownSeconds { get => Native.Get(Names.@cooldown_seconds).As<float>(); set => Native.Set(Names.@cooldown_seconds, Variant.From(value)); }
+
+    /// <summary>What it answers, such as spotted or reloading.</summary>
+    public StringName Cue { get => Native.Get(Names.@cue).As<StringName>(); set => Native.Set(Names.@cue, Variant.From(value)); }
+
+    /// <summary>The ways of saying it, which are taken in turn.</summary>
+    public string[] Lines { get => Native.Get(Names.@lines).As<string[]>(); set => Native.Set(Names.@lines, Variant.From(value)); }
+
+    /// <summary>It cuts off one that has a lower priority, and gives way to any other.</summary>
+    public long Priority { get => Native.Get(Names.@priority).As<long>(); set => Native.Set(Names.@priority, Variant.From(value)); }
+
+    /// <summary>A recording for each line. With fewer, they are used again.</summary>
+    public Collections.Array<AudioStream> Sounds { get => Native.Get(Names.@sounds).As<Collections.Array<AudioStream>>(); set => Native.Set(Names.@sounds, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @cooldown_seconds = "cooldown_seconds";
+        public static readonly StringName @cue = "cue";
+        public static readonly StringName @lines = "lines";
+        public static readonly StringName @priority = "priority";
+        public static readonly StringName @sounds = "sounds";
+    }
+}
+
+/// <summary>A FlankBark that is to be heard.</summary>
+public sealed class FlankBarkEvent : FlankWrapper<RefCounted>
+{
+    private FlankBarkEvent(RefCounted native) : base(native) { }
+    public static FlankBarkEvent Of(GodotObject native) => Wrap(native, "FlankBarkEvent", typed => new FlankBarkEvent(typed));
+    public static FlankBarkEvent New() => Of(ClassDB.Instantiate("FlankBarkEvent").AsGodotObject());
+
+    /// <summary>What it answers.</summary>
+    public StringName Cue { get => Native.Get(Names.@cue).As<StringName>(); }
+
+    /// <summary>How long to show them.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); }
+
+    /// <summary>Their recording, or null.</summary>
+    public AudioStream Sound { get => Native.Get(Names.@sound).As<AudioStream>(); }
+
+    /// <summary>Who calls them out.</summary>
+    public FlankActor Speaker { get => FlankActor.Of(Native.Get(Names.@speaker).AsGodotObject()); }
+
+    /// <summary>The words, for a subtitle.</summary>
+    public string Text { get => Native.Get(Names.@text).As<string>(); }
+
+    private static class Names
+    {
+        public static readonly StringName @cue = "cue";
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @sound = "sound";
+        public static readonly StringName @speaker = "speaker";
+        public static readonly StringName @text = "text";
+    }
+}
+
+/// <summary>Lets one bark be heard at a time, by their priorities and cooldowns. It only presents, so each machine chooses for itself.</summary>
+public sealed class FlankBarks : FlankWrapper<Node>
+{
+    private FlankBarks(Node native) : base(native) { }
+    public static FlankBarks Of(GodotObject native) => Wrap(native, "FlankBarks", typed => new FlankBarks(typed));
+    public static FlankBarks New() => Of(ClassDB.Instantiate("FlankBarks").AsGodotObject());
+
+    /// <summary>All that can be called out.</summary>
+    public FlankBark[] Barks { get => WrapAll(Native.Get(Names.@barks), FlankBark.Of); set => Native.Set(Names.@barks, UnwrapAll(value, "FlankBark")); }
+
+    /// <summary>Lets none be heard for some seconds, as while a line of the story is said.</summary>
+    public void Hush(float seconds) => Native.Call(Names.@hush, Variant.From(seconds));
+
+    /// <summary>Has an actor call out the bark that answers a cue. It returns false if there is none, if that is cooling down, or if another is being heard that matters as much.</summary>
+    public bool Say(FlankActor speaker, StringName cue) => Native.Call(Names.@say, Unwrap(speaker), Variant.From(cue)).As<bool>();
+
+    /// <summary>A bark is to be heard now, in place of any other.</summary>
+    public event Action<FlankBarkEvent> Barked
+    {
+        add { var handler = value; Listen(Names.@barked, handler, Callable.From((Variant bark) => handler(FlankBarkEvent.Of(bark.AsGodotObject())))); }
+        remove => Ignore(Names.@barked, value);
+    }
+
+    private static class Names
+    {
+        public static readonly StringName @barked = "barked";
+        public static readonly StringName @barks = "barks";
+        public static readonly StringName @hush = "hush";
+        public static readonly StringName @say = "say";
     }
 }
 
@@ -1181,6 +1285,30 @@ public sealed class FlankBattleView : FlankWrapper<Node3D>
     }
 }
 
+/// <summary>A way on from a FlankChapter.</summary>
+public sealed class FlankBranch : FlankWrapper<Resource>
+{
+    private FlankBranch(Resource native) : base(native) { }
+    public static FlankBranch Of(GodotObject native) => Wrap(native, "FlankBranch", typed => new FlankBranch(typed));
+    public static FlankBranch New() => Of(ClassDB.Instantiate("FlankBranch").AsGodotObject());
+
+    /// <summary>The flag that opens it. When this is empty, it is always open.</summary>
+    public StringName Flag { get => Native.Get(Names.@flag).As<StringName>(); set => Native.Set(Names.@flag, Variant.From(value)); }
+
+    /// <summary>What that flag must be at least.</summary>
+    public long FlagValue { get => Native.Get(Names.@flag_value).As<long>(); set => Native.Set(Names.@flag_value, Variant.From(value)); }
+
+    /// <summary>The FlankChapter.mission_name that it leads to. When this is empty, it ends the campaign.</summary>
+    public StringName To { get => Native.Get(Names.@to).As<StringName>(); set => Native.Set(Names.@to, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @flag = "flag";
+        public static readonly StringName @flag_value = "flag_value";
+        public static readonly StringName @to = "to";
+    }
+}
+
 /// <summary>A wall, a floor or a ceiling that breaks in cells. It makes its own mesh, collision and debris.</summary>
 public sealed class FlankBreakable : FlankWrapper<Node3D>
 {
@@ -1285,6 +1413,289 @@ public sealed class FlankCamera : FlankWrapper<Camera3D>
     }
 }
 
+/// <summary>Plays a graph of missions, alone or in co-op. It loads each level as its child, carries the party and the flags over, and saves by itself.</summary>
+public sealed class FlankCampaign : FlankWrapper<Node>
+{
+    private FlankCampaign(Node native) : base(native) { }
+    public static FlankCampaign Of(GodotObject native) => Wrap(native, "FlankCampaign", typed => new FlankCampaign(typed));
+    public static FlankCampaign New() => Of(ClassDB.Instantiate("FlankCampaign").AsGodotObject());
+
+    /// <summary>Where host listens. At first only this machine can join. * lets in any other.</summary>
+    public string BindAddress { get => Native.Get(Names.@bind_address).As<string>(); set => Native.Set(Names.@bind_address, Variant.From(value)); }
+
+    /// <summary>What its saves call it. Give each campaign of a game another.</summary>
+    public StringName CampaignName { get => Native.Get(Names.@campaign_name).As<StringName>(); set => Native.Set(Names.@campaign_name, Variant.From(value)); }
+
+    /// <summary>Whether this machine is offline or the host.</summary>
+    public bool CanDecide { get => Native.Get(Names.@can_decide).As<bool>(); }
+
+    /// <summary>Whether health does. Everyone begins a mission with at least half.</summary>
+    public bool CarriesHealth { get => Native.Get(Names.@carries_health).As<bool>(); set => Native.Set(Names.@carries_health, Variant.From(value)); }
+
+    /// <summary>Whether weapons, rounds, charges and items carry over.</summary>
+    public bool CarriesInventory { get => Native.Get(Names.@carries_inventory).As<bool>(); set => Native.Set(Names.@carries_inventory, Variant.From(value)); }
+
+    /// <summary>Whether a companion who has died stays out of later missions.</summary>
+    public bool CarriesParty { get => Native.Get(Names.@carries_party).As<bool>(); set => Native.Set(Names.@carries_party, Variant.From(value)); }
+
+    /// <summary>From the easiest to the hardest. A run begins with the one in the middle.</summary>
+    public FlankDifficulty[] Difficulties { get => WrapAll(Native.Get(Names.@difficulties), FlankDifficulty.Of); set => Native.Set(Names.@difficulties, UnwrapAll(value, "FlankDifficulty")); }
+
+    /// <summary>The one of difficulties that the run has, or that the next will have. A change counts from the next mission.</summary>
+    public FlankDifficulty Difficulty { get => FlankDifficulty.Of(Native.Get(Names.@difficulty).AsGodotObject()); set => Native.Set(Names.@difficulty, Unwrap(value)); }
+
+    /// <summary>Where endurance is played, which needs a FlankSpawner or a FlankDirector. When this is empty, that is the last mission.</summary>
+    public StringName EnduranceMission { get => Native.Get(Names.@endurance_mission).As<StringName>(); set => Native.Set(Names.@endurance_mission, Variant.From(value)); }
+
+    /// <summary>The flags that last from one mission to the next, beside those that branches name.</summary>
+    public string[] Flags { get => Native.Get(Names.@flags).As<string[]>(); set => Native.Set(Names.@flags, Variant.From(value)); }
+
+    /// <summary>Where its saves go.</summary>
+    public string Folder { get => Native.Get(Names.@folder).As<string>(); set => Native.Set(Names.@folder, Variant.From(value)); }
+
+    /// <summary>Whether the run has come to its end.</summary>
+    public bool IsFinished { get => Native.Get(Names.@is_finished).As<bool>(); }
+
+    /// <summary>Whether a level is being loaded, or waits for the other players.</summary>
+    public bool IsLoading { get => Native.Get(Names.@is_loading).As<bool>(); }
+
+    /// <summary>Why the latest call failed, or the run has stopped. Otherwise it is empty.</summary>
+    public string LastError { get => Native.Get(Names.@last_error).As<string>(); }
+
+    /// <summary>The root of the mission's level, or null.</summary>
+    public Node Level { get => Native.Get(Names.@level).As<Node>(); }
+
+    /// <summary>How much of that level is loaded, from 0 to 1.</summary>
+    public float LoadingProgress { get => Native.Get(Names.@loading_progress).As<float>(); }
+
+    /// <summary>The time in which a marathon must be done. With 0 there is no limit.</summary>
+    public float MarathonSeconds { get => Native.Get(Names.@marathon_seconds).As<float>(); set => Native.Set(Names.@marathon_seconds, Variant.From(value)); }
+
+    /// <summary>The most players beside the host, in a level that has no FlankNetwork of its own.</summary>
+    public long MaxGuests { get => Native.Get(Names.@max_guests).As<long>(); set => Native.Set(Names.@max_guests, Variant.From(value)); }
+
+    /// <summary>The mission that is loading or being played, or null.</summary>
+    public FlankChapter Mission { get => FlankChapter.Of(Native.Get(Names.@mission).AsGodotObject()); }
+
+    /// <summary>The first is where it begins.</summary>
+    public FlankChapter[] Missions { get => WrapAll(Native.Get(Names.@missions), FlankChapter.Of); set => Native.Set(Names.@missions, UnwrapAll(value, "FlankChapter")); }
+
+    /// <summary>How the run is played, such as MODE_MARATHON.</summary>
+    public long Mode { get => Native.Get(Names.@mode).As<long>(); }
+
+    /// <summary>How many of them a new run draws.</summary>
+    public long ModifierCount { get => Native.Get(Names.@modifier_count).As<long>(); set => Native.Set(Names.@modifier_count, Variant.From(value)); }
+
+    /// <summary>The deck that a run's modifiers are drawn from.</summary>
+    public FlankDifficulty[] Modifiers { get => WrapAll(Native.Get(Names.@modifiers), FlankDifficulty.Of); set => Native.Set(Names.@modifiers, UnwrapAll(value, "FlankDifficulty")); }
+
+    /// <summary>Once that is done, the one that follows. It is null until then, and after the last.</summary>
+    public FlankChapter NextMission { get => FlankChapter.Of(Native.Get(Names.@next_mission).AsGodotObject()); }
+
+    /// <summary>That level's operation, or null.</summary>
+    public FlankOperation Operation { get => FlankOperation.Of(Native.Get(Names.@operation).AsGodotObject()); }
+
+    /// <summary>The UDP port of host and join. With 0, host takes a free one and sets this.</summary>
+    public long Port { get => Native.Get(Names.@port).As<long>(); set => Native.Set(Names.@port, Variant.From(value)); }
+
+    /// <summary>Whether it obeys the arguments of FlankNetwork.reads_command_line, such as --host and --join.</summary>
+    public bool ReadsCommandLine { get => Native.Get(Names.@reads_command_line).As<bool>(); set => Native.Set(Names.@reads_command_line, Variant.From(value)); }
+
+    /// <summary>How long a player stays dead in such a level. With 0, that is until the next try or the next mission.</summary>
+    public float RespawnSeconds { get => Native.Get(Names.@respawn_seconds).As<float>(); set => Native.Set(Names.@respawn_seconds, Variant.From(value)); }
+
+    /// <summary>The run's time of play, with every failed try.</summary>
+    public float Seconds { get => Native.Get(Names.@seconds).As<float>(); }
+
+    /// <summary>What a marathon has left on its clock, or -1 if the run has no limit.</summary>
+    public float SecondsLeft { get => Native.Get(Names.@seconds_left).As<float>(); }
+
+    /// <summary>Whether it continues the story as it becomes ready, or else begins it. Turn this off when you have a menu.</summary>
+    public bool StartsByItself { get => Native.Get(Names.@starts_by_itself).As<bool>(); set => Native.Set(Names.@starts_by_itself, Variant.From(value)); }
+
+    /// <summary>The difficulty that suits the player's record: an easier one after a struggle, and a harder one after two missions with no fall. Otherwise it is the present one.</summary>
+    public FlankDifficulty SuggestedDifficulty { get => FlankDifficulty.Of(Native.Get(Names.@suggested_difficulty).AsGodotObject()); }
+
+    /// <summary>How many missions a week's slate has.</summary>
+    public long WeeklyMissions { get => Native.Get(Names.@weekly_missions).As<long>(); set => Native.Set(Names.@weekly_missions, Variant.From(value)); }
+
+    /// <summary>How many modifiers it has.</summary>
+    public long WeeklyModifiers { get => Native.Get(Names.@weekly_modifiers).As<long>(); set => Native.Set(Names.@weekly_modifiers, Variant.From(value)); }
+
+    /// <summary>Takes everyone to the mission that follows, or to the end of the run. The present one counts as done, however far it has got.</summary>
+    public long Advance() => Native.Call(Names.@advance).As<long>();
+
+    /// <summary>Whether resume has a run of a mode to go on with. One whose save is damaged counts, so that the player is told.</summary>
+    public bool CanResume(long mode) => Native.Call(Names.@can_resume, Variant.From(mode)).As<bool>();
+    public bool CanResume() => Native.Call(Names.@can_resume).As<bool>();
+
+    /// <summary>Says what keeps it from being played: a missing scene, a cycle, a branch that leads nowhere, or a mission that nothing leads to.</summary>
+    public string[] CheckCampaign() => Native.Call(Names.@check_campaign).As<string[]>();
+
+    /// <summary>The modifiers that the run has drawn.</summary>
+    public FlankDifficulty[] GetDrawnModifiers() => WrapAll(Native.Call(Names.@get_drawn_modifiers), FlankDifficulty.Of);
+
+    /// <summary>The value that a flag had when the present mission was loaded, or has now that it is done.</summary>
+    public long GetFlag(StringName flag) => Native.Call(Names.@get_flag, Variant.From(flag)).As<long>();
+
+    /// <summary>The names of the missions that the run has finished, in order.</summary>
+    public string[] GetPlayed() => Native.Call(Names.@get_played).As<string[]>();
+
+    /// <summary>Their reports, in the same order.</summary>
+    public FlankMissionReport[] GetReports() => WrapAll(Native.Call(Names.@get_reports), FlankMissionReport.Of);
+
+    /// <summary>The slots of a mode's saves, newest first. Eight are kept of the latest run, and the last of each of up to sixteen earlier ones.</summary>
+    public string[] GetSaves(long mode) => Native.Call(Names.@get_saves, Variant.From(mode)).As<string[]>();
+    public string[] GetSaves() => Native.Call(Names.@get_saves).As<string[]>();
+
+    /// <summary>The same, to the mission of a FlankChapter.mission_name.</summary>
+    public long GoTo(StringName mission) => Native.Call(Names.@go_to, Variant.From(mission)).As<long>();
+
+    /// <summary>Lets others join over ENet, on bind_address and port. It can be called before a run or in the middle of one.</summary>
+    public long Host() => Native.Call(Names.@host).As<long>();
+
+    /// <summary>Connects to a host over ENet, on port, and goes to its mission as soon as it has one. If that fails, stopped follows.</summary>
+    public long Join(string address) => Native.Call(Names.@join, Variant.From(address)).As<long>();
+    public long Join() => Native.Call(Names.@join).As<long>();
+
+    /// <summary>Ends the run with the next frame, and closes a connection that host or join made. resume goes on from its latest checkpoint.</summary>
+    public void Leave() => Native.Call(Names.@leave);
+
+    /// <summary>Continues a mode's run from its newest save, or from one of get_saves. After an error the game and the files are as they were, and last_error says why. It gives ERR_FILE_NOT_FOUND when there is no save and ERR_SKIP when the run is finished, and logs neither.</summary>
+    public long Resume(long mode, string slot) => Native.Call(Names.@resume, Variant.From(mode), Variant.From(slot)).As<long>();
+    public long Resume(long mode) => Native.Call(Names.@resume, Variant.From(mode)).As<long>();
+    public long Resume() => Native.Call(Names.@resume).As<long>();
+
+    /// <summary>Begins a new run, with everyone who is connected. The saves of an earlier one are kept. The seed draws its modifiers. With 0 it is any, or for MODE_WEEKLY the number of the week, which changes on Monday at 00:00 UTC.</summary>
+    public long Start(long mode, long seed) => Native.Call(Names.@start, Variant.From(mode), Variant.From(seed)).As<long>();
+    public long Start(long mode) => Native.Call(Names.@start, Variant.From(mode)).As<long>();
+    public long Start() => Native.Call(Names.@start).As<long>();
+
+    /// <summary>The run has come to its end, and its last level is gone. The players are still connected.</summary>
+    public event Action<FlankCampaignEvent> Finished
+    {
+        add { var handler = value; Listen(Names.@finished, handler, Callable.From((Variant @event) => handler(FlankCampaignEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@finished, value);
+    }
+
+    /// <summary>The last level is gone, and that of mission is being loaded.</summary>
+    public event Action<FlankCampaignEvent> LoadingStarted
+    {
+        add { var handler = value; Listen(Names.@loading_started, handler, Callable.From((Variant @event) => handler(FlankCampaignEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@loading_started, value);
+    }
+
+    /// <summary>The level runs, and this machine's player is in it.</summary>
+    public event Action<FlankCampaignEvent> MissionLoaded
+    {
+        add { var handler = value; Listen(Names.@mission_loaded, handler, Callable.From((Variant @event) => handler(FlankCampaignEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@mission_loaded, value);
+    }
+
+    /// <summary>The run was written to its file.</summary>
+    public event Action<FlankCampaignEvent> Saved
+    {
+        add { var handler = value; Listen(Names.@saved, handler, Callable.From((Variant @event) => handler(FlankCampaignEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@saved, value);
+    }
+
+    /// <summary>There is no run any more, after leave or for the reason in last_error.</summary>
+    public event Action<FlankCampaignEvent> Stopped
+    {
+        add { var handler = value; Listen(Names.@stopped, handler, Callable.From((Variant @event) => handler(FlankCampaignEvent.Of(@event.AsGodotObject())))); }
+        remove => Ignore(Names.@stopped, value);
+    }
+
+    /// <summary>From the first mission, along the branches that the flags choose.</summary>
+    public const long ModeStory = 0;
+
+    /// <summary>Every mission in one run, against one clock.</summary>
+    public const long ModeMarathon = 1;
+
+    /// <summary>Endless waves in one level, with supplies that dwindle.</summary>
+    public const long ModeEndurance = 2;
+
+    /// <summary>A few missions and modifiers that the week picks.</summary>
+    public const long ModeWeekly = 3;
+
+    private static class Names
+    {
+        public static readonly StringName @advance = "advance";
+        public static readonly StringName @bind_address = "bind_address";
+        public static readonly StringName @campaign_name = "campaign_name";
+        public static readonly StringName @can_decide = "can_decide";
+        public static readonly StringName @can_resume = "can_resume";
+        public static readonly StringName @carries_health = "carries_health";
+        public static readonly StringName @carries_inventory = "carries_inventory";
+        public static readonly StringName @carries_party = "carries_party";
+        public static readonly StringName @check_campaign = "check_campaign";
+        public static readonly StringName @difficulties = "difficulties";
+        public static readonly StringName @difficulty = "difficulty";
+        public static readonly StringName @endurance_mission = "endurance_mission";
+        public static readonly StringName @finished = "finished";
+        public static readonly StringName @flags = "flags";
+        public static readonly StringName @folder = "folder";
+        public static readonly StringName @get_drawn_modifiers = "get_drawn_modifiers";
+        public static readonly StringName @get_flag = "get_flag";
+        public static readonly StringName @get_played = "get_played";
+        public static readonly StringName @get_reports = "get_reports";
+        public static readonly StringName @get_saves = "get_saves";
+        public static readonly StringName @go_to = "go_to";
+        public static readonly StringName @host = "host";
+        public static readonly StringName @is_finished = "is_finished";
+        public static readonly StringName @is_loading = "is_loading";
+        public static readonly StringName @join = "join";
+        public static readonly StringName @last_error = "last_error";
+        public static readonly StringName @leave = "leave";
+        public static readonly StringName @level = "level";
+        public static readonly StringName @loading_progress = "loading_progress";
+        public static readonly StringName @loading_started = "loading_started";
+        public static readonly StringName @marathon_seconds = "marathon_seconds";
+        public static readonly StringName @max_guests = "max_guests";
+        public static readonly StringName @mission = "mission";
+        public static readonly StringName @mission_loaded = "mission_loaded";
+        public static readonly StringName @missions = "missions";
+        public static readonly StringName @mode = "mode";
+        public static readonly StringName @modifier_count = "modifier_count";
+        public static readonly StringName @modifiers = "modifiers";
+        public static readonly StringName @next_mission = "next_mission";
+        public static readonly StringName @operation = "operation";
+        public static readonly StringName @port = "port";
+        public static readonly StringName @reads_command_line = "reads_command_line";
+        public static readonly StringName @respawn_seconds = "respawn_seconds";
+        public static readonly StringName @resume = "resume";
+        public static readonly StringName @saved = "saved";
+        public static readonly StringName @seconds = "seconds";
+        public static readonly StringName @seconds_left = "seconds_left";
+        public static readonly StringName @start = "start";
+        public static readonly StringName @starts_by_itself = "starts_by_itself";
+        public static readonly StringName @stopped = "stopped";
+        public static readonly StringName @suggested_difficulty = "suggested_difficulty";
+        public static readonly StringName @weekly_missions = "weekly_missions";
+        public static readonly StringName @weekly_modifiers = "weekly_modifiers";
+    }
+}
+
+/// <summary>Something that a FlankCampaign has done.</summary>
+public sealed class FlankCampaignEvent : FlankWrapper<RefCounted>
+{
+    private FlankCampaignEvent(RefCounted native) : base(native) { }
+    public static FlankCampaignEvent Of(GodotObject native) => Wrap(native, "FlankCampaignEvent", typed => new FlankCampaignEvent(typed));
+    public static FlankCampaignEvent New() => Of(ClassDB.Instantiate("FlankCampaignEvent").AsGodotObject());
+
+    /// <summary>The root of its level, or null while that is not loaded.</summary>
+    public Node Level { get => Native.Get(Names.@level).As<Node>(); }
+
+    /// <summary>The mission, or null when there is none.</summary>
+    public FlankChapter Mission { get => FlankChapter.Of(Native.Get(Names.@mission).AsGodotObject()); }
+
+    private static class Names
+    {
+        public static readonly StringName @level = "level";
+        public static readonly StringName @mission = "mission";
+    }
+}
+
 /// <summary>Gives a FlankActor a shield that stops bullets, blows and blasts from ahead.</summary>
 public sealed class FlankCarriedShield : FlankWrapper<Node>
 {
@@ -1378,6 +1789,38 @@ public sealed class FlankCause : FlankWrapper<RefCounted>
         public static readonly StringName @seconds_ago = "seconds_ago";
         public static readonly StringName @sense = "sense";
         public static readonly StringName @source = "source";
+    }
+}
+
+/// <summary>One mission of a FlankCampaign.</summary>
+public sealed class FlankChapter : FlankWrapper<Resource>
+{
+    private FlankChapter(Resource native) : base(native) { }
+    public static FlankChapter Of(GodotObject native) => Wrap(native, "FlankChapter", typed => new FlankChapter(typed));
+    public static FlankChapter New() => Of(ClassDB.Instantiate("FlankChapter").AsGodotObject());
+
+    /// <summary>The first of these that is open is taken. When none is, the next mission of the list follows.</summary>
+    public FlankBranch[] Branches { get => WrapAll(Native.Get(Names.@branches), FlankBranch.Of); set => Native.Set(Names.@branches, UnwrapAll(value, "FlankBranch")); }
+
+    /// <summary>What the loading screen tells the players.</summary>
+    public string Briefing { get => Native.Get(Names.@briefing).As<string>(); set => Native.Set(Names.@briefing, Variant.From(value)); }
+
+    /// <summary>What branches and saves call it. When this is empty, that is the name of the scene's file, without its ending.</summary>
+    public StringName MissionName { get => Native.Get(Names.@mission_name).As<StringName>(); set => Native.Set(Names.@mission_name, Variant.From(value)); }
+
+    /// <summary>The level. It is loaded only when its turn comes.</summary>
+    public string Scene { get => Native.Get(Names.@scene).As<string>(); set => Native.Set(Names.@scene, Variant.From(value)); }
+
+    /// <summary>What the loading screen calls it.</summary>
+    public string Title { get => Native.Get(Names.@title).As<string>(); set => Native.Set(Names.@title, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @branches = "branches";
+        public static readonly StringName @briefing = "briefing";
+        public static readonly StringName @mission_name = "mission_name";
+        public static readonly StringName @scene = "scene";
+        public static readonly StringName @title = "title";
     }
 }
 
@@ -1551,6 +1994,12 @@ public sealed class FlankCombatant : FlankWrapper<Node>
     /// <summary>Whether it decides for itself. If not, it only does what attack and set_post say, and a script or a behaviour tree has its controls otherwise.</summary>
     public bool IsAutonomous { get => Native.Get(Names.@is_autonomous).As<bool>(); set => Native.Set(Names.@is_autonomous, Variant.From(value)); }
 
+    /// <summary>Whether it stays at the post that set_post has given it. A client is not told.</summary>
+    public bool IsHolding { get => Native.Get(Names.@is_holding).As<bool>(); }
+
+    /// <summary>Whether it was told to hold_fire. A client is not told.</summary>
+    public bool IsHoldingFire { get => Native.Get(Names.@is_holding_fire).As<bool>(); }
+
     /// <summary>Whether it is a machine, as a turret is. A pulse then stops it, and gas, flashes and takedowns do not.</summary>
     public bool IsMachine { get => Native.Get(Names.@is_machine).As<bool>(); set => Native.Set(Names.@is_machine, Variant.From(value)); }
 
@@ -1581,7 +2030,14 @@ public sealed class FlankCombatant : FlankWrapper<Node>
     /// <summary>Has it fight an actor until they are down, wherever they go. Null ends that.</summary>
     public void Attack(FlankActor target) => Native.Call(Names.@attack, Unwrap(target));
 
-    /// <summary>Gives it another post, which at first is where it stood. It goes there whenever it knows of no enemy, unless it hunts or has a leader.</summary>
+    /// <summary>Has a companion leave its post and the enemy that it was given, and keep up with its leader again.</summary>
+    public void Follow() => Native.Call(Names.@follow);
+
+    /// <summary>With true, it starts no fight. It still answers an attack, and obeys attack.</summary>
+    public void HoldFire(bool holds) => Native.Call(Names.@hold_fire, Variant.From(holds));
+    public void HoldFire() => Native.Call(Names.@hold_fire);
+
+    /// <summary>Gives it another post, which at first is where it stood. It goes there whenever it knows of no enemy, unless it hunts. A companion holds that place until follow, and leaves it only to revive its leader.</summary>
     public void SetPost(Vector3 position) => Native.Call(Names.@set_post, Variant.From(position));
 
     /// <summary>It has taken up the tactic state.</summary>
@@ -1684,9 +2140,13 @@ public sealed class FlankCombatant : FlankWrapper<Node>
         public static readonly StringName @attack = "attack";
         public static readonly StringName @enemy = "enemy";
         public static readonly StringName @enemy_position = "enemy_position";
+        public static readonly StringName @follow = "follow";
         public static readonly StringName @has_endless_ammo = "has_endless_ammo";
+        public static readonly StringName @hold_fire = "hold_fire";
         public static readonly StringName @hunts = "hunts";
         public static readonly StringName @is_autonomous = "is_autonomous";
+        public static readonly StringName @is_holding = "is_holding";
+        public static readonly StringName @is_holding_fire = "is_holding_fire";
         public static readonly StringName @is_machine = "is_machine";
         public static readonly StringName @is_on_its_way = "is_on_its_way";
         public static readonly StringName @leader = "leader";
@@ -2321,6 +2781,50 @@ public sealed class FlankDamage : FlankWrapper<RefCounted>
         public static readonly StringName @source = "source";
         public static readonly StringName @type = "type";
         public static readonly StringName @zone = "zone";
+    }
+}
+
+/// <summary>Scales on a fight against the computer: a level of difficulty, or a modifier of a FlankCampaign's run.</summary>
+public sealed class FlankDifficulty : FlankWrapper<Resource>
+{
+    private FlankDifficulty(Resource native) : base(native) { }
+    public static FlankDifficulty Of(GodotObject native) => Wrap(native, "FlankDifficulty", typed => new FlankDifficulty(typed));
+    public static FlankDifficulty New() => Of(ClassDB.Instantiate("FlankDifficulty").AsGodotObject());
+
+    /// <summary>On how far the enemies' aim strays.</summary>
+    public float AimErrorScale { get => Native.Get(Names.@aim_error_scale).As<float>(); set => Native.Set(Names.@aim_error_scale, Variant.From(value)); }
+
+    /// <summary>On what that team's do to them.</summary>
+    public float DealtDamageScale { get => Native.Get(Names.@dealt_damage_scale).As<float>(); set => Native.Set(Names.@dealt_damage_scale, Variant.From(value)); }
+
+    /// <summary>What saves call it. A modifier sets the flag of this name in each mission.</summary>
+    public StringName DifficultyName { get => Native.Get(Names.@difficulty_name).As<StringName>(); set => Native.Set(Names.@difficulty_name, Variant.From(value)); }
+
+    /// <summary>On how fast enemies notice the players, and react to them.</summary>
+    public float PerceptionScale { get => Native.Get(Names.@perception_scale).As<float>(); set => Native.Set(Names.@perception_scale, Variant.From(value)); }
+
+    /// <summary>On what a pickup of health, armor or ammunition gives.</summary>
+    public float SupplyScale { get => Native.Get(Names.@supply_scale).As<float>(); set => Native.Set(Names.@supply_scale, Variant.From(value)); }
+
+    /// <summary>On what their shots, blasts and blows do to the players' team.</summary>
+    public float TakenDamageScale { get => Native.Get(Names.@taken_damage_scale).As<float>(); set => Native.Set(Names.@taken_damage_scale, Variant.From(value)); }
+
+    /// <summary>What menus call it.</summary>
+    public string Title { get => Native.Get(Names.@title).As<string>(); set => Native.Set(Names.@title, Variant.From(value)); }
+
+    /// <summary>On the number of enemies whom spawners and directors send.</summary>
+    public float WaveScale { get => Native.Get(Names.@wave_scale).As<float>(); set => Native.Set(Names.@wave_scale, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @aim_error_scale = "aim_error_scale";
+        public static readonly StringName @dealt_damage_scale = "dealt_damage_scale";
+        public static readonly StringName @difficulty_name = "difficulty_name";
+        public static readonly StringName @perception_scale = "perception_scale";
+        public static readonly StringName @supply_scale = "supply_scale";
+        public static readonly StringName @taken_damage_scale = "taken_damage_scale";
+        public static readonly StringName @title = "title";
+        public static readonly StringName @wave_scale = "wave_scale";
     }
 }
 
@@ -6360,6 +6864,9 @@ public sealed class FlankMissionReport : FlankWrapper<RefCounted>
     /// <summary>How often the players went from unseen to seen.</summary>
     public long TimesSeen { get => Native.Get(Names.@times_seen).As<long>(); }
 
+    /// <summary>The highest wave that a spawner or a director has begun.</summary>
+    public long Waves { get => Native.Get(Names.@waves).As<long>(); }
+
     private static class Names
     {
         public static readonly StringName @accidents = "accidents";
@@ -6373,6 +6880,7 @@ public sealed class FlankMissionReport : FlankWrapper<RefCounted>
         public static readonly StringName @seconds = "seconds";
         public static readonly StringName @succeeded = "succeeded";
         public static readonly StringName @times_seen = "times_seen";
+        public static readonly StringName @waves = "waves";
     }
 }
 
@@ -7108,7 +7616,7 @@ public sealed class FlankObjective : FlankWrapper<Node3D>
     /// <summary>A player is in its area, for its seconds.</summary>
     public const long KindReach = 0;
 
-    /// <summary>Its targets are down: actors, props and spawners. With none, every enemy is.</summary>
+    /// <summary>Its targets are down: actors, props and spawners. With none, every enemy is, or its count of them have been killed.</summary>
     public const long KindEliminate = 1;
 
     /// <summary>None of its targets dies or breaks.</summary>
@@ -7143,6 +7651,12 @@ public sealed class FlankObjective : FlankWrapper<Node3D>
 
     /// <summary>Its parts are done, each starting when those before it are.</summary>
     public const long KindInOrder = 12;
+
+    /// <summary>Its team has its area to itself, for its seconds in all. An enemy who is there stops the count, or undoes it when alone.</summary>
+    public const long KindCapture = 13;
+
+    /// <summary>No enemy can fight any more, each who gave up is cuffed, and every hostage is secured. It fails when a hostage dies.</summary>
+    public const long KindClear = 14;
 
     /// <summary>It has not started.</summary>
     public const long StatusWaiting = 0;
@@ -7266,8 +7780,17 @@ public sealed class FlankOperation : FlankWrapper<Node3D>
     /// <summary>Whether this machine decides what happens in it, as one that is offline or serves does.</summary>
     public bool CanDecide { get => Native.Get(Names.@can_decide).As<bool>(); }
 
+    /// <summary>How hard it is. A FlankCampaign's difficulty comes on top of this.</summary>
+    public FlankDifficulty Difficulty { get => FlankDifficulty.Of(Native.Get(Names.@difficulty).AsGodotObject()); set => Native.Set(Names.@difficulty, Unwrap(value)); }
+
     /// <summary>Whether it fails when every player is dead or down at once.</summary>
     public bool FailsOnWipe { get => Native.Get(Names.@fails_on_wipe).As<bool>(); set => Native.Set(Names.@fails_on_wipe, Variant.From(value)); }
+
+    /// <summary>How tense it is, for your music: 0.3 while an enemy suspects something, from 0.6 to 1 in a fight, or a director's intensity if that is more.</summary>
+    public float Intensity { get => Native.Get(Names.@intensity).As<float>(); }
+
+    /// <summary>Whether a FlankCampaign has put endless waves in the place of its objectives and triggers.</summary>
+    public bool IsEndurance { get => Native.Get(Names.@is_endurance).As<bool>(); }
 
     /// <summary>Whether a cutscene holds everyone.</summary>
     public bool IsInCutscene { get => Native.Get(Names.@is_in_cutscene).As<bool>(); }
@@ -7386,6 +7909,7 @@ public sealed class FlankOperation : FlankWrapper<Node3D>
         public static readonly StringName @checkpoint_reached = "checkpoint_reached";
         public static readonly StringName @cutscene_ended = "cutscene_ended";
         public static readonly StringName @cutscene_started = "cutscene_started";
+        public static readonly StringName @difficulty = "difficulty";
         public static readonly StringName @end = "end";
         public static readonly StringName @ended = "ended";
         public static readonly StringName @fails_on_wipe = "fails_on_wipe";
@@ -7393,6 +7917,8 @@ public sealed class FlankOperation : FlankWrapper<Node3D>
         public static readonly StringName @get_flag = "get_flag";
         public static readonly StringName @get_objectives = "get_objectives";
         public static readonly StringName @get_report = "get_report";
+        public static readonly StringName @intensity = "intensity";
+        public static readonly StringName @is_endurance = "is_endurance";
         public static readonly StringName @is_in_cutscene = "is_in_cutscene";
         public static readonly StringName @is_stealthy = "is_stealthy";
         public static readonly StringName @line_said = "line_said";
@@ -9068,6 +9594,9 @@ public sealed class FlankRuleset : FlankWrapper<Resource>
 
     /// <summary>One team outlasts waves.</summary>
     public const long ObjectiveWaves = 8;
+
+    /// <summary>Attackers do the FlankObjectives that the level has for team 0, and lose when one of those fails.</summary>
+    public const long ObjectiveLevel = 9;
 
     /// <summary>Slow and wide of the mark. It fires from the hip and stands still.</summary>
     public const long SkillEasy = 0;
@@ -11341,6 +11870,46 @@ public sealed class FlankWeaponTable : FlankWrapper<Resource>
         public static readonly StringName @last_error = "last_error";
         public static readonly StringName @lint = "lint";
         public static readonly StringName @weapons = "weapons";
+    }
+}
+
+/// <summary>A level's rain, fog and time of day. Rain dampens footsteps, fog shortens sight, and the hour decides which FlankAppointments are kept.</summary>
+public sealed class FlankWeather : FlankWrapper<Node3D>
+{
+    private FlankWeather(Node3D native) : base(native) { }
+    public static FlankWeather Of(GodotObject native) => Wrap(native, "FlankWeather", typed => new FlankWeather(typed));
+    public static FlankWeather New() => Of(ClassDB.Instantiate("FlankWeather").AsGodotObject());
+
+    /// <summary>How long a whole day takes. With 0 the time stands still.</summary>
+    public float DaySeconds { get => Native.Get(Names.@day_seconds).As<float>(); set => Native.Set(Names.@day_seconds, Variant.From(value)); }
+
+    /// <summary>How thick the fog is.</summary>
+    public float Fog { get => Native.Get(Names.@fog).As<float>(); set => Native.Set(Names.@fog, Variant.From(value)); }
+
+    /// <summary>The share of its range that sight has in the heaviest fog.</summary>
+    public float FogSightScale { get => Native.Get(Names.@fog_sight_scale).As<float>(); set => Native.Set(Names.@fog_sight_scale, Variant.From(value)); }
+
+    /// <summary>The time of day, from 0 to just under 24.</summary>
+    public float Hour { get => Native.Get(Names.@hour).As<float>(); }
+
+    /// <summary>How hard it rains.</summary>
+    public float Rain { get => Native.Get(Names.@rain).As<float>(); set => Native.Set(Names.@rain, Variant.From(value)); }
+
+    /// <summary>The share of its reach that a footstep has in the heaviest rain.</summary>
+    public float RainFootstepScale { get => Native.Get(Names.@rain_footstep_scale).As<float>(); set => Native.Set(Names.@rain_footstep_scale, Variant.From(value)); }
+
+    /// <summary>The time of day in the first tick.</summary>
+    public float StartHour { get => Native.Get(Names.@start_hour).As<float>(); set => Native.Set(Names.@start_hour, Variant.From(value)); }
+
+    private static class Names
+    {
+        public static readonly StringName @day_seconds = "day_seconds";
+        public static readonly StringName @fog = "fog";
+        public static readonly StringName @fog_sight_scale = "fog_sight_scale";
+        public static readonly StringName @hour = "hour";
+        public static readonly StringName @rain = "rain";
+        public static readonly StringName @rain_footstep_scale = "rain_footstep_scale";
+        public static readonly StringName @start_hour = "start_hour";
     }
 }
 

@@ -18,6 +18,7 @@ func _can_handle(object: Object) -> bool:
 		or object is FlankWorld
 		or object is FlankMapBaker
 		or object is FlankOperation
+		or object is FlankCampaign
 		or object is FlankCoverAnchor
 	)
 
@@ -35,8 +36,8 @@ func _parse_begin(object: Object) -> void:
 		var button := FitButton.new()
 		button.animator = object
 		add_custom_control(button)
-	elif object is FlankOperation:
-		add_custom_control(MissionPanel.new())
+	elif object is FlankOperation or object is FlankCampaign:
+		add_custom_control(MissionPanel.new(object is FlankCampaign))
 	elif object is FlankMapBaker:
 		var button := BakeButton.new()
 		button.baker = object

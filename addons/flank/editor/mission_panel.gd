@@ -8,15 +8,22 @@ const MissionGraph := preload("mission_graph.gd")
 var _verdict := Label.new()
 
 
-func _init() -> void:
+func _init(is_campaign := false) -> void:
+	if is_campaign:
+		_add_button("Check Campaign", "Save the scene, and check each of its missions.", check)
+	else:
+		_add_mission_buttons()
+	_verdict.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	add_child(_verdict)
+
+
+func _add_mission_buttons() -> void:
 	_add_button(
 		"Check Mission", "Save the scene, run it with no window, and list its faults.", check
 	)
 	_add_button(
 		"Show Graph", "Draw the objectives and the triggers, and what joins them.", _show_graph
 	)
-	_verdict.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-	add_child(_verdict)
 
 
 ## The faults of a saved scene. A level is simulated only in a running game, so it starts one.
@@ -25,7 +32,7 @@ static func faults_of(path: String) -> PackedStringArray:
 	var script := (Check as GDScript).resource_path
 	var output: Array[String] = []
 	var arguments := [
-		"--headless", "--quit-after", "600", "--path", project, "-s", script, "--", path
+		"--headless", "--quit-after", "6000", "--path", project, "-s", script, "--", path
 	]
 	var code := OS.execute(OS.get_executable_path(), arguments, output, true)
 	var faults := PackedStringArray()

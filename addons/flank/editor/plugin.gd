@@ -8,9 +8,12 @@ const CharacterMenu := preload("character_menu.gd")
 const Debugger := preload("debugger/sessions.gd")
 const Gizmo := preload("gizmos/gizmo.gd")
 const Inspector := preload("inspector.gd")
+const MissionTemplates := preload("mission_templates.gd")
 const NameInspector := preload("names/inspector.gd")
 const PlaceGizmo := preload("gizmos/place.gd")
 const StopsGizmo := preload("gizmos/stops.gd")
+
+const TEMPLATES := "New Flank Mission"
 
 var _gizmos: Array[Gizmo] = []
 var _inspector: Inspector
@@ -62,6 +65,7 @@ func _enter_tree() -> void:
 	add_inspector_plugin(_name_inspector)
 	_character_menu = CharacterMenu.new()
 	add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM, _character_menu)
+	add_tool_submenu_item(TEMPLATES, MissionTemplates.new())
 	_debugger = Debugger.new()
 	add_debugger_plugin(_debugger)
 	_button = AnchorButton.new()
@@ -80,6 +84,7 @@ func _exit_tree() -> void:
 	remove_debugger_plugin(_debugger)
 	_debugger.free_tabs()
 	_debugger = null
+	remove_tool_menu_item(TEMPLATES)
 	remove_context_menu_plugin(_character_menu)
 	_character_menu = null
 	remove_inspector_plugin(_name_inspector)

@@ -16,6 +16,7 @@ const LIMITS: Dictionary[String, Array] = {
 	"toggle_aim": [false],
 	"toggle_crouch": [true],
 	"aim_assist": [0.5, 0.0, 1.0],
+	"rumble": [1.0, 0.0, 1.0],
 	"master_volume": [1.0, 0.0, 1.0],
 	"effects_volume": [1.0, 0.0, 1.0],
 	"interface_volume": [1.0, 0.0, 1.0],

@@ -17,6 +17,7 @@ mod settings;
 mod sight;
 mod steering;
 mod walker;
+mod weather;
 
 pub use aim::{AimSkill, CHEST, Cadence, aim_along, chest, face, passes_near, use_sights};
 pub use cloud::Cloud;
@@ -46,3 +47,4 @@ pub use steering::{Stride, Walking, give_way, halt, head_toward, plan_stride, wa
 pub use walker::{
     Climber, Crossing, Footing, Goal, Paths, Walk, WalkFailure, Walker, floors_around,
 };
+pub use weather::{HOURS, Weather};

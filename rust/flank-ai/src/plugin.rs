@@ -16,7 +16,7 @@ use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::cloud::step as clouds;
-use crate::{AiEvent, Cloud, Lamp, Light, Lights, Scene, condition};
+use crate::{AiEvent, Cloud, Lamp, Light, Lights, Scene, Weather, condition};
 
 /// Lamps, smoke and gas.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub struct AiState {
     pub lights: Lights,
     /// The clouds, oldest first.
     pub clouds: Vec<Cloud>,
+    /// A copy of the level's first fixture of its kind.
+    #[serde(skip)]
+    pub(crate) weather: Weather,
     /// The points that a cloud has yet to spread from.
     #[serde(skip)]
     pub(crate) flood: Scratch<Vec<IVec3>>,
@@ -89,6 +92,7 @@ impl AiState {
             mask: settings.sight_mask,
             surfaces: &settings.surfaces,
             settings: settings.custom(),
+            weather: &self.weather,
             lights: &self.lights,
             clouds: &self.clouds,
             clock: Clock {
@@ -102,11 +106,22 @@ impl AiState {
 fn fixture_changed(sim: &mut Kernel, key: &Key, _: Option<&Fixture>) {
     let light = sim.fixtures.find::<Light>(key).cloned();
     sim.state_mut::<AiState>().lights.set(key, light);
+    copy_weather(sim);
+}
+
+fn copy_weather(sim: &mut Kernel) {
+    let weather = sim
+        .fixtures
+        .all::<Weather>()
+        .next()
+        .map(|(_, it)| it.clone());
+    sim.state_mut::<AiState>().weather = weather.unwrap_or_default();
 }
 
 fn loaded(sim: &mut Kernel, _: &dyn Any, _: &Fixtures) {
     let lights = &mut sim.plugins.state_mut::<AiState>().lights;
     *lights = lights.matched_to(&sim.fixtures);
+    copy_weather(sim);
 }
 
 fn listen(sim: &mut Kernel, events: Range<usize>) {

@@ -25,6 +25,8 @@ pub struct Scene<'a> {
     pub surfaces: &'a [Surface],
     /// The rules.
     pub settings: &'a PerceptionSettings,
+    /// The rain, the fog and the time of day.
+    pub weather: &'a crate::Weather,
     /// The lamps.
     pub lights: &'a Lights,
     /// Smoke and gas.
@@ -103,10 +105,16 @@ impl Scene<'_> {
         self.level.clarity(from, to, self.mask, self.surfaces)
     }
 
+    /// What the weather does to the range of sight.
+    #[inline]
+    pub fn sight_scale(&self) -> f32 {
+        self.settings.weather_sight_scale * self.weather.sight_scale()
+    }
+
     /// How far a watcher sees in this weather.
     #[inline]
     pub fn sight_range(&self, watcher: &PerceptionDefinition, eyes: Eyes) -> f32 {
-        watcher.sight_range * self.settings.weather_sight_scale * eyes.keenness
+        watcher.sight_range * self.sight_scale() * eyes.keenness
     }
 
     /// Looks at someone. One who `was_seen` is kept a little further out.

@@ -239,6 +239,10 @@ pub struct Combatant {
     pub(crate) ordered_enemy: Option<Key>,
     /// Whether a game has given it a post that it has yet to reach.
     pub(crate) is_sent: bool,
+    /// Whether it stays at its post although it has a leader.
+    pub(crate) holds: bool,
+    /// Whether it starts no fight, and only answers one.
+    pub(crate) holds_fire: bool,
     /// Whether a spawner has sent it hunting.
     pub(crate) hunts: bool,
 }
@@ -274,6 +278,16 @@ impl Combatant {
     /// Whether it is still on its way to the post that a game has given it.
     pub fn is_sent(&self) -> bool {
         self.is_sent
+    }
+
+    /// Whether it was told to stay at a post, and so does not follow its leader.
+    pub fn is_holding(&self) -> bool {
+        self.holds
+    }
+
+    /// Whether it was told to start no fight.
+    pub fn is_holding_fire(&self) -> bool {
+        self.holds_fire
     }
 
     /// The cover that it is at, or on its way to.

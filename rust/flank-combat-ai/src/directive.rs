@@ -16,12 +16,16 @@ pub enum Directive {
     Attack(Key, Option<Key>),
     /// Tells a fighter that an enemy is at a place.
     Alert(Key, Vec3),
-    /// Gives a fighter another post. It goes there when it knows of no enemy.
+    /// Gives a fighter another post. It goes there when it knows of no enemy. A companion stays there, until it is told to follow.
     SetPost(Key, Vec3),
     /// Has a spawner begin with its first wave, unless it is running.
     StartSpawner(Key),
     /// Has a spawner send nobody more. With `true`, those whom it has sent are taken away too.
     StopSpawner(Key, bool),
+    /// Has a companion leave its post and the enemy that it was given, and keep up with its leader again.
+    Follow(Key),
+    /// With `true`, has a fighter fight only whom it is told to, or who attacks it.
+    HoldFire(Key, bool),
 }
 
 impl From<Directive> for Command {
@@ -62,7 +66,13 @@ pub(crate) fn direct(sim: &mut Kernel, directive: Directive) -> Result<(), Comma
             let yaw = actor.intent().look().x;
             let state = actor.component_mut::<Combatant>();
             (state.post, state.is_sent) = (Some((place, yaw)), true);
+            state.holds = true;
         }
+        Directive::Follow(key) => {
+            let state = fighter(sim, &key)?;
+            (state.holds, state.is_sent, state.ordered_enemy) = (false, false, None);
+        }
+        Directive::HoldFire(key, holds) => fighter(sim, &key)?.holds_fire = holds,
         Directive::StartSpawner(key) => spawner::start(sim, &key)?,
         Directive::StopSpawner(key, clears) => spawner::stop(sim, &key, clears)?,
     }

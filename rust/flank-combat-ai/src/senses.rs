@@ -61,7 +61,7 @@ fn look_around(
     let eye = actor.eye_position();
     let look = actor.look_direction();
     let least_cosine = libm::cosf(style.half_angle_degrees.to_radians());
-    let range = style.sight_range * flank_ai::scene(sim).settings.weather_sight_scale;
+    let range = style.sight_range * flank_ai::scene(sim).sight_scale();
     let known_id = known.and_then(|contact| sim.actor_id(contact.enemy.as_ref()?));
     let rank = |row: &Row| {
         let offset = row.feet + Vec3::Y * (row.height * CHEST) - eye;
@@ -241,6 +241,7 @@ pub(crate) fn hear(sim: &mut Kernel) {
         };
         let listeners = roster::enemies(sim, source, maker.definition().team);
         if let Some(noise) = noise {
+            let noise = flank_ai::scene(sim).weather.dampen(*noise);
             let is_near =
                 |row: &&Row| row.enemy == 0 && row.feet.distance(noise.position) < noise.radius;
             let hears = |row: &&Row| {

@@ -6,8 +6,8 @@ use flank_world::{Gait, turn};
 use glam::Vec3;
 
 use crate::{
-    CombatQueries, Combatant, CombatantDefinition, Orders, THOUGHTS_PER_SECOND, Tactic, act,
-    senses, stand_down, think,
+    CombatQueries, Combatant, CombatantDefinition, Contact, Orders, THOUGHTS_PER_SECOND, Tactic,
+    act, senses, stand_down, think,
 };
 
 /// A companion keeps this near to its leader, and sprints when it is this far behind, in metres.
@@ -16,15 +16,18 @@ const HEEL: (f32, f32) = (3.0, 10.0);
 const BRUSHING: f32 = 1.6;
 /// It stays this near to its leader in a fight, unless its tuning says otherwise.
 const COMPANION_RADIUS: f32 = 14.0;
+/// It stays this near to a place that it was told to hold.
+const HOLDING_RADIUS: f32 = 4.0;
 /// With nothing to do it looks from side to side, by this share of its view, and takes this many seconds there and back.
 const SCAN: (f32, f32) = (0.5, 9.0);
 
 fn orders<'a>(sim: &Kernel, actor: &Actor, tuning: &'a CombatantDefinition) -> Orders<'a> {
     let leader = tuning.leader.as_ref().and_then(|key| sim.find_actor(key));
-    let leader = leader
-        .filter(|(_, leader)| leader.is_alive())
-        .map(|(_, leader)| leader.position());
     let state = actor.combatant();
+    let holds = leader.is_some() && state.is_some_and(|state| state.holds);
+    let leader = leader
+        .filter(|(_, leader)| leader.is_alive() && (!holds || leader.is_down()))
+        .map(|(_, leader)| leader.position());
     let hunts = tuning.hunts || state.is_some_and(|state| state.hunts);
     let post = state
         .and_then(|state| Some(state.post?.0))
@@ -38,9 +41,11 @@ fn orders<'a>(sim: &Kernel, actor: &Actor, tuning: &'a CombatantDefinition) -> O
         None => post.map(|place| (Goal::toward(place, 0.7), Gait::Run)),
     };
     Orders {
-        area: leader
-            .or(post)
-            .zip(radius.or(leader.map(|_| COMPANION_RADIUS))),
+        area: leader.or(post).zip(
+            radius
+                .or(leader.map(|_| COMPANION_RADIUS))
+                .or(holds.then_some(HOLDING_RADIUS)),
+        ),
         rally,
         ..Orders::free(&tuning.style)
     }
@@ -113,8 +118,10 @@ fn think_alone(sim: &mut Kernel, id: ActorId, tuning: &CombatantDefinition) {
         .and_then(|enemy| senses::perceive_ordered(sim, actor, enemy));
     let is_order_over = state.ordered_enemy.is_some() && ordered.is_none();
     let hunts = tuning.hunts || state.hunts;
-    let own =
-        || senses::perceive(sim, id, actor, &tuning.style, hunts).filter(|_| tuning.is_autonomous);
+    let may_fight = |contact: &Contact| {
+        tuning.is_autonomous && (!state.holds_fire || contact.attacked.is_some())
+    };
+    let own = || senses::perceive(sim, id, actor, &tuning.style, hunts).filter(may_fight);
     let contact = ordered.or_else(own);
     think(sim, id, orders(sim, actor, tuning), contact);
     if let Some(state) = sim

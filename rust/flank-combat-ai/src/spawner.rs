@@ -133,7 +133,7 @@ impl SpawnerState {
     fn begin_wave(&mut self, sim: &mut Kernel, key: &Key, spawner: &Spawner) {
         self.progress.wave = self.progress.wave.saturating_add(1);
         self.progress.phase = Phase::Sending;
-        self.queue = WaveQueue::new(&spawner.entries, self.progress.wave, 1.0);
+        self.queue = WaveQueue::new(&spawner.entries, self.progress.wave, sim.rules().wave_scale);
         sim.raise(SpawnerEvent::WaveStarted(key.clone(), self.progress.wave));
     }
 
@@ -141,7 +141,8 @@ impl SpawnerState {
         sim.raise(SpawnerEvent::WaveCleared(key.clone(), self.progress.wave));
         self.progress.phase = Phase::Break;
         self.due = sim.clock().after(spawner.break_seconds);
-        if spawner.waves > 0 && self.progress.wave >= spawner.waves {
+        let has_end = spawner.waves > 0 && !sim.rules().has_endless_waves;
+        if has_end && self.progress.wave >= spawner.waves {
             self.progress.phase = Phase::Finished;
             sim.raise(SpawnerEvent::Finished(key.clone()));
         }
@@ -178,7 +179,10 @@ impl SpawnerState {
         let has_waited = sim.tick >= self.due;
         match self.progress.phase {
             Phase::New => {
-                spawner.starts_by_itself && !spawner.entries.is_empty() && !sim.rules().is_truce
+                let rules = sim.rules();
+                (spawner.starts_by_itself || rules.has_endless_waves)
+                    && !spawner.entries.is_empty()
+                    && !rules.is_truce
             }
             Phase::Break => has_waited,
             Phase::Sending if self.queue.remaining() == 0 => standing == 0,

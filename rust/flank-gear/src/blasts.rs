@@ -165,14 +165,14 @@ pub(crate) fn blast(
             None => sim.team_may_hurt(team, id),
             Some(_) => sim.may_hurt(source, id),
         };
-        let actor = sim.actors.get_mut(id).filter(|_| may_hurt)?;
+        let actor = sim.actors.get(id).filter(|_| may_hurt)?;
         let damage = reach.weaken(
             damage,
             actor.position() + Vec3::Y * (actor.figure().height * 0.6),
             distance,
         );
         let suppression = damage.amount * SUPPRESSION;
-        actor.hurt(id, damage, suppression, &mut sim.events);
+        sim.hurt(id, sim.handicapped(damage, id), suppression);
         Some(())
     });
     let at_point = |point: Vec3| reach.weaken(damage, point, point.distance(reach.middle));

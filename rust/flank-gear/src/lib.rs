@@ -3,6 +3,7 @@
 mod actor;
 mod acts;
 mod aid;
+mod belongings;
 mod blasts;
 mod device_damage;
 mod devices;
@@ -30,6 +31,7 @@ mod strike;
 mod usable;
 
 pub use actor::{Gear, GearAccess, GearQueries};
+pub use belongings::Belongings;
 pub use blasts::Exploded;
 pub use device_damage::barrier_near;
 pub use device_damage::hurt_barrier;

@@ -229,7 +229,7 @@ fn rearm(
 }
 
 /// An actor's tuning, with other weapons.
-fn rearmed(
+pub(crate) fn rearmed(
     actor: &Actor,
     change: impl FnOnce(&mut Vec<(Name, Checked<WeaponDefinition>)>),
 ) -> Result<Checked<ActorDefinition>, Invalid> {
@@ -279,7 +279,7 @@ pub(crate) fn take_weapon(sim: &mut Kernel, key: &Key, weapon: &Name) -> Result<
     Ok(())
 }
 
-fn report_weapons(sim: &mut Kernel, key: &Key, weapon: &Name) {
+pub(crate) fn report_weapons(sim: &mut Kernel, key: &Key, weapon: &Name) {
     let place = sim
         .find_actor(key)
         .map_or(Vec3::ZERO, |(_, actor)| actor.position());

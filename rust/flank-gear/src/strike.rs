@@ -258,7 +258,7 @@ pub(crate) fn land(sim: &mut Kernel, id: ActorId) {
     for &(victim, point) in &victims {
         let key = sim.key_of(victim);
         report(sim, id, StrikeEvent::Hit(Some(key.clone()), point));
-        let damage = damage_at(point);
+        let damage = sim.handicapped(damage_at(point), victim);
         let push = Change::Impulse(damage.direction * tuning.knockback);
         if sim.may_hurt(Some(&source), victim)
             && sim.hurt(victim, damage, 0.0) > 0.0

@@ -17,6 +17,10 @@ pub(crate) const ACCIDENT: Name = Name::fixed("accident");
 /// How long a line is shown at least, and for each letter, in seconds.
 const READING: (f32, f32) = (1.5, 0.06);
 
+pub(crate) fn reading_seconds(text: &str) -> f32 {
+    READING.0 + READING.1 * text.chars().count() as f32
+}
+
 /// What an action does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -180,11 +184,10 @@ impl Run<'_> {
             .as_ref()
             .and_then(|key| self.sim.find_actor(key));
         if speaker.is_none_or(|(_, speaker)| speaker.is_alive()) {
-            let reading = READING.0 + READING.1 * action.text.chars().count() as f32;
             let seconds = if action.seconds > 0.0 {
                 action.seconds
             } else {
-                reading
+                reading_seconds(&action.text)
             };
             self.sim.raise(MissionEvent::Said(
                 action.target.clone(),

@@ -1,11 +1,11 @@
 //! What can be asked of a mission from outside.
 
-use flank_core::{Invalid, Key, Name};
+use flank_core::{Invalid, Key, Name, Validate};
 use flank_sim::{Command, CommandError, Kernel};
 use serde::{Deserialize, Serialize};
 
 use crate::mission::{Run, with_run};
-use crate::{Mission, Status, director};
+use crate::{Briefing, CarryOver, Difficulty, Mission, Status, carry_over, director};
 
 /// A change to a mission from outside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,12 @@ pub enum Directive {
     End(bool),
     /// Starts or stops a director.
     SwitchDirector(Key, bool),
+    /// Gives a mission that has yet to start what its campaign has for it.
+    Brief(Box<Briefing>),
+    /// Replaces the difficulty of that briefing.
+    SetDifficulty(Difficulty),
+    /// Takes a player out. Another gets the items that the mission needs, and an actor who comes with the same key gets the rest back.
+    Leave(Key),
 }
 
 impl From<Directive> for Command {
@@ -51,6 +57,12 @@ impl Run<'_> {
                 .cutscene
                 .iter_mut()
                 .for_each(|it| it.until = self.sim.tick),
+            Directive::Brief(briefing) => self.brief(*briefing)?,
+            Directive::SetDifficulty(difficulty) => {
+                difficulty.validate()?;
+                self.mission.difficulty = difficulty;
+            }
+            Directive::Leave(key) => carry_over::leave(self.sim, &key)?,
             Directive::SwitchDirector(key, is_on) => director::switch(self.sim, &key, is_on)?,
             Directive::Start(key) => {
                 let at = self.find(&key)?;
@@ -87,6 +99,27 @@ impl Run<'_> {
                 self.end(has_succeeded);
             }
         }
+        Ok(())
+    }
+
+    fn brief(&mut self, briefing: Briefing) -> Result<(), Invalid> {
+        briefing.validate()?;
+        if self.mission.status != Status::Waiting {
+            return Err(Invalid::new(
+                "the mission",
+                "under way",
+                "one that has yet to start",
+            ));
+        }
+        self.mission.flags = briefing.flags;
+        self.mission.flags.retain(|_, value| *value != 0);
+        self.mission.difficulty = briefing.difficulty;
+        self.mission.is_endurance = briefing.is_endurance;
+        *self.sim.state_mut() = CarryOver {
+            absent: briefing.party,
+            ..CarryOver::default()
+        };
+        carry_over::welcome(self.sim);
         Ok(())
     }
 

@@ -3,18 +3,33 @@
 use flank_ai::{Goal, Perception, Walker, halt, walk_with};
 use flank_combat_ai::Combatant;
 use flank_core::{Invalid, Key};
-use flank_sim::{Component, register};
+use flank_sim::{ActorId, Component, Kernel, register};
 use flank_world::Gait;
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::mission::Run;
 use crate::objective::is_in_area;
 use crate::{Objective, Status};
 
-/// A ward sets out with a player who comes this near, keeps this far behind, and stops for one who is this far ahead, in metres.
+/// A ward sets out with a player who comes this near, and keeps this far behind, in metres.
 const MEETING: f32 = 3.0;
-const HEEL: f32 = 2.0;
-const LOST: f32 = 25.0;
+const HEEL: f32 = 1.5;
+/// One who is escorted stops for an escort who is this far ahead.
+pub const ESCORT_RANGE: f32 = 20.0;
+
+/// Has one who is escorted walk after their escort for a tick. Once that one is at their `destination`, they go all the way into it.
+pub fn follow_escort(
+    sim: &mut Kernel,
+    walker: &mut Walker,
+    ward: ActorId,
+    escort: Vec3,
+    destination: Option<Vec3>,
+) {
+    let goal = destination.map_or(Goal::toward(escort, HEEL), |place| Goal::toward(place, 0.0));
+    // One who finds no way waits for the escort to take another.
+    _ = walk_with(sim, walker, ward, goal, Gait::Run);
+}
 
 /// What an actor keeps while it is escorted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -75,7 +90,7 @@ impl Run<'_> {
             return None;
         }
         let feet = actor.position();
-        let reach = if was_following { LOST } else { MEETING };
+        let reach = if was_following { ESCORT_RANGE } else { MEETING };
         let nearest = self
             .players
             .standing(objective.team)
@@ -89,14 +104,14 @@ impl Run<'_> {
         match escort {
             Some(player) => {
                 let has_arrived = is_in_area(objective.position, objective.radius, player.feet);
-                let goal = if has_arrived {
-                    Goal::toward(objective.position, 0.0)
-                } else {
-                    Goal::toward(player.feet, HEEL)
-                };
                 self.sim.begin_decisions();
-                // One who finds no way waits for the player to take another.
-                _ = walk_with(self.sim, &mut ward.walker, id, goal, Gait::Run);
+                follow_escort(
+                    self.sim,
+                    &mut ward.walker,
+                    id,
+                    player.feet,
+                    has_arrived.then_some(objective.position),
+                );
             }
             None if was_following => halt(actor),
             None => {}

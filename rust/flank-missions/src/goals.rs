@@ -5,10 +5,10 @@ use flank_core::Key;
 use flank_gear::{ItemQueries, Usable};
 use flank_sim::Kernel;
 
+use crate::clearing::{is_enemy, is_out};
 use crate::mission::Run;
 use crate::objective::is_in_area;
-use crate::players::{is_enemy, is_out};
-use crate::{Fault, Objective, ObjectiveKind as Kind, Status};
+use crate::{Clearing, Fault, Objective, ObjectiveKind as Kind, Occupancy, Status, is_threat};
 
 /// What has become of an actor, a prop or a spawner.
 #[derive(Clone, Copy)]
@@ -79,6 +79,8 @@ impl Run<'_> {
         };
         Ok(match objective.kind {
             Kind::Reach | Kind::Extract => self.hold_area(at, objective, now),
+            Kind::Capture => self.capture(at, objective),
+            Kind::Clear if has_news || self.is_time_to_look() => self.judge_clearing(at, objective),
             Kind::Escort => self.judge_escort(at, objective)?,
             Kind::Survive => has_lasted(self),
             Kind::Protect if has_news && self.has_lost(objective)? => Some(false),
@@ -122,6 +124,39 @@ impl Run<'_> {
             .then_some(true)
     }
 
+    fn capture(&mut self, at: usize, objective: &Objective) -> Option<bool> {
+        let is_inside = |feet| is_in_area(objective.position, objective.radius, feet);
+        let ours = self
+            .players
+            .standing(objective.team)
+            .filter(|it| is_inside(it.feet));
+        // Nothing changes while nobody has begun, so the enemies need not be looked for.
+        if ours.clone().next().is_none() && self.mission.objectives[at].1.claim.progress == 0.0 {
+            return None;
+        }
+        let theirs = self
+            .sim
+            .actors()
+            .filter(|(.., it)| is_inside(it.position()) && is_threat(self.sim, objective.team, it));
+        // Its enemies count as one team, which owns it at first.
+        let enemy = !objective.team;
+        let occupancy = Occupancy::of(ours.map(|it| it.team).chain(theirs.map(|_| enemy)));
+        let pace = self.sim.settings.tick_rate.dt() / objective.seconds;
+        let claim = &mut self.mission.objectives[at].1.claim;
+        claim.owner = Some(enemy);
+        claim.step(occupancy, pace, false).then_some(true)
+    }
+
+    fn judge_clearing(&mut self, at: usize, objective: &Objective) -> Option<bool> {
+        let clearing = Clearing::of(self.sim, objective.team);
+        let is_clear = self.tally(at, clearing.people - clearing.pending, clearing.people);
+        if clearing.has_failed {
+            Some(false)
+        } else {
+            is_clear
+        }
+    }
+
     fn judge_escort(&mut self, at: usize, objective: &Objective) -> Verdict {
         let (mut living, mut arrived) = (0, 0);
         for key in &objective.targets {
@@ -160,7 +195,20 @@ impl Run<'_> {
                 (all + 1, down + u32::from(is_out(actor)))
             });
             let to_come = self.sim.spawners().any(|(_, spawner)| spawner.is_running());
-            return Ok(self.tally(at, down, all).filter(|_| !to_come));
+            let verdict = self.tally(at, down, all).filter(|_| !to_come);
+            return Ok(match objective.count {
+                0 => verdict,
+                // Bodies are taken away, so it goes by the mission's tally.
+                count => {
+                    let fallen = self
+                        .mission
+                        .report
+                        .kills
+                        .saturating_add(self.mission.report.accidents);
+                    let since = fallen.saturating_sub(self.mission.objectives[at].1.earlier_kills);
+                    self.tally(at, since, count).or(verdict)
+                }
+            });
         }
         let before = &self.mission.objectives[at].1.fallen;
         let mut fallen = Vec::new();

@@ -49,7 +49,10 @@ impl Layout {
         let objectives: Vec<_> = sim
             .fixtures
             .all::<Objective>()
-            .map(|(_, it)| it.clone())
+            .map(|(_, it)| Objective {
+                team: mission.real_team(it.team),
+                ..it.clone()
+            })
             .collect();
         let named = |at: &usize| {
             mission
@@ -76,6 +79,9 @@ impl Layout {
             .all::<Operation>()
             .next()
             .map(|(_, it)| it.clone());
+        let has_operation = operation.is_some();
+        let mut operation = operation.unwrap_or_default();
+        operation.team = mission.real_team(operation.team);
         Self {
             roots: in_order
                 .into_iter()
@@ -91,10 +97,13 @@ impl Layout {
             triggers: sim
                 .fixtures
                 .all::<Trigger>()
-                .map(|(_, it)| it.clone())
+                .map(|(_, it)| Trigger {
+                    team: mission.real_team(it.team),
+                    ..it.clone()
+                })
                 .collect(),
-            has_operation: operation.is_some(),
-            operation: operation.unwrap_or_default(),
+            has_operation,
+            operation,
             objectives,
             parents,
             parts,

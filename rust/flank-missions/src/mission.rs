@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use flank_core::limits::{self, SECONDS};
 use flank_core::{Invalid, Key, Name};
 use flank_sim::{CustomFixture, ENTITIES, Kernel, Scratch, register};
-use flank_world::tuning::Any;
+use flank_world::tuning::{Any, Sound};
 use serde::{Deserialize, Serialize};
 
 use crate::layout::Layout;
 use crate::players::Players;
 use crate::trigger::TriggerState;
-use crate::{Cutscene, MissionEvent, ObjectiveState, Report, Status};
+use crate::{Cutscene, Difficulty, MissionEvent, ObjectiveState, Report, Status};
 
 /// The most flags that a mission has.
 pub(crate) const FLAGS: usize = 4096;
@@ -29,6 +29,9 @@ flank_world::tuning! {
         par_seconds: f32 = 0.0, SECONDS;
         /// Whether the rating is for staying unseen and hiding bodies. If not, it is for not going down.
         is_stealthy: bool = false, Any;
+        /// How hard it is. A campaign's difficulty comes on top of this.
+        #[serde(default)]
+        difficulty: Difficulty = Difficulty::default(), Sound;
     }
 }
 
@@ -58,6 +61,13 @@ pub struct Mission {
     pub(crate) is_seen: bool,
     /// The mission's tick at which an enemy's alarm last went on.
     pub(crate) latest_alarm: Option<u64>,
+    /// What its campaign has set.
+    pub(crate) difficulty: Difficulty,
+    pub(crate) is_endurance: bool,
+    /// In a round of a match, the team that plays the part of team 0.
+    pub(crate) attackers: Option<i32>,
+    /// How hard the enemy presses the players, in tenths.
+    pub(crate) threat: u8,
     #[serde(skip)]
     pub(crate) cache: Scratch<Cache>,
 }
@@ -105,6 +115,11 @@ impl Mission {
     /// Each flag that is not 0.
     pub fn flags(&self) -> impl Iterator<Item = (&Name, i64)> {
         self.flags.iter().map(|(name, value)| (name, *value))
+    }
+
+    /// Whether endless waves have taken the place of its objectives and triggers.
+    pub fn is_endurance(&self) -> bool {
+        self.is_endurance
     }
 
     /// The cutscene that holds everyone.
@@ -155,6 +170,7 @@ impl Mission {
             self.objectives.len(),
             0..=ENTITIES,
         )?;
+        flank_core::Validate::validate(&self.difficulty)?;
         limits::count("the number of triggers", self.triggers.len(), 0..=ENTITIES)?;
         limits::count("the number of flags", self.flags.len(), 0..=FLAGS)?;
         limits::count(
@@ -229,7 +245,9 @@ impl Run<'_> {
         // A server waits for its first player.
         let is_ready =
             || !self.layout.has_operation || self.players.of(operation.team).next().is_some();
-        if self.mission.status == Status::Waiting && is_ready() {
+        // A match begins it with each round.
+        if self.mission.status == Status::Waiting && self.mission.attackers.is_none() && is_ready()
+        {
             self.begin();
         }
         if self.step_cutscene() || self.mission.status != Status::Active {
@@ -239,8 +257,10 @@ impl Run<'_> {
         if has_news {
             self.note_deaths();
         }
-        self.step_goals(has_news || self.has_changed);
-        self.step_triggers(has_news || self.has_changed);
+        if !self.mission.is_endurance {
+            self.step_goals(has_news || self.has_changed);
+            self.step_triggers(has_news || self.has_changed);
+        }
         if self.mission.cutscene.is_none() {
             self.judge(has_news || self.has_changed);
         }
@@ -252,12 +272,18 @@ impl Run<'_> {
         self.take_in_layout();
     }
 
+    pub fn is_time_to_look(&self) -> bool {
+        let clock = self.sim.clock();
+        clock.is_turn(0, clock.interval(LOOKS_PER_SECOND))
+    }
+
     /// Says whether the players have just been seen.
     fn notice_being_seen(&mut self) -> bool {
-        let clock = self.sim.clock();
-        if !clock.is_turn(0, clock.interval(LOOKS_PER_SECOND)) {
+        if !self.is_time_to_look() {
             return false;
         }
+        self.mission.threat = crate::intensity::threat(self.sim, self.layout.operation.team);
+        self.mission.report.waves = crate::endurance::wave(self.sim).max(self.mission.report.waves);
         let is_seen = self.players.are_seen(self.sim, self.layout.operation.team);
         let is_new = !std::mem::replace(&mut self.mission.is_seen, is_seen) && is_seen;
         self.mission.report.times_seen =
@@ -269,11 +295,13 @@ impl Run<'_> {
     fn judge(&mut self, has_news: bool) {
         let operation = &self.layout.operation;
         let mut players = self.players.of(operation.team).peekable();
-        let can_wipe = self.layout.has_operation && operation.fails_on_wipe;
+        let can_wipe = self.layout.has_operation
+            && operation.fails_on_wipe
+            && self.mission.attackers.is_none();
         if can_wipe && players.peek().is_some() && players.all(|player| !player.stands) {
             return self.end(false);
         }
-        if let Some(has_succeeded) = has_news
+        if let Some(has_succeeded) = (has_news && !self.mission.is_endurance)
             .then(|| self.outcome_of_all(&self.layout.roots))
             .flatten()
         {

@@ -14,7 +14,7 @@ pub enum ObjectiveKind {
     /// A player is in its area, for its seconds.
     #[default]
     Reach,
-    /// Its targets are down: actors, props and spawners. With none, every enemy is.
+    /// Its targets are down: actors, props and spawners. With none, every enemy is, or its count of them have been killed.
     Eliminate,
     /// None of its targets dies or breaks.
     Protect,
@@ -38,6 +38,10 @@ pub enum ObjectiveKind {
     Any,
     /// Its parts are done, each starting when those before it are.
     InOrder,
+    /// Its team has its area to itself, for its seconds in all. An enemy who is there stops the count, or undoes it when alone.
+    Capture,
+    /// No enemy can fight any more, each who gave up is cuffed, and every hostage is secured. It fails when a hostage dies.
+    Clear,
 }
 
 impl ObjectiveKind {
@@ -48,7 +52,10 @@ impl ObjectiveKind {
 
     /// Whether it is about its own place.
     pub fn has_area(self) -> bool {
-        matches!(self, Self::Reach | Self::Escort | Self::Extract)
+        matches!(
+            self,
+            Self::Reach | Self::Escort | Self::Extract | Self::Capture
+        )
     }
 }
 
@@ -109,7 +116,7 @@ impl Objective {
         match self.kind {
             Protect | Escort | Use if self.targets.is_empty() => Some("targets"),
             Collect if self.item.is_none() => Some("item"),
-            Survive if self.seconds == 0.0 => Some("seconds"),
+            Survive | Capture if self.seconds == 0.0 => Some("seconds"),
             _ => None,
         }
     }
@@ -134,8 +141,7 @@ impl Objective {
 #[inline]
 pub(crate) fn is_in_area(middle: Vec3, radius: f32, feet: Vec3) -> bool {
     const HEIGHT: f32 = 2.0;
-    let offset = feet - middle;
-    offset.x * offset.x + offset.z * offset.z <= radius * radius && offset.y.abs() <= HEIGHT
+    crate::is_in_cylinder(middle, radius, [HEIGHT; 2], feet)
 }
 
 /// Where an objective or a mission stands.
@@ -177,6 +183,10 @@ pub struct ObjectiveState {
     pub(crate) since: u64,
     /// The mission's tick since which its area has been held.
     pub(crate) held_since: Option<u64>,
+    /// The kills and accidents that the mission had when it started.
+    pub(crate) earlier_kills: u32,
+    /// How far its area has been captured.
+    pub(crate) claim: crate::Claim,
     /// The targets who were down when it last saw them. One of those can be taken away.
     pub(crate) fallen: Vec<Key>,
     /// How often its targets had been used when it started, for those that had.

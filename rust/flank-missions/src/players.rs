@@ -3,12 +3,12 @@
 use flank_ai::{Awareness, Perception, WatcherQueries};
 use flank_combat_ai::{CombatQueries, Combatant, Unclaimed};
 use flank_core::Key;
-use flank_gear::{Captive, PeopleQueries};
+use flank_gear::Captive;
 use flank_sim::{Actor, ActorId, Kernel};
 use glam::Vec3;
 
 use crate::layout::Layout;
-use crate::{Objective, ObjectiveKind};
+use crate::{Mission, Objective, ObjectiveKind, Operation};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Player {
@@ -24,18 +24,11 @@ pub(crate) struct Players {
     rows: Vec<Player>,
 }
 
-/// Whether an actor would fight a team, if it were up.
-pub(crate) fn is_enemy(sim: &Kernel, team: i32, actor: &Actor) -> bool {
-    let definition = actor.definition();
-    let can_fight = definition.has::<Combatant>()
-        || actor.weapon().is_some()
-        || (definition.has::<Perception>() && definition.motor.is_some());
-    can_fight && !actor.is_hostage() && sim.settings.is_hostile(team, definition.team)
-}
-
-/// Whether an actor is out of the fight.
-pub(crate) fn is_out(actor: &Actor) -> bool {
-    actor.is_down() || actor.is_captive()
+/// The team of the level's operation.
+pub(crate) fn players_team(sim: &Kernel) -> i32 {
+    let operation = sim.fixtures.all::<Operation>().next();
+    sim.state::<Mission>()
+        .real_team(operation.map_or(0, |(_, operation)| operation.team))
 }
 
 impl Players {

@@ -12,6 +12,7 @@ use flank_sim::{
 
 use crate::actions::ACCIDENT;
 use crate::mission::{self, with_run};
+use crate::players::players_team;
 use crate::{Directive, Mission, Objective, ObjectiveKind, Operation, Status, Trigger, directive};
 
 impl Plugin for Mission {
@@ -65,13 +66,6 @@ fn step(sim: &mut Kernel) {
 fn listen(sim: &mut Kernel, events: Range<usize>) {
     let heard_to = std::mem::take(&mut sim.state_mut::<Mission>().cache.heard_to);
     hear(sim, events.start.max(heard_to).min(events.end)..events.end);
-}
-
-fn players_team(sim: &Kernel) -> i32 {
-    sim.fixtures
-        .all::<Operation>()
-        .next()
-        .map_or(0, |(_, operation)| operation.team)
 }
 
 fn hear(sim: &mut Kernel, events: Range<usize>) {
@@ -164,7 +158,14 @@ fn handle(sim: &mut Kernel, message: &dyn Any) {
 }
 
 fn rules(sim: &Kernel, rules: &mut Rules) {
-    rules.is_truce |= sim.state::<Mission>().cutscene.is_some();
+    let mission = sim.state::<Mission>();
+    rules.is_truce |= mission.cutscene.is_some();
+    if let Some((_, operation)) = sim.fixtures.all::<Operation>().next() {
+        rules.handicap.team = mission.real_team(operation.team);
+        operation.difficulty.apply(rules);
+    }
+    mission.difficulty.apply(rules);
+    crate::endurance::apply(mission, rules);
 }
 
 fn fixture_changed(sim: &mut Kernel, key: &Key, before: Option<&Fixture>) {

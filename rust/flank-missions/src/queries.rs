@@ -7,7 +7,7 @@ use flank_gear::{DeviceQueries, Pickup, Usable};
 use flank_sim::Kernel;
 use glam::Vec3;
 
-use crate::players::{is_enemy, is_out};
+use crate::clearing::{is_enemy, is_out};
 use crate::{
     DirectorState, Directors, Fault, Mission, Objective, ObjectiveKind as Kind, Status, check,
 };
@@ -27,6 +27,11 @@ pub impl Kernel {
             Status::Active => mission.ticks(self) as f32 * self.settings.tick_rate.dt(),
             _ => mission.report.seconds,
         }
+    }
+
+    /// How tense it is, from 0 to 1: 0.3 while an enemy suspects something, from 0.6 in a fight, or a director's highest stress if that is more.
+    fn mission_intensity(&self) -> f32 {
+        crate::intensity::intensity(self)
     }
 
     /// Where an objective stands.
@@ -53,7 +58,9 @@ pub impl Kernel {
             Kind::Survive | Kind::Protect | Kind::StayUnseen => Some(state.since),
             _ => state.held_since,
         };
-        let served = serving_since.and_then(|since| left(objective.seconds, since));
+        let captured = (state.claim.progress > 0.0)
+            .then_some(objective.seconds * (1.0 - state.claim.progress));
+        let served = captured.or(serving_since.and_then(|since| left(objective.seconds, since)));
         let limit = left(objective.time_limit_seconds, state.since);
         served.into_iter().chain(limit).reduce(f32::min)
     }
@@ -72,9 +79,11 @@ pub impl Kernel {
             .filter(|actor| actor.is_target() && !is_out(actor))
             .map(|actor| actor.position() + Vec3::Y * actor.figure().height);
         match objective.kind {
-            Kind::Reach | Kind::Extract => vec![objective.position],
+            Kind::Reach | Kind::Extract | Kind::Capture => vec![objective.position],
             Kind::Escort => heads.chain([objective.position]).collect(),
-            Kind::Eliminate if objective.targets.is_empty() => last_enemies(self, objective.team),
+            Kind::Eliminate if objective.targets.is_empty() => {
+                last_enemies(self, self.operation().real_team(objective.team))
+            }
             Kind::Eliminate | Kind::Protect => {
                 let sends = |key: &&Key| self.spawner(key).is_some_and(|it| !it.is_finished());
                 let spawners = objective
@@ -82,7 +91,19 @@ pub impl Kernel {
                     .iter()
                     .filter(sends)
                     .filter_map(|key| self.fixtures.find::<Spawner>(key));
-                heads.chain(spawners.map(|it| it.pose.position)).collect()
+                let whole = objective
+                    .targets
+                    .iter()
+                    .filter(|key| self.prop(key).is_some_and(|it| it.health() > 0.0));
+                let props = whole.filter_map(|key| {
+                    self.level
+                        .body(self.level.id(key)?)
+                        .map(|it| (it.bounds().min + it.bounds().max) * 0.5)
+                });
+                heads
+                    .chain(spawners.map(|it| it.pose.position))
+                    .chain(props)
+                    .collect()
             }
             Kind::Use => {
                 let own = self.operation().place_of(key);
@@ -108,6 +129,18 @@ pub impl Kernel {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// The places of all the objectives that are active.
+    fn active_objective_places(&self) -> Vec<Vec3> {
+        let active = self
+            .operation()
+            .objectives
+            .iter()
+            .filter(|(_, it)| it.status == Status::Active);
+        active
+            .flat_map(|(key, _)| self.objective_places(key))
+            .collect()
     }
 
     /// How far a director has got.

@@ -27,6 +27,8 @@ pub struct Report {
     pub optional_done: u32,
     /// The optional objectives that there were.
     pub optional_count: u32,
+    /// The highest wave that a spawner or a director has begun.
+    pub waves: u32,
     /// From 1 to 5 after a success, and otherwise 0.
     pub rating: u32,
 }

@@ -61,7 +61,10 @@ impl Run<'_> {
             }
         }
         for (at, objective) in layout.objectives.iter().enumerate() {
-            if objective.parent.is_none() && objective.starts_by_itself {
+            if objective.parent.is_none()
+                && objective.starts_by_itself
+                && !self.mission.is_endurance
+            {
                 self.start(at);
             }
             if objective.kind.is_group() {
@@ -82,6 +85,11 @@ impl Run<'_> {
             .filter_map(|key| Some((key.clone(), *self.mission.uses.get(key)?)));
         self.mission.objectives[at].1.earlier_uses = uses.collect();
         self.mission.objectives[at].1.since = self.now();
+        self.mission.objectives[at].1.earlier_kills = self
+            .mission
+            .report
+            .kills
+            .saturating_add(self.mission.report.accidents);
         self.set_status(at, Status::Active);
         if objective.kind.is_group() {
             self.settle(at);

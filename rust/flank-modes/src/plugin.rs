@@ -99,7 +99,7 @@ fn rules(sim: &Kernel, rules: &mut Rules) {
         rules.friendly_fire = referee.rules.friendly_fire;
         rules.is_truce = referee.game.round > 0 && !referee.game.is_live();
         rules.defending_team = referee.defenders();
-        rules.supply_scale = referee.plenty();
+        rules.supply_scale *= referee.plenty();
     }
 }
 

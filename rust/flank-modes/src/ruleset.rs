@@ -33,6 +33,8 @@ pub enum Objective {
     Terminals,
     /// One team outlasts waves.
     Waves,
+    /// Attackers do the objectives that the level has for team 0, and lose when one of those fails.
+    Level,
 }
 
 impl Objective {
@@ -41,14 +43,14 @@ impl Objective {
     pub fn has_sides(self) -> bool {
         matches!(
             self,
-            Self::Bomb | Self::Hostage | Self::Area | Self::Terminals
+            Self::Bomb | Self::Hostage | Self::Area | Self::Terminals | Self::Level
         )
     }
 
     /// The kinds of site that a level needs for it.
     pub fn sites(self) -> &'static [GoalKind] {
         match self {
-            Self::Kills | Self::Tags | Self::Waves => &[],
+            Self::Kills | Self::Tags | Self::Waves | Self::Level => &[],
             Self::Points => &[GoalKind::Point],
             Self::Hill => &[GoalKind::Hill],
             Self::Bomb => &[GoalKind::Bomb],

@@ -5,7 +5,7 @@ use flank_core::{Invalid, Key, Name, Value, limits};
 use flank_sim::net::PeerId;
 use flank_sim::{PlayerId, Side, Support};
 use flank_world::check_point;
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Picks, RewardKind, Ruleset, Skill};
@@ -161,8 +161,7 @@ impl Goal {
 
     /// Whether someone who stands at a place is in it.
     pub fn contains(&self, feet: Vec3) -> bool {
-        feet.xz().distance_squared(self.position.xz()) <= self.radius * self.radius
-            && (-0.6..=self.height).contains(&(feet.y - self.position.y))
+        flank_missions::is_in_cylinder(self.position, self.radius, [0.6, self.height], feet)
     }
 }
 

@@ -88,6 +88,39 @@ pub struct Rules {
     pub defending_team: i32,
     /// The share of their worth that supplies have.
     pub supply_scale: f32,
+    /// Scales the number of enemies whom spawners and directors send.
+    pub wave_scale: f32,
+    /// Whether spawners go on after their last wave.
+    pub has_endless_waves: bool,
+    /// What makes a fight easier or harder for one team.
+    pub handicap: Handicap,
+}
+
+/// Scales on the fight between one team and its enemies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Handicap {
+    /// That team.
+    pub team: i32,
+    /// On how fast its enemies notice it, and react to it.
+    pub perception_scale: f32,
+    /// On how far their aim strays.
+    pub aim_error_scale: f32,
+    /// On what their shots, blasts and blows do to it.
+    pub taken_damage_scale: f32,
+    /// On what its own do to them.
+    pub dealt_damage_scale: f32,
+}
+
+impl Handicap {
+    /// One that changes nothing.
+    pub const NONE: Self = Self {
+        team: 0,
+        perception_scale: 1.0,
+        aim_error_scale: 1.0,
+        taken_damage_scale: 1.0,
+        dealt_damage_scale: 1.0,
+    };
 }
 
 /// An act that an actor is about to do.

@@ -26,7 +26,9 @@ mod settings;
 mod system;
 
 pub use actor::{Actor, ActorDefinition, ActorId, AttributeSet, Presence, Round};
-pub use callbacks::{ActRequest, Authority, Callbacks, LyingVisitor, Rules, Stage, TickStep};
+pub use callbacks::{
+    ActRequest, Authority, Callbacks, Handicap, LyingVisitor, Rules, Stage, TickStep,
+};
 pub use command::{Change, Command, CommandError};
 pub use component::{Component, Guarding, Movement, MovementMode, Status, Tag, Turn, TurnWorld};
 pub use custom_event::{AnyEvent, Audience, CustomEvent};

@@ -20,7 +20,7 @@ pub(crate) fn listen(sim: &mut Kernel, events: Range<usize>) {
     }
     for place in events {
         if let Event::Noise(noise) = sim.events[place] {
-            hear(sim, noise);
+            hear(sim, flank_ai::scene(sim).weather.dampen(noise));
         } else if let Event::Damaged(id, damage) = &sim.events[place] {
             feel(sim, *id, &damage.clone());
         } else if let Event::BulletEnded(shot, end) = &sim.events[place] {

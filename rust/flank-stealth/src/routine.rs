@@ -84,7 +84,7 @@ impl Routine {
         scene: &Surroundings,
         paths: &mut Paths,
     ) -> Option<Doing> {
-        let Some(index) = schedule.now(scene.clock, scene.alerts, who.ahead) else {
+        let Some(index) = schedule.now(scene, scene.alerts, who.ahead) else {
             self.appointment = None;
             return None;
         };

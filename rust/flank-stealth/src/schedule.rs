@@ -1,7 +1,8 @@
 //! Timelines. Where one stands is a function of the tick and of what was announced, so it survives any interruption.
 
+use flank_ai::{HOURS, Scene};
 use flank_core::limits::SECONDS;
-use flank_core::{Clock, Key, Name};
+use flank_core::{Key, Name};
 use flank_world::tuning::{Any, DEGREES, METRES, Sound};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -52,6 +53,23 @@ flank_world::tuning! {
         seconds: f32 = 10.0, SECONDS;
         /// What a patrol follows.
         route: Option<Key> = None, Sound;
+        /// The time of day from which it is on its timeline.
+        #[serde(default, deserialize_with = "flank_core::envelope::added")]
+        from_hour: f32 = 0.0, HOURS;
+        /// The time until which it is, which can be past midnight. When the two are equal, that is all day.
+        #[serde(default, deserialize_with = "flank_core::envelope::added")]
+        until_hour: f32 = 0.0, HOURS;
+    }
+}
+
+impl Appointment {
+    /// Whether it is on its timeline at a time of day.
+    pub fn is_kept_at(&self, hour: f32) -> bool {
+        if self.from_hour < self.until_hour {
+            (self.from_hour..self.until_hour).contains(&hour)
+        } else {
+            hour >= self.from_hour || hour < self.until_hour
+        }
     }
 }
 
@@ -80,9 +98,15 @@ impl Schedule {
     }
 
     /// The index of the present entry, for one who is a share of the main timeline ahead.
-    pub(crate) fn now(&self, clock: Clock, alerts: &Alerts, ahead: f32) -> Option<usize> {
+    pub(crate) fn now(&self, scene: &Scene, alerts: &Alerts, ahead: f32) -> Option<usize> {
+        let clock = scene.clock;
+        let hour = scene.weather.hour(clock);
+        let timeline = |name| {
+            self.branch(name)
+                .filter(move |(_, entry)| entry.is_kept_at(hour))
+        };
         let at = |name, mut seconds: f64| {
-            self.branch(name).find_map(|(index, entry)| {
+            timeline(name).find_map(|(index, entry)| {
                 seconds -= f64::from(entry.seconds);
                 (seconds < 0.0).then_some(index)
             })
@@ -95,11 +119,11 @@ impl Schedule {
             .iter()
             .rev()
             .find(|(name, _)| *name == ROUTINE || self.branch(Some(name)).next().is_some());
-        let length = f64::from(self.seconds());
+        let length = f64::from(timeline(None).map(|(_, entry)| entry.seconds).sum::<f32>());
         event
             .and_then(|(name, since)| at(Some(name), elapsed(*since)))
             .or_else(|| at(None, (elapsed(0) + f64::from(ahead) * length) % length))
             // A timeline of no length stays at its first entry.
-            .or_else(|| self.branch(None).next().map(|(index, _)| index))
+            .or_else(|| timeline(None).next().map(|(index, _)| index))
     }
 }

@@ -37,6 +37,8 @@ pub(crate) fn subject(sim: &Kernel, key: &Key, actor: &Actor) -> Subject {
         .disguise()
         .zip(conduct(sim, actor))
         .map(|(worn, conduct)| (worn.clone(), worn.suspicion_scale(conduct)));
+    let handicap = sim.rules().handicap;
+    let has_handicap = handicap.team == actor.definition().team;
     Subject {
         key: key.clone(),
         team: actor.definition().team,
@@ -48,7 +50,12 @@ pub(crate) fn subject(sim: &Kernel, key: &Key, actor: &Actor) -> Subject {
         },
         is_down: actor.is_down(),
         detection: actor.attribute(attribute::DETECTION).unwrap_or(1.0)
-            * (1.0 - actor.attribute(attribute::DISGUISE).unwrap_or(0.0)),
+            * (1.0 - actor.attribute(attribute::DISGUISE).unwrap_or(0.0))
+            * if has_handicap {
+                handicap.perception_scale
+            } else {
+                1.0
+            },
         disguise,
         light: Default::default(),
     }

@@ -87,8 +87,8 @@ pub mod plugin {
     };
     pub use flank_sim::{
         ActRequest, Audience, Authority, Callbacks, Component, CustomEvent, CustomFixture,
-        CustomSettings, Guarding, Movement, MovementMode, Payload, Plugin, Rules, Scratch, Status,
-        Tag, TickStep, Turn, TurnWorld,
+        CustomSettings, Guarding, Handicap, Movement, MovementMode, Payload, Plugin, Rules,
+        Scratch, Status, Tag, TickStep, Turn, TurnWorld,
     };
 }
 
@@ -108,7 +108,7 @@ pub mod net {
 pub mod ai {
     pub use flank_ai::{
         AiEvent, Awareness, Brightness, Cause, Cloud, Disguise, Light, LightKind, Machine,
-        Perception, PerceptionDefinition, PerceptionSettings, Sense, Sighting, Stimulus,
+        Perception, PerceptionDefinition, PerceptionSettings, Sense, Sighting, Stimulus, Weather,
     };
 }
 
@@ -120,10 +120,10 @@ pub mod gear {
         Activation, Delivery, Gadget, GadgetEffect, GadgetEffectKind, GearDefinition,
     };
     pub use flank_gear::{
-        Captive, CarriedShield, CarriedShieldDefinition, Custody, Device, Directive, DroppedItem,
-        DroppedWeapon, Gear, GearEvent, GearEventKind, Items, ItemsDefinition, Occupant, Panel,
-        Pickup, PickupKind, Revivable, Revival, Ruin, StrikeDefinition, StrikeEvent, Striker,
-        Usable,
+        Belongings, Captive, CarriedShield, CarriedShieldDefinition, Custody, Device, Directive,
+        DroppedItem, DroppedWeapon, Gear, GearEvent, GearEventKind, Items, ItemsDefinition,
+        Occupant, Panel, Pickup, PickupKind, Revivable, Revival, Ruin, StrikeDefinition,
+        StrikeEvent, Striker, Usable,
     };
 }
 
@@ -149,9 +149,11 @@ pub mod combat_ai {
 /// Each [`Objective`](missions::Objective), [`Trigger`](missions::Trigger) and [`Director`](missions::Director) is a [fixture](Fixture).
 pub mod missions {
     pub use flank_missions::{
-        Action, ActionKind, Condition, Cutscene, Directive, Director, DirectorEvent, DirectorState,
-        Fault, Mission, MissionEvent, Objective, ObjectiveKind, ObjectiveState, Operation, Pace,
-        Report, Status, Trigger,
+        Action, ActionKind, Bark, BarkChooser, Branch, Briefing, Campaign, CampaignError, Chapter,
+        ChosenBark, Condition, Cutscene, Difficulty, Directive, Director, DirectorEvent,
+        DirectorState, Fault, Member, Members, Mission, MissionEvent, Mode, Objective,
+        ObjectiveKind, ObjectiveState, Operation, Pace, Played, Progress, Report, Status, Trigger,
+        member_name, week_of,
     };
 }
 
@@ -223,4 +225,5 @@ pub mod refusal {
 #[doc = include_str!("../../../docs/matches.md")]
 #[doc = include_str!("../../../docs/paths.md")]
 #[doc = include_str!("../../../docs/enemies.md")]
+#[doc = include_str!("../../../docs/campaigns.md")]
 struct Manual;

@@ -26,6 +26,7 @@ fn with_built_ins(kernel: Kernel) -> Kernel {
     #[cfg(feature = "tactics")]
     let kernel = kernel.with_built_in::<breach::BreachState>();
     let kernel = kernel.with_built_in::<flank_combat_ai::CombatAiState>();
+    let kernel = kernel.with_built_in::<flank_missions::CarryOver>();
     let kernel = kernel.with_built_in::<flank_missions::Mission>();
     let kernel = kernel.with_built_in::<flank_missions::Directors>();
     kernel.with_built_in::<flank_modes::Matches>()

@@ -153,9 +153,25 @@ fn playlist(data: &[u8]) {
     }
 }
 
+/// Changes to a campaign's save, which is also what a host sends its guests.
+fn campaign(data: &[u8]) {
+    use flank::missions::{Campaign, Directive, Progress};
+    let sample = include_bytes!("../../../tests/formats/v2/story.flankcampaign");
+    if let Ok((mut progress, _)) = Progress::load(&altered(sample, data)) {
+        let (campaign, mut scene) = (Campaign::default(), Scenario::new());
+        let id = scene.shooter([0.0; 3]);
+        let briefing = progress.briefing(&campaign, &scene.key(id));
+        let _ = scene.sim.apply(Directive::Brief(Box::new(briefing)).into());
+        scene.step(3);
+        progress.finish(&campaign, &scene.sim, &scene.key(id));
+        let _ = progress.suggested_difficulty(&campaign);
+    }
+}
+
 /// Changes to a save and a level: of the first version, or after an odd byte of the newest.
 pub fn files(data: &[u8]) {
     playlist(data);
+    campaign(data);
     let is_odd = data.first().is_some_and(|first| first % 2 == 1);
     let samples = if is_odd { ROUGH } else { [LEVEL, SAVE] };
     let [level, save] = samples.map(|sample| altered(sample, data));

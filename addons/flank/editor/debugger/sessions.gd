@@ -13,6 +13,9 @@ func _has_capture(capture: String) -> bool:
 
 
 func _capture(message: String, data: Array, session_id: int) -> bool:
+	if message == "flank:plots" and _tabs.has(session_id):
+		_tabs[session_id].plot.add_samples(data)
+		return true
 	if message != "flank:report" or data.size() != 2 or not _tabs.has(session_id):
 		return false
 	if data[0] is not PackedStringArray or data[1] is not Dictionary:

@@ -5,12 +5,14 @@ extends HSplitContainer
 ## Asks the game for its actors, and for the state of this one.
 signal polled(actor_path: String)
 
+const PacePlot := preload("pace_plot.gd")
 const Sheet := preload("sheet.gd")
 
 var _paths := PackedStringArray()
 var _chosen := ""
 var _running := false
 
+@onready var plot: PacePlot = %Plot
 @onready var _filter: LineEdit = %Filter
 @onready var _actors: ItemList = %Actors
 @onready var _status: Label = %Status
@@ -21,6 +23,7 @@ var _running := false
 func start() -> void:
 	_running = true
 	_paths.clear()
+	plot.clear()
 	_list_actors()
 	_sheet.show_details({})
 	_status.text = "Waiting for a game that has actors."

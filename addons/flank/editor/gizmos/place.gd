@@ -4,7 +4,10 @@ extends "gizmo.gd"
 
 const LIFT := Vector3(0.0, 0.05, 0.0)
 const AREA_KINDS: Array[int] = [
-	FlankObjective.KIND_REACH, FlankObjective.KIND_ESCORT, FlankObjective.KIND_EXTRACT
+	FlankObjective.KIND_REACH,
+	FlankObjective.KIND_ESCORT,
+	FlankObjective.KIND_EXTRACT,
+	FlankObjective.KIND_CAPTURE
 ]
 
 

@@ -22,6 +22,8 @@ const TEXTS: Dictionary[StringName, String] = {
 	&"overtime": "Decided in overtime",
 	&"eliminated": "Nobody left standing",
 	&"survived": "Every wave outlasted",
+	&"completed": "The objectives are done",
+	&"failed": "An objective has failed",
 	&"rounds": "Decided by rounds",
 	&"forfeit": "By forfeit",
 	&"abandoned": "The other side has left",

@@ -9,11 +9,13 @@ const ObjectiveList := preload("objective_list.gd")
 const Report := preload("report.gd")
 
 const NOTICE_SECONDS := 3.5
+const ASIDE := Vector2(0, 1e5)
 
 @export var operation: FlankOperation
 
 var _notice_left := 0.0
 var _line_left := 0.0
+var _was_in_cutscene := false
 
 @onready var _list: ObjectiveList = %List
 @onready var _markers: Markers = %Markers
@@ -43,12 +45,17 @@ func _process(delta: float) -> void:
 		var choices := (
 			tr("%s  Try again      %s  Start over") % [key, Actions.key_of(&"flank_restart")]
 		)
+		if operation.is_endurance:
+			choices = ""
 		_report.fill(
 			operation.get_report(), choices if operation.can_decide else tr("Waiting for the host")
 		)
 	if _report.visible and not is_over:
 		_list.refresh()
 	_report.visible = is_over
+	if _was_in_cutscene != operation.is_in_cutscene:
+		_was_in_cutscene = operation.is_in_cutscene
+		_put_player_hud_aside(_was_in_cutscene)
 	_list.visible = is_playing
 	_markers.objectives = _list.shown
 	_markers.visible = is_playing
@@ -63,7 +70,9 @@ func _process(delta: float) -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	if not operation.can_decide:
 		return
-	var has_failed := operation.status == FlankObjective.STATUS_FAILED
+	var has_failed := (
+		operation.status == FlankObjective.STATUS_FAILED and not operation.is_endurance
+	)
 	if _is_press(event, &"flank_continue", JOY_BUTTON_A):
 		if operation.is_in_cutscene:
 			operation.skip_cutscene()
@@ -79,6 +88,15 @@ func notify(text: String) -> void:
 	_notice_left = NOTICE_SECONDS
 
 
+## A player's layers set their own visibility, so they are moved off the screen instead.
+func _put_player_hud_aside(is_aside: bool) -> void:
+	var level := operation.owner if operation.owner != null else operation.get_parent()
+	for input in level.find_children("*", "FlankPlayerInput", true, false):
+		for layer: CanvasLayer in input.get_parent().find_children("*", "CanvasLayer", true, false):
+			if not layer.is_ancestor_of(self) and layer != self:
+				layer.offset = ASIDE if is_aside else Vector2.ZERO
+
+
 ## These buttons have other work in play, so they are in no action of the HUD's.
 func _is_press(event: InputEvent, action: StringName, button: JoyButton) -> bool:
 	var pad := event as InputEventJoypadButton
@@ -88,7 +106,7 @@ func _is_press(event: InputEvent, action: StringName, button: JoyButton) -> bool
 func _on_objective_changed(event: FlankObjectiveEvent) -> void:
 	_list.refresh()
 	var objective := event.objective
-	if objective == null or (objective.kind >= FlankObjective.KIND_ALL and not objective.title):
+	if objective == null or ObjectiveList.is_silent(objective):
 		return
 	if event.status == FlankObjective.STATUS_DONE:
 		notify(tr("Done: %s") % ObjectiveList.title_of(objective))

@@ -1,6 +1,8 @@
 extends VBoxContainer
 ## The objectives that a player should know of, each with its count and its clock.
 
+const Report := preload("report.gd")
+
 const MOST := 10
 const PERIOD := 0.2
 ## A client can hear of a change before it has the state, so it looks again this much later.
@@ -22,6 +24,12 @@ var _is_stale := true
 var _wait := 0.0
 var _search_wait := 0.0
 var _seconds := 0.0
+
+
+## A group that has no title only joins its parts.
+static func is_silent(objective: FlankObjective) -> bool:
+	var groups := [FlankObjective.KIND_ALL, FlankObjective.KIND_ANY, FlankObjective.KIND_IN_ORDER]
+	return objective.kind in groups and objective.title.is_empty()
 
 
 static func title_of(objective: FlankObjective) -> String:
@@ -63,7 +71,7 @@ func _search() -> void:
 
 
 func _is_listed(objective: FlankObjective) -> bool:
-	if objective.kind >= FlankObjective.KIND_ALL and objective.title.is_empty():
+	if is_silent(objective):
 		return false
 	var status := objective.status
 	if objective.is_hidden:
@@ -88,5 +96,5 @@ func _text_of(objective: FlankObjective) -> String:
 		words.append("%d/%d" % [objective.done_count, objective.needed_count])
 	var left := ceili(objective.seconds_left)
 	if left >= 0:
-		words.append("%d:%02d" % [floori(left / 60.0), left % 60])
+		words.append(Report.clock(left))
 	return "  ".join(words)

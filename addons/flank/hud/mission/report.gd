@@ -2,17 +2,22 @@ extends PanelContainer
 ## The tally at the end of a mission.
 
 
+static func clock(seconds: float) -> String:
+	return "%d:%02d" % [floori(roundf(seconds) / 60.0), roundi(seconds) % 60]
+
+
 ## `retry` says how to go on after a failure.
 func fill(report: FlankMissionReport, retry: String) -> void:
-	var seconds := roundi(report.seconds)
 	var rows: Dictionary[String, Variant] = {
-		"Time": "%d:%02d" % [floori(seconds / 60.0), seconds % 60],
+		"Time": clock(report.seconds),
 		"Kills": report.kills,
 		"Accidents": report.accidents,
 		"Times down": report.deaths,
 		"Alarms": report.alarms,
 		"Bodies found": report.bodies_found,
 	}
+	if report.waves > 0:
+		rows["Waves"] = report.waves
 	if report.optional_count > 0:
 		rows["Optional objectives"] = "%d/%d" % [report.optional_done, report.optional_count]
 	(%Outcome as Label).text = tr("Mission complete" if report.succeeded else "Mission failed")

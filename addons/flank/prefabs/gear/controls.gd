@@ -41,6 +41,14 @@ var _added: Array[Array] = []
 @onready var _progress: ProgressBar = %Progress
 
 
+## What a player is offered at a usable thing.
+static func prompt_for(user: FlankGear, usable: FlankUsable) -> String:
+	var text := user.tr(usable.prompt)
+	if user.check(FlankGear.ACT_USE) == &"missing-item":
+		return user.tr("%s (needs: %s)") % [text, user.tr(usable.required_item.capitalize())]
+	return user.tr("%s (hold)") % text if usable.hold_seconds > 0.0 else text
+
+
 func _enter_tree() -> void:
 	if gear == null:
 		gear = Parts.find(Parts.actor_of(self), "FlankGear")
@@ -121,14 +129,8 @@ func _interaction() -> Array:
 	var is_its_turn := act < 0 or order.find(act) >= order.find(FlankGear.ACT_USE)
 	var usable := gear.get_usable() if is_its_turn and act != FlankGear.ACT_PICK_UP else null
 	if usable != null:
-		return [_prompt_for(usable), gear.use]
+		return [prompt_for(gear, usable), gear.use]
 	return [INTERACTIONS[act][0], Callable(gear, INTERACTIONS[act][1])] if act >= 0 else []
-
-
-func _prompt_for(usable: FlankUsable) -> String:
-	if gear.check(FlankGear.ACT_USE) == &"missing-item":
-		return tr("%s (needs: %s)") % [tr(usable.prompt), tr(usable.required_item.capitalize())]
-	return tr("%s (hold)") % tr(usable.prompt) if usable.hold_seconds > 0.0 else tr(usable.prompt)
 
 
 func _first(acts: Dictionary[int, Array], fallback := -1) -> int:

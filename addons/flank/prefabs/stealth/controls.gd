@@ -2,6 +2,7 @@ extends Node
 ## Works a FlankInfiltrator from the Input Map. It adds those of its actions that the project lacks.
 
 const Actions := preload("../player/actions.gd")
+const GearControls := preload("../gear/controls.gd")
 const GadgetKeys := preload("../gear/gadget_keys.gd")
 
 ## What flank_interact does: the first of these that would be accepted, with its prompt and method.
@@ -35,7 +36,7 @@ func _unhandled_input(event: InputEvent) -> void:
 	if not _actor.is_locally_controlled():
 		return
 	if event.is_action_pressed(&"flank_interact") and not _interaction().is_empty():
-		kit.call(_interaction()[1])
+		(_interaction()[1] as Callable).call()
 	elif event.is_action_pressed(&"flank_kill"):
 		kit.take_down(lethal_takedown)
 	elif event.is_action_pressed(&"flank_mark"):
@@ -48,6 +49,8 @@ func _unhandled_input(event: InputEvent) -> void:
 
 ## What can be done now, with the keys.
 func prompt() -> String:
+	if gadget_keys != null and not gadget_keys.gear.work.is_empty():
+		return "%d%%" % (gadget_keys.gear.work_progress * 100.0)
 	var hints := PackedStringArray()
 	var interaction := _interaction()
 	if not interaction.is_empty():
@@ -61,8 +64,23 @@ func prompt() -> String:
 	return "      ".join(hints)
 
 
+## The prompt and the Callable of what flank_interact would do now, or an empty array.
 func _interaction() -> Array:
 	for act in INTERACTIONS:
+		# The reader beside a door comes before the door.
+		if act == FlankInfiltrator.ACT_USE_DOOR and not _work_with_gear().is_empty():
+			return _work_with_gear()
 		if kit.check(act).is_empty():
-			return INTERACTIONS[act]
+			return [INTERACTIONS[act][0], Callable(kit, INTERACTIONS[act][1])]
 	return []
+
+
+func _work_with_gear() -> Array:
+	var gear := gadget_keys.gear if gadget_keys != null else null
+	if gear == null:
+		return []
+	if gear.check(FlankGear.ACT_REVIVE).is_empty():
+		return ["Revive", gear.revive]
+	if gear.get_usable() != null:
+		return [GearControls.prompt_for(gear, gear.get_usable()), gear.use]
+	return ["Take", gear.pick_up] if gear.check(FlankGear.ACT_PICK_UP).is_empty() else []

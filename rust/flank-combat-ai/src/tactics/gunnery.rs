@@ -1,6 +1,7 @@
 //! What a fighter aims at until its next thought, how well, and whether it fires.
 
 use flank_ai::ConditionQueries;
+use flank_sim::Handicap;
 use flank_world::{Gait, Ray};
 use glam::{Vec2, Vec3};
 
@@ -34,6 +35,7 @@ impl Thought<'_, '_> {
         let is_same = self.state.contact.as_ref().is_some_and(|before| {
             before.enemy == contact.enemy || before.enemy.is_none() || contact.enemy.is_none()
         });
+        let quickness = self.handicap().perception_scale;
         let tracking = &mut self.state.tracking;
         if tracking.rest.0.distance(contact.position) > STAYING || tracking.rest.1 == 0 {
             tracking.rest = (contact.position, self.clock.tick.max(1));
@@ -51,7 +53,7 @@ impl Thought<'_, '_> {
                 _ if is_expected => EXPECTED.0,
                 _ => 1.0,
             };
-            let reaction = self.style.reaction_seconds * share;
+            let reaction = self.style.reaction_seconds * share / quickness;
             tracking.in_view = Some([self.clock.tick, self.clock.after(reaction)]);
         }
         tracking.last_seen = Some((contact.position, self.clock.tick));
@@ -132,6 +134,13 @@ impl Thought<'_, '_> {
         })
     }
 
+    /// The level's handicap, if it is an enemy of the team that has it.
+    fn handicap(&self) -> Handicap {
+        let handicap = self.sim.rules().handicap;
+        let is_enemy = self.sim.settings.is_hostile(handicap.team, self.team);
+        if is_enemy { handicap } else { Handicap::NONE }
+    }
+
     /// Draws the error of its aim anew.
     fn waver(&mut self) {
         let seen_for = self
@@ -140,7 +149,8 @@ impl Thought<'_, '_> {
             .in_view
             .map_or(0.0, |[since, _]| self.clock.since(since));
         let settled = (seen_for / self.style.settle_seconds.max(1e-3)).min(1.0);
-        let degrees = 2.0 * self.style.aim_error_degrees * (1.0 - settled * 2.0 / 3.0);
+        let error = self.style.aim_error_degrees * self.handicap().aim_error_scale;
+        let degrees = 2.0 * error * (1.0 - settled * 2.0 / 3.0);
         let wobble = Vec2::new(self.rng.unit() - 0.5, (self.rng.unit() - 0.5) * 0.6) * degrees;
         let controls = &mut self.state.controls;
         controls.error = controls.error.lerp(wobble, 0.6);

@@ -153,3 +153,27 @@ fn a_companion_follows_its_leader_fights_for_them_and_revives_them() {
     assert!(scene[leader].is_downed());
     until(&mut scene, 12.0, |scene| !scene[leader].is_down());
 }
+
+#[test]
+fn a_companion_holds_a_place_and_its_fire_until_it_is_told_otherwise() {
+    use flank::combat_ai::Directive::{Follow, HoldFire, SetPost};
+    let mut scene = Scenario::new();
+    let leader = scene.spawn(operator(0, &[]), [0.0; 3]);
+    let mut companion = Enemy::Rifleman.definition();
+    companion.team = 0;
+    companion.tuning_mut::<Combatant>().leader = Some(scene.key(leader));
+    let id = scene.spawn(companion, [2.0, 0.0, 2.0]);
+    let (key, post) = (scene.key(id), Vec3::new(0.0, 0.0, -20.0));
+    scene.apply(SetPost(key.clone(), post).into());
+    scene.apply(HoldFire(key.clone(), true).into());
+    let enemy = scene.spawn(operator(1, &[]), [0.0, 0.0, -35.0]);
+    scene.run(10.0);
+    assert!(scene[id].position().distance(post) < 1.0 && scene.shots(id).count() == 0);
+    scene.apply(HoldFire(key.clone(), false).into());
+    until(&mut scene, 10.0, |scene| !scene[enemy].is_alive());
+    assert!(scene[id].position().distance(post) < 5.0);
+    scene.apply(Follow(key).into());
+    until(&mut scene, 10.0, |scene| {
+        distance(scene, [id, leader]) < 4.0
+    });
+}

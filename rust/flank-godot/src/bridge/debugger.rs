@@ -38,7 +38,7 @@ pub fn stop() {
     }
 }
 
-/// `flank:poll` names an actor's path. `flank:report` has every actor's path, and the details of that one.
+/// `flank:poll` names an actor's path. `flank:report` has every actor's path, and the details of that one. `flank:plots` follows it.
 fn answer(arguments: &[&Variant]) -> bool {
     let [message, data] = arguments else {
         return false;
@@ -53,7 +53,11 @@ fn answer(arguments: &[&Variant]) -> bool {
         .map(|path| path.to_string());
     let mut paths = PackedStringArray::new();
     let mut chosen = VarDictionary::new();
+    let mut plots = VarArray::new();
     for bridge in bridges() {
+        bridge
+            .plugins()
+            .for_each(|plugin| plugin.plot(&bridge.sim.borrow(), &mut plots));
         for link in bridge.actors.borrow().iter() {
             let Some(path) = link.node().map(|node| node.get_path().to_string()) else {
                 continue;
@@ -70,6 +74,7 @@ fn answer(arguments: &[&Variant]) -> bool {
         }
     }
     EngineDebugger::singleton().send_message("flank:report", &varray![&paths, &chosen]);
+    EngineDebugger::singleton().send_message("flank:plots", &plots);
     true
 }
 

@@ -134,6 +134,9 @@ pub trait BridgePlugin: Any {
     /// What the debugger's tab says of an actor's mind, as pairs of a label and a text.
     fn describe(&self, sim: &Kernel, actor: &Actor, rows: &mut Vec<[String; 2]>) {}
 
+    /// What the debugger's tab plots over time. Each row has a name, the seconds of the game, a phase, and a table of values from 0 to 1.
+    fn plot(&self, sim: &Kernel, rows: &mut VarArray) {}
+
     /// The scene of a prefab of its own.
     fn scene(&self, prefab: &Name) -> Option<Gd<PackedScene>> {
         None
@@ -159,6 +162,11 @@ pub trait BridgePlugin: Any {
 
     /// On the server, a player has joined, or is still there after a load.
     fn peer_joined(&self, bridge: &Bridge, peer: PeerId, member: &Member) {}
+
+    /// On the server, the command that takes a player's actor out of a simulation, if that is more than a despawn.
+    fn departure(&self, sim: &Kernel, key: &Key) -> Option<flank::Command> {
+        None
+    }
 
     /// On the server, the players of some peers are gone.
     fn peers_left(&self, bridge: &Bridge, is_gone: &dyn Fn(PeerId) -> bool) {}

@@ -63,6 +63,10 @@ flank_class! {
         enemy_position: Vector3 => |this| Self::ask(this, Combatant::enemy_position).unwrap_or_else(|| this.read(flank::Actor::position)).engine();
         /// Whether it is still on its way after [method set_post]. That ends when it arrives, or finds no way.
         is_on_its_way: bool => |this| Self::ask(this, |state| Some(state.is_sent())).unwrap_or_default();
+        /// Whether it stays at the post that [method set_post] has given it. A client is not told.
+        is_holding: bool => |this| Self::ask(this, |state| Some(state.is_holding())).unwrap_or_default();
+        /// Whether it was told to [method hold_fire]. A client is not told.
+        is_holding_fire: bool => |this| Self::ask(this, |state| Some(state.is_holding_fire())).unwrap_or_default();
         /// Whether it has its enemy in view.
         sees_enemy: bool => |this| Self::ask(this, |state| Some(state.sees_enemy())).unwrap_or_default();
     }
@@ -154,10 +158,23 @@ impl FlankCombatant {
         Self::direct(&this, |key| Directive::Alert(key, position.sim()));
     }
 
-    /// Gives it another post, which at first is where it stood. It goes there whenever it knows of no enemy, unless it hunts or has a leader.
+    /// Gives it another post, which at first is where it stood. It goes there whenever it knows of no enemy, unless it hunts.
+    /// A companion holds that place until [method follow], and leaves it only to revive its leader.
     #[func(gd_self)]
     fn set_post(this: Gd<Self>, position: Vector3) {
         Self::direct(&this, |key| Directive::SetPost(key, position.sim()));
+    }
+
+    /// Has a companion leave its post and the enemy that it was given, and keep up with its [member leader] again.
+    #[func(gd_self)]
+    fn follow(this: Gd<Self>) {
+        Self::direct(&this, Directive::Follow);
+    }
+
+    /// With true, it starts no fight. It still answers an attack, and obeys [method attack].
+    #[func(gd_self)]
+    fn hold_fire(this: Gd<Self>, #[opt(default = true)] holds: bool) {
+        Self::direct(&this, |key| Directive::HoldFire(key, holds));
     }
 }
 

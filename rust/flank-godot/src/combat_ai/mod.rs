@@ -6,4 +6,5 @@ mod spawner;
 mod style;
 mod wave_entry;
 
+pub use combatant::FlankCombatant;
 pub use wave_entry::FlankWaveEntry;

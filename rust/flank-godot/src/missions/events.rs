@@ -66,6 +66,8 @@ event! {
         optional_done: i64,
         /// The optional objectives that there were. It is set at the end.
         optional_count: i64,
+        /// The highest wave that a spawner or a director has begun.
+        waves: i64,
         /// From 1 to 5 after a success, and otherwise 0.
         rating: i64,
     }

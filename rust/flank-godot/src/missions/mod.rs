@@ -1,6 +1,9 @@
-//! The nodes of objectives, triggers and the director.
+//! The nodes of objectives, triggers, the director and campaigns.
 
 mod action;
+mod barks;
+mod campaign;
+mod difficulty;
 mod director;
 mod events;
 mod objective;
@@ -9,6 +12,7 @@ mod plugin;
 mod stage;
 mod targets;
 mod trigger;
+mod weather;
 
 use flank::missions::Directive;
 use flank::{Kernel, Key};

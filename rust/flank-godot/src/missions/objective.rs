@@ -77,7 +77,7 @@ flank_class! {
         ObjectiveKind {
             /// A player is in its area, for its seconds.
             KIND_REACH = 0 => Reach;
-            /// Its targets are down: actors, props and spawners. With none, every enemy is.
+            /// Its targets are down: actors, props and spawners. With none, every enemy is, or its count of them have been killed.
             KIND_ELIMINATE = 1 => Eliminate;
             /// None of its targets dies or breaks.
             KIND_PROTECT = 2 => Protect;
@@ -101,6 +101,10 @@ flank_class! {
             KIND_ANY = 11 => Any;
             /// Its parts are done, each starting when those before it are.
             KIND_IN_ORDER = 12 => InOrder;
+            /// Its team has its area to itself, for its seconds in all. An enemy who is there stops the count, or undoes it when alone.
+            KIND_CAPTURE = 13 => Capture;
+            /// No enemy can fight any more, each who gave up is cuffed, and every hostage is secured. It fails when a hostage dies.
+            KIND_CLEAR = 14 => Clear;
         }
         Status {
             /// It has not started.

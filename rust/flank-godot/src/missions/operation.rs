@@ -1,6 +1,6 @@
 //! The node that stands for a level's mission as a whole.
 
-use flank::missions::{Directive, Operation, Status};
+use flank::missions::{Directive, Operation, Report, Status};
 use flank::prelude::*;
 use flank::{Fixture, Kernel, Name};
 use godot::global::Error;
@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::MissionNode;
 use super::action::FlankLevelAction;
+use super::difficulty::FlankDifficulty;
 use super::events::{FlankFlagEvent, FlankLine, FlankMissionReport, FlankObjectiveEvent};
 use super::objective::FlankObjective;
 use super::plugin::MissionsPlugin;
@@ -26,6 +27,8 @@ flank_class! {
         rules: Operation,
         start: PackedByteArray,
         checkpoint: PackedByteArray,
+        has_new_checkpoint: bool,
+        scales: Option<Gd<FlankDifficulty>>,
         pub(super) fixture_link: FixtureLink,
     }
     tuning {
@@ -41,6 +44,9 @@ flank_class! {
         /// Whether the rating is for staying unseen and hiding bodies. If not, it is for not going down.
         #[export]
         is_stealthy: bool => rules.is_stealthy;
+        /// How hard it is. A [FlankCampaign]'s difficulty comes on top of this.
+        #[export]
+        difficulty: Option<Gd<FlankDifficulty>> => scales;
     }
     readings {
         /// Where it stands, such as [constant FlankObjective.STATUS_ACTIVE].
@@ -49,6 +55,10 @@ flank_class! {
         seconds: f32 => |this| Self::ask(this, |sim, _| sim.mission_seconds());
         /// Whether this machine decides what happens in it, as one that is offline or serves does.
         can_decide: bool => |this| Self::ask(this, |sim, _| !sim.is_client() && !sim.is_replaying());
+        /// How tense it is, for your music: 0.3 while an enemy suspects something, from 0.6 to 1 in a fight, or a director's intensity if that is more.
+        intensity: f32 => |this| Self::ask(this, |sim, _| sim.mission_intensity());
+        /// Whether a [FlankCampaign] has put endless waves in the place of its objectives and triggers.
+        is_endurance: bool => |this| Self::ask(this, |sim, _| sim.operation().is_endurance());
         /// Whether a cutscene holds everyone.
         is_in_cutscene: bool => |this| Self::ask(this, |sim, _| sim.operation().cutscene().is_some());
     }
@@ -152,45 +162,27 @@ impl FlankOperation {
 }
 
 pub(super) fn report_of(sim: &Kernel) -> Gd<FlankMissionReport> {
-    let (mission, report) = (sim.operation(), sim.operation().report());
-    let [
-        kills,
-        accidents,
-        deaths,
-        alarms,
-        seen,
-        bodies,
-        done,
-        optional,
-        rating,
-    ] = [
-        report.kills,
-        report.accidents,
-        report.deaths,
-        report.alarms,
-        report.times_seen,
-        report.bodies_found,
-        report.optional_done,
-        report.optional_count,
-        report.rating,
-    ]
-    .map(i64::from);
-    FlankMissionReport::of(
-        (
-            mission.status() == Status::Done,
-            sim.mission_seconds(),
-            kills,
-            accidents,
-            deaths,
-            alarms,
-            seen,
-            bodies,
-            done,
-            optional,
-            rating,
-        ),
-        (),
-    )
+    let mut report = sim.operation().report().clone();
+    report.seconds = sim.mission_seconds();
+    show_report(&report, sim.operation().status() == Status::Done)
+}
+
+pub(super) fn show_report(report: &Report, has_succeeded: bool) -> Gd<FlankMissionReport> {
+    let fields = (
+        has_succeeded,
+        report.seconds,
+        report.kills.into(),
+        report.accidents.into(),
+        report.deaths.into(),
+        report.alarms.into(),
+        report.times_seen.into(),
+        report.bodies_found.into(),
+        report.optional_done.into(),
+        report.optional_count.into(),
+        report.waves.into(),
+        report.rating.into(),
+    );
+    FlankMissionReport::of(fields, ())
 }
 
 impl FlankOperation {
@@ -206,8 +198,13 @@ impl FlankOperation {
         if is_start {
             this.start = bytes.clone();
         }
-        this.checkpoint = bytes;
+        (this.checkpoint, this.has_new_checkpoint) = (bytes, !is_start);
         Some(())
+    }
+
+    /// The moment that a retry returns to, once for each.
+    pub(super) fn take_new_checkpoint(&mut self) -> Option<PackedByteArray> {
+        std::mem::take(&mut self.has_new_checkpoint).then(|| self.checkpoint.clone())
     }
 
     fn go_back(this: &Gd<Self>, moment: fn(&Self) -> &PackedByteArray) -> Error {
@@ -229,7 +226,13 @@ impl FlankOperation {
                 .operation
                 .set(Handle::of(Some(&self.node())));
         }
-        Fixture::new(self.rules.clone())
+        let mut operation = self.rules.clone();
+        operation.difficulty = self
+            .scales
+            .as_ref()
+            .map(|it| it.bind().build())
+            .unwrap_or_default();
+        Fixture::new(operation)
     }
 
     fn problems(&self) -> [Option<String>; 1] {

@@ -164,6 +164,27 @@ impl BridgePlugin for MissionsPlugin {
         }
     }
 
+    fn plot(&self, sim: &Kernel, rows: &mut VarArray) {
+        let seconds = sim.tick() as f32 * sim.settings().tick_rate.dt();
+        for (key, _) in sim.fixtures.all::<Director>() {
+            let Some(state) = sim.director(key) else {
+                continue;
+            };
+            let mut stress = VarDictionary::new();
+            state
+                .stresses()
+                .for_each(|(player, value)| stress.set(player.as_str(), value));
+            rows.push(
+                &varray![key.as_str(), seconds, number_of(state.pace()), &stress].to_variant(),
+            );
+        }
+    }
+
+    fn departure(&self, sim: &Kernel, key: &Key) -> Option<flank::Command> {
+        let has_mission = sim.operation().status() != Status::Waiting;
+        has_mission.then(|| flank::missions::Directive::Leave(key.clone()).into())
+    }
+
     fn has_failed(&self, sim: &Kernel) -> bool {
         sim.operation().status() == Status::Failed
     }

@@ -197,6 +197,8 @@ flank_class! {
             OBJECTIVE_TERMINALS = 7 => Terminals;
             /// One team outlasts waves.
             OBJECTIVE_WAVES = 8 => Waves;
+            /// Attackers do the [FlankObjective]s that the level has for team 0, and lose when one of those fails.
+            OBJECTIVE_LEVEL = 9 => Level;
         }
         Skill {
             /// Slow and wide of the mark. It fires from the hip and stands still.

@@ -1,88 +1,20 @@
 //! The network node.
 
 use crate::enums::Choice;
-use crate::enums::Numbered;
 use std::rc::Rc;
 
-use flank::net::{Conditions, Farewell, ServerOptions};
+use flank::net::Farewell;
 use flank::{Invalid, Validate};
 use godot::classes::notify::NodeNotification;
-use godot::classes::{ENetMultiplayerPeer, Os};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::FlankActor;
+use super::{Connection, FlankActor, NetworkTuning};
 use crate::bridge::{Bridge, tree};
 use crate::class::Tuned;
-use crate::convert::bind_address;
 use crate::events::{FlankNetworkStats, FlankPeerEvent, FlankRefusedChange, Handle};
 use crate::lists::List;
 use crate::report::{self, Report};
-
-impl SimulatedLink {
-    /// What `--link` calls it.
-    fn named(name: &str) -> Option<Self> {
-        let found = Self::VARIANTS
-            .iter()
-            .find(|(_, own, _)| own.to_lowercase() == name);
-        found.map(|(.., link)| *link)
-    }
-}
-
-/// What the bridge reads of the node.
-#[derive(Clone)]
-pub struct NetworkTuning {
-    pub server: ServerOptions,
-    pub rewind_seconds: f32,
-    pub respawn_seconds: f32,
-    pub spawns_players: bool,
-    pub is_dedicated: bool,
-    pub player_scene: Option<Gd<PackedScene>>,
-    pub spawn_points: Handle,
-    pub player_name: GString,
-    pub version: GString,
-    pub properties: Array<NodePath>,
-    pub shows_overlay: bool,
-    pub draws_shots: bool,
-    link: SimulatedLink,
-    port: u32,
-    bind_address: GString,
-    reads_arguments: bool,
-}
-
-impl Default for NetworkTuning {
-    fn default() -> Self {
-        Self {
-            server: ServerOptions::default(),
-            rewind_seconds: 0.3,
-            respawn_seconds: 3.0,
-            spawns_players: true,
-            is_dedicated: false,
-            player_scene: None,
-            spawn_points: Handle::default(),
-            player_name: crate::bridge::online::NAMELESS.into(),
-            version: GString::new(),
-            properties: Array::new(),
-            shows_overlay: false,
-            draws_shots: false,
-            link: SimulatedLink::Real,
-            port: 24_680,
-            bind_address: "127.0.0.1".into(),
-            reads_arguments: true,
-        }
-    }
-}
-
-impl NetworkTuning {
-    pub fn conditions(&self) -> Option<Conditions> {
-        match self.link {
-            SimulatedLink::Real => None,
-            SimulatedLink::Good => Some(Conditions::GOOD),
-            SimulatedLink::Average => Some(Conditions::AVERAGE),
-            SimulatedLink::Poor => Some(Conditions::POOR),
-        }
-    }
-}
 
 flank_class! {
     /// Makes its level a multiplayer game in which the server decides.
@@ -246,39 +178,14 @@ flank_class! {
 impl FlankNetwork {
     /// Starts a server over ENet, on [member bind_address] and [member port].
     #[func(gd_self)]
-    fn host(mut this: Gd<Self>) -> Error {
-        let rules = this.bind().rules.clone();
-        let address = rules.bind_address.to_string();
-        if bind_address(&address).or_report(&this).is_none() {
-            return Error::ERR_INVALID_PARAMETER;
-        }
-        let (outcome, peer) = Self::open(
-            &this,
-            &format!("listen on {address} port {}", rules.port),
-            |peer| {
-                peer.set_bind_ip(&address);
-                // The spare places let a client hear that the server is full.
-                peer.create_server_ex(rules.port as i32)
-                    .max_clients(rules.server.max_clients as i32 + 8)
-                    .done()
-            },
-        );
-        if let Some(host) = peer.and_then(|peer| peer.get_host()) {
-            this.bind_mut().rules.port = host.get_local_port() as u32;
-        }
-        outcome
+    fn host(this: Gd<Self>) -> Error {
+        Self::open(this, &Connection::Host)
     }
 
     /// Connects to a server over ENet, on [member port]. [signal session_started] or [signal session_ended] follows.
     #[func(gd_self)]
     fn join(this: Gd<Self>, #[opt(default = "127.0.0.1")] address: GString) -> Error {
-        let port = this.bind().rules.port as i32;
-        Self::open(
-            &this,
-            &format!("connect to {:?} port {port}", address.to_string()),
-            |peer| peer.create_client(&address, port),
-        )
-        .0
+        Self::open(this, &Connection::Join(address))
     }
 
     /// Ends the session. A peer that [method host] or [method join] made is closed, and one of your own stays open.
@@ -346,89 +253,34 @@ impl FlankNetwork {
         self.bridge.as_ref().map(|(bridge, _)| bridge.clone())
     }
 
-    fn open(
-        this: &Gd<Self>,
-        what: &str,
-        create: impl FnOnce(&mut Gd<ENetMultiplayerPeer>) -> Error,
-    ) -> (Error, Option<Gd<ENetMultiplayerPeer>>) {
+    fn open(mut this: Gd<Self>, connection: &Connection) -> Error {
         let bridge = this.bind().bridge();
         let Some(bridge) = bridge
             .ok_or("it works only inside the scene tree of a running game")
-            .or_report(this)
+            .or_report(&this)
         else {
-            return (Error::ERR_UNCONFIGURED, None);
+            return Error::ERR_UNCONFIGURED;
         };
-        if !bridge.online.is_free() {
-            report::error(
-                this,
-                format!(
-                    "cannot {what}: there is a connection already. Call leave, and wait for session_ended"
-                ),
-            );
-            return (Error::ERR_ALREADY_IN_USE, None);
+        let mut rules = this.bind().rules.clone();
+        match rules.open(&this.clone().upcast(), connection, bridge.online.is_free()) {
+            Ok(peer) => {
+                this.bind_mut().rules.port = rules.port;
+                bridge.online.adopt(peer.upcast());
+                Error::OK
+            }
+            Err(error) => error,
         }
-        let mut peer = ENetMultiplayerPeer::new_gd();
-        let outcome = create(&mut peer);
-        if outcome != Error::OK {
-            report::error(
-                this,
-                format!(
-                    "cannot {what} ({})",
-                    godot::global::error_string(outcome.ord().into())
-                ),
-            );
-            return (outcome, None);
-        }
-        bridge.online.adopt(peer.clone().upcast());
-        (outcome, Some(peer))
     }
 
     fn obey_arguments(mut this: Gd<Self>) {
-        let mut start = None;
         let mut rules = this.bind().rules.clone();
-        // A build of this kind has no use but to serve.
-        if Os::singleton().has_feature("dedicated_server") {
-            (start, rules.is_dedicated) = (Some(None), true);
-        }
-        for argument in Os::singleton()
-            .get_cmdline_user_args()
-            .as_slice()
-            .iter()
-            .map(GString::to_string)
-        {
-            let (flag, value) = argument.split_once('=').unwrap_or((&argument, ""));
-            let refuse =
-                |allowed| report::error(&this, Invalid::new(flag, format!("{value:?}"), allowed));
-            match flag {
-                "--server" | "--host" => {
-                    (start, rules.is_dedicated) = (Some(None), flag == "--server")
-                }
-                "--join" => {
-                    start = Some(Some(GString::from(if value.is_empty() {
-                        "127.0.0.1"
-                    } else {
-                        value
-                    })))
-                }
-                "--bind" => rules.bind_address = value.into(),
-                "--name" => rules.player_name = value.into(),
-                "--port" => match value.parse::<u16>() {
-                    Ok(port) => rules.port = port.into(),
-                    Err(_) => return refuse("from 0 to 65535"),
-                },
-                "--link" => match SimulatedLink::named(value) {
-                    Some(link) => rules.link = link,
-                    None => return refuse("real, good, average or poor"),
-                },
-                _ => {}
-            }
-        }
+        let Some(connection) = rules.read_arguments().or_report(&this) else {
+            return;
+        };
         this.bind_mut().rules = rules;
         this.bind_mut().retuned();
-        match start {
-            Some(Some(address)) => _ = Self::join(this, address),
-            Some(None) => _ = Self::host(this),
-            None => {}
+        if let Some(connection) = connection {
+            _ = Self::open(this, &connection);
         }
     }
 

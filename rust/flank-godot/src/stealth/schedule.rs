@@ -29,6 +29,12 @@ flank_class! {
         /// How long it lasts, with the walk there.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
         seconds: f32 => rules.seconds;
+        /// The [member FlankWeather.hour] from which it is on its timeline.
+        #[export(range = (0.0, 24.0, 0.25, suffix = "h"))]
+        from_hour: f32 => rules.from_hour;
+        /// The hour until which it is, which can be past midnight. When the two are equal, that is all day.
+        #[export(range = (0.0, 24.0, 0.25, suffix = "h"))]
+        until_hour: f32 => rules.until_hour;
         /// Each person takes a spot of their own this near the position.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
         radius: f32 => rules.radius;

@@ -28,6 +28,8 @@ const PRESSURE: f32 = 0.02;
 const CALMING: f32 = 0.04;
 /// A fade ends when everyone's stress is under this share of the peak's.
 const CALM_SHARE: f32 = 0.4;
+/// The longest build-up of an endless wave.
+const ENDLESS_WAVE_SECONDS: f32 = 60.0;
 const CORPSE_SECONDS: f32 = 15.0;
 const THOUGHTS_PER_SECOND: f32 = 10.0;
 
@@ -113,7 +115,7 @@ pub struct DirectorState {
     pace: Pace,
     /// Whether it has ever been started or stopped.
     is_switched: bool,
-    /// The end of a peak or a rest.
+    /// The end of a peak, a rest, or the build-up of an endless wave.
     until: u64,
     /// When the next enemy is due.
     due: u64,
@@ -134,9 +136,19 @@ impl DirectorState {
         self.stress.values().copied().fold(0.0, f32::max)
     }
 
+    /// How many build-ups it has begun.
+    pub fn wave(&self) -> u32 {
+        self.wave
+    }
+
     /// The stress of one player.
     pub fn stress(&self, player: &Key) -> f32 {
         self.stress.get(player).copied().unwrap_or(0.0)
+    }
+
+    /// Each player with their stress.
+    pub fn stresses(&self) -> impl Iterator<Item = (&Key, f32)> {
+        self.stress.iter().map(|(player, stress)| (player, *stress))
     }
 
     /// The keys of those whom it has sent and not yet taken away.
@@ -154,11 +166,10 @@ impl DirectorState {
         self.is_switched = true;
         if std::mem::replace(&mut self.pace, pace) != pace {
             self.wave = self.wave.saturating_add((pace == Pace::BuildUp).into());
-            self.queue = if pace == Pace::BuildUp {
-                WaveQueue::default()
-            } else {
-                self.queue.clone()
-            };
+            if pace == Pace::BuildUp {
+                self.queue = WaveQueue::default();
+                self.until = sim.clock().after(ENDLESS_WAVE_SECONDS);
+            }
             sim.raise(DirectorEvent::PaceChanged(key.clone(), pace));
         }
     }
@@ -199,7 +210,9 @@ impl DirectorState {
     fn step(&mut self, sim: &mut Kernel, key: &Key, director: &Director, players: &Players) {
         let standing = self.sent.count_standing(sim, CORPSE_SECONDS);
         let count = players.of(director.team).count() as u32;
-        if !self.is_switched && director.starts_by_itself && count > 0 {
+        let rules = sim.rules();
+        if !self.is_switched && (director.starts_by_itself || rules.has_endless_waves) && count > 0
+        {
             self.take_up(sim, key, Pace::BuildUp);
         }
         if self.pace == Pace::Stopped {
@@ -225,7 +238,14 @@ impl DirectorState {
                 supplies::put_out(sim, key, director, players);
             }
         }
-        let has_room = standing < director.max_alive * (count + 1) / 2;
+        // Endless waves grow by one enemy each.
+        let growth = if rules.has_endless_waves {
+            self.wave.saturating_sub(1)
+        } else {
+            0
+        };
+        let usual = (director.max_alive * (count + 1) / 2).saturating_add(growth);
+        let has_room = (standing as f32) < usual as f32 * rules.wave_scale;
         if matches!(self.pace, Pace::BuildUp | Pace::Peak) && has_room && sim.tick >= self.due {
             self.send(sim, key, director, players, &mut random);
         }
@@ -235,6 +255,8 @@ impl DirectorState {
         let is_over = sim.tick >= self.until;
         match self.pace {
             Pace::BuildUp if self.intensity() >= director.peak_stress => Some(Pace::Peak),
+            // Players who are never stressed must still get to the next wave.
+            Pace::BuildUp if is_over && sim.rules().has_endless_waves => Some(Pace::Peak),
             Pace::Peak if is_over => Some(Pace::Fade),
             Pace::Fade if !is_pressed && self.intensity() <= director.peak_stress * CALM_SHARE => {
                 Some(Pace::Rest)

@@ -315,3 +315,60 @@ fn an_elimination_waits_for_the_ambush_that_its_start_sets_off() {
     scene.run(2.0);
     assert_eq!(status(&scene, "Job/Fight"), Status::Active);
 }
+
+#[test]
+fn capturing_stops_while_an_enemy_is_there_and_is_undone_when_they_have_it_alone() {
+    let (mut scene, id) = with_player();
+    let key = objective(&mut scene, "Take", Kind::Capture, |it| it.seconds = 4.0);
+    let left = |scene: &Scenario| scene.sim.objective_seconds_left(&key).unwrap();
+    scene.run(2.0);
+    let enemy = enlist(&mut scene, 1, &[], [1.0, 0.0, 0.0]);
+    scene.run(5.0);
+    close(left(&scene), 2.0, 0.1);
+    go(&mut scene, id, [20.0, 0.0, 0.0]);
+    scene.run(1.0);
+    close(left(&scene), 3.0, 0.15);
+    kill(&mut scene, enemy, None);
+    go(&mut scene, id, [0.0; 3]);
+    enlist(&mut scene, 0, &[], [-1.0, 0.0, 0.0]);
+    close(
+        until(&mut scene, 4.0, |scene| {
+            status(scene, "Take") == Status::Done
+        }),
+        3.0 / 1.5,
+        0.15,
+    );
+}
+
+#[test]
+fn clearing_needs_each_enemy_down_and_the_hostage_secured_and_fails_with_the_hostage() {
+    use flank::gear::{Captive, Occupant};
+    let (mut scene, id) = with_player();
+    objective(&mut scene, "Clear", Kind::Clear, |_| {});
+    let enemy = enlist(&mut scene, 1, &[], [30.0, 0.0, 0.0]);
+    let mut person = ActorDefinition::default();
+    person.set::<Captive>(Some(tuned(|it: &mut Occupant| it.is_hostage = true)));
+    let hostage = scene.spawn(person, [0.0, 0.0, -1.0]);
+    kill(&mut scene, enemy, Some(id));
+    scene.run(1.0);
+    assert_eq!(status(&scene, "Clear"), Status::Active);
+    let mut other = scene.clone();
+    kill(&mut other, hostage, None);
+    assert_eq!(press(&mut scene, id, Act::Secure), None);
+    until(&mut scene, 5.0, |scene| {
+        status(scene, "Clear") == Status::Done
+    });
+    assert_eq!(status(&other, "Clear"), Status::Failed);
+}
+
+#[test]
+fn a_count_with_no_targets_is_so_many_kills() {
+    let (mut scene, id) = with_player();
+    let enemies = [10.0, 20.0, 30.0].map(|x| enlist(&mut scene, 1, &[], [x, 0.0, 0.0]));
+    objective(&mut scene, "Two", Kind::Eliminate, |it| it.count = 2);
+    scene.step(2);
+    for (enemy, expected) in enemies.into_iter().zip([Status::Active, Status::Done]) {
+        kill(&mut scene, enemy, Some(id));
+        assert_eq!(status(&scene, "Two"), expected);
+    }
+}

@@ -1,11 +1,16 @@
-//! Objectives, triggers, the check of a mission, and the director.
+//! Objectives, triggers, the check of a mission, the director and campaigns.
 
+mod barks;
+mod campaigns;
+mod carry_over;
 mod check;
+mod difficulty;
 mod director;
 mod kinds;
 mod state;
 mod trees;
 mod triggers;
+mod weather;
 
 use flank::gear::{Pickup, PickupKind, Usable};
 use flank::kit::{Scenario, tuned};

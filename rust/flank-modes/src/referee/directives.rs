@@ -24,6 +24,10 @@ pub(crate) fn check_ruleset(sim: &Kernel, ruleset: &Ruleset) -> Result<(), Inval
     {
         return lacks("a spawn point".into());
     }
+    if ruleset.objective == crate::Objective::Level && flank_missions::level_outcome(sim).is_none()
+    {
+        return lacks("an objective that is not optional".into());
+    }
     match ruleset
         .objective
         .sites()

@@ -92,6 +92,9 @@ impl Referee {
             .iter_mut()
             .for_each(|team| (team.score, team.radar_until) = (0, 0));
         reset_level(sim);
+        if rules.objective == Objective::Level {
+            flank_missions::reset_for_round(sim, self.game.attackers);
+        }
         self.dismiss_extras(sim);
         self.fill_seats(sim);
         self.lay_goals(sim);
@@ -135,6 +138,9 @@ impl Referee {
         );
         self.payday = sim.clock().after(self.rules.payout_seconds);
         self.start_spawners(sim);
+        if self.rules.objective == Objective::Level {
+            flank_missions::begin_round(sim);
+        }
         // Nobody is to begin a round looking through a drone.
         for player in &self.game.players {
             super::body_of(sim, player)

@@ -1,6 +1,7 @@
 //! Goals: laying them out, standing in them, and picking them up.
 
 use flank_core::Name;
+use flank_missions::{Claim, Occupancy};
 use flank_sim::PlayerId;
 use flank_world::Pose;
 use glam::Vec3;
@@ -13,8 +14,6 @@ const TAG_POINTS: i32 = 50;
 pub(super) const GOAL_POINTS: i32 = 200;
 /// What each holder of the hill gets for a payout.
 const HOLDING_POINTS: i32 = 10;
-/// Absorbs the rounding of a sum of ticks.
-pub(super) const DONE: f32 = 1.0 - 1e-4;
 
 pub(super) fn sites(sim: &Kernel) -> impl Iterator<Item = &Site> {
     sim.fixtures.all().map(|(_, site)| site)
@@ -97,19 +96,15 @@ impl Referee {
             .is_some_and(|goal| goal.kind == kind && goal.is_active)
     }
 
-    /// Notes whether a goal is contested. Returns the team that has it alone, and how many of it are there.
-    pub(super) fn survey(&mut self, sim: &Kernel, at: usize) -> Option<(i32, usize)> {
+    /// Who stands in a goal. It notes whether that is contested.
+    pub(super) fn survey(&mut self, sim: &Kernel, at: usize) -> Occupancy {
         let goal = &self.game.goals[at];
-        let mut inside = self
+        let inside = self
             .standing(sim)
-            .filter(|(.., actor)| goal.contains(actor.position()))
-            .map(|(_, team, _)| team);
-        let first = inside.clone().next();
-        let count = inside.clone().count();
-        let is_contested = inside.any(|team| Some(team) != first);
-        drop(inside);
-        self.game.goals[at].is_contested = is_contested;
-        first.filter(|_| !is_contested).map(|team| (team, count))
+            .filter(|(.., actor)| goal.contains(actor.position()));
+        let occupancy = Occupancy::of(inside.map(|(_, team, _)| team));
+        self.game.goals[at].is_contested = occupancy.is_contested;
+        occupancy
     }
 
     pub(super) fn reward_occupants(&mut self, sim: &Kernel, at: usize, points: i32) {
@@ -129,7 +124,6 @@ impl Referee {
         is_due
     }
 
-    /// A second and a third player each add half to the pace. Another team's work has to be undone first.
     pub(super) fn step_points(&mut self, sim: &mut Kernel) {
         let pace = sim.settings.tick_rate.dt() / self.rules.work_seconds;
         let pays = self.is_payday(sim);
@@ -137,24 +131,17 @@ impl Referee {
             if !self.is_active(at, GoalKind::Point) {
                 continue;
             }
-            let holders = self.survey(sim, at);
+            let occupancy = self.survey(sim, at);
             let goal = &mut self.game.goals[at];
-            let work = holders.map_or(pace, |(_, count)| {
-                pace * (1.0 + 0.5 * (count.min(3) - 1) as f32)
-            });
-            match holders.map(|(team, _)| team) {
-                Some(team)
-                    if goal.owner != Some(team)
-                        && goal.claimant.is_none_or(|claimant| claimant == team) =>
-                {
-                    (goal.claimant, goal.progress) = (Some(team), goal.progress + work)
-                }
-                None if goal.is_contested || self.rules.keeps_progress => {}
-                _ => goal.progress = (goal.progress - work).max(0.0),
-            }
-            goal.claimant = goal.claimant.filter(|_| goal.progress > 0.0);
-            if goal.progress >= DONE {
-                (goal.owner, goal.progress) = (goal.claimant.take(), 0.0);
+            let mut claim = Claim {
+                owner: goal.owner,
+                claimant: goal.claimant,
+                progress: goal.progress,
+            };
+            let is_taken = claim.step(occupancy, pace, self.rules.keeps_progress);
+            (goal.owner, goal.claimant, goal.progress) =
+                (claim.owner, claim.claimant, claim.progress);
+            if is_taken {
                 self.announce(sim, at, "captured", self.game.goals[at].owner, None);
                 self.reward_occupants(sim, at, GOAL_POINTS);
             }
@@ -175,7 +162,7 @@ impl Referee {
         }) else {
             return self.move_hill(sim, present);
         };
-        let holder = self.survey(sim, at).map(|(team, _)| team);
+        let holder = self.survey(sim, at).holders.map(|(team, _)| team);
         if std::mem::replace(&mut self.game.goals[at].owner, holder) != holder && holder.is_some() {
             self.announce(sim, at, "captured", holder, None);
         }

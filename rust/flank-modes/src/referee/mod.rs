@@ -161,6 +161,7 @@ impl Referee {
                 Objective::Area => self.step_area(sim),
                 Objective::Terminals => self.step_terminals(sim),
                 Objective::Waves => self.step_waves(sim),
+                Objective::Level => self.step_level(sim),
                 Objective::Kills | Objective::Tags => {}
             }
         }
@@ -243,7 +244,7 @@ pub(super) fn follow_match(sim: &mut Kernel, events: Range<usize>) {
                     _ = referee.feel_near_miss(sim, shot.shooter, [shot.origin, *end])
                 }
                 Event::Noise(noise) if noise.kind != NoiseKind::Other => {
-                    _ = referee.hear(sim, noise)
+                    _ = referee.hear(sim, &flank_ai::scene(sim).weather.dampen(*noise))
                 }
                 _ => {}
             }

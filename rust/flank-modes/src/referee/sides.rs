@@ -1,13 +1,13 @@
-//! The objectives of attack and defence: the bomb, the hostage, the area and terminals.
+//! The objectives of attack and defence: the bomb, the hostage, the area, terminals, and those of a level.
 
 use flank_combat::WeaponPhase;
 use flank_core::Name;
 use flank_gear::GearEventKind;
+use flank_missions::{DONE, ESCORT_RANGE, MissionQueries, Status};
 use flank_sim::{Actor, ActorId, PlayerId};
-use flank_world::Gait;
 use glam::Vec3;
 
-use super::goals::{DONE, GOAL_POINTS};
+use super::goals::GOAL_POINTS;
 use super::{Kernel, Referee};
 use crate::{Goal, GoalKind, PlayerKind};
 
@@ -16,9 +16,6 @@ const STEADY: f32 = 1.0;
 /// How near a planted bomb or the hostage one must be.
 const REACH: f32 = 2.0;
 const BLAST_RADIUS: f32 = 12.0;
-/// The hostage stays this far behind his escort, and stops for one who is further than `LOST` ahead.
-const HEEL: f32 = 1.5;
-const LOST: f32 = 20.0;
 /// On a slope or an edge, the floor can be this far under the feet of one who plants a bomb.
 const PLANTING_DEPTH: f32 = 0.4;
 
@@ -153,7 +150,7 @@ impl Referee {
         let escort = self.standing(sim).find(|(player, _, actor)| {
             goal.owner.is_some()
                 && Some(player.id) == goal.worker
-                && actor.position().distance(feet) < LOST
+                && actor.position().distance(feet) < ESCORT_RANGE
         });
         let escort = escort.map(|(player, _, actor)| (player.id, actor.position()));
         self.game.goals[at].position = feet;
@@ -181,15 +178,13 @@ impl Referee {
         }
     }
 
-    /// Once his escort is in an exit, the hostage goes all the way into it.
     fn follow_escort(&mut self, sim: &mut Kernel, hostage: PlayerId, id: ActorId, ahead: Vec3) {
-        let goal = match self.exit_at(ahead) {
-            Some(exit) => flank_ai::Goal::toward(self.game.goals[exit].position, 0.0),
-            None => flank_ai::Goal::toward(ahead, HEEL),
-        };
+        let exit = self
+            .exit_at(ahead)
+            .map(|exit| self.game.goals[exit].position);
         sim.refresh_ways();
         let walker = &mut self.bot_state(hostage).walker;
-        _ = flank_ai::walk_with(sim, walker, id, goal, Gait::Run);
+        flank_missions::follow_escort(sim, walker, id, ahead, exit);
         sim.open_doors();
     }
 
@@ -212,7 +207,7 @@ impl Referee {
             return;
         };
         let attackers = self.game.attackers;
-        let holder = self.survey(sim, at).map(|(team, _)| team);
+        let holder = self.survey(sim, at).holders.map(|(team, _)| team);
         let goal = &mut self.game.goals[at];
         if holder == Some(attackers) {
             goal.progress += sim.settings.tick_rate.dt() / self.rules.work_seconds;
@@ -225,6 +220,15 @@ impl Referee {
             self.reward_occupants(sim, at, GOAL_POINTS);
             self.announce(sim, at, "secured", Some(attackers), None);
             self.end_round(sim, Some(attackers), "secured");
+        }
+    }
+
+    /// The level's own objectives decide the round.
+    pub(super) fn step_level(&mut self, sim: &mut Kernel) {
+        match sim.operation().status() {
+            Status::Done => self.end_round(sim, Some(self.game.attackers), "completed"),
+            Status::Failed => self.end_round(sim, Some(self.defenders()), "failed"),
+            _ => {}
         }
     }
 

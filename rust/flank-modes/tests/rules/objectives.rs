@@ -380,3 +380,59 @@ fn the_fallen_return_between_waves_and_supplies_shrink() {
     scene.step(1);
     assert_eq!(scene.outcome(), Some((Some(1), "eliminated")));
 }
+
+/// A round in which the attackers have to reach A within 20 s.
+fn mission_round(change: impl FnOnce(&mut Ruleset)) -> Scenario {
+    let mut scene = field();
+    let ruleset = rules("search_and_destroy", |it| {
+        (
+            it.objective,
+            it.swap_rounds,
+            it.setup_seconds,
+            it.break_seconds,
+        ) = (Objective::Level, 1, 0.0, 1.0);
+        change(it);
+    });
+    let refusal = scene
+        .direct(Directive::Start(ruleset.clone(), fighter()))
+        .unwrap_err();
+    assert!(refusal.to_string().contains("an objective"), "{refusal}");
+    flank_testing::missions::objective(&mut scene, "Reach", missions::ObjectiveKind::Reach, |it| {
+        (it.position, it.time_limit_seconds) = (A, 20.0)
+    });
+    scene.apply(Directive::Start(ruleset, fighter()).into());
+    scene
+}
+
+#[test]
+fn the_levels_objectives_decide_each_round_for_whoever_attacks() {
+    let mut scene = mission_round(|_| {});
+    (1..=2).for_each(|id| scene.join(id, Seat::Any).unwrap());
+    scene.step(2);
+    for (attacker, defender) in [(1, 2), (2, 1)] {
+        scene.put(defender, A);
+        scene.step(5);
+        assert_eq!(scene.outcome(), None);
+        scene.put(attacker, A + Vec3::X);
+        scene.step(2);
+        assert_eq!(
+            scene.outcome(),
+            Some((scene.player(attacker).team, "completed"))
+        );
+        scene.run(1.2);
+    }
+    scene.run(20.0);
+    assert_eq!(scene.outcome(), Some((scene.player(2).team, "failed")));
+}
+
+#[test]
+fn bots_go_to_the_levels_objectives() {
+    let mut scene = mission_round(|it| it.team_size = 1);
+    scene.join(1, Seat::Team(1)).unwrap();
+    scene.apply(Directive::AddBot(Seat::Team(0), Skill::Normal).into());
+    scene.step(2);
+    scene.put(1, Vec3::X * 400.0);
+    flank_testing::stealth::until(&mut scene, 19.0, |scene| {
+        scene.outcome() == Some((Some(0), "completed"))
+    });
+}

@@ -33,6 +33,20 @@ impl Kernel {
         !rules.is_truce && (rules.friendly_fire || is_enemy())
     }
 
+    /// What the [handicap](crate::Handicap) makes of a shot, a blast or a blow.
+    pub fn handicapped(&self, mut damage: Damage, victim: ActorId) -> Damage {
+        let handicap = self.rules().handicap;
+        let team_of = |id| Some(self.actors.get(id)?.definition().team);
+        let source = damage.source.as_ref().and_then(|key| self.actors.id(key));
+        let teams = source.and_then(team_of).zip(team_of(victim));
+        damage.amount *= match teams.filter(|(from, to)| self.settings.is_hostile(*from, *to)) {
+            Some((_, to)) if to == handicap.team => handicap.taken_damage_scale,
+            Some((from, _)) if from == handicap.team => handicap.dealt_damage_scale,
+            _ => 1.0,
+        };
+        damage
+    }
+
     /// For a plug-in: deals damage whatever the rules say, through the actor's components and armor. Returns what got through.
     pub fn hurt(&mut self, victim: ActorId, damage: Damage, suppression: f32) -> f32 {
         let actor = self.actors.get_mut(victim);

@@ -291,6 +291,9 @@ impl Kernel {
             is_truce: false,
             defending_team: self.settings.defending_team,
             supply_scale: 1.0,
+            wave_scale: 1.0,
+            has_endless_waves: false,
+            handicap: crate::Handicap::NONE,
         };
         for change in self.plugins.each(|it| it.rules) {
             change(self, &mut rules);

@@ -228,6 +228,7 @@ impl Kernel {
             bullet.damage(zone, distance) * bullet.round.damage_scale,
         );
         let damage = bullet.damage_of(&hit, zone, self.actors.key(hit.shot.shooter).cloned());
+        let damage = self.handicapped(damage, id);
         hit.damage = 0.0;
         let may_hurt = self.may_hurt(damage.source.as_ref(), id);
         let place = self.events.len();

@@ -154,7 +154,7 @@ impl Person {
         let entry = schedule.and_then(|schedule| {
             schedule
                 .appointments
-                .get(schedule.now(scene.clock, scene.alerts, now.ahead(seat))?)
+                .get(schedule.now(scene, scene.alerts, now.ahead(seat))?)
         });
         let (middle, radius) = entry
             .filter(|entry| entry.radius > 0.0)

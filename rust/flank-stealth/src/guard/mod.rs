@@ -529,7 +529,7 @@ fn has_station(now: &Situation, scene: &Surroundings) -> bool {
     let entry = schedule.and_then(|schedule| {
         schedule
             .appointments
-            .get(schedule.now(scene.clock, scene.alerts, 0.0)?)
+            .get(schedule.now(scene, scene.alerts, 0.0)?)
     });
     entry.is_some_and(|entry| entry.branch == Some(crate::ALARM))
 }

@@ -14,9 +14,9 @@ pub enum Status {
     /// It is under way.
     #[default]
     Running,
-    /// Every hostile is down or cuffed, and every hostage is secured.
+    /// The level's objectives are done. In a level that has none, every hostile is down or cuffed, and every hostage is secured.
     Cleared,
-    /// A hostage is dead, or every member of the squads is down.
+    /// Those objectives have failed, or without any a hostage is dead. Or every member of the squads is down.
     Failed,
 }
 

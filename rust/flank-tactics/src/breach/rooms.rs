@@ -3,7 +3,8 @@
 use flank_ai::is_machine;
 use flank_core::Name;
 use flank_core::limits::push_bounded;
-use flank_gear::{Custody, PeopleQueries};
+use flank_gear::PeopleQueries;
+use flank_missions::{Clearing, Status as Outcome, awaits_cuffs, awaits_rescue, level_outcome};
 use flank_sim::{Actor, ActorId};
 use flank_stealth::StealthQueries;
 
@@ -56,10 +57,8 @@ pub(super) fn mark_people(sim: &mut Kernel, mission: &mut Mission) {
 fn needs(sim: &Kernel, team: i32, actor: &Actor, phase: RoomPhase) -> bool {
     match phase {
         RoomPhase::Assess => threats::is_threat(sim, team, actor),
-        RoomPhase::Secure => {
-            actor.is_hostage() && !actor.is_down() && actor.custody() == Custody::Free
-        }
-        RoomPhase::Cuff => actor.custody() == Custody::Surrendered && !actor.is_down(),
+        RoomPhase::Secure => awaits_rescue(actor),
+        RoomPhase::Cuff => awaits_cuffs(actor),
         _ => false,
     }
 }
@@ -110,29 +109,36 @@ pub(super) fn step_rooms(sim: &mut Kernel, mission: &mut Mission) {
     }
 }
 
+/// The level's objectives decide. A level that has none is to be cleared.
 pub(super) fn judge(sim: &Kernel, mission: &Mission) -> Status {
-    let people = || sim.actors().map(|(.., actor)| actor);
-    let has_work = people().any(|actor| {
-        [RoomPhase::Assess, RoomPhase::Secure, RoomPhase::Cuff]
-            .into_iter()
-            .any(|phase| needs(sim, mission.team, actor, phase))
-    });
+    let outcome = level_outcome(sim).unwrap_or_else(|| outcome_of_clearing(sim, mission));
+    match outcome {
+        _ if standing(sim, mission).next().is_none() => Status::Failed,
+        Outcome::Failed => Status::Failed,
+        Outcome::Done => Status::Cleared,
+        _ => Status::Running,
+    }
+}
+
+/// The squads first finish the room that they are in. With nobody to deal with, they walk their plan to its end.
+fn outcome_of_clearing(sim: &Kernel, mission: &Mission) -> Outcome {
+    let clearing = Clearing::of(sim, mission.team);
     let is_mid_room = standing(sim, mission)
         .flat_map(|member| sim.zones_at(member.position()))
         .any(|room| mission.room(room) != Some(RoomPhase::Cleared));
-    let has_anyone = people().any(|actor| true_mark(sim, mission.team, actor) != Mark::Friendly);
+    let has_anyone = sim
+        .actors()
+        .any(|(.., actor)| true_mark(sim, mission.team, actor) != Mark::Friendly);
     let has_waypoints = || {
         Squad::ALL
             .into_iter()
             .any(|squad| mission.waypoint(squad) < mission.plan.squad(squad).waypoints.len())
     };
-    match () {
-        () if standing(sim, mission).next().is_none()
-            || people().any(|actor| actor.is_hostage() && !actor.is_alive()) =>
-        {
-            Status::Failed
-        }
-        () if has_work || is_mid_room || (!has_anyone && has_waypoints()) => Status::Running,
-        () => Status::Cleared,
+    if clearing.has_failed {
+        Outcome::Failed
+    } else if clearing.pending > 0 || is_mid_room || (!has_anyone && has_waypoints()) {
+        Outcome::Active
+    } else {
+        Outcome::Done
     }
 }

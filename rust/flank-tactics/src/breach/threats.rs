@@ -3,9 +3,9 @@
 use flank_ai::{AimSkill, Awareness, CHEST, ConditionQueries, WatcherQueries, chest, halt};
 use flank_combat::WeaponPhase;
 use flank_combat_ai::{CombatQueries, CombatStyle, Contact, Orders};
-use flank_gear::{Captive, PeopleQueries};
+use flank_gear::PeopleQueries;
+pub(super) use flank_missions::is_threat;
 use flank_sim::{Act, Actor, ActorId};
-use flank_stealth::Guard;
 use glam::Vec3;
 
 use super::Kernel;
@@ -37,15 +37,6 @@ fn style_of(actor: &Actor) -> CombatStyle {
         (style.sights_from, style.attackers_at_once, style.strikes) = (0.0, 0, false);
         style
     })
-}
-
-/// Whether someone can still fight a team.
-pub(super) fn is_threat(sim: &Kernel, team: i32, actor: &Actor) -> bool {
-    let definition = actor.definition();
-    (definition.has::<Captive>() || definition.has::<Guard>() || actor.weapon().is_some())
-        && !actor.is_down()
-        && !actor.is_captive()
-        && flank_ai::is_hostile_to(sim, team, actor)
 }
 
 pub(super) fn has_in_view(sim: &Kernel, viewer: &Actor, other: &Actor) -> bool {

@@ -431,3 +431,20 @@ fn a_barricade_before_or_behind_the_door_is_kicked_down() {
         );
     }
 }
+
+#[test]
+fn a_level_that_has_objectives_is_decided_by_those() {
+    use flank::missions::ObjectiveKind;
+    for (kind, expected) in [
+        (ObjectiveKind::Survive, Status::Cleared),
+        (ObjectiveKind::Custom, Status::Failed),
+    ] {
+        let (mut scene, plan) = house();
+        flank_testing::missions::objective(&mut scene, "Goal", kind, |it| {
+            (it.seconds, it.time_limit_seconds) = (1.0, 1.5)
+        });
+        direct(&mut scene, Directive::Start(plan));
+        scene.run(2.0);
+        assert_eq!(mission(&scene).status, expected);
+    }
+}

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use flank::net::PeerId;
-use flank::{Command, Kernel, Key};
+use flank::{Kernel, Key};
 
 use super::identity::HOST;
 use super::players::key_of;
@@ -23,7 +23,7 @@ impl Bridge {
         });
         for key in absent.map(|(_, key, _)| key.clone()).collect::<Vec<_>>() {
             // It is there, so this cannot fail.
-            let _ = saved.apply(Command::Despawn(key));
+            let _ = saved.apply(self.departure(saved, key));
         }
 
         let links = self.actors.borrow().clone();

@@ -10,8 +10,8 @@ mod server;
 pub mod wire;
 
 pub use gauges::MONITORS;
-pub use identity::{Member, NAMELESS};
-pub use players::PLAYER;
+pub use identity::{HOST, Member, NAMELESS};
+pub use players::{PLAYER, key_of};
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -134,6 +134,11 @@ impl Online {
         }
     }
 
+    /// Whether a server has let this machine in.
+    pub fn has_joined(&self) -> bool {
+        matches!(&*self.role.borrow(), Role::Client(client) if client.is_joined())
+    }
+
     pub fn is_active(&self) -> bool {
         !matches!(*self.role.borrow(), Role::Offline)
     }
@@ -176,6 +181,16 @@ impl Online {
         self.with_wire(|wire| Some(wire.api()))
             .into_iter()
             .for_each(|mut api| api.set_multiplayer_peer(&transport));
+    }
+
+    /// Gives up the transport that the node has made, so that it outlives the level.
+    pub fn release(&self) -> Option<Gd<MultiplayerPeer>> {
+        self.made.take().get()
+    }
+
+    /// Puts another key in the place of its player's, so that they are the same player in the next level.
+    pub fn swap_key(&self, key: Option<PlayerKey>) -> Option<PlayerKey> {
+        self.key.replace(key)
     }
 
     /// A handler can ask in the middle of a tick, so it happens with the next frame.

@@ -331,7 +331,24 @@ impl Bridge {
 
     pub(super) fn dismiss_player(&self, peer: PeerId) {
         let seat = self.online.players.seats.borrow_mut().remove(&peer);
+        let made = seat
+            .as_ref()
+            .filter(|seat| seat.is_spawned)
+            .and_then(|seat| seat.node.get::<FlankActor>());
+        if let Some(key) = made.and_then(|node| node.bind().link().key()) {
+            self.actor_keys.borrow_mut().release(&key);
+            let command = self.departure(&self.sim.borrow(), key);
+            // It is there, so this cannot fail.
+            let _ = self.sim.borrow_mut().apply(command);
+        }
         seat.into_iter().for_each(Seat::vacate);
+    }
+
+    pub(super) fn departure(&self, sim: &flank::Kernel, key: Key) -> flank::Command {
+        let own = self
+            .plugins()
+            .find_map(|plugin| plugin.departure(sim, &key));
+        own.unwrap_or(flank::Command::Despawn(key))
     }
 
     /// Leaves the level as a game for one.

@@ -49,6 +49,8 @@ fn linger(transport: &Gd<ENetMultiplayerPeer>) -> Option<()> {
     {
         host.service_ex().timeout(5).done();
     }
+    // Closing would throw away the word of parting, and the other side would wait for its time-out.
+    host.flush();
     Some(())
 }
 

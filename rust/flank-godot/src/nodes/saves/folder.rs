@@ -15,7 +15,6 @@ pub const QUICK: &str = "quick";
 pub const CHECKPOINT: &str = "checkpoint";
 pub const AUTO: &str = "auto";
 
-const EXTENSION: &str = "flanksave";
 const LARGEST: u64 = 512 << 20;
 /// For each shared slot and level, the saves of this many earlier playthroughs are kept.
 const PLAYTHROUGHS: usize = 16;
@@ -53,12 +52,18 @@ pub fn check_name(slot: &str, is_new: bool) -> Result<(), &'static str> {
     }
 }
 
-pub struct Folder(pub PathBuf);
+/// A folder of one kind of save.
+pub struct Folder {
+    pub path: PathBuf,
+    pub extension: &'static str,
+    /// Says of which level and playthrough a file is, unless it is damaged.
+    pub read_label: fn(&[u8]) -> Option<SaveLabel>,
+}
 
 impl Folder {
     /// An accent is the same slot however it was typed.
     pub fn file(&self, slot: &str) -> PathBuf {
-        let named = |slot: &str| self.0.join(format!("{slot}.{EXTENSION}"));
+        let named = |slot: &str| self.path.join(format!("{slot}.{}", self.extension));
         Some(named(slot))
             .filter(|file| file.exists())
             .unwrap_or_else(|| named(&slot.nfc().collect::<String>()))
@@ -66,11 +71,14 @@ impl Folder {
 
     /// Newest first.
     pub fn slots(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
         let mut slots: Vec<_> = entries
             .filter_map(|entry| {
                 let name = entry.file_name().into_string().ok()?;
-                let slot = name.strip_suffix(EXTENSION)?.strip_suffix('.')?.to_owned();
+                let slot = name
+                    .strip_suffix(self.extension)?
+                    .strip_suffix('.')?
+                    .to_owned();
                 Some((
                     Reverse(entry.path().metadata().ok()?.modified().ok()?),
                     slot,
@@ -90,7 +98,7 @@ impl Folder {
     }
 
     pub fn label(&self, slot: &str) -> Option<SaveLabel> {
-        SaveLabel::read(&self.read(slot).ok()?).ok()
+        (self.read_label)(&self.read(slot).ok()?)
     }
 
     /// The slot that holds a level's latest save of a shared one, after another level has taken that over.
@@ -113,7 +121,7 @@ impl Folder {
 
     /// Writes a save. In a shared slot, it keeps `count` of this playthrough, and the latest of any other.
     pub fn write(&self, slot: &str, label: &SaveLabel, bytes: &[u8], count: u32) -> io::Result<()> {
-        fs::create_dir_all(&self.0)?;
+        fs::create_dir_all(&self.path)?;
         self.remove_leftovers(slot);
         if !is_shared(slot) || !self.file(slot).is_file() {
             return write_file(&self.file(slot), bytes);
@@ -181,9 +189,10 @@ impl Folder {
     /// Removes what a process has left that was killed while it saved.
     fn remove_leftovers(&self, slot: &str) {
         let prefix = format!("{slot}.");
-        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with(&prefix) && name.contains(EXTENSION) && name.ends_with(".tmp") {
+            if name.starts_with(&prefix) && name.contains(self.extension) && name.ends_with(".tmp")
+            {
                 let _ = fs::remove_file(entry.path());
             }
         }

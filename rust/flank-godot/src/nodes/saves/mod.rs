@@ -1,7 +1,7 @@
 //! The node that keeps a game's saves in files.
 
 mod autosave;
-mod folder;
+pub mod folder;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
@@ -32,7 +32,8 @@ event! {
     nodes {}
 }
 
-struct Failure(Error, String);
+/// What a call returns when it fails, and why it has.
+pub struct Failure(pub Error, pub String);
 
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
@@ -51,14 +52,7 @@ struct Save {
 impl Save {
     fn write(&self, sim: &flank::Kernel) -> Result<(), Failure> {
         let bytes = sim.save_with(&self.label);
-        let written = self.files.write(&self.slot, &self.label, &bytes, self.kept);
-        written.map_err(|error| {
-            let file = self.files.file(&self.slot);
-            Failure(
-                Error::ERR_FILE_CANT_WRITE,
-                format!("cannot write {}: {error}", file.display()),
-            )
-        })
+        write_slot(&self.files, &self.slot, &self.label, &bytes, self.kept)
     }
 }
 
@@ -193,11 +187,38 @@ impl FlankSaves {
     }
 }
 
-fn check_slot(slot: &GString, is_new: bool) -> Result<String, Failure> {
+pub fn check_slot(slot: &GString, is_new: bool) -> Result<String, Failure> {
     let slot = slot.to_string();
     folder::check_name(&slot, is_new)
         .map(|()| slot)
         .map_err(|problem| Failure(Error::ERR_INVALID_PARAMETER, problem.into()))
+}
+
+pub fn read_slot(files: &Folder, slot: &str) -> Result<Vec<u8>, Failure> {
+    files.read(slot).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => {
+            Failure(Error::ERR_FILE_NOT_FOUND, "there is no such save".into())
+        }
+        _ => Failure(
+            Error::ERR_FILE_CANT_READ,
+            format!("cannot read {}: {error}", files.file(slot).display()),
+        ),
+    })
+}
+
+pub fn write_slot(
+    files: &Folder,
+    slot: &str,
+    label: &SaveLabel,
+    bytes: &[u8],
+    kept: u32,
+) -> Result<(), Failure> {
+    files.write(slot, label, bytes, kept).map_err(|error| {
+        Failure(
+            Error::ERR_FILE_CANT_WRITE,
+            format!("cannot write {}: {error}", files.file(slot).display()),
+        )
+    })
 }
 
 /// Where the data has a value that a file cannot hold.
@@ -229,7 +250,11 @@ impl FlankSaves {
     fn files(&self) -> Folder {
         self.autosave.iter().for_each(Autosave::wait);
         let path = ProjectSettings::singleton().globalize_path(&self.directory);
-        Folder(path.to_string().into())
+        Folder {
+            path: path.to_string().into(),
+            extension: "flanksave",
+            read_label: |bytes| SaveLabel::read(bytes).ok(),
+        }
     }
 
     fn own_level(&self) -> String {
@@ -260,16 +285,7 @@ impl FlankSaves {
             };
             slot = files.find_displaced(&slot, &level).ok_or_else(none)?;
         }
-        let file = files.file(&slot);
-        files.read(&slot).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => {
-                Failure(Error::ERR_FILE_NOT_FOUND, "there is no such save".into())
-            }
-            _ => Failure(
-                Error::ERR_FILE_CANT_READ,
-                format!("cannot read {}: {error}", file.display()),
-            ),
-        })
+        read_slot(&files, &slot)
     }
 
     fn deciding(this: &Gd<Self>) -> Result<Rc<Bridge>, Failure> {

@@ -38,7 +38,7 @@ impl Referee {
         let offset = figure.eye() - eye;
         let stealth = sim.settings.custom::<PerceptionSettings>();
         let distance = offset.length();
-        if distance > SIGHT
+        if distance > SIGHT * flank_ai::scene(sim).weather.sight_scale()
             || (distance > TOUCH && offset.dot(actor.look_direction()) < view * distance)
             || !enemy.is_target()
         {

@@ -2,6 +2,7 @@
 
 use flank_core::Random;
 use flank_gear::{DeviceQueries, Gear, GearQueries, Pickup, PickupKind};
+use flank_missions::MissionQueries;
 use flank_sim::{Actor, Fixture, Kernel};
 use flank_world::turn;
 use glam::Vec3;
@@ -207,6 +208,9 @@ impl Referee {
                 })
                 .or_else(|| self.hunt(sim, bot_state))
             }
+            Objective::Level => nearest(&mut sim.active_objective_places().into_iter())
+                .map(stroll)
+                .or_else(|| self.hunt(sim, bot_state)),
             Objective::Waves => {
                 let leader = self
                     .standing(sim)
