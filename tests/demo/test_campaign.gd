@@ -48,6 +48,15 @@ func test_they_take_the_short_branch_without_a_companion_who_has_died():
 	var party := await _begin_together()
 	var game: FlankCampaign = party[0]
 	await Player.take_gate(game)
+	var visitor := await _join(game)
+	await arrive([visitor], "harbour")
+	var mind: FlankCombatant = game.level.get_node("Vega/Combatant")
+	own_actor(visitor).look_angles = Vector2(0, 80)
+	await frames(30)
+	await press(visitor, &"flank_order")
+	await until(func(): return mind.leader != own_actor(game))
+	visitor.leave()
+	await until(func(): return mind.leader == own_actor(game))
 	for blow in 2:
 		game.level.get_node("Vega").apply_damage(1000.0)
 	await Player.leave_harbour(game)

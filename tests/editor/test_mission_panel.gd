@@ -75,3 +75,22 @@ func test_the_tools_menu_makes_a_mission_from_each_template():
 		EditorInterface.close_scene()
 		DirAccess.remove_absolute(path)
 		EditorInterface.get_resource_filesystem().update_file(path)
+
+
+func test_the_check_of_a_campaign_finds_a_misspelt_flag():
+	var campaign: FlankCampaign = load("res://scenes/campaign/campaign.tscn").instantiate()
+	var missions := campaign.missions.map(
+		func(mission): return mission.duplicate_deep(Resource.DEEP_DUPLICATE_ALL)
+	)
+	campaign.free()
+	missions[0].branches[0].flag = &"has_keycrad"
+	campaign = FlankCampaign.new()
+	campaign.missions = missions
+	var packed := PackedScene.new()
+	packed.pack(campaign)
+	campaign.free()
+	var path := "user://misspelt_campaign.tscn"
+	ResourceSaver.save(packed, path)
+	var fault := 'waits for the flag "has_keycrad", and the one that is set is "has_keycard"'
+	equal(Array(MissionPanel.faults_of(path)), ["a branch of harbour.tscn " + fault])
+	DirAccess.remove_absolute(path)

@@ -90,6 +90,40 @@ func test_a_marathon_ends_when_its_time_is_up():
 	)
 
 
+func test_quitting_gives_no_time_back_and_tries_push_out_no_saves():
+	var game := machine(_campaign(false))
+	game.start(FlankCampaign.MODE_MARATHON)
+	await _arrive(game)
+	game.advance()
+	await _arrive(game)
+	for attempt in 6:
+		game.operation.end(false)
+		await frames(2)
+		game.operation.retry()
+		await frames(10)
+	var spent: float = game.seconds
+	var stops := record(game.stopped)
+	game.leave()
+	equal([game.host(), game.resume(FlankCampaign.MODE_MARATHON), game.seconds], [OK, OK, spent])
+	await frames(2)
+	await _arrive(game)
+	check(stops.size() == 1 and game.multiplayer.multiplayer_peer is ENetMultiplayerPeer)
+	game.resume(FlankCampaign.MODE_MARATHON, game.get_saves(FlankCampaign.MODE_MARATHON)[-1])
+	equal(game.get_played(), PackedStringArray())
+
+
+func test_a_pause_stops_the_level_and_the_clock_and_a_change_of_level_ends_it():
+	var game := machine(_campaign())
+	await _arrive(game)
+	get_tree().paused = true
+	var before := [game.seconds, game.operation.seconds]
+	await frames(10)
+	equal([game.seconds, game.operation.seconds], before)
+	game.advance()
+	await _arrive(game)
+	equal([get_tree().paused, game.get_played().size()], [false, 1])
+
+
 func test_failures_suggest_an_easier_difficulty_which_counts_from_the_next_mission():
 	var game := _campaign()
 	game.difficulties = ["easy", "normal", "hard"].map(

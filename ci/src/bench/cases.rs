@@ -88,6 +88,7 @@ pub const CASES: &[Case] = cases! {
     "objectives" 1000 "", tick_ms, RustOnLevel, Budget(0.05);
     "preview" 20 "", preview_ms, RustOnLevel, Budget(8.0);
     "mansion" 400 "", frame_ms, Game, Budget(1.0);
+    "campaign" 1000 "", frame_ms, Game, Budget(2.0);
     "arena" 12 "", frame_ms, Game, Budget(1.5);
     "arena" 64 "", frame_ms, Game, Budget(5.0);
     "crates" 1000 "static", frame_ms, Game, Budget(0.25);

@@ -24,7 +24,8 @@ pub struct Belongings {
     /// `None` while they are those that it began with, whose tuning then comes from the level.
     weapons: Option<Vec<(Name, Checked<WeaponDefinition>)>>,
     rounds: Vec<Rounds>,
-    in_hand: Option<Name>,
+    /// The name and the id of a weapon.
+    in_hand: Option<(Name, Name)>,
     charges: Vec<(Name, u32)>,
     items: Vec<(Name, u32)>,
 }
@@ -46,7 +47,9 @@ impl Belongings {
         Self {
             weapons: definition.is_rearmed.then(|| definition.weapons.clone()),
             rounds: rounds.collect(),
-            in_hand: actor.weapon().map(|weapon| weapon.definition().id.clone()),
+            in_hand: actor
+                .weapon()
+                .map(|weapon| (weapon.name().clone(), weapon.definition().id.clone())),
             charges: charges.collect(),
             items: actor.items().to_vec(),
         }
@@ -81,6 +84,14 @@ impl Belongings {
         &self.items
     }
 
+    /// Leaves none of an item, also if the actor whom they are given to begins with some.
+    pub fn give_up(&mut self, item: &Name) {
+        self.items
+            .iter_mut()
+            .filter(|it| it.0 == *item)
+            .for_each(|it| it.1 = 0);
+    }
+
     /// Gives them to an actor, in place of its own. It keeps any weapon, gadget or item of which they say nothing.
     pub fn give_to(&self, sim: &mut Kernel, key: &Key) -> Result<(), CommandError> {
         let (id, actor) = sim.directed(key, |_| true)?;
@@ -97,7 +108,7 @@ impl Belongings {
             {
                 actor.take_up(slot, rounds.magazine, rounds.reserve);
                 drawn = Some(slot)
-                    .filter(|_| self.in_hand.as_ref() == Some(&rounds.id))
+                    .filter(|_| self.in_hand == Some((rounds.weapon.clone(), rounds.id.clone())))
                     .or(drawn);
             }
         }
@@ -125,7 +136,10 @@ impl Belongings {
             pickups::report_weapons(
                 sim,
                 key,
-                &self.in_hand.clone().unwrap_or(Name::fixed("none")),
+                &self
+                    .in_hand
+                    .clone()
+                    .map_or(Name::fixed("none"), |(_, id)| id),
             );
         }
         Ok(())

@@ -183,7 +183,11 @@ impl Run<'_> {
             .target
             .as_ref()
             .and_then(|key| self.sim.find_actor(key));
-        if speaker.is_none_or(|(_, speaker)| speaker.is_alive()) {
+        let is_lost = action
+            .target
+            .as_ref()
+            .is_some_and(|key| crate::carry_over::is_lost(self.sim, key));
+        if !is_lost && speaker.is_none_or(|(_, speaker)| speaker.is_alive()) {
             let seconds = if action.seconds > 0.0 {
                 action.seconds
             } else {

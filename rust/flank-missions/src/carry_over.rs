@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flank_combat_ai::Combatant;
 use flank_core::{Invalid, Key, Name, limits};
-use flank_gear::{Belongings, ItemQueries, Usable};
+use flank_gear::{Belongings, Usable};
 use flank_sim::{
     Actor, ActorId, Callbacks, Change, Command, CommandError, ENTITIES, Kernel, Plugin, Scratch,
     Stage, TickStep, attribute,
@@ -12,11 +12,13 @@ use flank_sim::{
 use flank_world::tuning::SHARE;
 use serde::{Deserialize, Serialize};
 
-use crate::Objective;
 use crate::players::{Players, players_team};
+use crate::{MissionQueries, Objective};
 
 /// The share of their health that one who was dead or down comes back with, and that anyone begins a mission with at least.
 pub(crate) const LEAST_HEALTH: f32 = 0.5;
+/// Guests come into a mission a moment after the host. One who is not there after this long is not waited for.
+const ARRIVAL_SECONDS: f32 = 3.0;
 
 /// What one member of the party carries over. They keep what their level gives them for a part that is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,7 +87,7 @@ pub struct CarryOver {
 impl Plugin for CarryOver {
     const NAME: &'static str = "carry_over";
     const CALLBACKS: Callbacks = Callbacks {
-        steps: &[TickStep::on_server(Stage::Start, welcome)],
+        steps: &[TickStep::on_server(Stage::Start, step)],
         ..Callbacks::NONE
     };
 
@@ -97,6 +99,17 @@ impl Plugin for CarryOver {
 
     fn validate(&self) -> Result<(), Invalid> {
         check_members(&self.absent)
+    }
+}
+
+fn step(sim: &mut Kernel) {
+    if sim.state::<CarryOver>().absent.is_empty() {
+        return;
+    }
+    welcome(sim);
+    let clock = sim.clock();
+    if clock.is_turn(0, clock.interval(1.0)) && sim.mission_seconds() >= ARRIVAL_SECONDS {
+        hand_over_items(sim);
     }
 }
 
@@ -137,8 +150,10 @@ pub(crate) fn party(sim: &Kernel) -> Members {
         .filter(|(.., actor)| actor.definition().team == team)
     {
         let is_player = players.contains(&id);
-        let is_companion =
-            actor.definition().has::<Combatant>() && actor.definition().prefab.is_none();
+        let is_companion = actor
+            .definition()
+            .tuning::<Combatant>()
+            .is_some_and(|it| it.leader.is_some());
         if is_player || is_companion {
             members.insert(member_name(key), Member::of(actor, is_player));
         }
@@ -155,31 +170,51 @@ fn is_needed(sim: &Kernel, item: &Name) -> bool {
     wanted.chain(keys).any(|it| it.as_ref() == Some(item))
 }
 
-/// Takes a player out of the level. Another gets the items that the mission needs, and the rest is kept for their return.
-pub(crate) fn leave(sim: &mut Kernel, key: &Key) -> Result<(), CommandError> {
-    let (id, actor) = sim
-        .find_actor(key)
-        .ok_or_else(|| CommandError::unknown("actor", key))?;
-    let needed: Vec<_> = actor
-        .items()
-        .iter()
-        .filter(|(item, _)| is_needed(sim, item))
-        .cloned()
-        .collect();
-    let others = players(sim).into_iter().filter(|other| *other != id);
-    if let Some(heir) = others.min_by_key(|id| sim.actor(*id).is_none_or(Actor::is_down)) {
-        for (item, count) in needed {
-            let give =
-                |to: Key, by: i64| flank_gear::Directive::GiveItem(to, item.clone(), by).into();
-            if sim.enact(give(sim.key_of(heir), count.into())).is_ok() {
-                sim.enact(give(key.clone(), -i64::from(count)))?;
-            }
+/// Gives a player the items that the mission needs, and that someone has who is absent.
+fn hand_over_items(sim: &mut Kernel) -> Option<()> {
+    let absent = sim.state::<CarryOver>().absent.iter();
+    let held = absent.flat_map(|(name, member)| {
+        member
+            .belongings
+            .iter()
+            .flat_map(Belongings::items)
+            .map(move |it| (name, it))
+    });
+    let needed = held.filter(|(_, (item, count))| *count > 0 && is_needed(sim, item));
+    for (name, (item, count)) in needed
+        .map(|(name, it)| (name.clone(), it.clone()))
+        .collect::<Vec<_>>()
+    {
+        let heir = players(sim)
+            .into_iter()
+            .min_by_key(|id| sim.actor(*id).is_none_or(Actor::is_down))?;
+        let gift = flank_gear::Directive::GiveItem(sim.key_of(heir), item.clone(), count.into());
+        if sim.enact(gift.into()).is_ok() {
+            sim.state_mut::<CarryOver>()
+                .absent
+                .get_mut(&name)?
+                .belongings
+                .as_mut()?
+                .give_up(&item);
         }
     }
+    Some(())
+}
+
+/// Takes a player out of the level. Another gets the items that the mission needs, and the rest is kept for their return.
+pub(crate) fn leave(sim: &mut Kernel, key: &Key) -> Result<(), CommandError> {
     let member = Member::of(sim.directed(key, |_| true)?.1, true);
     let absent = &mut sim.state_mut::<CarryOver>().absent;
     if absent.len() < ENTITIES {
         absent.insert(member_name(key), member);
     }
-    sim.enact(Command::Despawn(key.clone()))
+    sim.enact(Command::Despawn(key.clone()))?;
+    hand_over_items(sim);
+    Ok(())
+}
+
+/// Whether a key is that of a companion who has died in an earlier mission.
+pub(crate) fn is_lost(sim: &Kernel, key: &Key) -> bool {
+    let absent = &sim.state::<CarryOver>().absent;
+    !absent.is_empty() && absent.get(&member_name(key)).is_some_and(|it| it.is_lost)
 }

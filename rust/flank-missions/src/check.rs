@@ -40,6 +40,8 @@ pub enum Fault {
     NoItem(Key, Name),
     /// The action of this index has failed, for this reason.
     Action(Key, u32, String),
+    /// It waits for the last wave of this spawner, which nothing starts or which has no last wave.
+    Endless(Key, Key),
 }
 
 impl Fault {
@@ -53,6 +55,7 @@ impl Fault {
             | Self::NeverStarts(key)
             | Self::Unreachable(key, _)
             | Self::NoItem(key, _)
+            | Self::Endless(key, _)
             | Self::Action(key, ..) => key,
         }
     }
@@ -89,6 +92,11 @@ impl fmt::Display for Fault {
                 "needs more of the item {:?} than the players can get",
                 item.as_str()
             ),
+            Self::Endless(_, spawner) => write!(
+                out,
+                "waits for the last wave of {:?}, which no trigger starts or which has no last wave",
+                spawner.as_str()
+            ),
             Self::Action(_, index, reason) => {
                 write!(out, "cannot do its action {}: {reason}", index + 1)
             }
@@ -124,10 +132,20 @@ fn faults_of_objective(
         (objective.parent.is_some() && layout.parents[at].is_none())
             .then(|| Fault::NoGroup(key.clone())),
     );
-    let mut actions = layout.triggers.iter().flat_map(|trigger| &trigger.actions);
-    let starts = objective.parent.is_some()
-        || objective.starts_by_itself
-        || actions.any(|it| it.kind == ActionKind::Start && it.target.as_ref() == Some(key));
+    let is_started = |key: &Key| {
+        let mut actions = layout.triggers.iter().flat_map(|trigger| &trigger.actions);
+        actions.any(|it| it.kind == ActionKind::Start && it.target.as_ref() == Some(key))
+    };
+    let is_endless = |key: &&Key| {
+        let spawner = sim
+            .fixtures
+            .find::<Spawner>(key)
+            .filter(|_| objective.kind == Kind::Eliminate);
+        spawner.is_some_and(|it| it.waves == 0 || !(it.starts_by_itself || is_started(key)))
+    };
+    let endless = objective.targets.iter().filter(is_endless);
+    faults.extend(endless.map(|spawner| Fault::Endless(key.clone(), spawner.clone())));
+    let starts = objective.parent.is_some() || objective.starts_by_itself || is_started(key);
     faults.extend((!starts).then(|| Fault::NeverStarts(key.clone())));
     let is_missing = |target: &&Key| match objective.kind {
         Kind::Use => sim.fixtures.find::<Usable>(target).is_none(),

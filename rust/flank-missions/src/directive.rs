@@ -42,7 +42,14 @@ impl From<Directive> for Command {
 }
 
 pub(crate) fn direct(sim: &mut Kernel, directive: Directive) -> Result<(), CommandError> {
-    with_run(sim, |run, _| run.direct(directive))
+    let is_briefing = matches!(directive, Directive::Brief(_));
+    with_run(sim, |run, _| run.direct(directive))?;
+    // It may have taken the targets of objectives away.
+    sim.state_mut::<Mission>()
+        .cache
+        .layout
+        .take_if(|_| is_briefing);
+    Ok(())
 }
 
 impl Run<'_> {

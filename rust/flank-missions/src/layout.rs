@@ -3,6 +3,7 @@
 use flank_core::Key;
 use flank_sim::Kernel;
 
+use crate::carry_over::is_lost;
 use crate::{Mission, Objective, ObjectiveKind, Operation, Trigger};
 
 /// How deeply groups can be nested.
@@ -17,6 +18,8 @@ pub(crate) struct Layout {
     pub escorts: Vec<usize>,
     /// Those that have things used.
     pub users: Vec<usize>,
+    /// Those that are only about companions who have died in earlier missions.
+    pub moot: Vec<usize>,
     pub triggers: Vec<Trigger>,
     pub operation: Operation,
     pub has_operation: bool,
@@ -46,7 +49,7 @@ impl Layout {
             &mut mission.triggers,
             sim.fixtures.all::<Trigger>().map(|(key, _)| key),
         );
-        let objectives: Vec<_> = sim
+        let mut objectives: Vec<_> = sim
             .fixtures
             .all::<Objective>()
             .map(|(_, it)| Objective {
@@ -54,6 +57,12 @@ impl Layout {
                 ..it.clone()
             })
             .collect();
+        let mut moot = Vec::new();
+        for (at, objective) in objectives.iter_mut().enumerate() {
+            let had_targets = !objective.targets.is_empty();
+            objective.targets.retain(|key| !is_lost(sim, key));
+            moot.extend((had_targets && objective.targets.is_empty()).then_some(at));
+        }
         let named = |at: &usize| {
             mission
                 .place_of(objectives[*at].parent.as_ref()?)
@@ -104,6 +113,7 @@ impl Layout {
                 .collect(),
             has_operation,
             operation,
+            moot,
             objectives,
             parents,
             parts,

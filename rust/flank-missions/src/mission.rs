@@ -23,7 +23,7 @@ flank_world::tuning! {
     Operation {
         /// The players' team.
         team: i32 = 0, Any;
-        /// Whether it fails when every player is dead or down at once.
+        /// Whether it fails when every player is dead or down at once, and no companion can revive one.
         fails_on_wipe: bool = true, Any;
         /// The time that earns a point of the rating. With 0 any does.
         par_seconds: f32 = 0.0, SECONDS;
@@ -298,7 +298,11 @@ impl Run<'_> {
         let can_wipe = self.layout.has_operation
             && operation.fails_on_wipe
             && self.mission.attackers.is_none();
-        if can_wipe && players.peek().is_some() && players.all(|player| !player.stands) {
+        if can_wipe
+            && players.peek().is_some()
+            && players.all(|player| !player.stands)
+            && !self.players.can_be_revived(self.sim, operation.team)
+        {
             return self.end(false);
         }
         if let Some(has_succeeded) = (has_news && !self.mission.is_endurance)

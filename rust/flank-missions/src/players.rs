@@ -3,7 +3,7 @@
 use flank_ai::{Awareness, Perception, WatcherQueries};
 use flank_combat_ai::{CombatQueries, Combatant, Unclaimed};
 use flank_core::Key;
-use flank_gear::Captive;
+use flank_gear::{Captive, Gear};
 use flank_sim::{Actor, ActorId, Kernel};
 use glam::Vec3;
 
@@ -104,6 +104,20 @@ impl Players {
     #[inline]
     pub fn standing(&self, team: i32) -> impl Iterator<Item = &Player> + Clone {
         self.of(team).filter(|player| player.stands)
+    }
+
+    /// Whether one of a team's players is downed, while a fighter of the team stands who could revive them.
+    pub fn can_be_revived(&self, sim: &Kernel, team: i32) -> bool {
+        let can_help = |actor: &Actor| {
+            let definition = actor.definition();
+            let has_means = definition.has::<Combatant>()
+                && definition.has::<Gear>()
+                && definition.motor.is_some();
+            has_means && definition.team == team && !actor.is_down()
+        };
+        self.of(team)
+            .any(|it| sim.actor(it.id).is_some_and(Actor::is_downed))
+            && sim.actors().any(|(.., actor)| can_help(actor))
     }
 
     /// Whether an enemy has one of a team's players in view, and knows them for an enemy.

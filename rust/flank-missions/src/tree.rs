@@ -93,6 +93,9 @@ impl Run<'_> {
         self.set_status(at, Status::Active);
         if objective.kind.is_group() {
             self.settle(at);
+        } else if self.layout.moot.contains(&at) {
+            // It must not make the mission impossible.
+            self.finish(at, !objective.is_optional);
         } else if let Some(fault) = check::fault_of_tuning(self.key(at), objective) {
             self.fail_for(at, fault);
         }

@@ -42,11 +42,6 @@ impl Condition {
     pub fn needs_target(self) -> bool {
         !matches!(self, Self::Area | Self::Alarm | Self::Flag | Self::Time)
     }
-
-    /// Whether it is something that happens, and not something that is so for a time.
-    fn is_counted(self) -> bool {
-        matches!(self, Self::Alarm | Self::Used | Self::Time)
-    }
 }
 
 flank_world::tuning! {
@@ -74,6 +69,14 @@ flank_world::tuning! {
         repeats: bool = false, Any;
         /// What it does, in order.
         actions: Vec<Action> = Vec::new(), Sound;
+    }
+}
+
+impl Trigger {
+    /// Whether its condition is something that happens, and not something that is so for a time.
+    fn is_counted(&self) -> bool {
+        matches!(self.condition, Condition::Alarm | Condition::Used)
+            || (self.condition == Condition::Time && self.repeats)
     }
 }
 
@@ -161,7 +164,7 @@ impl Run<'_> {
                 self.mission.flag(flag.clone()) >= trigger.flag_value
             });
         // What holds when the flag is set counts then. What has happened before that never does.
-        let reading = if is_open || trigger.condition.is_counted() {
+        let reading = if is_open || trigger.is_counted() {
             reading
         } else {
             0

@@ -15,6 +15,7 @@ const ABOUT: Array[String] = [
 @export var bind_address := "*"
 
 var _campaign: FlankCampaign
+var _modifier_count := 0
 ## The saves to try after one that is damaged.
 var _earlier := PackedStringArray()
 
@@ -43,8 +44,13 @@ func setup(campaign: FlankCampaign, title: String) -> void:
 	for difficulty: FlankDifficulty in campaign.difficulties.filter(is_instance_valid):
 		_difficulty.add_item(title_of(difficulty))
 		_difficulty.set_item_metadata(-1, difficulty)
+		if difficulty == campaign.difficulty:
+			_difficulty.select(_difficulty.item_count - 1)
 	_difficulty.visible = _difficulty.item_count > 1
 	%Draw.visible = not campaign.modifiers.is_empty()
+	%Draw.button_pressed = campaign.modifier_count > 0
+	_modifier_count = campaign.modifier_count if campaign.modifier_count > 0 else 2
+	%Draw.text = tr_n("Draw %d modifier", "Draw %d modifiers", _modifier_count) % _modifier_count
 	campaign.stopped.connect(_refresh.unbind(1))
 	campaign.finished.connect(_refresh.unbind(1))
 	visibility_changed.connect(_take_focus)
@@ -80,13 +86,10 @@ func _party() -> String:
 
 func _refresh() -> void:
 	_earlier.clear()
-	_continue.text = tr("Continue")
+	_continue.text = tr("Continue the last run")
 	_continue.visible = _campaign.can_resume(_mode.selected)
 	%About.text = ABOUT[_mode.selected]
 	_status.text = _summary() if _campaign.is_finished else _sentence(_campaign.last_error)
-	for item in _difficulty.item_count:
-		if _difficulty.get_item_metadata(item) == _campaign.difficulty:
-			_difficulty.select(item)
 
 
 func _sentence(text: String) -> String:
@@ -110,21 +113,18 @@ func _summary() -> String:
 
 
 func _on_new_pressed() -> void:
-	_campaign.modifier_count = 2 if (%Draw as Button).button_pressed else 0
-	_on_difficulty_selected(_difficulty.selected)
+	_campaign.modifier_count = _modifier_count if (%Draw as Button).button_pressed else 0
+	if _difficulty.selected >= 0:
+		_campaign.difficulty = _difficulty.get_selected_metadata()
 	_campaign.start(_mode.selected)
 	_status.text = _sentence(_campaign.last_error)
-
-
-func _on_difficulty_selected(item: int) -> void:
-	_campaign.difficulty = _difficulty.get_item_metadata(item) if item >= 0 else null
 
 
 func _on_continue_pressed() -> void:
 	var slots := _campaign.get_saves(_mode.selected) if _earlier.is_empty() else _earlier
 	var error := _campaign.resume(_mode.selected, slots[0] if slots else "")
 	_earlier = slots.slice(1) if error != OK else PackedStringArray()
-	_continue.text = tr("Continue from an earlier save" if _earlier else "Continue")
+	_continue.text = tr("Continue from an earlier save") if _earlier else _continue.text
 	_status.text = _sentence(_campaign.last_error)
 
 

@@ -23,8 +23,13 @@ func _ready() -> void:
 	Actions.add(&"flank_order", KEY_H)
 	Actions.add(&"flank_hold_fire", KEY_P)
 	_tag.text = tr(name)
-	if _combatant.leader == null:
-		_combatant.leader = _find_player(func(_actor: FlankActor) -> bool: return true)
+	_find_leader()
+
+
+## A guest whom they follow can leave, and a server can begin with no player.
+func _physics_process(_delta: float) -> void:
+	if Engine.get_physics_frames() % Engine.physics_ticks_per_second == 0:
+		_find_leader()
 
 
 func _process(_delta: float) -> void:
@@ -36,6 +41,11 @@ func _unhandled_input(event: InputEvent) -> void:
 	var is_about_fire := event.is_action_pressed(&"flank_hold_fire")
 	if is_about_fire or event.is_action_pressed(&"flank_order"):
 		_take_order.rpc_id(1, is_about_fire)
+
+
+func _find_leader() -> void:
+	if _combatant.leader == null and multiplayer.is_server():
+		_combatant.leader = _find_player(func(_actor: FlankActor) -> bool: return true)
 
 
 func _find_player(is_it: Callable) -> FlankActor:

@@ -35,7 +35,7 @@ flank_class! {
         /// The players' team.
         #[export(range = (0.0, 16.0, 1.0, or_greater))]
         team: i64 => rules.team;
-        /// Whether it fails when every player is dead or down at once.
+        /// Whether it fails when every player is dead or down at once, and no companion can revive one.
         #[export]
         fails_on_wipe: bool => rules.fails_on_wipe;
         /// The time that earns a point of the rating. With 0 any does.
@@ -117,7 +117,7 @@ impl FlankOperation {
         Self::go_back(&this, |this| &this.checkpoint)
     }
 
-    /// Takes everyone back to the start. In a game that began by loading a save it gives `ERR_UNAVAILABLE`, so open the scene again there.
+    /// Takes everyone back to the start. In a level that loaded a save before its first tick it gives `ERR_UNAVAILABLE`, so open the scene again there.
     #[func(gd_self)]
     fn restart(this: Gd<Self>) -> Error {
         Self::go_back(&this, |this| &this.start)

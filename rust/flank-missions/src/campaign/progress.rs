@@ -242,6 +242,14 @@ impl Progress {
         });
     }
 
+    /// Has another mission come first. In a run with a slate, the one that was due follows it, and it is not played a second time.
+    pub fn go_to(&mut self, mission: Name) {
+        let due = self.mission.replace(mission.clone());
+        self.to_come
+            .splice(..0, due.filter(|_| self.mode != Mode::Story));
+        self.to_come.retain(|other| *other != mission);
+    }
+
     /// The difficulty that suits the record: the next easier one after a struggle, the next harder one after two missions with no fall, and otherwise the present one.
     pub fn suggested_difficulty(&self, campaign: &Campaign) -> Option<Name> {
         let all = &campaign.difficulties;

@@ -130,6 +130,9 @@ fn a_marathon_has_every_mission_and_ends_with_its_clock() {
         route(&campaign, progress.clone(), &[]),
         ["dock", "spy", "fort"]
     );
+    let mut detour = progress.clone();
+    detour.go_to("fort".into());
+    assert_eq!(route(&campaign, detour, &[]), ["fort", "dock", "spy"]);
     progress.pass(&campaign, 60.0);
     play(&campaign, &mut progress, &[], 0);
     assert_eq!(progress.seconds_left(&campaign), Some(40.0));

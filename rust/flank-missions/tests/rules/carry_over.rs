@@ -22,6 +22,7 @@ fn level(lead: &str, folder: &str) -> (Scenario, ActorId) {
     for name in ["Ada", "Bo"] {
         let mut companion = Enemy::Rifleman.definition();
         companion.team = 0;
+        companion.tuning_mut::<flank::combat_ai::Combatant>().leader = Some(lead.into());
         add(&mut scene, &format!("{folder}/{name}"), companion);
     }
     (scene, id)
@@ -59,6 +60,12 @@ fn second_level(change: impl FnOnce(&mut Campaign)) -> (Scenario, ActorId) {
     let progress = Progress::load(&progress.save(None)).unwrap().0;
 
     let (mut second, id) = level("Cast/Player", "Cast");
+    objective(&mut second, "Stay", Kind::Custom, |_| {});
+    objective(&mut second, "Guard", Kind::Protect, |it| {
+        it.targets = vec!["Cast/Bo".into()]
+    });
+    let words = vec![action(ActionKind::Say, "Cast/Bo", |_| {})];
+    trigger(&mut second, "Greeting", Condition::Time, words, |_| {});
     direct(
         &mut second,
         Directive::Brief(Box::new(
@@ -178,4 +185,74 @@ fn rounds_wait_through_a_mission_that_has_another_weapon_of_the_same_name() {
         ammo
     });
     assert_eq!(found, [20, 20, 4]);
+}
+
+#[test]
+fn a_companion_who_is_lost_says_nothing_and_need_not_be_protected() {
+    for (carries, guard) in [(true, Status::Done), (false, Status::Active)] {
+        let (scene, _) = second_level(|it| it.carries_party = carries);
+        assert_eq!(
+            (
+                status(&scene, "Guard"),
+                scene.sim.operation().status(),
+                faults(&scene)
+            ),
+            (guard, Status::Active, vec![])
+        );
+        assert_eq!(
+            news(&scene).any(|it| matches!(it, MissionEvent::Said(..))),
+            !carries
+        );
+    }
+}
+
+#[test]
+fn a_key_that_an_absent_guest_has_from_an_earlier_mission_goes_to_someone_who_is_there() {
+    let (mut first, _) = with_player();
+    add(&mut first, "Guest", operator(0, &[]));
+    first.apply(GiveItem("Guest".into(), "keycard".into(), 1).into());
+    let campaign = tuned(|it: &mut Campaign| it.missions = vec![Chapter::default()]);
+    let mut progress = Progress::start(&campaign, Mode::Story, 0, 0).unwrap();
+    progress.finish(&campaign, &first.sim, &"Hero".into());
+
+    let (mut scene, host) = level("Hero", "Cast");
+    objective(&mut scene, "Card", Kind::Collect, |it| {
+        it.item = Some("keycard".into())
+    });
+    direct(
+        &mut scene,
+        Directive::Brief(Box::new(progress.briefing(&campaign, &"Hero".into()))),
+    );
+    close(
+        until(&mut scene, 5.0, |scene| {
+            status(scene, "Card") == Status::Done
+        }),
+        3.5,
+        0.6,
+    );
+    let guest = add(&mut scene, "Guest", operator(0, &[]));
+    scene.step(1);
+    assert_eq!(
+        [host, guest].map(|id| scene[id].item_count("keycard")),
+        [1, 0]
+    );
+}
+
+#[test]
+fn a_player_who_is_down_has_not_lost_while_a_companion_can_revive_them() {
+    use flank::gear::{Revivable, Revival};
+    let (mut scene, id) = level("Hero", "Cast");
+    scene.retune(id, |it| it.set::<Revivable>(Some(Revival::default())));
+    scene.step(1);
+    kill(&mut scene, id, None);
+    let mut alone = scene.clone();
+    until(&mut scene, 15.0, |scene| !scene[id].is_down());
+    for name in ["Cast/Ada", "Cast/Bo"] {
+        let companion = alone.sim.actor_id(&name.into()).unwrap();
+        kill(&mut alone, companion, None);
+    }
+    assert_eq!(
+        [&scene, &alone].map(|it| it.sim.operation().status()),
+        [Status::Active, Status::Failed]
+    );
 }

@@ -67,3 +67,25 @@ fn it_names_what_is_missing() {
     ];
     assert_eq!(scene.sim.check_mission(), expected);
 }
+
+#[test]
+fn waves_that_never_come_or_never_end_cannot_be_eliminated() {
+    use flank::combat_ai::Spawner;
+    for (waves, starts, faults) in [(2, true, 0), (0, true, 1), (2, false, 1)] {
+        let (mut scene, _) = with_player();
+        let key = place(
+            &mut scene,
+            "Waves",
+            Fixture::new(tuned(|it: &mut Spawner| {
+                (it.waves, it.starts_by_itself) = (waves, starts)
+            })),
+        );
+        let goal = objective(&mut scene, "Beat", Kind::Eliminate, |it| {
+            it.targets = vec![key.clone()]
+        });
+        assert_eq!(
+            scene.sim.check_mission(),
+            vec![Fault::Endless(goal, key); faults]
+        );
+    }
+}

@@ -210,3 +210,16 @@ fn later_actions_another_cutscene_and_the_end_of_the_mission_wait_for_a_cutscene
         [(0, Status::Active), (1, Status::Active), (2, Status::Done)]
     );
 }
+
+#[test]
+fn a_time_that_has_passed_counts_as_soon_as_the_flag_is_set() {
+    let (mut scene, _) = with_player();
+    let key = trigger(&mut scene, "Late", Condition::Time, Vec::new(), |it| {
+        (it.seconds, it.flag) = (2.0, Some("armed".into()))
+    });
+    scene.run(2.5);
+    assert_eq!(scene.sim.operation().times_fired(&key), 0);
+    direct(&mut scene, Directive::SetFlag("armed".into(), 1));
+    scene.step(1);
+    assert_eq!(scene.sim.operation().times_fired(&key), 1);
+}

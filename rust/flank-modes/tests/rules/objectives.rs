@@ -426,8 +426,26 @@ fn the_levels_objectives_decide_each_round_for_whoever_attacks() {
 }
 
 #[test]
-fn bots_go_to_the_levels_objectives() {
+fn bots_reach_take_and_use_what_the_levels_objectives_ask_for() {
+    use flank_testing::{missions::objective, stealth::place};
     let mut scene = mission_round(|it| it.team_size = 1);
+    let terminal = tuned(|it: &mut gear::Usable| {
+        (it.position, it.hold_seconds) = (A + Vec3::new(5.0, 1.2, 0.0), 2.0)
+    });
+    let terminal = place(&mut scene, "Terminal", Fixture::new(terminal));
+    objective(&mut scene, "Hack", missions::ObjectiveKind::Use, |it| {
+        it.targets = vec![terminal]
+    });
+    let papers = tuned(|it: &mut gear::Pickup| {
+        (it.kind, it.item, it.position) = (gear::PickupKind::Item, Some("papers".into()), A * 1.2)
+    });
+    place(&mut scene, "Papers", Fixture::new(papers));
+    objective(
+        &mut scene,
+        "Steal",
+        missions::ObjectiveKind::Collect,
+        |it| it.item = Some("papers".into()),
+    );
     scene.join(1, Seat::Team(1)).unwrap();
     scene.apply(Directive::AddBot(Seat::Team(0), Skill::Normal).into());
     scene.step(2);

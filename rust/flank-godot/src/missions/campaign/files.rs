@@ -6,9 +6,10 @@ use godot::classes::ProjectSettings;
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::FlankCampaign;
+use super::{FlankCampaign, Run};
 use crate::nodes::saves::folder::{AUTO, Folder, check_name};
 use crate::nodes::saves::{Failure, check_slot, read_slot, write_slot};
+use crate::report::Report;
 
 /// How many saves of one run are kept.
 const KEPT: u32 = 8;
@@ -49,13 +50,38 @@ impl FlankCampaign {
         progress: &Progress,
         checkpoint: Option<&[u8]>,
     ) -> Result<(), Failure> {
+        // Tries at one mission must not push out the saves of the earlier ones.
+        let stage =
+            |it: &Progress, has_checkpoint| (it.record.len(), it.mission.clone(), has_checkpoint);
+        let latest = self.read(progress.mode, &AUTO.into()).ok();
+        let is_same = latest.is_some_and(|(old, bytes)| {
+            stage(&old, bytes.is_some()) == stage(progress, checkpoint.is_some())
+        });
+        let kept = if is_same { 1 } else { KEPT };
         write_slot(
             &self.files(progress.mode)?,
             AUTO,
             &label_of(progress),
             &progress.save(checkpoint),
-            KEPT,
+            kept,
         )
+    }
+
+    /// Quitting must not give a run's time back. A failure costs only that time, and is logged.
+    pub(super) fn keep_clock(&self) {
+        let is_timed =
+            |run: &&Run| run.progress.mode != Mode::Story && !run.is_hosts && run.next.is_none();
+        if let Some(run) = self
+            .run
+            .as_ref()
+            .filter(is_timed)
+            .filter(|_| self.has_arrived && !self.is_leaving)
+        {
+            let written = self.write(&run.progress, run.checkpoint.as_deref());
+            written
+                .map_err(|failure| failure.1)
+                .or_report(&self.to_gd());
+        }
     }
 
     /// With no slot, it reads the newest.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use flank::missions::{Briefing, Directive, Progress, member_name};
 use flank::{Key, Name};
 use godot::classes::ResourceLoader;
+use godot::classes::node::ProcessMode;
 use godot::classes::object::ConnectFlags;
 use godot::classes::resource_loader::ThreadLoadStatus;
 use godot::prelude::*;
@@ -163,6 +164,9 @@ impl Level {
     ) -> Option<Self> {
         let mut root = scene.instantiate()?;
         root.set_name("Level");
+        if root.get_process_mode() == ProcessMode::INHERIT {
+            root.set_process_mode(ProcessMode::PAUSABLE);
+        }
         let operation = ensure(&root, "Operation", FlankOperation::new_alloc);
         for actor in all::<FlankActor>(&root).into_iter().rev() {
             let is_lost = progress

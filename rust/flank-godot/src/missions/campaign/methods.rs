@@ -72,7 +72,7 @@ impl FlankCampaign {
     /// Ends the run with the next frame, and closes a connection that [method host] or [method join] made. [method resume] goes on from its latest checkpoint.
     #[func]
     fn leave(&mut self) {
-        (self.run, self.is_leaving, self.problem) = (None, true, GString::new());
+        self.end_run("");
     }
 
     /// Lets others join over ENet, on [member bind_address] and [member port]. It can be called before a run or in the middle of one.
@@ -163,8 +163,7 @@ impl FlankCampaign {
     #[func]
     fn _receive(&mut self, message: i64, journey: i64, bytes: PackedByteArray) {
         if let Err(problem) = self.hear(message, journey, bytes.as_slice()) {
-            self.leave();
-            self.problem = GString::from(&problem);
+            self.end_run(&problem);
         }
     }
 
@@ -172,9 +171,8 @@ impl FlankCampaign {
     #[func]
     fn _note_farewell(&mut self, event: Gd<Object>) {
         // A host closes each level as it leaves it.
-        if event.get("reason").to_string() != "closed" && !self.is_leaving {
-            self.leave();
-            self.problem = event.get("message").stringify();
+        if event.get("reason").to_string() != "closed" && !self.is_leaving && !self.is_stopping {
+            self.end_run(&event.get("message").to_string());
         }
     }
 }

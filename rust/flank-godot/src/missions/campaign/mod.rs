@@ -9,6 +9,7 @@ mod travel;
 
 use flank::missions::{Campaign, Mode, Progress, Status};
 use flank::{Invalid, Name, Validate};
+use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
@@ -105,6 +106,7 @@ flank_class! {
         chosen: Option<Name>,
         problem: GString,
         run: Option<Run>,
+        is_stopping: bool,
         is_leaving: bool,
         loader: Option<Loader>,
         loaded: Option<Level>,
@@ -384,6 +386,13 @@ impl INode for FlankCampaign {
         let this = self.to_gd();
         if what == NodeNotification::READY {
             self.listen_to_peers();
+        } else {
+            self.keep_clock();
+            self.session.closing = self.session.made.take().or(self.session.closing.take());
+        }
+        // It goes on under a pause menu, and its levels do not.
+        if self.base().get_process_mode() == ProcessMode::INHERIT {
+            self.base_mut().set_process_mode(ProcessMode::ALWAYS);
         }
         let _unbound = self.base_mut();
         if what == NodeNotification::READY {

@@ -31,12 +31,16 @@ pub enum Message {
     Outcome,
     /// From a guest: do not wait for me any more.
     Goodbye,
+    /// From the host: the run is given up.
+    End,
 }
 
 #[derive(Default)]
 pub struct Session {
     /// The connection that it has made or taken over, and so closes.
     pub made: Option<Gd<MultiplayerPeer>>,
+    /// That one, once the run is to stop.
+    pub closing: Option<Gd<MultiplayerPeer>>,
     /// On the host, each guest with the latest journey whose scene they have loaded.
     pub guests: BTreeMap<i32, i64>,
     /// Those who have said goodbye, and are still connected.
@@ -98,7 +102,7 @@ impl FlankCampaign {
     }
 
     pub(super) fn hang_up(mut this: Gd<Self>) {
-        let made = this.bind_mut().session.made.take();
+        let made = this.bind_mut().session.closing.take();
         let api = this.bind().api();
         if let Some((api, transport)) = api.zip(made) {
             wire::close(api, transport);
@@ -154,15 +158,14 @@ impl FlankCampaign {
     /// Tells each new guest where things stand, and notices that a guest has lost its host.
     pub(super) fn follow_session(mut this: Gd<Self>) {
         let (is_online, peers) = (this.bind().is_online(), this.bind().peers());
-        let is_stopping = this.bind().is_leaving && this.bind().run.is_none();
-        if !is_online && this.bind().session.is_guest && !is_stopping {
+        if !is_online && this.bind().session.is_guest && !this.bind().is_stopping {
             let has_joined = this.bind().run.as_ref().is_some_and(|run| run.is_hosts);
             let cause = if has_joined {
                 "the host is gone"
             } else {
                 "no host answered"
             };
-            return Self::stop(this, cause.into());
+            return this.bind_mut().end_run(cause);
         }
         if !this.bind().decides() {
             this.bind_mut().session.is_guest = true;
@@ -213,7 +216,7 @@ impl FlankCampaign {
             return Ok(());
         }
         let read = || Ok::<_, String>(Progress::load(bytes).map_err(|error| error.to_string())?.0);
-        if is(Message::Load) && bytes.is_empty() {
+        if is(Message::End) {
             return Err("the host has ended the run".into());
         } else if is(Message::Load) {
             let (progress, campaign) = (read()?, self.playable().map_err(|failure| failure.1)?);

@@ -31,7 +31,9 @@ impl FlankCampaign {
     }
 
     pub(super) fn travel(this: &Gd<Self>, delta: f64) {
-        if this.bind().is_leaving {
+        if this.bind().is_stopping {
+            Self::stop(this.clone());
+        } else if this.bind().is_leaving {
             Self::leave_level(this.clone());
         } else if this.bind().loader.is_some() {
             Self::load_level(this.clone(), delta);
@@ -53,32 +55,50 @@ impl FlankCampaign {
         level.and_then(Level::remove);
     }
 
-    /// Ends the run and the connection, with the reason if it is not the player's wish.
-    pub(super) fn stop(mut this: Gd<Self>, problem: String) {
-        this.bind_mut().run = None;
-        // Over a connection of the game's own, guests would not otherwise know.
-        Self::tell_guests(&this, Message::Load);
-        if problem.is_empty() || this.bind().session.made.is_some() {
+    /// Has the run and the connection end with the next frame, with the reason if that is not the player's wish.
+    pub(super) fn end_run(&mut self, problem: &str) {
+        self.keep_clock();
+        let own = self
+            .loaded
+            .as_ref()
+            .and_then(|level| level.bridge()?.online.release());
+        self.session.closing = self
+            .session
+            .made
+            .take()
+            .or(own)
+            .or(self.session.closing.take());
+        (self.run, self.is_stopping, self.problem) = (None, true, problem.into());
+    }
+
+    /// Another run or another connection may have begun since it was asked for.
+    fn stop(mut this: Gd<Self>) {
+        // Over a connection of the game's own, the others would not otherwise know.
+        Self::tell_guests(&this, Message::End);
+        if this.bind().problem.is_empty() || this.bind().session.closing.is_some() {
             Self::tell_host(&this, Message::Goodbye);
         }
         Self::remove_level(this.clone());
         Self::hang_up(this.clone());
-        this.bind_mut().session.is_guest = false;
-        this.bind_mut().problem = GString::from(&problem);
+        {
+            let this = &mut *this.bind_mut();
+            (this.session.is_guest, this.is_stopping, this.is_leaving) =
+                (false, false, this.run.is_some());
+        }
         Self::announce(&this, "stopped");
     }
 
     fn leave_level(mut this: Gd<Self>) {
-        if this.bind().run.is_none() {
-            let problem = this.bind().problem.to_string();
-            return Self::stop(this, problem);
-        }
         if this.bind().decides() {
             this.bind_mut().session.journey += 1;
             Self::tell_guests(&this, Message::Load);
         }
         Self::remove_level(this.clone());
         let loader = this.bind().next_loader();
+        if loader.is_some() {
+            // A level that cannot run would never get past its loading screen.
+            this.get_tree().set_pause(false);
+        }
         let signal = if loader.is_some() {
             "loading_started"
         } else {
@@ -133,7 +153,7 @@ impl FlankCampaign {
 
     fn give_up(this: &Gd<Self>, problem: &str) {
         report::error(this, problem);
-        Self::stop(this.clone(), problem.into());
+        this.clone().bind_mut().end_run(problem);
     }
 
     fn enter_level(mut this: Gd<Self>, scene: &Gd<PackedScene>) -> Option<()> {
@@ -262,7 +282,9 @@ impl FlankCampaign {
             this.finish_mission();
             let run = this.run.take()?;
             let mut progress = run.next.unwrap_or(run.progress);
-            progress.mission = mission.or(progress.mission);
+            mission
+                .into_iter()
+                .for_each(|mission| progress.go_to(mission));
             progress.difficulty = this.chosen.take().or(progress.difficulty);
             let is_saved = is_saved && !progress.is_out_of_time;
             (this.run, this.is_leaving) = (Some(super::Run::new(run.campaign, progress)), true);
@@ -285,14 +307,15 @@ impl FlankCampaign {
         (Self::conclude(this, outcome) == Error::OK).then(|| Self::announce(this, "saved"))
     }
 
-    /// The run's clock stands still while a level loads, in a cutscene, and when the mission is over.
+    /// The run's clock stands still while a level loads, in a pause or a cutscene, and when the mission is over.
     pub(super) fn pass_time(&mut self, delta: f64) -> Option<()> {
         let bridge = self
             .loaded
             .as_ref()
             .filter(|_| self.has_arrived && !self.is_leaving)?
             .bridge()?;
-        let sim = bridge.sim.try_borrow().ok()?;
+        let is_paused = !bridge.online.is_active() && !bridge.existing_world()?.can_process();
+        let sim = bridge.sim.try_borrow().ok().filter(|_| !is_paused)?;
         let is_running =
             sim.operation().status() == Status::Active && sim.operation().cutscene().is_none();
         let run = self.run.as_mut().filter(|_| is_running)?;

@@ -2,14 +2,17 @@
 
 use flank_ai::{AimSkill, Goal, halt, head_toward};
 use flank_gear::GearQueries;
-use flank_sim::{Actor, ActorId, Intent, Kernel};
+use flank_missions::MissionQueries;
+use flank_sim::{Act, Actor, ActorId, Intent, Kernel};
 use flank_world::Gait;
 use glam::{Vec2, Vec3};
 
 use super::{Bot, BotState, WARY_SECONDS};
+use crate::Objective;
 use crate::referee::Referee;
 
 const EASING: f32 = 0.35;
+const ARMS_REACH: f32 = 2.2;
 /// It is wary of a place where an enemy was within so many metres.
 const WARY_RANGE: f32 = 25.0;
 /// With nothing to look at, it turns by so many degrees a second.
@@ -68,7 +71,8 @@ impl Referee {
             return Some(());
         }
         let wall = bot_state.wall.as_ref().and_then(|job| job.mark(feet));
-        let watched = wall.or(trace
+        let thing = self.handle_objective(sim, bot, bot_state, feet);
+        let watched = thing.or(wall).or(trace
             .or(bot_state.approach)
             .map(|place| place + Vec3::Y * 1.3));
         let dt = sim.clock().rate.dt();
@@ -91,6 +95,29 @@ impl Referee {
                 .ok()?,
         }
         Some(())
+    }
+
+    /// An attacker uses or takes what one of the level's objectives has sent it to. Returns where that is, once it is in reach.
+    fn handle_objective(
+        &self,
+        sim: &mut Kernel,
+        bot: Bot,
+        bot_state: &BotState,
+        feet: Vec3,
+    ) -> Option<Vec3> {
+        let is_its_work =
+            self.rules.objective == Objective::Level && bot.team == self.game.attackers;
+        let place = bot_state.task.filter(|_| is_its_work)?.place;
+        if place.distance(feet) > ARMS_REACH || !sim.active_objective_places().contains(&place) {
+            return None;
+        }
+        if let Some(act) = [Act::Use, Act::PickUp]
+            .into_iter()
+            .find(|act| sim.check_act(bot.id, *act).is_ok())
+        {
+            sim.actors.get_mut(bot.id)?.intent.act(act);
+        }
+        Some(place)
     }
 
     /// Whether it works on a goal in its reach. With an enemy in view it does so only if it is nearly done, or time is running out.
