@@ -34,3 +34,26 @@ func _saved_files(folders: Array) -> PackedStringArray:
 			if child not in [".godot", "addons"]:
 				paths.append_array(_saved_files([folder.path_join(child)]))
 	return paths
+
+
+func test_no_scene_changes_a_part_of_an_instance_that_an_export_would_drop():
+	var changed := RegEx.create_from_string('\\[node name="[^"]*" parent="([^"]*)"(?!.*instance=)')
+	var folders := ["res://addons/flank", "res://scenes"]
+	var dropped := []
+	var seen := 0
+	for folder in folders:
+		folders.append_array(Array(DirAccess.get_directories_at(folder)).map(folder.path_join))
+		for file in Array(DirAccess.get_files_at(folder)).filter(
+			func(it): return it.ends_with(".tscn")
+		):
+			var text := FileAccess.get_file_as_string(folder.path_join(file))
+			var state: SceneState = load(folder.path_join(file)).get_state()
+			var instances := range(1, state.get_node_count()).filter(state.get_node_instance).map(
+				func(at): return str(state.get_node_path(at)).trim_prefix("./")
+			)
+			for found in changed.search_all(text):
+				var parent := found.get_string(1)
+				seen += int(parent in instances)
+				if parent in instances and '[editable path="%s"]' % parent not in text:
+					dropped.append(file + ": " + parent)
+	equal([dropped, seen > 20], [[], true])

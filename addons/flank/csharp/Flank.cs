@@ -7783,7 +7783,7 @@ public sealed class FlankOperation : FlankWrapper<Node3D>
     /// <summary>How hard it is. A FlankCampaign's difficulty comes on top of this.</summary>
     public FlankDifficulty Difficulty { get => FlankDifficulty.Of(Native.Get(Names.@difficulty).AsGodotObject()); set => Native.Set(Names.@difficulty, Unwrap(value)); }
 
-    /// <summary>Whether it fails when every player is dead or down at once.</summary>
+    /// <summary>Whether it fails when every player is dead or down at once, and no companion can revive one.</summary>
     public bool FailsOnWipe { get => Native.Get(Names.@fails_on_wipe).As<bool>(); set => Native.Set(Names.@fails_on_wipe, Variant.From(value)); }
 
     /// <summary>How tense it is, for your music: 0.3 while an enemy suspects something, from 0.6 to 1 in a fight, or a director's intensity if that is more.</summary>
@@ -7825,7 +7825,7 @@ public sealed class FlankOperation : FlankWrapper<Node3D>
     /// <summary>The tally so far.</summary>
     public FlankMissionReport GetReport() => FlankMissionReport.Of(Native.Call(Names.@get_report).AsGodotObject());
 
-    /// <summary>Takes everyone back to the start. In a game that began by loading a save it gives ERR_UNAVAILABLE, so open the scene again there.</summary>
+    /// <summary>Takes everyone back to the start. In a level that loaded a save before its first tick it gives ERR_UNAVAILABLE, so open the scene again there.</summary>
     public long Restart() => Native.Call(Names.@restart).As<long>();
 
     /// <summary>Takes everyone back to the latest checkpoint or load, or else to the start, as FlankWorld.load_state does. Before the start, and on a client, it gives ERR_UNAVAILABLE.</summary>

@@ -193,10 +193,11 @@ func _keep_model_unsaved() -> void:
 func _follow_skeleton() -> void:
 	if skeleton == null:
 		return
-	# These have the hand look up the skeleton and its bone again.
 	var hand: BoneAttachment3D = $Hand
-	hand.external_skeleton = hand.external_skeleton
-	hand.bone_name = hand.bone_name
+	if hand.get_skeleton() != skeleton or hand.bone_idx != skeleton.find_bone(hand.bone_name):
+		# These have it look both up again. Some release builds log an error if it has them already.
+		hand.external_skeleton = hand.external_skeleton
+		hand.bone_name = hand.bone_name
 	var stride_rate := clampf(1.0 / skeleton.motion_scale, SLOWEST_STRIDE, FASTEST_STRIDE)
 	_tree.set(&"parameters/stride/scale", stride_rate)
 

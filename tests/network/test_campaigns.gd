@@ -1,4 +1,4 @@
-extends "res://tests/network/network_case.gd"
+extends "res://tests/network/online_case.gd"
 ## A bare FlankCampaign, on levels that have nothing but a player.
 
 var folder := DirAccess.create_temp("campaigns")
