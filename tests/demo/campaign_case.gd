@@ -10,7 +10,7 @@ func campaign() -> FlankCampaign:
 	return machine(Player.make(folder.get_current_dir()))
 
 
-## Scenes load on another thread, by the clock on the wall.
+## A level is prepared on another thread, by the clock on the wall.
 func arrive(campaigns: Array, mission: String) -> void:
 	for frame in 12000:
 		if campaigns.all(Player.is_in.bind(mission)):

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use flank::missions::{Briefing, Directive, Progress, member_name};
 use flank::{Key, Name};
-use godot::classes::ResourceLoader;
 use godot::classes::node::ProcessMode;
 use godot::classes::object::ConnectFlags;
 use godot::classes::resource_loader::ThreadLoadStatus;
+use godot::classes::{DisplayServer, ResourceLoader};
+use godot::global::Error;
 use godot::prelude::*;
 
 use crate::bridge::online::{HOST, key_of};
@@ -21,19 +22,32 @@ use crate::nodes::{FlankActor, FlankNetwork, FlankWorld, NetworkTuning};
 use crate::report::Report;
 use crate::resources::{FlankWeaponDefinition, known};
 
-/// A scene that is being loaded. Godot keeps each that was asked for until it is taken.
-struct Request(Option<GString>);
+/// A scene that is being loaded.
+struct Request {
+    path: GString,
+    /// Whether Godot's threads have it. They keep each that was asked for until it is taken.
+    is_pending: bool,
+}
 
 impl Request {
     fn new(path: &GString) -> Self {
-        ResourceLoader::singleton().load_threaded_request(path);
-        Self(Some(path.clone()))
+        // The renderer of a game with no window breaks when two threads make meshes at once.
+        let has_window = DisplayServer::singleton().get_name() != "headless";
+        let is_pending =
+            has_window && ResourceLoader::singleton().load_threaded_request(path) == Error::OK;
+        Self {
+            path: path.clone(),
+            is_pending,
+        }
     }
 
     /// The scene once it is there, or else the share of it that is.
     fn poll(&mut self) -> Result<Option<Gd<PackedScene>>, f32> {
         let (mut loader, share) = (ResourceLoader::singleton(), VarArray::new());
-        let path = self.0.clone().unwrap_or_default();
+        let path = self.path.clone();
+        if !self.is_pending {
+            return Ok(try_load(&path).ok());
+        }
         if loader
             .load_threaded_get_status_ex(&path)
             .progress(&share)
@@ -42,7 +56,7 @@ impl Request {
         {
             return Err(share.front().and_then(|it| it.try_to().ok()).unwrap_or(0.0));
         }
-        self.0 = None;
+        self.is_pending = false;
         Ok(loader
             .load_threaded_get(&path)
             .and_then(|it| it.try_cast().ok()))
@@ -51,8 +65,8 @@ impl Request {
 
 impl Drop for Request {
     fn drop(&mut self) {
-        if let Some(path) = &self.0 {
-            ResourceLoader::singleton().load_threaded_get(path);
+        if self.is_pending {
+            ResourceLoader::singleton().load_threaded_get(&self.path);
         }
     }
 }
