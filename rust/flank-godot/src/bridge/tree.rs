@@ -186,6 +186,16 @@ impl Keys {
     }
 }
 
+/// Each node of a class at or under a root.
+pub fn find_all<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
+    let mut found = Vec::new();
+    walk(root, &mut |node| {
+        found.extend(node.clone().try_cast().ok());
+        true
+    });
+    found
+}
+
 /// The key that a node gets, unless that is taken or it asks for another.
 pub fn path(node: &Gd<Node>, level_root: Option<&Gd<Node>>) -> String {
     let root = level_root

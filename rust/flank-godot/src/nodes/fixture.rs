@@ -175,10 +175,5 @@ pub fn children<T: Inherits<Node>>(node: &Gd<Node3D>) -> impl Iterator<Item = Gd
 
 /// Every node of a class in a node's scene.
 pub fn in_scene<T: Inherits<Node>>(node: &Gd<Node>) -> Vec<Gd<T>> {
-    let mut found = Vec::new();
-    tree::walk(&tree::scene_root(node), &mut |node| {
-        found.extend(node.clone().try_cast().ok());
-        true
-    });
-    found
+    tree::find_all(&tree::scene_root(node))
 }

@@ -48,7 +48,7 @@ pub struct NetworkTuning {
     pub bind_address: GString,
     pub reads_arguments: bool,
     /// Whether another node has the connection, so that the arguments open none.
-    pub is_lent: bool,
+    pub has_external_connection: bool,
 }
 
 impl Default for NetworkTuning {
@@ -70,7 +70,7 @@ impl Default for NetworkTuning {
             port: 24_680,
             bind_address: "127.0.0.1".into(),
             reads_arguments: true,
-            is_lent: false,
+            has_external_connection: false,
         }
     }
 }
@@ -121,7 +121,7 @@ impl NetworkTuning {
                 _ => {}
             }
         }
-        Ok(connection.filter(|_| !self.is_lent))
+        Ok(connection.filter(|_| !self.has_external_connection))
     }
 
     /// Makes a connection for a node, unless that has one already, and logs what goes wrong. A host takes on the port that it gets.

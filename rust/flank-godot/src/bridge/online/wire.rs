@@ -49,7 +49,7 @@ fn linger(transport: &Gd<ENetMultiplayerPeer>) -> Option<()> {
     {
         host.service_ex().timeout(5).done();
     }
-    // Closing would throw away the word of parting, and the other side would wait for its time-out.
+    // Closing would drop the disconnect packet, and the other side would wait for its time-out.
     host.flush();
     Some(())
 }
@@ -62,6 +62,24 @@ pub fn close(mut api: Gd<SceneMultiplayer>, mut transport: Gd<MultiplayerPeer>) 
     transport.close();
     if api.get_multiplayer_peer() == Some(transport) {
         api.set_multiplayer_peer(&OfflineMultiplayerPeer::new_gd());
+    }
+}
+
+/// The transport, unless there is none or it has closed.
+pub fn transport_of(api: &Gd<SceneMultiplayer>) -> Option<Gd<MultiplayerPeer>> {
+    let peer = api.get_multiplayer_peer()?;
+    let is_real = peer.clone().try_cast::<OfflineMultiplayerPeer>().is_err();
+    (is_real && peer.get_connection_status() != ConnectionStatus::DISCONNECTED).then_some(peer)
+}
+
+/// The peers that can be sent to.
+pub fn peers_of(api: &Gd<SceneMultiplayer>) -> PackedInt32Array {
+    let is_open = transport_of(api)
+        .is_some_and(|peer| peer.get_connection_status() == ConnectionStatus::CONNECTED);
+    if is_open {
+        api.get_peers()
+    } else {
+        PackedInt32Array::new()
     }
 }
 
@@ -101,24 +119,14 @@ impl Wire {
         self.api.clone()
     }
 
-    /// The transport, unless there is none or it has closed.
     pub fn transport(&self) -> Option<Gd<MultiplayerPeer>> {
-        let peer = self.api.get_multiplayer_peer()?;
-        (peer.clone().try_cast::<OfflineMultiplayerPeer>().is_err()
-            && peer.get_connection_status() != ConnectionStatus::DISCONNECTED)
-            .then_some(peer)
+        transport_of(&self.api)
     }
 
-    /// The peers that can be sent to.
     pub fn peers(&self) -> Vec<PeerId> {
-        let is_open = self
-            .transport()
-            .is_some_and(|peer| peer.get_connection_status() == ConnectionStatus::CONNECTED);
-        self.api
-            .get_peers()
+        peers_of(&self.api)
             .as_slice()
             .iter()
-            .filter(|_| is_open)
             .map(|peer| *peer as PeerId)
             .collect()
     }

@@ -70,7 +70,7 @@ impl FlankCampaign {
     /// Quitting must not give a run's time back. A failure costs only that time, and is logged.
     pub(super) fn keep_clock(&self) {
         let is_timed =
-            |run: &&Run| run.progress.mode != Mode::Story && !run.is_hosts && run.next.is_none();
+            |run: &&Run| run.progress.mode != Mode::Story && !run.is_remote && run.next.is_none();
         if let Some(run) = self
             .run
             .as_ref()

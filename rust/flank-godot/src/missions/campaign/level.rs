@@ -127,18 +127,9 @@ impl Loader {
     }
 }
 
-fn all<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
-    let mut found = Vec::new();
-    tree::walk(root, &mut |node| {
-        found.extend(node.clone().try_cast::<T>().ok());
-        true
-    });
-    found
-}
-
 /// The level's first node of a class. One is added if it has none.
 fn ensure<T: Inherits<Node>>(root: &Gd<Node>, name: &str, make: impl FnOnce() -> Gd<T>) -> Gd<T> {
-    all(root).into_iter().next().unwrap_or_else(|| {
+    tree::find_all(root).into_iter().next().unwrap_or_else(|| {
         let mut made = make();
         made.upcast_mut::<Node>().set_name(name);
         root.clone().add_child(&made.clone().upcast::<Node>());
@@ -182,7 +173,7 @@ impl Level {
             root.set_process_mode(ProcessMode::PAUSABLE);
         }
         let operation = ensure(&root, "Operation", FlankOperation::new_alloc);
-        for actor in all::<FlankActor>(&root).into_iter().rev() {
+        for actor in tree::find_all::<FlankActor>(&root).into_iter().rev() {
             let is_lost = progress
                 .party
                 .get(&name_of(&actor))
@@ -197,8 +188,8 @@ impl Level {
             network.bind_mut().rules = tuning.clone();
             network
         });
-        network.bind_mut().rules.is_lent = true;
-        let mut actors = all::<FlankActor>(&root).into_iter();
+        network.bind_mut().rules.has_external_connection = true;
+        let mut actors = tree::find_all::<FlankActor>(&root).into_iter();
         let placed = actors.find(|actor| !components::<FlankPlayerInput>(actor).is_empty());
         Some(Self {
             world: Handle::of(Some(&ensure(&root, "World", FlankWorld::new_alloc))),

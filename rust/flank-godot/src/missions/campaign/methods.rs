@@ -161,8 +161,8 @@ impl FlankCampaign {
 
     /// Internal: takes what another machine's campaign says.
     #[func]
-    fn _receive(&mut self, message: i64, journey: i64, bytes: PackedByteArray) {
-        if let Err(problem) = self.hear(message, journey, bytes.as_slice()) {
+    fn _receive(&mut self, message: i64, change_number: i64, bytes: PackedByteArray) {
+        if let Err(problem) = self.hear(message, change_number, bytes.as_slice()) {
             self.end_run(&problem);
         }
     }

@@ -40,7 +40,7 @@ struct Run {
     /// The mission's, when it last looked.
     status: Status,
     /// Whether it is another machine's, which is never saved here.
-    is_hosts: bool,
+    is_remote: bool,
     may_enter: bool,
     /// How long the scene has been loaded.
     waited: Option<f64>,
@@ -54,7 +54,7 @@ impl Run {
             next: None,
             checkpoint: None,
             status: Status::Waiting,
-            is_hosts: false,
+            is_remote: false,
             may_enter: false,
             waited: None,
         }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use flank::missions::Progress;
 use godot::classes::multiplayer_api::RpcMode;
-use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
-use godot::classes::{MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer};
+use godot::classes::multiplayer_peer::TransferMode;
+use godot::classes::{MultiplayerPeer, SceneMultiplayer};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -18,7 +18,7 @@ const METHOD: &str = "_receive";
 /// The largest progress that a guest takes.
 const LARGEST: usize = 1 << 20;
 
-/// What the machines say to each other. Each message has the number of the journey that it is about.
+/// What the machines say to each other. Each message has the number of the level change that it is about.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Message {
     /// From the host: leave your level, and load that of this progress.
@@ -39,16 +39,16 @@ pub enum Message {
 pub struct Session {
     /// The connection that it has made or taken over, and so closes.
     pub made: Option<Gd<MultiplayerPeer>>,
-    /// That one, once the run is to stop.
+    /// The connection to close when the run stops.
     pub closing: Option<Gd<MultiplayerPeer>>,
-    /// On the host, each guest with the latest journey whose scene they have loaded.
+    /// On the host, each guest with the number of the latest level change whose scene they have loaded.
     pub guests: BTreeMap<i32, i64>,
     /// Those who have said goodbye, and are still connected.
     departed: BTreeSet<i32>,
     /// What this machine's player is known by, while no level has it. Another program on the machine could otherwise claim it.
     pub key: Option<PlayerKey>,
     pub is_guest: bool,
-    pub journey: i64,
+    pub change_number: i64,
 }
 
 impl FlankCampaign {
@@ -64,9 +64,7 @@ impl FlankCampaign {
     }
 
     fn transport(&self) -> Option<Gd<MultiplayerPeer>> {
-        let peer = self.api()?.get_multiplayer_peer()?;
-        let is_real = peer.clone().try_cast::<OfflineMultiplayerPeer>().is_err();
-        (is_real && peer.get_connection_status() != ConnectionStatus::DISCONNECTED).then_some(peer)
+        wire::transport_of(&self.api()?)
     }
 
     /// Whether this machine is offline or the host.
@@ -110,7 +108,7 @@ impl FlankCampaign {
     }
 
     fn send(this: &Gd<Self>, peer: i32, message: Message) {
-        let (journey, bytes) = {
+        let (change_number, bytes) = {
             let this = this.bind();
             let progress = this.run.as_ref().and_then(|run| match message {
                 Message::Load => Some(&run.progress),
@@ -118,24 +116,20 @@ impl FlankCampaign {
                 _ => None,
             });
             (
-                this.session.journey,
+                this.session.change_number,
                 progress.map(|it| it.save(None)).unwrap_or_default(),
             )
         };
         this.clone().rpc_id(
             peer.into(),
             METHOD,
-            vslice![message as i64, journey, PackedByteArray::from(bytes)],
+            vslice![message as i64, change_number, PackedByteArray::from(bytes)],
         );
     }
 
     fn peers(&self) -> Vec<i32> {
-        let is_connected = self
-            .transport()
-            .is_some_and(|it| it.get_connection_status() == ConnectionStatus::CONNECTED);
         self.api()
-            .filter(|_| is_connected)
-            .map(|api| api.get_peers().to_vec())
+            .map(|api| wire::peers_of(&api).to_vec())
             .unwrap_or_default()
     }
 
@@ -159,7 +153,7 @@ impl FlankCampaign {
     pub(super) fn follow_session(mut this: Gd<Self>) {
         let (is_online, peers) = (this.bind().is_online(), this.bind().peers());
         if !is_online && this.bind().session.is_guest && !this.bind().is_stopping {
-            let has_joined = this.bind().run.as_ref().is_some_and(|run| run.is_hosts);
+            let has_joined = this.bind().run.as_ref().is_some_and(|run| run.is_remote);
             let cause = if has_joined {
                 "the host is gone"
             } else {
@@ -196,7 +190,12 @@ impl FlankCampaign {
         }
     }
 
-    pub(super) fn hear(&mut self, message: i64, journey: i64, bytes: &[u8]) -> Result<(), String> {
+    pub(super) fn hear(
+        &mut self,
+        message: i64,
+        change_number: i64,
+        bytes: &[u8],
+    ) -> Result<(), String> {
         let sender = self.api().map_or(0, |api| api.get_remote_sender_id());
         let is = |kind: Message| message == kind as i64;
         if self.decides() {
@@ -206,7 +205,7 @@ impl FlankCampaign {
                 .get_mut(&sender)
                 .filter(|_| is(Message::Loaded))
             {
-                *loaded = journey;
+                *loaded = change_number;
             } else if is(Message::Goodbye) && self.session.guests.remove(&sender).is_some() {
                 self.session.departed.insert(sender);
             }
@@ -224,14 +223,14 @@ impl FlankCampaign {
                 .check_against(&campaign)
                 .map_err(|error| format!("the host plays another campaign: {error}"))?;
             self.run = Some(Run {
-                is_hosts: true,
+                is_remote: true,
                 ..Run::new(campaign, progress)
             });
-            (self.session.journey, self.is_leaving) = (journey, true);
+            (self.session.change_number, self.is_leaving) = (change_number, true);
         } else if let Some(run) = self
             .run
             .as_mut()
-            .filter(|run| run.is_hosts && journey == self.session.journey)
+            .filter(|run| run.is_remote && change_number == self.session.change_number)
         {
             run.may_enter |= is(Message::Enter);
             if is(Message::Outcome) {

@@ -90,7 +90,7 @@ impl FlankCampaign {
 
     fn leave_level(mut this: Gd<Self>) {
         if this.bind().decides() {
-            this.bind_mut().session.journey += 1;
+            this.bind_mut().session.change_number += 1;
             Self::tell_guests(&this, Message::Load);
         }
         Self::remove_level(this.clone());
@@ -139,7 +139,7 @@ impl FlankCampaign {
                 .session
                 .guests
                 .values()
-                .all(|loaded| *loaded == this.session.journey);
+                .all(|loaded| *loaded == this.session.change_number);
             (
                 waited.is_none(),
                 run.may_enter || (decides && (are_ready || waited > Some(PATIENCE_SECONDS))),
@@ -169,7 +169,7 @@ impl FlankCampaign {
             return None;
         };
         let mut briefing = run.progress.briefing(&run.campaign, &level.lead);
-        if run.is_hosts {
+        if run.is_remote {
             // The server hands out what they carry.
             briefing.party.clear();
             level
@@ -185,7 +185,7 @@ impl FlankCampaign {
             .bridge()?
             .online
             .swap_key(this.bind_mut().session.key.take());
-        if !run.is_hosts {
+        if !run.is_remote {
             Self::tell_guests(&this, Message::Enter);
         }
         Some(())
@@ -194,8 +194,8 @@ impl FlankCampaign {
     /// The loading screen stays until the level runs, and a guest is in it.
     fn arrive(mut this: Gd<Self>, level: &Level) -> Option<()> {
         let bridge = level.bridge()?;
-        let is_hosts = this.bind().run.as_ref()?.is_hosts;
-        let is_running = if is_hosts {
+        let is_remote = this.bind().run.as_ref()?.is_remote;
+        let is_running = if is_remote {
             bridge.online.has_joined()
         } else {
             bridge.sim.borrow().tick() > 0
@@ -247,13 +247,14 @@ impl FlankCampaign {
             run.checkpoint = Some(bytes.to_vec());
         }
         drop(guard);
-        if is_over || (has_changed && status == Status::Done) {
+        let is_finished = is_over || (has_changed && status == Status::Done);
+        if is_finished {
             this.bind_mut().finish_mission();
         }
-        if is_over || has_changed && status == Status::Done || is_undone {
+        if is_finished || is_undone {
             Self::tell_guests(&this, Message::Outcome);
         }
-        if has_changed && status != Status::Active || checkpoint.is_some() {
+        if (has_changed && status != Status::Active) || checkpoint.is_some() {
             Self::save(&this);
         }
         if this.is_instance_valid() && this.bind().run.as_ref()?.progress.is_out_of_time {
@@ -275,30 +276,35 @@ impl FlankCampaign {
 
     /// Leaves the present mission for the one that follows it, or for another.
     pub(super) fn go_on(mut this: Gd<Self>, mission: Option<flank::Name>) -> Option<()> {
-        {
-            let mut this = this.bind_mut();
-            let is_saved =
-                this.run.as_ref()?.next.is_some() && mission.is_none() && this.chosen.is_none();
-            this.finish_mission();
-            let run = this.run.take()?;
-            let mut progress = run.next.unwrap_or(run.progress);
-            mission
-                .into_iter()
-                .for_each(|mission| progress.go_to(mission));
-            progress.difficulty = this.chosen.take().or(progress.difficulty);
-            let is_saved = is_saved && !progress.is_out_of_time;
-            (this.run, this.is_leaving) = (Some(super::Run::new(run.campaign, progress)), true);
-            (!is_saved).then_some(())?;
+        let needs_saving = this.bind_mut().begin_next_mission(mission)?;
+        if needs_saving {
+            Self::save(&this);
         }
-        Self::save(&this);
         Some(())
+    }
+
+    /// Says whether the run now differs from its latest save.
+    fn begin_next_mission(&mut self, mission: Option<flank::Name>) -> Option<bool> {
+        let was_finished = self.run.as_ref()?.next.is_some();
+        let is_as_saved = was_finished && mission.is_none() && self.chosen.is_none();
+        self.finish_mission();
+        let run = self.run.take()?;
+        let mut progress = run.next.unwrap_or(run.progress);
+        if let Some(mission) = mission {
+            progress.go_to(mission);
+        }
+        progress.difficulty = self.chosen.take().or(progress.difficulty);
+        let needs_saving = !is_as_saved || progress.is_out_of_time;
+        self.run = Some(super::Run::new(run.campaign, progress));
+        self.is_leaving = true;
+        Some(needs_saving)
     }
 
     /// Writes the run as it would be continued: at the next mission once this one is done, and otherwise at its checkpoint.
     pub(super) fn save(this: &Gd<Self>) -> Option<()> {
         let outcome = {
             let this = this.bind();
-            let run = this.run.as_ref().filter(|run| !run.is_hosts)?;
+            let run = this.run.as_ref().filter(|run| !run.is_remote)?;
             match &run.next {
                 Some(next) => this.write(next, None),
                 None => this.write(&run.progress, run.checkpoint.as_deref()),
